@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "api/object.h"
+#include "document/diagnostic.h"
+#include "document/tree.h"
+
+namespace schedlab::admission {
+
+struct RejectedPod {
+  std::string namespace_name;
+  std::string name;
+  std::string message;  // The API server's.
+};
+
+struct Admitted {
+  // Every object has a name, and a namespace if its kind has one. Every namespace that is named has
+  // a Namespace. An object that was given twice stands where it first appeared.
+  api::Objects objects;
+  std::vector<RejectedPod>
+      rejected_pods;  // Those that were never stored. A refused update is only a diagnostic.
+  std::vector<std::shared_ptr<const document::Tree>> merged;  // The origins of updated objects.
+};
+
+// What an API server holds after `kubectl apply` of the input, given in any order of kinds.
+// An object with a uid is taken as stored. A refused object is reported and left out.
+Admitted Admit(std::span<const api::DecodedObject* const> input, std::string_view default_namespace,
+               Diagnostics& diagnostics);
+
+}  // namespace schedlab::admission

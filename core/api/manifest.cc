@@ -1,0 +1,157 @@
+#include "api/manifest.h"
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "api/field_error.h"
+#include "api/node_pool.h"
+#include "document/parse.h"
+
+namespace schedlab::api {
+namespace {
+
+using document::Type;
+using document::Value;
+
+constexpr std::string_view kOwnApiVersion = "schedlab/v1";
+
+// Kinds that are skipped although they can change the answer.
+constexpr auto kUnmodelled = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"ResourceQuota", "a quota could refuse pods that schedlab admits"},
+    {"MutatingWebhookConfiguration", "a webhook could change pods before they are scheduled"},
+    {"MutatingAdmissionPolicy", "the policy could change pods before they are scheduled"},
+    {"ValidatingWebhookConfiguration", "a webhook could refuse pods that schedlab admits"},
+    {"ValidatingAdmissionPolicy", "the policy could refuse pods that schedlab admits"},
+});
+
+struct TypeMeta {
+  std::string_view api_version;
+  std::string_view kind;
+
+  // A custom resource may share its kind with a built-in one, as Knative's Service does.
+  bool IsCustom() const {
+    const std::string_view group = api_version.substr(0, api_version.find('/'));
+    return group.find('.') != std::string_view::npos && !group.ends_with(".k8s.io");
+  }
+};
+
+class Reader {
+ public:
+  explicit Reader(Manifest& manifest) : manifest_(manifest) {}
+
+  // `implied` is what a typed list says of its items.
+  void Read(Value value, TypeMeta implied = {}) {
+    if (value.type() != Type::kMap) {
+      Report(value, "not-an-object", "expected a Kubernetes object, with an apiVersion and a kind");
+      return;
+    }
+    const auto text_or = [&](std::string_view key, std::string_view otherwise) {
+      const Value given = value[key];
+      return given.is_null() ? otherwise : given.text();
+    };
+    const TypeMeta type{text_or("apiVersion", implied.api_version), text_or("kind", implied.kind)};
+    const auto kinds =
+        std::count_if(value.begin(), value.end(), [](Value member) { return member.key() == "kind"; });
+    if (kinds > 1) {
+      Report(value["kind"], "duplicate-key",
+             "a second `kind` in one document: is a `---` missing above this object?");
+    } else if (type.kind.empty()) {
+      Report(value, "not-an-object", "the object has no kind");
+    } else if (type.kind.ends_with("List") && (type.kind == "List" || value["items"].exists())) {
+      ReadItems(value["items"],
+                {type.kind == "List" ? "" : type.api_version, type.kind.substr(0, type.kind.size() - 4)});
+    } else {
+      ReadObject(value, type);
+    }
+  }
+
+ private:
+  void ReadItems(Value items, TypeMeta implied) {
+    if (items.type() != Type::kList && !items.is_null()) {
+      Report(items, "wrong-type", "items: expected a list");
+      return;
+    }
+    for (const Value item : items) {
+      if (!item.is_null()) Read(item, implied);
+    }
+  }
+
+  void ReadObject(Value value, TypeMeta type) {
+    const Kind* kind = FindKind(type.kind);
+    if (type.kind == "KubeSchedulerConfiguration" || (type.kind == "Policy" && IsSchedulerPolicy(value))) {
+      manifest_.scheduler_configurations.push_back(value);
+    } else if (type.IsCustom()) {
+      ++manifest_.skipped[std::string(type.kind)];
+    } else if (kind != nullptr) {
+      manifest_.objects.push_back(kind->Decode(value, manifest_.diagnostics));
+      if (!CheckVersion(value, type, kind->api_version))
+        manifest_.objects.back().error = manifest_.diagnostics.back().message;
+    } else if (type.kind == "NodePool") {
+      if (CheckVersion(value, type, kOwnApiVersion)) ReadPool(value);
+    } else if (type.kind == "Scenario") {
+      if (CheckVersion(value, type, kOwnApiVersion)) manifest_.scenarios.push_back(value);
+    } else {
+      Skip(value, type);
+    }
+  }
+
+  static bool IsSchedulerPolicy(Value value) {
+    return value["predicates"].exists() || value["priorities"].exists() || value["extenders"].exists();
+  }
+
+  bool CheckVersion(Value value, TypeMeta type, std::string_view wanted) {
+    if (type.api_version == wanted) return true;
+    const std::string found = type.api_version.empty() ? "" : ", not " + Quote(type.api_version);
+    Report(document::Nearest(value, "apiVersion"), "api-version",
+           fmt::format("a {} needs apiVersion: {}{}", type.kind, wanted, found));
+    return false;
+  }
+
+  void ReadPool(Value pool) {
+    const auto nodes = ExpandNodePool(pool, manifest_.diagnostics);
+    if (!nodes) return;
+    const size_t begin = manifest_.objects.size();
+    for (const Value node : nodes->documents()) Read(node);
+    manifest_.pools.push_back(
+        {std::string(pool["metadata"]["name"].text()), begin, manifest_.objects.size()});
+    manifest_.trees.push_back(nodes);
+  }
+
+  void Skip(Value value, TypeMeta type) {
+    std::vector<std::string_view> known = KindNames();
+    known.insert(known.end(), {"NodePool", "Scenario", "KubeSchedulerConfiguration"});
+    const std::string_view meant = document::Closest(type.kind, known);
+    if (!meant.empty() || type.api_version.starts_with("schedlab/")) {
+      Report(value["kind"], "unknown-kind",
+             fmt::format("there is no kind {}{}", Quote(type.kind),
+                         meant.empty() ? "" : "; did you mean " + Quote(meant) + "?"));
+      return;
+    }
+    const bool first = ++manifest_.skipped[std::string(type.kind)] == 1;
+    for (const auto& [kind, consequence] : kUnmodelled) {
+      if (!first || kind != type.kind) continue;
+      Report(value, "not-modelled", fmt::format("{} is not modelled: {}", kind, consequence),
+             Severity::kNote);
+    }
+  }
+
+  void Report(Value at, std::string code, std::string message, Severity severity = Severity::kError) {
+    manifest_.diagnostics.push_back({severity, std::move(code), std::move(message), {}, at.position()});
+  }
+
+  Manifest& manifest_;
+};
+
+}  // namespace
+
+Manifest ReadManifest(std::string file_name, std::string bytes) {
+  Manifest manifest;
+  const auto tree = document::Parse(std::move(file_name), std::move(bytes), manifest.diagnostics);
+  manifest.trees.push_back(tree);
+  Reader reader(manifest);
+  for (const Value value : tree->documents()) reader.Read(value);
+  return manifest;
+}
+
+}  // namespace schedlab::api

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "api/object.h"
+#include "document/diagnostic.h"
+#include "document/tree.h"
+
+namespace schedlab::api {
+
+// All that one file holds. It depends on nothing but the file, so it is kept for as long as that is
+// unchanged.
+struct Manifest {
+  // The nodes of a NodePool: objects[begin, end).
+  struct Pool {
+    std::string name;
+    size_t begin;
+    size_t end;
+  };
+
+  std::vector<DecodedObject> objects;
+  std::vector<Pool> pools;
+  std::vector<document::Value> scheduler_configurations;
+  std::vector<document::Value> scenarios;
+  std::map<std::string, int> skipped;  // By kind.
+  Diagnostics diagnostics;
+  std::vector<std::shared_ptr<const document::Tree>> trees;  // What the Values above point into.
+};
+
+Manifest ReadManifest(std::string file_name, std::string bytes);
+
+}  // namespace schedlab::api

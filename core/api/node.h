@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "api/condition.h"
+#include "api/meta.h"
+#include "api/resources.h"
+#include "api/taint.h"
+
+namespace schedlab::api {
+
+struct ContainerImage {
+  std::vector<std::string> names;
+  int64_t size_bytes = 0;
+};
+
+struct Node {
+  ObjectMeta metadata;
+  // spec
+  bool unschedulable = false;
+  std::vector<Taint> taints;
+  // status
+  ResourceList capacity;
+  ResourceList allocatable;
+  std::vector<ContainerImage> images;
+  std::vector<Condition> conditions;
+};
+
+void Decode(document::Field field, ContainerImage& out);
+void Decode(document::Field field, Node& out);
+
+}  // namespace schedlab::api

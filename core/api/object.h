@@ -1,0 +1,63 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <variant>
+#include <vector>
+
+#include "api/node.h"
+#include "api/pod.h"
+#include "api/policy.h"
+#include "api/storage.h"
+#include "api/volume.h"
+#include "api/workload.h"
+
+namespace schedlab::api {
+
+// The kinds that bear on scheduling. Admission of each depends only on those before it.
+using Object =
+    std::variant<Ref<Namespace>, Ref<PriorityClass>, Ref<RuntimeClass>, Ref<LimitRange>, Ref<StorageClass>,
+                 Ref<CsiDriver>, Ref<CsiStorageCapacity>, Ref<Node>, Ref<CsiNode>, Ref<PersistentVolume>,
+                 Ref<PersistentVolumeClaim>, Ref<VolumeAttachment>, Ref<Service>, Ref<Workload>,
+                 Ref<PodDisruptionBudget>, Ref<Pod>>;
+
+const ObjectMeta& MetadataOf(const Object& object);
+
+// Objects by kind, each kind in the order of arrival.
+class Objects {
+ public:
+  void Add(Object object);
+
+  template <typename T>
+  const std::vector<Ref<T>>& All() const {
+    return std::get<std::vector<Ref<T>>>(lists_);
+  }
+
+ private:
+  template <typename... Refs>
+  static std::tuple<std::vector<Refs>...> ListsOf(std::variant<Refs...>);
+
+  decltype(ListsOf(Object())) lists_;
+};
+
+// An object as decoded, before admission.
+struct DecodedObject {
+  Object object;
+  std::string error;  // Why it could not be decoded whole, which has been reported. Empty on success.
+};
+
+struct Kind {
+  std::string_view name;
+  std::string_view api_version;
+  bool namespaced;
+  Object (*decode)(const Kind&, document::Field);
+
+  DecodedObject Decode(document::Value value, Diagnostics& diagnostics) const;
+};
+
+// Null for a kind that is not one of Object's.
+const Kind* FindKind(std::string_view name);
+std::vector<std::string_view> KindNames();
+
+}  // namespace schedlab::api

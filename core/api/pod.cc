@@ -1,0 +1,128 @@
+#include "api/pod.h"
+
+#include "api/well_known.h"
+
+namespace schedlab::api {
+namespace {
+
+using document::Field;
+
+void DecodeSpec(Field field, PodSpec& out, std::string& node_name) {
+  auto affinity = [&](Field rules) {
+    rules.Read({{"nodeAffinity", out.node_affinity},
+                {"podAffinity", out.pod_affinity},
+                {"podAntiAffinity", out.pod_anti_affinity}});
+  };
+  field.Read({{"containers", out.containers},
+              {"nodeName", node_name},
+              {"initContainers", out.init_containers},
+              {"resources", out.resources},
+              {"overhead", out.overhead},
+              {"volumes", out.volumes},
+              {"resourceClaims", out.resource_claims},
+              {"hostNetwork", out.host_network},
+              {"nodeSelector", out.node_selector},
+              {"affinity", affinity},
+              {"tolerations", out.tolerations},
+              {"topologySpreadConstraints", out.topology_spread_constraints},
+              {"schedulerName", out.scheduler_name},
+              {"schedulingGates", out.scheduling_gates},
+              {"priorityClassName", out.priority_class_name},
+              {"priority", out.priority},
+              {"preemptionPolicy", out.preemption_policy},
+              {"runtimeClassName", out.runtime_class_name},
+              {"terminationGracePeriodSeconds", out.termination_grace_period_seconds},
+              // clang-format off
+              "activeDeadlineSeconds", "automountServiceAccountToken", "dnsConfig", "dnsPolicy",
+              "enableServiceLinks", "ephemeralContainers", "hostAliases", "hostIPC", "hostPID", "hostUsers",
+              "hostname", "hostnameOverride", "imagePullSecrets", "os", "readinessGates", "restartPolicy",
+              "securityContext", "serviceAccount", "serviceAccountName", "setHostnameAsFQDN",
+              "shareProcessNamespace", "subdomain"});
+  // clang-format on
+}
+
+}  // namespace
+
+std::string_view Pod::SchedulerName() const {
+  return spec->scheduler_name.empty() ? kDefaultSchedulerName : std::string_view(spec->scheduler_name);
+}
+
+bool Pod::IsFinished() const { return status.phase == "Succeeded" || status.phase == "Failed"; }
+
+std::string Pod::ClaimName(const Volume& volume) const {
+  if (volume.source.type == VolumeSource::Type::kEphemeral) return metadata.name + "-" + volume.name;
+  return volume.source.type == VolumeSource::Type::kPersistentVolumeClaim ? volume.source.id : "";
+}
+
+void Decode(Field field, ContainerPort& out) {
+  field.Read({{"containerPort", out.container_port},
+              {"hostPort", out.host_port},
+              {"hostIP", out.host_ip},
+              {"protocol", out.protocol},
+              "name"});
+}
+
+void Decode(Field field, Container& out) {
+  field.Read({{"name", out.name},
+              {"image", out.image},
+              {"resources", out.resources},
+              {"ports", out.ports},
+              {"restartPolicy", out.restart_policy},
+              // clang-format off
+              "args", "command", "env", "envFrom", "imagePullPolicy", "lifecycle", "livenessProbe",
+              "readinessProbe", "resizePolicy", "restartPolicyRules", "securityContext", "startupProbe", "stdin",
+              "stdinOnce", "terminationMessagePath", "terminationMessagePolicy", "tty", "volumeDevices",
+              "volumeMounts", "workingDir"});
+  // clang-format on
+}
+
+void Decode(Field field, PodAffinityTerm& out) {
+  field.Read({{"labelSelector", out.label_selector},
+              {"topologyKey", out.topology_key},
+              {"namespaces", out.namespaces},
+              {"namespaceSelector", out.namespace_selector},
+              {"matchLabelKeys", out.match_label_keys},
+              {"mismatchLabelKeys", out.mismatch_label_keys}});
+}
+
+void Decode(Field field, WeightedPodAffinityTerm& out) {
+  field.Read({{"weight", out.weight}, {"podAffinityTerm", out.term}});
+}
+
+void Decode(Field field, PodAffinity& out) {
+  field.Read({{"requiredDuringSchedulingIgnoredDuringExecution", out.required},
+              {"preferredDuringSchedulingIgnoredDuringExecution", out.preferred}});
+}
+
+void Decode(Field field, TopologySpreadConstraint& out) {
+  field.Read({{"maxSkew", out.max_skew},
+              {"topologyKey", out.topology_key},
+              {"whenUnsatisfiable", out.when_unsatisfiable},
+              {"labelSelector", out.label_selector},
+              {"minDomains", out.min_domains},
+              {"nodeAffinityPolicy", out.node_affinity_policy},
+              {"nodeTaintsPolicy", out.node_taints_policy},
+              {"matchLabelKeys", out.match_label_keys}});
+}
+
+void Decode(Field field, Named& out) { field.ReadSome({{"name", out.name}}); }
+
+void Decode(Field field, ContainerStatus& out) {
+  field.ReadSome(
+      {{"name", out.name}, {"resources", out.resources}, {"allocatedResources", out.allocated_resources}});
+}
+
+void Decode(Field field, Pod& out) {
+  DecodeEnvelope(field, out.metadata);
+  auto spec = std::make_shared<PodSpec>();
+  DecodeSpec(field["spec"], *spec, out.node_name);
+  out.spec = std::move(spec);
+  field["status"].ReadSome({{"phase", out.status.phase},
+                            {"nominatedNodeName", out.status.nominated_node_name},
+                            {"startTime", out.status.start_time},
+                            {"conditions", out.status.conditions},
+                            {"containerStatuses", out.status.container_statuses},
+                            {"initContainerStatuses", out.status.init_container_statuses}});
+}
+
+}  // namespace schedlab::api

@@ -1,0 +1,144 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "api/condition.h"
+#include "api/meta.h"
+#include "api/resources.h"
+#include "api/selector.h"
+#include "api/taint.h"
+#include "api/volume.h"
+
+namespace schedlab::api {
+
+struct ContainerPort {
+  int32_t container_port = 0;
+  int32_t host_port = 0;
+  std::string host_ip;
+  std::string protocol;
+  bool operator==(const ContainerPort&) const = default;
+};
+
+struct Container {
+  std::string name;
+  std::string image;
+  ResourceRequirements resources;
+  std::vector<ContainerPort> ports;
+  std::optional<std::string> restart_policy;
+
+  // For an init container: whether it keeps running beside the others.
+  bool IsSidecar() const { return restart_policy == "Always"; }
+  bool operator==(const Container&) const = default;
+};
+
+struct PodAffinityTerm {
+  std::optional<LabelSelector> label_selector;
+  std::vector<std::string> namespaces;
+  std::optional<LabelSelector> namespace_selector;
+  std::string topology_key;
+  std::vector<std::string> match_label_keys;
+  std::vector<std::string> mismatch_label_keys;
+  bool operator==(const PodAffinityTerm&) const = default;
+};
+
+struct WeightedPodAffinityTerm {
+  int32_t weight = 0;
+  PodAffinityTerm term;
+  bool operator==(const WeightedPodAffinityTerm&) const = default;
+};
+
+// Anti-affinity has the same shape.
+struct PodAffinity {
+  std::vector<PodAffinityTerm> required;
+  std::vector<WeightedPodAffinityTerm> preferred;
+  bool operator==(const PodAffinity&) const = default;
+};
+
+struct TopologySpreadConstraint {
+  int32_t max_skew = 0;
+  std::string topology_key;
+  std::string when_unsatisfiable;
+  std::optional<LabelSelector> label_selector;
+  std::optional<int32_t> min_domains;
+  std::optional<std::string> node_affinity_policy;
+  std::optional<std::string> node_taints_policy;
+  std::vector<std::string> match_label_keys;
+  bool operator==(const TopologySpreadConstraint&) const = default;
+};
+
+// An entry of schedulingGates or resourceClaims.
+struct Named {
+  std::string name;
+  bool operator==(const Named&) const = default;
+};
+
+struct PodSpec {
+  std::vector<Container> containers;
+  std::vector<Container> init_containers;
+  ResourceRequirements resources;
+  ResourceList overhead;
+  std::vector<Volume> volumes;
+  std::vector<Named> resource_claims;
+  bool host_network = false;
+
+  StringMap node_selector;
+  NodeAffinity node_affinity;
+  PodAffinity pod_affinity;
+  PodAffinity pod_anti_affinity;
+  std::vector<Toleration> tolerations;
+  std::vector<TopologySpreadConstraint> topology_spread_constraints;
+
+  std::string scheduler_name;
+  std::vector<Named> scheduling_gates;
+  std::string priority_class_name;
+  std::optional<int32_t> priority;
+  std::optional<std::string> preemption_policy;
+  std::optional<std::string> runtime_class_name;
+  std::optional<int64_t> termination_grace_period_seconds;
+
+  bool operator==(const PodSpec&) const = default;
+};
+
+struct ContainerStatus {
+  std::string name;
+  std::optional<ResourceRequirements> resources;
+  ResourceList allocated_resources;
+};
+
+struct PodStatus {
+  std::string phase;
+  std::string nominated_node_name;
+  std::optional<Time> start_time;
+  std::vector<Condition> conditions;
+  std::vector<ContainerStatus> container_statuses;
+  std::vector<ContainerStatus> init_container_statuses;
+};
+
+struct Pod {
+  ObjectMeta metadata;
+  // Never null once decoded. Replicas share one, which is why spec.nodeName stands outside it.
+  Ref<PodSpec> spec;
+  std::string node_name;
+  PodStatus status;
+
+  std::string_view SchedulerName() const;
+  // Succeeded or Failed.
+  bool IsFinished() const;
+  // The claim behind one of its volumes, or an empty string.
+  std::string ClaimName(const Volume& volume) const;
+};
+
+void Decode(document::Field field, ContainerPort& out);
+void Decode(document::Field field, Container& out);
+void Decode(document::Field field, PodAffinityTerm& out);
+void Decode(document::Field field, WeightedPodAffinityTerm& out);
+void Decode(document::Field field, PodAffinity& out);
+void Decode(document::Field field, TopologySpreadConstraint& out);
+void Decode(document::Field field, Named& out);
+void Decode(document::Field field, ContainerStatus& out);
+void Decode(document::Field field, Pod& out);
+
+}  // namespace schedlab::api

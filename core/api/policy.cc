@@ -1,0 +1,75 @@
+#include "api/policy.h"
+
+#include <charconv>
+
+namespace schedlab::api {
+
+using document::Field;
+
+std::optional<int32_t> IntOrString::Percentage() const {
+  if (!text || !text->ends_with('%') || text->starts_with('-')) return std::nullopt;
+  int32_t percentage = 0;
+  const char* sign = &text->back();
+  const auto [end, error] = std::from_chars(text->data(), sign, percentage);
+  if (error != std::errc{} || end != sign) return std::nullopt;
+  return percentage;
+}
+
+void Decode(Field field, Namespace& out) { DecodeEnvelope(field, out.metadata); }
+
+void Decode(Field field, PriorityClass& out) {
+  field.Read({"apiVersion",
+              "kind",
+              {"metadata", out.metadata},
+              {"value", out.value},
+              {"globalDefault", out.global_default},
+              {"preemptionPolicy", out.preemption_policy},
+              "description"});
+}
+
+void Decode(Field field, RuntimeClass& out) {
+  auto overhead = [&](Field from) { from.Read({{"podFixed", out.overhead.emplace()}}); };
+  auto scheduling = [&](Field from) {
+    from.Read({{"nodeSelector", out.node_selector}, {"tolerations", out.tolerations}});
+  };
+  field.Read({"apiVersion",
+              "kind",
+              {"metadata", out.metadata},
+              {"handler", out.handler},
+              {"overhead", overhead},
+              {"scheduling", scheduling}});
+}
+
+void Decode(Field field, LimitRangeItem& out) {
+  field.Read({{"type", out.type},
+              {"max", out.max},
+              {"min", out.min},
+              {"default", out.default_limit},
+              {"defaultRequest", out.default_request},
+              {"maxLimitRequestRatio", out.max_limit_request_ratio}});
+}
+
+void Decode(Field field, LimitRange& out) {
+  DecodeEnvelope(field, out.metadata);
+  field["spec"].Read({{"limits", out.limits}});
+}
+
+void Decode(Field field, IntOrString& out) {
+  if (field.value().type() == document::Type::kString) {
+    Decode(field, out.text);
+  } else {
+    Decode(field, out.number);
+  }
+}
+
+void Decode(Field field, PodDisruptionBudget& out) {
+  DecodeEnvelope(field, out.metadata);
+  field["spec"].Read({{"selector", out.selector},
+                      {"minAvailable", out.min_available},
+                      {"maxUnavailable", out.max_unavailable},
+                      "unhealthyPodEvictionPolicy"});
+  field["status"].ReadSome(
+      {{"disruptionsAllowed", out.disruptions_allowed}, {"disruptedPods", out.disrupted_pods}});
+}
+
+}  // namespace schedlab::api

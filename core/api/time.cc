@@ -1,0 +1,152 @@
+#include "api/time.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+
+namespace schedlab::api {
+namespace {
+
+constexpr int64_t kSecond = 1'000'000'000;
+constexpr int64_t kMinute = 60 * kSecond;
+constexpr int64_t kHour = 60 * kMinute;
+constexpr int64_t kCenturyInSeconds = int64_t{100} * 365 * 24 * 3600;
+
+struct Unit {
+  std::string_view name;
+  int64_t nanoseconds;
+};
+constexpr auto kUnits = std::to_array<Unit>(
+    {{"ns", 1}, {"µs", 1000}, {"us", 1000}, {"ms", 1'000'000}, {"s", kSecond}, {"m", kMinute}, {"h", kHour}});
+
+std::string_view TakeDigits(std::string_view& text) {
+  const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
+  text.remove_prefix(digits.size());
+  return digits;
+}
+
+// For at most 18 digits.
+int64_t Number(std::string_view digits) {
+  int64_t number = 0;
+  for (const char digit : digits) number = (number * 10) + (digit - '0');
+  return number;
+}
+
+std::string_view TakeFraction(std::string_view& text) {
+  if (!text.starts_with('.')) return {};
+  text.remove_prefix(1);
+  return TakeDigits(text);
+}
+
+int64_t FractionOf(int64_t unit, std::string_view digits) {
+  int64_t part = 0;
+  for (size_t i = digits.size(); i-- > 0;) part = (part + ((digits[i] - '0') * unit)) / 10;
+  return part;
+}
+
+// In `pattern`, 9 stands for any digit.
+bool Fits(std::string_view text, std::string_view pattern) {
+  return std::ranges::equal(text, pattern,
+                            [](char c, char p) { return p == '9' ? c >= '0' && c <= '9' : c == p; });
+}
+
+std::string WithFraction(int64_t amount, int64_t unit) {
+  std::string text = fmt::format("{}.{}", amount / unit, std::to_string(unit + (amount % unit)).substr(1));
+  text.erase(text.find_last_not_of('0') + 1);
+  if (text.ends_with('.')) text.pop_back();
+  return text;
+}
+
+template <typename T>
+void DecodeParsed(document::Field field, T& out, std::string_view expected) {
+  const auto parsed =
+      field.value().type() == document::Type::kString ? T::Parse(field.value().text()) : std::nullopt;
+  if (parsed) {
+    out = *parsed;
+  } else {
+    field.Fail("wrong-type", fmt::format("expected {}", expected));
+  }
+}
+
+}  // namespace
+
+Duration Duration::Seconds(int64_t seconds) {
+  return {std::clamp(seconds, -kCenturyInSeconds, kCenturyInSeconds) * kSecond};
+}
+
+std::optional<Duration> Duration::Parse(std::string_view text) {
+  const bool negative = text.starts_with('-');
+  if (negative || text.starts_with('+')) text.remove_prefix(1);
+  if (text == "0") return Duration{};
+  int64_t total = 0;
+  do {
+    const std::string_view whole = TakeDigits(text);
+    const std::string_view fraction = TakeFraction(text);
+    const std::string_view name = text.substr(0, text.find_first_of(".0123456789"));
+    text.remove_prefix(name.size());
+    const auto* unit = std::ranges::find(kUnits, name, &Unit::name);
+    int64_t part = 0;
+    if ((whole.empty() && fraction.empty()) || whole.size() > 18 || unit == kUnits.end() ||
+        __builtin_mul_overflow(Number(whole), unit->nanoseconds, &part) ||
+        __builtin_add_overflow(total, part, &total) ||
+        __builtin_add_overflow(total, FractionOf(unit->nanoseconds, fraction), &total)) {
+      return std::nullopt;
+    }
+  } while (!text.empty());
+  return Duration{negative ? -total : total};
+}
+
+std::string Duration::ToString() const {
+  if (nanoseconds == 0) return "0s";
+  std::string text = nanoseconds < 0 ? "-" : "";
+  const int64_t amount = std::abs(nanoseconds);
+  for (const Unit& unit : kUnits) {
+    if (amount < kSecond && amount < unit.nanoseconds * 1000) {
+      return text.append(WithFraction(amount, unit.nanoseconds)).append(unit.name);
+    }
+  }
+  if (amount >= kHour) text += fmt::format("{}h", amount / kHour);
+  if (amount >= kMinute) text += fmt::format("{}m", amount % kHour / kMinute);
+  return text + WithFraction(amount % kMinute, kSecond) + "s";
+}
+
+std::optional<Time> Time::Parse(std::string_view text) {
+  constexpr std::string_view kDateAndTime = "9999-99-99T99:99:99";
+  if (!Fits(text.substr(0, kDateAndTime.size()), kDateAndTime)) return std::nullopt;
+  const auto at = [](std::string_view in, size_t start, size_t size = 2) {
+    return static_cast<int>(Number(in.substr(start, size)));
+  };
+  const auto date = std::chrono::year(at(text, 0, 4)) / at(text, 5) / at(text, 8);
+  if (!date.ok() || at(text, 11) > 23 || at(text, 14) > 59 || at(text, 17) > 59) return std::nullopt;
+  const int64_t days = std::chrono::sys_days(date).time_since_epoch().count();
+  int64_t minutes = (((days * 24) + at(text, 11)) * 60) + at(text, 14);
+
+  std::string_view zone = text.substr(kDateAndTime.size());
+  const int64_t fraction = FractionOf(kSecond, TakeFraction(zone));
+  if (Fits(zone, "+99:99") || Fits(zone, "-99:99")) {
+    minutes += int64_t{zone[0] == '+' ? -1 : 1} * ((at(zone, 1) * 60) + at(zone, 4));
+  } else if (zone != "Z") {
+    return std::nullopt;
+  }
+  // Go's zero time, 0001-01-01, is outside the range of nanoseconds.
+  const int64_t seconds =
+      std::clamp((minutes * 60) + at(text, 17), -kCenturyInSeconds, 2 * kCenturyInSeconds);
+  return Time{(seconds * kSecond) + fraction};
+}
+
+Time Time::operator+(Duration later) const {
+  Time sum;
+  return __builtin_add_overflow(nanoseconds, later.nanoseconds, &sum.nanoseconds) ? Time{INT64_MAX} : sum;
+}
+
+void Decode(document::Field field, Duration& out) {
+  DecodeParsed(field, out, "a duration, such as 30s or 1h15m");
+}
+
+void Decode(document::Field field, Time& out) {
+  DecodeParsed(field, out, "a time, such as 2025-01-31T12:00:00Z");
+}
+
+}  // namespace schedlab::api

@@ -1,0 +1,143 @@
+#include "api/volume.h"
+
+#include <array>
+
+#include "api/well_known.h"
+
+namespace schedlab::api {
+namespace {
+
+using document::Field;
+using Type = VolumeSource::Type;
+
+struct SourceKind {
+  std::string_view key;
+  Type type = Type::kOther;
+  std::string_view id_key;
+};
+
+constexpr auto kSourceKinds = std::to_array<SourceKind>({
+    {"persistentVolumeClaim", Type::kPersistentVolumeClaim, "claimName"},
+    {"ephemeral", Type::kEphemeral},
+    {"csi", Type::kCsi, "volumeHandle"},
+    {"gcePersistentDisk", Type::kGcePersistentDisk, "pdName"},
+    {"awsElasticBlockStore", Type::kAwsElasticBlockStore, "volumeID"},
+    {"azureDisk", Type::kAzureDisk, "diskURI"},
+    {"cinder", Type::kCinder, "volumeID"},
+    {"portworxVolume", Type::kPortworx, "volumeID"},
+    {"iscsi", Type::kIscsi, "iqn"},
+    {"rbd", Type::kRbd, "image"},
+    {"configMap"},
+    {"secret"},
+    {"projected"},
+    {"emptyDir"},
+    {"downwardAPI"},
+    {"hostPath"},
+    {"local"},
+    {"nfs"},
+    {"image"},
+    {"azureFile"},
+    {"cephfs"},
+    {"fc"},
+    {"flexVolume"},
+    {"flocker"},
+    {"gitRepo"},
+    {"glusterfs"},
+    {"photonPersistentDisk"},
+    {"quobyte"},
+    {"scaleIO"},
+    {"storageos"},
+    {"vsphereVolume"},
+});
+
+// A source's key stands among the other members of its volume.
+void ReadWithSource(Field field, std::vector<document::Member> members, VolumeSource& out) {
+  for (const SourceKind& kind : kSourceKinds) members.emplace_back(kind.key.data());
+  field.Read(members);
+  for (const document::Value member : field.value()) {
+    const auto* kind = std::ranges::find(kSourceKinds, member.key(), &SourceKind::key);
+    if (kind == kSourceKinds.end() || member.is_null()) continue;
+    out.members.emplace_back(kind->key);
+    out.type = kind->type;
+    if (kind->id_key.empty()) continue;
+    field.At(member).ReadSome({{kind->id_key, out.id},
+                               {"readOnly", out.read_only},
+                               {"driver", out.driver},
+                               {"pool", out.pool},
+                               {"monitors", out.monitors}});
+  }
+}
+
+}  // namespace
+
+std::string PersistentVolumeClaim::ClassName() const {
+  const std::string* annotated = metadata.annotations.Find(kAnnotationBetaStorageClass);
+  return annotated != nullptr ? *annotated : spec.storage_class_name.value_or("");
+}
+
+bool PersistentVolumeClaim::IsFullyBound() const {
+  return !spec.volume_name.empty() && metadata.annotations.Has(kAnnotationBindCompleted);
+}
+
+std::string PersistentVolume::ClassName() const {
+  const std::string* annotated = metadata.annotations.Find(kAnnotationBetaStorageClass);
+  return annotated != nullptr ? *annotated : storage_class_name;
+}
+
+bool PersistentVolume::IsBoundTo(const PersistentVolumeClaim& claim) const {
+  return claim_ref && claim_ref->name == claim.metadata.name &&
+         claim_ref->namespace_name == claim.metadata.namespace_name &&
+         (claim_ref->uid.empty() || claim_ref->uid == claim.metadata.uid);
+}
+
+void Decode(Field field, PersistentVolumeClaimSpec& out) {
+  field.Read({{"accessModes", out.access_modes},
+              {"selector", out.selector},
+              {"resources", out.resources},
+              {"volumeName", out.volume_name},
+              {"storageClassName", out.storage_class_name},
+              {"volumeMode", out.volume_mode},
+              {"volumeAttributesClassName", out.volume_attributes_class_name},
+              "dataSource",
+              "dataSourceRef"});
+}
+
+void Decode(Field field, PersistentVolumeClaim& out) {
+  DecodeEnvelope(field, out.metadata);
+  Decode(field["spec"], out.spec);
+  field["status"].ReadSome({{"phase", out.phase}});
+}
+
+void Decode(Field field, ClaimReference& out) {
+  field.ReadSome({{"namespace", out.namespace_name}, {"name", out.name}, {"uid", out.uid}});
+}
+
+void Decode(Field field, PersistentVolume& out) {
+  DecodeEnvelope(field, out.metadata);
+  auto node_affinity = [&](Field affinity) { affinity.Read({{"required", out.node_affinity}}); };
+  ReadWithSource(field["spec"],
+                 {{"capacity", out.capacity},
+                  {"accessModes", out.access_modes},
+                  {"claimRef", out.claim_ref},
+                  {"storageClassName", out.storage_class_name},
+                  {"volumeMode", out.volume_mode},
+                  {"volumeAttributesClassName", out.volume_attributes_class_name},
+                  {"nodeAffinity", node_affinity},
+                  "persistentVolumeReclaimPolicy",
+                  "mountOptions"},
+                 out.source);
+  field["status"].ReadSome({{"phase", out.phase}});
+}
+
+void Decode(Field field, Volume& out) {
+  ReadWithSource(field, {{"name", out.name}}, out.source);
+  if (out.source.type != Type::kEphemeral) return;
+  auto claim_template = [&](Field claim) {
+    ObjectMeta metadata;
+    claim.Read({{"metadata", metadata}, {"spec", out.claim_template.emplace(PersistentVolumeClaimSpec{})}});
+    out.claim_annotations = std::move(metadata.annotations);
+  };
+  field["ephemeral"].Read({{"volumeClaimTemplate", claim_template}});
+}
+
+}  // namespace schedlab::api

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string_view>
+
+// Labels, annotations and values that Kubernetes gives a meaning.
+namespace schedlab::api {
+
+inline constexpr std::string_view kDefaultSchedulerName = "default-scheduler";
+
+inline constexpr std::string_view kLabelHostname = "kubernetes.io/hostname";
+inline constexpr std::string_view kLabelZone = "topology.kubernetes.io/zone";
+inline constexpr std::string_view kLabelRegion = "topology.kubernetes.io/region";
+inline constexpr std::string_view kLabelBetaZone = "failure-domain.beta.kubernetes.io/zone";
+inline constexpr std::string_view kLabelBetaRegion = "failure-domain.beta.kubernetes.io/region";
+inline constexpr std::string_view kLabelNamespaceName = "kubernetes.io/metadata.name";
+inline constexpr std::string_view kLabelNodePool = "schedlab/pool";
+
+inline constexpr std::string_view kNoSchedule = "NoSchedule";
+inline constexpr std::string_view kPreferNoSchedule = "PreferNoSchedule";
+inline constexpr std::string_view kNoExecute = "NoExecute";
+inline constexpr std::string_view kTaintUnschedulable = "node.kubernetes.io/unschedulable";
+
+inline constexpr std::string_view kDoNotSchedule = "DoNotSchedule";
+inline constexpr std::string_view kScheduleAnyway = "ScheduleAnyway";
+
+inline constexpr std::string_view kAnnotationBindCompleted = "pv.kubernetes.io/bind-completed";
+inline constexpr std::string_view kAnnotationSelectedNode = "volume.kubernetes.io/selected-node";
+inline constexpr std::string_view kAnnotationBetaStorageClass = "volume.beta.kubernetes.io/storage-class";
+
+}  // namespace schedlab::api

@@ -1,0 +1,98 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "api/time.h"
+#include "config/plugin_args.h"
+#include "config/release.h"
+#include "document/diagnostic.h"
+#include "document/tree.h"
+
+// KubeSchedulerConfiguration, with every default filled in.
+namespace schedlab::config {
+
+// In running order.
+enum class ExtensionPoint : uint8_t {
+  kPreEnqueue,
+  kQueueSort,
+  kPreFilter,
+  kFilter,
+  kPostFilter,
+  kPreScore,
+  kScore,
+  kReserve,
+  kPermit,
+  kPreBind,
+  kBind,
+  kPostBind,
+};
+inline constexpr size_t kExtensionPointCount = 12;
+
+// As in a configuration: "preFilter".
+std::string_view KeyOf(ExtensionPoint point);
+// As in kube-scheduler's messages: "PreFilter".
+std::string_view NameOf(ExtensionPoint point);
+
+struct Plugin {
+  std::string name;
+  int32_t weight = 0;
+  document::Value origin;  // Absent for a default plugin.
+};
+
+struct PluginSet {
+  std::vector<Plugin> enabled;
+  std::vector<Plugin> disabled;
+};
+
+struct Profile {
+  std::string scheduler_name;
+  std::optional<int32_t> percentage_of_nodes_to_score;
+  PluginSet multi_point;  // Merged with the release's default plugins.
+  std::array<PluginSet, kExtensionPointCount> points;
+  PluginArgs args;
+  document::Value origin;
+};
+
+struct ManagedResource {
+  std::string name;
+  bool ignored_by_scheduler = false;
+};
+
+struct Extender {
+  std::string url_prefix;
+  std::string filter_verb;
+  std::string preempt_verb;
+  std::string prioritize_verb;
+  std::string bind_verb;
+  int64_t weight = 0;
+  bool enable_https = false;
+  api::Duration http_timeout;
+  bool node_cache_capable = false;
+  bool ignorable = false;
+  std::vector<ManagedResource> managed_resources;
+  document::Value origin;
+};
+
+struct Configuration {
+  int32_t parallelism = 16;
+  int32_t percentage_of_nodes_to_score = 0;
+  int64_t pod_initial_backoff_seconds = 1;
+  int64_t pod_max_backoff_seconds = 10;
+  std::vector<Profile> profiles;
+  std::vector<Extender> extenders;
+};
+
+// What kube-scheduler runs with when it is given no configuration.
+Configuration DefaultConfiguration(const Release& release);
+
+// Decodes, defaults and validates. Returns nothing, and reports why, where kube-scheduler would not start.
+// What depends on which plugins exist is checked later, by ResolvePlugins.
+std::optional<Configuration> ReadConfiguration(document::Value value, const Release& release,
+                                               Diagnostics& diagnostics);
+
+}  // namespace schedlab::config

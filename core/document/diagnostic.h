@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace schedlab {
+
+enum class Severity : uint8_t { kError, kWarning, kNote };
+
+// "error", "warning" or "note".
+std::string_view ToString(Severity severity);
+
+// Lines and columns count from 1; a column is a character. Line 0 means that there is no place to name.
+struct Position {
+  std::string file;
+  int line = 0;
+  int column = 0;
+};
+
+struct Diagnostic {
+  Severity severity = Severity::kError;
+  std::string code;  // Stable, and listed in docs/diagnostics.md.
+  std::string message;
+  std::string field;  // As Kubernetes writes it: spec.containers[0].resources.limits[cpu].
+  Position position;
+};
+
+using Diagnostics = std::vector<Diagnostic>;
+
+bool HasErrors(const Diagnostics& diagnostics);
+
+}  // namespace schedlab

@@ -1,0 +1,47 @@
+#include <rapidjson/encodedstream.h>
+#include <rapidjson/encodings.h>
+#include <rapidjson/memorystream.h>
+#include <rapidjson/stringbuffer.h>
+
+#include "document/readers.h"
+
+namespace schedlab::document {
+namespace {
+
+template <typename Encoding>
+std::optional<SyntaxError> ConvertFrom(std::string& bytes) {
+  rapidjson::MemoryStream raw(bytes.data(), bytes.size());
+  rapidjson::EncodedInputStream<Encoding, rapidjson::MemoryStream> in(raw);
+  rapidjson::StringBuffer out;
+  bool valid = true;
+  while (valid && in.Peek() != 0)
+    valid = rapidjson::Transcoder<Encoding, rapidjson::UTF8<>>::Transcode(in, out);
+  valid = valid && raw.Tell() == bytes.size();
+  bytes.assign(out.GetString(), out.GetSize());
+  if (valid) return std::nullopt;
+  return SyntaxError{bytes.size(), "the file is not valid UTF-16; save it as UTF-8"};
+}
+
+}  // namespace
+
+std::optional<SyntaxError> ConvertToUtf8(std::string& bytes) {
+  if (bytes.starts_with("\xFF\xFE")) return ConvertFrom<rapidjson::UTF16LE<char16_t>>(bytes);
+  if (bytes.starts_with("\xFE\xFF")) return ConvertFrom<rapidjson::UTF16BE<char16_t>>(bytes);
+  if (bytes.starts_with("\x1F\x8B")) return SyntaxError{0, "the file is compressed; unpack it with gunzip"};
+  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
+
+  bool ascii = true;
+  for (const char c : bytes) ascii &= static_cast<signed char>(c) > 0;
+  if (ascii) return std::nullopt;
+  rapidjson::MemoryStream in(bytes.data(), bytes.size());
+  while (in.Tell() < bytes.size()) {
+    const size_t at = in.Tell();
+    unsigned code_point = 0;
+    if (!rapidjson::UTF8<>::Decode(in, &code_point) || code_point == 0) {
+      return SyntaxError{at, "this byte is not UTF-8 text; save the file as UTF-8"};
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace schedlab::document

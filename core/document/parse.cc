@@ -1,0 +1,59 @@
+#include "document/parse.h"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "document/input_limits.h"
+#include "document/readers.h"
+
+namespace schedlab::document {
+namespace {
+
+constexpr std::string_view kSpace = " \t\r\n";
+
+// Flow-style YAML opens with a bracket too, but seldom with a quoted key.
+bool LooksLikeJson(std::string_view text) {
+  const size_t first = text.find_first_not_of(kSpace);
+  if (first == std::string_view::npos || (text[first] != '{' && text[first] != '[')) return false;
+  const size_t second = text.find_first_not_of(" \t\r\n{[", first);
+  return second == std::string_view::npos || text[second] == '"';
+}
+
+}  // namespace
+
+SyntaxError TooDeep(size_t offset) {
+  return {offset, fmt::format("values are nested more than {} deep", kMaxDepth), true};
+}
+
+std::shared_ptr<const Tree> Parse(std::string file_name, std::string bytes, Diagnostics& diagnostics) {
+  std::optional<SyntaxError> unreadable;
+  if (bytes.size() > kMaxFileBytes) {
+    unreadable = {0, fmt::format("the file is larger than {} MiB", kMaxFileBytes >> 20), true};
+    bytes.clear();
+  } else {
+    unreadable = ConvertToUtf8(bytes);
+  }
+  const auto source = std::make_shared<const Source>(std::move(file_name), std::move(bytes));
+  const auto report = [&](const SyntaxError& error) {
+    diagnostics.push_back({.code = error.over_limit ? "input-limit" : "syntax",
+                           .message = error.message,
+                           .position = source->PositionAt(error.offset)});
+  };
+
+  auto tree = std::make_shared<Tree>(source);
+  if (unreadable) {
+    report(*unreadable);
+  } else if (!LooksLikeJson(source->text())) {
+    for (const SyntaxError& error : ReadYaml(source->text(), *tree)) report(error);
+  } else if (const auto error = ReadJson(source->text(), *tree)) {
+    // kubectl takes JSON with comments, or with `---` between values, as the YAML that it is.
+    auto as_yaml = std::make_shared<Tree>(source);
+    const bool cut_off = error->offset >= source->text().size();
+    if (!cut_off && !error->over_limit && ReadYaml(source->text(), *as_yaml).empty()) return as_yaml;
+    report(*error);
+  }
+  return tree;
+}
+
+}  // namespace schedlab::document

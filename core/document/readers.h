@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "document/tree.h"
+
+// The parts of Parse().
+namespace schedlab::document {
+
+struct SyntaxError {
+  size_t offset = 0;
+  std::string message;
+  bool over_limit = false;
+};
+
+// Makes `bytes` UTF-8 without a byte-order mark. On an error it holds the text up to the fault.
+std::optional<SyntaxError> ConvertToUtf8(std::string& bytes);
+
+// Appends the values before the first error to `tree`.
+std::optional<SyntaxError> ReadJson(std::string_view text, Tree& tree);
+
+// Appends the documents that have no error to `tree`.
+std::vector<SyntaxError> ReadYaml(std::string_view text, Tree& tree);
+
+SyntaxError TooDeep(size_t offset);
+
+}  // namespace schedlab::document

@@ -1,0 +1,152 @@
+#include "document/tree.h"
+
+#include <algorithm>
+#include <charconv>
+#include <utility>
+
+namespace schedlab::document {
+
+Value Value::operator[](std::string_view key) const {
+  Value found;
+  if (type() != Type::kMap) return found;
+  for (const Value member : *this) {
+    if (member.key() == key) found = member;
+  }
+  return found;
+}
+
+Position Value::position() const {
+  if (!exists()) return {};
+  const Tree::Entry& entry = tree_->entries_[index_];
+  const auto& source = tree_->sources_[entry.source];
+  return source ? source->PositionAt(entry.offset) : Position{};
+}
+
+Tree::Tree(std::shared_ptr<const Source> source)
+    : entries_{{.end = 1, .type = Type::kList}}, open_{0}, sources_{std::move(source)} {}
+
+Value Tree::Add(std::string_view key, Type scalar, std::string_view text, size_t offset) {
+  const auto index = static_cast<uint32_t>(entries_.size());
+  entries_.push_back({.text_at = static_cast<uint32_t>(text_.size()),
+                      .key_size = static_cast<uint32_t>(key.size()),
+                      .size = static_cast<uint32_t>(text.size()),
+                      .end = index + 1,
+                      .offset = static_cast<uint32_t>(offset),
+                      .source = 0,
+                      .type = scalar});
+  text_.append(key).append(text);
+  ++entries_[open_.back()].size;
+  entries_[0].end = index + 1;
+  return {this, index};
+}
+
+Value Tree::Open(std::string_view key, Type container, size_t offset) {
+  const Value value = Add(key, container, {}, offset);
+  open_.push_back(value.index_);
+  return value;
+}
+
+Value Tree::AddLike(std::string_view key, std::string_view text, Value model) {
+  const Value value = Add(key, Type::kString, text);
+  TakePosition(value, model);
+  return value;
+}
+
+Value Tree::OpenLike(std::string_view key, Value model) {
+  const Value value = Open(key, model.type());
+  TakePosition(value, model);
+  return value;
+}
+
+Value Tree::Copy(std::string_view key, Value value) {
+  if (value.type() < Type::kList) {
+    const Value copy = Add(key, value.type(), value.text());
+    TakePosition(copy, value);
+    return copy;
+  }
+  const Value copy = OpenLike(key, value);
+  for (const Value child : value) Copy(child.key(), child);
+  Close();
+  return copy;
+}
+
+void Tree::Close() {
+  entries_[open_.back()].end = static_cast<uint32_t>(entries_.size());
+  open_.pop_back();
+}
+
+void Tree::Drop(Value value) {
+  while (open_.back() >= value.index_) open_.pop_back();
+  --entries_[open_.back()].size;
+  text_.resize(entries_[value.index_].text_at);
+  entries_.resize(value.index_);
+  entries_[0].end = value.index_;
+}
+
+void Tree::Reserve(size_t values, size_t text_bytes) {
+  entries_.reserve(values);
+  text_.reserve(text_bytes);
+}
+
+void Tree::TakePosition(Value to, Value from) {
+  if (!from.exists()) return;
+  const Entry& model = from.tree_->entries_[from.index_];
+  const auto& source = from.tree_->sources_[model.source];
+  auto known = std::ranges::find(sources_, source);
+  if (known == sources_.end()) known = sources_.insert(known, source);
+  entries_[to.index_].source = static_cast<uint16_t>(known - sources_.begin());
+  entries_[to.index_].offset = model.offset;
+}
+
+namespace {
+
+Value Child(Value parent, std::string_view step) {
+  if (parent.type() != Type::kList) return parent[step];
+  size_t index = 0;
+  if (std::from_chars(step.data(), step.data() + step.size(), index).ec != std::errc{}) return {};
+  for (const Value element : parent) {
+    if (index-- == 0) return element;
+  }
+  return {};
+}
+
+bool FindPath(Value at, Value wanted, std::string& path) {
+  if (at == wanted) return true;
+  const size_t length = path.size();
+  size_t index = 0;
+  for (const Value child : at) {
+    if (at.type() == Type::kList) {
+      path.append("[").append(std::to_string(index++)).append("]");
+    } else if (child.key().find_first_of("./") != std::string_view::npos) {
+      path.append("[").append(child.key()).append("]");
+    } else {
+      path.append(length == 0 ? "" : ".").append(child.key());
+    }
+    if (FindPath(child, wanted, path)) return true;
+    path.resize(length);
+  }
+  return false;
+}
+
+}  // namespace
+
+Value Nearest(Value root, std::string_view path) {
+  while (!path.empty()) {
+    const bool bracket = path.front() == '[';
+    if (bracket || path.front() == '.') path.remove_prefix(1);
+    const std::string_view step = path.substr(0, path.find_first_of(bracket ? "]" : ".["));
+    const Value child = Child(root, step);
+    if (!child.exists()) break;
+    root = child;
+    path.remove_prefix(std::min(path.size(), step.size() + (bracket ? 1 : 0)));
+  }
+  return root;
+}
+
+std::string PathTo(Value root, Value descendant) {
+  std::string path;
+  FindPath(root, descendant, path);
+  return path;
+}
+
+}  // namespace schedlab::document

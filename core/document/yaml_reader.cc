@@ -1,0 +1,276 @@
+#include <fmt/format.h>
+#include <yaml-cpp/eventhandler.h>
+#include <yaml-cpp/exceptions.h>
+#include <yaml-cpp/mark.h>
+#include <yaml-cpp/parser.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <sstream>
+#include <utility>
+
+#include "document/input_limits.h"
+#include "document/readers.h"
+#include "document/scalar.h"
+
+namespace schedlab::document {
+namespace {
+
+constexpr std::string_view kMergeKey = "<<";
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+constexpr std::string_view kTemplateMessage = "this is an unrendered template; run `helm template` first";
+
+// The only way to stop yaml-cpp from inside an event. Caught in this file.
+struct Stop : std::exception {
+  explicit Stop(SyntaxError cause) : error(std::move(cause)) {}
+  SyntaxError error;
+};
+
+// `text` starts at an opening quote.
+bool QuoteIsClosed(std::string_view text) {
+  const char quote = text[0];
+  for (size_t i = 1; i < text.size(); ++i) {
+    const bool escape = quote == '"' ? text[i] == '\\' : text.substr(i, 2) == "''";
+    if (escape) {
+      ++i;
+    } else if (text[i] == quote) {
+      return true;
+    }
+  }
+  return false;
+}
+
+// Builds the documents of one stretch of a file, and covers what yaml-cpp leaves to its caller:
+// aliases, merge keys, unclosed quotes and limits.
+class Handler : public YAML::EventHandler {
+ public:
+  Handler(std::string_view text, size_t base, Tree& tree, size_t& expanded_bytes)
+      : text_(text), base_(base), tree_(tree), expanded_bytes_(expanded_bytes) {}
+
+  void OnDocumentStart(const YAML::Mark& mark) override {
+    // On a stray comma yaml-cpp yields empty documents without moving on.
+    if (mark.pos == last_start_) Fail(mark, "invalid YAML: unexpected character");
+    last_start_ = mark.pos;
+    anchored_.clear();
+  }
+  void OnDocumentEnd() override {}
+
+  void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    Scalar(mark, anchor, Type::kNull, "null");
+  }
+
+  void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
+                const std::string& text) override {
+    const std::string_view rest = From(mark);
+    if ((rest.starts_with('"') || rest.starts_with('\'')) && !QuoteIsClosed(rest)) {
+      Fail(mark, "this quote is never closed");
+    }
+    const bool typed =
+        tag == "?" || tag.ends_with(":int") || tag.ends_with(":bool") || tag.ends_with(":float");
+    Scalar(mark, anchor, typed ? TypeOfPlainScalar(text) : Type::kString, text);
+  }
+
+  void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    const auto found = anchored_.find(anchor);
+    if (found == anchored_.end()) Fail(mark, "this alias is inside the value that it refers to");
+    const auto [value, height] = found->second;
+    if (value.type() < Type::kList) {
+      Charge(value.text().size());
+      Scalar(mark, YAML::NullAnchor, value.type(), value.text());
+    } else {
+      BeginContainer(mark, height);
+      Expand(tree_, TakeKey(), value);
+    }
+  }
+
+  void OnSequenceStart(const YAML::Mark& mark, const std::string&, YAML::anchor_t anchor,
+                       YAML::EmitterStyle::value) override {
+    Open(mark, anchor, Type::kList);
+  }
+  void OnMapStart(const YAML::Mark& mark, const std::string&, YAML::anchor_t anchor,
+                  YAML::EmitterStyle::value) override {
+    Open(mark, anchor, Type::kMap);
+  }
+  void OnSequenceEnd() override { Close(); }
+  void OnMapEnd() override { Close(); }
+
+  void DropUnfinished() {
+    if (!open_.empty()) tree_.Drop(open_.front().value);
+  }
+
+ private:
+  struct Container {
+    Value value;
+    YAML::anchor_t anchor;
+    size_t offset;
+    bool merges = false;
+    size_t height = 1;
+  };
+  struct Anchored {
+    Value value;
+    size_t height;
+  };
+
+  std::string_view From(const YAML::Mark& mark) const {
+    return text_.substr(std::min<size_t>(mark.pos, text_.size()));
+  }
+  size_t Offset(const YAML::Mark& mark) const { return key_ ? key_offset_ : base_ + mark.pos; }
+  bool ExpectsKey() const { return !key_ && !open_.empty() && open_.back().value.type() == Type::kMap; }
+  std::string TakeKey() { return std::exchange(key_, std::nullopt).value_or(""); }
+
+  [[noreturn]] void Fail(const YAML::Mark& mark, std::string_view message) const {
+    throw Stop({base_ + mark.pos, std::string(message)});
+  }
+
+  void Scalar(const YAML::Mark& mark, YAML::anchor_t anchor, Type type, std::string_view text) {
+    const size_t offset = Offset(mark);
+    if (ExpectsKey()) {
+      // kubectl turns every key into the string form of what it means.
+      const std::string_view boolean = IsTrue(text) ? "true" : "false";
+      key_ = type == Type::kNumber ? ToDecimal(text) : std::string(type == Type::kBool ? boolean : text);
+      key_offset_ = offset;
+      open_.back().merges |= text == kMergeKey;
+    } else if (!open_.empty() || type != Type::kNull) {
+      tree_.Add(TakeKey(), type, text, offset);
+    }
+    if (anchor != YAML::NullAnchor) anchored_[anchor] = {anchors_.Add({}, type, text), 0};
+  }
+
+  void BeginContainer(const YAML::Mark& mark, size_t height) {
+    if (ExpectsKey()) {
+      const bool braces = mark.pos > 0 && text_.substr(mark.pos - 1).starts_with("{{");
+      Fail(mark, braces ? kTemplateMessage : "a key must be a string, not a list or a map");
+    }
+    if (open_.size() + height > kMaxDepth) throw Stop(TooDeep(base_ + mark.pos));
+    for (size_t up = 0; up < open_.size(); ++up) {
+      size_t& known = open_[open_.size() - 1 - up].height;
+      known = std::max(known, height + up + 1);
+    }
+  }
+
+  void Open(const YAML::Mark& mark, YAML::anchor_t anchor, Type type) {
+    BeginContainer(mark, 1);
+    const size_t offset = Offset(mark);
+    open_.push_back({tree_.Open(TakeKey(), type, offset), anchor, offset});
+  }
+
+  void Close() {
+    tree_.Close();
+    Container& closed = open_.back();
+    if (closed.merges) ResolveMerges(closed);
+    if (closed.anchor != YAML::NullAnchor) {
+      anchored_[closed.anchor] = {Expand(anchors_, {}, closed.value), closed.height};
+    }
+    open_.pop_back();
+  }
+
+  // A map's own members win over merged ones, and an earlier merged map over a later one.
+  void ResolveMerges(Container& map) {
+    Tree aside;
+    const Value written = Expand(aside, map.value.key(), map.value);
+    tree_.Drop(map.value);
+    map.value = tree_.OpenLike(written.key(), written);
+    std::set<std::string_view> keys;
+    std::vector<Value> merged;
+    for (const Value member : written) {
+      if (member.key() != kMergeKey) {
+        keys.insert(member.key());
+        tree_.Copy(member.key(), member);
+      } else if (member.type() == Type::kList) {
+        for (const Value element : member) merged.push_back(element);
+      } else {
+        merged.push_back(member);
+      }
+    }
+    for (const Value other : merged) {
+      if (other.type() != Type::kMap) throw Stop({map.offset, "`<<` must be given a map, or a list of maps"});
+      for (const Value member : other) {
+        if (keys.insert(member.key()).second) tree_.Copy(member.key(), member);
+      }
+    }
+    tree_.Close();
+  }
+
+  Value Expand(Tree& into, std::string_view key, Value value) {
+    const size_t before = into.bytes();
+    const Value copy = into.Copy(key, value);
+    Charge(into.bytes() - before);
+    return copy;
+  }
+
+  void Charge(size_t bytes) {
+    expanded_bytes_ += bytes;
+    if (expanded_bytes_ <= kMaxExpandedBytes) return;
+    throw Stop({open_.back().offset,
+                fmt::format("aliases expand to more than {} MiB", kMaxExpandedBytes >> 20), true});
+  }
+
+  std::string_view text_;
+  size_t base_;
+  Tree& tree_;
+  size_t& expanded_bytes_;
+  int last_start_ = -1;
+  std::vector<Container> open_;
+  std::optional<std::string> key_;
+  size_t key_offset_ = 0;
+  Tree anchors_;
+  std::map<YAML::anchor_t, Anchored> anchored_;
+};
+
+// Names the likely cause where yaml-cpp only names the symptom.
+SyntaxError Describe(const YAML::Exception& exception, std::string_view text, size_t base) {
+  const size_t at = std::min<size_t>(std::max(exception.mark.pos, 0), text.size());
+  const size_t line_start = at == 0 ? 0 : text.rfind('\n', at - 1) + 1;
+  const std::string_view line = text.substr(line_start, text.find('\n', line_start) - line_start);
+  if (line.substr(0, line.find_first_not_of(" \t")).find('\t') != std::string_view::npos) {
+    return {base + line_start, "this line is indented with a tab; YAML allows only spaces"};
+  }
+  if (line.find("{{") != std::string_view::npos) return {base + at, std::string(kTemplateMessage)};
+  return {base + at, fmt::format("invalid YAML: {}", exception.msg)};
+}
+
+// The offset of the next line that starts a document, or the end.
+size_t NextDocument(std::string_view text, size_t from) {
+  for (size_t at = text.find("\n---", from); at != std::string_view::npos; at = text.find("\n---", at + 1)) {
+    if (text.substr(at + 4, 1).find_first_not_of(" \t\r\n") == std::string_view::npos) return at + 1;
+  }
+  return text.size();
+}
+
+// Files joined with `cat` have byte-order marks inside; each becomes blank lines, which keeps offsets.
+std::string WithoutByteOrderMarks(std::string_view stretch) {
+  std::string text(stretch);
+  for (size_t at = text.find(kByteOrderMark); at != std::string::npos;
+       at = text.find(kByteOrderMark, at + 1)) {
+    if (at > 0 && text[at - 1] == '\n') text.replace(at - 1, 4, "\n\n\n\n");
+  }
+  return text;
+}
+
+}  // namespace
+
+// Each document has a parser of its own, so that an error costs only that document.
+std::vector<SyntaxError> ReadYaml(std::string_view text, Tree& tree) {
+  std::vector<SyntaxError> errors;
+  size_t expanded_bytes = 0;
+  for (size_t base = 0, end = 0; base < text.size() && expanded_bytes <= kMaxExpandedBytes; base = end) {
+    end = NextDocument(text, base);
+    const std::string_view stretch = text.substr(base, end - base);
+    Handler handler(stretch, base, tree, expanded_bytes);
+    try {
+      std::istringstream stream(WithoutByteOrderMarks(stretch));
+      YAML::Parser parser(stream);
+      while (parser.HandleNextDocument(handler)) {
+      }
+    } catch (const Stop& stop) {
+      errors.push_back(stop.error);
+    } catch (const YAML::Exception& exception) {
+      errors.push_back(Describe(exception, stretch, base));
+    }
+    handler.DropUnfinished();
+  }
+  return errors;
+}
+
+}  // namespace schedlab::document

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "report/json.h"
+#include "report/result.h"
+
+// The library's entry points:
+//
+//   Workspace workspace;
+//   workspace.SetFiles({{"cluster.yaml", text}});
+//   Run run(workspace, {});
+//   run.Finish();
+//   std::string json = ToJson(run.GetResult());
+//
+// Nothing here reads files, clocks or sockets. A Workspace, its Runs and their copies share
+// caches, so use them from one thread at a time.
+namespace schedlab {
+
+namespace framework {
+class Registry;
+}
+
+struct File {
+  std::string name;
+  std::string text;
+};
+
+// The input files, kept in parsed form from one run to the next.
+class Workspace {
+ public:
+  // Replaces the list of files. One with the same name and text as before is not read again.
+  void SetFiles(std::vector<File> files);
+
+ private:
+  friend class Run;
+  struct Parsed;
+  std::vector<std::shared_ptr<const Parsed>> files_;
+};
+
+struct RunOptions {
+  std::string kubernetes;        // A release, such as "1.34". If empty, the Scenario's or the default.
+  std::optional<uint32_t> seed;  // If absent, the Scenario's or 1.
+  std::string default_namespace = "default";
+  // The plugins that a configuration may name. If null, the in-tree ones. Must outlive the run.
+  const framework::Registry* registry = nullptr;
+};
+
+struct Progress {
+  size_t attempted = 0;  // Pods that the scheduler has tried at least once.
+  size_t queued = 0;     // Pods that it was given.
+  bool done = false;
+};
+
+// One run of the workspace's files as they were when it began. Bad input is reported in the result.
+// To cancel a run, stop advancing it. A copy is a fork: it is cheap, and goes on independently.
+class Run {
+ public:
+  Run(const Workspace& workspace, const RunOptions& options);
+  Run(const Run& other);
+  Run(Run&& other) noexcept;
+  Run& operator=(Run other) noexcept;
+  ~Run();
+
+  // Goes on for at most this many scheduling attempts.
+  Progress Advance(size_t attempts);
+  // Goes on until the cluster has settled.
+  void Finish();
+
+  // The pods decided so far. With `explain`, each has every node's verdict at its last attempt.
+  Result GetResult(bool explain = false) const;
+  // One pod of the result, explained. Nothing if the result has no such pod.
+  std::optional<PodResult> Explain(std::string_view namespace_name, std::string_view name) const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace schedlab

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace schedlab {
+
+enum class PodOutcome : uint8_t {
+  kScheduled,
+  kUnschedulable,
+  kGated,
+  kRejected,  // By the API server.
+  kIgnored,   // No profile has its schedulerName.
+  kError,
+  kPreempted,
+};
+
+std::string_view ToString(PodOutcome outcome);
+
+}  // namespace schedlab
