@@ -1,0 +1,61 @@
+# shellcheck shell=bash
+# Installs the pinned toolchain into the cache, and puts it first on PATH.
+
+source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+
+micromamba_release=2.9.0-0
+
+fetch_micromamba() {
+  local dir=$1
+  local url=https://github.com/mamba-org/micromamba-releases/releases/download/$micromamba_release/micromamba-linux-64
+  say "Downloading micromamba $micromamba_release"
+  mkdir "$dir"
+  if ! { download "$url" "$dir/micromamba" && download "$url.sha256" "$dir/sha256" &&
+    has_checksum "$dir/micromamba" "$(head -c 64 "$dir/sha256")"; }; then
+    die "micromamba is not on PATH, and no intact copy could be downloaded from" "$url" \
+      "Install it another way (https://mamba.readthedocs.io), put it on PATH, and run this again." \
+      "The command alone also builds without it: see \"Plain CMake\" in docs/building.md."
+  fi
+  chmod +x "$dir/micromamba"
+}
+
+# create_environment FILE DIR
+create_environment() {
+  [[ $(uname -sm) == "Linux x86_64" ]] ||
+    die "the pinned toolchain is for Linux on x86-64." "Elsewhere, see \"Plain CMake\" in docs/building.md."
+  local micromamba=micromamba
+  if ! have micromamba; then
+    install_once "$cache/micromamba-$micromamba_release" fetch_micromamba
+    micromamba=$cache/micromamba-$micromamba_release/micromamba
+  fi
+  say "Installing $1 into $2"
+  "$micromamba" create --yes --quiet --root-prefix "$cache/mamba" --prefix "$2" --file "$1" ||
+    die "micromamba could not install $1." \
+      "It needs to reach conda-forge, glibc 2.34 or newer, and 5 GB free in $cache." \
+      "Set SCHEDLAB_CACHE to use another folder. It is safe to run this again."
+}
+
+toolchain=$cache/toolchain-$(digest <environment.yml)
+install_once "$toolchain" create_environment environment.yml
+export PATH=$toolchain/bin:$PATH
+
+# With paths relative to the clone, one clone's objects serve another.
+export CCACHE_DIR=$cache/ccache CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1 CCACHE_MAXSIZE=2G
+
+# configure DIR OPTION...: starts afresh if DIR was made with other options or tools. Otherwise Ninja
+# runs CMake when it has to.
+configure() {
+  local dir=$1 stamp="$root $toolchain $*"
+  shift
+  [[ -e $dir/.configured && $(<"$dir/.configured") == "$stamp" && -e $dir/CMakeCache.txt ]] && return
+  cmake --fresh -S . -B "$dir" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=Release -DSCHEDLAB_WERROR=ON "$@"
+  echo "$stamp" >"$dir/.configured"
+}
+
+configure_native() {
+  configure build -DCMAKE_CXX_COMPILER="$toolchain/bin/clang++" -DCMAKE_CXX_COMPILER_LAUNCHER=ccache \
+    -DCMAKE_PREFIX_PATH="$toolchain" -DCMAKE_LINKER_TYPE=LLD
+}
+
+# build DIR [TARGET...]
+build() { ninja -C "$1" -j "${SCHEDLAB_JOBS:-$(nproc)}" "${@:2}"; }
