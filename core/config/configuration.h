@@ -47,6 +47,11 @@ struct Plugin {
 struct PluginSet {
   std::vector<Plugin> enabled;
   std::vector<Plugin> disabled;
+
+  // The first entry with this name, or null.
+  const Plugin* FindEnabled(std::string_view name) const;
+  // Whether `disabled` has this very name, which may be "*".
+  bool Disables(std::string_view name) const;
 };
 
 struct Profile {
@@ -71,7 +76,7 @@ struct Extender {
   std::string bind_verb;
   int64_t weight = 0;
   bool enable_https = false;
-  api::Duration http_timeout;
+  api::Duration http_timeout;  // 5s if none is given.
   bool node_cache_capable = false;
   bool ignorable = false;
   std::vector<ManagedResource> managed_resources;
@@ -84,7 +89,7 @@ struct Configuration {
   int64_t pod_initial_backoff_seconds = 1;
   int64_t pod_max_backoff_seconds = 10;
   std::vector<Profile> profiles;
-  std::vector<Extender> extenders;
+  std::vector<Extender> extenders;  // In calling order: the ignorable ones last.
 };
 
 // What kube-scheduler runs with when it is given no configuration.

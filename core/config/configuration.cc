@@ -1,0 +1,173 @@
+#include "config/configuration.h"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "api/well_known.h"
+#include "config/sections.h"
+
+namespace schedlab::config {
+namespace {
+
+using api::Path;
+using document::Value;
+
+struct PointNames {
+  std::string_view key;
+  std::string_view name;
+};
+
+constexpr std::array<PointNames, kExtensionPointCount> kPointNames = {{
+    {"preEnqueue", "PreEnqueue"},
+    {"queueSort", "QueueSort"},
+    {"preFilter", "PreFilter"},
+    {"filter", "Filter"},
+    {"postFilter", "PostFilter"},
+    {"preScore", "PreScore"},
+    {"score", "Score"},
+    {"reserve", "Reserve"},
+    {"permit", "Permit"},
+    {"preBind", "PreBind"},
+    {"bind", "Bind"},
+    {"postBind", "PostBind"},
+}};
+
+// A few paths in kube-scheduler's messages are not those of the file.
+std::string PathInFile(std::string path) {
+  const auto replace = [&](std::string_view said, std::string_view written) {
+    if (const size_t at = path.find(said); at != std::string::npos) path.replace(at, said.size(), written);
+  };
+  replace(".queueSort.Enabled", ".queueSort.enabled");
+  replace(".scoringStrategy.shape", ".scoringStrategy.requestedToCapacityRatio.shape");
+  if (path.find(".preferredDuringScheduling") != std::string::npos) replace("].match", "].preference.match");
+  return path;
+}
+
+void Refuse(Value root, const std::string& path, std::string message, Diagnostics& diagnostics) {
+  diagnostics.push_back({.code = std::string(kInvalidConfiguration),
+                         .message = std::move(message),
+                         .field = path,
+                         .position = document::Nearest(root, path).position()});
+}
+
+bool CheckVersion(Value root, const Release& release, Diagnostics& diagnostics) {
+  const std::string_view version = root["apiVersion"].text();
+  if (root["kind"].text() == "Policy") {
+    Refuse(root, "kind",
+           fmt::format(
+               "kube-scheduler {} does not read a Policy, which Kubernetes 1.23 removed; migrate it to a "
+               "{} with apiVersion: {}, where predicates are filter plugins, priorities are score "
+               "plugins, and extenders stay extenders",
+               release.name, kKind, kApiVersion),
+           diagnostics);
+    return false;
+  }
+  if (version == kApiVersion) return true;
+  const std::string group = fmt::format("{}/", kGroup);
+  const bool retired = version.starts_with(group + "v1beta") || version.starts_with(group + "v1alpha");
+  std::string message =
+      version.empty()
+          ? fmt::format("a {} needs apiVersion: {}", kKind, kApiVersion)
+          : fmt::format("no kind \"{}\" is registered for version {}: kube-scheduler {} {} {}", kKind,
+                        api::Quote(version), release.name,
+                        retired ? "no longer reads it; migrate to apiVersion:" : "reads only", kApiVersion);
+  Refuse(root, "apiVersion", std::move(message), diagnostics);
+  return false;
+}
+
+void SetProfileDefaults(std::vector<Profile>& profiles, const Release& release) {
+  if (profiles.empty()) profiles.emplace_back();
+  if (profiles.size() == 1 && profiles[0].origin["schedulerName"].is_null()) {
+    profiles[0].scheduler_name = api::kDefaultSchedulerName;
+  }
+  for (Profile& profile : profiles) MergeDefaultPlugins(profile, release);
+}
+
+void Validate(const Configuration& configuration, api::FieldErrors& errors) {
+  if (configuration.parallelism <= 0) {
+    errors.Invalid(Path("parallelism"), configuration.parallelism,
+                   "should be an integer value greater than zero");
+  }
+  Validate(configuration.profiles, errors);
+  ValidatePercentageOfNodesToScore(configuration.percentage_of_nodes_to_score, Path(), errors);
+  if (configuration.pod_initial_backoff_seconds <= 0) {
+    errors.Invalid(Path("podInitialBackoffSeconds"), configuration.pod_initial_backoff_seconds,
+                   "must be greater than 0");
+  }
+  if (configuration.pod_max_backoff_seconds < configuration.pod_initial_backoff_seconds) {
+    errors.Invalid(Path("podMaxBackoffSeconds"), configuration.pod_max_backoff_seconds,
+                   "must be greater than or equal to PodInitialBackoffSeconds");
+  }
+  Validate(configuration.extenders, errors);
+}
+
+void ValidateEnabledFit(const Profile& profile, const Path& path, api::FieldErrors& errors) {
+  if (!Enables(profile, "NodeResourcesFit")) return;
+  size_t index = 0;
+  for (const Value entry : profile.origin["pluginConfig"]) {
+    if (entry["name"].text() == "NodeResourcesFit") {
+      Validate(profile.args.node_resources_fit, path.Child("pluginConfig").Index(index).Child("args"),
+               errors);
+      return;
+    }
+    ++index;
+  }
+}
+
+}  // namespace
+
+std::string_view KeyOf(ExtensionPoint point) { return kPointNames[static_cast<size_t>(point)].key; }
+
+std::string_view NameOf(ExtensionPoint point) { return kPointNames[static_cast<size_t>(point)].name; }
+
+Configuration DefaultConfiguration(const Release& release) {
+  Configuration configuration;
+  SetProfileDefaults(configuration.profiles, release);
+  return configuration;
+}
+
+std::optional<Configuration> ReadConfiguration(Value value, const Release& release,
+                                               Diagnostics& diagnostics) {
+  if (!CheckVersion(value, release, diagnostics)) return std::nullopt;
+
+  Configuration configuration;
+  LeaderElection leader_election;
+  ClientConnection client_connection;
+  bool unused = false;
+  document::Decoding decoding{
+      .root = value, .subject = std::string(kKind), .diagnostics = diagnostics, .strict = true};
+  document::Field(value, decoding)
+      .Read({"apiVersion",
+             "kind",
+             {"parallelism", configuration.parallelism},
+             {"percentageOfNodesToScore", configuration.percentage_of_nodes_to_score},
+             {"podInitialBackoffSeconds", configuration.pod_initial_backoff_seconds},
+             {"podMaxBackoffSeconds", configuration.pod_max_backoff_seconds},
+             {"profiles", configuration.profiles},
+             {"extenders", configuration.extenders},
+             {"leaderElection", leader_election},
+             {"clientConnection", client_connection},
+             {"enableProfiling", unused},
+             {"enableContentionProfiling", unused},
+             {"delayCacheUntilActive", unused}});
+  if (decoding.failed) return std::nullopt;
+  SetProfileDefaults(configuration.profiles, release);
+
+  api::FieldErrors errors;
+  Validate(client_connection, errors);
+  Validate(leader_election, errors);
+  Validate(configuration, errors);
+  // Extenders can replace NodeResourcesFit's arguments, so those are checked last.
+  if (errors.empty()) ApplyExtenders(configuration, errors);
+  for (size_t i = 0; i < configuration.profiles.size(); ++i) {
+    ValidateEnabledFit(configuration.profiles[i], Path("profiles").Index(i), errors);
+  }
+  for (const api::FieldError& error : errors.list()) {
+    Refuse(value, PathInFile(error.field), fmt::format("{}: {}", kKind, error.ToString()), diagnostics);
+  }
+  if (!errors.empty()) return std::nullopt;
+  return configuration;
+}
+
+}  // namespace schedlab::config

@@ -1,0 +1,127 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "api/names.h"
+#include "api/resources.h"
+#include "config/sections.h"
+
+namespace schedlab::config {
+namespace {
+
+using api::Path;
+using document::Field;
+
+bool IsBase64(std::string text) {
+  std::erase_if(text, [](char c) { return c == '\r' || c == '\n'; });
+  const size_t end =
+      std::min(text.size(),
+               text.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"));
+  const std::string padding = text.substr(end);
+  return text.size() % 4 == 0 && (padding.empty() || padding == "=" || padding == "==");
+}
+
+// Certificates and keys are neither opened nor parsed.
+void CheckTlsConfig(Field field) {
+  bool insecure = false;
+  std::string unused;
+  auto data = [](Field bytes) {
+    std::string text;
+    Decode(bytes, text);
+    if (!IsBase64(text)) bytes.Fail(kInvalidConfiguration, "illegal base64 data");
+  };
+  field.Read({{"insecure", insecure},
+              {"serverName", unused},
+              {"certFile", unused},
+              {"keyFile", unused},
+              {"caFile", unused},
+              {"certData", data},
+              {"keyData", data},
+              {"caData", data}});
+  if (insecure && !(field.value()["caFile"].text().empty() && field.value()["caData"].text().empty())) {
+    field["insecure"].Fail(kInvalidConfiguration,
+                           "specifying a root certificates file with the insecure flag is not allowed");
+  }
+}
+
+void ValidateExtendedResourceName(const std::string& name, const Path& path, api::FieldErrors& errors) {
+  const std::vector<std::string> complaints = api::CheckQualifiedName(name);
+  for (const std::string& complaint : complaints) errors.Invalid(path, name, complaint);
+  if (complaints.empty() && !api::IsExtendedResource(name)) {
+    errors.Invalid(path, name, "is an invalid extended resource name");
+  }
+}
+
+}  // namespace
+
+void Decode(Field field, ManagedResource& out) {
+  field.Read({{"name", out.name}, {"ignoredByScheduler", out.ignored_by_scheduler}});
+}
+
+void Decode(Field field, Extender& out) {
+  out.origin = field.value();
+  auto tls_config = [](Field tls) { CheckTlsConfig(tls); };
+  field.Read({{"urlPrefix", out.url_prefix},
+              {"filterVerb", out.filter_verb},
+              {"preemptVerb", out.preempt_verb},
+              {"prioritizeVerb", out.prioritize_verb},
+              {"bindVerb", out.bind_verb},
+              {"weight", out.weight},
+              {"enableHTTPS", out.enable_https},
+              {"tlsConfig", tls_config},
+              {"httpTimeout", out.http_timeout},
+              {"nodeCacheCapable", out.node_cache_capable},
+              {"managedResources", out.managed_resources},
+              {"ignorable", out.ignorable}});
+  RefuseNullDuration(field["httpTimeout"]);
+  if (out.http_timeout == api::Duration{}) out.http_timeout = api::Duration::Seconds(5);
+}
+
+void Validate(const std::vector<Extender>& extenders, api::FieldErrors& errors) {
+  const Path path("extenders");
+  std::set<std::string_view> managed;
+  for (size_t i = 0; i < extenders.size(); ++i) {
+    const Extender& extender = extenders[i];
+    const Path at = path.Index(i);
+    if (!extender.prioritize_verb.empty() && extender.weight <= 0) {
+      errors.Invalid(at.Child("weight"), extender.weight, "must have a positive weight applied to it");
+    }
+    const Path resources = at.Child("managedResources");
+    for (size_t j = 0; j < extender.managed_resources.size(); ++j) {
+      const std::string& name = extender.managed_resources[j].name;
+      ValidateExtendedResourceName(name, resources.Index(j).Child("name"), errors);
+      if (!managed.insert(name).second) {
+        errors.Invalid(resources.Index(j).Child("name"), name, "duplicate extender managed resource name");
+      }
+    }
+  }
+  const auto binders =
+      std::ranges::count_if(extenders, [](const Extender& e) { return !e.bind_verb.empty(); });
+  if (binders > 1) {
+    errors.Invalid(path, fmt::format("found {} extenders implementing bind", binders),
+                   "only one extender can implement bind");
+  }
+}
+
+void ApplyExtenders(Configuration& configuration, api::FieldErrors& errors) {
+  std::vector<std::string> ignored;
+  for (const Extender& extender : configuration.extenders) {
+    for (const ManagedResource& resource : extender.managed_resources) {
+      if (resource.ignored_by_scheduler) ignored.push_back(resource.name);
+    }
+  }
+  std::ranges::stable_partition(configuration.extenders, [](const Extender& e) { return !e.ignorable; });
+  if (ignored.empty()) return;
+  for (size_t i = 0; i < configuration.profiles.size(); ++i) {
+    Profile& profile = configuration.profiles[i];
+    if (!Enables(profile, "NodeResourcesFit") && !profile.args.written.Has("NodeResourcesFit")) {
+      errors.Add(Path("profiles").Index(i), "can't find NodeResourcesFitArgs in plugin config",
+                 "an extender's ignoredByScheduler needs NodeResourcesFit, which this profile disables");
+    }
+    // This replaces the profile's own list, as in kube-scheduler.
+    profile.args.node_resources_fit.ignored_resources = ignored;
+  }
+}
+
+}  // namespace schedlab::config

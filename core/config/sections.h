@@ -1,0 +1,61 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "api/field_error.h"
+#include "config/configuration.h"
+#include "document/field.h"
+
+// The parts of ReadConfiguration(). Each Validate expects a value that decoded without errors.
+namespace schedlab::config {
+
+inline constexpr std::string_view kGroup = "kubescheduler.config.k8s.io";
+inline constexpr std::string_view kApiVersion = "kubescheduler.config.k8s.io/v1";
+inline constexpr std::string_view kKind = "KubeSchedulerConfiguration";
+inline constexpr std::string_view kInvalidConfiguration = "invalid-configuration";
+
+// Settings of the kube-scheduler process. They decide only whether it starts.
+struct LeaderElection {
+  bool leader_elect = true;
+  api::Duration lease_duration;
+  api::Duration renew_deadline;
+  api::Duration retry_period;
+  std::string resource_lock;
+};
+
+struct ClientConnection {
+  int32_t burst = 0;
+};
+
+void Decode(document::Field field, LeaderElection& out);
+void Decode(document::Field field, ClientConnection& out);
+void Validate(const LeaderElection& election, api::FieldErrors& errors);
+void Validate(const ClientConnection& connection, api::FieldErrors& errors);
+// Go decodes a null into most fields as if they were left out, but not into a duration.
+void RefuseNullDuration(document::Field field);
+
+void Decode(document::Field field, PluginSet& out);
+void Decode(document::Field field, Profile& out);
+void MergeDefaultPlugins(Profile& profile, const Release& release);
+void Validate(const std::vector<Profile>& profiles, api::FieldErrors& errors);
+// Whether the plugin is enabled at any point, even one where it is disabled too.
+bool Enables(const Profile& profile, std::string_view plugin);
+void ValidatePercentageOfNodesToScore(int32_t percentage, const api::Path& parent, api::FieldErrors& errors);
+
+void Decode(document::Field field, ResourceSpec& out);
+void Decode(document::Field field, UtilizationShapePoint& out);
+void DecodeArgs(document::Field field, std::string_view plugin, PluginArgs& out);
+// What kube-scheduler checks of any pluginConfig, whether or not the plugin is enabled.
+void ValidateArgs(std::string_view plugin, const PluginArgs& args, const api::Path& path,
+                  api::FieldErrors& errors);
+// What it checks only as it builds NodeResourcesFit.
+void Validate(const NodeResourcesFitArgs& args, const api::Path& path, api::FieldErrors& errors);
+
+void Decode(document::Field field, ManagedResource& out);
+void Decode(document::Field field, Extender& out);
+void Validate(const std::vector<Extender>& extenders, api::FieldErrors& errors);
+// Has NodeResourcesFit ignore what extenders ask it to, and moves ignorable extenders last.
+void ApplyExtenders(Configuration& configuration, api::FieldErrors& errors);
+
+}  // namespace schedlab::config
