@@ -32,4 +32,7 @@ struct Admitted {
 Admitted Admit(std::span<const api::DecodedObject* const> input, std::string_view default_namespace,
                Diagnostics& diagnostics);
 
+// What admission does to a claim that a controller makes: if it names no class, it gets the default one.
+void ApplyDefaultStorageClass(const api::Objects& objects, api::PersistentVolumeClaim& claim);
+
 }  // namespace schedlab::admission

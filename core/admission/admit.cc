@@ -1,0 +1,78 @@
+#include "admission/admit.h"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <set>
+
+#include "admission/api_server.h"
+
+namespace schedlab::admission {
+namespace {
+
+// One for each name, and none for a pod that another copy of it has brought into being.
+void KeepNeverStored(const ApiServer& server, std::vector<RejectedPod>& pods) {
+  std::set<std::pair<std::string, std::string>> seen;
+  std::vector<RejectedPod> kept;
+  for (RejectedPod& pod : pods) {
+    if (server.Find("Pod", pod.namespace_name, pod.name) != nullptr) continue;
+    if (pod.name.empty() || seen.emplace(pod.namespace_name, pod.name).second) kept.push_back(std::move(pod));
+  }
+  pods = std::move(kept);
+}
+
+void NotePodSecurity(const api::Objects& objects, Diagnostics& diagnostics) {
+  constexpr std::string_view kEnforce = "pod-security.kubernetes.io/enforce";
+  for (const auto& home : objects.All<api::Namespace>()) {
+    const std::string* level = home->metadata.labels.Find(kEnforce);
+    if (level == nullptr || *level == "privileged") continue;
+    const bool has_new_pods = std::ranges::any_of(objects.All<api::Pod>(), [&](const auto& pod) {
+      return pod->metadata.uid.empty() && pod->metadata.namespace_name == home->metadata.name;
+    });
+    if (!has_new_pods) continue;
+    diagnostics.push_back(home->metadata.Diagnose(
+        Severity::kNote, "not-modelled",
+        fmt::format(
+            "Pod Security admission is not modelled: the level {} could refuse pods that schedlab admits",
+            api::Quote(*level)),
+        fmt::format("metadata.labels[{}]", kEnforce)));
+    return;
+  }
+}
+
+}  // namespace
+
+Admitted Admit(std::span<const api::DecodedObject* const> input, std::string_view default_namespace,
+               Diagnostics& diagnostics) {
+  std::array<std::vector<const api::DecodedObject*>, std::variant_size_v<api::Object>> by_kind;
+  for (const api::DecodedObject* decoded : input) by_kind.at(decoded->object.index()).push_back(decoded);
+
+  ApiServer server{std::string(default_namespace)};
+  Admitted admitted;
+  for (const auto& of_kind : by_kind) {
+    for (const api::DecodedObject* decoded : of_kind) {
+      const api::ObjectMeta& metadata = api::MetadataOf(decoded->object);
+      Verdict refusal =
+          decoded->error.empty() ? server.Apply(decoded->object) : Refusal{metadata.name, decoded->error, {}};
+      if (!refusal) continue;
+      diagnostics.insert(diagnostics.end(), refusal->diagnostics.begin(), refusal->diagnostics.end());
+      if (std::holds_alternative<api::Ref<api::Pod>>(decoded->object)) {
+        admitted.rejected_pods.push_back({std::string(server.NamespaceOf(metadata)), std::move(refusal->name),
+                                          std::move(refusal->message)});
+      }
+    }
+  }
+  KeepNeverStored(server, admitted.rejected_pods);
+  admitted.objects = server.Objects();
+  admitted.merged = server.trees();
+  NotePodSecurity(admitted.objects, diagnostics);
+  return admitted;
+}
+
+void ApplyDefaultStorageClass(const api::Objects& objects, api::PersistentVolumeClaim& claim) {
+  DefaultStorageClassPlugin plugin;
+  for (const auto& storage_class : objects.All<api::StorageClass>()) plugin.Watch(storage_class);
+  plugin.Mutate(claim);
+}
+
+}  // namespace schedlab::admission

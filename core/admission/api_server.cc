@@ -1,0 +1,208 @@
+#include "admission/api_server.h"
+
+#include <fmt/format.h>
+
+#include "admission/carry_over.h"
+#include "admission/merge.h"
+#include "admission/system_priority_classes.h"
+#include "api/well_known.h"
+#include "document/parse.h"
+
+namespace schedlab::admission {
+namespace {
+
+using document::Value;
+
+constexpr std::string_view kLastApplied = "kubectl.kubernetes.io/last-applied-configuration";
+
+std::string KeyOf(std::string_view kind, std::string_view namespace_name, std::string_view name) {
+  std::string key;
+  key.reserve(kind.size() + namespace_name.size() + name.size() + 2);
+  key.append(kind).append(1, '\0').append(namespace_name).append(1, '\0').append(name);
+  return key;
+}
+
+// FNV-1a, which is the same on every platform.
+uint64_t StableHash(std::string_view text) {
+  uint64_t hash = 0xcbf29ce484222325;
+  for (const char c : text) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001b3;
+  return hash;
+}
+
+// Copies it only if it lacks its namespace or, being a namespace, its label.
+template <typename T>
+api::Ref<T> AsStored(const api::Ref<T>& given, std::string_view namespace_name) {
+  constexpr bool kIsNamespace = std::is_same_v<T, api::Namespace>;
+  if (!kIsNamespace && given->metadata.namespace_name == namespace_name) return given;
+  if (kIsNamespace && given->metadata.labels.Has(api::kLabelNamespaceName)) return given;
+  auto copy = std::make_shared<T>(*given);
+  copy->metadata.namespace_name = namespace_name;
+  if constexpr (kIsNamespace) SetDefaults(*copy);
+  return copy;
+}
+
+}  // namespace
+
+ApiServer::ApiServer(std::string default_namespace) : default_namespace_(std::move(default_namespace)) {
+  // They get documents, for an update to merge with.
+  auto tree = std::make_shared<document::Tree>();
+  for (const auto& [name, value] : kSystemPriorityClasses) {
+    auto object = std::make_shared<api::PriorityClass>();
+    object->metadata.kind = "PriorityClass";
+    object->metadata.name = name;
+    object->value = value;
+    object->metadata.origin = tree->Open({}, document::Type::kMap);
+    tree->Add("value", document::Type::kNumber, std::to_string(value));
+    tree->Close();
+    Store(KeyOf("PriorityClass", {}, name), std::move(object), {});
+  }
+  trees_.push_back(std::move(tree));
+}
+
+Verdict ApiServer::Apply(const api::Object& object) {
+  return std::visit([this](const auto& given) { return this->ApplyAs(given); }, object);
+}
+
+template <typename T>
+Verdict ApiServer::ApplyAs(const api::Ref<T>& given) {
+  const api::ObjectMeta& metadata = given->metadata;
+  const std::string_view namespace_name = NamespaceOf(metadata);
+  std::string key = KeyOf(metadata.kind, namespace_name, metadata.name);
+  if (!metadata.uid.empty() && !metadata.name.empty()) {
+    Store(std::move(key), AsStored(given, namespace_name), {});
+    return std::nullopt;
+  }
+  if (const auto known = index_.find(key); known != index_.end())
+    return Update<T>(known->second, metadata.origin);
+
+  auto object = std::make_shared<T>(*given);
+  object->metadata.namespace_name = namespace_name;
+  if (metadata.name.empty() && !metadata.generate_name.empty()) {
+    object->metadata.name = GenerateName(object->metadata);
+    key = KeyOf(metadata.kind, namespace_name, object->metadata.name);
+  }
+  if (Verdict refusal = Create(*object)) return refusal;
+  Store(std::move(key), api::Ref<T>(std::move(object)), metadata.origin);
+  return std::nullopt;
+}
+
+template <typename T>
+Verdict ApiServer::Create(T& object) const {
+  // The NamespaceLifecycle plugin.
+  const auto home = terminating_.find(object.metadata.namespace_name);
+  if (home != terminating_.end() && home->second) {
+    return Forbidden(
+        object.metadata, "metadata.namespace",
+        fmt::format("unable to create new content in namespace {} because it is being terminated",
+                    home->first));
+  }
+  return chain_.Create(object);
+}
+
+Verdict ApiServer::DryRun(api::Pod& pod) const { return Create(pod); }
+
+template <typename T>
+Verdict ApiServer::Update(size_t entry, Value applied) {
+  const api::Ref<T> old = std::get<api::Ref<T>>(*entries_[entry].object);
+  const api::ObjectMeta& metadata = old->metadata;
+  Value last_applied = entries_[entry].last_applied;
+  std::shared_ptr<const document::Tree> annotation;
+  if (const std::string* text = metadata.annotations.Find(kLastApplied);
+      text != nullptr && !last_applied.exists()) {
+    Diagnostics problems;
+    annotation = document::Parse({}, *text, problems);
+    if (HasErrors(problems)) {
+      api::FieldErrors errors;
+      errors.Add(api::Path("metadata.annotations").Key(kLastApplied), "Invalid value",
+                 "cannot be read, so the object cannot be updated: " + problems.front().message);
+      return Invalid(metadata, errors);
+    }
+    if (annotation->documents().size() > 0) last_applied = *annotation->documents().begin();
+  }
+
+  auto tree = MergeApplied(metadata.kind, metadata.origin, last_applied, applied);
+  Diagnostics decoding;  // Its warnings were given for the two documents.
+  const api::DecodedObject merged =
+      api::FindKind(metadata.kind)->Decode(*tree->documents().begin(), decoding);
+  if (!merged.error.empty()) {
+    std::erase_if(decoding, [](const Diagnostic& one) { return one.severity != Severity::kError; });
+    return Refusal{metadata.name, merged.error, std::move(decoding)};
+  }
+  auto object = std::make_shared<T>(*std::get<api::Ref<T>>(merged.object));
+  CarryOver(*old, *object);
+  if (Verdict refusal = chain_.Update(*object, *old)) return refusal;
+  trees_.push_back(std::move(tree));
+  Store(KeyOf(metadata.kind, metadata.namespace_name, metadata.name), api::Ref<T>(std::move(object)),
+        applied);
+  return std::nullopt;
+}
+
+void ApiServer::Store(std::string key, api::Object object, Value last_applied) {
+  const api::ObjectMeta& metadata = api::MetadataOf(object);
+  if (std::holds_alternative<api::Ref<api::Namespace>>(object)) {
+    terminating_[metadata.name] = metadata.deletion_timestamp.has_value();
+  } else if (!metadata.namespace_name.empty() && !terminating_.contains(metadata.namespace_name)) {
+    auto home = std::make_shared<api::Namespace>();
+    home->metadata.kind = "Namespace";
+    home->metadata.name = metadata.namespace_name;
+    SetDefaults(*home);
+    Store(KeyOf("Namespace", {}, metadata.namespace_name), std::move(home), {});
+  }
+  chain_.Watch(object);
+  const auto [known, is_new] = index_.try_emplace(std::move(key), entries_.size());
+  if (is_new) entries_.emplace_back();
+  entries_[known->second] = {std::move(object), last_applied};
+}
+
+Verdict ApiServer::Delete(const api::Kind& kind, std::string_view namespace_name, std::string_view name) {
+  api::ObjectMeta wanted;
+  wanted.kind = kind.name;
+  wanted.name = name;
+  if (kind.namespaced) wanted.namespace_name = namespace_name;
+  const auto known = index_.find(KeyOf(kind.name, NamespaceOf(wanted), name));
+  if (known == index_.end()) return NotFound(wanted);
+  if (kind.name == "PriorityClass" && FindSystemPriorityClass(name) != nullptr) {
+    return Forbidden(wanted, {}, "this is a system priority class and cannot be deleted");
+  }
+  if (kind.name == "Namespace") terminating_.erase(wanted.name);
+  std::optional<api::Object>& object = entries_[known->second].object;
+  chain_.Forget(*object);
+  object.reset();
+  index_.erase(known);
+  return std::nullopt;
+}
+
+// The suffix depends on the prefix and on how often that was used, and so not on other objects.
+std::string ApiServer::GenerateName(const api::ObjectMeta& metadata) {
+  constexpr std::string_view kAlphabet = "bcdfghjklmnpqrstvwxz2456789";
+  constexpr size_t kSuffix = 5;
+  const std::string prefix = metadata.generate_name.substr(0, 63 - kSuffix);
+  const std::string key = KeyOf(metadata.kind, metadata.namespace_name, prefix);
+  while (true) {
+    uint64_t bits = StableHash(std::to_string(generated_[key]++) + key);
+    std::string name = prefix;
+    for (size_t i = 0; i < kSuffix; ++i, bits /= kAlphabet.size()) name += kAlphabet[bits % kAlphabet.size()];
+    if (Find(metadata.kind, metadata.namespace_name, name) == nullptr) return name;
+  }
+}
+
+const api::Object* ApiServer::Find(std::string_view kind, std::string_view namespace_name,
+                                   std::string_view name) const {
+  const auto known = index_.find(KeyOf(kind, namespace_name, name));
+  return known != index_.end() ? &*entries_[known->second].object : nullptr;
+}
+
+std::string_view ApiServer::NamespaceOf(const api::ObjectMeta& metadata) const {
+  const bool unnamed = metadata.namespace_name.empty() && api::FindKind(metadata.kind)->namespaced;
+  return unnamed ? default_namespace_ : metadata.namespace_name;
+}
+
+api::Objects ApiServer::Objects() const {
+  api::Objects objects;
+  for (const Entry& entry : entries_) {
+    if (entry.object) objects.Add(*entry.object);
+  }
+  return objects;
+}
+
+}  // namespace schedlab::admission

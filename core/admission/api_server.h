@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "admission/chain.h"
+#include "admission/refusal.h"
+#include "api/object.h"
+
+namespace schedlab::admission {
+
+// The objects that an API server holds, changed one request at a time. A refused request changes nothing.
+// A copy shares its objects with the original, and goes its own way.
+class ApiServer {
+ public:
+  explicit ApiServer(std::string default_namespace);
+
+  // `kubectl apply`. An object with a uid is taken as stored, and replaces any other of its name.
+  // The object's origin must outlive the server.
+  Verdict Apply(const api::Object& object);
+  // Removes that one object, at once. Pods keep the priority that a deleted class gave them.
+  Verdict Delete(const api::Kind& kind, std::string_view namespace_name, std::string_view name);
+  // Admits a new pod, which has its name and namespace, without storing it. Replicas that have the same
+  // labels can share the spec that results.
+  Verdict DryRun(api::Pod& pod) const;
+
+  // Null if there is none. Valid until the next change.
+  const api::Object* Find(std::string_view kind, std::string_view namespace_name,
+                          std::string_view name) const;
+  // The namespace in which an object would be stored.
+  std::string_view NamespaceOf(const api::ObjectMeta& metadata) const;
+  // Each in the order of its first arrival.
+  api::Objects Objects() const;
+  // The origins of the objects that the server made or updated.
+  const std::vector<std::shared_ptr<const document::Tree>>& trees() const { return trees_; }
+
+ private:
+  struct Entry {
+    std::optional<api::Object> object;  // Empty once deleted.
+    document::Value last_applied;       // Absent for an object taken as stored.
+  };
+
+  template <typename T>
+  Verdict ApplyAs(const api::Ref<T>& given);
+  template <typename T>
+  Verdict Create(T& object) const;
+  template <typename T>
+  Verdict Update(size_t entry, document::Value applied);
+  void Store(std::string key, api::Object object, document::Value last_applied);
+  std::string GenerateName(const api::ObjectMeta& metadata);
+
+  std::string default_namespace_;
+  Chain chain_;
+  std::vector<Entry> entries_;
+  std::unordered_map<std::string, size_t> index_;         // Into entries_, by kind, namespace and name.
+  std::map<std::string, bool, std::less<>> terminating_;  // For every namespace.
+  std::map<std::string, uint64_t> generated_;             // How many names were drawn for each prefix.
+  std::vector<std::shared_ptr<const document::Tree>> trees_;
+};
+
+}  // namespace schedlab::admission

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <type_traits>
+
+#include "admission/defaults.h"
+#include "admission/plugins/default_storage_class.h"
+#include "admission/plugins/limit_ranger.h"
+#include "admission/plugins/priority.h"
+#include "admission/plugins/runtime_class.h"
+#include "admission/refusal.h"
+#include "admission/validation/common.h"
+#include "admission/validation/validation.h"
+#include "api/object.h"
+
+namespace schedlab::admission {
+
+// The way of one object through the API server: defaulting, mutating plugins, validation, validating
+// plugins. It stores nothing, and knows only the classes and ranges that it is told to watch.
+// Create and Update take an object that has its name and namespace, and leave it as it would be stored.
+class Chain {
+ public:
+  void Watch(const api::Object& stored);
+  void Forget(const api::Object& deleted);
+
+  Verdict Create(api::Pod& pod) const;
+  static Verdict Update(api::Pod& pod, const api::Pod& old);
+
+  template <typename T>
+  Verdict Create(T& object) const {
+    SetDefaults(object);
+    if constexpr (std::is_same_v<T, api::PersistentVolumeClaim>) default_storage_class_.Mutate(object);
+    api::FieldErrors errors;
+    Validate(object, errors);
+    return errors.empty() ? RunValidatingPlugins(object) : Invalid(object.metadata, errors);
+  }
+
+  template <typename T>
+  Verdict Update(T& object, const T& old) const {
+    SetDefaults(object);
+    api::FieldErrors errors;
+    // A class's value is fixed, so the server does not ask again whether it is in range.
+    if constexpr (std::is_same_v<T, api::PriorityClass>) {
+      ValidateMetadata(object.metadata, api::CheckDnsSubdomain, errors);
+    } else {
+      Validate(object, errors);
+    }
+    ValidateChange(object, old, errors);
+    return errors.empty() ? RunValidatingPlugins(object) : Invalid(object.metadata, errors);
+  }
+
+ private:
+  template <typename T>
+  Verdict RunValidatingPlugins(const T& object) const {
+    if constexpr (std::is_same_v<T, api::PersistentVolumeClaim>) return limit_ranger_.Validate(object);
+    if constexpr (std::is_same_v<T, api::PriorityClass>) return priority_.Validate(object);
+    return std::nullopt;
+  }
+
+  LimitRangerPlugin limit_ranger_;
+  PriorityPlugin priority_;
+  DefaultStorageClassPlugin default_storage_class_;
+  RuntimeClassPlugin runtime_class_;
+};
+
+}  // namespace schedlab::admission

@@ -1,0 +1,152 @@
+#include <fmt/format.h>
+
+#include "admission/validation/placement.h"
+#include "admission/validation/resources.h"
+#include "admission/validation/validation.h"
+#include "admission/validation/volumes.h"
+
+namespace schedlab::admission {
+namespace {
+
+using api::Container;
+
+void ValidatePortNumber(int32_t number, const Path& path, FieldErrors& errors) {
+  if (number < 0 || number > 65535) errors.Invalid(path, number, "must be between 1 and 65535, inclusive");
+}
+
+void ValidatePort(const api::ContainerPort& port, const Path& path, FieldErrors& errors) {
+  if (port.container_port == 0) errors.Required(path.Child("containerPort"));
+  ValidatePortNumber(port.container_port, path.Child("containerPort"), errors);
+  ValidatePortNumber(port.host_port, path.Child("hostPort"), errors);
+  ValidateOneOf(port.protocol, {"SCTP", "TCP", "UDP"}, path.Child("protocol"), errors);
+}
+
+void ValidateContainer(const Container& container, const Path& path, FieldErrors& errors) {
+  ValidateRequiredText(api::CheckDnsLabel, container.name, path.Child("name"), errors);
+  if (container.image.empty()) errors.Required(path.Child("image"));
+  for (size_t i = 0; i < container.ports.size(); ++i) {
+    ValidatePort(container.ports[i], path.Child("ports").Index(i), errors);
+  }
+  ValidateContainerResources(container.resources, path.Child("resources"), errors);
+}
+
+void ValidateHostPortsDiffer(std::span<const Container> containers, const Path& path, FieldErrors& errors) {
+  std::set<std::string> taken;
+  for (size_t i = 0; i < containers.size(); ++i) {
+    for (size_t j = 0; j < containers[i].ports.size(); ++j) {
+      const api::ContainerPort& port = containers[i].ports[j];
+      if (port.host_port == 0) continue;
+      const auto [address, is_new] =
+          taken.insert(fmt::format("{}/{}/{}", port.protocol, port.host_ip, port.host_port));
+      if (!is_new) errors.Duplicate(path.Index(i).Child("ports").Index(j).Child("hostPort"), *address);
+    }
+  }
+}
+
+void ValidateContainers(const api::PodSpec& spec, const Path& spec_path, FieldErrors& errors) {
+  SeenTexts names;
+  const Path regular = spec_path.Child("containers");
+  if (spec.containers.empty()) errors.Required(regular);
+  for (size_t i = 0; i < spec.containers.size(); ++i) {
+    const Container& container = spec.containers[i];
+    const Path at = regular.Index(i);
+    ValidateContainer(container, at, errors);
+    if (names.Repeats(container.name)) errors.Duplicate(at.Child("name"), container.name);
+    if (container.restart_policy) {
+      errors.Forbidden(at.Child("restartPolicy"), "may not be set for non-init containers");
+    }
+  }
+  ValidateHostPortsDiffer(spec.containers, regular, errors);
+
+  const Path init = spec_path.Child("initContainers");
+  for (size_t i = 0; i < spec.init_containers.size(); ++i) {
+    const Container& container = spec.init_containers[i];
+    const Path at = init.Index(i);
+    ValidateContainer(container, at, errors);
+    if (container.restart_policy) {
+      ValidateOneOf(*container.restart_policy, {"Always"}, at.Child("restartPolicy"), errors);
+    }
+    if (!container.name.empty() && names.Repeats(container.name)) {
+      errors.Duplicate(at.Child("name"), container.name);
+    }
+    // Each is checked alone, so the server names initContainers[0] whichever it is.
+    ValidateHostPortsDiffer({&container, 1}, init, errors);
+  }
+}
+
+void ValidateHostNetworkPorts(const std::vector<Container>& containers, const Path& path,
+                              FieldErrors& errors) {
+  for (size_t i = 0; i < containers.size(); ++i) {
+    for (size_t j = 0; j < containers[i].ports.size(); ++j) {
+      const api::ContainerPort& port = containers[i].ports[j];
+      if (port.host_port == port.container_port) continue;
+      errors.Invalid(path.Index(i).Child("ports").Index(j).Child("hostPort"), port.host_port,
+                     "must match `containerPort` when `hostNetwork` is true");
+    }
+  }
+}
+
+void ValidateGates(const std::vector<api::Named>& gates, const Path& path, FieldErrors& errors) {
+  SeenTexts names;
+  for (size_t i = 0; i < gates.size(); ++i) {
+    ValidateText(api::CheckQualifiedName, gates[i].name, path.Index(i), errors);
+    if (names.Repeats(gates[i].name)) errors.Duplicate(path.Index(i), gates[i].name);
+  }
+}
+
+void ValidateImagesTrimmed(const std::vector<Container>& containers, const Path& path, FieldErrors& errors) {
+  constexpr std::string_view kSpace = " \t\n\v\f\r";
+  for (size_t i = 0; i < containers.size(); ++i) {
+    const std::string& image = containers[i].image;
+    if (!image.empty() && (api::Contains(kSpace, image.front()) || api::Contains(kSpace, image.back()))) {
+      errors.Invalid(path.Index(i).Child("image"), image, "must not have leading or trailing whitespace");
+    }
+  }
+}
+
+void ValidateSpec(const api::Pod& pod, const Path& path, FieldErrors& errors) {
+  const api::PodSpec& spec = *pod.spec;
+  ValidateVolumes(pod, path.Child("volumes"), errors);
+  ValidateContainers(spec, path, errors);
+  ValidatePodLevelResources(spec, path.Child("resources"), errors);
+  if (spec.host_network) ValidateHostNetworkPorts(spec.containers, path.Child("containers"), errors);
+  ValidateLabels(spec.node_selector, path.Child("nodeSelector"), errors);
+  ValidateAffinity(spec, path.Child("affinity"), errors);
+  ValidateGates(spec.scheduling_gates, path.Child("schedulingGates"), errors);
+  ValidateSpreadConstraints(spec.topology_spread_constraints, path.Child("topologySpreadConstraints"),
+                            errors);
+  if (!pod.node_name.empty())
+    ValidateText(api::CheckDnsSubdomain, pod.node_name, path.Child("nodeName"), errors);
+  ValidateTolerations(spec.tolerations, path.Child("tolerations"), errors);
+  if (!spec.priority_class_name.empty()) {
+    ValidateText(api::CheckDnsSubdomain, spec.priority_class_name, path.Child("priorityClassName"), errors);
+  }
+  if (spec.runtime_class_name) {
+    ValidateText(api::CheckDnsSubdomain, *spec.runtime_class_name, path.Child("runtimeClassName"), errors);
+  }
+  if (spec.preemption_policy) {
+    ValidatePreemptionPolicy(*spec.preemption_policy, path.Child("preemptionPolicy"), errors);
+  }
+  ValidateOverhead(spec.overhead, path.Child("overhead"), errors);
+}
+
+}  // namespace
+
+void Validate(const api::Pod& pod, FieldErrors& errors) {
+  constexpr std::string_view kMirror = "kubernetes.io/config.mirror";
+  ValidateMetadata(pod.metadata, api::CheckDnsSubdomain, errors);
+  if (const auto* mirror = pod.metadata.annotations.Find(kMirror);
+      mirror != nullptr && pod.node_name.empty()) {
+    errors.Invalid(Path("metadata.annotations").Key(kMirror), *mirror,
+                   "must set spec.nodeName if mirror pod annotation is set");
+  }
+  const Path spec("spec");
+  ValidateSpec(pod, spec, errors);
+  ValidateImagesTrimmed(pod.spec->containers, spec.Child("containers"), errors);
+  ValidateImagesTrimmed(pod.spec->init_containers, spec.Child("initContainers"), errors);
+  if (!pod.node_name.empty() && !pod.spec->scheduling_gates.empty()) {
+    errors.Forbidden(spec.Child("nodeName"), "cannot be set until all schedulingGates have been cleared");
+  }
+}
+
+}  // namespace schedlab::admission

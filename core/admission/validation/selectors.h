@@ -1,0 +1,16 @@
+#pragma once
+
+#include <optional>
+
+#include "admission/validation/common.h"
+#include "api/selector.h"
+
+namespace schedlab::admission {
+
+void ValidateLabelSelector(const std::optional<api::LabelSelector>& selector, const Path& path,
+                           FieldErrors& errors);
+void ValidateNodeSelector(const api::NodeSelector& selector, const Path& path, FieldErrors& errors);
+// Unlike a required term, it may hold values that no label can have.
+void ValidatePreference(const api::NodeSelectorTerm& term, const Path& path, FieldErrors& errors);
+
+}  // namespace schedlab::admission
