@@ -1,5 +1,10 @@
 # Finds the libraries, and names them schedlab_fmt, schedlab_rapidjson and schedlab_yaml.
 
+if(EMSCRIPTEN)
+  include(${CMAKE_CURRENT_LIST_DIR}/WasmDependencies.cmake)
+  return()
+endif()
+
 find_package(fmt 9 REQUIRED)
 add_library(schedlab_fmt INTERFACE)
 target_link_libraries(schedlab_fmt INTERFACE fmt::fmt)

@@ -6,6 +6,7 @@ shopt -s inherit_errexit
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd -P)
 cache=$(realpath -m "${SCHEDLAB_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/schedlab}")
+export SCHEDLAB_CACHE=$cache
 cd "$root"
 
 say() { printf '==> %s\n' "$*" >&2; }
@@ -54,3 +55,14 @@ install_once() {
     touch "$dir/.installed"
   ) 9>"$dir.lock"
 }
+
+# sources PATTERN...: the files that match, committed or not, without the ignored and the deleted.
+sources() {
+  local file
+  git ls-files --cached --others --exclude-standard -- "$@" | sort -u | while read -r file; do
+    if [[ -f $file ]]; then echo "$file"; fi
+  done
+}
+
+# cxx_sources [PATH...]
+cxx_sources() { sources "$@" | grep -E '\.(cc|h)$'; }

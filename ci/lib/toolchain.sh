@@ -4,6 +4,7 @@
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 micromamba_release=2.9.0-0
+jobs=${SCHEDLAB_JOBS:-$(nproc)}
 
 fetch_micromamba() {
   local dir=$1
@@ -29,10 +30,12 @@ create_environment() {
     micromamba=$cache/micromamba-$micromamba_release/micromamba
   fi
   say "Installing $1 into $2"
-  "$micromamba" create --yes --quiet --root-prefix "$cache/mamba" --prefix "$2" --file "$1" ||
-    die "micromamba could not install $1." \
-      "It needs to reach conda-forge, glibc 2.34 or newer, and 5 GB free in $cache." \
+  if ! "$micromamba" create --yes --root-prefix "$cache/mamba" --prefix "$2" --file "$1" &>"$2.log"; then
+    tail -n 12 "$2.log" >&2
+    die "micromamba could not install $1. Its whole output is in $2.log." \
+      "It needs to reach conda-forge, glibc 2.34 or newer, and 6 GB free in $cache." \
       "Set SCHEDLAB_CACHE to use another folder. It is safe to run this again."
+  fi
 }
 
 toolchain=$cache/toolchain-$(digest <environment.yml)
@@ -58,4 +61,4 @@ configure_native() {
 }
 
 # build DIR [TARGET...]
-build() { ninja -C "$1" -j "${SCHEDLAB_JOBS:-$(nproc)}" "${@:2}"; }
+build() { ninja -C "$1" -j "$jobs" "${@:2}"; }

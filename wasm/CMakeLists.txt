@@ -1,0 +1,17 @@
+# Links the module into dist/, where tsc puts the rest of the package.
+add_executable(schedlab_wasm binding.cc)
+target_link_libraries(schedlab_wasm PRIVATE schedlab::schedlab embind)
+set_target_properties(schedlab_wasm PROPERTIES OUTPUT_NAME schedlab
+                                               RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/dist)
+target_link_options(
+  schedlab_wasm
+  PRIVATE
+  -sMODULARIZE
+  -sEXPORT_ES6
+  -sENVIRONMENT=web,worker,node
+  -sFILESYSTEM=0
+  -sALLOW_MEMORY_GROWTH
+  -sMAXIMUM_MEMORY=4GB
+  -sSTACK_SIZE=4MB # The default overflows before the limit on nesting is reached.
+  -sDYNAMIC_EXECUTION=0 # No eval, so that a strict content security policy allows it.
+)

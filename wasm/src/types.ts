@@ -1,0 +1,128 @@
+export interface InputFile {
+  name: string;
+  /** YAML or JSON. Bytes are read as the command reads a file. */
+  text: string | Uint8Array;
+}
+
+export interface RunOptions {
+  /** A release, such as "1.34". If absent, the Scenario's or the default. */
+  kubernetes?: string;
+  /** A whole number from 0 to 2^32 - 1. If absent, the Scenario's or 1. */
+  seed?: number;
+  /** For objects that name none. If absent, "default". */
+  namespace?: string;
+}
+
+export interface Progress {
+  /** Pods that the scheduler has tried at least once. */
+  attempted: number;
+  /** Pods that it was given. */
+  queued: number;
+  done: boolean;
+}
+
+export interface FinishOptions {
+  /** Stops the run between two slices. It can be taken up again. */
+  signal?: AbortSignal;
+  /** Called after each slice. */
+  onProgress?: (progress: Progress) => void;
+}
+
+export interface ResultOptions {
+  /** Gives each pod its `nodes`. */
+  explain?: boolean;
+}
+
+/** The files, kept in parsed form from one run to the next. */
+export interface Workspace {
+  /** Replaces the list of files. One with the same name and text as before is not parsed again. */
+  setFiles(files: readonly InputFile[]): void;
+  /** Begins a run of the files as they are now. Bad input is reported in its result. */
+  start(options?: RunOptions): Run;
+}
+
+export interface Run {
+  /** Goes on for at most this many scheduling attempts. */
+  advance(attempts: number): Progress;
+  /** Goes on until the cluster has settled, in short slices between which other tasks run. */
+  finish(options?: FinishOptions): Promise<void>;
+  /** The pods decided so far. */
+  result(options?: ResultOptions): Result;
+  /** The result as `schedlab run -o json` prints it, without the final newline. */
+  json(options?: ResultOptions): string;
+  /** One pod of the result, with its `nodes`. Undefined if the result has no such pod. */
+  explain(namespace: string, name: string): PodResult | undefined;
+  /** Frees the run's memory, which garbage collection does not. */
+  dispose(): void;
+}
+
+export interface Result {
+  apiVersion: "schedlab/v1";
+  kind: "Result";
+  kubernetes: string;
+  seed: number;
+  diagnostics: Diagnostic[];
+  pods: PodResult[];
+  /** How many objects of each kind were passed over because they do not affect scheduling. */
+  skipped: Record<string, number>;
+}
+
+export type Severity = "error" | "warning" | "note";
+
+export interface Diagnostic {
+  severity: Severity;
+  code: string;
+  message: string;
+  field?: string;
+  file?: string;
+  /** From 1. */
+  line?: number;
+  /** From 1, in Unicode code points. */
+  column?: number;
+}
+
+export type PodStatus =
+  "Scheduled" | "Unschedulable" | "Gated" | "Rejected" | "Ignored" | "Error" | "Preempted";
+
+export interface PodResult {
+  namespace: string;
+  name: string;
+  status: PodStatus;
+  node?: string;
+  /** Word for word what Kubernetes writes. */
+  message?: string;
+  /** Each is "namespace/name". */
+  victims?: string[];
+  /** "namespace/name". */
+  preemptedBy?: string;
+  /** Equally good nodes, among which the seed chose. At most ten are named, unless the pod is explained. */
+  tie?: { count: number; nodes: string[] };
+  /** Every node at the pod's last attempt, if the pod is explained and had one. */
+  nodes?: NodeExplanation[];
+}
+
+export type Verdict = "Feasible" | "Filtered" | "NotExamined";
+
+export interface NodeExplanation {
+  name: string;
+  verdict: Verdict;
+  reasons: FilterReason[];
+  /** By plugin. Those that skipped are absent. */
+  scores: Record<string, PluginScore>;
+  /** Absent where scoring did not run. */
+  total?: number;
+}
+
+export interface FilterReason {
+  plugin: string;
+  /** Kubernetes' words. */
+  message: string;
+  /** schedlab's, with the figures. */
+  detail?: string;
+}
+
+export interface PluginScore {
+  raw: number;
+  normalized: number;
+  weighted: number;
+}
