@@ -15,6 +15,7 @@ using document::Type;
 using document::Value;
 
 constexpr std::string_view kOwnApiVersion = "schedlab/v1";
+constexpr std::string_view kSchedulerGroup = "kubescheduler.config.k8s.io/";
 
 // Kinds that are skipped although they can change the answer.
 constexpr auto kUnmodelled = std::to_array<std::pair<std::string_view, std::string_view>>({
@@ -58,7 +59,7 @@ class Reader {
              "a second `kind` in one document: is a `---` missing above this object?");
     } else if (type.kind.empty()) {
       Report(value, "not-an-object", "the object has no kind");
-    } else if (type.kind.ends_with("List") && (type.kind == "List" || value["items"].exists())) {
+    } else if (IsList(value, type.kind)) {
       ReadItems(value["items"],
                 {type.kind == "List" ? "" : type.api_version, type.kind.substr(0, type.kind.size() - 4)});
     } else {
@@ -67,6 +68,13 @@ class Reader {
   }
 
  private:
+  // An empty list may have no `items`, and a custom kind may end in List without being one.
+  static bool IsList(Value value, std::string_view kind) {
+    if (!kind.ends_with("List")) return false;
+    kind.remove_suffix(4);
+    return kind.empty() || value["items"].exists() || FindKind(kind) != nullptr;
+  }
+
   void ReadItems(Value items, TypeMeta implied) {
     if (items.type() != Type::kList && !items.is_null()) {
       Report(items, "wrong-type", "items: expected a list");
@@ -79,7 +87,8 @@ class Reader {
 
   void ReadObject(Value value, TypeMeta type) {
     const Kind* kind = FindKind(type.kind);
-    if (type.kind == "KubeSchedulerConfiguration" || (type.kind == "Policy" && IsSchedulerPolicy(value))) {
+    if (type.kind == "KubeSchedulerConfiguration" ||
+        (type.kind == "Policy" && IsSchedulerPolicy(value, type))) {
       manifest_.scheduler_configurations.push_back(value);
     } else if (type.IsCustom()) {
       ++manifest_.skipped[std::string(type.kind)];
@@ -96,8 +105,9 @@ class Reader {
     }
   }
 
-  static bool IsSchedulerPolicy(Value value) {
-    return value["predicates"].exists() || value["priorities"].exists() || value["extenders"].exists();
+  static bool IsSchedulerPolicy(Value value, TypeMeta type) {
+    return type.api_version == "v1" || type.api_version.starts_with(kSchedulerGroup) ||
+           value["predicates"].exists() || value["priorities"].exists() || value["extenders"].exists();
   }
 
   bool CheckVersion(Value value, TypeMeta type, std::string_view wanted) {
@@ -121,18 +131,33 @@ class Reader {
   void Skip(Value value, TypeMeta type) {
     std::vector<std::string_view> known = KindNames();
     known.insert(known.end(), {"NodePool", "Scenario", "KubeSchedulerConfiguration"});
-    const std::string_view meant = document::Closest(type.kind, known);
+    const std::string_view meant = type.api_version.starts_with(kSchedulerGroup)
+                                       ? "KubeSchedulerConfiguration"
+                                       : document::Closest(type.kind, known);
     if (!meant.empty() || type.api_version.starts_with("schedlab/")) {
       Report(value["kind"], "unknown-kind",
              fmt::format("there is no kind {}{}", Quote(type.kind),
                          meant.empty() ? "" : "; did you mean " + Quote(meant) + "?"));
       return;
     }
+    if (type.kind == "ConfigMap") WarnOfEmbeddedConfiguration(value["data"]);
     const bool first = ++manifest_.skipped[std::string(type.kind)] == 1;
     for (const auto& [kind, consequence] : kUnmodelled) {
       if (!first || kind != type.kind) continue;
       Report(value, "not-modelled", fmt::format("{} is not modelled: {}", kind, consequence),
              Severity::kNote);
+    }
+  }
+
+  void WarnOfEmbeddedConfiguration(Value data) {
+    for (const Value file : data) {
+      if (file.text().find(kSchedulerGroup) == std::string_view::npos) continue;
+      Report(
+          file, "not-modelled",
+          fmt::format(
+              "the scheduler configuration in {} is not read from a ConfigMap; give it as a file of its own",
+              Quote(file.key())),
+          Severity::kWarning);
     }
   }
 

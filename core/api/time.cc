@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <chrono>
 
 namespace schedlab::api {
@@ -18,8 +19,15 @@ struct Unit {
   std::string_view name;
   int64_t nanoseconds;
 };
-constexpr auto kUnits = std::to_array<Unit>(
-    {{"ns", 1}, {"µs", 1000}, {"us", 1000}, {"ms", 1'000'000}, {"s", kSecond}, {"m", kMinute}, {"h", kHour}});
+// Go reads both the micro sign and the Greek mu, and writes the first.
+constexpr auto kUnits = std::to_array<Unit>({{"ns", 1},
+                                             {"µs", 1000},
+                                             {"us", 1000},
+                                             {"μs", 1000},
+                                             {"ms", 1'000'000},
+                                             {"s", kSecond},
+                                             {"m", kMinute},
+                                             {"h", kHour}});
 
 std::string_view TakeDigits(std::string_view& text) {
   const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
@@ -88,8 +96,10 @@ std::optional<Duration> Duration::Parse(std::string_view text) {
     text.remove_prefix(name.size());
     const auto* unit = std::ranges::find(kUnits, name, &Unit::name);
     int64_t part = 0;
-    if ((whole.empty() && fraction.empty()) || whole.size() > 18 || unit == kUnits.end() ||
-        __builtin_mul_overflow(Number(whole), unit->nanoseconds, &part) ||
+    const bool too_large =
+        std::from_chars(whole.data(), whole.data() + whole.size(), part).ec == std::errc::result_out_of_range;
+    if ((whole.empty() && fraction.empty()) || too_large || unit == kUnits.end() ||
+        __builtin_mul_overflow(part, unit->nanoseconds, &part) ||
         __builtin_add_overflow(total, part, &total) ||
         __builtin_add_overflow(total, FractionOf(unit->nanoseconds, fraction), &total)) {
       return std::nullopt;
@@ -124,7 +134,7 @@ std::optional<Time> Time::Parse(std::string_view text) {
   int64_t minutes = (((days * 24) + at(text, 11)) * 60) + at(text, 14);
 
   std::string_view zone = text.substr(kDateAndTime.size());
-  const int64_t fraction = FractionOf(kSecond, TakeFraction(zone));
+  const int64_t fraction = Fits(zone.substr(0, 2), ".9") ? FractionOf(kSecond, TakeFraction(zone)) : 0;
   if (Fits(zone, "+99:99") || Fits(zone, "-99:99")) {
     minutes += int64_t{zone[0] == '+' ? -1 : 1} * ((at(zone, 1) * 60) + at(zone, 4));
   } else if (zone != "Z") {
@@ -139,6 +149,12 @@ std::optional<Time> Time::Parse(std::string_view text) {
 Time Time::operator+(Duration later) const {
   Time sum;
   return __builtin_add_overflow(nanoseconds, later.nanoseconds, &sum.nanoseconds) ? Time{INT64_MAX} : sum;
+}
+
+Duration Time::operator-(Time earlier) const {
+  Duration between;
+  if (!__builtin_sub_overflow(nanoseconds, earlier.nanoseconds, &between.nanoseconds)) return between;
+  return {*this > earlier ? INT64_MAX : -INT64_MAX};
 }
 
 void Decode(document::Field field, Duration& out) {

@@ -29,9 +29,9 @@ struct Time {
   // RFC 3339: 2025-01-31T12:00:00Z.
   static std::optional<Time> Parse(std::string_view text);
 
-  // Stops at the end of the range.
+  // These two stop at the end of the range.
   Time operator+(Duration later) const;
-  Duration operator-(Time earlier) const { return {nanoseconds - earlier.nanoseconds}; }
+  Duration operator-(Time earlier) const;
   auto operator<=>(const Time&) const = default;
 };
 

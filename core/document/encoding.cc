@@ -16,7 +16,7 @@ std::optional<SyntaxError> ConvertFrom(std::string& bytes) {
   bool valid = true;
   while (valid && in.Peek() != 0)
     valid = rapidjson::Transcoder<Encoding, rapidjson::UTF8<>>::Transcode(in, out);
-  valid = valid && raw.Tell() == bytes.size();
+  valid = valid && raw.Tell() == bytes.size() && bytes.size() % 2 == 0;
   bytes.assign(out.GetString(), out.GetSize());
   if (valid) return std::nullopt;
   return SyntaxError{bytes.size(), "the file is not valid UTF-16; save it as UTF-8"};
@@ -28,7 +28,7 @@ std::optional<SyntaxError> ConvertToUtf8(std::string& bytes) {
   if (bytes.starts_with("\xFF\xFE")) return ConvertFrom<rapidjson::UTF16LE<char16_t>>(bytes);
   if (bytes.starts_with("\xFE\xFF")) return ConvertFrom<rapidjson::UTF16BE<char16_t>>(bytes);
   if (bytes.starts_with("\x1F\x8B")) return SyntaxError{0, "the file is compressed; unpack it with gunzip"};
-  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
+  if (bytes.starts_with(kByteOrderMark)) bytes.erase(0, kByteOrderMark.size());
 
   bool ascii = true;
   for (const char c : bytes) ascii &= static_cast<signed char>(c) > 0;

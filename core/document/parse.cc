@@ -50,7 +50,13 @@ std::shared_ptr<const Tree> Parse(std::string file_name, std::string bytes, Diag
     // kubectl takes JSON with comments, or with `---` between values, as the YAML that it is.
     auto as_yaml = std::make_shared<Tree>(source);
     const bool cut_off = error->offset >= source->text().size();
-    if (!cut_off && !error->over_limit && ReadYaml(source->text(), *as_yaml).empty()) return as_yaml;
+    if (!cut_off && !error->over_limit) {
+      const std::vector<SyntaxError> errors = ReadYaml(source->text(), *as_yaml);
+      if (errors.empty() || source->text().find("\n---") != std::string_view::npos) {
+        for (const SyntaxError& one : errors) report(one);
+        return as_yaml;
+      }
+    }
     report(*error);
   }
   return tree;

@@ -9,6 +9,7 @@ namespace {
 constexpr size_t kLandmarkSpacing = 4096;
 
 int Characters(std::string_view utf8) {
+  if (utf8.starts_with(kByteOrderMark)) utf8.remove_prefix(kByteOrderMark.size());
   return static_cast<int>(std::ranges::count_if(utf8, [](char c) { return (c & 0xC0) != 0x80; }));
 }
 

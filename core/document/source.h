@@ -9,6 +9,8 @@
 
 namespace schedlab::document {
 
+inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
 // The name and UTF-8 text of one input file.
 class Source {
  public:

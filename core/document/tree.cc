@@ -59,12 +59,11 @@ Value Tree::OpenLike(std::string_view key, Value model) {
 }
 
 Value Tree::Copy(std::string_view key, Value value) {
-  if (value.type() < Type::kList) {
-    const Value copy = Add(key, value.type(), value.text());
-    TakePosition(copy, value);
-    return copy;
-  }
-  const Value copy = OpenLike(key, value);
+  const bool scalar = value.type() < Type::kList;
+  const Value copy = scalar ? Add(key, value.type(), value.text()) : Open(key, value.type());
+  TakePosition(copy, value);
+  if (value.overrides()) MarkOverriding(copy);
+  if (scalar) return copy;
   for (const Value child : value) Copy(child.key(), child);
   Close();
   return copy;

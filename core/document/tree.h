@@ -41,6 +41,8 @@ class Value {
 
   // Where the value starts or, for a member, its key.
   Position position() const;
+  // Whether this member displaced another of the same key as a YAML `<<` was resolved.
+  bool overrides() const;
 
   bool operator==(const Value&) const = default;
 
@@ -90,6 +92,7 @@ class Tree {
   // Copies all of `value`, which is of another tree, keeping positions.
   Value Copy(std::string_view key, Value value);
   void Close();
+  void MarkOverriding(Value member) { entries_[member.index_].overrides = true; }
 
   // Removes `value`, which must be the last one added at its level, even if it is still open.
   void Drop(Value value);
@@ -108,6 +111,7 @@ class Tree {
     uint32_t offset;
     uint16_t source;
     Type type;
+    bool overrides;
   };
 
   void TakePosition(Value to, Value from);
@@ -131,6 +135,8 @@ inline std::string_view Value::text() const {
   const Tree::Entry& entry = tree_->entries_[index_];
   return {tree_->text_.data() + entry.text_at + entry.key_size, entry.size};
 }
+
+inline bool Value::overrides() const { return exists() && tree_->entries_[index_].overrides; }
 
 inline size_t Value::size() const { return type() >= Type::kList ? tree_->entries_[index_].size : 0; }
 

@@ -6,40 +6,24 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
+
 #include <sstream>
 #include <utility>
 
 #include "document/input_limits.h"
+#include "document/merge_keys.h"
 #include "document/readers.h"
 #include "document/scalar.h"
+#include "document/yaml_text.h"
 
 namespace schedlab::document {
 namespace {
-
-constexpr std::string_view kMergeKey = "<<";
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-constexpr std::string_view kTemplateMessage = "this is an unrendered template; run `helm template` first";
 
 // The only way to stop yaml-cpp from inside an event. Caught in this file.
 struct Stop : std::exception {
   explicit Stop(SyntaxError cause) : error(std::move(cause)) {}
   SyntaxError error;
 };
-
-// `text` starts at an opening quote.
-bool QuoteIsClosed(std::string_view text) {
-  const char quote = text[0];
-  for (size_t i = 1; i < text.size(); ++i) {
-    const bool escape = quote == '"' ? text[i] == '\\' : text.substr(i, 2) == "''";
-    if (escape) {
-      ++i;
-    } else if (text[i] == quote) {
-      return true;
-    }
-  }
-  return false;
-}
 
 // Builds the documents of one stretch of a file, and covers what yaml-cpp leaves to its caller:
 // aliases, merge keys, unclosed quotes and limits.
@@ -51,23 +35,29 @@ class Handler : public YAML::EventHandler {
   void OnDocumentStart(const YAML::Mark& mark) override {
     // On a stray comma yaml-cpp yields empty documents without moving on.
     if (mark.pos == last_start_) Fail(mark, "invalid YAML: unexpected character");
+    // It also starts a document at any text that cannot continue the one before, such as a stray outdent.
+    if (last_start_ >= 0 && !MayStartDocument(text_, mark.pos)) {
+      if (last_document_.exists()) tree_.Drop(last_document_);
+      Fail(mark, "invalid YAML: this does not fit the lines above; check the indentation");
+    }
     last_start_ = mark.pos;
+    last_document_ = {};
     anchored_.clear();
   }
   void OnDocumentEnd() override {}
 
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
-    Scalar(mark, anchor, Type::kNull, "null");
+    YAML::Mark start = mark;
+    start.pos = static_cast<int>(StartOfNull(text_, mark.pos));
+    Scalar(start, anchor, Type::kNull, "null");
   }
 
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& text) override {
-    const std::string_view rest = From(mark);
-    if ((rest.starts_with('"') || rest.starts_with('\'')) && !QuoteIsClosed(rest)) {
-      Fail(mark, "this quote is never closed");
-    }
-    const bool typed =
-        tag == "?" || tag.ends_with(":int") || tag.ends_with(":bool") || tag.ends_with(":float");
+    if (const auto quote = FindUnclosedQuote(text_, mark.pos))
+      throw Stop({base_ + *quote, "this quote is never closed"});
+    const bool typed = tag == "?" || tag.ends_with(":int") || tag.ends_with(":bool") ||
+                       tag.ends_with(":float") || tag.ends_with(":null");
     Scalar(mark, anchor, typed ? TypeOfPlainScalar(text) : Type::kString, text);
   }
 
@@ -80,7 +70,10 @@ class Handler : public YAML::EventHandler {
       Scalar(mark, YAML::NullAnchor, value.type(), value.text());
     } else {
       BeginContainer(mark, height);
-      Expand(tree_, TakeKey(), value);
+      const size_t offset = Offset(mark);
+      tree_.Open(TakeKey(), value.type(), offset);
+      for (const Value child : value) Expand(tree_, child.key(), child);
+      tree_.Close();
     }
   }
 
@@ -130,9 +123,10 @@ class Handler : public YAML::EventHandler {
       const std::string_view boolean = IsTrue(text) ? "true" : "false";
       key_ = type == Type::kNumber ? ToDecimal(text) : std::string(type == Type::kBool ? boolean : text);
       key_offset_ = offset;
-      open_.back().merges |= text == kMergeKey;
+      open_.back().merges |= text == kMergeKey && From(mark).starts_with(kMergeKey);
     } else if (!open_.empty() || type != Type::kNull) {
-      tree_.Add(TakeKey(), type, text, offset);
+      const Value added = tree_.Add(TakeKey(), type, text, offset);
+      if (open_.empty()) last_document_ = added;
     }
     if (anchor != YAML::NullAnchor) anchored_[anchor] = {anchors_.Add({}, type, text), 0};
   }
@@ -162,33 +156,16 @@ class Handler : public YAML::EventHandler {
     if (closed.anchor != YAML::NullAnchor) {
       anchored_[closed.anchor] = {Expand(anchors_, {}, closed.value), closed.height};
     }
+    if (open_.size() == 1) last_document_ = closed.value;
     open_.pop_back();
   }
 
-  // A map's own members win over merged ones, and an earlier merged map over a later one.
   void ResolveMerges(Container& map) {
     Tree aside;
     const Value written = Expand(aside, map.value.key(), map.value);
     tree_.Drop(map.value);
     map.value = tree_.OpenLike(written.key(), written);
-    std::set<std::string_view> keys;
-    std::vector<Value> merged;
-    for (const Value member : written) {
-      if (member.key() != kMergeKey) {
-        keys.insert(member.key());
-        tree_.Copy(member.key(), member);
-      } else if (member.type() == Type::kList) {
-        for (const Value element : member) merged.push_back(element);
-      } else {
-        merged.push_back(member);
-      }
-    }
-    for (const Value other : merged) {
-      if (other.type() != Type::kMap) throw Stop({map.offset, "`<<` must be given a map, or a list of maps"});
-      for (const Value member : other) {
-        if (keys.insert(member.key()).second) tree_.Copy(member.key(), member);
-      }
-    }
+    if (!CopyMerged(written, tree_)) throw Stop({map.offset, "`<<` must be given a map, or a list of maps"});
     tree_.Close();
   }
 
@@ -211,6 +188,7 @@ class Handler : public YAML::EventHandler {
   Tree& tree_;
   size_t& expanded_bytes_;
   int last_start_ = -1;
+  Value last_document_;
   std::vector<Container> open_;
   std::optional<std::string> key_;
   size_t key_offset_ = 0;
@@ -218,43 +196,13 @@ class Handler : public YAML::EventHandler {
   std::map<YAML::anchor_t, Anchored> anchored_;
 };
 
-// Names the likely cause where yaml-cpp only names the symptom.
-SyntaxError Describe(const YAML::Exception& exception, std::string_view text, size_t base) {
-  const size_t at = std::min<size_t>(std::max(exception.mark.pos, 0), text.size());
-  const size_t line_start = at == 0 ? 0 : text.rfind('\n', at - 1) + 1;
-  const std::string_view line = text.substr(line_start, text.find('\n', line_start) - line_start);
-  if (line.substr(0, line.find_first_not_of(" \t")).find('\t') != std::string_view::npos) {
-    return {base + line_start, "this line is indented with a tab; YAML allows only spaces"};
-  }
-  if (line.find("{{") != std::string_view::npos) return {base + at, std::string(kTemplateMessage)};
-  return {base + at, fmt::format("invalid YAML: {}", exception.msg)};
-}
-
-// The offset of the next line that starts a document, or the end.
-size_t NextDocument(std::string_view text, size_t from) {
-  for (size_t at = text.find("\n---", from); at != std::string_view::npos; at = text.find("\n---", at + 1)) {
-    if (text.substr(at + 4, 1).find_first_not_of(" \t\r\n") == std::string_view::npos) return at + 1;
-  }
-  return text.size();
-}
-
-// Files joined with `cat` have byte-order marks inside; each becomes blank lines, which keeps offsets.
-std::string WithoutByteOrderMarks(std::string_view stretch) {
-  std::string text(stretch);
-  for (size_t at = text.find(kByteOrderMark); at != std::string::npos;
-       at = text.find(kByteOrderMark, at + 1)) {
-    if (at > 0 && text[at - 1] == '\n') text.replace(at - 1, 4, "\n\n\n\n");
-  }
-  return text;
-}
-
 }  // namespace
 
 // Each document has a parser of its own, so that an error costs only that document.
 std::vector<SyntaxError> ReadYaml(std::string_view text, Tree& tree) {
   std::vector<SyntaxError> errors;
   size_t expanded_bytes = 0;
-  for (size_t base = 0, end = 0; base < text.size() && expanded_bytes <= kMaxExpandedBytes; base = end) {
+  for (size_t base = 0, end = 0; base < text.size(); base = end) {
     end = NextDocument(text, base);
     const std::string_view stretch = text.substr(base, end - base);
     Handler handler(stretch, base, tree, expanded_bytes);
@@ -266,7 +214,8 @@ std::vector<SyntaxError> ReadYaml(std::string_view text, Tree& tree) {
     } catch (const Stop& stop) {
       errors.push_back(stop.error);
     } catch (const YAML::Exception& exception) {
-      errors.push_back(Describe(exception, stretch, base));
+      errors.push_back(Describe(stretch, std::max(exception.mark.pos, 0), exception.msg));
+      errors.back().offset += base;
     }
     handler.DropUnfinished();
   }

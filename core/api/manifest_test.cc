@@ -1,0 +1,200 @@
+#include "api/manifest.h"
+
+#include <gmock/gmock.h>
+
+#include "document/test_support.h"
+
+namespace schedlab::api {
+namespace {
+
+using document::Lines;
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::Not;
+using testing::Pair;
+using testing::SizeIs;
+using testing::StartsWith;
+
+Manifest Read(const std::string& text) { return ReadManifest("in.yaml", text); }
+
+std::vector<std::string> Problems(const std::string& text) { return Lines(Read(text).diagnostics); }
+
+std::vector<std::string> Names(const Manifest& manifest) {
+  std::vector<std::string> names;
+  for (const DecodedObject& one : manifest.objects) {
+    names.push_back(fmt::format("{} {}", MetadataOf(one.object).kind, MetadataOf(one.object).Key()));
+  }
+  return names;
+}
+
+const Node& NodeAt(const Manifest& manifest, size_t index) {
+  return *std::get<Ref<Node>>(manifest.objects.at(index).object);
+}
+
+TEST(Manifest, ReadsListsAndTypedLists) {
+  const Manifest manifest = Read(R"(
+apiVersion: v1
+kind: List
+items:
+- {apiVersion: v1, kind: Node, metadata: {name: a, namespace: ignored}}
+- {apiVersion: apps/v1, kind: DeploymentList, items: [{metadata: {name: b, namespace: shop}}]}
+- {apiVersion: v1, kind: SecretList, items: [{}, {}]}
+---
+{apiVersion: v1, kind: PodList, items: null}
+---
+{apiVersion: v1, kind: PersistentVolumeList}
+)");
+  EXPECT_THAT(Lines(manifest.diagnostics), IsEmpty());
+  EXPECT_THAT(Names(manifest), ElementsAre("Node a", "Deployment shop/b"));
+  EXPECT_THAT(manifest.skipped, ElementsAre(Pair("Secret", 2)));
+}
+
+TEST(Manifest, RefusesWhatIsNotAnObject) {
+  EXPECT_THAT(Problems("text\n---\n[a]\n---\na: 1\n"),
+              ElementsAre(StartsWith("1:1 error not-an-object"), StartsWith("3:1 error not-an-object"),
+                          "5:1 error not-an-object: the object has no kind"));
+  EXPECT_THAT(Problems("kind: Pod\nkind: Node\n"), ElementsAre(HasSubstr("is a `---` missing")));
+  EXPECT_THAT(Problems("kind: List\nitems: {}\n"), ElementsAre(StartsWith("2:1 error wrong-type")));
+}
+
+TEST(Manifest, RefusesAnOldApiVersion) {
+  const Manifest manifest = Read("kind: Deployment\napiVersion: extensions/v1beta1\n");
+  EXPECT_THAT(
+      Lines(manifest.diagnostics),
+      ElementsAre(
+          R"(2:1 error api-version: a Deployment needs apiVersion: apps/v1, not "extensions/v1beta1")"));
+  EXPECT_THAT(manifest.objects.at(0).error, Not(IsEmpty()));
+}
+
+TEST(Manifest, CatchesAMisspeltKind) {
+  for (const std::string kind : {"pod", "Deploymnet", "Statefulset", "Ndoe", "NodePools"}) {
+    EXPECT_THAT(Problems("kind: " + kind),
+                ElementsAre(AllOf(HasSubstr("unknown-kind"), HasSubstr("did you mean"))));
+  }
+  EXPECT_THAT(Problems("{apiVersion: kubescheduler.config.k8s.io/v1, kind: KubeSchedulerConfig}"),
+              ElementsAre(HasSubstr(R"(did you mean "KubeSchedulerConfiguration"?)")));
+}
+
+TEST(Manifest, TakesNoRealKindForAMisspelling) {
+  for (const std::string kind : {"APIService",
+                                 "Binding",
+                                 "ClusterRole",
+                                 "ConfigMap",
+                                 "ControllerRevision",
+                                 "DeviceClass",
+                                 "Endpoints",
+                                 "Event",
+                                 "Eviction",
+                                 "IngressClass",
+                                 "KubeletConfiguration",
+                                 "KubeProxyConfiguration",
+                                 "Lease",
+                                 "NodeMetrics",
+                                 "PodMetrics",
+                                 "PodTemplate",
+                                 "ResourceClaim",
+                                 "Role",
+                                 "Scale",
+                                 "Secret",
+                                 "ServiceAccount",
+                                 "ServiceCIDR",
+                                 "StorageVersion",
+                                 "VolumeAttributesClass"}) {
+    const Manifest manifest = Read("apiVersion: v1\nkind: " + kind);
+    EXPECT_THAT(Lines(manifest.diagnostics), IsEmpty());
+    EXPECT_THAT(manifest.skipped, ElementsAre(Pair(kind, 1)));
+  }
+}
+
+TEST(Manifest, SkipsCustomResourcesThatShareAKind) {
+  const Manifest manifest = Read(
+      "{apiVersion: serving.knative.dev/v1, kind: Service}\n---\n{apiVersion: karpenter.sh/v1, kind: "
+      "NodePool}");
+  EXPECT_THAT(Lines(manifest.diagnostics), IsEmpty());
+  EXPECT_THAT(manifest.skipped, ElementsAre(Pair("NodePool", 1), Pair("Service", 1)));
+}
+
+TEST(Manifest, SaysWhatItPassesOver) {
+  EXPECT_THAT(Problems("{apiVersion: v1, kind: ResourceQuotaList, items: [{}, {}]}"),
+              ElementsAre(HasSubstr("note not-modelled: ResourceQuota")));
+  EXPECT_THAT(Problems("kind: ConfigMap\ndata:\n  a.yaml: 'apiVersion: kubescheduler.config.k8s.io/v1'"),
+              ElementsAre(StartsWith("3:3 warning not-modelled")));
+}
+
+TEST(Manifest, TellsTheSchedulersPolicyFromOthers) {
+  EXPECT_THAT(Read("{apiVersion: v1, kind: Policy}").scheduler_configurations, SizeIs(1));
+  EXPECT_THAT(Read("{kind: Policy, predicates: []}").scheduler_configurations, SizeIs(1));
+  EXPECT_THAT(Read("{apiVersion: audit.k8s.io/v1, kind: Policy}").scheduler_configurations, IsEmpty());
+}
+
+TEST(Manifest, AnUnknownFieldWarnsAndABadValueRefuses) {
+  const Manifest manifest = Read(R"(apiVersion: v1
+kind: Pod
+metadata: {name: a}
+spec: {nodeSelecter: {}}
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: b}
+spec:
+  overhead: {memory: 1GB}
+)");
+  EXPECT_THAT(
+      Lines(manifest.diagnostics),
+      ElementsAre(
+          R"(4:8 warning unknown-field: Pod "a": spec.nodeSelecter: unknown field, which is ignored; )"
+          R"(did you mean "nodeSelector"?)",
+          StartsWith(R"(10:14 error bad-quantity: Pod "b": spec.overhead.memory: "1GB" is not)")));
+  EXPECT_THAT(manifest.objects.at(0).error, IsEmpty());
+  EXPECT_THAT(manifest.objects.at(1).error, HasSubstr("1GB"));
+}
+
+TEST(Manifest, AnUnquotedQuantityIsAYamlNumber) {
+  const Manifest manifest =
+      Read("{apiVersion: v1, kind: Node, status: {capacity: {a: 010, b: '010', c: 0.1}}}");
+  const ResourceList& capacity = NodeAt(manifest, 0).capacity;
+  EXPECT_EQ(capacity.Get("a").Value(), 8);
+  EXPECT_EQ(capacity.Get("b").Value(), 10);
+  EXPECT_EQ(capacity.Get("c").MilliValue(), 100);
+}
+
+std::string Pool(std::string_view rest) {
+  return fmt::format("apiVersion: schedlab/v1\nkind: NodePool\nmetadata: {{name: p}}\n{}", rest);
+}
+
+TEST(NodePool, DealsNodesRoundTheZones) {
+  const Manifest manifest = Read(Pool(R"(count: 3
+zones: [a, b]
+allocatable: {cpu: 4}
+labels: {kubernetes.io/arch: arm64}
+taints: [{key: k, effect: NoSchedule}]
+)"));
+  EXPECT_THAT(Lines(manifest.diagnostics), IsEmpty());
+  ASSERT_THAT(Names(manifest), ElementsAre("Node p-0", "Node p-1", "Node p-2"));
+  EXPECT_EQ(manifest.pools.at(0).end, 3U);
+  EXPECT_EQ(NodeAt(manifest, 1).metadata.labels.Get("topology.kubernetes.io/zone"), "b");
+  const Node& node = NodeAt(manifest, 2);
+  EXPECT_EQ(node.metadata.labels.Get("topology.kubernetes.io/zone"), "a");
+  EXPECT_EQ(node.metadata.labels.Get("kubernetes.io/hostname"), "p-2");
+  EXPECT_EQ(node.metadata.labels.Get("kubernetes.io/arch"), "arm64");
+  EXPECT_EQ(node.allocatable.Get("pods").Value(), 110);
+  EXPECT_EQ(node.capacity.Get("cpu").Value(), 4);
+  EXPECT_THAT(node.taints, ElementsAre(Taint{"k", "", "NoSchedule"}));
+  EXPECT_EQ(document::Place(document::Nearest(node.metadata.origin, "spec.taints[0].effect").position()),
+            "8:19");
+}
+
+TEST(NodePool, IsRefusedWhole) {
+  EXPECT_THAT(Problems(Pool("")), ElementsAre(HasSubstr("allocatable is required")));
+  for (const std::string fault : {"count: -1", "count: 100001", "zone: [a]", "labels: {a: 1}"}) {
+    const Manifest manifest = Read(Pool("allocatable: {cpu: 1}\n" + fault));
+    EXPECT_THAT(Lines(manifest.diagnostics), ElementsAre(AllOf(StartsWith("5:"), HasSubstr(" error "))))
+        << fault;
+    EXPECT_THAT(manifest.objects, IsEmpty());
+  }
+}
+
+}  // namespace
+}  // namespace schedlab::api

@@ -1,0 +1,100 @@
+#include "document/field.h"
+
+#include <gmock/gmock.h>
+
+#include <utility>
+
+#include "document/parse.h"
+#include "document/test_support.h"
+
+namespace schedlab::document {
+namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+struct Decoded {
+  explicit Decoded(std::string text, bool strict = false) {
+    Diagnostics diagnostics;
+    const auto tree = Parse("in.yaml", std::move(text), diagnostics);
+    Decoding decoding{*tree->documents().begin(), "Thing", diagnostics, strict};
+    Field(decoding.root, decoding)
+        .Read({{"name", name}, {"ready", ready}, {"sizes", sizes}, {"limit", limit}, "other"});
+    failed = decoding.failed;
+    lines = Lines(diagnostics);
+  }
+
+  std::string name = "unset";
+  bool ready = false;
+  std::vector<int32_t> sizes;
+  std::optional<int64_t> limit;
+  bool failed;
+  std::vector<std::string> lines;
+};
+
+TEST(Field, DecodesMembers) {
+  const Decoded thing("{name: a, ready: yes, sizes: [1, 0x10], limit: 5000000000, other: [x]}");
+  EXPECT_THAT(thing.lines, IsEmpty());
+  EXPECT_EQ(thing.name, "a");
+  EXPECT_TRUE(thing.ready);
+  EXPECT_THAT(thing.sizes, ElementsAre(1, 16));
+  EXPECT_EQ(thing.limit, 5'000'000'000);
+}
+
+TEST(Field, NullLeavesTheDefault) {
+  const Decoded thing("name:\nlimit: ~\n");
+  EXPECT_EQ(thing.name, "unset");
+  EXPECT_EQ(thing.limit, std::nullopt);
+}
+
+TEST(Field, ReportsEveryWrongType) {
+  const Decoded thing("name: no\nready: 'true'\nsizes: [1.5, 2147483648]\n");
+  EXPECT_TRUE(thing.failed);
+  EXPECT_THAT(
+      thing.lines,
+      ElementsAre(
+          "1:1 error wrong-type: Thing: name: expected a string, but no is a boolean; put it in quotes: "
+          "\"no\"",
+          "2:1 error wrong-type: Thing: ready: expected a boolean, but found a string",
+          "3:9 error wrong-type: Thing: sizes[0]: 1.5 is not a whole number of at most 32 bits",
+          "3:14 error wrong-type: Thing: sizes[1]: 2147483648 is not a whole number of at most 32 bits"));
+}
+
+TEST(Field, UnknownAndRepeatedKeysWarn) {
+  const Decoded thing("size: []\nname: a\nname: b\n");
+  EXPECT_FALSE(thing.failed);
+  EXPECT_EQ(thing.name, "b");
+  EXPECT_THAT(
+      thing.lines,
+      ElementsAre(
+          "1:1 warning unknown-field: Thing: size: unknown field, which is ignored; did you mean \"sizes\"?",
+          "3:1 warning duplicate-key: Thing: name: duplicate field; the earlier value is ignored"));
+}
+
+TEST(Field, StrictDecodingRefusesThem) {
+  EXPECT_TRUE(Decoded("colour: red", true).failed);
+  EXPECT_TRUE(Decoded("name: a\nname: a", true).failed);
+}
+
+TEST(Closest, FindsSlipsOnly) {
+  const std::vector<std::string_view> keys = {"name", "nodeName", "nodeSelector", "tolerations"};
+  EXPECT_EQ(Closest("NODENAME", keys), "nodeName");
+  EXPECT_EQ(Closest("tolerantions", keys), "tolerations");
+  EXPECT_EQ(Closest("nmae", keys), "name");
+  EXPECT_EQ(Closest("volumes", keys), "");
+}
+
+TEST(Path, NearestAndPathToAgree) {
+  Diagnostics diagnostics;
+  const auto tree = Parse("in.yaml", "a: [{b: 1}, {limits: {example.com/gpu: 2, cpu: 3}}]", diagnostics);
+  const Value root = *tree->documents().begin();
+  for (const char* path : {"", "a[0].b", "a[1].limits[example.com/gpu]"}) {
+    EXPECT_EQ(PathTo(root, Nearest(root, path)), path);
+  }
+  EXPECT_EQ(Nearest(root, "a[1].limits[cpu]").text(), "3");
+  EXPECT_EQ(PathTo(root, Nearest(root, "a[2].b")), "a");
+  EXPECT_FALSE(Nearest({}, "a").exists());
+}
+
+}  // namespace
+}  // namespace schedlab::document
