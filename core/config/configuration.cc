@@ -76,6 +76,17 @@ bool CheckVersion(Value root, const Release& release, Diagnostics& diagnostics) 
   return false;
 }
 
+// kube-scheduler's YAML reader takes these for repeated keys, although kubectl's does not.
+void RefuseOverriddenMerges(document::Field field) {
+  if (field.value().overrides()) {
+    field.Fail(
+        "duplicate-key",
+        fmt::format("key {} already set in map; kube-scheduler lets nothing override a key that `<<` brings",
+                    api::Quote(field.value().key())));
+  }
+  for (const Value child : field.value()) RefuseOverriddenMerges(field.At(child));
+}
+
 void SetProfileDefaults(std::vector<Profile>& profiles, const Release& release) {
   if (profiles.empty()) profiles.emplace_back();
   if (profiles.size() == 1 && profiles[0].origin["schedulerName"].is_null()) {
@@ -151,6 +162,7 @@ std::optional<Configuration> ReadConfiguration(Value value, const Release& relea
              {"enableProfiling", unused},
              {"enableContentionProfiling", unused},
              {"delayCacheUntilActive", unused}});
+  RefuseOverriddenMerges({value, decoding});
   if (decoding.failed) return std::nullopt;
   SetProfileDefaults(configuration.profiles, release);
 

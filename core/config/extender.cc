@@ -13,36 +13,69 @@ namespace {
 using api::Path;
 using document::Field;
 
-bool IsBase64(std::string text) {
+std::optional<std::string> FromBase64(std::string text) {
+  constexpr std::string_view kAlphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
   std::erase_if(text, [](char c) { return c == '\r' || c == '\n'; });
-  const size_t end =
-      std::min(text.size(),
-               text.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"));
-  const std::string padding = text.substr(end);
-  return text.size() % 4 == 0 && (padding.empty() || padding == "=" || padding == "==");
+  const size_t end = text.find_last_not_of('=') + 1;
+  if (text.size() % 4 != 0 || text.size() - end > 2 || text.find_first_not_of(kAlphabet) < end)
+    return std::nullopt;
+  std::string bytes;
+  size_t bits = 0;
+  for (size_t i = 0; i < end; ++i) {
+    bits = (bits << 6) | kAlphabet.find(text[i]);
+    if (i % 4 != 0) bytes += static_cast<char>(bits >> (6 - (2 * (i % 4))));
+  }
+  return bytes;
 }
 
-// Certificates and keys are neither opened nor parsed.
+// Go reads bytes from base64, or from a list of numbers.
+auto BytesInto(std::string& out) {
+  return [&out](Field field) {
+    if (field.value().type() == document::Type::kList) {
+      std::vector<int32_t> numbers;
+      Decode(field, numbers);
+      for (const int32_t number : numbers) out += static_cast<char>(number);
+      return;
+    }
+    Decode(field, out);
+    const std::optional<std::string> bytes = FromBase64(out);
+    if (!bytes) field.Fail(kInvalidConfiguration, "illegal base64 data");
+    out = bytes.value_or("");
+  };
+}
+
+// Files are not opened, and data has only to look like PEM.
 void CheckTlsConfig(Field field) {
   bool insecure = false;
   std::string unused;
-  auto data = [](Field bytes) {
-    std::string text;
-    Decode(bytes, text);
-    if (!IsBase64(text)) bytes.Fail(kInvalidConfiguration, "illegal base64 data");
-  };
+  std::string ca_file;
+  std::string ca;
+  std::string certificate;
+  std::string key;
+  auto ca_data = BytesInto(ca);
+  auto cert_data = BytesInto(certificate);
+  auto key_data = BytesInto(key);
   field.Read({{"insecure", insecure},
               {"serverName", unused},
               {"certFile", unused},
               {"keyFile", unused},
-              {"caFile", unused},
-              {"certData", data},
-              {"keyData", data},
-              {"caData", data}});
-  if (insecure && !(field.value()["caFile"].text().empty() && field.value()["caData"].text().empty())) {
+              {"caFile", ca_file},
+              {"certData", cert_data},
+              {"keyData", key_data},
+              {"caData", ca_data}});
+  if (insecure && !(ca_file.empty() && ca.empty())) {
     field["insecure"].Fail(kInvalidConfiguration,
                            "specifying a root certificates file with the insecure flag is not allowed");
+    return;
   }
+  const auto require_pem = [&](std::string_view name, const std::string& data, std::string_view problem) {
+    if (data.find("-----BEGIN ") == std::string::npos) field[name].Fail(kInvalidConfiguration, problem);
+  };
+  if (!ca.empty())
+    require_pem("caData", ca, "unable to load root certificates: unable to parse bytes as PEM block");
+  if (certificate.empty() || key.empty()) return;
+  require_pem("certData", certificate, "tls: failed to find any PEM data in certificate input");
+  require_pem("keyData", key, "tls: failed to find any PEM data in key input");
 }
 
 void ValidateExtendedResourceName(const std::string& name, const Path& path, api::FieldErrors& errors) {

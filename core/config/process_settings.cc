@@ -1,4 +1,8 @@
+#include <cmath>
+#include <cstdlib>
+
 #include "config/sections.h"
+#include "document/scalar.h"
 
 namespace schedlab::config {
 namespace {
@@ -31,7 +35,11 @@ void Decode(document::Field field, LeaderElection& out) {
 
 void Decode(document::Field field, ClientConnection& out) {
   std::string unused;
-  auto number = [](document::Field qps) { qps.Expect(document::Type::kNumber); };
+  auto number = [](document::Field qps) {
+    if (!qps.Expect(document::Type::kNumber)) return;
+    if (std::isinf(std::strtof(document::ToDecimal(qps.value().text()).c_str(), nullptr)))
+      qps.Fail("wrong-type", "the number is too large");
+  };
   field.Read({{"kubeconfig", unused},
               {"acceptContentTypes", unused},
               {"contentType", unused},

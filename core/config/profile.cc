@@ -41,7 +41,7 @@ void DecodePluginConfig(Field field, PluginArgs& out) {
 void RefuseRemovedPlugin(std::string_view name, const Path& path, api::FieldErrors& errors) {
   if (!api::Contains(kRemovedPlugins, name)) return;
   errors.Invalid(path, name,
-                 fmt::format("was invalid in version \"{0}\" ({1} is version \"{0}\")", kApiVersion, kKind));
+                 fmt::format(R"(was invalid in version "v1" ({} is version "{}"))", kKind, kApiVersion));
 }
 
 void ValidatePluginConfig(const Profile& profile, const Path& path, api::FieldErrors& errors) {

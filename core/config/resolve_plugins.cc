@@ -15,6 +15,7 @@ using api::Quote;
 using document::Value;
 
 constexpr auto kQueueSort = static_cast<size_t>(ExtensionPoint::kQueueSort);
+constexpr auto kPreFilter = static_cast<size_t>(ExtensionPoint::kPreFilter);
 constexpr auto kScore = static_cast<size_t>(ExtensionPoint::kScore);
 constexpr auto kBind = static_cast<size_t>(ExtensionPoint::kBind);
 constexpr std::string_view kUnknownPlugin = "unknown-plugin";
@@ -77,8 +78,9 @@ class Resolver {
     for (size_t point = 0; point < kExtensionPointCount; ++point) {
       CheckNames(profile_.points[point], InterfaceOf(point));
     }
-    // PreFilter is the first point that kube-scheduler expands multiPoint into.
-    CheckNames(profile_.multi_point, "PreFilterPlugin");
+    // kube-scheduler names the first point that it expands multiPoint into.
+    CheckNames(profile_.multi_point,
+               profile_.points[kPreFilter].Disables("*") ? "FilterPlugin" : "PreFilterPlugin");
     for (const Value entry : profile_.origin["pluginConfig"]) {
       const std::string_view name = entry["name"].text();
       if (!Enables(profile_, name)) WarnIfUnknown(name, entry, "its arguments have");
