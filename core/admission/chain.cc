@@ -6,10 +6,19 @@
 namespace schedlab::admission {
 namespace {
 
+// The ContainerRestartRules gate is off, so any policy but a sidecar's is dropped rather than refused.
+void DropDisabledFields(api::PodSpec& spec) {
+  for (api::Container& container : spec.containers) container.restart_policy.reset();
+  for (api::Container& container : spec.init_containers) {
+    if (!container.IsSidecar()) container.restart_policy.reset();
+  }
+}
+
 // Gives the pod a defaulted spec that it shares with no other.
 api::PodSpec& OwnDefaultedSpec(api::Pod& pod) {
   auto spec = std::make_shared<api::PodSpec>(*pod.spec);
   SetDefaults(*spec);
+  DropDisabledFields(*spec);
   pod.spec = spec;
   return *spec;
 }

@@ -9,6 +9,7 @@ namespace {
 using api::ResourceList;
 
 constexpr int64_t kGracePeriodSeconds = 30;
+constexpr std::string_view kRbdPool = "rbd";
 
 void RoundUp(ResourceList& list) {
   for (const auto& entry : list) list[entry.first].RoundUpToMilli();
@@ -63,6 +64,7 @@ void SetDefaults(api::PodSpec& spec) {
   RoundUp(spec.overhead);
   for (api::Volume& volume : spec.volumes) {
     if (volume.source.members.empty()) volume.source.members.emplace_back("emptyDir");
+    if (volume.source.pool.empty()) volume.source.pool = kRbdPool;
     if (volume.claim_template) RoundUp(volume.claim_template->resources);
   }
   if (spec.scheduler_name.empty()) spec.scheduler_name = api::kDefaultSchedulerName;
@@ -94,7 +96,10 @@ void SetDefaults(api::Node& node) {
   RoundUp(node.allocatable);
 }
 
-void SetDefaults(api::PersistentVolume& volume) { RoundUp(volume.capacity); }
+void SetDefaults(api::PersistentVolume& volume) {
+  RoundUp(volume.capacity);
+  if (volume.source.pool.empty()) volume.source.pool = kRbdPool;
+}
 
 void SetDefaults(api::PersistentVolumeClaim& claim) { RoundUp(claim.spec.resources); }
 

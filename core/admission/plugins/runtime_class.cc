@@ -58,7 +58,8 @@ Verdict RuntimeClassPlugin::Mutate(const api::ObjectMeta& pod, api::PodSpec& spe
     }
     spec.overhead = *runtime->overhead;
   }
-  if (runtime->node_selector.empty() && runtime->tolerations.empty()) return std::nullopt;
+  // Even an empty `scheduling` weeds out the pod's tolerations.
+  if (runtime->metadata.origin["scheduling"].is_null()) return std::nullopt;
   for (const auto& [key, value] : runtime->node_selector) {
     if (const std::string* own = spec.node_selector.Find(key); own != nullptr && *own != value) {
       return Forbidden(
@@ -76,7 +77,8 @@ Verdict RuntimeClassPlugin::Mutate(const api::ObjectMeta& pod, api::PodSpec& spe
 
 Verdict RuntimeClassPlugin::Validate(const api::Pod& pod) const {
   const api::RuntimeClass* runtime = ClassOf(*pod.spec);
-  if (pod.spec->overhead.empty() || (runtime != nullptr && runtime->overhead)) return std::nullopt;
+  const bool has_overhead = !pod.spec->overhead.empty() || !pod.metadata.origin["spec"]["overhead"].is_null();
+  if (!has_overhead || (runtime != nullptr && runtime->overhead)) return std::nullopt;
   return Forbidden(pod.metadata, "spec.overhead",
                    "pod rejected: Pod Overhead set without corresponding RuntimeClass defined Overhead");
 }

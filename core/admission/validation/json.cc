@@ -56,10 +56,11 @@ std::string ToJson(const api::Toleration& toleration) {
                      ToJson(toleration.effect), ToJson(toleration.toleration_seconds));
 }
 
-// The limit is left out, as it is the one part that may change.
 std::string ToJson(const api::CsiNodeDriver& driver) {
-  return fmt::format(R"({{"Name":{},"NodeID":{},"TopologyKeys":{},"Allocatable":null}})", ToJson(driver.name),
-                     ToJson(driver.node_id), ToJson(driver.topology_keys));
+  return fmt::format(
+      R"({{"Name":{},"NodeID":{},"TopologyKeys":{},"Allocatable":{}}})", ToJson(driver.name),
+      ToJson(driver.node_id), ToJson(driver.topology_keys),
+      driver.allocatable_count ? fmt::format(R"({{"Count":{}}})", *driver.allocatable_count) : "null");
 }
 
 }  // namespace schedlab::admission

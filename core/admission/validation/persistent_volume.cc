@@ -99,7 +99,11 @@ void Validate(const api::PersistentVolume& volume, FieldErrors& errors) {
   ValidatePersistentSource(volume, spec, errors);
   ValidateClassesAndMode(volume.storage_class_name, volume.volume_mode, volume.volume_attributes_class_name,
                          spec, errors);
-  if (!volume.volume_attributes_class_name.empty() && !api::Contains(volume.source.members, "csi")) {
+  const bool has_attributes = !volume.metadata.origin["spec"]["volumeAttributesClassName"].is_null();
+  if (has_attributes && volume.volume_attributes_class_name.empty()) {
+    errors.Required(spec.Child("volumeAttributesClassName"), "an empty string is disallowed");
+  }
+  if (has_attributes && !api::Contains(volume.source.members, "csi")) {
     errors.Required(spec.Child("csi"), "has to be specified when using volumeAttributesClassName");
   }
 }

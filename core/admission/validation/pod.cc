@@ -52,9 +52,6 @@ void ValidateContainers(const api::PodSpec& spec, const Path& spec_path, FieldEr
     const Path at = regular.Index(i);
     ValidateContainer(container, at, errors);
     if (names.Repeats(container.name)) errors.Duplicate(at.Child("name"), container.name);
-    if (container.restart_policy) {
-      errors.Forbidden(at.Child("restartPolicy"), "may not be set for non-init containers");
-    }
   }
   ValidateHostPortsDiffer(spec.containers, regular, errors);
 
@@ -63,9 +60,6 @@ void ValidateContainers(const api::PodSpec& spec, const Path& spec_path, FieldEr
     const Container& container = spec.init_containers[i];
     const Path at = init.Index(i);
     ValidateContainer(container, at, errors);
-    if (container.restart_policy) {
-      ValidateOneOf(*container.restart_policy, {"Always"}, at.Child("restartPolicy"), errors);
-    }
     if (!container.name.empty() && names.Repeats(container.name)) {
       errors.Duplicate(at.Child("name"), container.name);
     }
@@ -104,11 +98,23 @@ void ValidateImagesTrimmed(const std::vector<Container>& containers, const Path&
   }
 }
 
+void ValidateOwnResources(const api::Pod& pod, const Path& path, FieldErrors& errors) {
+  const document::Value written = pod.metadata.origin["spec"];
+  const document::Value resources = written["resources"];
+  if (!resources.is_null() && written["os"]["name"].text() == "windows") {
+    errors.Forbidden(path, "may not be set for a windows pod");
+    return;
+  }
+  if (!resources["claims"].is_null())
+    errors.Forbidden(path.Child("claims"), "claims may not be set for Resources at pod-level");
+  ValidatePodLevelResources(*pod.spec, path, errors);
+}
+
 void ValidateSpec(const api::Pod& pod, const Path& path, FieldErrors& errors) {
   const api::PodSpec& spec = *pod.spec;
   ValidateVolumes(pod, path.Child("volumes"), errors);
   ValidateContainers(spec, path, errors);
-  ValidatePodLevelResources(spec, path.Child("resources"), errors);
+  ValidateOwnResources(pod, path.Child("resources"), errors);
   if (spec.host_network) ValidateHostNetworkPorts(spec.containers, path.Child("containers"), errors);
   ValidateLabels(spec.node_selector, path.Child("nodeSelector"), errors);
   ValidateAffinity(spec, path.Child("affinity"), errors);

@@ -21,8 +21,8 @@ constexpr std::string_view kUpdatable =
 constexpr auto kFixedInContainer = std::to_array<std::string_view>(
     {"command", "args", "workingDir", "env", "envFrom", "volumeMounts", "livenessProbe", "readinessProbe",
      "startupProbe", "lifecycle", "securityContext"});
-constexpr auto kFixedInSpec = std::to_array<std::string_view>(
-    {"restartPolicy", "dnsPolicy", "serviceAccountName", "securityContext", "hostAliases"});
+constexpr auto kFixedInSpec =
+    std::to_array<std::string_view>({"dnsPolicy", "serviceAccountName", "securityContext", "hostAliases"});
 
 // A scalar that only one side has may be a default that was spelled out, so it does not count.
 bool SurelyDiffer(Value a, Value b) {
@@ -48,7 +48,11 @@ bool UndecodedFieldsChanged(Value now, Value old) {
     return std::equal(a.begin(), a.end(), b.begin(), b.end(),
                       [&](Value x, Value y) { return same_in(kFixedInContainer, x, y); });
   };
-  return !same_in(kFixedInSpec, now, old) || !same_containers(now["containers"], old["containers"]) ||
+  const auto restart_policy = [](Value spec) {
+    return spec["restartPolicy"].is_null() ? "Always" : spec["restartPolicy"].text();
+  };
+  return restart_policy(now) != restart_policy(old) || !same_in(kFixedInSpec, now, old) ||
+         !same_containers(now["containers"], old["containers"]) ||
          !same_containers(now["initContainers"], old["initContainers"]);
 }
 

@@ -102,10 +102,6 @@ void ValidateIdentity(const VolumeSource& source, const Path& path, FieldErrors&
       break;
     case Type::kIscsi:
       require_id("iscsi.iqn");
-      if (!source.id.empty() && !source.id.starts_with("iqn") && !source.id.starts_with("eui") &&
-          !source.id.starts_with("naa")) {
-        errors.Invalid(member.Child("iqn"), source.id, "must be valid format starting with iqn, eui, or naa");
-      }
       break;
     case Type::kRbd:
       if (source.monitors.empty()) errors.Required(member.Child("monitors"));

@@ -1,6 +1,7 @@
 #include "admission/validation/json.h"
 #include "admission/validation/selectors.h"
 #include "admission/validation/validation.h"
+#include "document/scalar.h"
 
 namespace schedlab::admission {
 namespace {
@@ -51,6 +52,27 @@ void ValidateAppsSelector(const Workload& workload, FieldErrors& errors) {
   }
 }
 
+void ValidateJob(const Workload& job, FieldErrors& errors) {
+  const Path path("spec.selector");
+  if (document::IsTrue(job.metadata.origin["spec"]["manualSelector"].text())) {
+    if (!job.selector) errors.Required(path);
+    ValidateLabelSelector(job.selector, path, errors);
+    ValidateSelectsTemplate(job, errors);
+    return;
+  }
+  if (!job.metadata.uid.empty()) return;  // Its selector is the generated one.
+  // The server labels the template with the name, and a Job without labels takes the template's.
+  const std::string& name = job.metadata.name;
+  if (job.metadata.labels.empty() &&
+      job.metadata.origin["spec"]["template"]["metadata"]["labels"].size() > 0) {
+    ValidateText(api::CheckLabelValue, name, Path("metadata.labels"), errors);
+  }
+  if (job.selector && !job.selector->Matches({{"job-name", name}, {"batch.kubernetes.io/job-name", name}})) {
+    errors.Invalid(path, AsJson(job.selector), "`selector` not auto-generated");
+  }
+  ValidateText(api::CheckLabelValue, name, Path("spec.template.labels"), errors);
+}
+
 }  // namespace
 
 void Validate(const api::Service& service, FieldErrors& errors) {
@@ -62,8 +84,14 @@ void Validate(const Workload& workload, FieldErrors& errors) {
   const std::string_view kind = workload.metadata.kind;
   ValidateMetadata(workload.metadata, kind == "StatefulSet" ? api::CheckDnsLabel : api::CheckDnsSubdomain,
                    errors);
-  if (kind == "Job" || kind == "CronJob") {
-    ValidateLabelSelector(workload.selector, Path("spec.selector"), errors);
+  if (kind == "Job") {
+    ValidateJob(workload, errors);
+    return;
+  }
+  if (kind == "CronJob") {
+    // Its Jobs' names add eleven characters, and become label values.
+    if (workload.metadata.name.size() > 52)
+      errors.Invalid(Path("metadata.name"), workload.metadata.name, "must be no more than 52 characters");
     return;
   }
   if (kind != "DaemonSet") ValidateNotNegative(workload.replicas, Path("spec.replicas"), errors);
