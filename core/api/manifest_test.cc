@@ -23,6 +23,7 @@ std::vector<std::string> Problems(const std::string& text) { return Lines(Read(t
 
 std::vector<std::string> Names(const Manifest& manifest) {
   std::vector<std::string> names;
+  names.reserve(manifest.objects.size());
   for (const DecodedObject& one : manifest.objects) {
     names.push_back(fmt::format("{} {}", MetadataOf(one.object).kind, MetadataOf(one.object).Key()));
   }
