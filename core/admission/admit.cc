@@ -48,6 +48,7 @@ Admitted Admit(std::span<const api::DecodedObject* const> input, std::string_vie
   for (const api::DecodedObject* decoded : input) by_kind.at(decoded->object.index()).push_back(decoded);
 
   ApiServer server{std::string(default_namespace)};
+  server.Reserve(input.size());
   Admitted admitted;
   for (const auto& of_kind : by_kind) {
     for (const api::DecodedObject* decoded : of_kind) {

@@ -50,6 +50,10 @@ TEST(Admit, GeneratesDistinctNamesThatOtherObjectsDoNotChange) {
   EXPECT_EQ(Applied(PodDoc("", "", "generateName: db-") + web).All<api::Pod>().at(1)->metadata.name, name);
 }
 
+TEST(Admit, NamesALimitRangeThatHasNoName) {
+  EXPECT_THAT(Applied(Doc("LimitRange", "", "")).First<api::LimitRange>().metadata.name, SizeIs(5));
+}
+
 TEST(Admit, ReportsAnUndecodablePodOnce) {
   const Applied run(PodDoc("", "resources: {requests: {memory: 1GB}}"));
   EXPECT_THAT(run.All<api::Pod>(), IsEmpty());

@@ -59,6 +59,11 @@ ApiServer::ApiServer(std::string default_namespace) : default_namespace_(std::mo
   trees_.push_back(std::move(tree));
 }
 
+void ApiServer::Reserve(size_t objects) {
+  index_.reserve(index_.size() + objects);
+  entries_.reserve(entries_.size() + objects);
+}
+
 Verdict ApiServer::Apply(const api::Object& object) {
   return std::visit([this](const auto& given) { return this->ApplyAs(given); }, object);
 }
@@ -77,7 +82,8 @@ Verdict ApiServer::ApplyAs(const api::Ref<T>& given) {
 
   auto object = std::make_shared<T>(*given);
   object->metadata.namespace_name = namespace_name;
-  if (metadata.name.empty() && !metadata.generate_name.empty()) {
+  // The server names a LimitRange even without a prefix.
+  if (metadata.name.empty() && (!metadata.generate_name.empty() || std::is_same_v<T, api::LimitRange>)) {
     object->metadata.name = GenerateName(object->metadata);
     key = KeyOf(metadata.kind, namespace_name, object->metadata.name);
   }

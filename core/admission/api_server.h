@@ -20,6 +20,8 @@ namespace schedlab::admission {
 class ApiServer {
  public:
   explicit ApiServer(std::string default_namespace);
+  // Makes room for this many more objects.
+  void Reserve(size_t objects);
 
   // `kubectl apply`. An object with a uid is taken as stored, and replaces any other of its name.
   // The object's origin must outlive the server.
