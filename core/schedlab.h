@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
@@ -9,6 +8,7 @@
 
 #include "report/json.h"
 #include "report/result.h"
+#include "simulation/options.h"
 
 // The library's entry points:
 //
@@ -22,8 +22,8 @@
 // caches, so use them from one thread at a time.
 namespace schedlab {
 
-namespace framework {
-class Registry;
+namespace api {
+struct Manifest;
 }
 
 struct File {
@@ -39,16 +39,7 @@ class Workspace {
 
  private:
   friend class Run;
-  struct Parsed;
-  std::vector<std::shared_ptr<const Parsed>> files_;
-};
-
-struct RunOptions {
-  std::string kubernetes;        // A release, such as "1.34". If empty, the Scenario's or the default.
-  std::optional<uint32_t> seed;  // If absent, the Scenario's or 1.
-  std::string default_namespace = "default";
-  // The plugins that a configuration may name. If null, the in-tree ones. Must outlive the run.
-  const framework::Registry* registry = nullptr;
+  std::vector<std::shared_ptr<const api::Manifest>> manifests_;
 };
 
 struct Progress {

@@ -170,6 +170,11 @@ class Reader {
 
 }  // namespace
 
+bool Manifest::IsOf(std::string_view file_name, std::string_view text) const {
+  const document::Source& source = trees.front()->source();
+  return source.name() == file_name && source.text() == text && !text.empty();
+}
+
 Manifest ReadManifest(std::string file_name, std::string bytes) {
   Manifest manifest;
   const auto tree = document::Parse(std::move(file_name), std::move(bytes), manifest.diagnostics);

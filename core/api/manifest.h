@@ -28,6 +28,9 @@ struct Manifest {
   std::map<std::string, int> skipped;  // By kind.
   Diagnostics diagnostics;
   std::vector<std::shared_ptr<const document::Tree>> trees;  // What the Values above point into.
+
+  // Whether it was read from this text. A file that had to be converted to UTF-8 never is.
+  bool IsOf(std::string_view file_name, std::string_view text) const;
 };
 
 Manifest ReadManifest(std::string file_name, std::string bytes);

@@ -35,6 +35,10 @@ struct Time {
   auto operator<=>(const Time&) const = default;
 };
 
+inline std::optional<Time> Earliest(std::optional<Time> a, std::optional<Time> b) {
+  return !a || (b && *b < *a) ? b : a;
+}
+
 void Decode(document::Field field, Duration& out);
 void Decode(document::Field field, Time& out);
 

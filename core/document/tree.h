@@ -79,6 +79,8 @@ class Tree {
   Tree(const Tree&) = delete;
   Tree& operator=(const Tree&) = delete;
 
+  // Of a tree that was given one.
+  const Source& source() const { return *sources_.front(); }
   // A list of the top-level values.
   Value documents() const { return {this, 0}; }
 

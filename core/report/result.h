@@ -9,7 +9,7 @@
 
 #include "analysis/explanation.h"
 #include "document/diagnostic.h"
-#include "simulation/outcome.h"
+#include "scheduler/outcome.h"
 
 namespace schedlab {
 

@@ -13,6 +13,7 @@ enum class PodOutcome : uint8_t {
   kIgnored,   // No profile has its schedulerName.
   kError,
   kPreempted,
+  kDeleted,  // It was being deleted before it had a node.
 };
 
 std::string_view ToString(PodOutcome outcome);

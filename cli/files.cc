@@ -1,0 +1,80 @@
+#include "cli/files.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <system_error>
+
+#include "document/input_limits.h"
+
+namespace schedlab::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+void Report(const std::string& path, const std::string& problem, Diagnostics& diagnostics) {
+  diagnostics.push_back({.code = "unreadable", .message = problem, .position = {path}});
+}
+
+// Stops just past the limit on a file's size, which the parser then reports.
+std::error_code ReadAll(std::FILE* stream, size_t expected, std::string& text) {
+  for (size_t block = std::min(expected, document::kMaxFileBytes) + 4096;
+       std::feof(stream) == 0 && text.size() <= document::kMaxFileBytes; block = size_t{1} << 20) {
+    const size_t have = text.size();
+    text.resize(have + block);
+    text.resize(have + std::fread(text.data() + have, 1, block, stream));
+    if (std::ferror(stream) != 0) return {errno, std::generic_category()};
+  }
+  return {};
+}
+
+std::error_code ReadFile(const std::string& path, std::string& text) {
+  if (path == "-") return ReadAll(stdin, 0, text);
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream(std::fopen(path.c_str(), "rb"), std::fclose);
+  if (!stream) return {errno, std::generic_category()};
+  std::error_code not_regular;
+  const auto size = fs::file_size(path, not_regular);
+  return ReadAll(stream.get(), not_regular ? 0 : size, text);
+}
+
+std::vector<std::string> Expand(const std::string& path, Diagnostics& diagnostics) {
+  std::error_code error;
+  if (!fs::is_directory(path, error)) return {path};
+  std::vector<std::string> found;
+  for (fs::recursive_directory_iterator at(path, error), end; !error && at != end; at.increment(error)) {
+    const fs::path extension = at->path().extension();
+    if (at->path().filename().string().starts_with('.')) {
+      at.disable_recursion_pending();
+    } else if (extension == ".yaml" || extension == ".yml" || extension == ".json") {
+      found.push_back(at->path().string());
+    }
+  }
+  if (error) {
+    Report(path, "cannot read the folder: " + error.message(), diagnostics);
+  } else if (found.empty()) {
+    Report(path, "the folder has no .yaml, .yml or .json file", diagnostics);
+  }
+  std::ranges::sort(found);
+  return found;
+}
+
+}  // namespace
+
+std::vector<File> ReadFiles(const std::vector<std::string>& paths, Diagnostics& diagnostics) {
+  std::vector<File> files;
+  for (const std::string& given : paths) {
+    for (const std::string& path : Expand(given, diagnostics)) {
+      File file{path == "-" ? "<stdin>" : path};
+      if (const std::error_code error = ReadFile(path, file.text)) {
+        Report(file.name, "cannot read the file: " + error.message(), diagnostics);
+      } else {
+        files.push_back(std::move(file));
+      }
+    }
+  }
+  return files;
+}
+
+}  // namespace schedlab::cli

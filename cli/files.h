@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "schedlab.h"
+
+namespace schedlab::cli {
+
+// Reads each path: a file, `-` for standard input, or a folder, of which it takes the .yaml, .yml and .json
+// files at any depth, in order of name. What cannot be read is reported.
+std::vector<File> ReadFiles(const std::vector<std::string>& paths, Diagnostics& diagnostics);
+
+}  // namespace schedlab::cli

@@ -1,0 +1,57 @@
+#include <CLI/CLI.hpp>
+#include <cstdio>
+#include <exception>
+
+#include "cli/run_command.h"
+
+namespace {
+
+using schedlab::cli::kExitRefused;
+
+constexpr const char* kRunExamples = R"(Examples:
+  schedlab run nodes.yaml pods.yaml
+  schedlab run manifests/ --explain
+  kubectl get nodes,pods,pv,pvc,sc,pdb,svc,rs,sts,ns,pc -A -o json | schedlab run -
+
+Exit status: 0 if it ran, even if pods stay Pending; 2 if some input was refused.)";
+
+int Main(int argc, char** argv) {
+  CLI::App app("Where will these pods go, and why? The decisions of kube-scheduler, without a cluster.",
+               "schedlab");
+  app.set_version_flag("--version", "schedlab " SCHEDLAB_VERSION);
+  app.require_subcommand(1);
+
+  schedlab::cli::RunArguments arguments;
+  CLI::App* run = app.add_subcommand("run", "Schedule the pods that have no node, and print where they go");
+  run->add_option("FILE", arguments.paths, "YAML or JSON files, folders of them, or - for standard input")
+      ->required();
+  run->add_option("-o,--output", arguments.output, "How to print the result")
+      ->check(CLI::IsMember({"table", "json", "yaml"}))
+      ->capture_default_str();
+  run->add_flag("--explain", arguments.explain, "Give every node's verdict and scores for each pod");
+  run->add_option("--kubernetes", arguments.options.kubernetes, "The release to answer for, such as 1.34");
+  run->add_option("--seed", arguments.options.seed,
+                  "Decides ties between nodes (default: the Scenario's, or 1)");
+  run->add_option("-n,--namespace", arguments.options.default_namespace,
+                  "The namespace of objects that name none")
+      ->capture_default_str();
+  run->footer(kRunExamples);
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : kExitRefused;
+  }
+  return schedlab::cli::RunCommand(arguments);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  try {
+    return Main(argc, argv);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "schedlab: error: %s\n", error.what());
+    return kExitRefused;
+  }
+}

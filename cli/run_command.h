@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "schedlab.h"
+
+namespace schedlab::cli {
+
+inline constexpr int kExitRefused = 2;
+
+struct RunArguments {
+  std::vector<std::string> paths;
+  std::string output = "table";
+  bool explain = false;
+  RunOptions options;
+};
+
+// `schedlab run`. Returns the exit status.
+int RunCommand(const RunArguments& arguments);
+
+}  // namespace schedlab::cli

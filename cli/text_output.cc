@@ -1,0 +1,118 @@
+#include "cli/text_output.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "api/names.h"
+#include "cli/table.h"
+
+namespace schedlab::cli {
+namespace {
+
+std::string Note(const PodResult& pod) {
+  std::vector<std::string> notes;
+  if (!pod.victims.empty()) notes.push_back("preempted " + api::Join(pod.victims, ", "));
+  if (!pod.preempted_by.empty()) notes.push_back("by " + pod.preempted_by);
+  if (pod.tie) notes.push_back(fmt::format("one of {} tied nodes", pod.tie->count));
+  return api::Join(notes, "; ");
+}
+
+std::string PodTable(const std::vector<PodResult>& pods) {
+  Table table;
+  table.Add({"NAMESPACE", "NAME", "STATUS", "NODE", "NOTE"});
+  for (const PodResult& pod : pods) {
+    table.Add({pod.namespace_name, pod.name, std::string(ToString(pod.status)),
+               pod.node.empty() ? "<none>" : pod.node, Note(pod)});
+  }
+  return table.ToString();
+}
+
+// The scored nodes, best first, with a column of weighted scores for each plugin.
+std::string ScoreTable(const PodResult& pod) {
+  std::vector<const NodeExplanation*> scored;
+  for (const NodeExplanation& node : *pod.nodes) {
+    if (node.total) scored.push_back(&node);
+  }
+  if (scored.empty()) return {};
+  std::ranges::stable_sort(scored, std::greater(), [&](const NodeExplanation* node) {
+    return std::pair(*node->total, node->name == pod.node);
+  });
+  Table table;
+  std::vector<std::string> header = {"NODE", "TOTAL"};
+  for (const PluginScore& score : scored[0]->scores) header.push_back(score.plugin);
+  table.Add(header);
+  for (const NodeExplanation* node : scored) {
+    std::vector<std::string> row = {node->name + (node->name == pod.node ? " (chosen)" : ""),
+                                    std::to_string(*node->total)};
+    for (const PluginScore& score : node->scores) row.push_back(std::to_string(score.weighted));
+    table.Add(row);
+  }
+  return "\n" + table.ToString("  ");
+}
+
+std::string VerdictTable(const PodResult& pod) {
+  Table table;
+  table.Add({"NODE", "VERDICT", "PLUGIN", "WHY"});
+  bool any = false;
+  for (const NodeExplanation& node : *pod.nodes) {
+    if (node.total) continue;
+    any = true;
+    std::string name = node.name;
+    std::string verdict(ToString(node.verdict));
+    if (node.reasons.empty()) table.Add({name, verdict});
+    for (const auto& [plugin, message, detail] : node.reasons) {
+      table.Add({std::exchange(name, ""), std::exchange(verdict, ""), plugin,
+                 detail.empty() ? message : message + ": " + detail});
+    }
+  }
+  return any ? "\n" + table.ToString("  ") : "";
+}
+
+std::string Details(const PodResult& pod) {
+  // The table has said all there is to say of a victim.
+  const bool has_message = !pod.message.empty() && pod.status != PodOutcome::kPreempted;
+  if (!has_message && !pod.nodes) return {};
+  std::string text =
+      fmt::format("{}/{}: {}", pod.namespace_name, pod.name,
+                  has_message ? pod.message : fmt::format("{} on {}", ToString(pod.status), pod.node));
+  text = "\n" + Printable(text) + "\n";
+  return pod.nodes ? text + ScoreTable(pod) + VerdictTable(pod) : text;
+}
+
+std::string Totals(const Result& result) {
+  std::map<PodOutcome, int> counts;
+  for (const PodResult& pod : result.pods) ++counts[pod.status];
+  std::vector<std::string> parts;
+  parts.reserve(counts.size());
+  for (const auto& [outcome, count] : counts) parts.push_back(fmt::format("{} {}", count, ToString(outcome)));
+  const std::string_view nothing =
+      HasErrors(result.diagnostics) ? "Nothing was scheduled" : "No pod is waiting for a node";
+  std::string text =
+      fmt::format("{} (Kubernetes {}, seed {}).\n", parts.empty() ? nothing : api::Join(parts, ", "),
+                  result.kubernetes, result.seed);
+  parts.clear();
+  for (const auto& [kind, count] : result.skipped) parts.push_back(fmt::format("{} {}", count, kind));
+  return parts.empty() ? text : text + "Skipped: " + Printable(api::Join(parts, ", ")) + ".\n";
+}
+
+}  // namespace
+
+std::string ToText(const Result& result) {
+  if (result.pods.empty()) return Totals(result);
+  std::string text = PodTable(result.pods);
+  for (const PodResult& pod : result.pods) text += Details(pod);
+  return text + "\n" + Totals(result);
+}
+
+std::string ToText(const Diagnostic& diagnostic) {
+  const auto& [file, line, column] = diagnostic.position;
+  const std::string place = line > 0 ? fmt::format("{}:{}:{}", file, line, column) : file;
+  return Printable(fmt::format("{}: {}: {} [{}]", place.empty() ? "schedlab" : place,
+                               ToString(diagnostic.severity), diagnostic.message, diagnostic.code)) +
+         "\n";
+}
+
+}  // namespace schedlab::cli

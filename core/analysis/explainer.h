@@ -1,0 +1,27 @@
+#pragma once
+
+#include <vector>
+
+#include "analysis/explanation.h"
+#include "simulation/simulation.h"
+
+namespace schedlab::analysis {
+
+// Explains attempts by returning to the cluster as it was, and running them again with every filter on
+// every node. It only moves forward through the journal, so give it attempts in their order.
+class Explainer {
+ public:
+  // `simulation` must outlive it.
+  explicit Explainer(const simulation::Simulation& simulation);
+
+  // Every node, in input order.
+  std::vector<NodeExplanation> Explain(const scheduler::Attempt& attempt);
+
+ private:
+  const std::vector<cluster::Change>& journal_;
+  framework::Handle handle_;
+  std::vector<scheduler::Profile> profiles_;
+  scheduler::NodeSearch search_;
+};
+
+}  // namespace schedlab::analysis

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+#include "cluster/ids.h"
+#include "cluster/topology.h"
+
+namespace schedlab::cluster {
+
+// How many pods of some group each domain of a partition holds. Every operation is O(1).
+class DomainCounts {
+ public:
+  explicit DomainCounts(const Partition& partition)
+      : partition_(&partition),
+        page_of_((partition.topology->domain_limit() / kPageSize) + 1),
+        cells_(kPageSize),
+        domains_with_{static_cast<int32_t>(partition.domain_count)} {}
+
+  const Partition& partition() const { return *partition_; }
+  const Topology& topology() const { return *partition_->topology; }
+
+  int32_t InDomain(DomainId domain) const {
+    return cells_[page_of_[domain / kPageSize] + (domain % kPageSize)];
+  }
+  int32_t InDomainOf(NodeId node) const { return InDomain(topology().DomainOf(node)); }
+  int32_t total() const { return total_; }
+  // The smallest count of any domain of the partition.
+  int32_t min() const { return min_; }
+
+  // What min() would be with `change` more pods in `domain`, which is one of the partition's.
+  int32_t MinIf(DomainId domain, int32_t change) const {
+    const int32_t count = InDomain(domain);
+    if (change <= 0 || count > min_ || domains_with_[min_] > 1) return std::min(min_, count + change);
+    int32_t next = min_ + 1;
+    while (next < count + change && (next >= std::ssize(domains_with_) || domains_with_[next] == 0)) ++next;
+    return next;
+  }
+
+  // `change` is 1 or -1. A node outside the partition is not counted.
+  void Update(NodeId node, int32_t change) {
+    if (!partition_->nodes->Has(node)) return;
+    const DomainId domain = topology().DomainOf(node);
+    min_ = MinIf(domain, change);
+    uint32_t& page = page_of_[domain / kPageSize];
+    if (page == 0) {
+      page = static_cast<uint32_t>(cells_.size());
+      cells_.resize(cells_.size() + kPageSize);
+    }
+    int32_t& count = cells_[page + (domain % kPageSize)];
+    --domains_with_[count];
+    count += change;
+    if (count == std::ssize(domains_with_)) domains_with_.push_back(0);
+    ++domains_with_[count];
+    total_ += change;
+  }
+
+ private:
+  // Most groups occupy few of thousands of hostnames, so counts come in pages, and all
+  // untouched pages are the first one, of zeros.
+  static constexpr uint32_t kPageSize = 32;
+
+  const Partition* partition_;
+  std::vector<uint32_t> page_of_;
+  std::vector<int32_t> cells_;
+  std::vector<int32_t> domains_with_;  // By count.
+  int32_t min_ = 0;
+  int32_t total_ = 0;
+};
+
+}  // namespace schedlab::cluster

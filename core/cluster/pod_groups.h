@@ -1,0 +1,110 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <unordered_map>
+#include <vector>
+
+#include "api/pod.h"
+#include "api/policy.h"
+#include "cluster/ids.h"
+
+namespace schedlab::cluster {
+
+// The pods that match `selector`, in one of `namespaces` or in one that matches `namespace_selector`.
+struct PodQuery {
+  std::optional<api::LabelSelector> selector;
+  std::vector<std::string> namespaces;
+  std::optional<api::LabelSelector> namespace_selector;
+
+  // What a term of a pod in `own_namespace` selects.
+  static PodQuery Of(const api::PodAffinityTerm& term, const std::string& own_namespace);
+  auto operator<=>(const PodQuery&) const = default;
+};
+
+// A pod affinity or anti-affinity term, once for all the pods that have it.
+struct AffinityTerm {
+  enum class Kind : uint8_t { kRequiredAffinity, kRequiredAntiAffinity, kPreferred };
+
+  Kind kind;
+  int32_t weight;  // Of a preferred term; negative for anti-affinity.
+  std::string topology_key;
+  GroupId targets;
+  GroupId holders;  // A pod that has the term twice is a member twice.
+};
+
+// Which pods each selector matches, and which selectors match each pod. Pods with equal namespace, labels
+// and terms form a class, and a class meets a selector at most once, and only if they share a label.
+// It knows nothing of where pods are, and only grows.
+class PodGroups {
+ public:
+  explicit PodGroups(const std::vector<api::Ref<api::Namespace>>& namespaces);
+
+  // Pods are added in the order of their ids.
+  void AddPod(PodId id, const api::Pod& pod);
+  // The group of the pods that match every one of the queries.
+  GroupId GroupOf(const std::vector<PodQuery>& all_of);
+
+  const std::vector<GroupId>& GroupsOf(PodId pod) const { return classes_[class_of_[pod]].groups; }
+  bool Contains(GroupId group, PodId pod) const { return api::Contains(GroupsOf(pod), group); }
+
+  template <typename Visit>
+  void ForEachMember(GroupId group, Visit visit) const {
+    for (const ClassId member : groups_[group].classes) {
+      for (const PodId pod : classes_[member].pods) visit(pod);
+    }
+  }
+
+  // Visits the terms, of any pod, that select this pod.
+  template <typename Visit>
+  void ForEachTermOn(PodId pod, Visit visit) const {
+    for (const GroupId group : GroupsOf(pod)) {
+      for (const AffinityTerm* term : groups_[group].terms) visit(*term);
+    }
+  }
+
+ private:
+  using ClassId = uint32_t;
+  // Namespace, labels, and the holder group of each term.
+  using ClassKey = std::tuple<std::string, api::StringMap, std::vector<GroupId>>;
+  using TermKey = std::tuple<GroupId, AffinityTerm::Kind, int32_t, std::string>;
+
+  struct Class {
+    const ClassKey* key;
+    std::vector<PodId> pods;
+    std::vector<GroupId> groups;
+  };
+  struct Group {
+    const std::vector<PodQuery>* all_of = nullptr;  // Null for the holders of a term.
+    std::vector<ClassId> classes;
+    std::vector<const AffinityTerm*> terms;  // Those that have it as their target.
+  };
+  // The classes that have some label, and the groups whose members must have it.
+  struct Posting {
+    std::vector<ClassId> classes;
+    std::vector<GroupId> groups;
+  };
+
+  std::vector<GroupId> HeldTerms(const api::Pod& pod);
+  void AddClass(const ClassKey& key);
+  Posting& PostingOf(const std::string& key, const std::string& value);
+  std::vector<Posting*> Anchors(const std::vector<PodQuery>& all_of);
+  bool Matches(const PodQuery& query, const ClassKey& key) const;
+  void JoinIfMatching(GroupId group, ClassId candidate);
+
+  std::map<std::string, api::Ref<api::Namespace>, std::less<>> namespaces_;
+  std::vector<ClassId> class_of_;
+  std::deque<Class> classes_;
+  std::deque<Group> groups_;
+  std::map<ClassKey, ClassId, std::less<>> class_ids_;
+  std::map<std::vector<PodQuery>, GroupId> group_ids_;
+  std::map<TermKey, AffinityTerm> terms_;
+  std::unordered_map<std::string, Posting> postings_;
+  Posting everything_;  // Every class, and the groups that require no particular label.
+};
+
+}  // namespace schedlab::cluster

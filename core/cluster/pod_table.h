@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "api/pod.h"
+#include "cluster/ids.h"
+#include "cluster/pod_groups.h"
+#include "cluster/resources.h"
+
+namespace schedlab::cluster {
+
+struct HostPort {
+  std::string_view ip;  // 0.0.0.0 for all.
+  std::string_view protocol;
+  int32_t port;
+
+  bool Conflicts(const HostPort& other) const;
+};
+
+// A pod, with what scheduling needs of it worked out once.
+struct PodInfo {
+  PodId id;
+  int32_t priority;
+  api::Ref<api::Pod> pod;
+  Requests requests;
+  std::vector<HostPort> host_ports;
+};
+
+// Every pod that a cluster or one of its forks has known, wherever it is now. It only grows.
+class PodTable {
+ public:
+  explicit PodTable(const std::vector<api::Ref<api::Namespace>>& namespaces) : groups_(namespaces) {}
+
+  PodId Add(api::Ref<api::Pod> pod);
+
+  size_t size() const { return pods_.size(); }
+  const PodInfo& operator[](PodId pod) const { return *pods_[pod]; }
+  const ResourceNames& resources() const { return resources_; }
+  PodGroups& groups() { return groups_; }
+  // The pods that name this claim in a persistentVolumeClaim volume.
+  std::span<const PodId> UsersOf(const api::PersistentVolumeClaim& claim) const;
+
+ private:
+  std::vector<std::unique_ptr<const PodInfo>> pods_;
+  ResourceNames resources_;
+  PodGroups groups_;
+  std::map<std::pair<std::string_view, std::string_view>, std::vector<PodId>> claim_users_;
+};
+
+}  // namespace schedlab::cluster

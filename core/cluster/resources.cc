@@ -1,0 +1,96 @@
+#include "cluster/resources.h"
+
+#include "api/pod_requests.h"
+
+namespace schedlab::cluster {
+namespace {
+
+api::ResourceList StandIns() {
+  api::ResourceList list;
+  list[api::kCpu] = api::Quantity::Milli(100);
+  list[api::kMemory] = api::Quantity::Units(int64_t{200} << 20);
+  return list;
+}
+
+Amounts ToAmounts(const api::ResourceList& list, ResourceNames& names) {
+  Amounts amounts;
+  amounts.reserve(list.size());
+  for (const auto& [name, quantity] : list) {
+    const auto resource = names.Intern(name);
+    if (!resource || *resource == kPods || quantity <= api::Quantity()) continue;
+    const auto later = std::ranges::find_if(amounts, [&](const Amount& known) {
+      return *resource < kFirstScalarResource && known.resource > *resource;
+    });
+    amounts.insert(later, {*resource, ResourceNames::AmountOf(*resource, quantity)});
+  }
+  return amounts;
+}
+
+// Whether all four ways agree, as they do for most pods.
+bool IsPlain(const api::Pod& pod) {
+  const auto states_both = [](const api::Container& container) {
+    return container.resources.requests.Has(api::kCpu) && container.resources.requests.Has(api::kMemory);
+  };
+  const api::PodSpec& spec = *pod.spec;
+  return spec.resources.requests.empty() && pod.status.container_statuses.empty() &&
+         pod.status.init_container_statuses.empty() && std::ranges::all_of(spec.containers, states_both) &&
+         std::ranges::all_of(spec.init_containers, states_both);
+}
+
+}  // namespace
+
+ResourceNames::ResourceNames() {
+  for (const auto name : {api::kCpu, api::kMemory, api::kEphemeralStorage, api::kPods})
+    names_.emplace_back(name);
+}
+
+std::optional<ResourceId> ResourceNames::Find(std::string_view name) const {
+  const auto found = std::ranges::find(names_, name);
+  if (found == names_.end()) return std::nullopt;
+  return static_cast<ResourceId>(found - names_.begin());
+}
+
+std::optional<ResourceId> ResourceNames::Intern(std::string_view name) {
+  if (const auto known = Find(name)) return known;
+  if (!api::IsScalarResource(name)) return std::nullopt;
+  names_.emplace_back(name);
+  return static_cast<ResourceId>(names_.size() - 1);
+}
+
+int64_t ResourceNames::AmountOf(ResourceId resource, const api::Quantity& quantity) {
+  return resource == kCpu ? quantity.MilliValue() : quantity.Value();
+}
+
+std::string ResourceNames::Format(ResourceId resource, int64_t amount) const {
+  if (resource == kCpu) return api::Quantity::Milli(amount).ToString();
+  if (resource != kMemory && resource != kEphemeralStorage && !api::IsHugePageResource(names_[resource])) {
+    return std::to_string(amount);
+  }
+  const std::string binary = api::Quantity::Units(amount, api::Quantity::Format::kBinarySI).ToString();
+  const std::string decimal = api::Quantity::Units(amount).ToString();
+  return decimal.size() < binary.size() ? decimal : binary;
+}
+
+int64_t AmountOf(const Amounts& amounts, ResourceId resource) {
+  const auto found = std::ranges::find(amounts, resource, &Amount::resource);
+  return found != amounts.end() ? found->value : 0;
+}
+
+Requests Requests::Of(const api::Pod& pod, ResourceNames& names) {
+  const api::PodSpec& spec = *pod.spec;
+  const Amounts needed = ToAmounts(api::PodRequests(spec), names);
+  if (IsPlain(pod)) return {needed, AmountOf(needed, kCpu), AmountOf(needed, kMemory), needed, needed};
+
+  const api::ResourceList held = api::PodRequests(spec, {.status = &pod.status});
+  api::ResourceList stand_ins = StandIns();
+  if (api::HasPodLevelRequests(spec)) {
+    for (const auto& [name, quantity] : held) stand_ins.Erase(name);
+  }
+  const api::ResourceList non_zero = api::PodRequests(spec, {&pod.status, stand_ins});
+  api::ResourceList scored = api::ContainerRequests(spec, {.defaults = StandIns()});
+  api::AddTo(scored, spec.overhead);
+  return {ToAmounts(held, names), non_zero.Get(api::kCpu).MilliValue(), non_zero.Get(api::kMemory).Value(),
+          needed, ToAmounts(scored, names)};
+}
+
+}  // namespace schedlab::cluster

@@ -1,0 +1,38 @@
+#include "cluster/workloads.h"
+
+namespace schedlab::cluster {
+
+Workloads::Workloads(const api::Objects& objects) {
+  for (const auto& workload : objects.All<api::Workload>()) {
+    const api::ObjectMeta& metadata = workload->metadata;
+    workloads_.emplace(Key(metadata.namespace_name, metadata.kind, metadata.name), workload);
+  }
+  for (const auto& service : objects.All<api::Service>()) {
+    if (service->selector.empty()) continue;
+    const auto& [key, value] = *service->selector.begin();
+    services_.emplace(Key(service->metadata.namespace_name, key, value), service);
+  }
+}
+
+const api::Workload* Workloads::ControllerOf(const api::ObjectMeta& owned) const {
+  const api::OwnerReference* owner = owned.Controller();
+  if (owner == nullptr) return nullptr;
+  const auto found = workloads_.find(Key(owned.namespace_name, owner->kind, owner->name));
+  if (found == workloads_.end() || api::FindKind(owner->kind)->api_version != owner->api_version)
+    return nullptr;
+  return found->second.get();
+}
+
+std::vector<const api::Service*> Workloads::ServicesOf(const api::Pod& pod) const {
+  const api::StringMap& labels = pod.metadata.labels;
+  std::vector<const api::Service*> services;
+  for (const auto& [key, value] : labels) {
+    const auto [first, last] = services_.equal_range(Key(pod.metadata.namespace_name, key, value));
+    for (auto at = first; at != last; ++at) {
+      if (std::ranges::includes(labels, at->second->selector)) services.push_back(at->second.get());
+    }
+  }
+  return services;
+}
+
+}  // namespace schedlab::cluster

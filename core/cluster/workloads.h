@@ -1,0 +1,28 @@
+#pragma once
+
+#include <map>
+#include <string_view>
+#include <tuple>
+#include <vector>
+
+#include "api/object.h"
+
+namespace schedlab::cluster {
+
+// The workloads and Services that pods belong to.
+class Workloads {
+ public:
+  explicit Workloads(const api::Objects& objects);
+
+  // The workload that the object's controller reference names, or null.
+  const api::Workload* ControllerOf(const api::ObjectMeta& owned) const;
+  std::vector<const api::Service*> ServicesOf(const api::Pod& pod) const;
+
+ private:
+  using Key = std::tuple<std::string_view, std::string_view, std::string_view>;
+
+  std::map<Key, api::Ref<api::Workload>> workloads_;     // By namespace, kind and name.
+  std::multimap<Key, api::Ref<api::Service>> services_;  // By namespace and the selector's first label.
+};
+
+}  // namespace schedlab::cluster

@@ -1,0 +1,80 @@
+#include "controllers/volumes.h"
+
+#include <fmt/format.h>
+
+#include "admission/admit.h"
+#include "cluster/volume_matching.h"
+
+namespace schedlab::controllers {
+namespace {
+
+using ClaimRef = api::Ref<api::PersistentVolumeClaim>;
+using VolumeRef = api::Ref<api::PersistentVolume>;
+
+ClaimRef EphemeralClaim(const api::Objects& objects, const api::Pod& pod, const api::Volume& volume) {
+  api::PersistentVolumeClaim claim{.spec = *volume.claim_template};
+  claim.metadata.kind = "PersistentVolumeClaim";
+  claim.metadata.origin = pod.metadata.origin;
+  claim.metadata.name = pod.ClaimName(volume);
+  claim.metadata.namespace_name = pod.metadata.namespace_name;
+  claim.metadata.annotations = volume.claim_annotations;
+  claim.metadata.owner_references = {{"v1", "Pod", pod.metadata.name, pod.metadata.uid, true}};
+  admission::ApplyDefaultStorageClass(objects, claim);
+  return std::make_shared<const api::PersistentVolumeClaim>(std::move(claim));
+}
+
+VolumeRef ChooseVolume(const api::PersistentVolumeClaim& claim, const cluster::Storage& storage) {
+  for (const VolumeRef& volume : cluster::VolumesFor(claim, storage)) {
+    if (claim.spec.volume_name.empty() || claim.spec.volume_name == volume->metadata.name) return volume;
+  }
+  return nullptr;
+}
+
+void Bind(const api::PersistentVolumeClaim& claim, cluster::Cluster& cluster, Diagnostics& diagnostics) {
+  const cluster::Storage& storage = cluster.storage();
+  const bool names_volume = !claim.spec.volume_name.empty();
+  if (claim.IsFullyBound() || claim.metadata.deletion_timestamp ||
+      (!names_volume && storage.DelaysBinding(claim)))
+    return;
+  if (const VolumeRef volume = ChooseVolume(claim, storage)) {
+    cluster.Apply(cluster::BoundTo(*volume, claim));
+    cluster.Apply(cluster::BoundTo(claim, *volume));
+    return;
+  }
+  const auto& storage_class = storage.FindClass(claim.ClassName());
+  if (names_volume || !storage_class || storage_class->provisioner == "kubernetes.io/no-provisioner") return;
+  diagnostics.push_back(claim.metadata.Diagnose(
+      Severity::kWarning, "not-modelled",
+      fmt::format("claim {} stays unbound: class {} would provision a volume at once, in a zone that cannot "
+                  "be known; give the "
+                  "PersistentVolume, or set the class's volumeBindingMode to WaitForFirstConsumer",
+                  claim.metadata.Key(), storage_class->metadata.name)));
+}
+
+}  // namespace
+
+void ReconcileVolumes(const api::Objects& objects, cluster::Cluster& cluster, Diagnostics& diagnostics) {
+  for (const VolumeRef& volume : objects.All<api::PersistentVolume>()) {
+    if (!volume->phase.empty()) continue;
+    auto available = std::make_shared<api::PersistentVolume>(*volume);
+    available->phase = "Available";
+    cluster.Apply(VolumeRef(std::move(available)));
+  }
+
+  std::vector<ClaimRef> claims = objects.All<api::PersistentVolumeClaim>();
+  for (const auto& pod : objects.All<api::Pod>()) {
+    for (const api::Volume& volume : pod->spec->volumes) {
+      if (!volume.claim_template || pod->IsFinished() ||
+          cluster.storage().FindClaim(pod->metadata.namespace_name, pod->ClaimName(volume))) {
+        continue;
+      }
+      cluster.Apply(claims.emplace_back(EphemeralClaim(objects, *pod, volume)));
+    }
+  }
+  // A claim that names its volume goes first, so that no other takes it.
+  std::ranges::stable_partition(claims,
+                                [](const ClaimRef& claim) { return !claim->spec.volume_name.empty(); });
+  for (const ClaimRef& claim : claims) Bind(*claim, cluster, diagnostics);
+}
+
+}  // namespace schedlab::controllers

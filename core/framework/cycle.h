@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "api/pod.h"
+#include "cluster/cluster.h"
+#include "framework/random.h"
+#include "framework/status.h"
+#include "framework/waiting_pods.h"
+
+namespace schedlab::framework {
+
+class Framework;
+
+// All that the profiles of one scheduler share, and that plugins may act on.
+struct Handle {
+  cluster::Cluster cluster;
+  api::Time now;
+  Random random;
+  WaitingPods waiting_pods;
+};
+
+// One attempt to schedule one pod. Extension points that only judge get it as const.
+class Cycle {
+ public:
+  // Made by Framework::Begin.
+  Cycle(Framework& framework, Handle& handle, cluster::PodId pod, uint64_t serial)
+      : framework_(&framework), handle_(&handle), info_(&handle.cluster.pods()[pod]), serial_(serial) {}
+
+  const cluster::Cluster& cluster() const { return handle_->cluster; }
+  const cluster::NodeTable& nodes() const { return cluster().nodes(); }
+  const cluster::PodInfo& info() const { return *info_; }
+  const api::Pod& pod() const { return *info_->pod; }
+  const api::PodSpec& spec() const { return *pod().spec; }
+  uint64_t serial() const { return serial_; }
+
+  Handle& handle() { return *handle_; }
+  Framework& framework() { return *framework_; }
+
+ private:
+  Framework* framework_;
+  Handle* handle_;
+  const cluster::PodInfo* info_;
+  uint64_t serial_;
+};
+
+// A plugin's member for what it hands from one extension point to a later one, up to Permit. Cycles do not
+// overlap until then, so one T serves them all, and keeps its buffers.
+template <typename T>
+class CycleState {
+ public:
+  // Still holds what the last cycle left in it.
+  T& Write(const Cycle& cycle) {
+    written_in_ = cycle.serial();
+    return value_;
+  }
+  // Null if this cycle has not written it, as when a profile enables Filter but not PreFilter.
+  T* Read(const Cycle& cycle) { return written_in_ == cycle.serial() ? &value_ : nullptr; }
+  // Reads it, after writing it with `fill` if this cycle has not.
+  template <typename Fill>
+  T& Ensure(const Cycle& cycle, Fill fill) {
+    if (Read(cycle) == nullptr) fill(Write(cycle));
+    return value_;
+  }
+
+ private:
+  T value_{};
+  uint64_t written_in_ = 0;
+};
+
+// What kube-scheduler reports for a state that was not written. The verb differs from plugin to plugin.
+inline Status MissingState(std::string_view verb, std::string_view key) {
+  return Status::Error(std::string(verb) + " \"" + std::string(key) + "\" from cycleState: not found");
+}
+
+}  // namespace schedlab::framework

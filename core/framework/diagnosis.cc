@@ -1,0 +1,93 @@
+#include "framework/diagnosis.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "api/names.h"
+
+namespace schedlab::framework {
+namespace {
+
+using cluster::NodeId;
+using cluster::NodeSet;
+
+int Gravity(Code code) {
+  if (code == Code::kError) return 3;
+  if (code == Code::kUnschedulableAndUnresolvable) return 2;
+  return code == Code::kSuccess ? 0 : 1;
+}
+
+}  // namespace
+
+void Diagnosis::Clear() {
+  rejections_.clear();
+  texts_.clear();
+  if (!absent_.ok()) absent_ = {};
+}
+
+void Diagnosis::Add(size_t word, uint64_t nodes, const Status& status) {
+  const std::string_view detail = status.detail.empty() ? "" : Keep(status.detail);
+  const auto add = [&](std::string_view message) {
+    rejections_.push_back({word, nodes, 0, status.code, status.plugin, message, detail});
+  };
+  for (const std::string& reason : status.reasons) add(Keep(reason));
+  if (status.reasons.empty()) add({});
+}
+
+void Diagnosis::Add(NodeId node, const Status& status) {
+  Add(NodeSet::WordOf(node), NodeSet::BitOf(node), status);
+}
+
+Status Diagnosis::StatusOf(NodeId node) const {
+  const uint64_t bit = NodeSet::BitOf(node);
+  Status status;
+  for (const Rejection& one : rejections_) {
+    if (one.word != NodeSet::WordOf(node) || (one.nodes & bit) == 0) continue;
+    const Code code = (one.unresolvable & bit) != 0 ? Code::kUnschedulableAndUnresolvable : one.code;
+    if (Gravity(code) > Gravity(status.code)) {
+      status.code = code;
+      status.plugin = one.plugin;
+    }
+    if (!one.message.empty()) status.reasons.emplace_back(one.message);
+  }
+  return status.ok() ? absent_ : status;
+}
+
+NodeSet Diagnosis::Rejected(size_t node_count) const {
+  NodeSet nodes = NodeSet::None(node_count);
+  for (const Rejection& one : rejections_) nodes.word(one.word) |= one.nodes;
+  return nodes;
+}
+
+NodeSet Diagnosis::Resolvable(size_t node_count) const {
+  NodeSet nodes = absent_.code == Code::kUnschedulable ? NodeSet::All(node_count) : Rejected(node_count);
+  for (const Rejection& one : rejections_) {
+    nodes.word(one.word) &= ~(one.code == Code::kUnschedulable ? one.unresolvable : one.nodes);
+  }
+  return nodes;
+}
+
+std::string Diagnosis::Summary(size_t node_count) const {
+  std::map<std::string_view, size_t> counts;
+  for (const Rejection& one : rejections_) {
+    if (!one.message.empty()) counts[one.message] += std::popcount(one.nodes);
+  }
+  if (const size_t count = node_count - Rejected(node_count).Count(); count > 0) {
+    for (const std::string& reason : absent_.reasons) counts[reason] += count;
+  }
+  std::vector<std::string> entries;
+  entries.reserve(counts.size());
+  for (const auto& [reason, count] : counts) entries.push_back(fmt::format("{} {}", count, reason));
+  // As whole strings, so 10 comes before 2.
+  std::ranges::sort(entries);
+  return NoNodesAvailable(node_count, api::Join(entries, ", "));
+}
+
+std::string NoNodesAvailable(size_t node_count, std::string_view causes) {
+  const std::string opening = fmt::format("0/{} nodes are available:", node_count);
+  return causes.empty() ? opening : fmt::format("{} {}.", opening, causes);
+}
+
+}  // namespace schedlab::framework

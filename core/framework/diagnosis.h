@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <forward_list>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cluster/node_set.h"
+#include "framework/status.h"
+
+namespace schedlab::framework {
+
+// One reason, given by one plugin to some of the 64 nodes of one word of a NodeSet.
+struct Rejection {
+  size_t word;
+  uint64_t nodes;
+  uint64_t unresolvable;  // Those of `nodes` for which `code` is raised to kUnschedulableAndUnresolvable.
+  Code code;
+  std::string_view plugin;
+  std::string_view message;
+  std::string_view detail;
+};
+
+// Why nodes were turned down. Recording it makes no text; asking for it does.
+class Diagnosis {
+ public:
+  Diagnosis() = default;
+  // Rejections point into their diagnosis, so a copy starts empty.
+  Diagnosis(const Diagnosis&) {}
+  Diagnosis& operator=(const Diagnosis&) = delete;
+
+  void Clear();
+  std::vector<Rejection>& rejections() { return rejections_; }
+  const std::vector<Rejection>& rejections() const { return rejections_; }
+  // Keeps a text until Clear().
+  std::string_view Keep(std::string text) { return texts_.emplace_front(std::move(text)); }
+
+  // Records a rejection or an error for some nodes of one word, or for one node.
+  void Add(size_t word, uint64_t nodes, const Status& status);
+  void Add(cluster::NodeId node, const Status& status);
+  // The status of the nodes that have none of their own: PreFilter's verdict.
+  void SetAbsentStatus(Status status) { absent_ = std::move(status); }
+  const Status& absent_status() const { return absent_; }
+
+  // Of several codes the gravest counts: an error, then unresolvable.
+  Status StatusOf(cluster::NodeId node) const;
+  // The nodes that have a status of their own.
+  cluster::NodeSet Rejected(size_t node_count) const;
+  // The nodes whose code is kUnschedulable, where preemption might help.
+  cluster::NodeSet Resolvable(size_t node_count) const;
+  // "0/3 nodes are available: 1 Too many pods, 2 Insufficient cpu."
+  std::string Summary(size_t node_count) const;
+
+ private:
+  std::vector<Rejection> rejections_;
+  Status absent_;
+  std::forward_list<std::string> texts_;
+};
+
+// "0/3 nodes are available: " and `causes`, with a full stop.
+std::string NoNodesAvailable(size_t node_count, std::string_view causes);
+
+}  // namespace schedlab::framework

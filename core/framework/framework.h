@@ -1,0 +1,96 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "framework/cycle.h"
+#include "framework/diagnosis.h"
+#include "framework/plugin.h"
+#include "framework/plugin_set.h"
+
+namespace schedlab::framework {
+
+enum class FilterMode : uint8_t {
+  kFirstRejection,  // As kube-scheduler: a node meets no plugin after the one that rejects it.
+  kRunAll,          // Every plugin sees every node, and gives details.
+};
+
+struct PreFilterResult {
+  Status status;
+  NodeNames only;
+  Status outside;  // Of the nodes that are not in `only`.
+};
+
+// What one plugin gave each of the nodes.
+struct PluginScores {
+  std::string_view plugin;
+  int64_t weight;
+  std::vector<int64_t> raw;
+  std::vector<int64_t> normalized;
+};
+
+// One profile: runs its plugins at each extension point, and treats their answers as kube-scheduler does.
+class Framework {
+ public:
+  explicit Framework(PluginSet plugins);
+
+  Cycle Begin(Handle& handle, PodId pod) { return {*this, handle, pod, ++cycles_}; }
+  const PluginSet& plugins() const { return plugins_; }
+
+  Status RunPreEnqueue(const Cycle& cycle);
+
+  PreFilterResult RunPreFilter(const Cycle& cycle);
+  // For an explanation: goes on past rejections and returns them all. Filter then leaves those plugins out.
+  std::vector<Status> RunAllPreFilters(const Cycle& cycle);
+  // `other` has been put on the node (change is 1) or taken off it (-1).
+  Status RunPreFilterExtensions(const Cycle& cycle, PodId other, NodeId node, int change);
+
+  // Clears the bits of rejected nodes in `nodes`, the words of a NodeSet from `first_word` on. A node must
+  // pass both with and without the pods of equal or higher priority that are nominated to it.
+  void RunFilter(Cycle& cycle, size_t first_word, std::span<uint64_t> nodes, Diagnosis& diagnosis,
+                 FilterMode mode = FilterMode::kFirstRejection);
+  // Whether the one node passes.
+  bool RunFilter(Cycle& cycle, NodeId node, Diagnosis& diagnosis);
+
+  Status RunPostFilter(Cycle& cycle, const Diagnosis& diagnosis, PostFilterResult& result);
+
+  // PreScore, Score and NormalizeScore. Sets totals[i] for nodes[i], and fills `breakdown` if it is given.
+  Status RunScore(const Cycle& cycle, std::span<const NodeId> nodes, std::vector<int64_t>& totals,
+                  std::vector<PluginScores>* breakdown = nullptr);
+
+  Status RunReserve(Cycle& cycle, NodeId node);
+  void RunUnreserve(Cycle& cycle, NodeId node);
+  // With kWait, the pod has joined Handle::waiting_pods.
+  Status RunPermit(Cycle& cycle, NodeId node);
+  Status RunPreBind(Cycle& cycle, NodeId node);
+  Status RunBind(Cycle& cycle, NodeId node);
+  void RunPostBind(Cycle& cycle, NodeId node);
+
+ private:
+  void RunFilterPlugins(const Cycle& cycle, size_t first_word, std::span<uint64_t> nodes,
+                        Diagnosis& diagnosis, FilterMode mode);
+  bool PassesWithNominatedPods(Cycle& cycle, NodeId node, Diagnosis& diagnosis, FilterMode mode);
+  void ActivateFilters(const std::vector<bool>& skipped);
+
+  PluginSet plugins_;
+  uint64_t cycles_ = 0;
+  // Positions in the lists of PreFilter and Filter of the plugins that have not skipped this cycle.
+  std::vector<size_t> active_pre_filters_;
+  std::vector<size_t> active_filters_;
+  // Buffers that each call starts afresh.
+  std::vector<bool> skipped_;
+  std::vector<uint64_t> offered_;
+  std::vector<uint64_t> passed_;
+  std::vector<int64_t> scores_;
+};
+
+// The other pods, of equal or higher priority, that are nominated to the node.
+std::vector<PodId> NominatedAhead(const Cycle& cycle, NodeId node);
+
+// An error of a plugin in kube-scheduler's words: running Reserve plugin "X": ...
+Status PluginError(std::string_view point, std::string_view plugin, const Status& status);
+
+}  // namespace schedlab::framework

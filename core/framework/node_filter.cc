@@ -1,0 +1,17 @@
+#include "framework/node_filter.h"
+
+#include <fmt/format.h>
+
+namespace schedlab::framework {
+
+void NodeFilter::Record(size_t index, uint64_t nodes, Status status) {
+  if (status.ok() || nodes == 0) return;
+  if (!status.rejected()) {
+    status = Status::Error(fmt::format("running \"{}\" filter plugin: {}", plugin_, status.Message()));
+  }
+  status.plugin = plugin_;
+  remaining_[index] &= ~nodes;
+  diagnosis_.Add(first_word_ + index, nodes, status);
+}
+
+}  // namespace schedlab::framework

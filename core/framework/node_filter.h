@@ -1,0 +1,120 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "cluster/node_set.h"
+#include "framework/diagnosis.h"
+#include "framework/status.h"
+
+namespace schedlab::framework {
+
+// `message` must outlive the cycle: a literal, or a string that the plugin keeps.
+struct Reason {
+  Code code;
+  std::string_view message;
+};
+
+// The nodes put before one Filter plugin, which rejects some of them.
+//
+// In each call `test` takes a NodeId and gives a bool. `detail` takes a rejected NodeId and gives a
+// string with the figures behind the verdict; it is called only when someone asked for an explanation.
+class NodeFilter {
+ public:
+  // Both spans hold the words of a NodeSet from `first_word` on, and start out equal.
+  NodeFilter(size_t first_word, std::span<const uint64_t> offered, std::span<uint64_t> remaining,
+             std::string_view plugin, Diagnosis& diagnosis, bool explain)
+      : first_word_(first_word),
+        offered_(offered),
+        remaining_(remaining),
+        plugin_(plugin),
+        diagnosis_(diagnosis),
+        explain_(explain) {}
+
+  // These pass over nodes that the plugin has already rejected, so each node gets its first reason only.
+  template <typename Test, typename Detail>
+  void RejectIf(Test test, Reason reason, Detail detail) {
+    Reject(remaining_, Where(test), reason, detail);
+  }
+  template <typename Detail>
+  void RejectIn(const cluster::NodeSet& nodes, Reason reason, Detail detail) {
+    Reject(remaining_, [&](size_t word, uint64_t bits) { return bits & nodes.word(word); }, reason, detail);
+  }
+  template <typename Detail>
+  void RejectOutside(const cluster::NodeSet& nodes, Reason reason, Detail detail) {
+    Reject(remaining_, [&](size_t word, uint64_t bits) { return bits & ~nodes.word(word); }, reason, detail);
+  }
+
+  // For a plugin that gives a node all of its reasons.
+  template <typename Test, typename Detail>
+  void AlsoRejectIf(Test test, Reason reason, Detail detail) {
+    Reject(offered_, Where(test), reason, detail);
+  }
+
+  // Of the nodes that the last of the calls above rejected, marks those where preemption cannot help.
+  template <typename Test>
+  void UnresolvableIf(Test test) {
+    for (Rejection& one : std::span(diagnosis_.rejections()).subspan(last_call_)) {
+      one.unresolvable = Where(test)(one.word, one.nodes);
+    }
+  }
+
+  // Gives each remaining node the Status that `judge` returns for it.
+  template <typename Judge>
+  void JudgeEach(Judge judge) {
+    for (size_t i = 0; i < remaining_.size(); ++i) {
+      cluster::ForEachInWord(first_word_ + i, remaining_[i], [&](cluster::NodeId node) {
+        Record(i, cluster::NodeSet::BitOf(node), judge(node));
+      });
+    }
+  }
+  void JudgeAll(const Status& status) {
+    for (size_t i = 0; i < remaining_.size(); ++i) Record(i, remaining_[i], status);
+  }
+
+  bool explaining() const { return explain_; }
+
+ private:
+  template <typename Test>
+  static auto Where(Test& test) {
+    return [&test](size_t word, uint64_t bits) {
+      uint64_t found = 0;
+      cluster::ForEachInWord(word, bits,
+                             [&](cluster::NodeId node) { found |= uint64_t{test(node)} << (node % 64); });
+      return found;
+    };
+  }
+
+  template <typename Select, typename Detail>
+  void Reject(std::span<const uint64_t> among, Select select, Reason reason, Detail& detail) {
+    std::vector<Rejection>& rejections = diagnosis_.rejections();
+    last_call_ = rejections.size();
+    for (size_t i = 0; i < among.size(); ++i) {
+      const size_t word = first_word_ + i;
+      const uint64_t rejected = select(word, among[i]);
+      if (rejected == 0) continue;
+      remaining_[i] &= ~rejected;
+      if (explain_) {
+        cluster::ForEachInWord(word, rejected, [&](cluster::NodeId node) {
+          rejections.push_back({word, cluster::NodeSet::BitOf(node), 0, reason.code, plugin_, reason.message,
+                                diagnosis_.Keep(detail(node))});
+        });
+      } else {
+        rejections.push_back({word, rejected, 0, reason.code, plugin_, reason.message});
+      }
+    }
+  }
+
+  void Record(size_t index, uint64_t nodes, Status status);
+
+  size_t first_word_;
+  std::span<const uint64_t> offered_;
+  std::span<uint64_t> remaining_;
+  std::string_view plugin_;
+  Diagnosis& diagnosis_;
+  bool explain_;
+  size_t last_call_ = 0;
+};
+
+}  // namespace schedlab::framework

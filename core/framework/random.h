@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace schedlab::framework {
+
+// SplitMix64. The standard library's distributions differ between implementations, and a seed
+// must give the same run everywhere.
+class Random {
+ public:
+  explicit Random(uint64_t seed) : state_(seed) {}
+
+  // A number below `limit`, which is not 0.
+  size_t Below(size_t limit) {
+    uint64_t mixed = state_ += 0x9E3779B97F4A7C15;
+    mixed = (mixed ^ (mixed >> 30)) * 0xBF58476D1CE4E5B9;
+    mixed = (mixed ^ (mixed >> 27)) * 0x94D049BB133111EB;
+    return static_cast<size_t>((mixed ^ (mixed >> 31)) % limit);
+  }
+
+ private:
+  uint64_t state_;
+};
+
+}  // namespace schedlab::framework

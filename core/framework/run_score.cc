@@ -1,0 +1,53 @@
+// Framework's PreScore, Score and NormalizeScore.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "framework/framework.h"
+
+namespace schedlab::framework {
+namespace {
+
+Status ScoreError(std::string_view stage, std::string_view plugin, std::string_view problem) {
+  return Status::Error(fmt::format("{} Score plugins: plugin \"{}\" {}", stage, plugin, problem));
+}
+
+// Negative scores become huge.
+bool OutOfRange(int64_t score) { return static_cast<uint64_t>(score) > kMaxNodeScore; }
+
+}  // namespace
+
+Status Framework::RunScore(const Cycle& cycle, std::span<const NodeId> nodes, std::vector<int64_t>& totals,
+                           std::vector<PluginScores>* breakdown) {
+  skipped_.assign(plugins_.size(), false);
+  for (const auto& each : plugins_.At<PreScorePlugin>()) {
+    const Status status = each.plugin->PreScore(cycle, nodes);
+    skipped_[each.index] = status.code == Code::kSkip;
+    if (!status.ok() && status.code != Code::kSkip) return PluginError("PreScore", each.name, status);
+  }
+
+  totals.assign(nodes.size(), 0);
+  for (const auto& each : plugins_.At<ScorePlugin>()) {
+    if (skipped_[each.index]) continue;
+    scores_.assign(nodes.size(), 0);
+    if (const Status status = each.plugin->Score(cycle, nodes, scores_); !status.ok()) {
+      return ScoreError("running", each.name, "failed with: " + status.Message());
+    }
+    if (breakdown != nullptr) breakdown->push_back({each.name, each.weight, scores_});
+    if (const Status status = each.plugin->NormalizeScore(cycle, nodes, scores_); !status.ok()) {
+      return ScoreError("running Normalize on", each.name, "failed with: " + status.Message());
+    }
+    if (const auto bad = std::ranges::find_if(scores_, OutOfRange); bad != scores_.end()) {
+      return ScoreError(
+          "applying score defaultWeights on", each.name,
+          fmt::format("returns an invalid score {}, it should in the range of [0, {}] after normalizing",
+                      *bad, kMaxNodeScore));
+    }
+    if (breakdown != nullptr) breakdown->back().normalized = scores_;
+    const int64_t weight = each.weight;
+    for (size_t i = 0; i < nodes.size(); ++i) totals[i] += scores_[i] * weight;
+  }
+  return {};
+}
+
+}  // namespace schedlab::framework

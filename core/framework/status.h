@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace schedlab::framework {
+
+enum class Code : uint8_t {
+  kSuccess,
+  kError,                         // A fault. The pod is tried again after a back-off.
+  kUnschedulable,                 // A rejection that preemption might cure.
+  kUnschedulableAndUnresolvable,  // A rejection that it cannot.
+  kWait,                          // From Permit: hold the pod.
+  kSkip,                          // From PreFilter, PreScore or Bind: this plugin has nothing to do.
+  kPending,                       // A rejection after which the pod needs no back-off.
+};
+
+inline bool IsRejection(Code code) {
+  return code == Code::kUnschedulable || code == Code::kUnschedulableAndUnresolvable ||
+         code == Code::kPending;
+}
+
+// A plugin's answer. Success allocates nothing.
+struct [[nodiscard]] Status {
+  Code code = Code::kSuccess;
+  std::vector<std::string> reasons;
+  std::string detail;       // Of a rejection: what a person needs besides Kubernetes' words.
+  std::string_view plugin;  // Filled in by the framework.
+
+  static Status Skip() { return {Code::kSkip}; }
+  static Status Error(std::string reason) { return {Code::kError, {std::move(reason)}}; }
+  static Status Unschedulable(std::string reason) { return {Code::kUnschedulable, {std::move(reason)}}; }
+  static Status Unresolvable(std::string reason, std::string detail = {}) {
+    return {Code::kUnschedulableAndUnresolvable, {std::move(reason)}, std::move(detail)};
+  }
+
+  bool ok() const { return code == Code::kSuccess; }
+  bool rejected() const { return IsRejection(code); }
+  std::string Message() const;
+};
+
+}  // namespace schedlab::framework

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <vector>
+
+#include "framework/cycle.h"
+#include "framework/status.h"
+
+namespace schedlab::framework {
+
+// Shows a cycle's filters one node with other pods added or removed, until it goes out of scope.
+// Trials nest only on the same node.
+class Trial {
+ public:
+  Trial(Cycle& cycle, cluster::NodeId node) : cycle_(cycle), node_(node) {}
+  Trial(const Trial&) = delete;
+  Trial& operator=(const Trial&) = delete;
+  ~Trial();
+
+  void Add(cluster::PodId pod) { Record(pod, 1); }
+  void Remove(cluster::PodId pod) { Record(pod, -1); }
+
+  bool changed() const { return !steps_.empty(); }
+  // The first error of an AddPod or RemovePod.
+  const Status& status() const { return status_; }
+
+ private:
+  struct Step {
+    cluster::PodId pod;
+    int change;
+  };
+
+  void Record(cluster::PodId pod, int change);
+  void Take(Step step);
+
+  Cycle& cycle_;
+  cluster::NodeId node_;
+  std::vector<Step> steps_;  // Those that a later one has not cancelled.
+  Status status_;
+};
+
+}  // namespace schedlab::framework

@@ -1,0 +1,104 @@
+#include "plugins/default_preemption/candidates.h"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "framework/framework.h"
+#include "framework/trial.h"
+#include "plugins/plugins.h"
+
+namespace schedlab::plugins {
+namespace {
+
+int64_t PriorityOf(const Cycle& cycle, PodId pod) { return cycle.cluster().pods()[pod].priority; }
+
+api::Time StartOf(Cycle& cycle, PodId pod) {
+  return cycle.cluster().StateOf(pod).start_time.value_or(cycle.handle().now);
+}
+
+void SortByImportance(Cycle& cycle, std::vector<PodId>& pods) {
+  std::ranges::sort(pods, {},
+                    [&](PodId pod) { return std::tuple(-PriorityOf(cycle, pod), StartOf(cycle, pod), pod); });
+}
+
+// Moves to the front the pods whose eviction, after those before them, would break a budget. Returns their
+// number.
+size_t PutViolatingFirst(const cluster::Cluster& cluster, std::vector<PodId>& pods) {
+  std::map<uint32_t, int32_t> spent;
+  size_t violating = 0;
+  for (auto at = pods.begin(); at != pods.end(); ++at) {
+    bool violates = false;
+    for (const uint32_t index : cluster.BudgetsOf(*at)) {
+      const cluster::Budget& budget = cluster.budgets()[index];
+      const api::ObjectMeta& pod = cluster.pods()[*at].pod->metadata;
+      if (pod.labels.empty() || budget.object->selector->empty() ||
+          budget.object->disrupted_pods.Has(pod.name))
+        continue;
+      violates |= ++spent[index] > budget.disruptions_allowed;
+    }
+    if (violates) std::rotate(pods.begin() + static_cast<ptrdiff_t>(violating++), at, at + 1);
+  }
+  return violating;
+}
+
+// Less is better, and each figure counts only among candidates that are equal in those before it.
+auto Harm(Cycle& cycle, const Candidate& candidate) {
+  int64_t priority_sum = 0;
+  // The offset makes each further victim add to the sum, even one of negative priority.
+  for (const PodId victim : candidate.victims) priority_sum += PriorityOf(cycle, victim) + (int64_t{1} << 31);
+  const PodId foremost = candidate.victims.front();
+  return std::tuple(candidate.budget_violations, PriorityOf(cycle, foremost), priority_sum,
+                    candidate.victims.size(), -StartOf(cycle, foremost).nanoseconds);
+}
+
+}  // namespace
+
+std::optional<Candidate> SelectVictimsOnNode(Cycle& cycle, NodeId node, Diagnosis& failures) {
+  const std::span<const PodId> here = cycle.cluster().PodsOn(node);
+  std::vector<PodId> lower(here.begin(), here.end());
+  std::erase_if(lower, [&](PodId pod) { return PriorityOf(cycle, pod) >= cycle.info().priority; });
+  if (lower.empty()) {
+    failures.rejections().push_back({NodeSet::WordOf(node),
+                                     NodeSet::BitOf(node),
+                                     0,
+                                     Code::kUnschedulableAndUnresolvable,
+                                     {},
+                                     "No preemption victims found for incoming pod"});
+    return std::nullopt;
+  }
+  Trial trial(cycle, node);
+  for (const PodId pod : lower) trial.Remove(pod);
+  if (trial.status().ok() && !cycle.framework().RunFilter(cycle, node, failures)) return std::nullopt;
+
+  SortByImportance(cycle, lower);
+  const size_t violating = PutViolatingFirst(cycle.cluster(), lower);
+  const size_t failures_before = failures.rejections().size();
+  Candidate candidate{node};
+  candidate.victims.reserve(lower.size());
+  for (size_t i = 0; i < lower.size(); ++i) {
+    trial.Add(lower[i]);
+    if (cycle.framework().RunFilter(cycle, node, failures)) continue;
+    trial.Remove(lower[i]);
+    candidate.victims.push_back(lower[i]);
+    if (i < violating) ++candidate.budget_violations;
+  }
+  failures.rejections().resize(failures_before);
+
+  if (trial.status().ok() && !candidate.victims.empty()) {
+    if (violating > 0) SortByImportance(cycle, candidate.victims);
+    return candidate;
+  }
+  const std::string no_victim =
+      "expected at least one victim pod on node " + api::Quote(cycle.nodes().NameOf(node));
+  failures.Add(node, trial.status().ok() ? Status::Error(no_victim) : trial.status());
+  return std::nullopt;
+}
+
+void KeepBest(Cycle& cycle, std::vector<Candidate>& candidates) {
+  const auto harm = [&](const Candidate& candidate) { return Harm(cycle, candidate); };
+  const auto least = harm(*std::ranges::min_element(candidates, {}, harm));
+  std::erase_if(candidates, [&](const Candidate& candidate) { return harm(candidate) != least; });
+}
+
+}  // namespace schedlab::plugins

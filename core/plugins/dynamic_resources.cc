@@ -1,0 +1,47 @@
+#include "plugins/plugins.h"
+
+namespace schedlab::plugins {
+namespace {
+
+// The plugin as it acts for a pod without resource claims: it lets every pod pass, and adds to the message of
+// one that fits nowhere. Claims are not modelled, and a pod that has some gets a warning when it is read.
+class DynamicResources : public Plugin,
+                         public PreEnqueuePlugin,
+                         public PreFilterPlugin,
+                         public FilterPlugin,
+                         public PostFilterPlugin,
+                         public ReservePlugin,
+                         public PreBindPlugin {
+ public:
+  Status PreEnqueue(const Cycle&) override { return {}; }
+
+  Status PreFilter(const Cycle& cycle, NodeNames&) override {
+    prepared_.Write(cycle);
+    return Status::Skip();
+  }
+
+  void Filter(const Cycle& cycle, NodeFilter& nodes) override { nodes.JudgeAll(RequirePrepared(cycle)); }
+
+  // After an earlier PreFilter has rejected the pod for good, the error here keeps preemption from running.
+  Status PostFilter(Cycle& cycle, const Diagnosis&, PostFilterResult&) override {
+    const Status status = RequirePrepared(cycle);
+    return status.ok() ? Status::Unschedulable("no new claims to deallocate") : status;
+  }
+
+  Status Reserve(Cycle& cycle, NodeId) override { return RequirePrepared(cycle); }
+  void Unreserve(Cycle&, NodeId) override {}
+  Status PreBind(Cycle&, NodeId) override { return {}; }
+
+ private:
+  Status RequirePrepared(const Cycle& cycle) {
+    return prepared_.Read(cycle) != nullptr ? Status() : Status::Error("not found");
+  }
+
+  CycleState<std::monostate> prepared_;
+};
+
+}  // namespace
+
+void AddDynamicResources(Registry& registry) { registry.Add<DynamicResources>("DynamicResources"); }
+
+}  // namespace schedlab::plugins

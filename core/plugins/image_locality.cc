@@ -1,0 +1,49 @@
+#include <algorithm>
+
+#include "plugins/plugins.h"
+
+namespace schedlab::plugins {
+namespace {
+
+constexpr int64_t kMinThreshold = int64_t{23} << 20;
+constexpr int64_t kMaxContainerThreshold = int64_t{1000} << 20;
+
+std::string WithTag(const std::string& image) {
+  const size_t last = image.find_last_of(":/");
+  return last != std::string::npos && image[last] == ':' ? image : image + ":latest";
+}
+
+// Prefers nodes that already hold the pod's images. An image counts by its size and by the share of nodes
+// that hold it, so that pods do not pile onto the one node that has a large image.
+class ImageLocality : public Plugin, public ScorePlugin {
+ public:
+  Status Score(const Cycle& cycle, std::span<const NodeId> nodes, std::span<int64_t> scores) override {
+    const api::PodSpec& spec = cycle.spec();
+    bool any_held = false;
+    for (const auto* containers : {&spec.init_containers, &spec.containers}) {
+      for (const api::Container& container : *containers) {
+        const auto* image = cycle.nodes().FindImage(WithTag(container.image));
+        if (image == nullptr) continue;
+        const double share =
+            static_cast<double>(image->node_count) / static_cast<double>(cycle.nodes().size());
+        AddWhere(image->nodes, static_cast<int64_t>(static_cast<double>(image->size_bytes) * share), nodes,
+                 scores);
+        any_held = true;
+      }
+    }
+    if (!any_held) return {};
+    const int64_t most =
+        kMaxContainerThreshold * (std::ssize(spec.init_containers) + std::ssize(spec.containers));
+    for (int64_t& score : scores) {
+      score =
+          kMaxNodeScore * (std::clamp(score, kMinThreshold, most) - kMinThreshold) / (most - kMinThreshold);
+    }
+    return {};
+  }
+};
+
+}  // namespace
+
+void AddImageLocality(Registry& registry) { registry.Add<ImageLocality>("ImageLocality"); }
+
+}  // namespace schedlab::plugins

@@ -1,0 +1,132 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "api/names.h"
+#include "plugins/inter_pod_affinity/inter_pod_affinity.h"
+
+namespace schedlab::plugins {
+namespace {
+
+constexpr Reason kAffinity{Code::kUnschedulableAndUnresolvable, "node(s) didn't match pod affinity rules"};
+constexpr Reason kAntiAffinity{Code::kUnschedulable, "node(s) didn't match pod anti-affinity rules"};
+constexpr Reason kExisting{Code::kUnschedulable, "node(s) didn't satisfy existing pods anti-affinity rules"};
+
+std::string DescribeDomain(const api::Node& node, const std::string& key) {
+  return fmt::format("{}={}", key, node.metadata.labels.Get(key));
+}
+
+std::string DescribeSelectors(const std::vector<api::PodAffinityTerm>& terms) {
+  std::vector<std::string> selectors;
+  selectors.reserve(terms.size());
+  for (const auto& term : terms) {
+    selectors.push_back(term.label_selector ? term.label_selector->ToString()
+                                            : "a term without a labelSelector");
+  }
+  return api::Join(selectors, " and ");
+}
+
+}  // namespace
+
+Status InterPodAffinity::PreFilter(const Cycle& cycle, NodeNames&) {
+  cluster::PodGroups& groups = cycle.cluster().groups();
+  Rules& rules = rules_.Write(cycle);
+  rules.wanted.clear();
+  rules.unwanted.clear();
+  rules.objectors.clear();
+
+  const auto& affinity = cycle.spec().pod_affinity.required;
+  std::vector<cluster::PodQuery> all_terms;
+  all_terms.reserve(affinity.size());
+  for (const auto& term : affinity) all_terms.push_back(QueryOf(cycle, term));
+  for (const auto& term : affinity)
+    rules.wanted.emplace_back(cycle, groups.GroupOf(all_terms), term.topology_key);
+  for (const auto& term : cycle.spec().pod_anti_affinity.required) {
+    rules.unwanted.emplace_back(cycle, groups.GroupOf({QueryOf(cycle, term)}), term.topology_key);
+  }
+  groups.ForEachTermOn(cycle.info().id, [&](const cluster::AffinityTerm& term) {
+    if (term.kind != cluster::AffinityTerm::Kind::kRequiredAntiAffinity) return;
+    rules.objectors.emplace_back(cycle, term.holders, term.topology_key);
+  });
+  const bool objected = std::ranges::any_of(rules.objectors, &Whereabouts::Total);
+  return objected || !rules.wanted.empty() || !rules.unwanted.empty() ? Status() : Status::Skip();
+}
+
+Status InterPodAffinity::AddPod(const Cycle& cycle, const cluster::PodInfo& other, NodeId node) {
+  OnTrial(cycle, other.id, node, 1);
+  return {};
+}
+
+Status InterPodAffinity::RemovePod(const Cycle& cycle, const cluster::PodInfo& other, NodeId node) {
+  OnTrial(cycle, other.id, node, -1);
+  return {};
+}
+
+void InterPodAffinity::OnTrial(const Cycle& cycle, PodId other, NodeId node, int32_t change) {
+  const std::vector<cluster::GroupId>& memberships = cycle.cluster().groups().GroupsOf(other);
+  Rules& rules = *rules_.Read(cycle);
+  for (auto* list : {&rules.wanted, &rules.unwanted, &rules.objectors}) {
+    for (Whereabouts& pods : *list) {
+      if (!pods.counts->topology().labelled().Has(node)) continue;
+      pods.trial_change += change * static_cast<int32_t>(std::ranges::count(memberships, pods.group));
+    }
+  }
+}
+
+void InterPodAffinity::Filter(const Cycle& cycle, NodeFilter& nodes) {
+  const Rules* rules = rules_.Read(cycle);
+  if (rules == nullptr) {
+    nodes.JudgeAll(MissingState("error reading", "PreFilterInterPodAffinity"));
+    return;
+  }
+  FilterByAffinity(cycle, rules->wanted, nodes);
+  const auto keep_away = [&](const std::vector<Whereabouts>& list, Reason reason, std::string_view relation) {
+    for (const Whereabouts& pods : list) {
+      if (pods.Total() == 0) continue;
+      nodes.RejectIf([&](NodeId node) { return pods.AnyNear(node); }, reason,
+                     [&](NodeId node) {
+                       return fmt::format("{} holds {}, {}",
+                                          DescribeDomain(cycle.nodes()[node], *pods.topology_key),
+                                          NamePodNear(cycle, pods, node), relation);
+                     });
+    }
+  };
+  keep_away(rules->unwanted, kAntiAffinity, "which this pod must keep away from");
+  keep_away(rules->objectors, kExisting, "whose anti-affinity keeps this pod away");
+}
+
+void InterPodAffinity::FilterByAffinity(const Cycle& cycle, const std::vector<Whereabouts>& wanted,
+                                        NodeFilter& nodes) {
+  for (const Whereabouts& pods : wanted) {
+    nodes.RejectOutside(pods.counts->topology().labelled(), kAffinity,
+                        [&](NodeId) { return "the node lacks the label " + *pods.topology_key; });
+  }
+  // The first of a set of pods that want each other has to go somewhere.
+  if (wanted.empty() || (std::ranges::none_of(wanted, &Whereabouts::Total) &&
+                         cycle.cluster().groups().Contains(wanted[0].group, cycle.info().id))) {
+    return;
+  }
+  for (const Whereabouts& pods : wanted) {
+    nodes.RejectIf([&](NodeId node) { return !pods.AnyNear(node); }, kAffinity,
+                   [&](NodeId node) {
+                     return fmt::format("{} holds no pod that matches {}",
+                                        DescribeDomain(cycle.nodes()[node], *pods.topology_key),
+                                        DescribeSelectors(cycle.spec().pod_affinity.required));
+                   });
+  }
+}
+
+std::string InterPodAffinity::NamePodNear(const Cycle& cycle, const Whereabouts& pods, NodeId node) {
+  const cluster::Cluster& cluster = cycle.cluster();
+  const cluster::Topology& topology = pods.counts->topology();
+  std::optional<PodId> found;
+  for (const PodId pod : cluster.PodsOn(node)) {
+    if (cluster.groups().Contains(pods.group, pod)) return cluster.pods()[pod].pod->metadata.Key();
+  }
+  cluster.ForEachPlaced(pods.group, [&](PodId pod) {
+    if (!found && topology.DomainOf(cluster.StateOf(pod).node) == topology.DomainOf(node)) found = pod;
+  });
+  return cluster.pods()[found.value()].pod->metadata.Key();
+}
+
+}  // namespace schedlab::plugins

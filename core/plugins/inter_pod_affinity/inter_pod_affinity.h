@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "plugins/plugins.h"
+
+namespace schedlab::plugins {
+
+// Draws a pod to the domains of some pods and keeps it from those of others, by its own terms
+// and by the terms of the pods that are already placed.
+class InterPodAffinity : public Plugin,
+                         public PreFilterPlugin,
+                         public FilterPlugin,
+                         public PreScorePlugin,
+                         public ScorePlugin {
+ public:
+  explicit InterPodAffinity(const PluginContext& context) : args_(context.args.inter_pod_affinity) {}
+
+  Status PreFilter(const Cycle& cycle, NodeNames& only) override;
+  Status AddPod(const Cycle& cycle, const cluster::PodInfo& other, NodeId node) override;
+  Status RemovePod(const Cycle& cycle, const cluster::PodInfo& other, NodeId node) override;
+  void Filter(const Cycle& cycle, NodeFilter& nodes) override;
+
+  Status PreScore(const Cycle& cycle, std::span<const NodeId> feasible) override;
+  Status Score(const Cycle& cycle, std::span<const NodeId> nodes, std::span<int64_t> scores) override;
+  Status NormalizeScore(const Cycle& cycle, std::span<const NodeId> nodes,
+                        std::span<int64_t> scores) override;
+
+ private:
+  // Where the pods of one group are, by one topology key.
+  struct Whereabouts {
+    Whereabouts(const Cycle& cycle, cluster::GroupId of, const std::string& key);
+
+    int32_t Total() const { return counts->total() + trial_change; }
+    bool AnyNear(NodeId node) const { return counts->InDomainOf(node) + trial_change > 0; }
+
+    cluster::GroupId group;
+    const std::string* topology_key;
+    const cluster::DomainCounts* counts;
+    int32_t trial_change = 0;  // In the domain of the node on trial.
+  };
+  struct Rules {
+    std::vector<Whereabouts> wanted;    // For each affinity term, the pods that match all of them.
+    std::vector<Whereabouts> unwanted;  // For each anti-affinity term, the pods that match it.
+    std::vector<Whereabouts>
+        objectors;  // For each anti-affinity term that selects this pod, the pods that have it.
+  };
+  struct Preference {
+    Whereabouts pods;
+    int64_t weight;
+  };
+
+  static cluster::PodQuery QueryOf(const Cycle& cycle, const api::PodAffinityTerm& term);
+  static std::string NamePodNear(const Cycle& cycle, const Whereabouts& pods, NodeId node);
+  static void FilterByAffinity(const Cycle& cycle, const std::vector<Whereabouts>& wanted, NodeFilter& nodes);
+  void OnTrial(const Cycle& cycle, PodId other, NodeId node, int32_t change);
+
+  config::InterPodAffinityArgs args_;
+  CycleState<Rules> rules_;
+  CycleState<std::vector<Preference>> preferences_;
+};
+
+}  // namespace schedlab::plugins

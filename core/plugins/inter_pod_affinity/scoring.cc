@@ -1,0 +1,55 @@
+#include <algorithm>
+
+#include "plugins/inter_pod_affinity/inter_pod_affinity.h"
+
+namespace schedlab::plugins {
+
+Status InterPodAffinity::PreScore(const Cycle& cycle, std::span<const NodeId>) {
+  const api::PodSpec& spec = cycle.spec();
+  const bool has_own = !spec.pod_affinity.preferred.empty() || !spec.pod_anti_affinity.preferred.empty();
+  if (args_.ignore_preferred_terms_of_existing_pods && !has_own) return Status::Skip();
+
+  cluster::PodGroups& groups = cycle.cluster().groups();
+  std::vector<Preference>& preferences = preferences_.Write(cycle);
+  preferences.clear();
+  const auto prefer = [&](cluster::GroupId group, const std::string& topology_key, int64_t weight) {
+    if (const Whereabouts pods(cycle, group, topology_key); pods.Total() > 0)
+      preferences.push_back({pods, weight});
+  };
+  for (const auto& [weight, term] : spec.pod_affinity.preferred) {
+    prefer(groups.GroupOf({QueryOf(cycle, term)}), term.topology_key, weight);
+  }
+  for (const auto& [weight, term] : spec.pod_anti_affinity.preferred) {
+    prefer(groups.GroupOf({QueryOf(cycle, term)}), term.topology_key, -weight);
+  }
+  groups.ForEachTermOn(cycle.info().id, [&](const cluster::AffinityTerm& term) {
+    using Kind = cluster::AffinityTerm::Kind;
+    if (term.kind == Kind::kPreferred) {
+      prefer(term.holders, term.topology_key, term.weight);
+    } else if (term.kind == Kind::kRequiredAffinity && args_.hard_pod_affinity_weight > 0) {
+      prefer(term.holders, term.topology_key, args_.hard_pod_affinity_weight);
+    }
+  });
+  return preferences.empty() ? Status::Skip() : Status();
+}
+
+Status InterPodAffinity::Score(const Cycle& cycle, std::span<const NodeId> nodes, std::span<int64_t> scores) {
+  const std::vector<Preference>* preferences = preferences_.Read(cycle);
+  if (preferences == nullptr) return MissingState("failed to read", "PreScoreInterPodAffinity");
+  for (const auto& [pods, weight] : *preferences) {
+    for (size_t i = 0; i < nodes.size(); ++i) scores[i] += weight * pods.counts->InDomainOf(nodes[i]);
+  }
+  return {};
+}
+
+Status InterPodAffinity::NormalizeScore(const Cycle&, std::span<const NodeId>, std::span<int64_t> scores) {
+  const auto [lowest, highest] = std::ranges::minmax(scores);
+  const auto range = static_cast<double>(highest - lowest);
+  for (int64_t& score : scores) {
+    score =
+        range > 0 ? static_cast<int64_t>(kMaxNodeScore * (static_cast<double>(score - lowest) / range)) : 0;
+  }
+  return {};
+}
+
+}  // namespace schedlab::plugins

@@ -1,0 +1,135 @@
+#include <fmt/format.h>
+
+#include "api/names.h"
+#include "plugins/plugins.h"
+
+namespace schedlab::plugins {
+namespace {
+
+constexpr Reason kEnforced{Code::kUnschedulableAndUnresolvable,
+                           "node(s) didn't match scheduler-enforced node affinity"};
+constexpr Reason kNoMatch{Code::kUnschedulableAndUnresolvable,
+                          "node(s) didn't match Pod's node affinity/selector"};
+
+// What each of the terms allows by name, put together. Nothing if one of them allows any name.
+NodeNames NamesAllowedBy(const api::NodeSelector& selector) {
+  std::set<std::string> all;
+  for (const api::NodeSelectorTerm& term : selector.terms) {
+    NodeNames names;
+    for (const api::Requirement& field : term.match_fields) {
+      if (field.key == "metadata.name" && field.op == "In")
+        Intersect(names, {field.values.begin(), field.values.end()});
+    }
+    if (!names) return std::nullopt;
+    all.merge(*names);
+  }
+  return all;
+}
+
+std::string DescribeLabel(const api::Node& node, const std::string& key) {
+  const std::string* value = node.metadata.labels.Find(key);
+  return value != nullptr ? fmt::format("the node has {}={}", key, *value) : "the node lacks that label";
+}
+
+std::string DescribeMismatch(const api::Node& node, const api::NodeSelectorTerm& term) {
+  api::FieldErrors errors;
+  CheckParses(term, {}, errors);
+  if (!errors.empty()) return "a term that the scheduler cannot parse: " + errors.ToString();
+  for (const api::Requirement& label : term.match_expressions) {
+    if (!label.Matches(node.metadata.labels.Find(label.key))) {
+      return fmt::format("{}, but {}", label.ToString(), DescribeLabel(node, label.key));
+    }
+  }
+  for (const api::Requirement& field : term.match_fields) {
+    if (!field.Matches(&node.metadata.name)) return field.ToString();
+  }
+  return "an empty term, which matches no node";
+}
+
+std::string DescribeMismatch(const api::Node& node, const api::NodeSelector& selector) {
+  std::vector<std::string> terms;
+  terms.reserve(selector.terms.size());
+  for (const api::NodeSelectorTerm& term : selector.terms) terms.push_back(DescribeMismatch(node, term));
+  return api::Join(terms, "; or ");
+}
+
+std::string DescribeMismatch(const api::Node& node, const api::PodSpec& spec) {
+  for (const auto& [key, wanted] : spec.node_selector) {
+    if (const std::string* value = node.metadata.labels.Find(key); value == nullptr || *value != wanted) {
+      return fmt::format("nodeSelector needs {}={}, but {}", key, wanted, DescribeLabel(node, key));
+    }
+  }
+  return "node affinity needs " + DescribeMismatch(node, *spec.node_affinity.required);
+}
+
+// Rejects nodes that fail the pod's nodeSelector or required node affinity, and scores the others by the
+// weights of the preferred terms that they match. A profile may add terms of both kinds to every pod.
+class NodeAffinity : public Plugin,
+                     public PreFilterPlugin,
+                     public FilterPlugin,
+                     public PreScorePlugin,
+                     public ScorePlugin {
+ public:
+  explicit NodeAffinity(const PluginContext& context) : added_(context.args.node_affinity.added_affinity) {}
+
+  Status PreFilter(const Cycle& cycle, NodeNames& only) override {
+    const auto& required = cycle.spec().node_affinity.required;
+    if (!required && !added_.required && cycle.spec().node_selector.empty()) return Status::Skip();
+    if (required && !required->terms.empty()) only = NamesAllowedBy(*required);
+    if (only && only->empty()) {
+      return Status::Unresolvable("pod affinity terms conflict",
+                                  "each term asks for two different node names at once");
+    }
+    return {};
+  }
+
+  void Filter(const Cycle& cycle, NodeFilter& nodes) override {
+    const cluster::NodeTable& table = cycle.nodes();
+    if (added_.required) {
+      nodes.RejectOutside(table.Matching(*added_.required), kEnforced, [&](NodeId node) {
+        return "the profile's addedAffinity needs " + DescribeMismatch(table[node], *added_.required);
+      });
+    }
+    const NodeSet& allowed =
+        allowed_.Ensure(cycle, [&](NodeSet& out) { out = table.RequiredBy(cycle.spec()); });
+    nodes.RejectOutside(allowed, kNoMatch,
+                        [&](NodeId node) { return DescribeMismatch(table[node], cycle.spec()); });
+  }
+
+  Status PreScore(const Cycle& cycle, std::span<const NodeId>) override {
+    if (cycle.spec().node_affinity.preferred.empty() && added_.preferred.empty()) return Status::Skip();
+    return CheckPreferred(cycle);
+  }
+
+  Status Score(const Cycle& cycle, std::span<const NodeId> nodes, std::span<int64_t> scores) override {
+    for (const api::NodeAffinity* affinity : {&std::as_const(added_), &cycle.spec().node_affinity}) {
+      for (const auto& [weight, term] : affinity->preferred)
+        AddWhere(cycle.nodes().Matching(term), weight, nodes, scores);
+    }
+    return CheckPreferred(cycle);
+  }
+
+  Status NormalizeScore(const Cycle&, std::span<const NodeId>, std::span<int64_t> scores) override {
+    DefaultNormalizeScore(scores, /*reverse=*/false);
+    return {};
+  }
+
+ private:
+  Status CheckPreferred(const Cycle& cycle) {
+    return parsed_.Ensure(cycle, [&](Status& out) {
+      api::FieldErrors errors;
+      CheckParses(cycle.spec().node_affinity.preferred, {}, errors);
+      out = errors.empty() ? Status() : Status::Error(errors.ToString());
+    });
+  }
+
+  api::NodeAffinity added_;
+  CycleState<NodeSet> allowed_;
+  CycleState<Status> parsed_;
+};
+
+}  // namespace
+
+void AddNodeAffinity(Registry& registry) { registry.Add<NodeAffinity>("NodeAffinity"); }
+
+}  // namespace schedlab::plugins

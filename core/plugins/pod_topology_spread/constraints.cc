@@ -1,0 +1,90 @@
+#include "api/well_known.h"
+#include "plugins/pod_topology_spread/pod_topology_spread.h"
+
+namespace schedlab::plugins {
+namespace {
+
+api::TopologySpreadConstraint Soft(std::string_view key, int32_t max_skew) {
+  return {max_skew, std::string(key), std::string(api::kScheduleAnyway)};
+}
+
+api::LabelSelector DefaultSelector(const Cycle& cycle) {
+  const cluster::Workloads& workloads = cycle.cluster().workloads();
+  api::LabelSelector selector;
+  for (const api::Service* service : workloads.ServicesOf(cycle.pod())) {
+    for (const auto& [key, value] : service->selector) selector.match_labels[key] = value;
+  }
+  const api::Workload* owner = workloads.ControllerOf(cycle.pod().metadata);
+  if (owner == nullptr || !owner->selector) return selector;
+  if (owner->metadata.kind == "ReplicationController") {
+    for (const auto& [key, value] : owner->selector->match_labels) selector.match_labels[key] = value;
+  } else if (owner->metadata.kind == "ReplicaSet" || owner->metadata.kind == "StatefulSet") {
+    for (const auto& [key, value] : owner->selector->match_labels)
+      selector.match_expressions.push_back({key, "In", {value}});
+    for (const api::Requirement& more : owner->selector->match_expressions)
+      selector.match_expressions.push_back(more);
+  }
+  return selector;
+}
+
+// The API server merges matchLabelKeys too, but did not when older pods were stored.
+std::optional<api::LabelSelector> OwnSelector(const api::TopologySpreadConstraint& constraint,
+                                              const api::StringMap& labels) {
+  std::optional<api::LabelSelector> selector = constraint.label_selector;
+  for (const std::string& key : constraint.match_label_keys) {
+    if (selector && labels.Has(key)) selector->match_expressions.push_back({key, "In", {labels.Get(key)}});
+  }
+  return selector;
+}
+
+}  // namespace
+
+PodTopologySpread::PodTopologySpread(const PluginContext& context)
+    : defaults_(context.args.pod_topology_spread.default_constraints),
+      system_defaults_(context.args.pod_topology_spread.defaulting_type == "System") {
+  if (system_defaults_) defaults_ = {Soft(api::kLabelHostname, 3), Soft(api::kLabelZone, 5)};
+}
+
+bool PodTopologySpread::Collect(const Cycle& cycle, std::string_view when_unsatisfiable,
+                                Constraints& out) const {
+  const api::ObjectMeta& pod = cycle.pod().metadata;
+  const auto& own = cycle.spec().topology_spread_constraints;
+  cluster::PodGroups& groups = cycle.cluster().groups();
+  out.list.clear();
+  std::optional<cluster::GroupId> default_group;
+  for (const api::TopologySpreadConstraint& written : own.empty() ? defaults_ : own) {
+    if (written.when_unsatisfiable != when_unsatisfiable) continue;
+    if (own.empty() && !default_group) {
+      const api::LabelSelector selector = DefaultSelector(cycle);
+      if (selector.empty()) return false;
+      default_group = groups.GroupOf({{selector, {pod.namespace_name}}});
+    }
+    const auto selector = own.empty() ? std::nullopt : OwnSelector(written, pod.labels);
+    const cluster::GroupId matching =
+        default_group ? *default_group : groups.GroupOf({{selector, {pod.namespace_name}}});
+    const cluster::GroupId counted =
+        selector && selector->empty() ? groups.GroupOf({cluster::PodQuery{}}) : matching;
+    out.list.push_back({&written, &cycle.nodes().TopologyOf(written.topology_key), matching, counted});
+  }
+  if (out.list.empty()) return false;
+
+  out.labelled = cycle.nodes().all();
+  // The system's defaults name the zone, and must still spread over hosts in a cluster without zones.
+  if (own.empty() && system_defaults_) return true;
+  for (const Constraint& constraint : out.list) out.labelled &= constraint.topology->labelled();
+  return true;
+}
+
+const cluster::DomainCounts& PodTopologySpread::Count(const Cycle& cycle, const Constraint& constraint,
+                                                      NodeSet labelled) {
+  if (constraint.written->node_affinity_policy != "Ignore")
+    labelled &= cycle.nodes().RequiredBy(cycle.spec());
+  if (constraint.written->node_taints_policy == "Honor")
+    labelled -= cycle.nodes().Untolerated(cycle.spec().tolerations);
+  return cycle.cluster().Count(constraint.counted, constraint.topology->Over(labelled),
+                               cluster::Terminating::kIgnored);
+}
+
+void AddPodTopologySpread(Registry& registry) { registry.Add<PodTopologySpread>("PodTopologySpread"); }
+
+}  // namespace schedlab::plugins

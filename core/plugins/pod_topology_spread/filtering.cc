@@ -1,0 +1,78 @@
+#include <fmt/format.h>
+
+#include "api/well_known.h"
+#include "plugins/pod_topology_spread/pod_topology_spread.h"
+
+namespace schedlab::plugins {
+namespace {
+
+constexpr Reason kMissingLabel{
+    Code::kUnschedulableAndUnresolvable,
+    "node(s) didn't match pod topology spread constraints (missing required label)"};
+constexpr Reason kSkewed{Code::kUnschedulable, "node(s) didn't match pod topology spread constraints"};
+
+}  // namespace
+
+Status PodTopologySpread::PreFilter(const Cycle& cycle, NodeNames&) {
+  Constraints& hard = hard_.Write(cycle);
+  if (!Collect(cycle, api::kDoNotSchedule, hard)) return Status::Skip();
+  for (Constraint& constraint : hard.list) constraint.counts = &Count(cycle, constraint, hard.labelled);
+  return {};
+}
+
+Status PodTopologySpread::AddPod(const Cycle& cycle, const cluster::PodInfo& other, NodeId node) {
+  OnTrial(cycle, other.id, node, 1);
+  return {};
+}
+
+Status PodTopologySpread::RemovePod(const Cycle& cycle, const cluster::PodInfo& other, NodeId node) {
+  OnTrial(cycle, other.id, node, -1);
+  return {};
+}
+
+// As in kube-scheduler, this takes off even a pod that PreFilter did not count, such as a terminating one.
+void PodTopologySpread::OnTrial(const Cycle& cycle, PodId other, NodeId node, int32_t change) {
+  for (Constraint& constraint : hard_.Read(cycle)->list) {
+    if (constraint.counts->partition().nodes->Has(node) &&
+        cycle.cluster().groups().Contains(constraint.matching, other)) {
+      constraint.trial_change += change;
+    }
+  }
+}
+
+void PodTopologySpread::Filter(const Cycle& cycle, NodeFilter& nodes) {
+  const Constraints* hard = hard_.Read(cycle);
+  if (hard == nullptr) {
+    nodes.JudgeAll(MissingState("reading", "PreFilterPodTopologySpread"));
+    return;
+  }
+  for (const Constraint& constraint : hard->list) {
+    const api::TopologySpreadConstraint& written = *constraint.written;
+    const cluster::DomainCounts& counts = *constraint.counts;
+    const cluster::Topology& topology = *constraint.topology;
+    nodes.RejectOutside(topology.labelled(), kMissingLabel,
+                        [&](NodeId) { return "the node lacks the label " + written.topology_key; });
+
+    const int32_t self = cycle.cluster().groups().Contains(constraint.matching, cycle.info().id) ? 1 : 0;
+    const auto domains = static_cast<int64_t>(counts.partition().domain_count);
+    const bool too_few_domains = domains < written.min_domains.value_or(1);
+    const auto with_pod = [&](NodeId node) {
+      return counts.InDomainOf(node) + constraint.trial_change + self;
+    };
+    const auto least = [&](NodeId node) {
+      return too_few_domains ? 0 : counts.MinIf(topology.DomainOf(node), constraint.trial_change);
+    };
+    nodes.RejectIf([&](NodeId node) { return with_pod(node) - least(node) > written.max_skew; }, kSkewed,
+                   [&](NodeId node) {
+                     const std::string against =
+                         too_few_domains ? fmt::format("0, since there are {} domains and minDomains is {}",
+                                                       domains, written.min_domains.value_or(1))
+                                         : fmt::format("{} in the emptiest domain", least(node));
+                     return fmt::format("{}={} would hold {} matching pods against {}; maxSkew is {}",
+                                        written.topology_key, *topology.ValueOf(topology.DomainOf(node)),
+                                        with_pod(node), against, written.max_skew);
+                   });
+  }
+}
+
+}  // namespace schedlab::plugins

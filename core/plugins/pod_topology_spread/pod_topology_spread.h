@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "plugins/plugins.h"
+
+namespace schedlab::plugins {
+
+// Keeps the counts of matching pods even across domains: as a rule for DoNotSchedule constraints, and as a
+// preference for ScheduleAnyway. A pod without constraints gets the profile's, over the pods of its
+// Services and its controller.
+class PodTopologySpread : public Plugin,
+                          public PreFilterPlugin,
+                          public FilterPlugin,
+                          public PreScorePlugin,
+                          public ScorePlugin {
+ public:
+  explicit PodTopologySpread(const PluginContext& context);
+
+  Status PreFilter(const Cycle& cycle, NodeNames& only) override;
+  Status AddPod(const Cycle& cycle, const cluster::PodInfo& other, NodeId node) override;
+  Status RemovePod(const Cycle& cycle, const cluster::PodInfo& other, NodeId node) override;
+  void Filter(const Cycle& cycle, NodeFilter& nodes) override;
+
+  Status PreScore(const Cycle& cycle, std::span<const NodeId> feasible) override;
+  Status Score(const Cycle& cycle, std::span<const NodeId> nodes, std::span<int64_t> scores) override;
+  Status NormalizeScore(const Cycle& cycle, std::span<const NodeId> nodes,
+                        std::span<int64_t> scores) override;
+
+ private:
+  struct Constraint {
+    const api::TopologySpreadConstraint* written;
+    const cluster::Topology* topology;
+    cluster::GroupId matching;
+    cluster::GroupId counted;  // The same, but for an empty selector, which matches all and counts none.
+    const cluster::DomainCounts* counts = nullptr;
+    int32_t trial_change = 0;  // In the domain of the node on trial.
+    double weight = 0;         // Of one pod in the score.
+  };
+  struct Constraints {
+    std::vector<Constraint> list;
+    NodeSet labelled;  // The nodes that count for any of them: as a rule, those with every topology key.
+  };
+
+  // Whether the pod has any of this kind.
+  bool Collect(const Cycle& cycle, std::string_view when_unsatisfiable, Constraints& out) const;
+  static const cluster::DomainCounts& Count(const Cycle& cycle, const Constraint& constraint,
+                                            NodeSet labelled);
+  void OnTrial(const Cycle& cycle, PodId other, NodeId node, int32_t change);
+  size_t CountDomains(const cluster::Topology& topology, std::span<const NodeId> nodes);
+
+  std::vector<api::TopologySpreadConstraint> defaults_;
+  bool system_defaults_;
+  CycleState<Constraints> hard_;
+  CycleState<Constraints> soft_;
+  std::vector<NodeId> scored_;
+  std::vector<double> sums_;
+  std::vector<uint8_t> seen_;
+};
+
+}  // namespace schedlab::plugins

@@ -1,0 +1,91 @@
+#include "plugins/volumes/csi_migration.h"
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "api/names.h"
+#include "api/well_known.h"
+
+namespace schedlab::plugins {
+namespace {
+
+using Type = api::VolumeSource::Type;
+
+constexpr auto kMigrations = std::to_array<CsiMigration>({
+    {Type::kAwsElasticBlockStore, "kubernetes.io/aws-ebs", "ebs.csi.aws.com", "topology.ebs.csi.aws.com/zone",
+     false},
+    {Type::kGcePersistentDisk, "kubernetes.io/gce-pd", "pd.csi.storage.gke.io", "topology.gke.io/zone",
+     false},
+    {Type::kAzureDisk, "kubernetes.io/azure-disk", "disk.csi.azure.com", "", false},
+    {Type::kCinder, "kubernetes.io/cinder", "cinder.csi.openstack.org",
+     "topology.cinder.csi.openstack.org/zone", false},
+    {Type::kPortworx, "kubernetes.io/portworx-volume", "pxd.portworx.com", "", true},
+});
+
+template <typename Value, typename Member>
+const CsiMigration* Find(const Value& value, Member member) {
+  const auto* found = std::ranges::find(kMigrations, value, member);
+  return found != kMigrations.end() ? found : nullptr;
+}
+
+// Returns whether any expression had the old key.
+bool Rename(api::NodeSelector& selector, std::string_view from, std::string_view to) {
+  bool found = false;
+  for (api::NodeSelectorTerm& term : selector.terms) {
+    for (api::Requirement& expression : term.match_expressions) {
+      if (expression.key != from) continue;
+      expression.key = to;
+      found = true;
+    }
+  }
+  return found;
+}
+
+}  // namespace
+
+const CsiMigration* CsiMigration::Of(Type type) { return Find(type, &CsiMigration::type); }
+
+const CsiMigration* CsiMigration::Of(std::string_view provisioner) {
+  return Find(provisioner, &CsiMigration::in_tree_name);
+}
+
+bool CsiMigration::IsListedBy(const api::CsiNode* node) const {
+  return node != nullptr &&
+         api::Contains(
+             api::Split(node->metadata.annotations.Get("storage.alpha.kubernetes.io/migrated-plugins"), ","),
+             in_tree_name);
+}
+
+std::string CsiMigration::VolumeHandle(const api::VolumeSource& source, const api::StringMap& labels) const {
+  if (type == Type::kAwsElasticBlockStore && source.id.starts_with("aws://"))
+    return source.id.substr(source.id.rfind('/') + 1);
+  if (type != Type::kGcePersistentDisk) return source.id;
+  std::string zones = labels.Get(api::kLabelBetaZone);
+  if (zones.empty()) zones = labels.Get(api::kLabelZone);
+  const size_t second = zones.find("__");
+  const std::string place = second != std::string::npos
+                                ? "regions/" + zones.substr(0, zones.rfind('-', second))
+                                : "zones/" + (zones.empty() ? "UNSPECIFIED" : zones);
+  return fmt::format("projects/UNSPECIFIED/{}/disks/{}", place, source.id);
+}
+
+// The zone moves to the driver's label: from the volume's affinity or, failing that, from its own labels.
+std::optional<api::NodeSelector> CsiMigration::NodeAffinity(const api::PersistentVolume& volume) const {
+  if (zone_key.empty()) return volume.node_affinity;
+  api::NodeSelector selector = volume.node_affinity.value_or(api::NodeSelector());
+  if (Rename(selector, api::kLabelZone, zone_key)) return selector;
+  if (!Rename(selector, api::kLabelBetaZone, zone_key)) {
+    const api::StringMap& labels = volume.metadata.labels;
+    const std::string zones = labels.Get(labels.Has(api::kLabelZone) ? api::kLabelZone : api::kLabelBetaZone);
+    if (zones.empty()) return volume.node_affinity;
+    if (selector.terms.empty()) selector.terms.emplace_back();
+    for (auto& term : selector.terms)
+      term.match_expressions.push_back({std::string(zone_key), "In", api::Split(zones, "__")});
+    if (labels.Has(api::kLabelZone)) return selector;
+  }
+  Rename(selector, api::kLabelBetaRegion, api::kLabelRegion);
+  return selector;
+}
+
+}  // namespace schedlab::plugins

@@ -1,0 +1,137 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "plugins/plugins.h"
+#include "plugins/volumes/claims.h"
+#include "plugins/volumes/csi_migration.h"
+
+namespace schedlab::plugins {
+namespace {
+
+using Type = api::VolumeSource::Type;
+
+// A volume that a CSI driver attaches to a node.
+struct Attachable {
+  std::string driver;
+  std::string handle;
+  const CsiMigration* migration = nullptr;
+
+  bool CountsOn(const api::CsiNode& node) const {
+    return migration == nullptr || !migration->needs_annotation || migration->IsListedBy(&node);
+  }
+};
+
+void AddSource(const api::VolumeSource& source, const api::StringMap& labels, std::vector<Attachable>& out) {
+  if (const CsiMigration* migration = CsiMigration::Of(source.type)) {
+    out.push_back({std::string(migration->driver), migration->VolumeHandle(source, labels), migration});
+  }
+}
+
+void AddClaim(const cluster::Storage& storage, const api::PersistentVolumeClaim& claim,
+              std::vector<Attachable>& out) {
+  if (const auto& volume = storage.FindVolume(claim.spec.volume_name)) {
+    if (volume->source.type == Type::kCsi) out.push_back({volume->source.driver, volume->source.id});
+    AddSource(volume->source, volume->metadata.labels, out);
+  } else if (const auto& storage_class = storage.FindClass(claim.ClassName())) {
+    // The claim stands for the volume that it will get.
+    const CsiMigration* migration = CsiMigration::Of(storage_class->provisioner);
+    out.push_back({migration != nullptr ? std::string(migration->driver) : storage_class->provisioner,
+                   "claim " + claim.metadata.Key(), migration});
+  }
+}
+
+// A missing claim rejects the incoming pod, and is passed over in one that is placed.
+Status AddVolumes(const cluster::Storage& storage, const api::Pod& pod, bool incoming,
+                  std::vector<Attachable>& out) {
+  for (const api::Volume& volume : pod.spec->volumes) {
+    AddSource(volume.source, {}, out);
+    const std::string name = pod.ClaimName(volume);
+    if (name.empty()) continue;
+    if (const auto& claim = storage.FindClaim(pod.metadata.namespace_name, name)) {
+      if (std::string error = CheckOwner(pod, volume, *claim); !error.empty())
+        return Status::Error(std::move(error));
+      AddClaim(storage, *claim, out);
+    } else if (incoming) {
+      return Status::Unresolvable(fmt::format("looking up PVC {}/{}: {}", pod.metadata.namespace_name, name,
+                                              NotFound("persistentvolumeclaim", name).Message()));
+    }
+  }
+  return {};
+}
+
+std::set<std::string_view> HandlesOf(const std::vector<Attachable>& volumes, const api::CsiNode& node,
+                                     std::string_view driver) {
+  std::set<std::string_view> handles;
+  for (const Attachable& volume : volumes) {
+    if (volume.driver == driver && volume.CountsOn(node)) handles.insert(volume.handle);
+  }
+  return handles;
+}
+
+// Rejects nodes where the pod's volumes would pass a CSI driver's limit.
+class NodeVolumeLimits : public Plugin, public PreFilterPlugin, public PerNodeFilterPlugin {
+ public:
+  Status PreFilter(const Cycle& cycle, NodeNames&) override {
+    const bool attaches = std::ranges::any_of(cycle.spec().volumes, [&](const api::Volume& volume) {
+      return CsiMigration::Of(volume.source.type) != nullptr || !cycle.pod().ClaimName(volume).empty();
+    });
+    return attaches ? Status() : Status::Skip();
+  }
+
+  Status FilterNode(const Cycle& cycle, NodeId node) override {
+    const cluster::Storage& storage = cycle.cluster().storage();
+    const Wanted& wanted = wanted_.Ensure(cycle, [&](Wanted& out) {
+      out.volumes.clear();
+      out.status = AddVolumes(storage, cycle.pod(), /*incoming=*/true, out.volumes);
+    });
+    const auto& csi_node = storage.FindCsiNode(cycle.nodes().NameOf(node));
+    if (!wanted.status.ok() || !csi_node) return wanted.status;
+    for (const api::CsiNodeDriver& driver : csi_node->drivers) {
+      if (Status status = CheckLimit(cycle, node, *csi_node, driver, wanted.volumes); !status.ok())
+        return status;
+    }
+    return {};
+  }
+
+ private:
+  struct Wanted {
+    Status status;
+    std::vector<Attachable> volumes;
+  };
+
+  static Status CheckLimit(const Cycle& cycle, NodeId node, const api::CsiNode& csi_node,
+                           const api::CsiNodeDriver& driver, const std::vector<Attachable>& wanted) {
+    const cluster::Storage& storage = cycle.cluster().storage();
+    std::set<std::string_view> added = HandlesOf(wanted, csi_node, driver.name);
+    if (!driver.allocatable_count || added.empty()) return {};
+
+    std::vector<Attachable> in_use;
+    for (const PodId pod : cycle.cluster().PodsOn(node)) {
+      Status status = AddVolumes(storage, *cycle.cluster().pods()[pod].pod, /*incoming=*/false, in_use);
+      if (!status.ok()) return status;
+    }
+    std::set<std::string_view> attached = HandlesOf(in_use, csi_node, driver.name);
+    std::erase_if(added, [&](std::string_view handle) { return attached.contains(handle); });
+    // A volume stays attached for a while after its pod has gone.
+    for (const auto& attachment : storage.AttachmentsTo(csi_node.metadata.name)) {
+      const auto& volume = storage.FindVolume(attachment->persistent_volume_name);
+      if (attachment->attacher == driver.name && volume && volume->source.type == Type::kCsi)
+        attached.insert(volume->source.id);
+    }
+    if (added.empty() || std::ssize(attached) + std::ssize(added) <= *driver.allocatable_count) return {};
+    return {Code::kUnschedulable,
+            {"node(s) exceed max volume count"},
+            fmt::format("needs {} more of {}, which has {} of {} attached", added.size(), driver.name,
+                        attached.size(), *driver.allocatable_count)};
+  }
+
+  CycleState<Wanted> wanted_;
+};
+
+}  // namespace
+
+void AddNodeVolumeLimits(Registry& registry) { registry.Add<NodeVolumeLimits>("NodeVolumeLimits"); }
+
+}  // namespace schedlab::plugins

@@ -1,0 +1,144 @@
+#include "plugins/volumes/pod_volumes.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "api/well_known.h"
+#include "cluster/volume_matching.h"
+#include "plugins/plugins.h"
+#include "plugins/volumes/claims.h"
+#include "plugins/volumes/csi_migration.h"
+
+namespace schedlab::plugins {
+namespace {
+
+using Obstacle = BindingPlan::Obstacle;
+
+// The scheduler matches a volume's terms against a node's labels alone, so matchFields always hold.
+NodeSet Reach(const cluster::NodeTable& nodes, const std::optional<api::NodeSelector>& affinity) {
+  if (!affinity) return nodes.all();
+  NodeSet reach = NodeSet::None(nodes.size());
+  for (const api::NodeSelectorTerm& term : affinity->terms) {
+    if (term.empty()) continue;
+    reach |= term.match_expressions.empty() ? nodes.all()
+                                            : nodes.Matching(api::NodeSelectorTerm{term.match_expressions});
+  }
+  return reach;
+}
+
+NodeSet ReachOfBound(const Cycle& cycle, const api::PersistentVolume& volume) {
+  NodeSet reach = Reach(cycle.nodes(), volume.node_affinity);
+  const CsiMigration* migration = CsiMigration::Of(volume.source.type);
+  if (migration == nullptr) return reach;
+  const NodeSet through_csi = Reach(cycle.nodes(), migration->NodeAffinity(volume));
+  for (NodeId node = 0; node < cycle.nodes().size(); ++node) {
+    if (!migration->IsListedBy(cycle.cluster().storage().FindCsiNode(cycle.nodes().NameOf(node)).get()))
+      continue;
+    reach.Remove(node);
+    if (through_csi.Has(node)) reach.Add(node);
+  }
+  return reach;
+}
+
+Status CheckUsable(const api::Pod& pod, const api::Volume& volume, const ClaimRef& claim) {
+  const std::string name = pod.ClaimName(volume);
+  if (!claim && volume.source.type == api::VolumeSource::Type::kEphemeral) {
+    return Status::Unresolvable(
+        "waiting for ephemeral volume controller to create the persistentvolumeclaim " + api::Quote(name));
+  }
+  if (!claim) return NotFound("persistentvolumeclaim", name);
+  if (claim->phase == "Lost") {
+    return Status::Unresolvable(
+        fmt::format("persistentvolumeclaim \"{}\" bound to non-existent persistentvolume \"{}\"", name,
+                    claim->spec.volume_name));
+  }
+  if (claim->metadata.deletion_timestamp)
+    return Status::Unresolvable(fmt::format("persistentvolumeclaim \"{}\" is being deleted", name));
+  const std::string foreign = CheckOwner(pod, volume, *claim);
+  return foreign.empty() ? Status() : Status::Unresolvable(foreign);
+}
+
+Obstacle PlanProvisioning(const Cycle& cycle, NodeId node, BindingPlan::Step& step) {
+  const cluster::Storage& storage = cycle.cluster().storage();
+  const api::StorageClass& storage_class = *storage.FindClass(step.claim->ClassName());
+  const api::NodeSelector& allowed = storage_class.allowed_topologies;
+  if (storage_class.provisioner.empty() || storage_class.provisioner == "kubernetes.io/no-provisioner" ||
+      (!allowed.terms.empty() && !cycle.nodes().Matching(allowed).Has(node))) {
+    return Obstacle::kNoVolume;
+  }
+  const auto& driver = storage.FindDriver(storage_class.provisioner);
+  if (!driver || !driver->storage_capacity || !step.claim->spec.resources.requests.Has(api::kStorage))
+    return Obstacle::kNone;
+  for (const auto& [key, pool] : storage.capacities()) {
+    const auto& largest = pool->maximum_volume_size ? pool->maximum_volume_size : pool->capacity;
+    if (pool->storage_class_name == storage_class.metadata.name && largest &&
+        largest->Value() >= step.claim->Size().Value() && pool->node_topology &&
+        pool->node_topology->Matches(cycle.nodes()[node].metadata.labels)) {
+      step.capacity = pool;
+      return Obstacle::kNone;
+    }
+  }
+  return Obstacle::kNoSpace;
+}
+
+}  // namespace
+
+Status PodVolumes::Collect(const Cycle& cycle) {
+  const cluster::Storage& storage = cycle.cluster().storage();
+  bound_.clear();
+  delayed_.clear();
+  Status immediate;
+  for (const api::Volume& volume : cycle.spec().volumes) {
+    const std::string name = cycle.pod().ClaimName(volume);
+    if (name.empty()) continue;
+    const ClaimRef& claim = storage.FindClaim(cycle.pod().metadata.namespace_name, name);
+    if (Status status = CheckUsable(cycle.pod(), volume, claim); !status.ok()) return status;
+    if (claim->IsFullyBound()) {
+      const VolumeRef& bound = storage.FindVolume(claim->spec.volume_name);
+      bound_.push_back({claim, !bound, bound ? ReachOfBound(cycle, *bound) : NodeSet()});
+    } else if (claim->spec.volume_name.empty() && storage.DelaysBinding(*claim)) {
+      Delayed& delayed = delayed_.emplace_back(Delayed{claim});
+      for (const VolumeRef& free : cluster::VolumesFor(*claim, storage)) {
+        delayed.volumes.emplace_back(free, Reach(cycle.nodes(), free->node_affinity));
+      }
+    } else {
+      immediate = Status::Unresolvable(
+          "pod has unbound immediate PersistentVolumeClaims",
+          fmt::format("claim {} has no volume, and does not wait for its first consumer", name));
+    }
+  }
+  if (!immediate.ok()) return immediate;
+  std::ranges::stable_sort(delayed_, {}, [](const Delayed& one) { return one.claim->Size(); });
+  return bound_.empty() && delayed_.empty() ? Status::Skip() : Status();
+}
+
+PodVolumes::Unusable PodVolumes::CheckBound(NodeId node) const {
+  for (const Bound& one : bound_) {
+    if (one.missing || !one.reach.Has(node)) return {one.claim.get(), one.missing};
+  }
+  return {};
+}
+
+BindingPlan PodVolumes::Plan(const Cycle& cycle, NodeId node) const {
+  BindingPlan plan;
+  for (const auto& [claim, volumes] : delayed_) {
+    const std::string* selected = claim->metadata.annotations.Find(api::kAnnotationSelectedNode);
+    if (selected != nullptr && *selected != cycle.nodes().NameOf(node))
+      return {{}, Obstacle::kNoVolume, claim.get()};
+    const auto free = std::ranges::find_if(volumes, [&](const auto& volume) {
+      return volume.second.Has(node) &&
+             std::ranges::count(plan.steps, volume.first, &BindingPlan::Step::volume) == 0;
+    });
+    plan.steps.push_back({claim, selected == nullptr && free != volumes.end() ? free->first : nullptr});
+  }
+  for (BindingPlan::Step& step : plan.steps) {
+    if (step.volume) continue;
+    if (const Obstacle obstacle = PlanProvisioning(cycle, node, step); obstacle != Obstacle::kNone) {
+      return {{}, obstacle, step.claim.get()};
+    }
+  }
+  return plan;
+}
+
+}  // namespace schedlab::plugins

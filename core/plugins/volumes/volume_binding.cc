@@ -1,0 +1,115 @@
+#include <fmt/format.h>
+
+#include <map>
+
+#include "api/well_known.h"
+#include "cluster/volume_matching.h"
+#include "plugins/plugins.h"
+#include "plugins/volumes/pod_volumes.h"
+#include "plugins/volumes/provisioning.h"
+
+namespace schedlab::plugins {
+namespace {
+
+using Obstacle = BindingPlan::Obstacle;
+
+constexpr Code kCode = Code::kUnschedulableAndUnresolvable;
+constexpr Reason kOutOfReach{kCode, "node(s) didn't match PersistentVolume's node affinity"};
+constexpr Reason kNoVolume{kCode, "node(s) didn't find available persistent volumes to bind"};
+constexpr Reason kNoSpace{kCode, "node(s) did not have enough free storage"};
+constexpr Reason kMissingVolume{kCode,
+                                "node(s) unavailable due to one or more pvc(s) bound to non-existent pv(s)"};
+
+// Rejects nodes that the pod's bound volumes cannot reach, or where its delayed claims cannot get a volume.
+// Once a node is chosen, it binds those claims.
+class VolumeBinding : public Plugin,
+                      public PreFilterPlugin,
+                      public FilterPlugin,
+                      public PreScorePlugin,
+                      public ScorePlugin,
+                      public ReservePlugin,
+                      public PreBindPlugin {
+ public:
+  Status PreFilter(const Cycle& cycle, NodeNames&) override { return volumes_.Write(cycle).Collect(cycle); }
+
+  void Filter(const Cycle& cycle, NodeFilter& nodes) override {
+    const PodVolumes* volumes = volumes_.Read(cycle);
+    if (volumes == nullptr) {
+      nodes.JudgeAll(Status::Error("not found"));
+      return;
+    }
+    filtered_.Write(cycle);
+    const auto reject_bound = [&](bool missing, Reason reason, std::string_view problem) {
+      const auto unusable = [&](NodeId node) {
+        const PodVolumes::Unusable found = volumes->CheckBound(node);
+        return found.claim != nullptr && found.missing == missing;
+      };
+      nodes.AlsoRejectIf(unusable, reason, [&](NodeId node) {
+        const api::PersistentVolumeClaim& claim = *volumes->CheckBound(node).claim;
+        return fmt::format("claim {} is bound to volume {}, which {}", claim.metadata.name,
+                           claim.spec.volume_name, problem);
+      });
+    };
+    const auto reject_delayed = [&](Obstacle obstacle, Reason reason, std::string_view problem) {
+      nodes.AlsoRejectIf([&](NodeId node) { return volumes->Plan(cycle, node).obstacle == obstacle; }, reason,
+                         [&](NodeId node) {
+                           const api::PersistentVolumeClaim& claim = *volumes->Plan(cycle, node).blocked;
+                           return fmt::format("claim {} needs {} of class {}, and {}", claim.metadata.name,
+                                              claim.Size().ToString(), claim.ClassName(), problem);
+                         });
+    };
+    reject_bound(/*missing=*/false, kOutOfReach, "this node cannot reach");
+    reject_delayed(Obstacle::kNoVolume, kNoVolume, "no such volume is free or can be provisioned here");
+    reject_delayed(Obstacle::kNoSpace, kNoSpace, "no CSIStorageCapacity here is that large");
+    reject_bound(/*missing=*/true, kMissingVolume, "does not exist");
+  }
+
+  // Scoring by capacity is behind the StorageCapacityScoring gate, which is off.
+  Status PreScore(const Cycle&, std::span<const NodeId>) override { return Status::Skip(); }
+  Status Score(const Cycle&, std::span<const NodeId>, std::span<int64_t>) override { return {}; }
+
+  Status Reserve(Cycle& cycle, NodeId node) override {
+    const PodVolumes* volumes = volumes_.Read(cycle);
+    if (volumes == nullptr) return Status::Error("not found");
+    std::vector<BindingPlan::Step>& steps = reserved_[cycle.info().id];
+    if (filtered_.Read(cycle) != nullptr) steps = volumes->Plan(cycle, node).steps;
+    for (const BindingPlan::Step& step : steps) {
+      if (step.volume) {
+        cycle.handle().cluster.Apply(cluster::BoundTo(*step.volume, *step.claim));
+      } else {
+        auto claim = std::make_shared<api::PersistentVolumeClaim>(*step.claim);
+        claim->metadata.annotations[api::kAnnotationSelectedNode] = cycle.nodes().NameOf(node);
+        cycle.handle().cluster.Apply(ClaimRef(std::move(claim)));
+      }
+    }
+    return {};
+  }
+
+  void Unreserve(Cycle& cycle, NodeId) override {
+    const auto reserved = reserved_.extract(cycle.info().id);
+    if (reserved.empty()) return;
+    for (const BindingPlan::Step& step : reserved.mapped()) {
+      cycle.handle().cluster.Apply(step.volume ? cluster::Change(step.volume) : cluster::Change(step.claim));
+    }
+  }
+
+  Status PreBind(Cycle& cycle, NodeId node) override {
+    const auto reserved = reserved_.extract(cycle.info().id);
+    if (reserved.empty())
+      return Status::Error("no pod volume found for node " + api::Quote(cycle.nodes().NameOf(node)));
+    for (const BindingPlan::Step& step : reserved.mapped())
+      CompleteBinding(cycle.handle().cluster, step, node);
+    return {};
+  }
+
+ private:
+  CycleState<PodVolumes> volumes_;
+  CycleState<std::monostate> filtered_;
+  std::map<PodId, std::vector<BindingPlan::Step>> reserved_;  // With the objects as they were before.
+};
+
+}  // namespace
+
+void AddVolumeBinding(Registry& registry) { registry.Add<VolumeBinding>("VolumeBinding"); }
+
+}  // namespace schedlab::plugins

@@ -1,0 +1,121 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "plugins/plugins.h"
+#include "plugins/volumes/claims.h"
+
+namespace schedlab::plugins {
+namespace {
+
+using Type = api::VolumeSource::Type;
+
+constexpr Reason kDiskTaken{Code::kUnschedulable, "node(s) had no available disk"};
+constexpr Reason kClaimTaken{Code::kUnschedulable,
+                             "node(s) unavailable due to PersistentVolumeClaim with ReadWriteOncePod access "
+                             "mode already in-use by another pod"};
+
+bool IsExclusiveDisk(const api::Volume& volume) {
+  const Type type = volume.source.type;
+  return type == Type::kGcePersistentDisk || type == Type::kAwsElasticBlockStore || type == Type::kIscsi ||
+         type == Type::kRbd;
+}
+
+bool Conflict(const api::VolumeSource& a, const api::VolumeSource& b) {
+  if (a.type != b.type || a.id != b.id) return false;
+  if (a.type == Type::kRbd &&
+      (a.pool != b.pool || std::ranges::find_first_of(a.monitors, b.monitors) == a.monitors.end())) {
+    return false;
+  }
+  return a.type == Type::kAwsElasticBlockStore || !a.read_only || !b.read_only;
+}
+
+struct Clash {
+  const api::Volume* volume = nullptr;
+  const api::Pod* holder = nullptr;
+};
+
+Clash FindClash(const Cycle& cycle, NodeId node) {
+  for (const api::Volume& wanted : cycle.spec().volumes) {
+    if (!IsExclusiveDisk(wanted)) continue;
+    for (const PodId id : cycle.cluster().PodsOn(node)) {
+      const api::Pod& other = *cycle.cluster().pods()[id].pod;
+      for (const api::Volume& taken : other.spec->volumes) {
+        if (Conflict(wanted.source, taken.source)) return {&wanted, &other};
+      }
+    }
+  }
+  return {};
+}
+
+// Rejects nodes where another pod has one of the pod's inline disks, and every node while another pod
+// uses one of its ReadWriteOncePod claims.
+class VolumeRestrictions : public Plugin, public PreFilterPlugin, public FilterPlugin {
+ public:
+  Status PreFilter(const Cycle& cycle, NodeNames&) override {
+    const cluster::Cluster& cluster = cycle.cluster();
+    State& state = state_.Write(cycle) = {};
+    for (const api::Volume& volume : cycle.spec().volumes) {
+      if (volume.source.type != Type::kPersistentVolumeClaim || api::Contains(state.claims, volume.source.id))
+        continue;
+      const auto& claim = cluster.storage().FindClaim(cycle.pod().metadata.namespace_name, volume.source.id);
+      if (!claim) return NotFound("persistentvolumeclaim", volume.source.id);
+      if (!api::Contains(claim->spec.access_modes, "ReadWriteOncePod")) continue;
+      state.claims.emplace_back(volume.source.id);
+      const auto users = cluster.pods().UsersOf(*claim);
+      const auto user = std::ranges::find_if(users, [&](PodId pod) { return cluster.IsPlaced(pod); });
+      if (user == users.end()) continue;
+      ++state.uses;
+      state.detail = fmt::format("claim {} is in use by {}", volume.source.id,
+                                 cluster.pods()[*user].pod->metadata.Key());
+    }
+    return state.uses > 0 || std::ranges::any_of(cycle.spec().volumes, IsExclusiveDisk) ? Status()
+                                                                                        : Status::Skip();
+  }
+
+  Status AddPod(const Cycle& cycle, const cluster::PodInfo& other, NodeId) override {
+    return OnTrial(cycle, other, 1);
+  }
+  Status RemovePod(const Cycle& cycle, const cluster::PodInfo& other, NodeId) override {
+    return OnTrial(cycle, other, -1);
+  }
+
+  void Filter(const Cycle& cycle, NodeFilter& nodes) override {
+    nodes.RejectIf([&](NodeId node) { return FindClash(cycle, node).volume != nullptr; }, kDiskTaken,
+                   [&](NodeId node) {
+                     const auto [volume, holder] = FindClash(cycle, node);
+                     return fmt::format("disk {} is held by {}", volume->source.id, holder->metadata.Key());
+                   });
+    const State* state = state_.Read(cycle);
+    if (state == nullptr) {
+      nodes.JudgeAll(Status::Error("cannot read \"PreFilterVolumeRestrictions\" from cycleState"));
+    } else if (state->uses > 0) {
+      nodes.RejectIn(cycle.nodes().all(), kClaimTaken, [&](NodeId) { return state->detail; });
+    }
+  }
+
+ private:
+  struct State {
+    std::vector<std::string_view> claims;  // The pod's ReadWriteOncePod ones.
+    int uses = 0;
+    std::string detail;
+  };
+
+  // As in kube-scheduler, a claim of the same name in another namespace counts too.
+  Status OnTrial(const Cycle& cycle, const cluster::PodInfo& other, int change) {
+    State& state = *state_.Read(cycle);
+    for (const api::Volume& volume : other.pod->spec->volumes) {
+      if (volume.source.type == Type::kPersistentVolumeClaim && api::Contains(state.claims, volume.source.id))
+        state.uses += change;
+    }
+    return {};
+  }
+
+  CycleState<State> state_;
+};
+
+}  // namespace
+
+void AddVolumeRestrictions(Registry& registry) { registry.Add<VolumeRestrictions>("VolumeRestrictions"); }
+
+}  // namespace schedlab::plugins

@@ -1,0 +1,93 @@
+#include "report/summarize.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <tuple>
+
+#include "analysis/explainer.h"
+
+namespace schedlab::report {
+namespace {
+
+PodResult Describe(const cluster::Cluster& cluster, cluster::PodId id, const scheduler::Decision& decision) {
+  const auto key_of = [&](cluster::PodId pod) { return cluster.pods()[pod].pod->metadata.Key(); };
+  const api::ObjectMeta& metadata = cluster.pods()[id].pod->metadata;
+  PodResult pod{metadata.namespace_name, metadata.name, decision.outcome};
+  pod.message = decision.message;
+  if (decision.node != cluster::kNoNode) pod.node = cluster.nodes().NameOf(decision.node);
+  for (const cluster::PodId victim : decision.victims) pod.victims.push_back(key_of(victim));
+  if (decision.preempted_by) pod.preempted_by = key_of(*decision.preempted_by);
+  if (decision.tie_count > 0 && decision.outcome == PodOutcome::kScheduled) {
+    pod.tie = Tie{decision.tie_count};
+    for (const cluster::NodeId node :
+         std::span(decision.tied).first(std::min(decision.tied.size(), scheduler::Decision::kListedTies))) {
+      pod.tie->nodes.push_back(cluster.nodes().NameOf(node));
+    }
+  }
+  return pod;
+}
+
+// A tie in scores is read off the explanation; one among preemption's candidates was kept whole.
+void ListWholeTie(const cluster::NodeTable& nodes, const scheduler::Decision& decision, PodResult& pod) {
+  std::vector<std::string>& names = pod.tie->nodes;
+  if (names.size() == decision.tie_count) return;
+  names.clear();
+  if (decision.tied.size() == decision.tie_count) {
+    for (const cluster::NodeId node : decision.tied) names.push_back(nodes.NameOf(node));
+    return;
+  }
+  const auto highest = std::ranges::max_element(*pod.nodes, {}, &NodeExplanation::total)->total;
+  for (const NodeExplanation& node : *pod.nodes) {
+    if (node.total == highest) names.push_back(node.name);
+  }
+}
+
+}  // namespace
+
+std::vector<PodResult> SummarizePods(const simulation::Simulation& simulation,
+                                     const std::vector<cluster::PodId>& pods, bool explain) {
+  const scheduler::Scheduler& scheduler = simulation.scheduler();
+  std::vector<PodResult> results;
+  std::map<size_t, size_t> result_of_attempt;
+  for (const cluster::PodId pod : pods) {
+    const scheduler::Decision* decision = scheduler.DecisionOn(pod);
+    if (decision == nullptr) continue;
+    if (explain && decision->last_attempt) result_of_attempt[*decision->last_attempt] = results.size();
+    results.push_back(Describe(simulation.cluster(), pod, *decision));
+  }
+  if (result_of_attempt.empty()) return results;
+
+  analysis::Explainer explainer(simulation);
+  for (const auto [index, result] : result_of_attempt) {
+    const scheduler::Attempt& attempt = scheduler.attempts()[index];
+    PodResult& pod = results[result];
+    pod.nodes = explainer.Explain(attempt);
+    if (pod.tie) ListWholeTie(simulation.cluster().nodes(), *scheduler.DecisionOn(attempt.pod), pod);
+  }
+  return results;
+}
+
+PodResult Summarize(const admission::RejectedPod& pod) {
+  return {.namespace_name = pod.namespace_name,
+          .name = pod.name,
+          .status = PodOutcome::kRejected,
+          .message = pod.message};
+}
+
+void Tidy(Diagnostics& diagnostics) {
+  const auto place = [](const Diagnostic& d) {
+    return std::tie(d.position.file, d.position.line, d.position.column);
+  };
+  std::ranges::stable_sort(diagnostics, {}, place);
+  // Messages differ in the name of their object, so compare how they end.
+  std::set<std::tuple<std::string, int, int, std::string, std::string, std::string>> seen;
+  std::erase_if(diagnostics, [&](const Diagnostic& d) {
+    const size_t field = d.field.empty() ? std::string::npos : d.message.find(d.field);
+    const std::string complaint = d.message.substr(field != std::string::npos ? field : 0);
+    return !seen.emplace(d.position.file, d.position.line, d.position.column, d.code, d.field, complaint)
+                .second;
+  });
+}
+
+}  // namespace schedlab::report

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <vector>
+
+#include "admission/admit.h"
+#include "report/result.h"
+#include "simulation/simulation.h"
+
+namespace schedlab::report {
+
+// The result for each of `pods` that the scheduler has decided on or evicted, in the same order.
+std::vector<PodResult> SummarizePods(const simulation::Simulation& simulation,
+                                     const std::vector<cluster::PodId>& pods, bool explain);
+
+PodResult Summarize(const admission::RejectedPod& pod);
+
+// Sorts by place, and keeps one of those that say the same of one place, as the nodes of a pool do.
+void Tidy(Diagnostics& diagnostics);
+
+}  // namespace schedlab::report

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "api/time.h"
+#include "cluster/ids.h"
+#include "scheduler/outcome.h"
+
+namespace schedlab::scheduler {
+
+// All that it takes to run one scheduling cycle again.
+struct Attempt {
+  cluster::PodId pod;
+  size_t profile;
+  api::Time time;
+  size_t journal_size;  // How many of the cluster's changes came before it.
+  cluster::NodeId start;
+};
+
+// Where a pod stands, and why.
+struct Decision {
+  static constexpr size_t kListedTies = 10;
+
+  PodOutcome outcome = PodOutcome::kUnschedulable;
+  cluster::NodeId node = cluster::kNoNode;
+  std::string message;
+  std::vector<cluster::PodId> victims;
+  std::optional<cluster::PodId> preempted_by;
+  size_t tie_count = 0;
+  std::vector<cluster::NodeId> tied;  // Of a tie in scores, at most kListedTies.
+  std::optional<size_t> last_attempt;
+};
+
+}  // namespace schedlab::scheduler

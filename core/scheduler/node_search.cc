@@ -1,0 +1,130 @@
+#include "scheduler/node_search.h"
+
+#include <algorithm>
+
+namespace schedlab::scheduler {
+namespace {
+
+using cluster::NodeSet;
+using framework::Cycle;
+using framework::Rejection;
+using framework::Status;
+
+constexpr size_t kMinFeasibleNodesToFind = 100;
+constexpr int64_t kMinPercentageToFind = 5;
+
+NodeSet NodesNamed(const cluster::NodeTable& nodes, const std::set<std::string>& names) {
+  NodeSet named = NodeSet::None(nodes.size());
+  for (const std::string& name : names) {
+    if (const NodeId node = nodes.Find(name); node != cluster::kNoNode) named.Add(node);
+  }
+  return named;
+}
+
+}  // namespace
+
+size_t NumFeasibleNodesToFind(int32_t percentage, size_t node_count) {
+  if (node_count < kMinFeasibleNodesToFind) return node_count;
+  const int64_t adaptive = std::max(kMinPercentageToFind, 50 - static_cast<int64_t>(node_count / 125));
+  return std::max(kMinFeasibleNodesToFind,
+                  node_count * static_cast<size_t>(percentage != 0 ? percentage : adaptive) / 100);
+}
+
+Status NodeSearch::Run(Cycle& cycle, int32_t percentage, NodeId start,
+                       std::vector<framework::PluginScores>* breakdown) {
+  feasible_.clear();
+  totals_.clear();
+  best_.clear();
+  diagnosis_.Clear();
+  pre_filter_message_.clear();
+  next_start_ = start;
+  if (Status status = FindFeasible(cycle, percentage); !status.ok()) return status;
+  if (feasible_.size() < 2) {
+    best_ = feasible_;
+    return {};
+  }
+  if (Status status = cycle.framework().RunScore(cycle, feasible_, totals_, breakdown); !status.ok()) {
+    totals_.clear();
+    return status;
+  }
+  const int64_t highest = std::ranges::max(totals_);
+  for (size_t i = 0; i < feasible_.size(); ++i) {
+    if (totals_[i] == highest) best_.push_back(feasible_[i]);
+  }
+  return {};
+}
+
+Status NodeSearch::FindFeasible(Cycle& cycle, int32_t percentage) {
+  framework::Framework& framework = cycle.framework();
+  const cluster::NodeTable& nodes = cycle.nodes();
+  framework::PreFilterResult pre = framework.RunPreFilter(cycle);
+  if (pre.status.rejected()) {
+    candidates_ = NodeSet::None(nodes.size());
+    pre_filter_message_ = pre.status.Message();
+    diagnosis_.SetAbsentStatus(std::move(pre.status));
+    return {};
+  }
+  if (!pre.status.ok()) return pre.status;
+
+  const NodeId nominated = cycle.cluster().StateOf(cycle.info().id).nominated_node;
+  if (nominated != cluster::kNoNode && framework.RunFilter(cycle, nominated, diagnosis_)) {
+    feasible_.push_back(nominated);
+    return {};
+  }
+
+  if (pre.only) {
+    candidates_ = NodesNamed(nodes, *pre.only);
+    diagnosis_.SetAbsentStatus(std::move(pre.outside));
+  } else {
+    candidates_ = nodes.all();
+  }
+  const bool scores = !framework.plugins().At<framework::ScorePlugin>().empty();
+  const size_t wanted =
+      scores ? NumFeasibleNodesToFind(percentage, pre.only ? candidates_.Count() : nodes.size()) : 1;
+  if (nominated != cluster::kNoNode) candidates_.Remove(nominated);
+  if (!Scan(cycle, next_start_, nodes.size(), wanted)) Scan(cycle, 0, next_start_, wanted);
+
+  next_start_ = static_cast<NodeId>(
+      (next_start_ + feasible_.size() + diagnosis_.Rejected(nodes.size()).Count()) % nodes.size());
+  return FirstError();
+}
+
+// With parallelism 1, kube-scheduler goes on until it meets one feasible node too many, and drops that one.
+// This filters a stretch at a time, and forgets what lay beyond that node. Returns whether it was met.
+bool NodeSearch::Scan(Cycle& cycle, size_t begin, size_t end, size_t wanted) {
+  std::vector<Rejection>& rejections = diagnosis_.rejections();
+  while (begin < end) {
+    const size_t first_word = begin / 64;
+    const size_t stop = std::min(end, (((begin + wanted - feasible_.size()) / 64) + 1) * 64);
+    window_.resize(((stop + 63) / 64) - first_word);
+    for (size_t i = 0; i < window_.size(); ++i) {
+      window_[i] = candidates_.word(first_word + i) & NodeSet::RangeInWord(first_word + i, begin, stop);
+    }
+    const size_t earlier = rejections.size();
+    cycle.framework().RunFilter(cycle, first_word, window_, diagnosis_);
+    for (size_t i = 0; i < window_.size(); ++i) {
+      cluster::ForEachInWord(first_word + i, window_[i], [&](NodeId node) { feasible_.push_back(node); });
+    }
+    if (feasible_.size() > wanted) {
+      for (Rejection& one : std::span(rejections).subspan(earlier))
+        one.nodes &= NodeSet::RangeInWord(one.word, 0, feasible_[wanted]);
+      std::erase_if(rejections, [](const Rejection& one) { return one.nodes == 0; });
+      feasible_.resize(wanted);
+      return true;
+    }
+    begin = stop;
+  }
+  return false;
+}
+
+Status NodeSearch::FirstError() const {
+  const auto error = std::ranges::find(diagnosis_.rejections(), framework::Code::kError, &Rejection::code);
+  return error != diagnosis_.rejections().end() ? Status::Error(std::string(error->message)) : Status();
+}
+
+std::string NodeSearch::FitError(size_t node_count) const {
+  if (pre_filter_message_.empty()) return diagnosis_.Summary(node_count);
+  return framework::NoNodesAvailable(node_count, pre_filter_message_);
+}
+
+}  // namespace schedlab::scheduler

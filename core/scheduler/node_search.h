@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "framework/framework.h"
+
+namespace schedlab::scheduler {
+
+using cluster::NodeId;
+using cluster::PodId;
+
+// How many feasible nodes are enough.
+size_t NumFeasibleNodesToFind(int32_t percentage, size_t node_count);
+
+// The part of a scheduling cycle that changes nothing: it finds nodes where the pod fits, and scores them.
+// The results are those of the last Run.
+class NodeSearch {
+ public:
+  // Looks at the nodes from `start` on. A pod that fits nowhere is not a failure: it has no feasible nodes.
+  framework::Status Run(framework::Cycle& cycle, int32_t percentage, NodeId start,
+                        std::vector<framework::PluginScores>* breakdown = nullptr);
+
+  const std::vector<NodeId>& feasible() const { return feasible_; }
+  // For each feasible node. Empty where there was no choice to make.
+  const std::vector<int64_t>& totals() const { return totals_; }
+  // The feasible nodes with the highest total.
+  const std::vector<NodeId>& best() const { return best_; }
+  const framework::Diagnosis& diagnosis() const { return diagnosis_; }
+  bool LeftOutByPreFilter(NodeId node) const {
+    return !diagnosis_.absent_status().ok() && !candidates_.Has(node);
+  }
+  // Where the next pod's search starts.
+  NodeId next_start() const { return next_start_; }
+  // Kubernetes' message, up to what PostFilter adds.
+  std::string FitError(size_t node_count) const;
+
+ private:
+  framework::Status FindFeasible(framework::Cycle& cycle, int32_t percentage);
+  bool Scan(framework::Cycle& cycle, size_t begin, size_t end, size_t wanted);
+  framework::Status FirstError() const;
+
+  std::vector<NodeId> feasible_;
+  std::vector<int64_t> totals_;
+  std::vector<NodeId> best_;
+  framework::Diagnosis diagnosis_;
+  std::string pre_filter_message_;
+  NodeId next_start_ = 0;
+  cluster::NodeSet candidates_;  // What PreFilter left to filter.
+  std::vector<uint64_t> window_;
+};
+
+}  // namespace schedlab::scheduler

@@ -1,0 +1,100 @@
+#include "scheduler/queue.h"
+
+#include <algorithm>
+
+namespace schedlab::scheduler {
+namespace {
+
+using Entry = Queue::Entry;
+
+// The order of a heap: whether `a` comes out after `b`.
+struct After {
+  const Queue::Order& order;
+  bool by_backoff;
+
+  bool operator()(const Entry& a, const Entry& b) const {
+    if (by_backoff && a.backoff_until != b.backoff_until) return a.backoff_until > b.backoff_until;
+    return a.sequence > b.sequence ? !order.Less(a.pod, b.pod) : order.Less(b.pod, a.pod);
+  }
+};
+
+void Push(std::vector<Entry>& heap, const Entry& entry, After after) {
+  heap.push_back(entry);
+  std::push_heap(heap.begin(), heap.end(), after);
+}
+
+Entry Take(std::vector<Entry>& heap, After after) {
+  std::pop_heap(heap.begin(), heap.end(), after);
+  const Entry first = heap.back();
+  heap.pop_back();
+  return first;
+}
+
+}  // namespace
+
+api::Duration BackoffPolicy::After(int failures) const {
+  api::Duration wait = initial;
+  for (int i = 1; i < failures && wait < max; ++i) wait.nanoseconds *= 2;
+  return std::min(wait, max);
+}
+
+void Queue::Add(const cluster::PodInfo& pod, api::Time now, const Order& order) {
+  Push(active_, {{&pod, now}, ++sequence_}, {order, false});
+}
+
+std::optional<Entry> Queue::Pop(api::Time now, const Order& order) {
+  EndBackoffs(now, order);
+  if (active_.empty() && (backing_off_.empty() || !backoff_.pop_early)) {
+    Wake(order);
+    EndBackoffs(now, order);
+  }
+  if (!active_.empty()) return Take(active_, {order, false});
+  if (!backing_off_.empty() && backoff_.pop_early) return Take(backing_off_, {order, true});
+  return std::nullopt;
+}
+
+void Queue::PutBack(Entry entry, Failure failure, api::Time now, const Order& order) {
+  const bool error = failure == Failure::kError;
+  entry.consecutive_errors = error ? entry.consecutive_errors + 1 : 0;
+  if (!error) ++entry.rejections;
+  entry.pod.timestamp = now;
+  entry.sequence = ++sequence_;
+  entry.backoff_until = failure == Failure::kPending
+                            ? now
+                            : now + backoff_.After(error ? entry.consecutive_errors : entry.rejections);
+  if (error && entry.consecutive_errors <= kErrorRetries) {
+    Push(after_error_, entry, {order, true});
+  } else {
+    parked_.push_back({entry, failure == Failure::kNoNode, last_event_});
+  }
+}
+
+void Queue::Notify(Event event) {
+  ++last_event_;
+  if (event == Event::kProgress) last_progress_ = last_event_;
+}
+
+std::optional<api::Time> Queue::NextDeadline() const {
+  std::optional<api::Time> next;
+  for (const auto* heap : {&backing_off_, &after_error_}) {
+    if (!heap->empty()) next = api::Earliest(next, heap->front().backoff_until);
+  }
+  return next;
+}
+
+void Queue::Wake(const Order& order) {
+  std::erase_if(parked_, [&](const Parked& pod) {
+    if (pod.events_seen >= (pod.found_no_node ? last_event_ : last_progress_)) return false;
+    Push(pod.entry.consecutive_errors > 0 ? after_error_ : backing_off_, pod.entry, {order, true});
+    return true;
+  });
+}
+
+void Queue::EndBackoffs(api::Time now, const Order& order) {
+  for (auto* heap : {&backing_off_, &after_error_}) {
+    while (!heap->empty() && heap->front().backoff_until <= now)
+      Push(active_, Take(*heap, {order, true}), {order, false});
+  }
+}
+
+}  // namespace schedlab::scheduler

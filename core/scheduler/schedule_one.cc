@@ -1,0 +1,157 @@
+// One pod's way through the scheduling cycle and the binding cycle.
+#include <algorithm>
+
+#include "scheduler/scheduler.h"
+
+namespace schedlab::scheduler {
+namespace {
+
+using cluster::kNoNode;
+using Failure = Queue::Failure;
+using framework::Code;
+using framework::Cycle;
+using framework::Status;
+
+void RecordTie(Decision& decision, const std::vector<NodeId>& equals, size_t listed) {
+  decision.tie_count = equals.size() > 1 ? equals.size() : 0;
+  decision.tied.assign(equals.begin(),
+                       equals.begin() + static_cast<ptrdiff_t>(std::min(decision.tie_count, listed)));
+}
+
+// A rejection at Reserve or Permit reads as if the chosen node were the only one.
+Status AsFitError(Status status) {
+  if (!status.rejected()) return status;
+  framework::Diagnosis diagnosis;
+  diagnosis.SetAbsentStatus(status);
+  status.reasons = {diagnosis.Summary(1)};
+  return status;
+}
+
+}  // namespace
+
+void Scheduler::RunSchedulingCycle(const Queue::Entry& entry) {
+  const PodId pod = entry.pod.info->id;
+  const auto profile = ProfileOf(*entry.pod.info->pod);
+  Cycle cycle = profile->framework.Begin(handle_, pod);
+  if (const Status status = profile->framework.RunPreEnqueue(cycle); !status.ok()) {
+    // The API server writes the condition of a pod with gates, and the scheduler leaves it.
+    const bool has_gates = !cycle.spec().scheduling_gates.empty();
+    Fail(entry, Failure::kNoNode,
+         has_gates ? "Scheduling is blocked due to non-empty scheduling gates" : status.Message());
+    Decide(pod).outcome = PodOutcome::kGated;
+    return;
+  }
+  if (cycle.nodes().size() == 0) {
+    Fail(entry, Failure::kNoNode, "no nodes available to schedule pods");
+    return;
+  }
+
+  Decide(pod).last_attempt = attempts_.size();
+  attempts_.push_back({pod, static_cast<size_t>(profile - profiles_.begin()), handle_.now,
+                       cycle.cluster().journal().size(), next_start_});
+  const Status status = search_.Run(cycle, profile->percentage_of_nodes_to_score, next_start_);
+  next_start_ = search_.next_start();
+  const std::vector<NodeId>& best = search_.best();
+  if (!status.ok()) {
+    Nominate(pod, kNoNode);
+    Fail(entry, Failure::kError, status.Message());
+  } else if (best.empty()) {
+    HandleNoFit(cycle, entry);
+  } else {
+    const NodeId node = best[handle_.random.Below(best.size())];
+    // A preemptor that lands on its nominated node keeps the tie that chose it.
+    if (node != cycle.cluster().StateOf(pod).nominated_node)
+      RecordTie(Decide(pod), best, Decision::kListedTies);
+    Assume(cycle, entry, node);
+  }
+}
+
+void Scheduler::HandleNoFit(Cycle& cycle, const Queue::Entry& entry) {
+  std::string message = search_.FitError(cycle.nodes().size());
+  framework::PostFilterResult result;
+  const Status status = cycle.framework().RunPostFilter(cycle, search_.diagnosis(), result);
+  if (const std::string more = status.Message(); !more.empty()) message += " " + more;
+  if (result.nominated_node) Nominate(cycle.info().id, *result.nominated_node);
+  Fail(entry, Failure::kNoNode, std::move(message));
+  if (status.ok() && result.nominated_node.value_or(kNoNode) != kNoNode) Evict(cycle, result);
+}
+
+void Scheduler::Evict(Cycle& cycle, const framework::PostFilterResult& preemption) {
+  const PodId preemptor = cycle.info().id;
+  const NodeId node = *preemption.nominated_node;
+  RecordTie(Decide(preemptor), preemption.tied, preemption.tied.size());
+  for (const PodId victim : preemption.victims) {
+    if (!api::Contains(Decide(preemptor).victims, victim)) Decide(preemptor).victims.push_back(victim);
+    if (waiting_.contains(victim)) {
+      handle_.waiting_pods.Reject(victim, "preempted");
+    } else if (Decision& decision = Decide(victim); decision.outcome != PodOutcome::kPreempted) {
+      decision.outcome = PodOutcome::kPreempted;
+      decision.node = node;
+      decision.message =
+          std::string(cycle.pod().SchedulerName()) + ": preempting to accommodate a higher priority pod";
+      decision.preempted_by = preemptor;
+      handle_.cluster.Apply(cluster::Preempt{victim});
+    }
+  }
+  const std::span<const PodId> nominated = handle_.cluster.NominatedTo(node);
+  for (const PodId other : std::vector(nominated.begin(), nominated.end())) {
+    if (handle_.cluster.pods()[other].priority < cycle.info().priority) Nominate(other, kNoNode);
+  }
+}
+
+void Scheduler::Assume(Cycle& cycle, const Queue::Entry& entry, NodeId node) {
+  handle_.cluster.Apply(cluster::Place{cycle.info().id, node});
+  Status status = cycle.framework().RunReserve(cycle, node);
+  if (status.ok()) status = cycle.framework().RunPermit(cycle, node);
+  if (status.ok()) {
+    RunBindingCycle(cycle, entry, node);
+  } else if (status.code == Code::kWait) {
+    waiting_.emplace(cycle.info().id, entry);
+    Decide(cycle.info().id).message = status.Message();
+  } else {
+    Forget(cycle, entry, node, AsFitError(status));
+  }
+}
+
+void Scheduler::FinishWaiting() {
+  // Binding or releasing one pod may make a plugin decide on others.
+  for (auto decided = handle_.waiting_pods.TakeDecisions(handle_.now); !decided.empty();
+       decided = handle_.waiting_pods.TakeDecisions(handle_.now)) {
+    for (const auto& [pod, status] : decided) {
+      const Queue::Entry entry = waiting_.extract(pod).mapped();
+      const NodeId node = handle_.cluster.StateOf(pod).node;
+      Cycle cycle = ProfileOf(*entry.pod.info->pod)->framework.Begin(handle_, pod);
+      if (status.ok()) {
+        RunBindingCycle(cycle, entry, node);
+      } else {
+        Forget(cycle, entry, node, AsFitError(status));
+      }
+    }
+  }
+}
+
+void Scheduler::RunBindingCycle(Cycle& cycle, const Queue::Entry& entry, NodeId node) {
+  Status status = cycle.framework().RunPreBind(cycle, node);
+  if (status.ok()) status = cycle.framework().RunBind(cycle, node);
+  if (!status.ok()) {
+    Forget(cycle, entry, node, status);
+    return;
+  }
+  handle_.cluster.Apply(cluster::Start{cycle.info().id, handle_.now});
+  Decision& decision = Decide(cycle.info().id);
+  decision.outcome = PodOutcome::kScheduled;
+  decision.node = node;
+  decision.message.clear();
+  queue_.Notify(Queue::Event::kProgress);
+  cycle.framework().RunPostBind(cycle, node);
+}
+
+void Scheduler::Forget(Cycle& cycle, const Queue::Entry& entry, NodeId node, const Status& status) {
+  cycle.framework().RunUnreserve(cycle, node);
+  handle_.cluster.Apply(cluster::Remove{cycle.info().id});
+  queue_.Notify(Queue::Event::kReleased);
+  const Failure rejection = status.code == Code::kPending ? Failure::kPending : Failure::kRefused;
+  Fail(entry, status.rejected() ? rejection : Failure::kError, status.Message());
+}
+
+}  // namespace schedlab::scheduler

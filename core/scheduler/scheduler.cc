@@ -1,0 +1,79 @@
+// The scheduler's queue and records. See schedule_one.cc for a cycle.
+#include "scheduler/scheduler.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace schedlab::scheduler {
+
+Scheduler::Scheduler(const config::Configuration& configuration, const config::Release& release,
+                     std::vector<Profile> profiles, framework::Handle handle)
+    : handle_(std::move(handle)),
+      profiles_(std::move(profiles)),
+      queue_({api::Duration::Seconds(configuration.pod_initial_backoff_seconds),
+              api::Duration::Seconds(configuration.pod_max_backoff_seconds),
+              release.pops_from_backoff_queue}) {}
+
+void Scheduler::Add(PodId pod) {
+  const cluster::PodInfo& info = handle_.cluster.pods()[pod];
+  if (ProfileOf(*info.pod) == profiles_.end()) {
+    Decide(pod) = {
+        .outcome = PodOutcome::kIgnored,
+        .message = fmt::format("no profile has the schedulerName \"{}\"", info.pod->SchedulerName())};
+  } else if (info.pod->metadata.deletion_timestamp) {
+    Decide(pod) = {.outcome = PodOutcome::kDeleted,
+                   .message = "skip schedule deleting pod: " + info.pod->metadata.Key()};
+  } else {
+    Nominate(pod, handle_.cluster.nodes().Find(info.pod->status.nominated_node_name));
+    queue_.Add(info, handle_.now, QueueOrder());
+    ++queued_count_;
+  }
+}
+
+bool Scheduler::ScheduleOne() {
+  FinishWaiting();
+  const auto entry = queue_.Pop(handle_.now, QueueOrder());
+  if (!entry) return false;
+  if (entry->rejections == 0 && entry->consecutive_errors == 0) ++attempted_count_;
+  RunSchedulingCycle(*entry);
+  return true;
+}
+
+std::optional<api::Time> Scheduler::NextDeadline() const {
+  return api::Earliest(queue_.NextDeadline(), handle_.waiting_pods.NextDeadline());
+}
+
+const Decision* Scheduler::DecisionOn(PodId pod) const {
+  return pod < decisions_.size() && decisions_[pod] ? &*decisions_[pod] : nullptr;
+}
+
+// Every profile has the same one.
+const Queue::Order& Scheduler::QueueOrder() const {
+  return *profiles_.front().framework.plugins().At<framework::QueueSortPlugin>().front().plugin;
+}
+
+std::vector<Profile>::iterator Scheduler::ProfileOf(const api::Pod& pod) {
+  return std::ranges::find(profiles_, pod.SchedulerName(), &Profile::scheduler_name);
+}
+
+Decision& Scheduler::Decide(PodId pod) {
+  if (pod >= decisions_.size()) decisions_.resize(handle_.cluster.pods().size());
+  return decisions_[pod] ? *decisions_[pod] : decisions_[pod].emplace();
+}
+
+void Scheduler::Fail(const Queue::Entry& entry, Queue::Failure failure, std::string message) {
+  Decision& decision = Decide(entry.pod.info->id);
+  decision.outcome = failure == Queue::Failure::kError ? PodOutcome::kError : PodOutcome::kUnschedulable;
+  decision.message = std::move(message);
+  queue_.PutBack(entry, failure, handle_.now, QueueOrder());
+}
+
+void Scheduler::Nominate(PodId pod, NodeId node) {
+  const NodeId before = handle_.cluster.StateOf(pod).nominated_node;
+  if (before == node) return;
+  handle_.cluster.Apply(cluster::Nominate{pod, node});
+  if (before != cluster::kNoNode) queue_.Notify(Queue::Event::kReleased);
+}
+
+}  // namespace schedlab::scheduler

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "config/configuration.h"
+#include "framework/cycle.h"
+#include "scheduler/decision.h"
+#include "scheduler/node_search.h"
+#include "scheduler/profile.h"
+#include "scheduler/queue.h"
+
+namespace schedlab::scheduler {
+
+// kube-scheduler's main loop over one cluster. A cycle takes no time; the caller moves the clock.
+// A copy is a fork.
+class Scheduler {
+ public:
+  Scheduler(const config::Configuration& configuration, const config::Release& release,
+            std::vector<Profile> profiles, framework::Handle handle);
+
+  // Takes charge of a pod of the cluster that has no node.
+  void Add(PodId pod);
+  // Runs one cycle, after binding or releasing the pods whose wait at Permit is over.
+  // Returns false if no pod can be tried at this time.
+  bool ScheduleOne();
+  // When it will next have something to do, if nothing else happens.
+  std::optional<api::Time> NextDeadline() const;
+  // Something else has changed the cluster, so rejected pods get another attempt.
+  void OnClusterChanged() { queue_.Notify(Queue::Event::kProgress); }
+
+  framework::Handle& handle() { return handle_; }
+  const framework::Handle& handle() const { return handle_; }
+  const std::vector<Profile>& profiles() const { return profiles_; }
+  const std::vector<Attempt>& attempts() const { return attempts_; }
+  // Null for a pod that it has neither decided on nor evicted.
+  const Decision* DecisionOn(PodId pod) const;
+  size_t queued_count() const { return queued_count_; }
+  size_t attempted_count() const { return attempted_count_; }
+
+ private:
+  const Queue::Order& QueueOrder() const;
+  std::vector<Profile>::iterator ProfileOf(const api::Pod& pod);
+  Decision& Decide(PodId pod);
+
+  void RunSchedulingCycle(const Queue::Entry& entry);
+  void HandleNoFit(framework::Cycle& cycle, const Queue::Entry& entry);
+  void Evict(framework::Cycle& cycle, const framework::PostFilterResult& preemption);
+  void Assume(framework::Cycle& cycle, const Queue::Entry& entry, NodeId node);
+  void RunBindingCycle(framework::Cycle& cycle, const Queue::Entry& entry, NodeId node);
+  void FinishWaiting();
+  void Forget(framework::Cycle& cycle, const Queue::Entry& entry, NodeId node,
+              const framework::Status& status);
+  void Fail(const Queue::Entry& entry, Queue::Failure failure, std::string message);
+  void Nominate(PodId pod, NodeId node);
+
+  framework::Handle handle_;
+  std::vector<Profile> profiles_;
+  Queue queue_;
+  std::map<PodId, Queue::Entry> waiting_;
+  NodeSearch search_;
+  NodeId next_start_ = 0;
+
+  std::vector<Attempt> attempts_;
+  std::vector<std::optional<Decision>> decisions_;  // By pod.
+  size_t queued_count_ = 0;
+  size_t attempted_count_ = 0;
+};
+
+}  // namespace schedlab::scheduler

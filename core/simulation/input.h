@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "admission/admit.h"
+#include "api/manifest.h"
+#include "config/configuration.h"
+#include "simulation/options.h"
+
+namespace schedlab::simulation {
+
+using Manifests = std::vector<std::shared_ptr<const api::Manifest>>;
+
+// What all the files and options together ask for.
+struct Input {
+  Manifests manifests;  // Everything below points into these.
+  const config::Release* release = nullptr;
+  uint32_t seed = 1;
+  std::optional<config::Configuration> configuration;  // Nothing if it or the release was refused.
+  admission::Admitted admitted;
+  std::map<std::string, int> skipped;
+  Diagnostics diagnostics;
+};
+
+Input LoadInput(Manifests manifests, const RunOptions& options);
+
+}  // namespace schedlab::simulation

@@ -1,0 +1,88 @@
+#include "simulation/simulation.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "controllers/volumes.h"
+
+namespace schedlab::simulation {
+namespace {
+
+// A second after the newest timestamp of the nodes and pods.
+api::Time StartTime(const api::Objects& objects) {
+  api::Time newest;
+  const auto see = [&](const std::optional<api::Time>& time) {
+    newest = std::max(newest, time.value_or(newest));
+  };
+  const auto see_object = [&](const api::ObjectMeta& metadata,
+                              const std::vector<api::Condition>& conditions) {
+    see(metadata.creation_timestamp);
+    see(metadata.deletion_timestamp);
+    for (const api::Condition& condition : conditions) see(condition.last_transition_time);
+  };
+  for (const auto& node : objects.All<api::Node>()) see_object(node->metadata, node->conditions);
+  for (const auto& pod : objects.All<api::Pod>()) {
+    see_object(pod->metadata, pod->status.conditions);
+    see(pod->status.start_time);
+  }
+  return newest + api::Duration::Seconds(1);
+}
+
+// Returns the pods that have no node.
+std::vector<cluster::PodId> AddPods(const api::Objects& objects, cluster::Cluster& cluster,
+                                    Diagnostics& diagnostics) {
+  std::vector<cluster::PodId> pending;
+  for (const auto& pod : objects.All<api::Pod>()) {
+    if (pod->IsFinished()) continue;
+    if (pod->node_name.empty()) {
+      pending.push_back(cluster.AddPod(pod));
+    } else if (const cluster::NodeId node = cluster.nodes().Find(pod->node_name); node != cluster::kNoNode) {
+      cluster.AddPod(pod, node);
+    } else {
+      diagnostics.push_back(
+          pod->metadata.Diagnose(Severity::kWarning, "unknown-node",
+                                 fmt::format("pod {} is left out: its node {} is not in the input",
+                                             pod->metadata.Key(), pod->node_name),
+                                 "spec.nodeName"));
+    }
+  }
+  return pending;
+}
+
+}  // namespace
+
+std::optional<Simulation> Simulation::Create(const Input& input, const framework::Registry& registry,
+                                             Diagnostics& diagnostics) {
+  if (!input.configuration) return std::nullopt;
+  auto profiles = scheduler::BuildProfiles(*input.configuration, *input.release, registry, diagnostics);
+  if (!profiles) return std::nullopt;
+
+  const api::Objects& objects = input.admitted.objects;
+  cluster::Cluster cluster(objects);
+  const std::vector<cluster::PodId> pending = AddPods(objects, cluster, diagnostics);
+  controllers::ReconcileVolumes(objects, cluster, diagnostics);
+  scheduler::Scheduler scheduler(*input.configuration, *input.release, std::move(*profiles),
+                                 {std::move(cluster), StartTime(objects), framework::Random(input.seed)});
+  for (const cluster::PodId pod : pending) scheduler.Add(pod);
+  return Simulation(std::move(scheduler));
+}
+
+Simulation::Simulation(scheduler::Scheduler scheduler)
+    : scheduler_(std::move(scheduler)),
+      disruption_(scheduler_.handle().cluster),
+      initial_(std::make_shared<const cluster::Cluster>(cluster())) {}
+
+bool Simulation::Step() {
+  framework::Handle& handle = scheduler_.handle();
+  while (true) {
+    if (terminations_.Sync(handle.cluster, handle.now)) scheduler_.OnClusterChanged();
+    disruption_.Sync(handle.cluster);
+    if (scheduler_.ScheduleOne()) return true;
+    const auto next = api::Earliest(scheduler_.NextDeadline(), terminations_.NextDeadline());
+    if (!next) return false;
+    handle.now = *next;
+  }
+}
+
+}  // namespace schedlab::simulation

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "controllers/disruption.h"
+#include "controllers/terminations.h"
+#include "scheduler/scheduler.h"
+#include "simulation/input.h"
+
+namespace schedlab::simulation {
+
+// The scheduler and the controllers over one cluster, on a virtual clock. A copy is a fork.
+class Simulation {
+ public:
+  // Nothing if the configuration is refused. `input` must outlive the simulation and its forks.
+  static std::optional<Simulation> Create(const Input& input, const framework::Registry& registry,
+                                          Diagnostics& diagnostics);
+
+  // Runs one scheduling cycle, first moving the clock if all that is left lies ahead.
+  // Returns false once the cluster has settled.
+  bool Step();
+
+  const scheduler::Scheduler& scheduler() const { return scheduler_; }
+  const cluster::Cluster& cluster() const { return scheduler_.handle().cluster; }
+  // The cluster before the first cycle. Its journal is the start of cluster()'s.
+  const cluster::Cluster& initial_cluster() const { return *initial_; }
+
+ private:
+  explicit Simulation(scheduler::Scheduler scheduler);
+
+  scheduler::Scheduler scheduler_;
+  controllers::Disruption disruption_;
+  controllers::Terminations terminations_;
+  std::shared_ptr<const cluster::Cluster> initial_;
+};
+
+}  // namespace schedlab::simulation
