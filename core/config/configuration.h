@@ -68,6 +68,18 @@ struct ManagedResource {
   bool ignored_by_scheduler = false;
 };
 
+struct TlsConfig {
+  bool insecure = false;
+  std::string server_name;
+  std::string cert_file;
+  std::string key_file;
+  std::string ca_file;
+  // PEM text, no longer in base64.
+  std::string cert_data;
+  std::string key_data;
+  std::string ca_data;
+};
+
 struct Extender {
   std::string url_prefix;
   std::string filter_verb;
@@ -76,6 +88,7 @@ struct Extender {
   std::string bind_verb;
   int64_t weight = 0;
   bool enable_https = false;
+  std::optional<TlsConfig> tls;
   api::Duration http_timeout;  // 5s if none is given.
   bool node_cache_capable = false;
   bool ignorable = false;

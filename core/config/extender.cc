@@ -45,25 +45,19 @@ auto BytesInto(std::string& out) {
 }
 
 // Files are not opened, and data has only to look like PEM.
-void CheckTlsConfig(Field field) {
-  bool insecure = false;
-  std::string unused;
-  std::string ca_file;
-  std::string ca;
-  std::string certificate;
-  std::string key;
-  auto ca_data = BytesInto(ca);
-  auto cert_data = BytesInto(certificate);
-  auto key_data = BytesInto(key);
-  field.Read({{"insecure", insecure},
-              {"serverName", unused},
-              {"certFile", unused},
-              {"keyFile", unused},
-              {"caFile", ca_file},
+void DecodeTlsConfig(Field field, TlsConfig& out) {
+  auto ca_data = BytesInto(out.ca_data);
+  auto cert_data = BytesInto(out.cert_data);
+  auto key_data = BytesInto(out.key_data);
+  field.Read({{"insecure", out.insecure},
+              {"serverName", out.server_name},
+              {"certFile", out.cert_file},
+              {"keyFile", out.key_file},
+              {"caFile", out.ca_file},
               {"certData", cert_data},
               {"keyData", key_data},
               {"caData", ca_data}});
-  if (insecure && !(ca_file.empty() && ca.empty())) {
+  if (out.insecure && !(out.ca_file.empty() && out.ca_data.empty())) {
     field["insecure"].Fail(kInvalidConfiguration,
                            "specifying a root certificates file with the insecure flag is not allowed");
     return;
@@ -71,11 +65,12 @@ void CheckTlsConfig(Field field) {
   const auto require_pem = [&](std::string_view name, const std::string& data, std::string_view problem) {
     if (data.find("-----BEGIN ") == std::string::npos) field[name].Fail(kInvalidConfiguration, problem);
   };
-  if (!ca.empty())
-    require_pem("caData", ca, "unable to load root certificates: unable to parse bytes as PEM block");
-  if (certificate.empty() || key.empty()) return;
-  require_pem("certData", certificate, "tls: failed to find any PEM data in certificate input");
-  require_pem("keyData", key, "tls: failed to find any PEM data in key input");
+  if (!out.ca_data.empty())
+    require_pem("caData", out.ca_data,
+                "unable to load root certificates: unable to parse bytes as PEM block");
+  if (out.cert_data.empty() || out.key_data.empty()) return;
+  require_pem("certData", out.cert_data, "tls: failed to find any PEM data in certificate input");
+  require_pem("keyData", out.key_data, "tls: failed to find any PEM data in key input");
 }
 
 void ValidateExtendedResourceName(const std::string& name, const Path& path, api::FieldErrors& errors) {
@@ -94,7 +89,7 @@ void Decode(Field field, ManagedResource& out) {
 
 void Decode(Field field, Extender& out) {
   out.origin = field.value();
-  auto tls_config = [](Field tls) { CheckTlsConfig(tls); };
+  auto tls_config = [&](Field tls) { DecodeTlsConfig(tls, out.tls.emplace()); };
   field.Read({{"urlPrefix", out.url_prefix},
               {"filterVerb", out.filter_verb},
               {"preemptVerb", out.preempt_verb},
