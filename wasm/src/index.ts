@@ -8,7 +8,10 @@ const SLICE_MILLISECONDS = 30;
 
 /** Each workspace has a WebAssembly instance of its own, which is collected with it and its runs. */
 export async function createWorkspace(): Promise<Workspace> {
-  const native = new (await instantiate()).Workspace();
+  const module = await instantiate().catch((cause) => {
+    throw new Error("the WebAssembly module could not be loaded", { cause });
+  });
+  const native = new module.Workspace();
   return {
     setFiles(files) {
       native.setFiles(

@@ -117,8 +117,8 @@ export interface FilterReason {
   plugin: string;
   /** Kubernetes' words. */
   message: string;
-  /** schedlab's, with the figures. */
-  detail?: string;
+  /** schedlab's, with the figures. May be empty. */
+  detail: string;
 }
 
 export interface PluginScore {

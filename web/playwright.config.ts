@@ -1,0 +1,16 @@
+import { defineConfig } from "@playwright/test";
+
+export default defineConfig({
+  testDir: "test",
+  forbidOnly: true,
+  reporter: "list",
+  timeout: 90_000,
+  expect: { timeout: 30_000 },
+  use: { launchOptions: { executablePath: process.env.SCHEDLAB_CHROMIUM } },
+  // The built page, on a free port and under a prefix. Playwright puts the named group in the environment.
+  webServer: {
+    command: "vite preview --port 0 --base /some/prefix/",
+    env: { FORCE_COLOR: undefined, NO_COLOR: "1" },
+    wait: { stdout: /Local:\s+(?<playwright_test_base_url>http:\S+)/ },
+  },
+});
