@@ -1,6 +1,6 @@
 # One static library for each folder. Each links only the one before it, so dependencies run one way.
-set(layers document api config admission cluster framework plugins scheduler controllers simulation analysis
-           report)
+set(layers document api config admission cluster framework plugins scheduler kubelet controllers simulation
+           analysis report)
 # The tests of these folders need nothing below them. The others run scenarios through the whole library.
 set(self_contained document api config admission)
 

@@ -13,6 +13,7 @@ void DecodeSpec(Field field, PodSpec& out, std::string& node_name) {
                 {"podAffinity", out.pod_affinity},
                 {"podAntiAffinity", out.pod_anti_affinity}});
   };
+  auto os = [&](Field system) { system.Read({{"name", out.os}}); };
   field.Read({{"containers", out.containers},
               {"nodeName", node_name},
               {"initContainers", out.init_containers},
@@ -21,6 +22,7 @@ void DecodeSpec(Field field, PodSpec& out, std::string& node_name) {
               {"volumes", out.volumes},
               {"resourceClaims", out.resource_claims},
               {"hostNetwork", out.host_network},
+              {"os", os},
               {"nodeSelector", out.node_selector},
               {"affinity", affinity},
               {"tolerations", out.tolerations},
@@ -35,7 +37,7 @@ void DecodeSpec(Field field, PodSpec& out, std::string& node_name) {
               // clang-format off
               "activeDeadlineSeconds", "automountServiceAccountToken", "dnsConfig", "dnsPolicy",
               "enableServiceLinks", "ephemeralContainers", "hostAliases", "hostIPC", "hostPID", "hostUsers",
-              "hostname", "hostnameOverride", "imagePullSecrets", "os", "readinessGates", "restartPolicy",
+              "hostname", "hostnameOverride", "imagePullSecrets", "readinessGates", "restartPolicy",
               "securityContext", "serviceAccount", "serviceAccountName", "setHostnameAsFQDN",
               "shareProcessNamespace", "subdomain"});
   // clang-format on

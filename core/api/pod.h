@@ -83,6 +83,7 @@ struct PodSpec {
   std::vector<Volume> volumes;
   std::vector<Named> resource_claims;
   bool host_network = false;
+  std::string os;  // os.name, or empty.
 
   StringMap node_selector;
   NodeAffinity node_affinity;

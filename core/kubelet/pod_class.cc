@@ -1,0 +1,75 @@
+#include "kubelet/pod_class.h"
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+
+namespace schedlab::kubelet {
+namespace {
+
+constexpr int32_t kSystemCriticalPriority = 2'000'000'000;
+
+// Adds up the cpu and memory of containers, or of the pod itself.
+class QosTotals {
+ public:
+  void Add(const api::ResourceRequirements& resources) {
+    for (const std::string_view name : {api::kCpu, api::kMemory}) {
+      const api::Quantity request = resources.requests.Get(name);
+      const api::Quantity limit = resources.limits.Get(name);
+      if (request > api::Quantity()) requests_[name] += request;
+      if (limit > api::Quantity()) {
+        limits_[name] += limit;
+      } else {
+        all_limited_ = false;
+      }
+    }
+  }
+
+  QosClass Class() const {
+    if (requests_.empty() && limits_.empty()) return QosClass::kBestEffort;
+    return all_limited_ && requests_ == limits_ ? QosClass::kGuaranteed : QosClass::kBurstable;
+  }
+
+ private:
+  api::ResourceList requests_;
+  api::ResourceList limits_;
+  bool all_limited_ = true;
+};
+
+}  // namespace
+
+QosClass QosClassOf(const api::PodSpec& spec) {
+  QosTotals totals;
+  if (HasPodLevelResources(spec)) {
+    totals.Add(spec.resources);
+  } else {
+    for (const api::Container& container : spec.containers) totals.Add(container.resources);
+    for (const api::Container& container : spec.init_containers) totals.Add(container.resources);
+  }
+  return totals.Class();
+}
+
+bool HasPodLevelResources(const api::PodSpec& spec) {
+  const auto counts = [](const auto& entry) { return api::IsPodLevelResource(entry.first); };
+  return std::ranges::any_of(spec.resources.requests, counts) ||
+         std::ranges::any_of(spec.resources.limits, counts);
+}
+
+bool IsStatic(const api::Pod& pod) {
+  const api::StringMap& annotations = pod.metadata.annotations;
+  const std::string* source = annotations.Find("kubernetes.io/config.source");
+  return (source != nullptr && *source != "api") || annotations.Has("kubernetes.io/config.mirror");
+}
+
+bool IsCritical(const api::Pod& pod) {
+  return pod.spec->priority.value_or(0) >= kSystemCriticalPriority || IsStatic(pod);
+}
+
+bool MayPreempt(const api::Pod& preemptor, const api::Pod& victim) {
+  if (IsCritical(preemptor) && !IsCritical(victim)) return true;
+  const auto& higher = preemptor.spec->priority;
+  const auto& lower = victim.spec->priority;
+  return higher && lower && *higher > *lower;
+}
+
+}  // namespace schedlab::kubelet

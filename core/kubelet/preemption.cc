@@ -1,0 +1,77 @@
+#include "kubelet/preemption.h"
+
+#include <array>
+#include <cstdint>
+#include <limits>
+#include <utility>
+
+#include "kubelet/pod_class.h"
+
+namespace schedlab::kubelet {
+namespace {
+
+struct Candidate {
+  size_t index;
+  Freed freed;
+  std::pair<int64_t, int64_t> memory_and_cpu;  // Of two equally near pods, the smaller goes.
+};
+
+using Candidates = std::vector<Candidate>;
+
+Requirements Without(Requirements requirements, const Candidates& candidates) {
+  for (const Candidate& one : candidates) requirements = Subtract(std::move(requirements), one.freed);
+  return requirements;
+}
+
+// The candidates together meet the requirements.
+Candidates ChooseByDistance(Candidates candidates, Requirements requirements) {
+  Candidates chosen;
+  while (!requirements.empty() && !candidates.empty()) {
+    Candidate* best = &candidates.front();
+    double least = std::numeric_limits<double>::infinity();
+    for (Candidate& candidate : candidates) {
+      const double distance = Distance(requirements, candidate.freed);
+      if (distance < least || (distance == least && candidate.memory_and_cpu <= best->memory_and_cpu)) {
+        least = distance;
+        best = &candidate;
+      }
+    }
+    requirements = Subtract(std::move(requirements), best->freed);
+    std::swap(*best, candidates.back());
+    chosen.push_back(std::move(candidates.back()));
+    candidates.pop_back();
+  }
+  return chosen;
+}
+
+}  // namespace
+
+VictimChoice ChooseVictims(const api::Pod& preemptor, std::span<const api::Ref<api::Pod>> pods,
+                           const Requirements& requirements) {
+  std::array<Candidates, 3> by_class;
+  for (size_t i = 0; i < pods.size(); ++i) {
+    if (!MayPreempt(preemptor, *pods[i])) continue;
+    const api::PodSpec& spec = *pods[i]->spec;
+    Freed freed = FreedBy(spec);
+    const std::pair size(freed.Get(api::kMemory), freed.Get(api::kCpu));
+    by_class[static_cast<size_t>(QosClassOf(spec))].push_back({i, std::move(freed), size});
+  }
+  auto& [best_effort, burstable, guaranteed] = by_class;
+
+  VictimChoice choice;
+  choice.unmet = Without(Without(Without(requirements, best_effort), burstable), guaranteed);
+  if (!choice.unmet.empty()) return choice;
+
+  // Each class in turn is cut down to its victims, given all the lower pods and the higher victims.
+  guaranteed =
+      ChooseByDistance(std::move(guaranteed), Without(Without(requirements, best_effort), burstable));
+  burstable = ChooseByDistance(std::move(burstable), Without(Without(requirements, best_effort), guaranteed));
+  best_effort =
+      ChooseByDistance(std::move(best_effort), Without(Without(requirements, burstable), guaranteed));
+  for (const Candidates& victims : by_class) {
+    for (const Candidate& victim : victims) choice.victims.push_back(victim.index);
+  }
+  return choice;
+}
+
+}  // namespace schedlab::kubelet
