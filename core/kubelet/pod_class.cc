@@ -38,9 +38,11 @@ class QosTotals {
 
 }  // namespace
 
-QosClass QosClassOf(const api::PodSpec& spec) {
+QosClass QosClassOf(const api::Pod& pod) {
+  const api::PodSpec& spec = *pod.spec;
   QosTotals totals;
-  if (HasPodLevelResources(spec)) {
+  // Even an empty `resources: {}` hides the containers.
+  if (HasPodLevelResources(spec) || !pod.metadata.origin["spec"]["resources"].is_null()) {
     totals.Add(spec.resources);
   } else {
     for (const api::Container& container : spec.containers) totals.Add(container.resources);

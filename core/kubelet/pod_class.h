@@ -10,7 +10,7 @@ namespace schedlab::kubelet {
 // In the order in which they are given up.
 enum class QosClass : uint8_t { kBestEffort, kBurstable, kGuaranteed };
 
-QosClass QosClassOf(const api::PodSpec& spec);
+QosClass QosClassOf(const api::Pod& pod);
 
 // Whether the pod's own `resources` has a request or a limit.
 bool HasPodLevelResources(const api::PodSpec& spec);

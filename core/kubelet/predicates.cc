@@ -22,10 +22,10 @@ std::string_view OsOf(const api::Node& node) {
   return label != nullptr ? std::string_view(*label) : "linux";
 }
 
-bool BearsMemoryPressure(const api::PodSpec& spec) {
-  return QosClassOf(spec) != QosClass::kBestEffort ||
-         api::Tolerates(spec.tolerations, {.key = "node.kubernetes.io/memory-pressure",
-                                           .effect = std::string(api::kNoSchedule)});
+bool BearsMemoryPressure(const api::Pod& pod) {
+  return QosClassOf(pod) != QosClass::kBestEffort ||
+         api::Tolerates(pod.spec->tolerations, {.key = "node.kubernetes.io/memory-pressure",
+                                                .effect = std::string(api::kNoSchedule)});
 }
 
 bool Selects(const api::PodSpec& spec, const cluster::NodeTable& nodes, cluster::NodeId node) {
@@ -64,7 +64,7 @@ std::optional<Refusal> CheckPressure(const api::Pod& pod, const api::Node& node)
     if (counts && condition.status == "True" && !api::Contains(pressures, type)) pressures.push_back(type);
   }
   if (pressures.empty() || IsCritical(pod)) return std::nullopt;
-  if (pressures.size() == 1 && pressures[0] == kMemoryPressure && BearsMemoryPressure(*pod.spec))
+  if (pressures.size() == 1 && pressures[0] == kMemoryPressure && BearsMemoryPressure(pod))
     return std::nullopt;
   return Refusal{"Evicted", fmt::format("The node had condition: [{}]. ", fmt::join(pressures, " "))};
 }

@@ -51,10 +51,9 @@ VictimChoice ChooseVictims(const api::Pod& preemptor, std::span<const api::Ref<a
   std::array<Candidates, 3> by_class;
   for (size_t i = 0; i < pods.size(); ++i) {
     if (!MayPreempt(preemptor, *pods[i])) continue;
-    const api::PodSpec& spec = *pods[i]->spec;
-    Freed freed = FreedBy(spec);
+    Freed freed = FreedBy(*pods[i]->spec);
     const std::pair size(freed.Get(api::kMemory), freed.Get(api::kCpu));
-    by_class[static_cast<size_t>(QosClassOf(spec))].push_back({i, std::move(freed), size});
+    by_class[static_cast<size_t>(QosClassOf(*pods[i]))].push_back({i, std::move(freed), size});
   }
   auto& [best_effort, burstable, guaranteed] = by_class;
 
