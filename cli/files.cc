@@ -39,6 +39,14 @@ std::error_code ReadFile(const std::string& path, std::string& text) {
   return ReadAll(stream.get(), not_regular ? 0 : size, text);
 }
 
+std::error_code WriteAll(const std::string& path, const std::string& text) {
+  std::FILE* stream = std::fopen(path.c_str(), "wb");
+  if (stream == nullptr) return {errno, std::generic_category()};
+  const bool written = std::fwrite(text.data(), 1, text.size(), stream) == text.size();
+  return std::fclose(stream) == 0 && written ? std::error_code()
+                                             : std::error_code(errno, std::generic_category());
+}
+
 std::vector<std::string> Expand(const std::string& path, Diagnostics& diagnostics) {
   std::error_code error;
   if (!fs::is_directory(path, error)) return {path};
@@ -75,6 +83,22 @@ std::vector<File> ReadFiles(const std::vector<std::string>& paths, Diagnostics& 
     }
   }
   return files;
+}
+
+void WriteFile(const std::string& path, const std::string& text, Diagnostics& diagnostics) {
+  std::error_code error;
+  // A device, pipe or link, such as /dev/stderr, must not be replaced.
+  const fs::file_status status = fs::symlink_status(path, error);
+  const std::string draft = fs::exists(status) && !fs::is_regular_file(status) ? path : path + ".partial";
+  error = WriteAll(draft, text);
+  if (draft != path) {
+    if (!error) fs::rename(draft, path, error);
+    std::error_code already_gone;
+    fs::remove(draft, already_gone);
+  }
+  if (error)
+    diagnostics.push_back(
+        {.code = "unwritable", .message = "cannot write the file: " + error.message(), .position = {path}});
 }
 
 }  // namespace schedlab::cli

@@ -11,4 +11,7 @@ namespace schedlab::cli {
 // files at any depth, in order of name. What cannot be read is reported.
 std::vector<File> ReadFiles(const std::vector<std::string>& paths, Diagnostics& diagnostics);
 
+// Writes a regular file whole or not at all. A failure is reported.
+void WriteFile(const std::string& path, const std::string& text, Diagnostics& diagnostics);
+
 }  // namespace schedlab::cli

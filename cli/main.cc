@@ -35,6 +35,14 @@ int Main(int argc, char** argv) {
   run->add_option("-n,--namespace", arguments.options.default_namespace,
                   "The namespace of objects that name none")
       ->capture_default_str();
+  CLI::Option* call = run->add_flag("--call-extenders", arguments.call_extenders,
+                                    "Call the configured extenders over HTTP, for all but binding");
+  run->add_flag("--call-extender-binds", arguments.options.extender_binds,
+                "Also ask them to bind, which changes the cluster that they work for")
+      ->needs(call);
+  run->add_option("--metrics", arguments.metrics_file,
+                  "Write the scheduler's metrics to this file, as Prometheus text")
+      ->type_name("FILE");
   run->footer(kRunExamples);
 
   try {

@@ -1,5 +1,6 @@
 #include "cli/run_command.h"
 
+#include <chrono>
 #include <cstdio>
 
 #include "cli/files.h"
@@ -13,6 +14,10 @@ bool Print(std::FILE* stream, std::string_view text) {
   return std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
 }
 
+int64_t Now() {
+  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
 std::string Render(const Result& result, std::string_view output) {
   if (output == "table") return ToText(result);
   return (output == "json" ? ToJson(result) : JsonToYaml(ToJson(result))) + "\n";
@@ -24,10 +29,14 @@ int RunCommand(const RunArguments& arguments) {
   Diagnostics unreadable;
   Workspace workspace;
   workspace.SetFiles(ReadFiles(arguments.paths, unreadable));
-  Run run(workspace, arguments.options);
+  RunOptions options = arguments.options;
+  if (!arguments.metrics_file.empty()) options.metrics_clock = Now;
+  Run run(workspace, options);
   run.Finish();
   Result result = run.GetResult(arguments.explain);
   result.diagnostics.insert(result.diagnostics.begin(), unreadable.begin(), unreadable.end());
+
+  if (!arguments.metrics_file.empty()) WriteFile(arguments.metrics_file, run.Metrics(), result.diagnostics);
 
   // JSON and YAML hold the diagnostics, but an error should be seen even when they go to a file.
   for (const Diagnostic& diagnostic : result.diagnostics) {

@@ -13,6 +13,8 @@ struct RunArguments {
   std::vector<std::string> paths;
   std::string output = "table";
   bool explain = false;
+  bool call_extenders = false;
+  std::string metrics_file;
   RunOptions options;
 };
 

@@ -5,6 +5,7 @@
 
 #include "plugins/in_tree.h"
 #include "report/summarize.h"
+#include "scheduler/extenders/connect.h"
 #include "simulation/caveats.h"
 #include "simulation/simulation.h"
 
@@ -31,14 +32,24 @@ struct Run::State {
 Run::Run(const Workspace& workspace, const RunOptions& options) {
   auto input = std::make_shared<simulation::Input>(simulation::LoadInput(workspace.manifests_, options));
   simulation::ReportCaveats(*input, input->diagnostics);
-  auto simulation = simulation::Simulation::Create(
-      *input, options.registry != nullptr ? *options.registry : plugins::InTreeRegistry(),
-      input->diagnostics);
+  Diagnostics& diagnostics = input->diagnostics;
+  framework::Registry registry = options.registry != nullptr ? *options.registry : plugins::InTreeRegistry();
+  const plugins::StandIns stand_ins(input->stand_ins, registry, diagnostics);
+  std::vector<framework::Extender> extenders;
+  if (input->configuration) {
+    stand_ins.ReportUnused(*input->configuration, diagnostics);
+    extenders = scheduler::ConnectExtenders(*input->configuration, stand_ins, options.extender_transport,
+                                            options.extender_binds, diagnostics);
+  }
+  auto simulation =
+      simulation::Simulation::Create(*input, options, registry, std::move(extenders), diagnostics);
   report::Tidy(input->diagnostics);
   state_ = std::make_unique<State>(State{std::move(input), std::move(simulation)});
 }
 
-Run::Run(const Run& other) : state_(std::make_unique<State>(*other.state_)) {}
+Run::Run(const Run& other) : state_(std::make_unique<State>(*other.state_)) {
+  if (state_->simulation) state_->simulation->ForbidRealBinds();
+}
 
 Run::Run(Run&& other) noexcept = default;
 
@@ -61,14 +72,23 @@ void Run::Finish() { Advance(SIZE_MAX); }
 
 Result Run::GetResult(bool explain) const {
   const simulation::Input& input = *state_->input;
-  Result result{std::string(input.release->name), input.seed, input.diagnostics, {}, input.skipped};
+  Result result{
+      std::string(input.release->name), input.seed, input.diagnostics, {}, input.skipped, input.legacy};
   if (!state_->simulation) return result;
+  const Diagnostics& warnings = state_->simulation->scheduler().handle().diagnostics;
+  result.diagnostics.insert(result.diagnostics.end(), warnings.begin(), warnings.end());
   std::vector<cluster::PodId> all(state_->simulation->cluster().pods().size());
   std::iota(all.begin(), all.end(), 0);
   result.pods = report::SummarizePods(*state_->simulation, all, explain);
   for (const admission::RejectedPod& pod : input.admitted.rejected_pods)
     result.pods.push_back(report::Summarize(pod));
   return result;
+}
+
+std::string Run::Metrics() const {
+  if (!state_->simulation) return {};
+  const auto& metrics = state_->simulation->scheduler().handle().metrics;
+  return metrics ? metrics->ToText() : "";
 }
 
 std::optional<PodResult> Run::Explain(std::string_view namespace_name, std::string_view name) const {

@@ -67,6 +67,8 @@ class Run {
   Result GetResult(bool explain = false) const;
   // One pod of the result, explained. Nothing if the result has no such pod.
   std::optional<PodResult> Explain(std::string_view namespace_name, std::string_view name) const;
+  // In Prometheus' text format. Empty unless RunOptions::metrics_clock was given.
+  std::string Metrics() const;
 
  private:
   struct State;

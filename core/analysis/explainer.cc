@@ -61,11 +61,30 @@ void AddReasons(framework::Cycle& cycle, std::vector<NodeExplanation>& nodes) {
   }
 }
 
+void AddExtenderReasons(framework::Cycle& cycle, const framework::Diagnosis& diagnosis,
+                        std::vector<NodeExplanation>& nodes) {
+  const auto url_of = [](const framework::Extender& extender) -> std::string_view {
+    return extender.config.url_prefix;
+  };
+  const std::vector<framework::Extender>& extenders = cycle.handle().extenders;
+  for (const framework::Rejection& one : diagnosis.rejections()) {
+    if (std::ranges::find(extenders, one.plugin, url_of) == extenders.end()) continue;
+    cluster::ForEachInWord(one.word, one.nodes, [&](NodeId node) {
+      nodes[node].reasons.push_back(
+          {std::string(one.plugin), std::string(one.message), std::string(one.detail)});
+    });
+  }
+}
+
 }  // namespace
 
 Explainer::Explainer(const simulation::Simulation& simulation)
     : journal_(simulation.cluster().journal()),
-      handle_{simulation.initial_cluster(), {}, framework::Random(0)},
+      handle_{simulation.initial_cluster(),
+              {},
+              framework::Random(0),
+              {},
+              simulation.scheduler().handle().extenders},
       profiles_(simulation.scheduler().profiles()) {}
 
 std::vector<NodeExplanation> Explainer::Explain(const scheduler::Attempt& attempt) {
@@ -76,12 +95,15 @@ std::vector<NodeExplanation> Explainer::Explain(const scheduler::Attempt& attemp
   framework::Cycle cycle = profile.framework.Begin(handle_, attempt.pod);
 
   std::vector<framework::PluginScores> breakdown;
+  scheduler::ExtenderCalls extenders(attempt.extender_replies);
   // An error is in the pod's message already.
-  static_cast<void>(search_.Run(cycle, profile.percentage_of_nodes_to_score, attempt.start, &breakdown));
+  static_cast<void>(
+      search_.Run(cycle, profile.percentage_of_nodes_to_score, attempt.start, extenders, &breakdown));
   std::vector<NodeExplanation> nodes(cycle.nodes().size());
   AddVerdicts(cycle, search_, nodes);
   AddScores(search_, breakdown, nodes);
   AddReasons(cycle, nodes);
+  AddExtenderReasons(cycle, search_.diagnosis(), nodes);
 
   const framework::Status& left_out = search_.diagnosis().absent_status();
   std::vector<NodeExplanation> in_input_order;

@@ -98,6 +98,8 @@ class Reader {
         manifest_.objects.back().error = manifest_.diagnostics.back().message;
     } else if (type.kind == "NodePool") {
       if (CheckVersion(value, type, kOwnApiVersion)) ReadPool(value);
+    } else if (type.kind == "StandInPlugin" || type.kind == "StandInExtender") {
+      if (CheckVersion(value, type, kOwnApiVersion)) manifest_.stand_ins.push_back(value);
     } else if (type.kind == "Scenario") {
       if (CheckVersion(value, type, kOwnApiVersion)) manifest_.scenarios.push_back(value);
     } else {
@@ -130,7 +132,8 @@ class Reader {
 
   void Skip(Value value, TypeMeta type) {
     std::vector<std::string_view> known = KindNames();
-    known.insert(known.end(), {"NodePool", "Scenario", "KubeSchedulerConfiguration"});
+    known.insert(known.end(),
+                 {"NodePool", "Scenario", "StandInPlugin", "StandInExtender", "KubeSchedulerConfiguration"});
     const std::string_view meant = type.api_version.starts_with(kSchedulerGroup)
                                        ? "KubeSchedulerConfiguration"
                                        : document::Closest(type.kind, known);

@@ -25,6 +25,7 @@ struct Manifest {
   std::vector<Pool> pools;
   std::vector<document::Value> scheduler_configurations;
   std::vector<document::Value> scenarios;
+  std::vector<document::Value> stand_ins;
   std::map<std::string, int> skipped;  // By kind.
   Diagnostics diagnostics;
   std::vector<std::shared_ptr<const document::Tree>> trees;  // What the Values above point into.

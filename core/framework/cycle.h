@@ -1,11 +1,15 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "api/pod.h"
 #include "cluster/cluster.h"
+#include "framework/extender.h"
+#include "framework/metrics.h"
 #include "framework/random.h"
 #include "framework/status.h"
 #include "framework/waiting_pods.h"
@@ -20,6 +24,13 @@ struct Handle {
   api::Time now;
   Random random;
   WaitingPods waiting_pods;
+  std::vector<Extender> extenders;  // In calling order.
+  bool real_binds_allowed = false;
+  std::optional<Metrics> metrics;
+  Diagnostics diagnostics;  // What came up while scheduling.
+
+  // Adds a warning, unless it is there already.
+  void Warn(std::string code, std::string message, document::Value place);
 };
 
 // One attempt to schedule one pod. Extension points that only judge get it as const.
@@ -36,6 +47,14 @@ class Cycle {
   const api::PodSpec& spec() const { return *pod().spec; }
   uint64_t serial() const { return serial_; }
 
+  // Null when they are off.
+  Metrics* metrics() const { return handle_->metrics ? &*handle_->metrics : nullptr; }
+
+  // When an extender's filter replies with whole nodes, kube-scheduler scores those and not its own, so
+  // Score sees no pods and no images on them. PreScore still sees the whole cluster.
+  bool scores_bare_nodes() const { return scores_bare_nodes_; }
+  void ScoreNodesAsBare() { scores_bare_nodes_ = true; }
+
   Handle& handle() { return *handle_; }
   Framework& framework() { return *framework_; }
 
@@ -44,6 +63,7 @@ class Cycle {
   Handle* handle_;
   const cluster::PodInfo* info_;
   uint64_t serial_;
+  bool scores_bare_nodes_ = false;
 };
 
 // A plugin's member for what it hands from one extension point to a later one, up to Permit. Cycles do not

@@ -24,6 +24,7 @@ int Gravity(Code code) {
 void Diagnosis::Clear() {
   rejections_.clear();
   texts_.clear();
+  unknown_nodes_.clear();
   if (!absent_.ok()) absent_ = {};
 }
 
@@ -38,6 +39,15 @@ void Diagnosis::Add(size_t word, uint64_t nodes, const Status& status) {
 
 void Diagnosis::Add(NodeId node, const Status& status) {
   Add(NodeSet::WordOf(node), NodeSet::BitOf(node), status);
+}
+
+void Diagnosis::Replace(NodeId node, const Status& status) {
+  for (Rejection& one : rejections_) {
+    if (one.word != NodeSet::WordOf(node)) continue;
+    one.nodes &= ~NodeSet::BitOf(node);
+    one.unresolvable &= one.nodes;
+  }
+  Add(node, status);
 }
 
 Status Diagnosis::StatusOf(NodeId node) const {
@@ -72,10 +82,11 @@ NodeSet Diagnosis::Resolvable(size_t node_count) const {
 std::string Diagnosis::Summary(size_t node_count) const {
   std::map<std::string_view, size_t> counts;
   for (const Rejection& one : rejections_) {
-    if (!one.message.empty()) counts[one.message] += std::popcount(one.nodes);
+    if (!one.message.empty() && one.nodes != 0) counts[one.message] += std::popcount(one.nodes);
   }
-  if (const size_t count = node_count - Rejected(node_count).Count(); count > 0) {
-    for (const std::string& reason : absent_.reasons) counts[reason] += count;
+  for (const std::string& reason : unknown_nodes_) ++counts[reason];
+  if (const size_t explained = Rejected(node_count).Count() + unknown_nodes_.size(); explained < node_count) {
+    for (const std::string& reason : absent_.reasons) counts[reason] += node_count - explained;
   }
   std::vector<std::string> entries;
   entries.reserve(counts.size());

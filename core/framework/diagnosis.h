@@ -39,6 +39,9 @@ class Diagnosis {
   // Records a rejection or an error for some nodes of one word, or for one node.
   void Add(size_t word, uint64_t nodes, const Status& status);
   void Add(cluster::NodeId node, const Status& status);
+  // An extender's verdict takes the place of any other, and may be on a node that does not exist.
+  void Replace(cluster::NodeId node, const Status& status);
+  void AddUnknownNode(std::string reason) { unknown_nodes_.push_back(std::move(reason)); }
   // The status of the nodes that have none of their own: PreFilter's verdict.
   void SetAbsentStatus(Status status) { absent_ = std::move(status); }
   const Status& absent_status() const { return absent_; }
@@ -55,6 +58,7 @@ class Diagnosis {
  private:
   std::vector<Rejection> rejections_;
   Status absent_;
+  std::vector<std::string> unknown_nodes_;  // The reason of each.
   std::forward_list<std::string> texts_;
 };
 

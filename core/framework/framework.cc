@@ -5,16 +5,35 @@
 
 #include <algorithm>
 
+#include "framework/timing.h"
+
 namespace schedlab::framework {
 namespace {
 
 constexpr int64_t kMaxPermitSeconds = int64_t{15} * 60;
 
-// A rejection keeps its words; anything else becomes an error.
-Status Failure(std::string_view point, std::string_view plugin, Status status) {
-  if (!status.rejected()) return PluginError(point, plugin, status);
-  status.plugin = plugin;
-  return status;
+// Calls the plugins until one answers with something other than a code of `go_on`. A rejection keeps its
+// words, and any other failure becomes an error. If all go on, the last code is returned.
+template <typename Point, typename Call>
+Status RunInTurn(const Cycle& cycle, std::string_view point, const std::vector<Enabled<Point>>& plugins,
+                 std::initializer_list<Code> go_on, Call call) {
+  Code outcome = *go_on.begin();
+  for (const Enabled<Point>& each : plugins) {
+    Status status = TimePlugin(cycle, point, each.name, [&] { return call(each); });
+    if (api::Contains(go_on, status.code)) {
+      if (!status.ok()) outcome = status.code;
+      continue;
+    }
+    status.plugin = each.name;
+    return status.ok() || status.rejected() ? status : PluginError(point, each.name, status);
+  }
+  return {outcome};
+}
+
+template <typename Point, typename Call>
+Status RunPoint(const Cycle& cycle, std::string_view point, const std::vector<Enabled<Point>>& plugins,
+                std::initializer_list<Code> go_on, Call call) {
+  return TimePoint(cycle, point, [&] { return RunInTurn(cycle, point, plugins, go_on, call); });
 }
 
 }  // namespace
@@ -30,38 +49,35 @@ Framework::Framework(PluginSet plugins) : plugins_(std::move(plugins)) {
 }
 
 Status Framework::RunPreEnqueue(const Cycle& cycle) {
-  for (const auto& each : plugins_.At<PreEnqueuePlugin>()) {
-    if (Status status = each.plugin->PreEnqueue(cycle); !status.ok())
-      return Failure("PreEnqueue", each.name, std::move(status));
-  }
-  return {};
+  return RunPoint(cycle, "PreEnqueue", plugins_.At<PreEnqueuePlugin>(), {Code::kSuccess},
+                  [&](const auto& each) { return each.plugin->PreEnqueue(cycle); });
 }
 
 Status Framework::RunReserve(Cycle& cycle, NodeId node) {
-  for (const auto& each : plugins_.At<ReservePlugin>()) {
-    if (Status status = each.plugin->Reserve(cycle, node); !status.ok())
-      return Failure("Reserve", each.name, std::move(status));
-  }
-  return {};
+  return RunPoint(cycle, "Reserve", plugins_.At<ReservePlugin>(), {Code::kSuccess},
+                  [&](const auto& each) { return each.plugin->Reserve(cycle, node); });
 }
 
 void Framework::RunUnreserve(Cycle& cycle, NodeId node) {
   const auto& reservers = plugins_.At<ReservePlugin>();
-  for (size_t i = reservers.size(); i-- > 0;) reservers[i].plugin->Unreserve(cycle, node);
+  std::ignore = RunPoint(cycle, "Unreserve", std::vector(reservers.rbegin(), reservers.rend()),
+                         {Code::kSuccess}, [&](const auto& each) {
+                           each.plugin->Unreserve(cycle, node);
+                           return Status();
+                         });
 }
 
 Status Framework::RunPermit(Cycle& cycle, NodeId node) {
   std::vector<WaitingPods::Wait> waits;
-  for (const auto& each : plugins_.At<PermitPlugin>()) {
-    api::Duration timeout;
-    Status status = each.plugin->Permit(cycle, node, timeout);
-    if (status.code == Code::kWait) {
-      waits.push_back({each.name, std::min(timeout, api::Duration::Seconds(kMaxPermitSeconds))});
-    } else if (!status.ok()) {
-      return Failure("Permit", each.name, std::move(status));
-    }
-  }
-  if (waits.empty()) return {};
+  Status outcome = RunPoint(
+      cycle, "Permit", plugins_.At<PermitPlugin>(), {Code::kSuccess, Code::kWait}, [&](const auto& each) {
+        api::Duration timeout;
+        Status status = each.plugin->Permit(cycle, node, timeout);
+        if (status.code == Code::kWait)
+          waits.push_back({each.name, std::min(timeout, api::Duration::Seconds(kMaxPermitSeconds))});
+        return status;
+      });
+  if (outcome.code != Code::kWait) return outcome;
   cycle.handle().waiting_pods.Add(cycle.info().id, cycle.handle().now, std::move(waits));
   return {Code::kWait,
           {fmt::format("one or more plugins asked to wait and no plugin rejected pod \"{}\"",
@@ -69,24 +85,21 @@ Status Framework::RunPermit(Cycle& cycle, NodeId node) {
 }
 
 Status Framework::RunPreBind(Cycle& cycle, NodeId node) {
-  for (const auto& each : plugins_.At<PreBindPlugin>()) {
-    if (Status status = each.plugin->PreBind(cycle, node); !status.ok())
-      return Failure("PreBind", each.name, std::move(status));
-  }
-  return {};
+  return RunPoint(cycle, "PreBind", plugins_.At<PreBindPlugin>(), {Code::kSuccess},
+                  [&](const auto& each) { return each.plugin->PreBind(cycle, node); });
 }
 
 Status Framework::RunBind(Cycle& cycle, NodeId node) {
-  for (const auto& each : plugins_.At<BindPlugin>()) {
-    Status status = each.plugin->Bind(cycle, node);
-    if (status.ok()) return status;
-    if (status.code != Code::kSkip) return Failure("Bind", each.name, std::move(status));
-  }
-  return Status::Skip();
+  return RunPoint(cycle, "Bind", plugins_.At<BindPlugin>(), {Code::kSkip},
+                  [&](const auto& each) { return each.plugin->Bind(cycle, node); });
 }
 
 void Framework::RunPostBind(Cycle& cycle, NodeId node) {
-  for (const auto& each : plugins_.At<PostBindPlugin>()) each.plugin->PostBind(cycle, node);
+  std::ignore =
+      RunPoint(cycle, "PostBind", plugins_.At<PostBindPlugin>(), {Code::kSuccess}, [&](const auto& each) {
+        each.plugin->PostBind(cycle, node);
+        return Status();
+      });
 }
 
 }  // namespace schedlab::framework

@@ -70,6 +70,11 @@ class Framework {
   void RunPostBind(Cycle& cycle, NodeId node);
 
  private:
+  PreFilterResult RunPreFilterPlugins(const Cycle& cycle);
+  Status RunPostFilterPlugins(Cycle& cycle, const Diagnosis& diagnosis, PostFilterResult& result);
+  Status RunPreScorePlugins(const Cycle& cycle, std::span<const NodeId> nodes);
+  Status RunScorePlugins(const Cycle& cycle, std::span<const NodeId> nodes, std::vector<int64_t>& totals,
+                         std::vector<PluginScores>* breakdown);
   void RunFilterPlugins(const Cycle& cycle, size_t first_word, std::span<uint64_t> nodes,
                         Diagnosis& diagnosis, FilterMode mode);
   bool PassesWithNominatedPods(Cycle& cycle, NodeId node, Diagnosis& diagnosis, FilterMode mode);

@@ -54,13 +54,20 @@ class Registry {
   // The same, with a function from a PluginContext to a T.
   template <typename T, typename Make>
   void Add(std::string name, Make make) {
-    entries_[std::move(name)] = {PointsOf<T>(ForEachPoint<std::type_identity>()),
-                                 [make](const PluginContext& context) -> std::unique_ptr<Plugin> {
-                                   return std::make_unique<T>(make(context));
-                                 },
-                                 [](const Plugin& plugin) -> std::unique_ptr<Plugin> {
-                                   return std::make_unique<T>(static_cast<const T&>(plugin));
-                                 }};
+    Add(std::move(name), EntryFor<T>(make));
+  }
+
+  void Add(std::string name, Entry entry) { entries_[std::move(name)] = std::move(entry); }
+
+  template <typename T, typename Make>
+  static Entry EntryFor(Make make) {
+    return {PointsOf<T>(ForEachPoint<std::type_identity>()),
+            [make](const PluginContext& context) -> std::unique_ptr<Plugin> {
+              return std::make_unique<T>(make(context));
+            },
+            [](const Plugin& plugin) -> std::unique_ptr<Plugin> {
+              return std::make_unique<T>(static_cast<const T&>(plugin));
+            }};
   }
 
   const std::map<std::string, Entry, std::less<>>& entries() const { return entries_; }

@@ -5,6 +5,7 @@
 
 #include "api/names.h"
 #include "framework/framework.h"
+#include "framework/timing.h"
 #include "framework/trial.h"
 
 namespace schedlab::framework {
@@ -17,6 +18,17 @@ void ListActive(const std::vector<Enabled<Point>>& plugins, const std::vector<bo
   for (size_t i = 0; i < plugins.size(); ++i) {
     if (!skipped[plugins[i].index]) active.push_back(i);
   }
+}
+
+// One call judges many nodes. It goes by the status of the first that was rejected.
+void TimeFilter(const Cycle& cycle, const Enabled<FilterPlugin>& each, NodeFilter& nodes,
+                const Diagnosis& diagnosis) {
+  const size_t earlier = diagnosis.rejections().size();
+  const int64_t start = cycle.metrics()->Now();
+  each.plugin->Filter(cycle, nodes);
+  const Code code =
+      diagnosis.rejections().size() > earlier ? diagnosis.rejections()[earlier].code : Code::kSuccess;
+  cycle.metrics()->ObservePlugin("Filter", each.name, code, start);
 }
 
 bool NoneLeft(std::span<const uint64_t> nodes) {
@@ -41,11 +53,21 @@ void Framework::ActivateFilters(const std::vector<bool>& skipped) {
 
 PreFilterResult Framework::RunPreFilter(const Cycle& cycle) {
   PreFilterResult result;
+  std::ignore = TimePoint(cycle, "PreFilter", [&] {
+    result = RunPreFilterPlugins(cycle);
+    return Status{result.status.code};
+  });
+  return result;
+}
+
+PreFilterResult Framework::RunPreFilterPlugins(const Cycle& cycle) {
+  PreFilterResult result;
   std::vector<std::string> narrowing;
   skipped_.assign(plugins_.size(), false);
   for (const auto& each : plugins_.At<PreFilterPlugin>()) {
     NodeNames only;
-    Status status = each.plugin->PreFilter(cycle, only);
+    Status status =
+        TimePlugin(cycle, "PreFilter", each.name, [&] { return each.plugin->PreFilter(cycle, only); });
     status.plugin = each.name;
     if (status.code == Code::kSkip) {
       skipped_[each.index] = true;
@@ -93,8 +115,11 @@ Status Framework::RunPreFilterExtensions(const Cycle& cycle, PodId other, NodeId
   // Every plugin is told even after an error, so that the undoing finds them all in step.
   for (const size_t position : active_pre_filters_) {
     const auto& each = plugins_.At<PreFilterPlugin>()[position];
-    const Status status =
-        change > 0 ? each.plugin->AddPod(cycle, info, node) : each.plugin->RemovePod(cycle, info, node);
+    const Status status = TimePlugin(
+        cycle, change > 0 ? "PreFilterExtensionAddPod" : "PreFilterExtensionRemovePod", each.name, [&] {
+          return change > 0 ? each.plugin->AddPod(cycle, info, node)
+                            : each.plugin->RemovePod(cycle, info, node);
+        });
     if (status.ok() || !first_error.ok()) continue;
     first_error =
         PluginError(change > 0 ? "AddPod on PreFilter" : "RemovePod on PreFilter", each.name, status);
@@ -141,7 +166,11 @@ void Framework::RunFilterPlugins(const Cycle& cycle, size_t first_word, std::spa
     const auto& each = plugins_.At<FilterPlugin>()[position];
     for (size_t i = 0; i < nodes.size(); ++i) passed_[i] = offered_[i];
     NodeFilter filter(first_word, offered_, passed_, each.name, diagnosis, run_all);
-    each.plugin->Filter(cycle, filter);
+    if (cycle.metrics() == nullptr) {
+      each.plugin->Filter(cycle, filter);
+    } else {
+      TimeFilter(cycle, each, filter, diagnosis);
+    }
     for (size_t i = 0; i < nodes.size(); ++i) {
       nodes[i] &= passed_[i];
       if (!run_all) offered_[i] = nodes[i];
@@ -150,10 +179,16 @@ void Framework::RunFilterPlugins(const Cycle& cycle, size_t first_word, std::spa
 }
 
 Status Framework::RunPostFilter(Cycle& cycle, const Diagnosis& diagnosis, PostFilterResult& result) {
+  if (plugins_.At<PostFilterPlugin>().empty()) return {Code::kUnschedulable};
+  return TimePoint(cycle, "PostFilter", [&] { return RunPostFilterPlugins(cycle, diagnosis, result); });
+}
+
+Status Framework::RunPostFilterPlugins(Cycle& cycle, const Diagnosis& diagnosis, PostFilterResult& result) {
   Status combined{Code::kUnschedulable};
   for (const auto& each : plugins_.At<PostFilterPlugin>()) {
     PostFilterResult own;
-    Status status = each.plugin->PostFilter(cycle, diagnosis, own);
+    Status status = TimePlugin(cycle, "PostFilter", each.name,
+                               [&] { return each.plugin->PostFilter(cycle, diagnosis, own); });
     status.plugin = each.name;
     if (status.ok() || status.code == Code::kUnschedulableAndUnresolvable) {
       result = std::move(own);

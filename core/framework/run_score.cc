@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "framework/framework.h"
+#include "framework/timing.h"
 
 namespace schedlab::framework {
 namespace {
@@ -19,22 +20,36 @@ bool OutOfRange(int64_t score) { return static_cast<uint64_t>(score) > kMaxNodeS
 
 Status Framework::RunScore(const Cycle& cycle, std::span<const NodeId> nodes, std::vector<int64_t>& totals,
                            std::vector<PluginScores>* breakdown) {
+  Status status = TimePoint(cycle, "PreScore", [&] { return RunPreScorePlugins(cycle, nodes); });
+  if (!status.ok()) return status;
+  return TimePoint(cycle, "Score", [&] { return RunScorePlugins(cycle, nodes, totals, breakdown); });
+}
+
+Status Framework::RunPreScorePlugins(const Cycle& cycle, std::span<const NodeId> nodes) {
   skipped_.assign(plugins_.size(), false);
   for (const auto& each : plugins_.At<PreScorePlugin>()) {
-    const Status status = each.plugin->PreScore(cycle, nodes);
+    const Status status =
+        TimePlugin(cycle, "PreScore", each.name, [&] { return each.plugin->PreScore(cycle, nodes); });
     skipped_[each.index] = status.code == Code::kSkip;
     if (!status.ok() && status.code != Code::kSkip) return PluginError("PreScore", each.name, status);
   }
+  return {};
+}
 
+Status Framework::RunScorePlugins(const Cycle& cycle, std::span<const NodeId> nodes,
+                                  std::vector<int64_t>& totals, std::vector<PluginScores>* breakdown) {
   totals.assign(nodes.size(), 0);
   for (const auto& each : plugins_.At<ScorePlugin>()) {
     if (skipped_[each.index]) continue;
     scores_.assign(nodes.size(), 0);
-    if (const Status status = each.plugin->Score(cycle, nodes, scores_); !status.ok()) {
+    const auto score = [&] { return each.plugin->Score(cycle, nodes, scores_); };
+    if (const Status status = TimePlugin(cycle, "Score", each.name, score); !status.ok()) {
       return ScoreError("running", each.name, "failed with: " + status.Message());
     }
     if (breakdown != nullptr) breakdown->push_back({each.name, each.weight, scores_});
-    if (const Status status = each.plugin->NormalizeScore(cycle, nodes, scores_); !status.ok()) {
+    const auto normalize = [&] { return each.plugin->NormalizeScore(cycle, nodes, scores_); };
+    if (const Status status = TimePlugin(cycle, "ScoreExtensionNormalize", each.name, normalize);
+        !status.ok()) {
       return ScoreError("running Normalize on", each.name, "failed with: " + status.Message());
     }
     if (const auto bad = std::ranges::find_if(scores_, OutOfRange); bad != scores_.end()) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,6 +17,10 @@ enum class Code : uint8_t {
   kSkip,                          // From PreFilter, PreScore or Bind: this plugin has nothing to do.
   kPending,                       // A rejection after which the pod needs no back-off.
 };
+
+// In Kubernetes' words: "Unschedulable".
+std::string_view ToString(Code code);
+std::optional<Code> ParseCode(std::string_view name);
 
 inline bool IsRejection(Code code) {
   return code == Code::kUnschedulable || code == Code::kUnschedulableAndUnresolvable ||

@@ -36,9 +36,10 @@ void WaitingPods::Reject(PodId pod, std::string message) {
 }
 
 void WaitingPods::Decide(PodId pod, Status status) {
-  if (std::erase_if(waiting_, [&](const Waiting& one) { return one.pod == pod; }) > 0) {
-    decisions_.push_back({pod, std::move(status)});
-  }
+  const auto found = std::ranges::find(waiting_, pod, &Waiting::pod);
+  if (found == waiting_.end()) return;
+  decisions_.push_back({pod, std::move(status), found->since});
+  waiting_.erase(found);
 }
 
 std::optional<api::Time> WaitingPods::NextDeadline() const {

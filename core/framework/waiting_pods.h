@@ -21,6 +21,7 @@ class WaitingPods {
   struct Decision {
     cluster::PodId pod;
     Status status;
+    api::Time waiting_since;
   };
 
   void Add(cluster::PodId pod, api::Time now, std::vector<Wait> waits);

@@ -42,6 +42,11 @@ class JsonWriter {
     if (!value.empty()) Put(key, value);
   }
 
+  void PutBool(std::string_view key, bool value) {
+    Write(key);
+    out_.Bool(value);
+  }
+
   void Write(const Diagnostic& diagnostic) {
     out_.StartObject();
     Put("severity", ToString(diagnostic.severity));
@@ -120,6 +125,7 @@ class JsonWriter {
     Put("kind", "Result");
     Put("kubernetes", result.kubernetes);
     Put("seed", result.seed);
+    if (result.legacy) PutBool("legacy", true);
     Put("diagnostics", result.diagnostics);
     Put("pods", result.pods);
     Put("skipped", result.skipped);

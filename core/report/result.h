@@ -38,6 +38,7 @@ struct Result {
   Diagnostics diagnostics;
   std::vector<PodResult> pods;
   std::map<std::string, int> skipped;
+  bool legacy = false;
 };
 
 }  // namespace schedlab

@@ -15,7 +15,7 @@ PodResult Describe(const cluster::Cluster& cluster, cluster::PodId id, const sch
   const api::ObjectMeta& metadata = cluster.pods()[id].pod->metadata;
   PodResult pod{metadata.namespace_name, metadata.name, decision.outcome};
   pod.message = decision.message;
-  if (decision.node != cluster::kNoNode) pod.node = cluster.nodes().NameOf(decision.node);
+  pod.node = decision.node;
   for (const cluster::PodId victim : decision.victims) pod.victims.push_back(key_of(victim));
   if (decision.preempted_by) pod.preempted_by = key_of(*decision.preempted_by);
   if (decision.tie_count > 0 && decision.outcome == PodOutcome::kScheduled) {

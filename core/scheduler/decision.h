@@ -7,6 +7,7 @@
 
 #include "api/time.h"
 #include "cluster/ids.h"
+#include "framework/extender.h"
 #include "scheduler/outcome.h"
 
 namespace schedlab::scheduler {
@@ -18,6 +19,7 @@ struct Attempt {
   api::Time time;
   size_t journal_size;  // How many of the cluster's changes came before it.
   cluster::NodeId start;
+  std::vector<framework::ExtenderReply> extender_replies;
 };
 
 // Where a pod stands, and why.
@@ -25,7 +27,7 @@ struct Decision {
   static constexpr size_t kListedTies = 10;
 
   PodOutcome outcome = PodOutcome::kUnschedulable;
-  cluster::NodeId node = cluster::kNoNode;
+  std::string node;
   std::string message;
   std::vector<cluster::PodId> victims;
   std::optional<cluster::PodId> preempted_by;

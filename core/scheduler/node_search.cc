@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "framework/timing.h"
+
 namespace schedlab::scheduler {
 namespace {
 
@@ -12,6 +14,14 @@ using framework::Status;
 
 constexpr size_t kMinFeasibleNodesToFind = 100;
 constexpr int64_t kMinPercentageToFind = 5;
+
+// Otherwise the first node that fits will do.
+bool ComparesNodes(Cycle& cycle) {
+  return !cycle.framework().plugins().At<framework::ScorePlugin>().empty() ||
+         std::ranges::any_of(cycle.handle().extenders, [](const framework::Extender& extender) {
+           return !extender.config.filter_verb.empty() || !extender.config.prioritize_verb.empty();
+         });
+}
 
 NodeSet NodesNamed(const cluster::NodeTable& nodes, const std::set<std::string>& names) {
   NodeSet named = NodeSet::None(nodes.size());
@@ -30,7 +40,7 @@ size_t NumFeasibleNodesToFind(int32_t percentage, size_t node_count) {
                   node_count * static_cast<size_t>(percentage != 0 ? percentage : adaptive) / 100);
 }
 
-Status NodeSearch::Run(Cycle& cycle, int32_t percentage, NodeId start,
+Status NodeSearch::Run(Cycle& cycle, int32_t percentage, NodeId start, ExtenderCalls& extenders,
                        std::vector<framework::PluginScores>* breakdown) {
   feasible_.clear();
   totals_.clear();
@@ -38,7 +48,7 @@ Status NodeSearch::Run(Cycle& cycle, int32_t percentage, NodeId start,
   diagnosis_.Clear();
   pre_filter_message_.clear();
   next_start_ = start;
-  if (Status status = FindFeasible(cycle, percentage); !status.ok()) return status;
+  if (Status status = FindFeasible(cycle, percentage, extenders); !status.ok()) return status;
   if (feasible_.size() < 2) {
     best_ = feasible_;
     return {};
@@ -47,6 +57,7 @@ Status NodeSearch::Run(Cycle& cycle, int32_t percentage, NodeId start,
     totals_.clear();
     return status;
   }
+  extenders.Prioritize(cycle, feasible_, totals_, breakdown);
   const int64_t highest = std::ranges::max(totals_);
   for (size_t i = 0; i < feasible_.size(); ++i) {
     if (totals_[i] == highest) best_.push_back(feasible_[i]);
@@ -54,7 +65,7 @@ Status NodeSearch::Run(Cycle& cycle, int32_t percentage, NodeId start,
   return {};
 }
 
-Status NodeSearch::FindFeasible(Cycle& cycle, int32_t percentage) {
+Status NodeSearch::FindFeasible(Cycle& cycle, int32_t percentage, ExtenderCalls& extenders) {
   framework::Framework& framework = cycle.framework();
   const cluster::NodeTable& nodes = cycle.nodes();
   framework::PreFilterResult pre = framework.RunPreFilter(cycle);
@@ -66,11 +77,9 @@ Status NodeSearch::FindFeasible(Cycle& cycle, int32_t percentage) {
   }
   if (!pre.status.ok()) return pre.status;
 
+  judged_ = cluster::kNoNode;
   const NodeId nominated = cycle.cluster().StateOf(cycle.info().id).nominated_node;
-  if (nominated != cluster::kNoNode && framework.RunFilter(cycle, nominated, diagnosis_)) {
-    feasible_.push_back(nominated);
-    return {};
-  }
+  if (nominated != cluster::kNoNode && FitsNominatedNode(cycle, nominated, extenders)) return {};
 
   if (pre.only) {
     candidates_ = NodesNamed(nodes, *pre.only);
@@ -78,15 +87,31 @@ Status NodeSearch::FindFeasible(Cycle& cycle, int32_t percentage) {
   } else {
     candidates_ = nodes.all();
   }
-  const bool scores = !framework.plugins().At<framework::ScorePlugin>().empty();
   const size_t wanted =
-      scores ? NumFeasibleNodesToFind(percentage, pre.only ? candidates_.Count() : nodes.size()) : 1;
-  if (nominated != cluster::kNoNode) candidates_.Remove(nominated);
-  if (!Scan(cycle, next_start_, nodes.size(), wanted)) Scan(cycle, 0, next_start_, wanted);
+      ComparesNodes(cycle) ? NumFeasibleNodesToFind(percentage, pre.only ? candidates_.Count() : nodes.size())
+                           : 1;
+  if (judged_ != cluster::kNoNode) candidates_.Remove(judged_);
+  Status status = TimePoint(cycle, "Filter", [&] {
+    if (!Scan(cycle, next_start_, nodes.size(), wanted)) Scan(cycle, 0, next_start_, wanted);
+    return FirstError();
+  });
+  const size_t processed = feasible_.size() + diagnosis_.Rejected(nodes.size()).Count();
+  next_start_ = static_cast<NodeId>((next_start_ + processed) % nodes.size());
+  return status.ok() ? extenders.Filter(cycle, feasible_, diagnosis_) : status;
+}
 
-  next_start_ = static_cast<NodeId>(
-      (next_start_ + feasible_.size() + diagnosis_.Rejected(nodes.size()).Count()) % nodes.size());
-  return FirstError();
+// If it does not, its rejection stands in the search that follows, but an error is met afresh.
+bool NodeSearch::FitsNominatedNode(Cycle& cycle, NodeId node, ExtenderCalls& extenders) {
+  if (cycle.framework().RunFilter(cycle, node, diagnosis_)) {
+    feasible_.push_back(node);
+    if (extenders.Filter(cycle, feasible_, diagnosis_).ok() && !feasible_.empty()) return true;
+    feasible_.clear();
+  } else if (FirstError().ok()) {
+    judged_ = node;
+  } else {
+    diagnosis_.Clear();
+  }
+  return false;
 }
 
 // With parallelism 1, kube-scheduler goes on until it meets one feasible node too many, and drops that one.

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "framework/framework.h"
+#include "scheduler/extenders/calls.h"
 
 namespace schedlab::scheduler {
 
@@ -19,7 +20,7 @@ size_t NumFeasibleNodesToFind(int32_t percentage, size_t node_count);
 class NodeSearch {
  public:
   // Looks at the nodes from `start` on. A pod that fits nowhere is not a failure: it has no feasible nodes.
-  framework::Status Run(framework::Cycle& cycle, int32_t percentage, NodeId start,
+  framework::Status Run(framework::Cycle& cycle, int32_t percentage, NodeId start, ExtenderCalls& extenders,
                         std::vector<framework::PluginScores>* breakdown = nullptr);
 
   const std::vector<NodeId>& feasible() const { return feasible_; }
@@ -37,7 +38,8 @@ class NodeSearch {
   std::string FitError(size_t node_count) const;
 
  private:
-  framework::Status FindFeasible(framework::Cycle& cycle, int32_t percentage);
+  framework::Status FindFeasible(framework::Cycle& cycle, int32_t percentage, ExtenderCalls& extenders);
+  bool FitsNominatedNode(framework::Cycle& cycle, NodeId node, ExtenderCalls& extenders);
   bool Scan(framework::Cycle& cycle, size_t begin, size_t end, size_t wanted);
   framework::Status FirstError() const;
 
@@ -47,7 +49,8 @@ class NodeSearch {
   framework::Diagnosis diagnosis_;
   std::string pre_filter_message_;
   NodeId next_start_ = 0;
-  cluster::NodeSet candidates_;  // What PreFilter left to filter.
+  NodeId judged_ = cluster::kNoNode;  // The nominated node, once a filter has rejected it.
+  cluster::NodeSet candidates_;       // What PreFilter left to filter.
   std::vector<uint64_t> window_;
 };
 

@@ -18,6 +18,8 @@ std::string_view ToString(PodOutcome outcome) {
       return "Error";
     case PodOutcome::kPreempted:
       return "Preempted";
+    case PodOutcome::kEvicted:
+      return "Evicted";
     case PodOutcome::kDeleted:
       return "Deleted";
   }

@@ -12,8 +12,9 @@ enum class PodOutcome : uint8_t {
   kRejected,  // By the API server.
   kIgnored,   // No profile has its schedulerName.
   kError,
-  kPreempted,
-  kDeleted,  // It was being deleted before it had a node.
+  kPreempted,  // By the scheduler.
+  kEvicted,    // By the kubelet.
+  kDeleted,    // It was being deleted before it had a node.
 };
 
 std::string_view ToString(PodOutcome outcome);

@@ -57,6 +57,7 @@ void Queue::PutBack(Entry entry, Failure failure, api::Time now, const Order& or
   const bool error = failure == Failure::kError;
   entry.consecutive_errors = error ? entry.consecutive_errors + 1 : 0;
   if (!error) ++entry.rejections;
+  ++entry.failures;
   entry.pod.timestamp = now;
   entry.sequence = ++sequence_;
   entry.backoff_until = failure == Failure::kPending

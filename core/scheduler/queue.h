@@ -27,6 +27,7 @@ class Queue {
   struct Entry {
     framework::QueuedPod pod;
     uint64_t sequence = 0;
+    int failures = 0;
     int rejections = 0;
     int consecutive_errors = 0;
     api::Time backoff_until;

@@ -36,9 +36,10 @@ void Scheduler::RunSchedulingCycle(const Queue::Entry& entry) {
   if (const Status status = profile->framework.RunPreEnqueue(cycle); !status.ok()) {
     // The API server writes the condition of a pod with gates, and the scheduler leaves it.
     const bool has_gates = !cycle.spec().scheduling_gates.empty();
-    Fail(entry, Failure::kNoNode,
-         has_gates ? "Scheduling is blocked due to non-empty scheduling gates" : status.Message());
-    Decide(pod).outcome = PodOutcome::kGated;
+    Decide(pod) = {
+        .outcome = PodOutcome::kGated,
+        .message = has_gates ? "Scheduling is blocked due to non-empty scheduling gates" : status.Message()};
+    queue_.PutBack(entry, Failure::kNoNode, handle_.now, QueueOrder());
     return;
   }
   if (cycle.nodes().size() == 0) {
@@ -49,12 +50,17 @@ void Scheduler::RunSchedulingCycle(const Queue::Entry& entry) {
   Decide(pod).last_attempt = attempts_.size();
   attempts_.push_back({pod, static_cast<size_t>(profile - profiles_.begin()), handle_.now,
                        cycle.cluster().journal().size(), next_start_});
-  const Status status = search_.Run(cycle, profile->percentage_of_nodes_to_score, next_start_);
+  ExtenderCalls extenders;
+  const Status status = search_.Run(cycle, profile->percentage_of_nodes_to_score, next_start_, extenders);
+  attempts_.back().extender_replies = extenders.TakeReplies();
   next_start_ = search_.next_start();
   const std::vector<NodeId>& best = search_.best();
   if (!status.ok()) {
     Nominate(pod, kNoNode);
     Fail(entry, Failure::kError, status.Message());
+  } else if (!extenders.unknown_node().empty()) {
+    Nominate(pod, kNoNode);
+    RecordBinding(entry, extenders.unknown_node());
   } else if (best.empty()) {
     HandleNoFit(cycle, entry);
   } else {
@@ -73,12 +79,14 @@ void Scheduler::HandleNoFit(Cycle& cycle, const Queue::Entry& entry) {
   if (const std::string more = status.Message(); !more.empty()) message += " " + more;
   if (result.nominated_node) Nominate(cycle.info().id, *result.nominated_node);
   Fail(entry, Failure::kNoNode, std::move(message));
-  if (status.ok() && result.nominated_node.value_or(kNoNode) != kNoNode) Evict(cycle, result);
+  if (status.ok() && !result.victims.empty() && result.nominated_node.value_or(kNoNode) != kNoNode)
+    Evict(cycle, result);
 }
 
 void Scheduler::Evict(Cycle& cycle, const framework::PostFilterResult& preemption) {
   const PodId preemptor = cycle.info().id;
   const NodeId node = *preemption.nominated_node;
+  if (handle_.metrics) handle_.metrics->ObserveVictims(preemption.victims.size());
   RecordTie(Decide(preemptor), preemption.tied, preemption.tied.size());
   for (const PodId victim : preemption.victims) {
     if (!api::Contains(Decide(preemptor).victims, victim)) Decide(preemptor).victims.push_back(victim);
@@ -86,7 +94,7 @@ void Scheduler::Evict(Cycle& cycle, const framework::PostFilterResult& preemptio
       handle_.waiting_pods.Reject(victim, "preempted");
     } else if (Decision& decision = Decide(victim); decision.outcome != PodOutcome::kPreempted) {
       decision.outcome = PodOutcome::kPreempted;
-      decision.node = node;
+      decision.node = cycle.nodes().NameOf(node);
       decision.message =
           std::string(cycle.pod().SchedulerName()) + ": preempting to accommodate a higher priority pod";
       decision.preempted_by = preemptor;
@@ -117,7 +125,8 @@ void Scheduler::FinishWaiting() {
   // Binding or releasing one pod may make a plugin decide on others.
   for (auto decided = handle_.waiting_pods.TakeDecisions(handle_.now); !decided.empty();
        decided = handle_.waiting_pods.TakeDecisions(handle_.now)) {
-    for (const auto& [pod, status] : decided) {
+    for (const auto& [pod, status, since] : decided) {
+      if (handle_.metrics) handle_.metrics->ObservePermitWait(status.code, handle_.now - since);
       const Queue::Entry entry = waiting_.extract(pod).mapped();
       const NodeId node = handle_.cluster.StateOf(pod).node;
       Cycle cycle = ProfileOf(*entry.pod.info->pod)->framework.Begin(handle_, pod);
@@ -132,18 +141,26 @@ void Scheduler::FinishWaiting() {
 
 void Scheduler::RunBindingCycle(Cycle& cycle, const Queue::Entry& entry, NodeId node) {
   Status status = cycle.framework().RunPreBind(cycle, node);
-  if (status.ok()) status = cycle.framework().RunBind(cycle, node);
+  if (status.ok()) status = BindByExtender(cycle, node);
+  if (status.code == Code::kSkip) status = cycle.framework().RunBind(cycle, node);
   if (!status.ok()) {
     Forget(cycle, entry, node, status);
     return;
   }
   handle_.cluster.Apply(cluster::Start{cycle.info().id, handle_.now});
-  Decision& decision = Decide(cycle.info().id);
+  RecordBinding(entry, cycle.nodes().NameOf(node));
+  cycle.framework().RunPostBind(cycle, node);
+}
+
+void Scheduler::RecordBinding(const Queue::Entry& entry, const std::string& node) {
+  Decision& decision = Decide(entry.pod.info->id);
   decision.outcome = PodOutcome::kScheduled;
   decision.node = node;
   decision.message.clear();
   queue_.Notify(Queue::Event::kProgress);
-  cycle.framework().RunPostBind(cycle, node);
+  if (!handle_.metrics) return;
+  handle_.metrics->CountAttempt(entry.pod.info->pod->SchedulerName(), "scheduled");
+  handle_.metrics->ObserveAttemptsOfPod(entry.failures + 1);
 }
 
 void Scheduler::Forget(Cycle& cycle, const Queue::Entry& entry, NodeId node, const Status& status) {

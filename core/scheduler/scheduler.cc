@@ -35,7 +35,7 @@ bool Scheduler::ScheduleOne() {
   FinishWaiting();
   const auto entry = queue_.Pop(handle_.now, QueueOrder());
   if (!entry) return false;
-  if (entry->rejections == 0 && entry->consecutive_errors == 0) ++attempted_count_;
+  if (entry->failures == 0) ++attempted_count_;
   RunSchedulingCycle(*entry);
   return true;
 }
@@ -66,6 +66,10 @@ void Scheduler::Fail(const Queue::Entry& entry, Queue::Failure failure, std::str
   Decision& decision = Decide(entry.pod.info->id);
   decision.outcome = failure == Queue::Failure::kError ? PodOutcome::kError : PodOutcome::kUnschedulable;
   decision.message = std::move(message);
+  if (handle_.metrics) {
+    handle_.metrics->CountAttempt(entry.pod.info->pod->SchedulerName(),
+                                  failure == Queue::Failure::kError ? "error" : "unschedulable");
+  }
   queue_.PutBack(entry, failure, handle_.now, QueueOrder());
 }
 

@@ -50,6 +50,7 @@ class Scheduler {
   void Evict(framework::Cycle& cycle, const framework::PostFilterResult& preemption);
   void Assume(framework::Cycle& cycle, const Queue::Entry& entry, NodeId node);
   void RunBindingCycle(framework::Cycle& cycle, const Queue::Entry& entry, NodeId node);
+  void RecordBinding(const Queue::Entry& entry, const std::string& node);
   void FinishWaiting();
   void Forget(framework::Cycle& cycle, const Queue::Entry& entry, NodeId node,
               const framework::Status& status);

@@ -85,15 +85,6 @@ void ReportCaveats(const Input& input, Diagnostics& diagnostics) {
   for (const auto& node : objects.All<api::Node>()) CheckTaints(*node, diagnostics);
   CheckWorkloads(objects.All<api::Workload>(), diagnostics);
   for (const auto& pod : objects.All<api::Pod>()) CheckPod(*pod, diagnostics);
-  if (!input.configuration) return;
-  for (const config::Extender& extender : input.configuration->extenders) {
-    diagnostics.push_back(
-        {Severity::kWarning,
-         "not-modelled",
-         fmt::format("extender {} is not called: it might reject or prefer other nodes", extender.url_prefix),
-         {},
-         extender.origin.position()});
-  }
 }
 
 }  // namespace schedlab::simulation

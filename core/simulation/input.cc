@@ -96,11 +96,13 @@ Input LoadInput(Manifests manifests, const RunOptions& options) {
   Diagnostics& diagnostics = input.diagnostics;
   for (const auto& manifest : input.manifests) {
     diagnostics.insert(diagnostics.end(), manifest->diagnostics.begin(), manifest->diagnostics.end());
+    input.stand_ins.insert(input.stand_ins.end(), manifest->stand_ins.begin(), manifest->stand_ins.end());
     for (const auto& [kind, count] : manifest->skipped) input.skipped[kind] += count;
   }
 
   const Scenario scenario =
       ReadScenario(Last(input.manifests, &api::Manifest::scenarios, diagnostics), diagnostics);
+  input.legacy = options.legacy;
   input.seed = options.seed.value_or(static_cast<uint32_t>(scenario.seed));
   const config::Release* release = ChooseRelease(options, scenario.kubernetes, diagnostics);
   input.release = release != nullptr ? release : &config::DefaultRelease();

@@ -21,7 +21,9 @@ struct Input {
   Manifests manifests;  // Everything below points into these.
   const config::Release* release = nullptr;
   uint32_t seed = 1;
+  bool legacy = false;
   std::optional<config::Configuration> configuration;  // Nothing if it or the release was refused.
+  std::vector<document::Value> stand_ins;
   admission::Admitted admitted;
   std::map<std::string, int> skipped;
   Diagnostics diagnostics;

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -10,6 +12,8 @@ namespace framework {
 class Registry;
 }
 
+class ExtenderTransport;
+
 struct RunOptions {
   std::string kubernetes;        // A release, such as "1.34". If empty, the Scenario's or the default.
   std::optional<uint32_t> seed;  // If absent, the Scenario's or 1.
@@ -17,6 +21,14 @@ struct RunOptions {
   // The plugins that a configuration may name. If null, the in-tree ones. Read only while a Run is
   // constructed.
   const framework::Registry* registry = nullptr;
+  // Makes available what today's kube-scheduler refuses: removed plugins and old configurations.
+  bool legacy = false;
+  // Reaches the extenders that have no stand-in. If null, they are left out.
+  std::shared_ptr<ExtenderTransport> extender_transport;
+  // Whether real extenders are asked to bind, which changes a real cluster. A fork never asks.
+  bool extender_binds = false;
+  // Turns metrics on. Gives nanoseconds since any fixed moment.
+  std::function<int64_t()> metrics_clock;
 };
 
 }  // namespace schedlab

@@ -52,7 +52,9 @@ std::vector<cluster::PodId> AddPods(const api::Objects& objects, cluster::Cluste
 
 }  // namespace
 
-std::optional<Simulation> Simulation::Create(const Input& input, const framework::Registry& registry,
+std::optional<Simulation> Simulation::Create(const Input& input, const RunOptions& options,
+                                             const framework::Registry& registry,
+                                             std::vector<framework::Extender> extenders,
                                              Diagnostics& diagnostics) {
   if (!input.configuration) return std::nullopt;
   auto profiles = scheduler::BuildProfiles(*input.configuration, *input.release, registry, diagnostics);
@@ -62,8 +64,11 @@ std::optional<Simulation> Simulation::Create(const Input& input, const framework
   cluster::Cluster cluster(objects);
   const std::vector<cluster::PodId> pending = AddPods(objects, cluster, diagnostics);
   controllers::ReconcileVolumes(objects, cluster, diagnostics);
+  framework::Handle handle{std::move(cluster),   StartTime(objects),    framework::Random(input.seed), {},
+                           std::move(extenders), options.extender_binds};
+  if (options.metrics_clock) handle.metrics.emplace(options.metrics_clock);
   scheduler::Scheduler scheduler(*input.configuration, *input.release, std::move(*profiles),
-                                 {std::move(cluster), StartTime(objects), framework::Random(input.seed)});
+                                 std::move(handle));
   for (const cluster::PodId pod : pending) scheduler.Add(pod);
   return Simulation(std::move(scheduler));
 }

@@ -14,12 +14,17 @@ namespace schedlab::simulation {
 class Simulation {
  public:
   // Nothing if the configuration is refused. `input` must outlive the simulation and its forks.
-  static std::optional<Simulation> Create(const Input& input, const framework::Registry& registry,
+  static std::optional<Simulation> Create(const Input& input, const RunOptions& options,
+                                          const framework::Registry& registry,
+                                          std::vector<framework::Extender> extenders,
                                           Diagnostics& diagnostics);
 
   // Runs one scheduling cycle, first moving the clock if all that is left lies ahead.
   // Returns false once the cluster has settled.
   bool Step();
+
+  // For a fork: no real extender is asked to bind from here on.
+  void ForbidRealBinds() { scheduler_.handle().real_binds_allowed = false; }
 
   const scheduler::Scheduler& scheduler() const { return scheduler_; }
   const cluster::Cluster& cluster() const { return scheduler_.handle().cluster; }

@@ -39,6 +39,7 @@ class DefaultPreemption : public Plugin, public PreEnqueuePlugin, public PostFil
   Status PreEnqueue(const Cycle&) override { return {}; }
 
   Status PostFilter(Cycle& cycle, const Diagnosis& diagnosis, PostFilterResult& result) override {
+    if (cycle.metrics() != nullptr) cycle.metrics()->CountPreemptionAttempt();
     Status status = Preempt(cycle, diagnosis, result);
     if (!status.reasons.empty()) status.reasons = {"preemption: " + status.Message()};
     return status;
@@ -56,6 +57,14 @@ class DefaultPreemption : public Plugin, public PreEnqueuePlugin, public PostFil
       result.nominated_node = cluster::kNoNode;
       return Status::Unschedulable(failures_.Summary(cycle.nodes().size()));
     }
+    std::vector<PreemptionCandidate> reviewed;
+    for (Candidate& one : candidates)
+      reviewed.push_back({one.node, std::move(one.victims), one.budget_violations});
+    if (Status status = ProcessPreemption(cycle, reviewed); !status.ok()) return status;
+    candidates.clear();
+    for (auto& one : reviewed)
+      candidates.push_back({one.node, std::move(one.victims), one.budget_violations});
+    if (candidates.empty()) return Status::Unschedulable("no candidate node for preemption");
     KeepBest(cycle, candidates);
     Candidate& chosen = candidates[cycle.handle().random.Below(candidates.size())];
     result.nominated_node = chosen.node;

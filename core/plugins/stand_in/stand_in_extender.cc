@@ -1,0 +1,92 @@
+#include <algorithm>
+
+#include "plugins/plugins.h"
+#include "plugins/stand_in/rule.h"
+#include "plugins/stand_in/stand_ins.h"
+
+namespace schedlab::plugins {
+namespace {
+
+constexpr std::string_view kRejectOrFail = "Success Error Unschedulable UnschedulableAndUnresolvable";
+constexpr std::string_view kFail = "Success Error";
+
+class StandInExtender : public ExtenderEndpoint {
+ public:
+  StandInExtender(document::Field field, const std::string& url_prefix)
+      : filter_(Rules::Read(field["filter"], {"nodes status", kRejectOrFail}, url_prefix)),
+        prioritize_(Rules::Read(field["prioritize"], {"nodes status score", kFail}, url_prefix)),
+        preempt_(Rules::Read(field["preempt"], {"nodes status evict spare", kRejectOrFail}, url_prefix)),
+        bind_(Rules::Read(field["bind"], {"nodes status", kFail}, url_prefix)) {
+    field.Read({"apiVersion", "kind", "metadata", "urlPrefix", "filter", "prioritize", "preempt", "bind"});
+  }
+
+  ExtenderReply Filter(const config::Extender& extender, const Cycle& cycle,
+                       std::span<const NodeId> nodes) const override {
+    ExtenderReply reply{.whole_nodes = !extender.node_cache_capable};
+    for (const NodeId node : nodes) {
+      const Status status = filter_.StatusFor(cycle, node);
+      if (status.code == Code::kError) return {status.Message()};
+      if (status.ok()) {
+        reply.passed.push_back(cycle.nodes().NameOf(node));
+      } else {
+        reply.failed.push_back({cycle.nodes().NameOf(node), status.Message(),
+                                status.code == Code::kUnschedulableAndUnresolvable});
+      }
+    }
+    return reply;
+  }
+
+  ExtenderReply Prioritize(const config::Extender&, const Cycle& cycle,
+                           std::span<const NodeId> nodes) const override {
+    ExtenderReply reply;
+    for (const NodeId node : nodes) {
+      const Rule* rule = prioritize_.Find(cycle, node);
+      if (rule == nullptr) continue;
+      if (!rule->status.ok()) return {rule->status.Message()};
+      reply.scores.emplace_back(cycle.nodes().NameOf(node), rule->score.value_or(0));
+    }
+    return reply;
+  }
+
+  Status Preempt(const config::Extender&, const Cycle& cycle,
+                 std::vector<PreemptionCandidate>& candidates) const override {
+    std::vector<PreemptionCandidate> kept;
+    for (const PreemptionCandidate& candidate : candidates) {
+      const Rule* rule = preempt_.Find(cycle, candidate.node);
+      if (rule != nullptr && rule->status.code == Code::kError) return rule->status;
+      if (rule != nullptr && rule->status.rejected()) continue;
+      kept.push_back(candidate);
+      if (rule != nullptr) ChangeVictims(cycle, *rule, kept.back());
+    }
+    candidates = std::move(kept);
+    return {};
+  }
+
+  Status Bind(const config::Extender&, const Cycle& cycle, NodeId node) const override {
+    return bind_.StatusFor(cycle, node);
+  }
+
+ private:
+  static void ChangeVictims(const Cycle& cycle, const Rule& rule, PreemptionCandidate& candidate) {
+    const std::span<const PodId> here = cycle.cluster().PodsOn(candidate.node);
+    for (const PodId pod : std::set<PodId>(here.begin(), here.end())) {
+      if (Selects(rule.evict, cycle, pod) && !api::Contains(candidate.victims, pod))
+        candidate.victims.push_back(pod);
+    }
+    std::erase_if(candidate.victims, [&](PodId pod) { return Selects(rule.spare, cycle, pod); });
+  }
+
+  Rules filter_;
+  Rules prioritize_;
+  Rules preempt_;
+  Rules bind_;
+};
+
+}  // namespace
+
+std::shared_ptr<const ExtenderEndpoint> ReadStandInExtender(document::Field field,
+                                                            const std::string& url_prefix) {
+  return std::make_shared<StandInExtender>(field, url_prefix);
+}
+
+}  // namespace schedlab::plugins
