@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include "cli/files.h"
+#include "cli/http_transport.h"
 #include "cli/text_output.h"
 #include "cli/yaml_output.h"
 
@@ -31,6 +32,7 @@ int RunCommand(const RunArguments& arguments) {
   workspace.SetFiles(ReadFiles(arguments.paths, unreadable));
   RunOptions options = arguments.options;
   if (!arguments.metrics_file.empty()) options.metrics_clock = Now;
+  if (arguments.call_extenders) options.extender_transport = NewHttpTransport();
   Run run(workspace, options);
   run.Finish();
   Result result = run.GetResult(arguments.explain);

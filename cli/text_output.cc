@@ -12,10 +12,23 @@
 namespace schedlab::cli {
 namespace {
 
+bool RefusedByKubelet(const PodResult& pod) { return pod.kubelet && !pod.kubelet->admitted; }
+
+void AddNotes(const KubeletVerdict& verdict, std::vector<std::string>& notes) {
+  if (!verdict.admitted) notes.push_back("refused by the kubelet: " + verdict.reason);
+  if (!verdict.victims.empty()) notes.push_back("the kubelet evicted " + api::Join(verdict.victims, ", "));
+  if (!verdict.failed_kills.empty())
+    notes.push_back("the kubelet failed to kill " + api::Join(verdict.failed_kills, ", "));
+}
+
 std::string Note(const PodResult& pod) {
   std::vector<std::string> notes;
   if (!pod.victims.empty()) notes.push_back("preempted " + api::Join(pod.victims, ", "));
-  if (!pod.preempted_by.empty()) notes.push_back("by " + pod.preempted_by);
+  if (!pod.preempted_by.empty()) {
+    notes.push_back((pod.status == PodOutcome::kEvicted ? "by the kubelet, for " : "by the scheduler, for ") +
+                    pod.preempted_by);
+  }
+  if (pod.kubelet) AddNotes(*pod.kubelet, notes);
   if (pod.tie) notes.push_back(fmt::format("one of {} tied nodes", pod.tie->count));
   return api::Join(notes, "; ");
 }
@@ -65,7 +78,7 @@ std::string VerdictTable(const PodResult& pod) {
     if (node.reasons.empty()) table.Add({name, verdict});
     for (const auto& [plugin, message, detail] : node.reasons) {
       table.Add({std::exchange(name, ""), std::exchange(verdict, ""), plugin,
-                 detail.empty() ? message : message + ": " + detail});
+                 message + (message.empty() || detail.empty() ? "" : ": ") + detail});
     }
   }
   return any ? "\n" + table.ToString("  ") : "";
@@ -73,12 +86,12 @@ std::string VerdictTable(const PodResult& pod) {
 
 std::string Details(const PodResult& pod) {
   // The table has said all there is to say of a victim.
-  const bool has_message = !pod.message.empty() && pod.status != PodOutcome::kPreempted;
-  if (!has_message && !pod.nodes) return {};
-  std::string text =
-      fmt::format("{}/{}: {}", pod.namespace_name, pod.name,
-                  has_message ? pod.message : fmt::format("{} on {}", ToString(pod.status), pod.node));
-  text = "\n" + Printable(text) + "\n";
+  std::string message = pod.preempted_by.empty() ? pod.message : "";
+  if (RefusedByKubelet(pod)) message = pod.kubelet->message;
+  if (message.empty() && !pod.nodes) return {};
+  if (message.empty()) message = fmt::format("{} on {}", ToString(pod.status), pod.node);
+  const std::string text =
+      "\n" + Printable(fmt::format("{}/{}: {}", pod.namespace_name, pod.name, message)) + "\n";
   return pod.nodes ? text + ScoreTable(pod) + VerdictTable(pod) : text;
 }
 
@@ -88,6 +101,9 @@ std::string Totals(const Result& result) {
   std::vector<std::string> parts;
   parts.reserve(counts.size());
   for (const auto& [outcome, count] : counts) parts.push_back(fmt::format("{} {}", count, ToString(outcome)));
+  if (const auto refused = std::ranges::count_if(result.pods, RefusedByKubelet); refused > 0) {
+    parts.front() += fmt::format(" ({} of them refused by the kubelet)", refused);
+  }
   const std::string_view nothing =
       HasErrors(result.diagnostics) ? "Nothing was scheduled" : "No pod is waiting for a node";
   std::string text =

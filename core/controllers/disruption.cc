@@ -9,10 +9,15 @@ namespace {
 using cluster::Cluster;
 using cluster::PodId;
 
+// Not so a pod that the scheduler has only assumed on a node.
+bool HasRun(const Cluster& cluster, PodId id) {
+  return !cluster.pods()[id].pod->node_name.empty() || cluster.StateOf(id).start_time;
+}
+
 bool IsHealthy(const Cluster& cluster, PodId id) {
   const api::Pod& pod = *cluster.pods()[id].pod;
   if (!cluster.IsPlaced(id) || cluster.StateOf(id).terminating) return false;
-  if (pod.node_name.empty()) return cluster.StateOf(id).start_time.has_value();
+  if (pod.node_name.empty()) return HasRun(cluster, id);
   const api::Condition* ready = api::FindCondition(pod.status.conditions, "Ready");
   return ready != nullptr ? ready->status == "True" : pod.status.phase != "Pending";
 }
@@ -57,6 +62,9 @@ void Disruption::Sync(Cluster& cluster) {
       }
     } else if (const auto* stopped = std::get_if<cluster::Preempt>(&change)) {
       for (const uint32_t budget : cluster.BudgetsOf(stopped->pod)) stale.insert(budget);
+    } else if (const auto* removed = std::get_if<cluster::Remove>(&change);
+               removed != nullptr && HasRun(cluster, removed->pod)) {
+      for (const uint32_t budget : cluster.BudgetsOf(removed->pod)) stale.insert(budget);
     }
   }
   for (const uint32_t budget : stale) Publish(cluster, budget, Count(cluster, cluster.budgets()[budget]));

@@ -16,8 +16,10 @@ bool Terminations::Sync(cluster::Cluster& cluster, api::Time now) {
   }
   const auto later = leaving_.upper_bound(now);
   if (later == leaving_.begin()) return false;
-  for (auto due = leaving_.begin(); due != later; due = leaving_.erase(due))
-    cluster.Apply(cluster::Remove{due->second});
+  for (auto due = leaving_.begin(); due != later; due = leaving_.erase(due)) {
+    // Its kubelet may have evicted it in the meantime.
+    if (cluster.IsPlaced(due->second)) cluster.Apply(cluster::Remove{due->second});
+  }
   return true;
 }
 

@@ -20,10 +20,6 @@ std::vector<PodId> WaitingPods::List() const {
   return pods;
 }
 
-bool WaitingPods::Has(PodId pod) const {
-  return std::ranges::find(waiting_, pod, &Waiting::pod) != waiting_.end();
-}
-
 void WaitingPods::Allow(PodId pod, std::string_view plugin) {
   const auto found = std::ranges::find(waiting_, pod, &Waiting::pod);
   if (found == waiting_.end()) return;
@@ -47,7 +43,7 @@ std::optional<api::Time> WaitingPods::NextDeadline() const {
   return std::ranges::min_element(waiting_, {}, &Waiting::Deadline)->Deadline();
 }
 
-std::vector<WaitingPods::Decision> WaitingPods::TakeDecisions(api::Time now) {
+std::optional<WaitingPods::Decision> WaitingPods::TakeDecision(api::Time now) {
   while (!waiting_.empty()) {
     const Waiting& first = *std::ranges::min_element(waiting_, {}, &Waiting::Deadline);
     if (first.Deadline() > now) break;
@@ -55,7 +51,10 @@ std::vector<WaitingPods::Decision> WaitingPods::TakeDecisions(api::Time now) {
     Reject(first.pod,
            fmt::format("rejected due to timeout after waiting {} at plugin {}", timeout.ToString(), plugin));
   }
-  return std::exchange(decisions_, {});
+  if (decisions_.empty()) return std::nullopt;
+  Decision oldest = std::move(decisions_.front());
+  decisions_.pop_front();
+  return oldest;
 }
 
 }  // namespace schedlab::framework

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -28,15 +29,15 @@ class WaitingPods {
 
   // In the order in which they began to wait.
   std::vector<cluster::PodId> List() const;
-  bool Has(cluster::PodId pod) const;
+
   // The pod goes on once every plugin that it waits for has allowed it.
   // Neither of these does anything to a pod that is not waiting.
   void Allow(cluster::PodId pod, std::string_view plugin);
   void Reject(cluster::PodId pod, std::string message);
 
   std::optional<api::Time> NextDeadline() const;
-  // Rejects the pods whose time is up, and hands over all that has been decided.
-  std::vector<Decision> TakeDecisions(api::Time now);
+  // Rejects the pods whose time is up, and hands over the oldest decision.
+  std::optional<Decision> TakeDecision(api::Time now);
 
  private:
   struct Waiting {
@@ -50,7 +51,7 @@ class WaitingPods {
   void Decide(cluster::PodId pod, Status status);
 
   std::vector<Waiting> waiting_;
-  std::vector<Decision> decisions_;
+  std::deque<Decision> decisions_;
 };
 
 }  // namespace schedlab::framework

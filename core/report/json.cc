@@ -99,6 +99,16 @@ class JsonWriter {
     out_.EndObject();
   }
 
+  void Write(const KubeletVerdict& verdict) {
+    out_.StartObject();
+    PutBool("admitted", verdict.admitted);
+    PutUnlessEmpty("reason", verdict.reason);
+    PutUnlessEmpty("message", verdict.message);
+    PutUnlessEmpty("victims", verdict.victims);
+    PutUnlessEmpty("failedKills", verdict.failed_kills);
+    out_.EndObject();
+  }
+
   void Write(const PodResult& pod) {
     out_.StartObject();
     Put("namespace", pod.namespace_name);
@@ -109,6 +119,7 @@ class JsonWriter {
     PutUnlessEmpty("victims", pod.victims);
     PutUnlessEmpty("preemptedBy", pod.preempted_by);
     Put("tie", pod.tie);
+    Put("kubelet", pod.kubelet);
     Put("nodes", pod.nodes);
     out_.EndObject();
   }

@@ -19,6 +19,15 @@ struct Tie {
   std::vector<std::string> nodes;  // At most ten of them, unless the pod is explained.
 };
 
+// What the node says to a pod that was bound to it.
+struct KubeletVerdict {
+  bool admitted = true;
+  std::string reason;
+  std::string message;
+  std::vector<std::string> victims;
+  std::vector<std::string> failed_kills;
+};
+
 struct PodResult {
   std::string namespace_name;
   std::string name;
@@ -28,6 +37,7 @@ struct PodResult {
   std::vector<std::string> victims;
   std::string preempted_by;
   std::optional<Tie> tie;
+  std::optional<KubeletVerdict> kubelet;
   std::optional<std::vector<NodeExplanation>> nodes;
 };
 

@@ -10,20 +10,50 @@
 namespace schedlab::report {
 namespace {
 
-PodResult Describe(const cluster::Cluster& cluster, cluster::PodId id, const scheduler::Decision& decision) {
-  const auto key_of = [&](cluster::PodId pod) { return cluster.pods()[pod].pod->metadata.Key(); };
-  const api::ObjectMeta& metadata = cluster.pods()[id].pod->metadata;
-  PodResult pod{metadata.namespace_name, metadata.name, decision.outcome};
-  pod.message = decision.message;
+std::string KeyOf(const cluster::Cluster& cluster, cluster::PodId pod) {
+  return cluster.pods()[pod].pod->metadata.Key();
+}
+
+std::vector<std::string> KeysOf(const cluster::Cluster& cluster, const std::vector<cluster::PodId>& pods) {
+  std::vector<std::string> keys;
+  keys.reserve(pods.size());
+  for (const cluster::PodId pod : pods) keys.push_back(KeyOf(cluster, pod));
+  return keys;
+}
+
+void AddDecision(const cluster::Cluster& cluster, const scheduler::Decision& decision, PodResult& pod) {
+  pod.status = decision.outcome;
   pod.node = decision.node;
-  for (const cluster::PodId victim : decision.victims) pod.victims.push_back(key_of(victim));
-  if (decision.preempted_by) pod.preempted_by = key_of(*decision.preempted_by);
-  if (decision.tie_count > 0 && decision.outcome == PodOutcome::kScheduled) {
-    pod.tie = Tie{decision.tie_count};
-    for (const cluster::NodeId node :
-         std::span(decision.tied).first(std::min(decision.tied.size(), scheduler::Decision::kListedTies))) {
-      pod.tie->nodes.push_back(cluster.nodes().NameOf(node));
-    }
+  pod.message = decision.message;
+  pod.victims = KeysOf(cluster, decision.victims);
+  if (decision.preempted_by) pod.preempted_by = KeyOf(cluster, *decision.preempted_by);
+  if (decision.tie_count == 0 || decision.outcome != PodOutcome::kScheduled) return;
+  pod.tie = Tie{decision.tie_count};
+  const size_t listed = std::min(decision.tied.size(), scheduler::Decision::kListedTies);
+  pod.tie->nodes.reserve(listed);
+  for (size_t i = 0; i < listed; ++i) pod.tie->nodes.push_back(cluster.nodes().NameOf(decision.tied[i]));
+}
+
+// Nothing for a pod that the run left alone.
+std::optional<PodResult> Describe(const simulation::Simulation& simulation, cluster::PodId id) {
+  const cluster::Cluster& cluster = simulation.cluster();
+  const scheduler::Decision* decision = simulation.scheduler().DecisionOn(id);
+  const kubelet::Verdict* verdict = simulation.kubelets().VerdictOn(id);
+  const cluster::PodId* eviction = simulation.kubelets().EvictedFor(id);
+  if (decision == nullptr && verdict == nullptr && eviction == nullptr) return std::nullopt;
+
+  const api::Pod& object = *cluster.pods()[id].pod;
+  PodResult pod{object.metadata.namespace_name, object.metadata.name, PodOutcome::kScheduled,
+                object.node_name};
+  if (decision != nullptr) AddDecision(cluster, *decision, pod);
+  if (verdict != nullptr) {
+    pod.kubelet = {verdict->admitted, verdict->reason, verdict->message, KeysOf(cluster, verdict->evicted),
+                   KeysOf(cluster, verdict->failed_kills)};
+  }
+  if (eviction != nullptr) {
+    pod.status = PodOutcome::kEvicted;
+    pod.message = kubelet::kPreemptedMessage;
+    pod.preempted_by = KeyOf(cluster, *eviction);
   }
   return pod;
 }
@@ -52,9 +82,11 @@ std::vector<PodResult> SummarizePods(const simulation::Simulation& simulation,
   std::map<size_t, size_t> result_of_attempt;
   for (const cluster::PodId pod : pods) {
     const scheduler::Decision* decision = scheduler.DecisionOn(pod);
-    if (decision == nullptr) continue;
-    if (explain && decision->last_attempt) result_of_attempt[*decision->last_attempt] = results.size();
-    results.push_back(Describe(simulation.cluster(), pod, *decision));
+    auto described = Describe(simulation, pod);
+    if (!described) continue;
+    if (explain && decision != nullptr && decision->last_attempt)
+      result_of_attempt[*decision->last_attempt] = results.size();
+    results.push_back(std::move(*described));
   }
   if (result_of_attempt.empty()) return results;
 

@@ -8,7 +8,7 @@
 
 namespace schedlab::report {
 
-// The result for each of `pods` that the scheduler has decided on or evicted, in the same order.
+// The result for each of `pods` that the run has decided on or changed, in the same order.
 std::vector<PodResult> SummarizePods(const simulation::Simulation& simulation,
                                      const std::vector<cluster::PodId>& pods, bool explain);
 

@@ -121,22 +121,20 @@ void Scheduler::Assume(Cycle& cycle, const Queue::Entry& entry, NodeId node) {
   }
 }
 
-void Scheduler::FinishWaiting() {
-  // Binding or releasing one pod may make a plugin decide on others.
-  for (auto decided = handle_.waiting_pods.TakeDecisions(handle_.now); !decided.empty();
-       decided = handle_.waiting_pods.TakeDecisions(handle_.now)) {
-    for (const auto& [pod, status, since] : decided) {
-      if (handle_.metrics) handle_.metrics->ObservePermitWait(status.code, handle_.now - since);
-      const Queue::Entry entry = waiting_.extract(pod).mapped();
-      const NodeId node = handle_.cluster.StateOf(pod).node;
-      Cycle cycle = ProfileOf(*entry.pod.info->pod)->framework.Begin(handle_, pod);
-      if (status.ok()) {
-        RunBindingCycle(cycle, entry, node);
-      } else {
-        Forget(cycle, entry, node, AsFitError(status));
-      }
-    }
+bool Scheduler::FinishWaiting() {
+  const auto decided = handle_.waiting_pods.TakeDecision(handle_.now);
+  if (!decided) return false;
+  const auto& [pod, status, since] = *decided;
+  if (handle_.metrics) handle_.metrics->ObservePermitWait(status.code, handle_.now - since);
+  const Queue::Entry entry = waiting_.extract(pod).mapped();
+  const NodeId node = handle_.cluster.StateOf(pod).node;
+  Cycle cycle = ProfileOf(*entry.pod.info->pod)->framework.Begin(handle_, pod);
+  if (status.ok()) {
+    RunBindingCycle(cycle, entry, node);
+  } else {
+    Forget(cycle, entry, node, AsFitError(status));
   }
+  return true;
 }
 
 void Scheduler::RunBindingCycle(Cycle& cycle, const Queue::Entry& entry, NodeId node) {

@@ -32,7 +32,6 @@ void Scheduler::Add(PodId pod) {
 }
 
 bool Scheduler::ScheduleOne() {
-  FinishWaiting();
   const auto entry = queue_.Pop(handle_.now, QueueOrder());
   if (!entry) return false;
   if (entry->failures == 0) ++attempted_count_;

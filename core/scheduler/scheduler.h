@@ -23,8 +23,9 @@ class Scheduler {
 
   // Takes charge of a pod of the cluster that has no node.
   void Add(PodId pod);
-  // Runs one cycle, after binding or releasing the pods whose wait at Permit is over.
-  // Returns false if no pod can be tried at this time.
+  // Binds or releases one pod whose wait at Permit is over. Returns false if there is none.
+  bool FinishWaiting();
+  // Runs one scheduling cycle. Returns false if no pod can be tried at this time.
   bool ScheduleOne();
   // When it will next have something to do, if nothing else happens.
   std::optional<api::Time> NextDeadline() const;
@@ -51,7 +52,7 @@ class Scheduler {
   void Assume(framework::Cycle& cycle, const Queue::Entry& entry, NodeId node);
   void RunBindingCycle(framework::Cycle& cycle, const Queue::Entry& entry, NodeId node);
   void RecordBinding(const Queue::Entry& entry, const std::string& node);
-  void FinishWaiting();
+
   void Forget(framework::Cycle& cycle, const Queue::Entry& entry, NodeId node,
               const framework::Status& status);
   void Fail(const Queue::Entry& entry, Queue::Failure failure, std::string message);

@@ -68,14 +68,6 @@ void CheckPod(const api::Pod& pod, Diagnostics& diagnostics) {
                                           pod.metadata.Key()),
                               "spec.resourceClaims"));
   }
-  if (!pod.node_name.empty() && pod.status.phase.empty()) {
-    diagnostics.push_back(pod.metadata.Diagnose(
-        Severity::kWarning, "not-modelled",
-        fmt::format(
-            "the kubelet's admission is not modelled: pod {} is taken to run on {} even if it does not fit",
-            pod.metadata.Key(), pod.node_name),
-        "spec.nodeName"));
-  }
 }
 
 }  // namespace

@@ -29,25 +29,32 @@ api::Time StartTime(const api::Objects& objects) {
   return newest + api::Duration::Seconds(1);
 }
 
-// Returns the pods that have no node.
-std::vector<cluster::PodId> AddPods(const api::Objects& objects, cluster::Cluster& cluster,
-                                    Diagnostics& diagnostics) {
+// The pods that are not on a node yet.
+struct Arrivals {
   std::vector<cluster::PodId> pending;
+  std::vector<cluster::Place> pinned;
+};
+
+Arrivals AddPods(const api::Objects& objects, cluster::Cluster& cluster, Diagnostics& diagnostics) {
+  Arrivals arrivals;
   for (const auto& pod : objects.All<api::Pod>()) {
     if (pod->IsFinished()) continue;
+    const cluster::NodeId node = cluster.nodes().Find(pod->node_name);
     if (pod->node_name.empty()) {
-      pending.push_back(cluster.AddPod(pod));
-    } else if (const cluster::NodeId node = cluster.nodes().Find(pod->node_name); node != cluster::kNoNode) {
-      cluster.AddPod(pod, node);
-    } else {
+      arrivals.pending.push_back(cluster.AddPod(pod));
+    } else if (node == cluster::kNoNode) {
       diagnostics.push_back(
           pod->metadata.Diagnose(Severity::kWarning, "unknown-node",
                                  fmt::format("pod {} is left out: its node {} is not in the input",
                                              pod->metadata.Key(), pod->node_name),
                                  "spec.nodeName"));
+    } else if (pod->status.phase.empty()) {
+      arrivals.pinned.push_back({cluster.AddPod(pod), node});
+    } else {
+      cluster.AddPod(pod, node);
     }
   }
-  return pending;
+  return arrivals;
 }
 
 }  // namespace
@@ -62,7 +69,7 @@ std::optional<Simulation> Simulation::Create(const Input& input, const RunOption
 
   const api::Objects& objects = input.admitted.objects;
   cluster::Cluster cluster(objects);
-  const std::vector<cluster::PodId> pending = AddPods(objects, cluster, diagnostics);
+  const auto [pending, pinned] = AddPods(objects, cluster, diagnostics);
   controllers::ReconcileVolumes(objects, cluster, diagnostics);
   framework::Handle handle{std::move(cluster),   StartTime(objects),    framework::Random(input.seed), {},
                            std::move(extenders), options.extender_binds};
@@ -70,23 +77,37 @@ std::optional<Simulation> Simulation::Create(const Input& input, const RunOption
   scheduler::Scheduler scheduler(*input.configuration, *input.release, std::move(*profiles),
                                  std::move(handle));
   for (const cluster::PodId pod : pending) scheduler.Add(pod);
-  return Simulation(std::move(scheduler));
+  return Simulation(std::move(scheduler), pinned);
 }
 
-Simulation::Simulation(scheduler::Scheduler scheduler)
-    : scheduler_(std::move(scheduler)),
-      disruption_(scheduler_.handle().cluster),
-      initial_(std::make_shared<const cluster::Cluster>(cluster())) {}
+Simulation::Simulation(scheduler::Scheduler scheduler, const std::vector<cluster::Place>& pinned)
+    : scheduler_(std::move(scheduler)), disruption_(scheduler_.handle().cluster) {
+  framework::Handle& handle = scheduler_.handle();
+  for (const cluster::Place& place : pinned) {
+    handle.cluster.Apply(place);
+    handle.cluster.Apply(cluster::Start{place.pod, handle.now});
+    kubelets_.Sync(handle.cluster);
+  }
+  initial_ = std::make_shared<const cluster::Cluster>(handle.cluster);
+}
+
+void Simulation::SyncControllers() {
+  framework::Handle& handle = scheduler_.handle();
+  if (kubelets_.Sync(handle.cluster)) scheduler_.OnClusterChanged();
+  if (terminations_.Sync(handle.cluster, handle.now)) scheduler_.OnClusterChanged();
+  disruption_.Sync(handle.cluster);
+}
 
 bool Simulation::Step() {
-  framework::Handle& handle = scheduler_.handle();
   while (true) {
-    if (terminations_.Sync(handle.cluster, handle.now)) scheduler_.OnClusterChanged();
-    disruption_.Sync(handle.cluster);
-    if (scheduler_.ScheduleOne()) return true;
+    SyncControllers();
+    if (scheduler_.FinishWaiting() || scheduler_.ScheduleOne()) {
+      SyncControllers();
+      return true;
+    }
     const auto next = api::Earliest(scheduler_.NextDeadline(), terminations_.NextDeadline());
     if (!next) return false;
-    handle.now = *next;
+    scheduler_.handle().now = *next;
   }
 }
 
