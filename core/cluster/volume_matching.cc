@@ -1,33 +1,47 @@
 #include "cluster/volume_matching.h"
 
+#include <algorithm>
+#include <memory>
+#include <string>
+
 #include "api/well_known.h"
 
 namespace schedlab::cluster {
 
-std::vector<api::Ref<api::PersistentVolume>> VolumesFor(const api::PersistentVolumeClaim& claim,
-                                                        const Storage& storage) {
-  const api::PersistentVolumeClaimSpec& wanted = claim.spec;
+bool CanHold(const api::PersistentVolume& volume, const api::PersistentVolumeClaim& claim) {
+  return volume.Size() >= claim.Size() && volume.volume_mode == claim.spec.volume_mode &&
+         volume.volume_attributes_class_name == claim.spec.volume_attributes_class_name &&
+         !volume.metadata.deletion_timestamp;
+}
+
+bool OffersModes(const api::PersistentVolume& volume, const api::PersistentVolumeClaim& claim) {
+  return std::ranges::all_of(claim.spec.access_modes, [&](const std::string& mode) {
+    return api::Contains(volume.access_modes, mode);
+  });
+}
+
+std::vector<api::Ref<api::PersistentVolume>> FreeVolumesFor(const api::PersistentVolumeClaim& claim,
+                                                            const Storage& storage) {
   const std::string class_name = claim.ClassName();
   std::vector<api::Ref<api::PersistentVolume>> volumes;
   for (const auto& [name, volume] : storage.volumes()) {
-    const bool reserved = volume->IsBoundTo(claim);
-    if ((volume->claim_ref && !reserved) || volume->ClassName() != class_name ||
-        volume->Size() < claim.Size() || volume->volume_mode != wanted.volume_mode ||
-        volume->metadata.deletion_timestamp ||
-        volume->volume_attributes_class_name != wanted.volume_attributes_class_name) {
-      continue;
-    }
-    if (reserved) return {volume};
-    const auto offered = [&modes = volume->access_modes](const std::string& mode) {
-      return api::Contains(modes, mode);
-    };
-    if (volume->phase == "Available" && std::ranges::all_of(wanted.access_modes, offered) &&
-        (!wanted.selector || wanted.selector->Matches(volume->metadata.labels))) {
+    if (!volume->claim_ref && volume->phase == "Available" && volume->ClassName() == class_name &&
+        CanHold(*volume, claim) && OffersModes(*volume, claim) &&
+        (!claim.spec.selector || claim.spec.selector->Matches(volume->metadata.labels))) {
       volumes.push_back(volume);
     }
   }
   std::ranges::stable_sort(volumes, {}, [](const auto& volume) { return volume->Size(); });
   return volumes;
+}
+
+std::vector<api::Ref<api::PersistentVolume>> VolumesFor(const api::PersistentVolumeClaim& claim,
+                                                        const Storage& storage) {
+  for (const auto& [name, volume] : storage.volumes()) {
+    if (volume->IsBoundTo(claim) && volume->ClassName() == claim.ClassName() && CanHold(*volume, claim))
+      return {volume};
+  }
+  return FreeVolumesFor(claim, storage);
 }
 
 api::Ref<api::PersistentVolume> BoundTo(api::PersistentVolume volume,

@@ -2,6 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <memory>
+#include <string>
+#include <vector>
+
 #include "admission/admit.h"
 #include "cluster/volume_matching.h"
 
@@ -23,11 +28,26 @@ ClaimRef EphemeralClaim(const api::Objects& objects, const api::Pod& pod, const 
   return std::make_shared<const api::PersistentVolumeClaim>(std::move(claim));
 }
 
-VolumeRef ChooseVolume(const api::PersistentVolumeClaim& claim, const cluster::Storage& storage) {
-  for (const VolumeRef& volume : cluster::VolumesFor(claim, storage)) {
-    if (claim.spec.volume_name.empty() || claim.spec.volume_name == volume->metadata.name) return volume;
+// Two that name each other bind unchecked. Otherwise all but the claim's selector must hold.
+VolumeRef NamedVolume(const api::PersistentVolumeClaim& claim, const cluster::Storage& storage) {
+  const VolumeRef& volume = storage.FindVolume(claim.spec.volume_name);
+  if (!volume || volume->claim_ref) return volume && volume->IsBoundTo(claim) ? volume : nullptr;
+  const bool satisfies = cluster::CanHold(*volume, claim) && volume->ClassName() == claim.ClassName() &&
+                         cluster::OffersModes(*volume, claim);
+  return satisfies ? volume : nullptr;
+}
+
+// Unlike the scheduler, the controller takes a reserved volume of any class, and otherwise keeps volumes with
+// more access modes for the claims that need them.
+VolumeRef BestVolume(const api::PersistentVolumeClaim& claim, const cluster::Storage& storage) {
+  for (const auto& [name, volume] : storage.volumes()) {
+    if (volume->IsBoundTo(claim) && cluster::CanHold(*volume, claim) && cluster::OffersModes(*volume, claim))
+      return volume;
   }
-  return nullptr;
+  const std::vector<VolumeRef> volumes = cluster::FreeVolumesFor(claim, storage);
+  if (volumes.empty()) return nullptr;
+  return *std::ranges::min_element(volumes, {},
+                                   [](const VolumeRef& volume) { return volume->access_modes.size(); });
 }
 
 void Bind(const api::PersistentVolumeClaim& claim, cluster::Cluster& cluster, Diagnostics& diagnostics) {
@@ -36,7 +56,7 @@ void Bind(const api::PersistentVolumeClaim& claim, cluster::Cluster& cluster, Di
   if (claim.IsFullyBound() || claim.metadata.deletion_timestamp ||
       (!names_volume && storage.DelaysBinding(claim)))
     return;
-  if (const VolumeRef volume = ChooseVolume(claim, storage)) {
+  if (const VolumeRef volume = names_volume ? NamedVolume(claim, storage) : BestVolume(claim, storage)) {
     cluster.Apply(cluster::BoundTo(*volume, claim));
     cluster.Apply(cluster::BoundTo(claim, *volume));
     return;
@@ -46,21 +66,30 @@ void Bind(const api::PersistentVolumeClaim& claim, cluster::Cluster& cluster, Di
   diagnostics.push_back(claim.metadata.Diagnose(
       Severity::kWarning, "not-modelled",
       fmt::format("claim {} stays unbound: class {} would provision a volume at once, in a zone that cannot "
-                  "be known; give the "
-                  "PersistentVolume, or set the class's volumeBindingMode to WaitForFirstConsumer",
+                  "be known; give the PersistentVolume, or set the class's volumeBindingMode to "
+                  "WaitForFirstConsumer",
                   claim.metadata.Key(), storage_class->metadata.name)));
+}
+
+// A new volume becomes available, unless a claim is bound to it already.
+void AdmitVolumes(const api::Objects& objects, cluster::Cluster& cluster) {
+  for (const ClaimRef& claim : objects.All<api::PersistentVolumeClaim>()) {
+    const VolumeRef& volume = cluster.storage().FindVolume(claim->spec.volume_name);
+    if (claim->IsFullyBound() && volume && volume->phase.empty() && !volume->claim_ref)
+      cluster.Apply(cluster::BoundTo(*volume, *claim));
+  }
+  for (const VolumeRef& volume : objects.All<api::PersistentVolume>()) {
+    if (!cluster.storage().FindVolume(volume->metadata.name)->phase.empty()) continue;
+    auto available = std::make_shared<api::PersistentVolume>(*volume);
+    available->phase = "Available";
+    cluster.Apply(VolumeRef(std::move(available)));
+  }
 }
 
 }  // namespace
 
 void ReconcileVolumes(const api::Objects& objects, cluster::Cluster& cluster, Diagnostics& diagnostics) {
-  for (const VolumeRef& volume : objects.All<api::PersistentVolume>()) {
-    if (!volume->phase.empty()) continue;
-    auto available = std::make_shared<api::PersistentVolume>(*volume);
-    available->phase = "Available";
-    cluster.Apply(VolumeRef(std::move(available)));
-  }
-
+  AdmitVolumes(objects, cluster);
   std::vector<ClaimRef> claims = objects.All<api::PersistentVolumeClaim>();
   for (const auto& pod : objects.All<api::Pod>()) {
     for (const api::Volume& volume : pod->spec->volumes) {

@@ -1,3 +1,5 @@
+#include <variant>
+
 #include "plugins/plugins.h"
 
 namespace schedlab::plugins {
@@ -17,6 +19,7 @@ class DynamicResources : public Plugin,
 
   Status PreFilter(const Cycle& cycle, NodeNames&) override {
     prepared_.Write(cycle);
+    runs_pre_filter_ = true;
     return Status::Skip();
   }
 
@@ -30,7 +33,7 @@ class DynamicResources : public Plugin,
 
   Status Reserve(Cycle& cycle, NodeId) override { return RequirePrepared(cycle); }
   void Unreserve(Cycle&, NodeId) override {}
-  Status PreBind(Cycle&, NodeId) override { return {}; }
+  Status PreBind(Cycle&, NodeId) override { return runs_pre_filter_ ? Status() : Status::Error("not found"); }
 
  private:
   Status RequirePrepared(const Cycle& cycle) {
@@ -38,6 +41,7 @@ class DynamicResources : public Plugin,
   }
 
   CycleState<std::monostate> prepared_;
+  bool runs_pre_filter_ = false;  // For PreBind, which comes too late to read a CycleState.
 };
 
 }  // namespace

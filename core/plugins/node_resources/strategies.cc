@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <optional>
 
 #include "framework/plugin.h"
@@ -13,9 +14,9 @@ using framework::kMaxNodeScore;
 
 constexpr int64_t kMaxShapeScore = 10;
 
-// In percent, rounded down.
+// In percent, rounded down. Above some 80Pi the product wraps round, as it does in kube-scheduler.
 int64_t Utilization(int64_t requested, int64_t allocatable) {
-  return std::min(requested, allocatable) * 100 / allocatable;
+  return static_cast<int64_t>(static_cast<uint64_t>(std::min(requested, allocatable)) * 100) / allocatable;
 }
 
 int64_t Interpolate(std::span<const config::UtilizationShapePoint> shape, int64_t utilization) {

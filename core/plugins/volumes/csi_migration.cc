@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
+#include <set>
+#include <vector>
 
 #include "api/names.h"
 #include "api/well_known.h"
@@ -42,6 +45,41 @@ bool Rename(api::NodeSelector& selector, std::string_view from, std::string_view
   return found;
 }
 
+// The id is bare, or aws://zone/vol-id.
+Translation TranslateEbs(const std::string& id) {
+  constexpr std::string_view kScheme = "aws://";
+  if (!id.starts_with(kScheme)) return {id};
+  std::vector<std::string> path = api::Split(std::string_view(id).substr(kScheme.size()), "/");
+  path.erase(path.begin());
+  std::erase(path, "");
+  if (path.size() == 1 && path[0].starts_with("vol-")) return {path[0]};
+  return {.error = fmt::format(
+              "failed to translate Kubernetes ID to EBS Volume ID Invalid format for AWS volume ({})", id)};
+}
+
+// A disk in several zones is known by their one region.
+Translation TranslateGce(const std::string& name, const api::StringMap& labels) {
+  std::string label = labels.Get(api::kLabelBetaZone);
+  if (label.empty()) label = labels.Get(api::kLabelZone);
+  const std::vector<std::string> zones = api::Split(label, "__");
+  if (zones.size() == 1)
+    return {
+        fmt::format("projects/UNSPECIFIED/zones/{}/disks/{}", label.empty() ? "UNSPECIFIED" : label, name)};
+
+  const std::string failed = "failed to get region from zones: ";
+  std::set<std::string> regions;
+  for (const std::string& zone : zones) {
+    if (std::ranges::count(zone, '-') != 2)
+      return {.error =
+                  failed + "zone in unexpected format, expected: {locale}-{region}-{zone}, got: " + zone};
+    regions.insert(zone.substr(0, zone.rfind('-')));
+  }
+  if (regions.size() == 1)
+    return {fmt::format("projects/UNSPECIFIED/regions/{}/disks/{}", *regions.begin(), name)};
+  return {.error = failed + "multiple or no regions gotten from zones, got: map[" +
+                   api::Join({regions.begin(), regions.end()}, ":{} ") + ":{}]"};
+}
+
 }  // namespace
 
 const CsiMigration* CsiMigration::Of(Type type) { return Find(type, &CsiMigration::type); }
@@ -57,17 +95,10 @@ bool CsiMigration::IsListedBy(const api::CsiNode* node) const {
              in_tree_name);
 }
 
-std::string CsiMigration::VolumeHandle(const api::VolumeSource& source, const api::StringMap& labels) const {
-  if (type == Type::kAwsElasticBlockStore && source.id.starts_with("aws://"))
-    return source.id.substr(source.id.rfind('/') + 1);
-  if (type != Type::kGcePersistentDisk) return source.id;
-  std::string zones = labels.Get(api::kLabelBetaZone);
-  if (zones.empty()) zones = labels.Get(api::kLabelZone);
-  const size_t second = zones.find("__");
-  const std::string place = second != std::string::npos
-                                ? "regions/" + zones.substr(0, zones.rfind('-', second))
-                                : "zones/" + (zones.empty() ? "UNSPECIFIED" : zones);
-  return fmt::format("projects/UNSPECIFIED/{}/disks/{}", place, source.id);
+Translation CsiMigration::Translate(const api::VolumeSource& source, const api::StringMap& labels) const {
+  if (type == Type::kAwsElasticBlockStore) return TranslateEbs(source.id);
+  if (type == Type::kGcePersistentDisk) return TranslateGce(source.id, labels);
+  return {source.id};
 }
 
 // The zone moves to the driver's label: from the volume's affinity or, failing that, from its own labels.

@@ -9,6 +9,12 @@
 
 namespace schedlab::plugins {
 
+// The handle by which a CSI driver knows an in-tree volume, or Kubernetes' words for why it has none.
+struct Translation {
+  std::string handle;
+  std::string error;
+};
+
 // An in-tree volume plugin whose volumes the scheduler takes for those of a CSI driver.
 struct CsiMigration {
   api::VolumeSource::Type type;
@@ -23,7 +29,7 @@ struct CsiMigration {
 
   bool IsListedBy(const api::CsiNode* node) const;
   // `labels` are those of the PersistentVolume, if there is one.
-  std::string VolumeHandle(const api::VolumeSource& source, const api::StringMap& labels) const;
+  Translation Translate(const api::VolumeSource& source, const api::StringMap& labels) const;
   std::optional<api::NodeSelector> NodeAffinity(const api::PersistentVolume& volume) const;
 };
 

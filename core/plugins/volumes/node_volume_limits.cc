@@ -23,17 +23,14 @@ struct Attachable {
   }
 };
 
-void AddSource(const api::VolumeSource& source, const api::StringMap& labels, std::vector<Attachable>& out) {
-  if (const CsiMigration* migration = CsiMigration::Of(source.type)) {
-    out.push_back({std::string(migration->driver), migration->VolumeHandle(source, labels), migration});
-  }
-}
-
 void AddClaim(const cluster::Storage& storage, const api::PersistentVolumeClaim& claim,
               std::vector<Attachable>& out) {
   if (const auto& volume = storage.FindVolume(claim.spec.volume_name)) {
     if (volume->source.type == Type::kCsi) out.push_back({volume->source.driver, volume->source.id});
-    AddSource(volume->source, volume->metadata.labels, out);
+    if (const CsiMigration* migration = CsiMigration::Of(volume->source.type)) {
+      const Translation csi = migration->Translate(volume->source, volume->metadata.labels);
+      if (csi.error.empty()) out.push_back({std::string(migration->driver), csi.handle, migration});
+    }
   } else if (const auto& storage_class = storage.FindClass(claim.ClassName())) {
     // The claim stands for the volume that it will get.
     const CsiMigration* migration = CsiMigration::Of(storage_class->provisioner);
@@ -42,11 +39,20 @@ void AddClaim(const cluster::Storage& storage, const api::PersistentVolumeClaim&
   }
 }
 
-// A missing claim rejects the incoming pod, and is passed over in one that is placed.
-Status AddVolumes(const cluster::Storage& storage, const api::Pod& pod, bool incoming,
+// A missing claim rejects the incoming pod, and is passed over in one that is placed. An inline volume is
+// translated, and so can fail, only on a node that has a CSINode.
+Status AddVolumes(const cluster::Storage& storage, const api::Pod& pod, bool incoming, bool has_csi_node,
                   std::vector<Attachable>& out) {
   for (const api::Volume& volume : pod.spec->volumes) {
-    AddSource(volume.source, {}, out);
+    if (const CsiMigration* migration = CsiMigration::Of(volume.source.type)) {
+      const Translation csi = migration->Translate(volume.source, {});
+      if (!csi.error.empty()) {
+        if (!has_csi_node) continue;
+        return Status::Error(
+            fmt::format("converting volume({}) from inline to csi: {}", volume.name, csi.error));
+      }
+      out.push_back({std::string(migration->driver), csi.handle, migration});
+    }
     const std::string name = pod.ClaimName(volume);
     if (name.empty()) continue;
     if (const auto& claim = storage.FindClaim(pod.metadata.namespace_name, name)) {
@@ -82,11 +88,11 @@ class NodeVolumeLimits : public Plugin, public PreFilterPlugin, public PerNodeFi
 
   Status FilterNode(const Cycle& cycle, NodeId node) override {
     const cluster::Storage& storage = cycle.cluster().storage();
-    const Wanted& wanted = wanted_.Ensure(cycle, [&](Wanted& out) {
-      out.volumes.clear();
-      out.status = AddVolumes(storage, cycle.pod(), /*incoming=*/true, out.volumes);
-    });
     const auto& csi_node = storage.FindCsiNode(cycle.nodes().NameOf(node));
+    const Wanted& wanted = (csi_node ? with_csi_node_ : without_csi_node_).Ensure(cycle, [&](Wanted& out) {
+      out.volumes.clear();
+      out.status = AddVolumes(storage, cycle.pod(), /*incoming=*/true, csi_node != nullptr, out.volumes);
+    });
     if (!wanted.status.ok() || !csi_node) return wanted.status;
     for (const api::CsiNodeDriver& driver : csi_node->drivers) {
       if (Status status = CheckLimit(cycle, node, *csi_node, driver, wanted.volumes); !status.ok())
@@ -109,7 +115,8 @@ class NodeVolumeLimits : public Plugin, public PreFilterPlugin, public PerNodeFi
 
     std::vector<Attachable> in_use;
     for (const PodId pod : cycle.cluster().PodsOn(node)) {
-      Status status = AddVolumes(storage, *cycle.cluster().pods()[pod].pod, /*incoming=*/false, in_use);
+      Status status = AddVolumes(storage, *cycle.cluster().pods()[pod].pod, /*incoming=*/false,
+                                 /*has_csi_node=*/true, in_use);
       if (!status.ok()) return status;
     }
     std::set<std::string_view> attached = HandlesOf(in_use, csi_node, driver.name);
@@ -127,7 +134,8 @@ class NodeVolumeLimits : public Plugin, public PreFilterPlugin, public PerNodeFi
                         attached.size(), *driver.allocatable_count)};
   }
 
-  CycleState<Wanted> wanted_;
+  CycleState<Wanted> with_csi_node_;
+  CycleState<Wanted> without_csi_node_;
 };
 
 }  // namespace

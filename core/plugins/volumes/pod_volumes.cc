@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <optional>
 
 #include "api/well_known.h"
 #include "cluster/volume_matching.h"
@@ -23,20 +24,6 @@ NodeSet Reach(const cluster::NodeTable& nodes, const std::optional<api::NodeSele
     if (term.empty()) continue;
     reach |= term.match_expressions.empty() ? nodes.all()
                                             : nodes.Matching(api::NodeSelectorTerm{term.match_expressions});
-  }
-  return reach;
-}
-
-NodeSet ReachOfBound(const Cycle& cycle, const api::PersistentVolume& volume) {
-  NodeSet reach = Reach(cycle.nodes(), volume.node_affinity);
-  const CsiMigration* migration = CsiMigration::Of(volume.source.type);
-  if (migration == nullptr) return reach;
-  const NodeSet through_csi = Reach(cycle.nodes(), migration->NodeAffinity(volume));
-  for (NodeId node = 0; node < cycle.nodes().size(); ++node) {
-    if (!migration->IsListedBy(cycle.cluster().storage().FindCsiNode(cycle.nodes().NameOf(node)).get()))
-      continue;
-    reach.Remove(node);
-    if (through_csi.Has(node)) reach.Add(node);
   }
   return reach;
 }
@@ -84,6 +71,27 @@ Obstacle PlanProvisioning(const Cycle& cycle, NodeId node, BindingPlan::Step& st
 
 }  // namespace
 
+PodVolumes::Bound PodVolumes::Describe(const Cycle& cycle, const ClaimRef& claim) {
+  const cluster::Storage& storage = cycle.cluster().storage();
+  const cluster::NodeTable& nodes = cycle.nodes();
+  const VolumeRef& volume = storage.FindVolume(claim->spec.volume_name);
+  if (!volume) return {.claim = claim, .missing = true};
+  Bound bound{.claim = claim, .reach = Reach(nodes, volume->node_affinity)};
+  const CsiMigration* migration = CsiMigration::Of(volume->source.type);
+  if (migration == nullptr) return bound;
+
+  bound.migrated = NodeSet::None(nodes.size());
+  for (NodeId node = 0; node < nodes.size(); ++node) {
+    if (migration->IsListedBy(storage.FindCsiNode(nodes.NameOf(node)).get())) bound.migrated.Add(node);
+  }
+  bound.error = migration->Translate(volume->source, volume->metadata.labels).error;
+  NodeSet through_csi = Reach(nodes, migration->NodeAffinity(*volume));
+  through_csi &= bound.migrated;
+  bound.reach -= bound.migrated;
+  bound.reach |= through_csi;
+  return bound;
+}
+
 Status PodVolumes::Collect(const Cycle& cycle) {
   const cluster::Storage& storage = cycle.cluster().storage();
   bound_.clear();
@@ -95,8 +103,7 @@ Status PodVolumes::Collect(const Cycle& cycle) {
     const ClaimRef& claim = storage.FindClaim(cycle.pod().metadata.namespace_name, name);
     if (Status status = CheckUsable(cycle.pod(), volume, claim); !status.ok()) return status;
     if (claim->IsFullyBound()) {
-      const VolumeRef& bound = storage.FindVolume(claim->spec.volume_name);
-      bound_.push_back({claim, !bound, bound ? ReachOfBound(cycle, *bound) : NodeSet()});
+      bound_.push_back(Describe(cycle, claim));
     } else if (claim->spec.volume_name.empty() && storage.DelaysBinding(*claim)) {
       Delayed& delayed = delayed_.emplace_back(Delayed{claim});
       for (const VolumeRef& free : cluster::VolumesFor(*claim, storage)) {
@@ -109,12 +116,16 @@ Status PodVolumes::Collect(const Cycle& cycle) {
     }
   }
   if (!immediate.ok()) return immediate;
-  std::ranges::stable_sort(delayed_, {}, [](const Delayed& one) { return one.claim->Size(); });
+  std::ranges::stable_sort(delayed_, {}, [](const Delayed& one) {
+    const bool selected = one.claim->metadata.annotations.Has(api::kAnnotationSelectedNode);
+    return selected ? std::nullopt : std::optional(one.claim->Size());
+  });
   return bound_.empty() && delayed_.empty() ? Status::Skip() : Status();
 }
 
 PodVolumes::Unusable PodVolumes::CheckBound(NodeId node) const {
   for (const Bound& one : bound_) {
+    if (!one.error.empty() && one.migrated.Has(node)) return {.claim = one.claim.get(), .error = one.error};
     if (one.missing || !one.reach.Has(node)) return {one.claim.get(), one.missing};
   }
   return {};

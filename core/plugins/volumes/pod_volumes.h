@@ -1,6 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "api/storage.h"
@@ -32,10 +35,11 @@ class PodVolumes {
   // A rejection if some claim rules out every node, and Skip if there are no claims.
   framework::Status Collect(const framework::Cycle& cycle);
 
-  // The first bound claim whose volume is missing or out of the node's reach.
+  // The first bound claim whose volume is missing, out of the node's reach, or not translatable for it.
   struct Unusable {
     const api::PersistentVolumeClaim* claim = nullptr;
     bool missing = false;
+    std::string_view error;
   };
   Unusable CheckBound(cluster::NodeId node) const;
 
@@ -44,16 +48,20 @@ class PodVolumes {
  private:
   struct Bound {
     ClaimRef claim;
-    bool missing;
+    bool missing = false;
     cluster::NodeSet reach;
+    cluster::NodeSet migrated;  // The nodes that take it for a CSI volume.
+    std::string error;          // Of that translation.
   };
   struct Delayed {
     ClaimRef claim;
     std::vector<std::pair<VolumeRef, cluster::NodeSet>> volumes;  // Best first, each with its reach.
   };
 
+  static Bound Describe(const framework::Cycle& cycle, const ClaimRef& claim);
+
   std::vector<Bound> bound_;
-  std::vector<Delayed> delayed_;  // Smallest first.
+  std::vector<Delayed> delayed_;  // Those that have a selected node, and then the smallest first.
 };
 
 }  // namespace schedlab::plugins

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 
 #include "api/well_known.h"
@@ -30,7 +31,10 @@ class VolumeBinding : public Plugin,
                       public ReservePlugin,
                       public PreBindPlugin {
  public:
-  Status PreFilter(const Cycle& cycle, NodeNames&) override { return volumes_.Write(cycle).Collect(cycle); }
+  Status PreFilter(const Cycle& cycle, NodeNames&) override {
+    runs_pre_filter_ = true;
+    return volumes_.Write(cycle).Collect(cycle);
+  }
 
   void Filter(const Cycle& cycle, NodeFilter& nodes) override {
     const PodVolumes* volumes = volumes_.Read(cycle);
@@ -38,11 +42,15 @@ class VolumeBinding : public Plugin,
       nodes.JudgeAll(Status::Error("not found"));
       return;
     }
-    filtered_.Write(cycle);
+    runs_filter_ = true;
+    nodes.JudgeEach([&](NodeId node) {
+      const std::string_view error = volumes->CheckBound(node).error;
+      return error.empty() ? Status() : Status::Error(fmt::format("could not translate pv: {}", error));
+    });
     const auto reject_bound = [&](bool missing, Reason reason, std::string_view problem) {
       const auto unusable = [&](NodeId node) {
         const PodVolumes::Unusable found = volumes->CheckBound(node);
-        return found.claim != nullptr && found.missing == missing;
+        return found.claim != nullptr && found.error.empty() && found.missing == missing;
       };
       nodes.AlsoRejectIf(unusable, reason, [&](NodeId node) {
         const api::PersistentVolumeClaim& claim = *volumes->CheckBound(node).claim;
@@ -72,7 +80,7 @@ class VolumeBinding : public Plugin,
     const PodVolumes* volumes = volumes_.Read(cycle);
     if (volumes == nullptr) return Status::Error("not found");
     std::vector<BindingPlan::Step>& steps = reserved_[cycle.info().id];
-    if (filtered_.Read(cycle) != nullptr) steps = volumes->Plan(cycle, node).steps;
+    if (runs_filter_) steps = volumes->Plan(cycle, node).steps;
     for (const BindingPlan::Step& step : steps) {
       if (step.volume) {
         cycle.handle().cluster.Apply(cluster::BoundTo(*step.volume, *step.claim));
@@ -95,16 +103,25 @@ class VolumeBinding : public Plugin,
 
   Status PreBind(Cycle& cycle, NodeId node) override {
     const auto reserved = reserved_.extract(cycle.info().id);
-    if (reserved.empty())
-      return Status::Error("no pod volume found for node " + api::Quote(cycle.nodes().NameOf(node)));
+    if (reserved.empty()) return NotReserved(cycle, node);
     for (const BindingPlan::Step& step : reserved.mapped())
       CompleteBinding(cycle.handle().cluster, step, node);
     return {};
   }
 
  private:
+  // For a profile that enables PreBind without Reserve.
+  Status NotReserved(const Cycle& cycle, NodeId node) const {
+    if (!runs_pre_filter_) return Status::Error("not found");
+    const auto is_claim = [&](const api::Volume& volume) { return !cycle.pod().ClaimName(volume).empty(); };
+    if (runs_filter_ && std::ranges::any_of(cycle.spec().volumes, is_claim))
+      return Status::Error("failed to get cached bindings for pod " + api::Quote(cycle.pod().metadata.Key()));
+    return Status::Error("no pod volume found for node " + api::Quote(cycle.nodes().NameOf(node)));
+  }
+
+  bool runs_pre_filter_ = false;  // Whether the profile enables these points, as seen from their calls.
+  bool runs_filter_ = false;
   CycleState<PodVolumes> volumes_;
-  CycleState<std::monostate> filtered_;
   std::map<PodId, std::vector<BindingPlan::Step>> reserved_;  // With the objects as they were before.
 };
 
