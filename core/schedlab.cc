@@ -4,6 +4,8 @@
 #include <numeric>
 
 #include "plugins/in_tree.h"
+#include "plugins/legacy/legacy.h"
+#include "report/configuration_json.h"
 #include "report/summarize.h"
 #include "scheduler/extenders/connect.h"
 #include "simulation/caveats.h"
@@ -27,6 +29,7 @@ void Workspace::SetFiles(std::vector<File> files) {
 struct Run::State {
   std::shared_ptr<const simulation::Input> input;
   std::optional<simulation::Simulation> simulation;  // Nothing if the configuration was refused.
+  config::PluginCatalog catalog;
 };
 
 Run::Run(const Workspace& workspace, const RunOptions& options) {
@@ -34,6 +37,7 @@ Run::Run(const Workspace& workspace, const RunOptions& options) {
   simulation::ReportCaveats(*input, input->diagnostics);
   Diagnostics& diagnostics = input->diagnostics;
   framework::Registry registry = options.registry != nullptr ? *options.registry : plugins::InTreeRegistry();
+  if (input->legacy) plugins::AddLegacyPlugins(registry);
   const plugins::StandIns stand_ins(input->stand_ins, registry, diagnostics);
   std::vector<framework::Extender> extenders;
   if (input->configuration) {
@@ -44,7 +48,7 @@ Run::Run(const Workspace& workspace, const RunOptions& options) {
   auto simulation =
       simulation::Simulation::Create(*input, options, registry, std::move(extenders), diagnostics);
   report::Tidy(input->diagnostics);
-  state_ = std::make_unique<State>(State{std::move(input), std::move(simulation)});
+  state_ = std::make_unique<State>(State{std::move(input), std::move(simulation), registry.Catalog()});
 }
 
 Run::Run(const Run& other) : state_(std::make_unique<State>(*other.state_)) {
@@ -89,6 +93,14 @@ std::string Run::Metrics() const {
   if (!state_->simulation) return {};
   const auto& metrics = state_->simulation->scheduler().handle().metrics;
   return metrics ? metrics->ToText() : "";
+}
+
+std::string Run::EffectiveConfiguration() const {
+  if (!state_->simulation) return {};
+  const config::Configuration& configuration = *state_->input->configuration;
+  Diagnostics reported_before;
+  const auto plugins = config::ResolvePlugins(configuration, state_->catalog, reported_before);
+  return report::ConfigurationToJson(configuration, *plugins, state_->input->legacy);
 }
 
 std::optional<PodResult> Run::Explain(std::string_view namespace_name, std::string_view name) const {

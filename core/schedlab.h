@@ -69,6 +69,9 @@ class Run {
   std::optional<PodResult> Explain(std::string_view namespace_name, std::string_view name) const;
   // In Prometheus' text format. Empty unless RunOptions::metrics_clock was given.
   std::string Metrics() const;
+  // The v1 KubeSchedulerConfiguration in force, as JSON: each extension point's plugins in running order, and
+  // every argument. Empty if the configuration was refused.
+  std::string EffectiveConfiguration() const;
 
  private:
   struct State;

@@ -143,24 +143,12 @@ class Reader {
                          meant.empty() ? "" : "; did you mean " + Quote(meant) + "?"));
       return;
     }
-    if (type.kind == "ConfigMap") WarnOfEmbeddedConfiguration(value["data"]);
+    if (type.kind == "ConfigMap") manifest_.config_maps.push_back(value);
     const bool first = ++manifest_.skipped[std::string(type.kind)] == 1;
     for (const auto& [kind, consequence] : kUnmodelled) {
       if (!first || kind != type.kind) continue;
       Report(value, "not-modelled", fmt::format("{} is not modelled: {}", kind, consequence),
              Severity::kNote);
-    }
-  }
-
-  void WarnOfEmbeddedConfiguration(Value data) {
-    for (const Value file : data) {
-      if (file.text().find(kSchedulerGroup) == std::string_view::npos) continue;
-      Report(
-          file, "not-modelled",
-          fmt::format(
-              "the scheduler configuration in {} is not read from a ConfigMap; give it as a file of its own",
-              Quote(file.key())),
-          Severity::kWarning);
     }
   }
 

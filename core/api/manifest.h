@@ -24,6 +24,7 @@ struct Manifest {
   std::vector<DecodedObject> objects;
   std::vector<Pool> pools;
   std::vector<document::Value> scheduler_configurations;
+  std::vector<document::Value> config_maps;  // They count as skipped too.
   std::vector<document::Value> scenarios;
   std::vector<document::Value> stand_ins;
   std::map<std::string, int> skipped;  // By kind.

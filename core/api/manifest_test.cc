@@ -120,8 +120,6 @@ TEST(Manifest, SkipsCustomResourcesThatShareAKind) {
 TEST(Manifest, SaysWhatItPassesOver) {
   EXPECT_THAT(Problems("{apiVersion: v1, kind: ResourceQuotaList, items: [{}, {}]}"),
               ElementsAre(HasSubstr("note not-modelled: ResourceQuota")));
-  EXPECT_THAT(Problems("kind: ConfigMap\ndata:\n  a.yaml: 'apiVersion: kubescheduler.config.k8s.io/v1'"),
-              ElementsAre(StartsWith("3:3 warning not-modelled")));
 }
 
 TEST(Manifest, TellsTheSchedulersPolicyFromOthers) {

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "api/well_known.h"
+#include "config/legacy.h"
 #include "config/sections.h"
 
 namespace schedlab::config {
@@ -51,19 +52,9 @@ void Refuse(Value root, const std::string& path, std::string message, Diagnostic
                          .position = document::Nearest(root, path).position()});
 }
 
-bool CheckVersion(Value root, const Release& release, Diagnostics& diagnostics) {
+bool CheckVersion(Value root, const Release& release, bool legacy, Diagnostics& diagnostics) {
   const std::string_view version = root["apiVersion"].text();
-  if (root["kind"].text() == "Policy") {
-    Refuse(root, "kind",
-           fmt::format(
-               "kube-scheduler {} does not read a Policy, which Kubernetes 1.23 removed; migrate it to a "
-               "{} with apiVersion: {}, where predicates are filter plugins, priorities are score "
-               "plugins, and extenders stay extenders",
-               release.name, kKind, kApiVersion),
-           diagnostics);
-    return false;
-  }
-  if (version == kApiVersion) return true;
+  if (version == kApiVersion || (legacy && IsBeta(version))) return true;
   const std::string group = fmt::format("{}/", kGroup);
   const bool retired = version.starts_with(group + "v1beta") || version.starts_with(group + "v1alpha");
   std::string message =
@@ -72,6 +63,7 @@ bool CheckVersion(Value root, const Release& release, Diagnostics& diagnostics) 
           : fmt::format("no kind \"{}\" is registered for version {}: kube-scheduler {} {} {}", kKind,
                         api::Quote(version), release.name,
                         retired ? "no longer reads it; migrate to apiVersion:" : "reads only", kApiVersion);
+  if (IsBeta(version)) message += fmt::format("; or, to have it converted, {}", kLegacySwitch);
   Refuse(root, "apiVersion", std::move(message), diagnostics);
   return false;
 }
@@ -87,20 +79,26 @@ void RefuseOverriddenMerges(document::Field field) {
   for (const Value child : field.value()) RefuseOverriddenMerges(field.At(child));
 }
 
-void SetProfileDefaults(std::vector<Profile>& profiles, const Release& release) {
+void SetProfileDefaults(std::vector<Profile>& profiles, const Release& release, std::string_view version) {
   if (profiles.empty()) profiles.emplace_back();
   if (profiles.size() == 1 && profiles[0].origin["schedulerName"].is_null()) {
     profiles[0].scheduler_name = api::kDefaultSchedulerName;
   }
-  for (Profile& profile : profiles) MergeDefaultPlugins(profile, release);
+  for (Profile& profile : profiles) {
+    if (IsBeta(version)) {
+      MergeBetaPlugins(profile, version);
+    } else {
+      MergeDefaultPlugins(profile.multi_point, release.default_plugins);
+    }
+  }
 }
 
-void Validate(const Configuration& configuration, api::FieldErrors& errors) {
+void Validate(const Configuration& configuration, bool legacy, api::FieldErrors& errors) {
   if (configuration.parallelism <= 0) {
     errors.Invalid(Path("parallelism"), configuration.parallelism,
                    "should be an integer value greater than zero");
   }
-  Validate(configuration.profiles, errors);
+  ValidateProfiles(configuration.profiles, legacy, errors);
   ValidatePercentageOfNodesToScore(configuration.percentage_of_nodes_to_score, Path(), errors);
   if (configuration.pod_initial_backoff_seconds <= 0) {
     errors.Invalid(Path("podInitialBackoffSeconds"), configuration.pod_initial_backoff_seconds,
@@ -113,16 +111,19 @@ void Validate(const Configuration& configuration, api::FieldErrors& errors) {
   Validate(configuration.extenders, errors);
 }
 
-void ValidateEnabledFit(const Profile& profile, const Path& path, api::FieldErrors& errors) {
-  if (!Enables(profile, "NodeResourcesFit")) return;
+void ValidateEnabledPlugins(const Profile& profile, bool legacy, const Path& path, api::FieldErrors& errors) {
+  const Path list = path.Child("pluginConfig");
   size_t index = 0;
   for (const Value entry : profile.origin["pluginConfig"]) {
-    if (entry["name"].text() == "NodeResourcesFit") {
-      Validate(profile.args.node_resources_fit, path.Child("pluginConfig").Index(index).Child("args"),
-               errors);
-      return;
+    const std::string_view name = entry["name"].text();
+    if (Enables(profile, name) && (legacy || !IsLegacyPlugin(name))) {
+      ValidateEnabledArgs(name, profile.args, list.Index(index).Child("args"), errors);
     }
     ++index;
+  }
+  if (legacy && Enables(profile, "RequestedToCapacityRatio") &&
+      !profile.args.written.Has("RequestedToCapacityRatio")) {
+    errors.Required(list, "RequestedToCapacityRatio needs args with a shape");
   }
 }
 
@@ -134,46 +135,59 @@ std::string_view NameOf(ExtensionPoint point) { return kPointNames[static_cast<s
 
 Configuration DefaultConfiguration(const Release& release) {
   Configuration configuration;
-  SetProfileDefaults(configuration.profiles, release);
+  SetProfileDefaults(configuration.profiles, release, kApiVersion);
   return configuration;
 }
 
-std::optional<Configuration> ReadConfiguration(Value value, const Release& release,
-                                               Diagnostics& diagnostics) {
-  if (!CheckVersion(value, release, diagnostics)) return std::nullopt;
+std::optional<Configuration> ReadConfiguration(Value value, const Release& release, Diagnostics& diagnostics,
+                                               bool legacy) {
+  if (!CheckVersion(value, release, legacy, diagnostics)) return std::nullopt;
+  const std::string_view version = value["apiVersion"].text();
 
-  Configuration configuration;
+  Configuration configuration{.origin = value};
   LeaderElection leader_election;
   ClientConnection client_connection;
   bool unused = false;
   document::Decoding decoding{
       .root = value, .subject = std::string(kKind), .diagnostics = diagnostics, .strict = true};
-  document::Field(value, decoding)
-      .Read({"apiVersion",
-             "kind",
-             {"parallelism", configuration.parallelism},
-             {"percentageOfNodesToScore", configuration.percentage_of_nodes_to_score},
-             {"podInitialBackoffSeconds", configuration.pod_initial_backoff_seconds},
-             {"podMaxBackoffSeconds", configuration.pod_max_backoff_seconds},
-             {"profiles", configuration.profiles},
-             {"extenders", configuration.extenders},
-             {"leaderElection", leader_election},
-             {"clientConnection", client_connection},
-             {"enableProfiling", unused},
-             {"enableContentionProfiling", unused},
-             {"delayCacheUntilActive", unused}});
-  RefuseOverriddenMerges({value, decoding});
+  const document::Field root(value, decoding);
+  auto profiles = [&](document::Field list) {
+    if (!list.Expect(document::Type::kList)) return;
+    for (const Value one : list.value())
+      DecodeProfile(list.At(one), legacy, configuration.profiles.emplace_back());
+  };
+  std::vector<document::Member> members = {
+      "apiVersion",
+      "kind",
+      {"parallelism", configuration.parallelism},
+      {"percentageOfNodesToScore", configuration.percentage_of_nodes_to_score},
+      {"podInitialBackoffSeconds", configuration.pod_initial_backoff_seconds},
+      {"podMaxBackoffSeconds", configuration.pod_max_backoff_seconds},
+      {"profiles", profiles},
+      {"extenders", configuration.extenders},
+      {"leaderElection", leader_election},
+      {"clientConnection", client_connection},
+      {"enableProfiling", unused},
+      {"enableContentionProfiling", unused},
+      {"delayCacheUntilActive", unused}};
+  if (version == kV1beta2) members.insert(members.end(), {"healthzBindAddress", "metricsBindAddress"});
+  root.Read(members);
+  if (IsBeta(version)) CheckBetaFields(root, diagnostics);
+  RefuseOverriddenMerges(root);
   if (decoding.failed) return std::nullopt;
-  SetProfileDefaults(configuration.profiles, release);
+  SetProfileDefaults(configuration.profiles, release, version);
+  // The beta versions also knew endpointsleases and configmapsleases.
+  if (IsBeta(version) && leader_election.resource_lock.ends_with("leases"))
+    leader_election.resource_lock.clear();
 
   api::FieldErrors errors;
   Validate(client_connection, errors);
   Validate(leader_election, errors);
-  Validate(configuration, errors);
+  Validate(configuration, legacy, errors);
   // Extenders can replace NodeResourcesFit's arguments, so those are checked last.
   if (errors.empty()) ApplyExtenders(configuration, errors);
   for (size_t i = 0; i < configuration.profiles.size(); ++i) {
-    ValidateEnabledFit(configuration.profiles[i], Path("profiles").Index(i), errors);
+    ValidateEnabledPlugins(configuration.profiles[i], legacy, Path("profiles").Index(i), errors);
   }
   for (const api::FieldError& error : errors.list()) {
     Refuse(value, PathInFile(error.field), fmt::format("{}: {}", kKind, error.ToString()), diagnostics);

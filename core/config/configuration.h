@@ -42,6 +42,7 @@ struct Plugin {
   std::string name;
   int32_t weight = 0;
   document::Value origin;  // Absent for a default plugin.
+  bool optional = false;   // Left out with a warning, and not refused, if there is no such plugin.
 };
 
 struct PluginSet {
@@ -103,6 +104,7 @@ struct Configuration {
   int64_t pod_max_backoff_seconds = 10;
   std::vector<Profile> profiles;
   std::vector<Extender> extenders;  // In calling order: the ignorable ones last.
+  document::Value origin;           // Absent for the default configuration, and for a Policy.
 };
 
 // What kube-scheduler runs with when it is given no configuration.
@@ -110,7 +112,12 @@ Configuration DefaultConfiguration(const Release& release);
 
 // Decodes, defaults and validates. Returns nothing, and reports why, where kube-scheduler would not start.
 // What depends on which plugins exist is checked later, by ResolvePlugins.
+// With `legacy` it also converts v1beta2 and v1beta3, and knows the legacy plugins' arguments.
 std::optional<Configuration> ReadConfiguration(document::Value value, const Release& release,
-                                               Diagnostics& diagnostics);
+                                               Diagnostics& diagnostics, bool legacy = false);
+
+bool IsPolicy(document::Value value);
+// Translates a Policy to one profile, which may need the legacy plugins. Returns nothing if it is refused.
+std::optional<Configuration> ReadPolicy(document::Value value, Diagnostics& reported);
 
 }  // namespace schedlab::config

@@ -151,11 +151,9 @@ TEST(Configuration, Validates) {
 
 TEST(Configuration, NamesTheWayForwardFromOldFormats) {
   const auto migrate = AllOf(HasSubstr("migrate"), HasSubstr("apiVersion: kubescheduler.config.k8s.io/v1"));
-  EXPECT_THAT(Read("kind: Policy\npredicates: []", "apiVersion: v1\n").errors,
-              ElementsAre(AllOf(StartsWith("2:1 "), HasSubstr("Policy"), migrate)));
   EXPECT_THAT(
       Read("kind: KubeSchedulerConfiguration", "apiVersion: kubescheduler.config.k8s.io/v1beta3\n").errors,
-      ElementsAre(AllOf(StartsWith("1:1 "), HasSubstr("v1beta3"), migrate)));
+      ElementsAre(AllOf(StartsWith("1:1 "), HasSubstr("v1beta3"), migrate, HasSubstr("--legacy"))));
 }
 
 TEST(PluginArgs, AreDefaulted) {

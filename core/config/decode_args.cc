@@ -12,7 +12,7 @@ using document::Member;
 using document::Value;
 
 // Reads the members beside apiVersion and kind, which arguments may have or leave out.
-void ReadArgs(Field field, std::string_view plugin, std::vector<Member> members) {
+void ReadArgs(Field field, std::string_view plugin, bool legacy, std::vector<Member> members) {
   std::string api_version;
   std::string kind;
   members.insert(members.end(), {{"apiVersion", api_version}, {"kind", kind}});
@@ -22,15 +22,11 @@ void ReadArgs(Field field, std::string_view plugin, std::vector<Member> members)
         kInvalidConfiguration,
         fmt::format("args for plugin {0} were not of type {0}Args.{1}, got {2}.{1}", plugin, kGroup, kind));
   }
-  if (!api_version.empty() && api_version != kApiVersion) {
+  if (!api_version.empty() && api_version != kApiVersion && !(legacy && IsBeta(api_version))) {
     field["apiVersion"].Fail(kInvalidConfiguration,
                              fmt::format("no kind \"{}Args\" is registered for version {}; use {}", plugin,
                                          api::Quote(api_version), kApiVersion));
   }
-}
-
-void DefaultResources(std::vector<ResourceSpec>& resources) {
-  if (resources.empty()) resources = ScoringStrategy().resources;
 }
 
 void DecodeScoringStrategy(Field field, ScoringStrategy& out) {
@@ -51,7 +47,38 @@ void RefuseRepeatedKeys(Field field) {
   }
 }
 
+// False if the plugin is not a legacy one that has arguments.
+bool DecodeLegacyArgs(Field field, std::string_view plugin, LegacyArgs& out) {
+  const auto read = [&](std::initializer_list<Member> members) { ReadArgs(field, plugin, true, members); };
+  if (plugin == "NodeLabel") {
+    read({{"presentLabels", out.node_label.present_labels},
+          {"absentLabels", out.node_label.absent_labels},
+          {"presentLabelsPreference", out.node_label.present_labels_preference},
+          {"absentLabelsPreference", out.node_label.absent_labels_preference}});
+  } else if (plugin == "ServiceAffinity") {
+    read({{"affinityLabels", out.service_affinity.affinity_labels},
+          {"antiAffinityLabelsPreference", out.service_affinity.anti_affinity_labels_preference}});
+  } else if (plugin == "NodeResourcesLeastAllocated") {
+    read({{"resources", out.least_allocated.resources}});
+    DefaultResources(out.least_allocated.resources);
+  } else if (plugin == "NodeResourcesMostAllocated") {
+    read({{"resources", out.most_allocated.resources}});
+    DefaultResources(out.most_allocated.resources);
+  } else if (plugin == "RequestedToCapacityRatio") {
+    ScoringStrategy& args = out.requested_to_capacity_ratio;
+    read({{"shape", *args.shape}, {"resources", args.resources}});
+    DefaultResources(args.resources);
+  } else {
+    return false;
+  }
+  return true;
+}
+
 }  // namespace
+
+void DefaultResources(std::vector<ResourceSpec>& resources) {
+  if (resources.empty()) resources = ScoringStrategy().resources;
+}
 
 void Decode(Field field, ResourceSpec& out) {
   field.Read({{"name", out.name}, {"weight", out.weight}});
@@ -62,9 +89,9 @@ void Decode(Field field, UtilizationShapePoint& out) {
   field.Read({{"utilization", out.utilization}, {"score", out.score}});
 }
 
-void DecodeArgs(Field field, std::string_view plugin, PluginArgs& out) {
+void DecodeArgs(Field field, std::string_view plugin, bool legacy, PluginArgs& out) {
   out.written[plugin] = field.value();
-  const auto read = [&](std::initializer_list<Member> members) { ReadArgs(field, plugin, members); };
+  const auto read = [&](std::initializer_list<Member> members) { ReadArgs(field, plugin, legacy, members); };
   if (plugin == "NodeResourcesFit") {
     NodeResourcesFitArgs& args = out.node_resources_fit;
     auto strategy = [&](Field given) { DecodeScoringStrategy(given, args.scoring_strategy); };
@@ -92,7 +119,7 @@ void DecodeArgs(Field field, std::string_view plugin, PluginArgs& out) {
           {"shape", out.volume_binding.shape}});
   } else if (plugin == "DynamicResources") {
     read({{"filterTimeout", out.dynamic_resources.filter_timeout}});
-  } else {
+  } else if (!legacy || !DecodeLegacyArgs(field, plugin, out.legacy)) {
     RefuseRepeatedKeys(field);
   }
 }

@@ -13,8 +13,9 @@ namespace {
 using api::Path;
 using document::Field;
 
+constexpr std::string_view kAlphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+
 std::optional<std::string> FromBase64(std::string text) {
-  constexpr std::string_view kAlphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
   std::erase_if(text, [](char c) { return c == '\r' || c == '\n'; });
   const size_t end = text.find_last_not_of('=') + 1;
   if (text.size() % 4 != 0 || text.size() - end > 2 || text.find_first_not_of(kAlphabet) < end)
@@ -82,6 +83,17 @@ void ValidateExtendedResourceName(const std::string& name, const Path& path, api
 }
 
 }  // namespace
+
+std::string ToBase64(std::string_view bytes) {
+  const auto byte = [&](size_t i) { return i < bytes.size() ? static_cast<unsigned char>(bytes[i]) : 0U; };
+  std::string text;
+  for (size_t i = 0; i < bytes.size(); i += 3) {
+    const unsigned bits = (byte(i) << 16) | (byte(i + 1) << 8) | byte(i + 2);
+    for (size_t j = 0; j < 4; ++j)
+      text += i + j <= bytes.size() ? kAlphabet[(bits >> (18 - (6 * j))) & 63] : '=';
+  }
+  return text;
+}
 
 void Decode(Field field, ManagedResource& out) {
   field.Read({{"name", out.name}, {"ignoredByScheduler", out.ignored_by_scheduler}});

@@ -68,6 +68,28 @@ struct DynamicResourcesArgs {
   api::Duration filter_timeout = api::Duration::Seconds(10);
 };
 
+struct NodeLabelArgs {
+  std::vector<std::string> present_labels;
+  std::vector<std::string> absent_labels;
+  std::vector<std::string> present_labels_preference;
+  std::vector<std::string> absent_labels_preference;
+};
+
+struct ServiceAffinityArgs {
+  std::vector<std::string> affinity_labels;
+  std::vector<std::string> anti_affinity_labels_preference;
+};
+
+// Of the plugins in legacy.h. Each strategy keeps the type that it has here.
+struct LegacyArgs {
+  NodeLabelArgs node_label;
+  ServiceAffinityArgs service_affinity;
+  ScoringStrategy least_allocated;
+  ScoringStrategy most_allocated{.type = "MostAllocated"};
+  ScoringStrategy requested_to_capacity_ratio{.type = "RequestedToCapacityRatio",
+                                              .shape = std::vector<UtilizationShapePoint>()};
+};
+
 struct PluginArgs {
   NodeResourcesFitArgs node_resources_fit;
   NodeResourcesBalancedAllocationArgs node_resources_balanced_allocation;
@@ -77,6 +99,7 @@ struct PluginArgs {
   DefaultPreemptionArgs default_preemption;
   VolumeBindingArgs volume_binding;
   DynamicResourcesArgs dynamic_resources;
+  LegacyArgs legacy;
   // Each pluginConfig's `args` as written, by plugin name. An out-of-tree plugin decodes its own.
   api::FlatMap<document::Value> written;
 };

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "api/names.h"
+#include "config/legacy.h"
 #include "config/sections.h"
 
 namespace schedlab::config {
@@ -26,7 +27,7 @@ void DecodePlugins(Field field, std::vector<Plugin>& out) {
   }
 }
 
-void DecodePluginConfig(Field field, PluginArgs& out) {
+void DecodePluginConfig(Field field, bool legacy, PluginArgs& out) {
   if (!field.Expect(document::Type::kList)) return;
   for (const Value value : field.value()) {
     const Field entry = field.At(value);
@@ -34,17 +35,19 @@ void DecodePluginConfig(Field field, PluginArgs& out) {
     entry.Read({{"name", name}, "args"});
     // A second entry for one plugin is decoded too, and then refused by validation.
     PluginArgs repeated;
-    DecodeArgs(entry["args"], name, out.written.Has(name) ? repeated : out);
+    DecodeArgs(entry["args"], name, legacy, out.written.Has(name) ? repeated : out);
   }
 }
 
 void RefuseRemovedPlugin(std::string_view name, const Path& path, api::FieldErrors& errors) {
   if (!api::Contains(kRemovedPlugins, name)) return;
-  errors.Invalid(path, name,
-                 fmt::format(R"(was invalid in version "v1" ({} is version "{}"))", kKind, kApiVersion));
+  errors.Invalid(
+      path, name,
+      fmt::format(R"(was invalid in version "v1" ({} is version "{}"); to run it as older releases did, {})",
+                  kKind, kApiVersion, kLegacySwitch));
 }
 
-void ValidatePluginConfig(const Profile& profile, const Path& path, api::FieldErrors& errors) {
+void ValidatePluginConfig(const Profile& profile, bool legacy, const Path& path, api::FieldErrors& errors) {
   std::set<std::string_view> seen;
   size_t index = 0;
   for (const Value entry : profile.origin["pluginConfig"]) {
@@ -55,11 +58,11 @@ void ValidatePluginConfig(const Profile& profile, const Path& path, api::FieldEr
     } else {
       errors.Duplicate(at, name);
     }
-    RefuseRemovedPlugin(name, at, errors);
+    if (!legacy) RefuseRemovedPlugin(name, at, errors);
   }
 }
 
-void ValidateProfile(const Profile& profile, const Path& path, api::FieldErrors& errors) {
+void ValidateProfile(const Profile& profile, bool legacy, const Path& path, api::FieldErrors& errors) {
   if (profile.scheduler_name.empty()) errors.Required(path.Child("schedulerName"));
   ValidatePercentageOfNodesToScore(profile.percentage_of_nodes_to_score.value_or(0), path, errors);
   const Path plugins = path.Child("plugins");
@@ -67,10 +70,10 @@ void ValidateProfile(const Profile& profile, const Path& path, api::FieldErrors&
     const Path set = plugins.Child(KeyOf(static_cast<ExtensionPoint>(point)));
     const std::vector<Plugin>& enabled = profile.points[point].enabled;
     for (size_t i = 0; i < enabled.size(); ++i) {
-      RefuseRemovedPlugin(enabled[i].name, set.Child("enabled").Index(i), errors);
+      if (!legacy) RefuseRemovedPlugin(enabled[i].name, set.Child("enabled").Index(i), errors);
     }
   }
-  ValidatePluginConfig(profile, path.Child("pluginConfig"), errors);
+  ValidatePluginConfig(profile, legacy, path.Child("pluginConfig"), errors);
 }
 
 // As kube-scheduler shows the set. Two sets that it takes for equal are shown alike.
@@ -112,7 +115,7 @@ void Decode(Field field, PluginSet& out) {
   field.Read({{"enabled", enabled}, {"disabled", disabled}});
 }
 
-void Decode(Field field, Profile& out) {
+void DecodeProfile(Field field, bool legacy, Profile& out) {
   out.origin = field.value();
   auto plugins = [&](Field sets) {
     std::vector<document::Member> members = {{"multiPoint", out.multi_point}};
@@ -121,18 +124,17 @@ void Decode(Field field, Profile& out) {
     }
     sets.Read(members);
   };
-  auto plugin_config = [&](Field list) { DecodePluginConfig(list, out.args); };
+  auto plugin_config = [&](Field list) { DecodePluginConfig(list, legacy, out.args); };
   field.Read({{"schedulerName", out.scheduler_name},
               {"percentageOfNodesToScore", out.percentage_of_nodes_to_score},
               {"plugins", plugins},
               {"pluginConfig", plugin_config}});
 }
 
-void MergeDefaultPlugins(Profile& profile, const Release& release) {
-  PluginSet& set = profile.multi_point;
+void MergeDefaultPlugins(PluginSet& set, std::span<const DefaultPlugin> defaults) {
   std::vector<Plugin> merged;
   if (!set.Disables("*")) {
-    for (const DefaultPlugin& plugin : release.default_plugins) {
+    for (const DefaultPlugin& plugin : defaults) {
       if (set.Disables(plugin.name)) continue;
       // A default plugin that is listed again keeps its place. Of several entries, the last takes it.
       const auto listed =
@@ -168,11 +170,11 @@ void ValidatePercentageOfNodesToScore(int32_t percentage, const Path& parent, ap
   }
 }
 
-void Validate(const std::vector<Profile>& profiles, api::FieldErrors& errors) {
+void ValidateProfiles(const std::vector<Profile>& profiles, bool legacy, api::FieldErrors& errors) {
   const Path path("profiles");
   std::set<std::string_view> names;
   for (size_t i = 0; i < profiles.size(); ++i) {
-    ValidateProfile(profiles[i], path.Index(i), errors);
+    ValidateProfile(profiles[i], legacy, path.Index(i), errors);
     if (!names.insert(profiles[i].scheduler_name).second) {
       errors.Duplicate(path.Index(i).Child("schedulerName"), profiles[i].scheduler_name);
     }

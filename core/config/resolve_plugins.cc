@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "config/legacy.h"
 #include "config/sections.h"
 
 namespace schedlab::config {
@@ -76,32 +77,45 @@ class Resolver {
  private:
   void CheckNames() {
     for (size_t point = 0; point < kExtensionPointCount; ++point) {
-      CheckNames(profile_.points[point], InterfaceOf(point));
+      CheckNames(profile_.points[point], InterfaceOf(point), KeyOf(static_cast<ExtensionPoint>(point)));
     }
     // kube-scheduler names the first point that it expands multiPoint into.
     CheckNames(profile_.multi_point,
-               profile_.points[kPreFilter].Disables("*") ? "FilterPlugin" : "PreFilterPlugin");
+               profile_.points[kPreFilter].Disables("*") ? "FilterPlugin" : "PreFilterPlugin", "filter");
     for (const Value entry : profile_.origin["pluginConfig"]) {
       const std::string_view name = entry["name"].text();
       if (!Enables(profile_, name)) WarnIfUnknown(name, entry, "its arguments have");
     }
   }
 
-  void CheckNames(const PluginSet& set, std::string_view interface) {
+  void CheckNames(const PluginSet& set, std::string_view interface, std::string_view key) {
     for (const Plugin& plugin : set.enabled) {
       if (catalog_.contains(plugin.name)) continue;
-      const std::string hint = Suggest(plugin.name);
-      Refuse(plugin.origin,
-             fmt::format("{} {} does not exist{}", interface, Quote(plugin.name),
-                         hint.empty()
-                             ? "; an out-of-tree plugin is not part of schedlab, so remove it to see what "
-                               "the other plugins decide"
-                             : hint),
-             kUnknownPlugin);
+      const std::string problem = fmt::format("{} {} does not exist", interface, Quote(plugin.name));
+      if (plugin.optional) {
+        Report(Severity::kWarning, kUnknownPlugin, plugin.origin,
+               problem + " and is left out, though only a kube-scheduler built with it would start" +
+                   WayForward(plugin.name, key));
+      } else {
+        Refuse(plugin.origin, problem + WayForward(plugin.name, key), kUnknownPlugin);
+      }
     }
     for (const Plugin& plugin : set.disabled) {
       if (plugin.name != "*") WarnIfUnknown(plugin.name, plugin.origin, "disabling it has");
     }
+  }
+
+  // `key` is the extension point at which the plugin is missed.
+  std::string WayForward(std::string_view name, std::string_view key) const {
+    if (IsLegacyPlugin(name)) {
+      return fmt::format("; Kubernetes has removed it, so to run it as older releases did, {}",
+                         kLegacySwitch);
+    }
+    const std::string meant = Suggest(name);
+    return fmt::format(
+        "{} stand in for an out-of-tree plugin, add {{apiVersion: schedlab/v1, kind: StandInPlugin, "
+        "metadata: {{name: {}}}, {}: []}} to the input; see docs/stand-ins.md",
+        meant.empty() ? "; to" : meant + " To", name, key);
   }
 
   // kube-scheduler passes over these in silence, which hides a slip.
@@ -122,7 +136,8 @@ class Resolver {
   // First come the point's own plugins that multiPoint has too, then the rest of multiPoint, and then
   // the rest of the point's own.
   std::vector<Plugin> Expand(size_t point) {
-    const PluginSet& own = profile_.points[point];
+    PluginSet own = profile_.points[point];
+    std::erase_if(own.enabled, [&](const Plugin& plugin) { return !catalog_.contains(plugin.name); });
     std::set<std::string_view> seen;
     for (const Plugin& plugin : own.enabled) {
       if (!Implements(plugin, point)) {
@@ -150,7 +165,10 @@ class Resolver {
     return plugins;
   }
 
-  bool Implements(const Plugin& plugin, size_t point) const { return catalog_.at(plugin.name)[point]; }
+  bool Implements(const Plugin& plugin, size_t point) const {
+    const auto found = catalog_.find(plugin.name);
+    return found != catalog_.end() && found->second[point];
+  }
 
   void RefuseRepeat(const Plugin& plugin, size_t point, std::set<std::string_view>& seen) {
     if (seen.insert(plugin.name).second) return;
@@ -194,10 +212,12 @@ class Resolver {
 
   void Report(Severity severity, std::string_view code, Value at, std::string_view problem) {
     const std::string below = document::PathTo(profile_.origin, at);
-    std::string field = fmt::format("profiles[{}]{}{}", index_, below.empty() ? "" : ".", below);
+    const bool policy = IsPolicy(profile_.origin);
+    std::string field =
+        policy ? below : fmt::format("profiles[{}]{}{}", index_, below.empty() ? "" : ".", below);
     diagnostics_.push_back({.severity = severity,
                             .code = std::string(code),
-                            .message = fmt::format("{}: {}: {}", kKind, field, problem),
+                            .message = fmt::format("{}: {}: {}", policy ? "Policy" : kKind, field, problem),
                             .field = std::move(field),
                             .position = (at.exists() ? at : profile_.origin).position()});
   }

@@ -107,7 +107,11 @@ TEST(ResolvePlugins, UnknownPlugin) {
   EXPECT_THAT(
       With("multiPoint: {enabled: [{name: Coscheduling}]}").lines,
       ElementsAre(HasSubstr(
-          R"(PreFilterPlugin "Coscheduling" does not exist; an out-of-tree plugin is not part of schedlab)")));
+          R"(PreFilterPlugin "Coscheduling" does not exist; to stand in for an out-of-tree plugin, add )"
+          "{apiVersion: schedlab/v1, kind: StandInPlugin, metadata: {name: Coscheduling}, filter: []} "
+          "to the input; see docs/stand-ins.md")));
+  EXPECT_THAT(With("permit: {enabled: [{name: Gang}]}").lines,
+              ElementsAre(HasSubstr("metadata: {name: Gang}, permit: []}")));
 }
 
 TEST(ResolvePlugins, AnUnknownNameWithoutEffectOnlyWarns) {

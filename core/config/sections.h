@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -12,6 +13,8 @@ namespace schedlab::config {
 
 inline constexpr std::string_view kGroup = "kubescheduler.config.k8s.io";
 inline constexpr std::string_view kApiVersion = "kubescheduler.config.k8s.io/v1";
+inline constexpr std::string_view kV1beta3 = "kubescheduler.config.k8s.io/v1beta3";
+inline constexpr std::string_view kV1beta2 = "kubescheduler.config.k8s.io/v1beta2";
 inline constexpr std::string_view kKind = "KubeSchedulerConfiguration";
 inline constexpr std::string_view kInvalidConfiguration = "invalid-configuration";
 
@@ -36,22 +39,34 @@ void Validate(const ClientConnection& connection, api::FieldErrors& errors);
 void RefuseNullDuration(document::Field field);
 
 void Decode(document::Field field, PluginSet& out);
-void Decode(document::Field field, Profile& out);
-void MergeDefaultPlugins(Profile& profile, const Release& release);
-void Validate(const std::vector<Profile>& profiles, api::FieldErrors& errors);
+void DecodeProfile(document::Field field, bool legacy, Profile& out);
+void MergeDefaultPlugins(PluginSet& set, std::span<const DefaultPlugin> defaults);
+void ValidateProfiles(const std::vector<Profile>& profiles, bool legacy, api::FieldErrors& errors);
 // Whether the plugin is enabled at any point, even one where it is disabled too.
 bool Enables(const Profile& profile, std::string_view plugin);
 void ValidatePercentageOfNodesToScore(int32_t percentage, const api::Path& parent, api::FieldErrors& errors);
 
 void Decode(document::Field field, ResourceSpec& out);
 void Decode(document::Field field, UtilizationShapePoint& out);
-void DecodeArgs(document::Field field, std::string_view plugin, PluginArgs& out);
+void DecodeArgs(document::Field field, std::string_view plugin, bool legacy, PluginArgs& out);
+// The plugin's `args` with every default filled in, made in `out`. Null if it has none.
+document::Value EffectiveArgs(std::string_view plugin, const PluginArgs& args, bool legacy,
+                              document::Tree& out);
+void DefaultResources(std::vector<ResourceSpec>& resources);
 // What kube-scheduler checks of any pluginConfig, whether or not the plugin is enabled.
 void ValidateArgs(std::string_view plugin, const PluginArgs& args, const api::Path& path,
                   api::FieldErrors& errors);
-// What it checks only as it builds NodeResourcesFit.
-void Validate(const NodeResourcesFitArgs& args, const api::Path& path, api::FieldErrors& errors);
+// What it checks only as it builds the plugin.
+void ValidateEnabledArgs(std::string_view plugin, const PluginArgs& args, const api::Path& path,
+                         api::FieldErrors& errors);
+void ValidateRatio(const ScoringStrategy& args, const api::Path& path, api::FieldErrors& errors);
 
+inline bool IsBeta(std::string_view version) { return version == kV1beta2 || version == kV1beta3; }
+// Reports the fields in which a beta version differs from v1.
+void CheckBetaFields(document::Field root, Diagnostics& diagnostics);
+void MergeBetaPlugins(Profile& profile, std::string_view version);
+
+std::string ToBase64(std::string_view bytes);
 void Decode(document::Field field, ManagedResource& out);
 void Decode(document::Field field, Extender& out);
 void Validate(const std::vector<Extender>& extenders, api::FieldErrors& errors);

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <set>
 
 #include "api/names.h"
@@ -33,15 +34,19 @@ void ValidateShape(const std::vector<UtilizationShapePoint>& shape, const Path& 
   }
 }
 
-void Validate(const ScoringStrategy& strategy, const Path& path, FieldErrors& errors) {
-  const std::vector<std::string_view> types = {"LeastAllocated", "MostAllocated", "RequestedToCapacityRatio"};
-  if (!api::Contains(types, strategy.type)) errors.NotSupported(path.Child("type"), strategy.type, types);
+void ValidateWeights(const ScoringStrategy& strategy, const Path& path, FieldErrors& errors) {
   for (size_t i = 0; i < strategy.resources.size(); ++i) {
     const ResourceSpec& resource = strategy.resources[i];
     if (resource.weight > 0 && resource.weight <= 100) continue;
     errors.Invalid(path.Child("resources").Index(i).Child("weight"), resource.weight,
                    fmt::format("resource weight of {} not in valid range (0, 100]", resource.name));
   }
+}
+
+void Validate(const ScoringStrategy& strategy, const Path& path, FieldErrors& errors) {
+  const std::vector<std::string_view> types = {"LeastAllocated", "MostAllocated", "RequestedToCapacityRatio"};
+  if (!api::Contains(types, strategy.type)) errors.NotSupported(path.Child("type"), strategy.type, types);
+  ValidateWeights(strategy, path, errors);
   if (strategy.shape) {
     ValidateShape(*strategy.shape, path.Child("shape"), errors);
   } else if (strategy.type == "RequestedToCapacityRatio") {
@@ -141,6 +146,31 @@ void Validate(const VolumeBindingArgs& args, bool has_shape, const Path& path, F
                  "unexpected field `shape`, remove it or turn on the feature gate StorageCapacityScoring");
 }
 
+void Validate(const NodeResourcesFitArgs& args, const Path& path, FieldErrors& errors) {
+  for (size_t i = 0; i < args.ignored_resources.size(); ++i) {
+    ValidateLabelName(args.ignored_resources[i], path.Child("ignoredResources").Index(i), errors);
+  }
+  const Path groups = path.Child("ignoredResourceGroups");
+  for (size_t i = 0; i < args.ignored_resource_groups.size(); ++i) {
+    const std::string& group = args.ignored_resource_groups[i];
+    if (group.find('/') != std::string::npos) {
+      errors.Invalid(groups.Index(i), group, "resource group name can't contain '/'");
+    }
+    ValidateLabelName(group, groups.Index(i), errors);
+  }
+  Validate(args.scoring_strategy, path.Child("scoringStrategy"), errors);
+}
+
+void ValidateNoConflict(const std::vector<std::string>& present, const std::vector<std::string>& absent,
+                        const Path& path, std::string_view absent_key, FieldErrors& errors) {
+  for (size_t i = 0; i < present.size(); ++i) {
+    const auto found = std::ranges::find(absent, present[i]);
+    if (found == absent.end()) continue;
+    errors.Invalid(path.Index(i), present[i],
+                   fmt::format("conflict with {}[{}]", absent_key, found - absent.begin()));
+  }
+}
+
 }  // namespace
 
 void ValidateArgs(std::string_view plugin, const PluginArgs& args, const Path& path, FieldErrors& errors) {
@@ -167,19 +197,35 @@ void ValidateArgs(std::string_view plugin, const PluginArgs& args, const Path& p
   }
 }
 
-void Validate(const NodeResourcesFitArgs& args, const Path& path, FieldErrors& errors) {
-  for (size_t i = 0; i < args.ignored_resources.size(); ++i) {
-    ValidateLabelName(args.ignored_resources[i], path.Child("ignoredResources").Index(i), errors);
+void ValidateEnabledArgs(std::string_view plugin, const PluginArgs& args, const Path& path,
+                         FieldErrors& errors) {
+  if (plugin == "NodeResourcesFit") {
+    Validate(args.node_resources_fit, path, errors);
+  } else if (plugin == "NodeLabel") {
+    const NodeLabelArgs& labels = args.legacy.node_label;
+    ValidateNoConflict(labels.present_labels, labels.absent_labels, path.Child("presentLabels"),
+                       "absentLabels", errors);
+    ValidateNoConflict(labels.present_labels_preference, labels.absent_labels_preference,
+                       path.Child("presentLabelsPreference"), "absentLabelsPreference", errors);
+  } else if (plugin == "NodeResourcesLeastAllocated") {
+    ValidateWeights(args.legacy.least_allocated, path, errors);
+  } else if (plugin == "NodeResourcesMostAllocated") {
+    ValidateWeights(args.legacy.most_allocated, path, errors);
+  } else if (plugin == "RequestedToCapacityRatio") {
+    ValidateRatio(args.legacy.requested_to_capacity_ratio, path, errors);
   }
-  const Path groups = path.Child("ignoredResourceGroups");
-  for (size_t i = 0; i < args.ignored_resource_groups.size(); ++i) {
-    const std::string& group = args.ignored_resource_groups[i];
-    if (group.find('/') != std::string::npos) {
-      errors.Invalid(groups.Index(i), group, "resource group name can't contain '/'");
-    }
-    ValidateLabelName(group, groups.Index(i), errors);
+}
+
+void ValidateRatio(const ScoringStrategy& args, const Path& path, FieldErrors& errors) {
+  ValidateShape(*args.shape, path.Child("shape"), errors);
+  for (size_t i = 0; i < args.resources.size(); ++i) {
+    const auto& [name, weight] = args.resources[i];
+    // kube-scheduler sets no upper bound, and lets the score overflow.
+    if (weight >= 1 && weight <= INT32_MAX) continue;
+    errors.Invalid(path.Child("resources").Index(i).Child("weight"), weight,
+                   fmt::format("resource weight of {} not in valid range [1, {}", name,
+                               weight < 1 ? "inf)" : "2147483647]"));
   }
-  Validate(args.scoring_strategy, path.Child("scoringStrategy"), errors);
 }
 
 }  // namespace schedlab::config

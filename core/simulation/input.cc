@@ -4,6 +4,8 @@
 
 #include "api/names.h"
 #include "document/field.h"
+#include "simulation/alpha_annotations.h"
+#include "simulation/choose_configuration.h"
 
 namespace schedlab::simulation {
 namespace {
@@ -13,27 +15,9 @@ using document::Value;
 struct Scenario {
   Value kubernetes;  // A string, or a number such as 1.34.
   int64_t seed = 1;
+  bool legacy = false;
+  ConfigMapReference config_map;
 };
-
-// Of several documents of a kind that a run has only one of, the last counts.
-Value Last(const Manifests& manifests, std::vector<Value> api::Manifest::* list, Diagnostics& diagnostics) {
-  Value last;
-  for (const auto& manifest : manifests) {
-    for (const Value value : (*manifest).*list) {
-      if (last.exists()) {
-        const Position later = value.position();
-        diagnostics.push_back({Severity::kWarning,
-                               "replaced",
-                               fmt::format("this {} is replaced by the one at {}:{}", last["kind"].text(),
-                                           later.file, later.line),
-                               {},
-                               last.position()});
-      }
-      last = value;
-    }
-  }
-  return last;
-}
 
 Scenario ReadScenario(Value value, Diagnostics& diagnostics) {
   Scenario scenario;
@@ -45,7 +29,10 @@ Scenario ReadScenario(Value value, Diagnostics& diagnostics) {
               "metadata",
               {"kubernetes", scenario.kubernetes},
               {"seed", scenario.seed},
+              {"legacy", scenario.legacy},
+              {"configMap", scenario.config_map.text},
               {"steps", steps}});
+  scenario.config_map.position = value["configMap"].position();
   if (scenario.seed < 0 || scenario.seed > UINT32_MAX) {
     field["seed"].Fail("invalid", fmt::format("must be between 0 and {}", UINT32_MAX));
     scenario.seed = 1;
@@ -94,25 +81,31 @@ std::vector<const api::DecodedObject*> ListObjects(const Manifests& manifests) {
 Input LoadInput(Manifests manifests, const RunOptions& options) {
   Input input{std::move(manifests)};
   Diagnostics& diagnostics = input.diagnostics;
+  std::vector<Value> scenarios;
   for (const auto& manifest : input.manifests) {
+    scenarios.insert(scenarios.end(), manifest->scenarios.begin(), manifest->scenarios.end());
     diagnostics.insert(diagnostics.end(), manifest->diagnostics.begin(), manifest->diagnostics.end());
     input.stand_ins.insert(input.stand_ins.end(), manifest->stand_ins.begin(), manifest->stand_ins.end());
     for (const auto& [kind, count] : manifest->skipped) input.skipped[kind] += count;
   }
 
-  const Scenario scenario =
-      ReadScenario(Last(input.manifests, &api::Manifest::scenarios, diagnostics), diagnostics);
-  input.legacy = options.legacy;
+  const Scenario scenario = ReadScenario(Last(scenarios, diagnostics), diagnostics);
+  input.legacy = options.legacy || scenario.legacy;
   input.seed = options.seed.value_or(static_cast<uint32_t>(scenario.seed));
   const config::Release* release = ChooseRelease(options, scenario.kubernetes, diagnostics);
   input.release = release != nullptr ? release : &config::DefaultRelease();
 
-  const Value written = Last(input.manifests, &api::Manifest::scheduler_configurations, diagnostics);
-  input.configuration = written.exists() ? config::ReadConfiguration(written, *input.release, diagnostics)
-                                         : config::DefaultConfiguration(*input.release);
+  ChooseConfiguration(
+      options.config_map.empty() ? scenario.config_map : ConfigMapReference{options.config_map},
+      options.default_namespace, input);
   if (release == nullptr) input.configuration.reset();
 
   input.admitted = admission::Admit(ListObjects(input.manifests), options.default_namespace, diagnostics);
+  if (input.legacy) {
+    ReadAlphaAnnotations(input.admitted.objects, diagnostics);
+  } else {
+    WarnOfAlphaAnnotations(input.admitted.objects, diagnostics);
+  }
   return input;
 }
 

@@ -19,9 +19,10 @@ using Manifests = std::vector<std::shared_ptr<const api::Manifest>>;
 // What all the files and options together ask for.
 struct Input {
   Manifests manifests;  // Everything below points into these.
+  Manifests embedded;   // Or into these, which were read from a ConfigMap.
   const config::Release* release = nullptr;
   uint32_t seed = 1;
-  bool legacy = false;
+  bool legacy = false;                                 // By the switch, or by a Policy.
   std::optional<config::Configuration> configuration;  // Nothing if it or the release was refused.
   std::vector<document::Value> stand_ins;
   admission::Admitted admitted;

@@ -23,6 +23,9 @@ struct RunOptions {
   const framework::Registry* registry = nullptr;
   // Makes available what today's kube-scheduler refuses: removed plugins and old configurations.
   bool legacy = false;
+  // [NAMESPACE/]NAME of a ConfigMap that holds the scheduler's configuration. If empty, the Scenario's, if
+  // any.
+  std::string config_map;
   // Reaches the extenders that have no stand-in. If null, they are left out.
   std::shared_ptr<ExtenderTransport> extender_transport;
   // Whether real extenders are asked to bind, which changes a real cluster. A fork never asks.

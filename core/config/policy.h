@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "config/configuration.h"
+#include "document/field.h"
+
+// The parts of ReadPolicy(). A Policy is translated as kube-scheduler 1.22, the last to read one, did.
+namespace schedlab::config {
+
+// Each takes its list, which may be absent, and adds to the profile's plugins and their arguments.
+void TranslatePredicates(document::Field list, Profile& profile, Diagnostics& diagnostics);
+void TranslatePriorities(document::Field list, Profile& profile, Diagnostics& diagnostics);
+
+// Appends the plugin to the point, unless it is there already.
+void Enable(Profile& profile, ExtensionPoint point, Plugin plugin);
+// A warning or a note about a part of the Policy that is the profile's origin.
+Diagnostic Remark(const Profile& profile, document::Value at, Severity severity, std::string code,
+                  std::string_view text);
+// For an entry that has an argument although its name is built in.
+Diagnostic IgnoredArgument(const Profile& profile, document::Value entry);
+// Refuses a name that is a slip for one of `known`, or that belongs to a plugin. Any other is left for a
+// stand-in to take.
+void CheckUnknownName(document::Field entry, std::string_view what,
+                      const std::vector<std::string_view>& known);
+
+}  // namespace schedlab::config

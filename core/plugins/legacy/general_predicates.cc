@@ -1,0 +1,59 @@
+#include <memory>
+#include <vector>
+
+#include "plugins/legacy/plugins.h"
+
+namespace schedlab::plugins {
+namespace {
+
+// A filter plugin inside another.
+class Part {
+ public:
+  Part(const Registry::Entry& entry, const PluginContext& context)
+      : plugin_(entry.make(context)), copy_(entry.copy) {}
+  Part(const Part& other) : plugin_(other.copy_(*other.plugin_)), copy_(other.copy_) {}
+  Part& operator=(const Part&) = delete;
+
+  void Filter(const Cycle& cycle, NodeFilter& nodes) {
+    const bool skipped = skipped_.Ensure(cycle, [&](bool& out) {
+      // Whatever else these PreFilters find, their Filters find too.
+      auto* pre_filter = dynamic_cast<PreFilterPlugin*>(plugin_.get());
+      NodeNames only;
+      out = pre_filter != nullptr && pre_filter->PreFilter(cycle, only).code == Code::kSkip;
+    });
+    if (!skipped) dynamic_cast<FilterPlugin&>(*plugin_).Filter(cycle, nodes);
+  }
+
+ private:
+  std::unique_ptr<Plugin> plugin_;
+  std::unique_ptr<Plugin> (*copy_)(const Plugin&);
+  CycleState<bool> skipped_;
+};
+
+// Checks resources, the node's name, host ports and the node selector, as one filter.
+class GeneralPredicates : public Plugin, public FilterPlugin {
+ public:
+  explicit GeneralPredicates(const PluginContext& context) {
+    Registry registry;
+    AddNodeResourcesFit(registry);
+    AddNodeName(registry);
+    AddNodePorts(registry);
+    AddNodeAffinity(registry);
+    for (const char* name : {"NodeResourcesFit", "NodeName", "NodePorts", "NodeAffinity"}) {
+      parts_.emplace_back(registry.entries().at(name), context);
+    }
+  }
+
+  void Filter(const Cycle& cycle, NodeFilter& nodes) override {
+    for (Part& part : parts_) part.Filter(cycle, nodes);
+  }
+
+ private:
+  std::vector<Part> parts_;
+};
+
+}  // namespace
+
+void AddGeneralPredicates(Registry& registry) { registry.Add<GeneralPredicates>("GeneralPredicates"); }
+
+}  // namespace schedlab::plugins

@@ -1,0 +1,229 @@
+#include "plugins/legacy/legacy.h"
+
+#include <fmt/format.h>
+
+#include "config/legacy.h"
+#include "testing/scenario.h"
+
+namespace schedlab::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::ElementsAreArray;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+// What becomes of the pod named p under a profile that filters and scores with this one plugin.
+PodResult Under(std::string_view plugin, std::string_view args, const std::string& objects) {
+  const std::string profile = Config(fmt::format(
+      "profiles: [{{plugins: {{multiPoint: {{disabled: [{{name: '*'}}], enabled: [{{name: PrioritySort}}, "
+      "{{name: DefaultPreemption}}, {{name: DefaultBinder}}, {{name: {0}}}]}}}}, "
+      "pluginConfig: [{{name: {0}, args: {{{1}}}}}]}}]",
+      plugin, args));
+  return PodOf(Schedule(profile + objects, {.legacy = true}), "p");
+}
+
+std::string WebService() {
+  return Doc("v1", "Service", "metadata: {name: web}, spec: {selector: {app: web}, ports: [{port: 80}]}");
+}
+
+std::string Web(const std::string& name, const std::string& on = "") {
+  return Pod(name, {.labels = "app: web", .on = on});
+}
+
+TEST(LegacyPlugins, AreThoseThatTheConfigurationKnows) {
+  framework::Registry registry;
+  plugins::AddLegacyPlugins(registry);
+  std::vector<std::string_view> names;
+  for (const auto& [name, entry] : registry.entries()) names.push_back(name);
+  EXPECT_THAT(names, ElementsAreArray(config::kLegacyPlugins));
+}
+
+TEST(LegacyPlugins, AreRefusedWithoutTheSwitch) {
+  for (const std::string_view name : config::kLegacyPlugins) {
+    for (const char* point : {"multiPoint", "filter"}) {
+      const Result result = Attempt(
+          Config(fmt::format("profiles: [{{plugins: {{{}: {{enabled: [{{name: {}}}]}}}}}}]", point, name)));
+      EXPECT_THAT(DiagnosticsOf(result),
+                  ElementsAre(testing::AllOf(HasSubstr(" error "), HasSubstr("--legacy"))));
+    }
+  }
+}
+
+TEST(NodeLabel, FiltersAndScoresByPresence) {
+  const PodResult pod = Under("NodeLabel",
+                              "presentLabels: [ok], absentLabels: [bad], presentLabelsPreference: [ssd, "
+                              "gpu], absentLabelsPreference: [old]",
+                              Node("a", "ok: '', ssd: x") + Node("b", "ok: x, old: x") +
+                                  Node("c", "ok: x, bad: x") + Node("d") + Pod("p"));
+  EXPECT_EQ(ScoresOf(pod, "NodeLabel"), (Scores{{"a", 66}, {"b", 0}}));
+  EXPECT_EQ(NodeOf(pod, "d").reasons.at(0).message, "node(s) didn't have the requested labels");
+}
+
+TEST(ServiceAffinity, FollowsAPeerOrTheNodeSelector) {
+  const auto feasible = [](const std::string& objects) {
+    return Feasible(Under("ServiceAffinity", "affinityLabels: [rack]",
+                          Node("a", "rack: r1") + Node("b", "rack: r2") + Node("c", "rack: r2") + objects));
+  };
+  EXPECT_THAT(feasible(WebService() + Web("old", "c") + Web("p")), ElementsAre("b", "c"));
+  EXPECT_THAT(feasible(WebService() + Web("p")), ElementsAre("a", "b", "c"));
+  EXPECT_THAT(feasible(Web("old", "c") + Web("p")), ElementsAre("a", "b", "c"));
+  EXPECT_THAT(
+      feasible(WebService() + Pod("old", {.labels = "app: web", .on = "c", .metadata = "namespace: other"}) +
+               Web("p")),
+      ElementsAre("a", "b", "c"));
+  EXPECT_THAT(feasible(WebService() + Web("old", "c") +
+                       Pod("p", {.labels = "app: web", .spec = "nodeSelector: {rack: r1}"})),
+              ElementsAre("a"));
+}
+
+TEST(ServiceAffinity, HoldsDuringPreemption) {
+  const std::string profile = Config(
+      "profiles: [{plugins: {multiPoint: {enabled: [{name: ServiceAffinity}]}}, "
+      "pluginConfig: [{name: ServiceAffinity, args: {affinityLabels: [rack]}}]}]");
+  // A peer on a ties the pod to r1, where it does not fit. One on b can be preempted.
+  const std::string nodes = Node("a", "rack: r1", "cpu: 1, pods: 9") + Node("b", "rack: r2");
+  const std::string pod =
+      Pod("p", {.labels = "app: web", .requests = "cpu: 2", .spec = "priorityClassName: high"});
+  const std::string common = profile + PriorityClass("high", 9) + WebService() + nodes + pod;
+  EXPECT_THAT(PodOf(Schedule(common + Web("far", "a"), {.legacy = true}), "p").message,
+              HasSubstr("1 node(s) didn't match service affinity"));
+  EXPECT_EQ(PodOf(Schedule(common + Pod("near", {.labels = "app: web", .requests = "cpu: 3", .on = "b"}),
+                           {.legacy = true}),
+                  "p")
+                .node,
+            "b");
+}
+
+TEST(ServiceAffinity, SpreadsOverALabel) {
+  const PodResult pod =
+      Under("ServiceAffinity", "antiAffinityLabelsPreference: [rack]",
+            Node("a", "rack: r1") + Node("b", "rack: r1") + Node("c", "rack: r2") + Node("d") + WebService() +
+                Web("x", "a") + Web("y", "a") + Web("z", "c") + Web("w", "d") + Web("p"));
+  EXPECT_EQ(ScoresOf(pod, "ServiceAffinity"), (Scores{{"a", 50}, {"b", 50}, {"c", 75}, {"d", 0}}));
+}
+
+TEST(SelectorSpread, WeighsZonesTwiceAsMuchAsNodes) {
+  const std::string cluster = Node("a", "topology.kubernetes.io/zone: z1") +
+                              Node("b", "topology.kubernetes.io/zone: z1") +
+                              Node("c", "topology.kubernetes.io/zone: z2") + Node("d") + WebService() +
+                              Web("x", "a") + Web("y", "a") + Web("z", "d");
+  EXPECT_EQ(ScoresOf(Under("SelectorSpread", "", cluster + Web("p")), "SelectorSpread"),
+            (Scores{{"a", 0}, {"b", 33}, {"c", 100}, {"d", 50}}));
+  const std::string constrained = Pod(
+      "p",
+      {.labels = "app: web",
+       .spec =
+           "topologySpreadConstraints: [{maxSkew: 1, topologyKey: k, whenUnsatisfiable: ScheduleAnyway}]"});
+  EXPECT_EQ(ScoresOf(Under("SelectorSpread", "", cluster + constrained), "SelectorSpread"),
+            (Scores{{"a", 0}, {"b", 0}, {"c", 0}, {"d", 0}}));
+}
+
+TEST(ResourceScorers, AreFitsStrategies) {
+  const std::string objects = Node("a") + Node("b", "", "cpu: 2, memory: 4Gi, pods: 9") +
+                              Pod("p", {.requests = "cpu: 1, memory: 2Gi"});
+  const auto scores = [&](const char* plugin, const char* args) {
+    return ScoresOf(Under(plugin, args, objects), plugin);
+  };
+  EXPECT_EQ(scores("NodeResourcesLeastAllocated", ""), (Scores{{"a", 75}, {"b", 50}}));
+  EXPECT_EQ(scores("NodeResourcesMostAllocated", ""), (Scores{{"a", 25}, {"b", 50}}));
+  EXPECT_EQ(
+      scores("RequestedToCapacityRatio", "shape: [{utilization: 0, score: 0}, {utilization: 50, score: 10}]"),
+      (Scores{{"a", 50}, {"b", 100}}));
+}
+
+TEST(NodePreferAvoidPods, ShunsTheNamedController) {
+  const std::string shy =
+      Doc("v1", "Node", R"(metadata: {name: a, annotations: {scheduler.alpha.kubernetes.io/preferAvoidPods:
+    '{"preferAvoidPods": [{"podSignature": {"podController": {"kind": "ReplicaSet", "uid": "u"}}}]}'}})");
+  const auto scores = [&](const std::string& uid) {
+    const std::string owner =
+        "ownerReferences: [{apiVersion: apps/v1, kind: ReplicaSet, name: r, controller: true, uid: " + uid +
+        "}]";
+    return ScoresOf(Under("NodePreferAvoidPods", "", shy + Node("b") + Pod("p", {.metadata = owner})),
+                    "NodePreferAvoidPods");
+  };
+  EXPECT_EQ(scores("u"), (Scores{{"a", 0}, {"b", 100}}));
+  EXPECT_EQ(scores("v"), (Scores{{"a", 100}, {"b", 100}}));
+}
+
+TEST(NodePressure, MemoryPressureSparesAllButBestEffort) {
+  const auto node = [](const std::string& condition) {
+    return Doc("v1", "Node",
+               "metadata: {name: a}, status: {conditions: [{type: " + condition + ", status: 'True'}]}");
+  };
+  const std::string burstable = Pod("p", {.requests = "cpu: 1"});
+  EXPECT_THAT(Under("CheckNodeMemoryPressure", "", node("MemoryPressure") + Pod("p")).message,
+              HasSubstr("1 node(s) had memory pressure"));
+  EXPECT_EQ(Under("CheckNodeMemoryPressure", "", node("MemoryPressure") + burstable).node, "a");
+  EXPECT_EQ(Under("CheckNodeMemoryPressure", "", node("DiskPressure") + Pod("p")).node, "a");
+  EXPECT_THAT(Under("CheckNodeDiskPressure", "", node("DiskPressure") + burstable).message,
+              HasSubstr("1 node(s) had disk pressure"));
+}
+
+TEST(GeneralPredicates, ChecksResourcesAndTheSelector) {
+  const PodResult pod =
+      Under("GeneralPredicates", "",
+            Node("a", "k: v", "cpu: 1, memory: 1Gi, pods: 9") + Node("b") +
+                Pod("p", {.requests = "cpu: 2, memory: 2Gi", .spec = "nodeSelector: {k: v}"}));
+  EXPECT_THAT(
+      pod.message,
+      HasSubstr(
+          "1 Insufficient cpu, 1 Insufficient memory, 1 node(s) didn't match Pod's node affinity/selector."));
+}
+
+// A name that starts with "claim" is a claim's.
+std::string WithDisks(const std::string& name, const std::vector<std::string>& disks,
+                      const std::string& on = "") {
+  std::string volumes;
+  for (const std::string& disk : disks) {
+    const char* source =
+        disk.starts_with("claim") ? "persistentVolumeClaim: {claimName" : "awsElasticBlockStore: {volumeID";
+    volumes += fmt::format("{{name: {0}, {1}: {0}}}}}, ", disk, source);
+  }
+  return Pod(name, {.spec = "volumes: [" + volumes + "]", .on = on});
+}
+
+TEST(VolumeCounts, CountEachDiskOnce) {
+  const auto fits = [](const std::vector<std::string>& held, const std::vector<std::string>& wanted,
+                       const std::string& more = "") {
+    return !Feasible(Under("EBSLimits", "",
+                           Node("a", "", "pods: 9, attachable-volumes-aws-ebs: 2") +
+                               WithDisks("old", held, "a") + WithDisks("p", wanted) + more))
+                .empty();
+  };
+  const auto claim = [](const std::string& spec) {
+    return Doc("v1", "PersistentVolumeClaim", "metadata: {name: claim, uid: u}, spec: {" + spec + "}");
+  };
+  const auto storage_class = [](const std::string& provisioner) {
+    return Doc("storage.k8s.io/v1", "StorageClass",
+               "metadata: {name: s}, provisioner: kubernetes.io/" + provisioner);
+  };
+  EXPECT_TRUE(fits({"d1", "d2"}, {"d2"}));
+  EXPECT_FALSE(fits({"d1", "d2"}, {"d3"}));
+  EXPECT_TRUE(fits({"d1", "d2", "d3"}, {}));
+  EXPECT_FALSE(fits({"d1", "claim"}, {"d2"}));
+  EXPECT_FALSE(fits({"d1", "claim"}, {"d2"}, claim("volumeName: lost")));
+  EXPECT_TRUE(fits({"d1", "claim"}, {"d2"},
+                   claim("volumeName: v") +
+                       Doc("v1", "PersistentVolume",
+                           "metadata: {name: v, uid: w}, spec: {awsElasticBlockStore: {volumeID: d2}}")));
+  EXPECT_FALSE(fits({"d1", "d2"}, {"claim"}, claim("storageClassName: s") + storage_class("aws-ebs")));
+  EXPECT_TRUE(fits({"d1", "d2"}, {"claim"}, claim("storageClassName: s") + storage_class("gce-pd")));
+  EXPECT_TRUE(fits({"d1", "d2"}, {"d3"},
+                   Doc("storage.k8s.io/v1", "CSINode",
+                       "metadata: {name: a, annotations: {storage.alpha.kubernetes.io/migrated-plugins: "
+                       "kubernetes.io/aws-ebs}}")));
+}
+
+TEST(VolumeCounts, TheDefaultLimitFollowsTheInstanceType) {
+  std::vector<std::string> disks(26);
+  for (size_t i = 0; i < disks.size(); ++i) disks[i] = fmt::format("d{}", i);
+  const std::string objects = Node("a", "node.kubernetes.io/instance-type: m5.large") +
+                              Node("b", "node.kubernetes.io/instance-type: m4.large") + WithDisks("p", disks);
+  EXPECT_THAT(Feasible(Under("EBSLimits", "", objects)), ElementsAre("b"));
+  EXPECT_THAT(NodeOf(Under("GCEPDLimits", "", objects), "a").reasons, IsEmpty());
+}
+
+}  // namespace
+}  // namespace schedlab::test

@@ -1,0 +1,143 @@
+#include "simulation/choose_configuration.h"
+
+#include <fmt/format.h>
+
+#include <map>
+#include <memory>
+#include <utility>
+
+#include "api/config_map.h"
+#include "api/names.h"
+
+namespace schedlab::simulation {
+namespace {
+
+using document::Value;
+
+constexpr const char* kCode = "config-map";
+
+struct ConfigMap {
+  Value value;
+  const api::Manifest* manifest;
+};
+
+using ConfigMaps = std::map<std::string, ConfigMap>;  // By namespace/name.
+
+ConfigMaps ListConfigMaps(const Manifests& manifests, std::string_view default_namespace) {
+  ConfigMaps all;
+  for (const auto& manifest : manifests) {
+    for (const Value value : manifest->config_maps) {
+      const std::string_view home = value["metadata"]["namespace"].text();
+      all[fmt::format("{}/{}", home.empty() ? default_namespace : home, value["metadata"]["name"].text())] = {
+          value, manifest.get()};
+    }
+  }
+  return all;
+}
+
+// A bare name is looked for in the default namespace, and then in all. Null, with an error, if that fails.
+const ConfigMap* Find(const ConfigMaps& all, const ConfigMapReference& wanted,
+                      std::string_view default_namespace, Diagnostics& diagnostics) {
+  for (const std::string& key : {wanted.text, fmt::format("{}/{}", default_namespace, wanted.text)}) {
+    if (all.contains(key)) return &all.at(key);
+  }
+  std::vector<std::string> named;
+  std::vector<std::string> usable;
+  for (const auto& [key, config_map] : all) {
+    if (key.ends_with("/" + wanted.text)) named.push_back(key);
+    if (!api::SchedulerEntries(config_map.value).empty()) usable.push_back(key);
+  }
+  if (named.size() == 1) return &all.at(named[0]);
+  std::string message = named.empty() ? "the input has no ConfigMap " + api::Quote(wanted.text)
+                                      : fmt::format("several ConfigMaps are named {}; point at one of {}",
+                                                    api::Quote(wanted.text), api::Join(named, ", "));
+  if (named.empty() && !usable.empty())
+    message += "; a scheduler configuration is in " + api::Join(usable, ", ");
+  diagnostics.push_back({.code = kCode, .message = std::move(message), .position = wanted.position});
+  return nullptr;
+}
+
+// Appends the configurations in the ConfigMap. False, with an error, if it has none, or one is unreadable.
+bool Unwrap(const ConfigMap& config_map, Input& input, std::vector<Value>& out) {
+  const size_t before = out.size();
+  bool readable = true;
+  for (const Value entry : api::SchedulerEntries(config_map.value)) {
+    const auto& inner = input.embedded.emplace_back(
+        std::make_shared<const api::Manifest>(api::ReadEntry(*config_map.manifest, config_map.value, entry)));
+    input.diagnostics.insert(input.diagnostics.end(), inner->diagnostics.begin(), inner->diagnostics.end());
+    readable &= !HasErrors(inner->diagnostics);
+    out.insert(out.end(), inner->scheduler_configurations.begin(), inner->scheduler_configurations.end());
+  }
+  if (readable && out.size() == before) {
+    input.diagnostics.push_back(
+        {.code = kCode,
+         .message = fmt::format("ConfigMap {} has no KubeSchedulerConfiguration or Policy under `data`",
+                                api::Quote(config_map.value["metadata"]["name"].text())),
+         .position = document::Nearest(config_map.value, "data").position()});
+  }
+  if (--input.skipped["ConfigMap"] == 0) input.skipped.erase("ConfigMap");
+  return readable && out.size() > before;
+}
+
+void WarnOfUnused(const ConfigMaps& all, Diagnostics& diagnostics) {
+  for (const auto& [key, config_map] : all) {
+    for (const Value entry : api::SchedulerEntries(config_map.value)) {
+      diagnostics.push_back(
+          {.severity = Severity::kWarning,
+           .code = kCode,
+           .message = fmt::format("the scheduler configuration in {0} is not used; to use it, pass "
+                                  "--config-map {1} or set `configMap: {1}` in the Scenario",
+                                  api::Quote(entry.key()), key),
+           .position = entry.position()});
+    }
+  }
+}
+
+}  // namespace
+
+Value Last(const std::vector<Value>& documents, Diagnostics& diagnostics) {
+  for (size_t i = 1; i < documents.size(); ++i) {
+    const Value earlier = documents[i - 1];
+    const Position later = documents[i].position();
+    diagnostics.push_back({.severity = Severity::kWarning,
+                           .code = "replaced",
+                           .message = fmt::format("this {} is replaced by the one at {}:{}",
+                                                  earlier["kind"].text(), later.file, later.line),
+                           .position = earlier.position()});
+  }
+  return documents.empty() ? Value() : documents.back();
+}
+
+void ChooseConfiguration(const ConfigMapReference& wanted, std::string_view default_namespace, Input& input) {
+  Diagnostics& diagnostics = input.diagnostics;
+  std::vector<Value> candidates;
+  for (const auto& manifest : input.manifests) {
+    candidates.insert(candidates.end(), manifest->scheduler_configurations.begin(),
+                      manifest->scheduler_configurations.end());
+  }
+  const ConfigMaps config_maps = ListConfigMaps(input.manifests, default_namespace);
+  if (wanted.text.empty()) {
+    WarnOfUnused(config_maps, diagnostics);
+  } else {
+    const ConfigMap* found = Find(config_maps, wanted, default_namespace, diagnostics);
+    if (found == nullptr || !Unwrap(*found, input, candidates)) return;
+  }
+
+  const Value written = Last(candidates, diagnostics);
+  if (!written.exists()) {
+    input.configuration = config::DefaultConfiguration(*input.release);
+  } else if (config::IsPolicy(written)) {
+    input.legacy = true;
+    input.configuration = config::ReadPolicy(written, diagnostics);
+    diagnostics.push_back({.severity = Severity::kNote,
+                           .code = "legacy",
+                           .message =
+                               "kube-scheduler has read no Policy since 1.23, so this one is translated to "
+                               "a profile; `schedlab config` prints it",
+                           .position = written["kind"].position()});
+  } else {
+    input.configuration = config::ReadConfiguration(written, *input.release, diagnostics, input.legacy);
+  }
+}
+
+}  // namespace schedlab::simulation
