@@ -133,6 +133,14 @@ class Translator {
       if (priority != nullptr && priority->has_pre_score) Enable(profile_, kPreScore, {plugin.name});
       Enable(profile_, kScore, plugin);
     }
+    if (const auto ratio = scorers_.find("RequestedToCapacityRatio"); ratio != scorers_.end()) {
+      const Value arguments = ratio->second.origin["argument"]["requestedToCapacityRatioArguments"];
+      if (arguments.exists() && arguments["resources"].size() == 0) {
+        diagnostics_.push_back(Remark(profile_, arguments, Severity::kWarning, "legacy",
+                                      "without `resources` this weighs cpu and memory, the plugin's default; "
+                                      "kube-scheduler 1.22 scored every node 0"));
+      }
+    }
     // Spreading the pods of a Service or a workload is then SelectorSpreadPriority's job.
     if (scorers_.contains("EvenPodsSpreadPriority"))
       profile_.args.pod_topology_spread.defaulting_type = "List";

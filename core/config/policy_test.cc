@@ -102,6 +102,7 @@ priorities: [{}, {}, {{name: s, weight: 5, argument: {{serviceAntiAffinity: {{la
   EXPECT_EQ(policy.At(kFilter), "NodeUnschedulable TaintToleration NodeLabel ServiceAffinity");
   EXPECT_EQ(policy.At(kScore), "NodeLabel*6 RequestedToCapacityRatio*1 ServiceAffinity*5");
   const LegacyArgs& args = policy.profile().args.legacy;
+  EXPECT_THAT(policy.lines, ElementsAre(HasSubstr("without `resources` this weighs cpu and memory")));
   EXPECT_THAT(args.node_label.present_labels, ElementsAre("a", "b"));
   EXPECT_THAT(args.node_label.absent_labels, ElementsAre("c"));
   EXPECT_THAT(args.node_label.absent_labels_preference, ElementsAre("old"));
@@ -146,7 +147,7 @@ TEST(Policy, RefusesWhatKubeSchedulerDid) {
   };
   for (const auto& [body, message] : cases) {
     EXPECT_THAT(Old(body).lines,
-                ElementsAre(AllOf(StartsWith("3:"), HasSubstr(" error "), HasSubstr(message))))
+                testing::Contains(AllOf(StartsWith("3:"), HasSubstr(" error "), HasSubstr(message))))
         << body;
   }
 }

@@ -6,8 +6,8 @@
 #include <set>
 #include <utility>
 
-#include "config/legacy.h"
 #include "config/sections.h"
+#include "config/unknown_plugin.h"
 
 namespace schedlab::config {
 namespace {
@@ -77,27 +77,27 @@ class Resolver {
  private:
   void CheckNames() {
     for (size_t point = 0; point < kExtensionPointCount; ++point) {
-      CheckNames(profile_.points[point], InterfaceOf(point), KeyOf(static_cast<ExtensionPoint>(point)));
+      CheckNames(profile_.points[point], InterfaceOf(point));
     }
     // kube-scheduler names the first point that it expands multiPoint into.
     CheckNames(profile_.multi_point,
-               profile_.points[kPreFilter].Disables("*") ? "FilterPlugin" : "PreFilterPlugin", "filter");
+               profile_.points[kPreFilter].Disables("*") ? "FilterPlugin" : "PreFilterPlugin");
     for (const Value entry : profile_.origin["pluginConfig"]) {
       const std::string_view name = entry["name"].text();
       if (!Enables(profile_, name)) WarnIfUnknown(name, entry, "its arguments have");
     }
   }
 
-  void CheckNames(const PluginSet& set, std::string_view interface, std::string_view key) {
+  void CheckNames(const PluginSet& set, std::string_view interface) {
     for (const Plugin& plugin : set.enabled) {
       if (catalog_.contains(plugin.name)) continue;
       const std::string problem = fmt::format("{} {} does not exist", interface, Quote(plugin.name));
       if (plugin.optional) {
         Report(Severity::kWarning, kUnknownPlugin, plugin.origin,
                problem + " and is left out, though only a kube-scheduler built with it would start" +
-                   WayForward(plugin.name, key));
+                   WayForward(plugin.name, profile_, catalog_));
       } else {
-        Refuse(plugin.origin, problem + WayForward(plugin.name, key), kUnknownPlugin);
+        Refuse(plugin.origin, problem + WayForward(plugin.name, profile_, catalog_), kUnknownPlugin);
       }
     }
     for (const Plugin& plugin : set.disabled) {
@@ -105,32 +105,12 @@ class Resolver {
     }
   }
 
-  // `key` is the extension point at which the plugin is missed.
-  std::string WayForward(std::string_view name, std::string_view key) const {
-    if (IsLegacyPlugin(name)) {
-      return fmt::format("; Kubernetes has removed it, so to run it as older releases did, {}",
-                         kLegacySwitch);
-    }
-    const std::string meant = Suggest(name);
-    return fmt::format(
-        "{} stand in for an out-of-tree plugin, add {{apiVersion: schedlab/v1, kind: StandInPlugin, "
-        "metadata: {{name: {}}}, {}: []}} to the input; see docs/stand-ins.md",
-        meant.empty() ? "; to" : meant + " To", name, key);
-  }
-
   // kube-scheduler passes over these in silence, which hides a slip.
   void WarnIfUnknown(std::string_view name, Value at, std::string_view what) {
     if (catalog_.contains(name)) return;
-    Report(Severity::kWarning, kUnknownPlugin, at,
-           fmt::format("there is no plugin {}, so {} no effect{}", Quote(name), what, Suggest(name)));
-  }
-
-  std::string Suggest(std::string_view name) const {
-    std::vector<std::string_view> names;
-    names.reserve(catalog_.size());
-    for (const auto& [known, points] : catalog_) names.push_back(known);
-    const std::string_view meant = document::Closest(name, names);
-    return meant.empty() ? "" : fmt::format("; did you mean {}?", Quote(meant));
+    Report(
+        Severity::kWarning, kUnknownPlugin, at,
+        fmt::format("there is no plugin {}, so {} no effect{}", Quote(name), what, Suggest(name, catalog_)));
   }
 
   // First come the point's own plugins that multiPoint has too, then the rest of multiPoint, and then

@@ -101,9 +101,9 @@ TEST(ResolvePlugins, ANegativeWeightPassesUntilTheSumIsNegative) {
 TEST(ResolvePlugins, UnknownPlugin) {
   EXPECT_THAT(
       With("filter: {enabled: [{name: Extar}]}").lines,
-      ElementsAre(
+      ElementsAre(StartsWith(
           "3:31 error unknown-plugin: KubeSchedulerConfiguration: profiles[0].plugins.filter.enabled[0]: "
-          R"(FilterPlugin "Extar" does not exist; did you mean "Extra"?)"));
+          R"(FilterPlugin "Extar" does not exist; did you mean "Extra"?)")));
   EXPECT_THAT(
       With("multiPoint: {enabled: [{name: Coscheduling}]}").lines,
       ElementsAre(HasSubstr(
@@ -112,6 +112,9 @@ TEST(ResolvePlugins, UnknownPlugin) {
           "to the input; see docs/stand-ins.md")));
   EXPECT_THAT(With("permit: {enabled: [{name: Gang}]}").lines,
               ElementsAre(HasSubstr("metadata: {name: Gang}, permit: []}")));
+  const auto both = HasSubstr("metadata: {name: Gang}, filter: [], permit: []}");
+  EXPECT_THAT(With("permit: {enabled: [{name: Gang}]}, multiPoint: {enabled: [{name: Gang}]}").lines,
+              ElementsAre(both, both));
 }
 
 TEST(ResolvePlugins, AnUnknownNameWithoutEffectOnlyWarns) {

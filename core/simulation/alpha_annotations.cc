@@ -74,6 +74,7 @@ T Read(const api::ObjectMeta& metadata, std::string_view key, Diagnostics& diagn
       document::Parse({}, text->substr(std::min(text->size(), text->find_first_not_of(" \t\r\n"))), found);
   for (const document::Value root : tree->documents()) {
     document::Decoding decoding{.root = root, .diagnostics = found};
+    value = T{};
     Decode(Field(root, decoding), value);
   }
   for (const Diagnostic& one : found)

@@ -99,7 +99,7 @@ TEST(ServiceAffinity, SpreadsOverALabel) {
   const PodResult pod =
       Under("ServiceAffinity", "antiAffinityLabelsPreference: [rack]",
             Node("a", "rack: r1") + Node("b", "rack: r1") + Node("c", "rack: r2") + Node("d") + WebService() +
-                Web("x", "a") + Web("y", "a") + Web("z", "c") + Web("w", "d") + Web("p"));
+                Web("x", "a") + Web("v", "a") + Web("z", "c") + Web("w", "d") + Web("p"));
   EXPECT_EQ(ScoresOf(pod, "ServiceAffinity"), (Scores{{"a", 50}, {"b", 50}, {"c", 75}, {"d", 0}}));
 }
 
@@ -107,7 +107,7 @@ TEST(SelectorSpread, WeighsZonesTwiceAsMuchAsNodes) {
   const std::string cluster = Node("a", "topology.kubernetes.io/zone: z1") +
                               Node("b", "topology.kubernetes.io/zone: z1") +
                               Node("c", "topology.kubernetes.io/zone: z2") + Node("d") + WebService() +
-                              Web("x", "a") + Web("y", "a") + Web("z", "d");
+                              Web("x", "a") + Web("v", "a") + Web("z", "d");
   EXPECT_EQ(ScoresOf(Under("SelectorSpread", "", cluster + Web("p")), "SelectorSpread"),
             (Scores{{"a", 0}, {"b", 33}, {"c", 100}, {"d", 50}}));
   const std::string constrained = Pod(
