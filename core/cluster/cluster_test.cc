@@ -1,0 +1,138 @@
+#include "cluster/cluster.h"
+
+#include <algorithm>
+
+#include "admission/admit.h"
+#include "api/manifest.h"
+#include "framework/random.h"
+#include "testing/scenario.h"
+
+namespace schedlab::cluster {
+namespace {
+
+using test::Node;
+using test::Pod;
+using ::testing::ElementsAre;
+
+class ClusterTest : public ::testing::Test {
+ protected:
+  Cluster Load(const std::string& yaml) {
+    manifest_ = api::ReadManifest("test.yaml", yaml);
+    std::vector<const api::DecodedObject*> objects;
+    objects.reserve(manifest_.objects.size());
+    for (const api::DecodedObject& object : manifest_.objects) objects.push_back(&object);
+    admitted_ = admission::Admit(objects, "default", manifest_.diagnostics);
+    EXPECT_FALSE(HasErrors(manifest_.diagnostics));
+    return Cluster(admitted_.objects);
+  }
+  const std::vector<api::Ref<api::Pod>>& pods() const { return admitted_.objects.All<api::Pod>(); }
+
+ private:
+  api::Manifest manifest_;
+  admission::Admitted admitted_;
+};
+
+TEST_F(ClusterTest, NodesGoRoundTheZonesInOrderOfArrival) {
+  const std::string zone = "topology.kubernetes.io/zone: ";
+  const Cluster cluster =
+      Load(Node("b1", zone + "b") + Node("b2", zone + "b") + Node("bare") + Node("b3", zone + "b") +
+           Node("old", zone + "b, failure-domain.beta.kubernetes.io/zone: a") +
+           Node("far", zone + "b, topology.kubernetes.io/region: far"));
+  std::vector<std::string> names;
+  cluster.nodes().all().ForEach([&](NodeId node) { names.push_back(cluster.nodes().NameOf(node)); });
+  EXPECT_THAT(names, ElementsAre("b1", "bare", "old", "far", "b2", "b3"));
+}
+
+TEST_F(ClusterTest, AForkGoesItsOwnWay) {
+  Cluster original = Load(Node("a") + Pod("web", {.labels = "app: web", .requests = "cpu: 1"}));
+  const PodId web = original.AddPod(pods()[0]);
+  const GroupId group = original.groups().GroupOf({{api::LabelSelector(), {"default"}}});
+  const Partition& hosts = original.nodes().ByNode().whole();
+  const DomainCounts& counts = original.Count(group, hosts, Terminating::kCounted);
+
+  Cluster fork = original;
+  fork.Apply(Place{web, 0});
+  fork.AddPod(pods()[0], 0);
+  EXPECT_EQ(fork.Requested(kCpu)[0], 2000);
+  EXPECT_EQ(fork.Count(group, hosts, Terminating::kCounted).total(), 2);
+  EXPECT_EQ(original.Requested(kCpu)[0], 0);
+  EXPECT_EQ(counts.total(), 0);
+  EXPECT_EQ(original.Count(group, hosts, Terminating::kIgnored).total(), 0);
+}
+
+struct Question {
+  api::LabelSelector selector;
+  std::string key;
+  Terminating terminating;
+};
+
+void ExpectAgreesWithRecount(const Cluster& cluster, const Question& question) {
+  const Topology& topology = cluster.nodes().TopologyOf(question.key);
+  std::map<DomainId, int32_t> plain;
+  topology.labelled().ForEach([&](NodeId node) {
+    int32_t& count = plain[topology.DomainOf(node)];
+    for (const PodId id : cluster.PodsOn(node)) {
+      const api::ObjectMeta& pod = cluster.pods()[id].pod->metadata;
+      const bool counted = question.terminating == Terminating::kCounted || !cluster.StateOf(id).terminating;
+      if (counted && pod.namespace_name == "default" && question.selector.Matches(pod.labels)) ++count;
+    }
+  });
+  const auto least = [&] {
+    return std::ranges::min_element(plain, {}, [](auto entry) { return entry.second; })->second;
+  };
+
+  const GroupId group = cluster.groups().GroupOf({{question.selector, {"default"}}});
+  const DomainCounts& counts = cluster.Count(group, topology.whole(), question.terminating);
+  ASSERT_EQ(counts.min(), least());
+  for (auto& [domain, count] : plain) {
+    ASSERT_EQ(counts.InDomain(domain), count);
+    for (const int32_t change : {-1, 1, 3}) {
+      count += change;
+      ASSERT_EQ(counts.MinIf(domain, change), least());
+      count -= change;
+    }
+  }
+}
+
+TEST_F(ClusterTest, CountsAgreeWithAPlainRecountUnderRandomChanges) {
+  framework::Random random(7);
+  const auto any = [&](size_t limit) { return std::to_string(random.Below(limit)); };
+  std::string yaml;
+  for (int i = 0; i < 70; ++i) yaml += Node("n" + std::to_string(i), i % 9 == 0 ? "" : "zone: z" + any(3));
+  for (int i = 0; i < 150; ++i) {
+    yaml += Pod("p" + std::to_string(i), {.labels = "app: a" + any(4) + ", tier: t" + any(2),
+                                          .requests = "cpu: " + any(900) + "m",
+                                          .metadata = i % 5 == 0 ? "namespace: other" : ""});
+  }
+  Cluster cluster = Load(yaml);
+  const std::vector<Question> questions = {
+      {{{{"app", "a1"}}}, "zone", Terminating::kCounted},
+      {{{{"tier", "t0"}}, {{"app", "In", {"a0", "a2", "a2"}}}},
+       "kubernetes.io/hostname",
+       Terminating::kIgnored},
+      {{{}, {{"app", "NotIn", {"a3"}}}}, "zone", Terminating::kIgnored},
+      {{{{"app", "a1"}, {"tier", "t1"}}}, "zone", Terminating::kCounted},
+  };
+  for (size_t step = 0; step < 600; ++step) {
+    if (step < pods().size()) cluster.AddPod(pods()[step]);
+    const auto pod = static_cast<PodId>(random.Below(cluster.pods().size()));
+    if (!cluster.IsPlaced(pod)) {
+      cluster.Apply(Place{pod, static_cast<NodeId>(random.Below(70))});
+    } else {
+      cluster.Apply(random.Below(3) == 0 ? Change(Preempt{pod}) : Change(Remove{pod}));
+    }
+    // Each question is first asked of a fuller cluster than the one before it.
+    for (size_t i = 0; i < questions.size() && i * 60 <= step && step % 10 == 0; ++i) {
+      ASSERT_NO_FATAL_FAILURE(ExpectAgreesWithRecount(cluster, questions[i])) << "step " << step;
+    }
+  }
+  for (NodeId node = 0; node < 70; ++node) {
+    int64_t cpu = 0;
+    for (const PodId pod : cluster.PodsOn(node)) cpu += AmountOf(cluster.pods()[pod].requests.held, kCpu);
+    EXPECT_EQ(cluster.Requested(kCpu)[node], cpu);
+    EXPECT_EQ(cluster.Requested(kPods)[node], std::ssize(cluster.PodsOn(node)));
+  }
+}
+
+}  // namespace
+}  // namespace schedlab::cluster
