@@ -107,8 +107,8 @@ std::string Totals(const Result& result) {
   const std::string_view nothing =
       HasErrors(result.diagnostics) ? "Nothing was scheduled" : "No pod is waiting for a node";
   std::string text =
-      fmt::format("{} (Kubernetes {}, seed {}).\n", parts.empty() ? nothing : api::Join(parts, ", "),
-                  result.kubernetes, result.seed);
+      fmt::format("{} (Kubernetes {}, seed {}{}).\n", parts.empty() ? nothing : api::Join(parts, ", "),
+                  result.kubernetes, result.seed, result.legacy ? ", legacy" : "");
   parts.clear();
   for (const auto& [kind, count] : result.skipped) parts.push_back(fmt::format("{} {}", count, kind));
   return parts.empty() ? text : text + "Skipped: " + Printable(api::Join(parts, ", ")) + ".\n";

@@ -15,6 +15,7 @@ foreach(layer IN LISTS layers)
   set(above schedlab_${layer})
 endforeach()
 target_link_libraries(schedlab_document PRIVATE schedlab_rapidjson schedlab_yaml)
+target_link_libraries(schedlab_scheduler PRIVATE schedlab_rapidjson)
 target_link_libraries(schedlab_report PRIVATE schedlab_rapidjson)
 
 add_library(schedlab_core STATIC schedlab.cc)

@@ -41,7 +41,7 @@ constexpr auto kListRules = std::to_array<ListRule>({
 });
 
 std::string_view MergeKey(std::string_view parent, std::string_view list) {
-  const auto* rule = std::ranges::find_if(kListRules, [&](const ListRule& one) {
+  const auto rule = std::ranges::find_if(kListRules, [&](const ListRule& one) {
     return one.list == list && (one.parent.empty() || one.parent == parent);
   });
   return rule != kListRules.end() ? rule->merge_key : "";

@@ -17,8 +17,8 @@ inline constexpr auto kSystemPriorityClasses = std::to_array<SystemPriorityClass
     {{"system-node-critical", 2'000'001'000}, {"system-cluster-critical", 2'000'000'000}});
 
 inline const SystemPriorityClass* FindSystemPriorityClass(std::string_view name) {
-  const auto* found = std::ranges::find(kSystemPriorityClasses, name, &SystemPriorityClass::name);
-  return found != kSystemPriorityClasses.end() ? found : nullptr;
+  const auto found = std::ranges::find(kSystemPriorityClasses, name, &SystemPriorityClass::name);
+  return found != kSystemPriorityClasses.end() ? &*found : nullptr;
 }
 
 }  // namespace schedlab::admission

@@ -1,8 +1,19 @@
 #include "api/node.h"
 
+#include "api/well_known.h"
+
 namespace schedlab::api {
 
 using document::Field;
+
+Zone ZoneOf(const Node& node) {
+  // The old label wins.
+  const auto either = [&labels = node.metadata.labels](std::string_view beta, std::string_view current) {
+    const std::string* value = labels.Find(labels.Has(beta) ? beta : current);
+    return value != nullptr ? std::string_view(*value) : std::string_view();
+  };
+  return {either(kLabelBetaRegion, kLabelRegion), either(kLabelBetaZone, kLabelZone)};
+}
 
 void Decode(Field field, ContainerImage& out) {
   field.Read({{"names", out.names}, {"sizeBytes", out.size_bytes}});

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "api/condition.h"
@@ -27,6 +29,10 @@ struct Node {
   std::vector<ContainerImage> images;
   std::vector<Condition> conditions;
 };
+
+// Region and zone. Either is empty where the node has no such label.
+using Zone = std::pair<std::string_view, std::string_view>;
+Zone ZoneOf(const Node& node);
 
 void Decode(document::Field field, ContainerImage& out);
 void Decode(document::Field field, Node& out);

@@ -65,8 +65,8 @@ DecodedObject Kind::Decode(document::Value value, Diagnostics& diagnostics) cons
 }
 
 const Kind* FindKind(std::string_view name) {
-  const auto* found = std::ranges::find(kKinds, name, &Kind::name);
-  return found != kKinds.end() ? found : nullptr;
+  const auto found = std::ranges::find(kKinds, name, &Kind::name);
+  return found != kKinds.end() ? &*found : nullptr;
 }
 
 std::vector<std::string_view> KindNames() {

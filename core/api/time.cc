@@ -94,7 +94,7 @@ std::optional<Duration> Duration::Parse(std::string_view text) {
     const std::string_view fraction = TakeFraction(text);
     const std::string_view name = text.substr(0, text.find_first_of(".0123456789"));
     text.remove_prefix(name.size());
-    const auto* unit = std::ranges::find(kUnits, name, &Unit::name);
+    const auto unit = std::ranges::find(kUnits, name, &Unit::name);
     int64_t part = 0;
     const bool too_large =
         std::from_chars(whole.data(), whole.data() + whole.size(), part).ec == std::errc::result_out_of_range;

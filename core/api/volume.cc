@@ -55,7 +55,7 @@ void ReadWithSource(Field field, std::vector<document::Member> members, VolumeSo
   for (const SourceKind& kind : kSourceKinds) members.emplace_back(kind.key.data());
   field.Read(members);
   for (const document::Value member : field.value()) {
-    const auto* kind = std::ranges::find(kSourceKinds, member.key(), &SourceKind::key);
+    const auto kind = std::ranges::find(kSourceKinds, member.key(), &SourceKind::key);
     if (kind == kSourceKinds.end() || member.is_null()) continue;
     out.members.emplace_back(kind->key);
     out.type = kind->type;
@@ -63,6 +63,7 @@ void ReadWithSource(Field field, std::vector<document::Member> members, VolumeSo
     field.At(member).ReadSome({{kind->id_key, out.id},
                                {"readOnly", out.read_only},
                                {"driver", out.driver},
+                               {"kind", out.kind},
                                {"pool", out.pool},
                                {"monitors", out.monitors}});
   }

@@ -32,6 +32,7 @@ struct VolumeSource {
   std::string id;                    // claimName, volumeHandle, pdName, volumeID, diskURI, iqn or image.
   bool read_only = false;
   std::string driver;                 // csi
+  std::string kind = "Shared";        // azureDisk
   std::string pool = "rbd";           // rbd
   std::vector<std::string> monitors;  // rbd
 

@@ -2,8 +2,6 @@
 
 #include <numeric>
 
-#include "api/well_known.h"
-
 namespace schedlab::cluster {
 namespace {
 
@@ -13,23 +11,16 @@ const NodeSet& Remember(std::map<Key, NodeSet>& answers, const Key& key, Compute
   return known != answers.end() ? known->second : answers.emplace(key, compute()).first->second;
 }
 
-std::pair<std::string, std::string> RegionAndZone(const api::StringMap& labels) {
-  const auto either = [&](std::string_view beta, std::string_view current) {
-    return labels.Get(labels.Has(beta) ? beta : current);
-  };
-  return {either(api::kLabelBetaRegion, api::kLabelRegion), either(api::kLabelBetaZone, api::kLabelZone)};
-}
-
 // Indexes into `arrivals`.
 std::vector<size_t> RoundTheZones(const std::vector<api::Ref<api::Node>>& arrivals) {
   struct Zone {
     size_t rank;
     size_t nodes = 0;
   };
-  std::map<std::pair<std::string, std::string>, Zone> zones;
+  std::map<api::Zone, Zone> zones;
   std::vector<std::pair<size_t, size_t>> turns;
   for (const auto& node : arrivals) {
-    Zone& zone = zones.try_emplace(RegionAndZone(node->metadata.labels), Zone{zones.size()}).first->second;
+    Zone& zone = zones.try_emplace(ZoneOf(*node), Zone{zones.size()}).first->second;
     turns.emplace_back(zone.nodes++, zone.rank);
   }
   std::vector<size_t> order(arrivals.size());

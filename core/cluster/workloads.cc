@@ -35,4 +35,22 @@ std::vector<const api::Service*> Workloads::ServicesOf(const api::Pod& pod) cons
   return services;
 }
 
+api::LabelSelector Workloads::DefaultSelector(const api::Pod& pod) const {
+  api::LabelSelector selector;
+  for (const api::Service* service : ServicesOf(pod)) {
+    for (const auto& [key, value] : service->selector) selector.match_labels[key] = value;
+  }
+  const api::Workload* owner = ControllerOf(pod.metadata);
+  if (owner == nullptr || !owner->selector) return selector;
+  if (owner->metadata.kind == "ReplicationController") {
+    for (const auto& [key, value] : owner->selector->match_labels) selector.match_labels[key] = value;
+  } else if (owner->metadata.kind == "ReplicaSet" || owner->metadata.kind == "StatefulSet") {
+    for (const auto& [key, value] : owner->selector->match_labels)
+      selector.match_expressions.push_back({key, "In", {value}});
+    for (const api::Requirement& more : owner->selector->match_expressions)
+      selector.match_expressions.push_back(more);
+  }
+  return selector;
+}
+
 }  // namespace schedlab::cluster

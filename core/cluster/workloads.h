@@ -17,6 +17,8 @@ class Workloads {
   // The workload that the object's controller reference names, or null.
   const api::Workload* ControllerOf(const api::ObjectMeta& owned) const;
   std::vector<const api::Service*> ServicesOf(const api::Pod& pod) const;
+  // The pods that it is spread against by default: those of all its Services and of its controller.
+  api::LabelSelector DefaultSelector(const api::Pod& pod) const;
 
  private:
   using Key = std::tuple<std::string_view, std::string_view, std::string_view>;

@@ -45,7 +45,7 @@ constexpr auto kExtenderKeys = std::to_array<std::string_view>({"urlPrefix",
 
 std::string_view InV1Spelling(std::string_view key) {
   const auto lower = [](unsigned char c) { return std::tolower(c); };
-  const auto* found = std::ranges::find_if(kExtenderKeys, [&](std::string_view known) {
+  const auto found = std::ranges::find_if(kExtenderKeys, [&](std::string_view known) {
     return std::ranges::equal(key, known, {}, lower, lower);
   });
   return found != kExtenderKeys.end() ? *found : key;

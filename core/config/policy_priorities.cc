@@ -37,8 +37,8 @@ constexpr auto kPriorities = std::to_array<Priority>({
 });
 
 const Priority* FindPriority(std::string_view name) {
-  const auto* found = std::ranges::find(kPriorities, name, &Priority::name);
-  return found != kPriorities.end() ? found : nullptr;
+  const auto found = std::ranges::find(kPriorities, name, &Priority::name);
+  return found != kPriorities.end() ? &*found : nullptr;
 }
 
 void ReadLabelPreference(Field field, NodeLabelArgs& args) {

@@ -48,9 +48,9 @@ const Release& DefaultRelease() { return kReleases.back(); }
 
 const Release* FindRelease(std::string_view name) {
   if (name.starts_with('v')) name.remove_prefix(1);
-  const auto* found = std::ranges::find_if(
+  const auto found = std::ranges::find_if(
       kReleases, [&](const Release& release) { return name == release.name || IsPatchOf(name, release); });
-  return found == kReleases.end() ? nullptr : found;
+  return found == kReleases.end() ? nullptr : &*found;
 }
 
 }  // namespace schedlab::config

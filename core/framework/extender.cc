@@ -43,7 +43,7 @@ Status ProcessPreemption(Cycle& cycle, std::vector<PreemptionCandidate>& candida
   return {};
 }
 
-Status BindByExtender(Cycle& cycle, cluster::NodeId node) {
+Status BindByExtender(Cycle& cycle, std::string_view node) {
   for (const Extender& extender : cycle.handle().extenders) {
     if (extender.config.bind_verb.empty() || !extender.IsInterestedIn(cycle.spec())) continue;
     if (extender.real && !cycle.handle().real_binds_allowed) return {};

@@ -49,7 +49,8 @@ class ExtenderEndpoint {
   // Changes `candidates` only on success.
   virtual Status Preempt(const config::Extender& extender, const Cycle& cycle,
                          std::vector<PreemptionCandidate>& candidates) const = 0;
-  virtual Status Bind(const config::Extender& extender, const Cycle& cycle, cluster::NodeId node) const = 0;
+  // The node may be one that an extender made up.
+  virtual Status Bind(const config::Extender& extender, const Cycle& cycle, std::string_view node) const = 0;
 };
 
 struct Extender {
@@ -67,6 +68,6 @@ struct Extender {
 Status ProcessPreemption(Cycle& cycle, std::vector<PreemptionCandidate>& candidates);
 
 // Skip if no extender binds the pod.
-Status BindByExtender(Cycle& cycle, cluster::NodeId node);
+Status BindByExtender(Cycle& cycle, std::string_view node);
 
 }  // namespace schedlab::framework

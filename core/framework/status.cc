@@ -18,7 +18,7 @@ constexpr auto kCodeNames = std::to_array<std::string_view>(
 std::string_view ToString(Code code) { return kCodeNames[static_cast<size_t>(code)]; }
 
 std::optional<Code> ParseCode(std::string_view name) {
-  const auto* found = std::ranges::find(kCodeNames, name);
+  const auto found = std::ranges::find(kCodeNames, name);
   return found != kCodeNames.end() ? std::optional(static_cast<Code>(found - kCodeNames.begin()))
                                    : std::nullopt;
 }

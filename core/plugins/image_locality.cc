@@ -18,6 +18,7 @@ std::string WithTag(const std::string& image) {
 class ImageLocality : public Plugin, public ScorePlugin {
  public:
   Status Score(const Cycle& cycle, std::span<const NodeId> nodes, std::span<int64_t> scores) override {
+    if (cycle.scores_bare_nodes()) return {};
     const api::PodSpec& spec = cycle.spec();
     bool any_held = false;
     for (const auto* containers : {&spec.init_containers, &spec.containers}) {

@@ -59,8 +59,7 @@ void Scheduler::RunSchedulingCycle(const Queue::Entry& entry) {
     Nominate(pod, kNoNode);
     Fail(entry, Failure::kError, status.Message());
   } else if (!extenders.unknown_node().empty()) {
-    Nominate(pod, kNoNode);
-    RecordBinding(entry, extenders.unknown_node());
+    BindToUnknownNode(cycle, entry, extenders.unknown_node());
   } else if (best.empty()) {
     HandleNoFit(cycle, entry);
   } else {
@@ -139,7 +138,7 @@ bool Scheduler::FinishWaiting() {
 
 void Scheduler::RunBindingCycle(Cycle& cycle, const Queue::Entry& entry, NodeId node) {
   Status status = cycle.framework().RunPreBind(cycle, node);
-  if (status.ok()) status = BindByExtender(cycle, node);
+  if (status.ok()) status = BindByExtender(cycle, cycle.nodes().NameOf(node));
   if (status.code == Code::kSkip) status = cycle.framework().RunBind(cycle, node);
   if (!status.ok()) {
     Forget(cycle, entry, node, status);
@@ -148,6 +147,16 @@ void Scheduler::RunBindingCycle(Cycle& cycle, const Queue::Entry& entry, NodeId 
   handle_.cluster.Apply(cluster::Start{cycle.info().id, handle_.now});
   RecordBinding(entry, cycle.nodes().NameOf(node));
   cycle.framework().RunPostBind(cycle, node);
+}
+
+// The API server takes a binding to any name. The pod then holds nothing, and no kubelet sees it.
+void Scheduler::BindToUnknownNode(Cycle& cycle, const Queue::Entry& entry, const std::string& node) {
+  Nominate(cycle.info().id, kNoNode);
+  if (const Status status = BindByExtender(cycle, node); status.code == Code::kError) {
+    Fail(entry, Failure::kError, status.Message());
+  } else {
+    RecordBinding(entry, node);
+  }
 }
 
 void Scheduler::RecordBinding(const Queue::Entry& entry, const std::string& node) {

@@ -51,6 +51,7 @@ class Scheduler {
   void Evict(framework::Cycle& cycle, const framework::PostFilterResult& preemption);
   void Assume(framework::Cycle& cycle, const Queue::Entry& entry, NodeId node);
   void RunBindingCycle(framework::Cycle& cycle, const Queue::Entry& entry, NodeId node);
+  void BindToUnknownNode(framework::Cycle& cycle, const Queue::Entry& entry, const std::string& node);
   void RecordBinding(const Queue::Entry& entry, const std::string& node);
 
   void Forget(framework::Cycle& cycle, const Queue::Entry& entry, NodeId node,

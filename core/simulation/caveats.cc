@@ -38,7 +38,7 @@ void CheckTaints(const api::Node& node, Diagnostics& diagnostics) {
   for (const auto& [type, status, taint] : kConditionTaints) {
     const api::Condition* condition = api::FindCondition(node.conditions, type);
     if (condition == nullptr || condition->status != status) continue;
-    expect(taint, fmt::format("has {}={}", type, status), "; the scheduler reads only the taint",
+    expect(taint, fmt::format("has {}={}", type, status), "; the default plugins read only the taint",
            "status.conditions");
   }
 }

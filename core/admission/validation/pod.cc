@@ -134,6 +134,8 @@ void ValidateSpec(const api::Pod& pod, const Path& path, FieldErrors& errors) {
     ValidatePreemptionPolicy(*spec.preemption_policy, path.Child("preemptionPolicy"), errors);
   }
   ValidateOverhead(spec.overhead, path.Child("overhead"), errors);
+  if (!spec.os.empty() && spec.os != "linux" && spec.os != "windows")
+    errors.NotSupported(path.Child("os"), spec.os, {"linux", "windows"});
 }
 
 }  // namespace

@@ -17,9 +17,9 @@ api::Time StartOf(Cycle& cycle, PodId pod) {
   return cycle.cluster().StateOf(pod).start_time.value_or(cycle.handle().now);
 }
 
-void SortByImportance(Cycle& cycle, std::vector<PodId>& pods) {
-  std::ranges::sort(pods, {},
-                    [&](PodId pod) { return std::tuple(-PriorityOf(cycle, pod), StartOf(cycle, pod), pod); });
+// Less is more important.
+auto ByImportance(Cycle& cycle) {
+  return [&cycle](PodId pod) { return std::tuple(-PriorityOf(cycle, pod), StartOf(cycle, pod), pod); };
 }
 
 // Moves to the front the pods whose eviction, after those before them, would break a budget. Returns their
@@ -47,8 +47,9 @@ auto Harm(Cycle& cycle, const Candidate& candidate) {
   int64_t priority_sum = 0;
   // The offset makes each further victim add to the sum, even one of negative priority.
   for (const PodId victim : candidate.victims) priority_sum += PriorityOf(cycle, victim) + (int64_t{1} << 31);
-  const PodId foremost = candidate.victims.front();
-  return std::tuple(candidate.budget_violations, PriorityOf(cycle, foremost), priority_sum,
+  // The first victim is the foremost, unless an extender has changed the list.
+  const PodId foremost = std::ranges::min(candidate.victims, {}, ByImportance(cycle));
+  return std::tuple(candidate.budget_violations, PriorityOf(cycle, candidate.victims.front()), priority_sum,
                     candidate.victims.size(), -StartOf(cycle, foremost).nanoseconds);
 }
 
@@ -71,7 +72,7 @@ std::optional<Candidate> SelectVictimsOnNode(Cycle& cycle, NodeId node, Diagnosi
   for (const PodId pod : lower) trial.Remove(pod);
   if (trial.status().ok() && !cycle.framework().RunFilter(cycle, node, failures)) return std::nullopt;
 
-  SortByImportance(cycle, lower);
+  std::ranges::sort(lower, {}, ByImportance(cycle));
   const size_t violating = PutViolatingFirst(cycle.cluster(), lower);
   const size_t failures_before = failures.rejections().size();
   Candidate candidate{node};
@@ -86,7 +87,7 @@ std::optional<Candidate> SelectVictimsOnNode(Cycle& cycle, NodeId node, Diagnosi
   failures.rejections().resize(failures_before);
 
   if (trial.status().ok() && !candidate.victims.empty()) {
-    if (violating > 0) SortByImportance(cycle, candidate.victims);
+    if (violating > 0) std::ranges::sort(candidate.victims, {}, ByImportance(cycle));
     return candidate;
   }
   const std::string no_victim =

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <vector>
 
@@ -8,12 +7,7 @@
 
 namespace schedlab::plugins {
 
-// A node where the pod fits once the victims are gone.
-struct Candidate {
-  cluster::NodeId node;
-  std::vector<cluster::PodId> victims;  // Most important first; never empty.
-  int64_t budget_violations = 0;
-};
+using Candidate = framework::PreemptionCandidate;
 
 // Removes every pod of lower priority, and then spares as many as still leave room. Where that cannot
 // help, the cause goes into `failures`.

@@ -57,13 +57,7 @@ class DefaultPreemption : public Plugin, public PreEnqueuePlugin, public PostFil
       result.nominated_node = cluster::kNoNode;
       return Status::Unschedulable(failures_.Summary(cycle.nodes().size()));
     }
-    std::vector<PreemptionCandidate> reviewed;
-    for (Candidate& one : candidates)
-      reviewed.push_back({one.node, std::move(one.victims), one.budget_violations});
-    if (Status status = ProcessPreemption(cycle, reviewed); !status.ok()) return status;
-    candidates.clear();
-    for (auto& one : reviewed)
-      candidates.push_back({one.node, std::move(one.victims), one.budget_violations});
+    if (Status status = ProcessPreemption(cycle, candidates); !status.ok()) return status;
     if (candidates.empty()) return Status::Unschedulable("no candidate node for preemption");
     KeepBest(cycle, candidates);
     Candidate& chosen = candidates[cycle.handle().random.Below(candidates.size())];

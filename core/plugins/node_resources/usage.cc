@@ -16,6 +16,7 @@ void ListUsage(const framework::Cycle& cycle, const std::vector<config::Resource
     out.push_back({cluster.Allocatable(*resource),
                    stand_ins ? cluster.NonZeroRequested(*resource) : cluster.Requested(*resource), request,
                    weight});
+    if (cycle.scores_bare_nodes()) out.back().requested = {};
   }
 }
 

@@ -12,11 +12,13 @@ namespace schedlab::plugins {
 // One resource that a scorer weighs.
 struct Usage {
   std::span<const int64_t> allocatable;
-  std::span<const int64_t> requested;
-  int64_t request;  // The pod's own.
+  std::span<const int64_t> requested;  // Empty where nodes are scored as bare.
+  int64_t request;                     // The pod's own.
   int64_t weight;
 
-  int64_t WithPod(cluster::NodeId node) const { return requested[node] + request; }
+  int64_t WithPod(cluster::NodeId node) const {
+    return requested.empty() ? request : requested[node] + request;
+  }
 };
 
 enum class Requests : uint8_t { kAsWritten, kWithStandIns };

@@ -8,25 +8,6 @@ api::TopologySpreadConstraint Soft(std::string_view key, int32_t max_skew) {
   return {max_skew, std::string(key), std::string(api::kScheduleAnyway)};
 }
 
-api::LabelSelector DefaultSelector(const Cycle& cycle) {
-  const cluster::Workloads& workloads = cycle.cluster().workloads();
-  api::LabelSelector selector;
-  for (const api::Service* service : workloads.ServicesOf(cycle.pod())) {
-    for (const auto& [key, value] : service->selector) selector.match_labels[key] = value;
-  }
-  const api::Workload* owner = workloads.ControllerOf(cycle.pod().metadata);
-  if (owner == nullptr || !owner->selector) return selector;
-  if (owner->metadata.kind == "ReplicationController") {
-    for (const auto& [key, value] : owner->selector->match_labels) selector.match_labels[key] = value;
-  } else if (owner->metadata.kind == "ReplicaSet" || owner->metadata.kind == "StatefulSet") {
-    for (const auto& [key, value] : owner->selector->match_labels)
-      selector.match_expressions.push_back({key, "In", {value}});
-    for (const api::Requirement& more : owner->selector->match_expressions)
-      selector.match_expressions.push_back(more);
-  }
-  return selector;
-}
-
 // The API server merges matchLabelKeys too, but did not when older pods were stored.
 std::optional<api::LabelSelector> OwnSelector(const api::TopologySpreadConstraint& constraint,
                                               const api::StringMap& labels) {
@@ -55,7 +36,7 @@ bool PodTopologySpread::Collect(const Cycle& cycle, std::string_view when_unsati
   for (const api::TopologySpreadConstraint& written : own.empty() ? defaults_ : own) {
     if (written.when_unsatisfiable != when_unsatisfiable) continue;
     if (own.empty() && !default_group) {
-      const api::LabelSelector selector = DefaultSelector(cycle);
+      const api::LabelSelector selector = cycle.cluster().workloads().DefaultSelector(cycle.pod());
       if (selector.empty()) return false;
       default_group = groups.GroupOf({{selector, {pod.namespace_name}}});
     }

@@ -28,6 +28,8 @@ Status PodTopologySpread::PreScore(const Cycle& cycle, std::span<const NodeId> f
   for (Constraint& constraint : soft.list) {
     // By hostname a node counts its own pods, whatever its label says.
     const bool by_node = constraint.written->topology_key == api::kLabelHostname;
+    if (by_node && cycle.scores_bare_nodes())
+      constraint.counted = cycle.cluster().groups().GroupOf({cluster::PodQuery{}});
     constraint.counts = by_node ? &cycle.cluster().Count(constraint.counted, cycle.nodes().ByNode().whole(),
                                                          cluster::Terminating::kIgnored)
                                 : &Count(cycle, constraint, soft.labelled);

@@ -62,8 +62,9 @@ class StandInExtender : public ExtenderEndpoint {
     return {};
   }
 
-  Status Bind(const config::Extender&, const Cycle& cycle, NodeId node) const override {
-    return bind_.StatusFor(cycle, node);
+  Status Bind(const config::Extender&, const Cycle& cycle, std::string_view name) const override {
+    const NodeId node = cycle.nodes().Find(name);
+    return node != cluster::kNoNode ? bind_.StatusFor(cycle, node) : Status();
   }
 
  private:

@@ -28,8 +28,8 @@ constexpr auto kMigrations = std::to_array<CsiMigration>({
 
 template <typename Value, typename Member>
 const CsiMigration* Find(const Value& value, Member member) {
-  const auto* found = std::ranges::find(kMigrations, value, member);
-  return found != kMigrations.end() ? found : nullptr;
+  const auto found = std::ranges::find(kMigrations, value, member);
+  return found != kMigrations.end() ? &*found : nullptr;
 }
 
 // Returns whether any expression had the old key.
@@ -98,6 +98,8 @@ bool CsiMigration::IsListedBy(const api::CsiNode* node) const {
 Translation CsiMigration::Translate(const api::VolumeSource& source, const api::StringMap& labels) const {
   if (type == Type::kAwsElasticBlockStore) return TranslateEbs(source.id);
   if (type == Type::kGcePersistentDisk) return TranslateGce(source.id, labels);
+  if (type == Type::kAzureDisk && source.kind != "Managed")
+    return {.error = fmt::format("kind({}) is not supported in csi migration", source.kind)};
   return {source.id};
 }
 

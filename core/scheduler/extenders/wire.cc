@@ -158,7 +158,7 @@ class WireEndpoint : public framework::ExtenderEndpoint {
     return status;
   }
 
-  Status Bind(const config::Extender& extender, const Cycle& cycle, NodeId node) const override {
+  Status Bind(const config::Extender& extender, const Cycle& cycle, std::string_view node) const override {
     const api::ObjectMeta& pod = cycle.pod().metadata;
     const auto write = [&](JsonWriter& out) {
       const auto put = [&](const char* key, std::string_view text) {
@@ -168,7 +168,7 @@ class WireEndpoint : public framework::ExtenderEndpoint {
       put("PodName", pod.name);
       put("PodNamespace", pod.namespace_name);
       put("PodUID", UidOf(pod));
-      put("Node", cycle.nodes().NameOf(node));
+      put("Node", node);
     };
     return AsStatus(Send(extender, extender.bind_verb, write,
                          [](const WireValue& result) { return result["Error"].String(); }));
