@@ -1,6 +1,7 @@
 // What src/schedlab.d.ts declares. src/index.ts makes the public API of it.
 
 #include <emscripten/bind.h>
+#include <emscripten/emscripten.h>
 #include <emscripten/val.h>
 
 #include <exception>
@@ -57,6 +58,9 @@ Run Start(const Workspace& workspace, const val& given) {
     if (const val v = given["kubernetes"]; v.isString()) options.kubernetes = v.as<std::string>();
     if (const val v = given["seed"]; v.isNumber()) options.seed = v.as<uint32_t>();
     if (const val v = given["namespace"]; v.isString()) options.default_namespace = v.as<std::string>();
+    options.legacy = given["legacy"].isTrue();
+    if (given["metrics"].isTrue())
+      options.metrics_clock = [] { return static_cast<int64_t>(emscripten_get_now() * 1e6); };
     return Run(workspace, options);
   });
 }
@@ -76,6 +80,14 @@ val ExplainJson(const Run& run, const std::string& namespace_name, const std::st
   });
 }
 
+val ConfigurationJson(const Run& run) {
+  return Guarded([&] { return Decode(run.EffectiveConfiguration()); });
+}
+
+val Metrics(const Run& run) {
+  return Guarded([&] { return Decode(run.Metrics()); });
+}
+
 EMSCRIPTEN_BINDINGS(schedlab) {
   emscripten::value_object<Progress>("Progress")
       .field("attempted", &Progress::attempted)
@@ -84,7 +96,9 @@ EMSCRIPTEN_BINDINGS(schedlab) {
   emscripten::class_<Run>("Run")
       .function("advance", &Advance)
       .function("resultJson", &ResultJson)
-      .function("explainJson", &ExplainJson);
+      .function("explainJson", &ExplainJson)
+      .function("configurationJson", &ConfigurationJson)
+      .function("metrics", &Metrics);
   emscripten::class_<Workspace>("Workspace")
       .constructor()
       .function("setFiles", &SetFiles)

@@ -18,11 +18,13 @@ export async function createWorkspace(): Promise<Workspace> {
         files.map(({ name, text }) => ({ name: checkString("name", name), bytes: toBytes(text) })),
       );
     },
-    start({ kubernetes = "", namespace = "default", seed } = {}) {
+    start({ kubernetes = "", namespace = "default", seed, legacy = false, metrics = false } = {}) {
       return wrapRun(
         native.start({
           kubernetes: checkString("kubernetes", kubernetes),
           namespace: checkString("namespace", namespace),
+          legacy: checkBoolean("legacy", legacy),
+          metrics: checkBoolean("metrics", metrics),
           ...(seed !== undefined && { seed: checkUint32("seed", seed) }),
         }),
       );
@@ -52,6 +54,11 @@ function wrapRun(native: NativeRun): Run {
       const json = live().explainJson(checkString("namespace", namespace), checkString("name", name));
       return json === undefined ? undefined : JSON.parse(json);
     },
+    configuration() {
+      const json = live().configurationJson();
+      return json === "" ? undefined : JSON.parse(json);
+    },
+    metrics: () => live().metrics(),
     dispose() {
       if (!native.isDeleted()) native.delete();
     },
@@ -78,6 +85,11 @@ function toBytes(text: string | Uint8Array): Uint8Array {
 
 function checkString(what: string, value: string): string {
   if (typeof value !== "string") throw new TypeError(`${what} must be a string`);
+  return value;
+}
+
+function checkBoolean(what: string, value: boolean): boolean {
+  if (typeof value !== "boolean") throw new TypeError(`${what} must be a boolean`);
   return value;
 }
 

@@ -6,6 +6,8 @@ export interface NativeRun {
   advance(attempts: number): Progress;
   resultJson(explain: boolean): string;
   explainJson(namespace: string, name: string): string | undefined;
+  configurationJson(): string;
+  metrics(): string;
   delete(): void;
   isDeleted(): boolean;
 }

@@ -11,6 +11,10 @@ export interface RunOptions {
   seed?: number;
   /** For objects that name none. If absent, "default". */
   namespace?: string;
+  /** Makes removed plugins and old configurations available. A Scenario or a Policy can do so too. */
+  legacy?: boolean;
+  /** Turns on `Run.metrics`. */
+  metrics?: boolean;
 }
 
 export interface Progress {
@@ -52,6 +56,10 @@ export interface Run {
   json(options?: ResultOptions): string;
   /** One pod of the result, with its `nodes`. Undefined if the result has no such pod. */
   explain(namespace: string, name: string): PodResult | undefined;
+  /** The KubeSchedulerConfiguration in force, as `schedlab config` prints it. Undefined if it was refused. */
+  configuration(): Record<string, unknown> | undefined;
+  /** In Prometheus' text format. Empty unless the run was started with `metrics`. */
+  metrics(): string;
   /** Frees the run's memory, which garbage collection does not. */
   dispose(): void;
 }
@@ -61,6 +69,8 @@ export interface Result {
   kind: "Result";
   kubernetes: string;
   seed: number;
+  /** Present when a Policy or the legacy switch is in force. */
+  legacy?: true;
   diagnostics: Diagnostic[];
   pods: PodResult[];
   /** How many objects of each kind were passed over because they do not affect scheduling. */
@@ -82,7 +92,15 @@ export interface Diagnostic {
 }
 
 export type PodStatus =
-  "Scheduled" | "Unschedulable" | "Gated" | "Rejected" | "Ignored" | "Error" | "Preempted";
+  | "Scheduled"
+  | "Unschedulable"
+  | "Gated"
+  | "Rejected"
+  | "Ignored"
+  | "Error"
+  | "Preempted"
+  | "Evicted"
+  | "Deleted";
 
 export interface PodResult {
   namespace: string;
@@ -93,12 +111,24 @@ export interface PodResult {
   message?: string;
   /** Each is "namespace/name". */
   victims?: string[];
-  /** "namespace/name". */
+  /** Of a pod that is Preempted (by the scheduler) or Evicted (by the kubelet): "namespace/name". */
   preemptedBy?: string;
   /** Equally good nodes, among which the seed chose. At most ten are named, unless the pod is explained. */
   tie?: { count: number; nodes: string[] };
+  /** What its node said to it. A refusal does not change `status`. */
+  kubelet?: KubeletVerdict;
   /** Every node at the pod's last attempt, if the pod is explained and had one. */
   nodes?: NodeExplanation[];
+}
+
+export interface KubeletVerdict {
+  admitted: boolean;
+  /** Of a refusal, such as "OutOfcpu". */
+  reason?: string;
+  message?: string;
+  /** The pods that it evicted for this one, and those that it failed to kill: "namespace/name". */
+  victims?: string[];
+  failedKills?: string[];
 }
 
 export type Verdict = "Feasible" | "Filtered" | "NotExamined";

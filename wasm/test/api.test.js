@@ -106,3 +106,14 @@ test("a disposed run says so", async () => {
   run.dispose();
   assert.throws(() => run.result(), /disposed/);
 });
+
+test("metrics, the legacy switch and the effective configuration", async () => {
+  const plain = await finished(nodes(1, 1) + pods(2));
+  assert.equal(plain.metrics(), "");
+  assert.equal(plain.result().legacy, undefined);
+  assert.equal(plain.configuration().profiles[0].schedulerName, "default-scheduler");
+
+  const run = await finished(nodes(1, 1) + pods(2), { metrics: true, legacy: true });
+  assert.match(run.metrics(), /^scheduler_schedule_attempts_total\{.*result="scheduled"\} 2$/m);
+  assert.equal(run.result().legacy, true);
+});

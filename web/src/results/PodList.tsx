@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { PodResult } from "schedlab";
+import type { KubeletVerdict, PodResult } from "schedlab";
 import { Badge } from "../components/Badge";
 import { Capped } from "../components/Capped";
 import { countOf, formatNumber } from "../format";
@@ -56,15 +56,32 @@ function Pod({ pod, chosen }: { pod: PodResult; chosen: boolean }) {
         </span>
         {pod.node && <span class="node">{pod.node}</span>}
         <Badge tone={STATUS_TONES[pod.status]}>{pod.status}</Badge>
+        {pod.kubelet?.admitted === false && <Badge tone="error">{pod.kubelet.reason}</Badge>}
       </button>
       <div class="pod-facts">
         {pod.message && <p class="message">{pod.message}</p>}
         {pod.victims && <p>Preempted {pod.victims.join(", ")}</p>}
-        {pod.preemptedBy && <p>Made room for {pod.preemptedBy}</p>}
+        {pod.preemptedBy && (
+          <p>
+            The {pod.status === "Evicted" ? "kubelet" : "scheduler"} removed it to make room for{" "}
+            {pod.preemptedBy}
+          </p>
+        )}
+        {pod.kubelet && <Kubelet {...pod.kubelet} />}
         {pod.tie && <Tie {...pod.tie} />}
       </div>
       {chosen && <NodeList pod={pod} />}
     </li>
+  );
+}
+
+function Kubelet({ message, victims, failedKills }: KubeletVerdict) {
+  return (
+    <>
+      {message && <p class="message">The kubelet refused it. {message}</p>}
+      {victims && <p>The kubelet evicted {victims.join(", ")}</p>}
+      {failedKills && <p>The kubelet failed to kill {failedKills.join(", ")}</p>}
+    </>
   );
 }
 

@@ -6,6 +6,7 @@ import { STATUS_TONES } from "./status";
 export function Summary({ result }: { result: Result }) {
   const { pods, diagnostics } = result;
   const byStatus = Object.groupBy(pods, (pod): string => pod.status);
+  const refused = pods.filter(({ kubelet }) => kubelet?.admitted === false).length;
   const errors = diagnostics.filter(({ severity }) => severity === "error").length;
   return (
     <div class="summary">
@@ -32,8 +33,10 @@ export function Summary({ result }: { result: Result }) {
             )
           );
         })}
+        {refused > 0 && <Badge tone="error">{formatNumber(refused)} refused by the kubelet</Badge>}
         <span class="release">
           Kubernetes {result.kubernetes} · seed {result.seed}
+          {result.legacy && " · legacy"}
         </span>
       </p>
       {pods.length === 0 && errors === 0 && (

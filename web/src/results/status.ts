@@ -8,6 +8,8 @@ export const STATUS_TONES: Record<PodStatus, Tone> = {
   Gated: "neutral",
   Ignored: "neutral",
   Preempted: "neutral",
+  Evicted: "neutral",
+  Deleted: "neutral",
   Rejected: "error",
   Error: "error",
 };
