@@ -13,6 +13,7 @@ dependencies:
   - fmt=12.2.0
   - gtest=1.18.0
   - jq=1.8.1
+  - libcurl=8.23.0
   - libgcc=16.2.0
   - libgcc-devel_linux-64=16.2.0
   - libstdcxx=16.2.0

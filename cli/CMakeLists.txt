@@ -7,3 +7,7 @@ add_executable(schedlab ${sources})
 target_include_directories(schedlab PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(schedlab PRIVATE SCHEDLAB_VERSION="${PROJECT_VERSION}")
 target_link_libraries(schedlab PRIVATE schedlab::schedlab schedlab_yaml CLI11::CLI11 CURL::libcurl)
+
+if(SCHEDLAB_TESTS)
+  add_command_test(command_test)
+endif()

@@ -1,0 +1,5 @@
+channels:
+  - conda-forge
+dependencies:
+  - mypy=2.3.0
+  - ruff=0.16.9

@@ -1,0 +1,6 @@
+add_command_test(extender_transport_test)
+add_command_test(extender_live_test)
+
+find_package(benchmark REQUIRED)
+add_executable(schedlab_benchmark run_benchmark.cc)
+target_link_libraries(schedlab_benchmark PRIVATE schedlab::schedlab benchmark::benchmark_main)
