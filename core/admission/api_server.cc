@@ -5,6 +5,7 @@
 #include "admission/carry_over.h"
 #include "admission/merge.h"
 #include "admission/system_priority_classes.h"
+#include "api/stable_hash.h"
 #include "api/well_known.h"
 #include "document/parse.h"
 
@@ -20,13 +21,6 @@ std::string KeyOf(std::string_view kind, std::string_view namespace_name, std::s
   key.reserve(kind.size() + namespace_name.size() + name.size() + 2);
   key.append(kind).append(1, '\0').append(namespace_name).append(1, '\0').append(name);
   return key;
-}
-
-// FNV-1a, which is the same on every platform.
-uint64_t StableHash(std::string_view text) {
-  uint64_t hash = 0xcbf29ce484222325;
-  for (const char c : text) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001b3;
-  return hash;
 }
 
 // Copies it only if it lacks its namespace or, being a namespace, its label.
@@ -185,7 +179,7 @@ std::string ApiServer::GenerateName(const api::ObjectMeta& metadata) {
   const std::string prefix = metadata.generate_name.substr(0, 63 - kSuffix);
   const std::string key = KeyOf(metadata.kind, metadata.namespace_name, prefix);
   while (true) {
-    uint64_t bits = StableHash(std::to_string(generated_[key]++) + key);
+    uint64_t bits = api::StableHash(std::to_string(generated_[key]++) + key);
     std::string name = prefix;
     for (size_t i = 0; i < kSuffix; ++i, bits /= kAlphabet.size()) name += kAlphabet[bits % kAlphabet.size()];
     if (Find(metadata.kind, metadata.namespace_name, name) == nullptr) return name;

@@ -1,29 +1,22 @@
 #include "report/configuration_json.h"
 
-#include <rapidjson/stringbuffer.h>
-#include <rapidjson/writer.h>
-
-#include <cmath>
-#include <concepts>
-#include <cstdlib>
 #include <set>
 #include <string_view>
 #include <vector>
 
 #include "config/sections.h"
-#include "document/scalar.h"
+#include "document/json_writer.h"
 
 namespace schedlab::report {
 namespace {
 
-using document::Type;
 using document::Value;
 
-class Writer {
+class Writer : public document::StructWriter<Writer> {
  public:
   explicit Writer(bool legacy) : legacy_(legacy) {}
 
-  std::string text() const { return {buffer_.GetString(), buffer_.GetSize()}; }
+  using StructWriter::Write;
 
   void Write(const config::Configuration& configuration, std::span<const config::ResolvedPlugins> plugins) {
     out_.StartObject();
@@ -41,7 +34,6 @@ class Writer {
     out_.EndObject();
   }
 
- private:
   // As they were written, but for the kind of lock: v1 knows only its default.
   void WriteProcessSettings(Value root) {
     if (root["leaderElection"].size() > 0) {
@@ -108,22 +100,22 @@ class Writer {
   void Write(const config::Extender& extender) {
     out_.StartObject();
     Put("urlPrefix", extender.url_prefix);
-    PutIfSet("filterVerb", extender.filter_verb);
-    PutIfSet("preemptVerb", extender.preempt_verb);
-    PutIfSet("prioritizeVerb", extender.prioritize_verb);
-    PutIfSet("bindVerb", extender.bind_verb);
+    PutUnlessEmpty("filterVerb", extender.filter_verb);
+    PutUnlessEmpty("preemptVerb", extender.preempt_verb);
+    PutUnlessEmpty("prioritizeVerb", extender.prioritize_verb);
+    PutUnlessEmpty("bindVerb", extender.bind_verb);
     Put("weight", extender.weight);
     Put("enableHTTPS", extender.enable_https);
     if (const auto& tls = extender.tls) {
       PutMap("tlsConfig", [&] {
         Put("insecure", tls->insecure);
-        PutIfSet("serverName", tls->server_name);
-        PutIfSet("certFile", tls->cert_file);
-        PutIfSet("keyFile", tls->key_file);
-        PutIfSet("caFile", tls->ca_file);
-        PutIfSet("certData", config::ToBase64(tls->cert_data));
-        PutIfSet("keyData", config::ToBase64(tls->key_data));
-        PutIfSet("caData", config::ToBase64(tls->ca_data));
+        PutUnlessEmpty("serverName", tls->server_name);
+        PutUnlessEmpty("certFile", tls->cert_file);
+        PutUnlessEmpty("keyFile", tls->key_file);
+        PutUnlessEmpty("caFile", tls->ca_file);
+        PutUnlessEmpty("certData", config::ToBase64(tls->cert_data));
+        PutUnlessEmpty("keyData", config::ToBase64(tls->key_data));
+        PutUnlessEmpty("caData", config::ToBase64(tls->ca_data));
       });
     }
     Put("httpTimeout", extender.http_timeout.ToString());
@@ -140,65 +132,6 @@ class Writer {
     out_.EndObject();
   }
 
-  void Write(Value value) {
-    switch (value.type()) {
-      case Type::kNull:
-        out_.Null();
-        break;
-      case Type::kBool:
-        Write(document::IsTrue(value.text()));
-        break;
-      case Type::kNumber:
-        WriteNumber(value.text());
-        break;
-      case Type::kString:
-        Write(value.text());
-        break;
-      case Type::kList:
-        out_.StartArray();
-        for (const Value element : value) Write(element);
-        out_.EndArray();
-        break;
-      case Type::kMap:
-        out_.StartObject();
-        for (const Value member : value) Put(member.key(), member);
-        out_.EndObject();
-        break;
-    }
-  }
-
-  void WriteNumber(std::string_view text) {
-    if (const auto whole = document::ToInteger(text)) {
-      Write(*whole);
-    } else if (const double number = std::strtod(document::ToDecimal(text).c_str(), nullptr);
-               std::isfinite(number)) {
-      out_.Double(number);
-    } else {
-      Write(text);
-    }
-  }
-
-  void Write(std::string_view text) {
-    out_.String(text.empty() ? "" : text.data(), static_cast<rapidjson::SizeType>(text.size()));
-  }
-  void Write(std::signed_integral auto number) { out_.Int64(number); }
-  void Write(std::same_as<bool> auto flag) { out_.Bool(flag); }
-
-  template <typename T>
-  void Write(const std::vector<T>& list) {
-    out_.StartArray();
-    for (const T& element : list) Write(element);
-    out_.EndArray();
-  }
-
-  template <typename T>
-  void Put(std::string_view key, const T& value) {
-    Write(key);
-    Write(value);
-  }
-  void PutIfSet(std::string_view key, std::string_view text) {
-    if (!text.empty()) Put(key, text);
-  }
   template <typename Fill>
   void PutMap(std::string_view key, Fill fill) {
     Write(key);
@@ -214,9 +147,8 @@ class Writer {
     out_.EndArray();
   }
 
+ private:
   bool legacy_;
-  rapidjson::StringBuffer buffer_;
-  rapidjson::Writer<rapidjson::StringBuffer> out_{buffer_};
 };
 
 }  // namespace

@@ -1,51 +1,13 @@
 #include "report/json.h"
 
-#include <rapidjson/stringbuffer.h>
-#include <rapidjson/writer.h>
+#include "document/json_writer.h"
 
 namespace schedlab {
 namespace {
 
-class JsonWriter {
+class ResultWriter : public document::StructWriter<ResultWriter> {
  public:
-  template <typename T>
-  static std::string Serialize(const T& value) {
-    JsonWriter writer;
-    writer.Write(value);
-    return {writer.buffer_.GetString(), writer.buffer_.GetSize()};
-  }
-
- private:
-  void Write(std::string_view text) {
-    out_.String(text.empty() ? "" : text.data(), static_cast<rapidjson::SizeType>(text.size()));
-  }
-  void Write(int64_t number) { out_.Int64(number); }
-
-  template <typename T>
-  void Write(const std::vector<T>& list) {
-    out_.StartArray();
-    for (const T& element : list) Write(element);
-    out_.EndArray();
-  }
-
-  template <typename T>
-  void Put(std::string_view key, const T& value) {
-    Write(key);
-    Write(value);
-  }
-  template <typename T>
-  void Put(std::string_view key, const std::optional<T>& value) {
-    if (value) Put(key, *value);
-  }
-  template <typename T>
-  void PutUnlessEmpty(std::string_view key, const T& value) {
-    if (!value.empty()) Put(key, value);
-  }
-
-  void PutBool(std::string_view key, bool value) {
-    Write(key);
-    out_.Bool(value);
-  }
+  using StructWriter::Write;
 
   void Write(const Diagnostic& diagnostic) {
     out_.StartObject();
@@ -94,14 +56,14 @@ class JsonWriter {
 
   void Write(const Tie& tie) {
     out_.StartObject();
-    Put("count", static_cast<int64_t>(tie.count));
+    Put("count", tie.count);
     Put("nodes", tie.nodes);
     out_.EndObject();
   }
 
   void Write(const KubeletVerdict& verdict) {
     out_.StartObject();
-    PutBool("admitted", verdict.admitted);
+    Put("admitted", verdict.admitted);
     PutUnlessEmpty("reason", verdict.reason);
     PutUnlessEmpty("message", verdict.message);
     PutUnlessEmpty("victims", verdict.victims);
@@ -136,21 +98,25 @@ class JsonWriter {
     Put("kind", "Result");
     Put("kubernetes", result.kubernetes);
     Put("seed", result.seed);
-    if (result.legacy) PutBool("legacy", true);
+    if (result.legacy) Put("legacy", true);
     Put("diagnostics", result.diagnostics);
     Put("pods", result.pods);
     Put("skipped", result.skipped);
     out_.EndObject();
   }
-
-  rapidjson::StringBuffer buffer_;
-  rapidjson::Writer<rapidjson::StringBuffer> out_{buffer_};
 };
+
+template <typename T>
+std::string Serialize(const T& value) {
+  ResultWriter writer;
+  writer.Write(value);
+  return writer.text();
+}
 
 }  // namespace
 
-std::string ToJson(const Result& result) { return JsonWriter::Serialize(result); }
+std::string ToJson(const Result& result) { return Serialize(result); }
 
-std::string ToJson(const PodResult& pod) { return JsonWriter::Serialize(pod); }
+std::string ToJson(const PodResult& pod) { return Serialize(pod); }
 
 }  // namespace schedlab

@@ -3,14 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdlib>
 
-#include "document/scalar.h"
+#include "api/stable_hash.h"
 
 namespace schedlab::scheduler {
 namespace {
 
-using document::Type;
 using document::Value;
 
 // Writes the members of a map: first the ones that it is given, then the rest of what was written.
@@ -23,7 +21,7 @@ class Overlay {
     for (const Value member : written_) {
       if (api::Contains(replaced_, member.key()) || member.is_null()) continue;
       WriteString(member.key(), out_);
-      Copy(member);
+      WriteValue(member, out_);
     }
     out_.EndObject();
   }
@@ -83,35 +81,6 @@ class Overlay {
     Omit(key);
     if (present) WriteString(key, out_);
     return present;
-  }
-
-  void Copy(Value value) {
-    switch (value.type()) {
-      case Type::kNull:
-        out_.Null();
-        break;
-      case Type::kBool:
-        out_.Bool(document::IsTrue(value.text()));
-        break;
-      case Type::kNumber:
-        if (const auto integer = document::ToInteger(value.text())) {
-          out_.Int64(*integer);
-        } else {
-          out_.Double(std::strtod(document::ToDecimal(value.text()).c_str(), nullptr));
-        }
-        break;
-      case Type::kString:
-        WriteString(value.text(), out_);
-        break;
-      case Type::kList:
-        out_.StartArray();
-        for (const Value element : value) Copy(element);
-        out_.EndArray();
-        break;
-      case Type::kMap:
-        const Overlay unchanged(value, out_);
-        break;
-    }
   }
 
   Value written_;
@@ -194,17 +163,7 @@ void PutSpec(const api::Pod& pod, std::string_view node_name, Overlay& object) {
   PutAffinity("podAntiAffinity", spec.pod_anti_affinity, affinity);
 }
 
-uint64_t Fnv1a(std::string_view text) {
-  uint64_t hash = 0xCBF29CE484222325;
-  for (const char c : text) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001B3;
-  return hash;
-}
-
 }  // namespace
-
-void WriteString(std::string_view text, JsonWriter& out) {
-  out.String(text.empty() ? "" : text.data(), static_cast<rapidjson::SizeType>(text.size()));
-}
 
 void WritePod(const cluster::Cluster& cluster, cluster::PodId id, JsonWriter& out) {
   const api::Pod& pod = *cluster.pods()[id].pod;
@@ -236,7 +195,8 @@ void WriteNode(const api::Node& node, JsonWriter& out) {
 std::string UidOf(const api::ObjectMeta& metadata) {
   if (!metadata.uid.empty()) return metadata.uid;
   const std::string key = metadata.Key();
-  const std::string hex = fmt::format("{:016x}{:016x}", Fnv1a(key), Fnv1a(key + std::string(metadata.kind)));
+  const std::string hex =
+      fmt::format("{:016x}{:016x}", api::StableHash(key), api::StableHash(key + std::string(metadata.kind)));
   return fmt::format("{}-{}-{}-{}-{}", hex.substr(0, 8), hex.substr(8, 4), hex.substr(12, 4),
                      hex.substr(16, 4), hex.substr(20));
 }
