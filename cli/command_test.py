@@ -81,6 +81,9 @@ class CommandTest(unittest.TestCase):
                 self.assertEqual(done.returncode, 2)
                 self.assertIn(cause, done.stderr)
 
+    def test_empty_input_gets_a_warning(self):
+        self.assertEqual(schedlab("run", "-").stderr, "<stdin>: warning: the file is empty [empty-file]\n")
+
     def test_input_cannot_steer_the_terminal(self):
         done = schedlab("run", "-", text=NODE + "---\n" + POD.replace('"no"', r'"\e[2J"'))
         self.assertIn(r"\x1b[2J", done.stdout)

@@ -78,6 +78,9 @@ std::vector<File> ReadFiles(const std::vector<std::string>& paths, Diagnostics& 
       if (const std::error_code error = ReadFile(path, file.text)) {
         Report(file.name, "cannot read the file: " + error.message(), diagnostics);
       } else {
+        // As a failed kubectl leaves it.
+        if (file.text.empty())
+          diagnostics.push_back({Severity::kWarning, "empty-file", "the file is empty", {}, {file.name}});
         files.push_back(std::move(file));
       }
     }

@@ -12,9 +12,9 @@ using schedlab::cli::kExitRefused;
 constexpr const char* kRunExamples = R"(Examples:
   schedlab run nodes.yaml pods.yaml
   schedlab run manifests/ --explain
-  kubectl get nodes,pods,pv,pvc,sc,pdb,svc,rs,sts,ns,pc -A -o json | schedlab run -
+  kubectl get nodes,pods,pv,pvc,sc,pdb,svc,rs,sts -A -o json | schedlab run -
 
-Exit status: 0 if it ran, even if pods stay Pending; 2 if some input was refused.)";
+Exit status: 0 if it ran, even if pods stay Pending; 2 if input was refused.)";
 
 constexpr const char* kConfigExamples = R"(Examples:
   schedlab config

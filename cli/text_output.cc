@@ -96,13 +96,13 @@ std::string Details(const PodResult& pod) {
 }
 
 std::string Totals(const Result& result) {
-  std::map<PodOutcome, int> counts;
-  for (const PodResult& pod : result.pods) ++counts[pod.status];
+  std::map<std::pair<PodOutcome, bool>, int> counts;
+  for (const PodResult& pod : result.pods) ++counts[{pod.status, RefusedByKubelet(pod)}];
   std::vector<std::string> parts;
   parts.reserve(counts.size());
-  for (const auto& [outcome, count] : counts) parts.push_back(fmt::format("{} {}", count, ToString(outcome)));
-  if (const auto refused = std::ranges::count_if(result.pods, RefusedByKubelet); refused > 0) {
-    parts.front() += fmt::format(" ({} of them refused by the kubelet)", refused);
+  for (const auto& [fate, count] : counts) {
+    parts.push_back(fmt::format("{} {}{}", count, ToString(fate.first),
+                                fate.second ? " but refused by the kubelet" : ""));
   }
   const std::string_view nothing =
       HasErrors(result.diagnostics) ? "Nothing was scheduled" : "No pod is waiting for a node";

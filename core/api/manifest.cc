@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <cctype>
 
 #include "api/field_error.h"
 #include "api/node_pool.h"
@@ -132,12 +133,15 @@ class Reader {
 
   void Skip(Value value, TypeMeta type) {
     std::vector<std::string_view> known = KindNames();
-    known.insert(known.end(),
-                 {"NodePool", "Scenario", "StandInPlugin", "StandInExtender", "KubeSchedulerConfiguration"});
+    known.insert(known.end(), {"NodePool", "Scenario", "StandInPlugin", "StandInExtender",
+                               "KubeSchedulerConfiguration", "Policy", "List"});
+    std::erase(known, type.kind);  // The Policy of another API group.
     const std::string_view meant = type.api_version.starts_with(kSchedulerGroup)
                                        ? "KubeSchedulerConfiguration"
                                        : document::Closest(type.kind, known);
-    if (!meant.empty() || type.api_version.starts_with("schedlab/")) {
+    const bool is_word =
+        std::ranges::all_of(type.kind, [](unsigned char c) { return c < 0x80 && std::isalnum(c) != 0; });
+    if (!meant.empty() || !is_word || type.api_version.starts_with("schedlab/")) {
       Report(value["kind"], "unknown-kind",
              fmt::format("there is no kind {}{}", Quote(type.kind),
                          meant.empty() ? "" : "; did you mean " + Quote(meant) + "?"));

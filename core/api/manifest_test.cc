@@ -78,6 +78,14 @@ TEST(Manifest, CatchesAMisspeltKind) {
               ElementsAre(HasSubstr(R"(did you mean "KubeSchedulerConfiguration"?)")));
 }
 
+TEST(Manifest, AListOrPolicyWithASlipInItsKindIsNotSkipped) {
+  for (const std::string kind : {"LIST", "' List '", "PodList.", "POLICY", "Ｐｏｌｉｃｙ"}) {
+    EXPECT_THAT(Problems("{apiVersion: v1, kind: " + kind + "}"),
+                ElementsAre(HasSubstr("error unknown-kind")));
+  }
+  EXPECT_THAT(Problems("{apiVersion: audit.k8s.io/v1, kind: Policy}"), IsEmpty());
+}
+
 TEST(Manifest, TakesNoRealKindForAMisspelling) {
   for (const std::string kind : {"APIService",
                                  "Binding",

@@ -3,6 +3,8 @@
 #include <rapidjson/memorystream.h>
 #include <rapidjson/stringbuffer.h>
 
+#include <algorithm>
+
 #include "document/readers.h"
 
 namespace schedlab::document {
@@ -29,6 +31,9 @@ std::optional<SyntaxError> ConvertToUtf8(std::string& bytes) {
   if (bytes.starts_with("\xFE\xFF")) return ConvertFrom<rapidjson::UTF16BE<char16_t>>(bytes);
   if (bytes.starts_with("\x1F\x8B")) return SyntaxError{0, "the file is compressed; unpack it with gunzip"};
   if (bytes.starts_with(kByteOrderMark)) bytes.erase(0, kByteOrderMark.size());
+
+  // YAML takes a carriage return alone for the end of a line, and yaml-cpp does not.
+  if (bytes.find('\n') == std::string::npos) std::ranges::replace(bytes, '\r', '\n');
 
   bool ascii = true;
   for (const char c : bytes) ascii &= static_cast<signed char>(c) > 0;

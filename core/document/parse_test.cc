@@ -171,9 +171,13 @@ TEST(Yaml, TextAfterADocumentIsAnError) {
   EXPECT_EQ(Read("a: 1\n...\nb: 2\n"), "[{a: 1}, {b: 2}]");
 }
 
+TEST(Yaml, LinesMayEndInACarriageReturnAlone) { EXPECT_EQ(Read("a: 1\rb: 2\r"), "[{a: 1, b: 2}]"); }
+
 TEST(Yaml, NamesLikelyCauses) {
   EXPECT_EQ(Read("a:\n\tb: 1\n"),
             "2:1 error syntax: this line is indented with a tab; YAML allows only spaces");
+  EXPECT_THAT(Read("```yaml\na: 1\n```\n"), HasSubstr("Markdown fence"));
+  EXPECT_THAT(Read("a:\u00A01\nb: 2\n"), StartsWith("1:3 error syntax: this is a no-break space"));
   EXPECT_THAT(Read("a: {{ .Values.a }}\n"), HasSubstr("helm template"));
   EXPECT_THAT(Read("{{- if .Values.on }}\na: 1\n{{- end }}\n"), HasSubstr("helm template"));
 }

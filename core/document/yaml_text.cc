@@ -77,6 +77,11 @@ SyntaxError Describe(std::string_view text, size_t at, std::string_view symptom)
     return {line_start, "this line is indented with a tab; YAML allows only spaces"};
   }
   if (line.find("{{") != kNone) return {at, std::string(kTemplateMessage)};
+  if (line.starts_with("```")) return {line_start, "this line is a Markdown fence; remove it"};
+  // The parser trips only on a later line.
+  if (const size_t colon = text.substr(0, line_start + line.size()).find(":\xC2\xA0"); colon != kNone) {
+    return {colon + 1, "this is a no-break space, as pasted from a web page; replace it with a space"};
+  }
   return {at, fmt::format("invalid YAML: {}", symptom)};
 }
 

@@ -87,6 +87,7 @@ void Scheduler::Evict(Cycle& cycle, const framework::PostFilterResult& preemptio
   const NodeId node = *preemption.nominated_node;
   if (handle_.metrics) handle_.metrics->ObserveVictims(preemption.victims.size());
   RecordTie(Decide(preemptor), preemption.tied, preemption.tied.size());
+  const size_t victims_before = Decide(preemptor).victims.size();
   for (const PodId victim : preemption.victims) {
     if (!api::Contains(Decide(preemptor).victims, victim)) Decide(preemptor).victims.push_back(victim);
     if (waiting_.contains(victim)) {
@@ -100,6 +101,8 @@ void Scheduler::Evict(Cycle& cycle, const framework::PostFilterResult& preemptio
       handle_.cluster.Apply(cluster::Preempt{victim});
     }
   }
+  // Only once for the same victims, or two pods could displace and wake each other for ever.
+  if (Decide(preemptor).victims.size() == victims_before) return;
   const std::span<const PodId> nominated = handle_.cluster.NominatedTo(node);
   for (const PodId other : std::vector(nominated.begin(), nominated.end())) {
     if (handle_.cluster.pods()[other].priority < cycle.info().priority) Nominate(other, kNoNode);

@@ -20,6 +20,12 @@ test("every example runs", async ({ playground, page }) => {
   }
 });
 
+test("the kubelet's refusal shows beside the status", async ({ playground }) => {
+  await playground.write(nodePool(1, 2) + podYaml("pinned", 3, "  nodeName: pool-0"));
+  await expect(playground.pod("pinned").getByRole("button")).toHaveText(/Scheduled\s*OutOfcpu/);
+  await expect(playground.pod("pinned")).toContainText("The kubelet refused it.");
+});
+
 test("placements and reasons follow edits", async ({ playground }) => {
   await playground.write(nodePool(2, 2) + podYaml("web", 3));
   await expect(playground.pod("web")).toContainText("0/2 nodes are available: 2 Insufficient cpu.");
@@ -50,7 +56,9 @@ test("a preemptor and its victim name each other", async ({ playground }) => {
       podYaml("urgent", 2, "  priorityClassName: system-cluster-critical"),
   );
   await expect(playground.pod("urgent")).toContainText("Preempted default/batch");
-  await expect(playground.pod("batch")).toContainText("Made room for default/urgent");
+  await expect(playground.pod("batch")).toContainText(
+    "The scheduler removed it to make room for default/urgent",
+  );
 });
 
 test("bad input is underlined and listed, and the list leads to it", async ({ playground, page }) => {

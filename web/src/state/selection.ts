@@ -7,9 +7,11 @@ import { outcome, reportFault } from "./outcome";
 
 export const podId = (pod: PodResult) => `${pod.namespace}/${pod.name}`;
 
-/** The result's pods, with those that found no node first. */
+const isRunning = ({ status, kubelet }: PodResult) => status === "Scheduled" && kubelet?.admitted !== false;
+
+/** The result's pods, with those that are not running first, and victims next. */
 export const pods = computed(() => {
-  const rank = ({ status }: PodResult) => (status === "Scheduled" ? 2 : status === "Preempted" ? 1 : 0);
+  const rank = (pod: PodResult) => (isRunning(pod) ? 2 : pod.preemptedBy ? 1 : 0);
   return (outcome.value?.result.pods ?? []).toSorted((a, b) => rank(a) - rank(b));
 });
 
@@ -23,7 +25,7 @@ export const chosenPod = computed(() => {
   if (wanted.value === null) return undefined;
   const named = (id?: string | null) => pods.value.find((pod) => podId(pod) === id);
   const first = pods.value[0];
-  return named(wanted.value) ?? (first?.status === "Scheduled" ? named(lastShown) : undefined) ?? first;
+  return named(wanted.value) ?? (first && isRunning(first) ? named(lastShown) : undefined) ?? first;
 });
 
 export function togglePod(pod: PodResult) {
