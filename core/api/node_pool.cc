@@ -13,7 +13,7 @@ namespace {
 
 using document::Field;
 using document::Tree;
-using document::Type;
+
 using document::Value;
 
 struct NodePool {

@@ -16,12 +16,14 @@ class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> 
   Handler(std::string_view text, const rapidjson::MemoryStream& stream, Tree& tree)
       : text_(text), stream_(stream), tree_(tree) {}
 
+  // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): RapidJSON dispatches statically.
   bool Null() { return Scalar(Type::kNull, "null"); }
   bool Bool(bool value) { return Scalar(Type::kBool, value ? "true" : "false"); }
   bool RawNumber(const char* text, size_t size, bool) { return Scalar(Type::kNumber, {text, size}); }
   bool String(const char* text, size_t size, bool) { return Scalar(Type::kString, {text, size}); }
   bool StartObject() { return Open(Type::kMap); }
   bool StartArray() { return Open(Type::kList); }
+  // NOLINTEND(bugprone-derived-method-shadowing-base-method)
   bool EndObject(size_t) { return Close(); }
   bool EndArray(size_t) { return Close(); }
 

@@ -53,14 +53,14 @@ class Registry {
 
   // The same, with a function from a PluginContext to a T.
   template <typename T, typename Make>
-  void Add(std::string name, Make make) {
+  void Add(std::string name, const Make& make) {
     Add(std::move(name), EntryFor<T>(make));
   }
 
   void Add(std::string name, Entry entry) { entries_[std::move(name)] = std::move(entry); }
 
   template <typename T, typename Make>
-  static Entry EntryFor(Make make) {
+  static Entry EntryFor(const Make& make) {
     return {PointsOf<T>(ForEachPoint<std::type_identity>()),
             [make](const PluginContext& context) -> std::unique_ptr<Plugin> {
               return std::make_unique<T>(make(context));

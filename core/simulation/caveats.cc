@@ -43,20 +43,39 @@ void CheckTaints(const api::Node& node, Diagnostics& diagnostics) {
   }
 }
 
-void CheckWorkloads(const std::vector<api::Ref<api::Workload>>& workloads, Diagnostics& diagnostics) {
-  // One that came from a cluster came with its pods.
-  const auto is_new = [](const auto& workload) {
-    return workload->metadata.uid.empty() && workload->replicas > 0;
-  };
-  const auto first = std::ranges::find_if(workloads, is_new);
-  if (first == workloads.end()) return;
-  const api::ObjectMeta& metadata = (*first)->metadata;
-  const auto others = std::ranges::count_if(workloads, is_new) - 1;
-  diagnostics.push_back(metadata.Diagnose(
+// One that came from a cluster came with its pods. Any other would make pods, or roll out those that exist.
+void CheckWorkloads(const Manifests& manifests, Diagnostics& diagnostics) {
+  std::vector<const api::ObjectMeta*> applied;
+  for (const auto& manifest : manifests) {
+    for (const api::DecodedObject& decoded : manifest->objects) {
+      const auto* workload = std::get_if<api::Ref<api::Workload>>(&decoded.object);
+      if (workload != nullptr && (*workload)->metadata.uid.empty()) applied.push_back(&(*workload)->metadata);
+    }
+  }
+  if (applied.empty()) return;
+  const api::ObjectMeta& first = *applied.front();
+  diagnostics.push_back(first.Diagnose(
       Severity::kWarning, "not-modelled",
-      fmt::format("workloads do not make their pods here, so those of {} {}{} are missing unless the input "
-                  "gives them as Pods",
-                  metadata.kind, metadata.Key(), others > 0 ? fmt::format(" and {} more", others) : "")));
+      fmt::format("workloads do not make their pods here, or replace them: {} {}{} only the Pods that the "
+                  "input gives",
+                  first.kind, first.Key(),
+                  applied.size() > 1 ? fmt::format(" and {} more have", applied.size() - 1) : " has")));
+}
+
+// Reports the first node of another release.
+void CheckVersions(const Input& input, Diagnostics& diagnostics) {
+  const std::string expected = fmt::format("v{}.", input.release->name);
+  for (const auto& node : input.admitted.objects.All<api::Node>()) {
+    const std::string_view version = node->metadata.origin["status"]["nodeInfo"]["kubeletVersion"].text();
+    if (version.empty() || version.starts_with(expected)) continue;
+    diagnostics.push_back(
+        node->metadata.Diagnose(Severity::kWarning, "not-modelled",
+                                fmt::format("node {} runs {}, but this answer is for Kubernetes {}; scores "
+                                            "and messages differ between releases",
+                                            node->metadata.name, version, input.release->patch),
+                                "status.nodeInfo.kubeletVersion"));
+    return;
+  }
 }
 
 void CheckPod(const api::Pod& pod, Diagnostics& diagnostics) {
@@ -75,7 +94,8 @@ void CheckPod(const api::Pod& pod, Diagnostics& diagnostics) {
 void ReportCaveats(const Input& input, Diagnostics& diagnostics) {
   const api::Objects& objects = input.admitted.objects;
   for (const auto& node : objects.All<api::Node>()) CheckTaints(*node, diagnostics);
-  CheckWorkloads(objects.All<api::Workload>(), diagnostics);
+  CheckVersions(input, diagnostics);
+  CheckWorkloads(input.manifests, diagnostics);
   for (const auto& pod : objects.All<api::Pod>()) CheckPod(*pod, diagnostics);
 }
 
