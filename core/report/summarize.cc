@@ -91,7 +91,7 @@ std::vector<PodResult> SummarizePods(const simulation::Simulation& simulation,
   if (result_of_attempt.empty()) return results;
 
   analysis::Explainer explainer(simulation);
-  for (const auto [index, result] : result_of_attempt) {
+  for (const auto& [index, result] : result_of_attempt) {
     const scheduler::Attempt& attempt = scheduler.attempts()[index];
     PodResult& pod = results[result];
     pod.nodes = explainer.Explain(attempt);
