@@ -113,7 +113,8 @@ TEST(Input, WhatIsNotModelledIsSaid) {
   };
   EXPECT_THAT(said(node_of("v1.31.4-eks")), ElementsAre(HasSubstr("runs v1.31.4-eks")));
   EXPECT_THAT(said(node_of("v1.34.1")), ElementsAre());
-  const std::string selector = "spec: {selector: {matchLabels: {a: b}}}";
+  const std::string selector =
+      "spec: {selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}}}";
   const std::string stored = Doc("apps/v1", "Deployment", "metadata: {name: d, uid: u}, " + selector);
   EXPECT_THAT(said(stored), ElementsAre());
   EXPECT_THAT(said(stored + Doc("apps/v1", "Deployment", "metadata: {name: d}, " + selector)),
