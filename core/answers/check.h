@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "schedlab.h"
+
+// Whether the input does what it should: a Scenario's expectations hold or, where it has none, every pod
+// runs and every rollout ends. docs/ci.md describes each field.
+namespace schedlab {
+
+struct CheckOptions {
+  // How many runs to make: with the run's own seed, and with those that follow it.
+  uint32_t seeds = 1;
+  // The cluster before a change. What is as bad there does not fail. The workspace that is checked holds
+  // these files too, followed by the change.
+  std::optional<Workspace> baseline;
+  // Called after each seed, with the number done.
+  std::function<void(uint32_t)> on_progress;
+};
+
+// An expectation, a workload, or pods that have no workload.
+struct CheckCase {
+  // In order of gravity.
+  enum class Status : uint8_t {
+    kPassed,
+    kKnown,  // It fails, but no worse than in the baseline.
+    kFailed,
+  };
+
+  std::string name;
+  Status status = Status::kPassed;
+  std::string message;  // What is wrong, under `seed`.
+  Position position;
+  std::optional<uint32_t> seed;  // The first that gave this status, unless it passed.
+  uint32_t failed_seeds = 0;
+};
+
+struct CheckResult {
+  std::string kubernetes;
+  uint32_t seed = 1;   // The first.
+  uint32_t seeds = 1;  // How many were run.
+  Diagnostics diagnostics;
+  std::vector<CheckCase> cases;
+
+  // No case failed, and no input was refused.
+  bool Passed() const;
+};
+
+// Never asks a real extender to bind.
+CheckResult Check(const Workspace& workspace, const RunOptions& options, const CheckOptions& check = {});
+
+std::string_view ToString(CheckCase::Status status);
+// One line, without a newline at its end.
+std::string ToJson(const CheckResult& result);
+
+}  // namespace schedlab
