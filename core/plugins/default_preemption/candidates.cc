@@ -55,6 +55,19 @@ auto Harm(Cycle& cycle, const Candidate& candidate) {
 
 }  // namespace
 
+std::string_view Ineligibility(const Cycle& cycle, const Diagnosis& diagnosis) {
+  if (cycle.spec().preemption_policy == "Never") return "not eligible due to preemptionPolicy=Never.";
+  const cluster::Cluster& cluster = cycle.cluster();
+  const NodeId nominated = cluster.StateOf(cycle.info().id).nominated_node;
+  if (nominated == cluster::kNoNode ||
+      diagnosis.StatusOf(nominated).code == Code::kUnschedulableAndUnresolvable)
+    return {};
+  const bool room_is_coming = std::ranges::any_of(cluster.PodsOn(nominated), [&](PodId other) {
+    return cluster.StateOf(other).preempted && cluster.pods()[other].priority < cycle.info().priority;
+  });
+  return room_is_coming ? "not eligible due to a terminating pod on the nominated node." : "";
+}
+
 std::optional<Candidate> SelectVictimsOnNode(Cycle& cycle, NodeId node, Diagnosis& failures) {
   const std::span<const PodId> here = cycle.cluster().PodsOn(node);
   std::vector<PodId> lower(here.begin(), here.end());
@@ -94,6 +107,24 @@ std::optional<Candidate> SelectVictimsOnNode(Cycle& cycle, NodeId node, Diagnosi
       "expected at least one victim pod on node " + api::Quote(cycle.nodes().NameOf(node));
   failures.Add(node, trial.status().ok() ? Status::Error(no_victim) : trial.status());
   return std::nullopt;
+}
+
+std::vector<Candidate> DryRunPreemption(Cycle& cycle, const config::DefaultPreemptionArgs& args,
+                                        std::span<const NodeId> nodes, size_t offset, Diagnosis& failures) {
+  const size_t count = nodes.size();
+  const size_t share = count * args.min_candidate_nodes_percentage / 100;
+  const size_t enough = std::min(count, std::max<size_t>(share, args.min_candidate_nodes_absolute));
+  std::vector<Candidate> candidates;
+  size_t violating = 0;
+  for (size_t i = 0; i < count && (candidates.size() == violating || candidates.size() < enough); ++i) {
+    auto candidate = SelectVictimsOnNode(cycle, nodes[(offset + i) % count], failures);
+    if (!candidate) continue;
+    const bool violates = candidate->budget_violations > 0;
+    if ((violates ? violating : candidates.size() - violating) == enough) continue;
+    if (violates) ++violating;
+    candidates.push_back(std::move(*candidate));
+  }
+  return candidates;
 }
 
 void KeepBest(Cycle& cycle, std::vector<Candidate>& candidates) {

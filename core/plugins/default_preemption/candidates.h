@@ -1,18 +1,29 @@
 #pragma once
 
 #include <optional>
+#include <span>
+#include <string_view>
 #include <vector>
 
+#include "config/plugin_args.h"
 #include "framework/plugin.h"
 
 namespace schedlab::plugins {
 
 using Candidate = framework::PreemptionCandidate;
 
+// Why the pod may not preempt now, or an empty string.
+std::string_view Ineligibility(const framework::Cycle& cycle, const framework::Diagnosis& diagnosis);
+
 // Removes every pod of lower priority, and then spares as many as still leave room. Where that cannot
 // help, the cause goes into `failures`.
 std::optional<Candidate> SelectVictimsOnNode(framework::Cycle& cycle, cluster::NodeId node,
                                              framework::Diagnosis& failures);
+
+// Tries the nodes from `offset` on, until there are enough candidates and one of them breaks no budget.
+std::vector<Candidate> DryRunPreemption(framework::Cycle& cycle, const config::DefaultPreemptionArgs& args,
+                                        std::span<const cluster::NodeId> nodes, size_t offset,
+                                        framework::Diagnosis& failures);
 
 // Keeps the candidates that do the least harm, which is usually one.
 void KeepBest(framework::Cycle& cycle, std::vector<Candidate>& candidates);

@@ -1,25 +1,9 @@
-#include <algorithm>
-
 #include "api/names.h"
 #include "plugins/default_preemption/candidates.h"
 #include "plugins/plugins.h"
 
 namespace schedlab::plugins {
 namespace {
-
-// Why the pod may not preempt now, or an empty string.
-std::string_view Ineligibility(const Cycle& cycle, const Diagnosis& diagnosis) {
-  if (cycle.spec().preemption_policy == "Never") return "not eligible due to preemptionPolicy=Never.";
-  const cluster::Cluster& cluster = cycle.cluster();
-  const NodeId nominated = cluster.StateOf(cycle.info().id).nominated_node;
-  if (nominated == cluster::kNoNode ||
-      diagnosis.StatusOf(nominated).code == Code::kUnschedulableAndUnresolvable)
-    return {};
-  const bool room_is_coming = std::ranges::any_of(cluster.PodsOn(nominated), [&](PodId other) {
-    return cluster.StateOf(other).preempted && cluster.pods()[other].priority < cycle.info().priority;
-  });
-  return room_is_coming ? "not eligible due to a terminating pod on the nominated node." : "";
-}
 
 // Empty if no node failed with an error.
 std::string ErrorsIn(const Diagnosis& failures) {
@@ -67,28 +51,13 @@ class DefaultPreemption : public Plugin, public PreEnqueuePlugin, public PostFil
     return {};
   }
 
-  // Tries the nodes from a random one on, until there are enough candidates and one of them breaks no budget.
   std::vector<Candidate> FindCandidates(Cycle& cycle, const Diagnosis& diagnosis) {
     failures_.Clear();
     potential_.clear();
     diagnosis.Resolvable(cycle.nodes().size()).ForEach([&](NodeId node) { potential_.push_back(node); });
-    const size_t count = potential_.size();
-    if (count == 0) return {};
-    const size_t share = count * args_.min_candidate_nodes_percentage / 100;
-    const size_t enough = std::min(count, std::max<size_t>(share, args_.min_candidate_nodes_absolute));
-    const size_t offset = cycle.handle().random.Below(count);
-
-    std::vector<Candidate> candidates;
-    size_t violating = 0;
-    for (size_t i = 0; i < count && (candidates.size() == violating || candidates.size() < enough); ++i) {
-      auto candidate = SelectVictimsOnNode(cycle, potential_[(offset + i) % count], failures_);
-      if (!candidate) continue;
-      const bool violates = candidate->budget_violations > 0;
-      if ((violates ? violating : candidates.size() - violating) == enough) continue;
-      if (violates) ++violating;
-      candidates.push_back(std::move(*candidate));
-    }
-    return candidates;
+    if (potential_.empty()) return {};
+    const size_t offset = cycle.handle().random.Below(potential_.size());
+    return DryRunPreemption(cycle, args_, potential_, offset, failures_);
   }
 
   config::DefaultPreemptionArgs args_;
