@@ -2,6 +2,7 @@
 
 import json
 import os
+import pty
 import subprocess
 import tempfile
 import unittest
@@ -24,6 +25,18 @@ spec:
 
 def schedlab(*arguments, text=""):
     return subprocess.run([os.environ["SCHEDLAB"], *arguments], input=text, text=True, capture_output=True)
+
+
+def on_terminal(*arguments, **environment):
+    """What a terminal is sent. It must be little, as nobody reads until the command ends."""
+    ours, theirs = pty.openpty()
+    with open(ours, "rb", buffering=0) as screen, open(theirs, "wb") as terminal:
+        env = {**os.environ, "TERM": "xterm", "NO_COLOR": "", **environment}
+        subprocess.run([os.environ["SCHEDLAB"], *arguments], stdout=terminal, env=env, check=True)
+        text = b""
+        while not text.endswith(b").\r\n"):
+            text += screen.read(4096)
+        return text.decode()
 
 
 def outcomes(done):
@@ -60,6 +73,23 @@ class CommandTest(unittest.TestCase):
         result = json.loads(done.stdout)
         self.assertEqual((done.returncode, result["seed"]), (0, 9))
         self.assertEqual([(pod["namespace"], pod["node"]) for pod in result["pods"]], [("shop", "one-0")])
+
+    def test_files_count_in_their_order_with_or_without_f(self):
+        small, large = self.folder / "small.yaml", self.folder / "large.yaml"
+        small.write_text(NODE.replace("8Gi", "100Mi"))
+        large.write_text(NODE)
+        for arguments, status in [
+            (["-f", small, large, "-f", "-"], "Scheduled"),
+            ([large, "--filename", small, "-"], "Unschedulable"),
+            (["-f", large, small, "-"], "Unschedulable"),
+        ]:
+            with self.subTest(arguments):
+                self.assertEqual(outcomes(schedlab("run", *arguments, "-o", "json", text=POD)), {"no": status})
+
+    def test_colour_is_for_a_terminal_that_wants_it(self):
+        self.assertIn("\x1b[31mUnschedulable\x1b[0m   <none>", on_terminal("run", EXAMPLE))
+        self.assertNotIn("\x1b", on_terminal("run", EXAMPLE, NO_COLOR="1"))
+        self.assertNotIn("\x1b", on_terminal("run", EXAMPLE, TERM="dumb"))
 
     def test_yaml_output_keeps_strings_strings(self):
         done = schedlab("run", "-", "-o", "yaml", text=NODE + "---\n" + POD)

@@ -1,32 +1,46 @@
-#include "cli/config_command.h"
-
-#include <cstdio>
-
-#include "cli/files.h"
-#include "cli/run_command.h"
-#include "cli/text_output.h"
-#include "cli/yaml_output.h"
+#include "cli/commands.h"
+#include "cli/input.h"
+#include "cli/output.h"
 
 namespace schedlab::cli {
+namespace {
 
-int ConfigCommand(const ConfigArguments& arguments) {
-  Diagnostics diagnostics;
-  Workspace workspace;
-  workspace.SetFiles(ReadFiles(arguments.paths, diagnostics));
-  const Run run(workspace, arguments.options);
-  const Diagnostics found = run.GetResult().diagnostics;
-  diagnostics.insert(diagnostics.end(), found.begin(), found.end());
-  for (const Diagnostic& diagnostic : diagnostics) std::fputs(ToText(diagnostic).c_str(), stderr);
-  // After an error, the defaults could stand where a file that was not read has a configuration.
-  if (HasErrors(diagnostics)) return kExitRefused;
+constexpr const char* kExamples = R"(Examples:
+  schedlab config
+  schedlab config scheduler.yaml -o json
+  schedlab config old-configmap.yaml --config-map kube-system/scheduler --legacy
 
-  const std::string json = run.EffectiveConfiguration();
-  const std::string text = arguments.output == "json" ? json : JsonToYaml(json);
-  if (std::puts(text.c_str()) == EOF || std::fflush(stdout) != 0) {
-    std::perror("schedlab: error: cannot write the configuration");
-    return kExitRefused;
+Exit status: 0 if it printed the configuration; 2 if some input was refused.)";
+
+class ConfigCommand : public Command {
+ public:
+  Usage Declare() override {
+    Usage usage{"config", "Print the effective scheduler configuration, as v1", kExamples};
+    input_.DeclareFiles(usage, /*required=*/false);
+    output_.Declare(usage, {"yaml", "json"});
+    return usage;
   }
-  return 0;
-}
+
+  int Execute() override {
+    Diagnostics diagnostics;
+    const Run run(input_.Load(diagnostics), input_.options);
+    const Diagnostics found = run.GetResult().diagnostics;
+    diagnostics.insert(diagnostics.end(), found.begin(), found.end());
+    // The configuration has no place for diagnostics, so all go to standard error.
+    const Output all{"wide"};
+    // After an error, the defaults could stand where a file that was not read has a configuration.
+    if (HasErrors(diagnostics)) return all.Print(diagnostics, "");
+    const std::string json = run.EffectiveConfiguration();
+    return all.Print(diagnostics, (output_.format == "json" ? json : JsonToYaml(json)) + "\n");
+  }
+
+ private:
+  Input input_;
+  Output output_{"yaml"};
+};
+
+}  // namespace
+
+std::unique_ptr<Command> NewConfigCommand() { return std::make_unique<ConfigCommand>(); }
 
 }  // namespace schedlab::cli

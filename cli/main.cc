@@ -1,94 +1,133 @@
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <cstdio>
 #include <exception>
+#include <map>
+#include <memory>
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
 
-#include "cli/config_command.h"
-#include "cli/run_command.h"
+#include "cli/commands.h"
 
+namespace schedlab::cli {
 namespace {
 
-using schedlab::cli::kExitRefused;
+// In the order of the help.
+std::vector<std::unique_ptr<Command>> AllCommands() {
+  std::vector<std::unique_ptr<Command>> commands;
+  commands.push_back(NewRunCommand());
 
-constexpr const char* kRunExamples = R"(Examples:
-  schedlab run nodes.yaml pods.yaml
-  schedlab run manifests/ --explain
-  kubectl get nodes,pods,pv,pvc,sc,pdb,svc,rs,sts -A -o json | schedlab run -
+  commands.push_back(NewConfigCommand());
+  return commands;
+}
 
-Exit status: 0 if it ran, even if pods stay Pending; 2 if input was refused.)";
+constexpr const char* kFooter = R"(Examples:
+  schedlab run nodes.yaml manifests/
+  kubectl get nodes,pods,pv,pvc,sc,pdb,svc,deploy,rs,sts,ds -A -o json | schedlab run -
 
-constexpr const char* kConfigExamples = R"(Examples:
-  schedlab config
-  schedlab config scheduler.yaml -o json
-  schedlab config old-configmap.yaml --config-map kube-system/scheduler --legacy
+"schedlab COMMAND --help" has the options of a command, and more examples.)";
 
-Exit status: 0 if it printed the configuration; 2 if some input was refused.)";
+using List = std::vector<std::string>;
 
-constexpr const char* kFilesHelp = "YAML or JSON files, folders of them, or - for standard input";
+// One command's options, given to the parser.
+class Subcommand {
+ public:
+  Subcommand(CLI::App& app, Usage usage)
+      : usage_(std::move(usage)), parser_(app.add_subcommand(usage_.name, usage_.summary)) {
+    for (const Option& option : usage_.options) {
+      CLI::Option* added =
+          std::visit([&](auto* target) { return this->Add(option, *target); }, option.target);
+      if (!option.choices.empty()) added->check(CLI::IsMember(option.choices));
+      if (!option.value_name.empty()) added->type_name(option.value_name);
+      if (!option.needs.empty()) added->needs(parser_->get_option(option.needs));
+    }
+  }
 
-// The options that say how to read the input.
-void AddInputOptions(CLI::App& command, schedlab::RunOptions& options) {
-  command.add_option("--kubernetes", options.kubernetes, "The release to answer for, such as 1.34");
-  command.add_option("-n,--namespace", options.default_namespace, "The namespace of objects that name none")
-      ->capture_default_str();
-  command.add_flag("--legacy", options.legacy,
-                   "Accept removed plugins, alpha annotations, v1beta2 and v1beta3");
-  command
-      .add_option("--config-map", options.config_map,
-                  "Take the scheduler's configuration from this ConfigMap of the input")
-      ->type_name("[NAMESPACE/]NAME");
+  bool chosen() const { return parser_->parsed(); }
+  const std::string& examples() const { return usage_.examples; }
+
+  // Throws as the parser does.
+  void FillLists() const {
+    std::map<const CLI::Option*, size_t> taken;
+    for (const CLI::Option* option : parser_->parse_order()) {
+      if (const auto list = lists_.find(option); list != lists_.end())
+        list->second->push_back(option->results().at(taken[option]++));
+    }
+    for (const Option& option : usage_.options) {
+      List* const* list = std::get_if<List*>(&option.target);
+      if (option.required && list != nullptr && (*list)->empty()) throw CLI::RequiredError(option.names);
+    }
+  }
+
+ private:
+  CLI::Option* Add(const Option& option, bool& flag) {
+    return parser_->add_flag(option.names, flag, option.help);
+  }
+
+  CLI::Option* Add(const Option& option, List& list) {
+    CLI::Option* added = parser_->add_option(option.names, CLI::callback_t(), option.help)->take_all();
+    if (added->get_positional()) added->expected(0, -1)->allow_extra_args();
+    lists_[added] = &list;
+    return added->type_name("TEXT");
+  }
+
+  template <typename T>
+  CLI::Option* Add(const Option& option, T& value) {
+    CLI::Option* added = parser_->add_option(option.names, value, option.help)->required(option.required);
+    if (value != T()) added->capture_default_str();
+    return added;
+  }
+
+  Usage usage_;
+  CLI::App* parser_;
+  std::map<const CLI::Option*, List*> lists_;
+};
+
+// The parser's own footer would reflow the examples.
+void PrintHelp(const CLI::App& app, const std::vector<Subcommand>& subcommands, std::FILE* stream) {
+  const auto chosen = std::ranges::find_if(subcommands, &Subcommand::chosen);
+  std::fprintf(stream, "%s\n%s\n", app.help().c_str(),
+               chosen != subcommands.end() ? chosen->examples().c_str() : kFooter);
 }
 
 int Main(int argc, char** argv) {
   CLI::App app("Where will these pods go, and why? The decisions of kube-scheduler, without a cluster.",
                "schedlab");
   app.set_version_flag("--version", "schedlab " SCHEDLAB_VERSION);
-  app.require_subcommand(1);
-
-  schedlab::cli::RunArguments arguments;
-  CLI::App* run = app.add_subcommand("run", "Schedule the pods that have no node, and print where they go");
-  run->add_option("FILE", arguments.paths, kFilesHelp)->required();
-  run->add_option("-o,--output", arguments.output, "How to print the result")
-      ->check(CLI::IsMember({"table", "json", "yaml"}))
-      ->capture_default_str();
-  run->add_flag("--explain", arguments.explain, "Give every node's verdict and scores for each pod");
-  AddInputOptions(*run, arguments.options);
-  run->add_option("--seed", arguments.options.seed,
-                  "Decides ties between nodes (default: the Scenario's, or 1)");
-  CLI::Option* call = run->add_flag("--call-extenders", arguments.call_extenders,
-                                    "Call the configured extenders over HTTP, for all but binding");
-  run->add_flag("--call-extender-binds", arguments.options.extender_binds,
-                "Also ask them to bind, which changes the cluster that they work for")
-      ->needs(call);
-  run->add_option("--metrics", arguments.metrics_file,
-                  "Write the scheduler's metrics to this file, as Prometheus text")
-      ->type_name("FILE");
-  run->footer(kRunExamples);
-
-  schedlab::cli::ConfigArguments config_arguments;
-  CLI::App* config = app.add_subcommand("config", "Print the effective scheduler configuration, as v1");
-  config->add_option("FILE", config_arguments.paths, kFilesHelp);
-  config->add_option("-o,--output", config_arguments.output, "How to print it")
-      ->check(CLI::IsMember({"yaml", "json"}))
-      ->capture_default_str();
-  AddInputOptions(*config, config_arguments.options);
-  config->footer(kConfigExamples);
+  app.require_subcommand(0, 1);
+  const std::vector<std::unique_ptr<Command>> commands = AllCommands();
+  std::vector<Subcommand> subcommands;
+  subcommands.reserve(commands.size());
+  for (const auto& command : commands) subcommands.emplace_back(app, command->Declare());
 
   try {
     app.parse(argc, argv);
+    for (const Subcommand& subcommand : subcommands) {
+      if (subcommand.chosen()) subcommand.FillLists();
+    }
+  } catch (const CLI::CallForHelp&) {
+    PrintHelp(app, subcommands, stdout);
+    return 0;
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : kExitRefused;
   }
-  return config->parsed() ? schedlab::cli::ConfigCommand(config_arguments)
-                          : schedlab::cli::RunCommand(arguments);
+  for (size_t i = 0; i < commands.size(); ++i) {
+    if (subcommands[i].chosen()) return commands[i]->Execute();
+  }
+  PrintHelp(app, subcommands, stderr);
+  return kExitRefused;
 }
 
 }  // namespace
+}  // namespace schedlab::cli
 
 int main(int argc, char** argv) {
   try {
-    return Main(argc, argv);
+    return schedlab::cli::Main(argc, argv);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "schedlab: error: %s\n", error.what());
-    return kExitRefused;
+    return schedlab::cli::kExitRefused;
   }
 }

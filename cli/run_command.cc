@@ -1,55 +1,63 @@
-#include "cli/run_command.h"
-
 #include <chrono>
-#include <cstdio>
 
+#include "cli/commands.h"
 #include "cli/files.h"
-#include "cli/http_transport.h"
+#include "cli/input.h"
+#include "cli/output.h"
+#include "cli/terminal.h"
 #include "cli/text_output.h"
-#include "cli/yaml_output.h"
 
 namespace schedlab::cli {
 namespace {
 
-bool Print(std::FILE* stream, std::string_view text) {
-  return std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
-}
+constexpr const char* kExamples = R"(Examples:
+  schedlab run nodes.yaml pods.yaml
+  schedlab run -f nodes.yaml -f manifests/ --explain
+  kubectl get nodes,pods,pv,pvc,sc,pdb,svc,deploy,rs,sts,ds -A -o json | schedlab run -
+
+Exit status: 0 if it ran, even if pods stay Pending; 2 if input was refused.)";
 
 int64_t Now() {
   return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-std::string Render(const Result& result, std::string_view output) {
-  if (output == "table") return ToText(result);
-  return (output == "json" ? ToJson(result) : JsonToYaml(ToJson(result))) + "\n";
-}
+class RunCommand : public Command {
+ public:
+  Usage Declare() override {
+    Usage usage{"run", "Schedule the pods that have no node, and print where they go", kExamples};
+    input_.DeclareFiles(usage);
+    output_.Declare(usage);
+    usage.Add("--explain", &explain_, "Give every node's verdict and scores for each pod");
+    input_.DeclareScheduling(usage);
+    usage
+        .Add("--call-extender-binds", &input_.options.extender_binds,
+             "Also ask them to bind, which changes the cluster that they work for")
+        .needs = "--call-extenders";
+    usage.Add("--metrics", &metrics_file_, "Write the scheduler's metrics to this file, as Prometheus text",
+              "FILE");
+    return usage;
+  }
+
+  int Execute() override {
+    Diagnostics unreadable;
+    RunOptions options = input_.Options();
+    if (!metrics_file_.empty()) options.metrics_clock = Now;
+    Run run(input_.Load(unreadable), options);
+    Finish(run);
+    Result result = run.GetResult(explain_);
+    if (!metrics_file_.empty()) WriteFile(metrics_file_, run.Metrics(), result.diagnostics);
+    return output_.Print(result, unreadable, ResultToText);
+  }
+
+ private:
+  Input input_;
+  Output output_;
+  bool explain_ = false;
+  std::string metrics_file_;
+};
 
 }  // namespace
 
-int RunCommand(const RunArguments& arguments) {
-  Diagnostics unreadable;
-  Workspace workspace;
-  workspace.SetFiles(ReadFiles(arguments.paths, unreadable));
-  RunOptions options = arguments.options;
-  if (!arguments.metrics_file.empty()) options.metrics_clock = Now;
-  if (arguments.call_extenders) options.extender_transport = NewHttpTransport();
-  Run run(workspace, options);
-  run.Finish();
-  Result result = run.GetResult(arguments.explain);
-  result.diagnostics.insert(result.diagnostics.begin(), unreadable.begin(), unreadable.end());
-
-  if (!arguments.metrics_file.empty()) WriteFile(arguments.metrics_file, run.Metrics(), result.diagnostics);
-
-  // JSON and YAML hold the diagnostics, but an error should be seen even when they go to a file.
-  for (const Diagnostic& diagnostic : result.diagnostics) {
-    if (arguments.output == "table" || diagnostic.severity == Severity::kError)
-      Print(stderr, ToText(diagnostic));
-  }
-  if (!Print(stdout, Render(result, arguments.output))) {
-    std::perror("schedlab: error: cannot write the result");
-    return kExitRefused;
-  }
-  return HasErrors(result.diagnostics) ? kExitRefused : 0;
-}
+std::unique_ptr<Command> NewRunCommand() { return std::make_unique<RunCommand>(); }
 
 }  // namespace schedlab::cli

@@ -3,38 +3,61 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
+#include <utility>
 
 namespace schedlab::cli {
+namespace {
 
-std::string Printable(std::string_view text) {
-  std::string shown;
-  for (const char c : text) {
-    if (const auto byte = static_cast<unsigned char>(c); byte < 0x20 || byte == 0x7F) {
-      shown += fmt::format("\\x{:02x}", byte);
-    } else {
-      shown += c;
-    }
-  }
-  return shown;
+constexpr size_t kGap = 3;
+
+size_t WidthOf(const Cell& cell) {
+  return std::ranges::count_if(cell.text,
+                               [](char c) { return (static_cast<unsigned char>(c) & 0xC0) != 0x80; });
 }
 
-void Table::Add(std::vector<std::string> row) {
-  widths_.resize(std::max(widths_.size(), row.size()));
-  for (size_t i = 0; i < row.size(); ++i) {
-    row[i] = Printable(row[i]);
-    widths_[i] = std::max(widths_[i], row[i].size());
+}  // namespace
+
+void Table::Add(std::vector<Cell> row) {
+  while (!row.empty() && row.back().text.empty()) row.pop_back();
+  for (Cell& cell : row) {
+    cell.text = Printable(cell.text);
+    if (rows_.empty()) cell.style = Style::kBold;
   }
   rows_.push_back(std::move(row));
 }
 
-std::string Table::ToString(std::string_view indent) const {
-  std::string text;
-  for (const std::vector<std::string>& row : rows_) {
-    text += indent;
-    for (size_t i = 0; i < row.size(); ++i) text += fmt::format("{:{}}", row[i], widths_[i] + 3);
-    text.erase(text.find_last_not_of(' ') + 1).push_back('\n');
+std::string Table::ToString(std::string_view indent, size_t limit) const {
+  if (rows_.empty()) return {};
+  const auto shown = std::span(rows_).first(std::min(rows_.size() - 1, limit) + 1);
+  std::vector<size_t> widths;
+  for (const std::vector<Cell>& row : shown) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], WidthOf(row[i]));
   }
+  std::string text;
+  for (const std::vector<Cell>& row : shown) {
+    text += indent;
+    for (size_t i = 0; i < row.size(); ++i) {
+      text += Paint(row[i].text, row[i].style);
+      if (i + 1 < row.size()) text.append(widths[i] + kGap - WidthOf(row[i]), ' ');
+    }
+    text += '\n';
+  }
+  if (const size_t more = rows_.size() - shown.size(); more > 0)
+    text += fmt::format("{}{}\n", indent,
+                        Paint(fmt::format("... and {} more; -o wide lists all", more), Style::kFaint));
   return text;
+}
+
+std::string Count(size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string ListSome(const std::vector<std::string>& names, size_t limit) {
+  std::string text;
+  for (size_t i = 0; i < std::min(names.size(), limit); ++i) text += (i > 0 ? ", " : "") + names[i];
+  return names.size() > limit ? fmt::format("{} and {} more", text, names.size() - limit) : text;
 }
 
 }  // namespace schedlab::cli

@@ -1,23 +1,42 @@
 #pragma once
 
+#include <concepts>
+#include <cstddef>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "cli/terminal.h"
+
 namespace schedlab::cli {
 
-// `text` with its control characters made harmless for a terminal.
-std::string Printable(std::string_view text);
+struct Cell {
+  template <std::convertible_to<std::string_view> Text>
+  Cell(const Text& content, Style look = Style::kPlain) : text(std::string_view(content)), style(look) {}
 
-// Rows in aligned columns, as kubectl prints them.
+  std::string text;
+  Style style;
+};
+
+// Rows in aligned columns, as kubectl prints them. The first is the header.
 class Table {
  public:
-  void Add(std::vector<std::string> row);
-  std::string ToString(std::string_view indent = "") const;
+  void Add(std::vector<Cell> row);
+  // Past `limit` rows, one line says how many more there are.
+  std::string ToString(std::string_view indent = "", size_t limit = kAll) const;
+  // Whether it has nothing but its header.
+  bool empty() const { return rows_.size() <= 1; }
+
+  static constexpr size_t kAll = static_cast<size_t>(-1);
 
  private:
-  std::vector<std::vector<std::string>> rows_;
-  std::vector<size_t> widths_;
+  std::vector<std::vector<Cell>> rows_;
 };
+
+// "1 pod", "2 pods".
+std::string Count(size_t count, std::string_view noun);
+
+// "a, b and 3 more".
+std::string ListSome(const std::vector<std::string>& names, size_t limit);
 
 }  // namespace schedlab::cli

@@ -12,6 +12,8 @@
 namespace schedlab::cli {
 namespace {
 
+constexpr size_t kListedPods = 200;
+
 bool RefusedByKubelet(const PodResult& pod) { return pod.kubelet && !pod.kubelet->admitted; }
 
 void AddNotes(const KubeletVerdict& verdict, std::vector<std::string>& notes) {
@@ -33,14 +35,17 @@ std::string Note(const PodResult& pod) {
   return api::Join(notes, "; ");
 }
 
-std::string PodTable(const std::vector<PodResult>& pods) {
+Table PodTable(const std::vector<PodResult>& pods) {
   Table table;
   table.Add({"NAMESPACE", "NAME", "STATUS", "NODE", "NOTE"});
   for (const PodResult& pod : pods) {
-    table.Add({pod.namespace_name, pod.name, std::string(ToString(pod.status)),
-               pod.node.empty() ? "<none>" : pod.node, Note(pod)});
+    table.Add({pod.namespace_name,
+               pod.name,
+               {ToString(pod.status), StyleOf(pod.status)},
+               pod.node.empty() ? "<none>" : pod.node,
+               Note(pod)});
   }
-  return table.ToString();
+  return table;
 }
 
 // The scored nodes, best first, with a column of weighted scores for each plugin.
@@ -54,13 +59,13 @@ std::string ScoreTable(const PodResult& pod) {
     return std::pair(*node->total, node->name == pod.node);
   });
   Table table;
-  std::vector<std::string> header = {"NODE", "TOTAL"};
-  for (const PluginScore& score : scored[0]->scores) header.push_back(score.plugin);
+  std::vector<Cell> header = {"NODE", "TOTAL"};
+  for (const PluginScore& score : scored[0]->scores) header.emplace_back(score.plugin);
   table.Add(header);
   for (const NodeExplanation* node : scored) {
-    std::vector<std::string> row = {node->name + (node->name == pod.node ? " (chosen)" : ""),
-                                    std::to_string(*node->total)};
-    for (const PluginScore& score : node->scores) row.push_back(std::to_string(score.weighted));
+    std::vector<Cell> row = {node->name + (node->name == pod.node ? " (chosen)" : ""),
+                             std::to_string(*node->total)};
+    for (const PluginScore& score : node->scores) row.emplace_back(std::to_string(score.weighted));
     table.Add(row);
   }
   return "\n" + table.ToString("  ");
@@ -116,19 +121,26 @@ std::string Totals(const Result& result) {
 
 }  // namespace
 
-std::string ToText(const Result& result) {
-  if (result.pods.empty()) return Totals(result);
-  std::string text = PodTable(result.pods);
-  for (const PodResult& pod : result.pods) text += Details(pod);
-  return text + "\n" + Totals(result);
+Style StyleOf(PodOutcome outcome) {
+  switch (outcome) {
+    case PodOutcome::kScheduled:
+      return Style::kGood;
+    case PodOutcome::kUnschedulable:
+    case PodOutcome::kRejected:
+    case PodOutcome::kError:
+      return Style::kBad;
+    case PodOutcome::kDeleted:
+      return Style::kFaint;
+    default:
+      return Style::kWarning;
+  }
 }
 
-std::string ToText(const Diagnostic& diagnostic) {
-  const auto& [file, line, column] = diagnostic.position;
-  const std::string place = line > 0 ? fmt::format("{}:{}:{}", file, line, column) : file;
-  return Printable(fmt::format("{}: {}: {} [{}]", place.empty() ? "schedlab" : place,
-                               ToString(diagnostic.severity), diagnostic.message, diagnostic.code)) +
-         "\n";
+std::string ResultToText(const Result& result, bool wide) {
+  if (result.pods.empty()) return Totals(result);
+  std::string text = PodTable(result.pods).ToString("", wide ? Table::kAll : kListedPods);
+  for (const PodResult& pod : result.pods) text += Details(pod);
+  return text + "\n" + Totals(result);
 }
 
 }  // namespace schedlab::cli

@@ -2,14 +2,14 @@
 
 #include <string>
 
+#include "cli/terminal.h"
 #include "report/result.h"
 
 namespace schedlab::cli {
 
 // The pods as a table, then the messages and explanations, then a line of totals.
-std::string ToText(const Result& result);
+std::string ResultToText(const Result& result, bool wide);
 
-// One line, as a compiler would write it.
-std::string ToText(const Diagnostic& diagnostic);
+Style StyleOf(PodOutcome outcome);
 
 }  // namespace schedlab::cli

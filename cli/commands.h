@@ -1,0 +1,14 @@
+#pragma once
+
+#include <memory>
+
+#include "cli/command.h"
+
+// Each is defined in the file of its name, and listed in main.cc.
+namespace schedlab::cli {
+
+std::unique_ptr<Command> NewRunCommand();
+
+std::unique_ptr<Command> NewConfigCommand();
+
+}  // namespace schedlab::cli

@@ -1,0 +1,37 @@
+#include "cli/input.h"
+
+#include "cli/files.h"
+#include "cli/http_transport.h"
+
+namespace schedlab::cli {
+
+void Input::DeclareFiles(Usage& usage, bool required) {
+  usage.Add("FILE", &paths, "YAML or JSON files, folders of them, or - for standard input").required =
+      required;
+  usage.Add("-f,--filename", &paths, "The same, as kubectl takes them", "FILE");
+  usage.Add("-n,--namespace", &options.default_namespace, "The namespace of objects that name none", "NAME");
+  usage.Add("--kubernetes", &options.kubernetes, "The release to answer for, such as 1.34", "RELEASE");
+  usage.Add("--legacy", &options.legacy, "Accept removed plugins, alpha annotations, v1beta2 and v1beta3");
+  usage.Add("--config-map", &options.config_map,
+            "Take the scheduler's configuration from this ConfigMap of the input", "[NAMESPACE/]NAME");
+}
+
+void Input::DeclareScheduling(Usage& usage) {
+  usage.Add("--seed", &options.seed, "Decides ties between nodes (default: the Scenario's, or 1)", "N");
+  usage.Add("--call-extenders", &call_extenders,
+            "Call the configured extenders over HTTP, for all but binding");
+}
+
+Workspace Input::Load(Diagnostics& diagnostics) const {
+  Workspace workspace;
+  workspace.SetFiles(ReadFiles(paths, diagnostics));
+  return workspace;
+}
+
+RunOptions Input::Options() const {
+  RunOptions complete = options;
+  if (call_extenders) complete.extender_transport = NewHttpTransport();
+  return complete;
+}
+
+}  // namespace schedlab::cli

@@ -1,0 +1,60 @@
+#include "cli/output.h"
+
+#include <fmt/format.h>
+
+#include <cstdio>
+#include <map>
+#include <utility>
+
+#include "cli/terminal.h"
+
+namespace schedlab::cli {
+namespace {
+
+constexpr size_t kShownOfOneCode = 10;
+
+bool Write(std::FILE* stream, std::string_view text) {
+  return std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
+}
+
+Style StyleOf(Severity severity) {
+  if (severity == Severity::kError) return Style::kBad;
+  return severity == Severity::kWarning ? Style::kWarning : Style::kFaint;
+}
+
+}  // namespace
+
+std::string ToText(const Diagnostic& diagnostic) {
+  const auto& [file, line, column] = diagnostic.position;
+  const std::string place = line > 0 ? fmt::format("{}:{}:{}", file, line, column) : file;
+  return fmt::format("{}: {}: {} [{}]\n", Paint(place.empty() ? "schedlab" : place, Style::kBold, stderr),
+                     Paint(ToString(diagnostic.severity), StyleOf(diagnostic.severity), stderr),
+                     Printable(diagnostic.message), diagnostic.code);
+}
+
+void Output::Declare(Usage& usage, std::vector<std::string> formats) {
+  usage.Add("-o,--output", &format, "How to print the answer", "FORMAT").choices = std::move(formats);
+}
+
+int Output::Print(const Diagnostics& diagnostics, std::string_view text) const {
+  std::map<std::string_view, size_t> counts;
+  for (const Diagnostic& diagnostic : diagnostics) {
+    // JSON and YAML hold the diagnostics, but an error should be seen even when they go to a file.
+    if (diagnostic.severity == Severity::kError || wide() ||
+        (!is_data() && ++counts[diagnostic.code] <= kShownOfOneCode)) {
+      Write(stderr, ToText(diagnostic));
+    }
+  }
+  for (const auto& [code, count] : counts) {
+    if (count <= kShownOfOneCode) continue;
+    Write(stderr, ToText({Severity::kNote, std::string(code),
+                          fmt::format("{} more of this kind; -o json lists all", count - kShownOfOneCode)}));
+  }
+  if (!Write(stdout, text)) {
+    std::perror("schedlab: error: cannot write the result");
+    return kExitRefused;
+  }
+  return HasErrors(diagnostics) ? kExitRefused : 0;
+}
+
+}  // namespace schedlab::cli

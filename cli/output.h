@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cli/command.h"
+#include "cli/yaml_output.h"
+#include "document/diagnostic.h"
+
+namespace schedlab::cli {
+
+// One line, as a compiler would write it.
+std::string ToText(const Diagnostic& diagnostic);
+
+// The -o option, and the printing of an answer.
+struct Output {
+  std::string format = "table";
+
+  // `wide` is the table with nothing folded or left out.
+  void Declare(Usage& usage, std::vector<std::string> formats = {"table", "wide", "json", "yaml"});
+  bool is_data() const { return format == "json" || format == "yaml"; }
+  bool wide() const { return format == "wide"; }
+
+  // Prints the diagnostics on standard error and `text` on standard output. Returns the exit status: 0, or
+  // kExitRefused after an error.
+  int Print(const Diagnostics& diagnostics, std::string_view text) const;
+
+  // Prints an answer that has `diagnostics` and a ToJson, after putting `earlier` ones before its own.
+  // `to_text(answer, wide)` gives the table.
+  template <typename Answer, typename ToTable>
+  int Print(Answer& answer, const Diagnostics& earlier, ToTable to_text) const {
+    answer.diagnostics.insert(answer.diagnostics.begin(), earlier.begin(), earlier.end());
+    if (!is_data()) return Print(answer.diagnostics, to_text(answer, wide()));
+    return Print(answer.diagnostics, (format == "json" ? ToJson(answer) : JsonToYaml(ToJson(answer))) + "\n");
+  }
+};
+
+}  // namespace schedlab::cli

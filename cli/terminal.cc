@@ -1,0 +1,84 @@
+#include "cli/terminal.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <array>
+#include <cstdlib>
+#include <utility>
+
+#include "schedlab.h"
+
+namespace schedlab::cli {
+namespace {
+
+using std::chrono::milliseconds;
+using std::chrono::steady_clock;
+
+std::string_view Environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+bool IsTerminal(std::FILE* stream) {
+  static const bool capable = Environment("TERM") != "dumb";
+  static const bool out = isatty(STDOUT_FILENO) != 0;
+  static const bool error = isatty(STDERR_FILENO) != 0;
+  return capable && (stream == stdout ? out : error);
+}
+
+}  // namespace
+
+std::string Printable(std::string_view text) {
+  const auto byte = [&](size_t at) { return at < text.size() ? static_cast<unsigned char>(text[at]) : 0; };
+  std::string shown;
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (byte(i) < 0x20 || byte(i) == 0x7F) {
+      shown += fmt::format("\\x{:02x}", byte(i));
+    } else if (byte(i) == 0xC2 && byte(i + 1) >= 0x80 && byte(i + 1) < 0xA0) {
+      shown += fmt::format("\\u{:04x}", byte(++i));
+    } else {
+      shown += text[i];
+    }
+  }
+  return shown;
+}
+
+std::string Paint(std::string_view text, Style style, std::FILE* stream) {
+  static constexpr std::array kCodes = {0, 1, 2, 32, 33, 31};
+  if (style == Style::kPlain || text.empty() || !IsTerminal(stream) || !Environment("NO_COLOR").empty())
+    return Printable(text);
+  return fmt::format("\x1b[{}m{}\x1b[0m", kCodes.at(static_cast<size_t>(style)), Printable(text));
+}
+
+ProgressLine::ProgressLine(std::string activity)
+    : activity_(std::move(activity)), next_(steady_clock::now() + milliseconds(500)) {}
+
+ProgressLine::~ProgressLine() {
+  if (shown_) std::fputs("\r\x1b[K", stderr);
+}
+
+void ProgressLine::Show(size_t done, size_t total) {
+  if (!IsTerminal(stderr) || steady_clock::now() < next_) return;
+  next_ = steady_clock::now() + milliseconds(100);
+  shown_ = true;
+  const std::string of = total > 0 ? fmt::format(" of {}", total) : "";
+  std::fputs(fmt::format("\r{}: {}{}\x1b[K", activity_, done, of).c_str(), stderr);
+}
+
+std::function<bool(size_t, size_t)> ProgressLine::Callback() {
+  return [this](size_t done, size_t total) {
+    Show(done, total);
+    return true;
+  };
+}
+
+void Finish(Run& run) {
+  ProgressLine line("Scheduling pods");
+  for (Progress progress; !progress.done;) {
+    progress = run.Advance(256);
+    line.Show(progress.attempted, progress.queued);
+  }
+}
+
+}  // namespace schedlab::cli
