@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "answers/progress.h"
+#include "schedlab.h"
+
+// How many more replicas fit, and how many more nodes are needed. docs/what-if.md describes each field.
+namespace schedlab {
+
+struct CapacityQuestion {
+  // Each as [NAMESPACE/]KIND/NAME, or a name alone. With a pool, =REPLICAS may follow. If there are none and
+  // there is no pool: every workload that can be scaled.
+  std::vector<std::string> workloads;
+  // At most one of these: a NodePool to add nodes to, or a node to add copies of.
+  std::string pool;
+  std::string like;
+};
+
+// One filter's complaint, and the nodes that it holds for.
+struct Obstacle {
+  std::string plugin;
+  std::string message;
+  size_t nodes = 0;
+  std::string example_node;
+  std::string example_detail;
+};
+
+// Pods of one workload that find no place.
+struct Shortfall {
+  std::string namespace_name;
+  std::string workload;  // Or pod/NAME.
+  size_t pods = 0;
+  std::string message;
+  std::vector<Obstacle> obstacles;  // Of every filter, the most widespread first.
+};
+
+struct RoomByPreemption {
+  size_t more = 0;  // In all, so it is above Room::more.
+  size_t victims = 0;
+};
+
+struct Room {
+  size_t more = 0;                      // With no pod preempted.
+  std::map<std::string, size_t> nodes;  // Where those go.
+  Shortfall next;                       // What stops one more.
+  std::optional<RoomByPreemption> by_preemption;
+};
+
+struct WorkloadRoom {
+  std::string namespace_name;
+  std::string workload;
+  size_t replicas = 0;  // Wanted today.
+  Room room;
+};
+
+struct NodesNeeded {
+  std::string pool;
+  std::string like;
+  size_t nodes = 0;        // To add. With one fewer, fewer pods are placed.
+  size_t waiting = 0;      // Pods without a place if none is added.
+  size_t daemon_pods = 0;  // That the new nodes bring.
+  size_t victims = 0;      // Pods preempted on the way, before or after the nodes came.
+  std::vector<Shortfall> unhelped;
+};
+
+struct Capacity {
+  std::string kubernetes;
+  uint32_t seed = 1;
+  Diagnostics diagnostics;
+  std::vector<WorkloadRoom> workloads;  // Each as if it alone grew.
+  std::optional<Room> together;         // If several were named: `more` is of each, all at once.
+  std::optional<NodesNeeded> nodes_needed;
+};
+
+// Asks of the cluster as it is once `run` has finished. The run itself is left as it was.
+std::optional<Capacity> MeasureCapacity(const Run& run, const CapacityQuestion& question,
+                                        const OnProgress& on_progress = {});
+
+std::string ToJson(const Capacity& capacity);
+
+}  // namespace schedlab

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "answers/progress.h"
+#include "schedlab.h"
+
+// What the loss of each node or zone would cost. docs/what-if.md describes each field.
+namespace schedlab {
+
+struct ResilienceQuestion {
+  std::string by = "node";   // Or "zone", or the key of any node label.
+  std::string wait = "10m";  // How long after the loss the cluster is judged.
+};
+
+enum class Fate : uint8_t {
+  kUnschedulable,  // Its replacement fits nowhere.
+  kNoController,
+  kWaitsForNode,  // Its controller makes no other while it is terminating on the dead node.
+  kNotEvicted,    // It tolerates the dead node for longer than the wait.
+  kNotReplaced,   // Its controller made no other, for some other cause.
+  kReplaced,
+};
+
+std::string_view ToString(Fate fate);
+
+// A pod that was running, on a lost node or until it was preempted.
+struct Casualty {
+  std::string namespace_name;
+  std::string name;
+  std::string workload;
+  std::string node;
+  Fate fate = Fate::kReplaced;
+  std::string message;
+  std::string preempted_by;
+  // For kWaitsForNode: whether it runs again once the Node is deleted. If not, `message` says why.
+  std::optional<bool> recovers;
+};
+
+struct Loss {
+  std::string name;  // The node, or the label's value.
+  size_t nodes = 0;
+  size_t pods = 0;  // That ran there, without DaemonSet and mirror pods.
+  size_t preempted = 0;
+  size_t lost = 0;                   // Of both of those, the pods that nothing has replaced.
+  std::vector<Casualty> casualties;  // The lost and the preempted, by fate.
+  std::vector<std::string> outages;  // Workloads of several replicas that had all of them there.
+};
+
+struct Resilience {
+  std::string kubernetes;
+  uint32_t seed = 1;
+  Diagnostics diagnostics;
+  std::string by;
+  std::string wait;
+  size_t already_unplaced = 0;  // No loss is blamed for these.
+  std::vector<Loss> losses;     // In the order of the nodes.
+};
+
+// Fails each node, or each group of nodes, in a fork of the cluster as it is once `run` has finished.
+std::optional<Resilience> TestResilience(const Run& run, const ResilienceQuestion& question,
+                                         const OnProgress& on_progress = {});
+
+std::string ToJson(const Resilience& resilience);
+
+}  // namespace schedlab
