@@ -1,12 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "answers/progress.h"
 #include "schedlab.h"
 
 // Whether the input does what it should: a Scenario's expectations hold or, where it has none, every pod
@@ -19,8 +19,6 @@ struct CheckOptions {
   // The cluster before a change. What is as bad there does not fail. The workspace that is checked holds
   // these files too, followed by the change.
   std::optional<Workspace> baseline;
-  // Called after each seed, with the number done.
-  std::function<void(uint32_t)> on_progress;
 };
 
 // An expectation, a workload, or pods that have no workload.
@@ -51,8 +49,9 @@ struct CheckResult {
   bool Passed() const;
 };
 
-// Never asks a real extender to bind.
-CheckResult Check(const Workspace& workspace, const RunOptions& options, const CheckOptions& check = {});
+// Progress counts seeds. It never asks a real extender to bind.
+std::optional<CheckResult> Check(const Workspace& workspace, const RunOptions& options,
+                                 const CheckOptions& check = {}, const OnProgress& on_progress = {});
 
 std::string_view ToString(CheckCase::Status status);
 // One line, without a newline at its end.
