@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <cctype>
 #include <memory>
 #include <string>
 #include <type_traits>
@@ -23,6 +25,40 @@ constexpr std::string_view kAffinity = "scheduler.alpha.kubernetes.io/affinity";
 constexpr std::string_view kTolerations = "scheduler.alpha.kubernetes.io/tolerations";
 constexpr std::string_view kTaints = "scheduler.alpha.kubernetes.io/taints";
 constexpr const char* kCode = "alpha-annotation";
+
+constexpr auto kKeys = std::to_array<std::string_view>({"nodeAffinity",
+                                                        "podAffinity",
+                                                        "podAntiAffinity",
+                                                        "requiredDuringSchedulingIgnoredDuringExecution",
+                                                        "preferredDuringSchedulingIgnoredDuringExecution",
+                                                        "nodeSelectorTerms",
+                                                        "preference",
+                                                        "weight",
+                                                        "podAffinityTerm",
+                                                        "labelSelector",
+                                                        "namespaces",
+                                                        "topologyKey",
+                                                        "matchLabels",
+                                                        "matchExpressions",
+                                                        "key",
+                                                        "operator",
+                                                        "value",
+                                                        "values",
+                                                        "effect",
+                                                        "tolerationSeconds"});
+
+// Go's JSON decoder, which read the annotations, takes the name of a field in any case.
+document::Value CopyInUsualSpelling(document::Value value, document::Tree& out) {
+  const auto lower = [](unsigned char c) { return std::tolower(c); };
+  const auto known = std::ranges::find_if(
+      kKeys, [&](std::string_view key) { return std::ranges::equal(key, value.key(), {}, lower, lower); });
+  const std::string_view key = known != kKeys.end() ? *known : value.key();
+  if (value.type() < document::Type::kList || key == "matchLabels") return out.Copy(key, value);
+  const document::Value copy = out.OpenLike(key, value);
+  for (const document::Value child : value) CopyInUsualSpelling(child, out);
+  out.Close();
+  return copy;
+}
 
 struct Affinity {
   api::NodeAffinity node;
@@ -72,7 +108,9 @@ T Read(const api::ObjectMeta& metadata, std::string_view key, Diagnostics& diagn
   Diagnostics found;
   const auto tree =
       document::Parse({}, text->substr(std::min(text->size(), text->find_first_not_of(" \t\r\n"))), found);
-  for (const document::Value root : tree->documents()) {
+  for (const document::Value written : tree->documents()) {
+    document::Tree spelled;
+    const document::Value root = CopyInUsualSpelling(written, spelled);
     document::Decoding decoding{.root = root, .diagnostics = found};
     value = T{};
     Decode(Field(root, decoding), value);

@@ -131,6 +131,17 @@ TEST(AlphaAnnotations, FaultsAreReported) {
   EXPECT_THAT(Feasible(PodOf(no_terms, "p")), IsEmpty());
 }
 
+TEST(AlphaAnnotations, NameFieldsInAnyCaseButNotLabels) {
+  const std::string json = R"({"PodAntiAffinity": {"RequiredDuringSchedulingIgnoredDuringExecution": [{
+      "labelselector": {"MatchLabels": {"Key": "v"}}, "TOPOLOGYKEY": "kubernetes.io/hostname"}]}})";
+  const Result result = Schedule(Node("a") + Node("b") + Pod("upper", {.labels = "Key: v", .on = "a"}) +
+                                     Pod("lower", {.labels = "key: v", .on = "b"}) +
+                                     Pod("p", {.metadata = Annotation("affinity", json)}),
+                                 {.legacy = true});
+  EXPECT_THAT(result.diagnostics, IsEmpty());
+  EXPECT_THAT(Feasible(PodOf(result, "p")), ElementsAre("b"));
+}
+
 TEST(AlphaAnnotations, AnEmptyListOfNamespacesMeansAll) {
   const auto feasible = [](const std::string& namespaces) {
     const std::string json = R"({"podAntiAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": [{
