@@ -139,7 +139,7 @@ Configuration DefaultConfiguration(const Release& release) {
   return configuration;
 }
 
-std::optional<Configuration> ReadConfiguration(Value value, const Release& release, Diagnostics& diagnostics,
+std::optional<Unvalidated> DecodeConfiguration(Value value, const Release& release, Diagnostics& diagnostics,
                                                bool legacy) {
   if (!CheckVersion(value, release, legacy, diagnostics)) return std::nullopt;
   const std::string_view version = value["apiVersion"].text();
@@ -179,10 +179,18 @@ std::optional<Configuration> ReadConfiguration(Value value, const Release& relea
   // The beta versions also knew endpointsleases and configmapsleases.
   if (IsBeta(version) && leader_election.resource_lock.ends_with("leases"))
     leader_election.resource_lock.clear();
+  return Unvalidated{std::move(configuration), std::move(leader_election), client_connection};
+}
+
+std::optional<Configuration> ReadConfiguration(Value value, const Release& release, Diagnostics& diagnostics,
+                                               bool legacy) {
+  std::optional<Unvalidated> decoded = DecodeConfiguration(value, release, diagnostics, legacy);
+  if (!decoded) return std::nullopt;
+  Configuration configuration = std::move(decoded->configuration);
 
   api::FieldErrors errors;
-  Validate(client_connection, errors);
-  Validate(leader_election, errors);
+  Validate(decoded->client_connection, errors);
+  Validate(decoded->leader_election, errors);
   Validate(configuration, legacy, errors);
   // Extenders can replace NodeResourcesFit's arguments, so those are checked last.
   if (errors.empty()) ApplyExtenders(configuration, errors);

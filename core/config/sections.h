@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -30,6 +31,16 @@ struct LeaderElection {
 struct ClientConnection {
   int32_t burst = 0;
 };
+
+struct Unvalidated {
+  Configuration configuration;
+  LeaderElection leader_election;
+  ClientConnection client_connection;
+};
+
+// Decodes, and fills in the defaults. Returns nothing, and reports why, if the value cannot be decoded.
+std::optional<Unvalidated> DecodeConfiguration(document::Value value, const Release& release,
+                                               Diagnostics& diagnostics, bool legacy);
 
 void Decode(document::Field field, LeaderElection& out);
 void Decode(document::Field field, ClientConnection& out);

@@ -2,7 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "config/legacy.h"
+#include "document/parse.h"
+#include "plugins/in_tree.h"
 #include "testing/scenario.h"
 
 namespace schedlab::test {
@@ -37,6 +41,35 @@ TEST(LegacyPlugins, AreThoseThatTheConfigurationKnows) {
   std::vector<std::string_view> names;
   for (const auto& [name, entry] : registry.entries()) names.push_back(name);
   EXPECT_THAT(names, ElementsAreArray(config::kLegacyPlugins));
+}
+
+TEST(LegacyPlugins, EveryFilterIsRegisteredUnderAPredicate) {
+  Diagnostics diagnostics;
+  const auto tree = document::Parse("policy.yaml", R"({kind: Policy, apiVersion: v1, predicates: [
+    {name: HostName}, {name: PodFitsHostPorts}, {name: MatchNodeSelector}, {name: PodFitsResources},
+    {name: NoDiskConflict}, {name: PodToleratesNodeTaints}, {name: CheckNodeUnschedulable},
+    {name: MaxEBSVolumeCount}, {name: MaxGCEPDVolumeCount}, {name: MaxAzureDiskVolumeCount},
+    {name: MaxCinderVolumeCount}, {name: MaxCSIVolumeCountPred}, {name: CheckVolumeBinding},
+    {name: NoVolumeZoneConflict}, {name: EvenPodsSpread}, {name: MatchInterPodAffinity},
+    {name: CheckNodeMemoryPressure}, {name: CheckNodeDiskPressure}, {name: CheckNodePIDPressure},
+    {name: Labelled, argument: {labelsPresence: {labels: [rack], presence: true}}},
+    {name: Together, argument: {serviceAffinity: {labels: [rack]}}}]})",
+                                    diagnostics);
+  const auto policy = config::ReadPolicy(*tree->documents().begin(), diagnostics);
+  ASSERT_TRUE(policy);
+  constexpr auto kFilter = static_cast<size_t>(config::ExtensionPoint::kFilter);
+  // A Policy runs the four parts of the first, and the second is younger than any Policy.
+  std::set<std::string> reachable = {"GeneralPredicates", "DynamicResources"};
+  for (const config::Plugin& plugin : policy->profiles[0].points[kFilter].enabled)
+    reachable.insert(plugin.name);
+
+  framework::Registry registry = plugins::InTreeRegistry();
+  plugins::AddLegacyPlugins(registry);
+  std::set<std::string> registered;
+  for (const auto& [name, entry] : registry.entries()) {
+    if (entry.points[kFilter]) registered.insert(name);
+  }
+  EXPECT_EQ(registered, reachable);
 }
 
 TEST(LegacyPlugins, AreRefusedWithoutTheSwitch) {
