@@ -23,7 +23,8 @@ inline api::Ref<api::Pod> DecodePod(Case& test, document::Value value) {
 // Reads `nodes`, `pods` and `objects`.
 api::Objects ReadObjects(Case& test);
 
-// Reads those and `pod`, and makes a cluster of them. Pods have ids in the order written, and `pod` the last.
+// Reads those, `pod` and `legacy`, and makes a cluster of them. Pods have ids in the order written, and `pod`
+// the last.
 class World {
  public:
   explicit World(Case& test);

@@ -1,0 +1,17 @@
+# What is built both natively and to WebAssembly.
+
+# Objects and not an archive, from which the linker would drop the executors: they register themselves.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
+list(FILTER sources EXCLUDE REGEX "_(test|benchmark|main)\\.cc$")
+add_library(schedlab_suite OBJECT ${sources})
+target_include_directories(schedlab_suite PUBLIC ${PROJECT_SOURCE_DIR}/conformance)
+target_compile_options(schedlab_suite PRIVATE -O0)
+target_link_libraries(schedlab_suite PUBLIC schedlab::schedlab PRIVATE schedlab_rapidjson)
+
+add_executable(schedlab_fixtures tool_main.cc)
+target_link_libraries(schedlab_fixtures PRIVATE schedlab_suite)
+if(EMSCRIPTEN)
+  # The libraries are the product's own. Above -O1 the link would spend minutes in Binaryen.
+  target_link_options(schedlab_fixtures PRIVATE -O1 -sENVIRONMENT=node -sNODERAWFS -sEXIT_RUNTIME
+                      -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=4MB)
+endif()

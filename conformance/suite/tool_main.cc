@@ -1,0 +1,81 @@
+// schedlab_fixtures: what is done with fixtures apart from running them as tests.
+#include <exception>
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+#include <set>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "suite/files.h"
+#include "suite/fixture.h"
+#include "suite/report.h"
+
+namespace schedlab::conformance {
+namespace {
+
+constexpr std::string_view kUsage = R"(usage:
+  schedlab_fixtures results FILE_OR_FOLDER...   print all that each case's run gives, a line for each
+  schedlab_fixtures write-report REPOSITORY     write docs/conformance-report.md
+  schedlab_fixtures check-report REPOSITORY     check that it is current
+)";
+
+bool Print(const Diagnostics& problems) {
+  for (const Diagnostic& problem : problems) std::cerr << Describe(problem) << '\n';
+  return problems.empty();
+}
+
+bool PrintResults(const std::vector<std::string>& paths) {
+  bool passed = true;
+  for (const FixtureFile& file : LoadFixtures(paths)) {
+    passed &= Print(file.problems);
+    for (const Fixture& fixture : file.fixtures) {
+      for (const FixtureCase& one : fixture.cases) {
+        const Outcome outcome = RunCase(one);
+        std::cout << file.name + "." + one.name + " " + outcome.result.ToString() + "\n";
+        passed &= Print(outcome.failures);
+      }
+    }
+  }
+  return passed;
+}
+
+bool UpdateReport(const std::string& root, bool write) {
+  const std::string path = "docs/conformance-report.md";
+  std::filesystem::current_path(root);
+  std::set<std::string> plain_tests;
+  for (const char* folder : {"core", "conformance"}) {
+    for (const std::string& source : ListFiles(folder, {"_test.cc"}))
+      FindPlainTests(ReadFile(source), plain_tests);
+  }
+  Diagnostics problems;
+  const std::string report = WriteReport(LoadFixtures(OwnFixtureFolders("")), plain_tests, problems);
+  if (!Print(problems)) return false;
+  if (write && !(std::ofstream(path, std::ios::binary) << report << std::flush))
+    throw std::runtime_error("cannot write " + path);
+  if (ReadFile(path) == report) return true;
+  std::cerr << path << " is out of date; run: build/bin/schedlab_fixtures write-report .\n";
+  return false;
+}
+
+int Main(const std::vector<std::string>& args) {
+  if (args.size() >= 2 && args[0] == "results") return PrintResults({args.begin() + 1, args.end()}) ? 0 : 1;
+  if (args.size() == 2 && (args[0] == "write-report" || args[0] == "check-report"))
+    return UpdateReport(args[1], args[0] == "write-report") ? 0 : 1;
+  std::cerr << kUsage;
+  return 2;
+}
+
+}  // namespace
+}  // namespace schedlab::conformance
+
+int main(int argc, char** argv) {
+  try {
+    return schedlab::conformance::Main({argv + 1, argv + argc});
+  } catch (const std::exception& error) {
+    std::cerr << "error: " << error.what() << '\n';
+    return 2;
+  }
+}
