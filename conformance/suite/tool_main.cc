@@ -11,6 +11,7 @@
 
 #include "suite/files.h"
 #include "suite/fixture.h"
+#include "suite/profiles.h"
 #include "suite/report.h"
 
 namespace schedlab::conformance {
@@ -20,6 +21,7 @@ constexpr std::string_view kUsage = R"(usage:
   schedlab_fixtures results FILE_OR_FOLDER...   print all that each case's run gives, a line for each
   schedlab_fixtures write-report REPOSITORY     write docs/conformance-report.md
   schedlab_fixtures check-report REPOSITORY     check that it is current
+  schedlab_fixtures plugins                     list the plugins that a case may name
 )";
 
 bool Print(const Diagnostics& problems) {
@@ -64,6 +66,10 @@ int Main(const std::vector<std::string>& args) {
   if (args.size() >= 2 && args[0] == "results") return PrintResults({args.begin() + 1, args.end()}) ? 0 : 1;
   if (args.size() == 2 && (args[0] == "write-report" || args[0] == "check-report"))
     return UpdateReport(args[1], args[0] == "write-report") ? 0 : 1;
+  if (args.size() == 1 && args[0] == "plugins") {
+    for (const auto& plugin : AllPlugins().Catalog()) std::cout << plugin.first << '\n';
+    return 0;
+  }
   std::cerr << kUsage;
   return 2;
 }
