@@ -54,9 +54,11 @@ std::vector<FixtureFile> LoadFixtures(const std::vector<std::string>& paths) {
 }
 
 std::vector<std::string> OwnFixtureFolders(const std::string& root) {
-  std::vector<std::string> folders = {(fs::path(root) / "fixtures/upstream").string(),
-                                      (fs::path(root) / "fixtures/recorded").string()};
-  std::erase_if(folders, [](const std::string& folder) { return !fs::exists(folder); });
+  std::vector<std::string> folders;
+  for (const char* name : {"upstream", "recorded", "written"}) {
+    if (const fs::path folder = fs::path(root) / "fixtures" / name; fs::exists(folder))
+      folders.push_back(folder.string());
+  }
   return folders;
 }
 

@@ -10,22 +10,21 @@
 #include "plugins/legacy/legacy.h"
 
 namespace schedlab::conformance {
-namespace {
 
 using document::Value;
 
 Value WithType(Case& test, Value configuration) {
-  if (configuration.type() != document::Type::kMap) test.Fail(configuration, "expected a configuration");
+  if (!configuration.is_null() && configuration.type() != document::Type::kMap)
+    test.Fail(configuration, "expected a configuration");
   document::Tree& tree = test.NewTree();
-  const Value typed = tree.OpenLike("", configuration);
+  const Value typed =
+      configuration.is_null() ? tree.Open("", document::Type::kMap) : tree.OpenLike("", configuration);
   if (!configuration["apiVersion"].exists()) tree.AddLike("apiVersion", config::kApiVersion, configuration);
   if (!configuration["kind"].exists()) tree.AddLike("kind", config::kKind, configuration);
   for (const Value member : configuration) tree.Copy(member.key(), member);
   tree.Close();
   return typed;
 }
-
-}  // namespace
 
 framework::Registry AllPlugins() {
   framework::Registry registry = plugins::InTreeRegistry();

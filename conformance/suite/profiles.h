@@ -17,6 +17,9 @@ namespace schedlab::conformance {
 // The in-tree and the legacy plugins.
 framework::Registry AllPlugins();
 
+// The configuration, which may be absent, with the apiVersion and kind that it lacks.
+document::Value WithType(Case& test, document::Value configuration);
+
 struct Profiles {
   std::optional<config::Configuration> configuration;  // Nothing if it could not be read.
   std::vector<scheduler::Profile> profiles;            // Empty where kube-scheduler would not start.

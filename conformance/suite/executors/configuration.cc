@@ -16,6 +16,7 @@
 #include "config/sections.h"
 #include "plugins/in_tree.h"
 #include "suite/case.h"
+#include "suite/profiles.h"
 
 namespace schedlab::conformance {
 namespace {
@@ -26,17 +27,6 @@ using document::Type;
 using document::Value;
 
 std::string_view KeyAt(size_t point) { return KeyOf(static_cast<ExtensionPoint>(point)); }
-
-Value WithEnvelope(Case& test, Value body) {
-  if (!body.is_null() && body.type() != Type::kMap) test.Fail(body, "a configuration is a map");
-  document::Tree& tree = test.NewTree();
-  const Value whole = tree.Open({}, Type::kMap);
-  if (!body["apiVersion"].exists()) tree.Add("apiVersion", Type::kString, config::kApiVersion);
-  if (!body["kind"].exists()) tree.Add("kind", Type::kString, config::kKind);
-  for (const Value member : body) tree.Copy(member.key(), member);
-  tree.Close();
-  return whole;
-}
 
 // Their names point into the case.
 std::vector<config::DefaultPlugin> ReadDefaultPlugins(Case& test, Value list) {
@@ -142,7 +132,7 @@ Json Errors(const Diagnostics& diagnostics) {
 }
 
 Json RunConfiguration(Case& test) {
-  const Value written = WithEnvelope(test, test["configuration"]);
+  const Value written = WithType(test, test["configuration"]);
   const bool validate = test.Get<bool>("validate", true);
   const bool build = test.Get<bool>("build", true);
   const config::PluginCatalog catalog = ReadCatalog(test);
