@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "api/names.h"
 #include "framework/timing.h"
 
 namespace schedlab::scheduler {
@@ -29,6 +30,16 @@ NodeSet NodesNamed(const cluster::NodeTable& nodes, const std::set<std::string>&
     if (const NodeId node = nodes.Find(name); node != cluster::kNoNode) named.Add(node);
   }
   return named;
+}
+
+// kube-scheduler keeps one set for the plugins that narrowed the search and for those that have rejected a
+// node, so the plugin that turned down the nominated node joins the list in "didn't satisfy plugin(s) [A B]".
+void AddToPluginList(std::string& reason, std::string_view plugin) {
+  const size_t first = reason.find('[') + 1;
+  const std::string listed = reason.substr(first, reason.size() - first - 1);
+  std::vector<std::string> names = api::Split(listed, " ");
+  if (!api::Contains(names, plugin)) names.emplace(std::ranges::upper_bound(names, plugin), plugin);
+  reason.replace(first, listed.size(), api::Join(names, " "));
 }
 
 }  // namespace
@@ -83,6 +94,8 @@ Status NodeSearch::FindFeasible(Cycle& cycle, int32_t percentage, ExtenderCalls&
 
   if (pre.only) {
     candidates_ = NodesNamed(nodes, *pre.only);
+    if (judged_ != cluster::kNoNode)
+      AddToPluginList(pre.outside.reasons[0], diagnosis_.rejections()[0].plugin);
     diagnosis_.SetAbsentStatus(std::move(pre.outside));
   } else {
     candidates_ = nodes.all();

@@ -114,6 +114,16 @@ TEST(Nomination, IsTriedFirstAndTakenUnscored) {
   EXPECT_EQ(NodeOf(pod, "a").verdict, Verdict::kNotExamined);
 }
 
+TEST(Nomination, PutsThePluginThatRefusedItAmongThoseThatNarrowedTheSearch) {
+  const std::string only_a =
+      "affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: "
+      "[{matchFields: [{key: metadata.name, operator: In, values: [a]}]}]}}}";
+  const Result result = Schedule(
+      TwoNodes() + Pod("p", {.requests = "cpu: 9", .spec = only_a, .status = "nominatedNodeName: a"}));
+  EXPECT_THAT(PodOf(result, "p").message,
+              HasSubstr("1 node(s) didn't satisfy plugin(s) [NodeAffinity NodeResourcesFit]."));
+}
+
 TEST(Nomination, WaitsForAVictimThatTheInputHasTerminating) {
   const Result result = Schedule(
       Node("a") + Classes() +

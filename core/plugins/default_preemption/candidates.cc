@@ -13,8 +13,9 @@ namespace {
 
 int64_t PriorityOf(const Cycle& cycle, PodId pod) { return cycle.cluster().pods()[pod].priority; }
 
+// A pod that has not started counts as later than any that has.
 api::Time StartOf(Cycle& cycle, PodId pod) {
-  return cycle.cluster().StateOf(pod).start_time.value_or(cycle.handle().now);
+  return cycle.cluster().StateOf(pod).start_time.value_or(cycle.handle().now + api::Duration{1});
 }
 
 // Less is more important.
