@@ -139,6 +139,15 @@ TEST(Fixture, RefusesUnknownKeysInObjects) {
   EXPECT_THAT(with("nodes: [{kind: Pod}]"), ElementsAre("3: expected a Node"));
 }
 
+TEST(Fixture, ExpandsANodePool) {
+  const std::string rest = R"(}], run: plugin, plugin: NodeName, pod: {}, calls: [Filter],
+      expect: {filter: {pool-0: Success, pool-1: Success}})";
+  const std::string pool =
+      "objects: [{kind: NodePool, metadata: {name: pool}, count: 2, allocatable: {cpu: 1}";
+  EXPECT_THAT(OfCase(pool + rest), IsEmpty());
+  EXPECT_THAT(OfCase(pool + ", zzz: 1" + rest), ElementsAre(HasSubstr("zzz: unknown field")));
+}
+
 TEST(Fixture, ACaseOverridesADefault) {
   EXPECT_THAT(Failures(R"(defaults: {run: echo, value: 1}
 cases: [{title: a, expect: {value: 1}}, {title: b, value: 2, expect: {value: 2}}])"),

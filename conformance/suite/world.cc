@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "api/field_error.h"
+#include "api/node_pool.h"
 #include "api/time.h"
 #include "simulation/alpha_annotations.h"
 #include "suite/unread_fields.h"
@@ -38,6 +39,14 @@ api::Object InDefaultNamespace(const api::Ref<T>& object) {
   return api::Ref<T>(std::move(copy));
 }
 
+void AddPool(Case& test, Value pool, api::Objects& objects) {
+  Diagnostics problems;
+  const auto nodes = api::ExpandNodePool(pool, problems);
+  if (!problems.empty()) throw BadCase(std::move(problems));
+  // Objects point into the tree that they were decoded from.
+  for (const Value node : test.NewTree().Copy("", nodes->documents())) objects.Add(DecodeObject(test, node));
+}
+
 api::Objects WithAlphaAnnotations(Case& test, api::Objects objects) {
   Diagnostics problems;
   if (test.Get<bool>("legacy")) simulation::ReadAlphaAnnotations(objects, problems);
@@ -63,7 +72,13 @@ api::Object DecodeObject(Case& test, Value value, std::string_view implied_kind)
 api::Objects ReadObjects(Case& test) {
   api::Objects objects;
   for (const auto& [key, kind] : {std::pair("nodes", "Node"), {"pods", "Pod"}, {"objects", ""}}) {
-    for (const Value value : test.Get<std::vector<Value>>(key)) objects.Add(DecodeObject(test, value, kind));
+    for (const Value value : test.Get<std::vector<Value>>(key)) {
+      if (value["kind"].text() == "NodePool" && std::string_view(kind).empty()) {
+        AddPool(test, value, objects);
+      } else {
+        objects.Add(DecodeObject(test, value, kind));
+      }
+    }
   }
   std::set<std::string_view> names;
   for (const auto& node : objects.All<api::Node>()) {
