@@ -6,6 +6,7 @@
 #include <cctype>
 #include <numeric>
 
+#include "document/outline.h"
 #include "document/scalar.h"
 
 namespace schedlab::document {
@@ -29,11 +30,11 @@ std::string_view Name(Type type) {
   return {};
 }
 
+bool SameLetter(unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); }
+
 // Ignores case, and counts a swap of neighbours as one edit.
 size_t EditDistance(std::string_view a, std::string_view b) {
-  const auto same = [&](size_t i, size_t j) {
-    return std::tolower(static_cast<unsigned char>(a[i])) == std::tolower(static_cast<unsigned char>(b[j]));
-  };
+  const auto same = [&](size_t i, size_t j) { return SameLetter(a[i], b[j]); };
   std::vector<size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);
   std::vector<size_t> above = row;
@@ -50,6 +51,29 @@ size_t EditDistance(std::string_view a, std::string_view b) {
     }
   }
   return row.back();
+}
+
+// The only key of which `word` is a part, as priorityClass is of priorityClassName, or an empty string.
+std::string_view Completion(std::string_view word, std::vector<std::string_view> keys) {
+  constexpr size_t kShortest = 5;
+  std::erase_if(keys,
+                [&](std::string_view key) { return std::ranges::search(key, word, SameLetter).empty(); });
+  return keys.size() == 1 && word.size() >= kShortest ? keys[0] : std::string_view();
+}
+
+// What to do about a member of `object` that is none of the `keys` of its map, or an empty string.
+std::string Advise(Value object, Value member, const std::vector<std::string_view>& keys) {
+  const auto is_key = [&](std::string_view key) { return std::ranges::find(keys, key) != keys.end(); };
+  std::string_view meant = Closest(member.key(), keys);
+  if (meant.empty() && member.size() > 0 &&
+      std::all_of(member.begin(), member.end(), [&](Value child) { return is_key(child.key()); })) {
+    return "what it holds belongs one level up";
+  }
+  if (meant.empty()) meant = Completion(member.key(), keys);
+  if (!meant.empty()) return fmt::format("did you mean \"{}\"?", meant);
+  if (const std::string home = HomeOf(object, member); !home.empty()) return "it belongs under " + home;
+  if (is_key("matchLabels") && member.type() == Type::kString) return "a label belongs under matchLabels";
+  return {};
 }
 
 bool RepeatsLater(Value map, Value member) { return map[member.key()] != member; }
@@ -102,6 +126,8 @@ void Field::ReadMembers(std::span<const Member> members, bool complete) const {
       (*this)[child.key()].ReportRepeatedKey();
     } else if (member->decode_ != nullptr && !child.is_null()) {
       member->decode_(At(child), member->target_);
+    } else {
+      for (const Value buried : BuriedIn(child)) At(buried).ReportUnknownKey({});
     }
   }
 }
@@ -110,9 +136,8 @@ void Field::ReportUnknownKey(std::span<const Member> known) const {
   std::vector<std::string_view> keys;
   for (const Member& member : known) keys.push_back(member.key_);
   std::string problem = decoding_->strict ? "unknown field" : "unknown field, which is ignored";
-  if (const std::string_view meant = Closest(value_.key(), keys); !meant.empty()) {
-    problem += fmt::format("; did you mean \"{}\"?", meant);
-  }
+  if (const std::string advice = Advise(decoding_->root, value_, keys); !advice.empty())
+    problem += "; " + advice;
   Report(decoding_->strict, "unknown-field", problem);
 }
 

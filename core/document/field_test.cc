@@ -71,6 +71,13 @@ TEST(Field, UnknownAndRepeatedKeysWarn) {
           "3:1 warning duplicate-key: Thing: name: duplicate field; the earlier value is ignored"));
 }
 
+TEST(Field, NoticesALevelTooMany) {
+  EXPECT_THAT(Decoded("spec: {name: a, ready: true}").lines,
+              ElementsAre(testing::EndsWith("; what it holds belongs one level up")));
+  EXPECT_THAT(Decoded("spec: {name: a, colour: red}").lines,
+              ElementsAre(testing::EndsWith("which is ignored")));
+}
+
 TEST(Field, StrictDecodingRefusesThem) {
   EXPECT_TRUE(Decoded("colour: red", true).failed);
   EXPECT_TRUE(Decoded("name: a\nname: a", true).failed);

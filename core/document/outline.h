@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "document/tree.h"
+
+namespace schedlab::document {
+
+// For a member of a Kubernetes object that stands at the wrong level: the path of the nearest map that has
+// such a field, as in spec.containers[].resources, or of several joined by "or". Empty if it is no field that
+// bears on scheduling.
+std::string HomeOf(Value object, Value member);
+
+// For a member of a pod or container that is not decoded, such as a probe: the fields that bear on scheduling
+// and were indented into it.
+std::vector<Value> BuriedIn(Value member);
+
+}  // namespace schedlab::document
