@@ -5,19 +5,22 @@ The programs come from the folder that KUBE_BIN names.
 
 from __future__ import annotations
 
+import base64
 import http.client
 import json
 import os
 import re
+import select
 import shutil
 import socket
 import ssl
 import subprocess
 import tempfile
+import threading
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import IO, Any, TypeVar
 
 Object = dict[str, Any]
 T = TypeVar("T")
@@ -29,6 +32,29 @@ COLLECTIONS = {
 }
 LOG_LINE = re.compile(r'^[^\]]*\] "([^"]*)"(.*)$')
 LOG_FIELD = re.compile(r' (\w+)=("(?:[^"\\]|\\.)*"|\S+)')
+
+
+class Refused(RuntimeError):
+    """The API server has refused a request."""
+
+    def __init__(self, request: str, status: int, reply: str) -> None:
+        super().__init__(f"{request}: {reply}")
+        self.status = status
+        self.reply = reply
+
+
+def program(name: str) -> str:
+    if found := shutil.which(name, path=os.environ.get("KUBE_BIN", "")):
+        return found
+    raise RuntimeError(f"{name} was not found: run ci/test, or set KUBE_BIN to the folder that has it")
+
+
+def parse_log_line(line: str) -> tuple[str, dict[str, str]] | None:
+    """The message of a structured log line, and its fields."""
+    if not (match := LOG_LINE.match(line)):
+        return None
+    fields = LOG_FIELD.findall(match[2])
+    return match[1], {key: json.loads(value) if value[0] == '"' else value for key, value in fields}
 
 
 def free_port() -> int:
@@ -52,21 +78,34 @@ class ControlPlane:
         self._children: dict[str, subprocess.Popen[bytes]] = {}
         self._token = os.urandom(16).hex()
         self._port = free_port()
+        self._etcd_port = free_port()
+        self._connections: dict[tuple[int, int], http.client.HTTPConnection] = {}  # By thread and port.
         try:
             self._start()
         except BaseException:
             self.close()
             raise
 
+    @property
+    def url(self) -> str:
+        return f"https://127.0.0.1:{self._port}"
+
+    @property
+    def folder(self) -> Path:
+        """It holds `kubeconfig`, `certs/` and the logs, and is removed at the end."""
+        return self._folder
+
     def close(self) -> None:
+        for connection in self._connections.values():
+            connection.close()
         for name in reversed(list(self._children)):
-            self._stop(name)
+            self.stop(name)
         shutil.rmtree(self._folder, ignore_errors=True)
 
     def call(self, method: str, path: str, body: Object | None = None) -> Object:
         status, reply = self._request(self._port, method, path, body)
         if status >= 300:
-            raise RuntimeError(f"{method} {path}: {reply.decode()}")
+            raise Refused(f"{method} {path}", status, reply.decode())
         parsed: Object = json.loads(reply)
         return parsed
 
@@ -78,6 +117,16 @@ class ControlPlane:
             stored = self.call("PATCH", f"{collection}/{item['metadata']['name']}/status", {"status": item["status"]})
         return stored
 
+    def write_etcd(self, key: str, item: Object | None) -> str:
+        """Stores the object as it is, past admission, or erases it. Returns the new resourceVersion."""
+        body = {"key": base64.b64encode(key.encode()).decode()}
+        if item is not None:
+            body["value"] = base64.b64encode(json.dumps(item).encode()).decode()
+        status, reply = self._request(self._etcd_port, "POST", "/v3/kv/put" if item else "/v3/kv/deleterange", body)
+        if status != 200:
+            raise RuntimeError(f"etcd did not write {key}: {reply.decode()}")
+        return str(json.loads(reply)["header"]["revision"])
+
     def pods(self) -> list[Object]:
         return [{"apiVersion": "v1", "kind": "Pod", **pod} for pod in self.call("GET", COLLECTIONS["Pod"])["items"]]
 
@@ -86,13 +135,12 @@ class ControlPlane:
 
     def start_scheduler(self, configuration: Object) -> None:
         """Replaces the running scheduler, if any, by one that logs every score."""
-        self._stop("kube-scheduler")
         port, file = free_port(), self._folder / "scheduler.json"
         connection = {"kubeconfig": str(self._folder / "kubeconfig")}
         file.write_text(
             json.dumps({**configuration, "leaderElection": {"leaderElect": False}, "clientConnection": connection})
         )
-        self._spawn(
+        self.spawn(
             "kube-scheduler",
             f"--config={file}",
             f"--secure-port={port}",
@@ -105,25 +153,43 @@ class ControlPlane:
 
     def scheduler_log(self) -> Iterator[tuple[str, dict[str, str]]]:
         """The running scheduler's structured log so far: each message with its fields."""
-        for line in self._log("kube-scheduler").split("\n")[:-1]:
-            if match := LOG_LINE.match(line):
-                fields = LOG_FIELD.findall(match[2])
-                yield match[1], {key: json.loads(value) if value[0] == '"' else value for key, value in fields}
+        return filter(None, map(parse_log_line, self._log("kube-scheduler").split("\n")[:-1]))
 
-    def _start(self) -> None:
-        folder = self._folder
-        etcd, peer = (f"http://127.0.0.1:{free_port()}" for _ in range(2))
-        subprocess.run(["openssl", "genrsa", "-out", folder / "account.key", "2048"], check=True, capture_output=True)
-        (folder / "tokens.csv").write_text(f"{self._token},admin,admin,system:masters\n")
-        cluster = {"server": f"https://127.0.0.1:{self._port}", "insecure-skip-tls-verify": True}
+    def write_kubeconfig(self, name: str, server: str) -> Path:
         kubeconfig = {
             "current-context": "only",
             "contexts": [{"name": "only", "context": {"cluster": "only", "user": "admin"}}],
-            "clusters": [{"name": "only", "cluster": cluster}],
+            "clusters": [{"name": "only", "cluster": {"server": server, "insecure-skip-tls-verify": True}}],
             "users": [{"name": "admin", "user": {"token": self._token}}],
         }
-        (folder / "kubeconfig").write_text(json.dumps(kubeconfig))
-        self._spawn(
+        (self._folder / name).write_text(json.dumps(kubeconfig))
+        return self._folder / name
+
+    def spawn(self, name: str, *flags: str, piped: bool = False) -> IO[bytes] | None:
+        """Starts a program in place of any of its name. Its log is NAME.log, or the pipe that this returns."""
+        self.stop(name)
+        # With one thread and fewer collections, these programs do the same work in half the processor time.
+        environment = {"GOMAXPROCS": "1", "GOGC": "400", **os.environ}
+        with open(self._folder / f"{name}.log", "wb") as log:
+            self._children[name] = subprocess.Popen(
+                [program(name), *flags], stdout=log, stderr=subprocess.PIPE if piped else log, env=environment
+            )
+        return self._children[name].stderr
+
+    def stop(self, name: str) -> None:
+        if child := self._children.pop(name, None):
+            child.kill()
+            child.wait()
+            if child.stderr:
+                child.stderr.close()
+
+    def _start(self) -> None:
+        folder = self._folder
+        etcd, peer = f"http://127.0.0.1:{self._etcd_port}", f"http://127.0.0.1:{free_port()}"
+        subprocess.run(["openssl", "genrsa", "-out", folder / "account.key", "2048"], check=True, capture_output=True)
+        (folder / "tokens.csv").write_text(f"{self._token},admin,admin,system:masters\n")
+        self.write_kubeconfig("kubeconfig", self.url)
+        self.spawn(
             "etcd",
             f"--data-dir={folder}/etcd",
             f"--listen-client-urls={etcd}",
@@ -133,7 +199,7 @@ class ControlPlane:
             f"--initial-cluster=default={peer}",
             "--unsafe-no-fsync",
         )
-        self._spawn(
+        self.spawn(
             "kube-apiserver",
             f"--etcd-servers={etcd}",
             f"--secure-port={self._port}",
@@ -144,24 +210,14 @@ class ControlPlane:
             "--service-account-issuer=https://127.0.0.1",
             "--bind-address=127.0.0.1",
             "--advertise-address=127.0.0.1",
+            "--allow-privileged",
+            "--enable-priority-and-fairness=false",
             "--endpoint-reconciler-type=none",
             "--service-cluster-ip-range=10.96.0.0/16",
             # These wait for a kubelet and for controllers, and none runs.
             "--disable-admission-plugins=ServiceAccount,TaintNodesByCondition",
         )
         wait_for(lambda: self._is_ready("kube-apiserver", self._port), "kube-apiserver")
-
-    def _spawn(self, name: str, *flags: str) -> None:
-        program = shutil.which(name, path=os.environ["KUBE_BIN"])
-        if not program:
-            raise RuntimeError(f"{name} was not found: run ci/test, or set KUBE_BIN to the folder that has it")
-        with open(self._folder / f"{name}.log", "wb") as log:
-            self._children[name] = subprocess.Popen([program, *flags], stdout=log, stderr=log)
-
-    def _stop(self, name: str) -> None:
-        if child := self._children.pop(name, None):
-            child.kill()
-            child.wait()
 
     def _log(self, name: str) -> str:
         return (self._folder / f"{name}.log").read_text(errors="replace")
@@ -175,16 +231,31 @@ class ControlPlane:
             return False
 
     def _request(self, port: int, method: str, path: str, body: Object | None = None) -> tuple[int, bytes]:
-        # The servers are our own, and signed their certificates themselves.
-        context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-        context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
-        connection = http.client.HTTPSConnection("127.0.0.1", port, context=context)
         headers = {"Content-Type": "application/merge-patch+json" if method == "PATCH" else "application/json"}
         if port == self._port:
             headers["Authorization"] = f"Bearer {self._token}"
+        connection = self._connection(port)
         try:
-            connection.request(method, path, None if body is None else json.dumps(body), headers)
+            connection.request(method, path, None if body is None else json.dumps(body).encode(), headers)
             reply = connection.getresponse()
             return reply.status, reply.read()
-        finally:
+        except BaseException:
             connection.close()
+            raise
+
+    def _connection(self, port: int) -> http.client.HTTPConnection:
+        key = (threading.get_ident(), port)
+        if key not in self._connections:
+            # The servers are our own, and signed their certificates themselves.
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+            context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+            self._connections[key] = (
+                http.client.HTTPConnection("127.0.0.1", port)
+                if port == self._etcd_port
+                else http.client.HTTPSConnection("127.0.0.1", port, context=context)
+            )
+        connection = self._connections[key]
+        # Between requests, it is readable only if the server has closed it.
+        if connection.sock and select.select([connection.sock], [], [], 0)[0]:
+            connection.close()
+        return connection
