@@ -29,6 +29,8 @@ std::string DescribeSelectors(const std::vector<api::PodAffinityTerm>& terms) {
 }  // namespace
 
 Status InterPodAffinity::PreFilter(const Cycle& cycle, NodeNames&) {
+  if (const std::string error = TermsError(cycle.spec()); !error.empty())
+    return Status::Unresolvable("parsing pod: " + error);
   cluster::PodGroups& groups = cycle.cluster().groups();
   Rules& rules = rules_.Write(cycle);
   rules.wanted.clear();

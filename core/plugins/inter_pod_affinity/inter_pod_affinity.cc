@@ -1,6 +1,33 @@
 #include "plugins/inter_pod_affinity/inter_pod_affinity.h"
 
+#include <fmt/format.h>
+
+#include <functional>
+#include <string_view>
+
+#include "api/names.h"
+#include "plugins/selector_errors.h"
+
 namespace schedlab::plugins {
+
+std::string InterPodAffinity::TermsError(const api::PodSpec& spec) {
+  std::vector<std::string> errors;
+  const auto check = [&](std::string_view name, const auto& entries, auto term_of) {
+    for (const auto& entry : entries) {
+      const api::PodAffinityTerm& term = std::invoke(term_of, entry);
+      std::string error = ParseError(term.label_selector);
+      if (error.empty()) error = ParseError(term.namespace_selector);
+      if (error.empty()) continue;
+      errors.push_back(fmt::format("{}: {}", name, error));
+      return;
+    }
+  };
+  check("requiredAffinityTerms", spec.pod_affinity.required, std::identity());
+  check("requiredAntiAffinityTerms", spec.pod_anti_affinity.required, std::identity());
+  check("preferredAffinityTerms", spec.pod_affinity.preferred, &api::WeightedPodAffinityTerm::term);
+  check("preferredAntiAffinityTerms", spec.pod_anti_affinity.preferred, &api::WeightedPodAffinityTerm::term);
+  return errors.size() > 1 ? "[" + api::Join(errors, ", ") + "]" : api::Join(errors, "");
+}
 
 InterPodAffinity::Whereabouts::Whereabouts(const Cycle& cycle, cluster::GroupId of, const std::string& key)
     : group(of),

@@ -52,6 +52,8 @@ class InterPodAffinity : public Plugin,
     int64_t weight;
   };
 
+  // Why the terms cannot be parsed, or nothing.
+  static std::string TermsError(const api::PodSpec& spec);
   static cluster::PodQuery QueryOf(const Cycle& cycle, const api::PodAffinityTerm& term);
   static std::string NamePodNear(const Cycle& cycle, const Whereabouts& pods, NodeId node);
   static void FilterByAffinity(const Cycle& cycle, const std::vector<Whereabouts>& wanted, NodeFilter& nodes);

@@ -8,6 +8,8 @@ Status InterPodAffinity::PreScore(const Cycle& cycle, std::span<const NodeId>) {
   const api::PodSpec& spec = cycle.spec();
   const bool has_own = !spec.pod_affinity.preferred.empty() || !spec.pod_anti_affinity.preferred.empty();
   if (args_.ignore_preferred_terms_of_existing_pods && !has_own) return Status::Skip();
+  if (const std::string error = TermsError(spec); !error.empty())
+    return Status::Error("failed to parse pod: " + error);
 
   cluster::PodGroups& groups = cycle.cluster().groups();
   std::vector<Preference>& preferences = preferences_.Write(cycle);

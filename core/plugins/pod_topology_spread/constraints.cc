@@ -1,5 +1,6 @@
 #include "api/well_known.h"
 #include "plugins/pod_topology_spread/pod_topology_spread.h"
+#include "plugins/selector_errors.h"
 
 namespace schedlab::plugins {
 namespace {
@@ -24,6 +25,14 @@ PodTopologySpread::PodTopologySpread(const PluginContext& context)
     : defaults_(context.args.pod_topology_spread.default_constraints),
       system_defaults_(context.args.pod_topology_spread.defaulting_type == "System") {
   if (system_defaults_) defaults_ = {Soft(api::kLabelHostname, 3), Soft(api::kLabelZone, 5)};
+}
+
+std::string PodTopologySpread::SelectorError(const api::PodSpec& spec, std::string_view when_unsatisfiable) {
+  for (const api::TopologySpreadConstraint& written : spec.topology_spread_constraints) {
+    if (written.when_unsatisfiable != when_unsatisfiable) continue;
+    if (std::string error = ParseError(written.label_selector); !error.empty()) return error;
+  }
+  return {};
 }
 
 bool PodTopologySpread::Collect(const Cycle& cycle, std::string_view when_unsatisfiable,

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "plugins/plugins.h"
@@ -44,6 +46,8 @@ class PodTopologySpread : public Plugin,
     NodeSet labelled;  // The nodes that count for any of them: as a rule, those with every topology key.
   };
 
+  // Why the pod's own constraints of this kind cannot be parsed, or nothing.
+  static std::string SelectorError(const api::PodSpec& spec, std::string_view when_unsatisfiable);
   // Whether the pod has any of this kind.
   bool Collect(const Cycle& cycle, std::string_view when_unsatisfiable, Constraints& out) const;
   static const cluster::DomainCounts& Count(const Cycle& cycle, const Constraint& constraint,

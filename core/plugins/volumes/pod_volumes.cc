@@ -131,6 +131,16 @@ PodVolumes::Unusable PodVolumes::CheckBound(NodeId node) const {
   return {};
 }
 
+Status PodVolumes::CheckNewBinding(const Cycle& cycle, const api::ObjectMeta& claim, NodeId node) {
+  const Bound bound = Describe(cycle, cycle.cluster().storage().FindClaim(claim.namespace_name, claim.name));
+  if (!bound.error.empty() && bound.migrated.Has(node))
+    return Status::Error("binding volumes: failed to translate pv to csi: " + bound.error);
+  if (bound.missing || bound.reach.Has(node)) return {};
+  return Status::Error(
+      fmt::format("binding volumes: pv {} node affinity doesn't match node {}: no matching NodeSelectorTerms",
+                  api::Quote(bound.claim->spec.volume_name), api::Quote(cycle.nodes().NameOf(node))));
+}
+
 BindingPlan PodVolumes::Plan(const Cycle& cycle, NodeId node) const {
   BindingPlan plan;
   for (const auto& [claim, volumes] : delayed_) {

@@ -45,6 +45,11 @@ class PodVolumes {
 
   BindingPlan Plan(const framework::Cycle& cycle, cluster::NodeId node) const;
 
+  // What PreBind finds once `claim` has its volume. Plan goes by a volume's own node affinity, so a migrated
+  // volume's zone labels are first looked at here.
+  static framework::Status CheckNewBinding(const framework::Cycle& cycle, const api::ObjectMeta& claim,
+                                           cluster::NodeId node);
+
  private:
   struct Bound {
     ClaimRef claim;

@@ -60,13 +60,14 @@ api::Ref<api::CsiStorageCapacity> Without(api::CsiStorageCapacity pool, const ap
 
 void CompleteBinding(cluster::Cluster& cluster, const BindingPlan::Step& step, cluster::NodeId node) {
   const api::ObjectMeta& claim = step.claim->metadata;
+  const ClaimRef reserved = cluster.storage().FindClaim(claim.namespace_name, claim.name);
   // Another pod may share the claim, and have been first.
-  if (cluster.storage().FindClaim(claim.namespace_name, claim.name)->IsFullyBound()) return;
+  if (reserved->IsFullyBound()) return;
   const VolumeRef volume = cluster::BoundTo(
       step.volume ? *step.volume : Provision(cluster.storage(), *step.claim, cluster.nodes()[node]),
       *step.claim);
   cluster.Apply(volume);
-  cluster.Apply(cluster::BoundTo(*step.claim, *volume));
+  cluster.Apply(cluster::BoundTo(*reserved, *volume));
   if (step.capacity)
     cluster.Apply(
         Without(*cluster.storage().capacities().at(step.capacity->metadata.Key()), step.claim->Size()));

@@ -106,6 +106,12 @@ class VolumeBinding : public Plugin,
     if (reserved.empty()) return NotReserved(cycle, node);
     for (const BindingPlan::Step& step : reserved.mapped())
       CompleteBinding(cycle.handle().cluster, step, node);
+    // The bindings stand even if this fails, so the next attempt follows the volumes.
+    for (const BindingPlan::Step& step : reserved.mapped()) {
+      if (!step.volume) continue;
+      if (Status status = PodVolumes::CheckNewBinding(cycle, step.claim->metadata, node); !status.ok())
+        return status;
+    }
     return {};
   }
 

@@ -45,6 +45,23 @@ TEST(VolumeBinding, KeepsAPodWithinReachOfItsBoundVolume) {
             "node cannot reach");
 }
 
+// Filter does not read the zone label of a free disk, so the pod first goes to the node that it prefers.
+TEST(VolumeBinding, FollowsAMigratedDiskThatPreBindFindsInAnotherZone) {
+  const std::string driver = "pd.csi.storage.gke.io";
+  const std::string prefers_a =
+      ", affinity: {nodeAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 1, preference: "
+      "{matchExpressions: [{key: topology.gke.io/zone, operator: In, values: [east]}]}}]}}";
+  const PodResult pod = Probe(
+      Node("a", "topology.gke.io/zone: east") + Node("b", "topology.gke.io/zone: west") + Classes() +
+      CsiNode("a", driver, "", "kubernetes.io/gce-pd") + CsiNode("b", driver, "", "kubernetes.io/gce-pd") +
+      Volume("disk", {.storage_class = "local",
+                      .metadata = "labels: {topology.kubernetes.io/zone: west}",
+                      .source = "gcePersistentDisk: {pdName: disk}",
+                      .phase = "Available"}) +
+      Claim("data", {.storage_class = "local"}) + Pod("p", {.spec = Mounting({"data"}) + prefers_a}));
+  EXPECT_EQ(pod.node, "b");
+}
+
 TEST(VolumeBinding, RejectsAPodWhoseClaimIsUnusable) {
   const auto expect = [](const std::string& objects, const std::string& reason) {
     EXPECT_THAT(Probe(Node("a") + Classes() + objects + PodUsing({"data"})).message,
