@@ -32,6 +32,7 @@ struct Call {
   std::string name;
   Value argument;
   Value origin;
+  PodId added = 0;  // Of AddPod. Like a nominated pod, it is known before the cycle begins.
 };
 
 std::vector<Call> ReadCalls(Case& test) {
@@ -47,6 +48,16 @@ std::vector<Call> ReadCalls(Case& test) {
       test.Fail(entry, call.name + (call.argument.exists() ? " takes no argument" : " needs an argument"));
   }
   return calls;
+}
+
+// Without the words that the framework puts before a filter's error.
+Status OwnStatus(const framework::Diagnosis& diagnosis, NodeId node) {
+  constexpr std::string_view kWrapper = "running \"\" filter plugin: ";
+  Status status = diagnosis.StatusOf(node);
+  for (std::string& reason : status.reasons) {
+    if (reason.starts_with(kWrapper)) reason.erase(0, kWrapper.size());
+  }
+  return status;
 }
 
 // The calls of one case.
@@ -152,7 +163,7 @@ class PluginRun {
     auto& plugin = Plugin<framework::PreFilterPlugin>();
     cluster::Cluster& cluster = world_.cluster();
     const Value argument = call_->argument;
-    const PodId pod = add ? cluster.AddPod(DecodePod(test_, argument)) : world_.FindPod(argument);
+    const PodId pod = add ? call_->added : world_.FindPod(argument);
     const cluster::PodInfo& info = cluster.pods()[pod];
     const NodeId node = nodes().Find(info.pod->node_name);
     if (node == cluster::kNoNode || (!add && !api::Contains(cluster.PodsOn(node), pod)))
@@ -188,7 +199,7 @@ class PluginRun {
     result_["insufficientResources"] = Json::Map();
     for (const NodeId node : nodes().in_arrival_order()) {
       if (!offered.Has(node)) continue;
-      result_["filter"][nodes().NameOf(node)] = ToJson(diagnosis.StatusOf(node));
+      result_["filter"][nodes().NameOf(node)] = ToJson(OwnStatus(diagnosis, node));
       result_["insufficientResources"][nodes().NameOf(node)] =
           InsufficientResources(Cycle(), diagnosis, node);
       if (explain) result_["details"][nodes().NameOf(node)] = Details(diagnosis, node);
@@ -222,8 +233,11 @@ class PluginRun {
 
 Json RunPlugin(Case& test) {
   for (const std::string_view key : {"node", "feasible", "explain"}) test[key];
-  const std::vector<Call> calls = ReadCalls(test);
+  std::vector<Call> calls = ReadCalls(test);
   World world(test);
+  for (Call& call : calls) {
+    if (call.name == "AddPod") call.added = world.cluster().AddPod(DecodePod(test, call.argument));
+  }
   std::vector<std::string> errors;
   auto profile = ProfileOfOne(test, test.Require("plugin"), test["args"], AllPlugins(), errors);
   Json result = Json::Map({{"argsErrors", errors}});
