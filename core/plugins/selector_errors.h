@@ -7,13 +7,8 @@
 
 namespace schedlab::plugins {
 
-<<<<<<< Updated upstream
 // Why kube-scheduler cannot parse a selector, or nothing. The API server refuses such a selector in a new
 // pod, but keeps one that was stored before it checked.
-=======
-// Why kube-scheduler cannot parse a selector, or nothing. The API server refuses such a selector in a new
-// pod, but keeps one that was stored before it checked.
->>>>>>> Stashed changes
 std::string ParseError(const std::optional<api::LabelSelector>& selector);
 
 }  // namespace schedlab::plugins

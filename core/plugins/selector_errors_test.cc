@@ -27,13 +27,8 @@ TEST(SelectorErrors, AreInTheSchedulersWords) {
   EXPECT_EQ(ErrorOf({"app", "Gt", {"1"}}), kBadOperator);
   EXPECT_EQ(ErrorOf({"app", "In", {}}),
             "values: Invalid value: null: for 'in', 'notin' operators, values set can't be empty");
-<<<<<<< Updated upstream
   EXPECT_THAT(ErrorOf({"a/b/c", "Exists", {"x"}}),
               StartsWith(R"([key: Invalid value: "a/b/c": a qualified)"));
-=======
-  EXPECT_THAT(ErrorOf({"a/b/c", "Exists", {"x"}}),
-              StartsWith(R"([key: Invalid value: "a/b/c": a qualified)"));
->>>>>>> Stashed changes
 
   const std::string too_long(64, 'a');
   api::LabelSelector by_label;
@@ -44,7 +39,6 @@ TEST(SelectorErrors, AreInTheSchedulersWords) {
 
 TEST(SelectorErrors, StopSpreading) {
   const auto spreading = [](const std::string& when) {
-<<<<<<< Updated upstream
     return MessageOfStored(
         fmt::format("topologySpreadConstraints: [{{maxSkew: 1, topologyKey: z, whenUnsatisfiable: {}, "
                     "labelSelector: {}}}]",
@@ -58,26 +52,10 @@ TEST(SelectorErrors, StopSpreading) {
       spreading("ScheduleAnyway"),
       EndsWith(fmt::format("calculating preScoreState: obtaining pod's soft topology spread constraints: {}",
                            kBadOperator)));
-=======
-    return MessageOfStored(
-        fmt::format("topologySpreadConstraints: [{{maxSkew: 1, topologyKey: z, whenUnsatisfiable: {}, "
-                    "labelSelector: {}}}]",
-                    when, kGreater));
-  };
-  EXPECT_THAT(
-      spreading("DoNotSchedule"),
-      EndsWith(fmt::format("get constraints from pod: obtaining pod's hard topology spread constraints: {}",
-                           kBadOperator)));
-  EXPECT_THAT(
-      spreading("ScheduleAnyway"),
-      EndsWith(fmt::format("calculating preScoreState: obtaining pod's soft topology spread constraints: {}",
-                           kBadOperator)));
->>>>>>> Stashed changes
 }
 
 TEST(SelectorErrors, AreListedForEachKindOfAffinityTerm) {
   const std::string term = fmt::format("{{topologyKey: z, namespaceSelector: {}}}", kGreater);
-<<<<<<< Updated upstream
   EXPECT_THAT(
       MessageOfStored(fmt::format(
           "affinity: {{podAntiAffinity: {{requiredDuringSchedulingIgnoredDuringExecution: [{0}, {0}], "
@@ -85,15 +63,6 @@ TEST(SelectorErrors, AreListedForEachKindOfAffinityTerm) {
           term)),
       ::testing::HasSubstr(fmt::format(
           "parsing pod: [requiredAntiAffinityTerms: {0}, preferredAntiAffinityTerms: {0}]", kBadOperator)));
-=======
-  EXPECT_THAT(
-      MessageOfStored(fmt::format(
-          "affinity: {{podAntiAffinity: {{requiredDuringSchedulingIgnoredDuringExecution: [{0}, {0}], "
-          "preferredDuringSchedulingIgnoredDuringExecution: [{{weight: 1, podAffinityTerm: {0}}}]}}}}",
-          term)),
-      ::testing::HasSubstr(fmt::format(
-          "parsing pod: [requiredAntiAffinityTerms: {0}, preferredAntiAffinityTerms: {0}]", kBadOperator)));
->>>>>>> Stashed changes
 }
 
 }  // namespace

@@ -15,13 +15,8 @@ constexpr Reason kSkewed{Code::kUnschedulable, "node(s) didn't match pod topolog
 
 Status PodTopologySpread::PreFilter(const Cycle& cycle, NodeNames&) {
   if (const std::string error = SelectorError(cycle.spec(), api::kDoNotSchedule); !error.empty())
-<<<<<<< Updated upstream
     return Status::Error("get constraints from pod: obtaining pod's hard topology spread constraints: " +
                          error);
-=======
-    return Status::Error("get constraints from pod: obtaining pod's hard topology spread constraints: " +
-                         error);
->>>>>>> Stashed changes
   Constraints& hard = hard_.Write(cycle);
   if (!Collect(cycle, api::kDoNotSchedule, hard)) return Status::Skip();
   for (Constraint& constraint : hard.list) constraint.counts = &Count(cycle, constraint, hard.labelled);

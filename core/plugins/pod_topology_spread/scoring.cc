@@ -21,13 +21,8 @@ size_t PodTopologySpread::CountDomains(const cluster::Topology& topology, std::s
 
 Status PodTopologySpread::PreScore(const Cycle& cycle, std::span<const NodeId> feasible) {
   if (const std::string error = SelectorError(cycle.spec(), api::kScheduleAnyway); !error.empty())
-<<<<<<< Updated upstream
     return Status::Error("calculating preScoreState: obtaining pod's soft topology spread constraints: " +
                          error);
-=======
-    return Status::Error("calculating preScoreState: obtaining pod's soft topology spread constraints: " +
-                         error);
->>>>>>> Stashed changes
   Constraints& soft = soft_.Write(cycle);
   if (!Collect(cycle, api::kScheduleAnyway, soft)) return Status::Skip();
   scored_.clear();

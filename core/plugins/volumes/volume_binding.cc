@@ -109,13 +109,8 @@ class VolumeBinding : public Plugin,
     // The bindings stand even if this fails, so the next attempt follows the volumes.
     for (const BindingPlan::Step& step : reserved.mapped()) {
       if (!step.volume) continue;
-<<<<<<< Updated upstream
       if (Status status = PodVolumes::CheckNewBinding(cycle, step.claim->metadata, node); !status.ok())
         return status;
-=======
-      if (Status status = PodVolumes::CheckNewBinding(cycle, step.claim->metadata, node); !status.ok())
-        return status;
->>>>>>> Stashed changes
     }
     return {};
   }

@@ -51,7 +51,6 @@ TEST(VolumeBinding, FollowsAMigratedDiskThatPreBindFindsInAnotherZone) {
   const std::string prefers_a =
       ", affinity: {nodeAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 1, preference: "
       "{matchExpressions: [{key: topology.gke.io/zone, operator: In, values: [east]}]}}]}}";
-<<<<<<< Updated upstream
   const PodResult pod = Probe(
       Node("a", "topology.gke.io/zone: east") + Node("b", "topology.gke.io/zone: west") + Classes() +
       CsiNode("a", driver, "", "kubernetes.io/gce-pd") + CsiNode("b", driver, "", "kubernetes.io/gce-pd") +
@@ -60,16 +59,6 @@ TEST(VolumeBinding, FollowsAMigratedDiskThatPreBindFindsInAnotherZone) {
                       .source = "gcePersistentDisk: {pdName: disk}",
                       .phase = "Available"}) +
       Claim("data", {.storage_class = "local"}) + Pod("p", {.spec = Mounting({"data"}) + prefers_a}));
-=======
-  const PodResult pod = Probe(
-      Node("a", "topology.gke.io/zone: east") + Node("b", "topology.gke.io/zone: west") + Classes() +
-      CsiNode("a", driver, "", "kubernetes.io/gce-pd") + CsiNode("b", driver, "", "kubernetes.io/gce-pd") +
-      Volume("disk", {.storage_class = "local",
-                      .metadata = "labels: {topology.kubernetes.io/zone: west}",
-                      .source = "gcePersistentDisk: {pdName: disk}",
-                      .phase = "Available"}) +
-      Claim("data", {.storage_class = "local"}) + Pod("p", {.spec = Mounting({"data"}) + prefers_a}));
->>>>>>> Stashed changes
   EXPECT_EQ(pod.node, "b");
 }
 
