@@ -18,12 +18,15 @@ target_link_libraries(schedlab_document PRIVATE schedlab_rapidjson schedlab_yaml
 target_link_libraries(schedlab_scheduler PRIVATE schedlab_rapidjson)
 target_link_libraries(schedlab_report PRIVATE schedlab_rapidjson)
 
-add_library(schedlab_core STATIC schedlab.cc)
-target_link_libraries(schedlab_core PUBLIC ${above})
+# The entry points, and the answers, which make runs as any user of the library would.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS answers/*.cc)
+list(FILTER sources EXCLUDE REGEX "_test\\.cc$")
+add_library(schedlab_core STATIC schedlab.cc ${sources})
+target_link_libraries(schedlab_core PUBLIC ${above} PRIVATE schedlab_rapidjson)
 add_library(schedlab::schedlab ALIAS schedlab_core)
 
 if(SCHEDLAB_TESTS)
-  foreach(layer IN LISTS layers)
+  foreach(layer IN LISTS layers ITEMS answers)
     file(GLOB_RECURSE tests CONFIGURE_DEPENDS ${layer}/*_test.cc)
     if(NOT tests)
       continue()

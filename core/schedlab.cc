@@ -1,12 +1,13 @@
 #include "schedlab.h"
 
 #include <algorithm>
-#include <numeric>
 
+#include "analysis/explainer.h"
 #include "plugins/in_tree.h"
 #include "plugins/legacy/legacy.h"
 #include "report/configuration_json.h"
 #include "report/summarize.h"
+#include "report/timeline.h"
 #include "scheduler/extenders/connect.h"
 #include "simulation/caveats.h"
 #include "simulation/simulation.h"
@@ -26,10 +27,20 @@ void Workspace::SetFiles(std::vector<File> files) {
   manifests_ = std::move(manifests);
 }
 
+void Workspace::Put(File file) {
+  auto known = std::ranges::find(manifests_, file.name,
+                                 [](const auto& one) { return one->trees.front()->source().name(); });
+  if (known == manifests_.end()) known = manifests_.emplace(known);
+  *known =
+      std::make_shared<const api::Manifest>(api::ReadManifest(std::move(file.name), std::move(file.text)));
+}
+
 struct Run::State {
   std::shared_ptr<const simulation::Input> input;
   std::optional<simulation::Simulation> simulation;  // Nothing if the configuration was refused.
   config::PluginCatalog catalog;
+  RunOptions options;
+  std::shared_ptr<const framework::Registry> registry;  // What the options point to.
 };
 
 Run::Run(const Workspace& workspace, const RunOptions& options) {
@@ -48,7 +59,14 @@ Run::Run(const Workspace& workspace, const RunOptions& options) {
   auto simulation =
       simulation::Simulation::Create(*input, options, registry, std::move(extenders), diagnostics);
   report::Tidy(input->diagnostics);
-  state_ = std::make_unique<State>(State{std::move(input), std::move(simulation), registry.Catalog()});
+  state_ =
+      std::make_unique<State>(State{std::move(input), std::move(simulation), registry.Catalog(), options});
+  if (options.registry != nullptr)
+    state_->registry = std::make_shared<const framework::Registry>(*options.registry);
+  state_->options.registry = state_->registry.get();
+  state_->options.guide = nullptr;
+  state_->options.extender_binds = false;
+  state_->options.metrics_clock = nullptr;
 }
 
 Run::Run(const Run& other) : state_(std::make_unique<State>(*other.state_)) {
@@ -67,23 +85,57 @@ Run::~Run() = default;
 Progress Run::Advance(size_t attempts) {
   if (!state_->simulation) return {.done = true};
   bool done = false;
-  for (size_t i = 0; i < attempts && !done; ++i) done = !state_->simulation->Step();
+  for (size_t i = 0; i < attempts && !done; ++i) done = !state_->simulation->Advance();
   const scheduler::Scheduler& scheduler = state_->simulation->scheduler();
   return {scheduler.attempted_count(), scheduler.queued_count(), done};
 }
 
 void Run::Finish() { Advance(SIZE_MAX); }
 
+void Run::Then(std::string steps) {
+  if (state_->simulation) state_->simulation->Then(std::move(steps));
+}
+
+Workspace Run::workspace() const {
+  Workspace workspace;
+  workspace.manifests_ = state_->input->manifests;
+  return workspace;
+}
+
+const RunOptions& Run::options() const { return state_->options; }
+
+const simulation::Input& Run::input() const { return *state_->input; }
+
+const simulation::Simulation* Run::simulation() const {
+  return state_->simulation ? &*state_->simulation : nullptr;
+}
+
+std::vector<Event> Run::Events() const {
+  return state_->simulation ? report::ListEvents(*state_->simulation) : std::vector<Event>();
+}
+
+std::optional<std::vector<NodeExplanation>> Run::ExplainAttempt(size_t attempt) const {
+  if (!state_->simulation || attempt >= state_->simulation->scheduler().attempts().size())
+    return std::nullopt;
+  return analysis::Explainer(*state_->simulation)
+      .Explain(state_->simulation->scheduler().attempts()[attempt]);
+}
+
+std::optional<ClusterState> Run::StateAfter(size_t step) const {
+  return state_->simulation ? report::StateAfter(*state_->simulation, step) : std::nullopt;
+}
+
 Result Run::GetResult(bool explain) const {
   const simulation::Input& input = *state_->input;
   Result result{
       std::string(input.release->name), input.seed, input.diagnostics, {}, input.skipped, input.legacy};
   if (!state_->simulation) return result;
-  const Diagnostics& warnings = state_->simulation->scheduler().handle().diagnostics;
-  result.diagnostics.insert(result.diagnostics.end(), warnings.begin(), warnings.end());
-  std::vector<cluster::PodId> all(state_->simulation->cluster().pods().size());
-  std::iota(all.begin(), all.end(), 0);
-  result.pods = report::SummarizePods(*state_->simulation, all, explain);
+  const auto& run = *state_->simulation;
+  for (const Diagnostics* later : {&run.history().diagnostics, &run.scheduler().handle().diagnostics})
+    result.diagnostics.insert(result.diagnostics.end(), later->begin(), later->end());
+  result.pods = report::SummarizePods(run, report::ListPods(run), explain);
+  result.workloads = report::SummarizeWorkloads(run.Workloads());
+  result.steps = report::SummarizeSteps(run);
   for (const admission::RejectedPod& pod : input.admitted.rejected_pods)
     result.pods.push_back(report::Summarize(pod));
   return result;
@@ -109,7 +161,7 @@ std::optional<PodResult> Run::Explain(std::string_view namespace_name, std::stri
     return named.name == name && named.namespace_name == namespace_name;
   };
   const cluster::PodTable& pods = state_->simulation->cluster().pods();
-  for (cluster::PodId pod = 0; pod < pods.size(); ++pod) {
+  for (cluster::PodId pod = state_->simulation->cluster().end_of_pods(); pod-- > 0;) {
     if (!is_wanted(pods[pod].pod->metadata)) continue;
     std::vector<PodResult> found = report::SummarizePods(*state_->simulation, {pod}, /*explain=*/true);
     if (!found.empty()) return std::move(found[0]);

@@ -26,6 +26,11 @@ namespace api {
 struct Manifest;
 }
 
+namespace simulation {
+class Simulation;
+struct Input;
+}  // namespace simulation
+
 struct File {
   std::string name;
   std::string text;
@@ -36,6 +41,8 @@ class Workspace {
  public:
   // Replaces the list of files. One with the same name and text as before is not read again.
   void SetFiles(std::vector<File> files);
+  // Adds a file after the others, or replaces the one of that name.
+  void Put(File file);
 
  private:
   friend class Run;
@@ -60,18 +67,34 @@ class Run {
 
   // Goes on for at most this many scheduling attempts.
   Progress Advance(size_t attempts);
-  // Goes on until the cluster has settled.
+  // Goes on until the cluster has settled after the last step.
   void Finish();
+  // Appends steps, given as a YAML or JSON list, to be run after the Scenario's.
+  void Then(std::string steps);
 
   // The pods decided so far. With `explain`, each has every node's verdict at its last attempt.
   Result GetResult(bool explain = false) const;
   // One pod of the result, explained. Nothing if the result has no such pod.
   std::optional<PodResult> Explain(std::string_view namespace_name, std::string_view name) const;
+  std::vector<Event> Events() const;
+  // Every node at an event's attempt. Nothing if there was no such attempt.
+  std::optional<std::vector<NodeExplanation>> ExplainAttempt(size_t attempt) const;
+  // Step 0 is the input. Nothing if the cluster has not settled after that step yet.
+  std::optional<ClusterState> StateAfter(size_t step) const;
   // In Prometheus' text format. Empty unless RunOptions::metrics_clock was given.
   std::string Metrics() const;
   // The v1 KubeSchedulerConfiguration in force, as JSON: each extension point's plugins in running order, and
   // every argument. Empty if the configuration was refused.
   std::string EffectiveConfiguration() const;
+
+  // With these two, another run starts as this one did, but neither binds nor measures.
+  Workspace workspace() const;
+  const RunOptions& options() const;
+
+  // For schedlab's own layers: what these return may change in any release. The simulation is null if the
+  // configuration was refused.
+  const simulation::Input& input() const;
+  const simulation::Simulation* simulation() const;
 
  private:
   struct State;

@@ -26,10 +26,12 @@ void NotePodSecurity(const api::Objects& objects, Diagnostics& diagnostics) {
   for (const auto& home : objects.All<api::Namespace>()) {
     const std::string* level = home->metadata.labels.Find(kEnforce);
     if (level == nullptr || *level == "privileged") continue;
-    const bool has_new_pods = std::ranges::any_of(objects.All<api::Pod>(), [&](const auto& pod) {
-      return pod->metadata.uid.empty() && pod->metadata.namespace_name == home->metadata.name;
-    });
-    if (!has_new_pods) continue;
+    const auto is_new = [&](const auto& object) {
+      return object->metadata.uid.empty() && object->metadata.namespace_name == home->metadata.name;
+    };
+    if (std::ranges::none_of(objects.All<api::Pod>(), is_new) &&
+        std::ranges::none_of(objects.All<api::Workload>(), is_new))
+      continue;
     diagnostics.push_back(home->metadata.Diagnose(
         Severity::kNote, "not-modelled",
         fmt::format(
@@ -58,22 +60,18 @@ Admitted Admit(std::span<const api::DecodedObject* const> input, std::string_vie
       if (!refusal) continue;
       diagnostics.insert(diagnostics.end(), refusal->diagnostics.begin(), refusal->diagnostics.end());
       if (std::holds_alternative<api::Ref<api::Pod>>(decoded->object)) {
-        admitted.rejected_pods.push_back({std::string(server.NamespaceOf(metadata)), std::move(refusal->name),
-                                          std::move(refusal->message)});
+        const bool placed = !refusal->diagnostics.empty();
+        admitted.rejected_pods.push_back(
+            {std::string(server.NamespaceOf(metadata)), std::move(refusal->name), std::move(refusal->message),
+             placed ? refusal->diagnostics[0].position : metadata.origin.position()});
       }
     }
   }
   KeepNeverStored(server, admitted.rejected_pods);
   admitted.objects = server.Objects();
-  admitted.merged = server.trees();
+  admitted.server = std::make_shared<const ApiServer>(std::move(server));
   NotePodSecurity(admitted.objects, diagnostics);
   return admitted;
-}
-
-void ApplyDefaultStorageClass(const api::Objects& objects, api::PersistentVolumeClaim& claim) {
-  DefaultStorageClassPlugin plugin;
-  for (const auto& storage_class : objects.All<api::StorageClass>()) plugin.Watch(storage_class);
-  plugin.Mutate(claim);
 }
 
 }  // namespace schedlab::admission

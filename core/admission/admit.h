@@ -12,10 +12,13 @@
 
 namespace schedlab::admission {
 
+class ApiServer;
+
 struct RejectedPod {
   std::string namespace_name;
   std::string name;
   std::string message;  // The API server's.
+  Position position;    // Of the first cause.
 };
 
 struct Admitted {
@@ -24,15 +27,12 @@ struct Admitted {
   api::Objects objects;
   std::vector<RejectedPod>
       rejected_pods;  // Those that were never stored. A refused update is only a diagnostic.
-  std::vector<std::shared_ptr<const document::Tree>> merged;  // The origins of updated objects.
+  std::shared_ptr<const ApiServer> server;  // It holds the origins of updated objects.
 };
 
 // What an API server holds after `kubectl apply` of the input, given in any order of kinds.
 // An object with a uid is taken as stored. A refused object is reported and left out.
 Admitted Admit(std::span<const api::DecodedObject* const> input, std::string_view default_namespace,
                Diagnostics& diagnostics);
-
-// What admission does to a claim that a controller makes: if it names no class, it gets the default one.
-void ApplyDefaultStorageClass(const api::Objects& objects, api::PersistentVolumeClaim& claim);
 
 }  // namespace schedlab::admission

@@ -101,10 +101,20 @@ Verdict ApiServer::Create(T& object) const {
 
 Verdict ApiServer::DryRun(api::Pod& pod) const { return Create(pod); }
 
+Verdict ApiServer::DryRun(api::PersistentVolumeClaim& claim) const { return Create(claim); }
+
+Verdict ApiServer::Patch(const api::ObjectMeta& stored, Value patch) {
+  const auto known = index_.find(KeyOf(stored.kind, stored.namespace_name, stored.name));
+  if (known == index_.end()) return NotFound(stored);
+  const Entry entry = entries_[known->second];
+  return std::visit(
+      [&]<typename T>(const api::Ref<T>&) { return Merge<T>(known->second, {}, patch, entry.last_applied); },
+      *entry.object);
+}
+
 template <typename T>
 Verdict ApiServer::Update(size_t entry, Value applied) {
-  const api::Ref<T> old = std::get<api::Ref<T>>(*entries_[entry].object);
-  const api::ObjectMeta& metadata = old->metadata;
+  const api::ObjectMeta& metadata = api::MetadataOf(*entries_[entry].object);
   Value last_applied = entries_[entry].last_applied;
   std::shared_ptr<const document::Tree> annotation;
   if (const std::string* text = metadata.annotations.Find(kLastApplied);
@@ -119,8 +129,15 @@ Verdict ApiServer::Update(size_t entry, Value applied) {
     }
     if (annotation->documents().size() > 0) last_applied = *annotation->documents().begin();
   }
+  return Merge<T>(entry, last_applied, applied, applied);
+}
 
-  auto tree = MergeApplied(metadata.kind, metadata.origin, last_applied, applied);
+// `applied` is what the next update takes as the last applied.
+template <typename T>
+Verdict ApiServer::Merge(size_t entry, Value last_applied, Value change, Value applied) {
+  const api::Ref<T> old = std::get<api::Ref<T>>(*entries_[entry].object);
+  const api::ObjectMeta& metadata = old->metadata;
+  auto tree = MergeApplied(metadata.kind, metadata.origin, last_applied, change);
   Diagnostics decoding;  // Its warnings were given for the two documents.
   const api::DecodedObject merged =
       api::FindKind(metadata.kind)->Decode(*tree->documents().begin(), decoding);
@@ -151,7 +168,8 @@ void ApiServer::Store(std::string key, api::Object object, Value last_applied) {
   chain_.Watch(object);
   const auto [known, is_new] = index_.try_emplace(std::move(key), entries_.size());
   if (is_new) entries_.emplace_back();
-  entries_[known->second] = {std::move(object), last_applied};
+  last_stored_ = known->second;
+  entries_[last_stored_] = {std::move(object), last_applied};
 }
 
 Verdict ApiServer::Delete(const api::Kind& kind, std::string_view namespace_name, std::string_view name) {
@@ -174,14 +192,12 @@ Verdict ApiServer::Delete(const api::Kind& kind, std::string_view namespace_name
 
 // The suffix depends on the prefix and on how often that was used, and so not on other objects.
 std::string ApiServer::GenerateName(const api::ObjectMeta& metadata) {
-  constexpr std::string_view kAlphabet = "bcdfghjklmnpqrstvwxz2456789";
   constexpr size_t kSuffix = 5;
   const std::string prefix = metadata.generate_name.substr(0, 63 - kSuffix);
   const std::string key = KeyOf(metadata.kind, metadata.namespace_name, prefix);
   while (true) {
-    uint64_t bits = api::StableHash(std::to_string(generated_[key]++) + key);
-    std::string name = prefix;
-    for (size_t i = 0; i < kSuffix; ++i, bits /= kAlphabet.size()) name += kAlphabet[bits % kAlphabet.size()];
+    const uint64_t bits = api::StableHash(std::to_string(generated_[key]++) + key);
+    std::string name = prefix + api::NameSuffix(bits, kSuffix);
     if (Find(metadata.kind, metadata.namespace_name, name) == nullptr) return name;
   }
 }

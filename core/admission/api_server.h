@@ -26,21 +26,24 @@ class ApiServer {
   // `kubectl apply`. An object with a uid is taken as stored, and replaces any other of its name.
   // The object's origin must outlive the server.
   Verdict Apply(const api::Object& object);
+  // `kubectl patch` of an object that is stored. The patch must outlive the server.
+  Verdict Patch(const api::ObjectMeta& stored, document::Value patch);
   // Removes that one object, at once. Pods keep the priority that a deleted class gave them.
   Verdict Delete(const api::Kind& kind, std::string_view namespace_name, std::string_view name);
   // Admits a new pod, which has its name and namespace, without storing it. Replicas that have the same
   // labels can share the spec that results.
   Verdict DryRun(api::Pod& pod) const;
+  Verdict DryRun(api::PersistentVolumeClaim& claim) const;
 
   // Null if there is none. Valid until the next change.
   const api::Object* Find(std::string_view kind, std::string_view namespace_name,
                           std::string_view name) const;
+  // What the last request that passed has stored.
+  const api::Object& last_stored() const { return *entries_[last_stored_].object; }
   // The namespace in which an object would be stored.
   std::string_view NamespaceOf(const api::ObjectMeta& metadata) const;
   // Each in the order of its first arrival.
   api::Objects Objects() const;
-  // The origins of the objects that the server made or updated.
-  const std::vector<std::shared_ptr<const document::Tree>>& trees() const { return trees_; }
 
  private:
   struct Entry {
@@ -54,16 +57,19 @@ class ApiServer {
   Verdict Create(T& object) const;
   template <typename T>
   Verdict Update(size_t entry, document::Value applied);
+  template <typename T>
+  Verdict Merge(size_t entry, document::Value last_applied, document::Value change, document::Value applied);
   void Store(std::string key, api::Object object, document::Value last_applied);
   std::string GenerateName(const api::ObjectMeta& metadata);
 
   std::string default_namespace_;
   Chain chain_;
   std::vector<Entry> entries_;
-  std::unordered_map<std::string, size_t> index_;         // Into entries_, by kind, namespace and name.
-  std::map<std::string, bool, std::less<>> terminating_;  // For every namespace.
-  std::map<std::string, uint64_t> generated_;             // How many names were drawn for each prefix.
-  std::vector<std::shared_ptr<const document::Tree>> trees_;
+  size_t last_stored_ = 0;
+  std::unordered_map<std::string, size_t> index_;             // Into entries_, by kind, namespace and name.
+  std::map<std::string, bool, std::less<>> terminating_;      // For every namespace.
+  std::map<std::string, uint64_t> generated_;                 // How many names were drawn for each prefix.
+  std::vector<std::shared_ptr<const document::Tree>> trees_;  // The origins of what it made or updated.
 };
 
 }  // namespace schedlab::admission

@@ -81,6 +81,12 @@ void CarryOver(const api::Pod& stored, api::Pod& merged) {
   merged.spec = std::move(spec);
 }
 
+void CarryOver(const api::Workload& stored, api::Workload& merged) {
+  CarryOver(stored.metadata, merged.metadata);
+  merged.first_version =
+      stored.first_version ? stored.first_version : std::make_shared<api::Workload>(stored);
+}
+
 void CarryOver(const api::PersistentVolumeClaim& stored, api::PersistentVolumeClaim& merged) {
   CarryOver(stored.metadata, merged.metadata);
   Keep(AsWritten(stored)->spec.storage_class_name, stored.spec.storage_class_name,

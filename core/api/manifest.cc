@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cctype>
+#include <set>
 
 #include "api/field_error.h"
 #include "api/node_pool.h"
@@ -21,6 +22,7 @@ constexpr std::string_view kSchedulerGroup = "kubescheduler.config.k8s.io/";
 // Kinds that are skipped although they can change the answer.
 constexpr auto kUnmodelled = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"ResourceQuota", "a quota could refuse pods that schedlab admits"},
+    {"HorizontalPodAutoscaler", "workloads keep the replicas that they are given"},
     {"MutatingWebhookConfiguration", "a webhook could change pods before they are scheduled"},
     {"MutatingAdmissionPolicy", "the policy could change pods before they are scheduled"},
     {"ValidatingWebhookConfiguration", "a webhook could refuse pods that schedlab admits"},
@@ -37,6 +39,16 @@ struct TypeMeta {
     return group.find('.') != std::string_view::npos && !group.ends_with(".k8s.io");
   }
 };
+
+// Whether it has a number of replicas, or containers, near its top.
+bool LooksLikeWorkload(Value spec, int depth = 4) {
+  if (spec["replicas"].type() == Type::kNumber || spec["instances"].type() == Type::kNumber ||
+      spec["containers"].type() == Type::kList)
+    return true;
+  return depth > 0 && std::any_of(spec.begin(), spec.end(), [&](Value part) {
+           return part.type() >= Type::kList && LooksLikeWorkload(part, depth - 1);
+         });
+}
 
 class Reader {
  public:
@@ -92,7 +104,7 @@ class Reader {
         (type.kind == "Policy" && IsSchedulerPolicy(value, type))) {
       manifest_.scheduler_configurations.push_back(value);
     } else if (type.IsCustom()) {
-      ++manifest_.skipped[std::string(type.kind)];
+      SkipCustom(value, type.kind);
     } else if (kind != nullptr) {
       manifest_.objects.push_back(kind->Decode(value, manifest_.diagnostics));
       if (!CheckVersion(value, type, kind->api_version))
@@ -127,8 +139,18 @@ class Reader {
     const size_t begin = manifest_.objects.size();
     for (const Value node : nodes->documents()) Read(node);
     manifest_.pools.push_back(
-        {std::string(pool["metadata"]["name"].text()), begin, manifest_.objects.size()});
+        {std::string(pool["metadata"]["name"].text()), begin, manifest_.objects.size(), pool});
     manifest_.trees.push_back(nodes);
+  }
+
+  void SkipCustom(Value value, std::string_view kind) {
+    ++manifest_.skipped[std::string(kind)];
+    if (!LooksLikeWorkload(value["spec"]) || !noted_.insert(kind).second) return;
+    Report(
+        value, "not-modelled",
+        fmt::format("{} looks like a workload, but custom resources are not modelled: it makes no pods here",
+                    kind),
+        Severity::kNote);
   }
 
   void Skip(Value value, TypeMeta type) {
@@ -161,6 +183,7 @@ class Reader {
   }
 
   Manifest& manifest_;
+  std::set<std::string_view> noted_;
 };
 
 }  // namespace
@@ -176,6 +199,17 @@ Manifest ReadManifest(std::string file_name, std::string bytes) {
   manifest.trees.push_back(tree);
   Reader reader(manifest);
   for (const Value value : tree->documents()) reader.Read(value);
+  return manifest;
+}
+
+Manifest ReadManifest(Value objects) {
+  Manifest manifest;
+  Reader reader(manifest);
+  if (objects.type() != Type::kList) {
+    reader.Read(objects);
+  } else {
+    for (const Value value : objects) reader.Read(value);
+  }
   return manifest;
 }
 

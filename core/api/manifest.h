@@ -19,6 +19,7 @@ struct Manifest {
     std::string name;
     size_t begin;
     size_t end;
+    document::Value definition;
   };
 
   std::vector<DecodedObject> objects;
@@ -36,5 +37,7 @@ struct Manifest {
 };
 
 Manifest ReadManifest(std::string file_name, std::string bytes);
+// Of an object, or a list of them, inside a document that outlives the result. IsOf does not apply to it.
+Manifest ReadManifest(document::Value objects);
 
 }  // namespace schedlab::api

@@ -105,6 +105,21 @@ std::vector<std::string> CheckDnsSubdomain(std::string_view text) {
   return complaints;
 }
 
+std::string ToLower(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) {
+    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+  }
+  return lower;
+}
+
+std::string NameSuffix(uint64_t bits, size_t length) {
+  constexpr std::string_view kAlphabet = "bcdfghjklmnpqrstvwxz2456789";
+  std::string suffix;
+  for (; suffix.size() < length; bits /= kAlphabet.size()) suffix += kAlphabet[bits % kAlphabet.size()];
+  return suffix;
+}
+
 std::string Join(const std::vector<std::string>& parts, std::string_view separator) {
   std::string joined;
   for (const std::string& part : parts) joined.append(&part == parts.data() ? "" : separator).append(part);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,6 +12,10 @@ std::vector<std::string> CheckQualifiedName(std::string_view text);
 std::vector<std::string> CheckLabelValue(std::string_view text);
 std::vector<std::string> CheckDnsLabel(std::string_view text);
 std::vector<std::string> CheckDnsSubdomain(std::string_view text);
+
+std::string ToLower(std::string_view text);
+// Characters for a generated name, from Kubernetes' alphabet without vowels. At most 13.
+std::string NameSuffix(uint64_t bits, size_t length);
 
 std::string Join(const std::vector<std::string>& parts, std::string_view separator);
 std::vector<std::string> Split(std::string_view text, std::string_view separator);

@@ -28,6 +28,12 @@ struct Node {
   ResourceList allocatable;
   std::vector<ContainerImage> images;
   std::vector<Condition> conditions;
+
+  // Its kubelet does not answer, so no pod on it starts or finishes terminating.
+  bool IsUnreachable() const {
+    const Condition* ready = FindCondition(conditions, "Ready");
+    return ready != nullptr && ready->status == "Unknown";
+  }
 };
 
 // Region and zone. Either is empty where the node has no such label.

@@ -98,4 +98,15 @@ std::shared_ptr<const Tree> ExpandNodePool(Value pool, Diagnostics& diagnostics)
   return nodes;
 }
 
+std::shared_ptr<const Tree> GrowNodePool(Value pool, int32_t first, int32_t count, const std::string& zone) {
+  Diagnostics none;
+  document::Decoding decoding{.root = pool, .diagnostics = none};
+  NodePool decoded;
+  Decode({pool, decoding}, decoded);
+  if (!zone.empty()) decoded.zones = {zone};
+  auto nodes = std::make_shared<Tree>();
+  for (int32_t i = 0; i < count; ++i) AddNode(decoded, pool, first + i, *nodes);
+  return nodes;
+}
+
 }  // namespace schedlab::api

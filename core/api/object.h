@@ -34,6 +34,15 @@ class Objects {
     return std::get<std::vector<Ref<T>>>(lists_);
   }
 
+  // Kind by kind.
+  template <typename Visit>
+  void ForEach(Visit visit) const {
+    const auto visit_all = [&](const auto& list) {
+      for (const auto& object : list) visit(Object(object));
+    };
+    std::apply([&](const auto&... lists) { (visit_all(lists), ...); }, lists_);
+  }
+
  private:
   template <typename... Refs>
   static std::tuple<std::vector<Refs>...> ListsOf(std::variant<Refs...>);

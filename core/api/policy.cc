@@ -15,6 +15,10 @@ std::optional<int32_t> IntOrString::Percentage() const {
   return percentage;
 }
 
+int64_t IntOrString::Of(int64_t total, bool round_up) const {
+  return text ? ((Percentage().value_or(0) * total) + (round_up ? 99 : 0)) / 100 : number;
+}
+
 void Decode(Field field, Namespace& out) { DecodeEnvelope(field, out.metadata); }
 
 void Decode(Field field, PriorityClass& out) {
@@ -67,7 +71,7 @@ void Decode(Field field, PodDisruptionBudget& out) {
   field["spec"].Read({{"selector", out.selector},
                       {"minAvailable", out.min_available},
                       {"maxUnavailable", out.max_unavailable},
-                      "unhealthyPodEvictionPolicy"});
+                      {"unhealthyPodEvictionPolicy", out.unhealthy_pod_eviction_policy}});
   field["status"].ReadSome(
       {{"disruptionsAllowed", out.disruptions_allowed}, {"disruptedPods", out.disrupted_pods}});
 }

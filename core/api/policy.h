@@ -53,6 +53,8 @@ struct IntOrString {
 
   // Of a text such as "25%".
   std::optional<int32_t> Percentage() const;
+  // The count, or that percentage of `total`.
+  int64_t Of(int64_t total, bool round_up) const;
 };
 
 struct PodDisruptionBudget {
@@ -61,6 +63,7 @@ struct PodDisruptionBudget {
   std::optional<LabelSelector> selector;
   std::optional<IntOrString> min_available;
   std::optional<IntOrString> max_unavailable;
+  std::string unhealthy_pod_eviction_policy;
   // status
   std::optional<int32_t> disruptions_allowed;
   FlatMap<Time> disrupted_pods;

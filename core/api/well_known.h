@@ -19,10 +19,12 @@ inline constexpr std::string_view kNoSchedule = "NoSchedule";
 inline constexpr std::string_view kPreferNoSchedule = "PreferNoSchedule";
 inline constexpr std::string_view kNoExecute = "NoExecute";
 inline constexpr std::string_view kTaintUnschedulable = "node.kubernetes.io/unschedulable";
+inline constexpr std::string_view kTaintUnreachable = "node.kubernetes.io/unreachable";
 
 inline constexpr std::string_view kDoNotSchedule = "DoNotSchedule";
 inline constexpr std::string_view kScheduleAnyway = "ScheduleAnyway";
 
+inline constexpr std::string_view kAnnotationMirror = "kubernetes.io/config.mirror";
 inline constexpr std::string_view kAnnotationBindCompleted = "pv.kubernetes.io/bind-completed";
 inline constexpr std::string_view kAnnotationSelectedNode = "volume.kubernetes.io/selected-node";
 inline constexpr std::string_view kAnnotationBetaStorageClass = "volume.beta.kubernetes.io/storage-class";

@@ -3,6 +3,24 @@
 #include <utility>
 
 namespace schedlab::cluster {
+namespace {
+
+template <typename T>
+T& Own(std::shared_ptr<T>& shared) {
+  if (shared.use_count() > 1) shared = std::make_shared<T>(*shared);
+  return *shared;
+}
+
+}  // namespace
+
+std::optional<PodId> PodWhoseHealthChanges(const Change& change) {
+  if (const auto* start = std::get_if<Start>(&change)) return start->pod;
+  if (const auto* preempt = std::get_if<Preempt>(&change)) return preempt->pod;
+  if (const auto* terminate = std::get_if<Terminate>(&change)) return terminate->pod;
+  if (const auto* unready = std::get_if<Unready>(&change)) return unready->pod;
+  if (const auto* deletion = std::get_if<Delete>(&change)) return deletion->pod;
+  return std::nullopt;
+}
 
 Cluster::Cluster(const api::Objects& objects)
     : nodes_(std::make_shared<NodeTable>(objects.All<api::Node>())),
@@ -14,25 +32,36 @@ Cluster::Cluster(const api::Objects& objects)
       non_zero_memory_(nodes_->size()),
       nominated_nodes_(NodeSet::None(nodes_->size())) {
   AddColumns();
-  for (const auto& budget : objects.All<api::PodDisruptionBudget>()) {
-    const GroupId group = groups().GroupOf({{budget->selector, {budget->metadata.namespace_name}}});
-    budgets_by_group_.emplace(group, budgets_.size());
-    budgets_.push_back({budget, group, budget->disruptions_allowed.value_or(0)});
-  }
+  for (const auto& budget : objects.All<api::PodDisruptionBudget>()) AddBudget(budget);
 }
 
 PodId Cluster::AddPod(api::Ref<api::Pod> pod, NodeId node) {
-  const api::Condition* disruption = api::FindCondition(pod->status.conditions, "DisruptionTarget");
-  PodState state{.start_time = pod->status.start_time,
-                 .terminating = pod->metadata.deletion_timestamp.has_value()};
-  state.preempted = state.terminating && disruption != nullptr && disruption->status == "True" &&
-                    disruption->reason == "PreemptionByScheduler";
   const PodId id = pods_->Add(std::move(pod));
-  states_.resize(id + 1);
-  states_[id] = state;
-  AddColumns();
+  Do(Create{id});
   if (node != kNoNode) Do(Place{id, node});
   return id;
+}
+
+PodId Cluster::CreatePod(api::Ref<api::Pod> pod) {
+  const PodId id = pods_->Add(std::move(pod));
+  Apply(Create{id});
+  return id;
+}
+
+void Cluster::Do(const Create& create) {
+  const api::Pod& pod = *pods()[create.pod].pod;
+  const api::Condition* ready = api::FindCondition(pod.status.conditions, "Ready");
+  const api::Condition* disruption = api::FindCondition(pod.status.conditions, "DisruptionTarget");
+  PodState state{.start_time = pod.status.start_time,
+                 .exists = true,
+                 .terminating = pod.metadata.deletion_timestamp.has_value()};
+  state.ready =
+      !pod.node_name.empty() && (ready != nullptr ? ready->status == "True" : pod.status.phase != "Pending");
+  state.preempted = state.terminating && disruption != nullptr && disruption->status == "True" &&
+                    disruption->reason == "PreemptionByScheduler";
+  states_.resize(create.pod + 1);
+  states_[create.pod] = state;
+  AddColumns();
 }
 
 void Cluster::AddColumns() {
@@ -58,12 +87,52 @@ void Cluster::Do(const Place& place) {
   UpdateTallies(place.pod, 1);
 }
 
-void Cluster::Do(const Start& start) { states_[start.pod].start_time = start.time; }
+void Cluster::Do(const Start& start) {
+  states_[start.pod].start_time = start.time;
+  states_[start.pod].ready = true;
+}
 
 void Cluster::Do(const Preempt& preempt) {
-  UpdateTallies(preempt.pod, -1);
-  states_[preempt.pod].terminating = states_[preempt.pod].preempted = true;
-  UpdateTallies(preempt.pod, 1);
+  Do(Terminate{preempt.pod});
+  states_[preempt.pod].preempted = true;
+}
+
+void Cluster::Do(const Terminate& terminate) {
+  UpdateTallies(terminate.pod, -1);
+  states_[terminate.pod].terminating = true;
+  UpdateTallies(terminate.pod, 1);
+}
+
+void Cluster::Do(const Unready& unready) { states_[unready.pod].ready = false; }
+
+void Cluster::Do(const Delete& deletion) {
+  if (IsPlaced(deletion.pod)) Do(Remove{deletion.pod});
+  Do(Nominate{deletion.pod, kNoNode});
+  states_[deletion.pod].exists = false;
+}
+
+void Cluster::Do(const SetNodes& set) {
+  const std::shared_ptr<const NodeTable> before = std::exchange(nodes_, set.nodes);
+  const size_t count = nodes_->size();
+  const auto pods_on = std::exchange(pods_on_, std::vector<std::vector<PodId>>(count));
+  const auto nominated = std::exchange(nominated_, {});
+  nominated_nodes_ = NodeSet::None(count);
+  non_zero_cpu_.assign(count, 0);
+  non_zero_memory_.assign(count, 0);
+  allocatable_.clear();
+  requested_.clear();
+  tallies_.of.clear();
+  AddColumns();
+  for (NodeId old = 0; old < pods_on.size(); ++old) {
+    const NodeId node = nodes_->Find(before->NameOf(old));
+    for (const PodId pod : pods_on[old]) AddToNode(states_[pod].node = node, pod);
+  }
+  for (const auto& [old, pods] : nominated) {
+    for (const PodId pod : pods) {
+      states_[pod].nominated_node = kNoNode;
+      Do(Nominate{pod, nodes_->Find(before->NameOf(old))});
+    }
+  }
 }
 
 void Cluster::Do(const Remove& remove) {
@@ -89,8 +158,42 @@ void Cluster::Do(const AllowDisruptions& allow) {
 
 template <typename T>
 void Cluster::Do(const api::Ref<T>& storage_object) {
-  if (storage_.use_count() > 1) storage_ = std::make_shared<Storage>(*storage_);
-  storage_->Put(storage_object);
+  Own(storage_).Update(storage_object, true);
+}
+
+void Cluster::Do(const Store& store) {
+  std::visit([this](const auto& object) { this->Update(object, true); }, store.object);
+}
+
+void Cluster::Do(const Drop& drop) {
+  std::visit([this](const auto& object) { this->Update(object, false); }, drop.object);
+}
+
+// The kinds that only admission reads change nothing here.
+template <typename T>
+void Cluster::Update([[maybe_unused]] const api::Ref<T>& object, [[maybe_unused]] bool exists) {
+  if constexpr (requires { storage_->Update(object, exists); }) {
+    Own(storage_).Update(object, exists);
+  } else if constexpr (requires { workloads_->Update(object, exists); }) {
+    Own(workloads_).Update(object, exists);
+  } else if constexpr (std::is_same_v<T, api::PodDisruptionBudget>) {
+    UpdateBudget(object, exists);
+  } else if constexpr (std::is_same_v<T, api::Namespace>) {
+    groups().AddNamespace(object);
+  }
+}
+
+void Cluster::UpdateBudget(const api::Ref<api::PodDisruptionBudget>& budget, bool exists) {
+  std::erase_if(budgets_by_group_, [&](const auto& known) {
+    return budgets_[known.second].object->metadata.Key() == budget->metadata.Key();
+  });
+  if (exists) AddBudget(budget);
+}
+
+void Cluster::AddBudget(const api::Ref<api::PodDisruptionBudget>& budget) {
+  const GroupId group = groups().GroupOf({{budget->selector, {budget->metadata.namespace_name}}});
+  budgets_by_group_.emplace(group, budgets_.size());
+  budgets_.push_back({budget, group, budget->disruptions_allowed.value_or(0)});
 }
 
 void Cluster::AddToNode(NodeId node, PodId pod) {

@@ -22,12 +22,14 @@ struct PodState {
   NodeId node = kNoNode;
   NodeId nominated_node = kNoNode;
   std::optional<api::Time> start_time;
+  bool exists = false;  // Not so once it is deleted, or if another fork made it.
+  bool ready = false;   // It may be terminating all the same.
   bool terminating = false;
   bool preempted = false;  // Terminating because the scheduler chose it as a victim.
 };
 
 struct Budget {
-  api::Ref<api::PodDisruptionBudget> object;
+  api::Ref<api::PodDisruptionBudget> object;  // One that was dropped keeps its place, and is no pod's.
   GroupId pods;
   int32_t disruptions_allowed;
 };
@@ -43,6 +45,8 @@ class Cluster {
 
   // Makes a pod known, and puts it on `node` if there is one. This is not journalled.
   PodId AddPod(api::Ref<api::Pod> pod, NodeId node = kNoNode);
+  // Makes a pod known, with a Create in the journal.
+  PodId CreatePod(api::Ref<api::Pod> pod);
   void Apply(const Change& change);
   const std::vector<Change>& journal() const { return journal_; }
 
@@ -58,8 +62,17 @@ class Cluster {
   PodGroups& groups() const { return pods_->groups(); }
 
   const PodState& StateOf(PodId pod) const { return states_[pod]; }
-  // Also takes a pod that only another fork knows.
+  // Pods from this id on are not this cluster's.
+  PodId end_of_pods() const { return static_cast<PodId>(states_.size()); }
+  // These also take a pod that only another fork knows.
+  bool Exists(PodId pod) const { return pod < states_.size() && states_[pod].exists; }
+  bool IsActive(PodId pod) const { return Exists(pod) && !states_[pod].terminating; }
+  bool IsAvailable(PodId pod) const { return IsActive(pod) && states_[pod].ready; }
   bool IsPlaced(PodId pod) const { return pod < states_.size() && states_[pod].node != kNoNode; }
+  // Not so a pod that the scheduler has only assumed on a node.
+  bool IsBound(PodId pod) const {
+    return IsPlaced(pod) && (states_[pod].start_time || !pods()[pod].pod->node_name.empty());
+  }
   // In no particular order.
   std::span<const PodId> PodsOn(NodeId node) const { return pods_on_[node]; }
   const NodeSet& nominated_nodes() const { return nominated_nodes_; }
@@ -99,23 +112,35 @@ class Cluster {
     std::vector<std::vector<std::unique_ptr<Tally>>> of;
   };
 
+  void Do(const Create& create);
   void Do(const Place& place);
   void Do(const Start& start);
   void Do(const Preempt& preempt);
+  void Do(const Terminate& terminate);
+  void Do(const Unready& unready);
   void Do(const Remove& remove);
+  void Do(const Delete& deletion);
+  void Do(const SetNodes& set);
+  void Do(const Store& store);
+  void Do(const Drop& drop);
   void Do(const Nominate& nominate);
   void Do(const AllowDisruptions& allow);
   template <typename T>
   void Do(const api::Ref<T>& storage_object);
 
+  template <typename T>
+  void Update(const api::Ref<T>& object, bool exists);
+  void UpdateBudget(const api::Ref<api::PodDisruptionBudget>& budget, bool exists);
+  void AddBudget(const api::Ref<api::PodDisruptionBudget>& budget);
   void AddColumns();
   void Charge(NodeId node, PodId pod, int64_t sign);
   void UpdateTallies(PodId pod, int32_t change);
 
   std::shared_ptr<const NodeTable> nodes_;
   std::shared_ptr<PodTable> pods_;
-  std::shared_ptr<const Workloads> workloads_;
-  std::shared_ptr<Storage> storage_;  // Copied on write.
+  // These two are copied on write.
+  std::shared_ptr<Workloads> workloads_;
+  std::shared_ptr<Storage> storage_;
 
   std::vector<PodState> states_;
   std::vector<std::vector<PodId>> pods_on_;

@@ -31,6 +31,7 @@ class NodeTable {
 
   size_t size() const { return nodes_.size(); }
   const api::Node& operator[](NodeId node) const { return *nodes_[node]; }
+  const api::Ref<api::Node>& RefTo(NodeId node) const { return nodes_[node]; }
   const std::string& NameOf(NodeId node) const { return nodes_[node]->metadata.name; }
   // kNoNode if there is none.
   NodeId Find(std::string_view name) const;

@@ -44,6 +44,10 @@ class PodGroups {
  public:
   explicit PodGroups(const std::vector<api::Ref<api::Namespace>>& namespaces);
 
+  // Before any of its pods. One that is known keeps its labels.
+  void AddNamespace(const api::Ref<api::Namespace>& object) {
+    namespaces_.emplace(object->metadata.name, object);
+  }
   // Pods are added in the order of their ids.
   void AddPod(PodId id, const api::Pod& pod);
   // The group of the pods that match every one of the queries.

@@ -27,6 +27,7 @@ class Storage {
   const api::Ref<api::CsiDriver>& FindDriver(std::string_view name) const { return Find(drivers_, name); }
   const api::Ref<api::CsiNode>& FindCsiNode(std::string_view name) const { return Find(csi_nodes_, name); }
 
+  const ByKey<api::PersistentVolumeClaim>& claims() const { return claims_; }
   const ByKey<api::PersistentVolume>& volumes() const { return volumes_; }
   const ByKey<api::CsiStorageCapacity>& capacities() const { return capacities_; }
   std::span<const api::Ref<api::VolumeAttachment>> AttachmentsTo(std::string_view node) const;
@@ -34,12 +35,14 @@ class Storage {
   // Whether the claim's class is WaitForFirstConsumer.
   bool DelaysBinding(const api::PersistentVolumeClaim& claim) const;
 
-  // Each adds the object, or replaces the one of that name.
-  void Put(const api::Ref<api::PersistentVolumeClaim>& claim) { claims_[claim->metadata.Key()] = claim; }
-  void Put(const api::Ref<api::PersistentVolume>& volume) { volumes_[volume->metadata.Key()] = volume; }
-  void Put(const api::Ref<api::CsiStorageCapacity>& capacity) {
-    capacities_[capacity->metadata.Key()] = capacity;
-  }
+  // Each adds the object, replaces the one of that name, or removes it.
+  void Update(const api::Ref<api::PersistentVolumeClaim>& claim, bool exists);
+  void Update(const api::Ref<api::PersistentVolume>& volume, bool exists);
+  void Update(const api::Ref<api::StorageClass>& storage_class, bool exists);
+  void Update(const api::Ref<api::CsiDriver>& driver, bool exists);
+  void Update(const api::Ref<api::CsiNode>& node, bool exists);
+  void Update(const api::Ref<api::CsiStorageCapacity>& capacity, bool exists);
+  void Update(const api::Ref<api::VolumeAttachment>& attachment, bool exists);
 
  private:
   template <typename T>

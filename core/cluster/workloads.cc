@@ -3,15 +3,27 @@
 namespace schedlab::cluster {
 
 Workloads::Workloads(const api::Objects& objects) {
-  for (const auto& workload : objects.All<api::Workload>()) {
-    const api::ObjectMeta& metadata = workload->metadata;
-    workloads_.emplace(Key(metadata.namespace_name, metadata.kind, metadata.name), workload);
-  }
-  for (const auto& service : objects.All<api::Service>()) {
-    if (service->selector.empty()) continue;
-    const auto& [key, value] = *service->selector.begin();
-    services_.emplace(Key(service->metadata.namespace_name, key, value), service);
-  }
+  for (const auto& workload : objects.All<api::Workload>()) Update(workload, true);
+  for (const auto& service : objects.All<api::Service>()) Add(service);
+}
+
+// A key points into its object, so the two are replaced together.
+void Workloads::Update(const api::Ref<api::Workload>& workload, bool exists) {
+  const Key key(workload->metadata.namespace_name, workload->metadata.kind, workload->metadata.name);
+  workloads_.erase(key);
+  if (exists) workloads_.emplace(key, workload);
+}
+
+void Workloads::Update(const api::Ref<api::Service>& service, bool exists) {
+  const std::string key = service->metadata.Key();
+  std::erase_if(services_, [&](const auto& known) { return known.second->metadata.Key() == key; });
+  if (exists) Add(service);
+}
+
+void Workloads::Add(const api::Ref<api::Service>& service) {
+  if (service->selector.empty()) return;
+  const auto& [key, value] = *service->selector.begin();
+  services_.emplace(Key(service->metadata.namespace_name, key, value), service);
 }
 
 const api::Workload* Workloads::ControllerOf(const api::ObjectMeta& owned) const {

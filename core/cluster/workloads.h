@@ -14,6 +14,10 @@ class Workloads {
  public:
   explicit Workloads(const api::Objects& objects);
 
+  // Each adds the object, replaces the one of that name, or removes it.
+  void Update(const api::Ref<api::Workload>& workload, bool exists);
+  void Update(const api::Ref<api::Service>& service, bool exists);
+
   // The workload that the object's controller reference names, or null.
   const api::Workload* ControllerOf(const api::ObjectMeta& owned) const;
   std::vector<const api::Service*> ServicesOf(const api::Pod& pod) const;
@@ -22,6 +26,8 @@ class Workloads {
 
  private:
   using Key = std::tuple<std::string_view, std::string_view, std::string_view>;
+
+  void Add(const api::Ref<api::Service>& service);
 
   std::map<Key, api::Ref<api::Workload>> workloads_;     // By namespace, kind and name.
   std::multimap<Key, api::Ref<api::Service>> services_;  // By namespace and the selector's first label.

@@ -1,5 +1,7 @@
 #include "controllers/disruption.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <set>
 
@@ -8,19 +10,6 @@ namespace {
 
 using cluster::Cluster;
 using cluster::PodId;
-
-// Not so a pod that the scheduler has only assumed on a node.
-bool HasRun(const Cluster& cluster, PodId id) {
-  return !cluster.pods()[id].pod->node_name.empty() || cluster.StateOf(id).start_time;
-}
-
-bool IsHealthy(const Cluster& cluster, PodId id) {
-  const api::Pod& pod = *cluster.pods()[id].pod;
-  if (!cluster.IsPlaced(id) || cluster.StateOf(id).terminating) return false;
-  if (pod.node_name.empty()) return HasRun(cluster, id);
-  const api::Condition* ready = api::FindCondition(pod.status.conditions, "Ready");
-  return ready != nullptr ? ready->status == "True" : pod.status.phase != "Pending";
-}
 
 // The workload whose `replicas` the pod counts towards. Null for an owner that has none.
 const api::Workload* ScaledOwner(const cluster::Workloads& workloads, const api::Pod& pod) {
@@ -33,11 +22,6 @@ const api::Workload* ScaledOwner(const cluster::Workloads& workloads, const api:
   return kind == "DaemonSet" || kind == "Job" || kind == "CronJob" ? nullptr : owner;
 }
 
-// Percentages round up.
-int64_t Resolve(const api::IntOrString& amount, int64_t total) {
-  return amount.text ? ((amount.Percentage().value_or(0) * total) + 99) / 100 : amount.number;
-}
-
 }  // namespace
 
 Disruption::Disruption(Cluster& cluster) : counts_(cluster.budgets().size()) {
@@ -48,34 +32,63 @@ Disruption::Disruption(Cluster& cluster) : counts_(cluster.budgets().size()) {
 }
 
 void Disruption::Sync(Cluster& cluster) {
-  if (counts_.empty()) return;
+  if (cluster.budgets().empty()) return;
   std::set<uint32_t> stale;
+  while (counts_.size() < cluster.budgets().size()) {
+    stale.insert(static_cast<uint32_t>(counts_.size()));
+    counts_.emplace_back();
+  }
   for (; seen_ < cluster.journal().size(); ++seen_) {
-    const cluster::Change change = cluster.journal()[seen_];
-    if (const auto* started = std::get_if<cluster::Start>(&change)) {
-      for (const uint32_t budget : cluster.BudgetsOf(started->pod)) {
-        if (counts_[budget]) {
-          Publish(cluster, budget, {counts_[budget]->healthy + 1, counts_[budget]->desired});
-        } else {
-          stale.insert(budget);
-        }
+    const cluster::Change& change = cluster.journal()[seen_];
+    const bool started = std::holds_alternative<cluster::Start>(change);
+    const auto* created = std::get_if<cluster::Create>(&change);
+    const auto pod = created != nullptr ? created->pod : cluster::PodWhoseHealthChanges(change);
+    if (!pod) continue;
+    for (const uint32_t budget : cluster.BudgetsOf(*pod)) {
+      if (started && counts_[budget] && !stale.contains(budget)) {
+        Publish(cluster, budget, {counts_[budget]->healthy + 1, counts_[budget]->desired});
+      } else {
+        stale.insert(budget);
       }
-    } else if (const auto* stopped = std::get_if<cluster::Preempt>(&change)) {
-      for (const uint32_t budget : cluster.BudgetsOf(stopped->pod)) stale.insert(budget);
-    } else if (const auto* removed = std::get_if<cluster::Remove>(&change);
-               removed != nullptr && HasRun(cluster, removed->pod)) {
-      for (const uint32_t budget : cluster.BudgetsOf(removed->pod)) stale.insert(budget);
     }
   }
   for (const uint32_t budget : stale) Publish(cluster, budget, Count(cluster, cluster.budgets()[budget]));
+}
+
+std::string Disruption::WhyNotEvictable(const Cluster& cluster, PodId pod) {
+  const std::vector<uint32_t> budgets = cluster.BudgetsOf(pod);
+  const bool ready = cluster.StateOf(pod).ready;
+  if (budgets.empty() || (!ready && cluster.pods()[pod].pod->status.phase == "Pending")) return {};
+  if (budgets.size() > 1) {
+    std::string names;
+    for (const uint32_t one : budgets)
+      names += (names.empty() ? "" : ", ") + cluster.budgets()[one].object->metadata.name;
+    return "This pod has more than one PodDisruptionBudget, which the eviction subresource does not support. "
+           "They are " +
+           names;
+  }
+  const cluster::Budget& budget = cluster.budgets()[budgets[0]];
+  if (budget.disruptions_allowed > 0) return {};
+  const Counts counts = Count(cluster, budget);
+  const int64_t desired = counts.desired.value_or(0);
+  if (!ready && (budget.object->unhealthy_pod_eviction_policy == "AlwaysAllow" ||
+                 (desired > 0 && counts.healthy >= desired)))
+    return {};
+  return fmt::format(
+      "Cannot evict pod as it would violate the pod's disruption budget. The disruption budget {} needs {} "
+      "healthy pods and has {} currently",
+      budget.object->metadata.name, desired, counts.healthy);
 }
 
 Disruption::Counts Disruption::Count(const Cluster& cluster, const cluster::Budget& budget) {
   Counts counts;
   std::set<const api::Workload*> owners;
   cluster.groups().ForEachMember(budget.pods, [&](PodId id) {
+    if (!cluster.Exists(id)) return;
     const api::Pod& pod = *cluster.pods()[id].pod;
-    if (IsHealthy(cluster, id) && !budget.object->disrupted_pods.Has(pod.metadata.name)) ++counts.healthy;
+    if (cluster.IsAvailable(id) && cluster.IsPlaced(id) &&
+        !budget.object->disrupted_pods.Has(pod.metadata.name))
+      ++counts.healthy;
     if (pod.metadata.Controller() != nullptr) owners.insert(ScaledOwner(cluster.workloads(), pod));
   });
 
@@ -86,8 +99,8 @@ Disruption::Counts Disruption::Count(const Cluster& cluster, const cluster::Budg
   int64_t expected = 0;
   for (const api::Workload* owner : owners) expected += owner->replicas;
   if (expected > 0 && max_unavailable)
-    counts.desired = std::max<int64_t>(0, expected - Resolve(*max_unavailable, expected));
-  if (expected > 0 && min_available) counts.desired = Resolve(*min_available, expected);
+    counts.desired = std::max<int64_t>(0, expected - max_unavailable->Of(expected, true));
+  if (expected > 0 && min_available) counts.desired = min_available->Of(expected, true);
   return counts;
 }
 

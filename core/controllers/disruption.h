@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "cluster/cluster.h"
@@ -16,6 +17,8 @@ class Disruption {
 
   // Catches up with the cluster's journal.
   void Sync(cluster::Cluster& cluster);
+  // Why the API server would refuse to evict the pod now. Empty if it would not.
+  static std::string WhyNotEvictable(const cluster::Cluster& cluster, cluster::PodId pod);
 
  private:
   struct Counts {

@@ -7,20 +7,32 @@ constexpr int64_t kDefaultGraceSeconds = 30;
 
 }  // namespace
 
-bool Terminations::Sync(cluster::Cluster& cluster, api::Time now) {
+void Terminations::Sync(const Context& context) {
+  cluster::Cluster& cluster = context.cluster;
   for (; seen_ < cluster.journal().size(); ++seen_) {
-    const auto* stopped = std::get_if<cluster::Preempt>(&cluster.journal()[seen_]);
-    if (stopped == nullptr) continue;
-    const auto& grace = cluster.pods()[stopped->pod].pod->spec->termination_grace_period_seconds;
-    leaving_.emplace(now + api::Duration::Seconds(grace.value_or(kDefaultGraceSeconds)), stopped->pod);
+    const cluster::Change& change = cluster.journal()[seen_];
+    if (!std::holds_alternative<cluster::Preempt>(change) &&
+        !std::holds_alternative<cluster::Terminate>(change))
+      continue;
+    const PodId pod = *cluster::PodWhoseHealthChanges(change);
+    const auto& grace = context.PodOf(pod).spec->termination_grace_period_seconds;
+    leaving_.emplace(context.now + api::Duration::Seconds(grace.value_or(kDefaultGraceSeconds)), pod);
   }
-  const auto later = leaving_.upper_bound(now);
-  if (later == leaving_.begin()) return false;
-  for (auto due = leaving_.begin(); due != later; due = leaving_.erase(due)) {
+  for (auto due = leaving_.begin(); due != leaving_.end() && due->first <= context.now;
+       due = leaving_.erase(due)) {
     // Its kubelet may have evicted it in the meantime.
-    if (cluster.IsPlaced(due->second)) cluster.Apply(cluster::Remove{due->second});
+    if (cluster.Exists(due->second) && !IsStranded(cluster, due->second))
+      cluster.Apply(cluster::Delete{due->second});
   }
-  return true;
+}
+
+void Terminations::Release(const Context& context, PodId pod) {
+  const api::Pod& object = context.PodOf(pod);
+  if (!context.cluster.Exists(pod) || !object.metadata.deletion_timestamp || IsStranded(context.cluster, pod))
+    return;
+  context.history.departures.emplace(
+      pod, Departure{PodOutcome::kDeleted, "Killing", "it was terminating in the input", object.node_name});
+  leaving_.emplace(context.now, pod);
 }
 
 std::optional<api::Time> Terminations::NextDeadline() const {

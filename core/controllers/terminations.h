@@ -4,15 +4,18 @@
 #include <optional>
 
 #include "api/time.h"
-#include "cluster/cluster.h"
+#include "controllers/context.h"
 
 namespace schedlab::controllers {
 
-// Removes each pod that was told to stop, at the end of its grace period.
+// Removes each pod that was told to stop, at the end of its grace period. One on a node that does not
+// answer stays.
 class Terminations {
  public:
-  // Catches up with the cluster's journal. Returns whether a pod has left.
-  bool Sync(cluster::Cluster& cluster, api::Time now);
+  // Catches up with the cluster's journal.
+  void Sync(const Context& context);
+  // Lets a pod go that was terminating in the input.
+  void Release(const Context& context, PodId pod);
   std::optional<api::Time> NextDeadline() const;
 
  private:

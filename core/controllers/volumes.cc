@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include "admission/admit.h"
+#include "admission/api_server.h"
 #include "cluster/volume_matching.h"
 
 namespace schedlab::controllers {
@@ -15,18 +16,6 @@ namespace {
 
 using ClaimRef = api::Ref<api::PersistentVolumeClaim>;
 using VolumeRef = api::Ref<api::PersistentVolume>;
-
-ClaimRef EphemeralClaim(const api::Objects& objects, const api::Pod& pod, const api::Volume& volume) {
-  api::PersistentVolumeClaim claim{.spec = *volume.claim_template};
-  claim.metadata.kind = "PersistentVolumeClaim";
-  claim.metadata.origin = pod.metadata.origin;
-  claim.metadata.name = pod.ClaimName(volume);
-  claim.metadata.namespace_name = pod.metadata.namespace_name;
-  claim.metadata.annotations = volume.claim_annotations;
-  claim.metadata.owner_references = {{"v1", "Pod", pod.metadata.name, pod.metadata.uid, true}};
-  admission::ApplyDefaultStorageClass(objects, claim);
-  return std::make_shared<const api::PersistentVolumeClaim>(std::move(claim));
-}
 
 // Two that name each other bind unchecked. Otherwise all but the claim's selector must hold.
 VolumeRef NamedVolume(const api::PersistentVolumeClaim& claim, const cluster::Storage& storage) {
@@ -50,7 +39,8 @@ VolumeRef BestVolume(const api::PersistentVolumeClaim& claim, const cluster::Sto
                                    [](const VolumeRef& volume) { return volume->access_modes.size(); });
 }
 
-void Bind(const api::PersistentVolumeClaim& claim, cluster::Cluster& cluster, Diagnostics& diagnostics) {
+void Bind(const Context& context, const api::PersistentVolumeClaim& claim) {
+  cluster::Cluster& cluster = context.cluster;
   const cluster::Storage& storage = cluster.storage();
   const bool names_volume = !claim.spec.volume_name.empty();
   if (claim.IsFullyBound() || claim.metadata.deletion_timestamp ||
@@ -63,7 +53,7 @@ void Bind(const api::PersistentVolumeClaim& claim, cluster::Cluster& cluster, Di
   }
   const auto& storage_class = storage.FindClass(claim.ClassName());
   if (names_volume || !storage_class || storage_class->provisioner == "kubernetes.io/no-provisioner") return;
-  diagnostics.push_back(claim.metadata.Diagnose(
+  context.Report(claim.metadata.Diagnose(
       Severity::kWarning, "not-modelled",
       fmt::format("claim {} stays unbound: class {} would provision a volume at once, in a zone that cannot "
                   "be known; give the PersistentVolume, or set the class's volumeBindingMode to "
@@ -88,22 +78,54 @@ void AdmitVolumes(const api::Objects& objects, cluster::Cluster& cluster) {
 
 }  // namespace
 
-void ReconcileVolumes(const api::Objects& objects, cluster::Cluster& cluster, Diagnostics& diagnostics) {
-  AdmitVolumes(objects, cluster);
+void ReconcileVolumes(const Context& context, const api::Objects& objects) {
+  AdmitVolumes(objects, context.cluster);
   std::vector<ClaimRef> claims = objects.All<api::PersistentVolumeClaim>();
-  for (const auto& pod : objects.All<api::Pod>()) {
-    for (const api::Volume& volume : pod->spec->volumes) {
-      if (!volume.claim_template || pod->IsFinished() ||
-          cluster.storage().FindClaim(pod->metadata.namespace_name, pod->ClaimName(volume))) {
-        continue;
-      }
-      cluster.Apply(claims.emplace_back(EphemeralClaim(objects, *pod, volume)));
-    }
-  }
+  for (const auto& [key, claim] : context.cluster.storage().claims()) claims.push_back(claim);
   // A claim that names its volume goes first, so that no other takes it.
   std::ranges::stable_partition(claims,
                                 [](const ClaimRef& claim) { return !claim->spec.volume_name.empty(); });
-  for (const ClaimRef& claim : claims) Bind(*claim, cluster, diagnostics);
+  for (const ClaimRef& claim : claims) {
+    if (claim == context.cluster.storage().FindClaim(claim->metadata.namespace_name, claim->metadata.name))
+      Bind(context, *claim);
+  }
+}
+
+void EnsureClaim(const Context& context, api::PersistentVolumeClaim claim) {
+  if (context.cluster.storage().FindClaim(claim.metadata.namespace_name, claim.metadata.name)) return;
+  const auto owners = std::exchange(claim.metadata.owner_references, {});  // They may lack their uids.
+  if (admission::Verdict refusal = context.server.DryRun(claim)) {
+    context.Notify(claim.metadata, "FailedCreate", refusal->message);
+    context.Report(claim.metadata.Diagnose(Severity::kWarning, "failed-create", refusal->message));
+    return;
+  }
+  claim.metadata.owner_references = owners;
+  const auto stored = std::make_shared<const api::PersistentVolumeClaim>(std::move(claim));
+  context.cluster.Apply(stored);
+  Bind(context, *stored);
+}
+
+void CreateEphemeralClaims(const Context& context, const api::Pod& pod) {
+  for (const api::Volume& volume : pod.spec->volumes) {
+    if (!volume.claim_template) continue;
+    api::PersistentVolumeClaim claim{.spec = *volume.claim_template};
+    claim.metadata.kind = "PersistentVolumeClaim";
+    claim.metadata.origin = pod.metadata.origin;
+    claim.metadata.name = pod.ClaimName(volume);
+    claim.metadata.namespace_name = pod.metadata.namespace_name;
+    claim.metadata.annotations = volume.claim_annotations;
+    claim.metadata.owner_references = {{"v1", "Pod", pod.metadata.name, pod.metadata.uid, true}};
+    EnsureClaim(context, std::move(claim));
+  }
+}
+
+void DeleteEphemeralClaims(const Context& context, const api::Pod& pod) {
+  for (const api::Volume& volume : pod.spec->volumes) {
+    if (!volume.claim_template) continue;
+    const ClaimRef& claim =
+        context.cluster.storage().FindClaim(pod.metadata.namespace_name, pod.ClaimName(volume));
+    if (claim && claim->metadata.IsControlledBy(pod.metadata)) context.cluster.Apply(cluster::Drop{claim});
+  }
 }
 
 }  // namespace schedlab::controllers

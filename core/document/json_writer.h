@@ -39,6 +39,15 @@ class StructWriter {
     }
   }
   void Write(Value value) { WriteValue(value, out_); }
+  void Write(const Diagnostic& diagnostic) {
+    out_.StartObject();
+    Put("severity", ToString(diagnostic.severity));
+    Put("code", diagnostic.code);
+    Put("message", diagnostic.message);
+    PutUnlessEmpty("field", diagnostic.field);
+    PutPosition(diagnostic.position);
+    out_.EndObject();
+  }
   template <typename T>
   void Write(const std::vector<T>& list) {
     out_.StartArray();
@@ -58,6 +67,14 @@ class StructWriter {
   template <typename T>
   void PutUnlessEmpty(std::string_view key, const T& value) {
     if (!value.empty()) Put(key, value);
+  }
+
+  // As the members file, line and column.
+  void PutPosition(const Position& position) {
+    PutUnlessEmpty("file", position.file);
+    if (position.line == 0) return;
+    Put("line", position.line);
+    Put("column", position.column);
   }
 
  private:

@@ -9,6 +9,7 @@
 #include "api/pod.h"
 #include "cluster/cluster.h"
 #include "framework/extender.h"
+#include "framework/guide.h"
 #include "framework/metrics.h"
 #include "framework/random.h"
 #include "framework/status.h"
@@ -28,6 +29,7 @@ struct Handle {
   bool real_binds_allowed = false;
   std::optional<Metrics> metrics;
   Diagnostics diagnostics;  // What came up while scheduling.
+  Guide* guide = nullptr;
 
   // Adds a warning, unless it is there already.
   void Warn(std::string code, std::string message, document::Value place);

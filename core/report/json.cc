@@ -9,20 +9,6 @@ class ResultWriter : public document::StructWriter<ResultWriter> {
  public:
   using StructWriter::Write;
 
-  void Write(const Diagnostic& diagnostic) {
-    out_.StartObject();
-    Put("severity", ToString(diagnostic.severity));
-    Put("code", diagnostic.code);
-    Put("message", diagnostic.message);
-    PutUnlessEmpty("field", diagnostic.field);
-    PutUnlessEmpty("file", diagnostic.position.file);
-    if (diagnostic.position.line > 0) {
-      Put("line", diagnostic.position.line);
-      Put("column", diagnostic.position.column);
-    }
-    out_.EndObject();
-  }
-
   void Write(const FilterReason& reason) {
     out_.StartObject();
     Put("plugin", reason.plugin);
@@ -75,6 +61,7 @@ class ResultWriter : public document::StructWriter<ResultWriter> {
     out_.StartObject();
     Put("namespace", pod.namespace_name);
     Put("name", pod.name);
+    PutUnlessEmpty("workload", pod.workload);
     Put("status", ToString(pod.status));
     PutUnlessEmpty("node", pod.node);
     PutUnlessEmpty("message", pod.message);
@@ -83,6 +70,73 @@ class ResultWriter : public document::StructWriter<ResultWriter> {
     Put("tie", pod.tie);
     Put("kubelet", pod.kubelet);
     Put("nodes", pod.nodes);
+    out_.EndObject();
+  }
+
+  void Write(const WorkloadResult& workload) {
+    out_.StartObject();
+    Put("kind", workload.kind);
+    Put("namespace", workload.namespace_name);
+    Put("name", workload.name);
+    Put("desired", workload.desired);
+    Put("ready", workload.ready);
+    Put("updated", workload.updated);
+    Put("state", ToString(workload.state));
+    PutUnlessEmpty("message", workload.message);
+    PutPosition(workload.position);
+    out_.EndObject();
+  }
+
+  void Write(const StepResult& step) {
+    out_.StartObject();
+    Put("action", step.action);
+    Put("description", step.description);
+    PutPosition(step.position);
+    Put("time", step.time);
+    Put("failed", step.failed);
+    PutUnlessEmpty("message", step.message);
+    Put("scheduled", step.scheduled);
+    Put("pending", step.pending);
+    out_.EndObject();
+  }
+
+  void Write(const Event& event) {
+    out_.StartObject();
+    Put("time", event.time);
+    Put("step", event.step);
+    Put("reason", event.reason);
+    Put("namespace", event.namespace_name);
+    Put("object", event.object);
+    Put("message", event.message);
+    Put("attempt", event.attempt);
+    out_.EndObject();
+  }
+
+  void Write(const NodeState& node) {
+    out_.StartObject();
+    Put("name", node.name);
+    Put("cordoned", node.cordoned);
+    Put("unreachable", node.unreachable);
+    Put("taints", node.taints);
+    Put("pods", node.pods);
+    Put("terminating", node.terminating);
+    out_.EndObject();
+  }
+
+  void Write(const PendingPod& pod) {
+    out_.StartObject();
+    Put("pod", pod.pod);
+    PutUnlessEmpty("message", pod.message);
+    out_.EndObject();
+  }
+
+  void Write(const ClusterState& state) {
+    out_.StartObject();
+    Put("step", state.step);
+    Put("time", state.time);
+    Put("nodes", state.nodes);
+    Put("pending", state.pending);
+    Put("workloads", state.workloads);
     out_.EndObject();
   }
 
@@ -101,6 +155,9 @@ class ResultWriter : public document::StructWriter<ResultWriter> {
     if (result.legacy) Put("legacy", true);
     Put("diagnostics", result.diagnostics);
     Put("pods", result.pods);
+    PutUnlessEmpty("workloads", result.workloads);
+    PutUnlessEmpty("steps", result.steps);
+    Put("events", result.events);
     Put("skipped", result.skipped);
     out_.EndObject();
   }
@@ -118,5 +175,11 @@ std::string Serialize(const T& value) {
 std::string ToJson(const Result& result) { return Serialize(result); }
 
 std::string ToJson(const PodResult& pod) { return Serialize(pod); }
+
+std::string ToJson(const std::vector<NodeExplanation>& nodes) { return Serialize(nodes); }
+
+std::string ToJson(const std::vector<Event>& events) { return Serialize(events); }
+
+std::string ToJson(const ClusterState& state) { return Serialize(state); }
 
 }  // namespace schedlab

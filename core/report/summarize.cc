@@ -22,16 +22,15 @@ std::vector<std::string> KeysOf(const cluster::Cluster& cluster, const std::vect
 }
 
 void AddDecision(const cluster::Cluster& cluster, const scheduler::Decision& decision, PodResult& pod) {
-  pod.status = decision.outcome;
   pod.node = decision.node;
   pod.message = decision.message;
   pod.victims = KeysOf(cluster, decision.victims);
   if (decision.preempted_by) pod.preempted_by = KeyOf(cluster, *decision.preempted_by);
-  if (decision.tie_count == 0 || decision.outcome != PodOutcome::kScheduled) return;
+  if (decision.tie_count == 0 || pod.status != PodOutcome::kScheduled) return;
   pod.tie = Tie{decision.tie_count};
   const size_t listed = std::min(decision.tied.size(), scheduler::Decision::kListedTies);
   pod.tie->nodes.reserve(listed);
-  for (size_t i = 0; i < listed; ++i) pod.tie->nodes.push_back(cluster.nodes().NameOf(decision.tied[i]));
+  for (size_t i = 0; i < listed; ++i) pod.tie->nodes.push_back(decision.tied_in->NameOf(decision.tied[i]));
 }
 
 // Nothing for a pod that the run left alone.
@@ -40,18 +39,23 @@ std::optional<PodResult> Describe(const simulation::Simulation& simulation, clus
   const scheduler::Decision* decision = simulation.scheduler().DecisionOn(id);
   const kubelet::Verdict* verdict = simulation.kubelets().VerdictOn(id);
   const cluster::PodId* eviction = simulation.kubelets().EvictedFor(id);
-  if (decision == nullptr && verdict == nullptr && eviction == nullptr) return std::nullopt;
+  const std::optional<PodOutcome> outcome = simulation.OutcomeOf(id);
+  if (!outcome) return std::nullopt;
 
   const api::Pod& object = *cluster.pods()[id].pod;
-  PodResult pod{object.metadata.namespace_name, object.metadata.name, PodOutcome::kScheduled,
-                object.node_name};
+  PodResult pod{object.metadata.namespace_name, object.metadata.name, *outcome, object.node_name};
+  if (const api::Workload* workload = simulation.WorkloadOf(id)) pod.workload = workload->Name();
   if (decision != nullptr) AddDecision(cluster, *decision, pod);
   if (verdict != nullptr) {
     pod.kubelet = {verdict->admitted, verdict->reason, verdict->message, KeysOf(cluster, verdict->evicted),
                    KeysOf(cluster, verdict->failed_kills)};
   }
+  const auto departure = simulation.history().departures.find(id);
+  if (departure != simulation.history().departures.end() && departure->second.outcome == *outcome) {
+    pod.node = departure->second.node;
+    pod.message = departure->second.message;
+  }
   if (eviction != nullptr) {
-    pod.status = PodOutcome::kEvicted;
     pod.message = kubelet::kPreemptedMessage;
     pod.preempted_by = KeyOf(cluster, *eviction);
   }
@@ -59,12 +63,12 @@ std::optional<PodResult> Describe(const simulation::Simulation& simulation, clus
 }
 
 // A tie in scores is read off the explanation; one among preemption's candidates was kept whole.
-void ListWholeTie(const cluster::NodeTable& nodes, const scheduler::Decision& decision, PodResult& pod) {
+void ListWholeTie(const scheduler::Decision& decision, PodResult& pod) {
   std::vector<std::string>& names = pod.tie->nodes;
   if (names.size() == decision.tie_count) return;
   names.clear();
   if (decision.tied.size() == decision.tie_count) {
-    for (const cluster::NodeId node : decision.tied) names.push_back(nodes.NameOf(node));
+    for (const cluster::NodeId node : decision.tied) names.push_back(decision.tied_in->NameOf(node));
     return;
   }
   const auto highest = std::ranges::max_element(*pod.nodes, {}, &NodeExplanation::total)->total;
@@ -74,6 +78,27 @@ void ListWholeTie(const cluster::NodeTable& nodes, const scheduler::Decision& de
 }
 
 }  // namespace
+
+std::vector<cluster::PodId> ListPods(const simulation::Simulation& simulation) {
+  const cluster::Cluster& cluster = simulation.cluster();
+  const auto name_of = [&](cluster::PodId pod) {
+    const api::ObjectMeta& metadata = cluster.pods()[pod].pod->metadata;
+    return std::pair<std::string_view, std::string_view>(metadata.namespace_name, metadata.name);
+  };
+  std::vector<cluster::PodId> pods;
+  std::map<std::pair<std::string_view, std::string_view>, cluster::PodId> last_departed;
+  for (cluster::PodId pod = 0; pod < cluster.end_of_pods(); ++pod) {
+    if (!simulation.OutcomeOf(pod)) continue;
+    pods.push_back(pod);
+    if (const auto earlier = last_departed.find(name_of(pod)); earlier != last_departed.end())
+      earlier->second = pod;
+    if (!cluster.Exists(pod)) last_departed[name_of(pod)] = pod;
+  }
+  std::erase_if(pods, [&](cluster::PodId pod) {
+    return !cluster.Exists(pod) && last_departed.at(name_of(pod)) != pod;
+  });
+  return pods;
+}
 
 std::vector<PodResult> SummarizePods(const simulation::Simulation& simulation,
                                      const std::vector<cluster::PodId>& pods, bool explain) {
@@ -95,7 +120,7 @@ std::vector<PodResult> SummarizePods(const simulation::Simulation& simulation,
     const scheduler::Attempt& attempt = scheduler.attempts()[index];
     PodResult& pod = results[result];
     pod.nodes = explainer.Explain(attempt);
-    if (pod.tie) ListWholeTie(simulation.cluster().nodes(), *scheduler.DecisionOn(attempt.pod), pod);
+    if (pod.tie) ListWholeTie(*scheduler.DecisionOn(attempt.pod), pod);
   }
   return results;
 }

@@ -10,6 +10,10 @@
 #include "framework/extender.h"
 #include "scheduler/outcome.h"
 
+namespace schedlab::cluster {
+class NodeTable;
+}
+
 namespace schedlab::scheduler {
 
 // All that it takes to run one scheduling cycle again.
@@ -20,6 +24,7 @@ struct Attempt {
   size_t journal_size;  // How many of the cluster's changes came before it.
   cluster::NodeId start;
   std::vector<framework::ExtenderReply> extender_replies;
+  std::string failure;  // Kubernetes' message, if the attempt did not end in a binding.
 };
 
 // Where a pod stands, and why.
@@ -32,7 +37,8 @@ struct Decision {
   std::vector<cluster::PodId> victims;
   std::optional<cluster::PodId> preempted_by;
   size_t tie_count = 0;
-  std::vector<cluster::NodeId> tied;  // Of a tie in scores, at most kListedTies.
+  std::vector<cluster::NodeId> tied;            // Of a tie in scores, at most kListedTies.
+  const cluster::NodeTable* tied_in = nullptr;  // The nodes as they were then.
   std::optional<size_t> last_attempt;
 };
 

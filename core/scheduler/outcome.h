@@ -13,8 +13,8 @@ enum class PodOutcome : uint8_t {
   kIgnored,   // No profile has its schedulerName.
   kError,
   kPreempted,  // By the scheduler.
-  kEvicted,    // By the kubelet.
-  kDeleted,    // It was being deleted before it had a node.
+  kEvicted,    // By the kubelet, a drain or a taint.
+  kDeleted,    // By its controller or a step, or it was being deleted in the input.
 };
 
 std::string_view ToString(PodOutcome outcome);

@@ -33,9 +33,9 @@ Entry Take(std::vector<Entry>& heap, After after) {
 }  // namespace
 
 api::Duration BackoffPolicy::After(int failures) const {
-  api::Duration wait = initial;
-  for (int i = 1; i < failures && wait < max; ++i) wait.nanoseconds *= 2;
-  return std::min(wait, max);
+  if (failures == 0) return {};
+  const int shift = std::min(failures - 1, 63);
+  return initial.nanoseconds > (max.nanoseconds >> shift) ? max : api::Duration{initial.nanoseconds << shift};
 }
 
 void Queue::Add(const cluster::PodInfo& pod, api::Time now, const Order& order) {
@@ -63,6 +63,9 @@ void Queue::PutBack(Entry entry, Failure failure, api::Time now, const Order& or
   entry.backoff_until = failure == Failure::kPending
                             ? now
                             : now + backoff_.After(error ? entry.consecutive_errors : entry.rejections);
+  // Back-offs then end on whole seconds, so that the pods of one second come out by priority.
+  if (backoff_.pop_early && failure != Failure::kPending)
+    entry.backoff_until.nanoseconds -= entry.backoff_until.nanoseconds % 1'000'000'000;
   if (error && entry.consecutive_errors <= kErrorRetries) {
     Push(after_error_, entry, {order, true});
   } else {

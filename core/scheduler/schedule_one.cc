@@ -11,8 +11,10 @@ using Failure = Queue::Failure;
 using framework::Code;
 using framework::Cycle;
 using framework::Status;
+using Search = framework::Guide::Search;
 
-void RecordTie(Decision& decision, const std::vector<NodeId>& equals, size_t listed) {
+void RecordTie(const Cycle& cycle, Decision& decision, const std::vector<NodeId>& equals, size_t listed) {
+  decision.tied_in = &cycle.nodes();
   decision.tie_count = equals.size() > 1 ? equals.size() : 0;
   decision.tied.assign(equals.begin(),
                        equals.begin() + static_cast<ptrdiff_t>(std::min(decision.tie_count, listed)));
@@ -43,10 +45,14 @@ void Scheduler::RunSchedulingCycle(const Queue::Entry& entry) {
     return;
   }
   if (cycle.nodes().size() == 0) {
+    Decide(pod).last_attempt.reset();
     Fail(entry, Failure::kNoNode, "no nodes available to schedule pods");
     return;
   }
 
+  next_start_ %= static_cast<NodeId>(cycle.nodes().size());  // Nodes may have gone.
+  if (handle_.guide != nullptr)
+    next_start_ = handle_.guide->Start(handle_.cluster, pod, Search::kPlacement, next_start_);
   Decide(pod).last_attempt = attempts_.size();
   attempts_.push_back({pod, static_cast<size_t>(profile - profiles_.begin()), handle_.now,
                        cycle.cluster().journal().size(), next_start_});
@@ -63,10 +69,12 @@ void Scheduler::RunSchedulingCycle(const Queue::Entry& entry) {
   } else if (best.empty()) {
     HandleNoFit(cycle, entry);
   } else {
-    const NodeId node = best[handle_.random.Below(best.size())];
+    NodeId node = best[handle_.random.Below(best.size())];
+    if (handle_.guide != nullptr)
+      node = handle_.guide->Choose(handle_.cluster, pod, Search::kPlacement, best, node);
     // A preemptor that lands on its nominated node keeps the tie that chose it.
     if (node != cycle.cluster().StateOf(pod).nominated_node)
-      RecordTie(Decide(pod), best, Decision::kListedTies);
+      RecordTie(cycle, Decide(pod), best, Decision::kListedTies);
     Assume(cycle, entry, node);
   }
 }
@@ -86,7 +94,7 @@ void Scheduler::Evict(Cycle& cycle, const framework::PostFilterResult& preemptio
   const PodId preemptor = cycle.info().id;
   const NodeId node = *preemption.nominated_node;
   if (handle_.metrics) handle_.metrics->ObserveVictims(preemption.victims.size());
-  RecordTie(Decide(preemptor), preemption.tied, preemption.tied.size());
+  RecordTie(cycle, Decide(preemptor), preemption.tied, preemption.tied.size());
   const size_t victims_before = Decide(preemptor).victims.size();
   for (const PodId victim : preemption.victims) {
     if (!api::Contains(Decide(preemptor).victims, victim)) Decide(preemptor).victims.push_back(victim);
@@ -116,7 +124,7 @@ void Scheduler::Assume(Cycle& cycle, const Queue::Entry& entry, NodeId node) {
   if (status.ok()) {
     RunBindingCycle(cycle, entry, node);
   } else if (status.code == Code::kWait) {
-    waiting_.emplace(cycle.info().id, entry);
+    waiting_[cycle.info().id] = {entry, node};
     Decide(cycle.info().id).message = status.Message();
   } else {
     Forget(cycle, entry, node, AsFitError(status));
@@ -128,10 +136,11 @@ bool Scheduler::FinishWaiting() {
   if (!decided) return false;
   const auto& [pod, status, since] = *decided;
   if (handle_.metrics) handle_.metrics->ObservePermitWait(status.code, handle_.now - since);
-  const Queue::Entry entry = waiting_.extract(pod).mapped();
-  const NodeId node = handle_.cluster.StateOf(pod).node;
+  const auto [entry, node] = std::pair(waiting_.extract(pod).mapped());
   Cycle cycle = ProfileOf(*entry.pod.info->pod)->framework.Begin(handle_, pod);
-  if (status.ok()) {
+  if (!handle_.cluster.Exists(pod)) {
+    cycle.framework().RunUnreserve(cycle, node);
+  } else if (status.ok()) {
     RunBindingCycle(cycle, entry, node);
   } else {
     Forget(cycle, entry, node, AsFitError(status));

@@ -31,8 +31,14 @@ void Scheduler::Add(PodId pod) {
   }
 }
 
+void Scheduler::OnPodDeleted(PodId pod) {
+  handle_.waiting_pods.Reject(pod, "removed");
+  OnClusterChanged();
+}
+
 bool Scheduler::ScheduleOne() {
-  const auto entry = queue_.Pop(handle_.now, QueueOrder());
+  auto entry = queue_.Pop(handle_.now, QueueOrder());
+  while (entry && !handle_.cluster.Exists(entry->pod.info->id)) entry = queue_.Pop(handle_.now, QueueOrder());
   if (!entry) return false;
   if (entry->failures == 0) ++attempted_count_;
   RunSchedulingCycle(*entry);
@@ -57,7 +63,7 @@ std::vector<Profile>::iterator Scheduler::ProfileOf(const api::Pod& pod) {
 }
 
 Decision& Scheduler::Decide(PodId pod) {
-  if (pod >= decisions_.size()) decisions_.resize(handle_.cluster.pods().size());
+  if (pod >= decisions_.size()) decisions_.resize(handle_.cluster.end_of_pods());
   return decisions_[pod] ? *decisions_[pod] : decisions_[pod].emplace();
 }
 
@@ -65,6 +71,7 @@ void Scheduler::Fail(const Queue::Entry& entry, Queue::Failure failure, std::str
   Decision& decision = Decide(entry.pod.info->id);
   decision.outcome = failure == Queue::Failure::kError ? PodOutcome::kError : PodOutcome::kUnschedulable;
   decision.message = std::move(message);
+  if (decision.last_attempt) attempts_[*decision.last_attempt].failure = decision.message;
   if (handle_.metrics) {
     handle_.metrics->CountAttempt(entry.pod.info->pod->SchedulerName(),
                                   failure == Queue::Failure::kError ? "error" : "unschedulable");

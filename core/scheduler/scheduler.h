@@ -23,6 +23,8 @@ class Scheduler {
 
   // Takes charge of a pod of the cluster that has no node.
   void Add(PodId pod);
+  // The pod has been deleted from the cluster.
+  void OnPodDeleted(PodId pod);
   // Binds or releases one pod whose wait at Permit is over. Returns false if there is none.
   bool FinishWaiting();
   // Runs one scheduling cycle. Returns false if no pod can be tried at this time.
@@ -62,7 +64,7 @@ class Scheduler {
   framework::Handle handle_;
   std::vector<Profile> profiles_;
   Queue queue_;
-  std::map<PodId, Queue::Entry> waiting_;
+  std::map<PodId, std::pair<Queue::Entry, NodeId>> waiting_;
   NodeSearch search_;
   NodeId next_start_ = 0;
 

@@ -165,20 +165,15 @@ api::Ref<api::Node> WithAnnotations(const api::Ref<api::Node>& node, Diagnostics
   return copy;
 }
 
+api::Ref<api::Workload> WithAnnotations(const api::Ref<api::Workload>& workload, Diagnostics& diagnostics) {
+  auto copy = std::make_shared<api::Workload>(*workload);
+  copy->pod_template = WithAnnotations(workload->pod_template, diagnostics);
+  return copy;
+}
+
 template <typename T>
 api::Ref<T> WithAnnotations(const api::Ref<T>& other, Diagnostics&) {
   return other;
-}
-
-template <typename... Kinds>
-api::Objects Rebuild(const api::Objects& objects, std::type_identity<std::variant<api::Ref<Kinds>...>>,
-                     Diagnostics& diagnostics) {
-  api::Objects rebuilt;
-  const auto add = [&](const auto& list) {
-    for (const auto& object : list) rebuilt.Add(WithAnnotations(object, diagnostics));
-  };
-  (add(objects.All<Kinds>()), ...);
-  return rebuilt;
 }
 
 template <typename T>
@@ -198,12 +193,18 @@ void Warn(const std::vector<api::Ref<T>>& objects, std::string_view key, std::st
 }  // namespace
 
 void ReadAlphaAnnotations(api::Objects& objects, Diagnostics& diagnostics) {
-  objects = Rebuild(objects, std::type_identity<api::Object>(), diagnostics);
+  api::Objects rebuilt;
+  objects.ForEach([&](const api::Object& object) {
+    std::visit([&](const auto& ref) { rebuilt.Add(WithAnnotations(ref, diagnostics)); }, object);
+  });
+  objects = std::move(rebuilt);
 }
 
 void WarnOfAlphaAnnotations(const api::Objects& objects, Diagnostics& diagnostics) {
-  Warn(objects.All<api::Pod>(), kAffinity, "spec.affinity", diagnostics);
-  Warn(objects.All<api::Pod>(), kTolerations, "spec.tolerations", diagnostics);
+  std::vector<api::Ref<api::Pod>> pods = objects.All<api::Pod>();
+  for (const auto& workload : objects.All<api::Workload>()) pods.push_back(workload->pod_template);
+  Warn(pods, kAffinity, "spec.affinity", diagnostics);
+  Warn(pods, kTolerations, "spec.tolerations", diagnostics);
   Warn(objects.All<api::Node>(), kTaints, "spec.taints", diagnostics);
 }
 

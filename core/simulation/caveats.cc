@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <utility>
 
 #include "api/well_known.h"
 
@@ -43,25 +44,6 @@ void CheckTaints(const api::Node& node, Diagnostics& diagnostics) {
   }
 }
 
-// One that came from a cluster came with its pods. Any other would make pods, or roll out those that exist.
-void CheckWorkloads(const Manifests& manifests, Diagnostics& diagnostics) {
-  std::vector<const api::ObjectMeta*> applied;
-  for (const auto& manifest : manifests) {
-    for (const api::DecodedObject& decoded : manifest->objects) {
-      const auto* workload = std::get_if<api::Ref<api::Workload>>(&decoded.object);
-      if (workload != nullptr && (*workload)->metadata.uid.empty()) applied.push_back(&(*workload)->metadata);
-    }
-  }
-  if (applied.empty()) return;
-  const api::ObjectMeta& first = *applied.front();
-  diagnostics.push_back(first.Diagnose(
-      Severity::kWarning, "not-modelled",
-      fmt::format("workloads do not make their pods here, or replace them: {} {}{} only the Pods that the "
-                  "input gives",
-                  first.kind, first.Key(),
-                  applied.size() > 1 ? fmt::format(" and {} more have", applied.size() - 1) : " has")));
-}
-
 // Reports the first node of another release.
 void CheckVersions(const Input& input, Diagnostics& diagnostics) {
   const std::string expected = fmt::format("v{}.", input.release->name);
@@ -78,25 +60,38 @@ void CheckVersions(const Input& input, Diagnostics& diagnostics) {
   }
 }
 
-void CheckPod(const api::Pod& pod, Diagnostics& diagnostics) {
+void CheckPod(const api::Pod& pod, std::string_view subject, Diagnostics& diagnostics) {
   if (pod.node_name.empty() && !pod.spec->resource_claims.empty()) {
     diagnostics.push_back(
         pod.metadata.Diagnose(Severity::kWarning, "not-modelled",
-                              fmt::format("pod {} has resource claims, which are not modelled: it is "
-                                          "scheduled as if every node had the devices",
-                                          pod.metadata.Key()),
+                              fmt::format("{} has resource claims, which are not modelled: it is scheduled "
+                                          "as if every node had the devices",
+                                          subject),
                               "spec.resourceClaims"));
   }
 }
 
 }  // namespace
 
+void ReportUnmodelled(const api::Objects& objects, Diagnostics& diagnostics) {
+  for (const auto& pod : objects.All<api::Pod>()) {
+    if (!pod->spec->resource_claims.empty()) CheckPod(*pod, "pod " + pod->metadata.Key(), diagnostics);
+  }
+  bool noted = false;
+  for (const auto& workload : objects.All<api::Workload>()) {
+    CheckPod(*workload->pod_template, workload->Name(), diagnostics);
+    if (workload->metadata.kind != "CronJob" || std::exchange(noted, true)) continue;
+    diagnostics.push_back(workload->metadata.Diagnose(
+        Severity::kNote, "not-modelled",
+        "a CronJob starts no Jobs here: give its template as a Job to see where the pods would go"));
+  }
+}
+
 void ReportCaveats(const Input& input, Diagnostics& diagnostics) {
   const api::Objects& objects = input.admitted.objects;
   for (const auto& node : objects.All<api::Node>()) CheckTaints(*node, diagnostics);
   CheckVersions(input, diagnostics);
-  CheckWorkloads(input.manifests, diagnostics);
-  for (const auto& pod : objects.All<api::Pod>()) CheckPod(*pod, diagnostics);
+  ReportUnmodelled(objects, diagnostics);
 }
 
 }  // namespace schedlab::simulation

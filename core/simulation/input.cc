@@ -17,11 +17,11 @@ struct Scenario {
   int64_t seed = 1;
   bool legacy = false;
   ConfigMapReference config_map;
+  Value steps;
 };
 
 Scenario ReadScenario(Value value, Diagnostics& diagnostics) {
   Scenario scenario;
-  Value steps;
   document::Decoding decoding{value, "Scenario", diagnostics, true};
   const document::Field field(value, decoding);
   field.Read({"apiVersion",
@@ -31,16 +31,11 @@ Scenario ReadScenario(Value value, Diagnostics& diagnostics) {
               {"seed", scenario.seed},
               {"legacy", scenario.legacy},
               {"configMap", scenario.config_map.text},
-              {"steps", steps}});
+              {"steps", scenario.steps}});
   scenario.config_map.position = value["configMap"].position();
   if (scenario.seed < 0 || scenario.seed > UINT32_MAX) {
     field["seed"].Fail("invalid", fmt::format("must be between 0 and {}", UINT32_MAX));
     scenario.seed = 1;
-  }
-  if (field.At(steps).Expect(document::Type::kList) && steps.size() > 0) {
-    diagnostics.push_back({Severity::kWarning, "not-modelled",
-                           "steps are not run: the result is the cluster before the first one", "steps",
-                           steps.position()});
   }
   return scenario;
 }
@@ -90,6 +85,8 @@ Input LoadInput(Manifests manifests, const RunOptions& options) {
   }
 
   const Scenario scenario = ReadScenario(Last(scenarios, diagnostics), diagnostics);
+  input.steps = ReadSteps(scenario.steps, nullptr, diagnostics);
+  input.default_namespace = options.default_namespace;
   input.legacy = options.legacy || scenario.legacy;
   input.seed = options.seed.value_or(static_cast<uint32_t>(scenario.seed));
   const config::Release* release = ChooseRelease(options, scenario.kubernetes, diagnostics);

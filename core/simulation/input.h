@@ -11,6 +11,7 @@
 #include "api/manifest.h"
 #include "config/configuration.h"
 #include "simulation/options.h"
+#include "simulation/steps/step.h"
 
 namespace schedlab::simulation {
 
@@ -22,10 +23,12 @@ struct Input {
   Manifests embedded;   // Or into these, which were read from a ConfigMap.
   const config::Release* release = nullptr;
   uint32_t seed = 1;
+  std::string default_namespace;
   bool legacy = false;                                 // By the switch, or by a Policy.
   std::optional<config::Configuration> configuration;  // Nothing if it or the release was refused.
   std::vector<document::Value> stand_ins;
   admission::Admitted admitted;
+  Steps steps;
   std::map<std::string, int> skipped;
   Diagnostics diagnostics;
 };

@@ -4,27 +4,24 @@ namespace schedlab::simulation {
 
 using cluster::PodId;
 
-bool Kubelets::Sync(cluster::Cluster& cluster) {
-  bool left = false;
+void Kubelets::Sync(cluster::Cluster& cluster) {
   for (; seen_ < cluster.journal().size(); ++seen_) {
     const auto* started = std::get_if<cluster::Start>(&cluster.journal()[seen_]);
-    if (started != nullptr && cluster.IsPlaced(started->pod)) left |= Admit(cluster, started->pod);
+    if (started != nullptr && cluster.IsPlaced(started->pod)) Admit(cluster, started->pod);
   }
-  return left;
 }
 
-bool Kubelets::Admit(cluster::Cluster& cluster, PodId pod) {
-  met_.resize(cluster.pods().size());
+void Kubelets::Admit(cluster::Cluster& cluster, PodId pod) {
+  met_.resize(cluster.end_of_pods());
   met_[pod] = true;
   kubelet::Verdict verdict = kubelet::Admit(cluster, pod);
   for (const PodId victim : verdict.evicted) {
     evictions_[victim] = pod;
-    cluster.Apply(cluster::Remove{victim});
+    cluster.Apply(cluster::Delete{victim});
   }
-  if (!verdict.admitted) cluster.Apply(cluster::Remove{pod});
+  if (!verdict.admitted) cluster.Apply(cluster::Delete{pod, /*refused=*/true});
   const bool left = !verdict.admitted || !verdict.evicted.empty();
   if (left || !verdict.failed_kills.empty()) notable_[pod] = std::move(verdict);
-  return left;
 }
 
 const kubelet::Verdict* Kubelets::VerdictOn(PodId pod) const {

@@ -11,8 +11,8 @@ namespace schedlab::simulation {
 // Puts each pod that starts before its node's kubelet, and carries out the verdict.
 class Kubelets {
  public:
-  // Catches up with the cluster's journal. Returns whether a pod has left: one refused, or one evicted.
-  bool Sync(cluster::Cluster& cluster);
+  // Catches up with the cluster's journal.
+  void Sync(cluster::Cluster& cluster);
 
   // Null for a pod that has not met a kubelet in this run.
   const kubelet::Verdict* VerdictOn(cluster::PodId pod) const;
@@ -20,7 +20,7 @@ class Kubelets {
   const cluster::PodId* EvictedFor(cluster::PodId pod) const;
 
  private:
-  bool Admit(cluster::Cluster& cluster, cluster::PodId pod);
+  void Admit(cluster::Cluster& cluster, cluster::PodId pod);
 
   size_t seen_ = 0;
   std::vector<bool> met_;                               // By pod.

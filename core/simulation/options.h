@@ -9,8 +9,9 @@
 namespace schedlab {
 
 namespace framework {
+class Guide;
 class Registry;
-}
+}  // namespace framework
 
 class ExtenderTransport;
 
@@ -32,6 +33,8 @@ struct RunOptions {
   bool extender_binds = false;
   // Turns metrics on. Gives nanoseconds since any fixed moment.
   std::function<int64_t()> metrics_clock;
+  // For the library's own answers. It must outlive the run.
+  framework::Guide* guide = nullptr;
 };
 
 }  // namespace schedlab

@@ -1,3 +1,4 @@
+#include "admission/api_server.h"
 #include "admission/testing.h"
 
 namespace schedlab::admission {
@@ -127,7 +128,7 @@ TEST(DefaultStorageClass, IsTheNewestAndOnlyForAClaimThatNamesNone) {
   EXPECT_EQ(run.First<api::PersistentVolumeClaim>().ClassName(), "b");
   EXPECT_EQ(run.All<api::PersistentVolumeClaim>().at(1)->ClassName(), "");
   api::PersistentVolumeClaim later;
-  ApplyDefaultStorageClass(run.admitted.objects, later);
+  static_cast<void>(run.admitted.server->DryRun(later));
   EXPECT_EQ(later.ClassName(), "b");
 }
 

@@ -64,6 +64,24 @@ void ValidateNotNegative(int64_t value, const Path& path, FieldErrors& errors) {
   if (value < 0) errors.Invalid(path, value, kNotNegative);
 }
 
+void ValidateCountOrPercentage(const std::optional<api::IntOrString>& value, const Path& path,
+                               FieldErrors& errors) {
+  if (!value) return;
+  if (!value->text) {
+    ValidateNotNegative(value->number, path, errors);
+    return;
+  }
+  const std::string& text = *value->text;
+  if (text.size() < 2 || text.find_first_not_of("0123456789") != text.size() - 1 || text.back() != '%') {
+    errors.Invalid(
+        path, text,
+        "a valid percent string must be a numeric string followed by an ending '%' (e.g. '1%',  or "
+        "'93%', regex used for validation is '[0-9]+%')");
+  } else if (value->Percentage().value_or(INT32_MAX) > 100) {
+    errors.Invalid(path, text, "must not be greater than 100%");
+  }
+}
+
 void ValidateLabels(const api::StringMap& labels, const Path& path, FieldErrors& errors) {
   for (const auto& [key, value] : labels) {
     ValidateText(api::CheckQualifiedName, key, path, errors);
@@ -91,14 +109,6 @@ void ValidateMetadata(const api::ObjectMeta& metadata, TextRule name_rule, Field
   ValidateLabels(metadata.labels, path.Child("labels"), errors);
   ValidateAnnotations(metadata.annotations, path.Child("annotations"), errors);
   ValidateOwners(metadata.owner_references, path.Child("ownerReferences"), errors);
-}
-
-std::string ToLower(std::string_view text) {
-  std::string lower(text);
-  for (char& c : lower) {
-    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
-  }
-  return lower;
 }
 
 }  // namespace schedlab::admission

@@ -12,12 +12,14 @@
 #include "api/field_error.h"
 #include "api/meta.h"
 #include "api/names.h"
+#include "api/policy.h"
 
 // The checks that every kind is made of.
 namespace schedlab::admission {
 
 using api::FieldErrors;
 using api::Path;
+using api::ToLower;
 
 // A rule of syntax, such as api::CheckDnsLabel.
 using TextRule = std::vector<std::string> (*)(std::string_view);
@@ -32,10 +34,10 @@ void ValidateRequiredText(TextRule rule, std::string_view text, const Path& path
 void ValidateOneOf(std::string_view value, std::initializer_list<std::string_view> supported,
                    const Path& path, FieldErrors& errors);
 void ValidateNotNegative(int64_t value, const Path& path, FieldErrors& errors);
+void ValidateCountOrPercentage(const std::optional<api::IntOrString>& value, const Path& path,
+                               FieldErrors& errors);
 void ValidateLabels(const api::StringMap& labels, const Path& path, FieldErrors& errors);
 void ValidateMetadata(const api::ObjectMeta& metadata, TextRule name_rule, FieldErrors& errors);
-
-std::string ToLower(std::string_view text);
 
 // Finds repeats in a list. It allocates nothing for a short one, and is not quadratic for a long one.
 // The texts must outlive it.

@@ -4,6 +4,7 @@
 #include "admission/validation/resources.h"
 #include "admission/validation/validation.h"
 #include "admission/validation/volumes.h"
+#include "api/well_known.h"
 
 namespace schedlab::admission {
 namespace {
@@ -110,6 +111,8 @@ void ValidateOwnResources(const api::Pod& pod, const Path& path, FieldErrors& er
   ValidatePodLevelResources(*pod.spec, path, errors);
 }
 
+}  // namespace
+
 void ValidateSpec(const api::Pod& pod, const Path& path, FieldErrors& errors) {
   const api::PodSpec& spec = *pod.spec;
   ValidateVolumes(pod, path.Child("volumes"), errors);
@@ -138,14 +141,11 @@ void ValidateSpec(const api::Pod& pod, const Path& path, FieldErrors& errors) {
     errors.NotSupported(path.Child("os"), spec.os, {"linux", "windows"});
 }
 
-}  // namespace
-
 void Validate(const api::Pod& pod, FieldErrors& errors) {
-  constexpr std::string_view kMirror = "kubernetes.io/config.mirror";
   ValidateMetadata(pod.metadata, api::CheckDnsSubdomain, errors);
-  if (const auto* mirror = pod.metadata.annotations.Find(kMirror);
+  if (const auto* mirror = pod.metadata.annotations.Find(api::kAnnotationMirror);
       mirror != nullptr && pod.node_name.empty()) {
-    errors.Invalid(Path("metadata.annotations").Key(kMirror), *mirror,
+    errors.Invalid(Path("metadata.annotations").Key(api::kAnnotationMirror), *mirror,
                    "must set spec.nodeName if mirror pod annotation is set");
   }
   const Path spec("spec");

@@ -22,24 +22,6 @@ std::string WhyNotSystemClass(const api::PriorityClass& object) {
   return object.global_default ? fmt::format("globalDefault of {} PriorityClass must be false", name) : "";
 }
 
-void ValidateCountOrPercentage(const std::optional<api::IntOrString>& value, const Path& path,
-                               FieldErrors& errors) {
-  if (!value) return;
-  if (!value->text) {
-    ValidateNotNegative(value->number, path, errors);
-    return;
-  }
-  const std::string& text = *value->text;
-  if (text.size() < 2 || text.find_first_not_of("0123456789") != text.size() - 1 || text.back() != '%') {
-    errors.Invalid(
-        path, text,
-        "a valid percent string must be a numeric string followed by an ending '%' (e.g. '1%',  or "
-        "'93%', regex used for validation is '[0-9]+%')");
-  } else if (value->Percentage().value_or(INT32_MAX) > 100) {
-    errors.Invalid(path, text, "must not be greater than 100%");
-  }
-}
-
 // The least that any name must meet.
 std::vector<std::string> CheckPathSegment(std::string_view name) {
   if (name == "." || name == "..") return {fmt::format("may not be '{}'", name)};

@@ -24,6 +24,9 @@ void Validate(const api::Workload& workload, api::FieldErrors& errors);
 void Validate(const api::PodDisruptionBudget& budget, api::FieldErrors& errors);
 void Validate(const api::Pod& pod, api::FieldErrors& errors);
 
+// The spec of a pod or a template, at `path`.
+void ValidateSpec(const api::Pod& pod, const api::Path& path, api::FieldErrors& errors);
+
 // What an update must meet besides Validate.
 void ValidateChange(const api::PriorityClass& now, const api::PriorityClass& old, api::FieldErrors& errors);
 void ValidateChange(const api::RuntimeClass& now, const api::RuntimeClass& old, api::FieldErrors& errors);

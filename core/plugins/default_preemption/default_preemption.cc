@@ -1,9 +1,13 @@
+#include <algorithm>
+
 #include "api/names.h"
 #include "plugins/default_preemption/candidates.h"
 #include "plugins/plugins.h"
 
 namespace schedlab::plugins {
 namespace {
+
+constexpr auto kSearch = framework::Guide::Search::kPreemption;
 
 // Empty if no node failed with an error.
 std::string ErrorsIn(const Diagnosis& failures) {
@@ -44,10 +48,12 @@ class DefaultPreemption : public Plugin, public PreEnqueuePlugin, public PostFil
     if (Status status = ProcessPreemption(cycle, candidates); !status.ok()) return status;
     if (candidates.empty()) return Status::Unschedulable("no candidate node for preemption");
     KeepBest(cycle, candidates);
-    Candidate& chosen = candidates[cycle.handle().random.Below(candidates.size())];
-    result.nominated_node = chosen.node;
-    result.victims = std::move(chosen.victims);
     for (const Candidate& candidate : candidates) result.tied.push_back(candidate.node);
+    NodeId chosen = result.tied[cycle.handle().random.Below(candidates.size())];
+    if (framework::Guide* guide = cycle.handle().guide)
+      chosen = guide->Choose(cycle.cluster(), cycle.info().id, kSearch, result.tied, chosen);
+    result.nominated_node = chosen;
+    result.victims = std::move(std::ranges::find(candidates, chosen, &Candidate::node)->victims);
     return {};
   }
 
@@ -56,7 +62,11 @@ class DefaultPreemption : public Plugin, public PreEnqueuePlugin, public PostFil
     potential_.clear();
     diagnosis.Resolvable(cycle.nodes().size()).ForEach([&](NodeId node) { potential_.push_back(node); });
     if (potential_.empty()) return {};
-    const size_t offset = cycle.handle().random.Below(potential_.size());
+    size_t offset = cycle.handle().random.Below(potential_.size());
+    if (framework::Guide* guide = cycle.handle().guide) {
+      const NodeId start = guide->Start(cycle.cluster(), cycle.info().id, kSearch, potential_[offset]);
+      offset = std::ranges::lower_bound(potential_, start) - potential_.begin();
+    }
     return DryRunPreemption(cycle, args_, potential_, offset, failures_);
   }
 

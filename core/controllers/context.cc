@@ -1,0 +1,40 @@
+#include "controllers/context.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "api/names.h"
+
+namespace schedlab::controllers {
+
+void Context::Stop(PodId pod, PodOutcome outcome, std::string_view reason, std::string message) const {
+  if (!cluster.IsActive(pod)) return;
+  const bool bound = cluster.IsBound(pod);
+  history.departures[pod] = {outcome, reason, std::move(message),
+                             bound ? cluster.nodes().NameOf(cluster.StateOf(pod).node) : ""};
+  if (bound) {
+    cluster.Apply(cluster::Terminate{pod});
+  } else {
+    cluster.Apply(cluster::Delete{pod});
+  }
+}
+
+void Context::Notify(const api::ObjectMeta& object, std::string_view reason, std::string message) const {
+  history.notices.push_back({cluster.journal().size(), reason, object.namespace_name,
+                             api::ToLower(object.kind) + "/" + object.name, std::move(message)});
+}
+
+void Context::Report(Diagnostic diagnostic) const {
+  const auto key = [](const Diagnostic& one) {
+    return std::tie(one.position.line, one.position.column, one.position.file, one.code);
+  };
+  if (std::ranges::none_of(history.diagnostics,
+                           [&](const Diagnostic& known) { return key(known) == key(diagnostic); }))
+    history.diagnostics.push_back(std::move(diagnostic));
+}
+
+bool IsStranded(const cluster::Cluster& cluster, PodId pod) {
+  return cluster.IsPlaced(pod) && cluster.nodes()[cluster.StateOf(pod).node].IsUnreachable();
+}
+
+}  // namespace schedlab::controllers

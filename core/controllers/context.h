@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cluster/cluster.h"
+#include "document/diagnostic.h"
+#include "scheduler/outcome.h"
+
+namespace schedlab::admission {
+class ApiServer;
+}
+
+namespace schedlab::controllers {
+
+using cluster::NodeId;
+using cluster::PodId;
+
+// Why a controller or a step removed a pod.
+struct Departure {
+  PodOutcome outcome;
+  std::string_view reason;  // Of the event.
+  std::string message;
+  std::string node;
+};
+
+// An event that the cluster's journal does not show.
+struct Notice {
+  size_t journal_size;  // How many changes came before it.
+  std::string_view reason;
+  std::string namespace_name;
+  std::string object;  // deployment/web
+  std::string message;
+};
+
+struct History {
+  std::map<PodId, Departure> departures;
+  std::vector<Notice> notices;
+  Diagnostics diagnostics;
+};
+
+// What a controller acts on, for the length of one call.
+struct Context {
+  cluster::Cluster& cluster;
+  const admission::ApiServer& server;
+  History& history;
+  api::Time now;
+  uint32_t seed;
+
+  const api::Pod& PodOf(PodId pod) const { return *cluster.pods()[pod].pod; }
+
+  // Deletes a pod with its grace period, which one that is not bound does without. The first cause stands.
+  void Stop(PodId pod, PodOutcome outcome, std::string_view reason, std::string message) const;
+  void Notify(const api::ObjectMeta& object, std::string_view reason, std::string message) const;
+  // Unless it has been reported for that place already.
+  void Report(Diagnostic diagnostic) const;
+};
+
+// Whether the pod is on a node that does not answer.
+bool IsStranded(const cluster::Cluster& cluster, PodId pod);
+
+}  // namespace schedlab::controllers

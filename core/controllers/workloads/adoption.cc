@@ -1,0 +1,132 @@
+// How workloads find the pods and replica sets that the input gave them.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "api/stable_hash.h"
+#include "controllers/workloads/workload_manager.h"
+
+namespace schedlab::controllers {
+namespace {
+
+// A pod does not hold its template, so its labels must tell. Without them it counts as up to date.
+uint64_t RevisionOfPod(Managed& workload, const api::Pod& pod) {
+  const api::Workload& original = workload.Original();
+  const std::string_view kind = original.metadata.kind;
+  const std::string label = pod.metadata.labels.Get(kLabelRevision);
+  std::string own;
+  std::string newest;
+  if (kind == "StatefulSet") {
+    own = label;
+    newest = original.metadata.origin["status"]["updateRevision"].text();
+  } else if (kind == "DaemonSet") {
+    own = pod.metadata.labels.Get(kLabelTemplateGeneration);
+    newest = original.metadata.annotations.Get("deprecated.daemonset.template.generation");
+  }
+  if (!own.empty() && !newest.empty() && own != newest) return api::StableHash(own);
+  if (!label.empty()) workload.revision_labels.emplace(original.revision, label);
+  return original.revision;
+}
+
+// For a pod whose replica set is not in the input. The first gets the Deployment's template; any other
+// is taken to be older, and makes its pods like this one.
+ReplicaSet ImplyReplicaSet(const Context& context, const Managed& deployment, const api::Pod& pod) {
+  const api::Workload& original = deployment.Original();
+  auto set = std::make_shared<api::Workload>(
+      *NewReplicaSet(original, pod.metadata.labels.Get(api::kLabelPodTemplateHash)));
+  set->metadata.uid = pod.metadata.Controller()->uid;
+  if (!deployment.replica_sets.empty()) {
+    set->revision = api::StableHash(set->metadata.name);
+    set->pod_template = std::make_shared<api::Pod>(api::Pod{pod.metadata, pod.spec});
+  } else if (original.metadata.uid.empty()) {
+    context.Report(original.metadata.Diagnose(
+        Severity::kNote, "unknown-template",
+        fmt::format("{} has pods in the input, but not the template that made them, so it starts no rollout; "
+                    "add the cluster's Deployments or ReplicaSets",
+                    original.Name())));
+  }
+  context.cluster.Apply(cluster::Store{api::Ref<api::Workload>(set)});
+  return {.object = set, .implied = true};
+}
+
+}  // namespace
+
+void WorkloadManager::Adopt(const Context& context) {
+  AdoptReplicaSets();
+  // The newest first, since a rollout's newest pod is of its newest template.
+  std::vector<PodId> orphans;
+  for (PodId pod = 0; pod < context.cluster.end_of_pods() && !workloads_.empty(); ++pod) {
+    if (context.cluster.Exists(pod) && OwnerOf(pod) == kNone &&
+        context.PodOf(pod).metadata.Controller() != nullptr)
+      orphans.push_back(pod);
+  }
+  std::ranges::stable_sort(orphans, std::greater(),
+                           [&](PodId pod) { return context.PodOf(pod).metadata.creation_timestamp; });
+  for (const PodId pod : orphans) AdoptPod(context, pod);
+}
+
+void WorkloadManager::AdoptReplicaSets() {
+  std::vector<Managed*> sets;
+  for (Managed& workload : workloads_) {
+    if (!workload.gone && workload.object->metadata.kind == "ReplicaSet") sets.push_back(&workload);
+  }
+  std::ranges::stable_sort(sets, {}, [](const Managed* set) {
+    return std::tie(set->object->metadata.creation_timestamp, set->object->metadata.name);
+  });
+  for (Managed* set : sets) {
+    const api::ObjectMeta& metadata = set->object->metadata;
+    const api::OwnerReference* owner = metadata.Controller();
+    const uint32_t index = owner != nullptr && owner->kind == "Deployment"
+                               ? IndexOf(owner->kind, metadata.namespace_name, owner->name)
+                               : kNone;
+    if (index == kNone || !metadata.IsControlledBy(workloads_[index].object->metadata)) continue;
+    Managed& deployment = workloads_[index];
+    for (const Member& member : set->pods) {
+      deployment.pods.push_back(
+          {member.pod, member.revision, static_cast<uint32_t>(deployment.replica_sets.size())});
+      SetOwner(member.pod, index);
+    }
+    deployment.replica_sets.push_back(
+        {set->object, set->object->replicas,
+         NumberIn(metadata.annotations.Get("deployment.kubernetes.io/desired-replicas")),
+         NumberIn(metadata.annotations.Get("deployment.kubernetes.io/max-replicas")).value_or(0)});
+    set->gone = true;
+    stale_.insert(index);
+  }
+}
+
+void WorkloadManager::AdoptPod(const Context& context, PodId id) {
+  const api::Pod& pod = context.PodOf(id);
+  const api::ObjectMeta& metadata = pod.metadata;
+  const api::OwnerReference& owner = *metadata.Controller();
+  Member member{id, 0};
+  uint32_t index = IndexOf(owner.kind, metadata.namespace_name, owner.name);
+  if (index != kNone) {
+    if (owner.kind == "Deployment" || !metadata.IsControlledBy(workloads_[index].object->metadata)) return;
+    member.revision = RevisionOfPod(workloads_[index], pod);
+  } else {
+    if (owner.kind != "ReplicaSet") return;
+    const api::Workload* given = context.cluster.workloads().ControllerOf(metadata);
+    const std::string suffix = "-" + metadata.labels.Get(api::kLabelPodTemplateHash);
+    const api::OwnerReference* above = given != nullptr ? given->metadata.Controller() : nullptr;
+    if (above == nullptr && !owner.name.ends_with(suffix)) return;
+    index = IndexOf("Deployment", metadata.namespace_name,
+                    above != nullptr ? above->name : owner.name.substr(0, owner.name.size() - suffix.size()));
+    if (index == kNone) return;
+    std::vector<ReplicaSet>& sets = workloads_[index].replica_sets;
+    auto set = std::ranges::find_if(
+        sets, [&](const ReplicaSet& one) { return metadata.IsControlledBy(one.object->metadata); });
+    if (set == sets.end() && given != nullptr) return;
+    if (set == sets.end()) set = sets.insert(set, ImplyReplicaSet(context, workloads_[index], pod));
+    if (set->implied && context.cluster.IsActive(id)) ++set->replicas;
+    member = {id, set->object->revision, static_cast<uint32_t>(set - sets.begin())};
+  }
+  Managed& workload = workloads_[index];
+  workload.pods.push_back(member);
+  workload.rolling |= member.revision != workload.object->revision && Rolls(*workload.object);
+  SetOwner(id, index);
+  stale_.insert(index);
+}
+
+}  // namespace schedlab::controllers

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "api/workload.h"
+#include "controllers/context.h"
+
+// What the controller of each kind of workload keeps, and does. Each Sync acts on the cluster as it is, and
+// is called again when one of the workload's pods has changed.
+namespace schedlab::controllers {
+
+// A pod of a workload. It stays one while it terminates.
+struct Member {
+  PodId pod;
+  uint64_t revision;
+  uint32_t replica_set = 0;  // For a Deployment.
+};
+
+// One of a Deployment's.
+struct ReplicaSet {
+  api::Ref<api::Workload> object;
+  int64_t replicas = 0;
+  // The Deployment's replicas when it last scaled this, without and with the surge.
+  std::optional<int64_t> scaled_for;
+  int64_t scaled_for_max = 0;
+  bool implied = false;  // Not in the input, so its pods say how many it wants.
+};
+
+struct Managed {
+  api::Ref<api::Workload> object;
+  std::vector<Member> pods;
+  std::vector<ReplicaSet> replica_sets;             // Oldest first.
+  api::Ref<api::Workload> current;                  // A StatefulSet's version before the rollout in hand.
+  std::map<uint64_t, std::string> revision_labels;  // As the input's pods have them.
+  int64_t template_generation = 1;
+  int64_t desired = 0;
+  bool rolling = false;
+  bool gone = false;
+
+  uint64_t names_drawn = 0;
+  // These three start afresh at each step.
+  std::string failure;  // Why it makes no more pods.
+  int64_t created = 0;
+  int refused = 0;  // By kubelets.
+
+  // The object as the input's pods knew it.
+  const api::Workload& Original() const { return object->first_version ? *object->first_version : *object; }
+};
+
+// Whether a new template replaces the pods of the old.
+inline bool Rolls(const api::Workload& workload) {
+  const std::string_view kind = workload.metadata.kind;
+  return kind == "Deployment" || kind == "StatefulSet" || kind == "DaemonSet";
+}
+
+void SyncDeployment(const Context& context, Managed& deployment);
+void SyncStatefulSet(const Context& context, Managed& set);
+void SyncDaemonSet(const Context& context, Managed& set);
+void SyncJob(const Context& context, Managed& job);
+// Makes or deletes pods until `owner`, which is the workload or its replica set of that index, has
+// `replicas`.
+void SyncReplicas(const Context& context, Managed& workload, const api::Workload& owner, int64_t replicas,
+                  uint32_t replica_set = 0);
+
+// A Deployment's replica set for a template, which has no replicas yet.
+api::Ref<api::Workload> NewReplicaSet(const api::Workload& deployment, const std::string& hash);
+
+// A pod of `owner`'s template. Without a `name`, it gets the workload's next one.
+api::Pod DraftPod(Managed& workload, const api::Workload& owner, std::string name = {});
+// The next generated name. Its end depends on nothing but the workload's name and a count.
+std::string NextName(Managed& workload, const std::string& prefix);
+// Passes a draft through admission. If that fails, or the workload may make no more, it has a failure.
+bool AdmitPod(const Context& context, Managed& workload, const api::Workload& owner, api::Pod& pod);
+void CreatePod(const Context& context, Managed& workload, api::Pod pod, uint64_t revision,
+               uint32_t replica_set = 0);
+void DeletePod(const Context& context, PodId pod, const api::Workload& owner, std::string_view why);
+
+// Puts first the pods that a replica set would delete first. `related` are all those of its Deployment.
+void SortForDeletion(const Context& context, const std::vector<Member>& related, std::vector<PodId>& pods);
+
+// Nothing unless the text is a whole number.
+std::optional<int64_t> NumberIn(std::string_view text);
+std::string RevisionLabel(const Managed& workload, uint64_t revision, const std::string& prefix);
+inline constexpr std::string_view kLabelRevision = "controller-revision-hash";
+inline constexpr std::string_view kLabelTemplateGeneration = "pod-template-generation";
+
+}  // namespace schedlab::controllers

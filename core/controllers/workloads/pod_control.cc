@@ -1,0 +1,101 @@
+// How every workload controller makes and deletes pods.
+#include <fmt/format.h>
+
+#include <charconv>
+
+#include "admission/api_server.h"
+#include "api/names.h"
+#include "api/stable_hash.h"
+#include "controllers/workloads/managed.h"
+
+namespace schedlab::controllers {
+namespace {
+
+constexpr size_t kSuffixLength = 5;
+constexpr size_t kHashLength = 10;
+// Kubernetes would go on for ever where each new pod is refused or evicted in turn.
+constexpr int kMaxRefusals = 3;
+constexpr int64_t kMaxPodsPerReplica = 10;
+constexpr int64_t kSparePods = 100;
+
+void GiveUp(const Context& context, Managed& workload, std::string why) {
+  workload.failure = std::move(why);
+  const api::Workload& object = *workload.object;
+  context.Report(object.metadata.Diagnose(Severity::kWarning, "endless-replacement",
+                                          fmt::format("{}: {}", object.Name(), workload.failure)));
+}
+
+}  // namespace
+
+std::optional<int64_t> NumberIn(std::string_view text) {
+  int64_t number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
+}
+
+std::string RevisionLabel(const Managed& workload, uint64_t revision, const std::string& prefix) {
+  const auto known = workload.revision_labels.find(revision);
+  return known != workload.revision_labels.end() ? known->second
+                                                 : prefix + api::NameSuffix(revision, kHashLength);
+}
+
+std::string NextName(Managed& workload, const std::string& prefix) {
+  // The stride has no factor in common with the number of suffixes, 27^5, so none repeats.
+  constexpr uint64_t kStride = 8'868'113;
+  const uint64_t start = api::StableHash(workload.object->metadata.Key()) >> 32;
+  return prefix.substr(0, 63 - kSuffixLength) +
+         api::NameSuffix(start + (kStride * workload.names_drawn++), kSuffixLength);
+}
+
+api::Pod DraftPod(Managed& workload, const api::Workload& owner, std::string name) {
+  const api::Pod& model = *owner.pod_template;
+  api::Pod pod{.spec = model.spec, .node_name = model.node_name};
+  pod.metadata = {.kind = "Pod", .origin = model.metadata.origin};
+  pod.metadata.generate_name = owner.metadata.name + "-";
+  pod.metadata.name = name.empty() ? NextName(workload, pod.metadata.generate_name) : std::move(name);
+  pod.metadata.namespace_name = owner.metadata.namespace_name;
+  pod.metadata.labels = model.metadata.labels;
+  pod.metadata.annotations = model.metadata.annotations;
+  return pod;
+}
+
+bool AdmitPod(const Context& context, Managed& workload, const api::Workload& owner, api::Pod& pod) {
+  if (!workload.failure.empty()) return false;
+  if (workload.refused >= kMaxRefusals) {
+    GiveUp(context, workload, "kubelets keep refusing its pods, which Kubernetes would replace without end");
+    return false;
+  }
+  if (workload.created > (kMaxPodsPerReplica * workload.desired) + kSparePods) {
+    GiveUp(context, workload, "its pods keep being removed, and Kubernetes would replace them without end");
+    return false;
+  }
+  if (admission::Verdict refusal = context.server.DryRun(pod)) {
+    workload.failure = "Error creating: " + refusal->message;
+    context.Notify(owner.metadata, "FailedCreate", workload.failure);
+    for (Diagnostic& cause : refusal->diagnostics) {
+      context.Report({Severity::kWarning, "failed-create",
+                      fmt::format("{} cannot make its pods: {}", workload.object->Name(), cause.message),
+                      "spec.template." + cause.field, std::move(cause.position)});
+    }
+    return false;
+  }
+  const api::ObjectMeta& above = owner.metadata;
+  pod.metadata.owner_references = {{std::string(api::FindKind(above.kind)->api_version),
+                                    std::string(above.kind), above.name, above.uid, true}};
+  pod.metadata.creation_timestamp = context.now;
+  return true;
+}
+
+void CreatePod(const Context& context, Managed& workload, api::Pod pod, uint64_t revision,
+               uint32_t replica_set) {
+  ++workload.created;
+  workload.pods.push_back(
+      {context.cluster.CreatePod(std::make_shared<api::Pod>(std::move(pod))), revision, replica_set});
+}
+
+void DeletePod(const Context& context, PodId pod, const api::Workload& owner, std::string_view why) {
+  context.Stop(pod, PodOutcome::kDeleted, "SuccessfulDelete",
+               fmt::format("{} deleted it {}", owner.Name(), why));
+}
+
+}  // namespace schedlab::controllers

@@ -1,0 +1,90 @@
+// ReplicaSets and ReplicationControllers.
+#include <algorithm>
+#include <bit>
+#include <tuple>
+
+#include "controllers/workloads/managed.h"
+#include "framework/random.h"
+
+namespace schedlab::controllers {
+namespace {
+
+// Ages count as equal unless they differ by a power of two. A missing time is the youngest.
+int AgeRank(std::optional<api::Time> since, api::Time now) {
+  if (!since) return -1;
+  return static_cast<int>(
+      std::bit_width(static_cast<uint64_t>(std::max<int64_t>(0, (now - *since).nanoseconds))));
+}
+
+int64_t Restarts(const api::Pod& pod) {
+  int64_t most = 0;
+  for (const document::Value status : pod.metadata.origin["status"]["containerStatuses"])
+    most = std::max(most, NumberIn(status["restartCount"].text()).value_or(0));
+  return most;
+}
+
+// Less goes first.
+using DeletionRank = std::tuple<bool, int, bool, int64_t, int64_t, int, int64_t, int>;
+
+DeletionRank RankOf(const Context& context, PodId id, int64_t neighbours) {
+  const api::Pod& pod = context.PodOf(id);
+  const cluster::PodState& state = context.cluster.StateOf(id);
+  const bool bound = context.cluster.IsBound(id);
+  const int phase = !bound || (pod.status.phase == "Pending" && !state.ready) ? 0
+                    : pod.status.phase == "Unknown"                           ? 1
+                                                                              : 2;
+  const api::Condition* ready = api::FindCondition(pod.status.conditions, "Ready");
+  const auto ready_since = ready != nullptr ? ready->last_transition_time : state.start_time;
+  const std::string cost = pod.metadata.annotations.Get("controller.kubernetes.io/pod-deletion-cost");
+  return {bound,          phase,
+          state.ready,    NumberIn(cost).value_or(0),
+          -neighbours,    state.ready ? AgeRank(ready_since, context.now) : 0,
+          -Restarts(pod), AgeRank(pod.metadata.creation_timestamp, context.now)};
+}
+
+}  // namespace
+
+void SortForDeletion(const Context& context, const std::vector<Member>& related, std::vector<PodId>& pods) {
+  std::map<NodeId, int64_t> on_node;
+  for (const Member& member : related) {
+    if (context.cluster.IsActive(member.pod)) ++on_node[context.cluster.StateOf(member.pod).node];
+  }
+  framework::Random random(context.seed);
+  std::vector<std::tuple<DeletionRank, size_t, PodId>> ranked;
+  ranked.reserve(pods.size());
+  for (const PodId pod : pods) {
+    // The draw stands for the uid, which decides among pods of about the same age.
+    ranked.emplace_back(RankOf(context, pod, on_node[context.cluster.StateOf(pod).node]),
+                        random.Below(1U << 31), pod);
+  }
+  std::ranges::sort(ranked);
+  for (size_t i = 0; i < pods.size(); ++i) pods[i] = std::get<2>(ranked[i]);
+}
+
+void SyncReplicas(const Context& context, Managed& workload, const api::Workload& owner, int64_t replicas,
+                  uint32_t replica_set) {
+  std::vector<PodId> active;
+  for (const Member& member : workload.pods) {
+    if (member.replica_set == replica_set && context.cluster.IsActive(member.pod))
+      active.push_back(member.pod);
+  }
+  const int64_t missing = replicas - std::ssize(active);
+  if (missing < 0) {
+    // A replica set without a controller is related to no pod, not even its own.
+    const std::vector<Member> none;
+    SortForDeletion(context, owner.metadata.Controller() != nullptr ? workload.pods : none, active);
+    const bool outdated = owner.revision != workload.object->revision;
+    for (int64_t i = 0; i < -missing; ++i)
+      DeletePod(context, active[static_cast<size_t>(i)], *workload.object,
+                outdated ? "in a rollout" : "to scale down");
+  } else if (missing > 0) {
+    api::Pod pod = DraftPod(workload, owner);
+    if (!AdmitPod(context, workload, owner, pod)) return;
+    for (int64_t i = 0; i < missing; ++i) {
+      if (i > 0) pod.metadata.name = NextName(workload, pod.metadata.generate_name);
+      CreatePod(context, workload, pod, owner.revision, replica_set);
+    }
+  }
+}
+
+}  // namespace schedlab::controllers
