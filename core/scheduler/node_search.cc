@@ -91,11 +91,16 @@ Status NodeSearch::FindFeasible(Cycle& cycle, int32_t percentage, ExtenderCalls&
   judged_ = cluster::kNoNode;
   const NodeId nominated = cycle.cluster().StateOf(cycle.info().id).nominated_node;
   if (nominated != cluster::kNoNode && FitsNominatedNode(cycle, nominated, extenders)) return {};
+  // A filter's rejection of the nominated node stands, unless the search comes to that node again.
+  Status verdict;
+  if (judged_ != cluster::kNoNode) {
+    verdict = diagnosis_.StatusOf(judged_);
+    diagnosis_.Clear();
+  }
 
   if (pre.only) {
     candidates_ = NodesNamed(nodes, *pre.only);
-    if (judged_ != cluster::kNoNode)
-      AddToPluginList(pre.outside.reasons[0], diagnosis_.rejections()[0].plugin);
+    if (!verdict.ok()) AddToPluginList(pre.outside.reasons[0], verdict.plugin);
     diagnosis_.SetAbsentStatus(std::move(pre.outside));
   } else {
     candidates_ = nodes.all();
@@ -103,17 +108,17 @@ Status NodeSearch::FindFeasible(Cycle& cycle, int32_t percentage, ExtenderCalls&
   const size_t wanted =
       ComparesNodes(cycle) ? NumFeasibleNodesToFind(percentage, pre.only ? candidates_.Count() : nodes.size())
                            : 1;
-  if (judged_ != cluster::kNoNode) candidates_.Remove(judged_);
   Status status = TimePoint(cycle, "Filter", [&] {
     if (!Scan(cycle, next_start_, nodes.size(), wanted)) Scan(cycle, 0, next_start_, wanted);
     return FirstError();
   });
+  if (!verdict.ok() && !diagnosis_.Rejected(nodes.size()).Has(judged_)) diagnosis_.Add(judged_, verdict);
   const size_t processed = feasible_.size() + diagnosis_.Rejected(nodes.size()).Count();
   next_start_ = static_cast<NodeId>((next_start_ + processed) % nodes.size());
   return status.ok() ? extenders.Filter(cycle, feasible_, diagnosis_) : status;
 }
 
-// If it does not, its rejection stands in the search that follows, but an error is met afresh.
+// An error is forgotten, and met afresh in the search that follows.
 bool NodeSearch::FitsNominatedNode(Cycle& cycle, NodeId node, ExtenderCalls& extenders) {
   if (cycle.framework().RunFilter(cycle, node, diagnosis_)) {
     feasible_.push_back(node);

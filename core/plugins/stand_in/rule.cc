@@ -42,6 +42,8 @@ Status ReadStatus(Field field, const RuleForm& form, std::string name, std::stri
     status.reasons = {reason.empty() ? fmt::format("rejected by {}", owner) : std::move(reason)};
     const Position position = field.value().position();
     status.detail = fmt::format("by the stand-in's rule at {}:{}", position.file, position.line);
+  } else if (!reason.empty()) {
+    status.reasons = {std::move(reason)};
   }
   return status;
 }
