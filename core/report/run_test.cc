@@ -102,23 +102,13 @@ TEST(Input, WhatIsNotModelledIsSaid) {
   const auto said = [](const std::string& yaml) { return DiagnosticsOf(Schedule(yaml)); };
   EXPECT_THAT(said(Pod("p", {.spec = "resourceClaims: [{name: gpu, resourceClaimName: gpu}]"})),
               ElementsAre(HasSubstr("resource claims")));
-  EXPECT_THAT(said(Doc("apps/v1", "Deployment",
-                       "metadata: {name: d}, spec: {selector: {matchLabels: {a: b}}, template: {metadata: "
-                       "{labels: {a: b}}}}")),
-              ElementsAre(HasSubstr("workloads do not make their pods")));
-  EXPECT_THAT(said(Doc("schedlab/v1", "Scenario", "steps: [{wait: 1m}]")),
-              ElementsAre(HasSubstr("steps are not run")));
+  EXPECT_THAT(said(Doc("batch/v1", "CronJob", "metadata: {name: d}")),
+              ElementsAre(HasSubstr("starts no Jobs")));
   const auto node_of = [](const std::string& version) {
     return Doc("v1", "Node", "metadata: {name: a}, status: {nodeInfo: {kubeletVersion: " + version + "}}");
   };
   EXPECT_THAT(said(node_of("v1.31.4-eks")), ElementsAre(HasSubstr("runs v1.31.4-eks")));
   EXPECT_THAT(said(node_of("v1.34.1")), ElementsAre());
-  const std::string selector =
-      "spec: {selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}}}";
-  const std::string stored = Doc("apps/v1", "Deployment", "metadata: {name: d, uid: u}, " + selector);
-  EXPECT_THAT(said(stored), ElementsAre());
-  EXPECT_THAT(said(stored + Doc("apps/v1", "Deployment", "metadata: {name: d}, " + selector)),
-              ElementsAre(HasSubstr("or replace them")));
   EXPECT_THAT(said(Pod("p", {.on = "gone"})), ElementsAre(HasSubstr("warning unknown-node")));
   EXPECT_THAT(said(Node("a", "", "cpu: 1", "unschedulable: true")),
               ElementsAre(HasSubstr("note missing-taint")));

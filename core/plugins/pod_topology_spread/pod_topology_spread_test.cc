@@ -95,11 +95,12 @@ TEST(PodTopologySpread, SpreadsByDefaultOverThePodsOfAllItsServices) {
             (Scores{{"a", 33}, {"b", 33}, {"c", 100}}));
 }
 
+// The scheduler finds the controller by name. With another uid, that leaves the pod alone.
 TEST(PodTopologySpread, SpreadsByDefaultOverThePodsOfItsController) {
   const auto owned_by = [](const std::string& version, const std::string& kind, const std::string& selector) {
     const std::string owner =
         Doc(version, kind,
-            "metadata: {name: web}, spec: {replicas: 0, selector: " + selector +
+            "metadata: {name: web, uid: other}, spec: {replicas: 0, selector: " + selector +
                 ", template: {metadata: {labels: {app: web}}, spec: {containers: [{name: c, "
                 "image: app}]}}}");
     const std::string reference = "ownerReferences: [{apiVersion: " + version + ", kind: " + kind +
