@@ -1,4 +1,5 @@
 add_subdirectory(suite)
+add_subdirectory(differential)
 
 add_executable(schedlab_conformance suite/runner_main.cc)
 target_compile_definitions(schedlab_conformance PRIVATE SCHEDLAB_ROOT="${PROJECT_SOURCE_DIR}")

@@ -2,91 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "api/stable_hash.h"
+#include "scheduler/extenders/overlay.h"
 
 namespace schedlab::scheduler {
 namespace {
-
-using document::Value;
-
-// Writes the members of a map: first the ones that it is given, then the rest of what was written.
-class Overlay {
- public:
-  Overlay(Value written, JsonWriter& out) : written_(written), out_(out) { out_.StartObject(); }
-  Overlay(const Overlay&) = delete;
-  Overlay& operator=(const Overlay&) = delete;
-  ~Overlay() {
-    for (const Value member : written_) {
-      if (api::Contains(replaced_, member.key()) || member.is_null()) continue;
-      WriteString(member.key(), out_);
-      WriteValue(member, out_);
-    }
-    out_.EndObject();
-  }
-
-  void Omit(std::string_view key) { replaced_.push_back(key); }
-
-  // Like Go, these leave out what is empty.
-  void Put(std::string_view key, std::string_view text) {
-    if (Begin(key, !text.empty())) WriteString(text, out_);
-  }
-  void Put(std::string_view key, std::optional<int64_t> number) {
-    if (Begin(key, number.has_value())) out_.Int64(*number);
-  }
-  void Put(std::string_view key, const std::vector<std::string>& list) {
-    if (!Begin(key, !list.empty())) return;
-    out_.StartArray();
-    for (const std::string& text : list) WriteString(text, out_);
-    out_.EndArray();
-  }
-  template <typename V>
-  void Put(std::string_view key, const api::FlatMap<V>& map) {
-    if (!Begin(key, !map.empty())) return;
-    out_.StartObject();
-    for (const auto& [name, value] : map) {
-      WriteString(name, out_);
-      WriteString(Text(value), out_);
-    }
-    out_.EndObject();
-  }
-
-  Overlay Child(std::string_view key) {
-    Begin(key, true);
-    return {written_[key], out_};
-  }
-  bool Has(std::string_view key) const { return !written_[key].is_null(); }
-
-  // Admission only appends to lists, so each element lies over the written one at its index.
-  template <typename T, typename Fill>
-  void PutEach(std::string_view key, const std::vector<T>& list, Fill fill) {
-    if (!Begin(key, !list.empty())) return;
-    out_.StartArray();
-    auto written = written_[key].begin();
-    for (const T& element : list) {
-      const bool was_written = written != written_[key].end();
-      Overlay one(was_written ? *written : Value(), out_);
-      fill(element, one);
-      if (was_written) ++written;
-    }
-    out_.EndArray();
-  }
-
- private:
-  static std::string_view Text(const std::string& text) { return text; }
-  static std::string Text(const api::Quantity& quantity) { return quantity.ToString(); }
-
-  bool Begin(std::string_view key, bool present) {
-    Omit(key);
-    if (present) WriteString(key, out_);
-    return present;
-  }
-
-  Value written_;
-  JsonWriter& out_;
-  std::vector<std::string_view> replaced_;
-};
 
 // Objects from an informer have no apiVersion or kind.
 void PutMetadata(const api::ObjectMeta& metadata, Overlay& object) {
@@ -96,7 +16,18 @@ void PutMetadata(const api::ObjectMeta& metadata, Overlay& object) {
   out.Put("name", metadata.name);
   out.Put("namespace", metadata.namespace_name);
   out.Put("uid", UidOf(metadata));
+  out.Put("generateName", metadata.generate_name);
   out.Put("labels", metadata.labels);
+  out.Put("annotations", metadata.annotations);
+  if (!metadata.creation_timestamp) out.Omit("creationTimestamp");
+  if (!metadata.deletion_timestamp) out.Omit("deletionTimestamp");
+  out.PutEachBy("ownerReferences", metadata.owner_references, "name", &api::OwnerReference::name,
+                [&](const api::OwnerReference& owner, Overlay& one) {
+                  one.Put("apiVersion", owner.api_version);
+                  one.Put("kind", owner.kind);
+                  one.Put("uid", UidOf(owner, metadata));
+                  one.PutIfTrue("controller", owner.controller);
+                });
 }
 
 void PutResources(const api::ResourceRequirements& resources, Overlay& holder) {
@@ -113,16 +44,17 @@ void FillContainer(const api::Container& container, Overlay& out) {
   });
 }
 
+void FillRequirement(const api::Requirement& requirement, Overlay& out) {
+  out.Put("key", requirement.key);
+  out.Put("operator", requirement.op);
+  out.Put("values", requirement.values);
+}
+
 // For an affinity term or a spread constraint, whose matchLabelKeys have been merged into its selector.
 constexpr auto kFillSelector = [](const auto& rule, Overlay& out) {
   if (!rule.label_selector) return;
   out.Child("labelSelector")
-      .PutEach("matchExpressions", rule.label_selector->match_expressions,
-               [](const api::Requirement& expression, Overlay& one) {
-                 one.Put("key", expression.key);
-                 one.Put("operator", expression.op);
-                 one.Put("values", expression.values);
-               });
+      .PutEach("matchExpressions", rule.label_selector->match_expressions, FillRequirement);
 };
 
 void PutAffinity(std::string_view key, const api::PodAffinity& affinity, Overlay& holder) {
@@ -134,6 +66,27 @@ void PutAffinity(std::string_view key, const api::PodAffinity& affinity, Overlay
                 Overlay term = one.Child("podAffinityTerm");
                 kFillSelector(weighted.term, term);
               });
+}
+
+// A DaemonSet replaces the required terms.
+void PutNodeAffinity(const api::NodeAffinity& affinity, Overlay& holder) {
+  if (!affinity.required) return;
+  Overlay out = holder.Child("nodeAffinity");
+  out.Child("requiredDuringSchedulingIgnoredDuringExecution")
+      .PutEach("nodeSelectorTerms", affinity.required->terms,
+               [](const api::NodeSelectorTerm& term, Overlay& one) {
+                 one.PutEach("matchExpressions", term.match_expressions, FillRequirement);
+                 one.PutEach("matchFields", term.match_fields, FillRequirement);
+               });
+}
+
+// A StatefulSet adds claims, each in place of any volume of its name.
+void FillVolume(const api::Volume& volume, Overlay& out) {
+  if (volume.source.type != api::VolumeSource::Type::kPersistentVolumeClaim) return;
+  out.OmitTheRest();
+  Overlay claim = out.Child("persistentVolumeClaim");
+  claim.Put("claimName", volume.source.id);
+  claim.PutIfTrue("readOnly", volume.source.read_only);
 }
 
 void PutSpec(const api::Pod& pod, std::string_view node_name, Overlay& object) {
@@ -157,10 +110,21 @@ void PutSpec(const api::Pod& pod, std::string_view node_name, Overlay& object) {
     one.Put("effect", toleration.effect);
     one.Put("tolerationSeconds", toleration.toleration_seconds);
   });
-  if (!out.Has("affinity")) return;
+  out.PutEachBy("volumes", spec.volumes, "name", &api::Volume::name, FillVolume);
+  if (!out.Has("affinity") && !spec.node_affinity.required) return;
   Overlay affinity = out.Child("affinity");
+  PutNodeAffinity(spec.node_affinity, affinity);
   PutAffinity("podAffinity", spec.pod_affinity, affinity);
   PutAffinity("podAntiAffinity", spec.pod_anti_affinity, affinity);
+}
+
+void PutNodeSpec(const api::Node& node, Overlay& object) {
+  Overlay out = object.Child("spec");
+  out.PutIfTrue("unschedulable", node.unschedulable);
+  out.PutEachBy("taints", node.taints, "key", &api::Taint::key, [](const api::Taint& taint, Overlay& one) {
+    one.Put("value", taint.value);
+    one.Put("effect", taint.effect);
+  });
 }
 
 }  // namespace
@@ -175,10 +139,12 @@ void WritePod(const cluster::Cluster& cluster, cluster::PodId id, JsonWriter& ou
   PutMetadata(pod.metadata, object);
   PutSpec(pod, name_of(state.node), object);
   Overlay status = object.Child("status");
+  // A pod that replaces another has that one's document, but not its status.
+  if (pod.metadata.origin["status"]["phase"].text() != pod.status.phase) status.OmitTheRest();
   if (state.start_time && !pod.status.start_time) {
     status.Put("phase", "Running");
-  } else if (pod.status.phase.empty()) {
-    status.Put("phase", "Pending");
+  } else {
+    status.Put("phase", pod.status.phase.empty() ? "Pending" : pod.status.phase);
   }
   status.Put("nominatedNodeName", name_of(state.nominated_node));
 }
@@ -186,8 +152,13 @@ void WritePod(const cluster::Cluster& cluster, cluster::PodId id, JsonWriter& ou
 void WriteNode(const api::Node& node, JsonWriter& out) {
   Overlay object(node.metadata.origin, out);
   PutMetadata(node.metadata, object);
-  object.Child("spec");
+  PutNodeSpec(node, object);
   Overlay status = object.Child("status");
+  status.PutEachBy("conditions", node.conditions, "type", &api::Condition::type,
+                   [](const api::Condition& condition, Overlay& one) {
+                     one.Put("status", condition.status);
+                     one.Put("reason", condition.reason);
+                   });
   status.Put("capacity", node.capacity);
   status.Put("allocatable", node.allocatable);
 }
@@ -199,6 +170,11 @@ std::string UidOf(const api::ObjectMeta& metadata) {
       fmt::format("{:016x}{:016x}", api::StableHash(key), api::StableHash(key + std::string(metadata.kind)));
   return fmt::format("{}-{}-{}-{}-{}", hex.substr(0, 8), hex.substr(8, 4), hex.substr(12, 4),
                      hex.substr(16, 4), hex.substr(20));
+}
+
+std::string UidOf(const api::OwnerReference& owner, const api::ObjectMeta& owned) {
+  const std::string namespace_name = owner.kind == "Node" ? "" : owned.namespace_name;
+  return UidOf({.kind = owner.kind, .name = owner.name, .namespace_name = namespace_name, .uid = owner.uid});
 }
 
 }  // namespace schedlab::scheduler

@@ -5,8 +5,8 @@
 #include "cluster/cluster.h"
 #include "document/json_writer.h"
 
-// Pods and nodes as the API server would send them: as written, with what admission added to the fields
-// that bear on scheduling.
+// Pods and nodes as the API server would send them: as written, with what admission, controllers and steps
+// did to the fields that bear on scheduling.
 namespace schedlab::scheduler {
 
 using document::JsonWriter;
@@ -17,5 +17,6 @@ void WriteNode(const api::Node& node, JsonWriter& out);
 
 // The object's own, or one that follows from its kind and name.
 std::string UidOf(const api::ObjectMeta& metadata);
+std::string UidOf(const api::OwnerReference& owner, const api::ObjectMeta& owned);
 
 }  // namespace schedlab::scheduler

@@ -1,0 +1,9 @@
+add_executable(schedlab_trace trace.cc stored_form.cc ${PROJECT_SOURCE_DIR}/cli/files.cc ../suite/json.cc
+               ../suite/executors/attempt_replay.cc)
+target_include_directories(schedlab_trace PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/conformance)
+target_link_libraries(schedlab_trace PRIVATE schedlab::schedlab schedlab_rapidjson)
+
+add_command_test(differential_test)
+set_property(TEST differential_test APPEND PROPERTY ENVIRONMENT
+             PYTHONPATH=${PROJECT_SOURCE_DIR}/conformance PYTHONSAFEPATH=1
+             SCHEDLAB_TRACE=$<TARGET_FILE:schedlab_trace> SCHEDLAB_CONFORMANCE=$<TARGET_FILE:schedlab_conformance>)

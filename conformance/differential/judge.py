@@ -1,0 +1,141 @@
+"""Follows a run with the real kube-scheduler, and compares each attempt."""
+
+from __future__ import annotations
+
+import contextlib
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from control_plane import ControlPlane, Object
+
+from .mirror import AdmissionRefused, Mirror
+from .scheduler import OutOfStep, Scheduler
+from .trace import NotComparable, Trace
+
+CAREFUL_PAUSE = 0.1  # Seconds.
+
+
+@dataclass
+class Attempt:
+    pod: str
+    number: int  # Among the pod's attempts, from 1. It is 0 for a pod that admission refused.
+    ours: Object
+    real: Object
+
+    def differences(self) -> dict[str, list[str]]:
+        """Lines for a person, by the key that differs."""
+        ours, real = self.ours, self.real
+        if ours["outcome"] != real["outcome"]:
+            return {"outcome": contrast("outcome", summary(ours), summary(real))}
+        if real["outcome"] == "Scheduled":
+            keys = ["evaluated", "feasible", "best", "volumes"]
+        elif real["outcome"] == "Preempting":
+            keys = ["message", "displaced"] if ours["nominated"] == real["nominated"] else ["message"]
+        else:
+            keys = ["message", "nominated"]
+        found = {key: contrast(key, ours[key], real[key]) for key in keys}
+        if real["outcome"] == "Scheduled" and not found["feasible"]:
+            found["scores"] = list(score_differences(ours, real))
+            if ours["node"] not in real["best"]:
+                found["node"] = contrast("node", ours["node"], f"one of {', '.join(real['best'])}")
+        if real["outcome"] == "Preempting":
+            agree = real["victims"].items() <= ours["victims"].items() and ours["nominated"] in ours["victims"]
+            found["victims"] = [] if agree else contrast("victims", ours["victims"], real["victims"])
+        return {key: lines for key, lines in found.items() if lines}
+
+
+def contrast(what: str, ours: object, real: object) -> list[str]:
+    return [] if ours == real else [f"{what}:", f"  schedlab:   {ours}", f"  Kubernetes: {real}"]
+
+
+def summary(answer: Object) -> str:
+    return f"{answer['outcome']}: {answer.get('node') or answer.get('victims') or answer['message']}"
+
+
+def score_differences(ours: Object, real: Object) -> Iterator[str]:
+    columns = [{**side["scores"], "total": side["totals"]} for side in (ours, real)]
+    for plugin in columns[0] | columns[1]:
+        by_node = [dict(zip(real["feasible"], side.get(plugin, []), strict=False)) for side in columns]
+        nodes = [node for node in real["feasible"] if by_node[0].get(node) != by_node[1].get(node)]
+        yield from contrast(f"score {plugin}", *({node: side.get(node) for node in nodes} for side in by_node))
+
+
+@dataclass
+class Verdict:
+    agreed: list[Attempt] = field(default_factory=list)
+    mismatch: Attempt | None = None  # The run is followed no further.
+    repeated: bool = False
+
+    def counts(self) -> Counter[str]:
+        counts = Counter({"scenarios": 1, "repeated": int(self.repeated)})
+        for attempt in self.agreed:
+            real = attempt.real
+            counts.update({"attempts": 1, real["outcome"]: 1, "first attempts": int(attempt.number == 1)})
+            counts["scores"] += sum(map(len, real.get("scores", {}).values()))
+        return counts
+
+
+class Judge:
+    """One control plane, for any number of runs."""
+
+    def __init__(self) -> None:
+        self._plane = ControlPlane()
+        try:
+            self._scheduler = Scheduler(self._plane)
+        except BaseException:
+            self._plane.close()
+            raise
+        self._mirror = Mirror(self._plane, self._scheduler)
+        self.version = self._scheduler.version
+
+    def close(self) -> None:
+        self._plane.close()
+        self._scheduler.close()
+
+    def judge(self, trace: Trace) -> Verdict:
+        """A mismatch counts only if a second, slower pass has one too, as a late event can cause one."""
+        if not self.version.startswith(trace.release + "."):
+            raise NotComparable(f"the run is of Kubernetes {trace.release}, but KUBE_BIN has {self.version}")
+        with contextlib.suppress(OutOfStep):
+            self._mirror.begin(trace)
+            verdict = self._follow(trace)
+            if not verdict.mismatch:
+                return verdict
+        self._mirror.begin(trace, CAREFUL_PAUSE)
+        verdict = self._follow(trace)
+        verdict.repeated = True
+        return verdict
+
+    def glance(self, trace: Trace, pod: str) -> Attempt | None:
+        """A quick search for a mismatch in one pod's attempts. It is wrong where the order of nodes matters."""
+        events = [(kind, event) for kind, event in trace.events if kind != "attempt" or event["pod"] == pod]
+        while events and events[-1][0] != "attempt":
+            events.pop()
+        if not events:
+            return None
+        try:
+            self._mirror.begin(trace, keep_scheduler=True)
+            return self._follow(replace(trace, events=events)).mismatch
+        except (OutOfStep, NotComparable):
+            self._scheduler.stop()
+            return None
+
+    def _follow(self, trace: Trace) -> Verdict:
+        verdict = Verdict()
+        numbers: Counter[str] = Counter()
+        for kind, event in trace.events:
+            if kind == "attempt":
+                numbers[event["pod"]] += 1
+                attempt = Attempt(event["pod"], numbers[event["pod"]], event, self._mirror.ask(event))
+                if attempt.differences():
+                    return Verdict(verdict.agreed, attempt)
+                verdict.agreed.append(attempt)
+                continue
+            try:
+                self._mirror.follow(kind, event)
+            except AdmissionRefused as refusal:
+                pod = "{namespace}/{name}".format(**event["stored"]["metadata"])
+                ours = {"outcome": "Admitted", "message": "no objection"}
+                return Verdict(verdict.agreed, Attempt(pod, 0, ours, {"outcome": "Rejected", "message": str(refusal)}))
+        return verdict

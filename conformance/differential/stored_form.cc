@@ -1,0 +1,144 @@
+#include "differential/stored_form.h"
+
+#include <algorithm>
+#include <functional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "scheduler/extenders/object_json.h"
+
+namespace schedlab::conformance {
+namespace {
+
+using scheduler::UidOf;
+
+// Not so an object that a controller or a provisioner made.
+bool WasWritten(const api::ObjectMeta& metadata) { return metadata.origin["kind"].text() == metadata.kind; }
+
+// A provisioned volume is named after its claim, with a slash that no key in etcd may have.
+std::string SafeName(std::string name) {
+  std::ranges::replace(name, '/', ':');
+  return name;
+}
+
+Json MapOf(const api::StringMap& map) {
+  Json out = Json::Map();
+  for (const auto& [key, value] : map) out[key] = value;
+  return out;
+}
+
+Json ListOf(const std::vector<api::Requirement>& requirements) {
+  Json out = Json::List();
+  for (const api::Requirement& one : requirements)
+    out.Append(Json::Map({{"key", one.key}, {"operator", one.op}, {"values", one.values}}));
+  return out;
+}
+
+Json SelectorOf(const api::LabelSelector& selector) {
+  return Json::Map({{"matchLabels", MapOf(selector.match_labels)},
+                    {"matchExpressions", ListOf(selector.match_expressions)}});
+}
+
+void Identify(const api::ObjectMeta& metadata, Json& out) {
+  out["apiVersion"] = api::FindKind(metadata.kind)->api_version;
+  out["kind"] = metadata.kind;
+  Json& meta = out["metadata"];
+  meta["name"] = SafeName(metadata.name);
+  meta["namespace"] = metadata.namespace_name;
+  meta["uid"] = UidOf(metadata);
+  meta["labels"] = MapOf(metadata.labels);
+  meta["annotations"] = MapOf(metadata.annotations);
+  meta["ownerReferences"] = Json::List();
+  for (const api::OwnerReference& owner : metadata.owner_references) {
+    meta["ownerReferences"].Append(Json::Map({{"apiVersion", owner.api_version},
+                                              {"kind", owner.kind},
+                                              {"name", owner.name},
+                                              {"uid", UidOf(owner, metadata)},
+                                              {"controller", owner.controller}}));
+  }
+}
+
+Json Capture(const std::function<void(document::JsonWriter&)>& write) {
+  rapidjson::StringBuffer buffer;
+  document::JsonWriter writer(buffer);
+  write(writer);
+  return Json::Parse(buffer.GetString());
+}
+
+// Runs do not change the other kinds.
+void Amend(const auto&, Json&) {}
+
+void Amend(const api::Node& node, Json& out) {
+  out = Capture([&](document::JsonWriter& writer) { scheduler::WriteNode(node, writer); });
+}
+
+// The scheduler reads nothing else of it.
+void Amend(const api::Workload& workload, Json& out) {
+  if (!workload.selector) return;
+  out["spec"]["selector"] = workload.metadata.kind == "ReplicationController"
+                                ? MapOf(workload.selector->match_labels)
+                                : SelectorOf(*workload.selector);
+}
+
+void Amend(const api::PersistentVolumeClaim& claim, Json& out) {
+  out["status"]["phase"] = claim.phase.empty() ? "Pending" : claim.phase;
+  Json& spec = out["spec"];
+  spec["volumeName"] = SafeName(claim.spec.volume_name);
+  if (claim.spec.storage_class_name) spec["storageClassName"] = *claim.spec.storage_class_name;
+  if (WasWritten(claim.metadata)) return;
+  spec["accessModes"] = claim.spec.access_modes;
+  spec["resources"]["requests"]["storage"] = claim.Size().ToString();
+  spec["volumeMode"] = claim.spec.volume_mode;
+  spec["volumeAttributesClassName"] = claim.spec.volume_attributes_class_name;
+  if (claim.spec.selector) spec["selector"] = SelectorOf(*claim.spec.selector);
+}
+
+void Amend(const api::PersistentVolume& volume, Json& out) {
+  out["status"]["phase"] = volume.phase;
+  Json& spec = out["spec"];
+  spec["claimRef"] = Json();
+  if (const auto& claim = volume.claim_ref)
+    spec["claimRef"] =
+        Json::Map({{"namespace", claim->namespace_name}, {"name", claim->name}, {"uid", claim->uid}});
+  if (WasWritten(volume.metadata)) return;
+  spec["csi"] = Json::Map({{"driver", volume.source.driver}, {"volumeHandle", volume.source.id}});
+  spec["capacity"]["storage"] = volume.Size().ToString();
+  spec["accessModes"] = volume.access_modes;
+  spec["storageClassName"] = volume.storage_class_name;
+  spec["volumeMode"] = volume.volume_mode;
+  if (!volume.node_affinity) return;
+  for (const api::NodeSelectorTerm& term : volume.node_affinity->terms) {
+    spec["nodeAffinity"]["required"]["nodeSelectorTerms"].Append(
+        Json::Map({{"matchExpressions", ListOf(term.match_expressions)}}));
+  }
+}
+
+void Amend(const api::CsiStorageCapacity& pool, Json& out) {
+  if (pool.capacity) out["capacity"] = pool.capacity->ToString();
+  if (pool.maximum_volume_size) out["maximumVolumeSize"] = pool.maximum_volume_size->ToString();
+}
+
+}  // namespace
+
+Json StoredForm(const api::Object& object) {
+  const api::ObjectMeta& metadata = api::MetadataOf(object);
+  Json out = WasWritten(metadata) ? Json::Of(metadata.origin) : Json::Map();
+  std::visit([&](const auto& one) { Amend(*one, out); }, object);
+  Identify(metadata, out);
+  return out;
+}
+
+Json StoredForm(const cluster::Budget& budget) {
+  Json out = StoredForm(budget.object);
+  out["status"]["disruptionsAllowed"] = budget.disruptions_allowed;
+  return out;
+}
+
+Json StoredForm(const cluster::Cluster& cluster, cluster::PodId pod) {
+  Json out = Capture([&](document::JsonWriter& writer) { scheduler::WritePod(cluster, pod, writer); });
+  Identify(cluster.pods()[pod].pod->metadata, out);
+  return out;
+}
+
+}  // namespace schedlab::conformance
