@@ -8,6 +8,9 @@
 namespace schedlab::cli {
 
 std::unique_ptr<Command> NewRunCommand();
+std::unique_ptr<Command> NewDiffCommand();
+std::unique_ptr<Command> NewCapacityCommand();
+std::unique_ptr<Command> NewResilienceCommand();
 
 std::unique_ptr<Command> NewConfigCommand();
 

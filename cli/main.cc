@@ -18,6 +18,9 @@ namespace {
 std::vector<std::unique_ptr<Command>> AllCommands() {
   std::vector<std::unique_ptr<Command>> commands;
   commands.push_back(NewRunCommand());
+  commands.push_back(NewDiffCommand());
+  commands.push_back(NewCapacityCommand());
+  commands.push_back(NewResilienceCommand());
 
   commands.push_back(NewConfigCommand());
   return commands;

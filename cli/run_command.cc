@@ -13,6 +13,7 @@ namespace {
 constexpr const char* kExamples = R"(Examples:
   schedlab run nodes.yaml pods.yaml
   schedlab run -f nodes.yaml -f manifests/ --explain
+  schedlab run dump.json steps.yaml --events -o wide
   kubectl get nodes,pods,pv,pvc,sc,pdb,svc,deploy,rs,sts,ds -A -o json | schedlab run -
 
 Exit status: 0 if it ran, even if pods stay Pending; 2 if input was refused.)";
@@ -28,6 +29,7 @@ class RunCommand : public Command {
     input_.DeclareFiles(usage);
     output_.Declare(usage);
     usage.Add("--explain", &explain_, "Give every node's verdict and scores for each pod");
+    usage.Add("--events", &events_, "List what happened, in order");
     input_.DeclareScheduling(usage);
     usage
         .Add("--call-extender-binds", &input_.options.extender_binds,
@@ -45,6 +47,7 @@ class RunCommand : public Command {
     Run run(input_.Load(unreadable), options);
     Finish(run);
     Result result = run.GetResult(explain_);
+    if (events_) result.events = run.Events();
     if (!metrics_file_.empty()) WriteFile(metrics_file_, run.Metrics(), result.diagnostics);
     return output_.Print(result, unreadable, ResultToText);
   }
@@ -53,6 +56,7 @@ class RunCommand : public Command {
   Input input_;
   Output output_;
   bool explain_ = false;
+  bool events_ = false;
   std::string metrics_file_;
 };
 

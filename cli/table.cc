@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <span>
 #include <utility>
 
@@ -58,6 +59,16 @@ std::string ListSome(const std::vector<std::string>& names, size_t limit) {
   std::string text;
   for (size_t i = 0; i < std::min(names.size(), limit); ++i) text += (i > 0 ? ", " : "") + names[i];
   return names.size() > limit ? fmt::format("{} and {} more", text, names.size() - limit) : text;
+}
+
+std::string ListCounts(const std::map<std::string, size_t>& counts, size_t limit) {
+  std::vector<std::pair<std::string, size_t>> sorted(counts.begin(), counts.end());
+  std::ranges::stable_sort(sorted, std::greater(), [](const auto& entry) { return entry.second; });
+  std::vector<std::string> names;
+  names.reserve(sorted.size());
+  for (const auto& [name, count] : sorted)
+    names.push_back(count > 1 ? fmt::format("{} ({})", name, count) : name);
+  return ListSome(names, limit);
 }
 
 }  // namespace schedlab::cli

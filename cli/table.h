@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -38,5 +39,8 @@ std::string Count(size_t count, std::string_view noun);
 
 // "a, b and 3 more".
 std::string ListSome(const std::vector<std::string>& names, size_t limit);
+
+// "a (3), b (2), c and 4 more", the most frequent first.
+std::string ListCounts(const std::map<std::string, size_t>& counts, size_t limit);
 
 }  // namespace schedlab::cli

@@ -4,15 +4,25 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
+#include <span>
+#include <tuple>
 #include <utility>
 
 #include "api/names.h"
 #include "cli/table.h"
+#include "cli/timeline_text.h"
 
 namespace schedlab::cli {
 namespace {
 
-constexpr size_t kListedPods = 200;
+constexpr size_t kFewestFolded = 3;
+constexpr size_t kListedRows = 50;
+constexpr size_t kListedMessages = 10;
+constexpr size_t kListedNodes = 3;
+
+// Pods that one line tells of.
+using Row = std::vector<const PodResult*>;
 
 bool RefusedByKubelet(const PodResult& pod) { return pod.kubelet && !pod.kubelet->admitted; }
 
@@ -35,15 +45,59 @@ std::string Note(const PodResult& pod) {
   return api::Join(notes, "; ");
 }
 
-Table PodTable(const std::vector<PodResult>& pods) {
+// Whether there is no more to say than where it went, or that its controller removed it.
+bool IsUneventful(const PodResult& pod) {
+  const bool plain_verdict = !pod.kubelet || (pod.kubelet->admitted && pod.kubelet->victims.empty() &&
+                                              pod.kubelet->failed_kills.empty());
+  return (pod.status == PodOutcome::kScheduled || pod.status == PodOutcome::kDeleted) &&
+         pod.victims.empty() && plain_verdict;
+}
+
+// Replicas that fared alike share a row, which stands where the first of them would.
+std::vector<Row> Fold(const std::vector<PodResult>& pods, size_t fewest) {
+  const auto likeness = [](const PodResult& pod) {
+    return std::tuple(std::string_view(pod.namespace_name), std::string_view(pod.workload), pod.status,
+                      std::string_view(pod.message), IsUneventful(pod) ? "" : Note(pod));
+  };
+  std::map<decltype(likeness(pods[0])), Row> alike;
+  for (const PodResult& pod : pods) {
+    if (!pod.workload.empty()) alike[likeness(pod)].push_back(&pod);
+  }
+  std::vector<Row> rows;
+  for (const PodResult& pod : pods) {
+    const auto group = alike.find(likeness(pod));
+    if (group == alike.end() || group->second.size() < fewest) {
+      rows.push_back({&pod});
+    } else if (group->second[0] == &pod) {
+      rows.push_back(group->second);
+    }
+  }
+  return rows;
+}
+
+std::string NameOf(const Row& row) {
+  return row.size() == 1 ? row[0]->name : fmt::format("{} ({} pods)", row[0]->workload, row.size());
+}
+
+Table PodTable(const std::vector<Row>& rows) {
   Table table;
   table.Add({"NAMESPACE", "NAME", "STATUS", "NODE", "NOTE"});
-  for (const PodResult& pod : pods) {
-    table.Add({pod.namespace_name,
-               pod.name,
-               {ToString(pod.status), StyleOf(pod.status)},
-               pod.node.empty() ? "<none>" : pod.node,
-               Note(pod)});
+  for (const Row& row : rows) {
+    const PodResult& first = *row[0];
+    std::map<std::string, size_t> nodes;
+    for (const PodResult* pod : row) {
+      if (!pod->node.empty()) ++nodes[pod->node];
+    }
+    const std::string where = nodes.empty()                  ? "<none>"
+                              : nodes.size() == 1            ? nodes.begin()->first
+                              : nodes.size() <= kListedNodes ? ListCounts(nodes, kListedNodes)
+                                                             : Count(nodes.size(), "node");
+    table.Add({first.namespace_name,
+               NameOf(row),
+               {ToString(first.status), StyleOf(first.status)},
+               where,
+               {row.size() == 1 || !IsUneventful(first) ? Note(first) : "",
+                IsUneventful(first) ? Style::kFaint : Style::kPlain}});
   }
   return table;
 }
@@ -89,15 +143,70 @@ std::string VerdictTable(const PodResult& pod) {
   return any ? "\n" + table.ToString("  ") : "";
 }
 
-std::string Details(const PodResult& pod) {
+std::string MessageOf(const PodResult& pod) {
+  if (RefusedByKubelet(pod)) return pod.kubelet->message;
   // The table has said all there is to say of a victim.
-  std::string message = pod.preempted_by.empty() ? pod.message : "";
-  if (RefusedByKubelet(pod)) message = pod.kubelet->message;
+  return pod.preempted_by.empty() && !IsUneventful(pod) ? pod.message : "";
+}
+
+std::string Explanation(const PodResult& pod) {
+  std::string message = MessageOf(pod);
   if (message.empty() && !pod.nodes) return {};
   if (message.empty()) message = fmt::format("{} on {}", ToString(pod.status), pod.node);
   const std::string text =
       "\n" + Printable(fmt::format("{}/{}: {}", pod.namespace_name, pod.name, message)) + "\n";
   return pod.nodes ? text + ScoreTable(pod) + VerdictTable(pod) : text;
+}
+
+// Each message once, under the first pod that has it.
+std::string Messages(const std::vector<PodResult>& pods) {
+  std::map<std::string, size_t> counts;
+  Row firsts;
+  for (const PodResult& pod : pods) {
+    if (const std::string message = MessageOf(pod); !message.empty() && ++counts[message] == 1)
+      firsts.push_back(&pod);
+  }
+  // What keeps a pod waiting comes before why one left.
+  std::ranges::stable_partition(firsts,
+                                [](const PodResult* pod) { return pod->status != PodOutcome::kEvicted; });
+  std::string text;
+  for (const PodResult* pod : std::span(firsts).first(std::min(firsts.size(), kListedMessages))) {
+    const size_t others = counts[MessageOf(*pod)] - 1;
+    text += "\n" +
+            Printable(fmt::format("{}/{}{}: {}", pod->namespace_name, pod->name,
+                                  others > 0 ? fmt::format(" and {} more", others) : "", MessageOf(*pod))) +
+            "\n";
+  }
+  if (firsts.size() <= kListedMessages) return text;
+  return text + fmt::format("\n... and {}; -o wide lists all\n",
+                            Count(firsts.size() - kListedMessages, "more message"));
+}
+
+std::string PodsToText(const std::vector<PodResult>& pods, bool wide) {
+  if (pods.empty()) return {};
+  if (wide || std::ranges::any_of(pods, [](const PodResult& pod) { return pod.nodes.has_value(); })) {
+    std::string text = PodTable(Fold(pods, Table::kAll)).ToString();
+    for (const PodResult& pod : pods) text += Explanation(pod);
+    return text;
+  }
+  std::vector<Row> rows = Fold(pods, kFewestFolded);
+  if (rows.size() <= kListedRows) return PodTable(rows).ToString() + Messages(pods);
+
+  std::erase_if(rows, [](const Row& row) { return IsUneventful(*row[0]); });
+  std::ranges::stable_partition(rows, [](const Row& row) { return StyleOf(row[0]->status) == Style::kBad; });
+  std::string text = rows.empty() ? "" : PodTable(rows).ToString("", kListedRows);
+  std::set<std::string_view> nodes;
+  size_t placed = 0;
+  for (const PodResult& pod : pods) {
+    if (pod.status != PodOutcome::kScheduled || !IsUneventful(pod)) continue;
+    ++placed;
+    nodes.insert(pod.node);
+  }
+  if (placed > 0) {
+    text += fmt::format("{} went to {}; -o wide lists all.\n",
+                        Count(placed, rows.empty() ? "pod" : "other pod"), Count(nodes.size(), "node"));
+  }
+  return text + Messages(pods);
 }
 
 std::string Totals(const Result& result) {
@@ -137,10 +246,11 @@ Style StyleOf(PodOutcome outcome) {
 }
 
 std::string ResultToText(const Result& result, bool wide) {
-  if (result.pods.empty()) return Totals(result);
-  std::string text = PodTable(result.pods).ToString("", wide ? Table::kAll : kListedPods);
-  for (const PodResult& pod : result.pods) text += Details(pod);
-  return text + "\n" + Totals(result);
+  std::vector<std::string> parts = {result.events ? EventsToText(*result.events) : "",
+                                    PodsToText(result.pods, wide), WorkloadsToText(result.workloads, wide),
+                                    StepsToText(result.steps, wide), Totals(result)};
+  std::erase(parts, "");
+  return api::Join(parts, "\n");
 }
 
 }  // namespace schedlab::cli

@@ -7,7 +7,9 @@
 
 namespace schedlab::cli {
 
-// The pods as a table, then the messages and explanations, then a line of totals.
+// Any events; the pods, with their messages and explanations; workloads; steps; and a line of totals. Unless
+// it is `wide` or explained, like replicas share a line, and a long table leaves out the pods that were
+// simply placed.
 std::string ResultToText(const Result& result, bool wide);
 
 Style StyleOf(PodOutcome outcome);

@@ -20,12 +20,15 @@ struct CapacityQuestion {
   // At most one of these: a NodePool to add nodes to, or a node to add copies of.
   std::string pool;
   std::string like;
+  // Counting stops at this many more replicas. If absent: never for a named workload, and otherwise at 1,000.
+  std::optional<uint32_t> max;
 };
 
 // One filter's complaint, and the nodes that it holds for.
 struct Obstacle {
   std::string plugin;
   std::string message;
+  bool bars = false;  // A taint, cordon or node affinity. Nothing else is counted of such a node.
   size_t nodes = 0;
   std::string example_node;
   std::string example_detail;
@@ -37,7 +40,7 @@ struct Shortfall {
   std::string workload;  // Or pod/NAME.
   size_t pods = 0;
   std::string message;
-  std::vector<Obstacle> obstacles;  // Of every filter, the most widespread first.
+  std::vector<Obstacle> obstacles;  // The most widespread first, and those that bar last.
 };
 
 struct RoomByPreemption {
@@ -48,7 +51,7 @@ struct RoomByPreemption {
 struct Room {
   size_t more = 0;                      // With no pod preempted.
   std::map<std::string, size_t> nodes;  // Where those go.
-  Shortfall next;                       // What stops one more.
+  std::optional<Shortfall> next;        // What stops one more. Absent if counting stopped first.
   std::optional<RoomByPreemption> by_preemption;
 };
 

@@ -65,11 +65,13 @@ struct Diff {
   std::optional<DiffSide> before;
   std::optional<DiffSide> after;
   size_t unchanged = 0;
+  size_t renamed = 0;              // Pods and workloads that were taken for the same under a new name.
   std::vector<PodChange> changes;  // By kind.
 };
 
-// Runs both. Wherever chance decides in the second run, it decides as in the first if it can, so what still
-// differs is an effect of the change. Replicas stand for one another, whatever their names.
+// Runs both, with the first's seed. Wherever chance decides in the second run, it decides as in the first if
+// it can, so what still differs is an effect of the change. Replicas stand for one another, whatever their
+// names.
 std::optional<Diff> Compare(const Workspace& before, const RunOptions& before_options, const Workspace& after,
                             const RunOptions& after_options, const OnProgress& on_progress = {});
 

@@ -1,0 +1,165 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "answers/capacity.h"
+#include "cli/commands.h"
+#include "cli/input.h"
+#include "cli/output.h"
+#include "cli/table.h"
+
+namespace schedlab::cli {
+namespace {
+
+constexpr const char* kExamples = R"(Examples:
+  schedlab capacity dump.json                                    # every workload, each by itself
+  schedlab capacity dump.json -w deployment/web -w shop/sts/db   # these two, alone and together
+  schedlab capacity pool.yaml manifests/ --pool general          # the nodes that make everything fit
+  schedlab capacity dump.json -w web=200 --like worker-1         # the nodes that 200 replicas need
+
+Exit status: 0 if it ran, even if nothing more fits; 2 if input was refused.)";
+
+constexpr size_t kListedWorkloads = 40;
+constexpr size_t kDetailedWorkloads = 5;
+
+std::string More(const Room& room) { return fmt::format("{}{}", room.more, room.next ? "" : "+"); }
+
+std::string StoppedBy(const Room& room) {
+  if (!room.next) return "--max";
+  const Shortfall& next = *room.next;
+  std::vector<std::string> limits;
+  limits.reserve(next.obstacles.size());
+  for (const Obstacle& obstacle : next.obstacles) {
+    if (obstacle.bars == next.obstacles[0].bars)
+      limits.push_back(fmt::format("{} ({})", obstacle.message, Count(obstacle.nodes, "node")));
+  }
+  return limits.empty() ? next.message : ListSome(limits, 2);
+}
+
+std::string Obstacles(const Shortfall& shortfall) {
+  Table table;
+  table.Add({"NODES", "PLUGIN", "WHY", "FOR EXAMPLE"});
+  for (const Obstacle& one : shortfall.obstacles) {
+    table.Add({std::to_string(one.nodes), one.plugin, one.message,
+               one.example_node + (one.example_detail.empty() ? "" : ": " + one.example_detail)});
+  }
+  return table.empty() ? "  " + Printable(shortfall.message) + "\n" : table.ToString("  ");
+}
+
+std::string Details(const std::string& heading, const Room& room, bool wide) {
+  std::string text = "\n" + Paint(heading, Style::kBold) + "\n";
+  if (room.more > 0)
+    text += "  They go to " + Printable(ListCounts(room.nodes, wide ? Table::kAll : 6)) + ".\n";
+  if (room.by_preemption) {
+    text += fmt::format("  {} would fit by preempting {}.\n", room.by_preemption->more,
+                        Count(room.by_preemption->victims, "other pod"));
+  }
+  if (!room.next) return text;
+  return text + fmt::format("  What stops the next pod of {}:\n", Printable(room.next->workload)) +
+         Obstacles(*room.next);
+}
+
+std::string RoomsToText(const Capacity& capacity, bool wide) {
+  if (capacity.workloads.empty()) return {};
+  const bool preemption = std::ranges::any_of(
+      capacity.workloads, [](const WorkloadRoom& one) { return one.room.by_preemption.has_value(); });
+  Table table;
+  const auto add = [&](std::vector<Cell> row) {
+    if (!preemption) row.erase(row.end() - 2);
+    table.Add(std::move(row));
+  };
+  add({"NAMESPACE", "WORKLOAD", "REPLICAS", "MORE FIT", "BY PREEMPTING", "STOPPED BY"});
+  std::string details;
+  for (const auto& [namespace_name, workload, replicas, room] : capacity.workloads) {
+    const auto& forced = room.by_preemption;
+    add({namespace_name,
+         workload,
+         std::to_string(replicas),
+         {More(room), room.more == 0 ? Style::kBad : Style::kGood},
+         forced ? fmt::format("{} ({})", forced->more, Count(forced->victims, "victim")) : "-",
+         StoppedBy(room)});
+    if (wide || capacity.workloads.size() <= kDetailedWorkloads)
+      details +=
+          Details(fmt::format("{}/{}: room for {} more", namespace_name, workload, More(room)), room, wide);
+  }
+  if (capacity.together)
+    details += Details(fmt::format("Together: room for {} more of each", More(*capacity.together)),
+                       *capacity.together, wide);
+  return table.ToString("", wide ? Table::kAll : kListedWorkloads) + details + "\n";
+}
+
+std::string NeedToText(const NodesNeeded& need, bool wide) {
+  const std::string kind = need.pool.empty() ? "like " + need.like : "of pool " + need.pool;
+  size_t unhelped = 0;
+  for (const Shortfall& shortfall : need.unhelped) unhelped += shortfall.pods;
+  std::string verdict = fmt::format("Add {} {}: then {}.", Count(need.nodes, "node"), kind,
+                                    unhelped == 0 ? "every pod has a place" : "all fits that can");
+  if (need.nodes == 0)
+    verdict = unhelped == 0 ? fmt::format("Every pod has a place: no node {} is needed.", kind)
+                            : fmt::format("No number of nodes {} places another pod.", kind);
+  std::string text = Paint(verdict, unhelped == 0 ? Style::kGood : Style::kWarning) + "\n";
+  if (need.nodes > 0) {
+    text += fmt::format("Without them, {} would wait. They bring {}.\n", Count(need.waiting, "pod"),
+                        Count(need.daemon_pods, "DaemonSet pod"));
+  }
+  if (need.victims > 0)
+    text += fmt::format("This counts room won by preempting {}.\n", Count(need.victims, "pod"));
+  const size_t shown = std::min(need.unhelped.size(), wide ? Table::kAll : kDetailedWorkloads);
+  for (size_t i = 0; i < shown; ++i) {
+    const Shortfall& one = need.unhelped[i];
+    text += "\n" +
+            Paint(fmt::format("{}/{}: {} still without a place", one.namespace_name, one.workload,
+                              Count(one.pods, "pod")),
+                  Style::kBold) +
+            "\n" + Obstacles(one);
+  }
+  if (shown < need.unhelped.size())
+    text += fmt::format("\n... and {} more workloads; -o wide lists all\n", need.unhelped.size() - shown);
+  return text + "\n";
+}
+
+std::string CapacityToText(const Capacity& capacity, bool wide) {
+  std::string text = RoomsToText(capacity, wide);
+  if (capacity.nodes_needed) text += NeedToText(*capacity.nodes_needed, wide);
+  if (text.empty()) return "Nothing was measured.\n";
+  return text +
+         fmt::format("{}Kubernetes {}, seed {}{}.\n",
+                     capacity.workloads.size() > 1 ? "Each row is as if that workload alone grew (" : "",
+                     capacity.kubernetes, capacity.seed, capacity.workloads.size() > 1 ? ")" : "");
+}
+
+class CapacityCommand : public Command {
+ public:
+  Usage Declare() override {
+    Usage usage{"capacity", "Count the replicas that still fit, or the nodes that are needed", kExamples};
+    input_.DeclareFiles(usage);
+    usage.Add("-w,--workload", &question_.workloads,
+              "A workload to grow, or a pod to copy; with --pool or --like, =N sets its replicas",
+              "[NAMESPACE/][KIND/]NAME[=N]");
+    usage.Add("--max", &question_.max, "Count no more replicas than this (default: 1000 without -w)", "N");
+    usage.Add("--pool", &question_.pool, "Count the nodes of this NodePool that make everything fit", "NAME");
+    usage.Add("--like", &question_.like, "The same, with copies of this node", "NODE");
+    output_.Declare(usage);
+    input_.DeclareScheduling(usage);
+    return usage;
+  }
+
+  int Execute() override {
+    Diagnostics unreadable;
+    Run run(input_.Load(unreadable), input_.Options());
+    Finish(run);
+    Capacity capacity = *MeasureCapacity(run, question_, ProgressLine("Measuring").Callback());
+    return output_.Print(capacity, unreadable, CapacityToText);
+  }
+
+ private:
+  Input input_;
+  Output output_;
+  CapacityQuestion question_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> NewCapacityCommand() { return std::make_unique<CapacityCommand>(); }
+
+}  // namespace schedlab::cli

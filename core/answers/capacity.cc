@@ -1,0 +1,248 @@
+#include "answers/capacity.h"
+
+#include <algorithm>
+#include <functional>
+#include <span>
+#include <utility>
+
+#include "analysis/explainer.h"
+#include "answers/capacity_search.h"
+#include "api/names.h"
+
+namespace schedlab {
+namespace answers {
+namespace {
+
+// Whether the filter would refuse the node however empty it were.
+bool Bars(const FilterReason& reason) {
+  return reason.plugin == "TaintToleration" || reason.plugin == "NodeAffinity" ||
+         reason.plugin == "NodeUnschedulable" || reason.plugin == "NodeName";
+}
+
+// That a barred node is also full would only mislead.
+std::vector<Obstacle> ObstaclesIn(const std::vector<NodeExplanation>& nodes) {
+  std::vector<Obstacle> obstacles;
+  for (const NodeExplanation& node : nodes) {
+    const bool barred = std::ranges::any_of(node.reasons, Bars);
+    for (const FilterReason& reason : node.reasons) {
+      if (barred && !Bars(reason)) continue;
+      auto same = std::ranges::find_if(obstacles, [&](const Obstacle& one) {
+        return one.plugin == reason.plugin && one.message == reason.message;
+      });
+      if (same == obstacles.end())
+        same = obstacles.insert(same, {reason.plugin, reason.message, barred, 0, node.name, reason.detail});
+      ++same->nodes;
+    }
+  }
+  std::ranges::stable_sort(obstacles, std::greater(),
+                           [](const Obstacle& one) { return std::pair(!one.bars, one.nodes); });
+  return obstacles;
+}
+
+}  // namespace
+
+Shortfall ShortfallOf(const simulation::Simulation& simulation, cluster::PodId pod,
+                      std::optional<size_t> attempt) {
+  const Owner owner = OwnerOf(simulation.cluster(), pod);
+  Shortfall shortfall{owner.namespace_name, owner.name, 1, MessageOn(simulation, pod)};
+  const scheduler::Decision* decision = simulation.scheduler().DecisionOn(pod);
+  if (!attempt && decision != nullptr) attempt = decision->last_attempt;
+  if (!attempt) return shortfall;
+  const scheduler::Attempt& failed = simulation.scheduler().attempts()[*attempt];
+  shortfall.message = failed.failure;
+  shortfall.obstacles = ObstaclesIn(analysis::Explainer(simulation).Explain(failed));
+  return shortfall;
+}
+
+}  // namespace answers
+
+namespace {
+
+using answers::Owner;
+using answers::Target;
+using cluster::Cluster;
+using cluster::PodId;
+
+constexpr size_t kSurveyMax = 1000;
+// A stride that fails leaves up to this many pods to be tried in vain.
+constexpr size_t kLongestStride = 1024;
+
+using Members = std::map<Owner, std::vector<PodId>>;
+
+// Adds replicas to some workloads, the same number to each, in strides that double while they fit and then
+// halve. Each stride is tried in a fork, so every count that it gives has been run.
+class Growth {
+ public:
+  Growth(const Run& base, const Members& members, std::span<const Target> targets, size_t max,
+         const std::function<bool()>& go_on)
+      : base_(base.simulation()->cluster()),
+        members_(members),
+        targets_(targets),
+        max_(max),
+        go_on_(go_on),
+        run_(base) {}
+
+  std::optional<Room> Measure() {
+    if (!Grow(/*preempting=*/false)) return std::nullopt;
+    Room room{more_};
+    for (const PodId pod : answers::CreatedSince(cluster(), base_.journal().size())) {
+      if (cluster().IsBound(pod)) ++room.nodes[cluster().nodes().NameOf(cluster().StateOf(pod).node)];
+    }
+    if (!failed_) return room;
+    room.next = WhatStops(*failed_);
+    if (Victims(*failed_) == 0) return room;
+    if (!Grow(/*preempting=*/true)) return std::nullopt;
+    if (more_ > room.more) room.by_preemption = {more_, Victims(run_)};
+    return room;
+  }
+
+ private:
+  const Cluster& cluster() const { return run_.simulation()->cluster(); }
+  size_t Victims(const Run& run) const {
+    return answers::VictimsSince(*run.simulation(), base_.journal().size()).size();
+  }
+
+  // Goes on until one more fails. Returns false if it was cancelled.
+  bool Grow(bool preempting) {
+    failed_.reset();
+    bool doubling = true;
+    for (size_t stride = 1; more_ < max_ && !failed_;) {
+      stride = std::min(stride, max_ - more_);
+      std::vector<std::string> steps;
+      for (const Target& target : targets_) steps.push_back(target.StepTo(target.replicas + more_ + stride));
+      Run trial = run_;
+      trial.Then("[" + api::Join(steps, ", ") + "]");
+      if (!answers::Settle(trial, go_on_)) return false;
+      if (FirstShort(trial, more_ + stride) == nullptr && (preempting || Victims(trial) == 0)) {
+        run_ = std::move(trial);
+        more_ += stride;
+        if (doubling) stride = std::min(2 * stride, kLongestStride);
+      } else if (stride == 1) {
+        failed_ = std::move(trial);
+      } else {
+        doubling = false;
+        stride /= 2;
+      }
+    }
+    return true;
+  }
+
+  std::vector<PodId> PodsOf(const Target& target, const Cluster& now) const {
+    const auto old = members_.find(target.owner);
+    std::vector<PodId> pods = old != members_.end() ? old->second : std::vector<PodId>();
+    const Owner grower = target.Grower();
+    for (const PodId pod : answers::CreatedSince(now, base_.journal().size())) {
+      if (answers::OwnerOf(now, pod) == grower) pods.push_back(pod);
+    }
+    std::erase_if(pods, [&](PodId pod) { return !now.IsActive(pod); });
+    return pods;
+  }
+
+  // Null if each has all its pods placed.
+  const Target* FirstShort(const Run& run, size_t more) const {
+    const Cluster& now = run.simulation()->cluster();
+    for (const Target& target : targets_) {
+      const std::vector<PodId> pods = PodsOf(target, now);
+      if (pods.size() < target.replicas + more ||
+          !std::ranges::all_of(pods, [&](PodId pod) { return now.IsBound(pod); }))
+        return &target;
+    }
+    return nullptr;
+  }
+
+  Shortfall WhatStops(const Run& failed) const {
+    const simulation::Simulation& simulation = *failed.simulation();
+    const Target* target = FirstShort(failed, more_ + 1);
+    const auto named = [](Shortfall shortfall, const Target& as) {
+      shortfall.namespace_name = as.owner.namespace_name;
+      shortfall.workload = as.owner.name;
+      return shortfall;
+    };
+    if (target != nullptr) {
+      for (const PodId pod : PodsOf(*target, simulation.cluster())) {
+        if (!simulation.cluster().IsBound(pod)) return named(answers::ShortfallOf(simulation, pod), *target);
+      }
+      return named({.pods = 1, .message = WhyNoPod(failed, *target)}, *target);
+    }
+    // All were placed, so one of them had to preempt.
+    const std::vector<scheduler::Attempt>& attempts = simulation.scheduler().attempts();
+    for (size_t i = run_.simulation()->scheduler().attempts().size(); i < attempts.size(); ++i) {
+      if (attempts[i].failure.empty()) continue;
+      const auto whose = std::ranges::find(targets_, answers::OwnerOf(simulation.cluster(), attempts[i].pod),
+                                           &Target::Grower);
+      if (whose != targets_.end()) return named(answers::ShortfallOf(simulation, attempts[i].pod, i), *whose);
+    }
+    return named({.pods = 1, .message = "it takes the place of another pod"}, targets_[0]);
+  }
+
+  std::string WhyNoPod(const Run& failed, const Target& target) const {
+    std::string why = answers::StepFailure(run_, failed);
+    if (!why.empty()) return why;
+    for (const WorkloadResult& workload : failed.GetResult().workloads) {
+      if (answers::OwnerOf(workload) == target.Grower()) why = workload.message;
+    }
+    return why.empty() ? "its controller makes no more pods" : why;
+  }
+
+  const Cluster& base_;
+  const Members& members_;
+  std::span<const Target> targets_;
+  size_t max_;
+  const std::function<bool()>& go_on_;
+
+  Run run_;  // With `more_` more of each.
+  size_t more_ = 0;
+  std::optional<Run> failed_;  // With one more than that.
+};
+
+}  // namespace
+
+std::optional<Capacity> MeasureCapacity(const Run& run, const CapacityQuestion& question,
+                                        const OnProgress& on_progress) {
+  size_t done = 0;
+  size_t total = 0;
+  bool cancelled = false;
+  const std::function<bool()> go_on = [&] {
+    cancelled = on_progress && !on_progress(done, total);
+    return !cancelled;
+  };
+  Run base = run;
+  if (!answers::Settle(base, go_on)) return std::nullopt;
+  const Result result = base.GetResult();
+  Capacity capacity{result.kubernetes, result.seed, result.diagnostics};
+  if (base.simulation() == nullptr) return capacity;
+
+  Diagnostics problems;
+  const std::vector<Target> targets = answers::FindTargets(base, result, question, problems);
+  if (!question.pool.empty() && !question.like.empty())
+    problems.push_back({.code = "bad-question", .message = "name a pool or a node to copy, not both"});
+  capacity.diagnostics.insert(capacity.diagnostics.end(), problems.begin(), problems.end());
+  if (!problems.empty()) return capacity;
+
+  const bool adds_nodes = !question.pool.empty() || !question.like.empty();
+  const bool together = question.workloads.size() > 1;
+  total = targets.size() + (together ? 1 : 0) + (adds_nodes ? 1 : 0);
+  const size_t max = question.max.value_or(question.workloads.empty() ? kSurveyMax : api::kMaxReplicas);
+  const Cluster& cluster = base.simulation()->cluster();
+  Members members;
+  for (PodId pod = 0; pod < cluster.end_of_pods(); ++pod) {
+    if (cluster.IsActive(pod)) members[answers::OwnerOf(cluster, pod)].push_back(pod);
+  }
+  for (const Target& target : targets) {
+    std::optional<Room> room = Growth(base, members, {&target, 1}, max, go_on).Measure();
+    if (!room) return std::nullopt;
+    capacity.workloads.push_back(
+        {target.owner.namespace_name, target.owner.name, target.replicas, std::move(*room)});
+    ++done;
+  }
+  if (together) {
+    capacity.together = Growth(base, members, targets, max, go_on).Measure();
+    if (!capacity.together) return std::nullopt;
+    ++done;
+  }
+  if (adds_nodes)
+    capacity.nodes_needed = answers::CountNodes(base, question, targets, go_on, capacity.diagnostics);
+  return cancelled ? std::nullopt : std::optional(std::move(capacity));
+}
+
+}  // namespace schedlab

@@ -1,0 +1,185 @@
+#include "answers/diff.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+#include <set>
+#include <tuple>
+#include <utility>
+
+#include "answers/diff_guide.h"
+#include "answers/diff_pods.h"
+#include "scheduler/node_search.h"
+
+namespace schedlab {
+namespace {
+
+using cluster::NodeId;
+
+// Each reason costs a replay of the run.
+constexpr size_t kMaxReasons = 40;
+
+bool Finish(Run& run, size_t done_before, const OnProgress& on_progress) {
+  for (Progress progress; !progress.done;) {
+    progress = run.Advance(256);
+    const size_t total = done_before > 0 ? done_before + progress.queued : 2 * progress.queued;
+    if (on_progress && !on_progress(done_before + progress.attempted, total)) return false;
+  }
+  return true;
+}
+
+Footprint Measure(const cluster::Cluster& cluster, std::string zone, const std::vector<NodeId>& nodes) {
+  Footprint footprint{std::move(zone), nodes.size()};
+  for (const NodeId node : nodes) {
+    bool in_use = false;
+    for (const cluster::PodId pod : cluster.PodsOn(node)) {
+      if (!cluster.IsActive(pod)) continue;
+      ++footprint.pods;
+      in_use = in_use || !answers::BelongsToNode(*cluster.pods()[pod].pod);
+    }
+    if (in_use) ++footprint.nodes_in_use;
+  }
+  const cluster::ResourceNames& names = cluster.pods().resources();
+  for (cluster::ResourceId resource = 0; resource < names.size(); ++resource) {
+    ResourceUse use{names[resource]};
+    for (const NodeId node : nodes) {
+      const int64_t requested = cluster.Requested(resource)[node];
+      const int64_t allocatable = cluster.Allocatable(resource)[node];
+      use.requested += requested;
+      use.allocatable += allocatable;
+      if (allocatable <= 0) continue;
+      const double percent = 100 * static_cast<double>(requested) / static_cast<double>(allocatable);
+      use.busiest_percent = std::max<int64_t>(use.busiest_percent, std::llround(percent));
+    }
+    if (resource <= cluster::kMemory || (resource != cluster::kPods && use.requested > 0))
+      footprint.resources.push_back(std::move(use));
+  }
+  return footprint;
+}
+
+DiffSide Describe(const Run& run, const Result& result, const answers::Roster& roster) {
+  DiffSide side{result.kubernetes, result.seed};
+  for (const auto& [owner, pods] : roster)
+    side.unplaced += std::ranges::count_if(pods, [](const Standing& pod) { return pod.node.empty(); });
+  side.preempted = answers::VictimsSince(*run.simulation(), 0).size();
+  const cluster::Cluster& cluster = run.simulation()->cluster();
+  side.cluster = Measure(cluster, "", cluster.nodes().in_arrival_order());
+  std::map<std::string, std::vector<NodeId>> zones;
+  for (const NodeId node : cluster.nodes().in_arrival_order()) {
+    if (const std::string_view zone = api::ZoneOf(cluster.nodes()[node]).second; !zone.empty())
+      zones[std::string(zone)].push_back(node);
+  }
+  for (const auto& [zone, nodes] : zones) side.zones.push_back(Measure(cluster, zone, nodes));
+  return side;
+}
+
+std::string WhyOutscored(const NodeExplanation& old, const NodeExplanation& chosen) {
+  if (!old.total || !chosen.total || *chosen.total <= *old.total) return "it follows from the other changes";
+  size_t chief = 0;
+  const auto lead = [&](size_t i) { return chosen.scores[i].weighted - old.scores[i].weighted; };
+  for (size_t i = 1; i < chosen.scores.size(); ++i) {
+    if (lead(i) > lead(chief)) chief = i;
+  }
+  return fmt::format("scores {} to {} ({} +{})", *chosen.total, *old.total, chosen.scores[chief].plugin,
+                     lead(chief));
+}
+
+std::string WhyMoved(const Run& after, const PodChange& change) {
+  const std::string& was = change.before->node;
+  if (after.simulation()->cluster().nodes().Find(was) == cluster::kNoNode) return was + " is gone";
+  const std::optional<PodResult> pod = after.Explain(change.namespace_name, change.after->name);
+  if (!pod || !pod->nodes) return "the input puts it there";
+  const auto old = std::ranges::find(*pod->nodes, was, &NodeExplanation::name);
+  const auto chosen = std::ranges::find(*pod->nodes, change.after->node, &NodeExplanation::name);
+  if (old == pod->nodes->end() || chosen == pod->nodes->end()) return was + " came later";
+  if (!old->reasons.empty()) return fmt::format("{}: {}", was, old->reasons[0].message);
+  if (old->verdict == Verdict::kNotExamined) return was + " was not examined";
+  return WhyOutscored(*old, *chosen);
+}
+
+void AddReasons(const Run& after, std::vector<PodChange>& changes) {
+  size_t given = 0;
+  for (PodChange& change : changes) {
+    if (change.kind == PodChangeKind::kMoved && given++ < kMaxReasons)
+      change.reason = WhyMoved(after, change);
+  }
+}
+
+// Which nodes make up a sample depends on their order, and the second run cannot take that from the first.
+bool SamplesOtherNodes(const Run& before, const Run& after) {
+  const cluster::NodeTable& was = before.simulation()->cluster().nodes();
+  const cluster::NodeTable& is = after.simulation()->cluster().nodes();
+  const auto samples = [&](const scheduler::Profile& profile) {
+    return scheduler::NumFeasibleNodesToFind(profile.percentage_of_nodes_to_score, is.size()) < is.size();
+  };
+  if (std::ranges::none_of(after.simulation()->scheduler().profiles(), samples)) return false;
+  if (was.size() != is.size()) return true;
+  for (NodeId node = 0; node < is.size(); ++node) {
+    if (was.NameOf(node) != is.NameOf(node)) return true;
+  }
+  return false;
+}
+
+Diagnostics Union(Diagnostics first, const Diagnostics& second) {
+  const auto key = [](const Diagnostic& d) {
+    return std::tuple(d.position.file, d.position.line, d.position.column, d.code, d.message);
+  };
+  std::set<decltype(key(Diagnostic()))> seen;
+  for (const Diagnostic& diagnostic : first) seen.insert(key(diagnostic));
+  for (const Diagnostic& diagnostic : second) {
+    if (!seen.contains(key(diagnostic))) first.push_back(diagnostic);
+  }
+  return first;
+}
+
+}  // namespace
+
+std::string_view ToString(PodChangeKind kind) {
+  static constexpr std::array kNames = {"NoLongerFits", "NewlyFits", "StatusChanged",
+                                        "Moved",        "Added",     "Removed"};
+  return kNames.at(static_cast<size_t>(kind));
+}
+
+std::optional<Diff> Compare(const Workspace& before, const RunOptions& before_options, const Workspace& after,
+                            const RunOptions& after_options, const OnProgress& on_progress) {
+  answers::Echo echo;
+  const auto guided = [&](RunOptions options) {
+    options.guide = &echo;
+    options.extender_binds = false;
+    return options;
+  };
+  Run first(before, guided(before_options));
+  RunOptions same_luck = guided(after_options);
+  same_luck.seed = first.input().seed;  // The controllers draw from it too.
+  Run second(after, same_luck);
+  if (first.simulation() == nullptr || second.simulation() == nullptr)
+    return Diff{Union(first.GetResult().diagnostics, second.GetResult().diagnostics)};
+
+  if (!Finish(first, 0, on_progress)) return std::nullopt;
+  const std::map<answers::Owner, answers::Owner> former_names = answers::FindFormerNames(first, second);
+  echo.Replay(former_names);
+  if (!Finish(second, first.simulation()->scheduler().attempted_count(), on_progress)) return std::nullopt;
+
+  const Result was = first.GetResult();
+  const Result is = second.GetResult();
+  answers::Roster roster_before = answers::TakeRoster(first, was, {});
+  answers::Roster roster_after = answers::TakeRoster(second, is, former_names);
+  Diff diff{Union(was.diagnostics, is.diagnostics), Describe(first, was, roster_before),
+            Describe(second, is, roster_after)};
+  diff.renamed = former_names.size();
+  answers::CompareRosters(std::move(roster_before), std::move(roster_after), diff);
+  AddReasons(second, diff.changes);
+  if (std::ranges::count(diff.changes, PodChangeKind::kMoved, &PodChange::kind) > 0 &&
+      SamplesOtherNodes(first, second)) {
+    diff.diagnostics.push_back(
+        {Severity::kNote, "sampled",
+         "the scheduler scores only a sample of these nodes, and the two sides list other "
+         "nodes or list them in another order, so some pods may have moved for that alone"});
+  }
+  return diff;
+}
+
+}  // namespace schedlab

@@ -1,0 +1,281 @@
+#include "answers/resilience.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <functional>
+#include <map>
+#include <span>
+#include <tuple>
+#include <utility>
+
+#include "answers/census.h"
+#include "api/field_error.h"
+#include "api/well_known.h"
+
+namespace schedlab {
+namespace {
+
+using answers::Owner;
+using answers::OwnerOf;
+using answers::Quoted;
+using cluster::Cluster;
+using cluster::NodeId;
+using cluster::PodId;
+
+// Nodes that are lost together.
+struct Domain {
+  std::string name;
+  std::string target;  // As a step names them.
+  std::vector<NodeId> nodes;
+};
+
+std::vector<Domain> DomainsOf(const cluster::NodeTable& nodes, const std::string& by,
+                              Diagnostics& diagnostics) {
+  std::vector<Domain> domains;
+  const std::vector<NodeId>& all = nodes.in_arrival_order();
+  std::string_view label = by;
+  if (by == "zone") {
+    const auto is_zoned = [&](NodeId node) { return nodes[node].metadata.labels.Has(api::kLabelZone); };
+    const auto is_beta = [&](NodeId node) { return nodes[node].metadata.labels.Has(api::kLabelBetaZone); };
+    label = std::ranges::none_of(all, is_zoned) && std::ranges::any_of(all, is_beta) ? api::kLabelBetaZone
+                                                                                     : api::kLabelZone;
+  }
+  std::map<std::string_view, size_t> by_value;
+  size_t unlabelled = 0;
+  for (const NodeId node : all) {
+    if (by == "node") {
+      domains.push_back(
+          {nodes.NameOf(node), fmt::format(R"({{"node": {}}})", Quoted(nodes.NameOf(node))), {node}});
+    } else if (const std::string* value = nodes[node].metadata.labels.Find(label)) {
+      const auto [at, is_new] = by_value.emplace(*value, domains.size());
+      if (is_new)
+        domains.push_back({*value, fmt::format(R"({{"nodes": {{{}: {}}}}})", Quoted(label), Quoted(*value))});
+      domains[at->second].nodes.push_back(node);
+    } else {
+      ++unlabelled;
+    }
+  }
+  if (domains.empty()) {
+    diagnostics.push_back({.code = "bad-question",
+                           .message = all.empty() ? "the input has no node to lose"
+                                                  : "no node has the label " + api::Quote(label)});
+  } else if (unlabelled > 0) {
+    diagnostics.push_back(
+        {Severity::kNote, "unlabelled-nodes",
+         fmt::format("nodes without the label {} are never lost: {} of {}", label, unlabelled, all.size())});
+  }
+  return domains;
+}
+
+bool IsRunning(const Cluster& cluster, PodId pod) {
+  return cluster.IsActive(pod) && cluster.IsBound(pod) &&
+         !cluster.nodes()[cluster.StateOf(pod).node].IsUnreachable();
+}
+
+bool IsStateful(const api::Pod& pod) {
+  const api::OwnerReference* controller = pod.metadata.Controller();
+  return controller != nullptr && controller->kind == "StatefulSet";
+}
+
+// Pods with equal keys can take one another's place.
+using Role = std::pair<Owner, std::string_view>;
+
+Role RoleOf(const Cluster& cluster, PodId pod) {
+  const api::Pod& object = *cluster.pods()[pod].pod;
+  return {OwnerOf(cluster, pod), IsStateful(object) ? std::string_view(object.metadata.name) : ""};
+}
+
+// What has become of each role since the cluster was `base`.
+class Successors {
+ public:
+  Successors(const Cluster& base, const Run& run) {
+    const Cluster& cluster = run.simulation()->cluster();
+    for (const PodId pod : answers::StartedSince(cluster, base.journal().size()))
+      ++running_[RoleOf(cluster, pod)];
+    for (const PodId pod : answers::CreatedSince(cluster, base.journal().size())) {
+      if (!cluster.IsBound(pod)) waiting_[RoleOf(cluster, pod)] = answers::MessageOn(*run.simulation(), pod);
+    }
+  }
+
+  // Each new pod that runs replaces one old one.
+  bool TakeRunning(const Role& role) { return running_[role]-- > 0; }
+  // Why a new pod waits. Null if none does.
+  const std::string* WhyWaiting(const Role& role) const {
+    const auto found = waiting_.find(role);
+    return found != waiting_.end() ? &found->second : nullptr;
+  }
+
+ private:
+  std::map<Role, int> running_;
+  std::map<Role, std::string> waiting_;
+};
+
+class Tester {
+ public:
+  Tester(const Run& base, std::string wait_step, std::function<bool()> go_on)
+      : base_(base),
+        cluster_(base.simulation()->cluster()),
+        wait_step_(std::move(wait_step)),
+        go_on_(std::move(go_on)) {
+    for (PodId pod = 0; pod < cluster_.end_of_pods(); ++pod) {
+      if (IsRunning(cluster_, pod)) ++replicas_[OwnerOf(cluster_, pod)];
+    }
+  }
+
+  // Nothing if it was cancelled.
+  std::optional<Loss> Lose(const Domain& domain) {
+    std::vector<PodId> hit;
+    for (const NodeId node : domain.nodes) {
+      for (const PodId pod : cluster_.PodsOn(node)) {
+        if (IsRunning(cluster_, pod) && !answers::BelongsToNode(*cluster_.pods()[pod].pod))
+          hit.push_back(pod);
+      }
+    }
+    std::ranges::sort(hit);
+    Loss loss{.name = domain.name, .nodes = domain.nodes.size(), .pods = hit.size(), .outages = Outages(hit)};
+    if (hit.empty()) return loss;
+
+    Run run = base_;
+    run.Then(fmt::format(R"([{{"fail": {}}}, {}])", domain.target, wait_step_));
+    if (!answers::Settle(run, go_on_)) return std::nullopt;
+    KeepWarnings(run, domain);
+    Successors successors(cluster_, run);
+    std::vector<std::pair<PodId, size_t>> stuck;  // With their places among the casualties.
+    for (const PodId pod : hit) {
+      Casualty casualty = Judge(run, pod, successors);
+      if (casualty.fate == Fate::kWaitsForNode) stuck.emplace_back(pod, loss.casualties.size());
+      if (casualty.fate != Fate::kReplaced) loss.casualties.push_back(std::move(casualty));
+    }
+    for (const auto& [pod, preemptor] : answers::VictimsSince(*run.simulation(), cluster_.journal().size())) {
+      if (!IsRunning(cluster_, pod) || std::ranges::binary_search(hit, pod)) continue;
+      ++loss.preempted;
+      loss.casualties.push_back(Judge(run, pod, successors));
+      loss.casualties.back().preempted_by = cluster_.pods()[preemptor].pod->metadata.Key();
+    }
+    if (!stuck.empty()) {
+      run.Then(fmt::format(R"([{{"delete": {}}}])", domain.target));
+      if (!answers::Settle(run, go_on_)) return std::nullopt;
+      Successors later(cluster_, run);
+      for (const auto& [pod, index] : stuck) JudgeRecovery(pod, later, loss.casualties[index]);
+    }
+    loss.lost =
+        loss.casualties.size() - std::ranges::count(loss.casualties, Fate::kReplaced, &Casualty::fate);
+    std::ranges::stable_sort(loss.casualties, {}, [](const Casualty& one) {
+      return std::tie(one.fate, one.namespace_name, one.workload, one.message, one.name);
+    });
+    return loss;
+  }
+
+  const Diagnostics& warnings() const { return warnings_; }
+
+ private:
+  // The first of each kind.
+  void KeepWarnings(const Run& run, const Domain& domain) {
+    const size_t known = base_.simulation()->history().diagnostics.size();
+    for (const Diagnostic& one : std::span(run.simulation()->history().diagnostics).subspan(known)) {
+      if (std::ranges::count(warnings_, one.code, &Diagnostic::code) == 0)
+        warnings_.push_back(
+            {Severity::kWarning, one.code, fmt::format("without {}: {}", domain.name, one.message)});
+    }
+  }
+
+  std::vector<std::string> Outages(const std::vector<PodId>& hit) const {
+    std::map<Owner, size_t> counts;
+    for (const PodId pod : hit) ++counts[OwnerOf(cluster_, pod)];
+    std::vector<std::string> names;
+    for (const auto& [owner, count] : counts) {
+      if (count > 1 && count == replicas_.at(owner)) names.push_back(owner.namespace_name + "/" + owner.name);
+    }
+    return names;
+  }
+
+  Casualty Judge(const Run& run, PodId id, Successors& successors) const {
+    const Cluster& now = run.simulation()->cluster();
+    const api::Pod& pod = *cluster_.pods()[id].pod;
+    const Role role = RoleOf(cluster_, id);
+    const auto fate = [&](Fate which, std::string message = "") {
+      return Casualty{pod.metadata.namespace_name,
+                      pod.metadata.name,
+                      role.first.is_pod() ? "" : role.first.name,
+                      cluster_.nodes().NameOf(cluster_.StateOf(id).node),
+                      which,
+                      std::move(message)};
+    };
+    if (role.first.is_pod()) return fate(Fate::kNoController, "nothing makes another");
+    if (now.IsActive(id))
+      return fate(Fate::kNotEvicted,
+                  "still tolerates node.kubernetes.io/unreachable, so nothing replaces it");
+    if (successors.TakeRunning(role)) return fate(Fate::kReplaced);
+    if (const std::string* why = successors.WhyWaiting(role)) return fate(Fate::kUnschedulable, *why);
+    if (now.Exists(id)) return fate(Fate::kWaitsForNode);
+    if (base_.simulation()->WorkloadOf(id) == nullptr)
+      return fate(Fate::kNotReplaced, role.first.name + " is not in the input");
+    return fate(Fate::kNotReplaced,
+                role.first.name + (IsStateful(pod) ? " waits for an earlier replica" : " made no other pod"));
+  }
+
+  void JudgeRecovery(PodId pod, Successors& successors, Casualty& casualty) const {
+    const Role role = RoleOf(cluster_, pod);
+    casualty.recovers = successors.TakeRunning(role);
+    const std::string* why = successors.WhyWaiting(role);
+    casualty.message = *casualty.recovers ? "runs again once the Node is deleted"
+                       : why != nullptr
+                           ? "even with the Node deleted: " + *why
+                           : "even with the Node deleted, " + role.first.name + " makes no other yet";
+  }
+
+  const Run& base_;
+  const Cluster& cluster_;
+  std::string wait_step_;
+  std::function<bool()> go_on_;
+  std::map<Owner, size_t> replicas_;  // That are running.
+  Diagnostics warnings_;
+};
+
+}  // namespace
+
+std::string_view ToString(Fate fate) {
+  static constexpr std::array kNames = {"Unschedulable", "NoController", "WaitsForNode",
+                                        "NotEvicted",    "NotReplaced",  "Replaced"};
+  return kNames.at(static_cast<size_t>(fate));
+}
+
+std::optional<Resilience> TestResilience(const Run& run, const ResilienceQuestion& question,
+                                         const OnProgress& on_progress) {
+  size_t done = 0;
+  std::vector<Domain> domains;
+  const auto go_on = [&] { return !on_progress || on_progress(done, domains.size()); };
+  Run base = run;
+  if (!answers::Settle(base, go_on)) return std::nullopt;
+  Result result = base.GetResult();
+  Resilience resilience{result.kubernetes, result.seed, std::move(result.diagnostics), question.by,
+                        question.wait};
+  if (base.simulation() == nullptr) return resilience;
+  if (const auto wait = api::Duration::Parse(question.wait); !wait || wait->nanoseconds < 0) {
+    resilience.diagnostics.push_back(
+        {.code = "bad-question",
+         .message = fmt::format("the wait {} is not a duration such as 10m", api::Quote(question.wait))});
+    return resilience;
+  }
+
+  // What time alone brings about, such as evictions by the input's taints, is no loss's doing.
+  const std::string wait_step = fmt::format(R"({{"wait": {}}})", Quoted(question.wait));
+  base.Then("[" + wait_step + "]");
+  if (!answers::Settle(base, go_on)) return std::nullopt;
+  const Cluster& cluster = base.simulation()->cluster();
+  resilience.already_unplaced = answers::WaitingPods(cluster).size();
+  domains = DomainsOf(cluster.nodes(), question.by, resilience.diagnostics);
+  Tester tester(base, wait_step, go_on);
+  for (; done < domains.size(); ++done) {
+    std::optional<Loss> loss = tester.Lose(domains[done]);
+    if (!loss) return std::nullopt;
+    resilience.losses.push_back(std::move(*loss));
+  }
+  resilience.diagnostics.insert(resilience.diagnostics.end(), tester.warnings().begin(),
+                                tester.warnings().end());
+  return resilience;
+}
+
+}  // namespace schedlab
