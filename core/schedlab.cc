@@ -48,6 +48,7 @@ Run::Run(const Workspace& workspace, const RunOptions& options) {
   simulation::ReportCaveats(*input, input->diagnostics);
   Diagnostics& diagnostics = input->diagnostics;
   framework::Registry registry = options.registry != nullptr ? *options.registry : plugins::InTreeRegistry();
+  plugins::AddPluginsOf(*input->release, registry);
   if (input->legacy) plugins::AddLegacyPlugins(registry);
   const plugins::StandIns stand_ins(input->stand_ins, registry, diagnostics);
   std::vector<framework::Extender> extenders;

@@ -45,11 +45,11 @@ void NotePodSecurity(const api::Objects& objects, Diagnostics& diagnostics) {
 }  // namespace
 
 Admitted Admit(std::span<const api::DecodedObject* const> input, std::string_view default_namespace,
-               Diagnostics& diagnostics) {
+               Diagnostics& diagnostics, const config::Release& release) {
   std::array<std::vector<const api::DecodedObject*>, std::variant_size_v<api::Object>> by_kind;
   for (const api::DecodedObject* decoded : input) by_kind.at(decoded->object.index()).push_back(decoded);
 
-  ApiServer server{std::string(default_namespace)};
+  ApiServer server(std::string(default_namespace), release);
   server.Reserve(input.size());
   Admitted admitted;
   for (const auto& of_kind : by_kind) {

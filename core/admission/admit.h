@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "api/object.h"
+#include "config/release.h"
 #include "document/diagnostic.h"
 #include "document/tree.h"
 
@@ -33,6 +34,6 @@ struct Admitted {
 // What an API server holds after `kubectl apply` of the input, given in any order of kinds.
 // An object with a uid is taken as stored. A refused object is reported and left out.
 Admitted Admit(std::span<const api::DecodedObject* const> input, std::string_view default_namespace,
-               Diagnostics& diagnostics);
+               Diagnostics& diagnostics, const config::Release& release = config::DefaultRelease());
 
 }  // namespace schedlab::admission

@@ -23,21 +23,27 @@ std::string KeyOf(std::string_view kind, std::string_view namespace_name, std::s
   return key;
 }
 
-// Copies it only if it lacks its namespace or, being a namespace, its label.
+// Copies it only if it lacks its namespace or, being a namespace, its label, or has more than the release
+// stores.
 template <typename T>
-api::Ref<T> AsStored(const api::Ref<T>& given, std::string_view namespace_name) {
+api::Ref<T> AsStored(const api::Ref<T>& given, std::string_view namespace_name,
+                     const config::Release& release) {
   constexpr bool kIsNamespace = std::is_same_v<T, api::Namespace>;
-  if (!kIsNamespace && given->metadata.namespace_name == namespace_name) return given;
+  if (!kIsNamespace && given->metadata.namespace_name == namespace_name &&
+      !HasDisabledFields(*given, release))
+    return given;
   if (kIsNamespace && given->metadata.labels.Has(api::kLabelNamespaceName)) return given;
   auto copy = std::make_shared<T>(*given);
   copy->metadata.namespace_name = namespace_name;
+  DropDisabledFields(*copy, release);
   if constexpr (kIsNamespace) SetDefaults(*copy);
   return copy;
 }
 
 }  // namespace
 
-ApiServer::ApiServer(std::string default_namespace) : default_namespace_(std::move(default_namespace)) {
+ApiServer::ApiServer(std::string default_namespace, const config::Release& release)
+    : default_namespace_(std::move(default_namespace)), chain_(release) {
   // They get documents, for an update to merge with.
   auto tree = std::make_shared<document::Tree>();
   for (const auto& [name, value] : kSystemPriorityClasses) {
@@ -68,7 +74,7 @@ Verdict ApiServer::ApplyAs(const api::Ref<T>& given) {
   const std::string_view namespace_name = NamespaceOf(metadata);
   std::string key = KeyOf(metadata.kind, namespace_name, metadata.name);
   if (!metadata.uid.empty() && !metadata.name.empty()) {
-    Store(std::move(key), AsStored(given, namespace_name), {});
+    Store(std::move(key), AsStored(given, namespace_name, release()), {});
     return std::nullopt;
   }
   if (const auto known = index_.find(key); known != index_.end())

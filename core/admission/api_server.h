@@ -19,7 +19,9 @@ namespace schedlab::admission {
 // A copy shares its objects with the original, and goes its own way.
 class ApiServer {
  public:
-  explicit ApiServer(std::string default_namespace);
+  explicit ApiServer(std::string default_namespace,
+                     const config::Release& release = config::DefaultRelease());
+  const config::Release& release() const { return chain_.release(); }
   // Makes room for this many more objects.
   void Reserve(size_t objects);
 

@@ -6,19 +6,11 @@
 namespace schedlab::admission {
 namespace {
 
-// The ContainerRestartRules gate is off, so any policy but a sidecar's is dropped rather than refused.
-void DropDisabledFields(api::PodSpec& spec) {
-  for (api::Container& container : spec.containers) container.restart_policy.reset();
-  for (api::Container& container : spec.init_containers) {
-    if (!container.IsSidecar()) container.restart_policy.reset();
-  }
-}
-
 // Gives the pod a defaulted spec that it shares with no other.
-api::PodSpec& OwnDefaultedSpec(api::Pod& pod) {
+api::PodSpec& OwnDefaultedSpec(api::Pod& pod, const config::Release& release) {
+  DropDisabledFields(pod, release);
   auto spec = std::make_shared<api::PodSpec>(*pod.spec);
   SetDefaults(*spec);
-  DropDisabledFields(*spec);
   pod.spec = spec;
   return *spec;
 }
@@ -46,15 +38,15 @@ void Chain::Forget(const api::Object& deleted) {
 }
 
 Verdict Chain::Create(api::Pod& pod) const {
-  api::PodSpec& spec = OwnDefaultedSpec(pod);
+  api::PodSpec& spec = OwnDefaultedSpec(pod, release_);
   limit_ranger_.Mutate(pod.metadata, spec);
   if (Verdict refusal = priority_.Mutate(pod.metadata, spec)) return refusal;
   AddDefaultTolerations(spec);
   if (Verdict refusal = runtime_class_.Mutate(pod.metadata, spec)) return refusal;
-  MergeLabelKeys(pod.metadata.labels, spec);
+  MergeLabelKeys(pod.metadata.labels, release_, spec);
 
   api::FieldErrors errors;
-  Validate(pod, errors);
+  Validate(pod, errors, release_);
   if (Verdict refusal = Invalid(pod.metadata, errors)) return refusal;
   if (Verdict refusal = limit_ranger_.Validate(pod)) return refusal;
   if (Verdict refusal = runtime_class_.Validate(pod)) return refusal;
@@ -63,14 +55,14 @@ Verdict Chain::Create(api::Pod& pod) const {
   return std::nullopt;
 }
 
-Verdict Chain::Update(api::Pod& pod, const api::Pod& old) {
+Verdict Chain::Update(api::Pod& pod, const api::Pod& old) const {
   api::Pod stored = old;
-  OwnDefaultedSpec(stored);
-  api::PodSpec& spec = OwnDefaultedSpec(pod);
+  OwnDefaultedSpec(stored, release_);
+  api::PodSpec& spec = OwnDefaultedSpec(pod, release_);
   PriorityPlugin::MutateUpdate(spec, *old.spec);
   AddDefaultTolerations(spec);
   api::FieldErrors errors;
-  Validate(pod, errors);
+  Validate(pod, errors, release_);
   ValidateChange(pod, stored, errors);
   return Invalid(pod.metadata, errors);
 }

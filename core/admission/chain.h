@@ -3,6 +3,7 @@
 #include <type_traits>
 
 #include "admission/defaults.h"
+#include "admission/disabled_fields.h"
 #include "admission/plugins/default_storage_class.h"
 #include "admission/plugins/limit_ranger.h"
 #include "admission/plugins/priority.h"
@@ -11,6 +12,7 @@
 #include "admission/validation/common.h"
 #include "admission/validation/validation.h"
 #include "api/object.h"
+#include "config/release.h"
 
 namespace schedlab::admission {
 
@@ -19,30 +21,35 @@ namespace schedlab::admission {
 // Create and Update take an object that has its name and namespace, and leave it as it would be stored.
 class Chain {
  public:
+  explicit Chain(const config::Release& release) : release_(release) {}
+  const config::Release& release() const { return release_; }
+
   void Watch(const api::Object& stored);
   void Forget(const api::Object& deleted);
 
   Verdict Create(api::Pod& pod) const;
-  static Verdict Update(api::Pod& pod, const api::Pod& old);
+  Verdict Update(api::Pod& pod, const api::Pod& old) const;
 
   template <typename T>
   Verdict Create(T& object) const {
+    DropDisabledFields(object, release_);
     SetDefaults(object);
     if constexpr (std::is_same_v<T, api::PersistentVolumeClaim>) default_storage_class_.Mutate(object);
     api::FieldErrors errors;
-    Validate(object, errors);
+    RunValidation(object, errors);
     return errors.empty() ? RunValidatingPlugins(object) : Invalid(object.metadata, errors);
   }
 
   template <typename T>
   Verdict Update(T& object, const T& old) const {
+    DropDisabledFields(object, release_);
     SetDefaults(object);
     api::FieldErrors errors;
     // A class's value is fixed, so the server does not ask again whether it is in range.
     if constexpr (std::is_same_v<T, api::PriorityClass>) {
       ValidateMetadata(object.metadata, api::CheckDnsSubdomain, errors);
     } else {
-      Validate(object, errors);
+      RunValidation(object, errors);
     }
     ValidateChange(object, old, errors);
     return errors.empty() ? RunValidatingPlugins(object) : Invalid(object.metadata, errors);
@@ -50,12 +57,22 @@ class Chain {
 
  private:
   template <typename T>
+  void RunValidation(const T& object, api::FieldErrors& errors) const {
+    if constexpr (requires { Validate(object, errors, release_); }) {
+      Validate(object, errors, release_);
+    } else {
+      Validate(object, errors);
+    }
+  }
+
+  template <typename T>
   Verdict RunValidatingPlugins(const T& object) const {
     if constexpr (std::is_same_v<T, api::PersistentVolumeClaim>) return limit_ranger_.Validate(object);
     if constexpr (std::is_same_v<T, api::PriorityClass>) return priority_.Validate(object);
     return std::nullopt;
   }
 
+  config::Release release_;
   LimitRangerPlugin limit_ranger_;
   PriorityPlugin priority_;
   DefaultStorageClassPlugin default_storage_class_;

@@ -1,4 +1,5 @@
 #include "admission/label_keys.h"
+#include "config/behaviours.h"
 
 namespace schedlab::admission {
 namespace {
@@ -19,11 +20,12 @@ void Merge(const api::StringMap& labels, api::PodAffinityTerm& term) {
 
 }  // namespace
 
-void MergeLabelKeys(const api::StringMap& pod_labels, api::PodSpec& spec) {
+void MergeLabelKeys(const api::StringMap& pod_labels, const config::Release& release, api::PodSpec& spec) {
   for (api::PodAffinity* affinity : {&spec.pod_affinity, &spec.pod_anti_affinity}) {
     for (api::PodAffinityTerm& term : affinity->required) Merge(pod_labels, term);
     for (api::WeightedPodAffinityTerm& weighted : affinity->preferred) Merge(pod_labels, weighted.term);
   }
+  if (!release.Has(config::Behaviour::kSpreadLabelKeysMerged)) return;
   for (api::TopologySpreadConstraint& constraint : spec.topology_spread_constraints) {
     Merge(pod_labels, constraint.match_label_keys, "In", constraint.label_selector);
   }

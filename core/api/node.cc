@@ -31,6 +31,7 @@ void Decode(Field field, Node& out) {
                         {"allocatable", out.allocatable},
                         {"images", out.images},
                         {"conditions", out.conditions},
+                        {"declaredFeatures", out.declared_features},
                         "phase",
                         "addresses",
                         "daemonEndpoints",
@@ -39,8 +40,7 @@ void Decode(Field field, Node& out) {
                         "volumesAttached",
                         "config",
                         "runtimeHandlers",
-                        "features",
-                        "declaredFeatures"});
+                        "features"});
   DecodeEnvelope(field, out.metadata);
 }
 

@@ -28,6 +28,7 @@ struct Node {
   ResourceList allocatable;
   std::vector<ContainerImage> images;
   std::vector<Condition> conditions;
+  std::vector<std::string> declared_features;
 
   // Its kubelet does not answer, so no pod on it starts or finishes terminating.
   bool IsUnreachable() const {

@@ -65,14 +65,20 @@ void Decode(Field field, ContainerPort& out) {
 }
 
 void Decode(Field field, Container& out) {
+  auto rules = [&](Field list) {
+    if (!list.Expect(document::Type::kList)) return;
+    for (const document::Value rule : list.value())
+      list.At(rule).Read({{"action", out.restart_actions.emplace_back()}, "exitCodes"});
+  };
   field.Read({{"name", out.name},
               {"image", out.image},
               {"resources", out.resources},
               {"ports", out.ports},
               {"restartPolicy", out.restart_policy},
+              {"restartPolicyRules", rules},
               // clang-format off
               "args", "command", "env", "envFrom", "imagePullPolicy", "lifecycle", "livenessProbe",
-              "readinessProbe", "resizePolicy", "restartPolicyRules", "securityContext", "startupProbe", "stdin",
+              "readinessProbe", "resizePolicy", "securityContext", "startupProbe", "stdin",
               "stdinOnce", "terminationMessagePath", "terminationMessagePolicy", "tty", "volumeDevices",
               "volumeMounts", "workingDir"});
   // clang-format on
@@ -124,7 +130,9 @@ void Decode(Field field, Pod& out) {
                             {"startTime", out.status.start_time},
                             {"conditions", out.status.conditions},
                             {"containerStatuses", out.status.container_statuses},
-                            {"initContainerStatuses", out.status.init_container_statuses}});
+                            {"initContainerStatuses", out.status.init_container_statuses},
+                            {"resources", out.status.resources},
+                            {"allocatedResources", out.status.allocated_resources}});
 }
 
 }  // namespace schedlab::api

@@ -28,6 +28,7 @@ struct Container {
   ResourceRequirements resources;
   std::vector<ContainerPort> ports;
   std::optional<std::string> restart_policy;
+  std::vector<std::string> restart_actions;  // The action of each of its restartPolicyRules.
 
   // For an init container: whether it keeps running beside the others.
   bool IsSidecar() const { return restart_policy == "Always"; }
@@ -116,6 +117,9 @@ struct PodStatus {
   std::vector<Condition> conditions;
   std::vector<ContainerStatus> container_statuses;
   std::vector<ContainerStatus> init_container_statuses;
+  // As in a ContainerStatus, for the pod's own resources.
+  std::optional<ResourceRequirements> resources;
+  ResourceList allocated_resources;
 };
 
 struct Pod {

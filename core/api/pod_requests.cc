@@ -21,14 +21,21 @@ ResourceList Aggregate(const PodSpec& spec, Of of) {
   return total;
 }
 
+// `held` is the status of a container or of the pod.
+template <typename Held>
+void CountResize(const PodStatus& status, const Held& held, ResourceList& requests) {
+  if (!held.resources) return;
+  const Condition* pending = FindCondition(status.conditions, "PodResizePending");
+  if (pending != nullptr && pending->reason == "Infeasible") requests = {};
+  RaiseTo(requests, held.resources->requests);
+  RaiseTo(requests, held.allocated_resources);
+}
+
 void CountHeldResources(const PodStatus& status, const std::string& container, ResourceList& requests) {
   for (const auto* statuses : {&status.init_container_statuses, &status.container_statuses}) {
     const auto held = std::ranges::find(*statuses, container, &ContainerStatus::name);
     if (held == statuses->end() || !held->resources) continue;
-    const Condition* pending = FindCondition(status.conditions, "PodResizePending");
-    if (pending != nullptr && pending->reason == "Infeasible") requests = {};
-    RaiseTo(requests, held->resources->requests);
-    RaiseTo(requests, held->allocated_resources);
+    CountResize(status, *held, requests);
     return;
   }
 }
@@ -53,8 +60,10 @@ ResourceList ContainerLimits(const PodSpec& spec) {
 
 ResourceList PodRequests(const PodSpec& spec, const RequestOptions& options) {
   ResourceList requests = ContainerRequests(spec, options);
+  ResourceList own = spec.resources.requests;
+  if (options.status != nullptr && !own.empty()) CountResize(*options.status, *options.status, own);
   for (const auto& [name, amount] : spec.resources.requests) {
-    if (IsPodLevelResource(name)) requests[name] = amount;
+    if (IsPodLevelResource(name)) requests[name] = own.Get(name);
   }
   AddTo(requests, spec.overhead);
   return requests;

@@ -35,7 +35,7 @@ constexpr auto kSourceKinds = std::to_array<SourceKind>({
     {"hostPath"},
     {"local"},
     {"nfs"},
-    {"image"},
+    {"image", Type::kOther, "reference"},
     {"azureFile"},
     {"cephfs"},
     {"fc"},

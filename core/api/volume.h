@@ -29,7 +29,7 @@ struct VolumeSource {
 
   Type type = Type::kOther;
   std::vector<std::string> members;  // The keys that chose a source, such as "csi". Exactly one is valid.
-  std::string id;                    // claimName, volumeHandle, pdName, volumeID, diskURI, iqn or image.
+  std::string id;  // claimName, volumeHandle, pdName, volumeID, diskURI, iqn, image or reference.
   bool read_only = false;
   std::string driver;                 // csi
   std::string kind = "Shared";        // azureDisk

@@ -22,9 +22,9 @@ std::optional<PodId> PodWhoseHealthChanges(const Change& change) {
   return std::nullopt;
 }
 
-Cluster::Cluster(const api::Objects& objects)
+Cluster::Cluster(const api::Objects& objects, const config::Release& release)
     : nodes_(std::make_shared<NodeTable>(objects.All<api::Node>())),
-      pods_(std::make_shared<PodTable>(objects.All<api::Namespace>())),
+      pods_(std::make_shared<PodTable>(objects.All<api::Namespace>(), release)),
       workloads_(std::make_shared<Workloads>(objects)),
       storage_(std::make_shared<Storage>(objects)),
       pods_on_(nodes_->size()),

@@ -15,6 +15,7 @@
 #include "cluster/pod_table.h"
 #include "cluster/storage.h"
 #include "cluster/workloads.h"
+#include "config/release.h"
 
 namespace schedlab::cluster {
 
@@ -41,7 +42,7 @@ enum class Terminating : uint8_t { kCounted, kIgnored };
 class Cluster {
  public:
   // Takes all but the pods from `objects`.
-  explicit Cluster(const api::Objects& objects);
+  explicit Cluster(const api::Objects& objects, const config::Release& release = config::DefaultRelease());
 
   // Makes a pod known, and puts it on `node` if there is one. This is not journalled.
   PodId AddPod(api::Ref<api::Pod> pod, NodeId node = kNoNode);
@@ -54,6 +55,7 @@ class Cluster {
   void AddToNode(NodeId node, PodId pod);
   void RemoveFromNode(NodeId node, PodId pod);
 
+  const config::Release& release() const { return pods_->release(); }
   const NodeTable& nodes() const { return *nodes_; }
   const PodTable& pods() const { return *pods_; }
   const Storage& storage() const { return *storage_; }

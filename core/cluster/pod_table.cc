@@ -1,11 +1,12 @@
 #include "cluster/pod_table.h"
+#include "config/behaviours.h"
 
 namespace schedlab::cluster {
 namespace {
 
 constexpr std::string_view kAnyAddress = "0.0.0.0";
 
-std::vector<HostPort> HostPortsOf(const api::PodSpec& spec) {
+std::vector<HostPort> HostPortsOf(const api::PodSpec& spec, const config::Release& release) {
   std::vector<HostPort> ports;
   const auto add = [&](const api::Container& container) {
     for (const api::ContainerPort& port : container.ports) {
@@ -15,7 +16,7 @@ std::vector<HostPort> HostPortsOf(const api::PodSpec& spec) {
     }
   };
   for (const api::Container& container : spec.init_containers) {
-    if (container.IsSidecar()) add(container);
+    if (container.IsSidecar() && release.Has(config::Behaviour::kSidecarHostPorts)) add(container);
   }
   for (const api::Container& container : spec.containers) add(container);
   return ports;
@@ -36,9 +37,9 @@ PodId PodTable::Add(api::Ref<api::Pod> pod) {
     if (volume.source.type != api::VolumeSource::Type::kPersistentVolumeClaim) continue;
     claim_users_[{added.metadata.namespace_name, volume.source.id}].push_back(id);
   }
-  pods_.push_back(
-      std::make_unique<const PodInfo>(PodInfo{id, added.spec->priority.value_or(0), std::move(pod),
-                                              Requests::Of(added, resources_), HostPortsOf(*added.spec)}));
+  pods_.push_back(std::make_unique<const PodInfo>(
+      PodInfo{id, added.spec->priority.value_or(0), std::move(pod), Requests::Of(added, release_, resources_),
+              HostPortsOf(*added.spec, release_)}));
   return id;
 }
 

@@ -12,6 +12,7 @@
 #include "cluster/ids.h"
 #include "cluster/pod_groups.h"
 #include "cluster/resources.h"
+#include "config/release.h"
 
 namespace schedlab::cluster {
 
@@ -35,10 +36,12 @@ struct PodInfo {
 // Every pod that a cluster or one of its forks has known, wherever it is now. It only grows.
 class PodTable {
  public:
-  explicit PodTable(const std::vector<api::Ref<api::Namespace>>& namespaces) : groups_(namespaces) {}
+  PodTable(const std::vector<api::Ref<api::Namespace>>& namespaces, const config::Release& release)
+      : release_(release), groups_(namespaces) {}
 
   PodId Add(api::Ref<api::Pod> pod);
 
+  const config::Release& release() const { return release_; }
   size_t size() const { return pods_.size(); }
   const PodInfo& operator[](PodId pod) const { return *pods_[pod]; }
   const ResourceNames& resources() const { return resources_; }
@@ -47,6 +50,7 @@ class PodTable {
   std::span<const PodId> UsersOf(const api::PersistentVolumeClaim& claim) const;
 
  private:
+  config::Release release_;
   std::vector<std::unique_ptr<const PodInfo>> pods_;
   ResourceNames resources_;
   PodGroups groups_;

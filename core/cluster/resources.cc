@@ -1,6 +1,7 @@
 #include "cluster/resources.h"
 
 #include "api/pod_requests.h"
+#include "config/behaviours.h"
 
 namespace schedlab::cluster {
 namespace {
@@ -24,6 +25,26 @@ Amounts ToAmounts(const api::ResourceList& list, ResourceNames& names) {
     amounts.insert(later, {*resource, ResourceNames::AmountOf(*resource, quantity)});
   }
   return amounts;
+}
+
+// What a pod took from its node's score while sidecars were taken for init containers, which have ended when
+// the containers start.
+api::ResourceList NonZeroWithoutSidecars(const api::PodSpec& spec) {
+  api::PodSpec running;
+  running.containers = spec.containers;
+  api::ResourceList most = api::ContainerRequests(running, {.defaults = StandIns()});
+  api::ResourceList sidecars;
+  for (const api::Container& container : spec.init_containers) {
+    api::ResourceList starting = container.resources.requests;
+    api::AddTo(starting, sidecars);
+    if (container.IsSidecar()) sidecars = starting;
+    for (const auto& [name, amount] : StandIns()) {
+      if (!starting.Has(name)) starting[name] = amount;
+    }
+    api::RaiseTo(most, starting);
+  }
+  api::AddTo(most, spec.overhead);
+  return most;
 }
 
 // Whether all four ways agree, as they do for most pods.
@@ -76,17 +97,21 @@ int64_t AmountOf(const Amounts& amounts, ResourceId resource) {
   return found != amounts.end() ? found->value : 0;
 }
 
-Requests Requests::Of(const api::Pod& pod, ResourceNames& names) {
+Requests Requests::Of(const api::Pod& pod, const config::Release& release, ResourceNames& names) {
   const api::PodSpec& spec = *pod.spec;
   const Amounts needed = ToAmounts(api::PodRequests(spec), names);
-  if (IsPlain(pod)) return {needed, AmountOf(needed, kCpu), AmountOf(needed, kMemory), needed, needed};
+  const bool omits_sidecars = !release.Has(config::Behaviour::kSidecarsInNodeScore) &&
+                              std::ranges::any_of(spec.init_containers, &api::Container::IsSidecar);
+  if (!omits_sidecars && IsPlain(pod))
+    return {needed, AmountOf(needed, kCpu), AmountOf(needed, kMemory), needed, needed};
 
   const api::ResourceList held = api::PodRequests(spec, {.status = &pod.status});
   api::ResourceList stand_ins = StandIns();
   if (api::HasPodLevelRequests(spec)) {
     for (const auto& [name, quantity] : held) stand_ins.Erase(name);
   }
-  const api::ResourceList non_zero = api::PodRequests(spec, {&pod.status, stand_ins});
+  const api::ResourceList non_zero =
+      omits_sidecars ? NonZeroWithoutSidecars(spec) : api::PodRequests(spec, {&pod.status, stand_ins});
   api::ResourceList scored = api::ContainerRequests(spec, {.defaults = StandIns()});
   api::AddTo(scored, spec.overhead);
   return {ToAmounts(held, names), non_zero.Get(api::kCpu).MilliValue(), non_zero.Get(api::kMemory).Value(),

@@ -9,6 +9,7 @@
 
 #include "api/pod.h"
 #include "cluster/ids.h"
+#include "config/release.h"
 
 namespace schedlab::cluster {
 
@@ -53,7 +54,7 @@ struct Requests {
   // What NodeResourcesFit scores it by: with stand-ins, and blind to pod-level requests.
   Amounts scored;
 
-  static Requests Of(const api::Pod& pod, ResourceNames& names);
+  static Requests Of(const api::Pod& pod, const config::Release& release, ResourceNames& names);
 };
 
 }  // namespace schedlab::cluster

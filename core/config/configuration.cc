@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "api/well_known.h"
+#include "config/behaviours.h"
 #include "config/legacy.h"
 #include "config/sections.h"
 
@@ -85,6 +86,8 @@ void SetProfileDefaults(std::vector<Profile>& profiles, const Release& release, 
     profiles[0].scheduler_name = api::kDefaultSchedulerName;
   }
   for (Profile& profile : profiles) {
+    std::optional<api::Duration>& timeout = profile.args.dynamic_resources.binding_timeout;
+    if (!timeout && release.Has(Behaviour::kBindingTimeout)) timeout = api::Duration::Seconds(600);
     if (IsBeta(version)) {
       MergeBetaPlugins(profile, version);
     } else {
@@ -111,13 +114,14 @@ void Validate(const Configuration& configuration, bool legacy, api::FieldErrors&
   Validate(configuration.extenders, errors);
 }
 
-void ValidateEnabledPlugins(const Profile& profile, bool legacy, const Path& path, api::FieldErrors& errors) {
+void ValidateEnabledPlugins(const Profile& profile, const Release& release, bool legacy, const Path& path,
+                            api::FieldErrors& errors) {
   const Path list = path.Child("pluginConfig");
   size_t index = 0;
   for (const Value entry : profile.origin["pluginConfig"]) {
     const std::string_view name = entry["name"].text();
     if (Enables(profile, name) && (legacy || !IsLegacyPlugin(name))) {
-      ValidateEnabledArgs(name, profile.args, list.Index(index).Child("args"), errors);
+      ValidateEnabledArgs(name, profile.args, list.Index(index).Child("args"), errors, release);
     }
     ++index;
   }
@@ -154,7 +158,7 @@ std::optional<Unvalidated> DecodeConfiguration(Value value, const Release& relea
   auto profiles = [&](document::Field list) {
     if (!list.Expect(document::Type::kList)) return;
     for (const Value one : list.value())
-      DecodeProfile(list.At(one), legacy, configuration.profiles.emplace_back());
+      DecodeProfile(list.At(one), release, legacy, configuration.profiles.emplace_back());
   };
   std::vector<document::Member> members = {
       "apiVersion",
@@ -195,7 +199,7 @@ std::optional<Configuration> ReadConfiguration(Value value, const Release& relea
   // Extenders can replace NodeResourcesFit's arguments, so those are checked last.
   if (errors.empty()) ApplyExtenders(configuration, errors);
   for (size_t i = 0; i < configuration.profiles.size(); ++i) {
-    ValidateEnabledPlugins(configuration.profiles[i], legacy, Path("profiles").Index(i), errors);
+    ValidateEnabledPlugins(configuration.profiles[i], release, legacy, Path("profiles").Index(i), errors);
   }
   for (const api::FieldError& error : errors.list()) {
     Refuse(value, PathInFile(error.field), fmt::format("{}: {}", kKind, error.ToString()), diagnostics);

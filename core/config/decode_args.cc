@@ -1,7 +1,10 @@
 #include <fmt/format.h>
 
 #include <set>
+#include <utility>
+#include <vector>
 
+#include "config/behaviours.h"
 #include "config/sections.h"
 
 namespace schedlab::config {
@@ -89,7 +92,7 @@ void Decode(Field field, UtilizationShapePoint& out) {
   field.Read({{"utilization", out.utilization}, {"score", out.score}});
 }
 
-void DecodeArgs(Field field, std::string_view plugin, bool legacy, PluginArgs& out) {
+void DecodeArgs(Field field, std::string_view plugin, bool legacy, PluginArgs& out, const Release& release) {
   out.written[plugin] = field.value();
   const auto read = [&](std::initializer_list<Member> members) { ReadArgs(field, plugin, legacy, members); };
   if (plugin == "NodeResourcesFit") {
@@ -117,8 +120,11 @@ void DecodeArgs(Field field, std::string_view plugin, bool legacy, PluginArgs& o
   } else if (plugin == "VolumeBinding") {
     read({{"bindTimeoutSeconds", out.volume_binding.bind_timeout_seconds},
           {"shape", out.volume_binding.shape}});
-  } else if (plugin == "DynamicResources") {
-    read({{"filterTimeout", out.dynamic_resources.filter_timeout}});
+  } else if (plugin == "DynamicResources" && release.Has(Behaviour::kDynamicResources)) {
+    std::vector<Member> members = {{"filterTimeout", out.dynamic_resources.filter_timeout}};
+    if (release.Has(Behaviour::kBindingTimeout))
+      members.emplace_back("bindingTimeout", out.dynamic_resources.binding_timeout);
+    ReadArgs(field, plugin, legacy, std::move(members));
   } else if (!legacy || !DecodeLegacyArgs(field, plugin, out.legacy)) {
     RefuseRepeatedKeys(field);
   }

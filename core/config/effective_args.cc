@@ -106,6 +106,8 @@ Value EffectiveArgs(std::string_view plugin, const PluginArgs& args, bool legacy
     Put(out, "bindTimeoutSeconds", args.volume_binding.bind_timeout_seconds);
   } else if (plugin == "DynamicResources") {
     Put(out, "filterTimeout", args.dynamic_resources.filter_timeout.ToString());
+    if (const auto timeout = args.dynamic_resources.binding_timeout)
+      Put(out, "bindingTimeout", timeout->ToString());
   } else if (legacy) {
     PutLegacyArgs(out, plugin, args.legacy);
   }

@@ -66,6 +66,7 @@ struct VolumeBindingArgs {
 
 struct DynamicResourcesArgs {
   api::Duration filter_timeout = api::Duration::Seconds(10);
+  std::optional<api::Duration> binding_timeout;  // Only in a release that has it.
 };
 
 struct NodeLabelArgs {

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "api/names.h"
+#include "config/behaviours.h"
 #include "config/legacy.h"
 #include "config/sections.h"
 
@@ -27,7 +28,7 @@ void DecodePlugins(Field field, std::vector<Plugin>& out) {
   }
 }
 
-void DecodePluginConfig(Field field, bool legacy, PluginArgs& out) {
+void DecodePluginConfig(Field field, const Release& release, bool legacy, PluginArgs& out) {
   if (!field.Expect(document::Type::kList)) return;
   for (const Value value : field.value()) {
     const Field entry = field.At(value);
@@ -35,7 +36,7 @@ void DecodePluginConfig(Field field, bool legacy, PluginArgs& out) {
     entry.Read({{"name", name}, "args"});
     // A second entry for one plugin is decoded too, and then refused by validation.
     PluginArgs repeated;
-    DecodeArgs(entry["args"], name, legacy, out.written.Has(name) ? repeated : out);
+    DecodeArgs(entry["args"], name, legacy, out.written.Has(name) ? repeated : out, release);
   }
 }
 
@@ -115,16 +116,20 @@ void Decode(Field field, PluginSet& out) {
   field.Read({{"enabled", enabled}, {"disabled", disabled}});
 }
 
-void DecodeProfile(Field field, bool legacy, Profile& out) {
+void DecodeProfile(Field field, const Release& release, bool legacy, Profile& out) {
   out.origin = field.value();
   auto plugins = [&](Field sets) {
     std::vector<document::Member> members = {{"multiPoint", out.multi_point}};
     for (size_t point = 0; point < kExtensionPointCount; ++point) {
       members.emplace_back(KeyOf(static_cast<ExtensionPoint>(point)), out.points[point]);
     }
+    PluginSet for_pod_groups;
+    if (release.Has(Behaviour::kPlacementExtensionPoints))
+      members.insert(members.end(),
+                     {{"placementGenerate", for_pod_groups}, {"placementScore", for_pod_groups}});
     sets.Read(members);
   };
-  auto plugin_config = [&](Field list) { DecodePluginConfig(list, legacy, out.args); };
+  auto plugin_config = [&](Field list) { DecodePluginConfig(list, release, legacy, out.args); };
   field.Read({{"schedulerName", out.scheduler_name},
               {"percentageOfNodesToScore", out.percentage_of_nodes_to_score},
               {"plugins", plugins},

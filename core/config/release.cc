@@ -2,11 +2,34 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <system_error>
+#include <utility>
+
+#include "config/behaviours.h"
 
 namespace schedlab::config {
 namespace {
 
-constexpr auto kDefaultPlugins = std::to_array<DefaultPlugin>({
+struct Row {
+  std::string_view name;
+  std::string_view patch;
+};
+
+constexpr auto kRows = std::to_array<Row>({
+    {"1.31", "1.31.4"},
+    {"1.32", "1.32.3"},
+    {"1.33", "1.33.4"},
+    {"1.34", "1.34.3"},
+    {"1.35", "1.35.6"},
+    {"1.36", "1.36.3"},
+});
+constexpr std::string_view kDefault = "1.34";
+
+constexpr auto kPluginsOfAll = std::to_array<DefaultPlugin>({
     {"SchedulingGates"},
     {"PrioritySort"},
     {"NodeUnschedulable"},
@@ -21,36 +44,101 @@ constexpr auto kDefaultPlugins = std::to_array<DefaultPlugin>({
     {"VolumeZone"},
     {"PodTopologySpread", 2},
     {"InterPodAffinity", 2},
-    {"DynamicResources"},
     {"DefaultPreemption"},
     {"NodeResourcesBalancedAllocation", 1},
     {"ImageLocality", 1},
     {"DefaultBinder"},
 });
 
-// Oldest first.
-constexpr auto kReleases = std::to_array<Release>({
-    {.name = "1.34", .patch = "1.34.3", .default_plugins = kDefaultPlugins, .pops_from_backoff_queue = true},
-});
+// Ends in NodeDeclaredFeatures, which a release that lacks it cuts off.
+struct PluginList {
+  std::array<DefaultPlugin, kPluginsOfAll.size() + 2> plugins;
+  size_t size = 0;
 
-bool IsPatchOf(std::string_view name, const Release& release) {
-  if (!name.starts_with(release.name)) return false;
-  const std::string_view rest = name.substr(release.name.size());
-  return rest.size() > 1 && rest[0] == '.' &&
-         rest.find_first_not_of("0123456789", 1) == std::string_view::npos;
+  constexpr explicit PluginList(DefaultPlugin before_preemption) {
+    for (const DefaultPlugin& plugin : kPluginsOfAll) {
+      if (plugin.name == "DefaultPreemption" && !before_preemption.name.empty())
+        plugins[size++] = before_preemption;
+      plugins[size++] = plugin;
+    }
+    plugins[size++] = {"NodeDeclaredFeatures"};
+  }
+};
+
+constexpr PluginList kWithoutDevices(DefaultPlugin{});
+constexpr PluginList kWithDevices(DefaultPlugin{"DynamicResources"});
+constexpr PluginList kWithScoredDevices(DefaultPlugin{"DynamicResources", 2});
+
+std::span<const DefaultPlugin> DefaultPluginsOf(const Release& release) {
+  const PluginList& with = release.Has(Behaviour::kDynamicResourcesScore) ? kWithScoredDevices : kWithDevices;
+  const PluginList& list = release.Has(Behaviour::kDynamicResources) ? with : kWithoutDevices;
+  return {list.plugins.data(), list.size - (release.Has(Behaviour::kDeclaredFeatures) ? 0 : 1)};
+}
+
+// Major and minor.
+std::optional<std::pair<unsigned, unsigned>> ParseVersion(std::string_view text) {
+  const auto take_number = [&](unsigned& out) {
+    const auto [rest, error] =
+        std::from_chars(std::to_address(text.begin()), std::to_address(text.end()), out);
+    text.remove_prefix(static_cast<size_t>(rest - text.data()));
+    return error == std::errc();
+  };
+  const auto take = [&](char wanted) {
+    const bool found = text.starts_with(wanted);
+    if (found) text.remove_prefix(1);
+    return found;
+  };
+  std::pair<unsigned, unsigned> version;
+  unsigned patch = 0;
+  take('v');
+  if (!take_number(version.first) || !take('.') || !take_number(version.second)) return std::nullopt;
+  if (text.empty()) return version;
+  if (!take('.') || !take_number(patch)) return std::nullopt;
+  return text.empty() || take('-') || take('+') ? std::optional(version) : std::nullopt;
+}
+
+std::array<Release, kRows.size()> MakeReleases() {
+  std::array<Release, kRows.size()> releases;
+  for (size_t i = 0; i < kRows.size(); ++i) {
+    releases[i] = {.name = kRows[i].name, .patch = kRows[i].patch};
+    for (const BehaviourInfo& info : Behaviours()) {
+      if (!IsOlder(kRows[i].name, info.since)) releases[i] = Switched(releases[i], info.behaviour);
+    }
+    releases[i].default_plugins = DefaultPluginsOf(releases[i]);
+  }
+  return releases;
 }
 
 }  // namespace
 
-std::span<const Release> Releases() { return kReleases; }
+std::span<const Release> Releases() {
+  static const auto kReleases = MakeReleases();
+  return kReleases;
+}
 
-const Release& DefaultRelease() { return kReleases.back(); }
+const Release& DefaultRelease() { return *std::ranges::find(Releases(), kDefault, &Release::name); }
 
-const Release* FindRelease(std::string_view name) {
-  if (name.starts_with('v')) name.remove_prefix(1);
-  const auto found = std::ranges::find_if(
-      kReleases, [&](const Release& release) { return name == release.name || IsPatchOf(name, release); });
-  return found == kReleases.end() ? nullptr : &*found;
+const Release* FindRelease(std::string_view version) {
+  const Release* nearest = NearestRelease(version);
+  return nearest != nullptr && ParseVersion(nearest->name) == ParseVersion(version) ? nearest : nullptr;
+}
+
+const Release* NearestRelease(std::string_view version) {
+  if (!ParseVersion(version)) return nullptr;
+  for (const Release& release : Releases()) {
+    if (!IsOlder(release.name, version)) return &release;
+  }
+  return &Releases().back();
+}
+
+bool IsOlder(std::string_view version, std::string_view than) {
+  return ParseVersion(version) < ParseVersion(than);
+}
+
+Release Switched(Release release, Behaviour behaviour) {
+  release.behaviours ^= uint64_t{1} << static_cast<int>(behaviour);
+  release.default_plugins = DefaultPluginsOf(release);
+  return release;
 }
 
 }  // namespace schedlab::config

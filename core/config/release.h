@@ -6,6 +6,9 @@
 
 namespace schedlab::config {
 
+// Its values are in config/behaviours.h, which headers leave alone, so that a new one rebuilds little.
+enum class Behaviour : uint8_t;
+
 struct DefaultPlugin {
   std::string_view name;
   int32_t weight = 0;
@@ -16,13 +19,22 @@ struct Release {
   std::string_view name;   // "1.34"
   std::string_view patch;  // The release that it follows exactly: "1.34.3".
   std::span<const DefaultPlugin> default_plugins;
-  // Whether an idle scheduler takes an unschedulable pod before its back-off has run out.
-  bool pops_from_backoff_queue = false;
+  uint64_t behaviours = 0;  // One bit for each.
+
+  bool Has(Behaviour behaviour) const { return ((behaviours >> static_cast<int>(behaviour)) & 1) != 0; }
 };
 
+// Oldest first.
 std::span<const Release> Releases();
 const Release& DefaultRelease();
-// Takes 1.34, v1.34 and 1.34.3 alike. Null for a release that is not in the table.
-const Release* FindRelease(std::string_view name);
+// Takes 1.34, v1.34.3 and v1.34.3-eks-1 alike. Null for a release that is not in the table.
+const Release* FindRelease(std::string_view version);
+// The same, but for a release outside the table it gives the first or the last. Null if it is no version.
+const Release* NearestRelease(std::string_view version);
+// What is no version is older than all.
+bool IsOlder(std::string_view version, std::string_view than);
+
+// The release as it would be with this one behaviour the other way.
+Release Switched(Release release, Behaviour behaviour);
 
 }  // namespace schedlab::config

@@ -50,7 +50,7 @@ void Validate(const ClientConnection& connection, api::FieldErrors& errors);
 void RefuseNullDuration(document::Field field);
 
 void Decode(document::Field field, PluginSet& out);
-void DecodeProfile(document::Field field, bool legacy, Profile& out);
+void DecodeProfile(document::Field field, const Release& release, bool legacy, Profile& out);
 void MergeDefaultPlugins(PluginSet& set, std::span<const DefaultPlugin> defaults);
 void ValidateProfiles(const std::vector<Profile>& profiles, bool legacy, api::FieldErrors& errors);
 // Whether the plugin is enabled at any point, even one where it is disabled too.
@@ -59,7 +59,8 @@ void ValidatePercentageOfNodesToScore(int32_t percentage, const api::Path& paren
 
 void Decode(document::Field field, ResourceSpec& out);
 void Decode(document::Field field, UtilizationShapePoint& out);
-void DecodeArgs(document::Field field, std::string_view plugin, bool legacy, PluginArgs& out);
+void DecodeArgs(document::Field field, std::string_view plugin, bool legacy, PluginArgs& out,
+                const Release& release = DefaultRelease());
 // The plugin's `args` with every default filled in, made in `out`. Null if it has none.
 document::Value EffectiveArgs(std::string_view plugin, const PluginArgs& args, bool legacy,
                               document::Tree& out);
@@ -69,7 +70,7 @@ void ValidateArgs(std::string_view plugin, const PluginArgs& args, const api::Pa
                   api::FieldErrors& errors);
 // What it checks only as it builds the plugin.
 void ValidateEnabledArgs(std::string_view plugin, const PluginArgs& args, const api::Path& path,
-                         api::FieldErrors& errors);
+                         api::FieldErrors& errors, const Release& release = DefaultRelease());
 void ValidateRatio(const ScoringStrategy& args, const api::Path& path, api::FieldErrors& errors);
 
 inline bool IsBeta(std::string_view version) { return version == kV1beta2 || version == kV1beta3; }

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "api/names.h"
+#include "config/behaviours.h"
 #include "config/sections.h"
 
 namespace schedlab::config {
@@ -191,6 +192,9 @@ void ValidateArgs(std::string_view plugin, const PluginArgs& args, const Path& p
     if (const api::Duration timeout = args.dynamic_resources.filter_timeout; timeout < api::Duration{}) {
       errors.Invalid(path.Child("filterTimeout"), timeout.ToString(), "must be zero or positive");
     }
+    if (const auto timeout = args.dynamic_resources.binding_timeout;
+        timeout && *timeout < api::Duration::Seconds(1))
+      errors.Invalid(path.Child("bindingTimeout"), timeout->ToString(), "must be at least 1 second");
   } else if (plugin == "NodeResourcesFitArgs") {
     // kube-scheduler files NodeResourcesFit's check under this name, where no arguments can pass it.
     errors.Add(path, "Invalid value", "has to match plugin args; the plugin is named NodeResourcesFit");
@@ -198,9 +202,15 @@ void ValidateArgs(std::string_view plugin, const PluginArgs& args, const Path& p
 }
 
 void ValidateEnabledArgs(std::string_view plugin, const PluginArgs& args, const Path& path,
-                         FieldErrors& errors) {
+                         FieldErrors& errors, const Release& release) {
   if (plugin == "NodeResourcesFit") {
     Validate(args.node_resources_fit, path, errors);
+    const ScoringStrategy& strategy = args.node_resources_fit.scoring_strategy;
+    if (strategy.shape && strategy.type != "RequestedToCapacityRatio" &&
+        release.Has(Behaviour::kRatioNeedsItsType)) {
+      errors.Forbidden(path.Child("scoringStrategy.requestedToCapacityRatio"),
+                       "must be nil when type is not RequestedToCapacityRatio");
+    }
   } else if (plugin == "NodeLabel") {
     const NodeLabelArgs& labels = args.legacy.node_label;
     ValidateNoConflict(labels.present_labels, labels.absent_labels, path.Child("presentLabels"),

@@ -79,13 +79,14 @@ NodeSet Diagnosis::Resolvable(size_t node_count) const {
   return nodes;
 }
 
-std::string Diagnosis::Summary(size_t node_count) const {
+std::string Diagnosis::Summary(size_t node_count, bool with_absent) const {
   std::map<std::string_view, size_t> counts;
   for (const Rejection& one : rejections_) {
     if (!one.message.empty() && one.nodes != 0) counts[one.message] += std::popcount(one.nodes);
   }
   for (const std::string& reason : unknown_nodes_) ++counts[reason];
-  if (const size_t explained = Rejected(node_count).Count() + unknown_nodes_.size(); explained < node_count) {
+  if (const size_t explained = Rejected(node_count).Count() + unknown_nodes_.size();
+      with_absent && explained < node_count) {
     for (const std::string& reason : absent_.reasons) counts[reason] += node_count - explained;
   }
   std::vector<std::string> entries;

@@ -52,8 +52,9 @@ class Diagnosis {
   cluster::NodeSet Rejected(size_t node_count) const;
   // The nodes whose code is kUnschedulable, where preemption might help.
   cluster::NodeSet Resolvable(size_t node_count) const;
-  // "0/3 nodes are available: 1 Too many pods, 2 Insufficient cpu."
-  std::string Summary(size_t node_count) const;
+  // "0/3 nodes are available: 1 Too many pods, 2 Insufficient cpu." Nodes that have no status of their own
+  // are counted only `with_absent`.
+  std::string Summary(size_t node_count, bool with_absent = true) const;
 
  private:
   std::vector<Rejection> rejections_;

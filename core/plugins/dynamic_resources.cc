@@ -1,5 +1,6 @@
 #include <variant>
 
+#include "config/behaviours.h"
 #include "plugins/plugins.h"
 
 namespace schedlab::plugins {
@@ -15,6 +16,9 @@ class DynamicResources : public Plugin,
                          public ReservePlugin,
                          public PreBindPlugin {
  public:
+  explicit DynamicResources(const PluginContext& context)
+      : enabled_(context.release.Has(config::Behaviour::kDynamicResources)) {}
+
   Status PreEnqueue(const Cycle&) override { return {}; }
 
   Status PreFilter(const Cycle& cycle, NodeNames&) override {
@@ -27,25 +31,45 @@ class DynamicResources : public Plugin,
 
   // After an earlier PreFilter has rejected the pod for good, the error here keeps preemption from running.
   Status PostFilter(Cycle& cycle, const Diagnosis&, PostFilterResult&) override {
+    if (!enabled_) return Status::Unschedulable("plugin disabled");
     const Status status = RequirePrepared(cycle);
     return status.ok() ? Status::Unschedulable("no new claims to deallocate") : status;
   }
 
   Status Reserve(Cycle& cycle, NodeId) override { return RequirePrepared(cycle); }
   void Unreserve(Cycle&, NodeId) override {}
-  Status PreBind(Cycle&, NodeId) override { return runs_pre_filter_ ? Status() : Status::Error("not found"); }
+  Status PreBind(Cycle&, NodeId) override {
+    return !enabled_ || runs_pre_filter_ ? Status() : Status::Error("not found");
+  }
+
+ protected:
+  Status RequirePrepared(const Cycle& cycle) {
+    return !enabled_ || prepared_.Read(cycle) != nullptr ? Status() : Status::Error("not found");
+  }
 
  private:
-  Status RequirePrepared(const Cycle& cycle) {
-    return prepared_.Read(cycle) != nullptr ? Status() : Status::Error("not found");
-  }
+  bool enabled_;  // An older release lets a profile name the plugin, which then does nothing.
 
   CycleState<std::monostate> prepared_;
   bool runs_pre_filter_ = false;  // For PreBind, which comes too late to read a CycleState.
 };
 
+// It scores by the devices that claims would get, so here every node has 0.
+class ScoringDynamicResources : public DynamicResources, public ScorePlugin {
+ public:
+  using DynamicResources::DynamicResources;
+
+  Status Score(const Cycle& cycle, std::span<const NodeId>, std::span<int64_t>) override {
+    return RequirePrepared(cycle);
+  }
+};
+
 }  // namespace
 
 void AddDynamicResources(Registry& registry) { registry.Add<DynamicResources>("DynamicResources"); }
+
+void AddScoringDynamicResources(Registry& registry) {
+  registry.Add<ScoringDynamicResources>("DynamicResources");
+}
 
 }  // namespace schedlab::plugins

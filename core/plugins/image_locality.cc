@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include "api/names.h"
+#include "config/behaviours.h"
 #include "plugins/plugins.h"
 
 namespace schedlab::plugins {
@@ -21,15 +23,19 @@ class ImageLocality : public Plugin, public ScorePlugin {
     if (cycle.scores_bare_nodes()) return {};
     const api::PodSpec& spec = cycle.spec();
     bool any_held = false;
-    for (const auto* containers : {&spec.init_containers, &spec.containers}) {
-      for (const api::Container& container : *containers) {
-        const auto* image = cycle.nodes().FindImage(WithTag(container.image));
-        if (image == nullptr) continue;
-        const double share =
-            static_cast<double>(image->node_count) / static_cast<double>(cycle.nodes().size());
-        AddWhere(image->nodes, static_cast<int64_t>(static_cast<double>(image->size_bytes) * share), nodes,
-                 scores);
-        any_held = true;
+    const auto add = [&](const std::string& name) {
+      const auto* image = cycle.nodes().FindImage(WithTag(name));
+      if (image == nullptr) return;
+      const double share = static_cast<double>(image->node_count) / static_cast<double>(cycle.nodes().size());
+      AddWhere(image->nodes, static_cast<int64_t>(static_cast<double>(image->size_bytes) * share), nodes,
+               scores);
+      any_held = true;
+    };
+    for (const api::Container& container : spec.init_containers) add(container.image);
+    for (const api::Container& container : spec.containers) add(container.image);
+    if (cycle.cluster().release().Has(config::Behaviour::kImageVolumeLocality)) {
+      for (const api::Volume& volume : spec.volumes) {
+        if (api::Contains(volume.source.members, "image")) add(volume.source.id);
       }
     }
     if (!any_held) return {};

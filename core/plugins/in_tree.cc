@@ -1,5 +1,7 @@
 #include "plugins/in_tree.h"
 
+#include "config/behaviours.h"
+#include "plugins/legacy/plugins.h"
 #include "plugins/plugins.h"
 
 namespace schedlab::plugins {
@@ -26,6 +28,14 @@ Registry InTreeRegistry() {
   AddImageLocality(registry);
   AddDefaultBinder(registry);
   return registry;
+}
+
+void AddPluginsOf(const config::Release& release, Registry& registry) {
+  using config::Behaviour;
+  if (!release.Has(Behaviour::kInTreeVolumeLimitsRemoved)) AddVolumeCounts(registry);
+  if (release.Has(Behaviour::kDynamicResourcesScore)) AddScoringDynamicResources(registry);
+  if (release.Has(Behaviour::kDeclaredFeaturesPlugin) || release.Has(Behaviour::kDeclaredFeatures))
+    AddNodeDeclaredFeatures(registry);
 }
 
 }  // namespace schedlab::plugins

@@ -27,4 +27,8 @@ void AddNodeResourcesBalancedAllocation(Registry& registry);
 void AddImageLocality(Registry& registry);
 void AddDefaultBinder(Registry& registry);
 
+// Those that only some releases have.
+void AddScoringDynamicResources(Registry& registry);
+void AddNodeDeclaredFeatures(Registry& registry);
+
 }  // namespace schedlab::plugins

@@ -1,5 +1,13 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <string>
+#include <vector>
+
 #include "api/names.h"
 #include "api/well_known.h"
+#include "config/behaviours.h"
 #include "plugins/plugins.h"
 
 namespace schedlab::plugins {
@@ -7,11 +15,14 @@ namespace {
 
 constexpr Reason kTainted{Code::kUnschedulableAndUnresolvable, "node(s) had untolerated taint(s)"};
 
+bool Forbids(const api::Taint& taint, const api::PodSpec& spec) {
+  return taint.ForbidsScheduling() && !api::Tolerates(spec.tolerations, taint);
+}
+
 std::string DescribeTaints(const api::Node& node, const api::PodSpec& spec) {
   std::vector<std::string> taints;
   for (const api::Taint& taint : node.taints) {
-    if (taint.ForbidsScheduling() && !api::Tolerates(spec.tolerations, taint))
-      taints.push_back(taint.ToString());
+    if (Forbids(taint, spec)) taints.push_back(taint.ToString());
   }
   return "the pod does not tolerate " + api::Join(taints, ", ");
 }
@@ -21,6 +32,10 @@ std::string DescribeTaints(const api::Node& node, const api::PodSpec& spec) {
 class TaintToleration : public Plugin, public FilterPlugin, public PreScorePlugin, public ScorePlugin {
  public:
   void Filter(const Cycle& cycle, NodeFilter& nodes) override {
+    if (!cycle.cluster().release().Has(config::Behaviour::kTaintMessage)) {
+      FilterNamingTaints(cycle, nodes);
+      return;
+    }
     const NodeSet* tainted = forbidden_.Ensure(
         cycle, [&](const NodeSet*& out) { out = &cycle.nodes().Untolerated(cycle.spec().tolerations); });
     nodes.RejectIn(*tainted, kTainted,
@@ -50,6 +65,26 @@ class TaintToleration : public Plugin, public FilterPlugin, public PreScorePlugi
   }
 
  private:
+  // Each node's reason names the first of its taints that keeps the pod off.
+  void FilterNamingTaints(const Cycle& cycle, NodeFilter& nodes) {
+    const auto forbids = [&](const api::Taint& taint) { return Forbids(taint, cycle.spec()); };
+    for (const auto& entry : cycle.nodes().taints()) {
+      const api::Taint& taint = entry.first;
+      if (!forbids(taint)) continue;
+      std::string& message = messages_[taint];
+      if (message.empty())
+        message = fmt::format("node(s) had untolerated taint {{{}: {}}}", taint.key, taint.value);
+      const auto comes_first = [&](NodeId node) {
+        if (!entry.second.Has(node)) return false;
+        const std::vector<api::Taint>& taints = cycle.nodes()[node].taints;
+        return taints.size() == 1 || *std::ranges::find_if(taints, forbids) == taint;
+      };
+      nodes.RejectIf(comes_first, {kTainted.code, message},
+                     [&](NodeId node) { return DescribeTaints(cycle.nodes()[node], cycle.spec()); });
+    }
+  }
+
+  std::map<api::Taint, std::string> messages_;
   CycleState<const NodeSet*> forbidden_;
   CycleState<std::vector<const NodeSet*>> avoided_;  // The nodes of each taint.
 };

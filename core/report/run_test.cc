@@ -74,7 +74,7 @@ TEST(Workspace, ARunKeepsTheFilesThatItBeganWith) {
 
 TEST(Input, OptionsWinOverTheScenario) {
   const std::string yaml =
-      Doc("schedlab/v1", "Scenario", "kubernetes: '1.20', seed: 7") + Node("a") + Pod("p");
+      Doc("schedlab/v1", "Scenario", "kubernetes: latest, seed: 7") + Node("a") + Pod("p");
   const Result refused = Attempt(yaml);
   EXPECT_THAT(DiagnosticsOf(refused), ElementsAre(HasSubstr("error unknown-release")));
   EXPECT_EQ(refused.seed, 7);
@@ -107,7 +107,7 @@ TEST(Input, WhatIsNotModelledIsSaid) {
   const auto node_of = [](const std::string& version) {
     return Doc("v1", "Node", "metadata: {name: a}, status: {nodeInfo: {kubeletVersion: " + version + "}}");
   };
-  EXPECT_THAT(said(node_of("v1.31.4-eks")), ElementsAre(HasSubstr("runs v1.31.4-eks")));
+  EXPECT_THAT(said(node_of("v1.29.4-eks")), ElementsAre(HasSubstr("runs v1.29.4-eks")));
   EXPECT_THAT(said(node_of("v1.34.1")), ElementsAre());
   EXPECT_THAT(said(Pod("p", {.on = "gone"})), ElementsAre(HasSubstr("warning unknown-node")));
   EXPECT_THAT(said(Node("a", "", "cpu: 1", "unschedulable: true")),

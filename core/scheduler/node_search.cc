@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "api/names.h"
+#include "config/behaviours.h"
 #include "framework/timing.h"
 
 namespace schedlab::scheduler {
@@ -59,6 +60,7 @@ Status NodeSearch::Run(Cycle& cycle, int32_t percentage, NodeId start, ExtenderC
   diagnosis_.Clear();
   pre_filter_message_.clear();
   next_start_ = start;
+  counts_narrowed_nodes_ = cycle.cluster().release().Has(config::Behaviour::kNarrowedNodesMessage);
   if (Status status = FindFeasible(cycle, percentage, extenders); !status.ok()) return status;
   if (feasible_.size() < 2) {
     best_ = feasible_;
@@ -166,7 +168,7 @@ Status NodeSearch::FirstError() const {
 }
 
 std::string NodeSearch::FitError(size_t node_count) const {
-  if (pre_filter_message_.empty()) return diagnosis_.Summary(node_count);
+  if (pre_filter_message_.empty()) return diagnosis_.Summary(node_count, counts_narrowed_nodes_);
   return framework::NoNodesAvailable(node_count, pre_filter_message_);
 }
 

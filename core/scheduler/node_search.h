@@ -48,6 +48,7 @@ class NodeSearch {
   std::vector<NodeId> best_;
   framework::Diagnosis diagnosis_;
   std::string pre_filter_message_;
+  bool counts_narrowed_nodes_ = true;  // In the message.
   NodeId next_start_ = 0;
   NodeId judged_ = cluster::kNoNode;  // The nominated node, once a filter has rejected it.
   cluster::NodeSet candidates_;       // What PreFilter left to filter.

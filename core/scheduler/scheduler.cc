@@ -1,5 +1,6 @@
 // The scheduler's queue and records. See schedule_one.cc for a cycle.
 #include "scheduler/scheduler.h"
+#include "config/behaviours.h"
 
 #include <fmt/format.h>
 
@@ -13,7 +14,7 @@ Scheduler::Scheduler(const config::Configuration& configuration, const config::R
       profiles_(std::move(profiles)),
       queue_({api::Duration::Seconds(configuration.pod_initial_backoff_seconds),
               api::Duration::Seconds(configuration.pod_max_backoff_seconds),
-              release.pops_from_backoff_queue}) {}
+              release.Has(config::Behaviour::kPopFromBackoffQueue)}) {}
 
 void Scheduler::Add(PodId pod) {
   const cluster::PodInfo& info = handle_.cluster.pods()[pod];

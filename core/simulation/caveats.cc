@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "api/well_known.h"
+#include "simulation/release_caveats.h"
 
 namespace schedlab::simulation {
 namespace {
@@ -44,22 +45,6 @@ void CheckTaints(const api::Node& node, Diagnostics& diagnostics) {
   }
 }
 
-// Reports the first node of another release.
-void CheckVersions(const Input& input, Diagnostics& diagnostics) {
-  const std::string expected = fmt::format("v{}.", input.release->name);
-  for (const auto& node : input.admitted.objects.All<api::Node>()) {
-    const std::string_view version = node->metadata.origin["status"]["nodeInfo"]["kubeletVersion"].text();
-    if (version.empty() || version.starts_with(expected)) continue;
-    diagnostics.push_back(
-        node->metadata.Diagnose(Severity::kWarning, "not-modelled",
-                                fmt::format("node {} runs {}, but this answer is for Kubernetes {}; scores "
-                                            "and messages differ between releases",
-                                            node->metadata.name, version, input.release->patch),
-                                "status.nodeInfo.kubeletVersion"));
-    return;
-  }
-}
-
 void CheckPod(const api::Pod& pod, std::string_view subject, Diagnostics& diagnostics) {
   if (pod.node_name.empty() && !pod.spec->resource_claims.empty()) {
     diagnostics.push_back(
@@ -73,7 +58,8 @@ void CheckPod(const api::Pod& pod, std::string_view subject, Diagnostics& diagno
 
 }  // namespace
 
-void ReportUnmodelled(const api::Objects& objects, Diagnostics& diagnostics) {
+void ReportUnmodelled(const api::Objects& objects, const config::Release& release, Diagnostics& diagnostics) {
+  ReportReleaseFields(objects, release, diagnostics);
   for (const auto& pod : objects.All<api::Pod>()) {
     if (!pod->spec->resource_claims.empty()) CheckPod(*pod, "pod " + pod->metadata.Key(), diagnostics);
   }
@@ -90,8 +76,8 @@ void ReportUnmodelled(const api::Objects& objects, Diagnostics& diagnostics) {
 void ReportCaveats(const Input& input, Diagnostics& diagnostics) {
   const api::Objects& objects = input.admitted.objects;
   for (const auto& node : objects.All<api::Node>()) CheckTaints(*node, diagnostics);
-  CheckVersions(input, diagnostics);
-  ReportUnmodelled(objects, diagnostics);
+  ReportReleaseLimits(input, diagnostics);
+  ReportUnmodelled(objects, *input.release, diagnostics);
 }
 
 }  // namespace schedlab::simulation

@@ -6,6 +6,7 @@
 #include "document/field.h"
 #include "simulation/alpha_annotations.h"
 #include "simulation/choose_configuration.h"
+#include "simulation/choose_release.h"
 
 namespace schedlab::simulation {
 namespace {
@@ -38,21 +39,6 @@ Scenario ReadScenario(Value value, Diagnostics& diagnostics) {
     scenario.seed = 1;
   }
   return scenario;
-}
-
-// Null if there is no such release.
-const config::Release* ChooseRelease(const RunOptions& options, Value in_scenario, Diagnostics& diagnostics) {
-  const bool from_scenario = options.kubernetes.empty();
-  if (from_scenario && !in_scenario.exists()) return &config::DefaultRelease();
-  const std::string_view name = from_scenario ? in_scenario.text() : options.kubernetes;
-  if (const config::Release* release = config::FindRelease(name)) return release;
-  std::vector<std::string> known;
-  for (const config::Release& release : config::Releases()) known.emplace_back(release.name);
-  diagnostics.push_back({.code = "unknown-release",
-                         .message = fmt::format("schedlab does not model Kubernetes {}; it knows {}",
-                                                api::Quote(name), api::Join(known, ", ")),
-                         .position = from_scenario ? in_scenario.position() : Position()});
-  return nullptr;
 }
 
 // In input order, without the nodes of a pool that a later pool of that name replaces.
@@ -89,15 +75,19 @@ Input LoadInput(Manifests manifests, const RunOptions& options) {
   input.default_namespace = options.default_namespace;
   input.legacy = options.legacy || scenario.legacy;
   input.seed = options.seed.value_or(static_cast<uint32_t>(scenario.seed));
-  const config::Release* release = ChooseRelease(options, scenario.kubernetes, diagnostics);
-  input.release = release != nullptr ? release : &config::DefaultRelease();
+  const std::vector<const api::DecodedObject*> objects = ListObjects(input.manifests);
+  const config::Release* release =
+      ChooseRelease(options.kubernetes, scenario.kubernetes, objects, diagnostics);
+  config::Release in_force = release != nullptr ? *release : config::DefaultRelease();
+  for (const config::Behaviour behaviour : options.switched) in_force = Switched(in_force, behaviour);
+  input.release = std::make_shared<const config::Release>(in_force);
 
   ChooseConfiguration(
       options.config_map.empty() ? scenario.config_map : ConfigMapReference{options.config_map},
       options.default_namespace, input);
   if (release == nullptr) input.configuration.reset();
 
-  input.admitted = admission::Admit(ListObjects(input.manifests), options.default_namespace, diagnostics);
+  input.admitted = admission::Admit(objects, options.default_namespace, diagnostics, in_force);
   if (input.legacy) {
     ReadAlphaAnnotations(input.admitted.objects, diagnostics);
   } else {

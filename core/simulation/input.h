@@ -21,7 +21,7 @@ using Manifests = std::vector<std::shared_ptr<const api::Manifest>>;
 struct Input {
   Manifests manifests;  // Everything below points into these.
   Manifests embedded;   // Or into these, which were read from a ConfigMap.
-  const config::Release* release = nullptr;
+  std::shared_ptr<const config::Release> release;
   uint32_t seed = 1;
   std::string default_namespace;
   bool legacy = false;                                 // By the switch, or by a Policy.

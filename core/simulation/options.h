@@ -5,8 +5,13 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace schedlab {
+
+namespace config {
+enum class Behaviour : uint8_t;
+}
 
 namespace framework {
 class Guide;
@@ -16,7 +21,7 @@ class Registry;
 class ExtenderTransport;
 
 struct RunOptions {
-  std::string kubernetes;        // A release, such as "1.34". If empty, the Scenario's or the default.
+  std::string kubernetes;        // A release, such as "1.34". If empty, the Scenario's, or that of the nodes.
   std::optional<uint32_t> seed;  // If absent, the Scenario's or 1.
   std::string default_namespace = "default";
   // The plugins that a configuration may name. If null, the in-tree ones. Read only while a Run is
@@ -35,6 +40,8 @@ struct RunOptions {
   std::function<int64_t()> metrics_clock;
   // For the library's own answers. It must outlive the run.
   framework::Guide* guide = nullptr;
+  // Also for those: behaviours that are taken the other way than the release has them.
+  std::vector<config::Behaviour> switched;
 };
 
 }  // namespace schedlab

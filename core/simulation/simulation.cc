@@ -96,7 +96,7 @@ std::optional<Simulation> Simulation::Create(const Input& input, const RunOption
   if (!profiles) return std::nullopt;
 
   const api::Objects& objects = input.admitted.objects;
-  cluster::Cluster cluster(objects);
+  cluster::Cluster cluster(objects, *input.release);
   std::vector<PodId> arriving = AddPods(objects, cluster, diagnostics);
   framework::Handle handle{std::move(cluster),   StartTime(objects),    framework::Random(input.seed), {},
                            std::move(extenders), options.extender_binds};

@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "config/behaviours.h"
 #include "config/release.h"
 #include "suite/executors/rig.h"
 
@@ -27,7 +28,7 @@ const Queue::Order& OrderOf(Rig& rig) {
 }
 
 Json RunQueue(Case& test) {
-  Queue queue(ReadPolicy(test, config::DefaultRelease().pops_from_backoff_queue));
+  Queue queue(ReadPolicy(test, config::DefaultRelease().Has(config::Behaviour::kPopFromBackoffQueue)));
   const auto steps = test.As<std::vector<Value>>(test.Require("steps"));
   Rig rig(test);
   const Queue::Order& order = OrderOf(rig);

@@ -5,6 +5,7 @@
 #include "admission/validation/validation.h"
 #include "admission/validation/volumes.h"
 #include "api/well_known.h"
+#include "config/behaviours.h"
 
 namespace schedlab::admission {
 namespace {
@@ -84,7 +85,7 @@ void Validate(const api::PersistentVolumeClaim& claim, FieldErrors& errors) {
   ValidateClaimSpec(claim.spec, Path("spec"), errors);
 }
 
-void Validate(const api::PersistentVolume& volume, FieldErrors& errors) {
+void Validate(const api::PersistentVolume& volume, FieldErrors& errors, const config::Release& release) {
   ValidateMetadata(volume.metadata, api::CheckDnsSubdomain, errors);
   const Path spec("spec");
   if (volume.access_modes.empty()) errors.Required(spec.Child("accessModes"));
@@ -92,14 +93,15 @@ void Validate(const api::PersistentVolume& volume, FieldErrors& errors) {
   ValidateCapacity(volume.capacity, spec.Child("capacity"), errors);
   const Path required = spec.Child("nodeAffinity.required");
   if (volume.node_affinity) {
-    ValidateNodeSelector(*volume.node_affinity, required, errors);
+    ValidateNodeSelector(*volume.node_affinity, release, required, errors);
   } else if (!volume.metadata.origin["spec"]["nodeAffinity"].is_null()) {
     errors.Required(required, "must specify required node constraints");
   }
   ValidatePersistentSource(volume, spec, errors);
   ValidateClassesAndMode(volume.storage_class_name, volume.volume_mode, volume.volume_attributes_class_name,
                          spec, errors);
-  const bool has_attributes = !volume.metadata.origin["spec"]["volumeAttributesClassName"].is_null();
+  const bool has_attributes = release.Has(config::Behaviour::kVolumeAttributesClass) &&
+                              !volume.metadata.origin["spec"]["volumeAttributesClassName"].is_null();
   if (has_attributes && volume.volume_attributes_class_name.empty()) {
     errors.Required(spec.Child("volumeAttributesClassName"), "an empty string is disallowed");
   }

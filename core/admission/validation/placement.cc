@@ -4,6 +4,7 @@
 
 #include "admission/validation/selectors.h"
 #include "api/well_known.h"
+#include "config/behaviours.h"
 
 namespace schedlab::admission {
 namespace {
@@ -46,6 +47,20 @@ void ValidateLabelKeys(const Keys& match, const Keys& mismatch, const Selector& 
   }
 }
 
+void ValidateUnmergedKeys(const Keys& keys, const Selector& selector, const Path& path, FieldErrors& errors) {
+  if (!keys.empty() && !selector)
+    errors.Forbidden(path, "must not be specified when labelSelector is not set");
+  for (size_t i = 0; i < keys.size(); ++i) {
+    ValidateText(api::CheckQualifiedName, keys[i], path.Index(i), errors);
+    if (!selector) continue;
+    const auto& expressions = selector->match_expressions;
+    if (selector->match_labels.Has(keys[i]) ||
+        std::ranges::find(expressions, keys[i], &api::Requirement::key) != expressions.end()) {
+      errors.Invalid(path.Index(i), keys[i], "exists in both matchLabelKeys and labelSelector");
+    }
+  }
+}
+
 void ValidateTerm(const api::PodAffinityTerm& term, const Path& path, FieldErrors& errors) {
   ValidateLabelSelector(term.label_selector, path.Child("labelSelector"), errors);
   ValidateLabelSelector(term.namespace_selector, path.Child("namespaceSelector"), errors);
@@ -68,8 +83,10 @@ void ValidatePodAffinity(const api::PodAffinity& affinity, const Path& path, Fie
   }
 }
 
-void ValidateNodeAffinity(const api::NodeAffinity& affinity, const Path& path, FieldErrors& errors) {
-  if (affinity.required) ValidateNodeSelector(*affinity.required, path.Child(kRequiredTerms), errors);
+void ValidateNodeAffinity(const api::NodeAffinity& affinity, const config::Release& release, const Path& path,
+                          FieldErrors& errors) {
+  if (affinity.required)
+    ValidateNodeSelector(*affinity.required, release, path.Child(kRequiredTerms), errors);
   const Path preferred = path.Child(kPreferredTerms);
   for (size_t i = 0; i < affinity.preferred.size(); ++i) {
     ValidateWeight(affinity.preferred[i].weight, preferred.Index(i), errors);
@@ -78,7 +95,7 @@ void ValidateNodeAffinity(const api::NodeAffinity& affinity, const Path& path, F
 }
 
 void ValidateConstraint(const api::TopologySpreadConstraint& constraint, bool repeated_later,
-                        const Path& path, FieldErrors& errors) {
+                        const config::Release& release, const Path& path, FieldErrors& errors) {
   const std::string& action = constraint.when_unsatisfiable;
   if (constraint.max_skew <= 0) errors.Invalid(path.Child("maxSkew"), constraint.max_skew, kPositive);
   if (constraint.topology_key.empty()) errors.Required(path.Child("topologyKey"), "can not be empty");
@@ -100,7 +117,12 @@ void ValidateConstraint(const api::TopologySpreadConstraint& constraint, bool re
   if (const auto& policy = constraint.node_taints_policy) {
     ValidateOneOf(*policy, {"Honor", "Ignore"}, path.Child("nodeTaintsPolicy"), errors);
   }
-  ValidateLabelKeys(constraint.match_label_keys, {}, constraint.label_selector, path, errors);
+  if (release.Has(config::Behaviour::kSpreadLabelKeysMerged)) {
+    ValidateLabelKeys(constraint.match_label_keys, {}, constraint.label_selector, path, errors);
+  } else {
+    ValidateUnmergedKeys(constraint.match_label_keys, constraint.label_selector, path.Child("matchLabelKeys"),
+                         errors);
+  }
   ValidateLabelSelector(constraint.label_selector, path.Child("labelSelector"), errors);
 }
 
@@ -129,20 +151,21 @@ void ValidateToleration(const api::Toleration& toleration, const Path& path, Fie
 
 }  // namespace
 
-void ValidateAffinity(const api::PodSpec& spec, const Path& path, FieldErrors& errors) {
-  ValidateNodeAffinity(spec.node_affinity, path.Child("nodeAffinity"), errors);
+void ValidateAffinity(const api::PodSpec& spec, const config::Release& release, const Path& path,
+                      FieldErrors& errors) {
+  ValidateNodeAffinity(spec.node_affinity, release, path.Child("nodeAffinity"), errors);
   ValidatePodAffinity(spec.pod_affinity, path.Child("podAffinity"), errors);
   ValidatePodAffinity(spec.pod_anti_affinity, path.Child("podAntiAffinity"), errors);
 }
 
 void ValidateSpreadConstraints(const std::vector<api::TopologySpreadConstraint>& constraints,
-                               const Path& path, FieldErrors& errors) {
+                               const config::Release& release, const Path& path, FieldErrors& errors) {
   for (size_t i = 0; i < constraints.size(); ++i) {
     const bool repeated = std::ranges::any_of(std::span(constraints).subspan(i + 1), [&](const auto& later) {
       return later.topology_key == constraints[i].topology_key &&
              later.when_unsatisfiable == constraints[i].when_unsatisfiable;
     });
-    ValidateConstraint(constraints[i], repeated, path.Index(i), errors);
+    ValidateConstraint(constraints[i], repeated, release, path.Index(i), errors);
   }
 }
 

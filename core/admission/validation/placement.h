@@ -5,6 +5,7 @@
 
 #include "admission/validation/common.h"
 #include "api/pod.h"
+#include "config/release.h"
 
 // The rules by which a pod chooses nodes.
 namespace schedlab::admission {
@@ -13,9 +14,10 @@ inline constexpr std::string_view kRequiredTerms = "requiredDuringSchedulingIgno
 inline constexpr std::string_view kPreferredTerms = "preferredDuringSchedulingIgnoredDuringExecution";
 
 // `path` is that of `affinity`.
-void ValidateAffinity(const api::PodSpec& spec, const Path& path, FieldErrors& errors);
+void ValidateAffinity(const api::PodSpec& spec, const config::Release& release, const Path& path,
+                      FieldErrors& errors);
 void ValidateSpreadConstraints(const std::vector<api::TopologySpreadConstraint>& constraints,
-                               const Path& path, FieldErrors& errors);
+                               const config::Release& release, const Path& path, FieldErrors& errors);
 void ValidateTolerations(const std::vector<api::Toleration>& tolerations, const Path& path,
                          FieldErrors& errors);
 void ValidateTaintEffect(std::string_view effect, const Path& path, FieldErrors& errors);

@@ -5,11 +5,13 @@
 #include "admission/validation/validation.h"
 #include "admission/validation/volumes.h"
 #include "api/well_known.h"
+#include "config/behaviours.h"
 
 namespace schedlab::admission {
 namespace {
 
 using api::Container;
+using config::Behaviour;
 
 void ValidatePortNumber(int32_t number, const Path& path, FieldErrors& errors) {
   if (number < 0 || number > 65535) errors.Invalid(path, number, "must be between 1 and 65535, inclusive");
@@ -31,6 +33,35 @@ void ValidateContainer(const Container& container, const Path& path, FieldErrors
   ValidateContainerResources(container.resources, path.Child("resources"), errors);
 }
 
+// A release between these two kinds has dropped the fields by now.
+void ValidateRestart(const Container& container, bool is_init, const config::Release& release,
+                     const Path& path, FieldErrors& errors) {
+  const std::optional<std::string>& policy = container.restart_policy;
+  const Path at = path.Child("restartPolicy");
+  if (!release.Has(Behaviour::kContainerRestartRules)) {
+    if (policy && is_init) ValidateOneOf(*policy, {"Always"}, at, errors);
+    if (policy && !is_init) errors.Forbidden(at, "may not be set for non-init containers");
+    return;
+  }
+  if (policy) ValidateOneOf(*policy, {"Always", "Never", "OnFailure"}, at, errors);
+  const std::vector<std::string>& actions = container.restart_actions;
+  if (actions.empty()) return;
+  if (!policy) errors.Required(at, "must specify restartPolicy when restart rules are used");
+  const bool may_restart_all = release.Has(Behaviour::kDeclaredFeatures);
+  const Path rules = path.Child("restartPolicyRules");
+  if (is_init && container.IsSidecar() && !may_restart_all) {
+    errors.Forbidden(rules,
+                     "restartPolicyRules are not allowed for init containers with restart policy Always");
+    return;
+  }
+  std::vector<std::string_view> supported = {"Restart"};
+  if (may_restart_all) supported.emplace_back("RestartAllContainers");
+  for (size_t i = 0; i < actions.size(); ++i) {
+    if (!api::Contains(supported, actions[i]))
+      errors.NotSupported(rules.Index(i).Child("action"), actions[i], supported);
+  }
+}
+
 void ValidateHostPortsDiffer(std::span<const Container> containers, const Path& path, FieldErrors& errors) {
   std::set<std::string> taken;
   for (size_t i = 0; i < containers.size(); ++i) {
@@ -44,7 +75,8 @@ void ValidateHostPortsDiffer(std::span<const Container> containers, const Path& 
   }
 }
 
-void ValidateContainers(const api::PodSpec& spec, const Path& spec_path, FieldErrors& errors) {
+void ValidateContainers(const api::PodSpec& spec, const config::Release& release, const Path& spec_path,
+                        FieldErrors& errors) {
   SeenTexts names;
   const Path regular = spec_path.Child("containers");
   if (spec.containers.empty()) errors.Required(regular);
@@ -53,6 +85,7 @@ void ValidateContainers(const api::PodSpec& spec, const Path& spec_path, FieldEr
     const Path at = regular.Index(i);
     ValidateContainer(container, at, errors);
     if (names.Repeats(container.name)) errors.Duplicate(at.Child("name"), container.name);
+    ValidateRestart(container, /*is_init=*/false, release, at, errors);
   }
   ValidateHostPortsDiffer(spec.containers, regular, errors);
 
@@ -61,6 +94,7 @@ void ValidateContainers(const api::PodSpec& spec, const Path& spec_path, FieldEr
     const Container& container = spec.init_containers[i];
     const Path at = init.Index(i);
     ValidateContainer(container, at, errors);
+    ValidateRestart(container, /*is_init=*/true, release, at, errors);
     if (!container.name.empty() && names.Repeats(container.name)) {
       errors.Duplicate(at.Child("name"), container.name);
     }
@@ -113,17 +147,18 @@ void ValidateOwnResources(const api::Pod& pod, const Path& path, FieldErrors& er
 
 }  // namespace
 
-void ValidateSpec(const api::Pod& pod, const Path& path, FieldErrors& errors) {
+void ValidateSpec(const api::Pod& pod, const config::Release& release, const Path& path,
+                  FieldErrors& errors) {
   const api::PodSpec& spec = *pod.spec;
   ValidateVolumes(pod, path.Child("volumes"), errors);
-  ValidateContainers(spec, path, errors);
-  ValidateOwnResources(pod, path.Child("resources"), errors);
+  ValidateContainers(spec, release, path, errors);
+  if (release.Has(Behaviour::kPodLevelResources)) ValidateOwnResources(pod, path.Child("resources"), errors);
   if (spec.host_network) ValidateHostNetworkPorts(spec.containers, path.Child("containers"), errors);
   ValidateLabels(spec.node_selector, path.Child("nodeSelector"), errors);
-  ValidateAffinity(spec, path.Child("affinity"), errors);
+  ValidateAffinity(spec, release, path.Child("affinity"), errors);
   ValidateGates(spec.scheduling_gates, path.Child("schedulingGates"), errors);
-  ValidateSpreadConstraints(spec.topology_spread_constraints, path.Child("topologySpreadConstraints"),
-                            errors);
+  ValidateSpreadConstraints(spec.topology_spread_constraints, release,
+                            path.Child("topologySpreadConstraints"), errors);
   if (!pod.node_name.empty())
     ValidateText(api::CheckDnsSubdomain, pod.node_name, path.Child("nodeName"), errors);
   ValidateTolerations(spec.tolerations, path.Child("tolerations"), errors);
@@ -141,7 +176,7 @@ void ValidateSpec(const api::Pod& pod, const Path& path, FieldErrors& errors) {
     errors.NotSupported(path.Child("os"), spec.os, {"linux", "windows"});
 }
 
-void Validate(const api::Pod& pod, FieldErrors& errors) {
+void Validate(const api::Pod& pod, FieldErrors& errors, const config::Release& release) {
   ValidateMetadata(pod.metadata, api::CheckDnsSubdomain, errors);
   if (const auto* mirror = pod.metadata.annotations.Find(api::kAnnotationMirror);
       mirror != nullptr && pod.node_name.empty()) {
@@ -149,7 +184,7 @@ void Validate(const api::Pod& pod, FieldErrors& errors) {
                    "must set spec.nodeName if mirror pod annotation is set");
   }
   const Path spec("spec");
-  ValidateSpec(pod, spec, errors);
+  ValidateSpec(pod, release, spec, errors);
   ValidateImagesTrimmed(pod.spec->containers, spec.Child("containers"), errors);
   ValidateImagesTrimmed(pod.spec->init_containers, spec.Child("initContainers"), errors);
   if (!pod.node_name.empty() && !pod.spec->scheduling_gates.empty()) {

@@ -1,4 +1,5 @@
 #include "admission/validation/selectors.h"
+#include "config/behaviours.h"
 
 namespace schedlab::admission {
 namespace {
@@ -7,7 +8,7 @@ using api::Requirement;
 
 constexpr std::string_view kBadOperator = "not a valid selector operator";
 
-enum class Use : uint8_t { kLabelSelector, kRequiredNodeTerm, kPreferredNodeTerm };
+enum class Use : uint8_t { kLabelSelector, kNodeTerm, kNodeTermWithAnyValues };
 
 void ValidateValues(TextRule rule, const Requirement& requirement, const Path& path, FieldErrors& errors) {
   for (size_t i = 0; i < requirement.values.size(); ++i) {
@@ -30,7 +31,7 @@ void ValidateExpression(const Requirement& expression, Use use, const Path& path
     errors.Required(values_path, "must be specified single value when `operator` is 'Lt' or 'Gt'");
   }
   ValidateText(api::CheckQualifiedName, key, path.Child("key"), errors);
-  if (use != Use::kPreferredNodeTerm) ValidateValues(api::CheckLabelValue, expression, path, errors);
+  if (use != Use::kNodeTermWithAnyValues) ValidateValues(api::CheckLabelValue, expression, path, errors);
 }
 
 void ValidateField(const Requirement& field, const Path& path, FieldErrors& errors) {
@@ -70,16 +71,19 @@ void ValidateLabelSelector(const std::optional<api::LabelSelector>& selector, co
   ValidateExpressions(selector->match_expressions, Use::kLabelSelector, path, errors);
 }
 
-void ValidateNodeSelector(const api::NodeSelector& selector, const Path& path, FieldErrors& errors) {
+void ValidateNodeSelector(const api::NodeSelector& selector, const config::Release& release, const Path& path,
+                          FieldErrors& errors) {
+  const Use use = release.Has(config::Behaviour::kNodeAffinityValuesChecked) ? Use::kNodeTerm
+                                                                             : Use::kNodeTermWithAnyValues;
   const Path terms = path.Child("nodeSelectorTerms");
   if (selector.terms.empty()) errors.Required(terms, "must have at least one node selector term");
   for (size_t i = 0; i < selector.terms.size(); ++i) {
-    ValidateTerm(selector.terms[i], Use::kRequiredNodeTerm, terms.Index(i), errors);
+    ValidateTerm(selector.terms[i], use, terms.Index(i), errors);
   }
 }
 
 void ValidatePreference(const api::NodeSelectorTerm& term, const Path& path, FieldErrors& errors) {
-  ValidateTerm(term, Use::kPreferredNodeTerm, path, errors);
+  ValidateTerm(term, Use::kNodeTermWithAnyValues, path, errors);
 }
 
 }  // namespace schedlab::admission

@@ -2,6 +2,7 @@
 
 #include "api/field_error.h"
 #include "api/object.h"
+#include "config/release.h"
 
 // The API server's validation of defaulted objects, for the fields that bear on scheduling. Errors come
 // in the server's order; where it walks a map, and so has none, they come in key order.
@@ -16,16 +17,21 @@ void Validate(const api::CsiDriver& object, api::FieldErrors& errors);
 void Validate(const api::CsiStorageCapacity& object, api::FieldErrors& errors);
 void Validate(const api::Node& node, api::FieldErrors& errors);
 void Validate(const api::CsiNode& object, api::FieldErrors& errors);
-void Validate(const api::PersistentVolume& volume, api::FieldErrors& errors);
 void Validate(const api::PersistentVolumeClaim& claim, api::FieldErrors& errors);
 void Validate(const api::VolumeAttachment& object, api::FieldErrors& errors);
 void Validate(const api::Service& service, api::FieldErrors& errors);
-void Validate(const api::Workload& workload, api::FieldErrors& errors);
 void Validate(const api::PodDisruptionBudget& budget, api::FieldErrors& errors);
-void Validate(const api::Pod& pod, api::FieldErrors& errors);
+// These differ between releases.
+void Validate(const api::PersistentVolume& volume, api::FieldErrors& errors,
+              const config::Release& release = config::DefaultRelease());
+void Validate(const api::Workload& workload, api::FieldErrors& errors,
+              const config::Release& release = config::DefaultRelease());
+void Validate(const api::Pod& pod, api::FieldErrors& errors,
+              const config::Release& release = config::DefaultRelease());
 
 // The spec of a pod or a template, at `path`.
-void ValidateSpec(const api::Pod& pod, const api::Path& path, api::FieldErrors& errors);
+void ValidateSpec(const api::Pod& pod, const config::Release& release, const api::Path& path,
+                  api::FieldErrors& errors);
 
 // What an update must meet besides Validate.
 void ValidateChange(const api::PriorityClass& now, const api::PriorityClass& old, api::FieldErrors& errors);

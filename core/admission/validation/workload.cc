@@ -70,13 +70,14 @@ void ValidateJob(const Workload& job, FieldErrors& errors) {
   ValidateText(api::CheckLabelValue, name, Path("spec.template.labels"), errors);
 }
 
-void ValidateTemplate(const Workload& workload, const Path& path, FieldErrors& errors) {
+void ValidateTemplate(const Workload& workload, const config::Release& release, const Path& path,
+                      FieldErrors& errors) {
   api::Pod pod = *workload.pod_template;
   auto spec = std::make_shared<api::PodSpec>(*pod.spec);
   SetDefaults(*spec);
   pod.spec = std::move(spec);
   ValidateLabels(pod.metadata.labels, path.Child("labels"), errors);
-  ValidateSpec(pod, path.Child("spec"), errors);
+  ValidateSpec(pod, release, path.Child("spec"), errors);
 }
 
 void ValidateRollingUpdate(const Workload& workload, const Path& path, FieldErrors& errors) {
@@ -130,7 +131,7 @@ void Validate(const api::Service& service, FieldErrors& errors) {
   ValidateLabels(service.selector, Path("spec.selector"), errors);
 }
 
-void Validate(const Workload& workload, FieldErrors& errors) {
+void Validate(const Workload& workload, FieldErrors& errors, const config::Release& release) {
   const std::string_view kind = workload.metadata.kind;
   ValidateMetadata(workload.metadata, kind == "StatefulSet" ? api::CheckDnsLabel : api::CheckDnsSubdomain,
                    errors);
@@ -139,7 +140,7 @@ void Validate(const Workload& workload, FieldErrors& errors) {
     ValidateNotNegative(workload.completions.value_or(0), Path("spec.completions"), errors);
     ValidateOneOf(workload.completion_mode, {"NonIndexed", "Indexed"}, Path("spec.completionMode"), errors);
     ValidateJob(workload, errors);
-    ValidateTemplate(workload, Path("spec.template"), errors);
+    ValidateTemplate(workload, release, Path("spec.template"), errors);
     return;
   }
   if (kind == "CronJob") {
@@ -156,7 +157,7 @@ void Validate(const Workload& workload, FieldErrors& errors) {
   } else {
     ValidateSelectsTemplate(workload, errors);
   }
-  ValidateTemplate(workload, Path("spec.template"), errors);
+  ValidateTemplate(workload, release, Path("spec.template"), errors);
   if (kind == "Deployment" || kind == "StatefulSet" || kind == "DaemonSet")
     ValidateStrategy(workload, errors);
   if (workload.pod_management_policy != "OrderedReady" && workload.pod_management_policy != "Parallel") {

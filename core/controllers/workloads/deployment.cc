@@ -4,6 +4,7 @@
 #include <cmath>
 #include <tuple>
 
+#include "config/behaviours.h"
 #include "controllers/workloads/managed.h"
 
 namespace schedlab::controllers {
@@ -57,10 +58,12 @@ class Pass {
     ReplicaSet& set = sets_[index];
     changed_ |= set.replicas != replicas || set.scaled_for != desired_;
     if (set.replicas != replicas) {
-      context_.Notify(
-          deployment_.metadata, "ScalingReplicaSet",
-          fmt::format("Scaled {} replica set {} from {} to {}", replicas > set.replicas ? "up" : "down",
-                      set.object->metadata.name, set.replicas, replicas));
+      const std::string change = context_.cluster.release().Has(config::Behaviour::kScalingEventWording)
+                                     ? fmt::format("from {} to {}", set.replicas, replicas)
+                                     : fmt::format("to {} from {}", replicas, set.replicas);
+      context_.Notify(deployment_.metadata, "ScalingReplicaSet",
+                      fmt::format("Scaled {} replica set {} {}", replicas > set.replicas ? "up" : "down",
+                                  set.object->metadata.name, change));
     }
     set = {set.object, replicas, desired_, desired_ + surge_};
   }

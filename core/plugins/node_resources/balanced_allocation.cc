@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "config/behaviours.h"
 #include "plugins/node_resources/usage.h"
 #include "plugins/plugins.h"
 
@@ -19,35 +20,47 @@ double StandardDeviation(std::span<const double> fractions) {
   return std::sqrt(squares / count);
 }
 
-// Prefers nodes whose resources would be used to an equal degree with the pod on them.
+// Prefers nodes whose resources would be used to an equal degree with the pod on them, or in later releases,
+// to a more equal degree than without it.
 class NodeResourcesBalancedAllocation : public Plugin, public PreScorePlugin, public ScorePlugin {
  public:
   explicit NodeResourcesBalancedAllocation(const PluginContext& context)
       : resources_(context.args.node_resources_balanced_allocation.resources),
-        fractions_(resources_.size()) {}
+        fractions_(resources_.size()),
+        skips_best_effort_(context.release.Has(config::Behaviour::kBalanceSkipsBestEffort)),
+        scores_change_(context.release.Has(config::Behaviour::kBalanceScoresChange)) {}
 
   Status PreScore(const Cycle& cycle, std::span<const NodeId>) override {
-    return AsksForNothing(UsageOf(cycle)) ? Status::Skip() : Status();
+    return Skips(UsageOf(cycle)) ? Status::Skip() : Status();
   }
 
   Status Score(const Cycle& cycle, std::span<const NodeId> nodes, std::span<int64_t> scores) override {
     const std::span<const Usage> usage = UsageOf(cycle);
-    if (AsksForNothing(usage)) return {};
+    if (Skips(usage)) return {};
     for (size_t i = 0; i < nodes.size(); ++i) {
-      size_t count = 0;
-      for (const Usage& resource : usage) {
-        const auto allocatable = static_cast<double>(resource.allocatable[nodes[i]]);
-        if (allocatable == 0) continue;
-        fractions_[count++] = std::min(1.0, static_cast<double>(resource.WithPod(nodes[i])) / allocatable);
-      }
-      scores[i] = static_cast<int64_t>((1 - StandardDeviation({fractions_.data(), count})) * kMaxNodeScore);
+      constexpr int64_t kHalf = kMaxNodeScore / 2;
+      scores[i] = Balance(usage, nodes[i], /*with_pod=*/true);
+      if (scores_change_)
+        scores[i] = kHalf + ((kHalf + scores[i] - Balance(usage, nodes[i], /*with_pod=*/false)) / 2);
     }
     return {};
   }
 
  private:
-  static bool AsksForNothing(std::span<const Usage> usage) {
-    return std::ranges::all_of(usage, [](const Usage& resource) { return resource.request == 0; });
+  bool Skips(std::span<const Usage> usage) const {
+    return skips_best_effort_ &&
+           std::ranges::all_of(usage, [](const Usage& resource) { return resource.request == 0; });
+  }
+
+  int64_t Balance(std::span<const Usage> usage, NodeId node, bool with_pod) {
+    size_t count = 0;
+    for (const Usage& resource : usage) {
+      const auto allocatable = static_cast<double>(resource.allocatable[node]);
+      if (allocatable == 0) continue;
+      const int64_t used = resource.WithPod(node) - (with_pod ? 0 : resource.request);
+      fractions_[count++] = std::min(1.0, static_cast<double>(used) / allocatable);
+    }
+    return static_cast<int64_t>((1 - StandardDeviation({fractions_.data(), count})) * kMaxNodeScore);
   }
 
   std::span<const Usage> UsageOf(const Cycle& cycle) {
@@ -57,6 +70,8 @@ class NodeResourcesBalancedAllocation : public Plugin, public PreScorePlugin, pu
 
   std::vector<config::ResourceSpec> resources_;
   std::vector<double> fractions_;
+  bool skips_best_effort_;
+  bool scores_change_;
   CycleState<std::vector<Usage>> usage_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "config/behaviours.h"
 #include "plugins/node_resources/strategies.h"
 #include "plugins/node_resources/usage.h"
 #include "plugins/plugins.h"
@@ -56,7 +57,8 @@ class NodeResourcesFit : public Plugin,
       nodes.AlsoRejectIf([&](NodeId node) { return need.value > allocatable[node] - requested[node]; },
                          {Code::kUnschedulable, messages_[need.resource]},
                          [&](NodeId node) { return DescribeShortage(cycle, need, node); });
-      nodes.UnresolvableIf([&](NodeId node) { return need.value > allocatable[node]; });
+      if (cycle.cluster().release().Has(config::Behaviour::kOversizedIsUnresolvable))
+        nodes.UnresolvableIf([&](NodeId node) { return need.value > allocatable[node]; });
     }
   }
 

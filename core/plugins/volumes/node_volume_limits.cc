@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "config/behaviours.h"
 #include "plugins/plugins.h"
 #include "plugins/volumes/claims.h"
 #include "plugins/volumes/csi_migration.h"
@@ -76,6 +77,17 @@ std::set<std::string_view> HandlesOf(const std::vector<Attachable>& volumes, con
   return handles;
 }
 
+// The limit that a node's allocatable gives for a driver. A long name is cut, and ends in a hash.
+const api::Quantity* AllocatableLimit(const api::Node& node, const std::string& driver) {
+  const std::string prefix = "attachable-volumes-csi-";
+  if (prefix.size() + driver.size() < 63) return node.allocatable.Find(prefix + driver);
+  const std::string cut = prefix + driver.substr(0, 23);
+  for (const auto& [name, limit] : node.allocatable) {
+    if (name.size() == cut.size() + 16 && name.starts_with(cut)) return &limit;
+  }
+  return nullptr;
+}
+
 // Rejects nodes where the pod's volumes would pass a CSI driver's limit.
 class NodeVolumeLimits : public Plugin, public PreFilterPlugin, public PerNodeFilterPlugin {
  public:
@@ -93,7 +105,13 @@ class NodeVolumeLimits : public Plugin, public PreFilterPlugin, public PerNodeFi
       out.volumes.clear();
       out.status = AddVolumes(storage, cycle.pod(), /*incoming=*/true, csi_node != nullptr, out.volumes);
     });
-    if (!wanted.status.ok() || !csi_node) return wanted.status;
+    if (!wanted.status.ok()) return wanted.status;
+    if (!cycle.cluster().release().Has(config::Behaviour::kVolumeLimitsFromCsiNode)) {
+      Status status =
+          CheckAllocatableLimits(cycle, node, csi_node ? *csi_node : no_csi_node_, wanted.volumes);
+      if (!status.ok()) return status;
+    }
+    if (!csi_node) return {};
     for (const api::CsiNodeDriver& driver : csi_node->drivers) {
       if (Status status = CheckLimit(cycle, node, *csi_node, driver, wanted.volumes); !status.ok())
         return status;
@@ -106,6 +124,21 @@ class NodeVolumeLimits : public Plugin, public PreFilterPlugin, public PerNodeFi
     Status status;
     std::vector<Attachable> volumes;
   };
+
+  // For the drivers to which the CSINode gives no limit.
+  static Status CheckAllocatableLimits(const Cycle& cycle, NodeId node, const api::CsiNode& csi_node,
+                                       const std::vector<Attachable>& wanted) {
+    for (const Attachable& volume : wanted) {
+      const api::Quantity* limit = AllocatableLimit(cycle.nodes()[node], volume.driver);
+      const auto listed = std::ranges::find(csi_node.drivers, volume.driver, &api::CsiNodeDriver::name);
+      if (limit == nullptr || (listed != csi_node.drivers.end() && listed->allocatable_count)) continue;
+      api::CsiNodeDriver driver;
+      driver.name = volume.driver;
+      driver.allocatable_count = static_cast<int32_t>(std::min<int64_t>(limit->Value(), INT32_MAX));
+      if (Status status = CheckLimit(cycle, node, csi_node, driver, wanted); !status.ok()) return status;
+    }
+    return {};
+  }
 
   static Status CheckLimit(const Cycle& cycle, NodeId node, const api::CsiNode& csi_node,
                            const api::CsiNodeDriver& driver, const std::vector<Attachable>& wanted) {
@@ -122,9 +155,11 @@ class NodeVolumeLimits : public Plugin, public PreFilterPlugin, public PerNodeFi
     std::set<std::string_view> attached = HandlesOf(in_use, csi_node, driver.name);
     std::erase_if(added, [&](std::string_view handle) { return attached.contains(handle); });
     // A volume stays attached for a while after its pod has gone.
+    const bool counts_attachments = cycle.cluster().release().Has(config::Behaviour::kVolumeAttachmentsCount);
     for (const auto& attachment : storage.AttachmentsTo(csi_node.metadata.name)) {
       const auto& volume = storage.FindVolume(attachment->persistent_volume_name);
-      if (attachment->attacher == driver.name && volume && volume->source.type == Type::kCsi)
+      if (counts_attachments && attachment->attacher == driver.name && volume &&
+          volume->source.type == Type::kCsi)
         attached.insert(volume->source.id);
     }
     if (added.empty() || std::ssize(attached) + std::ssize(added) <= *driver.allocatable_count) return {};
@@ -134,6 +169,7 @@ class NodeVolumeLimits : public Plugin, public PreFilterPlugin, public PerNodeFi
                         attached.size(), *driver.allocatable_count)};
   }
 
+  api::CsiNode no_csi_node_;
   CycleState<Wanted> with_csi_node_;
   CycleState<Wanted> without_csi_node_;
 };

@@ -5,6 +5,7 @@
 
 #include "api/well_known.h"
 #include "cluster/volume_matching.h"
+#include "config/behaviours.h"
 #include "plugins/plugins.h"
 #include "plugins/volumes/pod_volumes.h"
 #include "plugins/volumes/provisioning.h"
@@ -16,6 +17,7 @@ using Obstacle = BindingPlan::Obstacle;
 
 constexpr Code kCode = Code::kUnschedulableAndUnresolvable;
 constexpr Reason kOutOfReach{kCode, "node(s) didn't match PersistentVolume's node affinity"};
+constexpr Reason kAffinityConflict{kCode, "node(s) had volume node affinity conflict"};
 constexpr Reason kNoVolume{kCode, "node(s) didn't find available persistent volumes to bind"};
 constexpr Reason kNoSpace{kCode, "node(s) did not have enough free storage"};
 constexpr Reason kMissingVolume{kCode,
@@ -66,7 +68,8 @@ class VolumeBinding : public Plugin,
                                               claim.Size().ToString(), claim.ClassName(), problem);
                          });
     };
-    reject_bound(/*missing=*/false, kOutOfReach, "this node cannot reach");
+    const bool reworded = cycle.cluster().release().Has(config::Behaviour::kVolumeAffinityMessage);
+    reject_bound(/*missing=*/false, reworded ? kOutOfReach : kAffinityConflict, "this node cannot reach");
     reject_delayed(Obstacle::kNoVolume, kNoVolume, "no such volume is free or can be provisioned here");
     reject_delayed(Obstacle::kNoSpace, kNoSpace, "no CSIStorageCapacity here is that large");
     reject_bound(/*missing=*/true, kMissingVolume, "does not exist");

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "config/behaviours.h"
 #include "plugins/plugins.h"
 #include "plugins/volumes/claims.h"
 
@@ -14,6 +15,9 @@ constexpr Reason kDiskTaken{Code::kUnschedulable, "node(s) had no available disk
 constexpr Reason kClaimTaken{Code::kUnschedulable,
                              "node(s) unavailable due to PersistentVolumeClaim with ReadWriteOncePod access "
                              "mode already in-use by another pod"};
+constexpr Reason kClaimInUse{
+    Code::kUnschedulable,
+    "node has pod using PersistentVolumeClaim with the same name and ReadWriteOncePod access mode"};
 
 bool IsExclusiveDisk(const api::Volume& volume) {
   const Type type = volume.source.type;
@@ -90,7 +94,9 @@ class VolumeRestrictions : public Plugin, public PreFilterPlugin, public FilterP
     if (state == nullptr) {
       nodes.JudgeAll(Status::Error("cannot read \"PreFilterVolumeRestrictions\" from cycleState"));
     } else if (state->uses > 0) {
-      nodes.RejectIn(cycle.nodes().all(), kClaimTaken, [&](NodeId) { return state->detail; });
+      const bool reworded = cycle.cluster().release().Has(config::Behaviour::kReadWriteOncePodMessage);
+      nodes.RejectIn(cycle.nodes().all(), reworded ? kClaimTaken : kClaimInUse,
+                     [&](NodeId) { return state->detail; });
     }
   }
 

@@ -274,7 +274,7 @@ void Kubectl::Publish() {
   for (api::Object& object : stored_) objects.Add(std::move(object));
   Diagnostics found;
   if (input_.legacy) ReadAlphaAnnotations(objects, found);
-  if (step_.action == Action::kApply) ReportUnmodelled(objects, found);
+  if (step_.action == Action::kApply) ReportUnmodelled(objects, context_.cluster.release(), found);
   for (Diagnostic& one : found) context_.Report(std::move(one));
 
   PublishNodes(objects.All<api::Node>());

@@ -1,0 +1,118 @@
+#include "config/behaviours.h"
+
+#include <array>
+#include <cstddef>
+
+namespace schedlab::config {
+namespace {
+
+using enum Behaviour;
+
+constexpr auto kBehaviours = std::to_array<BehaviourInfo>({
+    {kNarrowedNodesMessage, "narrowed-nodes-message", "1.32",
+     "A pod that names its nodes by matchFields has the other nodes counted in its message, as \"didn't"
+     " satisfy plugin(s) [NodeAffinity]\"."},
+    {kSidecarsInNodeScore, "sidecars-in-node-score", "1.32",
+     "NodeResourcesFit scores a node with its pods' sidecars added to their containers, where it took "
+     "the larger of the two."},
+    {kVolumeAttachmentsCount, "volume-attachments-count", "1.32",
+     "A volume that is still attached to a node counts against the node's limit, even if no pod there "
+     "uses it."},
+    {kVolumeLimitsFromCsiNode, "volume-limits-from-csinode", "1.32",
+     "Only a CSINode sets a limit on attached volumes, and a node's attachable-volumes-csi resources "
+     "no longer do."},
+    {kInTreeVolumeLimitsRemoved, "in-tree-volume-limits-removed", "1.32",
+     "The plugins EBSLimits, GCEPDLimits, AzureDiskLimits and CinderLimits are gone, where multiPoint "
+     "could still enable them."},
+    {kScalingEventWording, "scaling-event-wording", "1.32",
+     "A Deployment's event reads \"from 2 to 3\", where it read \"to 3 from 2\"."},
+
+    {kBalanceSkipsBestEffort, "balance-skips-best-effort", "1.33",
+     "NodeResourcesBalancedAllocation gives no score for a pod that requests none of its resources."},
+    {kResizeHoldsResources, "resize-holds-resources", "1.33",
+     "A container that is being resized in place counts the larger of what it asks for and what its "
+     "status says it holds."},
+    {kPopFromBackoffQueue, "pop-from-backoff-queue", "1.33",
+     "An idle scheduler retries an unschedulable pod before its back-off has run out."},
+    {kVolumeAffinityMessage, "volume-affinity-message", "1.33",
+     "The message \"had volume node affinity conflict\" becomes \"didn't match PersistentVolume's node "
+     "affinity\"."},
+    {kNodeAffinityValuesChecked, "node-affinity-values-checked", "1.33",
+     "The API server refuses a required node affinity with a value that no label can have."},
+
+    {kDynamicResources, "dynamic-resources", "1.34",
+     "Pods keep their resourceClaims, and the default profile runs DynamicResources, which adds \"no "
+     "new claims to deallocate\" to messages."},
+    {kPodLevelResources, "pod-level-resources", "1.34",
+     "A pod's own spec.resources counts, where it was dropped."},
+    {kOversizedIsUnresolvable, "oversized-is-unresolvable", "1.34",
+     "Preemption does not try a node whose allocatable is less than the pod's request."},
+    {kSpreadLabelKeysMerged, "spread-label-keys-merged", "1.34",
+     "The API server merges a spread constraint's matchLabelKeys into its selector, and checks the two"
+     " for a clash only after that."},
+    {kSidecarHostPorts, "sidecar-host-ports", "1.34",
+     "The host ports of sidecars are reserved and checked, as those of containers are."},
+    {kTaintMessage, "taint-message", "1.34",
+     "The message for an untolerated taint no longer names the taint's key and value."},
+    {kReadWriteOncePodMessage, "read-write-once-pod-message", "1.34",
+     "The message for a ReadWriteOncePod claim that is in use begins \"node(s) unavailable\", where it "
+     "began \"node has pod using\"."},
+    {kVolumeAttributesClass, "volume-attributes-class", "1.34",
+     "A claim binds only to a volume with its volumeAttributesClassName, where that field was dropped."},
+    {kRestartPolicyAccepted, "restart-policy-accepted", "1.34",
+     "The API server no longer refuses a restartPolicy on a container that is not a sidecar."},
+
+    {kDynamicResourcesScore, "dynamic-resources-score", "1.35",
+     "DynamicResources is also a Score plugin, with weight 2. It gives 0 to a pod without claims."},
+    {kContainerRestartRules, "container-restart-rules", "1.35",
+     "A container's restartPolicy and restartPolicyRules are kept and checked, where they were "
+     "dropped."},
+    {kDeclaredFeaturesPlugin, "declared-features-plugin", "1.35",
+     "A configuration may name the plugin NodeDeclaredFeatures."},
+    {kOpportunisticBatching, "opportunistic-batching", "1.35",
+     "In a profile without default spreading, a pod may take the next node from the ranking of an "
+     "equal pod just before it. This depends on timing, so it gets a note and is not modelled."},
+    {kPodTopologyLabels, "pod-topology-labels", "1.35",
+     "A pod gets its node's zone and region labels when it is bound. A selector that reads them gets a"
+     " warning, as this is not modelled."},
+
+    {kBalanceScoresChange, "balance-scores-change", "1.36",
+     "NodeResourcesBalancedAllocation scores how much the pod changes a node's balance, from 50 to "
+     "100, where it scored the balance that results."},
+    {kImageVolumeLocality, "image-volume-locality", "1.36",
+     "ImageLocality also counts the images of image volumes."},
+    {kDeclaredFeatures, "declared-features", "1.36",
+     "A container may have the action RestartAllContainers, and the default profile keeps its pod to "
+     "nodes that declare that feature."},
+    {kPodLevelResize, "pod-level-resize", "1.36",
+     "A pod whose own spec.resources is being resized counts the larger of what it asks for and what "
+     "its status says it holds."},
+    {kExtendedResourcesByDevices, "extended-resources-by-devices", "1.36",
+     "A DeviceClass can supply an extended resource that a node does not list. Input with a "
+     "DeviceClass gets a warning, as this is not modelled."},
+    {kRatioNeedsItsType, "ratio-needs-its-type", "1.36",
+     "NodeResourcesFit refuses a requestedToCapacityRatio beside any other scoring type, where it "
+     "ignored it."},
+    {kBindingTimeout, "binding-timeout", "1.36",
+     "The arguments of DynamicResources may have a bindingTimeout."},
+    {kPlacementExtensionPoints, "placement-extension-points", "1.36",
+     "A profile may have placementGenerate and placementScore, which run only for pod groups, and "
+     "those are off."},
+});
+
+constexpr bool IsInOrder() {
+  for (size_t i = 0; i < kBehaviours.size(); ++i) {
+    if (static_cast<size_t>(kBehaviours[i].behaviour) != i) return false;
+  }
+  return true;
+}
+static_assert(IsInOrder());
+static_assert(kBehaviours.size() <= 64, "Release::behaviours has one bit for each");
+
+}  // namespace
+
+std::span<const BehaviourInfo> Behaviours() { return kBehaviours; }
+
+const BehaviourInfo& InfoOf(Behaviour behaviour) { return kBehaviours.at(static_cast<size_t>(behaviour)); }
+
+}  // namespace schedlab::config

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "config/release.h"
+
+// For .cc files only. behaviours.cc says what each behaviour is, and which release brought it.
+namespace schedlab::config {
+
+enum class Behaviour : uint8_t {
+  kNarrowedNodesMessage,
+  kSidecarsInNodeScore,
+  kVolumeAttachmentsCount,
+  kVolumeLimitsFromCsiNode,
+  kInTreeVolumeLimitsRemoved,
+  kScalingEventWording,
+  kBalanceSkipsBestEffort,
+  kResizeHoldsResources,
+  kPopFromBackoffQueue,
+  kVolumeAffinityMessage,
+  kNodeAffinityValuesChecked,
+  kDynamicResources,
+  kPodLevelResources,
+  kOversizedIsUnresolvable,
+  kSpreadLabelKeysMerged,
+  kSidecarHostPorts,
+  kTaintMessage,
+  kReadWriteOncePodMessage,
+  kVolumeAttributesClass,
+  kRestartPolicyAccepted,
+  kDynamicResourcesScore,
+  kContainerRestartRules,
+  kDeclaredFeaturesPlugin,
+  kOpportunisticBatching,
+  kPodTopologyLabels,
+  kBalanceScoresChange,
+  kImageVolumeLocality,
+  kDeclaredFeatures,
+  kPodLevelResize,
+  kExtendedResourcesByDevices,
+  kRatioNeedsItsType,
+  kBindingTimeout,
+  kPlacementExtensionPoints,
+};
+
+// One change in Kubernetes. Every release from `since` on has it.
+struct BehaviourInfo {
+  Behaviour behaviour;
+  std::string_view name;  // Stable: it stands in the JSON of a diff.
+  std::string_view since;
+  std::string_view description;
+};
+
+// In the order of the enumerators, which is oldest first.
+std::span<const BehaviourInfo> Behaviours();
+const BehaviourInfo& InfoOf(Behaviour behaviour);
+
+}  // namespace schedlab::config

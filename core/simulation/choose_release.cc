@@ -1,0 +1,80 @@
+#include "simulation/choose_release.h"
+
+#include <fmt/format.h>
+
+#include <string>
+#include <variant>
+
+#include "api/field_error.h"
+
+namespace schedlab::simulation {
+namespace {
+
+using config::Release;
+
+constexpr std::string_view kVersionField = "status.nodeInfo.kubeletVersion";
+
+std::string_view VersionOf(const api::Node& node) {
+  return node.metadata.origin["status"]["nodeInfo"]["kubeletVersion"].text();
+}
+
+// Null if no node gives its version.
+const api::Node* NewestNode(std::span<const api::DecodedObject* const> objects) {
+  const api::Node* newest = nullptr;
+  std::string_view highest;
+  for (const api::DecodedObject* decoded : objects) {
+    const auto* node = std::get_if<api::Ref<api::Node>>(&decoded->object);
+    if (node == nullptr || !config::IsOlder(highest, VersionOf(**node))) continue;
+    newest = node->get();
+    highest = VersionOf(*newest);
+  }
+  return newest;
+}
+
+std::string KnownRange() {
+  return fmt::format("{} to {}", config::Releases().front().name, config::Releases().back().name);
+}
+
+const Release* Guess(const api::Node& newest, Diagnostics& diagnostics) {
+  const std::string_view version = VersionOf(newest);
+  const Release* nearest = config::NearestRelease(version);
+  if (config::FindRelease(version) == nullptr) {
+    diagnostics.push_back(newest.metadata.Diagnose(
+        Severity::kWarning, "unknown-release",
+        fmt::format("node {} runs {}, and schedlab models Kubernetes {}; this answer is for {}, whose scores "
+                    "and messages may differ",
+                    newest.metadata.name, version, KnownRange(), nearest->name),
+        std::string(kVersionField)));
+  }
+  return nearest;
+}
+
+}  // namespace
+
+const Release* ChooseRelease(std::string_view option, document::Value in_scenario,
+                             std::span<const api::DecodedObject* const> objects, Diagnostics& diagnostics) {
+  const api::Node* newest = NewestNode(objects);
+  if (option.empty() && in_scenario.is_null())
+    return newest != nullptr ? Guess(*newest, diagnostics) : &config::DefaultRelease();
+
+  const std::string_view asked = option.empty() ? in_scenario.text() : option;
+  const Release* nearest = config::NearestRelease(asked);
+  if (config::FindRelease(asked) == nullptr) {
+    diagnostics.push_back(
+        {.code = "unknown-release",
+         .message = fmt::format("schedlab does not model Kubernetes {}; it knows {}{}", api::Quote(asked),
+                                KnownRange(),
+                                nearest != nullptr ? fmt::format(", and answers for {}", nearest->name) : ""),
+         .position = option.empty() ? in_scenario.position() : Position()});
+  } else if (newest != nullptr && config::IsOlder(asked, VersionOf(*newest))) {
+    // Kubelets may lag behind the control plane, but are never ahead of it.
+    diagnostics.push_back(newest->metadata.Diagnose(
+        Severity::kNote, "older-release",
+        fmt::format("node {} runs {}, but this answer is for Kubernetes {}, as asked", newest->metadata.name,
+                    VersionOf(*newest), nearest->name),
+        std::string(kVersionField)));
+  }
+  return nearest;
+}
+
+}  // namespace schedlab::simulation
