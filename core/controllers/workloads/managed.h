@@ -43,7 +43,7 @@ struct Managed {
 
   uint64_t names_drawn = 0;
   // These three start afresh at each step.
-  std::string failure;  // Why it makes no more pods.
+  std::map<uint64_t, std::string> failures;  // Why it makes no more pods of a revision.
   int64_t created = 0;
   int refused = 0;  // By kubelets.
 

@@ -18,11 +18,12 @@ constexpr int kMaxRefusals = 3;
 constexpr int64_t kMaxPodsPerReplica = 10;
 constexpr int64_t kSparePods = 100;
 
-void GiveUp(const Context& context, Managed& workload, std::string why) {
-  workload.failure = std::move(why);
-  const api::Workload& object = *workload.object;
-  context.Report(object.metadata.Diagnose(Severity::kWarning, "endless-replacement",
-                                          fmt::format("{}: {}", object.Name(), workload.failure)));
+// Empty while it may go on.
+std::string_view WhyGiveUp(const Managed& workload) {
+  if (workload.refused >= kMaxRefusals)
+    return "kubelets keep refusing its pods, which Kubernetes would replace without end";
+  const bool churns = workload.created > (kMaxPodsPerReplica * workload.desired) + kSparePods;
+  return churns ? "its pods keep being removed, and Kubernetes would replace them without end" : "";
 }
 
 }  // namespace
@@ -60,18 +61,16 @@ api::Pod DraftPod(Managed& workload, const api::Workload& owner, std::string nam
 }
 
 bool AdmitPod(const Context& context, Managed& workload, const api::Workload& owner, api::Pod& pod) {
-  if (!workload.failure.empty()) return false;
-  if (workload.refused >= kMaxRefusals) {
-    GiveUp(context, workload, "kubelets keep refusing its pods, which Kubernetes would replace without end");
-    return false;
-  }
-  if (workload.created > (kMaxPodsPerReplica * workload.desired) + kSparePods) {
-    GiveUp(context, workload, "its pods keep being removed, and Kubernetes would replace them without end");
+  if (workload.failures.contains(owner.revision)) return false;
+  if (const std::string_view why = WhyGiveUp(workload); !why.empty()) {
+    workload.failures[owner.revision] = why;
+    context.Report(workload.object->metadata.Diagnose(Severity::kWarning, "endless-replacement",
+                                                      fmt::format("{}: {}", workload.object->Name(), why)));
     return false;
   }
   if (admission::Verdict refusal = context.server.DryRun(pod)) {
-    workload.failure = "Error creating: " + refusal->message;
-    context.Notify(owner.metadata, "FailedCreate", workload.failure);
+    const std::string& failure = workload.failures[owner.revision] = "Error creating: " + refusal->message;
+    context.Notify(owner.metadata, "FailedCreate", failure);
     for (Diagnostic& cause : refusal->diagnostics) {
       context.Report({Severity::kWarning, "failed-create",
                       fmt::format("{} cannot make its pods: {}", workload.object->Name(), cause.message),

@@ -58,12 +58,12 @@ ByOrdinal Replicas(const Context& context, const Managed& set) {
 
 bool Grow(const Context& context, Managed& set, const ByOrdinal& replicas, bool ordered) {
   const int64_t first = set.object->first_ordinal;
-  for (int64_t ordinal = first; ordinal < first + set.desired && set.failure.empty(); ++ordinal) {
+  for (int64_t ordinal = first; ordinal < first + set.desired && set.failures.empty(); ++ordinal) {
     const auto found = replicas.find(ordinal);
     if (found == replicas.end()) CreateReplica(context, set, ordinal);
     if (ordered && (found == replicas.end() || !context.cluster.IsAvailable(found->second.pod))) return false;
   }
-  return set.failure.empty();
+  return set.failures.empty();
 }
 
 bool Shrink(const Context& context, const Managed& set, const ByOrdinal& replicas, bool ordered) {

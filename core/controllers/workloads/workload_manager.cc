@@ -62,7 +62,8 @@ WorkloadStatus StatusOf(const cluster::Cluster& cluster, const Managed& workload
     status.message = paused;
   } else {
     status.state = workload.rolling || old > 0 ? WorkloadState::kStalled : WorkloadState::kShort;
-    status.message = workload.failure;
+    const auto failure = workload.failures.find(object.revision);
+    if (failure != workload.failures.end()) status.message = failure->second;
   }
   return status;
 }
@@ -138,8 +139,8 @@ void WorkloadManager::Delete(const Context& context, const api::Workload& worklo
 void WorkloadManager::Retry() {
   for (uint32_t i = 0; i < workloads_.size(); ++i) {
     Managed& workload = workloads_[i];
-    if (!workload.failure.empty()) stale_.insert(i);
-    workload.failure.clear();
+    if (!workload.failures.empty()) stale_.insert(i);
+    workload.failures.clear();
     workload.created = workload.refused = 0;
   }
 }

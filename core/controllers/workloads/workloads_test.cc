@@ -179,6 +179,8 @@ TEST(Workloads, PodsThatAdmissionRefusesAreReportedAndTriedAgain) {
                                  Steps({"apply: {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, "
                                         "metadata: {name: high}, value: 1}"}));
   EXPECT_EQ(mended.workloads[0].state, WorkloadState::kComplete);
+  const Result rolled = Schedule(Pool(1) + web + Steps({"apply: " + WorkloadObject("Deployment", "web")}));
+  EXPECT_EQ(rolled.workloads[0].state, WorkloadState::kComplete);
 }
 
 TEST(Workloads, BadTemplatesAndStrategiesAreRefused) {

@@ -1,3 +1,4 @@
+#include "simulation/simulation.h"
 #include "testing/workloads.h"
 
 namespace schedlab::test {
@@ -85,6 +86,12 @@ TEST(Steps, ANewNodeGetsItsDaemonsBeforeWaitingPods) {
       {"addNodes: {pool: p}", "expect: {workload: ds/agent, scheduled: 1}",
        "expect: {workload: deploy/web, unschedulable: 1}", "addNodes: {like: p-0, zone: c}",
        "expect: {scheduled: 4, maxSkew: {topology.kubernetes.io/zone: 0}, onNodes: [p-0, p-0-copy-1]}"});
+}
+
+TEST(Steps, AZoneKeepsItsTurnWhenItsFirstNodeGoes) {
+  schedlab::Run run = Start(Pool(3) + Steps({"delete: {node: p-0}"}));
+  run.Finish();
+  EXPECT_EQ(run.simulation()->cluster().nodes().NameOf(0), "p-2");
 }
 
 TEST(Steps, ApplyingAPoolResizesIt) {
