@@ -11,4 +11,5 @@ target_link_libraries(schedlab PRIVATE schedlab::schedlab schedlab_yaml CLI11::C
 if(SCHEDLAB_TESTS)
   add_command_test(command_test)
   add_command_test(what_if_test)
+  add_command_test(explain_test)
 endif()

@@ -12,6 +12,8 @@ std::unique_ptr<Command> NewDiffCommand();
 std::unique_ptr<Command> NewCapacityCommand();
 std::unique_ptr<Command> NewResilienceCommand();
 
+std::unique_ptr<Command> NewExplainCommand();
+
 std::unique_ptr<Command> NewConfigCommand();
 
 }  // namespace schedlab::cli

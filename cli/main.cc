@@ -18,6 +18,7 @@ namespace {
 std::vector<std::unique_ptr<Command>> AllCommands() {
   std::vector<std::unique_ptr<Command>> commands;
   commands.push_back(NewRunCommand());
+  commands.push_back(NewExplainCommand());
   commands.push_back(NewDiffCommand());
   commands.push_back(NewCapacityCommand());
   commands.push_back(NewResilienceCommand());

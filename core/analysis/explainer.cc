@@ -87,21 +87,26 @@ Explainer::Explainer(const simulation::Simulation& simulation)
               simulation.scheduler().handle().extenders},
       profiles_(simulation.scheduler().profiles()) {}
 
-std::vector<NodeExplanation> Explainer::Explain(const scheduler::Attempt& attempt) {
+framework::Cycle Explainer::Replay(const scheduler::Attempt& attempt) {
   for (size_t i = handle_.cluster.journal().size(); i < attempt.journal_size; ++i)
     handle_.cluster.Apply(journal_[i]);
   handle_.now = attempt.time;
   scheduler::Profile& profile = profiles_[attempt.profile];
   framework::Cycle cycle = profile.framework.Begin(handle_, attempt.pod);
 
-  std::vector<framework::PluginScores> breakdown;
+  breakdown_.clear();
   scheduler::ExtenderCalls extenders(attempt.extender_replies);
   // An error is in the pod's message already.
   static_cast<void>(
-      search_.Run(cycle, profile.percentage_of_nodes_to_score, attempt.start, extenders, &breakdown));
+      search_.Run(cycle, profile.percentage_of_nodes_to_score, attempt.start, extenders, &breakdown_));
+  return cycle;
+}
+
+std::vector<NodeExplanation> Explainer::Explain(const scheduler::Attempt& attempt) {
+  framework::Cycle cycle = Replay(attempt);
   std::vector<NodeExplanation> nodes(cycle.nodes().size());
   AddVerdicts(cycle, search_, nodes);
-  AddScores(search_, breakdown, nodes);
+  AddScores(search_, breakdown_, nodes);
   AddReasons(cycle, nodes);
   AddExtenderReasons(cycle, search_.diagnosis(), nodes);
 

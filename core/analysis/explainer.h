@@ -16,12 +16,16 @@ class Explainer {
 
   // Every node, in input order.
   std::vector<NodeExplanation> Explain(const scheduler::Attempt& attempt);
+  // The attempt's cycle at the end of its search, ready for PostFilter. Valid until the next call of either.
+  framework::Cycle Replay(const scheduler::Attempt& attempt);
+  const scheduler::NodeSearch& search() const { return search_; }
 
  private:
   const std::vector<cluster::Change>& journal_;
   framework::Handle handle_;
   std::vector<scheduler::Profile> profiles_;
   scheduler::NodeSearch search_;
+  std::vector<framework::PluginScores> breakdown_;
 };
 
 }  // namespace schedlab::analysis

@@ -43,17 +43,6 @@ size_t PutViolatingFirst(const cluster::Cluster& cluster, std::vector<PodId>& po
   return violating;
 }
 
-// Less is better, and each figure counts only among candidates that are equal in those before it.
-auto Harm(Cycle& cycle, const Candidate& candidate) {
-  int64_t priority_sum = 0;
-  // The offset makes each further victim add to the sum, even one of negative priority.
-  for (const PodId victim : candidate.victims) priority_sum += PriorityOf(cycle, victim) + (int64_t{1} << 31);
-  // The first victim is the foremost, unless an extender has changed the list.
-  const PodId foremost = std::ranges::min(candidate.victims, {}, ByImportance(cycle));
-  return std::tuple(candidate.budget_violations, PriorityOf(cycle, candidate.victims.front()), priority_sum,
-                    candidate.victims.size(), -StartOf(cycle, foremost).nanoseconds);
-}
-
 }  // namespace
 
 std::string_view Ineligibility(const Cycle& cycle, const Diagnosis& diagnosis) {
@@ -128,8 +117,18 @@ std::vector<Candidate> DryRunPreemption(Cycle& cycle, const config::DefaultPreem
   return candidates;
 }
 
+Harm HarmOf(Cycle& cycle, const Candidate& candidate) {
+  int64_t priority_sum = 0;
+  // The offset makes each further victim add to the sum, even one of negative priority.
+  for (const PodId victim : candidate.victims) priority_sum += PriorityOf(cycle, victim) + (int64_t{1} << 31);
+  // The first victim is the foremost, unless an extender has changed the list.
+  const PodId foremost = std::ranges::min(candidate.victims, {}, ByImportance(cycle));
+  return {candidate.budget_violations, PriorityOf(cycle, candidate.victims.front()), priority_sum,
+          static_cast<int64_t>(candidate.victims.size()), -StartOf(cycle, foremost).nanoseconds};
+}
+
 void KeepBest(Cycle& cycle, std::vector<Candidate>& candidates) {
-  const auto harm = [&](const Candidate& candidate) { return Harm(cycle, candidate); };
+  const auto harm = [&](const Candidate& candidate) { return HarmOf(cycle, candidate); };
   const auto least = harm(*std::ranges::min_element(candidates, {}, harm));
   std::erase_if(candidates, [&](const Candidate& candidate) { return harm(candidate) != least; });
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -24,6 +26,12 @@ std::optional<Candidate> SelectVictimsOnNode(framework::Cycle& cycle, cluster::N
 std::vector<Candidate> DryRunPreemption(framework::Cycle& cycle, const config::DefaultPreemptionArgs& args,
                                         std::span<const cluster::NodeId> nodes, size_t offset,
                                         framework::Diagnosis& failures);
+
+// Less is better, and each figure counts only among candidates that are equal in those before it: broken
+// budgets, the victims' highest priority, their sum of priorities, their number, and how long the foremost
+// has run.
+using Harm = std::array<int64_t, 5>;
+Harm HarmOf(framework::Cycle& cycle, const Candidate& candidate);
 
 // Keeps the candidates that do the least harm, which is usually one.
 void KeepBest(framework::Cycle& cycle, std::vector<Candidate>& candidates);

@@ -1,0 +1,166 @@
+#include "cli/explain_text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+#include <vector>
+
+#include "api/names.h"
+#include "cli/table.h"
+#include "cli/terminal.h"
+
+namespace schedlab::cli {
+namespace {
+
+constexpr size_t kShownGroups = 8;
+constexpr size_t kShownCandidates = 8;
+constexpr size_t kShownNames = 3;
+constexpr size_t kShownOfLine = 200;
+
+std::string Heading(std::string_view text) { return "\n" + Paint(text, Style::kBold) + "\n"; }
+
+std::string Line(std::string_view indent, std::string_view text, Style style = Style::kPlain) {
+  return std::string(indent) + Paint(text, style) + "\n";
+}
+
+std::string PlaceOf(const Position& position) {
+  return position.line > 0 ? fmt::format("{}:{}", position.file, position.line) : "";
+}
+
+std::string Groups(const PodExplanation& explanation, bool wide) {
+  if (explanation.groups.empty()) return {};
+  std::string text =
+      Heading(IsWaiting(*explanation.pod) ? "What keeps it off each node" : "Where it did not fit");
+  std::set<size_t> noted;
+  size_t shown = 0;
+  size_t left_out = 0;
+  for (const auto& [nodes, blockers] : explanation.groups) {
+    if (!wide && ++shown > kShownGroups) {
+      left_out += nodes.size();
+      continue;
+    }
+    text += Line("  ", ListSome(nodes, wide ? nodes.size() : kShownNames));
+    for (const Blocker& blocker : blockers) {
+      const BlockingRule& rule = explanation.rules[blocker.rule];
+      const std::string where =
+          blocker.node.empty()
+              ? ""
+              : fmt::format(" ({} {})", blocker.closest ? "at best, on" : "for example", blocker.node);
+      text +=
+          fmt::format("    {}: {}", Paint(rule.title, Style::kWarning), Printable(blocker.detail + where));
+      text += rule.position.line > 0 ? Line("  ", "[" + PlaceOf(rule.position) + "]", Style::kFaint) : "\n";
+      if (!rule.note.empty() && noted.insert(blocker.rule).second) text += Line("      ", rule.note);
+    }
+  }
+  if (left_out > 0) text += Line("  ", Count(left_out, "more node") + "; -o wide shows all", Style::kFaint);
+  return text;
+}
+
+std::string Preemption(const PreemptionAccount& account, bool wide) {
+  std::string text = "\n" + Line("", account.summary);
+  if (account.candidates.empty()) return text;
+  Table table;
+  table.Add({"NODE", "VICTIMS (PRIORITY)", "BUDGETS BROKEN", account.candidates[0].chosen ? "VERDICT" : ""});
+  for (const PreemptionOption& option : account.candidates) {
+    std::vector<std::string> victims;
+    victims.reserve(option.victims.size());
+    for (const auto& [pod, priority] : option.victims)
+      victims.push_back(fmt::format("{} ({})", pod, priority));
+    table.Add({option.node, ListSome(victims, wide ? victims.size() : kShownNames),
+               std::to_string(option.budget_violations),
+               option.chosen ? Cell("chosen", Style::kGood) : Cell(option.verdict)});
+  }
+  return text + table.ToString("  ", wide ? Table::kAll : kShownCandidates);
+}
+
+std::string Choice(const NodeChoice& choice, bool wide) {
+  std::string text =
+      Heading(choice.feasible == 2
+                  ? "Scores"
+                  : fmt::format("Scores of the best two of the {} nodes where it fits", choice.feasible));
+  const auto lead = [](int64_t winner, int64_t runner_up) {
+    if (winner == runner_up) return Cell("");
+    return Cell(fmt::format("{:+}", winner - runner_up), winner > runner_up ? Style::kGood : Style::kBad);
+  };
+  Table table;
+  table.Add({"PLUGIN", choice.winner, choice.runner_up, "LEAD", ""});
+  for (const auto& [plugin, winner, runner_up, detail] : choice.margins) {
+    table.Add({plugin, std::to_string(winner), std::to_string(runner_up), lead(winner, runner_up),
+               winner != runner_up || wide ? detail : ""});
+  }
+  table.Add({"Total", std::to_string(choice.winner_total), std::to_string(choice.runner_up_total),
+             lead(choice.winner_total, choice.runner_up_total)});
+  text += table.ToString("  ");
+  if (choice.not_examined == 0) return text;
+  return text + Line("  ", fmt::format("The scheduler had found enough, and did not look at {}.",
+                                       Count(choice.not_examined, "more node")));
+}
+
+std::string Diff(const std::string& diff, bool wide) {
+  std::string text;
+  bool in_header = false;
+  const std::vector<std::string> lines = api::Split(diff, "\n");
+  for (size_t i = 0; i + 1 < lines.size(); ++i) {
+    std::string_view line = lines[i];
+    if (line.ends_with('\r')) line.remove_suffix(1);
+    in_header = (line.starts_with("--- ") && lines[i + 1].starts_with("+++ ")) ||
+                (in_header && line.starts_with("+++ "));
+    Style style = line.starts_with('+') ? Style::kGood : line.starts_with('-') ? Style::kBad : Style::kPlain;
+    if (in_header || line.starts_with("@@")) style = Style::kFaint;
+    size_t shown = wide ? line.size() : std::min(line.size(), kShownOfLine);
+    while (shown < line.size() && (line[shown] & 0xC0) == 0x80) ++shown;
+    text += Line("     ", std::string(line.substr(0, shown)) + (shown < line.size() ? "..." : ""), style);
+  }
+  return text;
+}
+
+std::string FixList(const Fixes& fixes, bool wide) {
+  const std::string_view limit =
+      fixes.cut_short ? " The search stopped at its limit, so there may be others." : "";
+  if (fixes.runs == 0) return "\nThere is no edit that schedlab knows to try for this.\n";
+  if (fixes.fixes.empty())
+    return fmt::format("\nNo fix was found in {} of edited input.{}\n", Count(fixes.runs, "run"), limit);
+  std::string text = Heading(fixes.fixes.size() == 1 ? "A fix, proved by a run of the edited input"
+                                                     : "Fixes, each proved by a run of the edited input");
+  for (size_t i = 0; i < fixes.fixes.size(); ++i) {
+    const Fix& fix = fixes.fixes[i];
+    for (size_t j = 0; j < fix.changes.size(); ++j) {
+      std::string change = fix.changes[j] + (j + 1 < fix.changes.size() ? "," : ".");
+      if (j > 0) change = "and " + api::ToLower(change.substr(0, 1)) + change.substr(1);
+      text += Line(j > 0 ? "     " : fmt::format("\n  {}. ", i + 1), change, Style::kBold);
+    }
+    text += Line("     ", fix.outcome);
+    for (const std::string& warning : fix.warnings) text += Line("     ", warning, Style::kWarning);
+    text += "\n" + Diff(fix.diff, wide);
+    if (!fix.commands.empty()) text += "\n";
+    for (const std::string& command : fix.commands) text += Line("     $ ", command);
+  }
+  return limit.empty() ? text : text + "\n" + Line("", limit.substr(1));
+}
+
+}  // namespace
+
+std::string ExplanationToText(const PodExplanation& explanation, bool wide) {
+  if (!explanation.pod) return {};
+  std::string text = Line("", explanation.summary, Style::kBold);
+  for (const std::string& note : explanation.notes) text += Line("", note);
+  const bool pending = explanation.cause.has_value();
+  if (!pending && IsWaiting(*explanation.pod) && explanation.position.line > 0)
+    text += Line("", "See " + PlaceOf(explanation.position) + ".");
+  if (!explanation.message.empty()) {
+    const bool earlier = explanation.preemption && !pending;
+    text += Heading(earlier ? "Kubernetes said, before it preempted" : "Kubernetes says") +
+            Line("  ", explanation.message);
+  }
+  if (explanation.choice) text += Choice(*explanation.choice, wide);
+  if (const auto& tie = explanation.pod->tie; tie && explanation.choice && tie->count > 2)
+    text += Line("  ", "Tied: " + ListSome(tie->nodes, wide ? tie->nodes.size() : kShownCandidates));
+  // A preemptor's last attempt says less than its candidates do.
+  if (pending || !explanation.preemption) text += Groups(explanation, wide);
+  if (explanation.preemption) text += Preemption(*explanation.preemption, wide);
+  const bool seeks_fixes = explanation.fixes && explanation.pod->status != PodOutcome::kRejected;
+  return seeks_fixes ? text + FixList(*explanation.fixes, wide) : text;
+}
+
+}  // namespace schedlab::cli

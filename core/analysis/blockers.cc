@@ -1,0 +1,122 @@
+#include "analysis/blockers.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "analysis/tracer.h"
+#include "framework/framework.h"
+
+namespace schedlab::analysis {
+
+using cluster::NodeId;
+
+Blockers::Blockers(const framework::Cycle& cycle, const std::vector<NodeExplanation>& nodes)
+    : hits_(nodes.size()) {
+  Tracer tracer(cycle, *this);
+  for (size_t i = 0; i < nodes.size(); ++i) {
+    for (const FilterReason& reason : nodes[i].reasons)
+      tracer.Trace(cycle.nodes().in_arrival_order()[i], reason);
+  }
+  for (std::vector<Hit>& hits : hits_) {
+    for (const Hit& hit : hits) {
+      ++rules_[hit.rule].shown.nodes;
+      if (hits.size() == 1) ++rules_[hit.rule].shown.alone;
+    }
+    std::ranges::sort(hits, {}, [&](const Hit& hit) { return std::pair(rules_[hit.rule].kind, hit.rule); });
+  }
+  GroupNodes(cycle.nodes());
+}
+
+void Blockers::GroupNodes(const cluster::NodeTable& nodes) {
+  std::map<std::vector<size_t>, size_t> group_of;
+  for (const NodeId node : nodes.in_arrival_order()) {
+    if (hits_[node].empty()) continue;
+    std::vector<size_t> rules;
+    for (const Hit& hit : hits_[node]) rules.push_back(hit.rule);
+    const auto [at, is_new] = group_of.try_emplace(rules, groups_.size());
+    if (is_new) groups_.push_back({std::move(rules)});
+    groups_[at->second].nodes.push_back(node);
+  }
+  std::ranges::stable_sort(groups_, {}, [&](const Group& group) {
+    return std::pair(-static_cast<int>(rules_[group.rules[0]].kind), group.rules.size());
+  });
+}
+
+NodeGroup Blockers::Describe(const Group& group, const cluster::NodeTable& nodes) const {
+  NodeGroup described;
+  for (const NodeId node : group.nodes) described.nodes.push_back(nodes.NameOf(node));
+  for (size_t i = 0; i < group.rules.size(); ++i) {
+    const NodeId closest = std::ranges::min(group.nodes, {}, [&](NodeId node) { return hits_[node][i].gap; });
+    const std::string& detail = hits_[closest][i].detail;
+    const bool alike =
+        std::ranges::all_of(group.nodes, [&](NodeId node) { return hits_[node][i].detail == detail; });
+    const bool ranked = std::ranges::any_of(
+        group.nodes, [&](NodeId node) { return hits_[node][i].gap > hits_[closest][i].gap; });
+    described.blockers.push_back(
+        {group.rules[i], detail, alike ? "" : nodes.NameOf(closest), ranked && !alike});
+  }
+  return described;
+}
+
+int64_t FreeOn(const framework::Cycle& cycle, NodeId node, cluster::ResourceId resource) {
+  const cluster::Cluster& cluster = cycle.cluster();
+  int64_t free = cluster.Allocatable(resource)[node] - cluster.Requested(resource)[node];
+  for (const cluster::PodId other : framework::NominatedAhead(cycle, node))
+    free -= resource == cluster::kPods ? 1 : cluster::AmountOf(cluster.pods()[other].requests.held, resource);
+  return std::max<int64_t>(free, 0);
+}
+
+void Tracer::Trace(NodeId node, const FilterReason& reason) {
+  node_ = node;
+  reason_ = &reason;
+  traced_ = false;
+  const std::string& plugin = reason.plugin;
+  if (plugin == "TaintToleration") {
+    TraceTaints();
+  } else if (plugin == "NodeUnschedulable") {
+    TraceCordon();
+  } else if (plugin == "NodeAffinity" && reason.message.find("Pod's") != std::string::npos) {
+    TraceNodeSelector();
+    TraceNodeAffinity();
+  } else if (plugin == "NodeResourcesFit") {
+    TraceResources();
+  } else if (plugin == "NodePorts") {
+    TraceHostPort();
+  } else if (plugin == "PodTopologySpread") {
+    TraceSpread();
+  } else if (plugin == "InterPodAffinity") {
+    TracePodAffinity();
+    TraceAntiAffinity();
+    TraceOthersAntiAffinity();
+  } else if (reason.message == "node(s) didn't match PersistentVolume's node affinity") {
+    TraceVolumeAffinity();
+  } else if (plugin.find("Volume") != std::string::npos && !reason.message.starts_with("node(s)")) {
+    TraceClaims();
+  }
+  if (!traced_) TraceOther();
+}
+
+Rule* Tracer::Hit(Kind kind, const std::string& key, size_t index, std::string detail, int64_t gap) {
+  traced_ = true;
+  const auto [at, is_new] = known_.try_emplace({kind, key, index}, out_.rules_.size());
+  std::vector<Blockers::Hit>& hits = out_.hits_[node_];
+  if (std::ranges::find(hits, at->second, &Blockers::Hit::rule) == hits.end())
+    hits.push_back({at->second, std::move(detail), gap});
+  if (!is_new) return nullptr;
+  return &out_.rules_.emplace_back(
+      Rule{.kind = kind, .key = key, .index = index, .shown = {reason_->plugin, reason_->message}});
+}
+
+void Tracer::Locate(Rule& rule, const api::ObjectMeta& object, std::string field) {
+  rule.shown.position = document::Nearest(object.origin, field).position();
+  rule.shown.field = std::move(field);
+}
+
+std::string Tracer::LabelOf(const std::string& key) const {
+  const std::string* value = node().metadata.labels.Find(key);
+  return value != nullptr ? fmt::format("{}={}", key, *value) : fmt::format("no {} label", key);
+}
+
+}  // namespace schedlab::analysis

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "analysis/findings.h"
+#include "answers/fixes.h"
+#include "schedlab.h"
+
+// Why one pod stands where it does. docs/explain.md describes each field.
+namespace schedlab {
+
+struct PodExplanation {
+  std::string kubernetes;
+  uint32_t seed = 1;
+  Diagnostics diagnostics;       // The run's, and an error if there is no such pod.
+  std::optional<PodResult> pod;  // With its nodes. Without it, all below is empty.
+  std::string summary;           // One sentence.
+  std::string message;           // Kubernetes' own.
+  std::vector<std::string> notes;
+  Position position;
+  std::optional<Cause> cause;
+  std::vector<BlockingRule> rules;
+  std::vector<NodeGroup> groups;
+  std::vector<Shortage> shortages;
+  std::optional<PreemptionAccount> preemption;
+  std::optional<NodeChoice> choice;
+  std::optional<Fixes> fixes;  // For the caller to fill in, so that one document holds both.
+};
+
+// `pod` is NAME, NAMESPACE/NAME or [NAMESPACE/]KIND/NAME. Of a workload's pods, one that waits is taken.
+PodExplanation ExplainPod(const Run& run, std::string_view pod);
+
+// One line, without a newline at its end.
+std::string ToJson(const PodExplanation& explanation);
+
+}  // namespace schedlab

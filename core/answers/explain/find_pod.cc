@@ -1,0 +1,201 @@
+#include "answers/explain/find_pod.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <set>
+#include <utility>
+#include <vector>
+
+#include "analysis/wording.h"
+#include "answers/fixes.h"
+#include "api/field_error.h"
+#include "api/names.h"
+
+namespace schedlab::answers {
+namespace {
+
+using analysis::Listed;
+
+constexpr auto kKinds = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"pod", "po"},
+    {"deployment", "deploy"},
+    {"statefulset", "sts"},
+    {"daemonset", "ds"},
+    {"replicaset", "rs"},
+    {"replicationcontroller", "rc"},
+    {"job", "job"},
+});
+
+// For any of kubectl's spellings. Empty for another word.
+std::string_view KindNamed(const std::string& word) {
+  const std::string bare = api::ToLower(word.substr(0, word.find('.')));
+  for (const auto& [kind, abbreviation] : kKinds) {
+    if (bare == kind || bare == abbreviation || bare == std::string(kind) + "s") return kind;
+  }
+  return {};
+}
+
+struct Entry {
+  std::string_view namespace_name;
+  std::string_view name;
+  std::string workload;
+  const PodResult* result = nullptr;
+
+  bool waits() const { return result != nullptr && IsWaiting(*result); }
+  bool gone() const { return result != nullptr && !waits() && result->status != PodOutcome::kScheduled; }
+};
+
+// Of pods that had one name in turn, only the last.
+std::vector<Entry> ListPods(const Run& run, const Result& result) {
+  std::vector<Entry> entries;
+  std::map<std::pair<std::string_view, std::string_view>, size_t> places;
+  for (const PodResult& pod : result.pods) {
+    const auto [at, is_new] = places.try_emplace({pod.namespace_name, pod.name}, entries.size());
+    if (is_new) entries.emplace_back();
+    entries[at->second] = {pod.namespace_name, pod.name, pod.workload, &pod};
+  }
+  const simulation::Simulation& simulation = *run.simulation();
+  for (cluster::PodId pod = 0; pod < simulation.cluster().end_of_pods(); ++pod) {
+    const api::ObjectMeta& metadata = simulation.cluster().pods()[pod].pod->metadata;
+    if (!simulation.cluster().Exists(pod) || places.contains({metadata.namespace_name, metadata.name}))
+      continue;
+    const api::Workload* workload = simulation.WorkloadOf(pod);
+    entries.push_back({metadata.namespace_name, metadata.name, workload != nullptr ? workload->Name() : ""});
+  }
+  return entries;
+}
+
+struct Query {
+  std::string namespace_name;  // Empty for any.
+  std::string kind;
+  std::string name;
+
+  bool In(std::string_view home) const { return namespace_name.empty() || home == namespace_name; }
+  bool NamesPod(const Entry& pod) const { return (kind.empty() || kind == "pod") && pod.name == name; }
+  bool NamesWorkload(std::string_view workload) const {
+    return kind.empty() ? workload.ends_with("/" + name) : workload == kind + "/" + name;
+  }
+};
+
+// A/B may be either of two things.
+std::vector<Query> Readings(std::string_view text) {
+  const std::vector<std::string> parts = api::Split(text, "/");
+  if (parts.size() == 1) return {{"", "", parts[0]}};
+  if (parts.size() < 2 || parts.size() > 3) return {};
+  const std::string kind(KindNamed(parts[parts.size() - 2]));
+  std::vector<Query> readings;
+  if (!kind.empty()) readings.push_back({parts.size() == 3 ? parts[0] : "", kind, parts.back()});
+  if (parts.size() == 2) readings.push_back({parts[0], "", parts[1]});
+  return readings;
+}
+
+FoundPod Pick(const Run& run, std::vector<const Entry*> matches, bool by_workload, std::string_view query) {
+  const auto at_home = [&](const Entry* one) {
+    return one->namespace_name == run.options().default_namespace;
+  };
+  if (std::ranges::any_of(matches, at_home)) std::erase_if(matches, std::not_fn(at_home));
+  std::set<std::string> meanings;
+  for (const Entry* one : matches)
+    meanings.insert(
+        fmt::format("{}/{}", one->namespace_name, by_workload ? std::string_view(one->workload) : one->name));
+  if (meanings.size() > 1) {
+    return {.remark = fmt::format("{} could be any of {}", api::Quote(query),
+                                  Listed({meanings.begin(), meanings.end()}, 5))};
+  }
+  const Entry& pod = **std::ranges::min_element(matches, {}, [](const Entry* one) {
+    return std::tuple(!one->waits(), one->gone(), one->result == nullptr);
+  });
+  const bool stored = pod.result == nullptr || pod.result->status != PodOutcome::kRejected;
+  FoundPod found{stored ? FindPodId(*run.simulation(), pod.namespace_name, pod.name) : std::nullopt,
+                 pod.result};
+  const auto present =
+      static_cast<size_t>(std::ranges::count_if(matches, [](const Entry* one) { return !one->gone(); }));
+  const auto waiting = static_cast<size_t>(std::ranges::count_if(matches, &Entry::waits));
+  if (by_workload && present > 1 && waiting == 0)
+    found.remark =
+        fmt::format("None of the {} pods of {} is waiting; this is the first.", present, pod.workload);
+  return found;
+}
+
+std::string Suggest(const std::vector<Entry>& pods, const std::string& name) {
+  std::map<std::string_view, std::string> known;  // By bare name.
+  std::vector<std::string> waiting;
+  for (const Entry& pod : pods) {
+    const std::string home = std::string(pod.namespace_name) + "/";
+    if (pod.waits()) waiting.push_back(home + std::string(pod.name));
+    known.emplace(pod.name, home + std::string(pod.name));
+    if (!pod.workload.empty())
+      known.emplace(std::string_view(pod.workload).substr(pod.workload.find('/') + 1), home + pod.workload);
+  }
+  std::vector<std::string_view> names;
+  names.reserve(known.size());
+  for (const auto& [bare, full] : known) names.push_back(bare);
+  std::string_view meant = known.contains(name) ? std::string_view(name) : document::Closest(name, names);
+  // A pod of a real cluster has another suffix than the one made here.
+  for (std::string_view stem = name; meant.empty() && stem.find('-') != std::string_view::npos;) {
+    stem = stem.substr(0, stem.rfind('-'));
+    if (known.contains(stem)) meant = stem;
+  }
+  for (const std::string_view bare : names) {
+    if (meant.empty() && name.size() > 2 && bare.find(name) != std::string_view::npos) meant = bare;
+  }
+  if (!meant.empty()) return fmt::format("; did you mean {}?", known[meant]);
+  return waiting.empty() ? "" : fmt::format("; waiting for a node: {}", Listed(waiting));
+}
+
+// For what is in the input and yet has no pod in the run.
+std::string WhyAbsent(const Run& run, const Result& result, const Query& query) {
+  for (const WorkloadResult& workload : result.workloads) {
+    const std::string name = api::ToLower(workload.kind) + "/" + workload.name;
+    if (query.In(workload.namespace_name) && query.NamesWorkload(name))
+      return fmt::format("{} has no pod: {}", name,
+                         workload.message.empty() ? "it wants none" : workload.message);
+  }
+  for (const auto& pod : run.input().admitted.objects.All<api::Pod>()) {
+    if (!query.In(pod->metadata.namespace_name) || !query.NamesPod({{}, pod->metadata.name})) continue;
+    return pod->IsFinished() ? fmt::format("pod {} has finished ({}), and needs no node", pod->metadata.Key(),
+                                           pod->status.phase)
+                             : fmt::format("pod {} is on {}, which is not in the input", pod->metadata.Key(),
+                                           pod->node_name);
+  }
+  return {};
+}
+
+}  // namespace
+
+FoundPod FindPod(const Run& run, const Result& result, std::string_view query) {
+  if (run.simulation() == nullptr)
+    return {.remark = "nothing was scheduled, as the configuration was refused"};
+  const std::vector<Entry> pods = ListPods(run, result);
+  const std::vector<Query> readings = Readings(query);
+  for (const Query& reading : readings) {
+    for (const bool by_workload : {false, true}) {
+      std::vector<const Entry*> matches;
+      for (const Entry& pod : pods) {
+        if (reading.In(pod.namespace_name) &&
+            (by_workload ? reading.NamesWorkload(pod.workload) : reading.NamesPod(pod)))
+          matches.push_back(&pod);
+      }
+      if (!matches.empty()) return Pick(run, std::move(matches), by_workload, query);
+    }
+    if (std::string why = WhyAbsent(run, result, reading); !why.empty()) return {.remark = std::move(why)};
+  }
+  return {.remark = fmt::format("there is no pod or workload {}{}", api::Quote(query),
+                                Suggest(pods, std::string(query.substr(query.rfind('/') + 1))))};
+}
+
+std::optional<cluster::PodId> FindPodId(const simulation::Simulation& simulation,
+                                        std::string_view namespace_name, std::string_view name) {
+  const cluster::Cluster& cluster = simulation.cluster();
+  for (cluster::PodId pod = cluster.end_of_pods(); pod-- > 0;) {
+    const api::ObjectMeta& metadata = cluster.pods()[pod].pod->metadata;
+    if (metadata.name != name || metadata.namespace_name != namespace_name) continue;
+    if (cluster.Exists(pod) || simulation.OutcomeOf(pod)) return pod;
+  }
+  return std::nullopt;
+}
+
+}  // namespace schedlab::answers

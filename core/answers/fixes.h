@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "analysis/editing/text_edit.h"
+#include "answers/progress.h"
+#include "schedlab.h"
+
+// The smallest changes to the input that place a waiting pod. docs/explain.md describes each field.
+namespace schedlab {
+
+// All that it says was seen in a run of the edited files.
+struct Fix {
+  std::vector<std::string> changes;  // To be made together.
+  std::string outcome;
+  std::vector<std::string> warnings;
+  std::string pod;  // As NAMESPACE/NAME: the pod, or the replica that takes its place.
+  std::string node;
+  size_t still_waiting = 0;                // Of the pod's own workload.
+  std::vector<std::string> newly_waiting;  // Other pods.
+  std::vector<std::string> newly_preempted;
+  std::vector<TextEdit> edits;  // In order within each file, and apart from each other.
+  std::string diff;
+  std::vector<std::string> commands;  // The same for objects that came from a cluster, with kubectl.
+};
+
+struct Fixes {
+  std::vector<Fix> fixes;  // Those that leave no pod worse off first, and then the smallest first.
+  size_t runs = 0;
+  bool cut_short = false;  // It reached its limit of runs, which is lower for a larger input.
+};
+
+// Whether a pod has failed to get a node or been refused by it, so that fixes may be sought.
+bool IsWaiting(const PodResult& pod);
+
+// For a finished run. `pod` is as for ExplainPod; one that is unknown or not waiting has no fixes.
+// Progress counts runs. It never asks a real extender to bind.
+std::optional<Fixes> FindFixes(const Run& run, std::string_view pod, const OnProgress& on_progress = {});
+
+// One line, without a newline at its end.
+std::string ToJson(const Fixes& fixes);
+
+}  // namespace schedlab

@@ -1,0 +1,73 @@
+#include "answers/fixes/documents.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "api/names.h"
+#include "api/well_known.h"
+
+namespace schedlab::fixes {
+
+std::string Document::InSpec(std::string_view field) const {
+  return (Is("pod") ? "spec." : "spec.template.spec.") + std::string(field);
+}
+
+Documents::Documents(const simulation::Input& input, std::string default_namespace)
+    : input_(input), default_namespace_(std::move(default_namespace)) {
+  for (const document::Value step : scenario()["steps"]) {
+    if (step["apply"].exists()) applied_.push_back(api::ReadManifest(step["apply"]));
+  }
+  for (const auto& manifest : input.manifests) latest_first_.push_back(manifest.get());
+  for (const api::Manifest& manifest : applied_) latest_first_.push_back(&manifest);
+  std::ranges::reverse(latest_first_);
+}
+
+std::optional<Document> Documents::Of(const api::ObjectMeta& object) const {
+  if (const std::string* pool = object.kind == "Node" ? object.labels.Find(api::kLabelNodePool) : nullptr) {
+    for (Document& one : pools()) {
+      if (one.name == "nodepool/" + *pool) return std::move(one);
+    }
+  }
+  for (const api::Manifest* manifest : latest_first_) {
+    for (size_t i = manifest->objects.size(); i-- > 0;) {
+      const api::ObjectMeta& written = api::MetadataOf(manifest->objects[i].object);
+      const std::string& home = written.namespace_name.empty() ? default_namespace_ : written.namespace_name;
+      if (written.name == object.name && written.kind == object.kind &&
+          (object.namespace_name.empty() || home == object.namespace_name)) {
+        return Document{written.origin, api::ToLower(object.kind) + "/" + object.name, object.namespace_name};
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+std::vector<Document> Documents::pools() const {
+  std::vector<Document> pools;
+  for (const api::Manifest* manifest : latest_first_) {
+    for (size_t i = manifest->pools.size(); i-- > 0;) {
+      Document pool{manifest->pools[i].definition, "nodepool/" + manifest->pools[i].name};
+      if (std::ranges::find(pools, pool.name, &Document::name) == pools.end())
+        pools.push_back(std::move(pool));
+    }
+  }
+  return pools;
+}
+
+document::Value Documents::scenario() const {
+  document::Value last;
+  for (const auto& manifest : input_.manifests) {
+    if (!manifest->scenarios.empty()) last = manifest->scenarios.back();
+  }
+  return last;
+}
+
+const document::Source* Documents::SourceOf(document::Value value) const {
+  const std::string file = value.position().file;
+  for (const auto& manifest : input_.manifests) {
+    if (const document::Source& source = manifest->trees.front()->source(); source.name() == file)
+      return &source;
+  }
+  return nullptr;
+}
+
+}  // namespace schedlab::fixes

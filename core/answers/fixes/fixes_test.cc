@@ -1,0 +1,193 @@
+#include "answers/fixes.h"
+
+#include "answers/explain/testing.h"
+
+namespace schedlab::test {
+namespace {
+
+using ::testing::Contains;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using ::testing::Not;
+
+// As an editor would, for ASCII.
+std::string Applied(std::string text, const std::vector<TextEdit>& edits) {
+  const auto offset = [&](const Position& position) {
+    size_t at = 0;
+    for (int line = 1; line < position.line; ++line) at = text.find('\n', at) + 1;
+    return at + static_cast<size_t>(position.column) - 1;
+  };
+  for (size_t i = edits.size(); i-- > 0;)
+    text.replace(offset(edits[i].start), offset(edits[i].end) - offset(edits[i].start), edits[i].text);
+  return text;
+}
+
+// Also checks each fix's edits against what it claims.
+std::vector<Fix> FixesFor(const std::string& yaml, std::string_view pod = "p") {
+  Run run = Start(yaml);
+  run.Finish();
+  const std::vector<Fix> fixes = FindFixes(run, pod)->fixes;
+  for (const Fix& fix : fixes) {
+    const Result after = Schedule(Applied(yaml, fix.edits));
+    const auto is_placed = [&](const PodResult& one) {
+      return "default/" + one.name == fix.pod && one.status == PodOutcome::kScheduled && one.node == fix.node;
+    };
+    EXPECT_TRUE(std::ranges::any_of(after.pods, is_placed)) << fix.diff;
+    EXPECT_EQ(static_cast<size_t>(std::ranges::count_if(after.pods, IsWaiting)),
+              fix.still_waiting + fix.newly_waiting.size())
+        << fix.diff;
+  }
+  return fixes;
+}
+
+std::vector<std::string> Titles(const std::string& yaml, std::string_view pod = "p") {
+  std::vector<std::string> titles;
+  for (const Fix& fix : FixesFor(yaml, pod)) titles.push_back(api::Join(fix.changes, " + "));
+  return titles;
+}
+
+std::string Pool(int count, const std::string& more = "") {
+  return Doc("schedlab/v1", "NodePool",
+             "metadata: {name: pool}, count: " + std::to_string(count) +
+                 ", allocatable: {cpu: 4, memory: 8Gi}" + Member(more));
+}
+
+TEST(Fixes, OffersTheSmallestFirst) {
+  EXPECT_THAT(Titles(Node("a") + Node("t", "", kRoomy, kTainted) +
+                     Pod("busy", {.requests = "cpu: 2200m", .on = "a"}) + Pod("p", {.requests = "cpu: 2"})),
+              ElementsAre("Lower the cpu request of pod/p from 2 to 1800m",
+                          "Let pod/p tolerate the taint team=x:NoSchedule", "Add 1 node like a",
+                          "Remove the taint team=x:NoSchedule from node/t"));
+}
+
+TEST(Fixes, JoinsChangesWhereOneIsNotEnough) {
+  EXPECT_EQ(Titles(Node("t", "disk: ssd", kRoomy, kTainted) + Pod("p", {.spec = "nodeSelector: {disk: sdd}"}))
+                .at(0),
+            "Change the nodeSelector of pod/p from disk=sdd to ssd + Let pod/p tolerate the taint "
+            "team=x:NoSchedule");
+}
+
+TEST(Fixes, GoesOnToWhatAFirstChangeUncovers) {
+  EXPECT_EQ(
+      Titles(Node("t", "", kRoomy, kTainted) + Pod("p", {.spec = "schedulingGates: [{name: g}]"})).at(0),
+      "Remove the scheduling gates of pod/p + Let pod/p tolerate the taint team=x:NoSchedule");
+}
+
+TEST(Fixes, SizesAChangeToPlaceEveryReplica) {
+  EXPECT_THAT(
+      Titles(Pool(2) + Deployment("web", 5, "", "cpu: 3"), "web"),
+      ElementsAre("Lower the cpu request of deployment/web from 3 to 1330m", "Add 3 nodes to nodepool/pool"));
+  EXPECT_THAT(Titles(Pool(0) + Deployment("web", 5, "", "cpu: 2"), "web"),
+              ElementsAre("Add 3 nodes to nodepool/pool"));
+}
+
+TEST(Fixes, LowersTheContainerThatAsksForMostAndLeavesItsLimit) {
+  const std::string pod =
+      "---\napiVersion: v1\nkind: Pod\nmetadata: {name: p}\nspec:\n  containers:\n"
+      "  - name: app\n    image: app\n    resources:\n      limits: {cpu: 4}  # measured\n"
+      "  - {name: proxy, image: proxy, resources: {requests: {cpu: 500m}}}\n";
+  EXPECT_THAT(Applied(Node("a") + pod, FixesFor(Node("a") + pod).at(0).edits),
+              HasSubstr("limits: {cpu: 4}  # measured\n      requests:\n        cpu: 3500m\n  - {name: "
+                        "proxy, image: proxy, resources: {requests: {cpu: 500m}}}"));
+}
+
+TEST(Fixes, ChangesNothingElseInAWorkload) {
+  const std::string yaml = Node("t", "", kRoomy, kTainted) + Deployment("web", 1);
+  EXPECT_EQ(Applied(yaml, FixesFor(yaml, "web").at(0).edits),
+            Node("t", "", kRoomy, kTainted) +
+                Deployment("web", 1, "tolerations: [{key: team, value: x, effect: NoSchedule}]"));
+}
+
+TEST(Fixes, SeesAMissingUnitAndANodeThatIsTooSmall) {
+  EXPECT_EQ(Titles(Node("a") + Pod("p", {.requests = "cpu: 500"})).at(0),
+            "Lower the cpu request of pod/p from 500 to 500m");
+  EXPECT_THAT(Titles(Node("a") + Pod("p", {.requests = "memory: 12Gi"})),
+              Contains("Add 1 node like a, but with 16Gi memory"));
+}
+
+TEST(Fixes, RelaxesSpreadAndAffinity) {
+  EXPECT_THAT(
+      Titles(Node("a") + Node("t", "", kRoomy, kTainted) + Deployment("web", 3, Spreads("web")), "web"),
+      ElementsAre(HasSubstr("nodeTaintsPolicy: Honor"), HasSubstr("tolerate"),
+                  HasSubstr("Raise maxSkew from 1 to 3"), "Add 2 nodes like a"));
+  EXPECT_THAT(
+      Titles(Pool(4, "zones: [a, b]") + Deployment("web", 3, Avoids("web", "topology.kubernetes.io/zone")),
+             "web"),
+      ElementsAre(HasSubstr("to single nodes"), "Make the pod anti-affinity of deployment/web a preference",
+                  HasSubstr("in a new zone")));
+  EXPECT_THAT(
+      Titles(Node("a", "disk: hdd") +
+             Pod("p", {.spec = "affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: "
+                               "{nodeSelectorTerms: [{matchExpressions: [{key: disk, operator: In, values: "
+                               "[nvme]}]}]}}}"})),
+      ElementsAre("Also allow disk=hdd in the node affinity of pod/p",
+                  "Make the node affinity of pod/p a preference"));
+}
+
+TEST(Fixes, MendsPodsThatTheSchedulerNeverJudged) {
+  EXPECT_THAT(Titles(Node("a") + Pod("p", {.spec = "schedulerName: other"})),
+              ElementsAre("Set the schedulerName of pod/p to default-scheduler"));
+  EXPECT_THAT(Titles(Node("a") + Node("b", "", "cpu: 8, pods: 9") +
+                     Pod("p", {.requests = "cpu: 5", .spec = "nodeName: a"})),
+              ElementsAre(HasSubstr("Remove the nodeName")));
+}
+
+TEST(Fixes, NeverToleratesADeadNode) {
+  EXPECT_THAT(
+      Titles(Node("a", "", kRoomy, "taints: [{key: node.kubernetes.io/not-ready, effect: NoSchedule}]") +
+             Pod("p")),
+      ElementsAre("Add 1 node like a"));
+}
+
+TEST(Fixes, SaysWhenAnotherPodPays) {
+  const std::vector<Fix> fixes =
+      FixesFor(Node("a") + PriorityClass("high", 10) + Deployment("web", 1, "", "cpu: 4") +
+               Pod("p", {.requests = "cpu: 4"}));
+  ASSERT_EQ(fixes.size(), 2U);
+  EXPECT_THAT(fixes[0].warnings, IsEmpty());
+  EXPECT_THAT(fixes[1].changes, ElementsAre(HasSubstr("priority class high")));
+  EXPECT_THAT(fixes[1].warnings, ElementsAre(HasSubstr("But that leaves default/web-")));
+}
+
+TEST(Fixes, UnsticksARollout) {
+  const std::string update = "{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {" +
+                             Replicas("web", 2, Avoids("web"), "cpu: 1") + "}}";
+  EXPECT_THAT(Titles(Pool(2) + Deployment("web", 2, Avoids("web")) +
+                         Doc("schedlab/v1", "Scenario", "steps: [{apply: " + update + "}]"),
+                     "web")
+                  .at(0),
+              HasSubstr("Set maxUnavailable of deployment/web to 1"));
+}
+
+TEST(Fixes, ForADumpRollsTheOwnerAndGivesCommands) {
+  const PodParts replica{.labels = "app: db, controller-revision-hash: db-1",
+                         .metadata =
+                             "uid: p, ownerReferences: [{apiVersion: apps/v1, kind: StatefulSet, name: db, "
+                             "uid: s, controller: true}]",
+                         .status = "phase: Pending"};
+  const std::string dump = Node("t", "", kRoomy, kTainted) + Pod("db-0", replica) +
+                           Doc("apps/v1", "StatefulSet",
+                               "metadata: {name: db, uid: s}, spec: {" + Replicas("db", 1, "") +
+                                   "}, status: {updateRevision: db-1}");
+  const Fix fix = FixesFor(dump, "db-0").at(0);
+  EXPECT_THAT(fix.changes, ElementsAre("Let statefulset/db tolerate the taint team=x:NoSchedule",
+                                       HasSubstr("Delete the pod db-0")));
+  EXPECT_THAT(
+      fix.commands,
+      ElementsAre(
+          R"(kubectl patch statefulset/db -n default --type json -p '[{"op": "add", "path": "/spec/template/spec/tolerations", )"
+          R"("value": [{"key": "team", "value": "x", "effect": "NoSchedule"}]}]')",
+          "kubectl delete pod db-0 -n default"));
+}
+
+TEST(Fixes, HasNoneForAPlacedPodAndCanBeCancelled) {
+  auto run = Start(Node("a") + Pod("fits") + Pod("p", {.requests = "cpu: 5"}));
+  run.Finish();
+  EXPECT_EQ(FindFixes(run, "fits")->runs, 0U);
+  EXPECT_THAT(FindFixes(run, "p")->fixes, Not(IsEmpty()));
+  EXPECT_FALSE(FindFixes(run, "p", [](size_t, size_t) { return false; }).has_value());
+}
+
+}  // namespace
+}  // namespace schedlab::test

@@ -1,0 +1,214 @@
+// Puts remedies together, and has those that concern the pod as a whole.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "analysis/editing/style.h"
+#include "analysis/explainer.h"
+#include "answers/fixes/remedy.h"
+#include "api/well_known.h"
+
+namespace schedlab::fixes {
+namespace {
+
+using analysis::Blockers;
+using cluster::PodId;
+
+// Past these, a node is too far from fitting for a small change.
+constexpr size_t kMostGroups = 40;
+constexpr size_t kMostRules = 5;
+
+void RemoveGates(const Patient& patient, Remedies& out) {
+  if (patient.pod().spec->scheduling_gates.empty()) return;
+  out.push_back(Remedy::Of(
+      "gates", "", cost::kSetting, patient.document,
+      {"Remove the scheduling gates of " + patient.document.name, {patient.Remove("schedulingGates")}}));
+  out.back().warning = "A gate is usually removed by the controller that set it, once the pod may start.";
+}
+
+void ChangeScheduler(const Patient& patient, Remedies& out) {
+  std::vector<std::string_view> names;
+  for (const scheduler::Profile& profile : patient.simulation.scheduler().profiles())
+    names.emplace_back(profile.scheduler_name);
+  const std::string_view meant = document::Closest(patient.pod().SchedulerName(), names);
+  const std::string_view name = meant.empty() ? names[0] : meant;
+  out.push_back(Remedy::Of("scheduler", "", cost::kSlip, patient.document,
+                           {fmt::format("Set the schedulerName of {} to {}", patient.document.name, name),
+                            {patient.Set("schedulerName", Quoted(name))}}));
+}
+
+void Unpin(const Patient& patient, Remedies& out) {
+  out.push_back(Remedy::Of(
+      "unpin", "", cost::kAdjust, patient.document,
+      {fmt::format("Remove the nodeName of {}, so that the scheduler places it", patient.document.name),
+       {patient.Remove("nodeName")}}));
+}
+
+void RaisePriority(const Patient& patient, Remedies& out) {
+  const cluster::Cluster& cluster = patient.simulation.cluster();
+  const bool never = patient.pod().spec->preemption_policy == "Never";
+  std::vector<std::pair<int32_t, std::string>> classes;
+  for (const auto& one : patient.input.admitted.objects.All<api::PriorityClass>()) {
+    const std::string& name = one->metadata.name;
+    const bool fitting =
+        !name.starts_with("system-") || (name == "system-node-critical" && patient.document.Is("daemonset"));
+    if (fitting && one->preemption_policy != "Never" &&
+        (never || one->value > cluster.pods()[patient.id].priority))
+      classes.emplace_back(one->value, name);
+  }
+  if (classes.empty()) return;
+  std::ranges::sort(classes);
+  const auto sized = [classes, document = patient.document](size_t size) {
+    const std::string& name = classes[size].second;
+    return Change{
+        fmt::format("Give {} the priority class {}, so that it preempts", document.name, name),
+        {{Operation::Kind::kSet, document.value, document.InSpec("priorityClassName"), Quoted(name)}}};
+  };
+  out.push_back({"priority", "", cost::kEvict, patient.document, sized, classes.size()});
+}
+
+// For a new pod that waits while the old ones wait for it.
+void LetOldPodsGo(const Patient& patient, Remedies& out) {
+  const api::Workload* workload = patient.simulation.WorkloadOf(patient.id);
+  if (!patient.document.Is("deployment") || workload->strategy.type != "RollingUpdate") return;
+  const cluster::Cluster& cluster = patient.simulation.cluster();
+  const std::string own = patient.pod().metadata.labels.Get(api::kLabelPodTemplateHash);
+  bool has_old = false;
+  for (PodId other = 0; other < cluster.end_of_pods() && !has_old; ++other) {
+    has_old = cluster.IsAvailable(other) && patient.IsSibling(other) &&
+              cluster.pods()[other].pod->metadata.labels.Get(api::kLabelPodTemplateHash) != own;
+  }
+  const int64_t allowed = workload->strategy.max_unavailable.value_or(api::IntOrString{.text = "25%"})
+                              .Of(workload->replicas, false);
+  if (!has_old || allowed >= workload->replicas) return;
+  const auto sized = [allowed, document = patient.document](size_t size) {
+    const std::string count = std::to_string(allowed + 1 + static_cast<int64_t>(size));
+    return Change{
+        fmt::format("Set maxUnavailable of {} to {}, so that old pods make way for new ones", document.name,
+                    count),
+        {{Operation::Kind::kSet, document.value, "spec.strategy.rollingUpdate.maxUnavailable", count}}};
+  };
+  out.push_back({"rollout", "", cost::kSetting, patient.document, sized,
+                 static_cast<size_t>(workload->replicas - allowed)});
+}
+
+// These controllers leave a Pending pod of the old template as it is, and a StatefulSet waits for it.
+void DeleteStuckPod(const Patient& patient, Remedies& out) {
+  const api::ObjectMeta& pod = patient.pod().metadata;
+  const Document& owner = patient.document;
+  if (!patient.edited || pod.uid.empty() || owner.Is("pod") || owner.Is("deployment")) return;
+  const std::string step =
+      fmt::format("{{delete: {{pod: {}, namespace: {}}}}}", Quoted(pod.name), Quoted(pod.namespace_name));
+  const document::Value scenario = patient.documents.scenario();
+  const Operation operation =
+      scenario.exists()
+          ? Operation{Operation::Kind::kAppend, scenario, "steps", step}
+          : Operation{Operation::Kind::kAddAfter, owner.value, "",
+                      fmt::format("{{apiVersion: schedlab/v1, kind: Scenario, steps: [{}]}}", step)};
+  out.push_back(
+      Remedy::Of("delete", pod.name, cost::kSlip, owner,
+                 {fmt::format("Delete the pod {}, which is not replaced while it is Pending", pod.name),
+                  {operation},
+                  fmt::format("kubectl delete pod {} -n {}", pod.name, pod.namespace_name)}));
+}
+
+Remedies RemediesFor(const Patient& patient, const Complaint& complaint) {
+  Remedies remedies;
+  for (const auto add : {RelaxNodeRule, RelaxPodRule, LowerRequest, ChangeNode, AddNodes, MendClaim})
+    add(patient, complaint, remedies);
+  return remedies;
+}
+
+// Every way to take one remedy for each of the group's rules. One remedy may serve for several.
+std::vector<Remedies> Combine(const Patient& patient, const framework::Cycle& cycle, const Blockers& blockers,
+                              const Blockers::Group& group) {
+  std::vector<Remedies> plans(1);
+  for (const size_t rule : group.rules) {
+    const Remedies options = RemediesFor(patient, {cycle, blockers.rules()[rule], blockers, group.nodes});
+    std::vector<Remedies> longer;
+    for (const Remedies& plan : plans) {
+      const auto in_plan = [&](const Remedy& option) {
+        return std::ranges::any_of(
+            plan, [&](const Remedy& one) { return one.family == option.family && one.key == option.key; });
+      };
+      if (std::ranges::any_of(options, in_plan)) {
+        longer.push_back(plan);
+        continue;
+      }
+      for (const Remedy& option : options) longer.emplace_back(plan).push_back(option);
+    }
+    plans = std::move(longer);
+  }
+  return plans;
+}
+
+void ProposeForAttempt(const Patient& patient, const scheduler::Attempt& attempt,
+                       std::vector<Remedies>& plans, Remedies& alone) {
+  analysis::Explainer explainer(patient.simulation);
+  const std::vector<NodeExplanation> nodes = explainer.Explain(attempt);
+  const framework::Cycle cycle = explainer.Replay(attempt);
+  const Blockers blockers(cycle, nodes);
+  size_t taken = 0;
+  for (const Blockers::Group& group : blockers.groups()) {
+    if (group.rules.size() > kMostRules || ++taken > kMostGroups) continue;
+    for (Remedies& plan : Combine(patient, cycle, blockers, group)) plans.push_back(std::move(plan));
+  }
+  // A pod that fits and is still held back is most often one of a gang that lacks room as a whole.
+  if (const std::vector<cluster::NodeId>& feasible = explainer.search().feasible(); !feasible.empty())
+    AddNodes(patient, {cycle, {.kind = analysis::Rule::Kind::kPodCount}, blockers, feasible}, alone);
+  if (explainer.search().diagnosis().Resolvable(nodes.size()).Count() == 0) return;
+  LetOldPodsGo(patient, alone);
+  RaisePriority(patient, alone);
+}
+
+}  // namespace
+
+Remedy Remedy::Of(std::string family, std::string key, int cost, const Document& document, Change change) {
+  return {std::move(family), std::move(key), cost, document,
+          [change = std::move(change)](size_t) { return change; }};
+}
+
+Operation Patient::Set(std::string_view field, std::string value) const {
+  return {Operation::Kind::kSet, document.value, document.InSpec(field), std::move(value)};
+}
+
+Operation Patient::Append(std::string_view field, std::string value) const {
+  return {Operation::Kind::kAppend, document.value, document.InSpec(field), std::move(value)};
+}
+
+Operation Patient::Remove(std::string_view field) const {
+  return {Operation::Kind::kRemove, document.value, document.InSpec(field)};
+}
+
+bool Patient::IsSibling(PodId other) const {
+  const api::Workload* workload = simulation.WorkloadOf(id);
+  return workload != nullptr && simulation.WorkloadOf(other) == workload;
+}
+
+std::string Quoted(std::string_view text) { return editing::Style{.json = true}.String(text); }
+
+std::vector<Remedies> Propose(const Patient& patient) {
+  std::vector<Remedies> plans;
+  Remedies alone;
+  const scheduler::Scheduler& scheduler = patient.simulation.scheduler();
+  const scheduler::Decision* decision = scheduler.DecisionOn(patient.id);
+  if (!patient.pod().node_name.empty()) {
+    Unpin(patient, alone);
+  } else if (decision == nullptr) {
+    return plans;
+  } else if (decision->outcome == PodOutcome::kGated) {
+    RemoveGates(patient, alone);
+  } else if (decision->outcome == PodOutcome::kIgnored) {
+    ChangeScheduler(patient, alone);
+  } else {
+    if (decision->last_attempt)
+      ProposeForAttempt(patient, scheduler.attempts()[*decision->last_attempt], plans, alone);
+    GrowEmptyPools(patient, alone);
+  }
+  DeleteStuckPod(patient, alone);
+  for (Remedy& remedy : alone) plans.push_back({std::move(remedy)});
+  return plans;
+}
+
+}  // namespace schedlab::fixes
