@@ -4,12 +4,19 @@
 #include <emscripten/emscripten.h>
 #include <emscripten/val.h>
 
-#include <exception>
-#include <new>
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "answers/capacity.h"
+#include "answers/check.h"
+#include "answers/diff.h"
+#include "answers/explain.h"
+#include "answers/fixes.h"
+#include "answers/resilience.h"
+#include "interop.h"
 #include "schedlab.h"
 
 namespace schedlab {
@@ -17,31 +24,13 @@ namespace {
 
 using emscripten::val;
 
-// A C++ exception would reach JavaScript without its message, so it becomes an Error here.
-template <typename Body>
-auto Guarded(const Body& body) {
-  val message;
-  try {
-    return body();
-  } catch (const std::bad_alloc&) {
-    message = val("schedlab ran out of memory");
-  } catch (const std::exception& error) {
-    message = val(error.what());
-  }
-  val::global("Error").new_(message).throw_();
+template <typename Answer>
+val JsonIfAny(const std::optional<Answer>& answer) {
+  return answer ? Decode(ToJson(*answer)) : val::undefined();
 }
 
-std::string CopyBytes(const val& bytes) {
-  std::string text(bytes["length"].as<size_t>(), '\0');
-  val(emscripten::typed_memory_view(text.size(), reinterpret_cast<uint8_t*>(text.data())))
-      .call<void>("set", bytes);
-  return text;
-}
-
-// A view from which TextDecoder reads at once; returning a std::string would copy it twice more.
-val Decode(const std::string& utf8) {
-  const val bytes(emscripten::typed_memory_view(utf8.size(), reinterpret_cast<const uint8_t*>(utf8.data())));
-  return val::global("TextDecoder").new_().call<val>("decode", bytes);
+OnProgress Calling(const val& callback) {
+  return [&callback](size_t done, size_t total) { return callback(done, total).isTrue(); };
 }
 
 void SetFiles(Workspace& workspace, const val& list) {
@@ -58,6 +47,7 @@ Run Start(const Workspace& workspace, const val& given) {
     if (const val v = given["kubernetes"]; v.isString()) options.kubernetes = v.as<std::string>();
     if (const val v = given["seed"]; v.isNumber()) options.seed = v.as<uint32_t>();
     if (const val v = given["namespace"]; v.isString()) options.default_namespace = v.as<std::string>();
+    options.config_map = given["configMap"].as<std::string>();
     options.legacy = given["legacy"].isTrue();
     if (given["metrics"].isTrue())
       options.metrics_clock = [] { return static_cast<int64_t>(emscripten_get_now() * 1e6); };
@@ -74,9 +64,55 @@ val ResultJson(const Run& run, bool explain) {
 }
 
 val ExplainJson(const Run& run, const std::string& namespace_name, const std::string& name) {
+  return Guarded([&] { return JsonIfAny(run.Explain(namespace_name, name)); });
+}
+
+val EventsJson(const Run& run) {
+  return Guarded([&] { return Decode(ToJson(run.Events())); });
+}
+
+val AttemptJson(const Run& run, size_t attempt) {
+  return Guarded([&] { return JsonIfAny(run.ExplainAttempt(attempt)); });
+}
+
+val StateJson(const Run& run, size_t step) {
+  return Guarded([&] { return JsonIfAny(run.StateAfter(step)); });
+}
+
+val WhyJson(const Run& run, const std::string& pod) {
+  return Guarded([&] { return Decode(ToJson(ExplainPod(run, pod))); });
+}
+
+// These five work on copies, since `on_progress` may advance or dispose of a run.
+
+val FixesJson(const Run& run, const std::string& pod, const val& on_progress) {
+  return Guarded([&] { return JsonIfAny(FindFixes(Run(run), pod, Calling(on_progress))); });
+}
+
+val CapacityJson(const Run& run, const val& given, const val& on_progress) {
   return Guarded([&] {
-    const std::optional<PodResult> pod = run.Explain(namespace_name, name);
-    return pod ? Decode(ToJson(*pod)) : val::undefined();
+    CapacityQuestion question;
+    question.workloads = emscripten::vecFromJSArray<std::string>(given["workloads"]);
+    question.pool = given["pool"].as<std::string>();
+    question.like = given["like"].as<std::string>();
+    if (const val v = given["max"]; v.isNumber()) question.max = v.as<uint32_t>();
+    return JsonIfAny(MeasureCapacity(Run(run), question, Calling(on_progress)));
+  });
+}
+
+val ResilienceJson(const Run& run, const val& given, const val& on_progress) {
+  return Guarded([&] {
+    ResilienceQuestion question;
+    if (const val v = given["by"]; v.isString()) question.by = v.as<std::string>();
+    if (const val v = given["wait"]; v.isString()) question.wait = v.as<std::string>();
+    return JsonIfAny(TestResilience(Run(run), question, Calling(on_progress)));
+  });
+}
+
+val DiffJson(const Run& before, const Run& after, const val& on_progress) {
+  return Guarded([&] {
+    return JsonIfAny(Compare(before.workspace(), RunOptions(before.options()), after.workspace(),
+                             RunOptions(after.options()), Calling(on_progress)));
   });
 }
 
@@ -97,6 +133,14 @@ EMSCRIPTEN_BINDINGS(schedlab) {
       .function("advance", &Advance)
       .function("resultJson", &ResultJson)
       .function("explainJson", &ExplainJson)
+      .function("eventsJson", &EventsJson)
+      .function("attemptJson", &AttemptJson)
+      .function("stateJson", &StateJson)
+      .function("whyJson", &WhyJson)
+      .function("fixesJson", &FixesJson)
+      .function("capacityJson", &CapacityJson)
+      .function("resilienceJson", &ResilienceJson)
+      .function("diffJson", &DiffJson)
       .function("configurationJson", &ConfigurationJson)
       .function("metrics", &Metrics);
   emscripten::class_<Workspace>("Workspace")

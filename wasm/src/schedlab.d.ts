@@ -1,11 +1,27 @@
 // The module that Emscripten makes of binding.cc.
 
 import type { Progress, RunOptions } from "./types.js";
+import type { ResilienceQuestion } from "./what-if.js";
+
+/** Returns false to cancel, and then the answer is undefined. */
+export type NativeProgress = (done: number, total: number) => boolean;
 
 export interface NativeRun {
   advance(attempts: number): Progress;
   resultJson(explain: boolean): string;
   explainJson(namespace: string, name: string): string | undefined;
+  eventsJson(): string;
+  attemptJson(attempt: number): string | undefined;
+  stateJson(step: number): string | undefined;
+  whyJson(pod: string): string;
+  fixesJson(pod: string, onProgress: NativeProgress): string | undefined;
+  capacityJson(
+    question: { workloads: string[]; pool: string; like: string; max?: number },
+    onProgress: NativeProgress,
+  ): string | undefined;
+  resilienceJson(question: ResilienceQuestion, onProgress: NativeProgress): string | undefined;
+  diffJson(after: NativeRun, onProgress: NativeProgress): string | undefined;
+  checkJson(seeds: number, baseline: NativeRun | null, onProgress: NativeProgress): string | undefined;
   configurationJson(): string;
   metrics(): string;
   delete(): void;

@@ -1,3 +1,14 @@
+import type { Explanation, Fixes } from "./explanation.js";
+import type { ClusterState, NodeExplanation, PodResult, Result, RunEvent } from "./result.js";
+import type {
+  Capacity,
+  CapacityQuestion,
+  CheckResult,
+  Diff,
+  Resilience,
+  ResilienceQuestion,
+} from "./what-if.js";
+
 export interface InputFile {
   name: string;
   /** YAML or JSON. Bytes are read as the command reads a file. */
@@ -11,6 +22,8 @@ export interface RunOptions {
   seed?: number;
   /** For objects that name none. If absent, "default". */
   namespace?: string;
+  /** [NAMESPACE/]NAME of a ConfigMap that holds the scheduler's configuration. If absent, the Scenario's. */
+  configMap?: string;
   /** Makes removed plugins and old configurations available. A Scenario or a Policy can do so too. */
   legacy?: boolean;
   /** Turns on `Run.metrics`. */
@@ -37,6 +50,19 @@ export interface ResultOptions {
   explain?: boolean;
 }
 
+/** For an answer that takes many runs. It is worked out in one call, so ask for it in a worker. */
+export interface AnswerOptions {
+  /** Called often. A `total` of 0 is unknown. To cancel, throw: the call then throws the same. */
+  onProgress?: (done: number, total: number) => void;
+}
+
+export interface CheckOptions extends AnswerOptions {
+  /** How many runs to make: with the run's own seed, and with those that follow it. If absent, 1. */
+  seeds?: number;
+  /** A run of the same workspace, of the files before the change. What is as bad there does not fail. */
+  baseline?: Run;
+}
+
 /** The files, kept in parsed form from one run to the next. */
 export interface Workspace {
   /** Replaces the list of files. One with the same name and text as before is not parsed again. */
@@ -48,7 +74,7 @@ export interface Workspace {
 export interface Run {
   /** Goes on for at most this many scheduling attempts. */
   advance(attempts: number): Progress;
-  /** Goes on until the cluster has settled, in short slices between which other tasks run. */
+  /** Goes on to the end of the last step, in short slices between which other tasks run. */
   finish(options?: FinishOptions): Promise<void>;
   /** The pods decided so far. */
   result(options?: ResultOptions): Result;
@@ -56,103 +82,30 @@ export interface Run {
   json(options?: ResultOptions): string;
   /** One pod of the result, with its `nodes`. Undefined if the result has no such pod. */
   explain(namespace: string, name: string): PodResult | undefined;
+  /** All that has happened so far, in order. */
+  events(): RunEvent[];
+  /** Every node at an event's attempt. Undefined if there was no such attempt. */
+  explainAttempt(attempt: number): NodeExplanation[] | undefined;
+  /** Step 0 is the input. Undefined if the cluster has not settled after that step yet. */
+  stateAfter(step: number): ClusterState | undefined;
+
+  /** As `schedlab explain --no-fixes`. `pod` is NAME, NAMESPACE/NAME or [NAMESPACE/]KIND/NAME. */
+  why(pod: string): Explanation;
+  /** For a finished run: proved edits that place the pod. None if it is unknown or not waiting. */
+  fixes(pod: string, options?: AnswerOptions): Fixes;
+  /** As `schedlab capacity`, of the cluster as it is once this run has finished. */
+  capacity(question?: CapacityQuestion, options?: AnswerOptions): Capacity;
+  /** As `schedlab resilience`, likewise. */
+  resilience(question?: ResilienceQuestion, options?: AnswerOptions): Resilience;
+  /** As `schedlab diff`, from this run's files and options to those of another run of the same workspace. */
+  diff(after: Run, options?: AnswerOptions): Diff;
+  /** As `schedlab check`, of this run's files and options. */
+  check(options?: CheckOptions): CheckResult;
+
   /** The KubeSchedulerConfiguration in force, as `schedlab config` prints it. Undefined if it was refused. */
   configuration(): Record<string, unknown> | undefined;
   /** In Prometheus' text format. Empty unless the run was started with `metrics`. */
   metrics(): string;
   /** Frees the run's memory, which garbage collection does not. */
   dispose(): void;
-}
-
-export interface Result {
-  apiVersion: "schedlab/v1";
-  kind: "Result";
-  kubernetes: string;
-  seed: number;
-  /** Present when a Policy or the legacy switch is in force. */
-  legacy?: true;
-  diagnostics: Diagnostic[];
-  pods: PodResult[];
-  /** How many objects of each kind were passed over because they do not affect scheduling. */
-  skipped: Record<string, number>;
-}
-
-export type Severity = "error" | "warning" | "note";
-
-export interface Diagnostic {
-  severity: Severity;
-  code: string;
-  message: string;
-  field?: string;
-  file?: string;
-  /** From 1. */
-  line?: number;
-  /** From 1, in Unicode code points. */
-  column?: number;
-}
-
-export type PodStatus =
-  | "Scheduled"
-  | "Unschedulable"
-  | "Gated"
-  | "Rejected"
-  | "Ignored"
-  | "Error"
-  | "Preempted"
-  | "Evicted"
-  | "Deleted";
-
-export interface PodResult {
-  namespace: string;
-  name: string;
-  status: PodStatus;
-  node?: string;
-  /** Word for word what Kubernetes writes. */
-  message?: string;
-  /** Each is "namespace/name". */
-  victims?: string[];
-  /** Of a pod that is Preempted (by the scheduler) or Evicted (by the kubelet): "namespace/name". */
-  preemptedBy?: string;
-  /** Equally good nodes, among which the seed chose. At most ten are named, unless the pod is explained. */
-  tie?: { count: number; nodes: string[] };
-  /** What its node said to it. A refusal does not change `status`. */
-  kubelet?: KubeletVerdict;
-  /** Every node at the pod's last attempt, if the pod is explained and had one. */
-  nodes?: NodeExplanation[];
-}
-
-export interface KubeletVerdict {
-  admitted: boolean;
-  /** Of a refusal, such as "OutOfcpu". */
-  reason?: string;
-  message?: string;
-  /** The pods that it evicted for this one, and those that it failed to kill: "namespace/name". */
-  victims?: string[];
-  failedKills?: string[];
-}
-
-export type Verdict = "Feasible" | "Filtered" | "NotExamined";
-
-export interface NodeExplanation {
-  name: string;
-  verdict: Verdict;
-  reasons: FilterReason[];
-  /** By plugin. Those that skipped are absent. */
-  scores: Record<string, PluginScore>;
-  /** Absent where scoring did not run. */
-  total?: number;
-}
-
-export interface FilterReason {
-  plugin: string;
-  /** Kubernetes' words. */
-  message: string;
-  /** schedlab's, with the figures. May be empty. */
-  detail: string;
-}
-
-export interface PluginScore {
-  raw: number;
-  normalized: number;
-  weighted: number;
 }

@@ -95,6 +95,7 @@ test("a wrong argument is an Error that names it", async () => {
   const workspace = await createWorkspace();
   assert.throws(() => workspace.setFiles([{ name: "a.yaml" }]), /text must be/);
   assert.throws(() => workspace.setFiles([{ text: "" }]), /name must be/);
+  assert.throws(() => workspace.start({ configMap: 1 }), /configMap must be/);
   assert.throws(() => workspace.start({ kubernetes: 1.34 }), /kubernetes must be/);
   for (const seed of [-1, 0.5, 2 ** 32, "1"]) assert.throws(() => workspace.start({ seed }), /seed must be/);
   assert.throws(() => workspace.start().advance(-1), /attempts must be/);

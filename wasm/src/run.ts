@@ -1,0 +1,103 @@
+import { checkString, checkStrings, checkUint32 } from "./arguments.js";
+import type { NativeProgress, NativeRun } from "./schedlab.js";
+import type { AnswerOptions, Run } from "./types.js";
+
+const SLICE_MILLISECONDS = 30;
+
+/** The runs of one workspace, which alone can meet each other: each with the way to its native side. */
+export type Siblings = WeakMap<Run, () => NativeRun>;
+
+export function wrapRun(native: NativeRun, siblings: Siblings): Run {
+  const live = () => {
+    if (native.isDeleted()) throw new Error("this run has been disposed");
+    return native;
+  };
+  const sibling = (what: string, other: Run) => {
+    const found = siblings.get(other);
+    if (!found) throw new TypeError(`${what} must be a run of the same workspace`);
+    return found();
+  };
+  const run: Run = {
+    advance: (attempts) => live().advance(checkUint32("attempts", attempts)),
+    async finish({ signal, onProgress } = {}) {
+      for (;;) {
+        signal?.throwIfAborted();
+        const progress = advanceOneSlice(live());
+        onProgress?.(progress);
+        if (progress.done) return;
+        await new Promise((resume) => setTimeout(resume));
+      }
+    },
+    result: (options) => JSON.parse(run.json(options)),
+    json: ({ explain = false } = {}) => live().resultJson(explain),
+    explain: (namespace, name) =>
+      parseIfAny(live().explainJson(checkString("namespace", namespace), checkString("name", name))),
+    events: () => JSON.parse(live().eventsJson()),
+    explainAttempt: (attempt) => parseIfAny(live().attemptJson(checkUint32("attempt", attempt))),
+    stateAfter: (step) => parseIfAny(live().stateJson(checkUint32("step", step))),
+    why: (pod) => JSON.parse(live().whyJson(checkString("pod", pod))),
+    fixes: (pod, options = {}) =>
+      answer(options, (progress) => live().fixesJson(checkString("pod", pod), progress)),
+    capacity({ workloads = [], pool = "", like = "", max } = {}, options = {}) {
+      const question = {
+        workloads: checkStrings("workloads", workloads),
+        pool: checkString("pool", pool),
+        like: checkString("like", like),
+        ...(max !== undefined && { max: checkUint32("max", max) }),
+      };
+      return answer(options, (progress) => live().capacityJson(question, progress));
+    },
+    resilience({ by, wait } = {}, options = {}) {
+      const question = {
+        ...(by !== undefined && { by: checkString("by", by) }),
+        ...(wait !== undefined && { wait: checkString("wait", wait) }),
+      };
+      return answer(options, (progress) => live().resilienceJson(question, progress));
+    },
+    diff: (after, options = {}) =>
+      answer(options, (progress) => live().diffJson(sibling("after", after), progress)),
+    check({ seeds = 1, baseline, ...options } = {}) {
+      const before = baseline === undefined ? null : sibling("baseline", baseline);
+      return answer(options, (progress) => live().checkJson(checkUint32("seeds", seeds), before, progress));
+    },
+    configuration() {
+      const json = live().configurationJson();
+      return json === "" ? undefined : JSON.parse(json);
+    },
+    metrics: () => live().metrics(),
+    dispose() {
+      if (!native.isDeleted()) native.delete();
+    },
+  };
+  siblings.set(run, live);
+  return run;
+}
+
+// An attempt takes from microseconds to many milliseconds, so the clock is read after every few.
+function advanceOneSlice(native: NativeRun) {
+  const end = performance.now() + SLICE_MILLISECONDS;
+  for (;;) {
+    const progress = native.advance(8);
+    if (progress.done || performance.now() >= end) return progress;
+  }
+}
+
+function parseIfAny<T>(json: string | undefined): T | undefined {
+  return json === undefined ? undefined : JSON.parse(json);
+}
+
+// What `onProgress` throws must not pass through the module, which would leak all that it holds.
+function answer<T>({ onProgress }: AnswerOptions, ask: (progress: NativeProgress) => string | undefined): T {
+  let thrown: unknown;
+  const json = ask((done, total) => {
+    try {
+      onProgress?.(done, total);
+      return true;
+    } catch (error) {
+      thrown = error;
+      return false;
+    }
+  });
+  if (json === undefined) throw thrown;
+  return JSON.parse(json);
+}
