@@ -110,7 +110,9 @@ std::string SideBySide(const DiffSide& before, const DiffSide& after) {
        KeysOf(before.cluster.resources, after.cluster.resources, &ResourceUse::resource)) {
     add("Requested " + name, [&](const DiffSide& side) {
       const ResourceUse* use = Find(side.cluster.resources, &ResourceUse::resource, name);
-      return use == nullptr ? "-" : fmt::format("{} (fullest node {}%)", Percent(use), use->busiest_percent);
+      return use == nullptr || use->allocatable == 0
+                 ? "-"
+                 : fmt::format("{} (fullest node {}%)", Percent(use), use->busiest_percent);
     });
   }
   for (const std::string& name : KeysOf(before.zones, after.zones, &Footprint::zone)) {

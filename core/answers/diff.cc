@@ -123,6 +123,34 @@ bool SamplesOtherNodes(const Run& before, const Run& after) {
   return false;
 }
 
+// The pods that the input put on their nodes, and that the scheduler therefore never saw.
+size_t NeverScheduled(const simulation::Simulation& simulation) {
+  size_t count = 0;
+  for (cluster::PodId pod = 0; pod < simulation.initial_cluster().end_of_pods(); ++pod) {
+    if (simulation.initial_cluster().IsPlaced(pod) && simulation.cluster().IsActive(pod)) ++count;
+  }
+  return count;
+}
+
+void AddCaveats(const Run& before, const Run& after, Diff& diff) {
+  const bool moved = std::ranges::count(diff.changes, PodChangeKind::kMoved, &PodChange::kind) > 0;
+  if (moved && SamplesOtherNodes(before, after)) {
+    diff.diagnostics.push_back(
+        {Severity::kNote, "sampled",
+         "the scheduler scores only a sample of these nodes, and the two sides list other "
+         "nodes or list them in another order, so some pods may have moved for that alone"});
+  }
+  const bool other_scheduler = diff.before->kubernetes != diff.after->kubernetes ||
+                               before.EffectiveConfiguration() != after.EffectiveConfiguration();
+  if (const size_t bound = NeverScheduled(*after.simulation()); other_scheduler && bound > 0) {
+    diff.diagnostics.push_back(
+        {Severity::kNote, "already-bound",
+         fmt::format("no scheduler moves the pods that the input has on their nodes ({}); to see where they "
+                     "would go, restart their workloads in a step, or give manifests and nodes alone",
+                     bound)});
+  }
+}
+
 Diagnostics Union(Diagnostics first, const Diagnostics& second) {
   const auto key = [](const Diagnostic& d) {
     return std::tuple(d.position.file, d.position.line, d.position.column, d.code, d.message);
@@ -160,7 +188,7 @@ std::optional<Diff> Compare(const Workspace& before, const RunOptions& before_op
 
   if (!Finish(first, 0, on_progress)) return std::nullopt;
   const std::map<answers::Owner, answers::Owner> former_names = answers::FindFormerNames(first, second);
-  echo.Replay(former_names);
+  echo.Replay(first.simulation()->initial_cluster(), former_names);
   if (!Finish(second, first.simulation()->scheduler().attempted_count(), on_progress)) return std::nullopt;
 
   const Result was = first.GetResult();
@@ -172,13 +200,7 @@ std::optional<Diff> Compare(const Workspace& before, const RunOptions& before_op
   diff.renamed = former_names.size();
   answers::CompareRosters(std::move(roster_before), std::move(roster_after), diff);
   AddReasons(second, diff.changes);
-  if (std::ranges::count(diff.changes, PodChangeKind::kMoved, &PodChange::kind) > 0 &&
-      SamplesOtherNodes(first, second)) {
-    diff.diagnostics.push_back(
-        {Severity::kNote, "sampled",
-         "the scheduler scores only a sample of these nodes, and the two sides list other "
-         "nodes or list them in another order, so some pods may have moved for that alone"});
-  }
+  AddCaveats(first, second, diff);
   return diff;
 }
 

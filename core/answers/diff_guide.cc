@@ -6,7 +6,13 @@ namespace schedlab::answers {
 
 using cluster::NodeId;
 
-void Echo::Replay(std::map<Owner, Owner> former_names) {
+void Echo::Replay(const cluster::Cluster& initial, std::map<Owner, Owner> former_names) {
+  // Should a pod of the input be made again, its node comes after the choices.
+  for (cluster::PodId pod = 0; pod < initial.end_of_pods(); ++pod) {
+    if (!initial.IsPlaced(pod)) continue;
+    Track& track = TrackOf(initial, pod, Search::kPlacement);
+    track.open[initial.nodes().NameOf(initial.StateOf(pod).node)].insert(track.choices.size() + pod);
+  }
   replaying_ = true;
   former_names_ = std::move(former_names);
   finished_.reset();
@@ -75,7 +81,7 @@ std::optional<NodeId> Echo::Repeat(Track& track, const cluster::NodeTable& nodes
     earliest = open;
   }
   if (!best) return std::nullopt;
-  --wanted_[earliest->first];
+  if (*earliest->second.begin() < track.choices.size()) --wanted_[earliest->first];
   earliest->second.erase(earliest->second.begin());
   if (earliest->second.empty()) track.open.erase(earliest);
   return best;

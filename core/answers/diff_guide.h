@@ -19,8 +19,8 @@ namespace schedlab::answers {
 // second run is still one that kube-scheduler could give. The first must outlive it.
 class Echo : public framework::Guide {
  public:
-  // Ends the first run. `former_names` has the owners that it knew by another name.
-  void Replay(std::map<Owner, Owner> former_names);
+  // Ends the first run, which began as `initial`. `former_names` has the owners that it knew by another name.
+  void Replay(const cluster::Cluster& initial, std::map<Owner, Owner> former_names);
 
   cluster::NodeId Start(const cluster::Cluster& cluster, cluster::PodId pod, Search search,
                         cluster::NodeId drawn) override;

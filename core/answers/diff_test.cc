@@ -125,6 +125,12 @@ TEST(Diff, IrrelevantChangesHaveNoEffect) {
   }
 }
 
+TEST(Diff, APodThatIsPlacedAfreshTakesItsOldNodeInATie) {
+  for (uint32_t seed = 1; seed <= 5; ++seed)
+    EXPECT_THAT(Changes(DiffOf(Pool("w", 9) + Pod("p", {.on = "w-4"}), Pool("w", 9) + Pod("p"), seed)),
+                IsEmpty());
+}
+
 TEST(Diff, ARenamedPodOrWorkloadIsTheSame) {
   const auto input = [](const std::string& pod, const std::string& workload) {
     return Pool("w", 5) + Pod(pod, {.requests = "cpu: 1"}) + Apps("Deployment", workload, 3, "2");
@@ -203,6 +209,20 @@ TEST(Diff, ADaemonSetsPodDoesNotMove) {
   EXPECT_THAT(Changes(diff), ElementsAre("Moved deployment/web a b", "Added daemonset/agent - b",
                                          "Removed daemonset/agent a -"));
   EXPECT_EQ(diff.changes[0].reason, "a is gone");
+}
+
+TEST(Diff, SaysWhatItCannotTell) {
+  const auto codes = [](const Diff& diff) {
+    std::vector<std::string> found;
+    found.reserve(diff.diagnostics.size());
+    for (const Diagnostic& diagnostic : diff.diagnostics) found.push_back(diagnostic.code);
+    return found;
+  };
+  const std::string dump = Node("a") + Pod("p", {.on = "a"});
+  EXPECT_THAT(codes(DiffOf(dump, dump)), IsEmpty());
+  EXPECT_THAT(codes(DiffOf(dump, dump + Strategy("MostAllocated"))), ElementsAre("already-bound"));
+  EXPECT_THAT(codes(DiffOf(Pool("a", 150) + Web(2, "1"), Pool("b", 150) + Web(2, "1"))),
+              ElementsAre("sampled"));
 }
 
 TEST(Diff, ARefusedConfigurationComparesNothing) {
