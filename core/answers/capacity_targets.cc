@@ -43,6 +43,7 @@ bool IsNamed(const Owner& owner, const std::vector<std::string>& parts) {
 
 std::string ListOf(const std::vector<Target>& targets) {
   std::vector<std::string> names;
+  names.reserve(kSuggestions);
   for (size_t i = 0; i < std::min(targets.size(), kSuggestions); ++i) names.push_back(FullName(targets[i]));
   return api::Join(names, ", ") + (targets.size() > kSuggestions ? ", ..." : "");
 }

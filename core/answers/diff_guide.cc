@@ -88,7 +88,8 @@ std::optional<NodeId> Echo::Repeat(Track& track, const cluster::NodeTable& nodes
 }
 
 // A pod that has nothing to repeat keeps out of the way of those that have.
-NodeId Echo::LeastWanted(const cluster::NodeTable& nodes, std::span<const NodeId> equals, NodeId drawn) {
+NodeId Echo::LeastWanted(const cluster::NodeTable& nodes, std::span<const NodeId> equals,
+                         NodeId drawn) const {
   return std::ranges::min(equals, {}, [&](NodeId node) {
     const auto wanted = wanted_.find(nodes.NameOf(node));
     return std::pair(wanted != wanted_.end() ? wanted->second : 0, node != drawn);

@@ -54,7 +54,7 @@ class Echo : public framework::Guide {
   std::optional<cluster::NodeId> Repeat(Track& track, const cluster::NodeTable& nodes,
                                         std::span<const cluster::NodeId> equals);
   cluster::NodeId LeastWanted(const cluster::NodeTable& nodes, std::span<const cluster::NodeId> equals,
-                              cluster::NodeId drawn);
+                              cluster::NodeId drawn) const;
 
   bool replaying_ = false;
   std::map<Owner, Owner> former_names_;
