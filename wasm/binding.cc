@@ -15,7 +15,9 @@
 #include "answers/diff.h"
 #include "answers/explain.h"
 #include "answers/fixes.h"
+#include "answers/overview.h"
 #include "answers/resilience.h"
+#include "config/release.h"
 #include "interop.h"
 #include "schedlab.h"
 
@@ -79,6 +81,29 @@ val StateJson(const Run& run, size_t step) {
   return Guarded([&] { return JsonIfAny(run.StateAfter(step)); });
 }
 
+val ClusterJson(const Run& run, size_t number, bool of_attempt) {
+  return Guarded([&] {
+    const std::optional<std::string> json =
+        of_attempt ? ClusterAtAttempt(run, number) : ClusterAfterStep(run, number);
+    return json ? Decode(*json) : val::undefined();
+  });
+}
+
+val InventoryJson(const Run& run) {
+  return Guarded([&] { return Decode(Inventory(run)); });
+}
+
+val Releases() {
+  val list = val::array();
+  for (const config::Release& release : config::Releases()) {
+    val one = val::object();
+    one.set("name", std::string(release.name));
+    one.set("patch", std::string(release.patch));
+    list.call<void>("push", one);
+  }
+  return list;
+}
+
 val WhyJson(const Run& run, const std::string& pod) {
   return Guarded([&] { return Decode(ToJson(ExplainPod(run, pod))); });
 }
@@ -129,6 +154,7 @@ EMSCRIPTEN_BINDINGS(schedlab) {
       .field("attempted", &Progress::attempted)
       .field("queued", &Progress::queued)
       .field("done", &Progress::done);
+  emscripten::function("releases", &Releases);
   emscripten::class_<Run>("Run")
       .function("advance", &Advance)
       .function("resultJson", &ResultJson)
@@ -136,6 +162,8 @@ EMSCRIPTEN_BINDINGS(schedlab) {
       .function("eventsJson", &EventsJson)
       .function("attemptJson", &AttemptJson)
       .function("stateJson", &StateJson)
+      .function("clusterJson", &ClusterJson)
+      .function("inventoryJson", &InventoryJson)
       .function("whyJson", &WhyJson)
       .function("fixesJson", &FixesJson)
       .function("capacityJson", &CapacityJson)

@@ -5,6 +5,7 @@ import type { Workspace } from "./types.js";
 
 export { applyEdits, type TextChange, toChanges } from "./edits.js";
 export type * from "./explanation.js";
+export type * from "./overview.js";
 export type * from "./result.js";
 export type * from "./types.js";
 export type * from "./what-if.js";
@@ -17,6 +18,7 @@ export async function createWorkspace(): Promise<Workspace> {
   const native = new module.Workspace();
   const siblings: Siblings = new WeakMap();
   return {
+    releases: () => module.releases(),
     setFiles(files) {
       native.setFiles(
         files.map(({ name, text }) => ({ name: checkString("name", name), bytes: toBytes(text) })),

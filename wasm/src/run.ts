@@ -35,6 +35,13 @@ export function wrapRun(native: NativeRun, siblings: Siblings): Run {
     events: () => JSON.parse(live().eventsJson()),
     explainAttempt: (attempt) => parseIfAny(live().attemptJson(checkUint32("attempt", attempt))),
     stateAfter: (step) => parseIfAny(live().stateJson(checkUint32("step", step))),
+    clusterAt: (moment) =>
+      parseIfAny(
+        "step" in moment
+          ? live().clusterJson(checkUint32("step", moment.step), false)
+          : live().clusterJson(checkUint32("attempt", moment.attempt), true),
+      ),
+    inventory: () => JSON.parse(live().inventoryJson()),
     why: (pod) => JSON.parse(live().whyJson(checkString("pod", pod))),
     fixes: (pod, options = {}) =>
       answer(options, (progress) => live().fixesJson(checkString("pod", pod), progress)),

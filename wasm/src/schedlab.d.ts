@@ -1,6 +1,6 @@
 // The module that Emscripten makes of binding.cc.
 
-import type { Progress, RunOptions } from "./types.js";
+import type { Progress, Release, RunOptions } from "./types.js";
 import type { ResilienceQuestion } from "./what-if.js";
 
 /** Returns false to cancel, and then the answer is undefined. */
@@ -13,6 +13,8 @@ export interface NativeRun {
   eventsJson(): string;
   attemptJson(attempt: number): string | undefined;
   stateJson(step: number): string | undefined;
+  clusterJson(number: number, ofAttempt: boolean): string | undefined;
+  inventoryJson(): string;
   whyJson(pod: string): string;
   fixesJson(pod: string, onProgress: NativeProgress): string | undefined;
   capacityJson(
@@ -33,4 +35,7 @@ export interface NativeWorkspace {
   start(options: RunOptions): NativeRun;
 }
 
-export default function instantiate(): Promise<{ Workspace: new () => NativeWorkspace }>;
+export default function instantiate(): Promise<{
+  Workspace: new () => NativeWorkspace;
+  releases(): Release[];
+}>;

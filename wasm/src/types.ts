@@ -1,4 +1,5 @@
 import type { Explanation, Fixes } from "./explanation.js";
+import type { ClusterView, Inventory, Moment } from "./overview.js";
 import type { ClusterState, NodeExplanation, PodResult, Result, RunEvent } from "./result.js";
 import type {
   Capacity,
@@ -63,8 +64,17 @@ export interface CheckOptions extends AnswerOptions {
   baseline?: Run;
 }
 
+export interface Release {
+  /** Such as "1.34". */
+  name: string;
+  /** The patch release that it follows, such as "1.34.3". */
+  patch: string;
+}
+
 /** The files, kept in parsed form from one run to the next. */
 export interface Workspace {
+  /** Those that a run may ask for, the oldest first. */
+  releases(): Release[];
   /** Replaces the list of files. One with the same name and text as before is not parsed again. */
   setFiles(files: readonly InputFile[]): void;
   /** Begins a run of the files as they are now. Bad input is reported in its result. */
@@ -88,6 +98,9 @@ export interface Run {
   explainAttempt(attempt: number): NodeExplanation[] | undefined;
   /** Step 0 is the input. Undefined if the cluster has not settled after that step yet. */
   stateAfter(step: number): ClusterState | undefined;
+  /** These two serve the playground, and may change in any release. Undefined if there is no such moment. */
+  clusterAt(moment: Moment): ClusterView | undefined;
+  inventory(): Inventory;
 
   /** As `schedlab explain --no-fixes`. `pod` is NAME, NAMESPACE/NAME or [NAMESPACE/]KIND/NAME. */
   why(pod: string): Explanation;

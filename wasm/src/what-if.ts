@@ -43,6 +43,8 @@ export interface PodChange {
   after?: Standing;
   /** Why a pod that moved did not take its old node. Only the first few have one. */
   reason?: string;
+  /** Between two releases: the differences that caused it. */
+  behaviours?: { name: string; description: string }[];
 }
 
 /** Where a pod stands at the end of a run. */
