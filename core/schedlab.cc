@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/explainer.h"
+#include "analysis/lints/lint.h"
 #include "plugins/in_tree.h"
 #include "plugins/legacy/legacy.h"
 #include "report/configuration_json.h"
@@ -134,6 +135,7 @@ Result Run::GetResult(bool explain) const {
   const auto& run = *state_->simulation;
   for (const Diagnostics* later : {&run.history().diagnostics, &run.scheduler().handle().diagnostics})
     result.diagnostics.insert(result.diagnostics.end(), later->begin(), later->end());
+  for (Diagnostic& lint : analysis::Lint(run)) result.diagnostics.push_back(std::move(lint));
   result.pods = report::SummarizePods(run, report::ListPods(run), explain);
   result.workloads = report::SummarizeWorkloads(run.Workloads());
   result.steps = report::SummarizeSteps(run);

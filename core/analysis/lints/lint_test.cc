@@ -1,0 +1,368 @@
+#include <fmt/format.h>
+
+#include <string>
+#include <vector>
+
+#include "testing/scenario.h"
+
+namespace schedlab::test {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::EndsWith;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+const std::string kHost = "topologyKey: kubernetes.io/hostname";
+const std::string kWeb = "labelSelector: {matchLabels: {app: web}}";
+const std::string kNodes = Node("a", "zone: east") + Node("b", "zone: west");
+const std::string kTainted = Node("c", "zone: west", "cpu: 4, memory: 8Gi, pods: 110",
+                                  "taints: [{key: dedicated, value: db, effect: NoSchedule}]");
+
+std::vector<std::string> Lints(const std::string& yaml) { return DiagnosticsOf(Schedule(yaml)); }
+
+auto Says(const std::string& code, const std::string& text) {
+  return ElementsAre(AllOf(HasSubstr(" " + code + ": "), HasSubstr(text)));
+}
+
+std::string Workload(const std::string& kind, const std::string& members, const std::string& spec,
+                     const std::string& container = "") {
+  return Doc("apps/v1", kind,
+             "metadata: {name: web}, spec: {selector: {matchLabels: {app: web}}" + Member(members) +
+                 ",\n template: {metadata: {labels: {app: web}}, spec: {containers: [{name: c, image: web" +
+                 Member(container) + "}]" + Member(spec) + "}}}");
+}
+
+std::string Web(int replicas, const std::string& spec, const std::string& container = "") {
+  return Workload("Deployment", fmt::format("replicas: {}", replicas), spec, container);
+}
+
+std::string HardSpread(const std::string& members) {
+  return "topologySpreadConstraints: [{maxSkew: 1, whenUnsatisfiable: DoNotSchedule, " + members + "}]";
+}
+
+std::string Required(const std::string& rules, const std::string& term) {
+  return "affinity: {" + rules + ": {requiredDuringSchedulingIgnoredDuringExecution: [{" + term + "}]}}";
+}
+
+std::string Steps(const std::string& steps) {
+  return Doc("schedlab/v1", "Scenario", "steps: [" + steps + "]");
+}
+
+TEST(Lints, SpeakOnceForAWorkloadAtItsTemplate) {
+  const Result result = Schedule(kNodes + Web(5, "", "resources: {limits: {memory: 400m}}"));
+  EXPECT_THAT(DiagnosticsOf(result),
+              ElementsAre("7:108 warning unlikely-quantity: Deployment default/web: memory: 400m means less "
+                          "than one byte; did you mean 400Mi?"));
+  EXPECT_EQ(result.diagnostics.at(0).field, "spec.template.spec.containers[0].resources.limits[memory]");
+}
+
+TEST(Lints, SpeakOnceForLonePodsWithOneFault) {
+  EXPECT_THAT(Lints(kNodes + Pod("p", {.requests = "memory: 512"}) + Pod("q", {.requests = "memory: 512"}) +
+                    Pod("r", {.labels = "app: r", .requests = "memory: 512"}) + Pod("sound")),
+              Says("unlikely-quantity", "Pod default/p and 2 more: memory: 512 means 512 bytes"));
+}
+
+TEST(Lints, ReadTheTemplateOfAWorkloadWithoutPods) {
+  EXPECT_THAT(Lints(kNodes + Web(0, "", "resources: {requests: {cpu: 250M}}")),
+              Says("unlikely-quantity", "did you mean 250m?"));
+}
+
+TEST(Lints, PassOverADumpsRunningPodsButNotItsPendingOnes) {
+  EXPECT_THAT(Lints(kNodes + Pod("p", {.requests = "memory: 1m", .on = "a", .metadata = "uid: u"})),
+              IsEmpty());
+  EXPECT_THAT(Lints(kNodes + Pod("p", {.spec = "nodeSelector: {zone: eats}", .metadata = "uid: u"})),
+              Says("selector-matches-nothing", "did you mean zone=east?"));
+}
+
+TEST(Lints, JudgeWhatStepsApply) {
+  const auto apply = [](const std::string& document) { return "{apply: " + document.substr(4) + "}"; };
+  const std::string tiny = Web(1, "", "resources: {requests: {memory: 1m}}");
+  EXPECT_THAT(Lints(kNodes + Steps(apply(tiny))), Says("unlikely-quantity", "Deployment default/web"));
+  EXPECT_THAT(Lints(kNodes + tiny + Steps(apply(Web(1, "")))), IsEmpty());
+  EXPECT_THAT(Lints(kNodes + tiny + Steps("{delete: {workload: deployment/web}}")), IsEmpty());
+}
+
+TEST(Lints, ReadACronJob) {
+  const Result result =
+      Schedule(kNodes + Doc("batch/v1", "CronJob",
+                            "metadata: {name: night}, spec: {schedule: '@daily', jobTemplate: {spec: "
+                            "{template: {spec: {restartPolicy: Never, "
+                            "nodeSelector: {zone: eats}, containers: [{name: c, image: i}]}}}}}"));
+  EXPECT_EQ(result.diagnostics.back().field, "spec.jobTemplate.spec.template.spec.nodeSelector");
+  EXPECT_THAT(result.diagnostics.back().message, EndsWith("did you mean zone=east?"));
+}
+
+TEST(SpreadLints, OldPodsCountOnlyInARollout) {
+  const std::string restart = Steps("{restart: {workload: deployment/web}}");
+  const std::string rule = kHost + ", " + kWeb;
+  EXPECT_THAT(Lints(kNodes + Web(4, HardSpread(rule)) + restart),
+              Says("spread-counts-old-pods", "matchLabelKeys"));
+  EXPECT_THAT(Lints(kNodes + Web(4, HardSpread(rule))), IsEmpty());
+  EXPECT_THAT(Lints(kNodes + Web(4, HardSpread(rule + ", matchLabelKeys: [pod-template-hash]")) + restart),
+              IsEmpty());
+}
+
+TEST(SpreadLints, AClosedNodeHoldsPodsBack) {
+  const std::string rule = kHost + ", " + kWeb;
+  EXPECT_THAT(Lints(kNodes + kTainted + Web(3, HardSpread(rule))),
+              Says("spread-counts-tainted-nodes", "node c, which is tainted"));
+  EXPECT_THAT(Lints(kNodes + Web(4, HardSpread(rule)) + Steps("{drain: {node: b}}")),
+              Says("spread-counts-tainted-nodes", "node b, which is cordoned"));
+  EXPECT_THAT(Lints(kNodes + kTainted + Web(2, HardSpread(rule))), IsEmpty());
+  EXPECT_THAT(Lints(kNodes + kTainted + Web(3, HardSpread(rule + ", nodeTaintsPolicy: Honor"))), IsEmpty());
+  // Here it is a full node that holds them back.
+  EXPECT_THAT(Lints(kNodes + kTainted + Pod("big", {.requests = "cpu: 4", .on = "b"}) +
+                    Web(3, HardSpread("topologyKey: zone, " + kWeb), "resources: {requests: {cpu: 1}}")),
+              IsEmpty());
+}
+
+TEST(SpreadLints, NeedASelector) {
+  EXPECT_THAT(Lints(kNodes + Web(2, HardSpread(kHost))),
+              Says("spread-without-selector", "has no labelSelector"));
+  EXPECT_THAT(Lints(kNodes + Web(2, HardSpread(kHost + ", labelSelector: {}"))),
+              Says("spread-without-selector", "an empty"));
+}
+
+TEST(SpreadLints, DomainsWithoutNodesDoNotCount) {
+  const std::string rule = "topologyKey: zone, " + kWeb;
+  const std::string zones =
+      "affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: "
+      "[{matchExpressions: [{key: zone, operator: In, values: [east, west, north]}]}]}}}, ";
+  EXPECT_THAT(Lints(Node("a", "zone: east") + Web(2, HardSpread(rule))),
+              Says("spread-lacks-domains", "minDomains"));
+  EXPECT_THAT(Lints(kNodes + Web(3, zones + HardSpread(rule))),
+              Says("spread-lacks-domains", "no node has zone=north"));
+  EXPECT_THAT(Lints(kNodes + Web(3, zones + HardSpread(rule + ", minDomains: 3"))), IsEmpty());
+}
+
+TEST(RolloutLint, NeedsRoomForANewPod) {
+  const std::string apart = Required("podAntiAffinity", kHost + ", " + kWeb);
+  EXPECT_THAT(Lints(kNodes + kTainted + Web(2, apart)),
+              Says("rollout-has-no-room", "anti-affinity leaves room for 2"));
+  EXPECT_THAT(Lints(kNodes + Web(2, "", "ports: [{containerPort: 80, hostPort: 80}]")),
+              Says("rollout-has-no-room", "host port"));
+  EXPECT_THAT(Lints(kNodes + Web(1, apart)), IsEmpty());
+  EXPECT_THAT(Lints(kNodes + Web(2, Required("podAntiAffinity",
+                                             kHost + ", " + kWeb + ", matchLabelKeys: [pod-template-hash]"))),
+              IsEmpty());
+  for (const std::string strategy :
+       {"type: Recreate", "rollingUpdate: {maxUnavailable: 50%}", "rollingUpdate: {maxSurge: 0}"}) {
+    EXPECT_THAT(Lints(kNodes + Workload("Deployment", "replicas: 2, strategy: {" + strategy + "}", apart)),
+                IsEmpty())
+        << strategy;
+  }
+}
+
+TEST(SelectorLints, SuggestTheLabelsThatWereMeant) {
+  const auto spread = [](const std::string& labels) {
+    return Lints(kNodes + Web(2, HardSpread(kHost + ", labelSelector: {matchLabels: {" + labels + "}}")));
+  };
+  EXPECT_THAT(spread("app: wbe"), Says("warning selector-matches-nothing", "did you mean app=web?"));
+  EXPECT_THAT(spread("ap: web"), Says("warning selector-matches-nothing", "did you mean app=web?"));
+  EXPECT_THAT(spread("app: other"), Says("warning selector-matches-nothing", "check its labels"));
+}
+
+TEST(SelectorLints, AntiAffinityMayNamePodsThatAreAbsent) {
+  const std::string web =
+      kNodes + Web(1, Required("podAntiAffinity", kHost + ", labelSelector: {matchLabels: {app: db}}"));
+  const std::string db = Pod("db", {.labels = "app: db"});
+  EXPECT_THAT(Lints(web), Says("note selector-matches-nothing", "has no effect"));
+  EXPECT_THAT(Lints(web + Pod("db", {.labels = "app: db", .metadata = "namespace: data"})),
+              Says("warning selector-matches-nothing", "such pods are in namespace data"));
+  EXPECT_THAT(Lints(web + db), IsEmpty());
+  EXPECT_THAT(Lints(web + db + Steps("{delete: {pod: db}}")), IsEmpty());
+  EXPECT_THAT(Lints(kNodes + Web(1, Required("podAntiAffinity", kHost))),
+              Says("warning selector-matches-nothing", "left out"));
+}
+
+TEST(SelectorLints, BudgetsAndServices) {
+  const auto budget = [](const std::string& app) {
+    return Doc("policy/v1", "PodDisruptionBudget",
+               "metadata: {name: b}, spec: {minAvailable: 1, selector: {matchLabels: {app: " + app + "}}}");
+  };
+  const auto service = [](const std::string& app) {
+    return Doc("v1", "Service", "metadata: {name: s}, spec: {selector: {app: " + app + "}}");
+  };
+  const std::string web = kNodes + Web(0, "");
+  EXPECT_THAT(Lints(web + budget("web") + service("web") + service("other")), IsEmpty());
+  EXPECT_THAT(Lints(web + budget("other")), Says("note selector-matches-nothing", "protects nothing"));
+  EXPECT_THAT(Lints(web + service("webs")), Says("warning selector-matches-nothing", "Service default/s"));
+}
+
+TEST(SelectorLints, NodeLabels) {
+  const auto select = [](const std::string& labels) {
+    return Lints(kNodes + Web(2, "nodeSelector: {" + labels + "}"));
+  };
+  EXPECT_THAT(select("zone: east"), IsEmpty());
+  EXPECT_THAT(select("zones: east"), Says("selector-matches-nothing", "did you mean zone?"));
+  EXPECT_THAT(select("zone: north"), Says("selector-matches-nothing", "values of zone: east, west"));
+  EXPECT_THAT(select("zone: east, kubernetes.io/hostname: b"),
+              Says("selector-matches-nothing", "meets all of it"));
+  EXPECT_THAT(Lints(kNodes + Workload("DaemonSet", "", "nodeSelector: {gpu: big}")),
+              Says("note selector-matches-nothing", "DaemonSet"));
+  EXPECT_THAT(
+      Lints(kNodes +
+            Web(1,
+                "affinity: {nodeAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 1, "
+                "preference: {matchExpressions: [{key: zone, operator: In, values: [West]}]}}]}}")),
+      Says("warning selector-matches-nothing", "did you mean zone=west?"));
+  EXPECT_THAT(Lints(Web(2, "nodeSelector: {zone: east}")), IsEmpty());
+}
+
+TEST(SelectorLints, TopologyKeys) {
+  EXPECT_THAT(
+      Lints(kNodes + Web(2, Required("podAntiAffinity", "topologyKey: kubernetes.io/host-name, " + kWeb))),
+      Says("unknown-topology-key", "has no effect; did you mean kubernetes.io/hostname?"));
+  EXPECT_THAT(Lints(kNodes + Web(2, HardSpread("topologyKey: rack, " + kWeb))),
+              Says("unknown-topology-key", "none meets the rule"));
+}
+
+TEST(SelectorLints, Tolerations) {
+  const auto tolerate = [](const std::string& members) {
+    return Lints(kTainted + Web(1, "tolerations: [{" + members + "}]"));
+  };
+  EXPECT_THAT(tolerate("key: dedicated"),
+              Says("toleration-misses-taint", "did you mean dedicated=db:NoSchedule?"));
+  EXPECT_THAT(tolerate("key: dedictaed, operator: Exists"), Says("toleration-misses-taint", "dedictaed"));
+  EXPECT_THAT(tolerate("key: dedicated, operator: Exists"), IsEmpty());
+  EXPECT_THAT(tolerate("key: spot, operator: Exists"), IsEmpty());
+}
+
+TEST(ResourceLints, SidecarsBeforeALargeInitContainer) {
+  const auto init = [](const std::string& cpu) {
+    return Lints(
+        kNodes +
+        Web(1,
+            "initContainers: [{name: proxy, image: p, restartPolicy: Always, resources: {requests: {cpu: "
+            "100m}}}, {name: init, image: i, resources: {requests: {cpu: " +
+                cpu + "}}}]",
+            "resources: {requests: {cpu: 100m}}"));
+  };
+  EXPECT_THAT(init("200m"),
+              ElementsAre(AllOf(HasSubstr("counts as 300m of cpu"), EndsWith("would count as 200m"))));
+  EXPECT_THAT(init("100m"), IsEmpty());
+}
+
+TEST(ResourceLints, FractionsOfLargeUnitsAreSound) {
+  EXPECT_THAT(Lints(kNodes + Pod("p", {.requests = "memory: 0.1Gi, cpu: 0.1, ephemeral-storage: 0"})),
+              IsEmpty());
+}
+
+TEST(PreemptionLints, ARuleThatTheMessageHides) {
+  const std::string full = Node("a") + PriorityClass("high", 9) +
+                           Pod("db", {.labels = "app: db", .requests = "cpu: 4", .on = "a"});
+  const std::string near = Required("podAffinity", kHost + ", labelSelector: {matchLabels: {app: db}}");
+  EXPECT_THAT(Lints(full + Pod("p", {.requests = "cpu: 1", .spec = "priorityClassName: high, " + near})),
+              Says("rule-blocks-preemption", "its pod affinity"));
+  EXPECT_THAT(Lints(full + Pod("p", {.requests = "cpu: 1", .spec = near})), IsEmpty());
+}
+
+TEST(PreemptionLints, ADaemonOnAFullNode) {
+  const std::string full = kNodes + Pod("batch", {.requests = "cpu: 4", .on = "a"});
+  const std::string requests = "resources: {requests: {cpu: 1}}";
+  EXPECT_THAT(Lints(full + Workload("DaemonSet", "", "", requests)),
+              Says("daemon-cannot-preempt", "priority of 0"));
+  EXPECT_THAT(Lints(full + Workload("DaemonSet", "", "priorityClassName: system-node-critical", requests)),
+              IsEmpty());
+}
+
+TEST(PreemptionLints, TheKubeletSparesAPodOfLowerPriority) {
+  const auto beside = [](const std::string& dns) {
+    return Lints(
+        Node("a") + Pod("dns", {.requests = "cpu: 1", .spec = dns, .on = "a"}) +
+        Pod("batch", {.requests = "cpu: 3", .on = "a"}) +
+        Pod("agent", {.requests = "cpu: 1", .spec = "nodeName: a, priorityClassName: system-node-critical"}));
+  };
+  EXPECT_THAT(beside("priorityClassName: system-cluster-critical"),
+              Says("kubelet-ignores-priority", "evicted default/dns and spared default/batch"));
+  EXPECT_THAT(beside(""), IsEmpty());
+}
+
+TEST(PreemptionLints, AResourceThatOnlyAnExtenderCounts) {
+  const auto gpu_pod = [](const std::string& name, const std::string& spec) {
+    return Doc("v1", "Pod",
+               "metadata: {name: " + name +
+                   "}, spec: {containers: [{name: c, image: i, resources: {limits: {a.io/gpu: 1}}}]" +
+                   Member(spec) + "}");
+  };
+  const std::string held =
+      Node("a") + PriorityClass("high", 9) + gpu_pod("holder", "nodeName: a") +
+      Config(
+          "extenders: [{urlPrefix: 'http://gpu.example', filterVerb: filter, managedResources: [{name: "
+          "a.io/gpu, "
+          "ignoredByScheduler: true}]}]") +
+      Doc("schedlab/v1", "StandInExtender", "urlPrefix: 'http://gpu.example', filter: [{reason: taken}]");
+  EXPECT_THAT(Lints(held + gpu_pod("p", "priorityClassName: high")),
+              Says("preemption-ignores-extender", "a.io/gpu"));
+  EXPECT_THAT(Lints(held + gpu_pod("p", "")), IsEmpty());
+}
+
+std::string Claim(const std::string& name, const std::string& members) {
+  return Doc("v1", "PersistentVolumeClaim",
+             "metadata: {name: " + name +
+                 "}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}, " + members +
+                 "}");
+}
+
+std::string BoundClaim(const std::string& name, const std::string& zone) {
+  return Claim(name, "volumeName: " + name) +
+         Doc("v1", "PersistentVolume",
+             "metadata: {name: " + name +
+                 "}, spec: {accessModes: [ReadWriteOnce], capacity: {storage: 1Gi}, csi: {driver: d, "
+                 "volumeHandle: " +
+                 name +
+                 "}, nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: zone, operator: "
+                 "In, values: [" +
+                 zone + "]}]}]}}}");
+}
+
+const std::string kTwoVolumes =
+    "volumes: [{name: data, persistentVolumeClaim: {claimName: data}}, {name: logs, persistentVolumeClaim: "
+    "{claimName: logs}}]";
+
+TEST(VolumeLints, ClaimsInDifferentZones) {
+  const std::string data = kNodes + BoundClaim("data", "east") + Pod("p", {.spec = kTwoVolumes});
+  EXPECT_THAT(Lints(data + BoundClaim("logs", "west")), Says("volumes-share-no-node", "data and logs"));
+  EXPECT_THAT(Lints(data + BoundClaim("logs", "east")), IsEmpty());
+}
+
+TEST(VolumeLints, APinnedPodWithADelayedClaim) {
+  const std::string claims =
+      kNodes + BoundClaim("data", "east") + Claim("logs", "storageClassName: late") +
+      Doc("storage.k8s.io/v1", "StorageClass",
+          "metadata: {name: late}, provisioner: d, volumeBindingMode: WaitForFirstConsumer");
+  EXPECT_THAT(Lints(claims + Pod("p", {.spec = "nodeName: a, " + kTwoVolumes})),
+              Says("claim-never-binds", "its claim logs"));
+  EXPECT_THAT(Lints(claims + Pod("p", {.spec = kTwoVolumes})), IsEmpty());
+}
+
+TEST(VolumeLints, TheAttachLimit) {
+  const auto limit = [](const std::string& count) {
+    return Lints(
+        kNodes + BoundClaim("data", "east") + BoundClaim("logs", "east") + Pod("p", {.spec = kTwoVolumes}) +
+        Doc("storage.k8s.io/v1", "CSINode",
+            "metadata: {name: a}, spec: {drivers: [{name: d, nodeID: a, allocatable: {count: " + count +
+                "}}]}"));
+  };
+  EXPECT_THAT(limit("1"), Says("attach-limit-reached", "add nodes"));
+  EXPECT_THAT(limit("2"), IsEmpty());
+}
+
+TEST(FieldLints, AdviseOnMisplacedAndShortenedKeys) {
+  const auto advice = [](const std::string& workload, const std::string& text) {
+    EXPECT_THAT(Lints(kNodes + workload), Says("warning unknown-field", text));
+  };
+  advice(Workload("Deployment", "nodeSelector: {zone: east}", ""), "it belongs under spec.template.spec");
+  advice(Web(1, "", "tolerations: []"), "it belongs under spec.template.spec");
+  advice(Web(1, "", "livenessProbe: {resources: {}}"), "it belongs under spec.template.spec.containers[0]");
+  advice(Web(1, "", "env: [{name: A, resources: {}}]"), "env[0].resources: unknown field");
+  advice(Web(1, "securityContext: {nodeSelector: {}}"), "it belongs under spec.template.spec");
+  advice(Web(1, "priorityClass: high"), R"(did you mean "priorityClassName"?)");
+  advice(Web(1, Required("podAffinity", kHost + ", labelSelector: {app: web}")),
+         "a label belongs under matchLabels");
+}
+
+}  // namespace
+}  // namespace schedlab::test
