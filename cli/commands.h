@@ -11,6 +11,7 @@ std::unique_ptr<Command> NewRunCommand();
 std::unique_ptr<Command> NewDiffCommand();
 std::unique_ptr<Command> NewCapacityCommand();
 std::unique_ptr<Command> NewResilienceCommand();
+std::unique_ptr<Command> NewCheckCommand();
 
 std::unique_ptr<Command> NewExplainCommand();
 

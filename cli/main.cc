@@ -22,6 +22,7 @@ std::vector<std::unique_ptr<Command>> AllCommands() {
   commands.push_back(NewDiffCommand());
   commands.push_back(NewCapacityCommand());
   commands.push_back(NewResilienceCommand());
+  commands.push_back(NewCheckCommand());
 
   commands.push_back(NewConfigCommand());
   return commands;

@@ -1,0 +1,169 @@
+#include "cli/check_output.h"
+
+#include <fmt/format.h>
+#include <rapidjson/encodings.h>
+#include <rapidjson/memorystream.h>
+
+#include <algorithm>
+#include <string_view>
+
+#include "cli/table.h"
+#include "cli/terminal.h"
+
+namespace schedlab::cli {
+namespace {
+
+using Status = CheckCase::Status;
+
+constexpr size_t kShownCases = 40;
+
+size_t CountOf(const CheckResult& result, Status status) {
+  return std::ranges::count(result.cases, status, &CheckCase::status);
+}
+
+std::string PlaceOf(const Position& position) {
+  return position.line > 0 ? fmt::format("{}:{}:{}", position.file, position.line, position.column)
+                           : position.file;
+}
+
+// With the seed that shows it, if there were several.
+std::string CauseOf(const CheckCase& one, const CheckResult& result) {
+  if (one.status != Status::kFailed || result.seeds == 1) return one.message;
+  return fmt::format("{} (under {} of {} seeds; see it with --seed {})", one.message, one.failed_seeds,
+                     result.seeds, *one.seed);
+}
+
+std::string_view Verdict(const CheckResult& result) {
+  if (HasErrors(result.diagnostics)) return "Input was refused";
+  return result.Passed() ? "Passed" : "Failed";
+}
+
+// What follows the verdict.
+std::string Totals(const CheckResult& result) {
+  std::string counts =
+      fmt::format("{} of {} passed", CountOf(result, Status::kPassed), Count(result.cases.size(), "check"));
+  if (const size_t known = CountOf(result, Status::kKnown); known > 0)
+    counts += fmt::format(", {} no worse than in the baseline", known);
+  const std::string seeds = result.seeds > 1 ? fmt::format("{} seeds from {}", result.seeds, result.seed)
+                                             : fmt::format("seed {}", result.seed);
+  return fmt::format(": {} (Kubernetes {}, {}).\n",
+                     result.cases.empty() ? "there was nothing to check" : counts, result.kubernetes, seeds);
+}
+
+Style StyleOf(Status status) {
+  if (status == Status::kFailed) return Style::kBad;
+  return status == Status::kKnown ? Style::kWarning : Style::kGood;
+}
+
+// For text and for attributes. What XML cannot hold at all becomes U+FFFD.
+std::string Xml(std::string_view text) {
+  std::string escaped;
+  for (size_t at = 0; at < text.size();) {
+    rapidjson::MemoryStream in(text.data() + at, text.size() - at);
+    unsigned c = 0;
+    const bool valid = rapidjson::UTF8<>::Decode(in, &c);
+    const std::string_view bytes = text.substr(at, valid ? in.Tell() : 1);
+    at += bytes.size();
+    if (valid && std::string_view("&<>\"\t\n\r").find(bytes) != std::string_view::npos) {
+      escaped += fmt::format("&#{};", c);
+    } else {
+      escaped += valid && c >= 0x20 && c != 0xFFFE && c != 0xFFFF ? bytes : "\xEF\xBF\xBD";
+    }
+  }
+  return escaped;
+}
+
+// `outcome` is "failure", "error", "skipped", or empty for a pass.
+std::string TestCase(std::string_view name, const Position& position, std::string_view outcome,
+                     std::string_view message) {
+  std::string xml = fmt::format(R"(    <testcase classname="schedlab" name="{}")", Xml(name));
+  if (position.line > 0) xml += fmt::format(R"( file="{}" line="{}")", Xml(position.file), position.line);
+  if (outcome.empty()) return xml + "/>\n";
+  const std::string place = PlaceOf(position);
+  return xml + fmt::format(">\n      <{0} message=\"{1}\">{2}{3}{1}</{0}>\n    </testcase>\n", outcome,
+                           Xml(message), Xml(place), place.empty() ? "" : ": ");
+}
+
+// Percent-encodes the `reserved` characters.
+std::string Encode(std::string_view text, std::string_view reserved) {
+  std::string encoded;
+  for (const char c : text) {
+    encoded +=
+        reserved.find(c) == std::string_view::npos ? std::string(1, c) : fmt::format("%{:02X}", int{c});
+  }
+  return Printable(encoded);
+}
+
+std::string Annotation(std::string_view level, const Position& position, std::string_view title,
+                       std::string_view message) {
+  constexpr std::string_view kInMessage = "%\r\n";
+  constexpr std::string_view kInProperty = "%\r\n:,";
+  std::string_view file = position.file;
+  // GitHub finds a file by its path from the root of the repository.
+  while (file.starts_with("./")) file.remove_prefix(2);
+  std::string place = file.empty() ? "" : fmt::format("file={},", Encode(file, kInProperty));
+  if (position.line > 0) place += fmt::format("line={},col={},", position.line, position.column);
+  return fmt::format("::{} {}title={}::{}\n", level, place, Encode(title, kInProperty),
+                     Encode(message, kInMessage));
+}
+
+}  // namespace
+
+std::string CheckToText(const CheckResult& result, bool wide) {
+  const bool folded = !wide && result.cases.size() > kShownCases;
+  const size_t limit = wide ? Table::kAll : kShownCases;
+  Table table;
+  table.Add({"STATUS", "CHECK", "PLACE"});
+  std::string causes;
+  size_t failed = 0;
+  for (const CheckCase& one : result.cases) {
+    if (folded && one.status != Status::kFailed) continue;
+    table.Add({{ToString(one.status), StyleOf(one.status)}, one.name, PlaceOf(one.position)});
+    if (one.status == Status::kFailed ? ++failed <= limit : wide && one.status == Status::kKnown)
+      causes += fmt::format("{}: {}\n\n", Paint(one.name, Style::kBold), Printable(CauseOf(one, result)));
+  }
+  return (table.empty() ? "" : table.ToString("", limit) + "\n") + causes +
+         Paint(Verdict(result), result.Passed() ? Style::kGood : Style::kBad) + Totals(result);
+}
+
+std::string CheckToJUnit(const CheckResult& result) {
+  std::string cases;
+  size_t errors = 0;
+  for (const Diagnostic& one : result.diagnostics) {
+    if (one.severity != Severity::kError) continue;
+    cases +=
+        TestCase(fmt::format("input error {}: {}", ++errors, one.code), one.position, "error", one.message);
+  }
+  for (const CheckCase& one : result.cases) {
+    if (one.status == Status::kKnown) {
+      cases += TestCase(one.name, one.position, "skipped", "no worse than in the baseline: " + one.message);
+    } else {
+      cases += TestCase(one.name, one.position, one.status == Status::kFailed ? "failure" : "",
+                        CauseOf(one, result));
+    }
+  }
+  return fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?>
+<testsuites>
+  <testsuite name="schedlab check" tests="{}" failures="{}" errors="{}" skipped="{}">
+{}  </testsuite>
+</testsuites>
+)",
+                     result.cases.size() + errors, CountOf(result, Status::kFailed), errors,
+                     CountOf(result, Status::kKnown), cases);
+}
+
+std::string CheckToGitHub(const CheckResult& result) {
+  std::string text;
+  for (const Diagnostic& one : result.diagnostics) {
+    text += Annotation(one.severity == Severity::kNote ? "notice" : ToString(one.severity), one.position,
+                       one.code, one.message);
+  }
+  // The job's log shows no title, so the name is in the message.
+  for (const CheckCase& one : result.cases) {
+    if (one.status == Status::kFailed)
+      text += Annotation("error", one.position, "schedlab check", one.name + ": " + CauseOf(one, result));
+  }
+  return text + std::string(Verdict(result)) + Totals(result);
+}
+
+}  // namespace schedlab::cli

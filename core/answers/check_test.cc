@@ -1,0 +1,162 @@
+#include "answers/check.h"
+
+#include <fmt/format.h>
+
+#include <string>
+#include <vector>
+
+#include "testing/scenario.h"
+
+namespace schedlab::test {
+namespace {
+
+using testing::AllOf;
+using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::StartsWith;
+
+const std::string kNodes = Node("a") + Node("b");
+
+std::string Deployment(const std::string& name, int replicas, const std::string& spec = "") {
+  return Doc(
+      "apps/v1", "Deployment",
+      fmt::format("metadata: {{name: {0}}}, spec: {{replicas: {1}, selector: {{matchLabels: {{app: {0}}}}}, "
+                  "template: {{metadata: {{labels: {{app: {0}}}}}, spec: {{containers: [{{name: c, image: i, "
+                  "resources: {{requests: {{cpu: 3}}}}}}]{2}}}}}}}",
+                  name, replicas, Member(spec)));
+}
+
+std::string Steps(const std::string& steps) {
+  return Doc("schedlab/v1", "Scenario", "steps: [" + steps + "]");
+}
+
+CheckResult CheckOf(const std::string& yaml, uint32_t seeds = 1, const RunOptions& options = {}) {
+  Workspace workspace;
+  workspace.SetFiles({{"test.yaml", yaml}});
+  return Check(workspace, options, {.seeds = seeds}).value();
+}
+
+CheckResult CheckChange(const std::string& dump, const std::string& change) {
+  Workspace workspace;
+  workspace.SetFiles({{"dump.yaml", dump}});
+  const CheckOptions options{.baseline = workspace};
+  workspace.Put({"change.yaml", change});
+  return Check(workspace, {}, options).value();
+}
+
+std::vector<std::string> Cases(const CheckResult& result) {
+  std::vector<std::string> lines;
+  lines.reserve(result.cases.size());
+  for (const CheckCase& one : result.cases)
+    lines.push_back(fmt::format("{} {}{}{}", ToString(one.status), one.name, one.message.empty() ? "" : ": ",
+                                one.message));
+  return lines;
+}
+
+TEST(Check, WithoutExpectationsEveryPodMustRun) {
+  EXPECT_TRUE(CheckOf(kNodes + Deployment("web", 2) + Pod("p")).Passed());
+  const CheckResult result =
+      CheckOf(kNodes + Deployment("web", 4) + Pod("p") + Pod("q", {.requests = "cpu: 9"}));
+  EXPECT_FALSE(result.Passed());
+  EXPECT_THAT(Cases(result),
+              ElementsAre(AllOf(StartsWith("Failed deployment/web in default: 2 of 4 pods are scheduled"),
+                                HasSubstr("2 Insufficient cpu")),
+                          "Passed pod/p in default", StartsWith("Failed pod/q in default")));
+  EXPECT_EQ(result.cases[0].position.line, 6);
+}
+
+TEST(Check, EachWayOfNotRunningFails) {
+  for (const std::string& yaml : {
+           Pod("p", {.spec = "schedulingGates: [{name: wait}]"}),
+           Pod("p", {.spec = "schedulerName: other"}),
+           Pod("p", {.requests = "cpu: 9", .spec = "nodeName: a"}),
+           Deployment("web", 1, "priorityClassName: absent"),
+           Deployment("web", 2) + Steps("{restart: {workload: deployment/web}}"),
+       }) {
+    const CheckResult result = CheckOf(kNodes + yaml);
+    EXPECT_FALSE(HasErrors(result.diagnostics)) << yaml;
+    EXPECT_THAT(Cases(result), ElementsAre(StartsWith("Failed "))) << yaml;
+  }
+}
+
+TEST(Check, ExpectationsAloneDecide) {
+  const std::string web = kNodes + Deployment("web", 3);
+  EXPECT_TRUE(CheckOf(web + Steps("{expect: {unschedulable: 1}}")).Passed());
+  EXPECT_THAT(Cases(CheckOf(web + Steps("{expect: {scheduled: 3}}, {wait: 1s}, {expect: {scheduled: 2}}"))),
+              ElementsAre(AllOf(StartsWith("Failed step 1: expect"), HasSubstr("2 scheduled, not 3")),
+                          StartsWith("Passed step 3")));
+}
+
+TEST(Check, WarnsOfABlockedDrain) {
+  const std::string budget = Doc("policy/v1", "PodDisruptionBudget",
+                                 "metadata: {name: keep}, spec: {minAvailable: 2, selector: {}}");
+  const CheckResult result = CheckOf(kNodes + Deployment("web", 2) + budget + Steps("{drain: {node: a}}"));
+  ASSERT_EQ(result.diagnostics.size(), 1);
+  EXPECT_EQ(result.diagnostics[0].code, "step-unfinished");
+  EXPECT_THAT(result.diagnostics[0].message, HasSubstr("keep"));
+}
+
+TEST(Check, NamesASeedThatFailsAgain) {
+  const std::string lucky =
+      CheckOf(kNodes + Pod("p") + Steps("{expect: {onNodes: [a]}}")).Passed() ? "a" : "b";
+  const std::string yaml = kNodes + Pod("p") + Steps("{expect: {onNodes: [" + lucky + "]}}");
+  const CheckResult result = CheckOf(yaml, 20);
+  EXPECT_EQ(result.seeds, 20);
+  const CheckCase& one = result.cases.at(0);
+  EXPECT_THAT(one.failed_seeds, AllOf(testing::Gt(0), testing::Lt(20)));
+  EXPECT_FALSE(CheckOf(yaml, 1, {.seed = one.seed}).Passed());
+  EXPECT_TRUE(CheckOf(yaml, one.seed.value() - 1).Passed());
+}
+
+TEST(Check, RefusedInputNeverPasses) {
+  const CheckResult result = CheckOf(kNodes + Config("parallelism: -1"), 5);
+  EXPECT_FALSE(result.Passed());
+  EXPECT_EQ(result.seeds, 1);
+  EXPECT_THAT(result.cases, IsEmpty());
+  EXPECT_FALSE(CheckOf(kNodes, 0).Passed());
+}
+
+TEST(Check, CanBeCancelled) {
+  EXPECT_FALSE(Check({}, {}, {.seeds = 9}, [](size_t done, size_t) { return done < 2; }).has_value());
+}
+
+TEST(Baseline, ForgivesWhatIsNoWorse) {
+  const std::string dump = kNodes + Deployment("web", 4) + Pod("stuck", {.requests = "cpu: 9"});
+  const CheckResult result = CheckChange(dump, Pod("small"));
+  EXPECT_TRUE(result.Passed());
+  EXPECT_THAT(Cases(result), ElementsAre(StartsWith("Known deployment/web"), "Passed pod/small in default",
+                                         StartsWith("Known pod/stuck")));
+  EXPECT_TRUE(CheckChange(dump, Deployment("web", 3)).Passed());
+}
+
+TEST(Baseline, FailsOnWhatIsWorse) {
+  const std::string dump = kNodes + Deployment("web", 3) + PriorityClass("high", 9);
+  EXPECT_THAT(Cases(CheckChange(dump, Deployment("web", 4))),
+              ElementsAre(StartsWith("Failed deployment/web")));
+  EXPECT_THAT(Cases(CheckChange(dump, Steps("{restart: {workload: deployment/web}}"))),
+              ElementsAre(HasSubstr("Failed deployment/web in default: the rollout stalls")));
+  EXPECT_THAT(Cases(CheckChange(dump, Deployment("api", 1, "priorityClassName: high"))),
+              ElementsAre(StartsWith("Failed deployment/web"), "Passed deployment/api in default"));
+}
+
+TEST(Baseline, CountsALostPodAsWorse) {
+  const std::string dump =
+      Node("a") + PriorityClass("high", 9) + Pod("batch", {.requests = "cpu: 4", .on = "a"});
+  const std::string change = Deployment("api", 1, "priorityClassName: high");
+  EXPECT_THAT(Cases(CheckChange(dump, change)),
+              Contains(StartsWith("Failed pod/batch in default: it was preempted")));
+  EXPECT_TRUE(CheckOf(dump + change).Passed());
+}
+
+TEST(Baseline, ForgivesAnExpectationOnlyIfItFailsThereAlike) {
+  const std::string dump = kNodes + Deployment("web", 3);
+  const std::string expect = Steps("{expect: {unschedulable: 0}}");
+  EXPECT_FALSE(CheckChange(dump, expect).Passed());
+  EXPECT_TRUE(CheckChange(dump + expect, Pod("small")).Passed());
+  EXPECT_FALSE(CheckChange(dump + expect, Deployment("web", 4)).Passed());
+}
+
+}  // namespace
+}  // namespace schedlab::test
