@@ -1,16 +1,20 @@
 find_package(CLI11 2.1 REQUIRED)
 find_package(CURL 7.85 REQUIRED)
+find_package(ZLIB REQUIRED)
+add_subdirectory(serve)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cc)
 list(FILTER sources EXCLUDE REGEX "_test\\.cc$")
 add_executable(schedlab ${sources})
 target_include_directories(schedlab PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(schedlab PRIVATE SCHEDLAB_VERSION="${PROJECT_VERSION}")
-target_link_libraries(schedlab PRIVATE schedlab::schedlab schedlab_rapidjson schedlab_yaml CLI11::CLI11 CURL::libcurl)
+target_link_libraries(schedlab PRIVATE schedlab::schedlab schedlab_rapidjson schedlab_yaml CLI11::CLI11
+                                       CURL::libcurl ZLIB::ZLIB schedlab_http_server)
 
 if(SCHEDLAB_TESTS)
   add_command_test(check_test)
   add_command_test(command_test)
+  add_command_test(share_test)
   add_command_test(what_if_test)
   add_command_test(explain_test)
 endif()

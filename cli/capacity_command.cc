@@ -146,7 +146,7 @@ class CapacityCommand : public Command {
 
   int Execute() override {
     Diagnostics unreadable;
-    Run run(input_.Load(unreadable), input_.Options());
+    Run run = input_.Start(unreadable);
     Finish(run);
     Capacity capacity = *MeasureCapacity(run, question_, ProgressLine("Measuring").Callback());
     return output_.Print(capacity, unreadable, CapacityToText);

@@ -48,13 +48,13 @@ class CheckCommand : public Command {
  private:
   CheckResult Answer(Diagnostics& unreadable) {
     Workspace workspace;
-    std::vector<File> files = ReadFiles(baseline_paths_, unreadable);
+    std::vector<File> files = ReadFiles(baseline_paths_, input_.options, unreadable);
     if (!baseline_paths_.empty()) {
       workspace.SetFiles(files);
       check_.baseline = workspace;
     }
     // A folder may hold the dump too, which would undo the manifests that come before it.
-    std::vector<File> change = ReadFiles(input_.paths, unreadable);
+    std::vector<File> change = ReadFiles(input_.paths, input_.options, unreadable);
     std::erase_if(change,
                   [&](const File& file) { return std::ranges::count(files, file.text, &File::text) > 0; });
     std::ranges::move(change, std::back_inserter(files));

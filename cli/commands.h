@@ -17,4 +17,8 @@ std::unique_ptr<Command> NewExplainCommand();
 
 std::unique_ptr<Command> NewConfigCommand();
 
+std::unique_ptr<Command> NewShareCommand();
+
+std::unique_ptr<Command> NewServeCommand();
+
 }  // namespace schedlab::cli

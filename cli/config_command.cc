@@ -23,7 +23,7 @@ class ConfigCommand : public Command {
 
   int Execute() override {
     Diagnostics diagnostics;
-    const Run run(input_.Load(diagnostics), input_.options);
+    const Run run = input_.Start(diagnostics);
     const Diagnostics found = run.GetResult().diagnostics;
     diagnostics.insert(diagnostics.end(), found.begin(), found.end());
     // The configuration has no place for diagnostics, so all go to standard error.

@@ -176,13 +176,13 @@ class DiffCommand : public Command {
       shared_.insert(shared_.end(), input_.paths.begin(), input_.paths.end());
     }
     Diagnostics unreadable;
-    const std::vector<File> shared = ReadFiles(shared_, unreadable);
+    const std::vector<File> shared = ReadFiles(shared_, input_.options, unreadable);
     Workspace before;
-    before.SetFiles(before_.Files(shared, unreadable));
+    before.SetFiles(before_.Read(input_, shared, unreadable));
     Workspace after = before;  // So that what they share is parsed once.
-    after.SetFiles(after_.Files(shared, unreadable));
-    Diff diff = *Compare(before, before_.Options(input_), after, after_.Options(input_),
-                         ProgressLine("Scheduling pods").Callback());
+    after.SetFiles(after_.Read(input_, shared, unreadable));
+    Diff diff =
+        *Compare(before, before_.options, after, after_.options, ProgressLine("Scheduling pods").Callback());
     return output_.Print(diff, unreadable, DiffToText);
   }
 
@@ -190,20 +190,18 @@ class DiffCommand : public Command {
   struct Side {
     std::vector<std::string> paths;
     std::string kubernetes;
+    RunOptions options;  // Once it has been read.
 
     void Declare(Usage& usage, const std::string& name) {
       usage.Add("--" + name, &paths, "A file or folder for the " + name + " side alone", "FILE");
       usage.Add("--" + name + "-kubernetes", &kubernetes, "The release of the " + name + " side", "RELEASE");
     }
     bool given() const { return !paths.empty() || !kubernetes.empty(); }
-    std::vector<File> Files(std::vector<File> shared, Diagnostics& diagnostics) const {
-      for (File& file : ReadFiles(paths, diagnostics)) shared.push_back(std::move(file));
-      return shared;
-    }
-    RunOptions Options(const Input& input) const {
-      RunOptions options = input.Options();
+    std::vector<File> Read(const Input& input, std::vector<File> shared, Diagnostics& diagnostics) {
+      options = input.Options();
       if (!kubernetes.empty()) options.kubernetes = kubernetes;
-      return options;
+      for (File& file : ReadFiles(paths, options, diagnostics)) shared.push_back(std::move(file));
+      return shared;
     }
   };
 

@@ -32,7 +32,7 @@ class ExplainCommand : public Command {
 
   int Execute() override {
     Diagnostics earlier;
-    Run run(input_.Load(earlier), input_.Options());
+    Run run = input_.Start(earlier);
     Finish(run);
     PodExplanation explanation = ExplainPod(run, pod_);
     if (explanation.pod && IsWaiting(*explanation.pod) && (patch_ || !no_fixes_)) {

@@ -4,9 +4,11 @@
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
+#include <iterator>
 #include <memory>
 #include <system_error>
 
+#include "cli/links.h"
 #include "document/input_limits.h"
 
 namespace schedlab::cli {
@@ -70,13 +72,26 @@ std::vector<std::string> Expand(const std::string& path, Diagnostics& diagnostic
 
 }  // namespace
 
-std::vector<File> ReadFiles(const std::vector<std::string>& paths, Diagnostics& diagnostics) {
+std::vector<File> ReadFiles(const std::vector<std::string>& paths, RunOptions& options,
+                            Diagnostics& diagnostics) {
   std::vector<File> files;
+  const auto open_shared = [&](File file) {
+    std::optional<SharedScenario> scenario = OpenShared(std::move(file), diagnostics);
+    if (!scenario) return;
+    options = scenario->Complete(options);
+    std::ranges::move(scenario->files, std::back_inserter(files));
+  };
   for (const std::string& given : paths) {
+    if (IsLink(given)) {
+      open_shared({"<link>", given});
+      continue;
+    }
     for (const std::string& path : Expand(given, diagnostics)) {
       File file{path == "-" ? "<stdin>" : path};
       if (const std::error_code error = ReadFile(path, file.text)) {
         Report(file.name, "cannot read the file: " + error.message(), diagnostics);
+      } else if (IsLink(file.text) || IsSharedFile(file.text)) {
+        open_shared(std::move(file));
       } else {
         // As a failed kubectl leaves it.
         if (file.text.empty())

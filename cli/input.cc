@@ -6,7 +6,7 @@
 namespace schedlab::cli {
 
 void Input::DeclareFiles(Usage& usage, bool required) {
-  usage.Add("FILE", &paths, "YAML or JSON files, folders of them, or - for standard input").required =
+  usage.Add("FILE", &paths, "YAML or JSON files, folders of them, links, or - for standard input").required =
       required;
   usage.Add("-f,--filename", &paths, "The same, as kubectl takes them", "FILE");
   usage.Add("-n,--namespace", &options.default_namespace, "The namespace of objects that name none", "NAME");
@@ -16,16 +16,25 @@ void Input::DeclareFiles(Usage& usage, bool required) {
             "Take the scheduler's configuration from this ConfigMap of the input", "[NAMESPACE/]NAME");
 }
 
-void Input::DeclareScheduling(Usage& usage) {
+void Input::DeclareSeed(Usage& usage) {
   usage.Add("--seed", &options.seed, "Decides ties between nodes (default: the Scenario's, or 1)", "N");
+}
+
+void Input::DeclareScheduling(Usage& usage) {
+  DeclareSeed(usage);
   usage.Add("--call-extenders", &call_extenders,
             "Call the configured extenders over HTTP, for all but binding");
 }
 
-Workspace Input::Load(Diagnostics& diagnostics) const {
+Workspace Input::Load(Diagnostics& diagnostics) {
   Workspace workspace;
-  workspace.SetFiles(ReadFiles(paths, diagnostics));
+  workspace.SetFiles(ReadFiles(paths, options, diagnostics));
   return workspace;
+}
+
+Run Input::Start(Diagnostics& diagnostics) {
+  const Workspace workspace = Load(diagnostics);
+  return {workspace, Options()};
 }
 
 RunOptions Input::Options() const {

@@ -16,12 +16,15 @@ struct Input {
 
   // FILE... and -f, and the options that say how to read them. Declare other positional arguments first.
   void DeclareFiles(Usage& usage, bool required = true);
+  void DeclareSeed(Usage& usage);
   // --seed and --call-extenders.
   void DeclareScheduling(Usage& usage);
 
-  // What cannot be read is reported.
-  Workspace Load(Diagnostics& diagnostics) const;
-  // `options`, with a way to reach extenders if that was asked for.
+  // What cannot be read is reported. A link among the paths fills in the options that were not given.
+  Workspace Load(Diagnostics& diagnostics);
+  // A run of what Load gives.
+  Run Start(Diagnostics& diagnostics);
+  // `options`, with a way to reach extenders if that was asked for. Load first.
   RunOptions Options() const;
 };
 

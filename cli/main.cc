@@ -25,6 +25,8 @@ std::vector<std::unique_ptr<Command>> AllCommands() {
   commands.push_back(NewCheckCommand());
 
   commands.push_back(NewConfigCommand());
+  commands.push_back(NewShareCommand());
+  commands.push_back(NewServeCommand());
   return commands;
 }
 

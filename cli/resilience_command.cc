@@ -133,7 +133,7 @@ class ResilienceCommand : public Command {
 
   int Execute() override {
     Diagnostics unreadable;
-    Run run(input_.Load(unreadable), input_.Options());
+    Run run = input_.Start(unreadable);
     Finish(run);
     Resilience resilience = *TestResilience(run, question_, ProgressLine("Failing nodes").Callback());
     return output_.Print(resilience, unreadable, ResilienceToText);

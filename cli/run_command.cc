@@ -42,9 +42,8 @@ class RunCommand : public Command {
 
   int Execute() override {
     Diagnostics unreadable;
-    RunOptions options = input_.Options();
-    if (!metrics_file_.empty()) options.metrics_clock = Now;
-    Run run(input_.Load(unreadable), options);
+    if (!metrics_file_.empty()) input_.options.metrics_clock = Now;
+    Run run = input_.Start(unreadable);
     Finish(run);
     Result result = run.GetResult(explain_);
     if (events_) result.events = run.Events();

@@ -56,8 +56,11 @@ configure() {
 }
 
 configure_native() {
+  local httplib
+  httplib=$cache/httplib-$(digest <ci/httplib.yml)
+  install_once "$httplib" create_environment ci/httplib.yml
   configure build -DCMAKE_CXX_COMPILER="$toolchain/bin/clang++" -DCMAKE_CXX_COMPILER_LAUNCHER=ccache \
-    -DCMAKE_PREFIX_PATH="$toolchain" -DCMAKE_LINKER_TYPE=LLD
+    -DCMAKE_PREFIX_PATH="$toolchain" -DCMAKE_LINKER_TYPE=LLD -DSCHEDLAB_HTTPLIB="$httplib/include"
 }
 
 # build DIR [TARGET...]

@@ -1,12 +1,14 @@
 import { checkBoolean, checkString, checkUint32, toBytes } from "./arguments.js";
 import { type Siblings, wrapRun } from "./run.js";
 import instantiate from "./schedlab.js";
+import { isShared, makeShare, openShared } from "./share.js";
 import type { Workspace } from "./types.js";
 
 export { applyEdits, type TextChange, toChanges } from "./edits.js";
 export type * from "./explanation.js";
 export type * from "./overview.js";
 export type * from "./result.js";
+export { LinkError, type Share, type SharedScenario, type ShareOptions } from "./share.js";
 export type * from "./types.js";
 export type * from "./what-if.js";
 
@@ -44,5 +46,12 @@ export async function createWorkspace(): Promise<Workspace> {
         siblings,
       );
     },
+    async share(run, options) {
+      const nativeRun = siblings.get(run);
+      if (!nativeRun) throw new TypeError("run must be a run of the same workspace");
+      return makeShare(module, nativeRun(), options);
+    },
+    isShared: (text) => isShared(module, text),
+    openShared: (text) => openShared(module, text),
   };
 }

@@ -1,4 +1,4 @@
-// The module that Emscripten makes of binding.cc.
+// The module that Emscripten makes of binding.cc and share_binding.cc.
 
 import type { Progress, Release, RunOptions } from "./types.js";
 import type { ResilienceQuestion } from "./what-if.js";
@@ -35,7 +35,34 @@ export interface NativeWorkspace {
   start(options: RunOptions): NativeRun;
 }
 
-export default function instantiate(): Promise<{
-  Workspace: new () => NativeWorkspace;
-  releases(): Release[];
-}>;
+export interface NativeProblem {
+  code: string;
+  message: string;
+}
+
+export interface NativeShare {
+  file(): string;
+  hidden(): string;
+  differences(): string[];
+  json(): string;
+  markdown(link: string): string;
+  delete(): void;
+}
+
+export interface NativeSharing {
+  makeShare(run: NativeRun, hide: string, selectedPod: string): NativeShare;
+  toFragment(deflated: Uint8Array): string;
+  unpackLink(link: Uint8Array): Uint8Array | NativeProblem;
+  readSharedFile(file: Uint8Array): string | NativeProblem;
+  isLink(start: Uint8Array): boolean;
+  isSharedFile(start: Uint8Array): boolean;
+  corruptLink(): NativeProblem;
+  oversizedLink(): NativeProblem;
+  longLink: number;
+  maxLink: number;
+  maxInflatedBytes: number;
+}
+
+export default function instantiate(): Promise<
+  NativeSharing & { Workspace: new () => NativeWorkspace; releases(): Release[] }
+>;

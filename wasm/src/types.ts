@@ -1,6 +1,7 @@
 import type { Explanation, Fixes } from "./explanation.js";
 import type { ClusterView, Inventory, Moment } from "./overview.js";
 import type { ClusterState, NodeExplanation, PodResult, Result, RunEvent } from "./result.js";
+import type { Share, SharedScenario, ShareOptions } from "./share.js";
 import type {
   Capacity,
   CapacityQuestion,
@@ -79,6 +80,13 @@ export interface Workspace {
   setFiles(files: readonly InputFile[]): void;
   /** Begins a run of the files as they are now. Bad input is reported in its result. */
   start(options?: RunOptions): Run;
+
+  /** As `schedlab share`, of a run's files and options. It runs them to the end, hidden and not. */
+  share(run: Run, options: ShareOptions): Promise<Share>;
+  /** Whether this is meant to be a link or a shared file. Its first 200 bytes are enough. */
+  isShared(text: string | Uint8Array): boolean;
+  /** What a link or a shared file holds. Rejects with a `LinkError` if it cannot be opened. */
+  openShared(text: string | Uint8Array): Promise<SharedScenario>;
 }
 
 export interface Run {

@@ -1,0 +1,112 @@
+#include "answers/share.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "answers/share/differences.h"
+#include "answers/share/hider.h"
+#include "api/names.h"
+#include "document/readers.h"
+#include "simulation/input.h"
+
+namespace schedlab {
+namespace {
+
+constexpr size_t kAttemptsPerSlice = 256;
+
+// False if it was cancelled.
+bool Finish(Run& run, const OnProgress& on_progress) {
+  for (;;) {
+    const Progress progress = run.Advance(kAttemptsPerSlice);
+    if (progress.done) return true;
+    if (on_progress && !on_progress(progress.attempted, progress.queued)) return false;
+  }
+}
+
+// Up to the first byte that JSON could not hold.
+std::string AsText(std::string_view bytes) {
+  std::string text(bytes);
+  if (const auto fault = document::ConvertToUtf8(text)) text.resize(fault->offset);
+  return text;
+}
+
+Hidden HideScenario(const Run& run, share::Names& names, SharedScenario& scenario) {
+  share::Hider hider(names);
+  for (size_t i = 0; i < scenario.files.size(); ++i) {
+    const api::Manifest& manifest = *run.input().manifests[i];
+    File& file = scenario.files[i];
+    file.text = hider.HideFile(*manifest.trees.front(), manifest.diagnostics);
+    if (names.enabled())
+      file.name = fmt::format("file-{}.{}", i + 1, file.name.ends_with(".json") ? "json" : "yaml");
+  }
+  scenario.default_namespace = names.Replace(run.options().default_namespace);
+  scenario.config_map = names.Replace(run.options().config_map);
+  return hider.hidden();
+}
+
+// A pod that a workload made has the hash of its template in its name, so it is found by its place.
+std::string TranslatePod(const std::string& pod, const Result& before, const Result& after,
+                         share::Names& names) {
+  const auto key = [](const PodResult& one) { return one.namespace_name + "/" + one.name; };
+  for (size_t i = 0; i < std::min(before.pods.size(), after.pods.size()); ++i) {
+    if (key(before.pods[i]) == pod) return key(after.pods[i]);
+  }
+  return names.Replace(pod);
+}
+
+}  // namespace
+
+SharedScenario ScenarioOf(const Run& run) {
+  const simulation::Input& input = run.input();
+  const RunOptions& options = run.options();
+  const bool refused = std::ranges::any_of(input.diagnostics, [](const Diagnostic& one) {
+    return one.severity == Severity::kError && one.code == "unknown-release";
+  });
+  SharedScenario scenario{.kubernetes = refused ? options.kubernetes : std::string(input.release->name),
+                          .seed = input.seed,
+                          .default_namespace = options.default_namespace,
+                          .legacy = options.legacy,
+                          .config_map = options.config_map};
+  for (const auto& manifest : input.manifests) {
+    const document::Source& source = manifest->trees.front()->source();
+    scenario.files.push_back({AsText(source.name()), AsText(source.text())});
+  }
+  return scenario;
+}
+
+std::optional<Share> MakeShare(Run run, const ShareOptions& options, const OnProgress& on_progress) {
+  if (!Finish(run, on_progress)) return std::nullopt;
+  const Result before = run.GetResult();
+  Share share{ScenarioOf(run)};
+  share::Names names(options.hide == Hide::kSecretsAndNames);
+  // Names take two passes, as a message may mention one before the object that has it.
+  if (names.enabled()) HideScenario(run, names, share.scenario);
+  if (options.hide != Hide::kNothing) share.hidden = HideScenario(run, names, share.scenario);
+
+  Workspace workspace = run.workspace();  // So that a file that has not changed is not read again.
+  workspace.SetFiles(share.scenario.files);
+  Run shared(workspace, share.scenario.Complete({.registry = run.options().registry}));
+  if (!Finish(shared, on_progress)) return std::nullopt;
+  share.result = shared.GetResult();
+  share.differences = share::ListDifferences(before, share.result, names);
+  share.scenario.selected_pod = TranslatePod(options.selected_pod, before, share.result, names);
+  return share;
+}
+
+std::string ToString(const Hidden& hidden) {
+  std::vector<std::string> parts;
+  const auto add = [&](size_t count, std::string_view noun, std::string_view rest) {
+    if (count > 0) parts.push_back(fmt::format("{} {}{} {}", count, noun, count == 1 ? "" : "s", rest));
+  };
+  add(hidden.secrets, "Secret", "left out");
+  add(hidden.objects, "object", "that scheduling does not read left out");
+  add(hidden.unreadable, "document", "with a syntax error left out");
+  add(hidden.values, "value", "replaced");
+  add(hidden.names, "word", "of names replaced");
+  if (hidden.comments) parts.emplace_back("comments removed");
+  return api::Join(parts, ", ");
+}
+
+}  // namespace schedlab
