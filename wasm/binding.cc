@@ -141,6 +141,14 @@ val DiffJson(const Run& before, const Run& after, const val& on_progress) {
   });
 }
 
+val CheckJson(const Run& run, uint32_t seeds, const val& baseline, const val& on_progress) {
+  return Guarded([&] {
+    CheckOptions check{.seeds = seeds};
+    if (!baseline.isNull()) check.baseline = baseline.as<Run>().workspace();
+    return JsonIfAny(Check(run.workspace(), RunOptions(run.options()), check, Calling(on_progress)));
+  });
+}
+
 val ConfigurationJson(const Run& run) {
   return Guarded([&] { return Decode(run.EffectiveConfiguration()); });
 }
@@ -169,6 +177,7 @@ EMSCRIPTEN_BINDINGS(schedlab) {
       .function("capacityJson", &CapacityJson)
       .function("resilienceJson", &ResilienceJson)
       .function("diffJson", &DiffJson)
+      .function("checkJson", &CheckJson)
       .function("configurationJson", &ConfigurationJson)
       .function("metrics", &Metrics);
   emscripten::class_<Workspace>("Workspace")
