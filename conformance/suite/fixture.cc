@@ -13,6 +13,7 @@
 #include "document/parse.h"
 #include "suite/case.h"
 #include "suite/expectation.h"
+#include "suite/unread_fields.h"
 
 namespace schedlab::conformance {
 namespace {
@@ -182,6 +183,7 @@ Outcome RunCase(const FixtureCase& one) {
     ValidateExpectation(test, test["expect"]);
     Outcome outcome{FindExecutor(test)(test)};
     test.RefuseUnreadKeys();
+    RefuseUnknownFields(test);
     outcome.failures = Compare(test["expect"], outcome.result);
     return outcome;
   } catch (const BadCase& bad) {

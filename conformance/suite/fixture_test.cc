@@ -139,6 +139,12 @@ TEST(Fixture, RefusesUnknownKeysInObjects) {
   EXPECT_THAT(with("nodes: [{kind: Pod}]"), ElementsAre("3: expected a Node"));
 }
 
+TEST(Fixture, RefusesUnknownKeysWhereTheCommandOnlyWarns) {
+  EXPECT_THAT(OfCase("run: scenario, expect: {kind: Result}, "
+                     "input: [{apiVersion: v1, kind: Node, metadata: {name: a}, spec: {zzz: 1}}]"),
+              ElementsAre("3: Node: spec.zzz: unknown field"));
+}
+
 TEST(Fixture, ExpandsANodePool) {
   const std::string rest = R"(}], run: plugin, plugin: NodeName, pod: {}, calls: [Filter],
       expect: {filter: {pool-0: Success, pool-1: Success}})";

@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <array>
 #include <string>
+#include <utility>
+
+#include "api/object.h"
 
 namespace schedlab::conformance {
 namespace {
@@ -99,6 +102,19 @@ void Check(Value object, Value at, std::string_view path, std::string_view field
   }
 }
 
+void CheckObject(Value object, std::string_view implied_kind, Diagnostics& problems) {
+  const api::Kind* kind = api::FindKind(object["kind"].exists() ? object["kind"].text() : implied_kind);
+  if (kind == nullptr) return;
+  Diagnostics found;
+  document::Decoding decoding{
+      .root = object, .subject = std::string(kind->name), .diagnostics = found, .strict = true};
+  kind->decode(*kind, {object, decoding});
+  for (const Diagnostic& one : found) {
+    if (one.code == "unknown-field" || one.code == "duplicate-key") problems.push_back(one);
+  }
+  CheckPartlyReadStructs(kind->name, object, problems);
+}
+
 }  // namespace
 
 void CheckPartlyReadStructs(std::string_view kind, Value object, Diagnostics& diagnostics) {
@@ -107,6 +123,16 @@ void CheckPartlyReadStructs(std::string_view kind, Value object, Diagnostics& di
   }
   const Value volumes = kind == "PersistentVolume" ? object["spec"] : object["spec"]["volumes"];
   for (const Struct& source : kVolumeSources) Check(object, volumes, source.path, source.fields, diagnostics);
+}
+
+void RefuseUnknownFields(Case& test) {
+  Diagnostics problems;
+  CheckObject(test["pod"], "Pod", problems);
+  for (const auto& [key, kind] :
+       {std::pair("nodes", "Node"), {"pods", "Pod"}, {"objects", ""}, {"input", ""}}) {
+    for (const Value object : test[key]) CheckObject(object, kind, problems);
+  }
+  if (!problems.empty()) throw BadCase(std::move(problems));
 }
 
 }  // namespace schedlab::conformance
