@@ -6,7 +6,20 @@ export default defineConfig({
   reporter: "list",
   timeout: 90_000,
   expect: { timeout: 30_000 },
-  use: { launchOptions: { executablePath: process.env.SCHEDLAB_CHROMIUM } },
+  use: { viewport: { width: 1440, height: 900 } },
+  projects: [
+    { name: "chromium", use: { launchOptions: { executablePath: process.env.SCHEDLAB_CHROMIUM } } },
+    {
+      name: "firefox",
+      testMatch: "tour.spec.ts",
+      use: {
+        browserName: "firefox",
+        // Firefox as Mozilla ships it is driven by WebDriver BiDi.
+        channel: process.env.SCHEDLAB_FIREFOX && "moz-firefox",
+        launchOptions: { executablePath: process.env.SCHEDLAB_FIREFOX },
+      },
+    },
+  ],
   // The built page, on a free port and under a prefix. Playwright puts the named group in the environment.
   webServer: {
     command: "vite preview --port 0 --base /some/prefix/",

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The two npm packages, wasm/ and web/, and the browser that tests the second.
+# The two npm packages, wasm/ and web/, and the browsers that test the second.
 
 source "$(dirname "${BASH_SOURCE[0]}")/emscripten.sh"
 
@@ -24,26 +24,31 @@ build_playground() {
   in_package web build
 }
 
-# Sets SCHEDLAB_CHROMIUM, or else installs Playwright's own Chromium.
-find_or_install_chromium() {
-  local name
-  for name in "${SCHEDLAB_CHROMIUM:-}" chromium google-chrome chromium-browser; do
+# find_or_install_browser VARIABLE PLAYWRIGHT_NAME DEBIAN_PACKAGE [OTHER_PROGRAM...]: sets VARIABLE to the
+# browser, or else installs Playwright's own build of it.
+find_or_install_browser() {
+  local variable=$1 browser=$2 package=$3 name
+  if [[ -n ${!variable:-} ]]; then
+    have "${!variable}" || die "$variable is ${!variable}, which is not a program."
+  fi
+  for name in "${!variable:-}" "${@:3}"; do
     if [[ -n $name ]] && have "$name"; then
-      SCHEDLAB_CHROMIUM=$(command -v "$name")
-      export SCHEDLAB_CHROMIUM
+      export "$variable=$(command -v "$name")"
       return
     fi
-    [[ -z ${SCHEDLAB_CHROMIUM:-} ]] || die "SCHEDLAB_CHROMIUM is $SCHEDLAB_CHROMIUM, which is not a program."
   done
-
-  say "Installing Chromium"
+  say "Installing $package"
   if ((EUID == 0)) && grep -qsx ID=debian /etc/os-release && apt-get update -qq &&
-    DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends chromium; then
-    export SCHEDLAB_CHROMIUM=/usr/bin/chromium
+    DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "$package"; then
+    export "$variable=/usr/bin/$package"
     return
   fi
   export PLAYWRIGHT_BROWSERS_PATH=$cache/playwright
-  web/node_modules/.bin/playwright install --only-shell chromium ||
-    die "Chromium could not be installed." \
-      "Install it with your system's packages, or name a Chromium or Chrome in SCHEDLAB_CHROMIUM."
+  web/node_modules/.bin/playwright install "$browser" ||
+    die "$package could not be installed." "Install it with your system's packages, or name it in $variable."
+}
+
+find_or_install_browsers() {
+  find_or_install_browser SCHEDLAB_CHROMIUM chromium-headless-shell chromium google-chrome chromium-browser
+  find_or_install_browser SCHEDLAB_FIREFOX firefox firefox-esr firefox
 }

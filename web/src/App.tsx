@@ -1,23 +1,38 @@
+import { Tabs } from "./components/Tabs";
+import { Toast } from "./components/toast";
 import { DropZone } from "./input/DropZone";
 import { InputPane } from "./input/InputPane";
-import { Toolbar } from "./input/Toolbar";
 import { ResultPane } from "./results/ResultPane";
+import { Masthead } from "./shell/Masthead";
+import { Splitter, split } from "./shell/Splitter";
+import { pane } from "./state/project";
+
+const PANES = [
+  { id: "input", label: "Edit" },
+  { id: "result", label: "Result" },
+] as const;
 
 export function App() {
   return (
     <>
-      <header class="masthead">
-        <h1>
-          <img src="./icon.svg" alt="" width="24" height="24" />
-          schedlab
-        </h1>
-        <p>Where will these pods go, and why?</p>
-        <Toolbar />
-      </header>
-      <main>
+      <Masthead />
+      <main id="panes" class={`shows-${pane.value}`} style={{ "--split": `${split.value}%` }}>
         <InputPane />
+        <Splitter />
         <ResultPane />
       </main>
+      <nav class="pane-switch" aria-label="Panes">
+        <Tabs
+          label="Pane"
+          panel="panes"
+          tabs={[...PANES]}
+          chosen={pane.value}
+          onChoose={(id) => {
+            pane.value = id;
+          }}
+        />
+      </nav>
+      <Toast />
       <DropZone />
     </>
   );

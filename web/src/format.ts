@@ -9,3 +9,41 @@ export function formatBytes(bytes: number): string {
 }
 
 export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
+
+const BINARY_UNITS = ["", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];
+const rounded = (value: number) => value.toLocaleString("en", { maximumFractionDigits: value < 10 ? 2 : 1 });
+
+/** An amount in the core's units, which are thousandths for cpu, rounded for the eye. */
+export function formatAmount(resource: string, amount: number): string {
+  if (resource === "cpu") return amount > 0 && amount < 1000 ? `${amount}m` : rounded(amount / 1000);
+  if (!/^(memory|ephemeral-storage|hugepages-)/.test(resource)) return formatNumber(amount);
+  const power = Math.max(
+    BINARY_UNITS.findLastIndex((_, i) => amount >= 1024 ** i),
+    0,
+  );
+  return rounded(amount / 1024 ** power) + BINARY_UNITS[power];
+}
+
+/** "0s", "5m 30s", "2h". */
+export function formatSeconds(seconds: number): string {
+  const parts = [
+    [Math.floor(seconds / 3600), "h"],
+    [Math.floor(seconds / 60) % 60, "m"],
+    [seconds % 60, "s"],
+  ];
+  return (
+    parts
+      .filter(([count]) => count)
+      .map((part) => part.join(""))
+      .join(" ") || "0s"
+  );
+}
+
+/** "a, b, c and 4 more". */
+export function formatSome(names: string[], most = 4, count = names.length): string {
+  const named = names.slice(0, most);
+  return named.join(", ") + (count > named.length ? ` and ${formatNumber(count - named.length)} more` : "");
+}
+
+/** Without the namespace, where that is the usual one. */
+export const shortName = (id: string) => id.replace(/^default\//, "");

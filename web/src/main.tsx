@@ -1,13 +1,9 @@
 import { render } from "preact";
 import { App } from "./App";
+import { restoreDrafts } from "./state/drafts";
 import { rerunOnChange } from "./state/outcome";
-import { explainChosenPod } from "./state/selection";
-import "./styles/theme.css";
-import "./styles/layout.css";
-import "./styles/input.css";
-import "./styles/results.css";
-import "./styles/nodes.css";
+import "./styles/index.css";
 
+await restoreDrafts();
 rerunOnChange();
-explainChosenPod();
 render(<App />, document.body);

@@ -1,100 +1,133 @@
 import { readdirSync } from "node:fs";
 import { expect } from "@playwright/test";
-import { nodePool, podYaml, test } from "./page";
+import { CONFIGURATION, nodePool, podYaml, SCENARIO, test, ZONES } from "./page";
 
-test("opens on an example with one Pending pod, explained", async ({ playground, page }) => {
-  await expect(playground.tabs).toHaveText(["pending-pod.yaml"]);
-  const pending = playground.pods.filter({ hasText: "Unschedulable" });
-  await expect(pending).toHaveCount(1);
-  await expect(pending).toContainText("nodes are available");
-  await expect(page.getByRole("list", { name: "Nodes" })).toContainText("Filtered");
-});
-
-test("every example runs", async ({ playground, page }) => {
-  const names = readdirSync(new URL("../../fixtures/examples", import.meta.url));
-  for (const name of names.filter((name) => name.endsWith(".yaml"))) {
-    await page.getByRole("combobox", { name: "Example" }).selectOption(name);
-    await expect(playground.tabs).toHaveText([name]);
-    await expect(page.getByRole("region", { name: "Result" })).toHaveAttribute("aria-busy", "false");
-    await expect(playground.summary).toContainText("scheduled");
+test("the gallery has every example, and each runs", async ({ playground, page }) => {
+  const names = readdirSync(new URL("../../fixtures/examples", import.meta.url)).filter((name) =>
+    name.endsWith(".yaml"),
+  );
+  await playground.button("Examples").click();
+  const cards = page.getByRole("dialog").getByRole("listitem");
+  await expect(cards).toHaveText(names.map(() => /Notice.{20,}Try.{10,}/));
+  const titles = await cards.getByRole("heading").allTextContents();
+  await page.keyboard.press("Escape");
+  for (const title of titles) {
+    await playground.example(title);
+    await expect(page.getByRole("textbox", { name: "Title" })).toHaveValue(title);
+    await expect(playground.summary, title).toHaveText(/^\d+ placed(?!.*failed)/);
+    await expect(playground.details.getByRole("heading").first(), title).toBeVisible();
+    await expect(page.getByRole("img", { name: "has errors" }), title).toHaveCount(0);
   }
 });
 
-test("the kubelet's refusal shows beside the status", async ({ playground }) => {
-  await playground.write(nodePool(1, 2) + podYaml("pinned", 3, "  nodeName: pool-0"));
-  await expect(playground.pod("pinned").getByRole("button")).toHaveText(/Scheduled\s*OutOfcpu/);
-  await expect(playground.pod("pinned")).toContainText("The kubelet refused it.");
+test("an example stops at its surprise, and its remedy can be uncommented", async ({ playground, page }) => {
+  await playground.example("A drain strands the pods of a hard spread");
+  await expect(playground.summary).toHaveText("4 placed 2 Pending");
+  await playground.show("steps.yaml");
+  await playground.editor.getByText("- apply:").click();
+  for (const key of ["Home", "ControlOrMeta+Shift+End", "ControlOrMeta+/"]) await page.keyboard.press(key);
+  await expect(playground.summary).toHaveText("6 placed");
 });
 
-test("placements and reasons follow edits", async ({ playground }) => {
-  await playground.write(nodePool(2, 2) + podYaml("web", 3));
-  await expect(playground.pod("web")).toContainText("0/2 nodes are available: 2 Insufficient cpu.");
-  await expect(playground.node("pool-1")).toContainText(
-    /Filtered.*Insufficient cpu.*NodeResourcesFit.*needs 3/,
-  );
-
-  await playground.write(
-    nodePool(2, 4) + podYaml("web", 3, "  nodeSelector: {kubernetes.io/hostname: pool-1}"),
-  );
-  await expect(playground.pod("web").getByRole("button")).toHaveText(/pool-1\s*Scheduled/);
-  await expect(playground.node("pool-0")).toContainText("didn't match Pod's node affinity/selector");
-  await expect(playground.node("pool-1")).toContainText("Scoring did not run");
+test("results follow typing", async ({ playground }) => {
+  await playground.write(podYaml("web", 5));
+  await expect(playground.details).toContainText("2 Insufficient cpu");
+  await playground.write(podYaml("web", 1, "  nodeSelector: {kubernetes.io/hostname: general-1}"));
+  await expect(playground.node("general-1")).toContainText("web");
+  await expect(playground.details).toContainText("didn't match Pod's node affinity/selector");
 });
 
-test("a pod chosen by keyboard shows its scores", async ({ playground }) => {
-  await playground.write(nodePool(2, 4) + podYaml("first", 1) + podYaml("second", 1));
-  await expect(playground.pod("first")).toContainText("tie among 2 nodes: pool-0, pool-1");
-  await playground.pod("second").getByRole("button").press("Enter");
-  const taints = playground.pod("second").getByRole("row", { name: "TaintToleration" });
-  await expect(taints.getByRole("cell")).toHaveText(["0", "100", "300"]);
-});
-
-test("a preemptor and its victim name each other", async ({ playground }) => {
-  await playground.write(
-    nodePool(1, 2) +
-      podYaml("batch", 2, "  nodeName: pool-0\nstatus: {phase: Running}") +
-      podYaml("urgent", 2, "  priorityClassName: system-cluster-critical"),
-  );
-  await expect(playground.pod("urgent")).toContainText("Preempted default/batch");
-  await expect(playground.pod("batch")).toContainText(
-    "The scheduler removed it to make room for default/urgent",
-  );
-});
-
-test("bad input is underlined and listed, and the list leads to it", async ({ playground, page }) => {
+test("broken text is underlined, and the last good result stays, marked as stale", async ({
+  playground,
+  page,
+}) => {
   // The emoji is one column to the core and two to the editor.
-  await playground.write(nodePool(1, 2) + podYaml("web", "lots").replace("image: app", 'image: "😀"'));
+  await playground.write(podYaml("web", "lots").replace("image: app", 'image: "😀"'));
   await expect(page.locator(".cm-lintRange-error")).toHaveText("cpu");
-  await expect(playground.summary).toContainText("1 error");
+  await expect(page.getByText("Stale.")).toBeVisible();
+  await expect(playground.summary).toHaveText("2 placed 1 Pending");
+  await playground.pod("api").click();
+  await expect(playground.details.getByRole("heading", { name: "api" })).toBeVisible();
 
-  await playground.diagnostics.getByRole("button", { name: "pending-pod.yaml:11:63" }).click();
+  await playground.show("nodes.yaml");
+  await playground.diagnostics.getByRole("button", { name: "workloads.yaml:6" }).click();
   await expect(playground.editor).toBeFocused();
   for (const _ of "cpu: lots") await page.keyboard.press("Delete");
   await page.keyboard.type("cpu: 1");
-  await expect(playground.summary).toHaveText("1 of 1 pod scheduled");
-  await expect(playground.diagnostics).toBeHidden();
+  await expect(playground.summary).toHaveText("1 placed");
+  await expect(page.getByText("Stale.")).toBeHidden();
   await expect(page.locator(".cm-lintRange-error")).toHaveCount(0);
 });
 
-test("markup in the input is shown as text", async ({ playground, page }) => {
-  const markup = "<img src=x onerror=alert(1)>";
-  await playground.write(nodePool(1, 2) + podYaml(`"${markup}"`, 1));
-  await expect(playground.diagnostics).toContainText(markup);
-  await expect(playground.pods).toContainText(markup);
-  await expect(page.locator("main img[src=x]")).toHaveCount(0);
+test("what still runs of broken text can be shown", async ({ playground }) => {
+  await playground.write(podYaml("good", 1) + podYaml("bad", "lots"));
+  await playground.button("Show what still runs").click();
+  await expect(playground.summary).toHaveText("1 placed 1 refused");
 });
 
-test("an example replaces edits only when that is confirmed", async ({ playground, page }) => {
-  await playground.open({ "mine.yaml": nodePool(1, 2) });
-  await expect(playground.tabs).toHaveText(["mine.yaml"]);
-  await playground.write("# my work");
-  const picker = page.getByRole("combobox", { name: "Example" });
+test("completion knows fields, plugins, arguments, and this scenario's labels and names", async ({
+  playground,
+  page,
+}) => {
+  await playground.run({
+    "nodes.yaml": nodePool(
+      2,
+      4,
+      `${ZONES}\nlabels: {disk: ssd}\ntaints: [{key: team, value: ml, effect: NoSchedule}]`,
+    ),
+  });
+  await playground.show("workloads.yaml");
+  const pod = "apiVersion: v1\nkind: Pod\nspec:\n";
+  const plugin = `${CONFIGURATION}profiles:\n- pluginConfig:\n  - name: NodeResourcesFit\n    args:\n      `;
+  const cases: [string, string[]][] = [
+    [`${pod}  topologyS`, ["topologySpreadConstraints"]],
+    [`${pod}  nodeSelector:\n    disk`, ["disk"]],
+    [`${pod}  nodeSelector: {topology.kubernetes.io/zone: `, ["zone-a", "zone-b"]],
+    [`${pod}  tolerations:\n  - {key: other}\n  - key: team\n    value: `, ["ml"]],
+    [
+      `${pod}  affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [\n    {matchExpressions: [{key: disk, operator: In, values: [`,
+      ["ssd"],
+    ],
+    [
+      `${CONFIGURATION}profiles:\n  - plugins:\n      score:\n        disabled: [{name: Imag`,
+      ["ImageLocality"],
+    ],
+    [plugin, ["ignoredResourceGroups", "ignoredResources", "scoringStrategy"]],
+    [`${plugin}scoringStrategy:\n        type: Most`, ["MostAllocated"]],
+    [`${SCENARIO}steps:\n  - wait: 1m\n  - drain: {node: `, ["pool-0", "pool-1"]],
+  ];
+  for (const [text, offered] of cases) {
+    await page.keyboard.press("Escape");
+    await playground.write(text);
+    await page.keyboard.press("Control+Space");
+    await expect(page.getByRole("listbox").getByRole("option"), text).toHaveText(offered);
+  }
+});
 
-  page.once("dialog", (dialog) => dialog.dismiss());
-  await picker.selectOption("pending-pod.yaml");
-  await expect(playground.editor).toHaveText("# my work");
+test("an empty tab offers templates", async ({ playground, page }) => {
+  await playground.write("Deplo");
+  await page.keyboard.press("Control+Space");
+  await page.getByRole("option", { name: "Deployment" }).click();
+  await expect(page.getByRole("list", { name: "Workloads" })).toContainText(/deployment\/web\s*3\/3/);
+});
 
-  page.once("dialog", (dialog) => dialog.accept());
-  await picker.selectOption("pending-pod.yaml");
-  await expect(playground.tabs).toHaveText(["pending-pod.yaml"]);
+test("hovering over a field explains it", async ({ playground, page }) => {
+  await playground.editor.getByText("requests").first().hover();
+  await expect(page.locator(".cm-help")).toContainText("What the scheduler reserves");
+});
+
+test("a file can be added, renamed, removed and brought back", async ({ playground, page }) => {
+  await playground.button("New file").click();
+  await playground.write(podYaml("extra", "100m"));
+  await expect(playground.summary).toHaveText("3 placed 1 Pending");
+  await playground.button("File actions").click();
+  await page.getByRole("menuitem", { name: "Rename" }).click();
+  await page.getByRole("textbox", { name: "Name" }).fill("extra.yaml");
+  await page.keyboard.press("Enter");
+  await playground.button("File actions").click();
+  await page.getByRole("menuitem", { name: "Remove" }).click();
+  await expect(playground.summary).toHaveText("2 placed 1 Pending");
+  await playground.button("Undo").click();
+  await expect(playground.tabs.last()).toHaveText("extra.yaml");
+  await expect(playground.summary).toHaveText("3 placed 1 Pending");
 });

@@ -1,82 +1,145 @@
-import { expect } from "@playwright/test";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { expect, type Locator } from "@playwright/test";
 import { nodePool, podYaml, test } from "./page";
 
-const manyPods = (count: number) =>
-  Array.from({ length: count }, (_, i) => podYaml(`web-${i}`, "1m")).join("");
+const paste = (target: Locator, text: string) =>
+  target.evaluate((element, text) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", text);
+    element.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+  }, text);
 
-test("opened files replace the example and run together", async ({ playground, page }) => {
+/** As kubectl prints it, with one Pending pod at the end. */
+function dump(pods: number) {
+  const node = {
+    apiVersion: "v1",
+    kind: "Node",
+    metadata: { name: "big", uid: "n" },
+    status: { allocatable: { cpu: "100", memory: "1Ti", pods: "9999" } },
+  };
+  const pod = (name: string, cpu: string, nodeName?: string) => ({
+    apiVersion: "v1",
+    kind: "Pod",
+    metadata: { name, namespace: "shop", uid: name },
+    spec: { nodeName, containers: [{ name: "app", image: "app", resources: { requests: { cpu } } }] },
+    status: { phase: nodeName ? "Running" : "Pending" },
+  });
+  const running = Array.from({ length: pods }, (_, i) => pod(`web-${i}`, "10m", "big"));
+  return JSON.stringify(
+    { apiVersion: "v1", kind: "List", items: [node, ...running, pod("large", "95")] },
+    null,
+    4,
+  );
+}
+
+test("opened files take the example's place and run together", async ({ playground, page }) => {
+  await playground.button("Open").click();
+  await expect(page.getByRole("dialog")).toContainText(/kubectl get nodes,pods,.* -A -o json/);
+  await page.keyboard.press("Escape");
   await playground.open({ "nodes.yaml": nodePool(1, 2), "pods.yaml": podYaml("web", 1) });
-  await expect(playground.tabs).toHaveText(["nodes.yaml", "pods.yaml"]);
-  await expect(playground.editor).toContainText("name: web");
-  await expect(playground.pod("web").getByRole("button")).toHaveText(/pool-0\s*Scheduled/);
+  await expect(playground.tabs).toHaveText([
+    "nodes.yaml",
+    "pods.yaml",
+    "workloads.yaml",
+    "scheduler.yaml",
+    "steps.yaml",
+  ]);
+  await expect(playground.node("pool-0")).toContainText("web");
+});
 
-  await page.getByRole("button", { name: "Close nodes.yaml" }).click();
-  await expect(playground.summary).toHaveText("0 of 1 pod scheduled");
+test("a folder can be dropped or chosen, and gives its manifests", async ({ playground, page }, {
+  outputDir,
+}) => {
+  const folder = `${outputDir}/app`;
+  mkdirSync(`${folder}/base`, { recursive: true });
+  writeFileSync(`${folder}/base/nodes.yaml`, nodePool(1, 2));
+  writeFileSync(`${folder}/pods.yml`, podYaml("web", 1));
+  writeFileSync(`${folder}/README.md`, "Not a manifest");
+  const expected = ["app/base/nodes.yaml", "app/pods.yml", "workloads.yaml", "scheduler.yaml", "steps.yaml"];
+
+  const browser = await page.context().newCDPSession(page);
+  for (const type of ["dragEnter", "dragOver", "drop"] as const) {
+    await browser.send("Input.dispatchDragEvent", {
+      type,
+      x: 300,
+      y: 300,
+      data: { items: [], files: [folder], dragOperationsMask: 1 },
+    });
+  }
+  await expect(playground.tabs).toHaveText(expected);
+
+  await playground.example("One pod fits nowhere");
+  await playground.button("Open").click();
+  const chooser = page.waitForEvent("filechooser");
+  await playground.button("Choose a folder").click();
+  await (await chooser).setFiles(folder);
+  await expect(playground.tabs).toHaveText(expected);
+  await expect(playground.summary).toHaveText("1 placed");
 });
 
 test("a dropped file keeps what was edited, even under the same name", async ({ playground, page }) => {
-  await playground.write(nodePool(1, 2));
+  await playground.write(podYaml("typed", 1));
   const dataTransfer = await page.evaluateHandle(
     (text) => {
       const transfer = new DataTransfer();
-      transfer.items.add(new File([text], "pending-pod.yaml"));
+      transfer.items.add(new File([text], "workloads.yaml"));
       return transfer;
     },
     podYaml("dropped", 1),
   );
   await playground.editor.dispatchEvent("drop", { dataTransfer });
-  await expect(playground.tabs).toHaveText(["pending-pod.yaml", "pending-pod-2.yaml"]);
-  await expect(playground.summary).toHaveText("1 of 1 pod scheduled");
-  await playground.tabs.first().click();
-  await expect(playground.editor).toContainText("NodePool");
+  await expect(playground.tabs.last()).toHaveText("workloads-2.yaml");
+  await expect(playground.summary).toHaveText("2 placed");
+  await playground.show("workloads.yaml");
+  await expect(playground.editor).toContainText("typed");
   await expect(playground.editor).not.toContainText("dropped");
+});
+
+test("a pasted dump becomes a file, and a large one stays out of the editor", async ({
+  playground,
+  page,
+}) => {
+  await paste(playground.editor, dump(1500));
+  await expect(page.getByRole("heading", { name: "pasted.json is attached" })).toBeVisible();
+  await expect(playground.summary).toHaveText("1,500 placed 1 Pending");
+
+  await playground.example("One pod fits nowhere");
+  await paste(page.locator("body"), dump(2));
+  await expect(playground.editor).toContainText('"kind": "List"');
+  await expect(playground.summary).toHaveText("3 placed");
 });
 
 test("a file that is not text gets a diagnostic", async ({ playground }) => {
   await playground.open({ "photo.png": Buffer.from([0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a]) });
-  await expect(playground.diagnostics).toContainText(/error.*photo\.png/);
+  await expect(playground.diagnostics).toContainText("photo.png");
 });
 
-test("a large file is attached, and long lists are capped", async ({ playground, page }) => {
-  await playground.open({ "big.yaml": nodePool(60, 4) + manyPods(5000) });
-  await expect(page.getByRole("heading", { name: "big.yaml is attached" })).toBeVisible();
+test("an attached dump is browsed, linked to, fixed, and kept through a reload", async ({
+  playground,
+  page,
+}) => {
+  await playground.run({ "dump.json": dump(1500) });
   await expect(playground.editor).toHaveCount(0);
-  await expect(playground.summary).toHaveText("5,000 of 5,000 pods scheduled");
+  await page.getByRole("searchbox", { name: "Filter objects" }).fill("web-1499");
+  await playground.region("Objects").getByRole("button", { name: "Pod shop/web-1499" }).click();
+  const excerpt = playground.region("Text of the object");
+  await expect(excerpt).toHaveText(/^\{\s*"apiVersion".*"web-1499".*"Running"\s*\}\s*\}\s*$/s);
 
-  await expect(playground.pods).toHaveCount(50);
-  await page.getByRole("button", { name: "Show more pods" }).click();
-  await expect(playground.pods).toHaveCount(100);
-  await expect(page.getByText("20 of 60 nodes")).toBeVisible();
-  await page.getByRole("searchbox").fill("web-4999");
-  await expect(playground.pods).toHaveText([/web-4999/]);
-});
+  await playground
+    .region("Filters")
+    .getByRole("button", { name: /^dump.json:/ })
+    .click();
+  await expect(excerpt.locator(".marked")).toContainText('"cpu": "95"');
 
-test("a long run shows progress, and a change cancels it", async ({ playground, page }) => {
-  const scoreAllNodes = `apiVersion: kubescheduler.config.k8s.io/v1
-kind: KubeSchedulerConfiguration
-percentageOfNodesToScore: 100
----
-`;
-  await playground.write(scoreAllNodes + nodePool(5000, 64) + podYaml("only", 1));
-  await expect(playground.summary).toHaveText("1 of 1 pod scheduled");
+  await playground
+    .button(/^Apply: /)
+    .first()
+    .click();
+  await expect(playground.summary).toHaveText("1,501 placed");
+  await playground.button("Undo").click();
+  await expect(playground.summary).toHaveText("1,500 placed 1 Pending");
 
-  // Within the page, so that the change follows the first report of progress at once.
-  const closed = page.waitForFunction(() => {
-    if (!/Tried [\d,]+ of 20,001 pods/.test(document.body.textContent)) return false;
-    document.querySelector<HTMLElement>('[aria-label="Close big.yaml"]')?.click();
-    return true;
-  });
-  await playground.open({ "big.yaml": manyPods(20_000) });
-  await closed;
-  await expect(page.getByRole("region", { name: "Result" })).toHaveAttribute("aria-busy", "false");
-  await expect(playground.summary).toHaveText("1 of 1 pod scheduled");
-
-  // A run that was still going would report progress in each turn of the worker's timers.
-  const reports = await page.workers()[0]?.evaluate(async () => {
-    let count = 0;
-    MessagePort.prototype.postMessage = () => count++;
-    for (let turn = 0; turn < 5; turn++) await new Promise((resume) => setTimeout(resume, 10));
-    return count;
-  });
-  expect(reports).toBe(0);
+  await expect(page.getByText("Saved", { exact: true })).toBeVisible();
+  await page.reload();
+  await expect(playground.summary).toHaveText("1,500 placed 1 Pending");
 });

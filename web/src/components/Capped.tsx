@@ -17,14 +17,29 @@ export function Capped<T>({ items, cap, noun, children }: Props<T>) {
   return (
     <>
       {children(items.slice(0, limit))}
-      {items.length > limit && (
-        <p class="more">
-          {formatNumber(limit)} of {formatNumber(items.length)} {noun}
-          <button type="button" aria-label={`Show more ${noun}`} onClick={() => setLimit(limit * 2)}>
-            Show more
-          </button>
-        </p>
-      )}
+      <More shown={limit} total={items.length} noun={noun} onMore={() => setLimit(limit * 2)} />
     </>
+  );
+}
+
+export function More({
+  shown,
+  total,
+  noun,
+  onMore,
+}: {
+  shown: number;
+  total: number;
+  noun: string;
+  onMore: () => void;
+}) {
+  if (total <= shown) return null;
+  return (
+    <p class="more">
+      {formatNumber(shown)} of {formatNumber(total)} {noun}
+      <button type="button" class="link" aria-label={`Show more ${noun}`} onClick={onMore}>
+        Show more
+      </button>
+    </p>
   );
 }

@@ -1,60 +1,90 @@
+import { redo, redoDepth, undo, undoDepth } from "@codemirror/commands";
 import { setDiagnostics } from "@codemirror/lint";
-import { EditorState } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
+import { Redo2, Undo2 } from "lucide-preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import { editFile, type OpenFile, placeToShow } from "../state/files";
-import { outcome } from "../state/outcome";
-import { setup } from "./setup";
+import { findings } from "../state/outcome";
+import { activeFile, type OpenFile, placeToShow } from "../state/project";
+import { command, show, shownState, view } from "./buffers";
+import { markLines } from "./marks";
 import { offsetOf, underlines } from "./underlines";
 
-interface Props {
-  file: OpenFile;
-  text: string;
-  /** A hidden editor keeps its cursor and its undo history. */
-  hidden: boolean;
-}
-
-/** Edits one file for as long as it is open, so give it the file's id as its key. */
-export function Editor({ file, text, hidden }: Props) {
+export function Editor({ file }: { file: OpenFile }) {
   const parent = useRef<HTMLDivElement>(null);
-  const view = useRef<EditorView>(null);
-
-  // The text goes in once. After that it only flows out.
-  useLayoutEffect(() => {
-    const extensions = [
-      setup,
-      EditorView.contentAttributes.of({ "aria-label": file.name, tabindex: "0" }),
-      EditorView.updateListener.of(({ docChanged, state }) => {
-        if (docChanged) editFile(file.id, state.doc.toString());
-      }),
-    ];
-    view.current = new EditorView({
-      parent: parent.current ?? undefined,
-      state: EditorState.create({ doc: text, extensions }),
-    });
-    return () => view.current?.destroy();
-  }, []);
+  useLayoutEffect(() => parent.current?.append(view.dom), []);
+  useLayoutEffect(() => show(file), [file.id]);
 
   // Until a run has seen this very text, the old underlines stay and move with the edits.
-  const ran = outcome.value;
-  const diagnostics = ran?.files.includes(file) ? ran.result.diagnostics : undefined;
+  const found = findings.value;
+  const seen = found?.input.files.find(({ name }) => name === file.name)?.content === file.content;
+  const diagnostics = seen ? found?.diagnostics : undefined;
   useEffect(() => {
-    if (!view.current || !diagnostics) return;
-    const { state } = view.current;
+    if (!diagnostics) return;
     const own = diagnostics.filter((diagnostic) => diagnostic.file === file.name);
-    view.current.dispatch(setDiagnostics(state, underlines(state.doc, own)));
-  }, [diagnostics, file.name]);
+    view.dispatch(setDiagnostics(view.state, underlines(view.state.doc, own)));
+  }, [diagnostics, file.id]);
 
   const place = placeToShow.value;
   useEffect(() => {
-    if (!view.current || place?.fileId !== file.id) return;
-    const anchor = offsetOf(view.current.state.doc, place.line, place.column);
-    view.current.dispatch({
+    if (place?.fileId !== file.id) return;
+    placeToShow.value = undefined;
+    const anchor = offsetOf(view.state.doc, place.line, place.column);
+    view.dispatch({
       selection: { anchor },
-      effects: EditorView.scrollIntoView(anchor, { y: "center" }),
+      effects: [
+        EditorView.scrollIntoView(anchor, { y: "center" }),
+        markLines.of({ from: anchor, to: anchor }),
+      ],
     });
-    view.current.focus();
+    view.focus();
   }, [place, file.id]);
 
-  return <div class="editor" ref={parent} hidden={hidden} />;
+  return <div class="editor" ref={parent} />;
+}
+
+function travel(direction: typeof undo) {
+  const file = activeFile.value;
+  if (typeof file?.content === "string") command(file, direction);
+}
+
+/** Also lets Ctrl-Z undo from outside the editor, as after a click on an action. */
+export function HistoryButtons() {
+  useEffect(() => {
+    const onKey = (event: KeyboardEvent) => {
+      const typing = (event.target as Element).closest(
+        ".cm-editor, textarea, input:not([type=checkbox]), dialog",
+      );
+      if (typing || !(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z") return;
+      event.preventDefault();
+      travel(event.shiftKey ? redo : undo);
+    };
+    addEventListener("keydown", onKey);
+    return () => removeEventListener("keydown", onKey);
+  }, []);
+
+  const state = shownState.value;
+  return (
+    <>
+      <button
+        type="button"
+        class="quiet icon"
+        aria-label="Undo edit"
+        title="Undo"
+        disabled={!state || undoDepth(state) === 0}
+        onClick={() => travel(undo)}
+      >
+        <Undo2 />
+      </button>
+      <button
+        type="button"
+        class="quiet icon"
+        aria-label="Redo edit"
+        title="Redo"
+        disabled={!state || redoDepth(state) === 0}
+        onClick={() => travel(redo)}
+      >
+        <Redo2 />
+      </button>
+    </>
+  );
 }

@@ -14,6 +14,10 @@ import {
   placeholder,
 } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
+import { MAX_EDITED_BYTES } from "../state/importing";
+import { NODES, SCHEDULER, STEPS, WORKLOADS } from "../state/project";
+import { assistance } from "./assistance";
+import { marks } from "./marks";
 
 // The colours are the page's variables, so one theme serves for light and dark.
 const colours = HighlightStyle.define([
@@ -33,31 +37,51 @@ const underline = (colour: string) => ({
 const theme = EditorView.theme({
   "&": { height: "100%", fontSize: "var(--code-size)" },
   "&.cm-focused": { outline: "none" },
-  ".cm-scroller": { fontFamily: "var(--mono)", lineHeight: "1.55" },
-  ".cm-content": { padding: "10px 0" },
+  ".cm-scroller": { fontFamily: "var(--mono)", lineHeight: "1.6" },
+  ".cm-content": { padding: "10px 0 40px" },
   ".cm-cursor": { borderLeftColor: "var(--text)" },
   ".cm-gutters": { background: "var(--surface)", color: "var(--muted)", border: "none" },
-  ".cm-lineNumbers .cm-gutterElement": { padding: "0 10px 0 14px" },
+  ".cm-lineNumbers .cm-gutterElement": { padding: "0 10px 0 14px", minWidth: "42px" },
   ".cm-activeLineGutter": { background: "none" },
   "&.cm-focused .cm-activeLineGutter": { color: "var(--text)", background: "var(--accent-wash)" },
   ".cm-selectionBackground, &.cm-focused > .cm-scroller > .cm-selectionLayer .cm-selectionBackground": {
     background: "var(--selection)",
   },
+  ".cm-marked": {
+    background: "color-mix(in srgb, var(--accent) 10%, transparent)",
+    boxShadow: "inset 2px 0 var(--accent)",
+  },
   ".cm-placeholder": { color: "var(--muted)" },
   ".cm-tooltip, .cm-panels": {
-    background: "var(--surface)",
+    background: "var(--raised)",
     color: "var(--text)",
     borderColor: "var(--line)",
   },
-  ".cm-tooltip": { maxWidth: "min(36rem, 90vw)" },
+  ".cm-tooltip": { maxWidth: "min(30rem, 90vw)", borderRadius: "var(--radius)", boxShadow: "var(--shadow)" },
+  ".cm-help, .cm-tooltip.cm-completionInfo, .cm-diagnostic": {
+    padding: "6px 10px",
+    fontFamily: "var(--sans)",
+  },
+  ".cm-tooltip.cm-tooltip-autocomplete > ul": { fontFamily: "var(--mono)", padding: "3px" },
+  ".cm-tooltip.cm-tooltip-autocomplete > ul > li": { padding: "3px 8px", borderRadius: "4px" },
+  ".cm-tooltip-autocomplete ul li[aria-selected]": { background: "var(--selection)", color: "var(--text)" },
+  ".cm-completionMatchedText": { textDecoration: "none", fontWeight: "700" },
+  ".cm-completionDetail": { fontFamily: "var(--sans)", fontStyle: "normal", marginLeft: "12px" },
   ".cm-button, .cm-textfield": { background: "var(--page)", borderColor: "var(--line)" },
   ".cm-lintRange-error": underline("var(--error)"),
   ".cm-lintRange-warning": underline("var(--warning)"),
   ".cm-lintRange-info": underline("var(--muted)"),
 });
 
+const HINTS = new Map([
+  [NODES, "Nodes, or a NodePool that stands for many."],
+  [WORKLOADS, "Pods, Deployments and what they need."],
+  [SCHEDULER, "A KubeSchedulerConfiguration. Without one, the default profile runs."],
+  [STEPS, "A Scenario, whose steps drain, fail, scale and wait."],
+]);
+
 // Tab is left alone, so that the keyboard can leave the editor. Ctrl-] and Ctrl-[ indent.
-export const setup: Extension = [
+export const setup = (name: string): Extension => [
   lineNumbers(),
   highlightActiveLineGutter(),
   highlightSpecialChars(),
@@ -67,8 +91,17 @@ export const setup: Extension = [
   yaml(),
   syntaxHighlighting(colours),
   theme,
-  placeholder("Paste nodes, pods or a scheduler configuration, as YAML or JSON."),
+  marks,
+  assistance,
+  EditorView.lineWrapping,
+  placeholder(
+    `${HINTS.get(name) ?? "Any manifests, as YAML or JSON."}\nPaste, or press Ctrl-Space for a template.`,
+  ),
   keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),
-  // A dropped file is opened by the page, not pasted.
-  EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
+  EditorView.contentAttributes.of({ "aria-label": "Text of the file", tabindex: "0" }),
+  // The page takes a dropped file, and a paste that is too large to edit.
+  EditorView.domEventHandlers({
+    drop: (event) => Boolean(event.dataTransfer?.files.length),
+    paste: (event) => (event.clipboardData?.getData("text").length ?? 0) > MAX_EDITED_BYTES,
+  }),
 ];

@@ -1,45 +1,77 @@
-// The page's side of the worker, in which all scheduling happens.
+// The page's side of the two workers, in which all scheduling happens. One holds the run in view. The other
+// takes the long questions, which can only be stopped by ending it.
 
-import { proxy, type Remote, wrap } from "comlink";
-import type { Progress } from "schedlab";
-import type { EngineFile, WorkerApi } from "./worker";
+import { type Remote, wrap } from "comlink";
+import type { WorkerApi } from "./worker";
 
-interface Connection {
-  worker: Worker;
-  api: Remote<WorkerApi>;
-  /** The calls that await an answer, each as the way to fail it. */
-  waiting: Set<(error: unknown) => void>;
+export type Api = Remote<WorkerApi>;
+
+/** How long a question that nobody waits for may go on. Most end by then, which saves starting a worker. */
+const GRACE_MILLISECONDS = 250;
+
+class Channel {
+  onLost?: (error: unknown) => void;
+  #open?: { worker: Worker; api: Api; waiting: Set<(error: unknown) => void> };
+
+  call<T>(request: (api: Api) => Promise<T>): Promise<T> {
+    this.#open ??= this.#connect();
+    const open = this.#open;
+    return new Promise((resolve, reject) => {
+      open.waiting.add(reject);
+      request(open.api)
+        .then(resolve, (error) => this.#open === open && this.end(error))
+        .finally(() => open.waiting.delete(reject));
+    });
+  }
+
+  /** After a fault the module's memory cannot be trusted, so the next call gets a new worker. */
+  end(error: unknown) {
+    const open = this.#open;
+    if (!open) return;
+    this.#open = undefined;
+    open.worker.terminate();
+    for (const fail of open.waiting) fail(error);
+    this.onLost?.(error);
+  }
+
+  #connect() {
+    const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
+    worker.onerror = (event) => {
+      event.preventDefault();
+      if (this.#open?.worker === worker)
+        this.end(new Error(event.message || "the worker could not be loaded"));
+    };
+    return { worker, api: wrap<WorkerApi>(worker), waiting: new Set<(error: unknown) => void>() };
+  }
 }
 
-let current: Connection | undefined;
+const foreground = new Channel();
+const background = new Channel();
+let queue: Promise<unknown> = Promise.resolve();
 
-function connect(): Connection {
-  const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
-  const connection: Connection = { worker, api: wrap<WorkerApi>(worker), waiting: new Set() };
-  worker.onerror = (event) =>
-    abandon(connection, new Error(event.message || "the worker could not be loaded"));
-  return connection;
+export const ask = <T>(request: (api: Api) => Promise<T>) => foreground.call(request);
+
+/** Called when the run in view has been lost with its worker. */
+export function onCrash(listener: (error: unknown) => void) {
+  foreground.onLost = listener;
 }
 
-// After a fault the module's memory cannot be trusted, so the next call gets a new worker.
-function abandon(connection: Connection, error: unknown) {
-  connection.worker.terminate();
-  if (current === connection) current = undefined;
-  for (const fail of connection.waiting) fail(error);
-}
-
-function call<T>(ask: (api: Remote<WorkerApi>) => Promise<T>): Promise<T> {
-  current ??= connect();
-  const connection = current;
-  return new Promise((resolve, reject) => {
-    connection.waiting.add(reject);
-    ask(connection.api)
-      .then(resolve, (error) => abandon(connection, error))
-      .finally(() => connection.waiting.delete(reject));
+/** Asks the second worker, one question at a time. */
+export function askLong<T>(signal: AbortSignal, request: (api: Api) => Promise<T>): Promise<T> {
+  const answer = queue.then(async () => {
+    signal.throwIfAborted();
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const stop = () => {
+      timer = setTimeout(() => background.end(signal.reason), GRACE_MILLISECONDS);
+    };
+    signal.addEventListener("abort", stop);
+    try {
+      return await background.call(request);
+    } finally {
+      signal.removeEventListener("abort", stop);
+      clearTimeout(timer);
+    }
   });
+  queue = answer.catch(() => {});
+  return answer;
 }
-
-export const run = (files: EngineFile[], onProgress: (progress: Progress) => void) =>
-  call((api) => api.run(files, proxy(onProgress)));
-
-export const explain = (namespace: string, name: string) => call((api) => api.explain(namespace, name));

@@ -1,30 +1,62 @@
 import { useEffect, useState } from "preact/hooks";
-import { openFiles } from "../state/files";
+import { messageOf } from "../format";
+import {
+  importFiles,
+  importText,
+  MAX_EDITED_BYTES,
+  sourceOf,
+  sourcesOfDrop,
+  unreadable,
+} from "../state/importing";
 
-/** Opens the files that are dropped anywhere on the page. */
+function drop(transfer: DataTransfer) {
+  document.querySelector("dialog")?.close();
+  sourcesOfDrop(transfer).then(importFiles, (error) => {
+    unreadable.value = [`The folder could not be read. ${messageOf(error)}`];
+  });
+}
+
+/** A field keeps what is pasted into it, but the editor not what is too large for it. */
+function paste(event: ClipboardEvent) {
+  const target = event.target as Element;
+  const text = event.clipboardData?.getData("text") ?? "";
+  const files = [...(event.clipboardData?.files ?? [])];
+  if (target.closest("input, textarea, dialog")) return;
+  if (target.closest(".cm-editor") && text.length <= MAX_EDITED_BYTES) return;
+  if (files.length > 0) importFiles(files.map(sourceOf));
+  else if (text.trim() !== "") importText(text);
+}
+
+/** Opens what is dropped or pasted anywhere on the page. */
 export function DropZone() {
   // Entering a child is reported before leaving its parent, so this is 0 only outside the page.
   const [depth, setDepth] = useState(0);
 
   useEffect(() => {
     const listening = new AbortController();
-    const on = (type: "dragenter" | "dragleave" | "dragover" | "drop", act?: (files: FileList) => void) => {
+    const { signal } = listening;
+    const on = (
+      type: "dragenter" | "dragleave" | "dragover" | "drop",
+      act?: (transfer: DataTransfer) => void,
+    ) => {
       const listener = (event: DragEvent) => {
         if (!event.dataTransfer?.types.includes("Files")) return;
         event.preventDefault();
-        act?.(event.dataTransfer.files);
+        act?.(event.dataTransfer);
       };
-      window.addEventListener(type, listener, { signal: listening.signal });
+      addEventListener(type, listener, { signal });
     };
     on("dragenter", () => setDepth((n) => n + 1));
     on("dragleave", () => setDepth((n) => Math.max(n - 1, 0)));
     on("dragover");
-    on("drop", (files) => {
+    on("drop", (transfer) => {
       setDepth(0);
-      openFiles([...files]);
+      drop(transfer);
     });
+    // Before the editor, whose change may take the target out of the page.
+    addEventListener("paste", paste, { signal, capture: true });
     return () => listening.abort();
   }, []);
 
-  return depth > 0 ? <div class="drop-zone">Drop YAML or JSON files. They stay on this computer.</div> : null;
+  return depth > 0 ? <div class="drop-zone">Drop files or folders. They stay on this computer.</div> : null;
 }

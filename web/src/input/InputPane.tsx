@@ -1,44 +1,43 @@
-import { Editor } from "../editor/Editor";
-import { formatBytes } from "../format";
-import { activeFile, files, newFile, unreadable } from "../state/files";
+import { lazy } from "../components/lazy";
+import { Notice } from "../components/Notice";
+import { storageFault } from "../state/drafts";
+import { unreadable } from "../state/importing";
+import { activeFile } from "../state/project";
+import { Attachment } from "./Attachment";
 import { DiagnosticList } from "./DiagnosticList";
 import { FileTabs } from "./FileTabs";
+import { RunOptions } from "./RunOptions";
+
+const Editor = lazy(async () => (await import("../editor/Editor")).Editor);
+
+function dismiss() {
+  unreadable.value = [];
+}
 
 export function InputPane() {
-  const active = activeFile.value;
+  const file = activeFile.value;
   return (
     <section class="input" aria-label="Input">
       <FileTabs />
-      {unreadable.value.map((message) => (
-        <p key={message} class="notice error" role="alert">
-          {message}
-        </p>
-      ))}
-      {files.value.map(
-        (file) =>
-          typeof file.content === "string" && (
-            <Editor key={file.id} file={file} text={file.content} hidden={file !== active} />
-          ),
+      {storageFault.value !== undefined && (
+        <Notice tone="warning">
+          This browser did not save the draft, so a reload will lose it. {storageFault.value}
+        </Notice>
       )}
-      {active?.content instanceof Blob && <Attachment name={active.name} bytes={active.content.size} />}
+      {unreadable.value.length > 0 && (
+        <Notice tone="error" action={{ label: "Dismiss", run: dismiss }}>
+          {unreadable.value.join(" ")}
+        </Notice>
+      )}
+      <div id="file" class="file" role="tabpanel" aria-label={file?.name}>
+        {file?.content instanceof Blob ? (
+          <Attachment key={file.id} file={file} bytes={file.content.size} />
+        ) : (
+          file && <Editor file={file} />
+        )}
+      </div>
       <DiagnosticList />
+      <RunOptions />
     </section>
-  );
-}
-
-function Attachment({ name, bytes }: { name: string; bytes: number }) {
-  return (
-    <div class="attachment">
-      <h2>
-        {name} is attached ({formatBytes(bytes)})
-      </h2>
-      <p>
-        It is part of every run, but a file that is large or not UTF-8 is kept out of the editor. To try a
-        change, write the new or changed objects in another file.
-      </p>
-      <button type="button" onClick={newFile}>
-        Add a file
-      </button>
-    </div>
   );
 }

@@ -1,24 +1,59 @@
+import type { ComponentType } from "preact";
+import { ClusterPanel } from "../cluster/ClusterPanel";
+import { lazy } from "../components/lazy";
+import { Notice } from "../components/Notice";
+import { Tabs } from "../components/Tabs";
 import { countOf, formatNumber } from "../format";
-import { fault, outcome, rerun, running } from "../state/outcome";
-import { PodList } from "./PodList";
+import { fault, findings, type Outcome, outcome, rerun, running } from "../state/outcome";
+import { VIEWS, view } from "../state/selection";
 import { Summary } from "./Summary";
 
+const PANELS: Record<(typeof VIEWS)[number], ComponentType<{ outcome: Outcome }>> = {
+  Cluster: ClusterPanel,
+  Timeline: lazy(async () => (await import("../timeline/Timeline")).Timeline),
+  Profile: lazy(async () => (await import("../profile/ProfilePanel")).ProfilePanel),
+  Compare: lazy(async () => (await import("../what-if/Compare")).Compare),
+  Capacity: lazy(async () => (await import("../what-if/Capacity")).Capacity),
+  Resilience: lazy(async () => (await import("../what-if/Resilience")).Resilience),
+};
+
 export function ResultPane() {
-  const result = outcome.value?.result;
+  const shown = outcome.value;
+  const stale = findings.value?.stale;
+  const Panel = PANELS[view.value];
   return (
     <section class="results" aria-label="Result" aria-busy={running.value !== undefined}>
+      <div class="bar">
+        <Tabs
+          label="Views"
+          panel="view"
+          tabs={VIEWS.map((id) => ({ id, label: id }))}
+          chosen={view.value}
+          onChoose={(id) => {
+            view.value = id;
+          }}
+        />
+        <Summary />
+      </div>
       <RunProgress />
-      <div class="results-body">
-        {fault.value !== undefined && (
-          <p class="notice error" role="alert">
-            schedlab stopped: {fault.value}
-            <button type="button" onClick={rerun}>
-              Try again
-            </button>
+      {fault.value !== undefined && (
+        <Notice tone="error" action={{ label: "Try again", run: () => rerun() }}>
+          schedlab stopped: {fault.value}
+        </Notice>
+      )}
+      {stale && (
+        <Notice tone="warning" action={{ label: "Show what still runs", run: () => rerun(true) }}>
+          <strong>Stale.</strong> The text has an error, so this is the last good result.
+        </Notice>
+      )}
+      <div id="view" class={stale ? "view stale" : "view"} role="tabpanel" aria-label={view.value}>
+        {shown?.cluster && <Panel key={shown.generation} outcome={shown} />}
+        {shown && !shown.cluster && (
+          <p class="empty">
+            Nothing is scheduled, since the scheduler's configuration or the release was refused. The errors
+            under the editor say why.
           </p>
         )}
-        {result && <Summary result={result} />}
-        {result && <PodList />}
       </div>
     </section>
   );
@@ -28,19 +63,11 @@ export function ResultPane() {
 function RunProgress() {
   if (!running.value) return null;
   const { progress } = running.value;
+  const waiting = outcome.value ? "Reading the files" : "Loading the scheduler";
   return (
-    <div class="run-progress">
-      {progress ? (
-        <label>
-          Tried {formatNumber(progress.attempted)} of {countOf(progress.queued, "pod")}
-          <progress value={progress.attempted} max={progress.queued} />
-        </label>
-      ) : (
-        <label>
-          Reading the files
-          <progress />
-        </label>
-      )}
-    </div>
+    <label class="working run-progress">
+      {progress ? `Tried ${formatNumber(progress.attempted)} of ${countOf(progress.queued, "pod")}` : waiting}
+      <progress key={!progress} {...(progress && { value: progress.attempted, max: progress.queued })} />
+    </label>
   );
 }

@@ -1,47 +1,85 @@
-// The pod whose nodes are shown.
+// What is in view of the result: which panel, which moment, and which pod, node or workload.
 
-import { computed, effect, signal } from "@preact/signals";
+import { batch, computed, effect, signal } from "@preact/signals";
 import type { PodResult } from "schedlab";
-import * as engine from "../engine/engine";
-import { outcome, reportFault } from "./outcome";
+import { outcome } from "./outcome";
+import { generation, wantedPod } from "./project";
 
-export const podId = (pod: PodResult) => `${pod.namespace}/${pod.name}`;
+export const VIEWS = ["Cluster", "Timeline", "Profile", "Compare", "Capacity", "Resilience"] as const;
+export const view = signal<(typeof VIEWS)[number]>("Cluster");
 
-const isRunning = ({ status, kubelet }: PodResult) => status === "Scheduled" && kubelet?.admitted !== false;
+export const keyOf = (object: { namespace: string; name: string }) => `${object.namespace}/${object.name}`;
 
-/** The result's pods, with those that are not running first, and victims next. */
-export const pods = computed(() => {
-  const rank = (pod: PodResult) => (isRunning(pod) ? 2 : pod.preemptedBy ? 1 : 0);
-  return (outcome.value?.result.pods ?? []).toSorted((a, b) => rank(a) - rank(b));
-});
+/** A pod's id is "namespace/name", and a workload's "namespace/kind/name". */
+export interface Subject {
+  kind: "pod" | "node" | "workload";
+  id: string;
+}
 
-/** Kept by name, so that it lasts through edits. Null if the user wants none. */
-const wanted = signal<string | null>();
+const other = signal<Subject>();
+const wantedStep = signal<number>();
+
+export const isRunning = ({ status, kubelet }: PodResult) =>
+  status === "Scheduled" && kubelet?.admitted !== false;
+export const isWaiting = ({ status }: PodResult) =>
+  ["Unschedulable", "Gated", "Error", "Ignored"].includes(status);
+
+/** The pods that the run decided or changed, by id. */
+export const decided = computed(() => new Map(outcome.value?.result.pods.map((pod) => [keyOf(pod), pod])));
 
 let lastShown: string | undefined;
 
-/** Unless the user chose one, it is a pod in trouble. That pod stays in view when an edit mends it. */
-export const chosenPod = computed(() => {
-  if (wanted.value === null) return undefined;
-  const named = (id?: string | null) => pods.value.find((pod) => podId(pod) === id);
-  const first = pods.value[0];
-  return named(wanted.value) ?? (first && isRunning(first) ? named(lastShown) : undefined) ?? first;
+/** Unless the user chose otherwise, it is a pod in trouble. That pod stays in view when an edit mends it. */
+export const subject = computed<Subject | undefined>(() => {
+  if (other.value) return other.value;
+  const pods = outcome.value?.result.pods ?? [];
+  const wanted = wantedPod.value;
+  const first =
+    pods.find(isWaiting) ??
+    pods.find((pod) => pod.status === "Rejected" || pod.kubelet?.admitted === false) ??
+    decided.value.get(lastShown ?? "") ??
+    pods.find((pod) => pod.victims ?? pod.kubelet?.victims) ??
+    pods.find(isRunning) ??
+    pods[0];
+  const id = wanted !== undefined && exists(wanted) ? wanted : first && keyOf(first);
+  return id === undefined ? undefined : { kind: "pod", id };
 });
 
-export function togglePod(pod: PodResult) {
-  wanted.value = pod === chosenPod.value ? null : podId(pod);
+function exists(id: string) {
+  const cluster = outcome.value?.cluster;
+  const name = id.slice(id.indexOf("/") + 1);
+  return decided.value.has(id) || cluster?.nodes.some((node) => node.pods.some((pod) => pod.name === name));
 }
 
-/** The last explanation to arrive. It stays until the next one does, so that typing causes no flicker. */
-export const explainedPod = signal<PodResult>();
-
-export function explainChosenPod() {
-  effect(() => {
-    const pod = chosenPod.value;
-    if (!pod) return;
-    lastShown = podId(pod);
-    engine.explain(pod.namespace, pod.name).then((explained) => {
-      if (pod === chosenPod.peek()) explainedPod.value = explained ?? pod;
-    }, reportFault);
+export function select(chosen: Subject) {
+  batch(() => {
+    view.value = "Cluster";
+    other.value = chosen.kind === "pod" ? undefined : chosen;
+    if (chosen.kind === "pod") wantedPod.value = chosen.id;
   });
 }
+
+export const isSelected = (kind: Subject["kind"], id: string) =>
+  subject.value?.kind === kind && subject.value.id === id;
+
+export const lastStep = computed(() => outcome.value?.result.steps?.length ?? 0);
+/** The step after which the cluster is shown. 0 is the input. */
+export const step = computed(() => Math.min(wantedStep.value ?? lastStep.value, lastStep.value));
+
+/** The last step, or none, follows the end as steps are added. */
+export function showStep(number?: number) {
+  wantedStep.value = number === lastStep.value ? undefined : number;
+}
+
+effect(() => {
+  if (subject.value?.kind === "pod" && outcome.peek()?.generation === generation.peek())
+    lastShown = subject.value.id;
+});
+
+effect(() => {
+  generation.value;
+  lastShown = undefined;
+  other.value = undefined;
+  wantedStep.value = undefined;
+  view.value = "Cluster";
+});

@@ -1,0 +1,127 @@
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import type { ClusterView, NodeView } from "schedlab";
+import { countOf } from "../format";
+import { isDark } from "../shell/ThemeButton";
+import { decided, select, subject } from "../state/selection";
+import { cellSize, paint, RAMP } from "./heat";
+import { shareOf } from "./model";
+
+interface Props {
+  name: string;
+  cluster: ClusterView;
+  nodes: NodeView[];
+  /** An index into the cluster's resources. */
+  resource: number;
+}
+
+const percent = (share: number) => (Number.isFinite(share) ? `${Math.round(share * 100)}%` : "over 100%");
+
+/** A cell for each node. The pointer or the arrow keys read one out, and a click or Enter chooses it. */
+export function HeatMap({ name, cluster, nodes, resource }: Props) {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const [width, setWidth] = useState(0);
+  const [cursor, setCursor] = useState<number>();
+  const size = cellSize(cluster.nodes.length);
+  const columns = Math.max(Math.floor(width / size), 1);
+
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(([entry]) =>
+      requestAnimationFrame(() => setWidth(entry?.contentRect.width ?? 0)),
+    );
+    if (canvas.current?.parentElement) observer.observe(canvas.current.parentElement);
+    return () => observer.disconnect();
+  }, []);
+
+  const dark = isDark.value;
+  useLayoutEffect(() => {
+    if (canvas.current && width > 0) paint(canvas.current, nodes, { resource, size, columns, dark });
+  }, [nodes, resource, size, columns, dark, width > 0]);
+
+  const { kind, id = "" } = subject.value ?? {};
+  const chosenName = kind === "node" ? id : decided.value.get(id)?.node;
+  const chosen = useMemo(() => nodes.findIndex((node) => node.name === chosenName), [nodes, chosenName]);
+  const mean = useMemo(
+    () => nodes.reduce((sum, node) => sum + Math.min(shareOf(node, resource), 1), 0) / nodes.length,
+    [nodes, resource],
+  );
+
+  const cellAt = ({ offsetX, offsetY }: MouseEvent) =>
+    Math.floor(offsetY / size) * columns + Math.floor(offsetX / size);
+  const choose = (node?: NodeView) => node && select({ kind: "node", id: node.name });
+  const ringAt = (cell: number) => ({
+    left: `${(cell % columns) * size}px`,
+    top: `${Math.floor(cell / columns) * size}px`,
+    width: `${size - 1}px`,
+    height: `${size - 1}px`,
+  });
+
+  function onKeyDown(event: KeyboardEvent) {
+    const by = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns }[event.key];
+    if (event.key === "Enter") choose(nodes[cursor ?? 0]);
+    if (by === undefined) return;
+    event.preventDefault();
+    setCursor(Math.min(Math.max((cursor ?? 0) + by, 0), nodes.length - 1));
+  }
+
+  const node = nodes[cursor ?? -1];
+  const what = cluster.resources[resource];
+  const reading = node
+    ? `${node.name}: ${what} ${percent(shareOf(node, resource))}, ${countOf(node.pods.length, "pod")}${node.unreachable ? ", failed" : node.cordoned ? ", cordoned" : ""}`
+    : `${what} ${percent(mean)} on average`;
+  return (
+    <div class="heat-map">
+      <canvas
+        ref={canvas}
+        role="slider"
+        tabIndex={0}
+        aria-label={`Heat map of ${name}`}
+        aria-valuemin={0}
+        aria-valuemax={nodes.length - 1}
+        aria-valuenow={cursor ?? 0}
+        aria-valuetext={reading}
+        onPointerMove={(event) => setCursor(cellAt(event))}
+        onPointerLeave={() => setCursor(undefined)}
+        onFocus={() => setCursor(cursor ?? 0)}
+        onBlur={() => setCursor(undefined)}
+        onClick={(event) => choose(nodes[cellAt(event)])}
+        onKeyDown={onKeyDown}
+      />
+      {chosen >= 0 && <span class="ring" style={ringAt(chosen)} />}
+      {node && <span class="ring" style={ringAt(cursor ?? 0)} />}
+      <p class="hint">{reading}</p>
+    </div>
+  );
+}
+
+export function HeatLegend({
+  resources,
+  resource,
+  onChoose,
+}: {
+  resources: string[];
+  resource: string;
+  onChoose: (resource: string) => void;
+}) {
+  return (
+    <div class="toolbar heat-legend">
+      <label class="field">
+        Requested
+        <select value={resource} onChange={(event) => onChoose(event.currentTarget.value)}>
+          {resources.map((name) => (
+            <option key={name}>{name}</option>
+          ))}
+        </select>
+      </label>
+      <span class="field">
+        0%
+        <span class="ramp">
+          {RAMP[isDark.value ? "dark" : "light"].map((colour) => (
+            <span key={colour} style={{ background: colour }} />
+          ))}
+        </span>
+        100%
+      </span>
+      <span class="hint">╱ cordoned&emsp;╳ failed&emsp;• tainted</span>
+    </div>
+  );
+}

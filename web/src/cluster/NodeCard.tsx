@@ -1,0 +1,75 @@
+import { Ban, Ellipsis } from "lucide-preact";
+import type { ClusterView, NodeView } from "schedlab";
+import { Badge } from "../components/Badge";
+import { Menu } from "../components/Menu";
+import { Meter } from "../components/Meter";
+import { isSelected, select } from "../state/selection";
+import { nodeActions } from "./actions";
+import { PodChip } from "./PodChip";
+
+const MAX_CHIPS = 40;
+/** A badge says the same. */
+const STATE_TAINT = /^node\.kubernetes\.io\/(unschedulable|unreachable):/;
+
+export function NodeCard({ cluster, node, named }: { cluster: ClusterView; node: NodeView; named: boolean }) {
+  const choose = () => select({ kind: "node", id: node.name });
+  const chosen = isSelected("node", node.name);
+  const taints = node.taints.filter(
+    (taint) => !(STATE_TAINT.test(taint) && (node.cordoned || node.unreachable)),
+  );
+  return (
+    <li class={`card${chosen ? " chosen" : ""}${node.unreachable ? " down" : ""}`} aria-label={node.name}>
+      <div class="card-head">
+        <button type="button" class="card-name" title={node.name} aria-pressed={chosen} onClick={choose}>
+          {node.name}
+        </button>
+        <NodeBadges node={node} />
+        <Menu name={`Actions on ${node.name}`} label={<Ellipsis />} items={nodeActions(node)} />
+      </div>
+      <Meters cluster={cluster} node={node} />
+      {taints.map((taint) => (
+        <p key={taint} class="taint" title={`Taint ${taint}`}>
+          <Ban role="img" aria-label="Taint" />
+          <span>{taint.split(/(?=:)/).map((part) => [part, <wbr key={part} />])}</span>
+        </p>
+      ))}
+      <div class="chips">
+        {node.pods.slice(0, MAX_CHIPS).map((pod) => (
+          <PodChip key={`${pod.owner}/${pod.name}`} cluster={cluster} pod={pod} named={named} />
+        ))}
+        {node.pods.length > MAX_CHIPS && (
+          <button type="button" class="link" onClick={choose}>
+            {node.pods.length - MAX_CHIPS} more
+          </button>
+        )}
+      </div>
+    </li>
+  );
+}
+
+export function NodeBadges({ node }: { node: NodeView }) {
+  if (node.unreachable) return <Badge tone="error">Failed</Badge>;
+  return node.cordoned ? <Badge tone="warning">Cordoned</Badge> : null;
+}
+
+/** Unless `all` are asked for: cpu, memory, and whatever else is in use or running out. */
+export function Meters({ cluster, node, all }: { cluster: ClusterView; node: NodeView; all?: boolean }) {
+  const meters = cluster.resources
+    .map((resource, i) => ({
+      resource,
+      requested: node.requested[i] ?? 0,
+      allocatable: node.allocatable[i] ?? 0,
+    }))
+    .filter(({ resource, requested, allocatable }) => {
+      if (resource === "cpu" || resource === "memory") return true;
+      if (resource === "pods") return all || requested >= 0.8 * allocatable;
+      return requested > 0 || (allocatable > 0 && (all || resource !== "ephemeral-storage"));
+    });
+  return (
+    <div class="meters">
+      {meters.map((meter) => (
+        <Meter key={meter.resource} {...meter} />
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,33 @@
+import type { ClusterView, PodView } from "schedlab";
+import { formatAmount } from "../format";
+import { isSelected, keyOf, select } from "../state/selection";
+import { colourOf, idOf, ownerOf } from "./model";
+
+/** Without its name it shows its workload's first letters, so that colour is not all that tells them apart. */
+export function PodChip({ cluster, pod, named }: { cluster: ClusterView; pod: PodView; named: boolean }) {
+  const owner = ownerOf(cluster, pod);
+  const id = idOf(cluster, pod);
+  const classes = [
+    "chip",
+    !named && "small",
+    pod.terminating && "gone",
+    isSelected("workload", keyOf(owner)) && "related",
+  ];
+  const label = id + (pod.terminating ? " (terminating)" : "");
+  return (
+    <button
+      type="button"
+      class={classes.filter(Boolean).join(" ")}
+      style={{ "--colour": colourOf(keyOf(owner)) }}
+      aria-label={label}
+      aria-pressed={isSelected("pod", id)}
+      title={`${label}\ncpu ${formatAmount("cpu", pod.cpu)}, memory ${formatAmount("memory", pod.memory)}`}
+      onClick={() => select({ kind: "pod", id })}
+    >
+      <span>{named ? withoutHash(pod.name, owner.name) : pod.name.slice(0, 2)}</span>
+    </button>
+  );
+}
+
+const withoutHash = (name: string, owner: string) =>
+  owner.startsWith("deployment/") ? name.replace(/-\w+-(\w+)$/, "…$1") : name;

@@ -1,0 +1,68 @@
+// Small readings of a ClusterView that several components share.
+
+import { effect } from "@preact/signals";
+import type { ClusterView, NodeView, OwnerView, PodView } from "schedlab";
+import { generation } from "../state/project";
+
+export const ZONE = "topology.kubernetes.io/zone";
+const COLOURS = 10;
+
+export const labelOf = (node: NodeView, key: string) =>
+  Object.hasOwn(node.labels, key) ? node.labels[key] : undefined;
+
+export const ownerOf = (cluster: ClusterView, pod: PodView) => cluster.owners[pod.owner] as OwnerView;
+export const idOf = (cluster: ClusterView, pod: PodView) => `${ownerOf(cluster, pod).namespace}/${pod.name}`;
+
+export function findPod(cluster: ClusterView, id: string): { pod: PodView; node?: NodeView } | undefined {
+  const name = id.slice(id.indexOf("/") + 1);
+  const isIt = (pod: PodView) => pod.name === name && idOf(cluster, pod) === id;
+  for (const node of cluster.nodes) {
+    const pod = node.pods.find(isIt);
+    if (pod) return { pod, node };
+  }
+  const pod = cluster.pending.find(isIt);
+  return pod && { pod };
+}
+
+const colours = new Map<string, number>();
+
+export const colourAt = (index: number) => `var(--series-${index % COLOURS})`;
+
+/** Dealt out on first sight, so that a workload keeps its colour through edits and steps. */
+export function colourOf(workload: string): string {
+  if (!colours.has(workload)) colours.set(workload, colours.size);
+  return colourAt(colours.get(workload) ?? 0);
+}
+
+effect(() => {
+  generation.value;
+  colours.clear();
+});
+
+/** The share that is requested of a resource, by its index. */
+export const shareOf = ({ requested, allocatable }: NodeView, resource: number) =>
+  requested[resource] ? (requested[resource] ?? 0) / (allocatable[resource] ?? 0) : 0;
+
+/** The keys worth grouping by: not those of which each node has its own value. */
+export function groupingKeys(nodes: NodeView[]): string[] {
+  const keys = new Set<string>();
+  for (const node of nodes) for (const key in node.labels) keys.add(key);
+  keys.delete("kubernetes.io/hostname");
+  return [...keys].sort();
+}
+
+export interface Group {
+  /** Absent for the nodes without the label. */
+  value?: string;
+  nodes: NodeView[];
+}
+
+export function groupBy(nodes: NodeView[], key: string): Group[] {
+  return [...Map.groupBy(nodes, (node) => labelOf(node, key))]
+    .map(([value, nodes]) => ({ value, nodes }))
+    .sort(
+      (a, b) =>
+        Number(a.value === undefined) - Number(b.value === undefined) ||
+        (a.value ?? "").localeCompare(b.value ?? "", "en", { numeric: true }),
+    );
+}

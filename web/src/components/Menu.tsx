@@ -1,0 +1,63 @@
+import type { ComponentChildren } from "preact";
+import { useId, useRef } from "preact/hooks";
+import { moveFocus } from "./focus";
+
+interface Props {
+  /** What the button says. Give a `name` too if that is only an icon. */
+  label: ComponentChildren;
+  name?: string;
+  items: { label: string; run: () => void }[];
+}
+
+export function Menu({ label, name, items }: Props) {
+  const id = useId();
+  const button = useRef<HTMLButtonElement>(null);
+  const menu = useRef<HTMLDivElement>(null);
+
+  function place() {
+    const anchor = button.current?.getBoundingClientRect();
+    if (!anchor || !menu.current) return;
+    menu.current.style.top = `${anchor.bottom + 4}px`;
+    menu.current.style.right = `${Math.max(document.documentElement.clientWidth - anchor.right, 8)}px`;
+  }
+
+  return (
+    <>
+      <button
+        ref={button}
+        type="button"
+        class={name ? "quiet icon" : ""}
+        aria-label={name}
+        title={name}
+        aria-haspopup="menu"
+        popovertarget={id}
+        onClick={place}
+      >
+        {label}
+      </button>
+      <div
+        ref={menu}
+        id={id}
+        class="menu"
+        popover="auto"
+        role="menu"
+        onKeyDown={(event) => moveFocus(event, "ArrowUp", "ArrowDown")}
+      >
+        {items.map((item, i) => (
+          <button
+            key={item.label}
+            type="button"
+            role="menuitem"
+            autofocus={i === 0}
+            onClick={() => {
+              menu.current?.hidePopover();
+              item.run();
+            }}
+          >
+            {item.label}
+          </button>
+        ))}
+      </div>
+    </>
+  );
+}

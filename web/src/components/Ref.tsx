@@ -1,0 +1,11 @@
+import { shortName } from "../format";
+import { type Subject, select } from "../state/selection";
+
+/** The name of a pod, node or workload, which leads to it. */
+export function Ref(subject: Subject) {
+  return (
+    <button type="button" class="link name" onClick={() => select(subject)}>
+      {shortName(subject.id)}
+    </button>
+  );
+}

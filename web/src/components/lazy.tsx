@@ -1,0 +1,29 @@
+import { signal } from "@preact/signals";
+import type { ComponentType } from "preact";
+import { Notice } from "./Notice";
+
+/** A component whose code is fetched when it is first shown. */
+export function lazy<Props extends object>(load: () => Promise<ComponentType<Props>>) {
+  const loaded = signal<ComponentType<Props>>();
+  let asked = false;
+  return (props: Props) => {
+    if (!asked) {
+      asked = true;
+      load()
+        .catch(() => Missing)
+        .then((component) => {
+          loaded.value = component;
+        });
+    }
+    const Component = loaded.value;
+    return Component ? <Component {...props} /> : null;
+  };
+}
+
+function Missing() {
+  return (
+    <Notice tone="error" action={{ label: "Reload", run: () => location.reload() }}>
+      This part of the page could not be loaded.
+    </Notice>
+  );
+}

@@ -1,0 +1,81 @@
+import type { Field, Shape } from "../schema";
+import { BOOLEAN, labels, map, nameOf } from "./shapes";
+
+const WORKLOAD_NAMES: Shape = {
+  values: ({ words }) =>
+    ["Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "Job"].flatMap((kind) =>
+      (words.names.get(kind) ?? []).map((name) => ({ word: `${kind.toLowerCase()}/${name}` })),
+    ),
+};
+
+const NODES: Record<string, Field> = {
+  node: ["One node, by name.", nameOf("Node")],
+  nodes: ["Nodes by their labels, or a list of names.", labels("nodeLabels")],
+};
+const WORKLOAD: Record<string, Field> = {
+  workload: ["As for kubectl: deployment/web.", WORKLOAD_NAMES],
+  namespace: ["Where to look.", nameOf("Namespace")],
+};
+const PODS: Record<string, Field> = {
+  pod: ["One pod, by name.", nameOf("Pod")],
+  pods: ["Pods by their labels.", labels("podLabels")],
+  ...WORKLOAD,
+};
+
+const EXPECTATION = map({
+  ...PODS,
+  scheduled: ["So many have a node. A count may also be {atLeast, atMost}."],
+  ready: ["So many are Ready."],
+  unschedulable: ["So many fit nowhere."],
+  gated: ["So many are held by a gate."],
+  preempted: ["So many have been preempted since the run began."],
+  evicted: ["So many have been evicted since the run began."],
+  onNodes: ["Every scheduled one is on such a node.", labels("nodeLabels")],
+  notOnNodes: ["None is on such a node.", labels("nodeLabels")],
+  maxSkew: [
+    "For a node label: the most by which its values' pod counts may differ.",
+    { keys: labels("nodeLabels").keys },
+  ],
+  message: ["This text is part of the message of one of them."],
+  rolledOut: ["Their workloads are complete.", BOOLEAN],
+});
+
+/** `object` is the shape of what a step may apply. */
+export const scenario = (object: Shape): Record<string, Field> => ({
+  kubernetes: ['The release to answer for, in quotes: "1.34".'],
+  seed: ["Decides where Kubernetes draws at random. 1 by default."],
+  legacy: ["Makes removed plugins and old configurations available.", BOOLEAN],
+  configMap: ["The ConfigMap that holds the scheduler's configuration."],
+  steps: [
+    "The cluster settles before the first and after each.",
+    map({
+      apply: ["As kubectl apply: an object, or a list of them.", object],
+      delete: ["Pods get their grace period.", map({ ...PODS, ...NODES, object: ["Such as pvc/data."] })],
+      scale: ["Sets a workload's replicas.", map({ ...WORKLOAD, replicas: ["How many it is to have."] })],
+      restart: ["As kubectl rollout restart.", map(WORKLOAD)],
+      cordon: ["Keeps new pods off.", map(NODES)],
+      uncordon: ["Lets new pods on again.", map(NODES)],
+      drain: ["Cordons, and evicts as far as disruption budgets allow.", map(NODES)],
+      fail: ["Makes nodes unreachable. Most pods stay for 5 minutes, so follow it with a wait.", map(NODES)],
+      taint: [
+        "Changes taints.",
+        map({ ...NODES, add: ["Such as dedicated=db:NoSchedule."], remove: ["A key."] }),
+      ],
+      label: [
+        "Changes labels.",
+        map({ ...NODES, set: ["Labels to set.", labels("nodeLabels")], remove: ["Keys."] }),
+      ],
+      addNodes: [
+        "More nodes.",
+        map({
+          pool: ["The NodePool to grow.", nameOf("NodePool")],
+          like: ["A node to copy.", nameOf("Node")],
+          count: ["How many."],
+          zone: ["Puts them all in this zone."],
+        }),
+      ],
+      wait: ["Lets time pass: 30s, 10m. Only here do tolerations run out."],
+      expect: ["What should hold now.", EXPECTATION],
+    }),
+  ],
+});

@@ -1,0 +1,43 @@
+// The worker's requests that take many runs. Each blocks its worker, so they have one of their own.
+
+import type { AnswerOptions, CapacityQuestion, ResilienceQuestion, Run } from "schedlab";
+import { type Input, startRun } from "./session";
+
+export type OnProgress = NonNullable<AnswerOptions["onProgress"]>;
+
+const REPORT_MILLISECONDS = 100;
+
+async function answer<T>(
+  input: Input,
+  report: OnProgress,
+  ask: (run: Run, options: AnswerOptions) => T | Promise<T>,
+) {
+  let next = 0;
+  const onProgress: OnProgress = (done, total) => {
+    if (performance.now() < next) return;
+    next = performance.now() + REPORT_MILLISECONDS;
+    report(done, total);
+  };
+  const run = await startRun(input);
+  try {
+    return await ask(run, { onProgress });
+  } finally {
+    run.dispose();
+  }
+}
+
+export const whatIf = {
+  fixes: (input: Input, pod: string, report: OnProgress) =>
+    answer(input, report, (run, options) => run.finish().then(() => run.fixes(pod, options))),
+
+  capacity: (input: Input, question: CapacityQuestion, report: OnProgress) =>
+    answer(input, report, (run, options) => run.capacity(question, options)),
+
+  resilience: (input: Input, question: ResilienceQuestion, report: OnProgress) =>
+    answer(input, report, (run, options) => run.resilience(question, options)),
+
+  diff: (before: Input, after: Input, report: OnProgress) =>
+    answer(before, report, (first) =>
+      answer(after, report, (second, options) => first.diff(second, options)),
+    ),
+};

@@ -1,0 +1,51 @@
+import { FileUp, FolderOpen } from "lucide-preact";
+import { useRef } from "preact/hooks";
+import { CopyButton } from "../components/CopyButton";
+import { Dialog } from "../components/Dialog";
+import { importFiles, importText, sourceOf } from "../state/importing";
+
+const DUMP =
+  "kubectl get nodes,pods,ns,pc,pdb,svc,deploy,rs,sts,ds,jobs,pv,pvc,sc,csinodes,csidrivers,limitranges,runtimeclasses -A -o json > dump.json";
+
+export function OpenDialog({ onClose }: { onClose: () => void }) {
+  const fileChooser = useRef<HTMLInputElement>(null);
+  const folderChooser = useRef<HTMLInputElement>(null);
+
+  function open(event: Event) {
+    importFiles([...((event.currentTarget as HTMLInputElement).files ?? [])].map(sourceOf));
+    onClose();
+  }
+
+  function paste(event: ClipboardEvent) {
+    event.preventDefault();
+    importText(event.clipboardData?.getData("text") ?? "");
+    onClose();
+  }
+
+  return (
+    <Dialog title="Open your own" onClose={onClose}>
+      <div class="open-target">
+        <p>Drop YAML or JSON anywhere on the page. It never leaves this computer.</p>
+        <div class="toolbar">
+          <button type="button" class="primary" autofocus onClick={() => fileChooser.current?.click()}>
+            <FileUp /> Choose files
+          </button>
+          <button type="button" onClick={() => folderChooser.current?.click()}>
+            <FolderOpen /> Choose a folder
+          </button>
+          <input aria-label="Paste here" placeholder="or paste here" onPaste={paste} />
+        </div>
+        <input ref={fileChooser} type="file" multiple hidden onChange={open} />
+        <input ref={folderChooser} type="file" {...{ webkitdirectory: true }} hidden onChange={open} />
+      </div>
+      <h3>From a running cluster</h3>
+      <pre class="code">{DUMP}</pre>
+      <div class="toolbar">
+        <p class="hint grow">
+          A large dump is attached, to be browsed. Files after it try changes on it, as kubectl apply would.
+        </p>
+        <CopyButton text={DUMP} />
+      </div>
+    </Dialog>
+  );
+}

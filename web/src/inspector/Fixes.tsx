@@ -1,0 +1,91 @@
+import { useState } from "preact/hooks";
+import type { Fix } from "schedlab";
+import { ToneIcon } from "../components/Badge";
+import { CopyButton } from "../components/CopyButton";
+import { Prose } from "../components/Prose";
+import { Working } from "../components/Working";
+import { edit } from "../state/actions";
+import { useLongAnswer } from "../state/answers";
+import type { Outcome } from "../state/outcome";
+import { input } from "../state/project";
+import { Section } from "./parts";
+
+/** In a larger cluster the search waits to be asked for, as it takes many runs. */
+const MAX_NODES_UNASKED = 500;
+
+export function Fixes({ pod, outcome }: { pod: string; outcome: Outcome }) {
+  const [asked, setAsked] = useState(false);
+  const wanted = asked || (outcome.cluster?.nodes.length ?? 0) <= MAX_NODES_UNASKED;
+  const answer = useLongAnswer(wanted ? (api, report) => api.fixes(outcome.input, pod, report) : undefined, [
+    pod,
+  ]);
+  const current = !answer.pending && input.value === outcome.input;
+  const { fixes, cutShort } = answer.value ?? {};
+  return (
+    <Section title="Fixes" aside="Each was proved by running it">
+      {!wanted && (
+        <button type="button" onClick={() => setAsked(true)}>
+          Search for fixes
+        </button>
+      )}
+      <Working asked={answer} doing="Trying changes" />
+      {fixes?.length === 0 && <p class="hint">None of the changes that were tried places this pod.</p>}
+      {fixes && fixes.length > 0 && (
+        <ul class="frame fixes">
+          {fixes.map((fix) => (
+            <li key={fix.diff}>
+              <Description fix={fix} />
+              <button
+                type="button"
+                class="accent"
+                disabled={!current}
+                aria-label={`Apply: ${fix.changes.join("; ")}`}
+                onClick={() => edit((to) => to.applyFix(fix, outcome.input))}
+              >
+                Apply
+              </button>
+            </li>
+          ))}
+        </ul>
+      )}
+      {cutShort && <p class="hint">The search reached its limit of runs, so there may be others.</p>}
+    </Section>
+  );
+}
+
+function Description({ fix }: { fix: Fix }) {
+  const lines = fix.diff.trimEnd().split("\n");
+  const kindOf = (line: string) =>
+    /^(\+\+\+|---|@@) /.test(line) ? "hint" : { "+": "added", "-": "removed" }[line[0] ?? ""];
+  return (
+    <details class="grow">
+      <summary>
+        <span>
+          <strong>
+            <Prose text={fix.changes.join("; ")} />
+          </strong>{" "}
+          <span class="hint">{fix.outcome}</span>
+          {fix.warnings.map((warning) => (
+            <span key={warning} class="fix-warning">
+              <ToneIcon tone="warning" label="Warning" /> {warning}
+            </span>
+          ))}
+        </span>
+      </summary>
+      <pre class="code diff">
+        {lines.map((line, i) => (
+          <span key={i} class={kindOf(line)}>
+            {line.slice(0, 500)}
+            {"\n"}
+          </span>
+        ))}
+      </pre>
+      {fix.commands.length > 0 && (
+        <>
+          <pre class="code">{fix.commands.join("\n")}</pre>
+          <CopyButton text={fix.commands.join("\n")} label="Copy the commands" />
+        </>
+      )}
+    </details>
+  );
+}

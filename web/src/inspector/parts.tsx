@@ -1,0 +1,53 @@
+import type { ComponentChildren } from "preact";
+import { Ref } from "../components/Ref";
+import { formatNumber } from "../format";
+import type { Subject } from "../state/selection";
+
+export function Section({
+  title,
+  aside,
+  children,
+}: {
+  title: string;
+  aside?: ComponentChildren;
+  children: ComponentChildren;
+}) {
+  return (
+    <section class="section" aria-label={title}>
+      <div class="section-head">
+        <h3>{title}</h3>
+        {aside && <span class="hint">{aside}</span>}
+      </div>
+      {children}
+    </section>
+  );
+}
+
+/** Kubernetes' own words. */
+export function Message({ from = "Kubernetes", text }: { from?: string; text: string }) {
+  return (
+    <p class="message">
+      <span>{from} says</span> <samp>{text}</samp>
+    </p>
+  );
+}
+
+const MAX_REFS = 6;
+
+export function Refs({
+  kind,
+  ids,
+  count = ids.length,
+}: {
+  kind: Subject["kind"];
+  ids: string[];
+  count?: number;
+}) {
+  const named = ids.slice(0, MAX_REFS);
+  return (
+    <>
+      {named.map((id, i) => [i > 0 && ", ", <Ref key={id} kind={kind} id={id} />])}
+      {count > named.length && ` and ${formatNumber(count - named.length)} more`}
+    </>
+  );
+}

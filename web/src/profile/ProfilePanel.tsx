@@ -1,0 +1,185 @@
+import { useRef, useState } from "preact/hooks";
+import type { YAMLMap } from "yaml";
+import { Notice } from "../components/Notice";
+import { NumberField } from "../components/NumberField";
+import { Scroller } from "../components/Scroller";
+import { Table } from "../components/Table";
+import type * as Edits from "../edits/edits";
+import { Section } from "../inspector/parts";
+import { edit } from "../state/actions";
+import { useAnswer } from "../state/answers";
+import { findings, type Outcome } from "../state/outcome";
+import { type Configuration, type PluginRow, pluginsOf } from "./model";
+import { PLUGIN_HELP, STRATEGIES } from "./plugins";
+
+/** kube-scheduler does not start without a plugin at each of these. */
+const REQUIRED_POINTS = ["queueSort", "bind"];
+
+/** Without the points that only prepare for another, or follow from it. */
+function mainOf(points: string[]) {
+  const main = points.filter((point) => !/^(pre[A-Z]|reserve)/.test(point));
+  return main.length > 0 ? main : points;
+}
+
+export function ProfilePanel({ outcome: { result } }: { outcome: Outcome }) {
+  const [wanted, setWanted] = useState<string>();
+  // A plugin that is switched off keeps its row, so that it can be switched on again.
+  const seen = useRef(new Map<string, PluginRow>()).current;
+  const { value, pending } = useAnswer((api) => api.configurations(result.kubernetes));
+  const configuration = value?.effective as Configuration | undefined;
+  const profile =
+    configuration?.profiles.find(({ schedulerName }) => schedulerName === wanted) ??
+    configuration?.profiles[0];
+  if (!configuration || !profile) return null;
+
+  const defaults = pluginsOf((value?.defaults as Configuration | undefined)?.profiles[0]);
+  const enabled = pluginsOf(profile);
+  for (const [name, row] of enabled) if (!defaults.has(name)) seen.set(name, row);
+  const rows = [...new Map([...seen, ...defaults, ...enabled]).values()];
+  const scores = (row: PluginRow) => (defaults.get(row.name) ?? row).weight !== undefined;
+  rows.sort((a, b) => Number(scores(b)) - Number(scores(a)));
+  const isRequired = (row: PluginRow) =>
+    REQUIRED_POINTS.some(
+      (point) => row.points.includes(point) && profile.plugins[point]?.enabled?.length === 1,
+    );
+
+  const disabled = result.legacy || findings.value?.stale;
+  const strategy = profile.pluginConfig.find(({ name }) => name === "NodeResourcesFit")?.args.scoringStrategy
+    ?.type;
+  const change = (what: string, make: (to: typeof Edits, written: YAMLMap) => void) =>
+    edit((to) => to.changeProfile(what, profile.schedulerName, (written) => make(to, written)));
+
+  return (
+    <Scroller label="Effective profile" class="page" busy={pending}>
+      <div class="detail">
+        <div class="detail-head">
+          <h2>{profile.schedulerName}</h2>
+          {configuration.profiles.length > 1 && (
+            <select
+              aria-label="Profile"
+              value={profile.schedulerName}
+              onChange={(event) => setWanted(event.currentTarget.value)}
+            >
+              {configuration.profiles.map(({ schedulerName }) => (
+                <option key={schedulerName}>{schedulerName}</option>
+              ))}
+            </select>
+          )}
+          <span class="hint">
+            As Kubernetes {result.kubernetes} runs it. Each control edits the configuration's YAML.
+          </span>
+        </div>
+        {result.legacy && (
+          <Notice tone="neutral">
+            This was converted from a legacy configuration, which only the text can change.
+          </Notice>
+        )}
+        <div class="settings">
+          {strategy && (
+            <div>
+              <label class="field">
+                Scoring strategy
+                <select
+                  disabled={disabled}
+                  value={strategy}
+                  onChange={({ currentTarget: { value: type } }) =>
+                    change(`Chose ${type}`, (to, written) => to.setStrategy(written, type))
+                  }
+                >
+                  {Object.keys(STRATEGIES).map((type) => (
+                    <option key={type}>{type}</option>
+                  ))}
+                </select>
+              </label>
+              <p class="hint">{STRATEGIES[strategy as keyof typeof STRATEGIES]}</p>
+            </div>
+          )}
+          <div>
+            <span class="field">
+              Percentage of nodes to score
+              <NumberField
+                label="Percentage of nodes to score"
+                disabled={disabled}
+                min={0}
+                max={100}
+                value={profile.percentageOfNodesToScore ?? configuration.percentageOfNodesToScore}
+                onCommit={(share) =>
+                  change(`Set the nodes to score to ${share}%`, (to, written) =>
+                    to.set(written, "percentageOfNodesToScore", share),
+                  )
+                }
+              />
+            </span>
+            <p class="hint">0 adapts to the cluster's size. Under 100 nodes, all are scored.</p>
+          </div>
+        </div>
+        <Table label="Plugins" columns={["Plugin", "Weight", "What it does", "Runs at"]}>
+          {rows.map((row) => {
+            const { name, weight, points } = row;
+            const on = enabled.has(name);
+            const toggle = (event: Event) => {
+              event.preventDefault(); // The switch shows what the run had.
+              change(`Switched ${name} ${on ? "off" : "on"}`, (to, written) =>
+                to.switchPlugin(written, name, !on, defaults.has(name), weight),
+              );
+            };
+            return (
+              <tr key={name} class="plugin">
+                <th scope="row">
+                  <label class="field">
+                    <input
+                      type="checkbox"
+                      role="switch"
+                      checked={on}
+                      aria-checked={on}
+                      disabled={disabled || (on && isRequired(row))}
+                      onClick={toggle}
+                    />
+                    {name}
+                  </label>
+                </th>
+                <td>
+                  {on && weight !== undefined && (
+                    <NumberField
+                      label={`Weight of ${name}`}
+                      disabled={disabled}
+                      min={1}
+                      max={1000}
+                      value={weight}
+                      onCommit={(next) =>
+                        change(`Set the weight of ${name} to ${next}`, (to, written) =>
+                          to.setWeight(written, name, next),
+                        )
+                      }
+                    />
+                  )}
+                </td>
+                <td class="hint">{PLUGIN_HELP.get(name)}</td>
+                <td class="hint">
+                  {on
+                    ? points
+                        .filter((point) => !/^pre(Filter|Score)$/.test(point) || points.length === 1)
+                        .join(", ")
+                    : "off"}
+                </td>
+              </tr>
+            );
+          })}
+        </Table>
+        {configuration.extenders && (
+          <Section title="Extenders" aside="The page calls none: a StandInExtender answers for each">
+            {configuration.extenders.map(({ urlPrefix, weight }) => (
+              <p key={urlPrefix}>
+                <code>{urlPrefix}</code> <span class="hint">weight {weight}</span>
+              </p>
+            ))}
+          </Section>
+        )}
+        <details>
+          <summary>The whole effective configuration</summary>
+          <pre class="code">{JSON.stringify(configuration, null, 2)}</pre>
+        </details>
+      </div>
+    </Scroller>
+  );
+}

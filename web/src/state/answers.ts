@@ -1,0 +1,46 @@
+import { proxy } from "comlink";
+import { useEffect, useMemo, useState } from "preact/hooks";
+import { type Api, ask, askLong } from "../engine/engine";
+import type { OnProgress } from "../engine/what-if";
+import { messageOf } from "../format";
+import { outcome } from "./outcome";
+
+export interface Asked<T> {
+  /** The last to arrive. It stays until the next one does, so that typing causes no flicker. */
+  value?: T;
+  /** The value is not yet for these dependencies. */
+  pending: boolean;
+  progress?: { done: number; total: number };
+  error?: string;
+}
+
+type Request<T> = (signal: AbortSignal, report: OnProgress) => Promise<T>;
+
+function useRequest<T>(request: Request<T> | undefined, dependencies: unknown[]): Asked<T> {
+  const asking = useMemo(() => new AbortController(), [outcome.value, !request, ...dependencies]);
+  const [state, setState] = useState<Omit<Asked<T>, "pending"> & { answered?: AbortController }>({});
+  useEffect(() => {
+    const { signal } = asking;
+    const set: typeof setState = (next) => signal.aborted || setState(next);
+    request?.(signal, (done, total) => set((old) => ({ ...old, progress: { done, total } }))).then(
+      (value) => set({ value, answered: asking }),
+      (error) => set({ error: messageOf(error), answered: asking }),
+    );
+    return () => asking.abort();
+  }, [asking]);
+  return request ? { ...state, pending: state.answered !== asking } : { pending: false };
+}
+
+/** Asks about the run in view, and again when that or a dependency changes. */
+export const useAnswer = <T>(request: ((api: Api) => Promise<T>) | undefined, dependencies: unknown[] = []) =>
+  useRequest(request && (() => ask(request)), dependencies);
+
+/** The same for a question that takes many runs. It is stopped once nobody waits for it. */
+export const useLongAnswer = <T>(
+  request: ((api: Api, report: OnProgress) => Promise<T>) | undefined,
+  dependencies: unknown[] = [],
+) =>
+  useRequest<T>(
+    request && ((signal, report) => askLong(signal, (api) => request(api, proxy(report)))),
+    dependencies,
+  );

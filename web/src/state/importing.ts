@@ -1,0 +1,108 @@
+// Files, folders and pasted text on their way in.
+
+import { batch, signal } from "@preact/signals";
+import type { EngineFile } from "../engine/session";
+import { messageOf } from "../format";
+import { openDraftId, openProject } from "./drafts";
+import { addFile, fileNamed, files, isBlank, pane, removeFile, showFile, WORKLOADS } from "./project";
+
+/** A larger file is attached. */
+export const MAX_EDITED_BYTES = 500_000;
+
+/** Why each of the things last asked for could not be opened. */
+export const unreadable = signal<string[]>([]);
+
+/** Its path has a folder if it was found in one. */
+export interface Source {
+  path: string;
+  read: () => Promise<Blob>;
+}
+
+export const sourceOf = (file: File): Source => ({
+  path: file.webkitRelativePath || file.name,
+  read: async () => file,
+});
+
+/** Call it while the drop event lasts, since the browser then empties the transfer. */
+export async function sourcesOfDrop(transfer: DataTransfer): Promise<Source[]> {
+  const dropped = [...transfer.items].map((item) => {
+    const entry = item.webkitGetAsEntry();
+    const file = item.getAsFile();
+    return entry?.isDirectory ? walk(entry) : file ? [sourceOf(file)] : [];
+  });
+  return (await Promise.all(dropped)).flat();
+}
+
+async function walk(entry: FileSystemEntry): Promise<Source[]> {
+  const path = entry.fullPath.slice(1);
+  if (entry.isFile) {
+    return [
+      { path, read: () => new Promise((done, fail) => (entry as FileSystemFileEntry).file(done, fail)) },
+    ];
+  }
+  const reader = (entry as FileSystemDirectoryEntry).createReader();
+  const found: Source[] = [];
+  for (;;) {
+    const some = await new Promise<FileSystemEntry[]>((done, fail) => reader.readEntries(done, fail));
+    if (some.length === 0) return found;
+    for (const child of some) if (!child.name.startsWith(".")) found.push(...(await walk(child)));
+  }
+}
+
+export function importText(text: string) {
+  const path = /^\s*[{[]/.test(text) ? "pasted.json" : "pasted.yaml";
+  return importFiles([{ path, read: async () => new Blob([text]) }]);
+}
+
+/** Adds to the open draft. In place of an example that nobody has edited, it starts a new one. */
+export async function importFiles(sources: Source[]) {
+  const loose = sources.filter(({ path }) => !path.includes("/"));
+  const inFolders = sources
+    .filter(({ path }) => path.includes("/") && /\.(ya?ml|json)$/i.test(path) && !path.includes("/."))
+    .sort((a, b) => (a.path < b.path ? -1 : 1));
+  const faults: string[] = [];
+  const read: EngineFile[] = [];
+  for (const source of [...loose, ...inFolders]) {
+    try {
+      const content = await contentOf(await source.read());
+      if (isBlank({ name: source.path, content })) faults.push(`${source.path} is empty.`);
+      else read.push({ name: source.path, content });
+    } catch (error) {
+      faults.push(`${source.path} could not be read. ${messageOf(error)}`);
+    }
+  }
+  if (read.length + faults.length === 0) faults.push("The folder has no .yaml, .yml or .json file.");
+  batch(() => {
+    unreadable.value = faults;
+    if (faults.length > 0) pane.value = "input";
+    if (read.length > 0) take(read);
+  });
+}
+
+function take(read: EngineFile[]) {
+  if (openDraftId.value === undefined) {
+    const forChanges = read.some(({ name }) => name === WORKLOADS) ? [] : [{ name: WORKLOADS, content: "" }];
+    openProject({ title: read[0]?.name.split("/")[0] ?? "", files: [...read, ...forChanges] });
+    return;
+  }
+  const added = read.map(({ name, content }) => {
+    const namesake = fileNamed(name);
+    if (namesake && isBlank(namesake) && files.value.length > 1) removeFile(namesake.id);
+    // A later object updates an earlier one, so a dump goes before the files that try changes on it.
+    const at = files.value.findIndex((file) => typeof file.content === "string");
+    return addFile(name, content, content instanceof Blob && at >= 0 ? at : undefined);
+  });
+  if (added[0]) showFile(added[0].id);
+}
+
+// The bytes are copied, since a File becomes unreadable when it changes on disk.
+async function contentOf(file: Blob): Promise<string | Blob> {
+  const bytes = await file.arrayBuffer();
+  if (bytes.byteLength > MAX_EDITED_BYTES) return new Blob([bytes]);
+  try {
+    // With the editor's line breaks, so that both count the same lines.
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n");
+  } catch {
+    return new Blob([bytes]); // The core reads other encodings, or says what is wrong.
+  }
+}
