@@ -127,8 +127,9 @@ TEST(DefaultStorageClass, IsTheNewestAndOnlyForAClaimThatNamesNone) {
                     ClaimDoc("1", "storageClassName: ''", "name: none"));
   EXPECT_EQ(run.First<api::PersistentVolumeClaim>().ClassName(), "b");
   EXPECT_EQ(run.All<api::PersistentVolumeClaim>().at(1)->ClassName(), "");
-  api::PersistentVolumeClaim later;
-  static_cast<void>(run.admitted.server->DryRun(later));
+  api::PersistentVolumeClaim later = run.First<api::PersistentVolumeClaim>();
+  later.spec.storage_class_name.reset();
+  EXPECT_FALSE(run.admitted.server->DryRun(later));
   EXPECT_EQ(later.ClassName(), "b");
 }
 
