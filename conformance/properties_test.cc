@@ -37,6 +37,7 @@ std::vector<std::string> Judge(framework::Framework& profile, framework::Handle&
   std::vector<int64_t> totals;
   EXPECT_TRUE(profile.RunScore(cycle, nodes, totals).ok());
   std::vector<std::string> lines;
+  lines.reserve(nodes.size());
   for (size_t i = 0; i < nodes.size(); ++i)
     lines.push_back(fmt::format("{} {}", totals[i], diagnosis.StatusOf(nodes[i]).Message()));
   return lines;

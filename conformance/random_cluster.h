@@ -79,8 +79,10 @@ class RandomCluster {
       pod.name = fmt::format("p{}", i);
       if (i < size.running) {
         const size_t node = random_.Below(size.nodes);
-        if (!(Room(used[node]) += pod.needs).FitsIn(nodes[node].room)) continue;
-        used[node] += pod.needs;
+        Room with_pod = used[node];
+        with_pod += pod.needs;
+        if (!with_pod.FitsIn(nodes[node].room)) continue;
+        used[node] = with_pod;
         pod.node = nodes[node].name;
       } else if (size.priorities && OneIn(2)) {
         pod.spec += ", priorityClassName: high";
