@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 #include <tuple>
+#include <utility>
 
 #include "answers/diff.h"
 #include "cli/commands.h"
@@ -43,6 +44,25 @@ std::string NameOf(const PodChange& change) {
   return change.before && !change.before->name.empty() ? change.before->name : change.workload;
 }
 
+std::string Why(const PodChange& change) {
+  std::string text;
+  for (const NamedBehaviour& behaviour : change.behaviours)
+    text += (text.empty() ? "" : ", ") + behaviour.name;
+  return text + (text.empty() || change.reason.empty() ? "" : ": ") + change.reason;
+}
+
+std::string BehavioursToText(const std::vector<PodChange>& changes) {
+  std::map<std::pair<std::string_view, std::string_view>, size_t> counts;
+  for (const PodChange& change : changes) {
+    for (const NamedBehaviour& behaviour : change.behaviours)
+      ++counts[{behaviour.name, behaviour.description}];
+  }
+  std::string text;
+  for (const auto& [behaviour, count] : counts)
+    text += fmt::format("{} ({}): {}\n\n", behaviour.first, Count(count, "change"), behaviour.second);
+  return text;
+}
+
 std::string ChangesToText(const std::vector<PodChange>& changes, size_t limit) {
   Table table;
   table.Add({"CHANGE", "NAMESPACE", "POD", "BEFORE", "AFTER", "WHY"});
@@ -54,7 +74,7 @@ std::string ChangesToText(const std::vector<PodChange>& changes, size_t limit) {
                NameOf(change),
                Where(change.before),
                Where(change.after),
-               change.reason});
+               Why(change)});
     if (change.after && !change.after->message.empty() && told.size() < limit &&
         told.emplace(change.namespace_name, change.workload, change.after->message).second) {
       messages +=
@@ -143,7 +163,7 @@ std::string Totals(const Diff& diff) {
 
 std::string DiffToText(const Diff& diff, bool wide) {
   if (!diff.before || !diff.after) return "Nothing was compared.\n";
-  return ChangesToText(diff.changes, wide ? Table::kAll : kListedChanges) +
+  return ChangesToText(diff.changes, wide ? Table::kAll : kListedChanges) + BehavioursToText(diff.changes) +
          SideBySide(*diff.before, *diff.after) + "\n" + Totals(diff);
 }
 

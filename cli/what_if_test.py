@@ -59,6 +59,15 @@ class WhatIfTest(unittest.TestCase):
             [(one["change"], one["workload"]) for one in diff["changes"]], [("NoLongerFits", "deployment/web")]
         )
 
+    def test_diff_of_two_releases_names_the_behaviour(self):
+        given = pool(2) + deployment("web", 1, 1) + "      resources: {requests: {cpu: 5}}\n"
+        done = schedlab("diff", "-", "--before-kubernetes", "1.31", "--after-kubernetes", "1.36", text=given)
+        text = done.stdout
+        self.assertEqual(done.returncode, 0)
+        self.assertIn("Kubernetes 1.31 ignores a pod's own resources", done.stderr)
+        self.assertRegex(text, r"\nNoLongerFits +default +web-\S+ +general-\d +Unschedulable +pod-level-resources\n")
+        self.assertIn("\npod-level-resources (1 change): A pod's own spec.resources counts", text)
+
     def test_diff_of_two_seeds_has_no_effect(self):
         seed = self.file("{apiVersion: schedlab/v1, kind: Scenario, seed: 7}")
         self.assertIn(

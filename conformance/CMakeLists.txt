@@ -6,6 +6,7 @@ target_compile_definitions(schedlab_conformance PRIVATE SCHEDLAB_ROOT="${PROJECT
 target_link_libraries(schedlab_conformance PRIVATE schedlab_suite GTest::gtest)
 add_test(NAME fixtures COMMAND schedlab_conformance --gtest_brief=1)
 add_test(NAME fixtures_report COMMAND schedlab_fixtures check-report ${PROJECT_SOURCE_DIR})
+add_test(NAME releases_page COMMAND schedlab_fixtures check-releases ${PROJECT_SOURCE_DIR})
 
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cc)
 add_executable(conformance_test ${tests})

@@ -3,7 +3,7 @@
 
 # Runs every fixture in both builds, and compares all that the runs give.
 compare_fixtures_in_wasm() {
-  local folders=(fixtures/upstream fixtures/recorded fixtures/written)
+  local folders=(fixtures/upstream fixtures/recorded fixtures/written fixtures/releases)
   say "Running the fixtures in WebAssembly"
   build build/wasm schedlab_fixtures
   build/bin/schedlab_fixtures results "${folders[@]}" >build/fixture-results.txt

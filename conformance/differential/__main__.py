@@ -34,7 +34,7 @@ def parse(argv: list[str]) -> argparse.Namespace:
     add = parser.add_argument
     add("files", nargs="*", metavar="FILE", help="files or folders that make one scenario, as for `schedlab run`")
     add("--random", type=seeds, metavar="N[-M]", help="the random scenarios with these seeds, in place of files")
-    add("--kubernetes", metavar="RELEASE", help="as for `schedlab run`; KUBE_BIN must have that release")
+    add("--kubernetes", metavar="RELEASE", help="as for `schedlab run`, and the real programs to install")
     add("-n", "--namespace", help="as for `schedlab run`")
     add("--seed", type=int, metavar="N", help="as for `schedlab run`")
     add("--out", type=Path, default=Path(), metavar="FOLDER", help="where fixtures are written (default: here)")

@@ -96,7 +96,10 @@ class Judge:
     def judge(self, trace: Trace) -> Verdict:
         """A mismatch counts only if a second, slower pass has one too, as a late event can cause one."""
         if not self.version.startswith(trace.release + "."):
-            raise NotComparable(f"the run is of Kubernetes {trace.release}, but KUBE_BIN has {self.version}")
+            raise NotComparable(
+                f"the run is of Kubernetes {trace.release}, but KUBE_BIN has {self.version}; "
+                "--kubernetes chooses for both, unless you have set KUBE_BIN"
+            )
         with contextlib.suppress(OutOfStep):
             self._mirror.begin(trace)
             verdict = self._follow(trace)

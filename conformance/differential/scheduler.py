@@ -148,9 +148,10 @@ class Scheduler:
         if heard.bound:
             return heard.choice()
 
-        # It patches the pod's status after it has logged the outcome, and other pods' before.
+        # It patches the pod's status after it has logged the outcome, and other pods' before. Up to 1.33 it may first
+        # clear the pod's nomination in a patch of its own.
         writes = self._take_writes()
-        while pod not in writes:
+        while "conditions" not in writes.get(pod, {}):
             writes.update([self._front.pod_writes.get(timeout=PATIENCE)])
         status = writes.pop(pod)
         nominated = status.get("nominatedNodeName", nominated) or ""

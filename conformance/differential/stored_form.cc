@@ -66,6 +66,11 @@ Json Capture(const std::function<void(document::JsonWriter&)>& write) {
   return Json::Parse(buffer.GetString());
 }
 
+// The document may have a class that the release has dropped.
+void DropIfUnset(const std::string& attributes_class, Json& spec) {
+  if (attributes_class.empty()) spec["volumeAttributesClassName"] = Json();
+}
+
 // Runs do not change the other kinds.
 void Amend(const auto&, Json&) {}
 
@@ -86,6 +91,7 @@ void Amend(const api::PersistentVolumeClaim& claim, Json& out) {
   Json& spec = out["spec"];
   spec["volumeName"] = SafeName(claim.spec.volume_name);
   if (claim.spec.storage_class_name) spec["storageClassName"] = *claim.spec.storage_class_name;
+  DropIfUnset(claim.spec.volume_attributes_class_name, spec);
   if (WasWritten(claim.metadata)) return;
   spec["accessModes"] = claim.spec.access_modes;
   spec["resources"]["requests"]["storage"] = claim.Size().ToString();
@@ -101,6 +107,7 @@ void Amend(const api::PersistentVolume& volume, Json& out) {
   if (const auto& claim = volume.claim_ref)
     spec["claimRef"] =
         Json::Map({{"namespace", claim->namespace_name}, {"name", claim->name}, {"uid", claim->uid}});
+  DropIfUnset(volume.volume_attributes_class_name, spec);
   if (WasWritten(volume.metadata)) return;
   spec["csi"] = Json::Map({{"driver", volume.source.driver}, {"volumeHandle", volume.source.id}});
   spec["capacity"]["storage"] = volume.Size().ToString();

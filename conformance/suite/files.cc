@@ -55,7 +55,7 @@ std::vector<FixtureFile> LoadFixtures(const std::vector<std::string>& paths) {
 
 std::vector<std::string> OwnFixtureFolders(const std::string& root) {
   std::vector<std::string> folders;
-  for (const char* name : {"upstream", "recorded", "written"}) {
+  for (const char* name : {"upstream", "recorded", "written", "releases"}) {
     if (const fs::path folder = fs::path(root) / "fixtures" / name; fs::exists(folder))
       folders.push_back(folder.string());
   }

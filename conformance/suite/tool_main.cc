@@ -12,6 +12,7 @@
 #include "suite/files.h"
 #include "suite/fixture.h"
 #include "suite/profiles.h"
+#include "suite/releases_page.h"
 #include "suite/report.h"
 
 namespace schedlab::conformance {
@@ -21,6 +22,8 @@ constexpr std::string_view kUsage = R"(usage:
   schedlab_fixtures results FILE_OR_FOLDER...   print all that each case's run gives, a line for each
   schedlab_fixtures write-report REPOSITORY     write docs/conformance-report.md
   schedlab_fixtures check-report REPOSITORY     check that it is current
+  schedlab_fixtures write-releases REPOSITORY   write the behaviours in docs/releases.md
+  schedlab_fixtures check-releases REPOSITORY   check that they are current, and that each has its fixture
   schedlab_fixtures plugins                     list the plugins that a case may name
 )";
 
@@ -44,6 +47,22 @@ bool PrintResults(const std::vector<std::string>& paths) {
   return passed;
 }
 
+bool UpdatePage(const std::string& path, const std::string& text, bool write, std::string_view command) {
+  if (write && !(std::ofstream(path, std::ios::binary) << text << std::flush))
+    throw std::runtime_error("cannot write " + path);
+  if (ReadFile(path) == text) return true;
+  std::cerr << path << " is out of date; run: build/bin/schedlab_fixtures " << command << " .\n";
+  return false;
+}
+
+bool UpdateReleases(const std::string& root, bool write) {
+  const std::string path = "docs/releases.md";
+  std::filesystem::current_path(root);
+  Diagnostics problems;
+  const std::string page = WriteReleasesPage(ReadFile(path), LoadFixtures({"fixtures/releases"}), problems);
+  return Print(problems) && UpdatePage(path, page, write, "write-releases");
+}
+
 bool UpdateReport(const std::string& root, bool write) {
   const std::string path = "docs/conformance-report.md";
   std::filesystem::current_path(root);
@@ -54,18 +73,15 @@ bool UpdateReport(const std::string& root, bool write) {
   }
   Diagnostics problems;
   const std::string report = WriteReport(LoadFixtures(OwnFixtureFolders("")), plain_tests, problems);
-  if (!Print(problems)) return false;
-  if (write && !(std::ofstream(path, std::ios::binary) << report << std::flush))
-    throw std::runtime_error("cannot write " + path);
-  if (ReadFile(path) == report) return true;
-  std::cerr << path << " is out of date; run: build/bin/schedlab_fixtures write-report .\n";
-  return false;
+  return Print(problems) && UpdatePage(path, report, write, "write-report");
 }
 
 int Main(const std::vector<std::string>& args) {
   if (args.size() >= 2 && args[0] == "results") return PrintResults({args.begin() + 1, args.end()}) ? 0 : 1;
   if (args.size() == 2 && (args[0] == "write-report" || args[0] == "check-report"))
     return UpdateReport(args[1], args[0] == "write-report") ? 0 : 1;
+  if (args.size() == 2 && (args[0] == "write-releases" || args[0] == "check-releases"))
+    return UpdateReleases(args[1], args[0] == "write-releases") ? 0 : 1;
   if (args.size() == 1 && args[0] == "plugins") {
     for (const auto& plugin : AllPlugins().Catalog()) std::cout << plugin.first << '\n';
     return 0;

@@ -10,6 +10,7 @@
 #include <tuple>
 #include <utility>
 
+#include "answers/diff_behaviours.h"
 #include "answers/diff_guide.h"
 #include "answers/diff_pods.h"
 #include "scheduler/node_search.h"
@@ -189,16 +190,26 @@ std::optional<Diff> Compare(const Workspace& before, const RunOptions& before_op
   if (!Finish(first, 0, on_progress)) return std::nullopt;
   const std::map<answers::Owner, answers::Owner> former_names = answers::FindFormerNames(first, second);
   echo.Replay(first.simulation()->initial_cluster(), former_names);
+  const config::Release& old_release = *first.input().release;
+  const config::Release& new_release = *second.input().release;
+  std::optional<answers::Echo> unplayed;
+  if (old_release.behaviours != new_release.behaviours) unplayed = echo;
   if (!Finish(second, first.simulation()->scheduler().attempted_count(), on_progress)) return std::nullopt;
 
   const Result was = first.GetResult();
   const Result is = second.GetResult();
-  answers::Roster roster_before = answers::TakeRoster(first, was, {});
+  const answers::Roster roster_before = answers::TakeRoster(first, was, {});
   answers::Roster roster_after = answers::TakeRoster(second, is, former_names);
   Diff diff{Union(was.diagnostics, is.diagnostics), Describe(first, was, roster_before),
             Describe(second, is, roster_after)};
   diff.renamed = former_names.size();
-  answers::CompareRosters(std::move(roster_before), std::move(roster_after), diff);
+  answers::CompareRosters(roster_before, std::move(roster_after), diff);
+  if (unplayed && !diff.changes.empty() &&
+      !answers::NameBehaviours(old_release, new_release,
+                               {after, same_luck, *unplayed, former_names, roster_before}, on_progress,
+                               diff.changes)) {
+    return std::nullopt;
+  }
   AddReasons(second, diff.changes);
   AddCaveats(first, second, diff);
   return diff;

@@ -25,6 +25,12 @@ struct Standing {
   std::string message;
 };
 
+// A difference between Kubernetes releases, as docs/releases.md lists it.
+struct NamedBehaviour {
+  std::string name;
+  std::string description;
+};
+
 struct PodChange {
   PodChangeKind kind = PodChangeKind::kMoved;
   std::string namespace_name;
@@ -32,6 +38,7 @@ struct PodChange {
   std::optional<Standing> before;
   std::optional<Standing> after;
   std::string reason;  // Why a pod that moved did not take its old node. Only the first few have one.
+  std::vector<NamedBehaviour> behaviours;  // Those that caused it, if the releases differ.
 };
 
 // In thousandths for cpu, and otherwise in whole units.

@@ -20,6 +20,13 @@ class Writer : public document::StructWriter<Writer> {
     out_.EndObject();
   }
 
+  void Write(const NamedBehaviour& behaviour) {
+    out_.StartObject();
+    Put("name", behaviour.name);
+    Put("description", behaviour.description);
+    out_.EndObject();
+  }
+
   void Write(const PodChange& change) {
     out_.StartObject();
     Put("change", ToString(change.kind));
@@ -28,6 +35,7 @@ class Writer : public document::StructWriter<Writer> {
     Put("before", change.before);
     Put("after", change.after);
     PutUnlessEmpty("reason", change.reason);
+    PutUnlessEmpty("behaviours", change.behaviours);
     out_.EndObject();
   }
 

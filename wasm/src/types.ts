@@ -18,7 +18,7 @@ export interface InputFile {
 }
 
 export interface RunOptions {
-  /** A release, such as "1.34". If absent, the Scenario's or the default. */
+  /** A release, such as "1.34". If absent, the Scenario's, or that of the nodes. */
   kubernetes?: string;
   /** A whole number from 0 to 2^32 - 1. If absent, the Scenario's or 1. */
   seed?: number;

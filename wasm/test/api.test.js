@@ -118,3 +118,12 @@ test("metrics, the legacy switch and the effective configuration", async () => {
   assert.match(run.metrics(), /^scheduler_schedule_attempts_total\{.*result="scheduled"\} 2$/m);
   assert.equal(run.result().legacy, true);
 });
+
+test("each listed release can be asked for", async () => {
+  const releases = (await createWorkspace()).releases();
+  assert.deepEqual(releases[0], { name: "1.31", patch: "1.31.4" });
+  for (const { name } of releases) {
+    const run = await finished(nodes(1, 1), { kubernetes: name });
+    assert.equal(run.result().kubernetes, name);
+  }
+});

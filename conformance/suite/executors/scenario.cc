@@ -1,7 +1,9 @@
 // Runs whole input, as the command would.
+#include <algorithm>
 #include <map>
 #include <set>
 
+#include "config/behaviours.h"
 #include "schedlab.h"
 #include "simulation/simulation.h"
 #include "suite/case.h"
@@ -18,6 +20,11 @@ Run Finished(Case& test) {
       {{"input", Json::Map({{"kind", "List"}, {"items", Json::Of(test.Require("input"))}}).ToString()}});
   RunOptions options;
   options.kubernetes = test.Get<std::string>("kubernetes");
+  if (const document::Value name = test["switched"]; name.exists()) {
+    const auto known = std::ranges::find(config::Behaviours(), name.text(), &config::BehaviourInfo::name);
+    if (known == config::Behaviours().end()) test.Fail(name, "docs/releases.md lists no such behaviour");
+    options.switched = {known->behaviour};
+  }
   Run run(workspace, options);
   run.Then(Json::Of(test["steps"]).ToString());
   run.Finish();
@@ -32,7 +39,12 @@ Json ByName(const Json& list) {
 }
 
 Json RunScenario(Case& test) {
-  Json result = Json::Parse(ToJson(Finished(test).GetResult(/*explain=*/true)));
+  const Run run = Finished(test);
+  Json result = Json::Parse(ToJson(run.GetResult(/*explain=*/true)));
+  Json events = Json::Map();
+  for (const Event& event : run.Events())
+    events[event.reason] = Json::Map({{"time", event.time}, {"message", event.message}});
+  result["lastEvents"] = std::move(events);
   Json pods = ByName(result["pods"]);
   for (const std::string& name : std::vector(pods.keys())) {
     if (const Json* nodes = pods[name].Find("nodes")) pods[name]["nodes"] = ByName(*nodes);
