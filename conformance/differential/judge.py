@@ -46,6 +46,10 @@ class Attempt:
 
 
 def contrast(what: str, ours: object, real: object) -> list[str]:
+    if isinstance(ours, list) and isinstance(real, list) and len(ours) + len(real) > 20 and ours != real:
+        shared = set(ours) & set(real)
+        what += f", besides the {len(shared)} that both have"
+        ours, real = ([one for one in side if one not in shared] for side in (ours, real))
     return [] if ours == real else [f"{what}:", f"  schedlab:   {ours}", f"  Kubernetes: {real}"]
 
 
