@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
+#include <map>
 #include <utility>
 
 #include "analysis/tracer.h"
@@ -20,13 +22,28 @@ Blockers::Blockers(const framework::Cycle& cycle, const std::vector<NodeExplanat
       tracer.Trace(cycle.nodes().in_arrival_order()[i], reason);
   }
   for (std::vector<Hit>& hits : hits_) {
+    // Nothing else matters of a node that the pod was never meant for.
+    const auto is_for_other = [&](const Hit& hit) { return rules_[hit.rule].kind == Rule::Kind::kOtherNode; };
+    if (std::ranges::any_of(hits, is_for_other)) std::erase_if(hits, std::not_fn(is_for_other));
     for (const Hit& hit : hits) {
       ++rules_[hit.rule].shown.nodes;
       if (hits.size() == 1) ++rules_[hit.rule].shown.alone;
     }
     std::ranges::sort(hits, {}, [&](const Hit& hit) { return std::pair(rules_[hit.rule].kind, hit.rule); });
   }
+  DropIdleRules();
   GroupNodes(cycle.nodes());
+}
+
+void Blockers::DropIdleRules() {
+  std::vector<size_t> places;
+  places.reserve(rules_.size());
+  size_t kept = 0;
+  for (const Rule& rule : rules_) places.push_back(rule.shown.nodes > 0 ? kept++ : kept);
+  std::erase_if(rules_, [](const Rule& rule) { return rule.shown.nodes == 0; });
+  for (std::vector<Hit>& hits : hits_) {
+    for (Hit& hit : hits) hit.rule = places[hit.rule];
+  }
 }
 
 void Blockers::GroupNodes(const cluster::NodeTable& nodes) {

@@ -2,9 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <map>
 #include <string>
-#include <tuple>
 #include <vector>
 
 #include "analysis/explanation.h"
@@ -72,6 +70,7 @@ class Blockers {
  private:
   friend class Tracer;
 
+  void DropIdleRules();
   void GroupNodes(const cluster::NodeTable& nodes);
 
   std::vector<Rule> rules_;

@@ -138,7 +138,8 @@ std::string EditedText::Diff() const {
       removed += AddLines('-', Between(before, block->begin, block->end), body);
       added += AddLines('+', Between(text_, block->new_begin, block->new_end), body);
       at = block->end;
-    } while (++block != blocks.end() && context_start(block->begin) <= context_end(at));
+      ++block;
+    } while (block != blocks.end() && context_start(block->begin) <= context_end(at));
     kept += AddLines(' ', Between(before, at, context_end(at)), body);
     diff += fmt::format("@@ -{},{} +{},{} @@\n{}", line, kept + removed, line + grown, kept + added, body);
     grown += added - removed;

@@ -208,6 +208,18 @@ std::string TellRejected(const Run& run, PodExplanation& out) {
   return "does not exist, because the API server refused it";
 }
 
+// Its pods never got names, so it stands for them.
+void TellRefusedWorkload(const WorkloadResult& workload, PodExplanation& out) {
+  out.pod = PodResult{.namespace_name = workload.namespace_name,
+                      .name = workload.name,
+                      .status = PodOutcome::kRejected,
+                      .message = workload.message,
+                      .workload = api::ToLower(workload.kind) + "/" + workload.name};
+  out.summary = out.pod->workload + " has no pod, because the API server refuses each one that it makes.";
+  out.message = workload.message;
+  out.position = workload.position;
+}
+
 // What the pod's plight means for its workload.
 void NoteWorkload(const Result& result, PodExplanation& out) {
   for (const WorkloadResult& workload : result.workloads) {
@@ -239,6 +251,10 @@ PodExplanation ExplainPod(const Run& run, std::string_view pod) {
   const Result result = run.GetResult();
   PodExplanation out{result.kubernetes, result.seed, result.diagnostics};
   const answers::FoundPod found = answers::FindPod(run, result, pod);
+  if (found.refused != nullptr) {
+    TellRefusedWorkload(*found.refused, out);
+    return out;
+  }
   if (!found.id && found.result == nullptr) {
     out.diagnostics.push_back({.code = "unknown-pod", .message = found.remark});
     return out;

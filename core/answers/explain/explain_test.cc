@@ -133,6 +133,20 @@ TEST(Explain, NamesEachVolumeThatIsOutOfReach) {
             "of the volume of its claim on-a.");
 }
 
+TEST(Explain, ADaemonSetsPodCaresOnlyForItsOwnNode) {
+  const PodExplanation pod =
+      Explained(Node("a") + Node("b") + Busy("b", "cpu: 4") +
+                    Doc("apps/v1", "DaemonSet",
+                        "metadata: {name: agent}, spec: {selector: {matchLabels: {app: x}}, template: "
+                        "{metadata: {labels: {app: x}}, "
+                        "spec: {containers: [{name: c, image: app, ports: [{containerPort: 80, hostPort: "
+                        "80}], resources: {requests: {cpu: 1}}}]}}}"),
+                "ds/agent");
+  EXPECT_THAT(BlockersOf(pod), ElementsAre("b: Insufficient cpu (8): needs 1, 0 of 4 free",
+                                           "a: Node affinity (8): the pod is for b alone"));
+  EXPECT_EQ(pod.rules.size(), 2U);
+}
+
 TEST(Explain, FollowsSteps) {
   const std::string yaml = Node("a") + Pod("p") + Deployment("web", 1) +
                            Doc("schedlab/v1", "Scenario", "steps: [{drain: {node: a}}]");
@@ -199,6 +213,8 @@ TEST(Explain, CoversPodsThatTheSchedulerNeverJudged) {
   EXPECT_THAT(summary({.requests = "cpu: 5", .spec = "nodeName: a"}),
               HasSubstr("the kubelet of a refused it (OutOfcpu)"));
   EXPECT_THAT(summary({.on = "a"}), HasSubstr("is on a in the input already"));
+  EXPECT_EQ(Explained(Node("a") + Deployment("web", 2, "priorityClassName: none"), "web").summary,
+            "deployment/web has no pod, because the API server refuses each one that it makes.");
   EXPECT_EQ(Explained(Pod("p")).cause, Cause::kNoNodes);
 }
 

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <map>
 #include <set>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -116,7 +118,7 @@ FoundPod Pick(const Run& run, std::vector<const Entry*> matches, bool by_workloa
   const auto waiting = static_cast<size_t>(std::ranges::count_if(matches, &Entry::waits));
   if (by_workload && present > 1 && waiting == 0)
     found.remark =
-        fmt::format("None of the {} pods of {} is waiting; this is the first.", present, pod.workload);
+        fmt::format("None of the {} pods of {} is waiting; this is one of them.", present, pod.workload);
   return found;
 }
 
@@ -147,21 +149,22 @@ std::string Suggest(const std::vector<Entry>& pods, const std::string& name) {
 }
 
 // For what is in the input and yet has no pod in the run.
-std::string WhyAbsent(const Run& run, const Result& result, const Query& query) {
+std::optional<FoundPod> FindAbsent(const Run& run, const Result& result, const Query& query) {
   for (const WorkloadResult& workload : result.workloads) {
     const std::string name = api::ToLower(workload.kind) + "/" + workload.name;
-    if (query.In(workload.namespace_name) && query.NamesWorkload(name))
-      return fmt::format("{} has no pod: {}", name,
-                         workload.message.empty() ? "it wants none" : workload.message);
+    if (!query.In(workload.namespace_name) || !query.NamesWorkload(name)) continue;
+    if (workload.message.starts_with("Error creating")) return FoundPod{.refused = &workload};
+    return FoundPod{.remark = fmt::format("{} has no pod: {}", name,
+                                          workload.message.empty() ? "it wants none" : workload.message)};
   }
   for (const auto& pod : run.input().admitted.objects.All<api::Pod>()) {
     if (!query.In(pod->metadata.namespace_name) || !query.NamesPod({{}, pod->metadata.name})) continue;
-    return pod->IsFinished() ? fmt::format("pod {} has finished ({}), and needs no node", pod->metadata.Key(),
-                                           pod->status.phase)
-                             : fmt::format("pod {} is on {}, which is not in the input", pod->metadata.Key(),
-                                           pod->node_name);
+    return FoundPod{.remark = pod->IsFinished() ? fmt::format("pod {} has finished ({}), and needs no node",
+                                                              pod->metadata.Key(), pod->status.phase)
+                                                : fmt::format("pod {} is on {}, which is not in the input",
+                                                              pod->metadata.Key(), pod->node_name)};
   }
-  return {};
+  return std::nullopt;
 }
 
 }  // namespace
@@ -181,7 +184,7 @@ FoundPod FindPod(const Run& run, const Result& result, std::string_view query) {
       }
       if (!matches.empty()) return Pick(run, std::move(matches), by_workload, query);
     }
-    if (std::string why = WhyAbsent(run, result, reading); !why.empty()) return {.remark = std::move(why)};
+    if (auto absent = FindAbsent(run, result, reading)) return std::move(*absent);
   }
   return {.remark = fmt::format("there is no pod or workload {}{}", api::Quote(query),
                                 Suggest(pods, std::string(query.substr(query.rfind('/') + 1))))};

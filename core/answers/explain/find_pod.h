@@ -10,11 +10,12 @@
 
 namespace schedlab::answers {
 
-// With neither an id nor a result, `remark` says why there is no such pod.
+// With none of the first three, `remark` says why there is no such pod.
 struct FoundPod {
-  std::optional<cluster::PodId> id;   // Absent for one that the API server refused.
-  const PodResult* result = nullptr;  // Null for one that the run left alone.
-  std::string remark;                 // How it was picked, if it was not named in full.
+  std::optional<cluster::PodId> id;         // Absent for one that the API server refused.
+  const PodResult* result = nullptr;        // Null for one that the run left alone.
+  const WorkloadResult* refused = nullptr;  // A workload whose every pod the API server refuses.
+  std::string remark;                       // How it was picked, if it was not named in full.
 };
 
 // What a person means by NAME, NAMESPACE/NAME or [NAMESPACE/]KIND/NAME. `result` is the run's.

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <utility>
 
@@ -16,8 +17,6 @@ namespace {
 
 using Kind = analysis::Rule::Kind;
 using enum Operation::Kind;
-
-bool IsConditionTaint(std::string_view key) { return key.starts_with("node.kubernetes.io/"); }
 
 // Whether a node is blocked by what it holds or what has befallen it, so that a new one would not be.
 bool SparesNewNode(const analysis::Rule& rule) {
@@ -86,7 +85,7 @@ std::vector<std::string> Enlarge(const framework::Cycle& cycle, api::Node& node)
 std::string UnusedPoolName(const Patient& patient, const cluster::NodeTable& nodes) {
   const std::vector<Document> pools = patient.documents.pools();
   for (int number = 1;; ++number) {
-    const std::string name = number == 1 ? "extra" : fmt::format("extra{}", number);
+    std::string name = number == 1 ? "extra" : fmt::format("extra{}", number);
     if (std::ranges::find(pools, "nodepool/" + name, &Document::name) == pools.end() &&
         nodes.Find(name + "-0") == cluster::kNoNode) {
       return name;
@@ -106,6 +105,13 @@ void RemoveTaint(const Document& document, const api::Node& node, const std::str
 
 }  // namespace
 
+bool IsConditionTaint(std::string_view taint) {
+  constexpr auto kPrefixes =
+      std::to_array<std::string_view>({"node.kubernetes.io/", "node.cloudprovider.kubernetes.io/",
+                                       "ToBeDeletedByClusterAutoscaler", "karpenter.sh/"});
+  return std::ranges::any_of(kPrefixes, [&](std::string_view prefix) { return taint.starts_with(prefix); });
+}
+
 void ChangeNode(const Patient& patient, const Complaint& complaint, Remedies& out) {
   const analysis::Rule& rule = complaint.rule;
   if (rule.kind != Kind::kCordon && rule.kind != Kind::kTaint && rule.kind != Kind::kNodeSelector) return;
@@ -118,7 +124,8 @@ void ChangeNode(const Patient& patient, const Complaint& complaint, Remedies& ou
         "Uncordon " + name, {{kRemove, document->value, "spec.unschedulable"}}, "kubectl uncordon " + name};
     RemoveTaint(*document, node, std::string(api::kTaintUnschedulable) + ":NoSchedule", change);
     out.push_back(Remedy::Of("uncordon", name, cost::kSetting, *document, std::move(change)));
-  } else if (rule.kind == Kind::kTaint && rule.key.find("kubernetes.io/") == std::string::npos) {
+  } else if (rule.kind == Kind::kTaint && !IsConditionTaint(rule.key) &&
+             rule.key.find("kubernetes.io/") == std::string::npos) {
     Change change{fmt::format("Remove the taint {} from {}", rule.key, document->name),
                   {},
                   fmt::format("kubectl taint node {} {}-", name, rule.key)};
@@ -198,7 +205,7 @@ void MendClaim(const Patient& patient, const Complaint& complaint, Remedies& out
          {patient.Set(field, Quoted(meant))}}));
     return;
   }
-  const std::string anew = "That field cannot be changed in a cluster: delete the object and make it again.";
+
   if (const auto& storage_class = storage.FindClass(claim->ClassName())) {
     const auto document = patient.documents.Of(storage_class->metadata);
     if (!document) return;
@@ -206,7 +213,8 @@ void MendClaim(const Patient& patient, const Complaint& complaint, Remedies& out
         "binding", document->name, cost::kSetting, *document,
         {fmt::format("Let {} wait for the pod before it makes a volume", document->name),
          {{kSet, document->value, "volumeBindingMode", std::string(api::kWaitForFirstConsumer)}}}));
-    out.back().warning = anew;
+    out.back().warning =
+        "A cluster does not let that be changed in a StorageClass: delete it and make it again.";
     return;
   }
   std::optional<Document> document = patient.documents.Of(claim->metadata);
@@ -229,7 +237,7 @@ void MendClaim(const Patient& patient, const Complaint& complaint, Remedies& out
                              name == meant ? cost::kSlip : cost::kAdjust, *document,
                              {fmt::format("Use the StorageClass {} for {}", name, document->name),
                               {{kSet, document->value, field, Quoted(name)}}}));
-    out.back().warning = anew;
+    out.back().warning = "A cluster does not let a claim change its class: delete it and make it again.";
   }
 }
 

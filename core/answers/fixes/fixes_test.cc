@@ -27,7 +27,7 @@ std::string Applied(std::string text, const std::vector<TextEdit>& edits) {
 std::vector<Fix> FixesFor(const std::string& yaml, std::string_view pod = "p") {
   Run run = Start(yaml);
   run.Finish();
-  const std::vector<Fix> fixes = FindFixes(run, pod)->fixes;
+  std::vector<Fix> fixes = FindFixes(run, pod)->fixes;
   for (const Fix& fix : fixes) {
     const Result after = Schedule(Applied(yaml, fix.edits));
     const auto is_placed = [&](const PodResult& one) {
@@ -133,6 +133,30 @@ TEST(Fixes, MendsPodsThatTheSchedulerNeverJudged) {
               ElementsAre(HasSubstr("Remove the nodeName")));
 }
 
+TEST(Fixes, MendsAClaimAndThenWhatItHid) {
+  const std::string yaml =
+      Pool(1) +
+      Doc("storage.k8s.io/v1", "StorageClass",
+          "metadata: {name: fast}, provisioner: a.example, volumeBindingMode: WaitForFirstConsumer") +
+      Doc("apps/v1", "StatefulSet",
+          "metadata: {name: db}, spec: {" + Replicas("db", 2, Avoids("db")) +
+              ", volumeClaimTemplates: [{metadata: {name: data}, "
+              "spec: {storageClassName: fsat, accessModes: [ReadWriteOnce], resources: {requests: {storage: "
+              "1Gi}}}}]}");
+  EXPECT_EQ(Titles(yaml, "db").at(0),
+            "Use the StorageClass fast for statefulset/db + Add 1 node to nodepool/pool");
+}
+
+TEST(Fixes, UncordonsANodeOfADump) {
+  const Fix fix = FixesFor(Doc("v1", "Node",
+                               "metadata: {name: a, uid: u}, spec: {unschedulable: true, taints: [{key: "
+                               "node.kubernetes.io/unschedulable, "
+                               "effect: NoSchedule}]}, status: {allocatable: {pods: 9}}") +
+                           Pod("p"))
+                      .at(0);
+  EXPECT_THAT(fix.commands, ElementsAre("kubectl uncordon a"));
+}
+
 TEST(Fixes, NeverToleratesADeadNode) {
   EXPECT_THAT(
       Titles(Node("a", "", kRoomy, "taints: [{key: node.kubernetes.io/not-ready, effect: NoSchedule}]") +
@@ -147,7 +171,7 @@ TEST(Fixes, SaysWhenAnotherPodPays) {
   ASSERT_EQ(fixes.size(), 2U);
   EXPECT_THAT(fixes[0].warnings, IsEmpty());
   EXPECT_THAT(fixes[1].changes, ElementsAre(HasSubstr("priority class high")));
-  EXPECT_THAT(fixes[1].warnings, ElementsAre(HasSubstr("But that leaves default/web-")));
+  EXPECT_THAT(fixes[1].warnings, ElementsAre(HasSubstr("That leaves default/web-")));
 }
 
 TEST(Fixes, UnsticksARollout) {

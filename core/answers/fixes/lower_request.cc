@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <set>
 #include <utility>
 
@@ -131,11 +132,13 @@ void LowerRequest(const Patient& patient, const Complaint& complaint, Remedies& 
   if (const int64_t meant = MeantAmount(resource, needed); meant > 0 && needed > largest)
     out.push_back(Remedy::Of(family, "unit", cost::kSlip, patient.document, capper(meant)));
 
+  const int64_t least = std::max<int64_t>(std::min(needed, largest) / kDeepestCut, 1);
   std::vector<int64_t> totals;
   for (const int64_t total : Thresholds(patient, complaint, resource)) {
-    if (total < needed && total >= std::min(needed, largest) / kDeepestCut && total > 0)
-      totals.push_back(total);
+    if (total < needed && total >= least) totals.push_back(total);
   }
+  // In a rollout the replicas on other nodes must fit again too, which may take less still.
+  while (!totals.empty() && totals.back() / 10 * 9 >= least) totals.push_back(totals.back() / 10 * 9);
   while (!totals.empty() && capper.CapFor(totals.back()) == 0) totals.pop_back();
   if (totals.empty()) return;
   // From a trim to an outright loss.

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
+#include <iterator>
 #include <set>
 #include <utility>
 
@@ -258,7 +260,7 @@ void Prover::NoteOthers(const Tally& after, Fix& fix) const {
         fmt::format(" So {} {} that waited.", helped == 1 ? "does" : "do", Counted(helped, "other pod"));
   if (!fix.newly_waiting.empty())
     fix.warnings.insert(fix.warnings.begin(),
-                        fmt::format("But that leaves {} Pending.", Listed(fix.newly_waiting)));
+                        fmt::format("That leaves {} Pending.", Listed(fix.newly_waiting)));
   if (!fix.newly_preempted.empty())
     fix.warnings.insert(fix.warnings.begin(), fmt::format("It preempts {}.", Listed(fix.newly_preempted)));
 }

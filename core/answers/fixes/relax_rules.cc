@@ -19,8 +19,8 @@ constexpr std::string_view kPreferred = "preferredDuringSchedulingIgnoredDuringE
 
 void Add(const Patient& patient, const Complaint& complaint, std::string family, int cost, Change change,
          Remedies& out) {
-  out.push_back(Remedy::Of(std::move(family), complaint.rule.key + change.title, cost, patient.document,
-                           std::move(change)));
+  std::string key = complaint.rule.key + change.title;
+  out.push_back(Remedy::Of(std::move(family), std::move(key), cost, patient.document, std::move(change)));
 }
 
 // The key of one of the node's labels that `key` is a slip for, if no node has `key` itself.
@@ -52,10 +52,7 @@ std::pair<const std::string*, bool> ValueOnOffer(const Complaint& complaint, con
 void Tolerate(const Patient& patient, const Complaint& complaint, Remedies& out) {
   const api::Taint& taint =
       *std::ranges::find(complaint.node().taints, complaint.rule.key, &api::Taint::ToString);
-  // These tell of a node that is in no state to run pods.
-  if (taint.key.starts_with("node.kubernetes.io/") ||
-      taint.key.starts_with("node.cloudprovider.kubernetes.io/"))
-    return;
+  if (IsConditionTaint(taint.key)) return;
   const bool control_plane =
       taint.key == "node-role.kubernetes.io/control-plane" || taint.key == "node-role.kubernetes.io/master";
   const std::string match = taint.value.empty() ? "operator: Exists" : "value: " + Quoted(taint.value);

@@ -77,6 +77,10 @@ struct Complaint {
   const api::Node& node() const { return cycle.nodes()[nodes[0]]; }
 };
 
+// Whether a taint tells that its node is broken, not ready yet or on its way out. `taint` starts with its
+// key.
+bool IsConditionTaint(std::string_view taint);
+
 // A string for Operation::value.
 std::string Quoted(std::string_view text);
 
