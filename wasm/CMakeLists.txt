@@ -6,6 +6,7 @@ set_target_properties(schedlab_wasm PROPERTIES OUTPUT_NAME schedlab
 target_link_options(
   schedlab_wasm
   PRIVATE
+  -Oz # Or Binaryen would inline what was compiled for size.
   -sMODULARIZE
   -sEXPORT_ES6
   -sENVIRONMENT=web,worker,node

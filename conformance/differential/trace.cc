@@ -120,8 +120,12 @@ class Tracer {
     }
     auto before = std::exchange(nodes_, {});
     for (const NodeId id : now.in_arrival_order()) {
-      if (before[now.NameOf(id)] != now.RefTo(id)) Print("store", StoredForm(now.RefTo(id)));
-      nodes_[now.NameOf(id)] = now.RefTo(id);
+      const api::Ref<api::Node>& node = nodes_[now.NameOf(id)] = now.RefTo(id);
+      const api::Ref<api::Node>& old = before[now.NameOf(id)];
+      if (old == node) continue;
+      // An update that changes nothing would still make kube-scheduler read the node's images anew.
+      Json stored = StoredForm(node);
+      if (!old || StoredForm(old).ToString() != stored.ToString()) Print("store", std::move(stored));
     }
     // A nomination ends with its node.
     changed_.insert(nominated_.begin(), nominated_.end());
@@ -147,6 +151,12 @@ class Tracer {
   std::set<PodId> nominated_;
 };
 
+std::string Describe(const Diagnostic& diagnostic) {
+  const Position& at = diagnostic.position;
+  if (at.line > 0) return fmt::format("{}:{}: {}", at.file, at.line, diagnostic.message);
+  return at.file.empty() ? diagnostic.message : at.file + ": " + diagnostic.message;
+}
+
 // Null if it can.
 Json WhyNotComparable(const simulation::Simulation* simulation) {
   if (simulation == nullptr) return "its scheduler configuration or its release was refused";
@@ -158,27 +168,25 @@ Json WhyNotComparable(const simulation::Simulation* simulation) {
 }
 
 int Trace(const std::vector<std::string>& arguments) {
+  RunOptions options{.kubernetes = arguments[0]};
+  if (!arguments[1].empty()) options.default_namespace = arguments[1];
+  if (!arguments[2].empty()) options.seed = static_cast<uint32_t>(std::stoul(arguments[2]));
   Diagnostics diagnostics;
-  const std::vector<File> files = cli::ReadFiles({arguments.begin() + 3, arguments.end()}, diagnostics);
-  if (HasErrors(diagnostics)) throw std::runtime_error(diagnostics.front().message);
+  const std::vector<File> files =
+      cli::ReadFiles({arguments.begin() + 3, arguments.end()}, options, diagnostics);
+  if (HasErrors(diagnostics)) throw std::runtime_error(Describe(diagnostics.front()));
   Json begin = Json::Map({{"documents", Json::List()}, {"errors", Json::List()}});
   for (const File& file : files) {
     const auto tree = document::Parse(file.name, file.text, diagnostics);
     for (const document::Value value : tree->documents()) begin["documents"].Append(Json::Of(value));
   }
 
-  RunOptions options{.kubernetes = arguments[0]};
-  if (!arguments[1].empty()) options.default_namespace = arguments[1];
-  if (!arguments[2].empty()) options.seed = static_cast<uint32_t>(std::stoul(arguments[2]));
   Workspace workspace;
   workspace.SetFiles(files);
   Run run(workspace, options);
   const Result result = run.GetResult();
   for (const Diagnostic& one : result.diagnostics) {
-    if (one.severity != Severity::kError) continue;
-    const Position& at = one.position;
-    begin["errors"].Append(at.line > 0 ? fmt::format("{}:{}: {}", at.file, at.line, one.message)
-                                       : one.message);
+    if (one.severity == Severity::kError) begin["errors"].Append(Describe(one));
   }
   begin["release"] = result.kubernetes;
   begin["obstacle"] = WhyNotComparable(run.simulation());

@@ -2,11 +2,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "admission/api_server.h"
 #include "api/node_pool.h"
 #include "api/well_known.h"
 #include "simulation/steps/kubectl.h"
+#include "simulation/steps/node_cache.h"
 
 namespace schedlab::simulation {
 namespace {
@@ -83,21 +85,6 @@ std::string WhyEvictionsWouldStop(const cluster::NodeTable& nodes) {
       return fmt::format("{} of the {} nodes of one zone are down", down, all);
   }
   return {};
-}
-
-// A zone keeps its turn for as long as it has a node. So where its first has gone, the next moves up.
-void KeepZonesInTurn(const cluster::NodeTable& before, std::vector<api::Ref<api::Node>>& arrivals) {
-  std::set<api::Zone> ahead;
-  for (NodeId node = 0; node < before.size(); ++node) {
-    const api::Zone zone = api::ZoneOf(before[node]);
-    if (ahead.contains(zone)) return;  // The second round.
-    const auto turn =
-        std::ranges::find_if(arrivals, [&](const auto& one) { return !ahead.contains(api::ZoneOf(*one)); });
-    const auto first =
-        std::find_if(turn, arrivals.end(), [&](const auto& one) { return api::ZoneOf(*one) == zone; });
-    if (first != arrivals.end()) std::rotate(turn, first, first + 1);
-    ahead.insert(zone);
-  }
 }
 
 }  // namespace
@@ -266,7 +253,7 @@ void Kubectl::PublishNodes(const std::vector<api::Ref<api::Node>>& changed) {
   for (const auto& node : changed) {
     if (auto last = waiting.extract(node->metadata.name)) arrivals.push_back(last.mapped());
   }
-  KeepZonesInTurn(before, arrivals);
+  KeepWhatTheCacheRemembers(before, arrivals);
   cluster.Apply(cluster::SetNodes{std::make_shared<const cluster::NodeTable>(arrivals)});
 
   for (const auto& node : changed) {
