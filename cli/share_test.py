@@ -81,7 +81,7 @@ class ShareTest(unittest.TestCase):
         text = (STORED / "v1.link").read_text()
         commands = re.findall(r"^  ([a-z]+) {2,}", schedlab("--help").stdout, re.MULTILINE)
         self.assertIn("capacity", commands)
-        before = {"diff": [text], "explain": ["shop/report"]}
+        before = {"diff": [text], "explain": ["shop/report"], "capacity": ["--pool", "general"]}
         for command in set(commands) - {"serve", "share", "config"}:
             with self.subTest(command=command):
                 done = schedlab(command, *before.get(command, []), text, "-o", "json")

@@ -1,7 +1,9 @@
 import { defineConfig } from "vite";
+import { offline } from "./offline.plugin.ts";
 
 export default defineConfig({
   base: "./", // Works under any path prefix.
+  plugins: [offline(["icon.svg"])],
   // The module imports "module" only when it runs in Node.
   worker: { format: "es", rolldownOptions: { external: ["module"] } },
   // All that the first result needs is one file. The editor and the other views follow when they are shown.

@@ -14,7 +14,7 @@ import {
   placeholder,
 } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
-import { MAX_EDITED_BYTES } from "../state/importing";
+import { MAX_EDITED_BYTES } from "../state/content";
 import { NODES, SCHEDULER, STEPS, WORKLOADS } from "../state/project";
 import { assistance } from "./assistance";
 import { marks } from "./marks";

@@ -1,13 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { messageOf } from "../format";
-import {
-  importFiles,
-  importText,
-  MAX_EDITED_BYTES,
-  sourceOf,
-  sourcesOfDrop,
-  unreadable,
-} from "../state/importing";
+import { MAX_EDITED_BYTES } from "../state/content";
+import { importFiles, importText, sourceOf, sourcesOfDrop, unreadable } from "../state/importing";
 
 function drop(transfer: DataTransfer) {
   document.querySelector("dialog")?.close();

@@ -1,6 +1,7 @@
 import { FolderOpen, History, LayoutGrid } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { OpenDialog } from "../input/OpenDialog";
+import { ShareButton } from "../share/ShareButton";
 import { openDraftId, saving, storageFault } from "../state/drafts";
 import { title } from "../state/project";
 import { DraftList } from "./DraftList";
@@ -49,6 +50,7 @@ export function Masthead() {
           </button>
         ))}
         <ThemeButton />
+        <ShareButton />
       </div>
       {open && <open.Content onClose={() => setOpen(undefined)} />}
     </header>

@@ -3,11 +3,10 @@
 import { batch, signal } from "@preact/signals";
 import type { EngineFile } from "../engine/session";
 import { messageOf } from "../format";
+import { openIfShared } from "../share/opening";
+import { contentOf } from "./content";
 import { openDraftId, openProject } from "./drafts";
 import { addFile, fileNamed, files, isBlank, pane, removeFile, showFile, WORKLOADS } from "./project";
-
-/** A larger file is attached. */
-export const MAX_EDITED_BYTES = 500_000;
 
 /** Why each of the things last asked for could not be opened. */
 export const unreadable = signal<string[]>([]);
@@ -64,14 +63,16 @@ export async function importFiles(sources: Source[]) {
   const read: EngineFile[] = [];
   for (const source of [...loose, ...inFolders]) {
     try {
-      const content = await contentOf(await source.read());
+      const file = await source.read();
+      if (await openIfShared(source.path, file)) continue;
+      const content = await contentOf(file);
       if (isBlank({ name: source.path, content })) faults.push(`${source.path} is empty.`);
       else read.push({ name: source.path, content });
     } catch (error) {
       faults.push(`${source.path} could not be read. ${messageOf(error)}`);
     }
   }
-  if (read.length + faults.length === 0) faults.push("The folder has no .yaml, .yml or .json file.");
+  if (loose.length + inFolders.length === 0) faults.push("The folder has no .yaml, .yml or .json file.");
   batch(() => {
     unreadable.value = faults;
     if (faults.length > 0) pane.value = "input";
@@ -93,16 +94,4 @@ function take(read: EngineFile[]) {
     return addFile(name, content, content instanceof Blob && at >= 0 ? at : undefined);
   });
   if (added[0]) showFile(added[0].id);
-}
-
-// The bytes are copied, since a File becomes unreadable when it changes on disk.
-async function contentOf(file: Blob): Promise<string | Blob> {
-  const bytes = await file.arrayBuffer();
-  if (bytes.byteLength > MAX_EDITED_BYTES) return new Blob([bytes]);
-  try {
-    // With the editor's line breaks, so that both count the same lines.
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n");
-  } catch {
-    return new Blob([bytes]); // The core reads other encodings, or says what is wrong.
-  }
 }

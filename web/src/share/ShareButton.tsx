@@ -1,0 +1,37 @@
+import { Share2 } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { Dialog } from "../components/Dialog";
+import { Notice } from "../components/Notice";
+import { refusal } from "./opening";
+import { ShareDialog } from "./ShareDialog";
+import "./share.css";
+
+export function ShareButton() {
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <button type="button" class="primary" onClick={() => setOpen(true)}>
+        <Share2 />
+        <span>Share</span>
+      </button>
+      {open && <ShareDialog onClose={() => setOpen(false)} />}
+      {refusal.value && <Refusal {...refusal.value} />}
+    </>
+  );
+}
+
+function Refusal({ what, why }: { what: string; why: string }) {
+  const close = () => {
+    refusal.value = undefined;
+  };
+  return (
+    <Dialog title={`${what} could not be opened`} onClose={close}>
+      <div class="share">
+        <Notice tone="error">
+          <p class="sentence">{why}.</p>
+        </Notice>
+        <p class="hint">What you had open is unchanged.</p>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,45 @@
+// The worker's requests that make links and open them.
+
+import { LinkError, type SharedScenario, type ShareOptions } from "schedlab";
+import { type Input, session, startRun } from "../engine/session";
+
+/** How much of each file the dialog shows. */
+const PREVIEW_CHARACTERS = 20_000;
+
+export const sharing = {
+  async share(input: Input, options: ShareOptions) {
+    const run = await startRun(input);
+    try {
+      const { file, json, ...share } = await (await session.workspace).share(run, options);
+      const { files, kubernetes, seed }: SharedScenario = JSON.parse(file);
+      return {
+        ...share,
+        kubernetes,
+        seed,
+        file: new Blob([file, "\n"], { type: "application/json" }),
+        json: new Blob([json, "\n"], { type: "application/json" }),
+        preview: files.map(({ name, text }) => ({
+          name,
+          text: text.slice(0, PREVIEW_CHARACTERS),
+          more: Math.max(text.length - PREVIEW_CHARACTERS, 0),
+        })),
+      };
+    } finally {
+      run.dispose();
+    }
+  },
+
+  isShared: async (start: Uint8Array) => (await session.workspace).isShared(start),
+
+  /** The reason is returned if it cannot be opened, since to throw would end the worker. */
+  async openShared(source: Blob): Promise<SharedScenario | string> {
+    try {
+      return await (await session.workspace).openShared(new Uint8Array(await source.arrayBuffer()));
+    } catch (error) {
+      if (error instanceof LinkError) return error.message;
+      throw error;
+    }
+  },
+};
+
+export type Made = Awaited<ReturnType<typeof sharing.share>>;
