@@ -18,10 +18,12 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 
-const Executor kEcho("echo", [](Case& test) {
+Json Echo(Case& test) {
   if (test.Get<bool>("throws")) throw std::out_of_range("no such thing");
   return Json::Map({{"value", Json::Of(test["value"])}});
-});
+}
+
+const Executor kEcho("echo", Echo);
 
 // `body` starts on line 3.
 FixtureFile Read(const std::string& body) {

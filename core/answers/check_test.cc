@@ -17,7 +17,7 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::StartsWith;
 
-const std::string kNodes = Node("a") + Node("b");
+std::string TwoNodes() { return Node("a") + Node("b"); }
 
 std::string Deployment(const std::string& name, int replicas, const std::string& spec = "") {
   return Doc(
@@ -56,9 +56,9 @@ std::vector<std::string> Cases(const CheckResult& result) {
 }
 
 TEST(Check, WithoutExpectationsEveryPodMustRun) {
-  EXPECT_TRUE(CheckOf(kNodes + Deployment("web", 2) + Pod("p")).Passed());
+  EXPECT_TRUE(CheckOf(TwoNodes() + Deployment("web", 2) + Pod("p")).Passed());
   const CheckResult result =
-      CheckOf(kNodes + Deployment("web", 4) + Pod("p") + Pod("q", {.requests = "cpu: 9"}));
+      CheckOf(TwoNodes() + Deployment("web", 4) + Pod("p") + Pod("q", {.requests = "cpu: 9"}));
   EXPECT_FALSE(result.Passed());
   EXPECT_THAT(Cases(result),
               ElementsAre(AllOf(StartsWith("Failed deployment/web in default: 2 of 4 pods are scheduled"),
@@ -75,14 +75,14 @@ TEST(Check, EachWayOfNotRunningFails) {
            Deployment("web", 1, "priorityClassName: absent"),
            Deployment("web", 2) + Steps("{restart: {workload: deployment/web}}"),
        }) {
-    const CheckResult result = CheckOf(kNodes + yaml);
+    const CheckResult result = CheckOf(TwoNodes() + yaml);
     EXPECT_FALSE(HasErrors(result.diagnostics)) << yaml;
     EXPECT_THAT(Cases(result), ElementsAre(StartsWith("Failed "))) << yaml;
   }
 }
 
 TEST(Check, ExpectationsAloneDecide) {
-  const std::string web = kNodes + Deployment("web", 3);
+  const std::string web = TwoNodes() + Deployment("web", 3);
   EXPECT_TRUE(CheckOf(web + Steps("{expect: {unschedulable: 1}}")).Passed());
   EXPECT_THAT(Cases(CheckOf(web + Steps("{expect: {scheduled: 3}}, {wait: 1s}, {expect: {scheduled: 2}}"))),
               ElementsAre(AllOf(StartsWith("Failed step 1: expect"), HasSubstr("2 scheduled, not 3")),
@@ -92,7 +92,8 @@ TEST(Check, ExpectationsAloneDecide) {
 TEST(Check, WarnsOfABlockedDrain) {
   const std::string budget = Doc("policy/v1", "PodDisruptionBudget",
                                  "metadata: {name: keep}, spec: {minAvailable: 2, selector: {}}");
-  const CheckResult result = CheckOf(kNodes + Deployment("web", 2) + budget + Steps("{drain: {node: a}}"));
+  const CheckResult result =
+      CheckOf(TwoNodes() + Deployment("web", 2) + budget + Steps("{drain: {node: a}}"));
   ASSERT_EQ(result.diagnostics.size(), 1);
   EXPECT_EQ(result.diagnostics[0].code, "step-unfinished");
   EXPECT_THAT(result.diagnostics[0].message, HasSubstr("keep"));
@@ -100,8 +101,8 @@ TEST(Check, WarnsOfABlockedDrain) {
 
 TEST(Check, NamesASeedThatFailsAgain) {
   const std::string lucky =
-      CheckOf(kNodes + Pod("p") + Steps("{expect: {onNodes: [a]}}")).Passed() ? "a" : "b";
-  const std::string yaml = kNodes + Pod("p") + Steps("{expect: {onNodes: [" + lucky + "]}}");
+      CheckOf(TwoNodes() + Pod("p") + Steps("{expect: {onNodes: [a]}}")).Passed() ? "a" : "b";
+  const std::string yaml = TwoNodes() + Pod("p") + Steps("{expect: {onNodes: [" + lucky + "]}}");
   const CheckResult result = CheckOf(yaml, 20);
   EXPECT_EQ(result.seeds, 20);
   const CheckCase& one = result.cases.at(0);
@@ -111,11 +112,11 @@ TEST(Check, NamesASeedThatFailsAgain) {
 }
 
 TEST(Check, RefusedInputNeverPasses) {
-  const CheckResult result = CheckOf(kNodes + Config("parallelism: -1"), 5);
+  const CheckResult result = CheckOf(TwoNodes() + Config("parallelism: -1"), 5);
   EXPECT_FALSE(result.Passed());
   EXPECT_EQ(result.seeds, 1);
   EXPECT_THAT(result.cases, IsEmpty());
-  EXPECT_FALSE(CheckOf(kNodes, 0).Passed());
+  EXPECT_FALSE(CheckOf(TwoNodes(), 0).Passed());
 }
 
 TEST(Check, CanBeCancelled) {
@@ -123,7 +124,7 @@ TEST(Check, CanBeCancelled) {
 }
 
 TEST(Baseline, ForgivesWhatIsNoWorse) {
-  const std::string dump = kNodes + Deployment("web", 4) + Pod("stuck", {.requests = "cpu: 9"});
+  const std::string dump = TwoNodes() + Deployment("web", 4) + Pod("stuck", {.requests = "cpu: 9"});
   const CheckResult result = CheckChange(dump, Pod("small"));
   EXPECT_TRUE(result.Passed());
   EXPECT_THAT(Cases(result), ElementsAre(StartsWith("Known deployment/web"), "Passed pod/small in default",
@@ -132,7 +133,7 @@ TEST(Baseline, ForgivesWhatIsNoWorse) {
 }
 
 TEST(Baseline, FailsOnWhatIsWorse) {
-  const std::string dump = kNodes + Deployment("web", 3) + PriorityClass("high", 9);
+  const std::string dump = TwoNodes() + Deployment("web", 3) + PriorityClass("high", 9);
   EXPECT_THAT(Cases(CheckChange(dump, Deployment("web", 4))),
               ElementsAre(StartsWith("Failed deployment/web")));
   EXPECT_THAT(Cases(CheckChange(dump, Steps("{restart: {workload: deployment/web}}"))),
@@ -151,7 +152,7 @@ TEST(Baseline, CountsALostPodAsWorse) {
 }
 
 TEST(Baseline, ForgivesAnExpectationOnlyIfItFailsThereAlike) {
-  const std::string dump = kNodes + Deployment("web", 3);
+  const std::string dump = TwoNodes() + Deployment("web", 3);
   const std::string expect = Steps("{expect: {unschedulable: 0}}");
   EXPECT_FALSE(CheckChange(dump, expect).Passed());
   EXPECT_TRUE(CheckChange(dump + expect, Pod("small")).Passed());

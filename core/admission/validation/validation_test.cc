@@ -135,7 +135,8 @@ TEST(Validation, Policies) {
 }
 
 TEST(Validation, Workloads) {
-  const std::string pods = "template: {metadata: {labels: {a: b}}}";
+  const std::string pods =
+      "template: {metadata: {labels: {a: b}}, spec: {containers: [{name: c, image: app}]}}";
   const std::string mismatch =
       R"(spec.template.metadata.labels: Invalid value: {"a":"b"}: `selector` does not match template `labels`)";
   ExpectInvalid(Doc("Deployment", "spec: {selector: {matchLabels: {a: c}}, " + pods + "}"), mismatch);

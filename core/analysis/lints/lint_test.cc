@@ -14,11 +14,13 @@ using testing::EndsWith;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-const std::string kHost = "topologyKey: kubernetes.io/hostname";
-const std::string kWeb = "labelSelector: {matchLabels: {app: web}}";
-const std::string kNodes = Node("a", "zone: east") + Node("b", "zone: west");
-const std::string kTainted = Node("c", "zone: west", "cpu: 4, memory: 8Gi, pods: 110",
-                                  "taints: [{key: dedicated, value: db, effect: NoSchedule}]");
+std::string ByHost() { return "topologyKey: kubernetes.io/hostname"; }
+std::string OfWeb() { return "labelSelector: {matchLabels: {app: web}}"; }
+std::string TwoNodes() { return Node("a", "zone: east") + Node("b", "zone: west"); }
+std::string TaintedNode() {
+  return Node("c", "zone: west", "cpu: 4, memory: 8Gi, pods: 110",
+              "taints: [{key: dedicated, value: db, effect: NoSchedule}]");
+}
 
 std::vector<std::string> Lints(const std::string& yaml) { return DiagnosticsOf(Schedule(yaml)); }
 
@@ -51,7 +53,7 @@ std::string Steps(const std::string& steps) {
 }
 
 TEST(Lints, SpeakOnceForAWorkloadAtItsTemplate) {
-  const Result result = Schedule(kNodes + Web(5, "", "resources: {limits: {memory: 400m}}"));
+  const Result result = Schedule(TwoNodes() + Web(5, "", "resources: {limits: {memory: 400m}}"));
   EXPECT_THAT(DiagnosticsOf(result),
               ElementsAre("7:108 warning unlikely-quantity: Deployment default/web: memory: 400m means less "
                           "than one byte; did you mean 400Mi?"));
@@ -59,105 +61,111 @@ TEST(Lints, SpeakOnceForAWorkloadAtItsTemplate) {
 }
 
 TEST(Lints, SpeakOnceForLonePodsWithOneFault) {
-  EXPECT_THAT(Lints(kNodes + Pod("p", {.requests = "memory: 512"}) + Pod("q", {.requests = "memory: 512"}) +
-                    Pod("r", {.labels = "app: r", .requests = "memory: 512"}) + Pod("sound")),
-              Says("unlikely-quantity", "Pod default/p and 2 more: memory: 512 means 512 bytes"));
+  EXPECT_THAT(
+      Lints(TwoNodes() + Pod("p", {.requests = "memory: 512"}) + Pod("q", {.requests = "memory: 512"}) +
+            Pod("r", {.labels = "app: r", .requests = "memory: 512"}) + Pod("sound")),
+      Says("unlikely-quantity", "Pod default/p and 2 more: memory: 512 means 512 bytes"));
 }
 
 TEST(Lints, ReadTheTemplateOfAWorkloadWithoutPods) {
-  EXPECT_THAT(Lints(kNodes + Web(0, "", "resources: {requests: {cpu: 250M}}")),
+  EXPECT_THAT(Lints(TwoNodes() + Web(0, "", "resources: {requests: {cpu: 250M}}")),
               Says("unlikely-quantity", "did you mean 250m?"));
 }
 
 TEST(Lints, PassOverADumpsRunningPodsButNotItsPendingOnes) {
-  EXPECT_THAT(Lints(kNodes + Pod("p", {.requests = "memory: 1m", .on = "a", .metadata = "uid: u"})),
+  EXPECT_THAT(Lints(TwoNodes() + Pod("p", {.requests = "memory: 1m", .on = "a", .metadata = "uid: u"})),
               IsEmpty());
-  EXPECT_THAT(Lints(kNodes + Pod("p", {.spec = "nodeSelector: {zone: eats}", .metadata = "uid: u"})),
+  EXPECT_THAT(Lints(TwoNodes() + Pod("p", {.spec = "nodeSelector: {zone: eats}", .metadata = "uid: u"})),
               Says("selector-matches-nothing", "did you mean zone=east?"));
 }
 
 TEST(Lints, JudgeWhatStepsApply) {
   const auto apply = [](const std::string& document) { return "{apply: " + document.substr(4) + "}"; };
   const std::string tiny = Web(1, "", "resources: {requests: {memory: 1m}}");
-  EXPECT_THAT(Lints(kNodes + Steps(apply(tiny))), Says("unlikely-quantity", "Deployment default/web"));
-  EXPECT_THAT(Lints(kNodes + tiny + Steps(apply(Web(1, "")))), IsEmpty());
-  EXPECT_THAT(Lints(kNodes + tiny + Steps("{delete: {workload: deployment/web}}")), IsEmpty());
+  EXPECT_THAT(Lints(TwoNodes() + Steps(apply(tiny))), Says("unlikely-quantity", "Deployment default/web"));
+  EXPECT_THAT(Lints(TwoNodes() + tiny + Steps(apply(Web(1, "")))), IsEmpty());
+  EXPECT_THAT(Lints(TwoNodes() + tiny + Steps("{delete: {workload: deployment/web}}")), IsEmpty());
 }
 
 TEST(Lints, ReadACronJob) {
   const Result result =
-      Schedule(kNodes + Doc("batch/v1", "CronJob",
-                            "metadata: {name: night}, spec: {schedule: '@daily', jobTemplate: {spec: "
-                            "{template: {spec: {restartPolicy: Never, "
-                            "nodeSelector: {zone: eats}, containers: [{name: c, image: i}]}}}}}"));
+      Schedule(TwoNodes() + Doc("batch/v1", "CronJob",
+                                "metadata: {name: night}, spec: {schedule: '@daily', jobTemplate: {spec: "
+                                "{template: {spec: {restartPolicy: Never, "
+                                "nodeSelector: {zone: eats}, containers: [{name: c, image: i}]}}}}}"));
   EXPECT_EQ(result.diagnostics.back().field, "spec.jobTemplate.spec.template.spec.nodeSelector");
   EXPECT_THAT(result.diagnostics.back().message, EndsWith("did you mean zone=east?"));
 }
 
 TEST(SpreadLints, OldPodsCountOnlyInARollout) {
   const std::string restart = Steps("{restart: {workload: deployment/web}}");
-  const std::string rule = kHost + ", " + kWeb;
-  EXPECT_THAT(Lints(kNodes + Web(4, HardSpread(rule)) + restart),
+  const std::string rule = ByHost() + ", " + OfWeb();
+  EXPECT_THAT(Lints(TwoNodes() + Web(4, HardSpread(rule)) + restart),
               Says("spread-counts-old-pods", "matchLabelKeys"));
-  EXPECT_THAT(Lints(kNodes + Web(4, HardSpread(rule))), IsEmpty());
-  EXPECT_THAT(Lints(kNodes + Web(4, HardSpread(rule + ", matchLabelKeys: [pod-template-hash]")) + restart),
-              IsEmpty());
+  EXPECT_THAT(Lints(TwoNodes() + Web(4, HardSpread(rule))), IsEmpty());
+  EXPECT_THAT(
+      Lints(TwoNodes() + Web(4, HardSpread(rule + ", matchLabelKeys: [pod-template-hash]")) + restart),
+      IsEmpty());
 }
 
 TEST(SpreadLints, AClosedNodeHoldsPodsBack) {
-  const std::string rule = kHost + ", " + kWeb;
-  EXPECT_THAT(Lints(kNodes + kTainted + Web(3, HardSpread(rule))),
+  const std::string rule = ByHost() + ", " + OfWeb();
+  EXPECT_THAT(Lints(TwoNodes() + TaintedNode() + Web(3, HardSpread(rule))),
               Says("spread-counts-tainted-nodes", "node c, which is tainted"));
-  EXPECT_THAT(Lints(kNodes + Web(4, HardSpread(rule)) + Steps("{drain: {node: b}}")),
+  EXPECT_THAT(Lints(TwoNodes() + Web(4, HardSpread(rule)) + Steps("{drain: {node: b}}")),
               Says("spread-counts-tainted-nodes", "node b, which is cordoned"));
-  EXPECT_THAT(Lints(kNodes + kTainted + Web(2, HardSpread(rule))), IsEmpty());
-  EXPECT_THAT(Lints(kNodes + kTainted + Web(3, HardSpread(rule + ", nodeTaintsPolicy: Honor"))), IsEmpty());
+  EXPECT_THAT(Lints(TwoNodes() + TaintedNode() + Web(2, HardSpread(rule))), IsEmpty());
+  EXPECT_THAT(Lints(TwoNodes() + TaintedNode() + Web(3, HardSpread(rule + ", nodeTaintsPolicy: Honor"))),
+              IsEmpty());
   // Here it is a full node that holds them back.
-  EXPECT_THAT(Lints(kNodes + kTainted + Pod("big", {.requests = "cpu: 4", .on = "b"}) +
-                    Web(3, HardSpread("topologyKey: zone, " + kWeb), "resources: {requests: {cpu: 1}}")),
+  EXPECT_THAT(Lints(TwoNodes() + TaintedNode() + Pod("big", {.requests = "cpu: 4", .on = "b"}) +
+                    Web(3, HardSpread("topologyKey: zone, " + OfWeb()), "resources: {requests: {cpu: 1}}")),
               IsEmpty());
 }
 
 TEST(SpreadLints, NeedASelector) {
-  EXPECT_THAT(Lints(kNodes + Web(2, HardSpread(kHost))),
+  EXPECT_THAT(Lints(TwoNodes() + Web(2, HardSpread(ByHost()))),
               Says("spread-without-selector", "has no labelSelector"));
-  EXPECT_THAT(Lints(kNodes + Web(2, HardSpread(kHost + ", labelSelector: {}"))),
+  EXPECT_THAT(Lints(TwoNodes() + Web(2, HardSpread(ByHost() + ", labelSelector: {}"))),
               Says("spread-without-selector", "an empty"));
 }
 
 TEST(SpreadLints, DomainsWithoutNodesDoNotCount) {
-  const std::string rule = "topologyKey: zone, " + kWeb;
+  const std::string rule = "topologyKey: zone, " + OfWeb();
   const std::string zones =
       "affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: "
       "[{matchExpressions: [{key: zone, operator: In, values: [east, west, north]}]}]}}}, ";
   EXPECT_THAT(Lints(Node("a", "zone: east") + Web(2, HardSpread(rule))),
               Says("spread-lacks-domains", "minDomains"));
-  EXPECT_THAT(Lints(kNodes + Web(3, zones + HardSpread(rule))),
+  EXPECT_THAT(Lints(TwoNodes() + Web(3, zones + HardSpread(rule))),
               Says("spread-lacks-domains", "no node has zone=north"));
-  EXPECT_THAT(Lints(kNodes + Web(3, zones + HardSpread(rule + ", minDomains: 3"))), IsEmpty());
+  EXPECT_THAT(Lints(TwoNodes() + Web(3, zones + HardSpread(rule + ", minDomains: 3"))), IsEmpty());
 }
 
 TEST(RolloutLint, NeedsRoomForANewPod) {
-  const std::string apart = Required("podAntiAffinity", kHost + ", " + kWeb);
-  EXPECT_THAT(Lints(kNodes + kTainted + Web(2, apart)),
+  const std::string apart = Required("podAntiAffinity", ByHost() + ", " + OfWeb());
+  EXPECT_THAT(Lints(TwoNodes() + TaintedNode() + Web(2, apart)),
               Says("rollout-has-no-room", "anti-affinity leaves room for 2"));
-  EXPECT_THAT(Lints(kNodes + Web(2, "", "ports: [{containerPort: 80, hostPort: 80}]")),
+  EXPECT_THAT(Lints(TwoNodes() + Web(2, "", "ports: [{containerPort: 80, hostPort: 80}]")),
               Says("rollout-has-no-room", "host port"));
-  EXPECT_THAT(Lints(kNodes + Web(1, apart)), IsEmpty());
-  EXPECT_THAT(Lints(kNodes + Web(2, Required("podAntiAffinity",
-                                             kHost + ", " + kWeb + ", matchLabelKeys: [pod-template-hash]"))),
-              IsEmpty());
+  EXPECT_THAT(Lints(TwoNodes() + Web(1, apart)), IsEmpty());
+  EXPECT_THAT(
+      Lints(TwoNodes() + Web(2, Required("podAntiAffinity", ByHost() + ", " + OfWeb() +
+                                                                ", matchLabelKeys: [pod-template-hash]"))),
+      IsEmpty());
   for (const std::string strategy :
        {"type: Recreate", "rollingUpdate: {maxUnavailable: 50%}", "rollingUpdate: {maxSurge: 0}"}) {
-    EXPECT_THAT(Lints(kNodes + Workload("Deployment", "replicas: 2, strategy: {" + strategy + "}", apart)),
-                IsEmpty())
+    EXPECT_THAT(
+        Lints(TwoNodes() + Workload("Deployment", "replicas: 2, strategy: {" + strategy + "}", apart)),
+        IsEmpty())
         << strategy;
   }
 }
 
 TEST(SelectorLints, SuggestTheLabelsThatWereMeant) {
   const auto spread = [](const std::string& labels) {
-    return Lints(kNodes + Web(2, HardSpread(kHost + ", labelSelector: {matchLabels: {" + labels + "}}")));
+    return Lints(TwoNodes() +
+                 Web(2, HardSpread(ByHost() + ", labelSelector: {matchLabels: {" + labels + "}}")));
   };
   EXPECT_THAT(spread("app: wbe"), Says("warning selector-matches-nothing", "did you mean app=web?"));
   EXPECT_THAT(spread("ap: web"), Says("warning selector-matches-nothing", "did you mean app=web?"));
@@ -166,14 +174,15 @@ TEST(SelectorLints, SuggestTheLabelsThatWereMeant) {
 
 TEST(SelectorLints, AntiAffinityMayNamePodsThatAreAbsent) {
   const std::string web =
-      kNodes + Web(1, Required("podAntiAffinity", kHost + ", labelSelector: {matchLabels: {app: db}}"));
+      TwoNodes() +
+      Web(1, Required("podAntiAffinity", ByHost() + ", labelSelector: {matchLabels: {app: db}}"));
   const std::string db = Pod("db", {.labels = "app: db"});
   EXPECT_THAT(Lints(web), Says("note selector-matches-nothing", "has no effect"));
   EXPECT_THAT(Lints(web + Pod("db", {.labels = "app: db", .metadata = "namespace: data"})),
               Says("warning selector-matches-nothing", "such pods are in namespace data"));
   EXPECT_THAT(Lints(web + db), IsEmpty());
   EXPECT_THAT(Lints(web + db + Steps("{delete: {pod: db}}")), IsEmpty());
-  EXPECT_THAT(Lints(kNodes + Web(1, Required("podAntiAffinity", kHost))),
+  EXPECT_THAT(Lints(TwoNodes() + Web(1, Required("podAntiAffinity", ByHost()))),
               Says("warning selector-matches-nothing", "left out"));
 }
 
@@ -185,7 +194,7 @@ TEST(SelectorLints, BudgetsAndServices) {
   const auto service = [](const std::string& app) {
     return Doc("v1", "Service", "metadata: {name: s}, spec: {selector: {app: " + app + "}}");
   };
-  const std::string web = kNodes + Web(0, "");
+  const std::string web = TwoNodes() + Web(0, "");
   EXPECT_THAT(Lints(web + budget("web") + service("web") + service("other")), IsEmpty());
   EXPECT_THAT(Lints(web + budget("other")), Says("note selector-matches-nothing", "protects nothing"));
   EXPECT_THAT(Lints(web + service("webs")), Says("warning selector-matches-nothing", "Service default/s"));
@@ -193,17 +202,17 @@ TEST(SelectorLints, BudgetsAndServices) {
 
 TEST(SelectorLints, NodeLabels) {
   const auto select = [](const std::string& labels) {
-    return Lints(kNodes + Web(2, "nodeSelector: {" + labels + "}"));
+    return Lints(TwoNodes() + Web(2, "nodeSelector: {" + labels + "}"));
   };
   EXPECT_THAT(select("zone: east"), IsEmpty());
   EXPECT_THAT(select("zones: east"), Says("selector-matches-nothing", "did you mean zone?"));
   EXPECT_THAT(select("zone: north"), Says("selector-matches-nothing", "values of zone: east, west"));
   EXPECT_THAT(select("zone: east, kubernetes.io/hostname: b"),
               Says("selector-matches-nothing", "meets all of it"));
-  EXPECT_THAT(Lints(kNodes + Workload("DaemonSet", "", "nodeSelector: {gpu: big}")),
+  EXPECT_THAT(Lints(TwoNodes() + Workload("DaemonSet", "", "nodeSelector: {gpu: big}")),
               Says("note selector-matches-nothing", "DaemonSet"));
   EXPECT_THAT(
-      Lints(kNodes +
+      Lints(TwoNodes() +
             Web(1,
                 "affinity: {nodeAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 1, "
                 "preference: {matchExpressions: [{key: zone, operator: In, values: [West]}]}}]}}")),
@@ -212,16 +221,16 @@ TEST(SelectorLints, NodeLabels) {
 }
 
 TEST(SelectorLints, TopologyKeys) {
-  EXPECT_THAT(
-      Lints(kNodes + Web(2, Required("podAntiAffinity", "topologyKey: kubernetes.io/host-name, " + kWeb))),
-      Says("unknown-topology-key", "has no effect; did you mean kubernetes.io/hostname?"));
-  EXPECT_THAT(Lints(kNodes + Web(2, HardSpread("topologyKey: rack, " + kWeb))),
+  EXPECT_THAT(Lints(TwoNodes() +
+                    Web(2, Required("podAntiAffinity", "topologyKey: kubernetes.io/host-name, " + OfWeb()))),
+              Says("unknown-topology-key", "has no effect; did you mean kubernetes.io/hostname?"));
+  EXPECT_THAT(Lints(TwoNodes() + Web(2, HardSpread("topologyKey: rack, " + OfWeb()))),
               Says("unknown-topology-key", "none meets the rule"));
 }
 
 TEST(SelectorLints, Tolerations) {
   const auto tolerate = [](const std::string& members) {
-    return Lints(kTainted + Web(1, "tolerations: [{" + members + "}]"));
+    return Lints(TaintedNode() + Web(1, "tolerations: [{" + members + "}]"));
   };
   EXPECT_THAT(tolerate("key: dedicated"),
               Says("toleration-misses-taint", "did you mean dedicated=db:NoSchedule?"));
@@ -233,7 +242,7 @@ TEST(SelectorLints, Tolerations) {
 TEST(ResourceLints, SidecarsBeforeALargeInitContainer) {
   const auto init = [](const std::string& cpu) {
     return Lints(
-        kNodes +
+        TwoNodes() +
         Web(1,
             "initContainers: [{name: proxy, image: p, restartPolicy: Always, resources: {requests: {cpu: "
             "100m}}}, {name: init, image: i, resources: {requests: {cpu: " +
@@ -246,21 +255,21 @@ TEST(ResourceLints, SidecarsBeforeALargeInitContainer) {
 }
 
 TEST(ResourceLints, FractionsOfLargeUnitsAreSound) {
-  EXPECT_THAT(Lints(kNodes + Pod("p", {.requests = "memory: 0.1Gi, cpu: 0.1, ephemeral-storage: 0"})),
+  EXPECT_THAT(Lints(TwoNodes() + Pod("p", {.requests = "memory: 0.1Gi, cpu: 0.1, ephemeral-storage: 0"})),
               IsEmpty());
 }
 
 TEST(PreemptionLints, ARuleThatTheMessageHides) {
   const std::string full = Node("a") + PriorityClass("high", 9) +
                            Pod("db", {.labels = "app: db", .requests = "cpu: 4", .on = "a"});
-  const std::string near = Required("podAffinity", kHost + ", labelSelector: {matchLabels: {app: db}}");
+  const std::string near = Required("podAffinity", ByHost() + ", labelSelector: {matchLabels: {app: db}}");
   EXPECT_THAT(Lints(full + Pod("p", {.requests = "cpu: 1", .spec = "priorityClassName: high, " + near})),
               Says("rule-blocks-preemption", "its pod affinity"));
   EXPECT_THAT(Lints(full + Pod("p", {.requests = "cpu: 1", .spec = near})), IsEmpty());
 }
 
 TEST(PreemptionLints, ADaemonOnAFullNode) {
-  const std::string full = kNodes + Pod("batch", {.requests = "cpu: 4", .on = "a"});
+  const std::string full = TwoNodes() + Pod("batch", {.requests = "cpu: 4", .on = "a"});
   const std::string requests = "resources: {requests: {cpu: 1}}";
   EXPECT_THAT(Lints(full + Workload("DaemonSet", "", "", requests)),
               Says("daemon-cannot-preempt", "priority of 0"));
@@ -318,33 +327,35 @@ std::string BoundClaim(const std::string& name, const std::string& zone) {
                  zone + "]}]}]}}}");
 }
 
-const std::string kTwoVolumes =
-    "volumes: [{name: data, persistentVolumeClaim: {claimName: data}}, {name: logs, persistentVolumeClaim: "
-    "{claimName: logs}}]";
+std::string TwoVolumes() {
+  return "volumes: [{name: data, persistentVolumeClaim: {claimName: data}}, {name: logs, "
+         "persistentVolumeClaim: "
+         "{claimName: logs}}]";
+}
 
 TEST(VolumeLints, ClaimsInDifferentZones) {
-  const std::string data = kNodes + BoundClaim("data", "east") + Pod("p", {.spec = kTwoVolumes});
+  const std::string data = TwoNodes() + BoundClaim("data", "east") + Pod("p", {.spec = TwoVolumes()});
   EXPECT_THAT(Lints(data + BoundClaim("logs", "west")), Says("volumes-share-no-node", "data and logs"));
   EXPECT_THAT(Lints(data + BoundClaim("logs", "east")), IsEmpty());
 }
 
 TEST(VolumeLints, APinnedPodWithADelayedClaim) {
   const std::string claims =
-      kNodes + BoundClaim("data", "east") + Claim("logs", "storageClassName: late") +
+      TwoNodes() + BoundClaim("data", "east") + Claim("logs", "storageClassName: late") +
       Doc("storage.k8s.io/v1", "StorageClass",
           "metadata: {name: late}, provisioner: d, volumeBindingMode: WaitForFirstConsumer");
-  EXPECT_THAT(Lints(claims + Pod("p", {.spec = "nodeName: a, " + kTwoVolumes})),
+  EXPECT_THAT(Lints(claims + Pod("p", {.spec = "nodeName: a, " + TwoVolumes()})),
               Says("claim-never-binds", "its claim logs"));
-  EXPECT_THAT(Lints(claims + Pod("p", {.spec = kTwoVolumes})), IsEmpty());
+  EXPECT_THAT(Lints(claims + Pod("p", {.spec = TwoVolumes()})), IsEmpty());
 }
 
 TEST(VolumeLints, TheAttachLimit) {
   const auto limit = [](const std::string& count) {
-    return Lints(
-        kNodes + BoundClaim("data", "east") + BoundClaim("logs", "east") + Pod("p", {.spec = kTwoVolumes}) +
-        Doc("storage.k8s.io/v1", "CSINode",
-            "metadata: {name: a}, spec: {drivers: [{name: d, nodeID: a, allocatable: {count: " + count +
-                "}}]}"));
+    return Lints(TwoNodes() + BoundClaim("data", "east") + BoundClaim("logs", "east") +
+                 Pod("p", {.spec = TwoVolumes()}) +
+                 Doc("storage.k8s.io/v1", "CSINode",
+                     "metadata: {name: a}, spec: {drivers: [{name: d, nodeID: a, allocatable: {count: " +
+                         count + "}}]}"));
   };
   EXPECT_THAT(limit("1"), Says("attach-limit-reached", "add nodes"));
   EXPECT_THAT(limit("2"), IsEmpty());
@@ -352,7 +363,7 @@ TEST(VolumeLints, TheAttachLimit) {
 
 TEST(FieldLints, AdviseOnMisplacedAndShortenedKeys) {
   const auto advice = [](const std::string& workload, const std::string& text) {
-    EXPECT_THAT(Lints(kNodes + workload), Says("warning unknown-field", text));
+    EXPECT_THAT(Lints(TwoNodes() + workload), Says("warning unknown-field", text));
   };
   advice(Workload("Deployment", "nodeSelector: {zone: east}", ""), "it belongs under spec.template.spec");
   advice(Web(1, "", "tolerations: []"), "it belongs under spec.template.spec");
@@ -360,7 +371,7 @@ TEST(FieldLints, AdviseOnMisplacedAndShortenedKeys) {
   advice(Web(1, "", "env: [{name: A, resources: {}}]"), "env[0].resources: unknown field");
   advice(Web(1, "securityContext: {nodeSelector: {}}"), "it belongs under spec.template.spec");
   advice(Web(1, "priorityClass: high"), R"(did you mean "priorityClassName"?)");
-  advice(Web(1, Required("podAffinity", kHost + ", labelSelector: {app: web}")),
+  advice(Web(1, Required("podAffinity", ByHost() + ", labelSelector: {app: web}")),
          "a label belongs under matchLabels");
 }
 

@@ -37,7 +37,8 @@ void CheckVolumesMeet(Linter& linter, const Subject& subject) {
     const NodeSet reach = NodesThatReach(linter.nodes(), *volume);
     if (reach.Count() == 0 || reach == linter.nodes().all()) continue;
     claims.push_back(claim->metadata.name);
-    if ((common &= reach).Count() > 0) continue;
+    common &= reach;
+    if (common.Count() > 0) continue;
     linter.Report(subject, {Severity::kWarning, "volumes-share-no-node", fmt::format("spec.volumes[{}]", i),
                             fmt::format("its claims {} are bound to volumes that no one node reaches",
                                         api::Join(claims, " and ")),

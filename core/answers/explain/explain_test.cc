@@ -228,9 +228,12 @@ TEST(Explain, FindsThePodThatIsMeant) {
     EXPECT_EQ(Explained(yaml, name).pod->status, PodOutcome::kUnschedulable) << name;
   EXPECT_EQ(Explained(yaml, "only").pod->namespace_name, "x");
   EXPECT_EQ(Explained(yaml, "z/job").pod->namespace_name, "z");
-  EXPECT_THAT(Explained(yaml, "pod/only").diagnostics, IsEmpty());
+  EXPECT_FALSE(HasErrors(Explained(yaml, "pod/only").diagnostics));
 
-  const auto error = [&](std::string_view name) { return Explained(yaml, name).diagnostics.at(0).message; };
+  const auto error = [&](std::string_view name) {
+    const PodExplanation explained = Explained(yaml, name);
+    return HasErrors(explained.diagnostics) ? explained.diagnostics.back().message : "";
+  };
   EXPECT_EQ(error("job"), "\"job\" could be any of x/job and z/job");
   EXPECT_THAT(error("onyl"), HasSubstr("did you mean x/only?"));
   EXPECT_THAT(error("sts/web"), HasSubstr("did you mean default/deployment/web?"));

@@ -12,14 +12,10 @@ constexpr std::string_view kDigits = "0123456789";
 // What Kubernetes or schedlab gives a meaning in a name, a label or a resource, or says in a message.
 constexpr std::string_view kVocabulary =
     "NoExecute NoSchedule PreferNoSchedule admin affinity amd64 anti app are arm64 available cluster "
-    "containers "
-    "controller copy cpu critical daemonset default deployment ephemeral false free generation gpu hash "
-    "hostname "
-    "instances is job kube latest linux match memory metadata name no node nodes not pod pods ports "
-    "preemption "
-    "rbd replicas replicaset revision scheduler selector sha256 spread statefulset storage system taint "
-    "template "
-    "topology true uid volume windows zone";
+    "containers controller copy count cpu critical daemonset default deployment ephemeral false free "
+    "generation gpu hash hostname instances is job kube latest linux match memory metadata name no node "
+    "nodes not pod pods ports preemption rbd replicas replicaset revision scheduler selector sha256 spread "
+    "statefulset storage system taint template topology true uid volume windows zone";
 
 // Kubernetes' own, and those of the drivers to which it migrates volumes.
 constexpr std::string_view kDomains =
