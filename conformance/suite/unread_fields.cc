@@ -24,6 +24,7 @@ constexpr auto kStructs = std::to_array<Struct>({
     {"Pod", "status",
      "conditions containerStatuses ephemeralContainerStatuses extendedResourceClaimStatus hostIP hostIPs"
      " initContainerStatuses message nominatedNodeName observedGeneration phase podIP podIPs qosClass "
+     "resources "
      "reason resize resourceClaimStatuses startTime"},
     {"Pod", "status.containerStatuses",
      "allocatedResources allocatedResourcesStatus containerID image imageID lastState name ready "
