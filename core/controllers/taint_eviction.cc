@@ -11,18 +11,18 @@ void TaintEviction::Wake(const Context& context, api::Duration waited) {
   if (std::exchange(dormant_, nullptr) != nullptr) JudgeAll(context, waited);
 }
 
-std::optional<TaintEviction::Timer> TaintEviction::Judge(const Context& context, PodId id,
+std::optional<TaintEviction::Timer> TaintEviction::Judge(const Context& context, PodId pod,
                                                          api::Duration waited) const {
-  if (!context.cluster.IsActive(id) || !context.cluster.IsBound(id)) return std::nullopt;
-  const api::Pod& pod = context.PodOf(id);
-  const api::Node& node = context.cluster.nodes()[context.cluster.StateOf(id).node];
+  if (!context.cluster.IsActive(pod) || !context.cluster.IsBound(pod)) return std::nullopt;
+  const api::Pod& object = context.PodOf(pod);
+  const api::Node& node = context.cluster.nodes()[context.cluster.StateOf(pod).node];
   std::optional<Timer> first;
   for (const api::Taint& taint : node.taints) {
-    if (taint.effect != api::kNoExecute || pod.metadata.annotations.Has(api::kAnnotationMirror)) continue;
+    if (taint.effect != api::kNoExecute || object.metadata.annotations.Has(api::kAnnotationMirror)) continue;
     const NodeId given = dormant_ != nullptr ? dormant_->Find(node.metadata.name) : cluster::kNoNode;
     if (given != cluster::kNoNode && api::Contains((*dormant_)[given].taints, taint)) continue;
     // Only the first toleration that matches counts.
-    const auto& tolerations = pod.spec->tolerations;
+    const auto& tolerations = object.spec->tolerations;
     const auto used =
         std::ranges::find_if(tolerations, [&](const auto& one) { return one.Tolerates(taint); });
     const std::optional<int64_t> seconds = used != tolerations.end() ? used->toleration_seconds : 0;

@@ -139,20 +139,20 @@ controllers::Context Simulation::context() {
   return {scheduler_.handle().cluster, *requests_.server, history_, scheduler_.handle().now, input_->seed};
 }
 
-void Simulation::Enter(PodId id) {
+void Simulation::Enter(PodId pod) {
   const controllers::Context context = this->context();
-  if (!context.cluster.Exists(id)) return;
-  const api::Pod& pod = context.PodOf(id);
-  const cluster::NodeId node = context.cluster.nodes().Find(pod.node_name);
-  controllers::CreateEphemeralClaims(context, pod);
-  if (pod.node_name.empty()) {
-    scheduler_.Add(id);
+  if (!context.cluster.Exists(pod)) return;
+  const api::Pod& object = context.PodOf(pod);
+  const cluster::NodeId node = context.cluster.nodes().Find(object.node_name);
+  controllers::CreateEphemeralClaims(context, object);
+  if (object.node_name.empty()) {
+    scheduler_.Add(pod);
   } else if (node == cluster::kNoNode) {
-    context.Report(UnknownNode(pod));
-    context.cluster.Apply(cluster::Unready{id});
+    context.Report(UnknownNode(object));
+    context.cluster.Apply(cluster::Unready{pod});
   } else {
-    context.cluster.Apply(cluster::Place{id, node});
-    if (pod.status.phase.empty()) context.cluster.Apply(cluster::Start{id, context.now});
+    context.cluster.Apply(cluster::Place{pod, node});
+    if (object.status.phase.empty()) context.cluster.Apply(cluster::Start{pod, context.now});
     kubelets_.Sync(context.cluster);
   }
 }
@@ -239,21 +239,21 @@ std::optional<PodOutcome> Simulation::OutcomeOf(PodId pod) const {
   return verdict != nullptr || updated ? std::optional(PodOutcome::kScheduled) : std::nullopt;
 }
 
-std::string Simulation::WhyNotReady(PodId id) const {
-  const api::Pod& pod = *cluster().pods()[id].pod;
-  const std::string name = "pod " + pod.metadata.name;
-  const bool terminating = cluster().StateOf(id).terminating;
-  if (controllers::IsStranded(cluster(), id)) {
+std::string Simulation::WhyNotReady(PodId pod) const {
+  const api::Pod& object = *cluster().pods()[pod].pod;
+  const std::string name = "pod " + object.metadata.name;
+  const bool terminating = cluster().StateOf(pod).terminating;
+  if (controllers::IsStranded(cluster(), pod)) {
     return fmt::format("{} is {}on {}, which does not answer", name, terminating ? "stuck terminating " : "",
-                       cluster().nodes().NameOf(cluster().StateOf(id).node));
+                       cluster().nodes().NameOf(cluster().StateOf(pod).node));
   }
   if (terminating) return name + " is terminating";
-  const scheduler::Decision* decision = scheduler_.DecisionOn(id);
+  const scheduler::Decision* decision = scheduler_.DecisionOn(pod);
   if (decision != nullptr && !decision->message.empty())
     return fmt::format("{} is {}: {}", name, ToString(decision->outcome), decision->message);
-  if (cluster().IsPlaced(id)) return name + " is not Ready in the input";
-  return pod.node_name.empty() ? name + " has no node yet"
-                               : fmt::format("{} names the unknown node {}", name, pod.node_name);
+  if (cluster().IsPlaced(pod)) return name + " is not Ready in the input";
+  return object.node_name.empty() ? name + " has no node yet"
+                                  : fmt::format("{} names the unknown node {}", name, object.node_name);
 }
 
 }  // namespace schedlab::simulation

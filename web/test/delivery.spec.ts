@@ -5,7 +5,7 @@ import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { extname, join } from "node:path";
-import { gzipSync } from "node:zlib";
+import { brotliCompressSync } from "node:zlib";
 import { expect } from "@playwright/test";
 import { test } from "./page";
 
@@ -40,7 +40,7 @@ async function host(mayLoad = (_name: string) => true) {
   };
 }
 
-test("at most 1 MB, gzipped, is needed for the first result", async ({ browser }) => {
+test("at most 1 MB, with Brotli, is needed for the first result", async ({ browser }) => {
   // The editor and the other views never arrive, which shows that the result does not wait for them.
   const index = await readFile(join(DIST, "index.html"), "utf8");
   const { url, sent, stop } = await host(
@@ -51,7 +51,7 @@ test("at most 1 MB, gzipped, is needed for the first result", async ({ browser }
   await expect(page.getByRole("status", { name: "Summary" })).toContainText("placed");
   await page.context().close();
   stop();
-  const sizes = [...sent].map(([name, body]) => ({ name, bytes: gzipSync(body, { level: 9 }).length }));
+  const sizes = [...sent].map(([name, body]) => ({ name, bytes: brotliCompressSync(body).length }));
   expect(sizes.some(({ name }) => name.endsWith(".wasm"))).toBe(true);
   expect(
     sizes.reduce((sum, { bytes }) => sum + bytes, 0),

@@ -96,15 +96,15 @@ void WorkloadManager::AdoptReplicaSets() {
   }
 }
 
-void WorkloadManager::AdoptPod(const Context& context, PodId id) {
-  const api::Pod& pod = context.PodOf(id);
-  const api::ObjectMeta& metadata = pod.metadata;
+void WorkloadManager::AdoptPod(const Context& context, PodId pod) {
+  const api::Pod& object = context.PodOf(pod);
+  const api::ObjectMeta& metadata = object.metadata;
   const api::OwnerReference& owner = *metadata.Controller();
-  Member member{id, 0};
+  Member member{pod, 0};
   uint32_t index = IndexOf(owner.kind, metadata.namespace_name, owner.name);
   if (index != kNone) {
     if (owner.kind == "Deployment" || !metadata.IsControlledBy(workloads_[index].object->metadata)) return;
-    member.revision = RevisionOfPod(workloads_[index], pod);
+    member.revision = RevisionOfPod(workloads_[index], object);
   } else {
     if (owner.kind != "ReplicaSet") return;
     const api::Workload* given = context.cluster.workloads().ControllerOf(metadata);
@@ -118,14 +118,14 @@ void WorkloadManager::AdoptPod(const Context& context, PodId id) {
     auto set = std::ranges::find_if(
         sets, [&](const ReplicaSet& one) { return metadata.IsControlledBy(one.object->metadata); });
     if (set == sets.end() && given != nullptr) return;
-    if (set == sets.end()) set = sets.insert(set, ImplyReplicaSet(context, workloads_[index], pod));
-    if (set->implied && context.cluster.IsActive(id)) ++set->replicas;
-    member = {id, set->object->revision, static_cast<uint32_t>(set - sets.begin())};
+    if (set == sets.end()) set = sets.insert(set, ImplyReplicaSet(context, workloads_[index], object));
+    if (set->implied && context.cluster.IsActive(pod)) ++set->replicas;
+    member = {pod, set->object->revision, static_cast<uint32_t>(set - sets.begin())};
   }
   Managed& workload = workloads_[index];
   workload.pods.push_back(member);
   workload.rolling |= member.revision != workload.object->revision && Rolls(*workload.object);
-  SetOwner(id, index);
+  SetOwner(pod, index);
   stale_.insert(index);
 }
 

@@ -10,9 +10,9 @@ namespace schedlab::controllers {
 namespace {
 
 // Ages count as equal unless they differ by a power of two. A missing time is the youngest.
-int AgeRank(std::optional<api::Time> since, api::Time now) {
+int64_t AgeRank(std::optional<api::Time> since, api::Time now) {
   if (!since) return -1;
-  return static_cast<int>(
+  return static_cast<int64_t>(
       std::bit_width(static_cast<uint64_t>(std::max<int64_t>(0, (now - *since).nanoseconds))));
 }
 
@@ -24,7 +24,7 @@ int64_t Restarts(const api::Pod& pod) {
 }
 
 // Less goes first.
-using DeletionRank = std::tuple<bool, int, bool, int64_t, int64_t, int, int64_t, int>;
+using DeletionRank = std::tuple<bool, int, bool, int64_t, int64_t, int64_t, int64_t, int64_t>;
 
 DeletionRank RankOf(const Context& context, PodId id, int64_t neighbours) {
   const api::Pod& pod = context.PodOf(id);
