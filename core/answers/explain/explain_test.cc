@@ -7,7 +7,6 @@ namespace {
 
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
-using ::testing::IsEmpty;
 
 PodExplanation Explained(const std::string& yaml, std::string_view pod = "p") {
   Run run = Start(yaml);
