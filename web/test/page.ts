@@ -71,7 +71,7 @@ export class Playground {
 
   /** Chooses a file or a view. */
   async show(name: string) {
-    await this.page.getByRole("tab", { name }).click();
+    await this.page.getByRole("tab").getByText(name, { exact: true }).click();
   }
 
   /** What the editor shows, which is all of a short file. */

@@ -9,6 +9,8 @@ interface Props {
   items: { label: string; run: () => void }[];
 }
 
+const ITEM_HEIGHT = 28;
+
 export function Menu({ label, name, items }: Props) {
   const id = useId();
   const button = useRef<HTMLButtonElement>(null);
@@ -17,7 +19,7 @@ export function Menu({ label, name, items }: Props) {
   function place() {
     const anchor = button.current?.getBoundingClientRect();
     if (!anchor || !menu.current) return;
-    menu.current.style.top = `${anchor.bottom + 4}px`;
+    menu.current.style.top = `${Math.min(anchor.bottom + 4, innerHeight - ITEM_HEIGHT * (items.length + 1))}px`;
     menu.current.style.right = `${Math.max(document.documentElement.clientWidth - anchor.right, 8)}px`;
   }
 

@@ -157,9 +157,7 @@ export function ProfilePanel({ outcome: { result } }: { outcome: Outcome }) {
                 <td class="hint">{PLUGIN_HELP.get(name)}</td>
                 <td class="hint">
                   {on
-                    ? points
-                        .filter((point) => !/^pre(Filter|Score)$/.test(point) || points.length === 1)
-                        .join(", ")
+                    ? mainOf(points).join(", ")
                     : "off"}
                 </td>
               </tr>

@@ -1,6 +1,7 @@
 // Every edit is saved to the open draft, and opening anything else starts another.
 
 import { batch, effect, signal, untracked } from "@preact/signals";
+import { dismissToast } from "../components/toast";
 import { messageOf } from "../format";
 import { type Example, examples } from "./examples";
 import {
@@ -34,7 +35,8 @@ let lastSaved: ReturnType<typeof state> | undefined;
 
 function show(project: Project, id: string | undefined, active?: string) {
   batch(() => {
-    load(project, active);
+    dismissToast(); // Its Undo is of another draft.
+load(project, active);
     openDraftId.value = id;
     lastSaved = state();
   });
@@ -101,8 +103,9 @@ function save() {
 }
 
 export function putDraft(draft: Draft) {
+const previous = drafts.value.find(({ id }) => id === draft.id);
   drafts.value = [draft, ...drafts.value.filter(({ id }) => id !== draft.id)];
-  store(async () => (await writeDraft(draft)) || fork(draft.id));
+  store(async () => (await writeDraft(draft, previous)) || fork(draft.id));
 }
 
 // Another tab has changed the draft. Both versions are kept.

@@ -83,7 +83,8 @@ export const fileNamed = (name?: string) => files.value.find((file) => file.name
 export function addFile(name: string, content: string | Blob, at = files.value.length): OpenFile {
   let unique = name;
   for (let n = 2; fileNamed(unique); n++) unique = name.replace(/(\.[^./]*)?$/, `-${n}$1`);
-  const file = { id: nextId++, name: unique, content };
+  // With the editor's line breaks, so that an offset means the same to both.
+const file = { id: nextId++, name: unique, content: typeof content === "string" ? content.replace(/\r\n?/g, "\n") : content };
   batch(() => {
     files.value = files.value.toSpliced(at, 0, file);
     activeId.value = file.id;

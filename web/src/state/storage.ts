@@ -38,13 +38,13 @@ function isDraft(value: unknown): value is Draft {
 /** A record of another format is left where it is. */
 export const readDrafts = async () => (await values<unknown>(store())).filter(isDraft);
 
-/** False, with nothing written, if what is stored is not the revision before this one. */
-export async function writeDraft(draft: Draft): Promise<boolean> {
+/** False, with nothing written, if what is stored is not the version that this one was made from. */
+export async function writeDraft(draft: Draft, previous?: Draft): Promise<boolean> {
   let written = true;
   await update<Draft>(
     draft.id,
     (stored) => {
-      written = !stored || stored.revision === draft.revision - 1;
+      written = !stored || (stored.revision === previous?.revision && stored.saved === previous.saved);
       return stored && !written ? stored : draft;
     },
     store(),
