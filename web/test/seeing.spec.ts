@@ -63,6 +63,7 @@ test("the verdicts of the kubelet and of an extender show", async ({ playground 
   await expect(
     playground.region("Filters").getByRole("columnheader", { name: /^Extender http/ }),
   ).toBeVisible();
+  await playground.pod("train").click();
   await expect(playground.region("Scores").getByRole("list")).toContainText("http");
 });
 

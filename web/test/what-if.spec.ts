@@ -24,7 +24,7 @@ test("a comparison between releases names the behaviour behind each change", asy
   await playground.show("Compare");
   await page.getByRole("combobox", { name: "Compare with" }).selectOption("1.36");
   await expect(playground.region("Changes").getByRole("row", { name: "new" })).toContainText(
-    /Moved.*Balance\w+: /,
+    /Moved.*balance-scores-change: /,
   );
 });
 

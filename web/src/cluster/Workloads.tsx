@@ -2,11 +2,10 @@ import type { WorkloadResult } from "schedlab";
 import { ToneIcon } from "../components/Badge";
 import { Capped } from "../components/Capped";
 import { shortName } from "../format";
-import { isSelected, select } from "../state/selection";
+import { isSelected, select, workloadId } from "../state/selection";
 import { colourOf } from "./model";
 
-export const workloadId = ({ namespace, kind, name }: WorkloadResult) =>
-  `${namespace}/${kind.toLowerCase()}/${name}`;
+
 
 /** The key to the pods' colours, with the workloads in trouble first. */
 export function Workloads({ workloads }: { workloads: WorkloadResult[] }) {

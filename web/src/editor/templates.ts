@@ -1,6 +1,6 @@
 import { snippetCompletion } from "@codemirror/autocomplete";
 
-// Here «text» is a field that Tab moves to.
+// Here «text» is a field that Tab moves to. Those with the same text change together.
 const TEMPLATES = {
   NodePool: `apiVersion: schedlab/v1
 kind: NodePool
@@ -48,5 +48,5 @@ steps:
 
 /** Whole objects, for a document that is still empty. */
 export const templates = Object.entries(TEMPLATES).map(([label, text]) =>
-  snippetCompletion(text.replace(/«(.*?)»/g, "#{$1}"), { label, detail: "template", boost: 1 }),
+  snippetCompletion(text.replace(/«(.*?)»/g, (field, word) => `#{${text.indexOf(field)}:${word}}`), { label, detail: "template", boost: 1 }),
 );

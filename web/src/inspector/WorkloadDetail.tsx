@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import type { ClusterView } from "schedlab";
 import { restart, scale } from "../cluster/actions";
 import { PodChip } from "../cluster/PodChip";
-import { workloadId } from "../cluster/Workloads";
+
 import { Badge } from "../components/Badge";
 import { Capped } from "../components/Capped";
 import { Place } from "../components/Place";
@@ -10,7 +10,7 @@ import { Ref } from "../components/Ref";
 import { Table } from "../components/Table";
 import { formatNumber, shortName } from "../format";
 import type { Outcome } from "../state/outcome";
-import { keyOf } from "../state/selection";
+import { keyOf, workloadId } from "../state/selection";
 import { Section } from "./parts";
 
 /** A workload as it stands at the end of the run, which is where its actions add their steps. */

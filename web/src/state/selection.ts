@@ -1,7 +1,7 @@
 // What is in view of the result: which panel, which moment, and which pod, node or workload.
 
 import { batch, computed, effect, signal } from "@preact/signals";
-import type { PodResult } from "schedlab";
+import type { PodResult, WorkloadResult } from "schedlab";
 import { outcome } from "./outcome";
 import { generation, wantedPod } from "./project";
 
@@ -9,6 +9,8 @@ export const VIEWS = ["Cluster", "Timeline", "Profile", "Compare", "Capacity", "
 export const view = signal<(typeof VIEWS)[number]>("Cluster");
 
 export const keyOf = (object: { namespace: string; name: string }) => `${object.namespace}/${object.name}`;
+
+export const workloadId = ({ namespace, kind, name }: WorkloadResult) => `${namespace}/${kind.toLowerCase()}/${name}`;
 
 /** A pod's id is "namespace/name", and a workload's "namespace/kind/name". */
 export interface Subject {
@@ -34,15 +36,16 @@ export const subject = computed<Subject | undefined>(() => {
   if (other.value) return other.value;
   const pods = outcome.value?.result.pods ?? [];
   const wanted = wantedPod.value;
-  const first =
-    pods.find(isWaiting) ??
-    pods.find((pod) => pod.status === "Rejected" || pod.kubelet?.admitted === false) ??
-    decided.value.get(lastShown ?? "") ??
+  if (wanted !== undefined && exists(wanted)) return { kind: "pod", id: wanted };
+const troubled = pods.find(isWaiting) ?? pods.find((pod) => pod.status === "Rejected" || pod.kubelet?.admitted === false);
+// A workload can be in trouble for want of any pod to show.
+const short = outcome.value?.result.workloads?.find(({ state }) => state === "Short" || state === "Stalled");
+if (short && !troubled) return { kind: "workload", id: workloadId(short) };
+const first = troubled ?? decided.value.get(lastShown ?? "") ??
     pods.find((pod) => pod.victims ?? pod.kubelet?.victims) ??
     pods.find(isRunning) ??
     pods[0];
-  const id = wanted !== undefined && exists(wanted) ? wanted : first && keyOf(first);
-  return id === undefined ? undefined : { kind: "pod", id };
+  return first && { kind: "pod", id: keyOf(first) };
 });
 
 function exists(id: string) {

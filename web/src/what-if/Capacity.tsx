@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import type { NodesNeeded, Shortfall } from "schedlab";
-import { workloadId } from "../cluster/Workloads";
+
 import { Capped } from "../components/Capped";
 import { Ref } from "../components/Ref";
 import { Scroller } from "../components/Scroller";
@@ -10,6 +10,7 @@ import { countOf, formatNumber, shortName } from "../format";
 import { Section } from "../inspector/parts";
 import { useAnswer, useLongAnswer } from "../state/answers";
 import type { Outcome } from "../state/outcome";
+import { workloadId } from "../state/selection";
 import { Refusals } from "./Refusals";
 
 /** With more workloads, one is measured at a time. */
