@@ -135,7 +135,7 @@ test("names full of markup are only ever text", async ({ playground, page }) => 
   await check(playground.diagnostics);
   await check(playground.node(`node${markup}`));
   await check(playground.region("Filters"));
-  await playground.act(`node${markup}`, "Uncordon");
+  await playground.act(`node${markup}`, "Drain");
   await check(playground.region("Last action"));
   await playground.show("Timeline");
   await check(playground.region("Steps and events"));

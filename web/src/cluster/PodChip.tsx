@@ -13,18 +13,19 @@ export function PodChip({ cluster, pod, named }: { cluster: ClusterView; pod: Po
     pod.terminating && "gone",
     isSelected("workload", keyOf(owner)) && "related",
   ];
+  const shown = named ? withoutHash(pod.name, owner.name) : pod.name.slice(0, 2);
   const label = id + (pod.terminating ? " (terminating)" : "");
   return (
     <button
       type="button"
       class={classes.filter(Boolean).join(" ")}
       style={{ "--colour": colourOf(keyOf(owner)) }}
-      aria-label={label}
+      aria-label={shown === pod.name ? label : `${shown} ${label}`}
       aria-pressed={isSelected("pod", id)}
       title={`${label}\ncpu ${formatAmount("cpu", pod.cpu)}, memory ${formatAmount("memory", pod.memory)}`}
       onClick={() => select({ kind: "pod", id })}
     >
-      <span>{named ? withoutHash(pod.name, owner.name) : pod.name.slice(0, 2)}</span>
+      <span>{shown}</span>
     </button>
   );
 }

@@ -5,8 +5,6 @@ import { shortName } from "../format";
 import { isSelected, select, workloadId } from "../state/selection";
 import { colourOf } from "./model";
 
-
-
 /** The key to the pods' colours, with the workloads in trouble first. */
 export function Workloads({ workloads }: { workloads: WorkloadResult[] }) {
   if (workloads.length === 0) return null;

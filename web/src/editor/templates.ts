@@ -48,5 +48,8 @@ steps:
 
 /** Whole objects, for a document that is still empty. */
 export const templates = Object.entries(TEMPLATES).map(([label, text]) =>
-  snippetCompletion(text.replace(/«(.*?)»/g, (field, word) => `#{${text.indexOf(field)}:${word}}`), { label, detail: "template", boost: 1 }),
+  snippetCompletion(
+    text.replace(/«(.*?)»/g, (field, word) => `#{${text.indexOf(field)}:${word}}`),
+    { label, detail: "template", boost: 1 },
+  ),
 );

@@ -155,11 +155,7 @@ export function ProfilePanel({ outcome: { result } }: { outcome: Outcome }) {
                   )}
                 </td>
                 <td class="hint">{PLUGIN_HELP.get(name)}</td>
-                <td class="hint">
-                  {on
-                    ? mainOf(points).join(", ")
-                    : "off"}
-                </td>
+                <td class="hint">{on ? mainOf(points).join(", ") : "off"}</td>
               </tr>
             );
           })}

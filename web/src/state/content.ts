@@ -6,8 +6,7 @@ export async function contentOf(file: Blob): Promise<string | Blob> {
   const bytes = await file.arrayBuffer();
   if (bytes.byteLength > MAX_EDITED_BYTES) return new Blob([bytes]);
   try {
-    // With the editor's line breaks, so that both count the same lines.
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n");
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {
     return new Blob([bytes]); // The core reads other encodings, or says what is wrong.
   }

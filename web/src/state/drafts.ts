@@ -36,7 +36,7 @@ let lastSaved: ReturnType<typeof state> | undefined;
 function show(project: Project, id: string | undefined, active?: string) {
   batch(() => {
     dismissToast(); // Its Undo is of another draft.
-load(project, active);
+    load(project, active);
     openDraftId.value = id;
     lastSaved = state();
   });
@@ -103,7 +103,7 @@ function save() {
 }
 
 export function putDraft(draft: Draft) {
-const previous = drafts.value.find(({ id }) => id === draft.id);
+  const previous = drafts.value.find(({ id }) => id === draft.id);
   drafts.value = [draft, ...drafts.value.filter(({ id }) => id !== draft.id)];
   store(async () => (await writeDraft(draft, previous)) || fork(draft.id));
 }

@@ -84,7 +84,11 @@ export function addFile(name: string, content: string | Blob, at = files.value.l
   let unique = name;
   for (let n = 2; fileNamed(unique); n++) unique = name.replace(/(\.[^./]*)?$/, `-${n}$1`);
   // With the editor's line breaks, so that an offset means the same to both.
-const file = { id: nextId++, name: unique, content: typeof content === "string" ? content.replace(/\r\n?/g, "\n") : content };
+  const file = {
+    id: nextId++,
+    name: unique,
+    content: typeof content === "string" ? content.replace(/\r\n?/g, "\n") : content,
+  };
   batch(() => {
     files.value = files.value.toSpliced(at, 0, file);
     activeId.value = file.id;

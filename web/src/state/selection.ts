@@ -10,7 +10,8 @@ export const view = signal<(typeof VIEWS)[number]>("Cluster");
 
 export const keyOf = (object: { namespace: string; name: string }) => `${object.namespace}/${object.name}`;
 
-export const workloadId = ({ namespace, kind, name }: WorkloadResult) => `${namespace}/${kind.toLowerCase()}/${name}`;
+export const workloadId = ({ namespace, kind, name }: WorkloadResult) =>
+  `${namespace}/${kind.toLowerCase()}/${name}`;
 
 /** A pod's id is "namespace/name", and a workload's "namespace/kind/name". */
 export interface Subject {
@@ -37,11 +38,16 @@ export const subject = computed<Subject | undefined>(() => {
   const pods = outcome.value?.result.pods ?? [];
   const wanted = wantedPod.value;
   if (wanted !== undefined && exists(wanted)) return { kind: "pod", id: wanted };
-const troubled = pods.find(isWaiting) ?? pods.find((pod) => pod.status === "Rejected" || pod.kubelet?.admitted === false);
-// A workload can be in trouble for want of any pod to show.
-const short = outcome.value?.result.workloads?.find(({ state }) => state === "Short" || state === "Stalled");
-if (short && !troubled) return { kind: "workload", id: workloadId(short) };
-const first = troubled ?? decided.value.get(lastShown ?? "") ??
+  const troubled =
+    pods.find(isWaiting) ?? pods.find((pod) => pod.status === "Rejected" || pod.kubelet?.admitted === false);
+  // A workload can be in trouble for want of any pod to show.
+  const short = outcome.value?.result.workloads?.find(
+    ({ state }) => state === "Short" || state === "Stalled",
+  );
+  if (short && !troubled) return { kind: "workload", id: workloadId(short) };
+  const first =
+    troubled ??
+    decided.value.get(lastShown ?? "") ??
     pods.find((pod) => pod.victims ?? pod.kubelet?.victims) ??
     pods.find(isRunning) ??
     pods[0];

@@ -47,7 +47,8 @@ export function Compare({ outcome }: { outcome: Outcome }) {
   return (
     <Scroller label="Comparison" class="page" busy={answer.pending}>
       <div class="detail">
-        <div class="toolbar">
+        <div class="detail-head">
+          <h2 class="question grow">What does a change do?</h2>
           <button type="button" class={sides ? "" : "primary"} onClick={pinThis}>
             <Pin /> Pin this run
           </button>

@@ -116,7 +116,7 @@ function Row({ loss: { name, pods, lost, casualties, outages }, by }: { loss: Lo
       </td>
       <td>
         <button type="button" aria-label={`Fail ${name}`} onClick={play}>
-          Fail it
+          Fail
         </button>
       </td>
     </tr>
