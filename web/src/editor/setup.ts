@@ -99,6 +99,14 @@ export const setup = (name: string): Extension => [
   ),
   keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),
   EditorView.contentAttributes.of({ "aria-label": "Text of the file", tabindex: "0" }),
+  // To type over a selection, Chromium would write style attributes, which the content security policy forbids.
+  EditorView.domEventHandlers({
+    beforeinput({ inputType, data }, view) {
+      if (inputType !== "insertText" || !data || view.state.selection.main.empty) return false;
+      view.dispatch(view.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+      return true;
+    },
+  }),
   // The page takes a dropped file, and a paste that is too large to edit.
   EditorView.domEventHandlers({
     drop: (event) => Boolean(event.dataTransfer?.files.length),
