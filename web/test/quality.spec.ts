@@ -51,6 +51,7 @@ for (const [colorScheme, width] of [
       mimeType: "text/plain",
       buffer: Buffer.from(nodePool(70, 4, ZONES) + deployment("web", 3, 1) + podYaml("bad", "lots")),
     });
+    await expect(playground.button(/^deployment\/web 3/)).toBeVisible();
     await playground.act("zone-a", "Cordon all");
     await playground.button(/^deployment\/web 3/).click();
     await audit(page, "heat map", page.getByRole("combobox", { name: "After" }));
