@@ -53,8 +53,8 @@ export function ClusterPanel({ outcome }: { outcome: Outcome }) {
       </div>
       <Scroller label="Nodes and pods" class="map" busy={earlier.pending}>
         {query.trim() !== "" && <Found cluster={cluster} query={query.trim()} />}
-        <ClusterMap cluster={cluster} decided={atEnd ? outcome.result.pods : undefined} />
         {atEnd && <Workloads workloads={outcome.result.workloads ?? []} />}
+        <ClusterMap cluster={cluster} decided={atEnd ? outcome.result.pods : undefined} />
       </Scroller>
       <Inspector outcome={outcome} cluster={cluster} />
     </div>

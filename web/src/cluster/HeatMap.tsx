@@ -69,27 +69,29 @@ export function HeatMap({ name, cluster, nodes, resource }: Props) {
     ? `${node.name}: ${what} ${percent(shareOf(node, resource))}, ${countOf(node.pods.length, "pod")}${node.unreachable ? ", failed" : node.cordoned ? ", cordoned" : ""}`
     : `${what} ${percent(mean)} on average`;
   return (
-    <div class="heat-map">
-      <canvas
-        ref={canvas}
-        role="slider"
-        tabIndex={0}
-        aria-label={`Heat map of ${name}`}
-        aria-valuemin={0}
-        aria-valuemax={nodes.length - 1}
-        aria-valuenow={cursor ?? 0}
-        aria-valuetext={reading}
-        onPointerMove={(event) => setCursor(cellAt(event))}
-        onPointerLeave={() => setCursor(undefined)}
-        onFocus={() => setCursor(cursor ?? 0)}
-        onBlur={() => setCursor(undefined)}
-        onClick={(event) => choose(nodes[cellAt(event)])}
-        onKeyDown={onKeyDown}
-      />
-      {chosen >= 0 && <span class="ring" style={ringAt(chosen)} />}
-      {node && <span class="ring" style={ringAt(cursor ?? 0)} />}
-      <p class="hint">{reading}</p>
-    </div>
+    <>
+      <p class="hint reading">{reading}</p>
+      <div class="heat-map">
+        <canvas
+          ref={canvas}
+          role="slider"
+          tabIndex={0}
+          aria-label={`Heat map of ${name}`}
+          aria-valuemin={0}
+          aria-valuemax={nodes.length - 1}
+          aria-valuenow={cursor ?? 0}
+          aria-valuetext={reading}
+          onPointerMove={(event) => setCursor(cellAt(event))}
+          onPointerLeave={() => setCursor(undefined)}
+          onFocus={() => setCursor(cursor ?? 0)}
+          onBlur={() => setCursor(undefined)}
+          onClick={(event) => choose(nodes[cellAt(event)])}
+          onKeyDown={onKeyDown}
+        />
+        {chosen >= 0 && <span class="ring" style={ringAt(chosen)} />}
+        {node && <span class="ring" style={ringAt(cursor ?? 0)} />}
+      </div>
+    </>
   );
 }
 

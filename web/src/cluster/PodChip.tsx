@@ -30,5 +30,5 @@ export function PodChip({ cluster, pod, named }: { cluster: ClusterView; pod: Po
   );
 }
 
-const withoutHash = (name: string, owner: string) =>
+export const withoutHash = (name: string, owner: string) =>
   owner.startsWith("deployment/") ? name.replace(/-\w+-(\w+)$/, "…$1") : name;

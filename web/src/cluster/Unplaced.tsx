@@ -5,7 +5,7 @@ import { Capped } from "../components/Capped";
 import { formatNumber } from "../format";
 import { isRunning, isSelected, isWaiting, keyOf, select } from "../state/selection";
 import { colourOf } from "./model";
-import { PodChip } from "./PodChip";
+import { PodChip, withoutHash } from "./PodChip";
 
 /** The pods that wait, and those that were refused or removed. */
 export function Unplaced({ cluster, decided }: { cluster: ClusterView; decided: PodResult[] }) {
@@ -71,7 +71,8 @@ function Gone({ pod }: { pod: PodResult }) {
         aria-pressed={isSelected("pod", id)}
         onClick={() => select({ kind: "pod", id })}
       >
-        <span>{pod.name}</span> <small>{pod.status === "Scheduled" ? pod.kubelet?.reason : pod.status}</small>
+        <span>{withoutHash(pod.name, pod.workload ?? "")}</span>{" "}
+        <small>{pod.status === "Scheduled" ? pod.kubelet?.reason : pod.status}</small>
       </button>
     </li>
   );

@@ -14,12 +14,12 @@ import { keyOf, showStep, view } from "../state/selection";
 import { Refusals } from "./Refusals";
 
 const FATES: Record<Casualty["fate"], string> = {
-  Unschedulable: "its replacement fits nowhere",
-  NoController: "it has no controller to replace it",
-  WaitsForNode: "it is not replaced until the node is deleted",
-  NotEvicted: "it tolerates the dead node",
-  NotReplaced: "its controller makes no other",
-  Replaced: "it is preempted, and replaced",
+  Unschedulable: "no replacement fits",
+  NoController: "no controller to make another",
+  WaitsForNode: "not replaced until the node is deleted",
+  NotEvicted: "not evicted from the dead node",
+  NotReplaced: "the controller makes no other",
+  Replaced: "preempted, and replaced",
 };
 
 export function Resilience({ outcome }: { outcome: Outcome }) {
