@@ -3,6 +3,7 @@ project(schedlab VERSION 0.1.0 LANGUAGES CXX)
 
 option(SCHEDLAB_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(SCHEDLAB_WERROR "Treat compiler warnings as errors" OFF)
+option(SCHEDLAB_STANDALONE "Link all but the C library into the command" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

@@ -1,5 +1,6 @@
 find_package(CLI11 2.1 REQUIRED)
-find_package(CURL 7.85 REQUIRED)
+find_path(CURL_INCLUDE_DIR curl/curl.h REQUIRED) # See libcurl.h.
+set(ZLIB_USE_STATIC_LIBS ${SCHEDLAB_STANDALONE})
 find_package(ZLIB REQUIRED)
 add_subdirectory(serve)
 
@@ -7,9 +8,14 @@ file(GLOB sources CONFIGURE_DEPENDS *.cc)
 list(FILTER sources EXCLUDE REGEX "_test\\.cc$")
 add_executable(schedlab ${sources})
 target_include_directories(schedlab PRIVATE ${PROJECT_SOURCE_DIR})
+target_include_directories(schedlab SYSTEM PRIVATE ${CURL_INCLUDE_DIR})
 target_compile_definitions(schedlab PRIVATE SCHEDLAB_VERSION="${PROJECT_VERSION}")
+if(SCHEDLAB_STANDALONE)
+  include(${PROJECT_SOURCE_DIR}/cmake/Standalone.cmake)
+  link_standalone(schedlab)
+endif()
 target_link_libraries(schedlab PRIVATE schedlab::schedlab schedlab_rapidjson schedlab_yaml CLI11::CLI11
-                                       CURL::libcurl ZLIB::ZLIB schedlab_http_server)
+                                       ZLIB::ZLIB schedlab_http_server ${CMAKE_DL_LIBS})
 
 if(SCHEDLAB_TESTS)
   add_command_test(check_test)

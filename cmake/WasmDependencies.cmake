@@ -19,12 +19,7 @@ file(CREATE_LINK ${SCHEDLAB_HEADERS}/rapidjson ${headers}/rapidjson SYMBOLIC)
 add_library(schedlab_rapidjson INTERFACE)
 target_include_directories(schedlab_rapidjson SYSTEM INTERFACE ${headers})
 
-# FMT_HEADER_ONLY would compile all of fmt again in each file that uses it.
-file(CONFIGURE OUTPUT fmt.cc CONTENT [[
-#include <fmt/format-inl.h>
-template fmt::detail::thousands_sep_result<char> fmt::detail::thousands_sep_impl<char>(fmt::locale_ref);
-template char fmt::detail::decimal_point_impl<char>(fmt::locale_ref);
-]])
+configure_file(${CMAKE_CURRENT_LIST_DIR}/fmt.cc.in fmt.cc)
 add_library(schedlab_fmt STATIC ${PROJECT_BINARY_DIR}/fmt.cc)
 target_include_directories(schedlab_fmt SYSTEM PUBLIC ${headers})
 

@@ -1,8 +1,10 @@
 """Which calls the command makes to an extender, and how it treats tlsConfig."""
 
 import base64
+import os
 import ssl
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
@@ -46,6 +48,17 @@ class ConsentTest(unittest.TestCase):
         for url in ("file:///", self.extender.url.removeprefix("http://")):
             self.assertIn("unsupported protocol scheme", run(url, "--call-extenders")["pods"][0]["message"])
         self.assertEqual(self.extender.calls, [])
+
+    @unittest.skipUnless(sys.platform == "linux", "uses LD_LIBRARY_PATH")
+    def test_only_calls_need_libcurl(self):
+        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        (folder / "libcurl.so.4").write_text("not a library")
+        command = [os.environ["SCHEDLAB"], "run", "-"]
+        without = {"env": {"LD_LIBRARY_PATH": folder}, "input": "", "text": True, "capture_output": True}
+        self.assertEqual(subprocess.run(command, **without).returncode, 0)
+        refused = subprocess.run([*command, "--call-extenders"], **without)
+        self.assertEqual(refused.returncode, 2)
+        self.assertIn("--call-extenders needs libcurl", refused.stderr)
 
 
 class TlsTest(unittest.TestCase):

@@ -56,12 +56,13 @@ configure() {
   echo "$stamp" >"$dir/.configured"
 }
 
+command_libraries=$cache/command-$(digest <ci/command.yml)
+
 configure_native() {
-  local httplib
-  httplib=$cache/httplib-$(digest <ci/httplib.yml)
-  install_once "$httplib" create_environment ci/httplib.yml
+  install_once "$command_libraries" create_environment ci/command.yml
   configure build -DCMAKE_CXX_COMPILER="$toolchain/bin/clang++" -DCMAKE_CXX_COMPILER_LAUNCHER=ccache \
-    -DCMAKE_PREFIX_PATH="$toolchain" -DCMAKE_LINKER_TYPE=LLD -DSCHEDLAB_HTTPLIB="$httplib/include"
+    -DCMAKE_PREFIX_PATH="$toolchain" -DCMAKE_LINKER_TYPE=LLD -DSCHEDLAB_HTTPLIB="$command_libraries/include" \
+    -DSCHEDLAB_STANDALONE=ON -DSCHEDLAB_YAML_CPP_ARCHIVE="$command_libraries/lib/libyaml-cpp.a"
 }
 
 # build DIR [TARGET...]
