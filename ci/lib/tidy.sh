@@ -34,10 +34,23 @@ list_tidy_inputs() {
       | map(ltrimstr($root)) | join(" ")'
 }
 
+# Prints the path of a precompiled header for a file of the native build, if there is one. Only the compiler
+# of clang-tidy's own version can make it.
+tidy_header() {
+  local command
+  [[ $1 != wasm/* ]] || return 0
+  mapfile -t command < <(jq --raw-output --arg file "$root/$1" \
+    'first(.[] | select(.file == $file)).command' "$tidy_dir/compile_commands.json" | xargs printf '%s\n')
+  cd "$tidy_dir" && "$root/ci/precompile" --only "$tidy_tools/bin/clang++-22" -ccc-install-dir "$toolchain/bin" \
+    --config="$toolchain/bin/x86_64-conda-linux-gnu-clang++.cfg" "${command[@]:1}"
+}
+
 # tidy_one FILE KEY
 tidy_one() {
-  local output
-  if output=$("$tidy_tools/bin/clang-tidy" --quiet -p "$tidy_dir" "$1" 2>&1); then
+  local header output
+  header=$(tidy_header "$1")
+  if output=$("$tidy_tools/bin/clang-tidy" --quiet -p "$tidy_dir" \
+    ${header:+--extra-arg=-include-pch "--extra-arg=$header"} "$1" 2>&1); then
     touch "$tidy_passes/$2"
   else
     grep -v 'warnings\? generated\.$' <<<"$output"
@@ -67,7 +80,7 @@ tidy() {
 
   install_once "$tidy_tools" create_environment ci/clang-tidy.yml
   mkdir -p "$tidy_passes"
-  export tidy_tools tidy_dir tidy_passes
-  export -f tidy_one
+  export root toolchain tidy_tools tidy_dir tidy_passes
+  export -f tidy_one tidy_header
   printf '%s\n' "${stale[@]}" | xargs -n 2 -P "$jobs" bash -c 'tidy_one "$@"' tidy
 }
