@@ -1,5 +1,6 @@
 add_subdirectory(suite)
 add_subdirectory(differential)
+add_subdirectory(speed)
 
 add_executable(schedlab_conformance suite/runner_main.cc)
 target_compile_definitions(schedlab_conformance PRIVATE SCHEDLAB_ROOT="${PROJECT_SOURCE_DIR}")
@@ -19,8 +20,3 @@ foreach(script IN LISTS scripts)
   cmake_path(GET script STEM name)
   add_command_test(${name})
 endforeach()
-
-find_package(benchmark REQUIRED)
-file(GLOB_RECURSE benchmarks CONFIGURE_DEPENDS *_benchmark.cc)
-add_executable(schedlab_benchmark ${benchmarks})
-target_link_libraries(schedlab_benchmark PRIVATE schedlab::schedlab benchmark::benchmark_main)

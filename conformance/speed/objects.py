@@ -8,6 +8,7 @@ ZONE = "topology.kubernetes.io/zone"
 HOSTNAME = "kubernetes.io/hostname"
 REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
 PREFERRED = "preferredDuringSchedulingIgnoredDuringExecution"
+URGENT = {"priorityClassName": "urgent"}
 
 
 def node_name(index: int) -> str:

@@ -12,6 +12,7 @@ import formats
 from dump import dump, dump_with_managed_fields
 from objects import (
     HOSTNAME,
+    URGENT,
     ZONE,
     Object,
     affinity,
@@ -25,8 +26,7 @@ from objects import (
     template,
     usual_rules,
 )
-
-URGENT = {"priorityClassName": "urgent"}
+from plugin_cluster import plugin_cluster
 
 
 def two_templates(nodes: int, running: tuple[int, Object], pending: tuple[int, Object]) -> Iterator[Object]:
@@ -153,6 +153,10 @@ class Workload:
     full_nodes: int = 5000
     write: Callable[[Iterable[Object]], Iterator[str]] = compact_list
 
+    @property
+    def suffix(self) -> str:
+        return ".yaml" if self.write in (formats.yaml_list, formats.yaml_stream) else ".json"
+
     def objects(self, scale: float) -> Iterator[Object]:
         return self.make(max(round(self.full_nodes * scale), 10))
 
@@ -173,6 +177,7 @@ WORKLOADS = RACE | {
     "ceiling": Workload(ceiling),
     "nowhere": Workload(nowhere),
     "resilience": Workload(resilience, 500),
+    "plugins": Workload(plugin_cluster),
     "dump": Workload(dump, 1000, formats.json_list),
     "dump-managed": Workload(dump_with_managed_fields, 1000, formats.json_list),
     "dump-yaml": Workload(dump, 1000, formats.yaml_list),

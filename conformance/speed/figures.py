@@ -1,0 +1,168 @@
+"""figures.py SCALE SECTION...: the sections of ci/benchmark, which builds what they need."""
+
+import operator
+import os
+import subprocess
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from objects import Object
+from placements import is_pending, misplaced
+from programs import BENCHMARK, benchmark, input_file, peak_bytes, schedlab, timed, timed_in_wasm
+from race import kube_scheduler_seconds
+from vectorized import vectorized_loops
+from workloads import RACE, WORKLOADS
+
+MEGABYTE = 1e6
+RELATIONS = {"at least": operator.ge, "at most": operator.le, "under": operator.lt}
+
+
+@dataclass(frozen=True)
+class Figure:
+    name: str
+    value: float
+    unit: str
+    target: tuple[str, float]
+    detail: str = ""
+
+    @property
+    def met(self) -> bool:
+        return bool(RELATIONS[self.target[0]](self.value, self.target[1]))
+
+    def __str__(self) -> str:
+        value = f"{self.value:.0f}" if self.value >= 100 else f"{self.value:.3g}"
+        target, verdict = f"{self.target[0]} {self.target[1]}", "met" if self.met else "MISSED"
+        return f"  {self.name:<42}{value:>6} {self.unit:<7}{target:<14}{verdict:<8}{self.detail}".rstrip()
+
+
+def require(condition: bool, failure: str) -> None:
+    """A wrong answer ends the measuring, since its speed means nothing."""
+    if not condition:
+        raise SystemExit(f"error: {failure}")
+
+
+def require_all(status: str, result: Object) -> None:
+    counts = Counter(pod["status"] for pod in result["pods"])
+    require(list(counts) == [status], f"every pod should be {status}, and they are {dict(counts)}")
+
+
+def race(scale: float) -> Iterator[Figure]:
+    for name, workload in RACE.items():
+        objects = list(workload.objects(scale))
+        ours, result = timed(schedlab(input_file(name, scale)))
+        wrong = misplaced(objects, result)
+        require(not wrong, f"in {name}, these pods are not where they may be: {', '.join(wrong[:10])}")
+        theirs, pods = kube_scheduler_seconds(objects), sum(map(is_pending, objects))
+        detail = f"{pods} pods: kube-scheduler {theirs:.2f} s, schedlab {ours:.3f} s"
+        yield Figure(name, theirs / ours, "times", ("at least", 100), detail)
+
+
+def wasm(scale: float) -> Iterator[Figure]:
+    for name in RACE:
+        path = input_file(name, scale)
+        native, expected = timed(schedlab(path))
+        first, later, result = timed_in_wasm(path)
+        require(result == expected, f"{name} has another result in WebAssembly")
+        detail = f"native {native:.3f} s, WebAssembly {later:.3f} s (first run {first:.3f} s)"
+        yield Figure(name, later / native, "times", ("at most", 2), detail)
+
+
+def growth(scale: float) -> Iterator[Figure]:
+    for name in RACE:
+        paths = [input_file(name, scale * factor) for factor in (0.1, 1, 10)]
+        stages = [benchmark("Stages", path) for path in paths]
+        costs = [row["3_schedule"] / row["nodes_examined"] * 1e9 for row in stages]
+        peaks = [peak_bytes(schedlab(path)) / MEGABYTE for path in paths]
+        for what, values, unit, limit in ("time a node", costs, "ns", 1.5), ("memory", peaks, "MB", 12):
+            for step, small, large in zip(("0.1 to 1", "1 to 10"), values, values[1:], strict=False):
+                detail = f"{small:.1f} to {large:.1f} {unit}"
+                yield Figure(f"{name}, {what}, {step}", large / small, "times", ("at most", limit), detail)
+
+
+def ceiling(scale: float) -> Iterator[Figure]:
+    command = schedlab(input_file("ceiling", scale))
+    seconds, result = timed(command)
+    require_all("Scheduled", result)
+    yield Figure("time", seconds, "s", ("under", 5), f"{len(result['pods'])} pods")
+    yield Figure("memory", peak_bytes(command) / MEGABYTE, "MB", ("under", 500))
+
+
+def dump(scale: float) -> Iterator[Figure]:
+    for name in "dump", "dump-managed":
+        path = input_file(name, scale)
+        size, (seconds, result), peak = path.stat().st_size, timed(schedlab(path)), peak_bytes(schedlab(path))
+        require(result["workloads"] and not result["pods"], f"{name} was not read as a cluster at rest")
+        detail = f"{size / MEGABYTE:.0f} MB in {seconds:.2f} s"
+        yield Figure(f"{name}, rate", size / MEGABYTE / seconds, "MB/s", ("at least", 200), detail)
+        yield Figure(f"{name}, memory over size", peak / size, "times", ("under", 2), f"{peak / MEGABYTE:.0f} MB")
+
+
+def yaml(scale: float) -> Iterator[Figure]:
+    """At a tenth of the scale, since yaml-cpp is slow."""
+    for name in "dump-yaml", "dump-stream":
+        path = input_file(name, scale / 10)
+        bare, ours = (benchmark(what, path)["bytes_per_second"] / MEGABYTE for what in ("BareYamlEvents", "ReadYaml"))
+        detail = f"yaml-cpp {bare:.1f} MB/s, schedlab {ours:.1f} MB/s"
+        yield Figure(f"{name}, time over bare events", bare / ours, "times", ("at most", 1.3), detail)
+    command, cores = schedlab(input_file("dump-stream", scale / 10)), os.sched_getaffinity(0)
+    (one, _), (every, _) = timed(["taskset", "--cpu-list", str(min(cores)), *command]), timed(command)
+    detail = f"{one:.2f} s on one core, {every:.2f} s on {len(cores)}"
+    yield Figure("dump-stream, gain from threads", one / every, "times", ("at least", 1.2), detail)
+
+
+def nowhere(scale: float) -> Iterator[Figure]:
+    seconds, result = timed(schedlab(input_file("nowhere", scale)))
+    require_all("Unschedulable", result)
+    yield Figure("time", seconds, "s", ("under", 5), f"{len(result['pods'])} pods")
+
+
+def resilience(scale: float) -> Iterator[Figure]:
+    seconds, result = timed(schedlab(input_file("resilience", scale), "resilience"))
+    yield Figure("time", seconds, "s", ("under", 5), f"{len(result['losses'])} nodes lost in turn")
+
+
+def vectors(_: float) -> Iterator[Figure]:
+    for name, build in ("native", "build"), ("WebAssembly", "build/wasm"):
+        functions = vectorized_loops(Path("core"), Path(build))
+        require(bool(functions), "no function in core/ is marked SCHEDLAB_VECTORIZED")
+        for function, loops in functions.items():
+            yield Figure(function, loops, "loops", ("at least", 1), name)
+
+
+def stages(scale: float) -> Iterator[Figure]:
+    """Google Benchmark's own tables, to find where time goes. They have no targets."""
+    groups = {
+        "^Stages": [input_file(name, scale) for name in WORKLOADS if not name.startswith(("dump-", "plugins"))],
+        "^(Read|Bare)": [input_file(name, scale / 10) for name in WORKLOADS if name.startswith("dump")],
+        "^(Write|Fork|Explain)": [input_file("varied", scale)],
+        "^(Plugin|ChooseKubelet)": [input_file("plugins", scale)],
+    }
+    for pattern, paths in groups.items():
+        flags = [f"--benchmark_filter={pattern}", "--benchmark_counters_tabular=true"]
+        run = subprocess.run([BENCHMARK, *flags, *paths], capture_output=True, text=True)
+        print(run.stdout, flush=True)
+        require(run.returncode == 0 and "ERROR OCCURRED" not in run.stdout, f"a benchmark failed\n{run.stderr}")
+    return iter(())
+
+
+SECTIONS: list[Callable[[float], Iterator[Figure]]]
+SECTIONS = [race, wasm, growth, ceiling, dump, yaml, nowhere, resilience, vectors, stages]
+
+
+def main() -> int:
+    scale, missed = float(sys.argv[1]), 0
+    if scale != 1:
+        print(f"The scale is {scale:g}. The targets are meant for 1.")
+    for name in sys.argv[2:]:
+        print(name, flush=True)
+        for figure in next(section for section in SECTIONS if section.__name__ == name)(scale):
+            print(figure, flush=True)
+            missed += not figure.met
+    return 1 if missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

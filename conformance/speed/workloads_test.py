@@ -1,0 +1,58 @@
+"""Runs the benchmarks' inputs at a tiny scale, to see that each still poses the problem that it is meant to."""
+
+import functools
+import json
+import os
+import subprocess
+import unittest
+from collections import Counter
+
+from placements import misplaced
+from workloads import RACE, WORKLOADS
+
+SCALE = 0.01
+
+
+@functools.cache
+def run(name):
+    text = "".join(WORKLOADS[name].text(SCALE))
+    return json.loads(subprocess.check_output([os.environ["SCHEDLAB"], "run", "-", "-o", "json"], input=text.encode()))
+
+
+def statuses(name):
+    return Counter(pod["status"] for pod in run(name)["pods"])
+
+
+class WorkloadsTest(unittest.TestCase):
+    def test_only_nowhere_has_diagnostics(self):
+        for name in WORKLOADS.keys() - {"nowhere"}:
+            with self.subTest(name):
+                self.assertEqual(run(name)["diagnostics"], [])
+
+    def test_the_race_places_every_pod_within_its_rules(self):
+        for name, workload in RACE.items():
+            with self.subTest(name):
+                self.assertEqual(misplaced(list(workload.objects(SCALE)), run(name)), [])
+
+    def test_a_wrong_placement_is_noticed(self):
+        for name, workload in RACE.items():
+            with self.subTest(name):
+                objects, pods = list(workload.objects(SCALE)), run(name)["pods"]
+                self.assertTrue(misplaced(objects, {"pods": [pod | {"node": "node-000000"} for pod in pods]}))
+                self.assertEqual(len(misplaced(objects, {"pods": [p for p in pods if p["name"] != "new-0000001"]})), 1)
+
+    def test_outcomes(self):
+        self.assertEqual(statuses("preemption"), {"Scheduled": 10, "Preempted": 30})
+        self.assertEqual(statuses("ceiling"), {"Scheduled": 1500})
+        self.assertEqual(statuses("nowhere"), {"Unschedulable": 10})
+        self.assertEqual(statuses("resilience"), {"Scheduled": 240, "Unschedulable": 3})
+
+    def test_every_form_of_the_dump_is_a_cluster_at_rest(self):
+        for name in "dump", "dump-managed", "dump-yaml", "dump-stream":
+            with self.subTest(name):
+                self.assertEqual(run(name)["pods"], [])
+                self.assertEqual(sum(workload["ready"] for workload in run(name)["workloads"]), 300)
+
+
+if __name__ == "__main__":
+    unittest.main()
