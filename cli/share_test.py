@@ -11,7 +11,7 @@ from pathlib import Path
 
 from command_test import EXAMPLE, EXAMPLES, NODE, POD, schedlab
 
-STORED = EXAMPLES.parent / "shared"
+STORED = EXAMPLES.parent / "promises"
 SECRET = "{apiVersion: v1, kind: Secret, metadata: {name: db}, stringData: {password: hunter2}}\n"
 
 

@@ -34,7 +34,7 @@ for (const hide of ["nothing", "secrets", "names"]) {
   });
 }
 
-for (const name of ["fixtures/shared/v1.link", "fixtures/shared/v1.json"]) {
+for (const name of ["fixtures/promises/v1.link", "fixtures/shared/v1.json"]) {
   test(`${name} opens`, async () => {
     assert.ok(workspace.isShared(read(name)));
     const scenario = await workspace.openShared(read(name));
@@ -60,7 +60,7 @@ test("a link may be long, or impossible", async () => {
 });
 
 test("a bad link is refused with its cause", async () => {
-  const link = read("fixtures/shared/v1.link").toString().trim();
+  const link = read("fixtures/promises/v1.link").toString().trim();
   for (const [code, bad] of [
     ["link-cut", link.slice(0, -20)],
     ["link-corrupt", link.slice(0, -60) + link.slice(-52)],

@@ -10,8 +10,8 @@ import { nodePool, podYaml, test } from "./page";
 
 const root = join(import.meta.dirname, "../..");
 const COMMAND = join(root, "build/bin/schedlab");
-const STORED_LINK = readFileSync(join(root, "fixtures/shared/v1.link"), "utf8").trim().replace(/.*#/, "#");
-const STORED_FILE = readFileSync(join(root, "fixtures/shared/v1.json"));
+const STORED_LINK = readFileSync(join(root, "fixtures/promises/v1.link"), "utf8").trim().replace(/.*#/, "#");
+const STORED_FILE = readFileSync(join(root, "fixtures/promises/v1.json"));
 
 const SCENARIO = `${nodePool(3, 2)}${podYaml("ledger", 1)}${podYaml("payroll", 3)}${podYaml("audit", 4)}---
 {apiVersion: v1, kind: Secret, metadata: {name: db}, stringData: {password: hunter2}}
@@ -127,7 +127,7 @@ test("version 1 always opens, with every option, and leaves a draft as it was", 
   playground,
   page,
 }) => {
-  const expected = command("run", join(root, "fixtures/shared/v1.json"), "-o", "json");
+  const expected = command("run", join(root, "fixtures/promises/v1.json"), "-o", "json");
   await playground.run({ "mine.yaml": SCENARIO });
   await expect(playground.pod("payroll")).toBeVisible();
   await page.goto(`./${STORED_LINK}`);
