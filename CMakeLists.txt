@@ -1,7 +1,9 @@
 cmake_minimum_required(VERSION 3.25)
 project(schedlab VERSION 0.1.0 LANGUAGES CXX)
 
-option(SCHEDLAB_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+include(CMakeDependentOption)
+option(SCHEDLAB_COMMAND "Build the command as well as the library" ${PROJECT_IS_TOP_LEVEL})
+cmake_dependent_option(SCHEDLAB_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL} SCHEDLAB_COMMAND OFF)
 option(SCHEDLAB_WERROR "Treat compiler warnings as errors" OFF)
 option(SCHEDLAB_STANDALONE "Link all but the C library into the command" OFF)
 
@@ -16,7 +18,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 # Arithmetic as in Go: integers wrap, and no multiply-add is fused.
-add_compile_options(-fwrapv -ffp-contract=off)
+set(go_arithmetic -fwrapv -ffp-contract=off)
+add_compile_options(${go_arithmetic})
 include(cmake/Dependencies.cmake)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${SCHEDLAB_WERROR}>:-Werror>)
 
@@ -27,12 +30,22 @@ if(SCHEDLAB_TESTS)
 endif()
 
 add_subdirectory(core)
+# The linker may take an inline function of the library's from its user's objects.
+target_compile_options(schedlab_core INTERFACE ${go_arithmetic})
+
 if(EMSCRIPTEN)
   add_subdirectory(wasm)
   add_subdirectory(conformance/suite EXCLUDE_FROM_ALL)
-else()
+  return()
+endif()
+if(SCHEDLAB_COMMAND)
   add_subdirectory(cli)
-  if(SCHEDLAB_TESTS)
-    add_subdirectory(conformance)
-  endif()
+endif()
+if(SCHEDLAB_TESTS)
+  add_subdirectory(conformance)
+  add_command_test(docs/manual_test)
+  add_command_test(ci/layers_test)
+endif()
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(packaging)
 endif()

@@ -9,9 +9,9 @@ namespace schedlab::cli {
 namespace {
 
 constexpr const char* kExamples = R"(Examples:
-  schedlab explain web-0 nodes.yaml manifests/
+  schedlab explain report nodes.yaml manifests/ report.yaml
   schedlab explain deployment/web -f dump.json -n shop
-  schedlab explain web-0 nodes.yaml manifests/ --patch 1 | patch -p0
+  schedlab explain report nodes.yaml manifests/ report.yaml --patch 1 | patch -p0
 
 Exit status: 0 if it explained the pod, even a Pending one; 2 if there is no such pod or fix, or if input was refused.)";
 

@@ -32,7 +32,7 @@ std::vector<std::unique_ptr<Command>> AllCommands() {
 
 constexpr const char* kFooter = R"(Examples:
   schedlab run nodes.yaml manifests/
-  kubectl get nodes,pods,pv,pvc,sc,pdb,svc,deploy,rs,sts,ds -A -o json | schedlab run -
+  kubectl get nodes,pods,ns,pc,runtimeclasses,limits,pdb,svc,deploy,rs,rc,sts,ds,jobs,pv,pvc,sc,csinodes,csidrivers,csistoragecapacities,volumeattachments -A -o json | schedlab run -
 
 "schedlab COMMAND --help" has the options of a command, and more examples.)";
 

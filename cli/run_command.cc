@@ -14,7 +14,7 @@ constexpr const char* kExamples = R"(Examples:
   schedlab run nodes.yaml pods.yaml
   schedlab run -f nodes.yaml -f manifests/ --explain
   schedlab run dump.json steps.yaml --events -o wide
-  kubectl get nodes,pods,pv,pvc,sc,pdb,svc,deploy,rs,sts,ds -A -o json | schedlab run -
+  kubectl get nodes,pods,ns,pc,runtimeclasses,limits,pdb,svc,deploy,rs,rc,sts,ds,jobs,pv,pvc,sc,csinodes,csidrivers,csistoragecapacities,volumeattachments -A -o json | schedlab run -
 
 Exit status: 0 if it ran, even if pods stay Pending; 2 if input was refused.)";
 

@@ -24,7 +24,7 @@ namespace fs = std::filesystem;
 constexpr const char* kExamples = R"(Examples:
   schedlab serve
   schedlab serve nodes.yaml manifests/
-  kubectl get nodes,pods,pv,pvc,sc,pdb,svc,deploy,rs,sts,ds -A -o json | schedlab serve -
+  kubectl get nodes,pods,ns,pc,runtimeclasses,limits,pdb,svc,deploy,rs,rc,sts,ds,jobs,pv,pvc,sc,csinodes,csidrivers,csistoragecapacities,volumeattachments -A -o json | schedlab serve -
 
 It listens on 127.0.0.1 until it is interrupted. Files are read again when the page is reloaded.
 

@@ -11,7 +11,7 @@ target_link_libraries(schedlab_fmt INTERFACE fmt::fmt)
 
 find_path(RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED)
 add_library(schedlab_rapidjson INTERFACE)
-target_include_directories(schedlab_rapidjson SYSTEM INTERFACE ${RAPIDJSON_INCLUDE_DIR})
+target_include_directories(schedlab_rapidjson SYSTEM INTERFACE $<BUILD_INTERFACE:${RAPIDJSON_INCLUDE_DIR}>)
 
 find_package(yaml-cpp 0.7 REQUIRED)
 add_library(schedlab_yaml INTERFACE)

@@ -1,4 +1,4 @@
-# One static library for each folder. Each links only the one before it, so dependencies run one way.
+# One static library for each folder. Each links only the one before it, and ci/layers.py holds its includes to that.
 set(layers document api config admission cluster framework plugins scheduler kubelet controllers simulation
            analysis report)
 # The tests of these folders need nothing below them. The others run scenarios through the whole library.
@@ -9,7 +9,7 @@ foreach(layer IN LISTS layers)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer}/*.cc)
   list(FILTER sources EXCLUDE REGEX "_test\\.cc$")
   add_library(schedlab_${layer} STATIC ${sources})
-  target_include_directories(schedlab_${layer} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+  target_include_directories(schedlab_${layer} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
   target_compile_features(schedlab_${layer} PUBLIC cxx_std_20)
   target_link_libraries(schedlab_${layer} PUBLIC ${above})
   set(above schedlab_${layer})

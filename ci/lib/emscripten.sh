@@ -32,8 +32,7 @@ fetch_yaml_cpp() {
   mv "$dir"/* "$dir/source" # The two archives name their top folder differently.
 }
 
-binaryen=$cache/binaryen-$(digest <ci/binaryen.yml)
-install_once "$binaryen" create_environment ci/binaryen.yml
+binaryen=$(environment ci/binaryen.yml)
 export EM_BINARYEN_ROOT=$binaryen EM_CACHE=$toolchain/var/emscripten EM_COMPILER_WRAPPER=ccache
 
 if [[ -z ${SCHEDLAB_YAML_CPP_SOURCE:-} ]]; then

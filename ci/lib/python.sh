@@ -2,12 +2,7 @@
 # Ruff and mypy. Needs toolchain.sh.
 
 # python_tool NAME ARGUMENT...
-python_tool() {
-  local tools
-  tools=$cache/python-tools-$(digest <ci/python-tools.yml)
-  install_once "$tools" create_environment ci/python-tools.yml
-  "$tools/bin/$1" "${@:2}"
-}
+python_tool() { conda_tool ci/python-tools.yml "$@"; }
 
 lint_python() {
   local typed

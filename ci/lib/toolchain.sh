@@ -38,6 +38,21 @@ create_environment() {
   fi
 }
 
+# environment ci/NAME.yml: installs it, and prints its folder.
+environment() {
+  local dir
+  dir=$cache/$(basename "$1" .yml)-$(digest <"$1")
+  install_once "$dir" create_environment "$1"
+  echo "$dir"
+}
+
+# conda_tool ci/NAME.yml PROGRAM ARGUMENT...
+conda_tool() {
+  local dir
+  dir=$(environment "$1")
+  "$dir/bin/$2" "${@:3}"
+}
+
 toolchain=$cache/toolchain-$(digest <environment.yml)
 install_once "$toolchain" create_environment environment.yml
 export PATH=$toolchain/bin:$PATH
@@ -56,10 +71,9 @@ configure() {
   echo "$stamp" >"$dir/.configured"
 }
 
-command_libraries=$cache/command-$(digest <ci/command.yml)
-
 configure_native() {
-  install_once "$command_libraries" create_environment ci/command.yml
+  local command_libraries
+  command_libraries=$(environment ci/command.yml)
   configure build -DCMAKE_CXX_COMPILER="$toolchain/bin/clang++" -DCMAKE_CXX_COMPILER_LAUNCHER=ccache \
     -DCMAKE_PREFIX_PATH="$toolchain" -DCMAKE_LINKER_TYPE=LLD -DSCHEDLAB_HTTPLIB="$command_libraries/include" \
     -DSCHEDLAB_STANDALONE=ON -DSCHEDLAB_YAML_CPP_ARCHIVE="$command_libraries/lib/libyaml-cpp.a"

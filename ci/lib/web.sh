@@ -2,6 +2,7 @@
 # The two npm packages, wasm/ and web/, and the browsers that test the second.
 
 source "$(dirname "${BASH_SOURCE[0]}")/emscripten.sh"
+source ci/lib/notices.sh
 
 # in_package DIR SCRIPT [ARGUMENT...]: runs a script of DIR/package.json, after installing its lock file.
 in_package() {
@@ -20,8 +21,11 @@ build_playground() {
   configure_wasm
   build build/wasm schedlab_wasm
   in_package wasm build
+  module_notices >wasm/dist/NOTICES.txt
   say "Building the playground"
   in_package web build
+  page_notices >web/dist/NOTICES.txt
+  cp LICENSE web/dist/LICENSE.txt
 }
 
 # find_or_install_browser VARIABLE PLAYWRIGHT_NAME DEBIAN_PACKAGE [OTHER_PROGRAM...]: sets VARIABLE to the

@@ -5,7 +5,7 @@ import { Dialog } from "../components/Dialog";
 import { importFiles, importText, sourceOf } from "../state/importing";
 
 const DUMP =
-  "kubectl get nodes,pods,ns,pc,pdb,svc,deploy,rs,sts,ds,jobs,pv,pvc,sc,csinodes,csidrivers,limitranges,runtimeclasses -A -o json > dump.json";
+  "kubectl get nodes,pods,ns,pc,runtimeclasses,limits,pdb,svc,deploy,rs,rc,sts,ds,jobs,pv,pvc,sc,csinodes,csidrivers,csistoragecapacities,volumeattachments -A -o json > dump.json";
 
 export function OpenDialog({ onClose }: { onClose: () => void }) {
   const fileChooser = useRef<HTMLInputElement>(null);

@@ -1,0 +1,4 @@
+channels:
+  - conda-forge
+dependencies:
+  - actionlint=1.7.12

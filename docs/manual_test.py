@@ -1,0 +1,194 @@
+"""Runs the commands of the README, of docs/ and of --help, and follows the links.
+
+A command is a line of a `sh` block or of an indented one, or follows `$ ` in a `console` block, where the lines
+below it are what it must print: `...` stands for any text. The commands of a page run in order, in a folder with
+examples/shop/ and the files of `make_folder`. One with a placeholder, such as FILE, must name flags that exist.
+"""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+import plugins_page
+
+ROOT = Path(__file__).resolve().parent.parent
+COMMAND = Path(os.environ["SCHEDLAB"]).resolve()
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+FENCED = re.compile(r"^```(\w*)\n(.*?)^```\n", re.MULTILINE | re.DOTALL)
+PLACEHOLDER = re.compile(r" \[|\b(FILE|POD)\b")
+
+# What stands for the reader's own files.
+SAMPLES = {
+    "pods.yaml": "manifests/web.yaml",
+    "web.yaml": "manifests/web.yaml",
+    "pool.yaml": "nodes.yaml",
+    "old-configmap.yaml": "fixtures/promises/v1-config-map.yaml",
+    "scheduler.yaml": "bin-packing.yaml",
+    "old.yaml": "bin-packing.yaml",
+    "new.yaml": "bin-packing.yaml",
+    "app": "manifests",
+    "old": "manifests",
+    "new": "manifests",
+}
+
+# A cluster gives the dump, and a server stops once it listens.
+FUNCTIONS = """
+set -o pipefail
+kubectl() { if [[ $1 == get ]]; then echo "$DUMP"; else [[ $1 == schedlab ]] && "$@"; fi; }
+schedlab() {
+  [[ $1 == serve ]] || { "$SCHEDLAB" "$@"; return; }
+  exec 3< <(exec "$SCHEDLAB" "$@" --port 0 --page-dir "$FOLDER/page")
+  grep -qm1 'The playground is at' <&3 && kill $!
+}
+"""
+
+
+def help_of(*words):
+    return subprocess.check_output([COMMAND, *words, "--help"], text=True)
+
+
+SUBCOMMANDS = re.findall(r"^  ([a-z]+) {2,}", help_of(), re.MULTILINE)
+
+
+def flags_in(text):
+    return set(re.findall(r"(?<![\w-])--[a-z][a-z-]*", text))
+
+
+def dump():
+    def item(api, kind, name, namespace=None, labels=None, **rest):
+        metadata = {"name": name, "namespace": namespace, "labels": labels, "uid": f"{kind}-{name}"}
+        return {"apiVersion": api, "kind": kind, "metadata": metadata, **rest}
+
+    def workload(kind, name, namespace):
+        spec = {"containers": [{"name": name, "image": name, "resources": {"requests": {"cpu": "500m"}}}]}
+        template = {"metadata": {"labels": {"app": name}}, "spec": spec}
+        spec = {"selector": {"matchLabels": {"app": name}}, "template": template}
+        return item("apps/v1", kind, name, namespace, spec=spec)
+
+    room = {"allocatable": {"cpu": 8, "memory": "32Gi", "pods": 110}}
+    items = [workload("Deployment", "web", "default"), workload("StatefulSet", "db", "shop")]
+    for number, zone in enumerate(["zone-a", "zone-b", "zone-c"]):
+        labels = {"topology.kubernetes.io/zone": zone, "example.com/rack": f"r{number}"}
+        items.append(item("v1", "Node", f"worker-{number}", labels=labels, status=room))
+    return json.dumps({"apiVersion": "v1", "kind": "List", "items": items})
+
+
+def make_folder(folder):
+    shutil.copytree(ROOT / "examples/shop", folder, dirs_exist_ok=True)
+    for name in ("examples", "fixtures/examples", "fixtures/promises"):
+        shutil.copytree(ROOT / name, folder / name)
+    for name, sample in SAMPLES.items():
+        (shutil.copytree if (folder / sample).is_dir() else shutil.copy)(folder / sample, folder / name)
+    for name in ("dump.json", "cluster.json"):
+        (folder / name).write_text(dump())
+    for name in ("steps.yaml", "scenario.yaml"):
+        (folder / name).write_text(
+            "{apiVersion: schedlab/v1, kind: Scenario, steps: [{restart: {workload: deploy/web}}]}"
+        )
+    (folder / "page").mkdir()
+    (folder / "page/index.html").write_text("<head></head>")
+
+
+def commands_of(page):
+    """Each with what it prints, or None."""
+    for language, fenced, indented in re.findall(
+        rf"{FENCED.pattern}|(?<=\n\n)((?: {{4}}[^\n]*\n)+)", page, FENCED.flags
+    ):
+        block = (fenced or indented).replace("\\\n", "")
+        if language == "console":
+            yield from (session.partition("\n")[::2] for session in re.split(r"^\$ ", block, flags=re.MULTILINE)[1:])
+        elif language == "sh" or indented:
+            yield from ((line.strip(), None) for line in block.splitlines())
+
+
+def anchors_of(path):
+    headings = re.findall(r"^#+ (.*)", FENCED.sub("", path.read_text(encoding="utf-8")), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+class ManualTest(unittest.TestCase):
+    def follow(self, title, commands):
+        """Gives the number of commands that it ran."""
+        folder = cwd = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        make_folder(folder)
+        count = 0
+        for line, printed in commands:
+            with self.subTest(title, command=line):
+                if line.startswith("cd examples/"):
+                    cwd = folder / line.split()[1]
+                elif script := re.match(r"(\w+=\S+ )*(python3 )?((ci|conformance|docs)/\S+)", line):
+                    self.assertTrue((ROOT / script[3]).is_file())  # They build and test, as ci/test does.
+                elif line.startswith("schedlab ") and PLACEHOLDER.search(line.split("#")[0]):
+                    self.assertLessEqual(flags_in(line), flags_in(help_of(line.split()[1])))
+                elif re.match("(kubectl|schedlab|sed) ", line):
+                    self.run_line(line, printed, folder, cwd)
+                    count += 1
+        return count
+
+    def run_line(self, line, printed, folder, cwd):
+        env = {**os.environ, "FOLDER": folder, "SCHEDLAB": COMMAND, "DUMP": dump()}
+        pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+        done = subprocess.run(["bash", "-c", FUNCTIONS + line], cwd=cwd, env=env, text=True, **pipes)
+        self.assertEqual(done.returncode, int("\nFailed: " in (printed or "")), done.stdout)
+        if printed:
+            pattern = ".*".join(map(re.escape, re.split(r"^\.\.\.\n|\.\.\.", printed.rstrip() + "\n", flags=re.M)))
+            self.assertTrue(re.fullmatch(pattern, done.stdout, re.DOTALL), f"It prints:\n{done.stdout}")
+
+    def test_the_commands_of_the_pages(self):
+        counts = {page.name: self.follow(page.name, commands_of(page.read_text(encoding="utf-8"))) for page in PAGES}
+        for name in ("README.md", "tutorial.md", "what-if.md", "stand-ins.md"):
+            self.assertGreater(counts[name], 1, name)
+
+    def test_the_examples_of_the_help(self):
+        for words in [[], *([name] for name in SUBCOMMANDS)]:
+            examples = help_of(*words).split("Examples:\n")[1].split("\n\n")[0]
+            self.assertTrue(self.follow(f"{words} --help", [(line.strip(), None) for line in examples.splitlines()]))
+
+    def test_the_reference_has_every_flag_and_no_other(self):
+        page = (ROOT / "docs/command.md").read_text(encoding="utf-8")
+        self.assertEqual(flags_in(page), flags_in(help_of()).union(*(flags_in(help_of(c)) for c in SUBCOMMANDS)))
+        self.assertLessEqual(set(SUBCOMMANDS), anchors_of(ROOT / "docs/command.md"))
+
+    def test_there_is_one_way_to_make_a_dump(self):
+        """A dump that lacks a kind gives another answer than the cluster would."""
+        files = [*PAGES, *ROOT.glob("cli/*.cc"), *ROOT.glob("web/src/**/*.tsx")]
+        texts = "".join(path.read_text(encoding="utf-8") for path in files)
+        self.assertEqual(len(set(re.findall(r"kubectl get (nodes,[\w,]+) -A", texts))), 1)
+
+    def test_whole_objects_are_accepted(self):
+        for page in PAGES:
+            for language, block in FENCED.findall(page.read_text(encoding="utf-8")):
+                if language == "yaml" and block.startswith("apiVersion") and "kind: Fixture" not in block:
+                    done = subprocess.run(
+                        [COMMAND, "run", "-", "-o", "json"], input=block.encode(), capture_output=True
+                    )
+                    codes = {diagnostic["code"] for diagnostic in json.loads(done.stdout)["diagnostics"]}
+                    # It may name what is not in the block.
+                    self.assertEqual(codes & {"syntax", "unknown-field", "wrong-type", "invalid"}, set(), block)
+
+    def test_links_lead_somewhere(self):
+        for page in PAGES:
+            prose = re.sub(r"`[^`\n]*`", "", FENCED.sub("", page.read_text(encoding="utf-8")))
+            for name, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", prose):
+                with self.subTest(page.name, link=f"{name}#{anchor}"):
+                    target = page.parent / name if name else page
+                    self.assertTrue(target.exists())
+                    self.assertTrue(not anchor or anchor in anchors_of(target))
+
+    def test_the_readme_leads_to_every_page(self):
+        linked = set(re.findall(r"\(docs/([\w-]+\.md)", PAGES[0].read_text(encoding="utf-8")))
+        self.assertEqual({page.name for page in ROOT.glob("docs/*.md")} - linked, set())
+
+    def test_the_table_of_plugins_is_current(self):
+        self.assertEqual(
+            plugins_page.PAGE.read_text(encoding="utf-8"), plugins_page.current_page(), plugins_page.__doc__
+        )
+
+
+if __name__ == "__main__":
+    unittest.main()
