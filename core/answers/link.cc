@@ -21,6 +21,7 @@ constexpr std::string_view kStart = "v1.";
 // Tells a whole link from a cut one. It also keeps - and _ from the end, where chat tools take them off.
 constexpr std::string_view kEnd = ".end";
 constexpr std::string_view kAlphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
+constexpr size_t kStartBytes = 200;  // Enough to tell what a text is meant to be.
 constexpr std::string_view kSpace = " \t\r\n";
 
 class Writer : public document::StructWriter<Writer> {
@@ -110,6 +111,15 @@ std::string WithoutBreaks(std::string_view text) {
   return joined;
 }
 
+// ASCII as it was, before Notepad gave it a byte-order mark or PowerShell made it UTF-16.
+std::string Narrow(std::string_view text) {
+  std::string narrow(text);
+  if (text.starts_with(document::kByteOrderMark) || text.starts_with("\xFF\xFE") ||
+      text.starts_with("\xFE\xFF"))
+    std::erase_if(narrow, [](char c) { return static_cast<signed char>(c) <= 0; });
+  return narrow;
+}
+
 std::optional<std::string> FromBase64Url(std::string_view text) {
   std::string bytes;
   size_t bits = 0;
@@ -140,9 +150,11 @@ std::string ToJson(const SharedScenario& scenario) {
 }
 
 bool IsSharedFile(std::string_view text) {
-  std::string start = WithoutBreaks(text.substr(0, 200));
-  std::erase_if(start, [](char c) { return static_cast<signed char>(c) <= 0; });  // Marks, and UTF-16.
-  return start.starts_with('{') && start.find(fmt::format(R"("kind":"{}")", kKind)) != std::string::npos;
+  const std::string start = WithoutBreaks(Narrow(text.substr(0, kStartBytes)));
+  // A tool that sorts keys puts the files before the kind.
+  return start.starts_with('{') &&
+         (start.find(fmt::format(R"("kind":"{}")", kKind)) != std::string::npos ||
+          (start.find(kApiVersion) != std::string::npos && start.find(R"("files":[)") != std::string::npos));
 }
 
 std::optional<SharedScenario> ReadSharedFile(std::string text, Diagnostics& diagnostics) {
@@ -155,6 +167,7 @@ std::optional<SharedScenario> ReadSharedFile(std::string text, Diagnostics& diag
   if (!unreadable.empty()) return corrupt(unreadable[0].message);
   if (tree->documents().size() != 1) return corrupt("other text follows it");
   const Value root = *tree->documents().begin();
+  if (root["kind"].text() != kKind) return corrupt(fmt::format("it is not a {}", kKind));
   if (root["apiVersion"].text() != kApiVersion) {
     return Refuse("link-version",
                   fmt::format("the shared scenario is not of {}; open it with a newer schedlab", kApiVersion),
@@ -179,7 +192,11 @@ std::string ToFragment(std::string_view deflated) {
 }
 
 bool IsLink(std::string_view text) {
-  text.remove_prefix(std::min(text.size(), text.find_first_not_of(kSpace)));
+  const auto trimmed = [](std::string_view all) {
+    return all.substr(std::min(all.size(), all.find_first_not_of(kSpace)));
+  };
+  const std::string start = Narrow(trimmed(text).substr(0, kStartBytes));
+  text = trimmed(start);
   if (text.starts_with("http://") || text.starts_with("https://")) return true;
   if (!text.starts_with("#v")) return false;
   // Not a comment such as #v1.2, in a YAML file.
@@ -188,8 +205,9 @@ bool IsLink(std::string_view text) {
 }
 
 std::optional<std::string> UnpackLink(std::string_view link, Diagnostics& diagnostics) {
-  const size_t mark = link.find('#');
-  const std::string fragment = WithoutBreaks(mark == std::string_view::npos ? "" : link.substr(mark + 1));
+  const std::string narrow = Narrow(link);
+  const size_t mark = narrow.find('#');
+  const std::string fragment = WithoutBreaks(mark == std::string::npos ? "" : narrow.substr(mark + 1));
   const size_t dot = std::min(fragment.size(), fragment.find_first_not_of("0123456789", 1));
   if (!fragment.starts_with('v') || (dot < fragment.size() && (dot == 1 || fragment[dot] != '.'))) {
     return Refuse("not-a-link",

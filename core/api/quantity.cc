@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 
 #include "document/scalar.h"
@@ -75,6 +76,20 @@ Int128 Scale(std::string_view digits, int64_t shift) {
 }
 
 Int128 DivideAwayFromZero(Int128 value, Int128 by) { return (value + (value < 0 ? 1 - by : by - 1)) / by; }
+
+// For a slip in the unit, as in 1GB, 512mi or "2 Gi". Empty if there is no telling.
+std::string Advise(std::string_view text) {
+  const std::string_view number = TakeWhile(text, "0123456789.");
+  TakeWhile(text, " ");
+  std::string unit(text);
+  for (char& c : unit) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
+  const size_t power = unit.empty() ? std::string_view::npos : kBinarySuffixes.find(unit[0]);
+  if (number.empty() || power == std::string_view::npos || text == "m") return {};
+  const std::string rest = unit.substr(1);
+  if (rest == "I" || rest == "IB") return fmt::format("; did you mean {}{}i?", number, unit[0]);
+  if (!rest.empty() && rest != "B") return {};
+  return fmt::format("; did you mean {0}{1} or {0}{2}i?", number, kDecimalSuffixes[power + 3], unit[0]);
+}
 
 }  // namespace
 
@@ -152,8 +167,8 @@ void Decode(document::Field field, Quantity& out) {
   if (const auto parsed = Quantity::Parse(text, &error)) {
     out = *parsed;
   } else {
-    field.Fail("bad-quantity", fmt::format("\"{}\" is not a quantity, such as 500m, 2, 512Mi or 1G ({})",
-                                           value.text(), error));
+    field.Fail("bad-quantity", fmt::format("\"{}\" is not a quantity, such as 500m, 2, 512Mi or 1G ({}){}",
+                                           value.text(), error, Advise(text)));
   }
 }
 

@@ -3,8 +3,6 @@
 #include <rapidjson/memorystream.h>
 #include <rapidjson/stringbuffer.h>
 
-#include <algorithm>
-
 #include "document/readers.h"
 
 namespace schedlab::document {
@@ -30,10 +28,15 @@ std::optional<SyntaxError> ConvertToUtf8(std::string& bytes) {
   if (bytes.starts_with("\xFF\xFE")) return ConvertFrom<rapidjson::UTF16LE<char16_t>>(bytes);
   if (bytes.starts_with("\xFE\xFF")) return ConvertFrom<rapidjson::UTF16BE<char16_t>>(bytes);
   if (bytes.starts_with("\x1F\x8B")) return SyntaxError{0, "the file is compressed; unpack it with gunzip"};
+  if (bytes.starts_with("PK\3\4") ||
+      (bytes.size() > 512 && bytes.compare(257, 5, "ustar") == 0 && bytes[99] == 0))
+    return SyntaxError{0, "the file is an archive; unpack it, and give the folder"};
   if (bytes.starts_with(kByteOrderMark)) bytes.erase(0, kByteOrderMark.size());
 
   // YAML takes a carriage return alone for the end of a line, and yaml-cpp does not.
-  if (bytes.find('\n') == std::string::npos) std::ranges::replace(bytes, '\r', '\n');
+  for (size_t at = bytes.find('\r'); at != std::string::npos; at = bytes.find('\r', at + 1)) {
+    if (bytes[at + 1] != '\n' && bytes[at + 1] != '\r') bytes[at] = '\n';
+  }
 
   bool ascii = true;
   for (const char c : bytes) ascii &= static_cast<signed char>(c) > 0;

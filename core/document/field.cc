@@ -96,6 +96,7 @@ std::string_view Closest(std::string_view word, const std::vector<std::string_vi
   std::string_view closest;
   size_t best = 2 + (word.size() / 6);
   for (const std::string_view candidate : candidates) {
+    if (word.size() >= candidate.size() + best) continue;
     if (const size_t distance = EditDistance(word, candidate); distance < best) {
       best = distance;
       closest = candidate;
@@ -107,12 +108,21 @@ std::string_view Closest(std::string_view word, const std::vector<std::string_vi
 bool Field::Expect(Type type) const {
   const Type found = value_.type();
   if (found == type || found == Type::kNull) return found == type;
+  const std::string_view text = value_.text();
+  std::string problem = fmt::format("expected {}, but found {}", Name(type), Name(found));
   if (type == Type::kString && found < Type::kList) {
-    Fail("wrong-type", fmt::format("expected a string, but {0} is {1}; put it in quotes: \"{0}\"",
-                                   value_.text(), Name(found)));
-  } else {
-    Fail("wrong-type", fmt::format("expected {}, but found {}", Name(type), Name(found)));
+    problem = fmt::format("expected a string, but {0} is {1}; put it in quotes: \"{0}\"", text, Name(found));
+    if (!decoding_->strict) {
+      problem += fmt::format(" (Kubernetes: cannot unmarshal {} into Go struct field of type string)",
+                             found == Type::kBool ? "bool" : "number");
+    }
+  } else if (found == Type::kString && TypeOfPlainScalar(text) == type) {
+    problem += "; remove the quotes";
+  } else if (found == Type::kString && type == Type::kMap &&
+             text.find_first_of(":=") != std::string_view::npos) {
+    problem += "; write `key: value`, with a space after the colon";
   }
+  Fail("wrong-type", problem);
   return false;
 }
 
@@ -128,6 +138,7 @@ void Field::ReadMembers(std::span<const Member> members, bool complete) const {
       member->decode_(At(child), member->target_);
     } else {
       for (const Value buried : BuriedIn(child)) At(buried).ReportUnknownKey({});
+      for (const Value scalar : NonStringsIn(child)) At(scalar).Expect(Type::kString);
     }
   }
 }

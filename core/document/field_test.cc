@@ -54,8 +54,8 @@ TEST(Field, ReportsEveryWrongType) {
       thing.lines,
       ElementsAre(
           "1:1 error wrong-type: Thing: name: expected a string, but no is a boolean; put it in quotes: "
-          "\"no\"",
-          "2:1 error wrong-type: Thing: ready: expected a boolean, but found a string",
+          "\"no\" (Kubernetes: cannot unmarshal bool into Go struct field of type string)",
+          "2:1 error wrong-type: Thing: ready: expected a boolean, but found a string; remove the quotes",
           "3:9 error wrong-type: Thing: sizes[0]: 1.5 is not a whole number of at most 32 bits",
           "3:14 error wrong-type: Thing: sizes[1]: 2147483648 is not a whole number of at most 32 bits"));
 }

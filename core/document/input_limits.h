@@ -1,13 +1,19 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 
-// Limits on input. docs/input.md lists them for users.
+#include "document/diagnostic.h"
+
+// Limits on input. docs/limits.md lists them for users.
 namespace schedlab::document {
 
 inline constexpr size_t kMaxFileBytes = size_t{1} << 30;
 inline constexpr size_t kMaxDepth = 200;
 // What the aliases and merge keys of one file may expand to.
 inline constexpr size_t kMaxExpandedBytes = size_t{64} << 20;
+
+// For a caller that can tell without reading all of it.
+Diagnostic FileTooLarge(std::string file_name);
 
 }  // namespace schedlab::document

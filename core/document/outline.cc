@@ -167,4 +167,16 @@ std::vector<Value> BuriedIn(Value member) {
   return buried;
 }
 
+std::vector<Value> NonStringsIn(Value member) {
+  std::vector<Value> found;
+  if (member.type() != Type::kList) return found;
+  const bool env = member.key() == "env";
+  if (!env && member.key() != "args" && member.key() != "command") return found;
+  for (const Value element : member) {
+    const Value scalar = env ? element["value"] : element;
+    if (scalar.type() == Type::kBool || scalar.type() == Type::kNumber) found.push_back(scalar);
+  }
+  return found;
+}
+
 }  // namespace schedlab::document

@@ -16,4 +16,8 @@ std::string HomeOf(Value object, Value member);
 // and were indented into it.
 std::vector<Value> BuriedIn(Value member);
 
+// For such a member too: the numbers and booleans in a container's env, args or command, for which the API
+// server refuses the pod.
+std::vector<Value> NonStringsIn(Value member);
+
 }  // namespace schedlab::document

@@ -22,6 +22,12 @@ bool LooksLikeJson(std::string_view text) {
 
 }  // namespace
 
+Diagnostic FileTooLarge(std::string file_name) {
+  return {.code = "input-limit",
+          .message = fmt::format("the file holds more than {} MiB", kMaxFileBytes >> 20),
+          .position = {std::move(file_name)}};
+}
+
 SyntaxError TooDeep(size_t offset) {
   return {offset, fmt::format("values are nested more than {} deep", kMaxDepth), true};
 }
@@ -29,7 +35,7 @@ SyntaxError TooDeep(size_t offset) {
 std::shared_ptr<const Tree> Parse(std::string file_name, std::string bytes, Diagnostics& diagnostics) {
   std::optional<SyntaxError> unreadable;
   if (bytes.size() > kMaxFileBytes) {
-    unreadable = {0, fmt::format("the file is larger than {} MiB", kMaxFileBytes >> 20), true};
+    unreadable = {0, FileTooLarge({}).message, true};
     bytes.clear();
   } else {
     unreadable = ConvertToUtf8(bytes);

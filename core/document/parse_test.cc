@@ -135,11 +135,12 @@ TEST(Yaml, DashesInsideAScalarStartNoDocument) {
 TEST(Yaml, QuotesAndTagsDecideTheType) {
   EXPECT_EQ(Read("[yes, 'yes', \"1\", 1, ~, 'null', !!str 5, !!int '5', !!str null, !!null '']"),
             R"([[yes, "yes", "1", 1, null, "null", "5", 5, "null", null]])");
+  EXPECT_EQ(Read("[!!binary d2Vi, !!binary /w==, !Ref 5]"), R"([["web", "/w==", "5"]])");
   EXPECT_EQ(Read("a: |-\n  1\n"), R"([{a: "1"}])");
 }
 
 TEST(Yaml, KeysBecomeWhatTheyMean) {
-  EXPECT_EQ(Read("{on: 1, 'on': 2, 0x10: 3, n: 4}"), "[{true: 1, on: 2, 16: 3, false: 4}]");
+  EXPECT_EQ(Read("{on: 1, 'on': 2, 0x10: 3, n: 4, 1.10: 5}"), "[{true: 1, on: 2, 16: 3, false: 4, 1.1: 5}]");
   EXPECT_EQ(Read("? [a]\n: 1\n"), "1:3 error syntax: a key must be a string, not a list or a map");
 }
 
@@ -171,16 +172,12 @@ TEST(Yaml, TextAfterADocumentIsAnError) {
   EXPECT_EQ(Read("a: 1\n...\nb: 2\n"), "[{a: 1}, {b: 2}]");
 }
 
-TEST(Yaml, LinesMayEndInACarriageReturnAlone) { EXPECT_EQ(Read("a: 1\rb: 2\r"), "[{a: 1, b: 2}]"); }
-
-TEST(Yaml, NamesLikelyCauses) {
-  EXPECT_EQ(Read("a:\n\tb: 1\n"),
-            "2:1 error syntax: this line is indented with a tab; YAML allows only spaces");
-  EXPECT_THAT(Read("```yaml\na: 1\n```\n"), HasSubstr("Markdown fence"));
-  EXPECT_THAT(Read("a:\u00A01\nb: 2\n"), StartsWith("1:3 error syntax: this is a no-break space"));
-  EXPECT_THAT(Read("a: {{ .Values.a }}\n"), HasSubstr("helm template"));
-  EXPECT_THAT(Read("{{- if .Values.on }}\na: 1\n{{- end }}\n"), HasSubstr("helm template"));
+TEST(Yaml, LinesMayEndInACarriageReturnAlone) {
+  for (const char* text : {"a: 1\rb: 2\r", "a: 1\rb: 2\n", "a: 1\r\r\nb: 2\r\r\n"})
+    EXPECT_EQ(Read(text), "[{a: 1, b: 2}]");
 }
+
+TEST(Yaml, EscapesGiveUtf8) { EXPECT_EQ(Read(R"(a: "\N\_é\xA0")"), "[{a: \"\u0085\u00A0é\u00A0\"}]"); }
 
 TEST(Yaml, KeepsRepeatedKeysAndFindsTheLast) {
   const Parsed parsed("a: 1\na: 2\n");
@@ -238,6 +235,12 @@ TEST(Limits, Depth) {
       EXPECT_EQ(Read(nested(depth)), "1:201 error input-limit: values are nested more than 200 deep");
     }
   }
+}
+
+TEST(Limits, BracketsInScalarsAreNoNesting) {
+  std::string text;
+  for (int i = 0; i < 100; ++i) text += "- '" + std::string(1000, '[') + "'\n";
+  EXPECT_THAT(Parsed(text).errors, IsEmpty());
 }
 
 TEST(Limits, DepthThroughAliases) {

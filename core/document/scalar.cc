@@ -1,5 +1,7 @@
 #include "document/scalar.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -14,6 +16,8 @@ constexpr auto kTrue = std::to_array<std::string_view>(
     {"true", "True", "TRUE", "y", "Y", "yes", "Yes", "YES", "on", "On", "ON"});
 constexpr auto kFalse = std::to_array<std::string_view>(
     {"false", "False", "FALSE", "n", "N", "no", "No", "NO", "off", "Off", "OFF"});
+constexpr auto kInfinite = std::to_array<std::string_view>({".inf", ".Inf", ".INF"});
+constexpr auto kNotANumber = std::to_array<std::string_view>({".nan", ".NaN", ".NAN"});
 
 bool OneOf(std::string_view text, const auto& words) { return std::ranges::find(words, text) != words.end(); }
 
@@ -81,6 +85,19 @@ Type TypeOfPlainScalar(std::string_view text) {
   const bool number =
       ParseInteger(bare) || (IsFloat(bare) && std::isfinite(std::strtod(bare.c_str(), nullptr)));
   return number ? Type::kNumber : Type::kString;
+}
+
+bool IsNotFinite(std::string_view text) {
+  if (OneOf(text, kNotANumber)) return true;
+  Consume(text, "+-");
+  return OneOf(text, kInfinite);
+}
+
+std::string AsKey(Type type, std::string_view text) {
+  if (type == Type::kBool) return IsTrue(text) ? "true" : "false";
+  if (type != Type::kNumber) return std::string(text);
+  if (const auto integer = ToInteger(text)) return std::to_string(*integer);
+  return fmt::format("{}", std::strtof(WithoutUnderscores(text).c_str(), nullptr));
 }
 
 bool IsTrue(std::string_view text) { return OneOf(text, kTrue); }

@@ -12,6 +12,12 @@ namespace schedlab::document {
 
 Type TypeOfPlainScalar(std::string_view text);
 
+// .inf or .nan, which kubectl cannot send.
+bool IsNotFinite(std::string_view text);
+
+// kubectl turns every key into the string form of what it means: `on` into "true", and 1.10 into "1.1".
+std::string AsKey(Type type, std::string_view text);
+
 // For the text of a kBool.
 bool IsTrue(std::string_view text);
 

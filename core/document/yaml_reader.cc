@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <yaml-cpp/binary.h>
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/exceptions.h>
 #include <yaml-cpp/mark.h>
@@ -6,12 +7,12 @@
 
 #include <algorithm>
 #include <map>
-
 #include <sstream>
 #include <utility>
 
 #include "document/input_limits.h"
 #include "document/merge_keys.h"
+#include "document/mistakes.h"
 #include "document/readers.h"
 #include "document/scalar.h"
 #include "document/yaml_text.h"
@@ -24,6 +25,13 @@ struct Stop : std::exception {
   explicit Stop(SyntaxError cause) : error(std::move(cause)) {}
   SyntaxError error;
 };
+
+// Bytes that are not ASCII stay in base64, as a tree holds only text.
+std::string FromBinary(const std::string& base64) {
+  const std::vector<unsigned char> bytes = YAML::DecodeBase64(base64);
+  const bool ascii = std::ranges::all_of(bytes, [](unsigned char byte) { return byte < 0x80; });
+  return ascii ? std::string(bytes.begin(), bytes.end()) : base64;
+}
 
 // Builds the documents of one stretch of a file, and covers what yaml-cpp leaves to its caller:
 // aliases, merge keys, unclosed quotes and limits.
@@ -47,6 +55,11 @@ class Handler : public YAML::EventHandler {
   void OnDocumentEnd() override {}
 
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    // yaml-cpp takes a line without a colon for a key, and puts its value at the same place.
+    if (key_ && open_.back().block && key_offset_ == base_ + mark.pos)
+      Fail(mark, text_.ends_with('\n') || From(mark).find('\n') != std::string_view::npos
+                     ? "this line has no colon"
+                     : "this line has no colon: is the file cut off?");
     YAML::Mark start = mark;
     start.pos = static_cast<int>(StartOfNull(text_, mark.pos));
     Scalar(start, anchor, Type::kNull, "null");
@@ -54,11 +67,20 @@ class Handler : public YAML::EventHandler {
 
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& text) override {
-    if (const auto quote = FindUnclosedQuote(text_, mark.pos))
-      throw Stop({base_ + *quote, "this quote is never closed"});
-    const bool typed = tag == "?" || tag.ends_with(":int") || tag.ends_with(":bool") ||
-                       tag.ends_with(":float") || tag.ends_with(":null");
-    Scalar(mark, anchor, typed ? TypeOfPlainScalar(text) : Type::kString, text);
+    last_quote_ = OpeningQuote(text_, mark.pos);
+    if (last_quote_ && !ClosingQuote(text_, *last_quote_)) {
+      const bool last_line = text_.find('\n', *last_quote_) == std::string_view::npos;
+      throw Stop({base_ + *last_quote_,
+                  fmt::format("this quote is never closed{}", last_line ? ": is the file cut off?" : "")});
+    }
+    if (tag == "?") {
+      if (IsNotFinite(text)) Fail(mark, "this is a number that JSON cannot hold; put it in quotes");
+      Scalar(mark, anchor, TypeOfPlainScalar(text), text);
+    } else if (tag.ends_with(":binary")) {
+      Scalar(mark, anchor, Type::kString, FromBinary(text));
+    } else {
+      Scalar(mark, anchor, TypeOfTagged(mark, tag, text), WithMendedEscapes(text));
+    }
   }
 
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
@@ -82,11 +104,14 @@ class Handler : public YAML::EventHandler {
     Open(mark, anchor, Type::kList);
   }
   void OnMapStart(const YAML::Mark& mark, const std::string&, YAML::anchor_t anchor,
-                  YAML::EmitterStyle::value) override {
+                  YAML::EmitterStyle::value style) override {
     Open(mark, anchor, Type::kMap);
+    open_.back().block = style == YAML::EmitterStyle::Block;
   }
   void OnSequenceEnd() override { Close(); }
   void OnMapEnd() override { Close(); }
+
+  std::optional<size_t> last_quote() const { return last_quote_; }
 
   void DropUnfinished() {
     if (!open_.empty()) tree_.Drop(open_.front().value);
@@ -97,6 +122,7 @@ class Handler : public YAML::EventHandler {
     Value value;
     YAML::anchor_t anchor;
     size_t offset;
+    bool block = false;
     bool merges = false;
     size_t height = 1;
   };
@@ -116,12 +142,22 @@ class Handler : public YAML::EventHandler {
     throw Stop({base_ + mark.pos, std::string(message)});
   }
 
+  // As for kubectl, a tag of the user's own leaves a string.
+  Type TypeOfTagged(const YAML::Mark& mark, std::string_view tag, std::string_view text) const {
+    const Type type = tag.ends_with(":int") || tag.ends_with(":float") ? Type::kNumber
+                      : tag.ends_with(":bool")                         ? Type::kBool
+                      : tag.ends_with(":null")                         ? Type::kNull
+                                                                       : Type::kString;
+    if (type != Type::kString && type != TypeOfPlainScalar(text))
+      Fail(mark, "this value is not of the type that its tag gives");
+    return type;
+  }
+
   void Scalar(const YAML::Mark& mark, YAML::anchor_t anchor, Type type, std::string_view text) {
     const size_t offset = Offset(mark);
     if (ExpectsKey()) {
-      // kubectl turns every key into the string form of what it means.
-      const std::string_view boolean = IsTrue(text) ? "true" : "false";
-      key_ = type == Type::kNumber ? ToDecimal(text) : std::string(type == Type::kBool ? boolean : text);
+      if (type == Type::kNull) Fail(mark, "a key must not be empty or null");
+      key_ = AsKey(type, text);
       key_offset_ = offset;
       open_.back().merges |= text == kMergeKey && From(mark).starts_with(kMergeKey);
     } else if (!open_.empty() || type != Type::kNull) {
@@ -134,7 +170,11 @@ class Handler : public YAML::EventHandler {
   void BeginContainer(const YAML::Mark& mark, size_t height) {
     if (ExpectsKey()) {
       const bool braces = mark.pos > 0 && text_.substr(mark.pos - 1).starts_with("{{");
-      Fail(mark, braces ? kTemplateMessage : "a key must be a string, not a list or a map");
+      if (braces) Fail(mark, kTemplateMessage);
+      // yaml-cpp takes a bracket that is open at the end for the start of a key.
+      if (open_.back().offset == base_ + mark.pos && HasOpenBracket(From(mark)))
+        Fail(mark, "this bracket is never closed: is the file cut off?");
+      Fail(mark, "a key must be a string, not a list or a map");
     }
     if (open_.size() + height > kMaxDepth) throw Stop(TooDeep(base_ + mark.pos));
     for (size_t up = 0; up < open_.size(); ++up) {
@@ -188,6 +228,7 @@ class Handler : public YAML::EventHandler {
   Tree& tree_;
   size_t& expanded_bytes_;
   int last_start_ = -1;
+  std::optional<size_t> last_quote_;
   Value last_document_;
   std::vector<Container> open_;
   std::optional<std::string> key_;
@@ -196,28 +237,42 @@ class Handler : public YAML::EventHandler {
   std::map<YAML::anchor_t, Anchored> anchored_;
 };
 
+// Has a parser of its own, so that an error costs only this stretch.
+std::optional<SyntaxError> ReadStretch(std::string_view text, size_t base, Tree& tree,
+                                       size_t& expanded_bytes) {
+  const auto placed = [&](SyntaxError error) {
+    error.offset += base;
+    return error;
+  };
+  for (const auto find : {FindOtherOutput, FindControlCharacter, FindRunawayBrackets}) {
+    if (const auto error = find(text)) return placed(*error);
+  }
+  std::optional<SyntaxError> error;
+  Handler handler(text, base, tree, expanded_bytes);
+  try {
+    // kubectl ends the last line too.
+    std::istringstream stream(WithoutByteOrderMarks(text).append(text.ends_with('\n') ? "" : "\n"));
+    YAML::Parser parser(stream);
+    while (parser.HandleNextDocument(handler)) {
+    }
+  } catch (const Stop& stop) {
+    error = stop.error;
+  } catch (const YAML::Exception& exception) {
+    error = placed(Describe(text, std::max(exception.mark.pos, 0), exception.msg, handler.last_quote()));
+  }
+  handler.DropUnfinished();
+  return error;
+}
+
 }  // namespace
 
-// Each document has a parser of its own, so that an error costs only that document.
 std::vector<SyntaxError> ReadYaml(std::string_view text, Tree& tree) {
   std::vector<SyntaxError> errors;
   size_t expanded_bytes = 0;
   for (size_t base = 0, end = 0; base < text.size(); base = end) {
     end = NextDocument(text, base);
-    const std::string_view stretch = text.substr(base, end - base);
-    Handler handler(stretch, base, tree, expanded_bytes);
-    try {
-      std::istringstream stream(WithoutByteOrderMarks(stretch));
-      YAML::Parser parser(stream);
-      while (parser.HandleNextDocument(handler)) {
-      }
-    } catch (const Stop& stop) {
-      errors.push_back(stop.error);
-    } catch (const YAML::Exception& exception) {
-      errors.push_back(Describe(stretch, std::max(exception.mark.pos, 0), exception.msg));
-      errors.back().offset += base;
-    }
-    handler.DropUnfinished();
+    if (auto error = ReadStretch(text.substr(base, end - base), base, tree, expanded_bytes))
+      errors.push_back(*std::move(error));
   }
   return errors;
 }

@@ -1,8 +1,9 @@
 #include "document/yaml_text.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <bit>
+
+#include "document/input_limits.h"
 
 namespace schedlab::document {
 namespace {
@@ -48,41 +49,65 @@ std::string WithoutByteOrderMarks(std::string_view text) {
   return bare;
 }
 
-std::optional<size_t> FindUnclosedQuote(std::string_view text, size_t at) {
+std::optional<size_t> OpeningQuote(std::string_view text, size_t at) {
   while (at < text.size() && (text[at] == '&' || text[at] == '!')) {  // An anchor or a tag comes first.
     at = text.find_first_not_of(kSpace, text.find_first_of(" \t\r\n,]}", at));
   }
   if (at >= text.size() || (text[at] != '"' && text[at] != '\'')) return std::nullopt;
-  for (size_t i = at + 1; i < text.size(); ++i) {
-    const bool escape = text[at] == '"' ? text[i] == '\\' : text.substr(i, 2) == "''";
+  return at;
+}
+
+std::optional<size_t> ClosingQuote(std::string_view text, size_t opening) {
+  for (size_t i = opening + 1; i < text.size(); ++i) {
+    const bool escape = text[opening] == '"' ? text[i] == '\\' : text.substr(i, 2) == "''";
     if (escape) {
       ++i;
-    } else if (text[i] == text[at]) {
-      return std::nullopt;
+    } else if (text[i] == text[opening]) {
+      return i;
     }
   }
-  return at;
+  return std::nullopt;
+}
+
+bool HasOpenBracket(std::string_view text) {
+  const auto count = [&](char c) { return std::ranges::count(text, c); };
+  return count('{') + count('[') > count('}') + count(']');
+}
+
+std::string WithMendedEscapes(std::string_view scalar) {
+  std::string mended;
+  for (size_t at = 0; at < scalar.size();) {
+    const int ones = std::countl_one(static_cast<unsigned char>(scalar[at]));
+    if (ones == 1) mended += '\xC2';
+    const size_t size = std::max(ones, 1);
+    mended += scalar.substr(at, size);
+    at += size;
+  }
+  return mended;
+}
+
+std::optional<SyntaxError> FindRunawayBrackets(std::string_view text) {
+  // Brackets inside scalars count too, so this is far above the limit.
+  constexpr size_t kRunaway = 50'000;
+  size_t depth = 0;
+  size_t too_deep = 0;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const char c = text[at];
+    if (c == '[' || c == '{') {
+      if (depth == kMaxDepth) too_deep = at;
+      if (++depth == kRunaway) return TooDeep(too_deep);
+    } else if ((c == ']' || c == '}') && depth > 0) {
+      --depth;
+    } else if (c == '\n' && text.substr(at + 1).starts_with("- ")) {
+      depth = 0;  // The next item of a dump.
+    }
+  }
+  return std::nullopt;
 }
 
 size_t StartOfNull(std::string_view text, size_t at) {
   const std::string_view before = Before(text, at);
   return before.ends_with('-') && !before.ends_with("--") ? before.size() - 1 : at;
-}
-
-SyntaxError Describe(std::string_view text, size_t at, std::string_view symptom) {
-  at = std::min(at, TrimEnd(text).size());  // The very end is the first line of the next document.
-  const size_t line_start = at == 0 ? 0 : text.rfind('\n', at - 1) + 1;
-  const std::string_view line = text.substr(line_start, text.find('\n', line_start) - line_start);
-  if (line.substr(0, line.find_first_not_of(" \t")).find('\t') != kNone) {
-    return {line_start, "this line is indented with a tab; YAML allows only spaces"};
-  }
-  if (line.find("{{") != kNone) return {at, std::string(kTemplateMessage)};
-  if (line.starts_with("```")) return {line_start, "this line is a Markdown fence; remove it"};
-  // The parser trips only on a later line.
-  if (const size_t colon = text.substr(0, line_start + line.size()).find(":\xC2\xA0"); colon != kNone) {
-    return {colon + 1, "this is a no-break space, as pasted from a web page; replace it with a space"};
-  }
-  return {at, fmt::format("invalid YAML: {}", symptom)};
 }
 
 }  // namespace schedlab::document

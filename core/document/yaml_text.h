@@ -9,9 +9,6 @@
 // What yaml-cpp does not tell, and has to be read from the text. `at` is an offset that yaml-cpp gave.
 namespace schedlab::document {
 
-inline constexpr std::string_view kTemplateMessage =
-    "this is an unrendered template; run `helm template` first";
-
 // The offset of the next line that starts a document, or the end.
 size_t NextDocument(std::string_view text, size_t from);
 
@@ -21,13 +18,21 @@ bool MayStartDocument(std::string_view text, size_t at);
 // Files joined with `cat` have byte-order marks inside; each becomes blank lines, which keeps offsets.
 std::string WithoutByteOrderMarks(std::string_view text);
 
-// The opening quote of the scalar at `at`, if nothing closes it.
-std::optional<size_t> FindUnclosedQuote(std::string_view text, size_t at);
+// The opening quote of the scalar at `at`, if it has one.
+std::optional<size_t> OpeningQuote(std::string_view text, size_t at);
+std::optional<size_t> ClosingQuote(std::string_view text, size_t opening);
+
+// Whether more brackets open than close.
+bool HasOpenBracket(std::string_view text);
+
+// yaml-cpp writes the escapes \N and \_ as single bytes, which are not UTF-8.
+std::string WithMendedEscapes(std::string_view scalar);
+
+// yaml-cpp holds every token of a [ or { before it tells of the first. This finds a run of brackets that
+// would fill the memory before the limit on nesting is met.
+std::optional<SyntaxError> FindRunawayBrackets(std::string_view text);
 
 // yaml-cpp puts an empty list element at the next token. This finds its dash.
 size_t StartOfNull(std::string_view text, size_t at);
-
-// Names the likely cause where yaml-cpp only names the symptom.
-SyntaxError Describe(std::string_view text, size_t at, std::string_view symptom);
 
 }  // namespace schedlab::document

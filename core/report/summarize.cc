@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "analysis/explainer.h"
+#include "document/pasted.h"
 
 namespace schedlab::report {
 namespace {
@@ -145,6 +146,7 @@ void Tidy(Diagnostics& diagnostics) {
     return !seen.emplace(d.position.file, d.position.line, d.position.column, d.code, d.field, complaint)
                 .second;
   });
+  document::PointOutTemplates(diagnostics);
 }
 
 }  // namespace schedlab::report
