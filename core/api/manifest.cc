@@ -8,7 +8,9 @@
 
 #include "api/field_error.h"
 #include "api/node_pool.h"
+#include "api/old_versions.h"
 #include "document/parse.h"
+#include "document/pasted.h"
 
 namespace schedlab::api {
 namespace {
@@ -21,6 +23,7 @@ constexpr std::string_view kSchedulerGroup = "kubescheduler.config.k8s.io/";
 
 // Kinds that are skipped although they can change the answer.
 constexpr auto kUnmodelled = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"Kustomization", "its patches and settings are not applied; give the output of `kustomize build`"},
     {"ResourceQuota", "a quota could refuse pods that schedlab admits"},
     {"HorizontalPodAutoscaler", "workloads keep the replicas that they are given"},
     {"MutatingWebhookConfiguration", "a webhook could change pods before they are scheduled"},
@@ -52,10 +55,16 @@ bool LooksLikeWorkload(Value spec, int depth = 4) {
 
 class Reader {
  public:
-  explicit Reader(Manifest& manifest) : manifest_(manifest) {}
+  // `all` is an object, or a list of them.
+  Reader(Manifest& manifest, Value all, bool pasted) : manifest_(manifest), all_(all), pasted_(pasted) {}
 
   // `implied` is what a typed list says of its items.
   void Read(Value value, TypeMeta implied = {}) {
+    // As `jq .items` gives them.
+    if (value.type() == Type::kList && (value.size() == 0 || (*value.begin()).type() == Type::kMap)) {
+      ReadItems(value, implied);
+      return;
+    }
     if (value.type() != Type::kMap) {
       Report(value, "not-an-object", "expected a Kubernetes object, with an apiVersion and a kind");
       return;
@@ -71,8 +80,13 @@ class Reader {
       Report(value["kind"], "duplicate-key",
              "a second `kind` in one document: is a `---` missing above this object?");
     } else if (type.kind.empty()) {
-      Report(value, "not-an-object", "the object has no kind");
+      ReportNoKind(value);
+    } else if (type.kind == "Status" && value["status"].text() == "Failure") {
+      Report(value, "not-an-object",
+             fmt::format("this is an error from the API server: {}", value["message"].text()));
     } else if (IsList(value, type.kind)) {
+      if (const Value next = value["metadata"]["continue"]; !next.text().empty())
+        Report(next, "partial-list", "this is one page of a longer list", Severity::kWarning);
       ReadItems(value["items"],
                 {type.kind == "List" ? "" : type.api_version, type.kind.substr(0, type.kind.size() - 4)});
     } else {
@@ -88,6 +102,19 @@ class Reader {
     return kind.empty() || value["items"].exists() || FindKind(kind) != nullptr;
   }
 
+  void ReportNoKind(Value value) {
+    // `helm template` prints this above the manifests of a chart from a registry.
+    if (value.size() == 2 && value["Pulled"].exists() && value["Digest"].exists()) return;
+    Report(value, "not-an-object",
+           value["items"].exists() ? "the list has no kind, which kubectl writes last: is the file cut off?"
+                                   : "the object has no kind");
+    Proofread(value);
+  }
+
+  void Proofread(Value value) {
+    if (pasted_ && !value["metadata"]["uid"].exists()) document::ReportPasted(value, manifest_.diagnostics);
+  }
+
   void ReadItems(Value items, TypeMeta implied) {
     if (items.type() != Type::kList && !items.is_null()) {
       Report(items, "wrong-type", "items: expected a list");
@@ -100,6 +127,10 @@ class Reader {
 
   void ReadObject(Value value, TypeMeta type) {
     const Kind* kind = FindKind(type.kind);
+    if (kind != nullptr && type.api_version != kind->api_version) value = Modernize(value, *kind, type);
+    if (kind != nullptr || type.api_version == kOwnApiVersion ||
+        type.api_version.starts_with(kSchedulerGroup))
+      Proofread(value);
     if (type.kind == "KubeSchedulerConfiguration" ||
         (type.kind == "Policy" && IsSchedulerPolicy(value, type))) {
       manifest_.scheduler_configurations.push_back(value);
@@ -120,6 +151,18 @@ class Reader {
     }
   }
 
+  Value Modernize(Value value, const Kind& kind, TypeMeta& type) {
+    const std::string_view removed_in = RemovedIn(type.api_version, kind.name);
+    if (removed_in.empty()) return value;
+    Report(document::Nearest(value, "apiVersion"), "api-version",
+           fmt::format("Kubernetes {} and later refuse a {} of {}; it is read as if converted to {}",
+                       removed_in, kind.name, type.api_version, kind.api_version),
+           Severity::kWarning);
+    const auto tree = std::make_shared<document::Tree>();
+    manifest_.trees.push_back(tree);
+    return ConvertOldVersion(value, std::exchange(type.api_version, kind.api_version), kind, *tree);
+  }
+
   static bool IsSchedulerPolicy(Value value, TypeMeta type) {
     return type.api_version == "v1" || type.api_version.starts_with(kSchedulerGroup) ||
            value["predicates"].exists() || value["priorities"].exists() || value["extenders"].exists();
@@ -134,6 +177,12 @@ class Reader {
   }
 
   void ReadPool(Value pool) {
+    if (!pools_fit_) {
+      const std::string why = SumPools(all_).WhyTooMuch();
+      pools_fit_ = why.empty();
+      if (!why.empty()) Report(document::Nearest(pool, "count"), "input-limit", why);
+    }
+    if (!*pools_fit_) return;
     const auto nodes = ExpandNodePool(pool, manifest_.diagnostics);
     if (!nodes) return;
     const size_t begin = manifest_.objects.size();
@@ -167,6 +216,7 @@ class Reader {
       Report(value["kind"], "unknown-kind",
              fmt::format("there is no kind {}{}", Quote(type.kind),
                          meant.empty() ? "" : "; did you mean " + Quote(meant) + "?"));
+      if (!is_word) Proofread(value["kind"]);
       return;
     }
     if (type.kind == "ConfigMap") manifest_.config_maps.push_back(value);
@@ -184,6 +234,9 @@ class Reader {
 
   Manifest& manifest_;
   std::set<std::string_view> noted_;
+  Value all_;
+  bool pasted_;
+  std::optional<bool> pools_fit_;  // Found out at the first pool.
 };
 
 }  // namespace
@@ -197,14 +250,14 @@ Manifest ReadManifest(std::string file_name, std::string bytes) {
   Manifest manifest;
   const auto tree = document::Parse(std::move(file_name), std::move(bytes), manifest.diagnostics);
   manifest.trees.push_back(tree);
-  Reader reader(manifest);
+  Reader reader(manifest, tree->documents(), document::MayBePasted(tree->source().text()));
   for (const Value value : tree->documents()) reader.Read(value);
   return manifest;
 }
 
 Manifest ReadManifest(Value objects) {
   Manifest manifest;
-  Reader reader(manifest);
+  Reader reader(manifest, objects, /*pasted=*/false);
   if (objects.type() != Type::kList) {
     reader.Read(objects);
   } else {

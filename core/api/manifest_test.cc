@@ -60,12 +60,40 @@ TEST(Manifest, RefusesWhatIsNotAnObject) {
   EXPECT_THAT(Problems("kind: List\nitems: {}\n"), ElementsAre(StartsWith("2:1 error wrong-type")));
 }
 
-TEST(Manifest, RefusesAnOldApiVersion) {
-  const Manifest manifest = Read("kind: Deployment\napiVersion: extensions/v1beta1\n");
+TEST(Manifest, ReadsABareListAndPassesOverWhatHelmPrints) {
+  const Manifest manifest = Read(
+      "Pulled: example.com/a:1\nDigest: sha256:0\n---\n[{apiVersion: v1, kind: Node, metadata: {name: a}}]");
+  EXPECT_THAT(Lines(manifest.diagnostics), IsEmpty());
+  EXPECT_THAT(Names(manifest), ElementsAre("Node a"));
+}
+
+TEST(Manifest, TellsOfAnExportThatIsNotWhole) {
+  EXPECT_THAT(Problems("apiVersion: v1\nitems:\n- kind: Pod\n"),
+              ElementsAre(HasSubstr("is the file cut off?")));
+  EXPECT_THAT(Problems("kind: PodList\nmetadata: {continue: abc}\n"),
+              ElementsAre(StartsWith("2:12 warning partial-list")));
+  EXPECT_THAT(Problems("{kind: Status, status: Failure, message: pods is forbidden}"),
+              ElementsAre(HasSubstr("error not-an-object: this is an error from the API server: pods is")));
+}
+
+TEST(Manifest, RefusesANumberInAContainersEnvOrArgs) {
   EXPECT_THAT(
-      Lines(manifest.diagnostics),
-      ElementsAre(
-          R"(2:1 error api-version: a Deployment needs apiVersion: apps/v1, not "extensions/v1beta1")"));
+      Problems("{apiVersion: v1, kind: Pod, spec: {containers: [{args: [a, 1], env: [{value: on}]}]}}"),
+      ElementsAre(HasSubstr("args[1]: expected a string"), HasSubstr("env[0].value: expected a string")));
+}
+
+TEST(Manifest, SuggestsTheUnitThatWasMeant) {
+  for (const auto& [written, meant] : std::vector<std::pair<std::string, std::string>>{
+           {"1GB", "1G or 1Gi"}, {"512mi", "512Mi"}, {"2 GiB", "2Gi"}, {"64K", "64k or 64Ki"}}) {
+    EXPECT_THAT(Problems("{apiVersion: v1, kind: Node, status: {capacity: {memory: " + written + "}}}"),
+                ElementsAre(testing::EndsWith("; did you mean " + meant + "?")));
+  }
+}
+
+TEST(Manifest, RefusesAnApiVersionThatNeverWas) {
+  const Manifest manifest = Read("kind: Deployment\napiVersion: v1\n");
+  EXPECT_THAT(Lines(manifest.diagnostics),
+              ElementsAre(R"(2:1 error api-version: a Deployment needs apiVersion: apps/v1, not "v1")"));
   EXPECT_THAT(manifest.objects.at(0).error, Not(IsEmpty()));
 }
 

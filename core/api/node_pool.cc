@@ -7,14 +7,18 @@
 #include "api/resources.h"
 #include "api/taint.h"
 #include "api/well_known.h"
+#include "document/scalar.h"
 
 namespace schedlab::api {
 namespace {
 
 using document::Field;
 using document::Tree;
-
+using document::Type;
 using document::Value;
+
+constexpr int64_t kMaxMadeNodes = 200'000;
+constexpr int64_t kMaxCopiedBytes = int64_t{1} << 30;
 
 struct NodePool {
   ObjectMeta metadata;
@@ -86,7 +90,41 @@ void AddNode(const NodePool& pool, Value written, int32_t index, Tree& out) {
   out.Close();
 }
 
+void AddPools(Value value, Made& made) {
+  if (value.type() == Type::kList) {
+    for (const Value element : value) AddPools(element, made);
+  } else if (value["kind"].text() == "NodePool" || value["allocatable"].exists()) {
+    const int64_t count = document::ToInteger(value["count"].text()).value_or(0);
+    if (count <= 0 || count > kMaxPoolSize) return;  // It is one node, or is refused by itself.
+    made.nodes += count;
+    made.bytes += count * WeightOf(value);
+  } else if (value.exists()) {
+    for (const std::string_view key : {"items", "steps", "apply"}) AddPools(value[key], made);
+  }
+}
+
 }  // namespace
+
+std::string Made::WhyTooMuch() const {
+  if (nodes > kMaxMadeNodes)
+    return fmt::format("pools and steps would make more than {} nodes", kMaxMadeNodes);
+  if (bytes <= kMaxCopiedBytes) return {};
+  return fmt::format("the copies of labels, taints and annotations would take more than {} MiB",
+                     kMaxCopiedBytes >> 20);
+}
+
+int64_t WeightOf(Value value) {
+  constexpr int64_t kOverhead = 64;
+  int64_t weight = kOverhead + std::ssize(value.key()) + std::ssize(value.text());
+  for (const Value child : value) weight += WeightOf(child);
+  return weight;
+}
+
+Made SumPools(Value objects) {
+  Made made;
+  AddPools(objects, made);
+  return made;
+}
 
 std::shared_ptr<const Tree> ExpandNodePool(Value pool, Diagnostics& diagnostics) {
   document::Decoding decoding{pool, "NodePool " + Quote(pool["metadata"]["name"].text()), diagnostics, true};

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "api/well_known.h"
+#include "simulation/limits.h"
 #include "simulation/release_caveats.h"
 
 namespace schedlab::simulation {
@@ -60,6 +61,7 @@ void CheckPod(const api::Pod& pod, std::string_view subject, Diagnostics& diagno
 
 void ReportUnmodelled(const api::Objects& objects, const config::Release& release, Diagnostics& diagnostics) {
   ReportReleaseFields(objects, release, diagnostics);
+  WarnOfHugeAmounts(objects, diagnostics);
   for (const auto& pod : objects.All<api::Pod>()) {
     if (!pod->spec->resource_claims.empty()) CheckPod(*pod, "pod " + pod->metadata.Key(), diagnostics);
   }

@@ -7,6 +7,7 @@
 #include "simulation/alpha_annotations.h"
 #include "simulation/choose_configuration.h"
 #include "simulation/choose_release.h"
+#include "simulation/limits.h"
 
 namespace schedlab::simulation {
 namespace {
@@ -88,6 +89,7 @@ Input LoadInput(Manifests manifests, const RunOptions& options) {
   if (release == nullptr) input.configuration.reset();
 
   input.admitted = admission::Admit(objects, options.default_namespace, diagnostics, in_force);
+  if (!CheckGrowth(input, diagnostics)) input.configuration.reset();
   if (input.legacy) {
     ReadAlphaAnnotations(input.admitted.objects, diagnostics);
   } else {

@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "controllers/volumes.h"
+#include "simulation/limits.h"
 
 namespace schedlab::simulation {
 namespace {
@@ -207,6 +208,13 @@ bool Simulation::MoveClock() {
 
 bool Simulation::Advance() {
   do {
+    if (cluster().journal().size() + scheduler_.attempts().size() > kMaxWork) {
+      context().Report(
+          {.code = "input-limit",
+           .message = fmt::format("the run was stopped after {} attempts and changes", kMaxWork)});
+      FinishStep();
+      return false;
+    }
     React();
     if (scheduler_.FinishWaiting() || scheduler_.ScheduleOne()) {
       React();

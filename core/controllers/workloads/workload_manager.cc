@@ -21,6 +21,8 @@ std::string_view ToString(WorkloadState state) {
 namespace schedlab::controllers {
 namespace {
 
+constexpr int kMaxGenerations = 10;
+
 std::string KeyOf(std::string_view kind, std::string_view namespace_name, std::string_view name) {
   return fmt::format("{}/{}/{}", kind, namespace_name, name);
 }
@@ -137,6 +139,7 @@ void WorkloadManager::Delete(const Context& context, const api::Workload& worklo
 }
 
 void WorkloadManager::Retry() {
+  generations_.clear();
   for (uint32_t i = 0; i < workloads_.size(); ++i) {
     Managed& workload = workloads_[i];
     if (!workload.failures.empty()) stale_.insert(i);
@@ -179,13 +182,21 @@ void WorkloadManager::ReplaceOrphan(const Context& context, PodId pod, bool gone
   if (keeps_name ? !gone : old.metadata.deletion_timestamp.has_value()) return;
   if (!context.history.departures.contains(pod) && !context.cluster.StateOf(pod).preempted) return;
   if (!replaced_orphans_.insert(pod).second) return;
+  const int generation = generations_[pod] + 1;
+  if (generation > kMaxGenerations) {
+    context.Report(old.metadata.Diagnose(
+        Severity::kWarning, "endless-replacement",
+        fmt::format("{}/{}: its pods keep being removed, and Kubernetes would replace them without end",
+                    api::ToLower(owner->kind), owner->name)));
+    return;
+  }
   api::Pod copy{old.metadata, old.spec};
   copy.metadata.uid.clear();
   copy.metadata.creation_timestamp = context.now;
   copy.metadata.deletion_timestamp.reset();
   if (!keeps_name)
     copy.metadata.name = owner->name + "-" + api::NameSuffix(api::StableHash(old.metadata.name), 5);
-  context.cluster.CreatePod(std::make_shared<api::Pod>(std::move(copy)));
+  generations_[context.cluster.CreatePod(std::make_shared<api::Pod>(std::move(copy)))] = generation;
 }
 
 void WorkloadManager::SyncOne(const Context& context, uint32_t index) {

@@ -70,6 +70,7 @@ class WorkloadManager {
   size_t seen_ = 0;
   bool replaces_orphans_ = false;
   std::set<PodId> replaced_orphans_;
+  std::map<PodId, int> generations_;  // Of the replacements of this step: how many went before each.
 };
 
 }  // namespace schedlab::controllers

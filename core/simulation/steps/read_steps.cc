@@ -43,6 +43,7 @@ constexpr auto kShortNames = std::to_array<std::pair<std::string_view, std::stri
 
 constexpr size_t kMaxSteps = 10'000;
 constexpr int64_t kMaxWaitHours = 24 * 365;
+constexpr int64_t kMaxYearsInAll = 50;
 
 // Plain labels, or a selector.
 void ReadSelector(Field field, std::optional<api::LabelSelector>& out) {
@@ -246,7 +247,11 @@ Steps ReadSteps(Value list, const std::shared_ptr<const document::Tree>& tree, D
   if (!Field(list, whole).Expect(Type::kList)) list = {};
   if (list.size() > kMaxSteps)
     Field(list, whole).Fail("input-limit", fmt::format("there may be at most {}", kMaxSteps));
+  if (const std::string why = api::SumPools(list).WhyTooMuch(); !why.empty())
+    Field(list, whole).Fail("input-limit", why);
+  if (whole.failed) list = {};
   size_t number = 0;
+  api::Duration waited;
   for (const Value entry : list) {
     document::Decoding decoding{entry, fmt::format("step {}", ++number), found, true};
     const Field field(entry, decoding);
@@ -264,6 +269,11 @@ Steps ReadSteps(Value list, const std::shared_ptr<const document::Tree>& tree, D
                               : "not an action; did you mean " + api::Quote(meant) + "?");
     } else {
       ReadStep(field.At(body), *step, found);
+    }
+    if (!HasErrors(found)) {
+      waited.nanoseconds += step->duration.nanoseconds;
+      if (waited > api::Duration::Seconds(kMaxYearsInAll * kMaxWaitHours * 3600))
+        field.Fail("input-limit", fmt::format("the waits come to more than {} years", kMaxYearsInAll));
     }
     if (!HasErrors(found)) steps.push_back(std::move(step));
   }

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstddef>
+
+#include "simulation/input.h"
+
+// Limits on a run as a whole. docs/limits.md lists them for users.
+namespace schedlab::simulation {
+
+// Scheduling attempts and changes to the cluster, together. It ends what cannot be foreseen.
+inline constexpr size_t kMaxWork = 10'000'000;
+
+// Whether what the pools, workloads and steps would make is within the limits. If not, that is reported.
+bool CheckGrowth(const Input& input, Diagnostics& diagnostics);
+
+// Warns of the first amount that is large enough for kube-scheduler's own arithmetic to wrap.
+void WarnOfHugeAmounts(const api::Objects& objects, Diagnostics& diagnostics);
+
+}  // namespace schedlab::simulation

@@ -1,0 +1,121 @@
+#include <fmt/format.h>
+
+#include "testing/scenario.h"
+
+namespace schedlab::test {
+namespace {
+
+using testing::AllOf;
+using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::SizeIs;
+
+std::string Pool(const std::string& name, int count, const std::string& more = "") {
+  return Doc(
+      "schedlab/v1", "NodePool",
+      fmt::format("metadata: {{name: {}}}, count: {}, allocatable: {{cpu: 4}}{}", name, count, Member(more)));
+}
+
+std::string Deployment(const std::string& name, int replicas, const std::string& spec = "",
+                       const std::string& metadata = "") {
+  return Doc("apps/v1", "Deployment",
+             "metadata: {name: " + name + "}, spec: {replicas: " + std::to_string(replicas) +
+                 ", selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}" +
+                 Member(metadata) + "}, spec: {containers: [{name: c, image: app}]" + Member(spec) + "}}}");
+}
+
+std::string Steps(const std::string& step, int times = 1) {
+  std::string text = "---\napiVersion: schedlab/v1\nkind: Scenario\nsteps:\n";
+  for (int i = 0; i < times; ++i) text += "- " + step + "\n";
+  return text;
+}
+
+void ExpectRefused(const std::string& yaml, const std::string& why) {
+  const Result result = Attempt(yaml);
+  EXPECT_THAT(DiagnosticsOf(result), ElementsAre(AllOf(HasSubstr("error input-limit"), HasSubstr(why))));
+  EXPECT_THAT(result.pods, IsEmpty());
+}
+
+TEST(Limits, OfOnePoolOrWorkload) {
+  ExpectRefused(Pool("a", 100'001), "count: must be at most 100000");
+  ExpectRefused(Deployment("a", 500'001), "spec.replicas: must be at most 500000");
+}
+
+TEST(Limits, NodesAddUp) {
+  const std::string why = "would make more than 200000 nodes";
+  ExpectRefused(Pool("a", 100'000) + Pool("b", 100'000) + Pool("c", 2), why);
+  ExpectRefused(Pool("a", 1) + Steps("addNodes: {pool: a, count: 100000}", 2), why);
+  ExpectRefused(Steps("apply: " + Pool("a", 100'000).substr(4), 3), why);
+}
+
+TEST(Limits, PodsAddUp) {
+  const std::string why = "would make more than 1000000 pods";
+  ExpectRefused(Deployment("a", 500'000) + Deployment("b", 500'000) + Deployment("c", 1), why);
+  ExpectRefused(Deployment("a", 1000) + Steps("restart: {workload: deploy/a}", 1000), why);
+  ExpectRefused(Deployment("a", 0) + Steps("scale: {workload: deploy/a, replicas: 400000}\n"
+                                           "- scale: {workload: deploy/a, replicas: 0}",
+                                           3),
+                why);
+}
+
+TEST(Limits, CopiesAddUp) {
+  const std::string why = "would take more than 1024 MiB";
+  const std::string big(100'000, 'x');
+  ExpectRefused(Pool("a", 100'000, "labels: {a: " + big + "}"), why);
+  ExpectRefused(Deployment("a", 100'000, "", "annotations: {a: " + big + "}"), why);
+}
+
+TEST(Limits, Steps) {
+  ExpectRefused(Steps("wait: 1s", 10'001), "there may be at most 10000");
+  ExpectRefused(Pool("a", 2001) + Steps("cordon: {node: a-0}", 10'000), "times the cluster's nodes");
+}
+
+TEST(Limits, VirtualTime) {
+  EXPECT_THAT(Schedule(Steps("wait: 8760h", 50)).steps, SizeIs(50));
+  ExpectRefused(Steps("wait: 8760h", 51), "step 51: the waits come to more than 50 years");
+}
+
+constexpr const char* kTaint = "taints: [{key: k, effect: NoExecute}]";
+constexpr const char* kForASecond =
+    "tolerations: [{key: k, operator: Exists, effect: NoExecute, tolerationSeconds: 1}]";
+
+TEST(Limits, EndlessEvictionEnds) {
+  const auto orphan = [](const std::string& kind) {
+    return Pod("p", {.spec = kForASecond,
+                     .metadata = "ownerReferences: [{apiVersion: apps/v1, kind: " + kind +
+                                 ", name: o, uid: u, controller: true}]"});
+  };
+  for (const std::string& pods :
+       {Deployment("a", 2, kForASecond), orphan("ReplicaSet"), orphan("StatefulSet")}) {
+    const Result result = Schedule(Pool("a", 1, kTaint) + pods + Steps("wait: 8760h"));
+    EXPECT_THAT(DiagnosticsOf(result), Contains(HasSubstr("warning endless-replacement")));
+    EXPECT_LT(result.pods.size(), 200U);
+  }
+}
+
+TEST(Limits, AHugeRequestFitsNowhere) {
+  const std::string sidecar =
+      "initContainers: [{name: s, image: app, restartPolicy: Always, resources: {requests: {memory: 7Ei}}}]";
+  for (const PodParts& parts : std::vector<PodParts>{{.requests = "memory: 7Ei", .spec = sidecar},
+                                                     {.requests = "cpu: 1e18"},
+                                                     {.requests = "memory: 1e30"}}) {
+    const Result result = Schedule(Node("a") + Pod("p", parts));
+    EXPECT_EQ(PodOf(result, "p").status, PodOutcome::kUnschedulable);
+    EXPECT_THAT(DiagnosticsOf(result), Contains(HasSubstr("warning huge-quantity")));
+  }
+}
+
+TEST(Limits, AmountsThatKubernetesWouldWrapGetAWarning) {
+  const auto warnings = [](const std::string& allocatable) {
+    return DiagnosticsOf(Schedule(Node("a", "", allocatable + ", pods: 10")));
+  };
+  EXPECT_THAT(warnings("cpu: 4, memory: 80Pi, ephemeral-storage: 8Ei"),
+              testing::Not(Contains(HasSubstr("huge-quantity"))));
+  EXPECT_THAT(warnings("cpu: 4, memory: 90Pi"), Contains(HasSubstr("huge-quantity: memory: 90Pi overflows")));
+  EXPECT_THAT(warnings("cpu: 1e14, memory: 1Gi"), Contains(HasSubstr("huge-quantity: cpu")));
+}
+
+}  // namespace
+}  // namespace schedlab::test
