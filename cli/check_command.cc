@@ -9,6 +9,7 @@
 #include "cli/input.h"
 #include "cli/output.h"
 #include "cli/terminal.h"
+#include "cli/write_file.h"
 
 namespace schedlab::cli {
 namespace {

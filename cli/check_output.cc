@@ -1,8 +1,6 @@
 #include "cli/check_output.h"
 
 #include <fmt/format.h>
-#include <rapidjson/encodings.h>
-#include <rapidjson/memorystream.h>
 
 #include <algorithm>
 #include <string_view>
@@ -53,24 +51,6 @@ std::string Totals(const CheckResult& result) {
 Style StyleOf(Status status) {
   if (status == Status::kFailed) return Style::kBad;
   return status == Status::kKnown ? Style::kWarning : Style::kGood;
-}
-
-// For text and for attributes. What XML cannot hold at all becomes U+FFFD.
-std::string Xml(std::string_view text) {
-  std::string escaped;
-  for (size_t at = 0; at < text.size();) {
-    rapidjson::MemoryStream in(text.data() + at, text.size() - at);
-    unsigned c = 0;
-    const bool valid = rapidjson::UTF8<>::Decode(in, &c);
-    const std::string_view bytes = text.substr(at, valid ? in.Tell() : 1);
-    at += bytes.size();
-    if (valid && std::string_view("&<>\"\t\n\r").find(bytes) != std::string_view::npos) {
-      escaped += fmt::format("&#{};", c);
-    } else {
-      escaped += valid && c >= 0x20 && c != 0xFFFE && c != 0xFFFF ? bytes : "\xEF\xBF\xBD";
-    }
-  }
-  return escaped;
 }
 
 // `outcome` is "failure", "error", "skipped", or empty for a pass.

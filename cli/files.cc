@@ -1,6 +1,9 @@
 #include "cli/files.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <cctype>
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
@@ -8,8 +11,12 @@
 #include <memory>
 #include <system_error>
 
+#include "cli/characters.h"
+#include "cli/compression.h"
 #include "cli/links.h"
+#include "cli/table.h"
 #include "document/input_limits.h"
+#include "document/sniff.h"
 
 namespace schedlab::cli {
 namespace {
@@ -20,7 +27,7 @@ void Report(const std::string& path, const std::string& problem, Diagnostics& di
   diagnostics.push_back({.code = "unreadable", .message = problem, .position = {path}});
 }
 
-// Stops just past the limit on a file's size, which the parser then reports.
+// Stops just past the limit on a file's size.
 std::error_code ReadAll(std::FILE* stream, size_t expected, std::string& text) {
   for (size_t block = std::min(expected, document::kMaxFileBytes) + 4096;
        std::feof(stream) == 0 && text.size() <= document::kMaxFileBytes; block = size_t{1} << 20) {
@@ -29,7 +36,8 @@ std::error_code ReadAll(std::FILE* stream, size_t expected, std::string& text) {
     text.resize(have + std::fread(text.data() + have, 1, block, stream));
     if (std::ferror(stream) != 0) return {errno, std::generic_category()};
   }
-  return {};
+  return text.size() > document::kMaxFileBytes ? std::make_error_code(std::errc::file_too_large)
+                                               : std::error_code();
 }
 
 std::error_code ReadFile(const std::string& path, std::string& text) {
@@ -38,26 +46,51 @@ std::error_code ReadFile(const std::string& path, std::string& text) {
   if (!stream) return {errno, std::generic_category()};
   std::error_code not_regular;
   const auto size = fs::file_size(path, not_regular);
+  if (!not_regular && size > document::kMaxFileBytes) return std::make_error_code(std::errc::file_too_large);
   return ReadAll(stream.get(), not_regular ? 0 : size, text);
 }
 
-std::error_code WriteAll(const std::string& path, const std::string& text) {
-  std::FILE* stream = std::fopen(path.c_str(), "wb");
-  if (stream == nullptr) return {errno, std::generic_category()};
-  const bool written = std::fwrite(text.data(), 1, text.size(), stream) == text.size();
-  return std::fclose(stream) == 0 && written ? std::error_code()
-                                             : std::error_code(errno, std::generic_category());
+// Nothing, with an error, if it cannot be read or unpacked.
+std::optional<File> Load(const std::string& path, Diagnostics& diagnostics) {
+  File file{path == "-" ? "<stdin>" : AsUtf8(path)};
+  const std::error_code error = ReadFile(path, file.text);
+  std::optional<Fault> fault;
+  if (!error && file.text.starts_with("\x1F\x8B")) {
+    auto inflated = Inflate(file.text, Format::kGzip, document::kMaxFileBytes);
+    if (auto* text = std::get_if<std::string>(&inflated)) {
+      file.text = std::move(*text);
+    } else {
+      fault = std::get<Fault>(inflated);
+    }
+  }
+  if (!error && !fault) return file;
+  if (error == std::errc::file_too_large || fault == Fault::kTooLarge) {
+    diagnostics.push_back(document::FileTooLarge(file.name));
+  } else if (error) {
+    Report(file.name, "cannot read the file: " + error.message(), diagnostics);
+  } else {
+    Report(file.name, fault == Fault::kCutOff ? "the gzip file is cut off" : "the gzip file is damaged",
+           diagnostics);
+  }
+  return std::nullopt;
 }
 
-std::vector<std::string> Expand(const std::string& path, Diagnostics& diagnostics) {
+bool HasManifestName(const fs::path& path) {
+  std::string name = path.filename().string();
+  for (char& c : name) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  if (name.ends_with(".gz")) name.resize(name.size() - 3);
+  return name.ends_with(".yaml") || name.ends_with(".yml") || name.ends_with(".json");
+}
+
+std::vector<std::string> ListFolder(const std::string& path, Diagnostics& diagnostics) {
   std::error_code error;
-  if (!fs::is_directory(path, error)) return {path};
   std::vector<std::string> found;
   for (fs::recursive_directory_iterator at(path, error), end; !error && at != end; at.increment(error)) {
-    const fs::path extension = at->path().extension();
+    std::error_code broken_link;  // Reading it will tell.
     if (at->path().filename().string().starts_with('.')) {
       at.disable_recursion_pending();
-    } else if (extension == ".yaml" || extension == ".yml" || extension == ".json") {
+    } else if (HasManifestName(at->path()) &&
+               (at->is_regular_file(broken_link) || !at->exists(broken_link))) {
       found.push_back(at->path().string());
     }
   }
@@ -70,53 +103,56 @@ std::vector<std::string> Expand(const std::string& path, Diagnostics& diagnostic
   return found;
 }
 
+std::vector<File> LoadFolder(const std::string& path, Diagnostics& diagnostics) {
+  std::vector<File> files;
+  std::vector<std::string> unrelated;
+  for (const std::string& found : ListFolder(path, diagnostics)) {
+    std::optional<File> file = Load(found, diagnostics);
+    if (!file) continue;
+    if (file->text.empty() || document::MayHoldObjects(file->text)) {
+      files.push_back(*std::move(file));
+    } else {
+      unrelated.push_back(fs::path(file->name).lexically_relative(AsUtf8(path)).string());
+    }
+  }
+  if (!unrelated.empty()) {
+    diagnostics.push_back({files.empty() ? Severity::kError : Severity::kNote,
+                           "unrelated-file",
+                           fmt::format("no Kubernetes objects in {}: {}", Count(unrelated.size(), "file"),
+                                       ListSome(unrelated, 5)),
+                           {},
+                           {path}});
+  }
+  return files;
+}
+
 }  // namespace
 
 std::vector<File> ReadFiles(const std::vector<std::string>& paths, RunOptions& options,
                             Diagnostics& diagnostics) {
   std::vector<File> files;
-  const auto open_shared = [&](File file) {
-    std::optional<SharedScenario> scenario = OpenShared(std::move(file), diagnostics);
-    if (!scenario) return;
-    options = scenario->Complete(options);
-    std::ranges::move(scenario->files, std::back_inserter(files));
-  };
-  for (const std::string& given : paths) {
-    if (IsLink(given)) {
-      open_shared({"<link>", given});
-      continue;
+  const auto take = [&](File file) {
+    if (!IsLink(file.text) && !IsSharedFile(file.text)) {
+      // As a failed kubectl leaves it.
+      if (file.text.empty())
+        diagnostics.push_back({Severity::kWarning, "empty-file", "the file is empty", {}, {file.name}});
+      files.push_back(std::move(file));
+    } else if (std::optional<SharedScenario> scenario = OpenShared(std::move(file), diagnostics)) {
+      options = scenario->Complete(options);
+      std::ranges::move(scenario->files, std::back_inserter(files));
     }
-    for (const std::string& path : Expand(given, diagnostics)) {
-      File file{path == "-" ? "<stdin>" : path};
-      if (const std::error_code error = ReadFile(path, file.text)) {
-        Report(file.name, "cannot read the file: " + error.message(), diagnostics);
-      } else if (IsLink(file.text) || IsSharedFile(file.text)) {
-        open_shared(std::move(file));
-      } else {
-        // As a failed kubectl leaves it.
-        if (file.text.empty())
-          diagnostics.push_back({Severity::kWarning, "empty-file", "the file is empty", {}, {file.name}});
-        files.push_back(std::move(file));
-      }
+  };
+  for (const std::string& path : paths) {
+    std::error_code reported_later;
+    if (IsLink(path)) {
+      take({"<link>", path});
+    } else if (path != "-" && fs::is_directory(path, reported_later)) {
+      for (File& file : LoadFolder(path, diagnostics)) take(std::move(file));
+    } else if (std::optional<File> file = Load(path, diagnostics)) {
+      take(*std::move(file));
     }
   }
   return files;
-}
-
-void WriteFile(const std::string& path, const std::string& text, Diagnostics& diagnostics) {
-  std::error_code error;
-  // A device, pipe or link, such as /dev/stderr, must not be replaced.
-  const fs::file_status status = fs::symlink_status(path, error);
-  const std::string draft = fs::exists(status) && !fs::is_regular_file(status) ? path : path + ".partial";
-  error = WriteAll(draft, text);
-  if (draft != path) {
-    if (!error) fs::rename(draft, path, error);
-    std::error_code already_gone;
-    fs::remove(draft, already_gone);
-  }
-  if (error)
-    diagnostics.push_back(
-        {.code = "unwritable", .message = "cannot write the file: " + error.message(), .position = {path}});
 }
 
 }  // namespace schedlab::cli

@@ -4,6 +4,7 @@
 #include <exception>
 #include <map>
 #include <memory>
+#include <new>
 #include <string>
 #include <utility>
 #include <variant>
@@ -133,6 +134,9 @@ int Main(int argc, char** argv) {
 int main(int argc, char** argv) {
   try {
     return schedlab::cli::Main(argc, argv);
+  } catch (const std::bad_alloc&) {
+    std::fputs("schedlab: error: out of memory\n", stderr);
+    return schedlab::cli::kExitRefused;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "schedlab: error: %s\n", error.what());
     return schedlab::cli::kExitRefused;

@@ -2,8 +2,10 @@
 
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
+#include "cli/characters.h"
 #include "cli/command.h"
 #include "cli/yaml_output.h"
 #include "document/diagnostic.h"
@@ -32,7 +34,9 @@ struct Output {
   int Print(Answer& answer, const Diagnostics& earlier, ToTable to_text) const {
     answer.diagnostics.insert(answer.diagnostics.begin(), earlier.begin(), earlier.end());
     if (!is_data()) return Print(answer.diagnostics, to_text(answer, wide()));
-    return Print(answer.diagnostics, (format == "json" ? ToJson(answer) : JsonToYaml(ToJson(answer))) + "\n");
+    std::string json = AsUtf8(ToJson(answer));
+    return Print(answer.diagnostics,
+                 (format == "json" ? std::move(json) : JsonToYaml(std::move(json))) + "\n");
   }
 };
 

@@ -1,11 +1,11 @@
 #include <chrono>
 
 #include "cli/commands.h"
-#include "cli/files.h"
 #include "cli/input.h"
 #include "cli/output.h"
 #include "cli/terminal.h"
 #include "cli/text_output.h"
+#include "cli/write_file.h"
 
 namespace schedlab::cli {
 namespace {

@@ -7,11 +7,11 @@
 #include "answers/share.h"
 #include "api/names.h"
 #include "cli/commands.h"
-#include "cli/files.h"
 #include "cli/input.h"
 #include "cli/links.h"
 #include "cli/output.h"
 #include "cli/terminal.h"
+#include "cli/write_file.h"
 #include "report/markdown.h"
 
 namespace schedlab::cli {
@@ -68,7 +68,8 @@ class ShareCommand : public Command {
       diagnostics.push_back({Severity::kWarning, "outcome-differs", "in the shared form: " + difference});
 
     const std::string link = Deliver(ToJson(share.scenario), diagnostics);
-    if (output_.format == "markdown") return output_.Print(diagnostics, ToMarkdown(share.result, link));
+    if (output_.format == "markdown")
+      return output_.Print(diagnostics, PrintableLines(ToMarkdown(share.result, link)));
     return output_.Print(diagnostics, link.empty() ? "" : link + "\n");
   }
 

@@ -29,21 +29,6 @@ bool IsTerminal(std::FILE* stream) {
 
 }  // namespace
 
-std::string Printable(std::string_view text) {
-  const auto byte = [&](size_t at) { return at < text.size() ? static_cast<unsigned char>(text[at]) : 0; };
-  std::string shown;
-  for (size_t i = 0; i < text.size(); ++i) {
-    if (byte(i) < 0x20 || byte(i) == 0x7F) {
-      shown += fmt::format("\\x{:02x}", byte(i));
-    } else if (byte(i) == 0xC2 && byte(i + 1) >= 0x80 && byte(i + 1) < 0xA0) {
-      shown += fmt::format("\\u{:04x}", byte(++i));
-    } else {
-      shown += text[i];
-    }
-  }
-  return shown;
-}
-
 std::string Paint(std::string_view text, Style style, std::FILE* stream) {
   static constexpr std::array kCodes = {0, 1, 2, 32, 33, 31};
   if (style == Style::kPlain || text.empty() || !IsTerminal(stream) || !Environment("NO_COLOR").empty())

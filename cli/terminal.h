@@ -8,14 +8,13 @@
 #include <string>
 #include <string_view>
 
+#include "cli/characters.h"
+
 namespace schedlab {
 class Run;
 }
 
 namespace schedlab::cli {
-
-// `text` with its control characters made harmless for a terminal.
-std::string Printable(std::string_view text);
 
 enum class Style : uint8_t { kPlain, kBold, kFaint, kGood, kWarning, kBad };
 

@@ -4,6 +4,7 @@
 
 #include <cctype>
 
+#include "cli/characters.h"
 #include "document/parse.h"
 #include "document/scalar.h"
 
@@ -12,10 +13,11 @@ namespace {
 
 using document::Type;
 
-// yaml-cpp quotes only what would break the syntax. Unquoted, `no`, `1.34` and `2025-01-31` are not strings.
+// yaml-cpp quotes only what would break the syntax. Unquoted, `no`, `1.34`, `2025-01-31`, `=` and `<<` are
+// not strings to every reader.
 void EmitString(std::string_view text, YAML::Emitter& out) {
   if (document::TypeOfPlainScalar(text) != Type::kString ||
-      std::isdigit(static_cast<unsigned char>(text[0])) != 0) {
+      std::isalpha(static_cast<unsigned char>(text[0])) == 0 || Printable(text) != text) {
     out << YAML::DoubleQuoted;
   }
   out << std::string(text);
@@ -45,7 +47,9 @@ std::string JsonToYaml(std::string json) {
   const auto tree = document::Parse("", std::move(json), none);
   YAML::Emitter out;
   for (const document::Value value : tree->documents()) Emit(value, out);
-  return out.c_str();
+  // yaml-cpp leaves some characters raw that YAML forbids. They are in double quotes, where these are
+  // escapes.
+  return PrintableLines(out.c_str());
 }
 
 }  // namespace schedlab::cli

@@ -215,6 +215,12 @@ std::optional<CheckResult> Check(const Workspace& workspace, const RunOptions& o
   } while (result.seeds < check.seeds && !HasErrors(result.diagnostics));
   if (check.seeds == 0)
     result.diagnostics.push_back({.code = "invalid", .message = "the number of seeds must be at least 1"});
+  if (result.cases.empty() && !HasErrors(result.diagnostics)) {
+    result.diagnostics.push_back(
+        {Severity::kWarning, "nothing-to-check",
+         "this check passes without testing anything: the input has no expectation, no "
+         "workload, and no pod that waits for a node"});
+  }
   return std::move(result);
 }
 

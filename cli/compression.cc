@@ -1,0 +1,73 @@
+#include "cli/compression.h"
+
+#define ZLIB_CONST
+#include <zlib.h>
+
+#include <new>
+#include <optional>
+#include <vector>
+
+namespace schedlab::cli {
+namespace {
+
+// A longer text is inflated twice: once to be measured, and once to be kept.
+constexpr size_t kKeptUnmeasured = size_t{64} << 20;
+
+// Calls `take` with each piece of the text.
+template <typename Take>
+std::optional<Fault> InflateInPieces(std::string_view bytes, Format format, size_t limit, Take take) {
+  constexpr int kGzipHeader = 16;
+  z_stream stream{};
+  stream.next_in = reinterpret_cast<const Bytef*>(bytes.data());
+  stream.avail_in = static_cast<uInt>(bytes.size());
+  if (inflateInit2(&stream, MAX_WBITS + (format == Format::kGzip ? kGzipHeader : 0)) != Z_OK)
+    throw std::bad_alloc();
+  std::vector<char> block(size_t{256} << 10);
+  size_t size = 0;
+  int status = Z_OK;
+  while (status == Z_OK && size <= limit) {
+    stream.next_out = reinterpret_cast<Bytef*>(block.data());
+    stream.avail_out = static_cast<uInt>(block.size());
+    status = inflate(&stream, Z_NO_FLUSH);
+    const std::string_view piece(block.data(), block.size() - stream.avail_out);
+    size += piece.size();
+    take(piece);
+    if (status == Z_STREAM_END && format == Format::kGzip && stream.avail_in > 0)
+      status = inflateReset(&stream);
+  }
+  inflateEnd(&stream);
+  if (size > limit) return Fault::kTooLarge;
+  if (status == Z_STREAM_END && stream.avail_in == 0) return std::nullopt;
+  return status == Z_BUF_ERROR ? Fault::kCutOff : Fault::kDamaged;
+}
+
+}  // namespace
+
+std::string Deflate(std::string_view text) {
+  uLongf size = compressBound(text.size());
+  std::string bytes(size, '\0');
+  if (compress2(reinterpret_cast<Bytef*>(bytes.data()), &size, reinterpret_cast<const Bytef*>(text.data()),
+                text.size(), Z_DEFAULT_COMPRESSION) != Z_OK) {
+    throw std::bad_alloc();
+  }
+  bytes.resize(size);
+  return bytes;
+}
+
+std::variant<std::string, Fault> Inflate(std::string_view bytes, Format format, size_t limit) {
+  std::string text;
+  size_t size = 0;
+  const std::optional<Fault> fault = InflateInPieces(bytes, format, limit, [&](std::string_view piece) {
+    size += piece.size();
+    if (size <= kKeptUnmeasured) text += piece;
+  });
+  if (fault) return *fault;
+  if (text.size() < size) {
+    text.clear();
+    text.reserve(size);
+    InflateInPieces(bytes, format, limit, [&](std::string_view piece) { text += piece; });
+  }
+  return text;
+}
+
+}  // namespace schedlab::cli
