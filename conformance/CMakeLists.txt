@@ -1,6 +1,7 @@
 add_subdirectory(suite)
 add_subdirectory(differential)
 add_subdirectory(speed)
+add_subdirectory(fuzz)
 
 add_executable(schedlab_conformance suite/runner_main.cc)
 target_compile_definitions(schedlab_conformance PRIVATE SCHEDLAB_ROOT="${PROJECT_SOURCE_DIR}")

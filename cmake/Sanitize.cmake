@@ -1,0 +1,7 @@
+# AddressSanitizer, UBSan and libFuzzer's coverage, so that one build serves the tests and the fuzzers. Clang only.
+
+# -fwrapv takes signed overflow out of `undefined`. conformance/fuzz/wraps.supp says where it is meant.
+set(sanitizers -fsanitize=address,undefined,signed-integer-overflow,fuzzer-no-link)
+add_compile_options(${sanitizers} -gline-tables-only -fno-omit-frame-pointer)
+add_compile_definitions(_GLIBCXX_ASSERTIONS)
+add_link_options(${sanitizers})
