@@ -24,7 +24,7 @@ def layer_of(path: PurePosixPath) -> str:
 
 
 def is_for_tests(path: PurePosixPath) -> bool:
-    return path.name.endswith(("_test.cc", "testing.h")) or "testing" in path.parts
+    return path.name.endswith(("_test.cc", "testing.h", "test_support.h")) or "testing" in path.parts
 
 
 def resolve(root: Path, file: PurePosixPath, name: str) -> PurePosixPath | None:

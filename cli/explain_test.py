@@ -1,19 +1,13 @@
 """Runs `schedlab explain` as a person or a script would."""
 
 import json
-import os
 import shutil
 import subprocess
 import tempfile
 import unittest
 from pathlib import Path
 
-EXAMPLES = Path(__file__).parent.parent / "fixtures" / "examples"
-EXAMPLE = EXAMPLES / "pending-pod.yaml"
-
-
-def schedlab(*arguments, text=""):
-    return subprocess.run([os.environ["SCHEDLAB"], *arguments], input=text, text=True, capture_output=True)
+from command_test import EXAMPLE, EXAMPLES, schedlab
 
 
 def as_json(*arguments, text=""):

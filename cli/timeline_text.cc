@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <cctype>
 #include <cstdint>
 
+#include "api/names.h"
 #include "cli/table.h"
 
 namespace schedlab::cli {
@@ -22,9 +22,7 @@ std::string Elapsed(int64_t seconds) {
 }
 
 std::string NameOf(const WorkloadResult& workload) {
-  std::string kind = workload.kind;
-  for (char& c : kind) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return kind + "/" + workload.name;
+  return api::ToLower(workload.kind) + "/" + workload.name;
 }
 
 // The scheduler's message stands with the pod already.

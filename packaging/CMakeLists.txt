@@ -11,7 +11,7 @@ install(TARGETS ${targets} schedlab_fmt schedlab_rapidjson schedlab_yaml EXPORT 
         ARCHIVE COMPONENT library
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/schedlab)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/core/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/schedlab COMPONENT library
-        FILES_MATCHING PATTERN "*.h" PATTERN "*testing.h" EXCLUDE PATTERN testing EXCLUDE)
+        FILES_MATCHING PATTERN "*.h" REGEX "testing(\\.h)?$|test_support\\.h$" EXCLUDE)
 install(EXPORT schedlab NAMESPACE schedlab:: FILE schedlabTargets.cmake DESTINATION ${package_dir} COMPONENT library)
 
 configure_file(schedlabConfig.cmake.in schedlabConfig.cmake @ONLY)

@@ -1,11 +1,13 @@
 #include "answers/census.h"
 
-#include <cctype>
 #include <set>
 #include <span>
 #include <variant>
 
-#include "document/json_writer.h"
+#include "analysis/editing/style.h"
+#include "answers/finish.h"
+#include "api/names.h"
+#include "api/well_known.h"
 
 namespace schedlab::answers {
 namespace {
@@ -15,9 +17,7 @@ using cluster::PodId;
 constexpr int kMaxOwnerDepth = 8;  // Owner references may form a ring.
 
 std::string NameOf(std::string_view kind, std::string_view name) {
-  std::string text(kind);
-  for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return text.append("/").append(name);
+  return api::ToLower(kind).append("/").append(name);
 }
 
 template <typename Change>
@@ -59,7 +59,7 @@ Owner OwnerOf(const WorkloadResult& workload) {
 bool BelongsToNode(const api::Pod& pod) {
   const api::OwnerReference* controller = pod.metadata.Controller();
   return (controller != nullptr && controller->kind == "DaemonSet") ||
-         pod.metadata.annotations.Has("kubernetes.io/config.mirror");
+         pod.metadata.annotations.Has(api::kAnnotationMirror);
 }
 
 std::vector<PodId> WaitingPods(const cluster::Cluster& cluster) {
@@ -101,10 +101,7 @@ std::vector<PodId> CreatedSince(const cluster::Cluster& cluster, size_t since) {
 }
 
 bool Settle(Run& run, const std::function<bool()>& go_on) {
-  while (go_on()) {
-    if (run.Advance(256).done) return true;
-  }
-  return false;
+  return Finish(run, [&](const Progress&) { return go_on(); });
 }
 
 std::string StepFailure(const Run& origin, const Run& fork) {
@@ -121,11 +118,6 @@ std::string StepFailure(const Run& origin, const Run& fork) {
   return {};
 }
 
-std::string Quoted(std::string_view text) {
-  rapidjson::StringBuffer buffer;
-  document::JsonWriter out(buffer);
-  document::WriteString(text, out);
-  return {buffer.GetString(), buffer.GetSize()};
-}
+std::string Quoted(std::string_view text) { return editing::Style{.json = true}.String(text); }
 
 }  // namespace schedlab::answers

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "answers/finish.h"
 #include "answers/share/differences.h"
 #include "answers/share/hider.h"
 #include "api/names.h"
@@ -14,15 +15,11 @@
 namespace schedlab {
 namespace {
 
-constexpr size_t kAttemptsPerSlice = 256;
-
 // False if it was cancelled.
 bool Finish(Run& run, const OnProgress& on_progress) {
-  for (;;) {
-    const Progress progress = run.Advance(kAttemptsPerSlice);
-    if (progress.done) return true;
-    if (on_progress && !on_progress(progress.attempted, progress.queued)) return false;
-  }
+  return answers::Finish(run, [&](const Progress& progress) {
+    return progress.done || !on_progress || on_progress(progress.attempted, progress.queued);
+  });
 }
 
 // Up to the first byte that JSON could not hold.

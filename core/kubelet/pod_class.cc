@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "api/well_known.h"
+
 namespace schedlab::kubelet {
 namespace {
 
@@ -60,7 +62,7 @@ bool HasPodLevelResources(const api::PodSpec& spec) {
 bool IsStatic(const api::Pod& pod) {
   const api::StringMap& annotations = pod.metadata.annotations;
   const std::string* source = annotations.Find("kubernetes.io/config.source");
-  return (source != nullptr && *source != "api") || annotations.Has("kubernetes.io/config.mirror");
+  return (source != nullptr && *source != "api") || annotations.Has(api::kAnnotationMirror);
 }
 
 bool IsCritical(const api::Pod& pod) {

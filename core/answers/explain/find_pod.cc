@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <functional>
 #include <map>
 #include <set>
@@ -14,31 +13,13 @@
 #include "analysis/wording.h"
 #include "answers/fixes.h"
 #include "api/field_error.h"
+#include "api/kind_names.h"
 #include "api/names.h"
 
 namespace schedlab::answers {
 namespace {
 
 using analysis::Listed;
-
-constexpr auto kKinds = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"pod", "po"},
-    {"deployment", "deploy"},
-    {"statefulset", "sts"},
-    {"daemonset", "ds"},
-    {"replicaset", "rs"},
-    {"replicationcontroller", "rc"},
-    {"job", "job"},
-});
-
-// For any of kubectl's spellings. Empty for another word.
-std::string_view KindNamed(const std::string& word) {
-  const std::string bare = api::ToLower(word.substr(0, word.find('.')));
-  for (const auto& [kind, abbreviation] : kKinds) {
-    if (bare == kind || bare == abbreviation || bare == std::string(kind) + "s") return kind;
-  }
-  return {};
-}
 
 struct Entry {
   std::string_view namespace_name;
@@ -87,9 +68,9 @@ std::vector<Query> Readings(std::string_view text) {
   const std::vector<std::string> parts = api::Split(text, "/");
   if (parts.size() == 1) return {{"", "", parts[0]}};
   if (parts.size() < 2 || parts.size() > 3) return {};
-  const std::string kind(KindNamed(parts[parts.size() - 2]));
   std::vector<Query> readings;
-  if (!kind.empty()) readings.push_back({parts.size() == 3 ? parts[0] : "", kind, parts.back()});
+  if (const api::Kind* kind = api::KindCalled(parts[parts.size() - 2]))
+    readings.push_back({parts.size() == 3 ? parts[0] : "", api::ToLower(kind->name), parts.back()});
   if (parts.size() == 2) readings.push_back({parts[0], "", parts[1]});
   return readings;
 }

@@ -70,19 +70,13 @@ constexpr auto kAnnotations = std::to_array<Row>({
      "scheduler.alpha.kubernetes.io/tolerations"},
 });
 
-// A Policy and the alpha annotations are read in any case.
-std::string Lower(std::string_view text) {
-  std::string lower(text);
-  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  return lower;
-}
-
+// In lower case, as a Policy and the alpha annotations are read in any.
 using Index = std::map<std::string, Role, std::less<>>;
 
 Index IndexOfFields() {
   Index index;
   for (const Row& row : kFields) {
-    for (const std::string& key : api::Split(row.keys, " ")) index[Lower(key)] = row.role;
+    for (const std::string& key : api::Split(row.keys, " ")) index[api::ToLower(key)] = row.role;
   }
   return index;
 }
@@ -92,7 +86,8 @@ Index IndexOfFields() {
 Role RoleOfField(std::string_view parent, std::string_view key, bool own) {
   static const Index kIndex = IndexOfFields();
   if (own && (key == "reason" || key == "message")) return Role::kProse;
-  for (const std::string& wanted : {Lower(parent).append(".").append(Lower(key)), Lower(key)}) {
+  for (const std::string& wanted :
+       {api::ToLower(parent).append(".").append(api::ToLower(key)), api::ToLower(key)}) {
     if (const auto found = kIndex.find(wanted); found != kIndex.end()) return found->second;
   }
   const auto endings = std::to_array<std::string_view>({"Policy", "Time", "Timestamp", "At", "Added"});

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "api/kind_names.h"
 #include "api/names.h"
 #include "api/node_pool.h"
 #include "simulation/steps/step.h"
@@ -25,21 +26,6 @@ const std::vector<std::string_view>& ActionNames() {
                                                        "fail",     "wait",   "expect"};
   return kNames;
 }
-
-constexpr auto kShortNames = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"deploy", "Deployment"},
-    {"rs", "ReplicaSet"},
-    {"rc", "ReplicationController"},
-    {"sts", "StatefulSet"},
-    {"ds", "DaemonSet"},
-    {"svc", "Service"},
-    {"pdb", "PodDisruptionBudget"},
-    {"pv", "PersistentVolume"},
-    {"pvc", "PersistentVolumeClaim"},
-    {"sc", "StorageClass"},
-    {"pc", "PriorityClass"},
-    {"ns", "Namespace"},
-});
 
 constexpr size_t kMaxSteps = 10'000;
 constexpr int64_t kMaxWaitHours = 24 * 365;
@@ -83,13 +69,7 @@ void ReadObjectName(Field field, ObjectName& out) {
   std::string text;
   Decode(field, text);
   const size_t slash = text.find('/');
-  const std::string given = api::ToLower(text.substr(0, std::min(slash, text.find('.'))));
-  for (const std::string_view kind : api::KindNames()) {
-    const std::string lower = api::ToLower(kind);
-    if (given == lower || given == lower + "s" || given == lower + "es" ||
-        api::Contains(kShortNames, std::pair<std::string_view, std::string_view>(given, kind)))
-      out.kind = api::FindKind(kind);
-  }
+  out.kind = api::KindCalled(text.substr(0, slash));
   if (slash == std::string::npos || out.kind == nullptr) {
     field.Fail("invalid", api::Quote(text) + " is not a kind and a name, such as deployment/web");
   } else {

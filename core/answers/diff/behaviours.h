@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "answers/diff.h"
-#include "answers/diff_guide.h"
-#include "answers/diff_pods.h"
+#include "answers/diff/guide.h"
+#include "answers/diff/pods.h"
 #include "answers/progress.h"
 #include "config/release.h"
 

@@ -1,4 +1,4 @@
-#include "answers/diff_behaviours.h"
+#include "answers/diff/behaviours.h"
 
 #include <algorithm>
 #include <cstddef>
@@ -9,6 +9,7 @@
 #include <tuple>
 #include <utility>
 
+#include "answers/finish.h"
 #include "config/behaviours.h"
 
 namespace schedlab::answers {
@@ -55,12 +56,12 @@ class Search {
     options.switched.insert(options.switched.end(), undone.begin(), undone.end());
     Run run(side_.workspace, options);
     if (run.simulation() == nullptr) return std::nullopt;
-    for (Progress progress; !progress.done;) {
-      progress = run.Advance(256);
-      cancelled_ = on_progress_ && !on_progress_(attempted_ + progress.attempted, 0);
-      if (cancelled_) return std::nullopt;
-      if (progress.done) attempted_ += progress.attempted;
-    }
+    const size_t before = attempted_;
+    cancelled_ = !Finish(run, [&](const Progress& progress) {
+      attempted_ = before + progress.attempted;
+      return !on_progress_ || on_progress_(attempted_, 0);
+    });
+    if (cancelled_) return std::nullopt;
     Diff diff;
     CompareRosters(side_.first_roster, TakeRoster(run, run.GetResult(), side_.former_names), diff);
     return TallyOf(diff.changes);

@@ -1,13 +1,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 #include <iterator>
-#include <map>
 
-#include "answers/capacity_search.h"
+#include "answers/capacity/search.h"
 #include "api/field_error.h"
+#include "api/kind_names.h"
 #include "api/names.h"
 #include "document/json_writer.h"
 
@@ -17,17 +16,9 @@ namespace {
 constexpr std::string_view kCopyLabel = "schedlab/copy";
 constexpr size_t kSuggestions = 5;
 
-// As kubectl takes it: Deployment, deploy, deployments.apps.
-std::string KindNamed(std::string text) {
-  static const std::map<std::string_view, std::string_view> kShortNames = {
-      {"deploy", "deployment"}, {"rs", "replicaset"}, {"rc", "replicationcontroller"},
-      {"sts", "statefulset"},   {"ds", "daemonset"},  {"po", "pod"}};
-  for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  text = text.substr(0, text.find('.'));
-  if (const auto found = kShortNames.find(text); found != kShortNames.end())
-    return std::string(found->second);
-  if (text.ends_with('s')) text.pop_back();
-  return text;
+bool IsKindOf(const Owner& owner, std::string_view word) {
+  const api::Kind* kind = api::KindCalled(word);
+  return kind != nullptr && api::ToLower(kind->name) == owner.kind();
 }
 
 bool CanGrow(const Owner& owner) { return owner.kind() != "daemonset" && owner.kind() != "cronjob"; }
@@ -36,9 +27,9 @@ std::string FullName(const Target& target) { return target.owner.namespace_name 
 
 bool IsNamed(const Owner& owner, const std::vector<std::string>& parts) {
   if (parts.empty() || owner.name.substr(owner.kind().size() + 1) != parts.back()) return false;
-  if (parts.size() == 2) return KindNamed(parts[0]) == owner.kind() || parts[0] == owner.namespace_name;
+  if (parts.size() == 2) return IsKindOf(owner, parts[0]) || parts[0] == owner.namespace_name;
   return parts.size() == 1 ||
-         (parts.size() == 3 && parts[0] == owner.namespace_name && KindNamed(parts[1]) == owner.kind());
+         (parts.size() == 3 && parts[0] == owner.namespace_name && IsKindOf(owner, parts[1]));
 }
 
 std::string ListOf(const std::vector<Target>& targets) {

@@ -1,4 +1,4 @@
-#include "answers/diff_pods.h"
+#include "answers/diff/pods.h"
 
 #include <algorithm>
 #include <list>

@@ -10,9 +10,10 @@
 #include <tuple>
 #include <utility>
 
-#include "answers/diff_behaviours.h"
-#include "answers/diff_guide.h"
-#include "answers/diff_pods.h"
+#include "answers/diff/behaviours.h"
+#include "answers/diff/guide.h"
+#include "answers/diff/pods.h"
+#include "answers/finish.h"
 #include "scheduler/node_search.h"
 
 namespace schedlab {
@@ -23,13 +24,11 @@ using cluster::NodeId;
 // Each reason costs a replay of the run.
 constexpr size_t kMaxReasons = 40;
 
-bool Finish(Run& run, size_t done_before, const OnProgress& on_progress) {
-  for (Progress progress; !progress.done;) {
-    progress = run.Advance(256);
+bool FinishSide(Run& run, size_t done_before, const OnProgress& on_progress) {
+  return answers::Finish(run, [&](const Progress& progress) {
     const size_t total = done_before > 0 ? done_before + progress.queued : 2 * progress.queued;
-    if (on_progress && !on_progress(done_before + progress.attempted, total)) return false;
-  }
-  return true;
+    return !on_progress || on_progress(done_before + progress.attempted, total);
+  });
 }
 
 Footprint Measure(const cluster::Cluster& cluster, std::string zone, const std::vector<NodeId>& nodes) {
@@ -187,14 +186,15 @@ std::optional<Diff> Compare(const Workspace& before, const RunOptions& before_op
   if (first.simulation() == nullptr || second.simulation() == nullptr)
     return Diff{Union(first.GetResult().diagnostics, second.GetResult().diagnostics)};
 
-  if (!Finish(first, 0, on_progress)) return std::nullopt;
+  if (!FinishSide(first, 0, on_progress)) return std::nullopt;
   const std::map<answers::Owner, answers::Owner> former_names = answers::FindFormerNames(first, second);
   echo.Replay(first.simulation()->initial_cluster(), former_names);
   const config::Release& old_release = *first.input().release;
   const config::Release& new_release = *second.input().release;
   std::optional<answers::Echo> unplayed;
   if (old_release.behaviours != new_release.behaviours) unplayed = echo;
-  if (!Finish(second, first.simulation()->scheduler().attempted_count(), on_progress)) return std::nullopt;
+  if (!FinishSide(second, first.simulation()->scheduler().attempted_count(), on_progress))
+    return std::nullopt;
 
   const Result was = first.GetResult();
   const Result is = second.GetResult();

@@ -5,7 +5,7 @@
 #include <set>
 #include <utility>
 
-#include "answers/capacity_search.h"
+#include "answers/capacity/search.h"
 #include "api/names.h"
 
 namespace schedlab::answers {

@@ -1,4 +1,4 @@
-#include "answers/diff_guide.h"
+#include "answers/diff/guide.h"
 
 #include <algorithm>
 
