@@ -15,7 +15,6 @@
 #include "answers/diff.h"
 #include "answers/explain.h"
 #include "answers/fixes.h"
-#include "answers/overview.h"
 #include "answers/resilience.h"
 #include "config/release.h"
 #include "interop.h"
@@ -41,6 +40,10 @@ void SetFiles(Workspace& workspace, const val& list) {
     for (const val& file : list) files.push_back({file["name"].as<std::string>(), CopyBytes(file["bytes"])});
     workspace.SetFiles(std::move(files));
   });
+}
+
+void PutFile(Workspace& workspace, const std::string& name, const val& bytes) {
+  Guarded([&] { workspace.Put({name, CopyBytes(bytes)}); });
 }
 
 Run Start(const Workspace& workspace, const val& given) {
@@ -79,18 +82,6 @@ val AttemptJson(const Run& run, size_t attempt) {
 
 val StateJson(const Run& run, size_t step) {
   return Guarded([&] { return JsonIfAny(run.StateAfter(step)); });
-}
-
-val ClusterJson(const Run& run, size_t number, bool of_attempt) {
-  return Guarded([&] {
-    const std::optional<std::string> json =
-        of_attempt ? ClusterAtAttempt(run, number) : ClusterAfterStep(run, number);
-    return json ? Decode(*json) : val::undefined();
-  });
-}
-
-val InventoryJson(const Run& run) {
-  return Guarded([&] { return Decode(Inventory(run)); });
 }
 
 val Releases() {
@@ -170,8 +161,6 @@ EMSCRIPTEN_BINDINGS(schedlab) {
       .function("eventsJson", &EventsJson)
       .function("attemptJson", &AttemptJson)
       .function("stateJson", &StateJson)
-      .function("clusterJson", &ClusterJson)
-      .function("inventoryJson", &InventoryJson)
       .function("whyJson", &WhyJson)
       .function("fixesJson", &FixesJson)
       .function("capacityJson", &CapacityJson)
@@ -183,6 +172,7 @@ EMSCRIPTEN_BINDINGS(schedlab) {
   emscripten::class_<Workspace>("Workspace")
       .constructor()
       .function("setFiles", &SetFiles)
+      .function("putFile", &PutFile)
       .function("start", &Start, emscripten::return_value_policy::take_ownership());
 }
 

@@ -15,11 +15,11 @@ namespace schedlab::analysis {
 using cluster::NodeId;
 
 Blockers::Blockers(const framework::Cycle& cycle, const std::vector<NodeExplanation>& nodes)
-    : hits_(nodes.size()) {
+    : hits_(nodes.size()), origins_(nodes.size()) {
   Tracer tracer(cycle, *this);
   for (size_t i = 0; i < nodes.size(); ++i) {
-    for (const FilterReason& reason : nodes[i].reasons)
-      tracer.Trace(cycle.nodes().in_arrival_order()[i], reason);
+    const NodeId node = cycle.nodes().in_arrival_order()[i];
+    for (const FilterReason& reason : nodes[i].reasons) origins_[node].push_back(tracer.Trace(node, reason));
   }
   for (std::vector<Hit>& hits : hits_) {
     // Nothing else matters of a node that the pod was never meant for.
@@ -85,10 +85,11 @@ int64_t FreeOn(const framework::Cycle& cycle, NodeId node, cluster::ResourceId r
   return std::max<int64_t>(free, 0);
 }
 
-void Tracer::Trace(NodeId node, const FilterReason& reason) {
+document::Value Tracer::Trace(NodeId node, const FilterReason& reason) {
   node_ = node;
   reason_ = &reason;
-  traced_ = false;
+  first_rule_.reset();
+  on_node_ = {};
   const std::string& plugin = reason.plugin;
   if (plugin == "TaintToleration") {
     TraceTaints();
@@ -112,12 +113,13 @@ void Tracer::Trace(NodeId node, const FilterReason& reason) {
   } else if (plugin.find("Volume") != std::string::npos && !reason.message.starts_with("node(s)")) {
     TraceClaims();
   }
-  if (!traced_) TraceOther();
+  if (!first_rule_) TraceOther();
+  return on_node_.exists() ? on_node_ : out_.rules_[*first_rule_].origin;
 }
 
 Rule* Tracer::Hit(Kind kind, const std::string& key, size_t index, std::string detail, int64_t gap) {
-  traced_ = true;
   const auto [at, is_new] = known_.try_emplace({kind, key, index}, out_.rules_.size());
+  if (!first_rule_) first_rule_ = at->second;
   std::vector<Blockers::Hit>& hits = out_.hits_[node_];
   if (std::ranges::find(hits, at->second, &Blockers::Hit::rule) == hits.end())
     hits.push_back({at->second, std::move(detail), gap});
@@ -127,8 +129,13 @@ Rule* Tracer::Hit(Kind kind, const std::string& key, size_t index, std::string d
 }
 
 void Tracer::Locate(Rule& rule, const api::ObjectMeta& object, std::string field) {
-  rule.shown.position = document::Nearest(object.origin, field).position();
+  rule.origin = document::Nearest(object.origin, field);
+  rule.shown.position = rule.origin.position();
   rule.shown.field = std::move(field);
+}
+
+void Tracer::LocateOnNode(const std::string& field) {
+  if (!first_rule_) on_node_ = document::Nearest(node().metadata.origin, field);
 }
 
 std::string Tracer::LabelOf(const std::string& key) const {

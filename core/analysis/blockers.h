@@ -39,6 +39,7 @@ struct Rule {
   cluster::PodId holder = 0;
   BlockingRule shown;
   Predicate predicate;
+  document::Value origin;  // What `shown` points to.
 
   bool IsAboutRoom() const { return kind >= Kind::kPodCount; }
 };
@@ -63,6 +64,9 @@ class Blockers {
   const std::vector<Rule>& rules() const { return rules_; }
   // By kind.
   const std::vector<Hit>& On(cluster::NodeId node) const { return hits_[node]; }
+  // For each of the node's reasons, the rule that the filter names. Absent unless it is in a Kubernetes
+  // object.
+  const std::vector<document::Value>& OriginsOn(cluster::NodeId node) const { return origins_[node]; }
   // Of the blocked nodes. The closest to fitting come first.
   const std::vector<Group>& groups() const { return groups_; }
   NodeGroup Describe(const Group& group, const cluster::NodeTable& nodes) const;
@@ -75,6 +79,7 @@ class Blockers {
 
   std::vector<Rule> rules_;
   std::vector<std::vector<Hit>> hits_;
+  std::vector<std::vector<document::Value>> origins_;
   std::vector<Group> groups_;
 };
 

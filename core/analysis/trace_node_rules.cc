@@ -83,27 +83,34 @@ void Tracer::TraceTaints() {
     if (!taint.ForbidsScheduling() || api::Tolerates(cycle_.spec().tolerations, taint)) continue;
     if (taint.key == api::kTaintUnschedulable && node().unschedulable) {
       TraceCordon();
-    } else if (Rule* rule = Hit(Kind::kTaint, taint.ToString(), 0, taint.ToString() + " is not tolerated")) {
+      continue;
+    }
+    const std::string field = fmt::format("spec.taints[{}]", i);
+    LocateOnNode(field);
+    if (Rule* rule = Hit(Kind::kTaint, taint.ToString(), 0, taint.ToString() + " is not tolerated")) {
       rule->shown.title = "Taint";
       rule->predicate =
           Predicate::Of("has", "have", fmt::format("a taint that it does not tolerate ({})", rule->key));
       if (taint.key == api::kTaintUnreachable) rule->predicate = Predicate::Of("is", "are", "unreachable");
       if (taint.key == "node.kubernetes.io/not-ready")
         rule->predicate = Predicate::Of("is", "are", "not ready");
-      Locate(*rule, node().metadata, fmt::format("spec.taints[{}]", i));
+      Locate(*rule, node().metadata, field);
     }
   }
 }
 
 void Tracer::TraceCordon() {
+  std::string field = "spec.unschedulable";
+  if (document::Nearest(node().metadata.origin, field).position().line == 0) {
+    // Of what a step sets, only the taint has the step's line.
+    const auto taint = std::ranges::find(node().taints, api::kTaintUnschedulable, &api::Taint::key);
+    field = fmt::format("spec.taints[{}]", taint - node().taints.begin());
+  }
+  LocateOnNode(field);
   if (Rule* rule = Hit(Kind::kCordon, "", 0, "the node takes no new pods")) {
     rule->shown.title = "Cordon";
     rule->predicate = Predicate::Of("is", "are", "cordoned");
-    Locate(*rule, node().metadata, "spec.unschedulable");
-    // Of what a step sets, only the taint has the step's line.
-    const auto taint = std::ranges::find(node().taints, api::kTaintUnschedulable, &api::Taint::key);
-    if (rule->shown.position.line == 0)
-      Locate(*rule, node().metadata, fmt::format("spec.taints[{}]", taint - node().taints.begin()));
+    Locate(*rule, node().metadata, field);
   }
 }
 
@@ -151,6 +158,7 @@ void Tracer::TraceNodeAffinity() {
 void Tracer::TraceResources() {
   constexpr std::string_view kInsufficient = "Insufficient ";
   if (reason_->message == "Too many pods") {
+    LocateOnNode("status.allocatable.pods");
     if (Rule* rule = Hit(Kind::kPodCount, std::string(api::kPods), 0, reason_->detail)) {
       rule->shown.title = reason_->message;
       Locate(*rule, node().metadata, "status.allocatable.pods");

@@ -18,7 +18,8 @@ class Tracer {
  public:
   Tracer(const framework::Cycle& cycle, Blockers& out) : cycle_(cycle), out_(out) {}
 
-  void Trace(cluster::NodeId node, const FilterReason& reason);
+  // Returns where the first of the rules is written.
+  document::Value Trace(cluster::NodeId node, const FilterReason& reason);
 
  private:
   using Kind = Rule::Kind;
@@ -45,6 +46,8 @@ class Tracer {
   // Records that a rule blocks the node. Returns it if it is new, for the caller to describe.
   Rule* Hit(Kind kind, const std::string& key, size_t index, std::string detail, int64_t gap = 0);
   static void Locate(Rule& rule, const api::ObjectMeta& object, std::string field);
+  // For a rule that each node has written for itself, before its Hit.
+  void LocateOnNode(const std::string& field);
 
   const api::Node& node() const { return cycle_.nodes()[node_]; }
   const api::ObjectMeta& pod() const { return cycle_.pod().metadata; }
@@ -55,7 +58,8 @@ class Tracer {
   Blockers& out_;
   cluster::NodeId node_ = 0;
   const FilterReason* reason_ = nullptr;
-  bool traced_ = false;
+  std::optional<size_t> first_rule_;  // Of this reason.
+  document::Value on_node_;
   std::map<std::tuple<Kind, std::string, size_t>, size_t> known_;
   std::map<std::pair<cluster::GroupId, std::string>, std::map<cluster::DomainId, cluster::PodId>> residents_;
 };

@@ -26,6 +26,7 @@ export async function createWorkspace(): Promise<Workspace> {
         files.map(({ name, text }) => ({ name: checkString("name", name), bytes: toBytes(text) })),
       );
     },
+    putFile: ({ name, text }) => native.putFile(checkString("name", name), toBytes(text)),
     start({
       kubernetes = "",
       namespace = "default",
@@ -35,6 +36,7 @@ export async function createWorkspace(): Promise<Workspace> {
       metrics = false,
     } = {}) {
       return wrapRun(
+        module,
         native.start({
           kubernetes: checkString("kubernetes", kubernetes),
           namespace: checkString("namespace", namespace),

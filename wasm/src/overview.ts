@@ -1,6 +1,50 @@
-// What the playground draws and browses. These may change in any release.
+// What the playground draws, browses and edits. All of it may change in any release.
 
-import type { Located } from "./result.js";
+import type { PodExplanation, TextEdit } from "./explanation.js";
+import type { Located, NodeExplanation, Result } from "./result.js";
+
+export interface Overview {
+  /** The result, with all pods that were refused or removed, but only the first of each other sort. */
+  digest(): Result;
+  /** These four are undefined if there is no such moment, attempt or pod. */
+  cluster(moment: Moment): ClusterView | undefined;
+  pods(moment: Moment, query: PodQuery): SomePods | undefined;
+  attempt(attempt: number): AttemptAccount | undefined;
+  pod(namespace: string, name: string): PodAccount | undefined;
+  objects(file: string): InventoryObject[];
+  vocabulary(): Record<"nodeLabels" | "podLabels" | "taints" | "names", Vocabulary>;
+  /** The document in force, unless none is written. */
+  setting(setting: Setting): (Located & { members: Record<string, unknown> }) | undefined;
+  /** What changes that document, and no other line. Undefined if a change cannot be made. */
+  edits(setting: Setting, changes: Change[]): TextEdit[] | undefined;
+}
+
+export function overviewOf(answer: (question: string, given: object) => string | undefined): Overview {
+  function ask<T>(question: string, given: object = {}): T {
+    const json = answer(question, given);
+    return json && JSON.parse(json);
+  }
+  return {
+    digest: () => ask("digest"),
+    cluster: (moment) => ask("cluster", moment),
+    pods: (moment, query) => ask("pods", { ...moment, ...query }),
+    attempt: (attempt) => ask("attempt", { attempt }),
+    pod: (namespace, name) => ask("pod", { namespace, name }),
+    objects: (file) => ask("objects", { file }),
+    vocabulary: () => ask("vocabulary"),
+    setting: (setting) => ask("setting", { setting }),
+    edits: (setting, changes) =>
+      ask("edits", {
+        setting,
+        changes: changes.map(({ verb, path, value, blockLevels = 0 }) => ({
+          verb,
+          path,
+          json: JSON.stringify(value),
+          blockLevels,
+        })),
+      }),
+  };
+}
 
 /** Once the cluster had settled after a step, or as an attempt to schedule found it. */
 export type Moment = { step: number } | { attempt: number };
@@ -8,9 +52,12 @@ export type Moment = { step: number } | { attempt: number };
 export interface ClusterView {
   /** cpu, memory, ephemeral-storage, pods, and then what else some pod asks for. */
   resources: string[];
+  /** There are so few nodes that each lists its first pods. */
+  detailed: boolean;
   nodes: NodeView[];
-  pending: PodView[];
-  owners: OwnerView[];
+  /** How many pods have a node and are not terminating. */
+  placed: number;
+  pending: SomePods;
 }
 
 export interface NodeView extends Located {
@@ -23,32 +70,44 @@ export interface NodeView extends Located {
   /** In the order of `resources`: thousandths of cpu, and otherwise whole units. */
   allocatable: number[];
   requested: number[];
-  pods: PodView[];
+  pods: SomePods;
+}
+
+export interface SomePods {
+  total: number;
+  first: PodView[];
 }
 
 export interface PodView {
+  namespace: string;
   name: string;
-  /** An index into `owners`. */
-  owner: number;
+  /** Its topmost owner, such as "deployment/web", or else itself: "pod/web". */
+  owner: string;
+  node?: string;
   cpu: number;
   memory: number;
   terminating?: true;
 }
 
-/** A topmost owner, such as "deployment/web", or a pod that has none: "pod/web". */
-export interface OwnerView extends Located {
-  namespace: string;
-  name: string;
+/** What is absent matches all. */
+export interface PodQuery {
+  node?: string;
+  /** "namespace/kind/name" */
+  owner?: string;
+  /** "namespace/name", whole or in part. */
+  pod?: string;
+  part?: string;
+  limit?: number;
 }
 
-export interface Inventory {
-  objects: InventoryObject[];
-  nodeLabels: Vocabulary;
-  podLabels: Vocabulary;
-  taints: Vocabulary;
-  /** Where the scheduler configuration in force is written, unless it is the default or was refused. */
-  configuration?: Located;
+/** Its place is the pod's. */
+export interface Account extends Located {
+  /** For each node and each of its reasons, where the rule behind that is written. */
+  origins: Located[][];
 }
+
+export type AttemptAccount = Account & { nodes: NodeExplanation[] };
+export type PodAccount = Account & { explanation: PodExplanation };
 
 export interface InventoryObject extends Located {
   kind: string;
@@ -56,5 +115,17 @@ export interface InventoryObject extends Located {
   name: string;
 }
 
-/** At most 200 values of each key. */
+/** At most 500 values of each key. The keys of `names` are kinds. */
 export type Vocabulary = { key: string; values: string[] }[];
+
+export type Setting = "scenario" | "configuration";
+
+export interface Change {
+  /** The first two make the maps above the field. The third also removes those that it leaves empty. */
+  verb: "set" | "append" | "remove";
+  /** Such as "profiles[0].pluginConfig[name=NodeAffinity].args". */
+  path: string;
+  value?: unknown;
+  /** How many levels of the value get lines of their own. If absent, none. */
+  blockLevels?: number;
+}

@@ -1,5 +1,6 @@
 import { checkString, checkStrings, checkUint32 } from "./arguments.js";
-import type { NativeProgress, NativeRun } from "./schedlab.js";
+import { overviewOf } from "./overview.js";
+import type { NativeOverview, NativeProgress, NativeRun } from "./schedlab.js";
 import type { AnswerOptions, Run } from "./types.js";
 
 const SLICE_MILLISECONDS = 30;
@@ -7,7 +8,7 @@ const SLICE_MILLISECONDS = 30;
 /** The runs of one workspace, which alone can meet each other: each with the way to its native side. */
 export type Siblings = WeakMap<Run, () => NativeRun>;
 
-export function wrapRun(native: NativeRun, siblings: Siblings): Run {
+export function wrapRun(module: NativeOverview, native: NativeRun, siblings: Siblings): Run {
   const live = () => {
     if (native.isDeleted()) throw new Error("this run has been disposed");
     return native;
@@ -35,13 +36,7 @@ export function wrapRun(native: NativeRun, siblings: Siblings): Run {
     events: () => JSON.parse(live().eventsJson()),
     explainAttempt: (attempt) => parseIfAny(live().attemptJson(checkUint32("attempt", attempt))),
     stateAfter: (step) => parseIfAny(live().stateJson(checkUint32("step", step))),
-    clusterAt: (moment) =>
-      parseIfAny(
-        "step" in moment
-          ? live().clusterJson(checkUint32("step", moment.step), false)
-          : live().clusterJson(checkUint32("attempt", moment.attempt), true),
-      ),
-    inventory: () => JSON.parse(live().inventoryJson()),
+    overview: overviewOf((question, given) => module.overviewJson(live(), question, given)),
     why: (pod) => JSON.parse(live().whyJson(checkString("pod", pod))),
     fixes: (pod, options = {}) =>
       answer(options, (progress) => live().fixesJson(checkString("pod", pod), progress)),

@@ -1,4 +1,4 @@
-// The module that Emscripten makes of binding.cc and share_binding.cc.
+// The module that Emscripten makes of the .cc files of this package.
 
 import type { Progress, Release, RunOptions } from "./types.js";
 import type { ResilienceQuestion } from "./what-if.js";
@@ -13,8 +13,6 @@ export interface NativeRun {
   eventsJson(): string;
   attemptJson(attempt: number): string | undefined;
   stateJson(step: number): string | undefined;
-  clusterJson(number: number, ofAttempt: boolean): string | undefined;
-  inventoryJson(): string;
   whyJson(pod: string): string;
   fixesJson(pod: string, onProgress: NativeProgress): string | undefined;
   capacityJson(
@@ -32,7 +30,12 @@ export interface NativeRun {
 
 export interface NativeWorkspace {
   setFiles(files: { name: string; bytes: Uint8Array }[]): void;
+  putFile(name: string, bytes: Uint8Array): void;
   start(options: RunOptions): NativeRun;
+}
+
+export interface NativeOverview {
+  overviewJson(run: NativeRun, question: string, given: object): string | undefined;
 }
 
 export interface NativeProblem {
@@ -64,5 +67,5 @@ export interface NativeSharing {
 }
 
 export default function instantiate(): Promise<
-  NativeSharing & { Workspace: new () => NativeWorkspace; releases(): Release[] }
+  NativeSharing & NativeOverview & { Workspace: new () => NativeWorkspace; releases(): Release[] }
 >;

@@ -1,5 +1,5 @@
 import type { Explanation, Fixes } from "./explanation.js";
-import type { ClusterView, Inventory, Moment } from "./overview.js";
+import type { Overview } from "./overview.js";
 import type { ClusterState, NodeExplanation, PodResult, Result, RunEvent } from "./result.js";
 import type { Share, SharedScenario, ShareOptions } from "./share.js";
 import type {
@@ -78,6 +78,8 @@ export interface Workspace {
   releases(): Release[];
   /** Replaces the list of files. One with the same name and text as before is not parsed again. */
   setFiles(files: readonly InputFile[]): void;
+  /** Adds a file after the others, or replaces the one of that name. The others are not even copied. */
+  putFile(file: InputFile): void;
   /** Begins a run of the files as they are now. Bad input is reported in its result. */
   start(options?: RunOptions): Run;
 
@@ -106,9 +108,8 @@ export interface Run {
   explainAttempt(attempt: number): NodeExplanation[] | undefined;
   /** Step 0 is the input. Undefined if the cluster has not settled after that step yet. */
   stateAfter(step: number): ClusterState | undefined;
-  /** These two serve the playground, and may change in any release. Undefined if there is no such moment. */
-  clusterAt(moment: Moment): ClusterView | undefined;
-  inventory(): Inventory;
+  /** It serves the playground, and may change in any release. */
+  readonly overview: Overview;
 
   /** As `schedlab explain --no-fixes`. `pod` is NAME, NAMESPACE/NAME or [NAMESPACE/]KIND/NAME. */
   why(pod: string): Explanation;

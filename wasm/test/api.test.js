@@ -40,6 +40,22 @@ test("a result holds placements and reasons", async () => {
   assert.equal(byName.large.nodes, undefined);
 });
 
+test("one file is replaced in its place, or added after the others", async () => {
+  const workspace = await createWorkspace();
+  workspace.setFiles([
+    { name: "a.yaml", text: pod("old", 1) },
+    { name: "b.yaml", text: nodes(1, 4) + pod("kept", 1) },
+  ]);
+  workspace.putFile({ name: "c.yaml", text: pod("added", 1) });
+  workspace.putFile({ name: "a.yaml", text: pod("new", 1) });
+  const run = workspace.start();
+  await run.finish();
+  assert.deepEqual(
+    run.result().pods.map(({ name }) => name),
+    ["new", "kept", "added"],
+  );
+});
+
 test("one pod is explained as in the whole result", async () => {
   const run = await finished(nodes(2, 2) + pod("web", 1));
   const explained = run.explain("default", "web");

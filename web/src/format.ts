@@ -1,4 +1,13 @@
-export const formatNumber = (value: number) => value.toLocaleString("en");
+// Each call of toLocaleString would make its formatter anew.
+const toDecimals = (maximumFractionDigits: number) =>
+  new Intl.NumberFormat("en", { maximumFractionDigits }).format;
+const toTenths = toDecimals(1);
+const toHundredths = toDecimals(2);
+
+export const formatNumber = toDecimals(0);
+
+/** node-2 comes before node-10. */
+export const compareNames = new Intl.Collator("en", { numeric: true }).compare;
 
 /** "1 pod", "5,000 pods". */
 export const countOf = (count: number, noun: string) =>
@@ -11,7 +20,7 @@ export function formatBytes(bytes: number): string {
 export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
 
 const BINARY_UNITS = ["", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];
-const rounded = (value: number) => value.toLocaleString("en", { maximumFractionDigits: value < 10 ? 2 : 1 });
+const rounded = (value: number) => (value < 10 ? toHundredths : toTenths)(value);
 
 /** An amount in the core's units, which are thousandths for cpu, rounded for the eye. */
 export function formatAmount(resource: string, amount: number): string {

@@ -87,11 +87,11 @@ test("the profile's controls edit the configuration, and keep its comments", asy
   await expect(image).not.toBeChecked();
   expect(await playground.text()).toBe(`${CONFIGURATION}profiles:
   # Ours
-  # pulls are slow
   - schedulerName: default-scheduler
     plugins:
       score:
         enabled:
+          # pulls are slow
           - {name: NodeResourcesFit, weight: 5}
       multiPoint:
         disabled:

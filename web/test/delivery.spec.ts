@@ -5,7 +5,7 @@ import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { extname, join } from "node:path";
-import { brotliCompressSync } from "node:zlib";
+import { brotliCompressSync as compress } from "node:zlib";
 import { expect } from "@playwright/test";
 import { test } from "./page";
 
@@ -20,14 +20,14 @@ const TYPES: Record<string, string> = {
 };
 
 /** A plain static host, which remembers what it has sent, may leave a request waiting, and can be stopped. */
-async function host(mayLoad = (_name: string) => true) {
-  const sent = new Map<string, Buffer>();
+async function host(wait?: (name: string) => unknown) {
+  const sent = [] as { name: string; body: Buffer }[];
   const server = createServer(async ({ url = "" }, response) => {
     const name = url.slice(PREFIX.length).replace(/\?.*/, "") || "index.html";
     const body = url.startsWith(PREFIX) && (await readFile(join(DIST, name)).catch(() => false as const));
     if (!body) return response.writeHead(404).end();
-    if (!mayLoad(name)) return;
-    sent.set(name, body);
+    sent.push({ name, body });
+    await wait?.(name);
     response
       .writeHead(200, { "Content-Type": TYPES[extname(name)] ?? "", "Cache-Control": "no-store" })
       .end(body);
@@ -40,19 +40,25 @@ async function host(mayLoad = (_name: string) => true) {
   };
 }
 
-test("at most 1 MB, with Brotli, is needed for the first result", async ({ browser }) => {
-  // The editor and the other views never arrive, which shows that the result does not wait for them.
-  const index = await readFile(join(DIST, "index.html"), "utf8");
-  const { url, sent, stop } = await host(
-    (name) => !name.endsWith(".js") || /worker/.test(name) || index.includes(name),
+test("at most 1 MB, compressed, is fetched before the first result", async ({ page }) => {
+  // The module comes only when the page asks for nothing more, so all that is fetched beside it counts.
+  let isClosed = false;
+  const module = Promise.withResolvers<void>();
+  const { url, sent, stop } = await host((name) =>
+    isClosed ? new Promise(() => {}) : name.endsWith(".wasm") && module.promise,
   );
-  const page = await (await browser.newContext({ serviceWorkers: "block" })).newPage();
   await page.goto(url);
+  await expect(page.getByText("name: report")).toBeVisible();
+  await expect.poll(() => sent.some(({ name }) => name.endsWith(".wasm"))).toBe(true);
+  for (let count = 0; count < sent.length; await page.waitForTimeout(1000)) count = sent.length;
+  const sizes = sent.map(({ name, body }) => ({ name, bytes: compress(body).length }));
+
+  // Nothing more arrives, which shows that the result needs no more.
+  isClosed = true;
+  module.resolve();
   await expect(page.getByRole("status", { name: "Summary" })).toContainText("placed");
-  await page.context().close();
+  await expect(page.getByRole("region", { name: "Details" })).toContainText("Kubernetes says");
   stop();
-  const sizes = [...sent].map(([name, body]) => ({ name, bytes: brotliCompressSync(body).length }));
-  expect(sizes.some(({ name }) => name.endsWith(".wasm"))).toBe(true);
   expect(
     sizes.reduce((sum, { bytes }) => sum + bytes, 0),
     JSON.stringify(sizes),
@@ -88,5 +94,5 @@ test("the policy refuses markup, inline scripts and other origins", async ({ pla
     return Object.keys(attempts).filter((_, i) => results[i]?.status === "fulfilled");
   }, url);
   stop();
-  expect([allowed, sent.size]).toEqual([[], 0]);
+  expect([allowed, sent.length]).toEqual([[], 0]);
 });

@@ -78,6 +78,46 @@ test("a draft of format 1 opens, beside records that the page cannot read", asyn
   await expect(playground.details.getByRole("heading", { name: "second" })).toBeVisible();
   await expect(page.getByRole("combobox", { name: "Kubernetes" })).toHaveValue("1.32");
   await expect(page.getByRole("spinbutton", { name: "Seed" })).toHaveValue("7");
+  await playground.show("steps.yaml");
+  await expect(playground.editor).toContainText("seed: 7");
+});
+
+test("an attached file of format 1 opens, is stored once through edits, and goes with its draft", async ({
+  playground,
+  page,
+}) => {
+  const records = (nodes?: string) =>
+    page.evaluate(async (nodes) => {
+      const opening = indexedDB.open("schedlab");
+      await new Promise((done) => opening.addEventListener("success", done));
+      const store = opening.result.transaction("drafts", "readwrite").objectStore("drafts");
+      const files = [
+        { name: "dump.yaml", content: new Blob([nodes ?? ""]) },
+        { name: "pods.yaml", content: "" },
+      ];
+      if (nodes) store.put({ format: 1, id: "1", revision: 1, saved: 1, title: "Stored", files }, "1");
+      const keys = store.getAllKeys();
+      await new Promise((done) => store.transaction.addEventListener("complete", done));
+      return keys.result;
+    }, nodes);
+  await records(nodePool(1, 4));
+  await page.reload();
+  await playground.button("Drafts").click();
+  await playground.button(/^Stored/).click();
+  await playground.show("pods.yaml");
+  await playground.write(podYaml("one", 1));
+  await saved(page);
+  const keys = await records();
+  expect(keys).toEqual(["1", ["1", expect.any(String)]]);
+
+  await page.reload();
+  await playground.write(podYaml("two", 1));
+  await expect(playground.node("pool-0")).toContainText("two");
+  await saved(page);
+  expect(await records()).toEqual(keys);
+  await playground.button("Drafts").click();
+  await playground.button("Delete Stored").click();
+  await expect.poll(records).toEqual([]);
 });
 
 test("a browser that stores nothing says so, and still keeps drafts until a reload", async ({

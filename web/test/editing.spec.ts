@@ -9,6 +9,10 @@ test("the gallery has every example, and each runs", async ({ playground, page }
   await playground.button("Examples").click();
   const cards = page.getByRole("dialog").getByRole("listitem");
   await expect(cards).toHaveText(names.map(() => /Notice.{20,}Try.{10,}/));
+  const lines = await cards
+    .locator("dd")
+    .evaluateAll((all) => all.map((one) => Math.round(one.clientHeight / 18)));
+  expect(new Set(lines)).toEqual(new Set([1]));
   const titles = await cards.getByRole("heading").allTextContents();
   await page.keyboard.press("Escape");
   for (const title of titles) {

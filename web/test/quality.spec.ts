@@ -17,7 +17,7 @@ async function audit(page: Page, what: string, shown: Locator) {
     )
     .toEqual([]);
   const widths = await page.evaluate(() =>
-    [document.documentElement, ...document.querySelectorAll(".map, .inspector, .page")].map(
+    [document.documentElement, ...document.querySelectorAll(".map, .inspector, .page, .page .frame")].map(
       (one) => one.scrollWidth - one.clientWidth,
     ),
   );

@@ -56,13 +56,19 @@ test("a preemptor and its victim lead to each other", async ({ playground }) => 
   await expect(playground.details).toContainText(/Preempted.*Made room for\s*urgent/);
 });
 
-test("the verdicts of the kubelet and of an extender show", async ({ playground }) => {
+test("the verdicts of the kubelet and of an extender show", async ({ playground, page }) => {
   await playground.example("A pod names its node and is refused");
   await expect(playground.details).toContainText("Refused it: OutOfcpu");
   await playground.example("An extender has the last word");
   await expect(
     playground.region("Filters").getByRole("columnheader", { name: /^Extender http/ }),
   ).toBeVisible();
+  await playground
+    .region("Filters")
+    .getByRole("row", { name: "new-0" })
+    .getByRole("button", { name: "scheduler.yaml" })
+    .click();
+  await expect(page.locator(".cm-marked")).toContainText("the team's share is used up");
   await playground.pod("train").click();
   await expect(playground.region("Scores").getByRole("list")).toContainText("http");
 });
@@ -78,6 +84,17 @@ test("the timeline and the cluster go through steps, attempts and events", async
   await expect(playground.details).toContainText(
     /After step 1 it has no node.*1 node\(s\) were unschedulable/,
   );
+  const follow = async (node: string, line: string) => {
+    await playground
+      .region("Filters")
+      .getByRole("rowgroup")
+      .filter({ hasText: node })
+      .getByRole("button", { name: "all.yaml" })
+      .first()
+      .click();
+    await expect(page.locator(".cm-marked")).toContainText(line);
+  };
+  await follow("pool-1", "requests: {cpu: 2}");
 
   await playground.show("Timeline");
   const current = playground.region("Steps and events").locator("[aria-current=true]");
@@ -98,4 +115,5 @@ test("the timeline and the cluster go through steps, attempts and events", async
     .first()
     .click();
   await expect(playground.region("Filters")).toContainText("NodeUnschedulable");
+  await follow("pool-0", "drain: {node: pool-0}");
 });

@@ -18,6 +18,7 @@ struct Step {
   Operation::Kind kind;
   std::string path;
   std::string value;
+  uint8_t block_levels = UINT8_MAX;
 };
 
 struct Outcome {
@@ -36,7 +37,8 @@ Outcome Edit(const std::string& text, const std::vector<Step>& steps, const std:
   std::vector<std::string> patch;
   patch.reserve(steps.size());
   for (const Step& step : steps)
-    patch.push_back(Apply({step.kind, object, step.path, step.value}, edited).value_or("failed"));
+    patch.push_back(
+        Apply({step.kind, object, step.path, step.value, step.block_levels}, edited).value_or("failed"));
   document::Parse("a.yaml", edited.text(), diagnostics);
   for (const Diagnostic& diagnostic : diagnostics) ADD_FAILURE() << diagnostic.message << edited.text();
   return {edited.text(), edited.Diff(), edited.Edits(), patch};
@@ -52,6 +54,18 @@ TEST(Editing, ReplacesAScalarAndKeepsItsQuotesAndComment) {
 TEST(Editing, QuotesWhatWouldNotBeAString) {
   EXPECT_EQ(Edit("kind: Pod\n", {{kSet, "labels[a.b/c]", "\"no\""}}).text,
             "kind: Pod\nlabels:\n  a.b/c: \"no\"\n");
+}
+
+TEST(Editing, PutsTheDeeperLevelsOfAValueInBrackets) {
+  EXPECT_EQ(Edit("kind: Scenario\n", {{kAppend, "steps", "{fail: {nodes: {a: b}}}", 1},
+                                      {kAppend, "steps", "{wait: 1m}", 0},
+                                      {kSet, "a.b", "[1]", 0}})
+                .text,
+            "kind: Scenario\nsteps:\n- fail: {nodes: {a: b}}\n- {wait: 1m}\na:\n  b: [1]\n");
+}
+
+TEST(Editing, RemovesTheFirstLineOfAFile) {
+  EXPECT_EQ(Edit("a: 1 # one\nkind: Policy\n", {{kRemove, "a", ""}}).text, "# one\nkind: Policy\n");
 }
 
 TEST(Editing, AddsInTheIndentationOfTheObject) {

@@ -135,6 +135,7 @@ class Editor {
     const bool append = operation_.kind == Operation::Kind::kAppend;
     const Literal literal(Nested(missing, append ? "[" + operation_.value + "]" : operation_.value));
     if (!literal.value().exists()) return std::nullopt;
+    splicer_.LimitBlockLevels(missing.size() + (append ? 1 : 0) + operation_.block_levels);
     if (here().children.empty() || (missing.empty() && !append)) {
       if (depth() == 0) return std::nullopt;
       splicer_.Replace(parent(), here(), literal.value());

@@ -22,6 +22,9 @@ struct Operation {
   document::Value object;  // As it was read, before any edit.
   std::string path;        // Such as spec.containers[name=app].ports[0] or metadata.labels[a.b/c].
   std::string value;       // In flow-style YAML.
+  // How many levels of the value are written in block style, where that is the text's. The rest go in
+  // brackets.
+  uint8_t block_levels = UINT8_MAX;
 };
 
 // Edits the text of the operation's object, in the style that it has, and keeps every comment. What comes

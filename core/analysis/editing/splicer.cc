@@ -57,7 +57,8 @@ void Splicer::Remove(const Written& parent, const Written& entry) {
   const size_t column = ColumnOf(text(), entry.start);
   const std::string line_break = style_.Break(column);
   const auto index = static_cast<size_t>(&entry - parent.children.data());
-  if (!parent.flow && StartsItsLine(text(), entry.start)) {
+  const bool opens_text = text().find_first_not_of(" \r\n") == entry.start;
+  if (!parent.flow && StartsItsLine(text(), entry.start) && !opens_text) {
     // From the end of the line above.
     size_t begin = LineStart(text(), entry.start) - 1;
     if (begin > 0 && text()[begin - 1] == '\r') --begin;

@@ -15,6 +15,8 @@ class Splicer {
  public:
   Splicer(const Syntax& syntax, Style style, EditedText& text) : syntax_(syntax), style_(style), out_(text) {}
 
+  void LimitBlockLevels(size_t levels) { style_.block_levels = levels; }
+
   void Replace(const Written& parent, const Written& old, document::Value value);
   // Adds the one member or element of `entries` to a container that has some already.
   void Add(const Written& container, document::Value entries);

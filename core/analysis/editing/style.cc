@@ -78,19 +78,22 @@ std::string Style::Spread(Value value, size_t column) const {
 }
 
 std::string Style::Block(Value container, size_t column) const {
+  Style inner = *this;
+  --inner.block_levels;
   std::vector<std::string> entries;
   for (const Value child : container) {
     if (container.type() == Type::kMap) {
-      entries.push_back(String(child.key()) + ":" + AfterKey(child, column));
+      entries.push_back(String(child.key()) + ":" + inner.AfterKey(child, column));
     } else {
-      entries.push_back("- " + (child.size() > 0 ? Block(child, column + 2) : Flow(child)));
+      const bool block = child.size() > 0 && inner.block_levels > 0;
+      entries.push_back("- " + (block ? inner.Block(child, column + 2) : Flow(child)));
     }
   }
   return api::Join(entries, Break(column));
 }
 
 std::string Style::AfterKey(Value value, size_t column) const {
-  if (value.size() == 0) return " " + Flow(value);
+  if (value.size() == 0 || block_levels == 0) return " " + Flow(value);
   const size_t inner = column + (value.type() == Type::kMap ? step : list_indent);
   return Break(inner) + Block(value, inner);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -16,6 +17,7 @@ struct Style {
   size_t step = 2;         // By how much a map is indented below its key.
   size_t list_indent = 0;  // And a list.
   std::string_view newline = "\n";
+  size_t block_levels = SIZE_MAX;  // What lies deeper in a value goes in brackets.
 
   static Style Of(std::string_view text, const Written& object);
 

@@ -1,212 +1,11 @@
 #include "answers/explain.h"
 
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <utility>
-#include <variant>
-
-#include "analysis/blockers.h"
-#include "analysis/choice.h"
-#include "analysis/explainer.h"
-#include "analysis/pending.h"
-#include "analysis/preemption.h"
 #include "answers/explain/find_pod.h"
+#include "answers/explain/narrate.h"
 #include "api/names.h"
 
 namespace schedlab {
 namespace {
-
-using analysis::Counted;
-using analysis::Listed;
-using cluster::PodId;
-
-// Explains one pod that the cluster has known.
-class Narrator {
- public:
-  Narrator(const simulation::Simulation& simulation, PodId id, PodExplanation& out)
-      : simulation_(simulation),
-        id_(id),
-        object_(*simulation.cluster().pods()[id].pod),
-        decision_(simulation.scheduler().DecisionOn(id)),
-        pod_(*out.pod),
-        out_(out) {}
-
-  // What follows the pod's name.
-  std::string Tell() {
-    Locate("");
-    switch (pod_.status) {
-      case PodOutcome::kScheduled:
-        return TellPlaced();
-      case PodOutcome::kUnschedulable:
-        return "is Pending because " + TellPending();
-      case PodOutcome::kGated:
-        return TellGated();
-      case PodOutcome::kIgnored:
-        return TellIgnored();
-      case PodOutcome::kError:
-        return "is Pending because a plugin or an extender failed on it";
-      case PodOutcome::kPreempted:
-      case PodOutcome::kEvicted:
-        return TellEvicted();
-      default:
-        return TellDeleted();
-    }
-  }
-
- private:
-  void Locate(std::string_view field) {
-    out_.position = document::Nearest(object_.metadata.origin, field).position();
-  }
-  bool has_attempt() const { return decision_ != nullptr && decision_->last_attempt && pod_.nodes; }
-  const scheduler::Attempt& last_attempt() const {
-    return simulation_.scheduler().attempts()[*decision_->last_attempt];
-  }
-
-  analysis::Blockers ListBlockers(const framework::Cycle& cycle) {
-    analysis::Blockers blockers(cycle, *pod_.nodes);
-    for (const analysis::Rule& rule : blockers.rules()) out_.rules.push_back(rule.shown);
-    for (const auto& group : blockers.groups())
-      out_.groups.push_back(blockers.Describe(group, cycle.nodes()));
-    return blockers;
-  }
-
-  std::string TellPending() {
-    out_.cause = Cause::kNoNodes;
-    if (!has_attempt()) return "there are no nodes";
-    analysis::Explainer explainer(simulation_);
-    framework::Cycle cycle = explainer.Replay(last_attempt());
-    const analysis::Blockers blockers = ListBlockers(cycle);
-    if (const size_t feasible = explainer.search().feasible().size(); feasible > 0) {
-      out_.cause = Cause::kRefused;
-      return fmt::format("a plugin or an extender stopped it after its node was chosen, though it fits on {}",
-                         Counted(feasible, "node"));
-    }
-    analysis::PendingAccount account = analysis::AccountForPending(cycle, blockers);
-    out_.cause = account.cause;
-    out_.shortages = std::move(account.shortages);
-    out_.preemption = analysis::AccountForNoPreemption(cycle, explainer.search().diagnosis());
-    if (!pod_.victims.empty())
-      out_.notes.push_back(
-          fmt::format("It preempted {} earlier, but did not get the room.", Listed(pod_.victims)));
-    return account.because;
-  }
-
-  std::string TellPlaced() {
-    std::string why = "where its nodeName sent it, past the scheduler";
-    if (has_attempt()) {
-      analysis::Explainer explainer(simulation_);
-      TellPreemption(explainer);
-      const framework::Cycle cycle = explainer.Replay(last_attempt());
-      ListBlockers(cycle);
-      analysis::ChoiceAccount account = analysis::AccountForChoice(cycle, *pod_.nodes, pod_.node);
-      out_.choice = std::move(account.choice);
-      why = out_.preemption && out_.preemption->candidates[0].node == pod_.node
-                ? fmt::format("where it preempted {} to make room", Listed(pod_.victims))
-                : std::move(account.why);
-    } else if (!object_.status.phase.empty()) {
-      out_.notes.emplace_back("To see where it would go today, remove its nodeName.");
-      return fmt::format("is on {} in the input already, so this run did not place it", pod_.node);
-    } else {
-      Locate("spec.nodeName");
-    }
-    if (!pod_.kubelet) return fmt::format("is bound to {}, {}", pod_.node, why);
-    if (!pod_.kubelet->victims.empty())
-      out_.notes.push_back(
-          fmt::format("It is critical, so the kubelet evicted {} for it.", Listed(pod_.kubelet->victims)));
-    if (pod_.kubelet->admitted) return fmt::format("runs on {}, {}", pod_.node, why);
-    out_.message = pod_.kubelet->message;
-    out_.notes.emplace_back("A pod that its kubelet refuses fails, and is not scheduled again.");
-    return fmt::format("failed because the kubelet of {} refused it ({}); {}", pod_.node,
-                       pod_.kubelet->reason,
-                       has_attempt() ? "the scheduler does not make that check"
-                                     : "its nodeName sent it there, past the scheduler");
-  }
-
-  // Of its last preemption, which the journal shows as the victims that follow one of its attempts.
-  void TellPreemption(analysis::Explainer& explainer) {
-    if (decision_->victims.empty()) return;
-    const std::vector<scheduler::Attempt>& attempts = simulation_.scheduler().attempts();
-    const std::vector<cluster::Change>& journal = simulation_.cluster().journal();
-    for (size_t i = *decision_->last_attempt; i-- > 0;) {
-      if (attempts[i].pod != id_) continue;
-      std::vector<PodId> victims;
-      for (size_t at = attempts[i].journal_size; at < attempts[i + 1].journal_size; ++at) {
-        if (const auto* preempt = std::get_if<cluster::Preempt>(&journal[at]))
-          victims.push_back(preempt->pod);
-      }
-      if (victims.empty()) continue;
-      framework::Cycle cycle = explainer.Replay(attempts[i]);
-      out_.message = attempts[i].failure;
-      out_.preemption = analysis::AccountForPreemption(cycle, explainer.search().diagnosis(),
-                                                       cycle.cluster().StateOf(victims[0]).node, victims);
-      return;
-    }
-  }
-
-  std::string TellGated() {
-    Locate("spec.schedulingGates");
-    std::vector<std::string> gates;
-    for (const api::Named& gate : object_.spec->scheduling_gates) gates.push_back(gate.name);
-    if (gates.empty()) return "is Pending because a plugin keeps it out of the scheduler's queue";
-    return fmt::format(
-        "is Pending because the scheduler will not try it until its scheduling {} {} {} removed",
-        gates.size() == 1 ? "gate" : "gates", Listed(gates), gates.size() == 1 ? "is" : "are");
-  }
-
-  std::string TellIgnored() {
-    Locate("spec.schedulerName");
-    std::vector<std::string> names;
-    for (const scheduler::Profile& profile : simulation_.scheduler().profiles())
-      names.push_back(profile.scheduler_name);
-    out_.message.clear();
-    out_.notes.emplace_back(
-        "Kubernetes reports nothing of such a pod. If that scheduler runs in your cluster, add its "
-        "configuration to the input.");
-    return fmt::format("is Pending because it asks for the scheduler {}, and there is only {}",
-                       object_.SchedulerName(), Listed(names));
-  }
-
-  // Here and for a drain the message is schedlab's, so it goes into the sentence.
-  std::string TellDeleted() {
-    if (object_.metadata.deletion_timestamp && pod_.node.empty())
-      return "is being deleted, so the scheduler passes over it";
-    out_.message.clear();
-    return fmt::format("is gone{}: {}", pod_.node.empty() ? "" : " from " + pod_.node, pod_.message);
-  }
-
-  std::string TellEvicted() {
-    if (pod_.message.starts_with("evicted ")) return "was " + std::exchange(out_.message, "");
-    if (pod_.preempted_by.empty()) return fmt::format("was evicted from {} by a NoExecute taint", pod_.node);
-    if (pod_.status == PodOutcome::kEvicted) {
-      return fmt::format("was evicted by the kubelet of {}, to admit the critical pod {}", pod_.node,
-                         pod_.preempted_by);
-    }
-    const cluster::PodTable& pods = simulation_.cluster().pods();
-    out_.notes.push_back(
-        fmt::format("Explain {} to see why this node and pod were chosen.", pod_.preempted_by));
-    if (pod_.workload.empty() && object_.metadata.Controller() == nullptr)
-      out_.notes.emplace_back("It has no controller, so nothing replaces it.");
-    return fmt::format("was preempted from {} to make room for {}, whose priority is {} against its {}",
-                       pod_.node, pod_.preempted_by, pods[*decision_->preempted_by].priority,
-                       pods[id_].priority);
-  }
-
-  const simulation::Simulation& simulation_;
-  PodId id_;
-  const api::Pod& object_;
-  const scheduler::Decision* decision_;
-  const PodResult& pod_;
-  PodExplanation& out_;
-};
-
-std::string TellRejected(const Run& run, PodExplanation& out) {
-  for (const admission::RejectedPod& pod : run.input().admitted.rejected_pods) {
-    if (pod.name == out.pod->name && pod.namespace_name == out.pod->namespace_name)
-      out.position = pod.position;
-  }
-  return "does not exist, because the API server refused it";
-}
 
 // Its pods never got names, so it stands for them.
 void TellRefusedWorkload(const WorkloadResult& workload, PodExplanation& out) {
@@ -218,31 +17,6 @@ void TellRefusedWorkload(const WorkloadResult& workload, PodExplanation& out) {
   out.summary = out.pod->workload + " has no pod, because the API server refuses each one that it makes.";
   out.message = workload.message;
   out.position = workload.position;
-}
-
-// What the pod's plight means for its workload.
-void NoteWorkload(const Result& result, PodExplanation& out) {
-  for (const WorkloadResult& workload : result.workloads) {
-    if (workload.namespace_name != out.pod->namespace_name ||
-        api::ToLower(workload.kind) + "/" + workload.name != out.pod->workload) {
-      continue;
-    }
-    if (workload.state == WorkloadState::kStalled) {
-      out.notes.push_back(fmt::format("The rollout of {} is stalled.", out.pod->workload));
-    } else if (workload.state == WorkloadState::kShort && workload.desired > 1) {
-      out.notes.push_back(fmt::format("{} has {} of its {} pods ready.", out.pod->workload, workload.ready,
-                                      workload.desired));
-    }
-  }
-}
-
-// For a pod that the run left alone.
-PodResult AsItWas(const simulation::Simulation& simulation, PodId id) {
-  const api::Pod& object = *simulation.cluster().pods()[id].pod;
-  PodResult pod{object.metadata.namespace_name, object.metadata.name, PodOutcome::kScheduled,
-                object.node_name};
-  if (const api::Workload* workload = simulation.WorkloadOf(id)) pod.workload = workload->Name();
-  return pod;
 }
 
 }  // namespace
@@ -261,13 +35,9 @@ PodExplanation ExplainPod(const Run& run, std::string_view pod) {
   }
   out.pod = found.result != nullptr
                 ? run.Explain(found.result->namespace_name, found.result->name).value_or(*found.result)
-                : AsItWas(*run.simulation(), *found.id);
-  out.message = out.pod->message;
+                : answers::AsItWas(*run.simulation(), *found.id);
   if (!found.remark.empty()) out.notes.push_back(found.remark);
-  if (IsWaiting(*out.pod)) NoteWorkload(result, out);
-  const std::string story =
-      found.id ? Narrator(*run.simulation(), *found.id, out).Tell() : TellRejected(run, out);
-  out.summary = fmt::format("{} {}.", out.pod->name, story);
+  answers::Narrate(run, found.id, result.workloads, out);
   return out;
 }
 

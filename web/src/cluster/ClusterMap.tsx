@@ -11,8 +11,6 @@ import { groupBy, ZONE } from "./model";
 import { NodeCard } from "./NodeCard";
 import { Unplaced } from "./Unplaced";
 
-/** With more nodes, each is a cell of a heat map. */
-const MAX_CARDS = 60;
 /** With more pods, they are drawn without their names. */
 const MAX_NAMED_PODS = 80;
 
@@ -23,14 +21,16 @@ interface Props {
   cluster: ClusterView;
   /** The result's pods, if this is the cluster at the end. */
   decided?: PodResult[];
+  /** The node that a heat map points out. */
+  ringed?: string;
 }
 
-export function ClusterMap({ cluster, decided = [] }: Props) {
+export function ClusterMap({ cluster, decided = [], ringed }: Props) {
   const [resource, setResource] = useState("cpu");
   const key = grouping.value;
   const groups = useMemo(() => groupBy(cluster.nodes, key), [cluster, key]);
-  const isLarge = cluster.nodes.length > MAX_CARDS;
-  const named = !isLarge && cluster.nodes.reduce((sum, node) => sum + node.pods.length, 0) <= MAX_NAMED_PODS;
+  const isLarge = !cluster.detailed;
+  const named = !isLarge && cluster.placed <= MAX_NAMED_PODS;
   return (
     <div class="cluster">
       <Unplaced cluster={cluster} decided={decided} />
@@ -57,6 +57,7 @@ export function ClusterMap({ cluster, decided = [] }: Props) {
                     name={value ?? "the nodes"}
                     cluster={cluster}
                     nodes={nodes}
+                    ringed={ringed}
                     resource={Math.max(cluster.resources.indexOf(resource), 0)}
                   />
                 ) : (

@@ -2,7 +2,7 @@ import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { ClusterView, NodeView } from "schedlab";
 import { countOf } from "../format";
 import { isDark } from "../shell/ThemeButton";
-import { decided, select, subject } from "../state/selection";
+import { select } from "../state/selection";
 import { cellSize, paint, RAMP } from "./heat";
 import { shareOf } from "./model";
 
@@ -12,12 +12,14 @@ interface Props {
   nodes: NodeView[];
   /** An index into the cluster's resources. */
   resource: number;
+  /** The name of a node to point out. */
+  ringed?: string;
 }
 
 const percent = (share: number) => (Number.isFinite(share) ? `${Math.round(share * 100)}%` : "over 100%");
 
 /** A cell for each node. The pointer or the arrow keys read one out, and a click or Enter chooses it. */
-export function HeatMap({ name, cluster, nodes, resource }: Props) {
+export function HeatMap({ name, cluster, nodes, resource, ringed }: Props) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const [width, setWidth] = useState(0);
   const [cursor, setCursor] = useState<number>();
@@ -37,9 +39,7 @@ export function HeatMap({ name, cluster, nodes, resource }: Props) {
     if (canvas.current && width > 0) paint(canvas.current, nodes, { resource, size, columns, dark });
   }, [nodes, resource, size, columns, dark, width > 0]);
 
-  const { kind, id = "" } = subject.value ?? {};
-  const chosenName = kind === "node" ? id : decided.value.get(id)?.node;
-  const chosen = useMemo(() => nodes.findIndex((node) => node.name === chosenName), [nodes, chosenName]);
+  const chosen = useMemo(() => nodes.findIndex((node) => node.name === ringed), [nodes, ringed]);
   const mean = useMemo(
     () => nodes.reduce((sum, node) => sum + Math.min(shareOf(node, resource), 1), 0) / nodes.length,
     [nodes, resource],
@@ -66,7 +66,7 @@ export function HeatMap({ name, cluster, nodes, resource }: Props) {
   const node = nodes[cursor ?? -1];
   const what = cluster.resources[resource];
   const reading = node
-    ? `${node.name}: ${what} ${percent(shareOf(node, resource))}, ${countOf(node.pods.length, "pod")}${node.unreachable ? ", failed" : node.cordoned ? ", cordoned" : ""}`
+    ? `${node.name}: ${what} ${percent(shareOf(node, resource))}, ${countOf(node.pods.total, "pod")}${node.unreachable ? ", failed" : node.cordoned ? ", cordoned" : ""}`
     : `${what} ${percent(mean)} on average`;
   return (
     <>

@@ -3,11 +3,12 @@ import type { ClusterView, NodeView } from "schedlab";
 import { Badge } from "../components/Badge";
 import { Menu } from "../components/Menu";
 import { Meter } from "../components/Meter";
+import { keyOf } from "../engine/subject";
+import { formatNumber } from "../format";
 import { isSelected, select } from "../state/selection";
 import { nodeActions } from "./actions";
 import { PodChip } from "./PodChip";
 
-const MAX_CHIPS = 40;
 /** A badge says the same. */
 const STATE_TAINT = /^node\.kubernetes\.io\/(unschedulable|unreachable):/;
 
@@ -17,6 +18,7 @@ export function NodeCard({ cluster, node, named }: { cluster: ClusterView; node:
   const taints = node.taints.filter(
     (taint) => !(STATE_TAINT.test(taint) && (node.cordoned || node.unreachable)),
   );
+  const unlisted = node.pods.total - node.pods.first.length;
   return (
     <li class={`card${chosen ? " chosen" : ""}${node.unreachable ? " down" : ""}`} aria-label={node.name}>
       <div class="card-head">
@@ -34,12 +36,12 @@ export function NodeCard({ cluster, node, named }: { cluster: ClusterView; node:
         </p>
       ))}
       <div class="chips">
-        {node.pods.slice(0, MAX_CHIPS).map((pod) => (
-          <PodChip key={`${pod.owner}/${pod.name}`} cluster={cluster} pod={pod} named={named} />
+        {node.pods.first.map((pod) => (
+          <PodChip key={keyOf(pod)} pod={pod} named={named} />
         ))}
-        {node.pods.length > MAX_CHIPS && (
+        {unlisted > 0 && (
           <button type="button" class="link" onClick={choose}>
-            {node.pods.length - MAX_CHIPS} more
+            {formatNumber(unlisted)} more
           </button>
         )}
       </div>

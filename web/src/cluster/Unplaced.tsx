@@ -2,8 +2,9 @@ import { useMemo } from "preact/hooks";
 import type { ClusterView, PodResult } from "schedlab";
 import { ToneIcon } from "../components/Badge";
 import { Capped } from "../components/Capped";
+import { isRunning, isWaiting, keyOf } from "../engine/subject";
 import { formatNumber } from "../format";
-import { isRunning, isSelected, isWaiting, keyOf, select } from "../state/selection";
+import { isSelected, select } from "../state/selection";
 import { colourOf } from "./model";
 import { PodChip, withoutHash } from "./PodChip";
 
@@ -18,20 +19,20 @@ export function Unplaced({ cluster, decided }: { cluster: ClusterView; decided: 
     <div class="unplaced">
       <div class="group-head">
         <h2>Pending</h2>
-        <span class="hint">{formatNumber(pending.length)}</span>
+        <span class="hint">{formatNumber(pending.total)}</span>
       </div>
-      <div class={pending.length > 0 ? "tray waiting" : "tray"}>
-        {pending.length === 0 && (
+      <div class={pending.total > 0 ? "tray waiting" : "tray"}>
+        {pending.total === 0 && (
           <p class="hint">
             <ToneIcon tone="good" /> No pod waits
           </p>
         )}
-        <Capped items={pending} cap={6} noun="Pending pods">
+        <Capped items={pending.first} total={pending.total} cap={6} noun="Pending pods">
           {(shown) => (
             <ul aria-label="Pending pods">
               {shown.map((pod) => (
-                <li key={`${pod.owner}/${pod.name}`}>
-                  <PodChip cluster={cluster} pod={pod} named />
+                <li key={keyOf(pod)}>
+                  <PodChip pod={pod} named />
                 </li>
               ))}
             </ul>

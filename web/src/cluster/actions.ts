@@ -1,7 +1,6 @@
 // What can be done to nodes and workloads. Each adds steps to the Scenario.
 
-import type { NodeView, OwnerView } from "schedlab";
-import type { Value } from "../edits/yaml";
+import type { NodeView } from "schedlab";
 import { edit } from "../state/actions";
 import { labelOf, ZONE } from "./model";
 
@@ -13,11 +12,11 @@ export interface Action {
 /** Longer than pods tolerate an unreachable node by default. */
 const UNTIL_EVICTED = { wait: "10m" };
 
-function action(label: string, what: string, ...steps: Record<string, Value>[]): Action {
+function action(label: string, what: string, ...steps: object[]): Action {
   return { label, run: () => edit((to) => to.addSteps(`Added a step: ${what}`, ...steps)) };
 }
 
-export const failNodes = (label: string, name: string, target: Record<string, Value>) =>
+export const failNodes = (label: string, name: string, target: object) =>
   action(label, `fail ${name}, and wait 10m`, { fail: target }, UNTIL_EVICTED);
 
 export function nodeActions(node: NodeView): Action[] {
@@ -43,13 +42,16 @@ export function groupActions(key: string, value: string): Action[] {
   ];
 }
 
-const targetOf = ({ namespace, name }: OwnerView, key = "workload") => ({
-  [key]: name,
+/** Its name has its kind: "deployment/web". */
+type Workload = { namespace: string; name: string };
+
+const targetOf = ({ namespace, name }: Workload) => ({
+  workload: name,
   ...(namespace !== "default" && { namespace }),
 });
 
-export const scale = (workload: OwnerView, replicas: number) =>
+export const scale = (workload: Workload, replicas: number) =>
   action("Scale", `scale ${workload.name} to ${replicas}`, { scale: { ...targetOf(workload), replicas } });
 
-export const restart = (workload: OwnerView) =>
+export const restart = (workload: Workload) =>
   action("Restart", `restart ${workload.name}`, { restart: targetOf(workload) });

@@ -1,7 +1,8 @@
 // Small readings of a ClusterView that several components share.
 
 import { effect } from "@preact/signals";
-import type { ClusterView, NodeView, OwnerView, PodView } from "schedlab";
+import type { NodeView, PodView } from "schedlab";
+import { compareNames } from "../format";
 import { generation } from "../state/project";
 
 export const ZONE = "topology.kubernetes.io/zone";
@@ -10,19 +11,7 @@ const COLOURS = 10;
 export const labelOf = (node: NodeView, key: string) =>
   Object.hasOwn(node.labels, key) ? node.labels[key] : undefined;
 
-export const ownerOf = (cluster: ClusterView, pod: PodView) => cluster.owners[pod.owner] as OwnerView;
-export const idOf = (cluster: ClusterView, pod: PodView) => `${ownerOf(cluster, pod).namespace}/${pod.name}`;
-
-export function findPod(cluster: ClusterView, id: string): { pod: PodView; node?: NodeView } | undefined {
-  const name = id.slice(id.indexOf("/") + 1);
-  const isIt = (pod: PodView) => pod.name === name && idOf(cluster, pod) === id;
-  for (const node of cluster.nodes) {
-    const pod = node.pods.find(isIt);
-    if (pod) return { pod, node };
-  }
-  const pod = cluster.pending.find(isIt);
-  return pod && { pod };
-}
+export const ownerId = ({ namespace, owner }: PodView) => `${namespace}/${owner}`;
 
 const colours = new Map<string, number>();
 
@@ -63,6 +52,6 @@ export function groupBy(nodes: NodeView[], key: string): Group[] {
     .sort(
       (a, b) =>
         Number(a.value === undefined) - Number(b.value === undefined) ||
-        (a.value ?? "").localeCompare(b.value ?? "", "en", { numeric: true }),
+        compareNames(a.value ?? "", b.value ?? ""),
     );
 }

@@ -4,6 +4,8 @@ import { formatNumber } from "../format";
 
 interface Props<T> {
   items: T[];
+  /** If there are more than those. */
+  total?: number;
   /** How many to show at first. */
   cap: number;
   /** What the items are, in the plural. */
@@ -12,12 +14,17 @@ interface Props<T> {
 }
 
 /** The start of a list that may be very long, and a button that doubles it. */
-export function Capped<T>({ items, cap, noun, children }: Props<T>) {
+export function Capped<T>({ items, total = items.length, cap, noun, children }: Props<T>) {
   const [limit, setLimit] = useState(cap);
   return (
     <>
       {children(items.slice(0, limit))}
-      <More shown={limit} total={items.length} noun={noun} onMore={() => setLimit(limit * 2)} />
+      <More
+        shown={Math.min(limit, items.length)}
+        total={total}
+        noun={noun}
+        onMore={limit < items.length ? () => setLimit(limit * 2) : undefined}
+      />
     </>
   );
 }
@@ -31,15 +38,17 @@ export function More({
   shown: number;
   total: number;
   noun: string;
-  onMore: () => void;
+  onMore?: () => void;
 }) {
   if (total <= shown) return null;
   return (
     <p class="more">
       {formatNumber(shown)} of {formatNumber(total)} {noun}
-      <button type="button" class="link" aria-label={`Show more ${noun}`} onClick={onMore}>
-        Show more
-      </button>
+      {onMore && (
+        <button type="button" class="link" aria-label={`Show more ${noun}`} onClick={onMore}>
+          Show more
+        </button>
+      )}
     </p>
   );
 }

@@ -1,5 +1,6 @@
+import type { Subject } from "../engine/subject";
 import { shortName } from "../format";
-import { type Subject, select } from "../state/selection";
+import { select } from "../state/selection";
 
 /** The name of a pod, node or workload, which leads to it. */
 export function Ref(subject: Subject) {

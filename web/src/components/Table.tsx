@@ -5,15 +5,19 @@ import { Scroller } from "./Scroller";
 export function Table({
   label,
   columns,
+  stacks,
   children,
 }: {
   label: string;
   columns: string[];
+  /** On a phone each row becomes a card, whose cells are headed by their columns. */
+  stacks?: boolean;
   children: ComponentChildren;
 }) {
+  const titles = stacks ? columns.map((title, i) => [`--column-${i + 1}`, JSON.stringify(title)]) : [];
   return (
     <Scroller label={label} class="frame">
-      <table>
+      <table class={stacks ? "stacks" : undefined} style={Object.fromEntries(titles)}>
         <thead>
           <tr>
             {columns.map((title) => (

@@ -1,13 +1,16 @@
-import { signal } from "@preact/signals";
+import { type ReadonlySignal, signal } from "@preact/signals";
 import type { ComponentType } from "preact";
 import { Notice } from "./Notice";
 
-/** A component whose code is fetched when it is first shown. */
-export function lazy<Props extends object>(load: () => Promise<ComponentType<Props>>) {
+/** A component whose code is fetched when it is first shown, and `isDue`. Until then it is `Meanwhile`. */
+export function lazy<Props extends object>(
+  load: () => Promise<ComponentType<Props>>,
+  { isDue, Meanwhile }: { isDue?: ReadonlySignal<boolean>; Meanwhile?: ComponentType<Props> } = {},
+) {
   const loaded = signal<ComponentType<Props>>();
   let asked = false;
   return (props: Props) => {
-    if (!asked) {
+    if (!asked && isDue?.value !== false) {
       asked = true;
       load()
         .catch(() => Missing)
@@ -15,7 +18,7 @@ export function lazy<Props extends object>(load: () => Promise<ComponentType<Pro
           loaded.value = component;
         });
     }
-    const Component = loaded.value;
+    const Component = loaded.value ?? Meanwhile;
     return Component ? <Component {...props} /> : null;
   };
 }

@@ -1,11 +1,11 @@
-import { redo, redoDepth, undo, undoDepth } from "@codemirror/commands";
 import { setDiagnostics } from "@codemirror/lint";
 import { EditorView } from "@codemirror/view";
 import { Redo2, Undo2 } from "lucide-preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { findings } from "../state/outcome";
-import { activeFile, type OpenFile, placeToShow } from "../state/project";
-import { command, show, shownState, view } from "./buffers";
+import { type OpenFile, placeToShow } from "../state/project";
+import { show, view } from "./buffers";
+import { canTravel, travel } from "./history";
 import { markLines } from "./marks";
 import { offsetOf, underlines } from "./underlines";
 
@@ -42,13 +42,13 @@ export function Editor({ file }: { file: OpenFile }) {
   return <div class="editor" ref={parent} />;
 }
 
-function travel(direction: typeof undo) {
-  const file = activeFile.value;
-  if (typeof file?.content === "string") command(file, direction);
-}
+const BUTTONS = [
+  { direction: "undo", title: "Undo", Icon: Undo2 },
+  { direction: "redo", title: "Redo", Icon: Redo2 },
+] as const;
 
 /** Also lets Ctrl-Z undo from outside the editor, as after a click on an action. */
-export function HistoryButtons() {
+export function HistoryButtons({ file }: { file: OpenFile }) {
   useEffect(() => {
     const onKey = (event: KeyboardEvent) => {
       const typing = (event.target as Element).closest(
@@ -56,35 +56,23 @@ export function HistoryButtons() {
       );
       if (typing || !(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z") return;
       event.preventDefault();
-      travel(event.shiftKey ? redo : undo);
+      travel(file.id, event.shiftKey ? "redo" : "undo");
     };
     addEventListener("keydown", onKey);
     return () => removeEventListener("keydown", onKey);
-  }, []);
+  }, [file.id]);
 
-  const state = shownState.value;
-  return (
-    <>
-      <button
-        type="button"
-        class="quiet icon"
-        aria-label="Undo edit"
-        title="Undo"
-        disabled={!state || undoDepth(state) === 0}
-        onClick={() => travel(undo)}
-      >
-        <Undo2 />
-      </button>
-      <button
-        type="button"
-        class="quiet icon"
-        aria-label="Redo edit"
-        title="Redo"
-        disabled={!state || redoDepth(state) === 0}
-        onClick={() => travel(redo)}
-      >
-        <Redo2 />
-      </button>
-    </>
-  );
+  return BUTTONS.map(({ direction, title, Icon }) => (
+    <button
+      key={direction}
+      type="button"
+      class="quiet icon"
+      aria-label={`${title} edit`}
+      title={title}
+      disabled={!canTravel(file, direction)}
+      onClick={() => travel(file.id, direction)}
+    >
+      <Icon />
+    </button>
+  ));
 }

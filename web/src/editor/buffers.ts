@@ -2,16 +2,13 @@
 
 import { EditorState, type StateCommand, type TransactionSpec } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
-import { effect, signal } from "@preact/signals";
+import { effect } from "@preact/signals";
 import { dismissToast } from "../components/toast";
 import { changeFile, files, type OpenFile } from "../state/project";
 import { setup } from "./setup";
 
 const states = new Map<number, EditorState>();
 let shownId: number | undefined;
-
-/** The state in view. */
-export const shownState = signal<EditorState>();
 
 export const view = new EditorView({
   dispatchTransactions(transactions) {
@@ -27,7 +24,6 @@ export const view = new EditorView({
 
 function keep(id: number, state: EditorState, changed: boolean) {
   states.set(id, state);
-  if (id === shownId) shownState.value = state;
   if (!changed) return;
   dismissToast(); // Its Undo would now take back something else.
   changeFile(id, { content: state.doc.toString() });

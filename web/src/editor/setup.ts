@@ -15,7 +15,7 @@ import {
 } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { MAX_EDITED_BYTES } from "../state/content";
-import { NODES, SCHEDULER, STEPS, WORKLOADS } from "../state/project";
+import { NODES, SCHEDULER, STEPS, WORKLOADS } from "../state/tabs";
 import { assistance } from "./assistance";
 import { marks } from "./marks";
 

@@ -1,48 +1,26 @@
-// What the profile's controls do to a KubeSchedulerConfiguration.
+// What the profile's controls change in a KubeSchedulerConfiguration.
 
-import { isMap, isSeq, type YAMLMap } from "yaml";
-import { addBlock, findItem, listAt, mapAt, nodeOf, remove, set } from "./yaml";
+import type { Change } from "schedlab";
+import type { PluginRow } from "../profile/model";
 
-export function profileIn(configuration: YAMLMap, schedulerName: string): YAMLMap {
-  const profiles = listAt(configuration, "profiles");
-  const found = profiles.items
-    .filter(isMap)
-    .find((one) => (one.get("schedulerName") ?? "default-scheduler") === schedulerName);
-  return found ?? addBlock(profiles, { schedulerName });
+export type Control =
+  | { switch: PluginRow; on: boolean; isDefault: boolean }
+  | { plugin: string; weight: number }
+  | { strategy: string }
+  | { percentage: number };
+
+type Named = { name?: string }[];
+
+interface WrittenProfile {
+  schedulerName?: string;
+  plugins?: Record<string, { enabled?: Named; disabled?: Named }>;
+  pluginConfig?: { name?: string; args?: { scoringStrategy?: { requestedToCapacityRatio?: unknown } } }[];
 }
 
-export function switchPlugin(
-  profile: YAMLMap,
-  name: string,
-  on: boolean,
-  isDefault: boolean,
-  weight?: number,
-) {
-  const plugins = mapAt(profile, "plugins");
-  for (const { key, value: point } of [...plugins.items]) {
-    if (!isMap(point)) continue;
-    const contrary = on ? "disabled" : "enabled";
-    const list = point.get(contrary);
-    const item = findItem(list, name);
-    if (!isSeq(list) || !item) continue;
-    remove(list, item, profile);
-    if (list.items.length === 0) remove(point, contrary, profile);
-    if (point.items.length === 0) remove(plugins, String(key), profile);
-  }
-  const disabled = plugins.getIn(["multiPoint", "disabled"]);
-  const comesByItself = isDefault && !findItem(disabled, "*");
-  if (on !== comesByItself) {
-    const list = listAt(mapAt(plugins, "multiPoint"), on ? "enabled" : "disabled");
-    if (!findItem(list, name)) list.add(nodeOf(on && weight ? { name, weight } : { name }));
-  }
-  if (plugins.items.length === 0) remove(profile, "plugins", profile);
-}
-
-export function setWeight(profile: YAMLMap, name: string, weight: number) {
-  const listed = (point: string) => findItem(profile.getIn(["plugins", point, "enabled"]), name);
-  const item = listed("score") ?? listed("multiPoint");
-  if (item) set(item, "weight", weight);
-  else listAt(mapAt(profile, "plugins", "score"), "enabled").add(nodeOf({ name, weight }));
+/** As it is written, and kube-scheduler accepts it. */
+export interface WrittenConfiguration {
+  apiVersion?: string;
+  profiles?: WrittenProfile[];
 }
 
 const RISING_CURVE = [
@@ -50,12 +28,79 @@ const RISING_CURVE = [
   { utilization: 100, score: 10 },
 ];
 
-export function setStrategy(profile: YAMLMap, type: string) {
-  const configs = listAt(profile, "pluginConfig");
-  const config = findItem(configs, "NodeResourcesFit") ?? addBlock(configs, { name: "NodeResourcesFit" });
-  const strategy = mapAt(config, "args", "scoringStrategy");
-  set(strategy, "type", type);
-  if (type !== "RequestedToCapacityRatio") remove(strategy, "requestedToCapacityRatio", config);
-  else if (!strategy.has("requestedToCapacityRatio"))
-    set(mapAt(strategy, "requestedToCapacityRatio"), "shape", RISING_CURVE);
+export function changesOf(written: WrittenConfiguration, schedulerName: string, control: Control): Change[] {
+  const { apiVersion = "", profiles = [] } = written;
+  if ("percentage" in control && apiVersion.includes("beta"))
+    return [{ verb: "set", path: "percentageOfNodesToScore", value: control.percentage }];
+  const at = profiles.findIndex((one) => (one.schedulerName ?? "default-scheduler") === schedulerName);
+  const own = inProfile(profiles[at] ?? {}, !apiVersion.endsWith("v1beta2"), control).map((change) => ({
+    ...change,
+    path: `profiles[${at < 0 ? profiles.length : at}].${change.path}`,
+  }));
+  if (at >= 0) return own;
+  return [{ verb: "append", path: "profiles", value: { schedulerName }, blockLevels: 1 }, ...own];
+}
+
+function inProfile(profile: WrittenProfile, hasMultiPoint: boolean, control: Control): Change[] {
+  if ("switch" in control) return switchPlugin(profile, hasMultiPoint, control);
+  if ("strategy" in control) return setStrategy(profile, control.strategy);
+  if ("percentage" in control)
+    return [{ verb: "set", path: "percentageOfNodesToScore", value: control.percentage }];
+  const { plugin: name, weight } = control;
+  const point = ["score", ...(hasMultiPoint ? ["multiPoint"] : [])].find((one) =>
+    lists(profile, one, "enabled", name),
+  );
+  return [
+    point
+      ? { verb: "set", path: `plugins.${point}.enabled[name=${name}].weight`, value: weight }
+      : { verb: "append", path: "plugins.score.enabled", value: { name, weight } },
+  ];
+}
+
+const lists = (profile: WrittenProfile, point: string, list: "enabled" | "disabled", name: string) =>
+  profile.plugins?.[point]?.[list]?.some((one) => one.name === name) ?? false;
+
+function switchPlugin(
+  profile: WrittenProfile,
+  hasMultiPoint: boolean,
+  { switch: { name, points, weight }, on, isDefault }: Extract<Control, { on: boolean }>,
+): Change[] {
+  const [list, contrary] = on ? (["enabled", "disabled"] as const) : (["disabled", "enabled"] as const);
+  const stated = Object.keys(profile.plugins ?? {}).filter((point) => lists(profile, point, contrary, name));
+  const isClosed = (point: string) => lists(profile, point, "disabled", "*");
+  // v1beta2 has neither multiPoint nor preEnqueue.
+  const merged = hasMultiPoint ? ["multiPoint"] : points.filter((point) => point !== "preEnqueue");
+  const needed = on
+    ? [...merged.filter((point) => !isDefault || isClosed(point)), ...points.filter(isClosed)]
+    : merged.filter((point) => (isDefault || stated.length === 0) && !isClosed(point));
+  const isWeighed = (point: string) => on && weight && (point === "score" || point === "multiPoint");
+  // Additions come first, since a removal takes with it what it leaves empty.
+  return [
+    ...[...new Set(needed)]
+      .filter((point) => !lists(profile, point, list, name))
+      .map(
+        (point): Change => ({
+          verb: "append",
+          path: `plugins.${point}.${list}`,
+          value: isWeighed(point) ? { name, weight } : { name },
+        }),
+      ),
+    ...stated.map(
+      (point): Change => ({ verb: "remove", path: `plugins.${point}.${contrary}[name=${name}]` }),
+    ),
+  ];
+}
+
+function setStrategy(profile: WrittenProfile, type: string): Change[] {
+  const name = "NodeResourcesFit";
+  const config = profile.pluginConfig?.find((one) => one.name === name);
+  const strategy = `pluginConfig[name=${name}].args.scoringStrategy`;
+  const curve = `${strategy}.requestedToCapacityRatio`;
+  const hasCurve = config?.args?.scoringStrategy?.requestedToCapacityRatio !== undefined;
+  const changes: Change[] = [{ verb: "set", path: `${strategy}.type`, value: type }];
+  if (!config) changes.unshift({ verb: "append", path: "pluginConfig", value: { name }, blockLevels: 1 });
+  if (type !== "RequestedToCapacityRatio" && hasCurve) changes.push({ verb: "remove", path: curve });
+  if (type === "RequestedToCapacityRatio" && !hasCurve)
+    changes.push({ verb: "set", path: `${curve}.shape`, value: RISING_CURVE, blockLevels: 1 });
+  return changes;
 }

@@ -1,30 +1,18 @@
 // The worker's requests about the input itself, of which a dump has too much to send to the page.
 
-import type { Inventory, InventoryObject, Located, Run } from "schedlab";
+import type { InventoryObject, Located } from "schedlab";
 import { excerptOf } from "./excerpt";
-import { session } from "./session";
+import { type EngineFile, hasSameContent } from "./input";
+import { session, textOf } from "./session";
 
-const inventories = new WeakMap<Run, Inventory>();
-const EMPTY: Inventory = { objects: [], nodeLabels: [], podLabels: [], taints: [] };
-const MAX_NAMES = 500;
+const fileNamed = (name?: string) => session.input?.files.find((file) => file.name === name);
 
-function inventory(): Inventory {
-  if (!session.run) return EMPTY;
-  const known = inventories.get(session.run) ?? session.run.inventory();
-  inventories.set(session.run, known);
-  return known;
-}
+let lastListed: { file: EngineFile; objects: InventoryObject[] } | undefined;
 
-const texts = new WeakMap<Blob, string>();
-
-async function textOf(blob: Blob): Promise<string> {
-  const known = texts.get(blob);
-  if (known !== undefined) return known;
-  const bytes = new Uint8Array(await blob.arrayBuffer());
-  const encoding = bytes[0] === 0xff ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8";
-  const text = new TextDecoder(encoding).decode(bytes);
-  texts.set(blob, text);
-  return text;
+function objectsOf(file: EngineFile): InventoryObject[] {
+  if (lastListed?.file.name !== file.name || !hasSameContent(file, lastListed.file))
+    lastListed = { file, objects: session.run?.overview.objects(file.name) ?? [] };
+  return lastListed.objects;
 }
 
 const compare = (a: Located, b: Located) =>
@@ -33,27 +21,15 @@ const compare = (a: Located, b: Located) =>
 export const browsing = {
   /** The labels, taints and names that completion offers. */
   vocabulary() {
-    const { objects, nodeLabels, podLabels, taints } = inventory();
-    const names = new Map<string, string[]>();
-    for (const { kind, name } of objects) {
-      const known = names.get(kind) ?? [];
-      if (known.length < MAX_NAMES) known.push(name);
-      names.set(kind, known);
-    }
-    return { nodeLabels, podLabels, taints, names };
+    const { nodeLabels = [], podLabels = [], taints = [], names } = session.run?.overview.vocabulary() ?? {};
+    return { nodeLabels, podLabels, taints, names: new Map(names?.map(({ key, values }) => [key, values])) };
   },
 
-  /** Where the Scenario and the configuration in force are written. */
-  settings() {
-    const { objects, configuration } = inventory();
-    return {
-      scenario: objects.findLast(({ kind }) => kind === "Scenario") as Located | undefined,
-      configuration,
-    };
-  },
-
-  objects(file: string, kind: string, query: string, limit: number) {
-    const own = inventory().objects.filter((object) => object.file === file);
+  /** Undefined until the file has been read. */
+  objects(name: string, kind: string, query: string, limit: number) {
+    const file = fileNamed(name);
+    if (!file) return undefined;
+    const own = objectsOf(file);
     const kinds = new Map<string, number>();
     for (const object of own) kinds.set(object.kind, (kinds.get(object.kind) ?? 0) + 1);
     const matching = own.filter(
@@ -64,15 +40,14 @@ export const browsing = {
   },
 
   /** The object of an attached file that holds this place. */
-  async excerpt(place: Located) {
-    const content = session.input?.files.find(({ name }) => name === place.file)?.content;
-    if (!(content instanceof Blob)) return undefined;
+  excerpt(place: Located) {
+    const file = fileNamed(place.file);
+    if (!file) return undefined;
     let object: InventoryObject | undefined;
-    for (const other of inventory().objects) {
-      if (other.file === place.file && compare(other, place) <= 0 && (!object || compare(other, object) > 0))
-        object = other;
+    for (const other of objectsOf(file)) {
+      if (compare(other, place) <= 0 && (!object || compare(other, object) > 0)) object = other;
     }
-    const text = await textOf(content);
+    const text = textOf(file);
     const whole = object && excerptOf(text, object);
     const holdsPlace =
       whole && (place.line ?? 1) < (whole.firstLine ?? Number.POSITIVE_INFINITY) + whole.lines.length;

@@ -8,14 +8,20 @@ export type Api = Remote<WorkerApi>;
 
 /** How long a question that nobody waits for may go on. Most end by then, which saves starting a worker. */
 const GRACE_MILLISECONDS = 250;
+/** A long question waits this long to start, so that none does between two keystrokes. */
+const PAUSE_MILLISECONDS = 150;
 
 class Channel {
   onLost?: (error: unknown) => void;
   #open?: { worker: Worker; api: Api; waiting: Set<(error: unknown) => void> };
 
-  call<T>(request: (api: Api) => Promise<T>): Promise<T> {
+  open() {
     this.#open ??= this.#connect();
-    const open = this.#open;
+    return this.#open;
+  }
+
+  call<T>(request: (api: Api) => Promise<T>): Promise<T> {
+    const open = this.open();
     return new Promise((resolve, reject) => {
       open.waiting.add(reject);
       request(open.api)
@@ -51,6 +57,9 @@ let queue: Promise<unknown> = Promise.resolve();
 
 export const ask = <T>(request: (api: Api) => Promise<T>) => foreground.call(request);
 
+/** Starts to fetch the module, which is most of the wait for the first result. */
+export const warmUp = () => foreground.open();
+
 /** Called when the run in view has been lost with its worker. */
 export function onCrash(listener: (error: unknown) => void) {
   foreground.onLost = listener;
@@ -58,7 +67,9 @@ export function onCrash(listener: (error: unknown) => void) {
 
 /** Asks the second worker, one question at a time. */
 export function askLong<T>(signal: AbortSignal, request: (api: Api) => Promise<T>): Promise<T> {
+  const pause = new Promise((resume) => setTimeout(resume, PAUSE_MILLISECONDS));
   const answer = queue.then(async () => {
+    await pause;
     signal.throwIfAborted();
     let timer: ReturnType<typeof setTimeout> | undefined;
     const stop = () => {

@@ -5,12 +5,16 @@ import {
   createWorkspace,
   type Diagnostic,
   type Moment,
+  type PodQuery,
   type Progress,
+  type Release,
   type Result,
-  type Run,
   type Workspace,
 } from "schedlab";
-import { type Input, session, startRun } from "./session";
+import { compareNames } from "../format";
+import type { Input } from "./input";
+import { session, startRun } from "./session";
+import { accountOf, type Focus, focusOf, type Interest } from "./subject";
 
 /** Errors that mean that the text could not be read, as opposed to an object that Kubernetes refuses. */
 const BROKEN_TEXT = new Set([
@@ -26,31 +30,31 @@ const BROKEN_TEXT = new Set([
 ]);
 
 export interface Shown {
+  /** With only the pods that stand out. */
   result: Result;
   /** At the end. Absent if the scheduler's configuration was refused. */
   cluster?: ClusterView;
+  focus?: Focus;
 }
 
 export interface Reply {
   diagnostics: Diagnostic[];
   broken: boolean;
+  releases: Release[];
   /** Absent if the run before stays in view. */
   shown?: Shown;
 }
 
+const MAX_PODS_OF_PLACE = 12;
+
 let newest: AbortController | undefined;
 let plain: Promise<Workspace> | undefined;
-
-function describe(run: Run): Shown {
-  const result = run.result();
-  return { result, cluster: run.clusterAt({ step: result.steps?.length ?? 0 }) };
-}
 
 export const running = {
   /** Undefined if a newer call overtook this one. */
   async run(
     input: Input,
-    keepIfBroken: boolean,
+    { keepIfBroken, ...interest }: Interest & { keepIfBroken: boolean },
     onProgress: (progress: Progress) => void,
   ): Promise<Reply | undefined> {
     newest?.abort();
@@ -58,52 +62,55 @@ export const running = {
     const { signal } = newest;
 
     // Lets the calls that queued up behind a long parse overtake this one before it starts another.
-    await session.workspace;
+    const releases = (await session.workspace).releases();
     await new Promise((resume) => setTimeout(resume));
     if (signal.aborted) return undefined;
 
     const run = await startRun(input);
     try {
-      await run.finish({ signal, onProgress });
+      await run.finish({ signal, onProgress: (progress) => progress.done || onProgress(progress) });
     } catch (error) {
       if (error !== signal.reason) throw error;
       run.dispose();
       return undefined;
     }
-    const shown = describe(run);
-    const { diagnostics } = shown.result;
+    const result = run.overview.digest();
+    const cluster = run.overview.cluster({ step: result.steps?.length ?? 0 });
+    const { diagnostics } = result;
     const broken =
-      !shown.cluster ||
-      diagnostics.some(({ severity, code }) => severity === "error" && BROKEN_TEXT.has(code));
+      !cluster || diagnostics.some(({ severity, code }) => severity === "error" && BROKEN_TEXT.has(code));
     if (broken && keepIfBroken && session.run) {
       run.dispose();
-      return { diagnostics, broken };
+      return { diagnostics, broken, releases };
     }
-    session.run?.dispose();
+    const { run: old } = session;
+    setTimeout(() => old?.dispose()); // After the reply, since a large run takes a while to free.
     session.run = run;
     session.input = input;
-    return { diagnostics, broken, shown };
+    return {
+      diagnostics,
+      broken,
+      releases,
+      shown: { result, cluster, focus: focusOf(run, result, interest) },
+    };
   },
 
-  why: (pod: string) => session.run?.why(pod),
-  events: () => session.run?.events(),
-  explainAttempt: (attempt: number) => session.run?.explainAttempt(attempt),
-  clusterAt: (moment: Moment) => session.run?.clusterAt(moment),
+  pod: (id: string) => session.run && accountOf(session.run, id),
+  attempt: (attempt: number) => session.run?.overview.attempt(attempt),
+  cluster: (moment: Moment) => session.run?.overview.cluster(moment),
+  pods: (moment: Moment, query: PodQuery) => session.run?.overview.pods(moment, query),
 
-  /** The pod's last attempt up to the end of a step. */
-  attemptBy(namespace: string, name: string, step: number) {
-    const event = session.run
-      ?.events()
-      .findLast(
-        (e) =>
-          e.attempt !== undefined &&
-          e.step <= step &&
-          e.namespace === namespace &&
-          e.object === `pod/${name}`,
-      );
-    return event?.attempt === undefined
-      ? null
-      : { event, nodes: session.run?.explainAttempt(event.attempt) ?? [] };
+  /** A workload's pods by node, the Pending ones first. */
+  spread(moment: Moment, owner: string, limit: number) {
+    const pods = session.run?.overview.pods(moment, { owner })?.first ?? [];
+    const places = [...Map.groupBy(pods, ({ node }) => node ?? "")];
+    return {
+      total: places.length,
+      first: places
+        .sort(([a], [b]) => compareNames(a, b))
+        .slice(0, limit)
+        .map(([node, own]) => ({ node, count: own.length, pods: own.slice(0, MAX_PODS_OF_PLACE) })),
+    };
   },
 
   /** The configuration in force, and the one that this release has by default. */
@@ -113,8 +120,7 @@ export const running = {
     const empty = (await plain).start({ kubernetes });
     const defaults = empty.configuration();
     empty.dispose();
-    return { effective: session.run?.configuration(), defaults };
+    const isPolicy = session.run?.overview.setting("configuration")?.members.kind === "Policy";
+    return { effective: session.run?.configuration(), defaults, isPolicy };
   },
-
-  releases: async () => (await session.workspace).releases(),
 };

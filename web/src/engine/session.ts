@@ -1,18 +1,7 @@
 // What a worker holds between requests.
 
-import { createWorkspace, type Run, type RunOptions, type Workspace } from "schedlab";
-
-export interface EngineFile {
-  name: string;
-  content: string | Blob;
-}
-
-/** All that decides a result. */
-export interface Input extends Options {
-  files: EngineFile[];
-}
-
-export type Options = Pick<RunOptions, "kubernetes" | "seed" | "namespace" | "legacy" | "configMap">;
+import { createWorkspace, type Run, type Workspace } from "schedlab";
+import { type EngineFile, hasSameContent, type Input } from "./input";
 
 export const session: {
   workspace: Promise<Workspace>;
@@ -21,17 +10,61 @@ export const session: {
   input?: Input;
 } = { workspace: createWorkspace() };
 
-export const readFiles = (files: EngineFile[]) =>
-  Promise.all(
-    files.map(async ({ name, content }) => ({
-      name,
-      text: typeof content === "string" ? content : new Uint8Array(await content.arrayBuffer()),
-    })),
-  );
+/** What the workspace has. */
+let held: EngineFile[] = [];
+
+const bytesOf = (blob: Blob) => new Uint8Array(new FileReaderSync().readAsArrayBuffer(blob));
+
+const read = ({ name, content }: EngineFile) => ({
+  name,
+  text: typeof content === "string" ? content : bytesOf(content),
+});
+
+// Merely to read a dump again takes longer than a run.
+function hold(workspace: Workspace, files: EngineFile[]) {
+  if (held.every(({ name }, i) => name === files[i]?.name)) {
+    for (const [i, file] of files.entries())
+      if (!hasSameContent(file, held[i])) workspace.putFile(read(file));
+  } else {
+    workspace.setFiles(files.map(read));
+  }
+  held = files;
+}
 
 /** The caller disposes of the run. */
 export async function startRun({ files, ...options }: Input): Promise<Run> {
-  const [workspace, texts] = await Promise.all([session.workspace, readFiles(files)]);
-  workspace.setFiles(texts);
+  const workspace = await session.workspace;
+  hold(workspace, files);
   return workspace.start(options);
+}
+
+export async function withRun<T>(input: Input, use: (run: Run) => T | Promise<T>): Promise<T> {
+  const run = await startRun(input);
+  try {
+    return await use(run);
+  } finally {
+    run.dispose();
+  }
+}
+
+/** Of the run in view, worked out once. */
+export function perRun<T>(make: (run: Run) => T): () => T | undefined {
+  const known = new WeakMap<Run, T>();
+  return () => {
+    const { run } = session;
+    if (run && !known.has(run)) known.set(run, make(run));
+    return run && known.get(run);
+  };
+}
+
+let lastDecoded: { file: EngineFile; text: string } | undefined;
+
+export function textOf(file: EngineFile): string {
+  if (typeof file.content === "string") return file.content;
+  if (!lastDecoded || !hasSameContent(file, lastDecoded.file)) {
+    const bytes = bytesOf(file.content);
+    const encoding = bytes[0] === 0xff ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8";
+    lastDecoded = { file, text: new TextDecoder(encoding).decode(bytes) };
+  }
+  return lastDecoded.text;
 }

@@ -1,13 +1,14 @@
 // The worker's requests that take many runs. Each blocks its worker, so they have one of their own.
 
 import type { AnswerOptions, CapacityQuestion, ResilienceQuestion, Run } from "schedlab";
-import { type Input, startRun } from "./session";
+import type { Input } from "./input";
+import { withRun } from "./session";
 
 export type OnProgress = NonNullable<AnswerOptions["onProgress"]>;
 
 const REPORT_MILLISECONDS = 100;
 
-async function answer<T>(
+function answer<T>(
   input: Input,
   report: OnProgress,
   ask: (run: Run, options: AnswerOptions) => T | Promise<T>,
@@ -18,12 +19,7 @@ async function answer<T>(
     next = performance.now() + REPORT_MILLISECONDS;
     report(done, total);
   };
-  const run = await startRun(input);
-  try {
-    return await ask(run, { onProgress });
-  } finally {
-    run.dispose();
-  }
+  return withRun(input, (run) => ask(run, { onProgress }));
 }
 
 export const whatIf = {

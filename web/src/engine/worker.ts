@@ -1,10 +1,12 @@
 import { expose } from "comlink";
+import { editing } from "../edits/requests";
 import { sharing } from "../share/requests";
 import { browsing } from "./browsing";
 import { running } from "./running";
+import { timeline } from "./timeline";
 import { whatIf } from "./what-if";
 
-const api = { ...running, ...browsing, ...whatIf, ...sharing };
+const api = { ...running, ...browsing, ...timeline, ...editing, ...whatIf, ...sharing };
 
 export type WorkerApi = typeof api;
 expose(api);

@@ -6,7 +6,9 @@ import { Scroller } from "../components/Scroller";
 import { formatBytes, formatNumber } from "../format";
 import { edit } from "../state/actions";
 import { useAnswer } from "../state/answers";
-import { type OpenFile, placeToShow, WORKLOADS } from "../state/project";
+import { type OpenFile, placeToShow } from "../state/project";
+import { WORKLOADS } from "../state/tabs";
+import { Listing } from "./Listing";
 
 /** Browses a file that is too large for the editor, one object at a time. */
 export function Attachment({ file, bytes }: { file: OpenFile; bytes: number }) {
@@ -31,31 +33,34 @@ export function Attachment({ file, bytes }: { file: OpenFile; bytes: number }) {
     <div class="attachment">
       <div class="attachment-head">
         <h2>
-          {file.name} is attached ({formatBytes(bytes)})
+          {file.name} is attached <span class="hint">{formatBytes(bytes)}</span>
         </h2>
         <p class="hint">
           It is part of every run. To try a change on it, write the new or changed objects in a later file.
         </p>
-        <div class="toolbar">
-          <select aria-label="Kind" value={kind} onChange={(event) => setKind(event.currentTarget.value)}>
-            <option value="">All kinds</option>
-            {found?.kinds.map(([name, count]) => (
-              <option key={name} value={name}>
-                {name} ({formatNumber(count)})
-              </option>
-            ))}
-          </select>
-          <input
-            type="search"
-            class="grow"
-            aria-label="Filter objects"
-            placeholder="Filter by name"
-            value={query}
-            onInput={(event) => setQuery(event.currentTarget.value)}
-          />
-        </div>
+        <input
+          type="search"
+          aria-label="Filter objects"
+          placeholder="Filter by namespace or name"
+          value={query}
+          onInput={(event) => setQuery(event.currentTarget.value)}
+        />
+        <ul class="kinds" aria-label="Kinds">
+          {found?.kinds.map(([name, count]) => (
+            <li key={name}>
+              <button
+                type="button"
+                aria-pressed={name === kind}
+                onClick={() => setKind(name === kind ? "" : name)}
+              >
+                {name} <span class="hint">{formatNumber(count)}</span>
+              </button>
+            </li>
+          ))}
+        </ul>
       </div>
       <Scroller label="Objects">
+        {!found && <p class="empty">Reading it…</p>}
         {found?.total === 0 && <p class="empty">No object matches.</p>}
         <ul class="objects">
           {found?.shown.map((object, i) => (
@@ -63,8 +68,10 @@ export function Attachment({ file, bytes }: { file: OpenFile; bytes: number }) {
               <button type="button" class="quiet" onClick={() => setPlace(object)}>
                 <span class="hint">{object.kind}</span>{" "}
                 <span class="name">
-                  {object.namespace ? `${object.namespace}/${object.name}` : object.name}
-                </span>
+                  {object.namespace && <span class="hint">{object.namespace}/</span>}
+                  {object.name}
+                </span>{" "}
+                <span class="hint">line {formatNumber(object.line ?? 1)}</span>
               </button>
             </li>
           ))}
@@ -79,10 +86,8 @@ export function Attachment({ file, bytes }: { file: OpenFile; bytes: number }) {
 
 function Excerpt({ place, onBack }: { place: Located; onBack: () => void }) {
   const excerpt = useAnswer((api) => api.excerpt(place), [place]).value;
-  const marked = useRef<HTMLSpanElement>(null);
   const back = useRef<HTMLButtonElement>(null);
   useEffect(() => back.current?.focus(), [place]);
-  useEffect(() => void marked.current?.scrollIntoView({ block: "center" }), [excerpt]);
   const { object, firstLine, lines = [] } = excerpt ?? {};
   return (
     <div class="attachment">
@@ -102,23 +107,7 @@ function Excerpt({ place, onBack }: { place: Located; onBack: () => void }) {
         )}
       </div>
       <Scroller label="Text of the object">
-        <pre class="excerpt">
-          {lines.map((text, i) => {
-            const line = firstLine && firstLine + i;
-            const isMarked = line === place.line;
-            return (
-              <span
-                key={i}
-                data-line={line}
-                class={isMarked ? "marked" : undefined}
-                ref={isMarked ? marked : undefined}
-              >
-                {text}
-                {"\n"}
-              </span>
-            );
-          })}
-        </pre>
+        <Listing lines={lines} firstLine={firstLine} marked={place.line} />
       </Scroller>
     </div>
   );

@@ -2,7 +2,6 @@ import { Ellipsis, Paperclip, Plus } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { ToneIcon } from "../components/Badge";
 import { Dialog } from "../components/Dialog";
-import { lazy } from "../components/lazy";
 import { Menu } from "../components/Menu";
 import { Tabs } from "../components/Tabs";
 import { toast } from "../components/toast";
@@ -18,8 +17,7 @@ import {
   removeFile,
   showFile,
 } from "../state/project";
-
-const HistoryButtons = lazy(async () => (await import("../editor/Editor")).HistoryButtons);
+import { HistoryButtons } from "./LazyEditor";
 
 function close(file: OpenFile) {
   const at = files.value.indexOf(file);
@@ -67,7 +65,7 @@ export function FileTabs() {
         <Plus />
       </button>
       <span class="grow" />
-      {typeof active?.content === "string" && <HistoryButtons />}
+      {active && <HistoryButtons file={active} />}
       {active && (
         <Menu
           name="File actions"

@@ -3,12 +3,12 @@ import { Notice } from "../components/Notice";
 import { storageFault } from "../state/drafts";
 import { unreadable } from "../state/importing";
 import { activeFile } from "../state/project";
-import { Attachment } from "./Attachment";
 import { DiagnosticList } from "./DiagnosticList";
 import { FileTabs } from "./FileTabs";
+import { Editor } from "./LazyEditor";
 import { RunOptions } from "./RunOptions";
 
-const Editor = lazy(async () => (await import("../editor/Editor")).Editor);
+const Attachment = lazy(async () => (await import("./Attachment")).Attachment);
 
 function dismiss() {
   unreadable.value = [];

@@ -1,4 +1,4 @@
-import { FileUp, FolderOpen } from "lucide-preact";
+import { FileUp, FolderOpen, Import } from "lucide-preact";
 import { useRef } from "preact/hooks";
 import { CopyButton } from "../components/CopyButton";
 import { Dialog } from "../components/Dialog";
@@ -25,6 +25,7 @@ export function OpenDialog({ onClose }: { onClose: () => void }) {
   return (
     <Dialog title="Open your own" onClose={onClose}>
       <div class="open-target">
+        <Import />
         <p>Drop YAML or JSON anywhere on the page. It never leaves this computer.</p>
         <div class="toolbar">
           <button type="button" class="primary" autofocus onClick={() => fileChooser.current?.click()}>
@@ -39,7 +40,7 @@ export function OpenDialog({ onClose }: { onClose: () => void }) {
         <input ref={folderChooser} type="file" {...{ webkitdirectory: true }} hidden onChange={open} />
       </div>
       <h3>From a running cluster</h3>
-      <pre class="code">{DUMP}</pre>
+      <pre class="code">{DUMP.split(/(?<=,)/).map((part) => [part, <wbr key={part} />])}</pre>
       <div class="toolbar">
         <p class="hint grow">
           A large dump is attached, to be browsed. Files after it try changes on it, as kubectl apply would.

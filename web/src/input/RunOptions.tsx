@@ -1,8 +1,8 @@
 import { Dices } from "lucide-preact";
 import { NumberField } from "../components/NumberField";
 import { edit } from "../state/actions";
-import { useAnswer } from "../state/answers";
-import { outcome } from "../state/outcome";
+import { knownReleases, outcome } from "../state/outcome";
+import { countOverrides } from "../state/overrides";
 import { overrides } from "../state/project";
 
 const MAX_SEED = 2 ** 32 - 1;
@@ -11,15 +11,10 @@ const setRelease = (name: string) =>
   edit((to) => to.setOption(`Chose Kubernetes ${name}`, "kubernetes", name));
 const setSeed = (seed: number) => edit((to) => to.setOption(`Set the seed to ${seed}`, "seed", seed));
 
-function dropOverrides() {
-  overrides.value = { ...overrides.value, kubernetes: undefined, seed: undefined };
-}
-
 /** The pickers for release and seed, which write to the Scenario. */
 export function RunOptions() {
   const result = outcome.value?.result;
-  const releases = useAnswer(result && ((api) => api.releases())).value ?? [];
-  const isFixed = overrides.value.kubernetes !== undefined || overrides.value.seed !== undefined;
+  const { namespace } = overrides.value;
   return (
     <div class="run-options">
       {result && (
@@ -27,7 +22,7 @@ export function RunOptions() {
           <label class="field">
             Kubernetes
             <select value={result.kubernetes} onChange={(event) => setRelease(event.currentTarget.value)}>
-              {releases.toReversed().map(({ name, patch }) => (
+              {knownReleases.value.map(({ name, patch }) => (
                 <option key={name} value={name} title={`As ${patch} decides`}>
                   {name}
                 </option>
@@ -47,16 +42,19 @@ export function RunOptions() {
               <Dices />
             </button>
           </span>
-          {isFixed && (
+          {countOverrides(overrides.value) > 0 && (
+            <span class="hint">As the link says. Your first edit writes that into the Scenario.</span>
+          )}
+          {namespace && namespace !== "default" && (
             <span class="hint">
-              Set by the link.{" "}
-              <button type="button" class="link" onClick={dropOverrides}>
-                Follow the text
-              </button>
+              Objects that name no namespace are in <span class="name">{namespace}</span>.
             </span>
           )}
         </>
       )}
+      <a class="hint licences" href="./NOTICES.txt" target="_blank" rel="noopener">
+        Licences
+      </a>
     </div>
   );
 }

@@ -1,24 +1,25 @@
 import { Check, Minus, X } from "lucide-preact";
 import { useMemo } from "preact/hooks";
-import type { FilterReason, Located, NodeExplanation, PodExplanation } from "schedlab";
+import type { Account, FilterReason, Located, NodeExplanation } from "schedlab";
 import { Capped } from "../components/Capped";
 import { Place } from "../components/Place";
 import { Ref } from "../components/Ref";
 import { Scroller } from "../components/Scroller";
 import { countOf, formatNumber } from "../format";
+import { isNarrow } from "../shell/width";
 import { Section } from "./parts";
 
 interface Props {
   nodes: NodeExplanation[];
   chosen?: string;
-  /** Has the rules behind the reasons. */
-  why?: PodExplanation;
-  /** Where a reason leads if its rule has no place. */
-  fallback?: Located;
+  account: Account;
 }
 
 /** An extender goes by its URL, and a plugin's name has no slash or colon. */
 const isExtender = (plugin: string) => /[/:]/.test(plugin);
+
+const breakable = (name: string) =>
+  name.split(/(?=[A-Z][a-z])/).map((word, i) => [i > 0 && <wbr key={i} />, word]);
 
 /** The rejected nodes come first, those that are closest to fitting before the others. */
 function arrange(nodes: NodeExplanation[], chosen?: string) {
@@ -38,17 +39,20 @@ function arrange(nodes: NodeExplanation[], chosen?: string) {
 }
 
 /** What each filter said of each node. Those that rejected none share a column. */
-export function FilterGrid({ nodes, chosen, why, fallback }: Props) {
+export function FilterGrid({ nodes, chosen, account }: Props) {
   const { columns, rows, tally } = useMemo(() => arrange(nodes, chosen), [nodes, chosen]);
   if (nodes.length === 0) return null;
 
-  function placeOf(node: string, { plugin, message }: FilterReason, nth: number) {
-    const blockers = why?.groups.find((group) => group.nodes.includes(node))?.blockers ?? [];
-    const rules = blockers.map(({ rule }) => why?.rules[rule]).filter((rule) => rule?.plugin === plugin);
-    const same = rules.filter((rule) => rule?.message === message);
-    const rule = same.length === 1 ? same[0] : (rules[nth] ?? rules[0]);
-    return rule?.file === undefined ? fallback : rule;
+  // A rule that is written nowhere, such as a default, leads to the pod.
+  function placeOf(node: NodeExplanation, reason: FilterReason) {
+    const origin = account.origins[nodes.indexOf(node)]?.[node.reasons.indexOf(reason)];
+    return origin?.line === undefined ? account : origin;
   }
+
+  const tell = (node: NodeExplanation, reasons: FilterReason[]) =>
+    reasons.map((reason, i) => <Reason key={i} reason={reason} at={placeOf(node, reason)} />);
+  // Where the columns would be too narrow for them, a node's reasons go below its marks.
+  const below = columns.length > (isNarrow.value ? 0 : 2);
 
   const aside = [
     `${formatNumber(tally.Feasible?.length ?? 0)} of ${countOf(nodes.length, "node")} feasible`,
@@ -62,13 +66,13 @@ export function FilterGrid({ nodes, chosen, why, fallback }: Props) {
         <Capped items={rows} cap={10} noun="nodes">
           {(shown) => (
             <Scroller label="Nodes by filter" class="frame">
-              <table class="grid">
+              <table class={below ? "grid below" : "grid"}>
                 <thead>
                   <tr>
                     <th scope="col">Node</th>
                     {columns.map(([plugin, count]) => (
                       <th key={plugin} scope="col">
-                        {isExtender(plugin) ? `Extender ${plugin}` : plugin}{" "}
+                        {isExtender(plugin) ? `Extender ${plugin}` : breakable(plugin)}{" "}
                         <span class="hint">rejects {formatNumber(count)}</span>
                       </th>
                     ))}
@@ -77,9 +81,9 @@ export function FilterGrid({ nodes, chosen, why, fallback }: Props) {
                     </th>
                   </tr>
                 </thead>
-                <tbody>
-                  {shown.map((node) => (
-                    <tr key={node.name}>
+                {shown.map((node) => (
+                  <tbody key={node.name}>
+                    <tr>
                       <th scope="row">
                         <Ref kind="node" id={node.name} />
                       </th>
@@ -88,16 +92,19 @@ export function FilterGrid({ nodes, chosen, why, fallback }: Props) {
                         if (reasons.length === 0) return <Passed key={plugin} node={node} plugin={plugin} />;
                         return (
                           <td key={plugin} class="rejects">
-                            {reasons.map((reason, i) => (
-                              <Reason key={i} reason={reason} at={placeOf(node.name, reason, i)} />
-                            ))}
+                            {below ? <Rejects /> : tell(node, reasons)}
                           </td>
                         );
                       })}
                       <Passed node={node} plugin="" />
                     </tr>
-                  ))}
-                </tbody>
+                    {below && node.reasons.length > 0 && (
+                      <tr class="reasons">
+                        <td colSpan={columns.length + 2}>{tell(node, node.reasons)}</td>
+                      </tr>
+                    )}
+                  </tbody>
+                ))}
               </table>
             </Scroller>
           )}
@@ -120,10 +127,12 @@ function Passed({ node, plugin }: { node: NodeExplanation; plugin: string }) {
   );
 }
 
+const Rejects = () => <X class="tone error" role="img" aria-label="Rejects" />;
+
 function Reason({ reason: { message, detail }, at }: { reason: FilterReason; at?: Located }) {
   return (
     <div class="reason">
-      <X class="tone error" role="img" aria-label="Rejects" />
+      <Rejects />
       <div>
         <p class="reason-message">
           <span>{message}</span> <Place at={at} />

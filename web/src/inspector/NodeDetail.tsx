@@ -1,16 +1,17 @@
-import type { ClusterView } from "schedlab";
+import { useState } from "preact/hooks";
+import type { ClusterView, NodeView } from "schedlab";
 import { nodeActions } from "../cluster/actions";
-import { ownerOf } from "../cluster/model";
+import { ownerId } from "../cluster/model";
 import { Meters, NodeBadges } from "../cluster/NodeCard";
 import { PodChip } from "../cluster/PodChip";
-import { Capped } from "../components/Capped";
+import { More } from "../components/Capped";
 import { Place } from "../components/Place";
 import { Table } from "../components/Table";
 import { countOf, formatAmount, shortName } from "../format";
-import { keyOf } from "../state/selection";
+import { useAnswer } from "../state/answers";
 import { Section } from "./parts";
 
-export function NodeDetail({ name, cluster }: { name: string; cluster: ClusterView }) {
+export function NodeDetail({ name, cluster, step }: { name: string; cluster: ClusterView; step: number }) {
   const node = cluster.nodes.find((one) => one.name === name);
   if (!node) return <p class="empty">There is no node {name} at this step.</p>;
   return (
@@ -40,27 +41,30 @@ export function NodeDetail({ name, cluster }: { name: string; cluster: ClusterVi
       <Section title="Labels">
         <Tags tags={Object.entries(node.labels).map((label) => label.join("="))} />
       </Section>
-      {node.pods.length > 0 && (
-        <Section title="Pods" aside={countOf(node.pods.length, "pod")}>
-          <Capped items={node.pods} cap={30} noun="pods">
-            {(shown) => (
-              <Table label="Pods on the node" columns={["Pod", "Owner", "cpu", "memory"]}>
-                {shown.map((pod, i) => (
-                  <tr key={i}>
-                    <th scope="row">
-                      <PodChip cluster={cluster} pod={pod} named />
-                    </th>
-                    <td>{shortName(keyOf(ownerOf(cluster, pod)))}</td>
-                    <td>{formatAmount("cpu", pod.cpu)}</td>
-                    <td>{formatAmount("memory", pod.memory)}</td>
-                  </tr>
-                ))}
-              </Table>
-            )}
-          </Capped>
-        </Section>
-      )}
+      {node.pods.total > 0 && <Pods node={node} step={step} />}
     </div>
+  );
+}
+
+function Pods({ node: { name, pods }, step }: { node: NodeView; step: number }) {
+  const [limit, setLimit] = useState(30);
+  const listed = useAnswer((api) => api.pods({ step }, { node: name, limit }), [step, name, limit]).value;
+  return (
+    <Section title="Pods" aside={countOf(pods.total, "pod")}>
+      <Table label="Pods on the node" stacks columns={["Pod", "Owner", "cpu", "memory"]}>
+        {listed?.first.map((pod, i) => (
+          <tr key={i}>
+            <th scope="row">
+              <PodChip pod={pod} named />
+            </th>
+            <td>{shortName(ownerId(pod))}</td>
+            <td>{formatAmount("cpu", pod.cpu)}</td>
+            <td>{formatAmount("memory", pod.memory)}</td>
+          </tr>
+        ))}
+      </Table>
+      <More shown={limit} total={pods.total} noun="pods" onMore={() => setLimit(limit * 2)} />
+    </Section>
   );
 }
 

@@ -1,13 +1,12 @@
-import type { ClusterView, PodExplanation, PodResult, PodStatus } from "schedlab";
-import { findPod, ownerOf } from "../cluster/model";
+import type { PodAccount, PodExplanation, PodResult, PodStatus } from "schedlab";
 import { Badge, type Tone } from "../components/Badge";
 import { Place } from "../components/Place";
 import { Prose } from "../components/Prose";
 import { Ref } from "../components/Ref";
+import { isWaiting, keyOf } from "../engine/subject";
 import { countOf, shortName } from "../format";
-import { useAnswer } from "../state/answers";
+import { type Asked, useAnswer } from "../state/answers";
 import type { Outcome } from "../state/outcome";
-import { isWaiting, keyOf } from "../state/selection";
 import { FilterGrid } from "./FilterGrid";
 import { Fixes } from "./Fixes";
 import { Preemption } from "./Preemption";
@@ -27,15 +26,22 @@ const TONES: Record<PodStatus, Tone> = {
 };
 
 /** A pod as it stands at the end of the run. */
-export function PodDetail({ id, outcome }: { id: string; outcome: Outcome }) {
-  const { value: why, pending } = useAnswer(async (api) => await api.why(id), [id]);
-  if (!why) return <p class="empty">Replaying the attempt…</p>;
-  if (!why.pod)
-    return <p class="empty">{why.diagnostics.findLast(({ severity }) => severity === "error")?.message}</p>;
+export function PodDetail({
+  id,
+  asked,
+  outcome,
+}: {
+  id: string;
+  asked: Asked<PodAccount | undefined>;
+  outcome: Outcome;
+}) {
+  const { value: account, pending } = asked;
+  if (!account)
+    return <p class="empty">{pending ? "Replaying the attempt…" : `${shortName(id)} no longer exists.`}</p>;
+  const why = account.explanation;
   const { pod, choice } = why;
   const nodes = pod.nodes ?? [];
   const message = why.message ?? pod.message;
-  const scores = <ScoreBars key="scores" nodes={nodes} chosen={pod.node} margins={choice?.margins} />;
   return (
     <div class="detail" aria-busy={pending}>
       <div class="detail-head">
@@ -63,8 +69,8 @@ export function PodDetail({ id, outcome }: { id: string; outcome: Outcome }) {
         <Message from="The kubelet" text={pod.kubelet.message} />
       )}
       <Facts pod={pod} why={why} />
-      {scores}
-      <FilterGrid nodes={nodes} chosen={pod.node} why={why} fallback={why} />
+      <ScoreBars nodes={nodes} chosen={pod.node} margins={choice?.margins} />
+      <FilterGrid nodes={nodes} chosen={pod.node} account={account} />
       {isWaiting(pod) && <Fixes key={keyOf(pod)} pod={keyOf(pod)} outcome={outcome} />}
       {why.preemption && <Preemption account={why.preemption} />}
     </div>
@@ -136,34 +142,31 @@ function Facts({
 }
 
 /** A pod as it stood after an earlier step, with its last attempt until then. */
-export function EarlierPod({ id, cluster, step }: { id: string; cluster: ClusterView; step: number }) {
-  const found = findPod(cluster, id);
-  const owner = found && ownerOf(cluster, found.pod);
-  const attempt = useAnswer(
-    found && owner && ((api) => api.attemptBy(owner.namespace, found.pod.name, step)),
-    [id, step],
-  ).value;
+export function EarlierPod({ id, step }: { id: string; step: number }) {
+  const { value: found, pending } = useAnswer(async (api) => await api.podAfter(step, id), [id, step]);
+  if (found === undefined) return <p class="empty">Replaying the attempt…</p>;
   if (!found) return <p class="empty">{shortName(id)} does not exist at this step. Choose another pod.</p>;
-  const { node, pod } = found;
+  const { pod, message, account } = found;
+  const { node } = pod;
   return (
-    <div class="detail">
+    <div class="detail" aria-busy={pending}>
       <div class="detail-head">
-        <h2>{shortName(id)}</h2>
+        <h2>{shortName(keyOf(pod))}</h2>
         <Badge tone={pod.terminating ? "neutral" : node ? "good" : "warning"}>
           {pod.terminating ? "Terminating" : node ? "Scheduled" : "Pending"}
         </Badge>
         <span class="grow" />
-        <Place at={owner} />
+        <Place at={account} />
       </div>
       <p class="answer">
         {step === 0 ? "Before the first step" : `After step ${step}`} it{" "}
-        {node ? `is on ${node.name}` : "has no node"}.
+        {node ? `is on ${node}` : "has no node"}.
       </p>
-      {attempt && (
+      {message && <Message text={message} />}
+      {account && (
         <>
-          <Message text={attempt.event.message} />
-          <ScoreBars nodes={attempt.nodes} chosen={node?.name} />
-          <FilterGrid nodes={attempt.nodes} chosen={node?.name} fallback={owner} />
+          <ScoreBars nodes={account.nodes} chosen={node} />
+          <FilterGrid nodes={account.nodes} chosen={node} account={account} />
         </>
       )}
     </div>

@@ -17,7 +17,7 @@ export function Preemption({ account }: { account: PreemptionAccount }) {
       {candidates.length > 0 && (
         <Capped items={candidates} cap={6} noun="candidates">
           {(shown) => (
-            <Table label="Candidates" columns={["Node", "Victims", "Highest priority", "Verdict"]}>
+            <Table label="Candidates" stacks columns={["Node", "Victims", "Highest priority", "Verdict"]}>
               {shown.map(({ node, victims, budgetViolations, chosen, verdict }) => (
                 <tr key={node}>
                   <th scope="row">

@@ -1,16 +1,16 @@
 import { useState } from "preact/hooks";
-import type { ClusterView } from "schedlab";
 import { restart, scale } from "../cluster/actions";
 import { PodChip } from "../cluster/PodChip";
-
 import { Badge } from "../components/Badge";
-import { Capped } from "../components/Capped";
+import { More } from "../components/Capped";
 import { Place } from "../components/Place";
 import { Ref } from "../components/Ref";
 import { Table } from "../components/Table";
+import { workloadId } from "../engine/subject";
 import { formatNumber, shortName } from "../format";
+import { useAnswer } from "../state/answers";
 import type { Outcome } from "../state/outcome";
-import { keyOf, workloadId } from "../state/selection";
+import { lastStep } from "../state/selection";
 import { Section } from "./parts";
 
 /** A workload as it stands at the end of the run, which is where its actions add their steps. */
@@ -21,11 +21,6 @@ export function WorkloadDetail({ id, outcome }: { id: string; outcome: Outcome }
 
   const { namespace, kind, desired, ready, updated, state, message } = workload;
   const target = { namespace, name: id.slice(namespace.length + 1) };
-  const cluster = outcome.cluster as ClusterView;
-  const owner = cluster.owners.findIndex((one) => keyOf(one) === id);
-  const places = [{ name: undefined, pods: cluster.pending }, ...cluster.nodes]
-    .map(({ name, pods }) => ({ name, pods: pods.filter((pod) => pod.owner === owner) }))
-    .filter(({ pods }) => pods.length > 0);
 
   function submit(event: Event) {
     event.preventDefault();
@@ -70,29 +65,33 @@ export function WorkloadDetail({ id, outcome }: { id: string; outcome: Outcome }
         )}
         <span class="hint">Each adds a step to the Scenario.</span>
       </form>
-      {places.length > 0 && (
-        <Section title="Pods">
-          <Capped items={places} cap={20} noun="nodes">
-            {(shown) => (
-              <Table label="Pods by node" columns={["Node", "Count", "Pods"]}>
-                {shown.map(({ name, pods }) => (
-                  <tr key={name ?? ""}>
-                    <th scope="row">{name ? <Ref kind="node" id={name} /> : "Pending"}</th>
-                    <td>{formatNumber(pods.length)}</td>
-                    <td>
-                      <div class="chips">
-                        {pods.slice(0, 12).map((pod) => (
-                          <PodChip key={pod.name} cluster={cluster} pod={pod} named />
-                        ))}
-                      </div>
-                    </td>
-                  </tr>
-                ))}
-              </Table>
-            )}
-          </Capped>
-        </Section>
-      )}
+      <Spread id={id} />
     </div>
+  );
+}
+
+function Spread({ id }: { id: string }) {
+  const [limit, setLimit] = useState(20);
+  const places = useAnswer((api) => api.spread({ step: lastStep.value }, id, limit), [limit]).value;
+  if (!places?.total) return null;
+  return (
+    <Section title="Pods">
+      <Table label="Pods by node" columns={["Node", "Count", "Pods"]}>
+        {places.first.map(({ node, count, pods }) => (
+          <tr key={node}>
+            <th scope="row">{node ? <Ref kind="node" id={node} /> : "Pending"}</th>
+            <td>{formatNumber(count)}</td>
+            <td>
+              <div class="chips">
+                {pods.map((pod) => (
+                  <PodChip key={pod.name} pod={pod} named />
+                ))}
+              </div>
+            </td>
+          </tr>
+        ))}
+      </Table>
+      <More shown={limit} total={places.total} noun="nodes" onMore={() => setLimit(limit * 2)} />
+    </Section>
   );
 }

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { Ref } from "../components/Ref";
+import type { Subject } from "../engine/subject";
 import { formatNumber } from "../format";
-import type { Subject } from "../state/selection";
 
 export function Section({
   title,

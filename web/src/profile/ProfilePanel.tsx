@@ -1,10 +1,9 @@
 import { useRef, useState } from "preact/hooks";
-import type { YAMLMap } from "yaml";
 import { Notice } from "../components/Notice";
 import { NumberField } from "../components/NumberField";
 import { Scroller } from "../components/Scroller";
 import { Table } from "../components/Table";
-import type * as Edits from "../edits/edits";
+import type { Control } from "../edits/profile";
 import { Section } from "../inspector/parts";
 import { edit } from "../state/actions";
 import { useAnswer } from "../state/answers";
@@ -43,11 +42,11 @@ export function ProfilePanel({ outcome: { result } }: { outcome: Outcome }) {
       (point) => row.points.includes(point) && profile.plugins[point]?.enabled?.length === 1,
     );
 
-  const disabled = result.legacy || findings.value?.stale;
+  const disabled = findings.value?.stale;
   const strategy = profile.pluginConfig.find(({ name }) => name === "NodeResourcesFit")?.args.scoringStrategy
     ?.type;
-  const change = (what: string, make: (to: typeof Edits, written: YAMLMap) => void) =>
-    edit((to) => to.changeProfile(what, profile.schedulerName, (written) => make(to, written)));
+  const change = (what: string, control: Control) =>
+    edit((to) => to.changeProfile(what, profile.schedulerName, control));
 
   return (
     <Scroller label="Effective profile" class="page" busy={pending}>
@@ -69,9 +68,10 @@ export function ProfilePanel({ outcome: { result } }: { outcome: Outcome }) {
             As Kubernetes {result.kubernetes} runs it. Each control edits the configuration's YAML.
           </span>
         </div>
-        {result.legacy && (
+        {value?.isPolicy && (
           <Notice tone="neutral">
-            This was converted from a legacy configuration, which only the text can change.
+            This is what the Policy stands for. A change here first rewrites it as a
+            KubeSchedulerConfiguration.
           </Notice>
         )}
         <div class="settings">
@@ -83,7 +83,7 @@ export function ProfilePanel({ outcome: { result } }: { outcome: Outcome }) {
                   disabled={disabled}
                   value={strategy}
                   onChange={({ currentTarget: { value: type } }) =>
-                    change(`Chose ${type}`, (to, written) => to.setStrategy(written, type))
+                    change(`Chose ${type}`, { strategy: type })
                   }
                 >
                   {Object.keys(STRATEGIES).map((type) => (
@@ -103,11 +103,7 @@ export function ProfilePanel({ outcome: { result } }: { outcome: Outcome }) {
                 min={0}
                 max={100}
                 value={profile.percentageOfNodesToScore ?? configuration.percentageOfNodesToScore}
-                onCommit={(share) =>
-                  change(`Set the nodes to score to ${share}%`, (to, written) =>
-                    to.set(written, "percentageOfNodesToScore", share),
-                  )
-                }
+                onCommit={(share) => change(`Set the nodes to score to ${share}%`, { percentage: share })}
               />
             </span>
             <p class="hint">0 adapts to the cluster's size. Under 100 nodes, all are scored.</p>
@@ -119,9 +115,11 @@ export function ProfilePanel({ outcome: { result } }: { outcome: Outcome }) {
             const on = enabled.has(name);
             const toggle = (event: Event) => {
               event.preventDefault(); // The switch shows what the run had.
-              change(`Switched ${name} ${on ? "off" : "on"}`, (to, written) =>
-                to.switchPlugin(written, name, !on, defaults.has(name), weight),
-              );
+              change(`Switched ${name} ${on ? "off" : "on"}`, {
+                switch: row,
+                on: !on,
+                isDefault: defaults.has(name),
+              });
             };
             return (
               <tr key={name} class="plugin">
@@ -147,9 +145,7 @@ export function ProfilePanel({ outcome: { result } }: { outcome: Outcome }) {
                       max={1000}
                       value={weight}
                       onCommit={(next) =>
-                        change(`Set the weight of ${name} to ${next}`, (to, written) =>
-                          to.setWeight(written, name, next),
-                        )
+                        change(`Set the weight of ${name} to ${next}`, { plugin: name, weight: next })
                       }
                     />
                   )}

@@ -1,5 +1,7 @@
+import { computed } from "@preact/signals";
 import type { ComponentType } from "preact";
 import { ClusterPanel } from "../cluster/ClusterPanel";
+import { Delayed } from "../components/Delayed";
 import { lazy } from "../components/lazy";
 import { Notice } from "../components/Notice";
 import { Tabs } from "../components/Tabs";
@@ -17,12 +19,14 @@ const PANELS: Record<(typeof VIEWS)[number], ComponentType<{ outcome: Outcome }>
   Resilience: lazy(async () => (await import("../what-if/Resilience")).Resilience),
 };
 
+const isBusy = computed(() => running.value !== undefined);
+
 export function ResultPane() {
   const shown = outcome.value;
   const stale = findings.value?.stale;
   const Panel = PANELS[view.value];
   return (
-    <section class="results" aria-label="Result" aria-busy={running.value !== undefined}>
+    <section class="results" aria-label="Result" aria-busy={isBusy}>
       <div class="bar">
         <Tabs
           label="Views"
@@ -59,15 +63,18 @@ export function ResultPane() {
   );
 }
 
-// The style sheet holds it back for a moment, so that a short run shows none.
 function RunProgress() {
   if (!running.value) return null;
   const { progress } = running.value;
   const waiting = outcome.value ? "Reading the files" : "Loading the scheduler";
   return (
-    <label class="working run-progress">
-      {progress ? `Tried ${formatNumber(progress.attempted)} of ${countOf(progress.queued, "pod")}` : waiting}
-      <progress key={!progress} {...(progress && { value: progress.attempted, max: progress.queued })} />
-    </label>
+    <Delayed>
+      <label class="working run-progress">
+        {progress
+          ? `Tried ${formatNumber(progress.attempted)} of ${countOf(progress.queued, "pod")}`
+          : waiting}
+        <progress key={!progress} {...(progress && { value: progress.attempted, max: progress.queued })} />
+      </label>
+    </Delayed>
   );
 }

@@ -1,20 +1,16 @@
 import { useMemo } from "preact/hooks";
 import { type Tone, ToneIcon } from "../components/Badge";
+import { isRefused, isShort } from "../engine/subject";
 import { countOf, formatNumber } from "../format";
 import { type Outcome, outcome } from "../state/outcome";
 
 function summarize({ result, cluster }: Outcome): [Tone, string][] {
   if (!cluster) return [["error", "Nothing scheduled"]];
-  const placed = cluster.nodes.reduce(
-    (sum, node) => sum + node.pods.filter((pod) => !pod.terminating).length,
-    0,
-  );
-  const refused = result.pods.filter(
-    (pod) => pod.status === "Rejected" || pod.kubelet?.admitted === false,
-  ).length;
+  const { placed } = cluster;
+  const refused = result.pods.filter(isRefused).length;
   const failed = result.steps?.filter((step) => step.failed).length ?? 0;
-  const short = result.workloads?.filter(({ state }) => state === "Short" || state === "Stalled").length ?? 0;
-  const pending = cluster.pending.length;
+  const short = result.workloads?.filter(isShort).length ?? 0;
+  const pending = cluster.pending.total;
   const parts: [Tone, string][] = [[placed > 0 ? "good" : "neutral", `${formatNumber(placed)} placed`]];
   if (pending > 0) parts.push(["warning", `${formatNumber(pending)} Pending`]);
   else if (short > 0) parts.push(["warning", `${countOf(short, "workload")} short`]);

@@ -1,10 +1,12 @@
 import { Share2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { Dialog } from "../components/Dialog";
+import { lazy } from "../components/lazy";
 import { Notice } from "../components/Notice";
 import { refusal } from "./opening";
-import { ShareDialog } from "./ShareDialog";
 import "./share.css";
+
+const ShareDialog = lazy(async () => (await import("./ShareDialog")).ShareDialog);
 
 export function ShareButton() {
   const [open, setOpen] = useState(false);

@@ -2,11 +2,13 @@
 
 import { signal } from "@preact/signals";
 import { ask } from "../engine/engine";
+import { type EngineFile, forEngine } from "../engine/input";
 import { messageOf } from "../format";
 import { contentOf } from "../state/content";
 import { openProject } from "../state/drafts";
 import { optionsOf } from "../state/project";
 import { recall, remember } from "../state/storage";
+import { uniqueName } from "../state/tabs";
 
 /** What could not be opened, and why. */
 export const refusal = signal<{ what: string; why: string }>();
@@ -14,10 +16,12 @@ export const refusal = signal<{ what: string; why: string }>();
 async function open(source: Blob, title: string) {
   const scenario = await ask(async (api) => api.openShared(source));
   if (typeof scenario === "string") throw new Error(scenario);
-  const files = await Promise.all(
-    scenario.files.map(async ({ name, text }) => ({ name, content: await contentOf(new Blob([text])) })),
-  );
-  openProject({ title, files, selection: scenario.selection?.pod, ...optionsOf(scenario) });
+  const files: EngineFile[] = [];
+  for (const { name, text } of scenario.files)
+    files.push(forEngine({ name: uniqueName(name, files), content: await contentOf(new Blob([text])) }));
+  const { changed, options } = await ask((api) => api.adoptOptions({ files, ...optionsOf(scenario) }));
+  const adopted = new Map([...files, ...changed].map((file) => [file.name, file]));
+  openProject({ title, files: [...adopted.values()], selection: scenario.selection?.pod, ...options });
 }
 
 const refuse = (what: string) => (error: unknown) => {

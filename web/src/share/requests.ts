@@ -1,15 +1,15 @@
 // The worker's requests that make links and open them.
 
 import { LinkError, type SharedScenario, type ShareOptions } from "schedlab";
-import { type Input, session, startRun } from "../engine/session";
+import type { Input } from "../engine/input";
+import { session, withRun } from "../engine/session";
 
 /** How much of each file the dialog shows. */
 const PREVIEW_CHARACTERS = 20_000;
 
 export const sharing = {
-  async share(input: Input, options: ShareOptions) {
-    const run = await startRun(input);
-    try {
+  share: (input: Input, options: ShareOptions) =>
+    withRun(input, async (run) => {
       const { file, json, ...share } = await (await session.workspace).share(run, options);
       const { files, kubernetes, seed }: SharedScenario = JSON.parse(file);
       return {
@@ -24,10 +24,7 @@ export const sharing = {
           more: Math.max(text.length - PREVIEW_CHARACTERS, 0),
         })),
       };
-    } finally {
-      run.dispose();
-    }
-  },
+    }),
 
   isShared: async (start: Uint8Array) => (await session.workspace).isShared(start),
 

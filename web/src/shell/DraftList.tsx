@@ -1,4 +1,4 @@
-import { Plus, Trash2 } from "lucide-preact";
+import { FileText, Paperclip, Plus, Trash2 } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import { Badge } from "../components/Badge";
 import { Dialog } from "../components/Dialog";
@@ -51,6 +51,11 @@ export function DraftList({ onClose }: { onClose: () => void }) {
         {drafts.value.map((draft) => (
           <li key={draft.id}>
             <button type="button" class="quiet" onClick={closingAfter(() => openDraft(draft))}>
+              {draft.files.some(({ content }) => content instanceof Blob) ? (
+                <Paperclip class="kind" />
+              ) : (
+                <FileText class="kind" />
+              )}
               <strong>
                 {titleOf(draft)} {draft.id === openDraftId.value && <Badge tone="neutral">Open</Badge>}
               </strong>

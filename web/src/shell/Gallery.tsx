@@ -2,12 +2,13 @@ import { useState } from "preact/hooks";
 import { Dialog } from "../components/Dialog";
 import { Prose } from "../components/Prose";
 import { openExample } from "../state/drafts";
-import { examples } from "../state/examples";
+import type { Example } from "../state/examples";
+import { examples } from "../state/gallery";
 
 export function Gallery({ onClose }: { onClose: () => void }) {
   const [query, setQuery] = useState("");
-  const matching = examples.filter(({ name, title, notice, tryThis }) =>
-    `${name} ${title} ${notice} ${tryThis}`.toLowerCase().includes(query.trim().toLowerCase()),
+  const matching = examples.filter(({ name, topic, title, notice, tryThis }) =>
+    `${name} ${topic} ${title} ${notice} ${tryThis}`.toLowerCase().includes(query.trim().toLowerCase()),
   );
   return (
     <Dialog title="Examples" wide onClose={onClose}>
@@ -22,33 +23,42 @@ export function Gallery({ onClose }: { onClose: () => void }) {
         />
       </div>
       {matching.length === 0 && <p class="empty">No example matches.</p>}
-      <ul class="gallery">
-        {matching.map((example) => (
-          <li key={example.name}>
-            <h3>
-              <button
-                type="button"
-                onClick={() => {
-                  openExample(example);
-                  onClose();
-                }}
-              >
-                {example.title}
-              </button>
-            </h3>
-            <dl>
-              <dt>Notice</dt>
-              <dd>
-                <Prose text={example.notice} />
-              </dd>
-              <dt>Try</dt>
-              <dd>
-                <Prose text={example.tryThis} />
-              </dd>
-            </dl>
-          </li>
-        ))}
-      </ul>
+      {[...Map.groupBy(matching, ({ topic }) => topic)].map(([topic, own]) => (
+        <section key={topic} class="topic">
+          <h3>{topic}</h3>
+          <ul class="gallery">
+            {own.map((example) => (
+              <Card key={example.name} example={example} onClose={onClose} />
+            ))}
+          </ul>
+        </section>
+      ))}
     </Dialog>
+  );
+}
+
+function Card({ example, onClose }: { example: Example; onClose: () => void }) {
+  function open() {
+    openExample(example);
+    onClose();
+  }
+  return (
+    <li>
+      <h4>
+        <button type="button" onClick={open}>
+          {example.title}
+        </button>
+      </h4>
+      <dl>
+        <dt>Notice</dt>
+        <dd>
+          <Prose text={example.notice} />
+        </dd>
+        <dt>Try</dt>
+        <dd>
+          <Prose text={example.tryThis} />
+        </dd>
+      </dl>
+    </li>
   );
 }

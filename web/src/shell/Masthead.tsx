@@ -1,30 +1,31 @@
+import { computed } from "@preact/signals";
 import { FolderOpen, History, LayoutGrid } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { OpenDialog } from "../input/OpenDialog";
+import { lazy } from "../components/lazy";
 import { ShareButton } from "../share/ShareButton";
 import { openDraftId, saving, storageFault } from "../state/drafts";
 import { title } from "../state/project";
-import { DraftList } from "./DraftList";
-import { Gallery } from "./Gallery";
 import { ThemeButton } from "./ThemeButton";
 
 const TAGLINE = "Where kube-scheduler puts pods, and why. Edit anything: it all runs in your browser.";
 
 const DIALOGS = [
-  { label: "Examples", Icon: LayoutGrid, Content: Gallery },
-  { label: "Open", Icon: FolderOpen, Content: OpenDialog },
-  { label: "Drafts", Icon: History, Content: DraftList },
+  { label: "Examples", Icon: LayoutGrid, Content: lazy(async () => (await import("./Gallery")).Gallery) },
+  {
+    label: "Open",
+    Icon: FolderOpen,
+    Content: lazy(async () => (await import("../input/OpenDialog")).OpenDialog),
+  },
+  { label: "Drafts", Icon: History, Content: lazy(async () => (await import("./DraftList")).DraftList) },
 ];
+
+const state = computed(() => {
+  if (!openDraftId.value) return TAGLINE;
+  return storageFault.value ? "Not saved" : saving.value ? "Saving" : "Saved";
+});
 
 export function Masthead() {
   const [open, setOpen] = useState<(typeof DIALOGS)[number]>();
-  const state = !openDraftId.value
-    ? TAGLINE
-    : storageFault.value
-      ? "Not saved"
-      : saving.value
-        ? "Saving"
-        : "Saved";
   return (
     <header class="masthead">
       <h1>

@@ -1,5 +1,5 @@
 import { proxy } from "comlink";
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { type Api, ask, askLong } from "../engine/engine";
 import type { OnProgress } from "../engine/what-if";
 import { messageOf } from "../format";
@@ -19,7 +19,8 @@ type Request<T> = (signal: AbortSignal, report: OnProgress) => Promise<T>;
 function useRequest<T>(request: Request<T> | undefined, dependencies: unknown[]): Asked<T> {
   const asking = useMemo(() => new AbortController(), [outcome.value, !request, ...dependencies]);
   const [state, setState] = useState<Omit<Asked<T>, "pending"> & { answered?: AbortController }>({});
-  useEffect(() => {
+  // Not after the paint, which would cost the answer a frame.
+  useLayoutEffect(() => {
     const { signal } = asking;
     const set: typeof setState = (next) => signal.aborted || setState(next);
     request?.(signal, (done, total) => set((old) => ({ ...old, progress: { done, total } }))).then(

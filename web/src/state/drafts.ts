@@ -2,25 +2,23 @@
 
 import { batch, effect, signal, untracked } from "@preact/signals";
 import { dismissToast } from "../components/toast";
+import { newId } from "../engine/input";
 import { messageOf } from "../format";
-import { type Example, examples } from "./examples";
+import { type Example, firstExample } from "./examples";
 import {
   activeFile,
   currentProject,
   files,
   isBlank,
   load,
-  NODES,
   optionsOf,
   overrides,
   type Project,
-  SCHEDULER,
-  STEPS,
   title,
-  WORKLOADS,
   wantedPod,
 } from "./project";
 import { type Draft, eraseDraft, readDrafts, recall, remember, writeDraft } from "./storage";
+import { NODES, SCHEDULER, STEPS, WORKLOADS } from "./tabs";
 
 /** The newest first. They stay here even if the browser will not store them. */
 export const drafts = signal<Draft[]>([]);
@@ -29,7 +27,6 @@ export const openDraftId = signal<string>();
 export const saving = signal(false);
 export const storageFault = signal<string>();
 
-const newId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
 const state = () => [files.value, title.value, overrides.value, wantedPod.value] as const;
 let lastSaved: ReturnType<typeof state> | undefined;
 
@@ -61,11 +58,12 @@ export function openEmpty() {
 export function openProject(project: Project) {
   const same = drafts.value.find((draft) => isSameInput(draft, project));
   if (same) return openDraft({ ...same, selection: project.selection });
-  const missing = [SCHEDULER, STEPS].filter((name) => !project.files.some((file) => file.name === name));
-  show(
-    { ...project, files: [...project.files, ...missing.map((name) => ({ name, content: "" }))] },
-    undefined,
-  );
+  const tabs = [...project.files];
+  for (const name of [STEPS, SCHEDULER]) {
+    const at = tabs.at(-1)?.name === STEPS ? -1 : tabs.length;
+    if (!tabs.some((file) => file.name === name)) tabs.splice(at, 0, { name, content: "" });
+  }
+  show({ ...project, files: tabs }, undefined);
   save();
 }
 
@@ -82,7 +80,7 @@ function isSameInput(draft: Draft, project: Project) {
 
 export function deleteDraft({ id }: Draft) {
   drafts.value = drafts.value.filter((draft) => draft.id !== id);
-  if (openDraftId.value === id) openFirstExample();
+  if (openDraftId.value === id) openExample(firstExample);
   store(() => eraseDraft(id));
 }
 
@@ -135,11 +133,6 @@ async function store(write: () => Promise<unknown>) {
   saving.value = --writes > 0;
 }
 
-function openFirstExample() {
-  if (examples[0]) openExample(examples[0]);
-  else openEmpty();
-}
-
 /** Takes in what other tabs have saved. The open draft stays as this tab has it. */
 export async function refreshDrafts() {
   const stored = await readDrafts().catch(() => []);
@@ -151,15 +144,22 @@ export async function refreshDrafts() {
   drafts.value = [...ours, ...theirs].sort((a, b) => b.saved - a.saved);
 }
 
+async function exampleNamed(name?: string) {
+  if (!name?.endsWith(".yaml")) return undefined;
+  if (name === firstExample.name) return firstExample;
+  const gallery = await import("./gallery").catch(() => undefined);
+  return gallery?.examples.find((example) => example.name === name);
+}
+
 /** Opens what was open last, and saves from then on. */
 export async function restoreDrafts() {
   await refreshDrafts();
   const last = recall("open");
-  const example = examples.find(({ name }) => name === last);
+  const example = await exampleNamed(last);
   const draft = drafts.value.find(({ id }) => id === last) ?? drafts.value[0];
   if (example) openExample(example);
   else if (draft) openDraft(draft);
-  else openFirstExample();
+  else openExample(firstExample);
 
   effect(() => {
     const now = state();

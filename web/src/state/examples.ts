@@ -1,20 +1,14 @@
-// The gallery: each file of fixtures/examples/, dealt into the page's tabs.
+// A file of fixtures/examples/, dealt into the page's tabs.
 
-import { NODES, type Project, SCHEDULER, STEPS, WORKLOADS } from "./project";
+import first from "../../../fixtures/examples/pending-pod.yaml?raw";
+import type { Project } from "./project";
+import { NODES, SCHEDULER, STEPS, WORKLOADS } from "./tabs";
 
 export interface Example extends Project {
   name: string;
   notice: string;
   tryThis: string;
 }
-
-const texts = import.meta.glob<string>("../../../fixtures/examples/*.yaml", {
-  query: "?raw",
-  import: "default",
-  eager: true,
-});
-
-const FIRST = "pending-pod.yaml";
 
 function tabOf(document: string): string {
   const kind = /^kind: (\w+)/m.exec(document)?.[1] ?? "";
@@ -37,32 +31,21 @@ function forReaders(document: string): string {
   return before.replace(/^steps:\n(?! )/m, "").replace(/^apiVersion: .*\nkind: Scenario\n$/, "");
 }
 
-function read(path: string, text: string): Example {
-  const name = path.slice(path.lastIndexOf("/") + 1);
+export function readExample(name: string, text: string): Example {
   const heading = /^(#.*\n)*/.exec(text)?.[0] ?? "";
-  const [title = name, ...lines] = heading.split("\n").map((line) => line.replace(/^# ?/, ""));
-  const paragraphs = lines.join("\n").split(/\n(?=[A-Z]\w+: |With --)/);
-  const part = (label: string) =>
-    paragraphs
-      .find((paragraph) => paragraph.startsWith(`${label}: `))
-      ?.slice(label.length + 2)
-      .replaceAll("\n", " ")
-      .trim();
-
+  const line = (label: string) => new RegExp(`^# ${label}(.*)`, "m").exec(heading)?.[1] ?? "";
   const documents = text
     .slice(heading.length)
     .split(/^---\n/m)
     .map(forReaders)
     .filter(Boolean);
-  const comment = heading.replace(/^# Try: .*the remedy.*\n/m, `# Try: uncomment the remedy in ${STEPS}.\n`);
+  const comment = heading + (text.includes(REMEDY) ? `# ${STEPS} has the remedy, in comments.\n` : "");
   const files = [NODES, WORKLOADS, SCHEDULER, STEPS].map((tab) => ({
     name: tab,
     content: (tab === WORKLOADS ? comment : "") + documents.filter((one) => tabOf(one) === tab).join("---\n"),
   }));
-  return { name, title, files, notice: part("Notice") ?? "", tryThis: part("Remedy") ?? part("Try") ?? "" };
+  return { name, title: line(""), files, notice: line("Notice: "), tryThis: line("Try: ") };
 }
 
-/** The page opens on the first. */
-export const examples: Example[] = Object.entries(texts)
-  .map(([path, text]) => read(path, text))
-  .sort((a, b) => Number(b.name === FIRST) - Number(a.name === FIRST));
+/** The page opens on it. */
+export const firstExample = readExample("pending-pod.yaml", first);

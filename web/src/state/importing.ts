@@ -1,12 +1,13 @@
 // Files, folders and pasted text on their way in.
 
 import { batch, signal } from "@preact/signals";
-import type { EngineFile } from "../engine/session";
+import type { EngineFile } from "../engine/input";
 import { messageOf } from "../format";
 import { openIfShared } from "../share/opening";
 import { contentOf } from "./content";
 import { openDraftId, openProject } from "./drafts";
-import { addFile, fileNamed, files, isBlank, pane, removeFile, showFile, WORKLOADS } from "./project";
+import { addFile, fileNamed, files, isBlank, pane, removeFile, showFile } from "./project";
+import { WORKLOADS } from "./tabs";
 
 /** Why each of the things last asked for could not be opened. */
 export const unreadable = signal<string[]>([]);

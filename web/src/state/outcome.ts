@@ -1,20 +1,23 @@
 // What the engine makes of the files.
 
-import { batch, effect, signal } from "@preact/signals";
+import { batch, effect, signal, untracked } from "@preact/signals";
 import { proxy } from "comlink";
-import type { Diagnostic, Progress } from "schedlab";
+import type { Diagnostic, Progress, Release } from "schedlab";
 import { ask, onCrash } from "../engine/engine";
+import type { Input } from "../engine/input";
 import type { Shown } from "../engine/running";
-import type { Input } from "../engine/session";
 import { messageOf } from "../format";
-import { generation, input } from "./project";
+import { generation, input, wantedPod } from "./project";
 
-const TYPING_PAUSE_MILLISECONDS = 150;
+/** Text is often broken between two keystrokes, so that is shown only after a pause in typing. */
+const PAUSE_MILLISECONDS = 250;
 
 export interface Outcome extends Shown {
   input: Input;
   broken: boolean;
   generation: number;
+  /** The pod that was wanted when it was asked for. */
+  wanted?: string;
 }
 
 /** The run in view. */
@@ -25,6 +28,8 @@ export const findings = signal<{ diagnostics: Diagnostic[]; input: Input; stale:
 export const running = signal<{ progress?: Progress }>();
 /** Why the engine gave no answer. Bad input is not such a reason: it gives diagnostics. */
 export const fault = signal<string>();
+/** The newest first. Empty until the first run. */
+export const knownReleases = signal<Release[]>([]);
 
 /** With `evenIfBroken`, what still runs of broken text takes the place of the last good result. */
 export async function rerun(evenIfBroken = false) {
@@ -32,19 +37,36 @@ export async function rerun(evenIfBroken = false) {
   const project = generation.peek();
   const isNewest = () => input.peek() === given;
   const shown = outcome.peek();
-  const keep = !evenIfBroken && shown?.generation === project && !shown.broken;
+  const last = shown?.generation === project ? shown : undefined;
+  const request = {
+    keepIfBroken: !evenIfBroken && last?.broken === false,
+    wanted: wantedPod.peek(),
+    lastShown: last?.focus?.account && last.focus.subject.id,
+  };
+  const pause = new Promise((resume) => setTimeout(resume, PAUSE_MILLISECONDS));
   running.value = {};
   const onProgress = (progress: Progress) => {
     if (isNewest() && running.peek()) running.value = { progress };
   };
   // A failure is a crash, which is dealt with below.
-  const reply = await ask((api) => api.run(given, keep, proxy(onProgress))).catch(() => undefined);
+  const reply = await ask((api) => api.run(given, request, proxy(onProgress))).catch(() => undefined);
   if (!reply) return;
+  if (!reply.shown) {
+    await pause;
+    if (!isNewest()) return;
+  }
   batch(() => {
     fault.value = undefined;
+    if (knownReleases.value.length === 0) knownReleases.value = reply.releases.toReversed();
     findings.value = { diagnostics: reply.diagnostics, input: given, stale: !reply.shown };
     if (reply.shown)
-      outcome.value = { ...reply.shown, input: given, broken: reply.broken, generation: project };
+      outcome.value = {
+        ...reply.shown,
+        input: given,
+        broken: reply.broken,
+        generation: project,
+        wanted: request.wanted,
+      };
     if (isNewest()) running.value = undefined;
   });
 }
@@ -66,13 +88,8 @@ export function rerunOnChange() {
     });
   });
 
-  let lastProject: number | undefined;
   effect(() => {
     input.value;
-    const typed = lastProject === generation.value;
-    lastProject = generation.value;
-    running.value = {};
-    const timer = setTimeout(rerun, typed ? TYPING_PAUSE_MILLISECONDS : 0);
-    return () => clearTimeout(timer);
+    untracked(() => void rerun());
   });
 }

@@ -2,7 +2,8 @@
 
 import { batch, computed, signal } from "@preact/signals";
 import type { Located } from "schedlab";
-import type { EngineFile, Input, Options } from "../engine/session";
+import { type EngineFile, forEngine, type Input, type Options } from "../engine/input";
+import { uniqueName, WORKLOADS } from "./tabs";
 
 /** What a draft or a link holds. */
 export interface Project extends Input {
@@ -17,14 +18,9 @@ export interface OpenFile extends EngineFile {
   id: number;
 }
 
-export const NODES = "nodes.yaml";
-export const WORKLOADS = "workloads.yaml";
-export const SCHEDULER = "scheduler.yaml";
-export const STEPS = "steps.yaml";
-
 export const title = signal("");
 export const files = signal<OpenFile[]>([]);
-/** What a link says besides its files. Its release and seed override the Scenario's. */
+/** What a link says besides its files. It overrides the Scenario, until `adoptOverrides` writes it there. */
 export const overrides = signal<Options>({});
 /** The pod that the user chose. It is kept by name, so that it lasts through edits. */
 export const wantedPod = signal<string>();
@@ -44,7 +40,7 @@ export const isBlank = ({ content }: EngineFile) => typeof content === "string" 
 
 /** Empty tabs are not part of it. */
 export const input = computed<Input>(() => ({
-  files: files.value.filter((file) => !isBlank(file)).map(({ name, content }) => ({ name, content })),
+  files: files.value.filter((file) => !isBlank(file)).map(forEngine),
   ...overrides.value,
 }));
 
@@ -79,14 +75,11 @@ export function load(project: Project, active?: string) {
 
 export const fileNamed = (name?: string) => files.value.find((file) => file.name === name);
 
-/** Its name is made unique, since diagnostics name files by it. */
 export function addFile(name: string, content: string | Blob, at = files.value.length): OpenFile {
-  let unique = name;
-  for (let n = 2; fileNamed(unique); n++) unique = name.replace(/(\.[^./]*)?$/, `-${n}$1`);
   // With the editor's line breaks, so that an offset means the same to both.
   const file = {
     id: nextId++,
-    name: unique,
+    name: uniqueName(name, files.value),
     content: typeof content === "string" ? content.replace(/\r\n?/g, "\n") : content,
   };
   batch(() => {

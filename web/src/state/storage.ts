@@ -1,6 +1,7 @@
-// Drafts in the browser's database. Later releases must go on reading this format.
+// Drafts in the browser's database. Later releases must go on reading both formats.
 
-import { createStore, del, update, values } from "idb-keyval";
+import { createStore, entries, promisifyRequest } from "idb-keyval";
+import { keyOfBlob } from "../engine/input";
 import type { Project } from "./project";
 
 export interface Draft extends Project {
@@ -13,6 +14,17 @@ export interface Draft extends Project {
   /** The name of the file in view. */
   active?: string;
 }
+
+/**
+ * A draft with attached files, which a save would otherwise copy each time. Each is a record of its own, under
+ * [id, key]. In format 1 they are in the draft.
+ */
+interface DraftWithKeys extends Omit<Draft, "format" | "files"> {
+  format: 2;
+  files: { name: string; content?: string; key?: string }[];
+}
+
+const attachedTo = (id: string) => IDBKeyRange.bound([id], [id, []]);
 
 let opened: ReturnType<typeof createStore> | undefined;
 
@@ -36,23 +48,51 @@ function isDraft(value: unknown): value is Draft {
 }
 
 /** A record of another format is left where it is. */
-export const readDrafts = async () => (await values<unknown>(store())).filter(isDraft);
-
-/** False, with nothing written, if what is stored is not the version that this one was made from. */
-export async function writeDraft(draft: Draft, previous?: Draft): Promise<boolean> {
-  let written = true;
-  await update<Draft>(
-    draft.id,
-    (stored) => {
-      written = !stored || (stored.revision === previous?.revision && stored.saved === previous.saved);
-      return stored && !written ? stored : draft;
-    },
-    store(),
+export async function readDrafts(): Promise<Draft[]> {
+  const records = new Map(
+    (await entries<IDBValidKey, unknown>(store())).map(([key, value]) => [String(key), value]),
   );
-  return written;
+  const withFiles = (record: unknown) => {
+    const draft = record as DraftWithKeys | null;
+    if (draft?.format !== 2 || !Array.isArray(draft.files)) return record;
+    const files = draft.files.map((file) => {
+      const content = file?.content ?? records.get(String([draft.id, file?.key]));
+      if (content instanceof Blob) keyOfBlob(content, file.key);
+      return { name: file?.name, content };
+    });
+    return { ...draft, format: 1, files };
+  };
+  return [...records.values()].map(withFiles).filter(isDraft);
 }
 
-export const eraseDraft = async (id: string) => del(id, store());
+/** False, with nothing written, if what is stored is not the version that this one was made from. */
+export const writeDraft = async (draft: Draft, previous?: Draft): Promise<boolean> =>
+  store()("readwrite", async (records) => {
+    const { id } = draft;
+    const stored: Draft | undefined = await promisifyRequest(records.get(id));
+    if (stored && (stored.revision !== previous?.revision || stored.saved !== previous.saved)) return false;
+
+    const attached = new Map<string, Blob>();
+    const files = draft.files.map(({ name, content }) => {
+      if (typeof content === "string") return { name, content };
+      attached.set(keyOfBlob(content), content);
+      return { name, key: keyOfBlob(content) };
+    });
+    records.put(attached.size > 0 ? ({ ...draft, format: 2, files } satisfies DraftWithKeys) : draft, id);
+    for (const both of (await promisifyRequest(records.getAllKeys(attachedTo(id)))) as [string, string][]) {
+      if (!attached.delete(both[1])) records.delete(both);
+    }
+    for (const [key, blob] of attached) records.put(blob, [id, key]);
+    await promisifyRequest(records.transaction);
+    return true;
+  });
+
+export const eraseDraft = async (id: string) =>
+  store()("readwrite", (records) => {
+    records.delete(id);
+    records.delete(attachedTo(id));
+    return promisifyRequest(records.transaction);
+  });
 
 // A browser may refuse these altogether. The page then only forgets.
 

@@ -1,29 +1,25 @@
 import { ClusterMap } from "../cluster/ClusterMap";
-import { findPod, ownerOf } from "../cluster/model";
 import { Badge } from "../components/Badge";
 import { Place } from "../components/Place";
 import { Scroller } from "../components/Scroller";
+import type { Entry } from "../engine/timeline";
 import { formatNumber } from "../format";
 import { FilterGrid } from "../inspector/FilterGrid";
 import { Section } from "../inspector/parts";
 import { ScoreBars } from "../inspector/ScoreBars";
 import { useAnswer } from "../state/answers";
-import type { Entry } from "./entries";
 
 export function MomentDetail({ entry }: { entry: Entry }) {
   const { step, event, result } = entry;
   const attempt = event?.attempt;
   const { value, pending } = useAnswer(
-    async (api) =>
-      attempt === undefined
-        ? { cluster: await api.clusterAt({ step }) }
-        : { cluster: await api.clusterAt({ attempt }), nodes: await api.explainAttempt(attempt) },
+    async (api) => ({
+      cluster: await api.cluster(attempt === undefined ? { step } : { attempt }),
+      account: attempt === undefined ? undefined : await api.attempt(attempt),
+    }),
     [step, attempt],
   );
-  const { cluster, nodes = [] } = value ?? {};
-  const found =
-    cluster && event && findPod(cluster, `${event.namespace}/${event.object.replace(/^pod\//, "")}`);
-  const owner = found ? ownerOf(cluster, found.pod) : undefined;
+  const { cluster, account } = value ?? {};
   const chosen = event?.reason === "Scheduled" ? event.message.split(" ").at(-1) : undefined;
   const when =
     attempt !== undefined
@@ -43,7 +39,7 @@ export function MomentDetail({ entry }: { entry: Entry }) {
             </span>
           )}
           <span class="grow" />
-          <Place at={result ?? owner} />
+          <Place at={result ?? account} />
         </div>
         {entry.message && (
           <p class="message">
@@ -52,11 +48,11 @@ export function MomentDetail({ entry }: { entry: Entry }) {
         )}
         {cluster && (
           <Section title="The cluster" aside={when}>
-            <ClusterMap cluster={cluster} />
+            <ClusterMap cluster={cluster} ringed={chosen} />
           </Section>
         )}
-        <ScoreBars nodes={nodes} chosen={chosen} />
-        <FilterGrid nodes={nodes} chosen={chosen} fallback={owner} />
+        {account && <ScoreBars nodes={account.nodes} chosen={chosen} />}
+        {account && <FilterGrid nodes={account.nodes} chosen={chosen} account={account} />}
       </div>
     </Scroller>
   );

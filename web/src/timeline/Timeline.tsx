@@ -1,21 +1,19 @@
 import { ChevronLeft, ChevronRight, ChevronsLeft, ChevronsRight } from "lucide-preact";
-import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { ToneIcon } from "../components/Badge";
 import { Scroller } from "../components/Scroller";
+import type { Entry } from "../engine/timeline";
 import { formatNumber, formatSeconds } from "../format";
 import { useAnswer } from "../state/answers";
-import type { Outcome } from "../state/outcome";
-import { type Entry, entriesOf } from "./entries";
 import { MomentDetail } from "./MomentDetail";
 
 /** The list shows one page of a long run: that of the chosen entry. */
-const PAGE = 200;
-
-export function Timeline({ outcome }: { outcome: Outcome }) {
-  const events = useAnswer((api) => api.events()).value;
-  const entries = useMemo(() => entriesOf(outcome.result.steps ?? [], events ?? []), [events]);
+export function Timeline() {
   const [wanted, setWanted] = useState(0);
-  const at = Math.min(wanted, entries.length - 1);
+  const page = useAnswer((api) => api.entries(wanted), [wanted]).value;
+  const { total = 0, first = 0, entries = [], stepStarts = [] } = page ?? {};
+  const end = first + entries.length;
+  const at = Math.min(Math.max(wanted, first), end - 1);
   const list = useRef<HTMLOListElement>(null);
   useEffect(() => {
     const row = list.current?.querySelector<HTMLElement>("[aria-current=true]");
@@ -23,21 +21,19 @@ export function Timeline({ outcome }: { outcome: Outcome }) {
     if (list.current?.contains(document.activeElement)) row?.focus();
   }, [at]);
 
-  const entry = entries[at];
-  if (!events || !entry) return null;
-  const go = (to: number) => setWanted(Math.min(Math.max(to, 0), entries.length - 1));
-  const nextStep = entries.findIndex((one, i) => i > at && !one.event);
+  const entry = entries[at - first];
+  if (!entry) return null;
+  const go = (to: number) => setWanted(Math.min(Math.max(to, 0), total - 1));
   const moves = [
     {
       label: "Previous step",
       Icon: ChevronsLeft,
-      to: entries.findLastIndex((one, i) => i < at && !one.event),
+      to: stepStarts.findLast((start) => start < at) ?? 0,
     },
     { label: "Previous event", Icon: ChevronLeft, to: at - 1 },
     { label: "Next event", Icon: ChevronRight, to: at + 1 },
-    { label: "Next step", Icon: ChevronsRight, to: nextStep < 0 ? entries.length : nextStep },
+    { label: "Next step", Icon: ChevronsRight, to: stepStarts.find((start) => start > at) ?? total },
   ];
-  const first = at - (at % PAGE);
 
   function onKeyDown(event: KeyboardEvent) {
     const by = { ArrowUp: -1, ArrowDown: 1 }[event.key];
@@ -69,23 +65,23 @@ export function Timeline({ outcome }: { outcome: Outcome }) {
           aria-label="Moment"
           aria-valuetext={`${entry.title} ${entry.text}`}
           min={0}
-          max={entries.length - 1}
-          value={at}
+          max={total - 1}
+          value={Math.min(wanted, total - 1)}
           onInput={(event) => go(event.currentTarget.valueAsNumber)}
         />
         <span class="hint">
-          {formatNumber(at + 1)} of {formatNumber(entries.length)}
+          {formatNumber(at + 1)} of {formatNumber(total)}
         </span>
       </div>
       <Scroller label="Steps and events" class="entries">
         <ol ref={list} start={first + 1} onKeyDown={onKeyDown}>
-          {entries.slice(first, first + PAGE).map((one, i) => (
+          {entries.map((one, i) => (
             <Row key={first + i} entry={one} current={one === entry} onChoose={() => go(first + i)} />
           ))}
         </ol>
-        {first + PAGE < entries.length && (
+        {end < total && (
           <p class="more">
-            <button type="button" class="link" onClick={() => go(first + PAGE)}>
+            <button type="button" class="link" onClick={() => go(end)}>
               Later events
             </button>
           </p>

@@ -1,16 +1,16 @@
 import { useState } from "preact/hooks";
 import type { NodesNeeded, Shortfall } from "schedlab";
-
+import { Badge } from "../components/Badge";
 import { Capped } from "../components/Capped";
 import { Ref } from "../components/Ref";
 import { Scroller } from "../components/Scroller";
 import { Table } from "../components/Table";
 import { Working } from "../components/Working";
+import { workloadId } from "../engine/subject";
 import { countOf, formatNumber, shortName } from "../format";
 import { Section } from "../inspector/parts";
 import { useAnswer, useLongAnswer } from "../state/answers";
 import type { Outcome } from "../state/outcome";
-import { workloadId } from "../state/selection";
 import { Refusals } from "./Refusals";
 
 /** With more workloads, one is measured at a time. */
@@ -72,11 +72,12 @@ function Replicas({ outcome, scalable }: Props) {
       {answer.value && (
         <Table
           label="Room for replicas"
+          stacks
           columns={["Workload", "Replicas", "More that fit", "What stops the next"]}
         >
           {answer.value.workloads.map(({ namespace, workload, replicas, room }) => (
             <tr key={namespace + workload}>
-              <th scope="row">
+              <th scope="row" class="name">
                 <Ref kind="workload" id={`${namespace}/${workload}`} />
               </th>
               <td>{formatNumber(replicas)}</td>
@@ -92,7 +93,7 @@ function Replicas({ outcome, scalable }: Props) {
                   </p>
                 )}
               </td>
-              <td>{room.next && <Obstacles shortfall={room.next} />}</td>
+              <td class="wordy">{room.next && <Obstacles shortfall={room.next} />}</td>
             </tr>
           ))}
         </Table>
@@ -104,17 +105,18 @@ function Replicas({ outcome, scalable }: Props) {
 function Obstacles({ shortfall: { obstacles, message } }: { shortfall: Shortfall }) {
   if (obstacles.length === 0) return <p>{message}</p>;
   return (
-    <>
+    <ul class="obstacles">
       {obstacles.map(({ message, nodes, exampleNode, exampleDetail }) => (
-        <p key={message}>
-          {message}{" "}
-          <span class="hint">
-            on {countOf(nodes, "node")}
-            {exampleDetail && `; ${exampleNode}: ${exampleDetail}`}
-          </span>
-        </p>
+        <li key={message}>
+          {message} <Badge tone="neutral">{countOf(nodes, "node")}</Badge>
+          {exampleDetail && (
+            <p class="hint">
+              {exampleNode}: {exampleDetail}
+            </p>
+          )}
+        </li>
       ))}
-    </>
+    </ul>
   );
 }
 
@@ -204,14 +206,14 @@ function Needed({ nodes, waiting, daemonPods, victims, unhelped }: NodesNeeded) 
         <Section title="Not helped by such nodes">
           <Capped items={unhelped} cap={20} noun="workloads">
             {(shown) => (
-              <Table label="Pods that still wait" columns={["Workload", "Pods", "Why"]}>
+              <Table label="Pods that still wait" stacks columns={["Workload", "Pods", "Why"]}>
                 {shown.map((shortfall, i) => (
                   <tr key={i}>
                     <th scope="row" class="name">
                       {shortName(`${shortfall.namespace}/${shortfall.workload}`)}
                     </th>
                     <td>{formatNumber(shortfall.pods)}</td>
-                    <td>
+                    <td class="wordy">
                       <Obstacles shortfall={shortfall} />
                     </td>
                   </tr>

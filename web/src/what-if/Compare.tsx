@@ -7,11 +7,11 @@ import { Prose } from "../components/Prose";
 import { Scroller } from "../components/Scroller";
 import { Table } from "../components/Table";
 import { Working } from "../components/Working";
-import type { Input } from "../engine/session";
+import type { Input } from "../engine/input";
 import { countOf, formatNumber, shortName } from "../format";
 import { Section } from "../inspector/parts";
-import { useAnswer, useLongAnswer } from "../state/answers";
-import type { Outcome } from "../state/outcome";
+import { useLongAnswer } from "../state/answers";
+import { knownReleases, type Outcome } from "../state/outcome";
 import { title } from "../state/project";
 import { Refusals } from "./Refusals";
 
@@ -31,7 +31,6 @@ const CHANGES: Record<PodChange["change"], [string, Tone]> = {
 
 export function Compare({ outcome }: { outcome: Outcome }) {
   const { input, result } = outcome;
-  const releases = useAnswer((api) => api.releases()).value ?? [];
   const other = release.value;
   const pin = pinned.value;
   const sides: [Input, Input] | undefined = other
@@ -61,7 +60,7 @@ export function Compare({ outcome }: { outcome: Outcome }) {
               }}
             >
               <option value="">{pin ? `the pinned run (${pin.title})` : "a pinned run"}</option>
-              {releases.toReversed().map(({ name }) => (
+              {knownReleases.value.map(({ name }) => (
                 <option key={name} value={name} disabled={name === result.kubernetes}>
                   Kubernetes {name}
                 </option>
@@ -70,10 +69,20 @@ export function Compare({ outcome }: { outcome: Outcome }) {
           </label>
         </div>
         {!sides && (
-          <p class="empty">
-            Pin this run and then change anything, to see which pods move, stop fitting or start to. Or choose
-            a release, to see what an upgrade would do.
-          </p>
+          <ul class="how">
+            <li class="frame">
+              <h3>Before and after an edit</h3>
+              <p>
+                Pin this run, and then change anything. You see which pods move, stop fitting or start to.
+              </p>
+            </li>
+            <li class="frame">
+              <h3>Before and after an upgrade</h3>
+              <p>
+                Compare with another release. Each pod that differs comes with the behaviour that caused it.
+              </p>
+            </li>
+          </ul>
         )}
         <Working asked={answer} doing="Running both" />
         <Refusals diagnostics={answer.value?.diagnostics} outcome={outcome} />
@@ -117,7 +126,7 @@ function Differences({
       {changes.length > 0 && (
         <Capped items={changes} cap={30} noun="changes">
           {(shown) => (
-            <Table label="Changes" columns={["Pod", "Change", ...names, "Why"]}>
+            <Table label="Changes" stacks columns={["Pod", "Change", ...names, "Why"]}>
               {shown.map((change, i) => (
                 <Change key={i} {...change} />
               ))}
@@ -128,16 +137,10 @@ function Differences({
       <Section title="Footprint">
         <Table label="Both footprints" columns={["Measure", ...names]}>
           {[...new Set([...was.keys(), ...is.keys()])].map((measure) => (
-            <tr key={measure}>
+            <tr key={measure} class={was.get(measure) === is.get(measure) ? "unchanged" : undefined}>
               <th scope="row">{measure}</th>
               <td>{was.get(measure)}</td>
-              <td>
-                {was.get(measure) === is.get(measure) ? (
-                  <span class="hint">same</span>
-                ) : (
-                  <strong>{is.get(measure)}</strong>
-                )}
-              </td>
+              <td>{was.get(measure) === is.get(measure) ? "same" : <strong>{is.get(measure)}</strong>}</td>
             </tr>
           ))}
         </Table>
@@ -152,10 +155,12 @@ function measures({ cluster, zones, unplaced, preempted }: DiffSide) {
     ["Pods placed", formatNumber(cluster.pods)],
     ["Pods without a place", formatNumber(unplaced)],
     ["Pods preempted", formatNumber(preempted)],
-    ...cluster.resources.map(({ resource, requested, allocatable, busiestPercent }): [string, string] => [
-      `${resource} requested`,
-      `${Math.round((100 * requested) / (allocatable || 1))}%, and ${busiestPercent}% on the busiest node`,
-    ]),
+    ...cluster.resources.flatMap(
+      ({ resource, requested, allocatable, busiestPercent }): [string, string][] => [
+        [`${resource} requested`, `${Math.round((100 * requested) / (allocatable || 1))}%`],
+        [`${resource} on the busiest node`, `${busiestPercent}%`],
+      ],
+    ),
     ...zones.map(({ zone, pods }): [string, string] => [`Pods in ${zone || "no zone"}`, formatNumber(pods)]),
   ]);
 }
@@ -175,13 +180,13 @@ function Change({ change, namespace, workload, before, after, reason, behaviours
       </td>
       <td>{placeOf(before)}</td>
       <td>{placeOf(after)}</td>
-      <td>
+      <td class="wordy">
         {behaviours?.map(({ name, description }) => (
           <p key={name}>
             <strong>{name}</strong>: <Prose text={description} />
           </p>
         ))}
-        <p class="hint">{reason ?? after?.message}</p>
+        <p class="hint">{reason ?? after?.message ?? (before?.message && `Before: ${before.message}`)}</p>
       </td>
     </tr>
   );

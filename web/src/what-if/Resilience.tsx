@@ -7,10 +7,11 @@ import { Capped } from "../components/Capped";
 import { Scroller } from "../components/Scroller";
 import { Table } from "../components/Table";
 import { Working } from "../components/Working";
+import { keyOf } from "../engine/subject";
 import { countOf, formatNumber, formatSome, shortName } from "../format";
 import { useLongAnswer } from "../state/answers";
 import type { Outcome } from "../state/outcome";
-import { keyOf, showStep, view } from "../state/selection";
+import { showStep, view } from "../state/selection";
 import { Refusals } from "./Refusals";
 
 const FATES: Record<Casualty["fate"], string> = {
@@ -72,7 +73,7 @@ function Losses({ found: { losses, wait, alreadyUnplaced }, by }: { found: Answe
       </p>
       <Capped items={losses.toSorted((a, b) => b.lost - a.lost)} cap={25} noun="losses">
         {(shown) => (
-          <Table label="Each loss" columns={["Lost", "Pods there", "Outcome", "Step"]}>
+          <Table label="Each loss" stacks columns={["Lost", "Pods there", "Outcome", "Try it"]}>
             {shown.map((loss) => (
               <Row key={loss.name} loss={loss} by={by} />
             ))}
@@ -95,7 +96,7 @@ function Row({ loss: { name, pods, lost, casualties, outages }, by }: { loss: Lo
         {name}
       </th>
       <td>{formatNumber(pods)}</td>
-      <td>
+      <td class="wordy">
         {lost > 0 ? (
           <Badge tone="error">{countOf(lost, "pod")} down</Badge>
         ) : (

@@ -1,0 +1,81 @@
+// The worker's requests that work out what an action makes of the files.
+
+import type { Change, TextEdit } from "schedlab";
+import { type EngineFile, hasSameContent, type Input } from "../engine/input";
+import { withRun } from "../engine/session";
+import { adoptOptions, type Said } from "./adoption";
+import { type Control, changesOf } from "./profile";
+import { changeSetting, Refusal, SETTINGS, setMembers, withEdits } from "./settings";
+
+/** The files that differ, or why the change cannot be made. To throw that would end the worker. */
+export type Changed = EngineFile[] | string;
+
+const differing = (before: Input, after: Input) =>
+  after.files.filter(
+    (file) =>
+      !hasSameContent(
+        file,
+        before.files.find(({ name }) => name === file.name),
+      ),
+  );
+
+const answer = (before: Input, after: Promise<Input>): Promise<Changed> =>
+  after.then(
+    (changed) => differing(before, changed),
+    (error) => (error instanceof Refusal ? error.message : Promise.reject(error)),
+  );
+
+/** Down to each plugin's entry. */
+const LEVELS_OF_PROFILES = 5;
+
+/** A Policy has no words for most controls, so it becomes the configuration that it stands for. */
+async function withoutPolicy(input: Input): Promise<Input> {
+  const { isPolicy, effective } = await withRun(input, (run) => ({
+    isPolicy: run.overview.setting("configuration")?.members.kind === "Policy",
+    effective: run.configuration(),
+  }));
+  if (!effective) throw new Refusal("The configuration has an error. Mend that first.");
+  if (!isPolicy) return input;
+  const { apiVersion, kind } = SETTINGS.configuration;
+  const { profiles, extenders } = effective;
+  const members = { apiVersion, kind, profiles, ...(extenders !== undefined && { extenders }) };
+  const rewritten = await changeSetting(input, "configuration", (old) => [
+    ...setMembers(members, LEVELS_OF_PROFILES),
+    ...Object.keys(old)
+      .filter((key) => !(key in members))
+      .map((path): Change => ({ verb: "remove", path })),
+  ]);
+  return changeSetting(rewritten, "scenario", () => setMembers({ legacy: true }));
+}
+
+export const editing = {
+  addSteps: (input: Input, steps: object[]) =>
+    answer(
+      input,
+      changeSetting(input, "scenario", () =>
+        steps.map((value) => ({ verb: "append", path: "steps", value, blockLevels: 1 })),
+      ),
+    ),
+
+  setOptions: (input: Input, options: Said) =>
+    answer(
+      input,
+      changeSetting(input, "scenario", () => setMembers(options)),
+    ),
+
+  changeProfile: (input: Input, schedulerName: string, control: Control) =>
+    answer(
+      input,
+      withoutPolicy(input).then((modern) =>
+        changeSetting(modern, "configuration", (written) => changesOf(written, schedulerName, control)),
+      ),
+    ),
+
+  applyEdits: (input: Input, edits: TextEdit[]): Changed => differing(input, withEdits(input, edits)),
+
+  async adoptOptions(input: Input, before?: Said) {
+    const { input: adopted, said } = await adoptOptions(input, before);
+    const { files: _, ...options } = adopted;
+    return { changed: differing(input, adopted), options, said };
+  },
+};

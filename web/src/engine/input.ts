@@ -1,0 +1,32 @@
+import type { RunOptions } from "schedlab";
+
+export interface EngineFile {
+  name: string;
+  content: string | Blob;
+  /** Tells one Blob from another, since each message to a worker makes it a new object. */
+  key?: string;
+}
+
+export type Options = Pick<RunOptions, "kubernetes" | "seed" | "namespace" | "legacy" | "configMap">;
+
+/** All that decides a result. */
+export interface Input extends Options {
+  files: EngineFile[];
+}
+
+export const newId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
+
+const keys = new WeakMap<Blob, string>();
+
+/** A Blob that comes back from storage is given the key that it had. */
+export function keyOfBlob(blob: Blob, known?: string): string {
+  const key = keys.get(blob) ?? known ?? newId();
+  keys.set(blob, key);
+  return key;
+}
+
+export const forEngine = ({ name, content }: EngineFile): EngineFile =>
+  typeof content === "string" ? { name, content } : { name, content, key: keyOfBlob(content) };
+
+export const hasSameContent = (a: EngineFile, b?: EngineFile) =>
+  a.content === b?.content || (a.key !== undefined && a.key === b?.key);
