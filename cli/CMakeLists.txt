@@ -2,6 +2,7 @@ find_package(CLI11 2.1 REQUIRED)
 find_path(CURL_INCLUDE_DIR curl/curl.h REQUIRED) # See libcurl.h.
 set(ZLIB_USE_STATIC_LIBS ${SCHEDLAB_STANDALONE})
 find_package(ZLIB REQUIRED)
+find_package(Threads REQUIRED)
 add_subdirectory(serve)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cc)
@@ -15,7 +16,7 @@ if(SCHEDLAB_STANDALONE)
   link_standalone(schedlab)
 endif()
 target_link_libraries(schedlab PRIVATE schedlab::schedlab schedlab_rapidjson schedlab_yaml CLI11::CLI11
-                                       ZLIB::ZLIB schedlab_http_server ${CMAKE_DL_LIBS})
+                                       ZLIB::ZLIB schedlab_http_server Threads::Threads ${CMAKE_DL_LIBS})
 
 if(SCHEDLAB_TESTS)
   add_command_test(check_test)

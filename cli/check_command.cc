@@ -9,6 +9,7 @@
 #include "cli/input.h"
 #include "cli/output.h"
 #include "cli/terminal.h"
+#include "cli/threads.h"
 #include "cli/write_file.h"
 
 namespace schedlab::cli {
@@ -51,7 +52,7 @@ class CheckCommand : public Command {
     Workspace workspace;
     std::vector<File> files = ReadFiles(baseline_paths_, input_.options, unreadable);
     if (!baseline_paths_.empty()) {
-      workspace.SetFiles(files);
+      workspace.SetFiles(files, OnThreads);
       check_.baseline = workspace;
     }
     // A folder may hold the dump too, which would undo the manifests that come before it.
@@ -59,7 +60,7 @@ class CheckCommand : public Command {
     std::erase_if(change,
                   [&](const File& file) { return std::ranges::count(files, file.text, &File::text) > 0; });
     std::ranges::move(change, std::back_inserter(files));
-    workspace.SetFiles(std::move(files));
+    workspace.SetFiles(std::move(files), OnThreads);
     ProgressLine progress("Checking seeds");
     return *Check(workspace, input_.Options(), check_, progress.Callback());
   }

@@ -12,6 +12,7 @@
 #include "cli/input.h"
 #include "cli/output.h"
 #include "cli/table.h"
+#include "cli/threads.h"
 
 namespace schedlab::cli {
 namespace {
@@ -198,9 +199,9 @@ class DiffCommand : public Command {
     Diagnostics unreadable;
     const std::vector<File> shared = ReadFiles(shared_, input_.options, unreadable);
     Workspace before;
-    before.SetFiles(before_.Read(input_, shared, unreadable));
+    before.SetFiles(before_.Read(input_, shared, unreadable), OnThreads);
     Workspace after = before;  // So that what they share is parsed once.
-    after.SetFiles(after_.Read(input_, shared, unreadable));
+    after.SetFiles(after_.Read(input_, shared, unreadable), OnThreads);
     Diff diff =
         *Compare(before, before_.options, after, after_.options, ProgressLine("Scheduling pods").Callback());
     return output_.Print(diff, unreadable, DiffToText);

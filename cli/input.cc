@@ -2,6 +2,7 @@
 
 #include "cli/files.h"
 #include "cli/http_transport.h"
+#include "cli/threads.h"
 
 namespace schedlab::cli {
 
@@ -29,7 +30,7 @@ void Input::DeclareScheduling(Usage& usage) {
 
 Workspace Input::Load(Diagnostics& diagnostics) {
   Workspace workspace;
-  workspace.SetFiles(ReadFiles(paths, options, diagnostics));
+  workspace.SetFiles(ReadFiles(paths, options, diagnostics), OnThreads);
   return workspace;
 }
 

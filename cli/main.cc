@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "cli/commands.h"
+#include "cli/memory.h"
 
 namespace schedlab::cli {
 namespace {
@@ -122,7 +123,8 @@ int Main(int argc, char** argv) {
     return app.exit(error) == 0 ? 0 : kExitRefused;
   }
   for (size_t i = 0; i < commands.size(); ++i) {
-    if (subcommands[i].chosen()) return commands[i]->Execute();
+    // This leaves the command standing, as taking a large run apart is slow.
+    if (subcommands[i].chosen()) std::exit(commands[i]->Execute());
   }
   PrintHelp(app, subcommands, stderr);
   return kExitRefused;
@@ -132,6 +134,7 @@ int Main(int argc, char** argv) {
 }  // namespace schedlab::cli
 
 int main(int argc, char** argv) {
+  schedlab::cli::PrepareHeap();
   try {
     return schedlab::cli::Main(argc, argv);
   } catch (const std::bad_alloc&) {

@@ -43,9 +43,9 @@ class RunCommand : public Command {
   int Execute() override {
     Diagnostics unreadable;
     if (!metrics_file_.empty()) input_.options.metrics_clock = Now;
-    Run run = input_.Start(unreadable);
+    Run& run = run_.emplace(input_.Start(unreadable));
     Finish(run);
-    Result result = run.GetResult(explain_);
+    Result& result = result_ = run.GetResult(explain_);
     if (events_) result.events = run.Events();
     if (!metrics_file_.empty()) WriteFile(metrics_file_, run.Metrics(), result.diagnostics);
     return output_.Print(result, unreadable, ResultToText);
@@ -54,6 +54,9 @@ class RunCommand : public Command {
  private:
   Input input_;
   Output output_;
+  // Members, which the process leaves to the system.
+  std::optional<Run> run_;
+  Result result_;
   bool explain_ = false;
   bool events_ = false;
   std::string metrics_file_;

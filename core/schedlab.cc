@@ -14,23 +14,31 @@
 #include "simulation/simulation.h"
 
 namespace schedlab {
+namespace {
 
-void Workspace::SetFiles(std::vector<File> files) {
-  std::vector<std::shared_ptr<const api::Manifest>> manifests;
-  for (File& file : files) {
+const std::string& NameOf(const std::shared_ptr<const api::Manifest>& manifest) {
+  return manifest->trees.front()->source().name();
+}
+
+}  // namespace
+
+void Workspace::SetFiles(std::vector<File> files) { SetFiles(std::move(files), OneByOne); }
+
+void Workspace::SetFiles(std::vector<File> files, const ForEach& for_each) {
+  std::vector<std::shared_ptr<const api::Manifest>> manifests(files.size());
+  for_each(files.size(), [&](size_t i) {
+    File& file = files[i];
     const auto unchanged = std::ranges::find_if(
         manifests_, [&](const auto& known) { return known->IsOf(file.name, file.text); });
-    manifests.push_back(unchanged != manifests_.end()
-                            ? *unchanged
-                            : std::make_shared<const api::Manifest>(
-                                  api::ReadManifest(std::move(file.name), std::move(file.text))));
-  }
+    manifests[i] = unchanged != manifests_.end() ? *unchanged
+                                                 : std::make_shared<const api::Manifest>(api::ReadManifest(
+                                                       std::move(file.name), std::move(file.text), for_each));
+  });
   manifests_ = std::move(manifests);
 }
 
 void Workspace::Put(File file) {
-  auto known = std::ranges::find(manifests_, file.name,
-                                 [](const auto& one) { return one->trees.front()->source().name(); });
+  auto known = std::ranges::find(manifests_, file.name, NameOf);
   if (known == manifests_.end()) known = manifests_.emplace(known);
   *known =
       std::make_shared<const api::Manifest>(api::ReadManifest(std::move(file.name), std::move(file.text)));

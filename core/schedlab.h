@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "document/for_each.h"
 #include "report/json.h"
 #include "report/result.h"
 #include "simulation/options.h"
@@ -41,6 +42,8 @@ class Workspace {
  public:
   // Replaces the list of files. One with the same name and text as before is not read again.
   void SetFiles(std::vector<File> files);
+  // The same, with the reading shared out through `for_each`.
+  void SetFiles(std::vector<File> files, const ForEach& for_each);
   // Adds a file after the others, or replaces the one of that name.
   void Put(File file);
 

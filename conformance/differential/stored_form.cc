@@ -60,10 +60,9 @@ void Identify(const api::ObjectMeta& metadata, Json& out) {
 }
 
 Json Capture(const std::function<void(document::JsonWriter&)>& write) {
-  rapidjson::StringBuffer buffer;
-  document::JsonWriter writer(buffer);
+  document::JsonWriter writer;
   write(writer);
-  return Json::Parse(buffer.GetString());
+  return Json::Parse(writer.Take());
 }
 
 // The document may have a class that the release has dropped.

@@ -24,10 +24,9 @@ void Check(const std::string& text) {
   const auto tree = document::Parse("in", text, diagnostics);
   for (const Diagnostic& one : diagnostics) Require(one.position.line > 0, "an error has a place");
   Walk(tree->documents(), 0);
-  rapidjson::StringBuffer buffer;
-  document::JsonWriter writer(buffer);
+  document::JsonWriter writer;
   document::WriteValue(tree->documents(), writer);
-  RequireJson(buffer.GetString());
+  RequireJson(writer.Take());
   if (text.size() % 8 == 0) document::MayHoldObjects(text);
 }
 

@@ -105,10 +105,9 @@ const Json* Json::Find(std::string_view key) const {
 }
 
 std::string Json::ToString() const {
-  rapidjson::StringBuffer buffer;
-  document::JsonWriter out(buffer);
+  document::JsonWriter out;
   Write(*this, out);
-  return {buffer.GetString(), buffer.GetSize()};
+  return out.Take();
 }
 
 }  // namespace schedlab::conformance

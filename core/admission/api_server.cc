@@ -16,11 +16,8 @@ using document::Value;
 
 constexpr std::string_view kLastApplied = "kubectl.kubernetes.io/last-applied-configuration";
 
-std::string KeyOf(std::string_view kind, std::string_view namespace_name, std::string_view name) {
-  std::string key;
-  key.reserve(kind.size() + namespace_name.size() + name.size() + 2);
-  key.append(kind).append(1, '\0').append(namespace_name).append(1, '\0').append(name);
-  return key;
+size_t HashOf(std::string_view kind, std::string_view namespace_name, std::string_view name) {
+  return api::Hash(name, api::Hash(namespace_name, kind.size()));
 }
 
 // Copies it only if it lacks its namespace or, being a namespace, its label, or has more than the release
@@ -54,13 +51,13 @@ ApiServer::ApiServer(std::string default_namespace, const config::Release& relea
     object->metadata.origin = tree->Open({}, document::Type::kMap);
     tree->Add("value", document::Type::kNumber, std::to_string(value));
     tree->Close();
-    Store(KeyOf("PriorityClass", {}, name), std::move(object), {});
+    Store(std::move(object), {});
   }
   trees_.push_back(std::move(tree));
 }
 
 void ApiServer::Reserve(size_t objects) {
-  index_.reserve(index_.size() + objects);
+  index_.Reserve(entries_.size() + objects);
   entries_.reserve(entries_.size() + objects);
 }
 
@@ -72,24 +69,49 @@ template <typename T>
 Verdict ApiServer::ApplyAs(const api::Ref<T>& given) {
   const api::ObjectMeta& metadata = given->metadata;
   const std::string_view namespace_name = NamespaceOf(metadata);
-  std::string key = KeyOf(metadata.kind, namespace_name, metadata.name);
   if (!metadata.uid.empty() && !metadata.name.empty()) {
-    Store(std::move(key), AsStored(given, namespace_name, release()), {});
+    Store(AsStored(given, namespace_name, release()), {});
     return std::nullopt;
   }
-  if (const auto known = index_.find(key); known != index_.end())
-    return Update<T>(known->second, metadata.origin);
+  if (const auto known = EntryOf(metadata.kind, namespace_name, metadata.name))
+    return Update<T>(*known, metadata.origin);
 
   auto object = std::make_shared<T>(*given);
   object->metadata.namespace_name = namespace_name;
   // The server names a LimitRange even without a prefix.
   if (metadata.name.empty() && (!metadata.generate_name.empty() || std::is_same_v<T, api::LimitRange>)) {
     object->metadata.name = GenerateName(object->metadata);
-    key = KeyOf(metadata.kind, namespace_name, object->metadata.name);
   }
-  if (Verdict refusal = Create(*object)) return refusal;
-  Store(std::move(key), api::Ref<T>(std::move(object)), metadata.origin);
+  bool admitted = false;
+  if constexpr (std::is_same_v<T, api::Pod>) admitted = FollowPrecedent(*given, *object);
+  if (Verdict refusal = admitted ? std::nullopt : Create(*object)) return refusal;
+  Store(api::Ref<T>(object), metadata.origin);
+  if constexpr (std::is_same_v<T, api::Pod>) precedent_ = {given, std::move(object)};
   return std::nullopt;
+}
+
+// A pod that differs from the last only in its name and its node gets the same spec, if those two are valid.
+bool ApiServer::FollowPrecedent(const api::Pod& given, api::Pod& pod) const {
+  if (!precedent_.given || given.spec != precedent_.given->spec) return false;
+  const api::ObjectMeta& mine = given.metadata;
+  const api::ObjectMeta& theirs = precedent_.given->metadata;
+  // The claim of an ephemeral volume is named after its pod.
+  const auto is_ephemeral = [](const api::Volume& volume) {
+    return volume.source.type == api::VolumeSource::Type::kEphemeral;
+  };
+  if (mine.namespace_name != theirs.namespace_name || mine.generate_name != theirs.generate_name ||
+      mine.labels != theirs.labels || mine.annotations != theirs.annotations ||
+      mine.owner_references != theirs.owner_references ||
+      given.node_name.empty() != precedent_.given->node_name.empty() ||
+      std::ranges::any_of(given.spec->volumes, is_ephemeral) ||
+      !api::CheckDnsSubdomain(pod.metadata.name).empty() ||
+      (!pod.node_name.empty() && !api::CheckDnsSubdomain(pod.node_name).empty())) {
+    return false;
+  }
+  pod.spec = precedent_.stored->spec;
+  pod.metadata.annotations = precedent_.stored->metadata.annotations;
+  DropDisabledFields(pod, release());
+  return true;
 }
 
 template <typename T>
@@ -110,11 +132,11 @@ Verdict ApiServer::DryRun(api::Pod& pod) const { return Create(pod); }
 Verdict ApiServer::DryRun(api::PersistentVolumeClaim& claim) const { return Create(claim); }
 
 Verdict ApiServer::Patch(const api::ObjectMeta& stored, Value patch) {
-  const auto known = index_.find(KeyOf(stored.kind, stored.namespace_name, stored.name));
-  if (known == index_.end()) return NotFound(stored);
-  const Entry entry = entries_[known->second];
+  const auto known = EntryOf(stored.kind, stored.namespace_name, stored.name);
+  if (!known) return NotFound(stored);
+  const Entry entry = entries_[*known];
   return std::visit(
-      [&]<typename T>(const api::Ref<T>&) { return Merge<T>(known->second, {}, patch, entry.last_applied); },
+      [&]<typename T>(const api::Ref<T>&) { return Merge<T>(*known, {}, patch, entry.last_applied); },
       *entry.object);
 }
 
@@ -155,12 +177,11 @@ Verdict ApiServer::Merge(size_t entry, Value last_applied, Value change, Value a
   CarryOver(*old, *object);
   if (Verdict refusal = chain_.Update(*object, *old)) return refusal;
   trees_.push_back(std::move(tree));
-  Store(KeyOf(metadata.kind, metadata.namespace_name, metadata.name), api::Ref<T>(std::move(object)),
-        applied);
+  Store(api::Ref<T>(std::move(object)), applied);
   return std::nullopt;
 }
 
-void ApiServer::Store(std::string key, api::Object object, Value last_applied) {
+void ApiServer::Store(api::Object object, Value last_applied) {
   const api::ObjectMeta& metadata = api::MetadataOf(object);
   if (std::holds_alternative<api::Ref<api::Namespace>>(object)) {
     terminating_[metadata.name] = metadata.deletion_timestamp.has_value();
@@ -169,12 +190,15 @@ void ApiServer::Store(std::string key, api::Object object, Value last_applied) {
     home->metadata.kind = "Namespace";
     home->metadata.name = metadata.namespace_name;
     SetDefaults(*home);
-    Store(KeyOf("Namespace", {}, metadata.namespace_name), std::move(home), {});
+    Store(std::move(home), {});
   }
+  if (!std::holds_alternative<api::Ref<api::Pod>>(object)) precedent_ = {};
   chain_.Watch(object);
-  const auto [known, is_new] = index_.try_emplace(std::move(key), entries_.size());
-  if (is_new) entries_.emplace_back();
-  last_stored_ = known->second;
+  last_stored_ = EntryOf(metadata.kind, metadata.namespace_name, metadata.name).value_or(entries_.size());
+  if (last_stored_ == entries_.size()) {
+    index_.Add(HashOf(metadata.kind, metadata.namespace_name, metadata.name), last_stored_);
+    entries_.emplace_back();
+  }
   entries_[last_stored_] = {std::move(object), last_applied};
 }
 
@@ -183,16 +207,16 @@ Verdict ApiServer::Delete(const api::Kind& kind, std::string_view namespace_name
   wanted.kind = kind.name;
   wanted.name = name;
   if (kind.namespaced) wanted.namespace_name = namespace_name;
-  const auto known = index_.find(KeyOf(kind.name, NamespaceOf(wanted), name));
-  if (known == index_.end()) return NotFound(wanted);
+  const auto known = EntryOf(kind.name, NamespaceOf(wanted), name);
+  if (!known) return NotFound(wanted);
   if (kind.name == "PriorityClass" && FindSystemPriorityClass(name) != nullptr) {
     return Forbidden(wanted, {}, "this is a system priority class and cannot be deleted");
   }
   if (kind.name == "Namespace") terminating_.erase(wanted.name);
-  std::optional<api::Object>& object = entries_[known->second].object;
+  std::optional<api::Object>& object = entries_[*known].object;
   chain_.Forget(*object);
   object.reset();
-  index_.erase(known);
+  precedent_ = {};
   return std::nullopt;
 }
 
@@ -200,7 +224,8 @@ Verdict ApiServer::Delete(const api::Kind& kind, std::string_view namespace_name
 std::string ApiServer::GenerateName(const api::ObjectMeta& metadata) {
   constexpr size_t kSuffix = 5;
   const std::string prefix = metadata.generate_name.substr(0, 63 - kSuffix);
-  const std::string key = KeyOf(metadata.kind, metadata.namespace_name, prefix);
+  const std::string key =
+      fmt::format("{1}{0}{2}{0}{3}", '\0', metadata.kind, metadata.namespace_name, prefix);
   while (true) {
     const uint64_t bits = api::StableHash(std::to_string(generated_[key]++) + key);
     std::string name = prefix + api::NameSuffix(bits, kSuffix);
@@ -210,8 +235,17 @@ std::string ApiServer::GenerateName(const api::ObjectMeta& metadata) {
 
 const api::Object* ApiServer::Find(std::string_view kind, std::string_view namespace_name,
                                    std::string_view name) const {
-  const auto known = index_.find(KeyOf(kind, namespace_name, name));
-  return known != index_.end() ? &*entries_[known->second].object : nullptr;
+  const auto known = EntryOf(kind, namespace_name, name);
+  return known ? &*entries_[*known].object : nullptr;
+}
+
+std::optional<uint32_t> ApiServer::EntryOf(std::string_view kind, std::string_view namespace_name,
+                                           std::string_view name) const {
+  return index_.Find(HashOf(kind, namespace_name, name), [&](uint32_t entry) {
+    if (!entries_[entry].object) return false;
+    const api::ObjectMeta& metadata = api::MetadataOf(*entries_[entry].object);
+    return metadata.name == name && metadata.namespace_name == namespace_name && metadata.kind == kind;
+  });
 }
 
 std::string_view ApiServer::NamespaceOf(const api::ObjectMeta& metadata) const {

@@ -6,11 +6,11 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "admission/chain.h"
 #include "admission/refusal.h"
+#include "api/hash_index.h"
 #include "api/object.h"
 
 namespace schedlab::admission {
@@ -53,6 +53,15 @@ class ApiServer {
     document::Value last_applied;       // Absent for an object taken as stored.
   };
 
+  // The last pod that was created, as long as nothing but pods has been stored since.
+  struct Precedent {
+    api::Ref<api::Pod> given;
+    api::Ref<api::Pod> stored;
+  };
+
+  std::optional<uint32_t> EntryOf(std::string_view kind, std::string_view namespace_name,
+                                  std::string_view name) const;
+  bool FollowPrecedent(const api::Pod& given, api::Pod& pod) const;
   template <typename T>
   Verdict ApplyAs(const api::Ref<T>& given);
   template <typename T>
@@ -61,14 +70,15 @@ class ApiServer {
   Verdict Update(size_t entry, document::Value applied);
   template <typename T>
   Verdict Merge(size_t entry, document::Value last_applied, document::Value change, document::Value applied);
-  void Store(std::string key, api::Object object, document::Value last_applied);
+  void Store(api::Object object, document::Value last_applied);
   std::string GenerateName(const api::ObjectMeta& metadata);
 
   std::string default_namespace_;
   Chain chain_;
   std::vector<Entry> entries_;
   size_t last_stored_ = 0;
-  std::unordered_map<std::string, size_t> index_;             // Into entries_, by kind, namespace and name.
+  Precedent precedent_;
+  api::HashIndex index_;                                      // Into entries_, by kind, namespace and name.
   std::map<std::string, bool, std::less<>> terminating_;      // For every namespace.
   std::map<std::string, uint64_t> generated_;                 // How many names were drawn for each prefix.
   std::vector<std::shared_ptr<const document::Tree>> trees_;  // The origins of what it made or updated.

@@ -12,7 +12,7 @@ constexpr int64_t kGracePeriodSeconds = 30;
 constexpr std::string_view kRbdPool = "rbd";
 
 void RoundUp(ResourceList& list) {
-  for (const auto& entry : list) list[entry.first].RoundUpToMilli();
+  list.Update([](api::Quantity& amount) { amount.RoundUpToMilli(); });
 }
 
 void RoundUp(api::ResourceRequirements& resources) {

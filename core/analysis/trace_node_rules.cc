@@ -92,8 +92,7 @@ void Tracer::TraceTaints() {
       rule->predicate =
           Predicate::Of("has", "have", fmt::format("a taint that it does not tolerate ({})", rule->key));
       if (taint.key == api::kTaintUnreachable) rule->predicate = Predicate::Of("is", "are", "unreachable");
-      if (taint.key == "node.kubernetes.io/not-ready")
-        rule->predicate = Predicate::Of("is", "are", "not ready");
+      if (taint.key == api::kTaintNotReady) rule->predicate = Predicate::Of("is", "are", "not ready");
       Locate(*rule, node().metadata, field);
     }
   }

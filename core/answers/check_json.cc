@@ -38,7 +38,7 @@ class CheckWriter : public document::StructWriter<CheckWriter> {
 std::string ToJson(const CheckResult& result) {
   CheckWriter writer;
   writer.Write(result);
-  return writer.text();
+  return writer.Take();
 }
 
 }  // namespace schedlab

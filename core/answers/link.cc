@@ -146,7 +146,7 @@ RunOptions SharedScenario::Complete(RunOptions given) const {
 std::string ToJson(const SharedScenario& scenario) {
   Writer writer;
   writer.Write(scenario);
-  return writer.text();
+  return writer.Take();
 }
 
 bool IsSharedFile(std::string_view text) {

@@ -205,7 +205,7 @@ template <typename T>
 std::string Serialize(const T& answer) {
   Writer writer;
   writer.Write(answer);
-  return writer.text();
+  return writer.Take();
 }
 
 }  // namespace

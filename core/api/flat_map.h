@@ -23,8 +23,13 @@ class FlatMap {
   }
 
   const V* Find(std::string_view key) const {
-    const auto at = LowerBound(key);
-    return at != end() && at->first == key ? &at->second : nullptr;
+    // Among a few keys, their lengths rule out most without a look at the text.
+    const bool few = size() <= 16;
+    for (auto at = few ? begin() : LowerBound(key); at != end(); ++at) {
+      if (document::IsSameText(at->first, key)) return &at->second;
+      if (!few) break;
+    }
+    return nullptr;
   }
   bool Has(std::string_view key) const { return Find(key) != nullptr; }
   // The value, or V{} where there is none.
@@ -34,14 +39,21 @@ class FlatMap {
   }
 
   V& operator[](std::string_view key) {
+    if (empty() || entries_.back().first < key) return entries_.emplace_back(key, V{}).second;
     auto at = entries_.begin() + (LowerBound(key) - begin());
-    if (at == entries_.end() || at->first != key) at = entries_.emplace(at, key, V{});
+    if (at->first != key) at = entries_.emplace(at, key, V{});
     return at->second;
   }
   void Erase(std::string_view key) {
     if (Has(key)) entries_.erase(LowerBound(key));
   }
   void Reserve(size_t size) { entries_.reserve(size); }
+
+  // Calls `change` with each value.
+  template <typename Change>
+  void Update(Change change) {
+    for (Entry& entry : entries_) change(entry.second);
+  }
 
   auto begin() const { return entries_.begin(); }
   auto end() const { return entries_.end(); }
@@ -60,15 +72,23 @@ class FlatMap {
 
 using StringMap = FlatMap<std::string>;
 
+inline constexpr size_t kMaxMapKeys = 10'000;
+
 template <typename V>
 void Decode(document::Field field, FlatMap<V>& out) {
   if (!field.Expect(document::Type::kMap)) return;
+  if (field.value().size() > kMaxMapKeys) {
+    field.Fail("input-limit", "there may be at most " + std::to_string(kMaxMapKeys) + " keys");
+    return;
+  }
   out.Reserve(field.value().size());
   for (const document::Value member : field.value()) {
     const size_t before = out.size();
     V& value = out[member.key()];
-    if (out.size() == before) field.At(member).ReportRepeatedKey();
-    value = V{};
+    if (out.size() == before) {
+      field.At(member).ReportRepeatedKey();
+      value = V{};
+    }
     if (!member.is_null()) Decode(field.At(member), value);
   }
 }

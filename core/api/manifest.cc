@@ -137,7 +137,11 @@ class Reader {
     } else if (type.IsCustom()) {
       SkipCustom(value, type.kind);
     } else if (kind != nullptr) {
-      manifest_.objects.push_back(kind->Decode(value, manifest_.diagnostics));
+      const size_t reported = manifest_.diagnostics.size();
+      const Object& object =
+          manifest_.objects.emplace_back(kind->Decode(value, manifest_.diagnostics, last_pod_)).object;
+      if (const auto* pod = std::get_if<Ref<Pod>>(&object))
+        last_pod_ = manifest_.diagnostics.size() == reported ? pod->get() : nullptr;
       if (!CheckVersion(value, type, kind->api_version))
         manifest_.objects.back().error = manifest_.diagnostics.back().message;
     } else if (type.kind == "NodePool") {
@@ -233,6 +237,7 @@ class Reader {
   }
 
   Manifest& manifest_;
+  const Pod* last_pod_ = nullptr;  // Null if it had a diagnostic.
   std::set<std::string_view> noted_;
   Value all_;
   bool pasted_;
@@ -246,9 +251,9 @@ bool Manifest::IsOf(std::string_view file_name, std::string_view text) const {
   return source.name() == file_name && source.text() == text && !text.empty();
 }
 
-Manifest ReadManifest(std::string file_name, std::string bytes) {
+Manifest ReadManifest(std::string file_name, std::string bytes, const ForEach& for_each) {
   Manifest manifest;
-  const auto tree = document::Parse(std::move(file_name), std::move(bytes), manifest.diagnostics);
+  const auto tree = document::Parse(std::move(file_name), std::move(bytes), manifest.diagnostics, for_each);
   manifest.trees.push_back(tree);
   Reader reader(manifest, tree->documents(), document::MayBePasted(tree->source().text()));
   for (const Value value : tree->documents()) reader.Read(value);

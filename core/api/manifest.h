@@ -7,6 +7,7 @@
 
 #include "api/object.h"
 #include "document/diagnostic.h"
+#include "document/for_each.h"
 #include "document/tree.h"
 
 namespace schedlab::api {
@@ -36,7 +37,7 @@ struct Manifest {
   bool IsOf(std::string_view file_name, std::string_view text) const;
 };
 
-Manifest ReadManifest(std::string file_name, std::string bytes);
+Manifest ReadManifest(std::string file_name, std::string bytes, const ForEach& for_each = OneByOne);
 // Of an object, or a list of them, inside a document that outlives the result. IsOf does not apply to it.
 Manifest ReadManifest(document::Value objects);
 

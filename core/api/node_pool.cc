@@ -57,8 +57,9 @@ void AddNode(const NodePool& pool, Value written, int32_t index, Tree& out) {
     out.OpenLike(key, part.is_null() ? written : part);
   };
   const std::string name = fmt::format("{}-{}", pool.metadata.name, index);
-  StringMap labels = {
-      {std::string(kLabelHostname), name}, {"kubernetes.io/os", "linux"}, {"kubernetes.io/arch", "amd64"}};
+  StringMap labels = {{std::string(kLabelHostname), name},
+                      {std::string(kLabelOs), "linux"},
+                      {std::string(kLabelArch), "amd64"}};
   labels[kLabelNodePool] = pool.metadata.name;
   if (!pool.zones.empty()) labels[kLabelZone] = pool.zones[index % pool.zones.size()];
 

@@ -8,11 +8,15 @@ namespace schedlab::api {
 namespace {
 
 template <typename T>
-Object As(const Kind& kind, document::Field field) {
+Object As(const Kind& kind, document::Field field, [[maybe_unused]] const Pod* before) {
   auto object = std::make_shared<T>();
   object->metadata.kind = kind.name;
   object->metadata.origin = field.value();
-  Decode(field, *object);
+  if constexpr (std::is_same_v<T, Pod>) {
+    Decode(field, *object, before);
+  } else {
+    Decode(field, *object);
+  }
   if (!kind.namespaced) object->metadata.namespace_name.clear();
   return Ref<T>(std::move(object));
 }
@@ -52,10 +56,10 @@ void Objects::Add(Object object) {
   std::visit([&]<typename R>(R& ref) { std::get<std::vector<R>>(lists_).push_back(std::move(ref)); }, object);
 }
 
-DecodedObject Kind::Decode(document::Value value, Diagnostics& diagnostics) const {
+DecodedObject Kind::Decode(document::Value value, Diagnostics& diagnostics, const Pod* before) const {
   const size_t first = diagnostics.size();
   document::Decoding decoding{.root = value, .diagnostics = diagnostics};
-  DecodedObject decoded{decode(*this, {value, decoding})};
+  DecodedObject decoded{decode(*this, {value, decoding}, before)};
   for (size_t i = first; i < diagnostics.size(); ++i) {
     Diagnostic& found = diagnostics[i];
     found.message = std::string(name) + " " + Quote(MetadataOf(decoded.object).name) + ": " + found.message;

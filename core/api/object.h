@@ -60,9 +60,10 @@ struct Kind {
   std::string_view name;
   std::string_view api_version;
   bool namespaced;
-  Object (*decode)(const Kind&, document::Field);
+  Object (*decode)(const Kind&, document::Field, const Pod* before);
 
-  DecodedObject Decode(document::Value value, Diagnostics& diagnostics) const;
+  // `before` is for a pod: see its Decode.
+  DecodedObject Decode(document::Value value, Diagnostics& diagnostics, const Pod* before = nullptr) const;
 };
 
 // Null for a kind that is not one of Object's.

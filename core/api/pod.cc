@@ -43,6 +43,16 @@ void DecodeSpec(Field field, PodSpec& out, std::string& node_name) {
   // clang-format on
 }
 
+bool DifferOnlyInNode(document::Value spec, document::Value other) {
+  const auto is_node = [](document::Value member) {
+    return member.key() == "nodeName" && member.type() == document::Type::kString;
+  };
+  return spec.type() == other.type() && spec.size() == other.size() &&
+         std::equal(spec.begin(), spec.end(), other.begin(), [&](document::Value a, document::Value b) {
+           return a.IsWrittenLike(b) || (is_node(a) && is_node(b));
+         });
+}
+
 }  // namespace
 
 std::string_view Pod::SchedulerName() const {
@@ -120,11 +130,17 @@ void Decode(Field field, ContainerStatus& out) {
       {{"name", out.name}, {"resources", out.resources}, {"allocatedResources", out.allocated_resources}});
 }
 
-void Decode(Field field, Pod& out) {
+void Decode(Field field, Pod& out, const Pod* before) {
   DecodeEnvelope(field, out.metadata);
-  auto spec = std::make_shared<PodSpec>();
-  DecodeSpec(field["spec"], *spec, out.node_name);
-  out.spec = std::move(spec);
+  const Field written = field["spec"];
+  if (before != nullptr && DifferOnlyInNode(written.value(), before->metadata.origin["spec"])) {
+    out.spec = before->spec;
+    out.node_name = written.value()["nodeName"].text();
+  } else {
+    auto spec = std::make_shared<PodSpec>();
+    DecodeSpec(written, *spec, out.node_name);
+    out.spec = std::move(spec);
+  }
   field["status"].ReadSome({{"phase", out.status.phase},
                             {"nominatedNodeName", out.status.nominated_node_name},
                             {"startTime", out.status.start_time},

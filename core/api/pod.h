@@ -144,6 +144,7 @@ void Decode(document::Field field, PodAffinity& out);
 void Decode(document::Field field, TopologySpreadConstraint& out);
 void Decode(document::Field field, Named& out);
 void Decode(document::Field field, ContainerStatus& out);
-void Decode(document::Field field, Pod& out);
+// Shares the spec of `before`, a pod that was decoded without a diagnostic, if the two are written alike.
+void Decode(document::Field field, Pod& out, const Pod* before = nullptr);
 
 }  // namespace schedlab::api

@@ -75,7 +75,28 @@ Int128 Scale(std::string_view digits, int64_t shift) {
   return value;
 }
 
-Int128 DivideAwayFromZero(Int128 value, Int128 by) { return (value + (value < 0 ? 1 - by : by - 1)) / by; }
+// Division in 128 bits is a slow call, and most amounts can do without.
+template <int64_t kBy>
+Int128 DivideAwayFromZero(Int128 value) {
+  value += value < 0 ? 1 - kBy : kBy - 1;
+  const auto narrow = static_cast<int64_t>(value);
+  return narrow == value ? narrow / kBy : value / kBy;
+}
+
+// The usual form: a few digits, and no suffix, `m`, or one from Ki to Gi.
+std::optional<Quantity> ParseUsual(std::string_view text) {
+  int64_t number = 0;
+  size_t digits = 0;
+  for (; digits < text.size() && digits < 9 && text[digits] >= '0' && text[digits] <= '9'; ++digits)
+    number = (number * 10) + (text[digits] - '0');
+  if (digits == 0) return std::nullopt;
+  text.remove_prefix(digits);
+  if (text.empty()) return Quantity::Units(number);
+  if (text == "m") return Quantity::Milli(number);
+  const size_t power = text.size() == 2 && text[1] == 'i' ? kBinarySuffixes.find(text[0]) : 0;
+  if (power < 1 || power > 3) return std::nullopt;
+  return Quantity::Units(number << (10 * power), Format::kBinarySI);
+}
 
 // For a slip in the unit, as in 1GB, 512mi or "2 Gi". Empty if there is no telling.
 std::string Advise(std::string_view text) {
@@ -126,10 +147,10 @@ std::optional<Quantity> Quantity::Parse(std::string_view text, std::string_view*
   return Quantity(negative ? -nanos : nanos, suffix->format);
 }
 
-int64_t Quantity::Value() const { return static_cast<int64_t>(DivideAwayFromZero(nanos_, kUnit)); }
+int64_t Quantity::Value() const { return static_cast<int64_t>(DivideAwayFromZero<kUnit>(nanos_)); }
 
 int64_t Quantity::MilliValue() const {
-  return static_cast<int64_t>(std::clamp<Int128>(DivideAwayFromZero(nanos_, kMilli), INT64_MIN, INT64_MAX));
+  return static_cast<int64_t>(std::clamp<Int128>(DivideAwayFromZero<kMilli>(nanos_), INT64_MIN, INT64_MAX));
 }
 
 std::string Quantity::ToString() const {
@@ -152,12 +173,16 @@ Quantity& Quantity::operator+=(const Quantity& other) {
 
 Quantity& Quantity::operator-=(const Quantity& other) { return *this += {-other.nanos_, other.format_}; }
 
-void Quantity::RoundUpToMilli() { nanos_ = DivideAwayFromZero(nanos_, kMilli) * kMilli; }
+void Quantity::RoundUpToMilli() { nanos_ = DivideAwayFromZero<kMilli>(nanos_) * kMilli; }
 
 void Decode(document::Field field, Quantity& out) {
   const document::Value value = field.value();
   if (value.type() >= document::Type::kList) {
     field.Fail("wrong-type", "expected a quantity, such as 500m or 2Gi");
+    return;
+  }
+  if (const auto usual = value.type() == document::Type::kString ? ParseUsual(value.text()) : std::nullopt) {
+    out = *usual;
     return;
   }
   std::string text(value.text());

@@ -6,8 +6,11 @@
 namespace schedlab::api {
 
 inline constexpr std::string_view kDefaultSchedulerName = "default-scheduler";
+inline constexpr std::string_view kNoProvisioner = "kubernetes.io/no-provisioner";
 
 inline constexpr std::string_view kLabelHostname = "kubernetes.io/hostname";
+inline constexpr std::string_view kLabelOs = "kubernetes.io/os";
+inline constexpr std::string_view kLabelArch = "kubernetes.io/arch";
 inline constexpr std::string_view kLabelZone = "topology.kubernetes.io/zone";
 inline constexpr std::string_view kLabelRegion = "topology.kubernetes.io/region";
 inline constexpr std::string_view kLabelBetaZone = "failure-domain.beta.kubernetes.io/zone";
@@ -20,11 +23,14 @@ inline constexpr std::string_view kPreferNoSchedule = "PreferNoSchedule";
 inline constexpr std::string_view kNoExecute = "NoExecute";
 inline constexpr std::string_view kTaintUnschedulable = "node.kubernetes.io/unschedulable";
 inline constexpr std::string_view kTaintUnreachable = "node.kubernetes.io/unreachable";
+inline constexpr std::string_view kTaintNotReady = "node.kubernetes.io/not-ready";
+inline constexpr std::string_view kTaintMemoryPressure = "node.kubernetes.io/memory-pressure";
 
 inline constexpr std::string_view kDoNotSchedule = "DoNotSchedule";
 inline constexpr std::string_view kScheduleAnyway = "ScheduleAnyway";
 
 inline constexpr std::string_view kAnnotationMirror = "kubernetes.io/config.mirror";
+inline constexpr std::string_view kAnnotationTemplateGeneration = "deprecated.daemonset.template.generation";
 inline constexpr std::string_view kAnnotationBindCompleted = "pv.kubernetes.io/bind-completed";
 inline constexpr std::string_view kAnnotationSelectedNode = "volume.kubernetes.io/selected-node";
 inline constexpr std::string_view kAnnotationBetaStorageClass = "volume.beta.kubernetes.io/storage-class";

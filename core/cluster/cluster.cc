@@ -30,6 +30,8 @@ Cluster::Cluster(const api::Objects& objects, const config::Release& release)
       pods_on_(nodes_->size()),
       non_zero_cpu_(nodes_->size()),
       non_zero_memory_(nodes_->size()),
+      priority_floors_(nodes_->size(), INT32_MAX),
+      versions_(nodes_->size()),
       nominated_nodes_(NodeSet::None(nodes_->size())) {
   AddColumns();
   for (const auto& budget : objects.All<api::PodDisruptionBudget>()) AddBudget(budget);
@@ -67,7 +69,7 @@ void Cluster::Do(const Create& create) {
 void Cluster::AddColumns() {
   const ResourceNames& names = pods_->resources();
   for (auto resource = static_cast<ResourceId>(allocatable_.size()); resource < names.size(); ++resource) {
-    requested_.emplace_back(nodes_->size());
+    if (resource == requested_.size()) requested_.emplace_back(nodes_->size());
     std::vector<int64_t>& column = allocatable_.emplace_back(nodes_->size());
     for (NodeId node = 0; node < column.size(); ++node) {
       column[node] = ResourceNames::AmountOf(resource, nodes()[node].allocatable.Get(names[resource]));
@@ -84,12 +86,14 @@ void Cluster::Do(const Place& place) {
   Do(Nominate{place.pod, kNoNode});
   states_[place.pod].node = place.node;
   AddToNode(place.node, place.pod);
+  Touch(place.node);
   UpdateTallies(place.pod, 1);
 }
 
 void Cluster::Do(const Start& start) {
   states_[start.pod].start_time = start.time;
   states_[start.pod].ready = true;
+  Touch(states_[start.pod].node);
 }
 
 void Cluster::Do(const Preempt& preempt) {
@@ -101,9 +105,13 @@ void Cluster::Do(const Terminate& terminate) {
   UpdateTallies(terminate.pod, -1);
   states_[terminate.pod].terminating = true;
   UpdateTallies(terminate.pod, 1);
+  Touch(states_[terminate.pod].node);
 }
 
-void Cluster::Do(const Unready& unready) { states_[unready.pod].ready = false; }
+void Cluster::Do(const Unready& unready) {
+  states_[unready.pod].ready = false;
+  Touch(states_[unready.pod].node);
+}
 
 void Cluster::Do(const Delete& deletion) {
   if (IsPlaced(deletion.pod)) Do(Remove{deletion.pod});
@@ -114,34 +122,50 @@ void Cluster::Do(const Delete& deletion) {
 void Cluster::Do(const SetNodes& set) {
   const std::shared_ptr<const NodeTable> before = std::exchange(nodes_, set.nodes);
   const size_t count = nodes_->size();
-  const auto pods_on = std::exchange(pods_on_, std::vector<std::vector<PodId>>(count));
+  std::vector<NodeId> moved_to(before->size());
+  for (NodeId old = 0; old < moved_to.size(); ++old) {
+    const bool stays = old < count && nodes_->RefTo(old) == before->RefTo(old);
+    moved_to[old] = stays ? old : nodes_->Find(before->NameOf(old));
+    if (moved_to[old] == old) continue;
+    for (const PodId pod : pods_on_[old]) states_[pod].node = moved_to[old];
+  }
+  const auto renumber = [&]<typename T>(std::vector<T>& column, const T& of_new_node) {
+    std::vector<T> old_column = std::exchange(column, std::vector<T>(count, of_new_node));
+    for (NodeId old = 0; old < moved_to.size(); ++old) {
+      if (moved_to[old] != kNoNode) column[moved_to[old]] = std::move(old_column[old]);
+    }
+  };
+  renumber(pods_on_, {});
+  renumber(priority_floors_, INT32_MAX);
+  renumber(non_zero_cpu_, {});
+  renumber(non_zero_memory_, {});
+  for (std::vector<int64_t>& column : requested_) renumber(column, {});
+  allocatable_.clear();
+  AddColumns();
+  tallies_.of.clear();
+  versions_.assign(count, 0);
+  common_version_ = ++last_version_;
+
   const auto nominated = std::exchange(nominated_, {});
   nominated_nodes_ = NodeSet::None(count);
-  non_zero_cpu_.assign(count, 0);
-  non_zero_memory_.assign(count, 0);
-  allocatable_.clear();
-  requested_.clear();
-  tallies_.of.clear();
-  AddColumns();
-  for (NodeId old = 0; old < pods_on.size(); ++old) {
-    const NodeId node = nodes_->Find(before->NameOf(old));
-    for (const PodId pod : pods_on[old]) AddToNode(states_[pod].node = node, pod);
-  }
   for (const auto& [old, pods] : nominated) {
     for (const PodId pod : pods) {
       states_[pod].nominated_node = kNoNode;
-      Do(Nominate{pod, nodes_->Find(before->NameOf(old))});
+      Do(Nominate{pod, moved_to[old]});
     }
   }
 }
 
 void Cluster::Do(const Remove& remove) {
   UpdateTallies(remove.pod, -1);
+  Touch(states_[remove.pod].node);
   RemoveFromNode(std::exchange(states_[remove.pod].node, kNoNode), remove.pod);
 }
 
 void Cluster::Do(const Nominate& nominate) {
   const NodeId before = std::exchange(states_[nominate.pod].nominated_node, nominate.node);
+  Touch(before);
+  Touch(nominate.node);
   if (before != kNoNode) {
     std::erase(nominated_[before], nominate.pod);
     if (nominated_[before].empty()) nominated_nodes_.Remove(before);
@@ -154,6 +178,7 @@ void Cluster::Do(const Nominate& nominate) {
 
 void Cluster::Do(const AllowDisruptions& allow) {
   budgets_[allow.budget].disruptions_allowed = allow.allowed;
+  ++budgets_version_;
 }
 
 template <typename T>
@@ -188,6 +213,7 @@ void Cluster::UpdateBudget(const api::Ref<api::PodDisruptionBudget>& budget, boo
     return budgets_[known.second].object->metadata.Key() == budget->metadata.Key();
   });
   if (exists) AddBudget(budget);
+  ++budgets_version_;
 }
 
 void Cluster::AddBudget(const api::Ref<api::PodDisruptionBudget>& budget) {
@@ -196,7 +222,14 @@ void Cluster::AddBudget(const api::Ref<api::PodDisruptionBudget>& budget) {
   budgets_.push_back({budget, group, budget->disruptions_allowed.value_or(0)});
 }
 
+void Cluster::Touch(NodeId node) {
+  if (node == kNoNode) return;
+  versions_[node] = ++last_version_;
+  touched_[last_version_ % touched_.size()] = node;
+}
+
 void Cluster::AddToNode(NodeId node, PodId pod) {
+  priority_floors_[node] = std::min(priority_floors_[node], pods()[pod].priority);
   pods_on_[node].push_back(pod);
   Charge(node, pod, 1);
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -86,6 +88,20 @@ class Cluster {
   // With stand-ins for missing cpu and memory requests.
   std::span<const int64_t> NonZeroRequested(ResourceId resource) const;
 
+  // No pod on the node has a lower one. It is not raised when a pod leaves.
+  int32_t PriorityFloorOf(NodeId node) const { return priority_floors_[node]; }
+  // Grows whenever the node changes, or a pod that is on it or nominated to it. Not so in a trial.
+  uint64_t VersionOf(NodeId node) const { return std::max(versions_[node], common_version_); }
+  // The highest of any node.
+  uint64_t version() const { return last_version_; }
+  // Visits the nodes that have changed since an earlier version(). Returns false instead if they are many.
+  template <typename Visit>
+  bool ForEachChangedSince(uint64_t version, Visit visit) const {
+    if (version < common_version_ || last_version_ - version > touched_.size()) return false;
+    while (version < last_version_) visit(touched_[++version % touched_.size()]);
+    return true;
+  }
+
   // The group's placed pods in each domain. Counted when first asked for, and kept current from then on.
   const DomainCounts& Count(GroupId group, const Partition& partition, Terminating terminating) const;
 
@@ -97,6 +113,8 @@ class Cluster {
   }
 
   const std::vector<Budget>& budgets() const { return budgets_; }
+  // Grows whenever one changes.
+  uint64_t budgets_version() const { return budgets_version_; }
   // Indexes into budgets().
   std::vector<uint32_t> BudgetsOf(PodId pod) const;
 
@@ -136,6 +154,7 @@ class Cluster {
   void AddBudget(const api::Ref<api::PodDisruptionBudget>& budget);
   void AddColumns();
   void Charge(NodeId node, PodId pod, int64_t sign);
+  void Touch(NodeId node);
   void UpdateTallies(PodId pod, int32_t change);
 
   std::shared_ptr<const NodeTable> nodes_;
@@ -150,10 +169,16 @@ class Cluster {
   std::vector<std::vector<int64_t>> requested_;
   std::vector<int64_t> non_zero_cpu_;
   std::vector<int64_t> non_zero_memory_;
+  std::vector<int32_t> priority_floors_;
+  std::vector<uint64_t> versions_;
+  std::array<NodeId, 32> touched_{};  // The last few, by version.
+  uint64_t common_version_ = 0;       // Of the last change to the set of nodes.
+  uint64_t last_version_ = 0;
   NodeSet nominated_nodes_;
   std::map<NodeId, std::vector<PodId>> nominated_;
   std::vector<Budget> budgets_;
   std::multimap<GroupId, uint32_t> budgets_by_group_;
+  uint64_t budgets_version_ = 0;
   std::vector<Change> journal_;
   mutable Tallies tallies_;
 };

@@ -9,7 +9,8 @@
 
 namespace schedlab::cluster {
 
-// How many pods of some group each domain of a partition holds. Every operation is O(1).
+// How many pods of some group each domain of a partition holds. No operation takes longer in a larger
+// cluster.
 class DomainCounts {
  public:
   explicit DomainCounts(const Partition& partition)
@@ -28,6 +29,36 @@ class DomainCounts {
   int32_t total() const { return total_; }
   // The smallest count of any domain of the partition.
   int32_t min() const { return min_; }
+
+  // Of the nodes `among` one word of a NodeSet, those whose domain holds more than `limit`.
+  uint64_t Above(int64_t limit, size_t word, uint64_t among) const {
+    if (limit + 1 >= std::ssize(domains_with_)) return 0;
+    if (limit < 0) return among;
+    if (topology().is_one_per_node() && !std::has_single_bit(among)) {
+      // Node n is domain n + 1.
+      return among & ((PageAbove(limit, 2 * word) >> 1) | (PageAbove(limit, (2 * word) + 1) << 31) |
+                      (PageAbove(limit, (2 * word) + 2) << 63));
+    }
+    const std::vector<NodeSet>& members = topology().members();
+    if (members.empty())
+      return SelectInWord(word, among, [&](NodeId node) { return InDomainOf(node) > limit; });
+    uint64_t found = 0;
+    for (DomainId domain = 0; domain < members.size(); ++domain)
+      found |= InDomain(domain) > limit ? members[domain].word(word) : 0;
+    return found & among;
+  }
+
+  // Adds to out[i] `weight` times the count of the domain of nodes[i].
+  template <typename Number>
+  void AddTo(std::span<Number> out, Number weight, std::span<const NodeId> nodes) const {
+    const DomainId* domain_of = topology().domains().data();
+    const uint32_t* page_of = page_of_.data();
+    const int32_t* cells = cells_.data();
+    for (size_t i = 0; i < nodes.size(); ++i) {
+      const DomainId domain = domain_of[nodes[i]];
+      out[i] += weight * cells[page_of[domain / kPageSize] + (domain % kPageSize)];
+    }
+  }
 
   // What min() would be with `change` more pods in `domain`, which is one of the partition's.
   int32_t MinIf(DomainId domain, int32_t change) const {
@@ -60,6 +91,15 @@ class DomainCounts {
   // Most groups occupy few of thousands of hostnames, so counts come in pages, and all
   // untouched pages are the first one, of zeros.
   static constexpr uint32_t kPageSize = 32;
+
+  // A bit for each domain of the page.
+  uint64_t PageAbove(int64_t limit, size_t page) const {
+    if (page >= page_of_.size() || page_of_[page] == 0) return 0;
+    const int32_t* cells = &cells_[page_of_[page]];
+    uint32_t found = 0;
+    for (uint32_t i = 0; i < kPageSize; ++i) found |= cells[i] > static_cast<int32_t>(limit) ? 1U << i : 0;
+    return found;
+  }
 
   const Partition* partition_;
   std::vector<uint32_t> page_of_;

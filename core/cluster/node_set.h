@@ -17,6 +17,17 @@ void ForEachInWord(size_t word, uint64_t bits, Visit visit) {
   for (; bits != 0; bits &= bits - 1) visit(static_cast<NodeId>((word * 64) + std::countr_zero(bits)));
 }
 
+// Those of the bits whose node passes `test`.
+template <typename Test>
+uint64_t SelectInWord(size_t word, uint64_t bits, Test test) {
+  uint64_t found = 0;
+  ForEachInWord(word, bits, [&](NodeId node) { found |= uint64_t{test(node)} << (node % 64); });
+  return found;
+}
+
+// Appends the nodes of some words of a NodeSet, from `first_word` on.
+void AppendNodes(size_t first_word, std::span<const uint64_t> words, std::vector<NodeId>& out);
+
 // A set of the nodes of one cluster, a bit for each.
 class NodeSet {
  public:
@@ -46,6 +57,7 @@ class NodeSet {
   uint64_t word(size_t index) const { return words_[index]; }
   uint64_t& word(size_t index) { return words_[index]; }
   std::span<uint64_t> words() { return words_; }
+  std::span<const uint64_t> words() const { return words_; }
 
   size_t Count() const {
     size_t count = 0;

@@ -36,20 +36,21 @@ NodeTable::NodeTable(const std::vector<api::Ref<api::Node>>& arrivals)
       all_(NodeSet::All(arrivals.size())),
       cordoned_(NodeSet::None(arrivals.size())) {
   const NodeSet none = NodeSet::None(arrivals.size());
-  by_name_.reserve(arrivals.size());
+  nodes_.reserve(arrivals.size());
+  by_name_.Reserve(arrivals.size());
   for (const size_t arrival : RoundTheZones(arrivals)) {
     const auto id = static_cast<NodeId>(nodes_.size());
     const api::Node& node = *nodes_.emplace_back(arrivals[arrival]);
     arrivals_[arrival] = id;
-    by_name_[node.metadata.name] = id;
+    by_name_.Add(api::Hash(node.metadata.name), id);
     if (node.unschedulable) cordoned_.Add(id);
     for (const api::Taint& taint : node.taints) taints_.try_emplace(taint, none).first->second.Add(id);
   }
 }
 
 NodeId NodeTable::Find(std::string_view name) const {
-  const auto found = by_name_.find(name);
-  return found != by_name_.end() ? found->second : kNoNode;
+  if (name.empty()) return kNoNode;
+  return by_name_.Find(api::Hash(name), [&](NodeId node) { return NameOf(node) == name; }).value_or(kNoNode);
 }
 
 const Topology& NodeTable::TopologyOf(std::string_view label) const {

@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "api/hash_index.h"
 #include "api/node.h"
 #include "api/pod.h"
 #include "api/selector.h"
@@ -62,7 +63,7 @@ class NodeTable {
 
   std::vector<api::Ref<api::Node>> nodes_;
   std::vector<NodeId> arrivals_;
-  std::unordered_map<std::string_view, NodeId> by_name_;
+  api::HashIndex by_name_;
   NodeSet all_;
   NodeSet cordoned_;
   std::map<api::Taint, NodeSet> taints_;

@@ -1,11 +1,64 @@
 #include "cluster/pod_groups.h"
 
 namespace schedlab::cluster {
+namespace {
+
+const api::LabelSelector* OrNull(const std::optional<api::LabelSelector>& selector) {
+  return selector ? &*selector : nullptr;
+}
+
+bool AreEqual(const api::LabelSelector* a, const api::LabelSelector* b) {
+  return a == b || (a != nullptr && b != nullptr && *a == *b);
+}
+
+bool AreEqual(const PodQueryView& a, const PodQuery& b) {
+  return AreEqual(a.selector, OrNull(b.selector)) && std::ranges::equal(a.namespaces, b.namespaces) &&
+         AreEqual(a.namespace_selector, OrNull(b.namespace_selector));
+}
+
+size_t HashOf(const api::StringMap& labels, size_t hash) {
+  for (const auto& [key, value] : labels) hash = api::Hash(value, api::Hash(key, hash));
+  return hash;
+}
+
+size_t HashOf(const PodQueryView& query, size_t hash) {
+  for (const std::string& name : query.namespaces) hash = api::Hash(name, hash);
+  for (const api::LabelSelector* selector : {query.selector, query.namespace_selector}) {
+    if (selector == nullptr) continue;
+    hash = HashOf(selector->match_labels, hash);
+    for (const api::Requirement& requirement : selector->match_expressions) {
+      hash = api::Hash(requirement.key, hash);
+      for (const std::string& value : requirement.values) hash = api::Hash(value, hash);
+    }
+  }
+  return hash;
+}
+
+bool AreLabelledAlike(const api::Pod& a, const api::Pod& b) {
+  return a.metadata.namespace_name == b.metadata.namespace_name && a.metadata.labels == b.metadata.labels;
+}
+
+}  // namespace
 
 PodQuery PodQuery::Of(const api::PodAffinityTerm& term, const std::string& own_namespace) {
-  PodQuery query{term.label_selector, term.namespaces, term.namespace_selector};
-  if (query.namespaces.empty() && !query.namespace_selector) query.namespaces = {own_namespace};
+  return PodQueryView::Of(term, own_namespace).Copy();
+}
+
+PodQueryView PodQueryView::Of(const PodQuery& query) {
+  return {OrNull(query.selector), query.namespaces, OrNull(query.namespace_selector)};
+}
+
+PodQueryView PodQueryView::Of(const api::PodAffinityTerm& term, const std::string& own_namespace) {
+  PodQueryView query{OrNull(term.label_selector), term.namespaces, OrNull(term.namespace_selector)};
+  if (term.namespaces.empty() && !term.namespace_selector) query.namespaces = {&own_namespace, 1};
   return query;
+}
+
+PodQuery PodQueryView::Copy() const {
+  const auto copy = [](const api::LabelSelector* one) {
+    return one != nullptr ? std::optional(*one) : std::nullopt;
+  };
+  return {copy(selector), {namespaces.begin(), namespaces.end()}, copy(namespace_selector)};
 }
 
 PodGroups::PodGroups(const std::vector<api::Ref<api::Namespace>>& namespaces) {
@@ -13,23 +66,48 @@ PodGroups::PodGroups(const std::vector<api::Ref<api::Namespace>>& namespaces) {
 }
 
 void PodGroups::AddPod(PodId id, const api::Pod& pod) {
-  const std::vector<GroupId> held = HeldTerms(pod);
-  const auto key = std::tie(pod.metadata.namespace_name, pod.metadata.labels, held);
-  auto known = class_ids_.find(key);
-  if (known == class_ids_.end()) {
-    known = class_ids_.emplace(key, classes_.size()).first;
-    AddClass(known->first);
-  }
-  class_of_.push_back(known->second);
-  classes_[known->second].pods.push_back(id);
+  const bool is_replica =
+      last_pod_ != nullptr && pod.spec == last_pod_->spec && AreLabelledAlike(pod, *last_pod_);
+  class_of_.push_back(is_replica ? class_of_.back() : ClassOf(pod));
+  classes_[class_of_.back()].pods.push_back(id);
+  last_pod_ = &pod;
+}
+
+PodGroups::ClassId PodGroups::ClassOf(const api::Pod& pod) {
+  std::vector<GroupId> held = HeldTerms(pod);
+  size_t hash = HashOf(pod.metadata.labels, api::Hash(pod.metadata.namespace_name));
+  for (const GroupId holders : held) hash = (hash * 31) + holders;
+  const auto known = class_ids_.Find(hash, [&](ClassId id) {
+    const Class& other = classes_[id];
+    return AreLabelledAlike(pod, *other.first) &&
+           std::ranges::equal(held, std::span(other.groups).first(other.held_count));
+  });
+  if (known) return *known;
+  class_ids_.Add(hash, classes_.size());
+  AddClass(pod, std::move(held));
+  return static_cast<ClassId>(classes_.size() - 1);
 }
 
 GroupId PodGroups::GroupOf(const std::vector<PodQuery>& all_of) {
-  const auto [entry, is_new] = group_ids_.try_emplace(all_of, groups_.size());
-  const GroupId group = entry->second;
-  if (!is_new) return group;
-  groups_.push_back({&entry->first});
-  for (Posting* posting : Anchors(all_of)) {
+  std::vector<PodQueryView> views;
+  views.reserve(all_of.size());
+  for (const PodQuery& query : all_of) views.push_back(PodQueryView::Of(query));
+  return GroupOfViews(views);
+}
+
+GroupId PodGroups::GroupOfViews(std::span<const PodQueryView> all_of) {
+  size_t hash = 0;
+  for (const PodQueryView& query : all_of) hash = HashOf(query, hash);
+  const auto known = group_ids_.Find(hash, [&](GroupId id) {
+    return std::ranges::equal(all_of, groups_[id].all_of,
+                              [](const auto& a, const auto& b) { return AreEqual(a, b); });
+  });
+  if (known) return *known;
+  const auto group = static_cast<GroupId>(groups_.size());
+  group_ids_.Add(hash, group);
+  std::vector<PodQuery>& queries = groups_.emplace_back().all_of;
+  for (const PodQueryView& query : all_of) queries.push_back(query.Copy());
+  for (Posting* posting : Anchors(queries)) {
     posting->groups.push_back(group);
     for (const ClassId candidate : posting->classes) JoinIfMatching(group, candidate);
   }
@@ -40,7 +118,7 @@ std::vector<GroupId> PodGroups::HeldTerms(const api::Pod& pod) {
   using Kind = AffinityTerm::Kind;
   std::vector<GroupId> held;
   const auto hold = [&](const api::PodAffinityTerm& written, Kind kind, int32_t weight) {
-    const GroupId targets = GroupOf({PodQuery::Of(written, pod.metadata.namespace_name)});
+    const GroupId targets = GroupOfView(PodQueryView::Of(written, pod.metadata.namespace_name));
     const auto [entry, is_new] = terms_.try_emplace({targets, kind, weight, written.topology_key});
     if (is_new) {
       entry->second = {kind, weight, written.topology_key, targets, static_cast<GroupId>(groups_.size())};
@@ -57,17 +135,16 @@ std::vector<GroupId> PodGroups::HeldTerms(const api::Pod& pod) {
   return held;
 }
 
-void PodGroups::AddClass(const ClassKey& key) {
-  const auto& [namespace_name, labels, held] = key;
+void PodGroups::AddClass(const api::Pod& first, std::vector<GroupId> held) {
   const auto id = static_cast<ClassId>(classes_.size());
-  classes_.push_back({&key, {}, held});
   for (const GroupId holders : held) groups_[holders].classes.push_back(id);
+  classes_.push_back({&first, held.size(), {}, std::move(held)});
   const auto post = [&](Posting& posting) {
     posting.classes.push_back(id);
     for (const GroupId group : posting.groups) JoinIfMatching(group, id);
   };
   post(everything_);
-  for (const auto& [label, value] : labels) post(PostingOf(label, value));
+  for (const auto& [label, value] : first.metadata.labels) post(PostingOf(label, value));
 }
 
 PodGroups::Posting& PodGroups::PostingOf(const std::string& key, const std::string& value) {
@@ -99,8 +176,8 @@ std::vector<PodGroups::Posting*> PodGroups::Anchors(const std::vector<PodQuery>&
   return best;
 }
 
-bool PodGroups::Matches(const PodQuery& query, const ClassKey& key) const {
-  const auto& [namespace_name, labels, held] = key;
+bool PodGroups::Matches(const PodQuery& query, const api::ObjectMeta& pod) const {
+  const std::string& namespace_name = pod.namespace_name;
   if (!api::Contains(query.namespaces, namespace_name)) {
     if (!query.namespace_selector) return false;
     const auto found = namespaces_.find(namespace_name);
@@ -109,12 +186,12 @@ bool PodGroups::Matches(const PodQuery& query, const ClassKey& key) const {
                                                                       : none))
       return false;
   }
-  return query.selector && query.selector->Matches(labels);
+  return query.selector && query.selector->Matches(pod.labels);
 }
 
 void PodGroups::JoinIfMatching(GroupId group, ClassId candidate) {
-  for (const PodQuery& query : *groups_[group].all_of) {
-    if (!Matches(query, *classes_[candidate].key)) return;
+  for (const PodQuery& query : groups_[group].all_of) {
+    if (!Matches(query, classes_[candidate].first->metadata)) return;
   }
   groups_[group].classes.push_back(candidate);
   classes_[candidate].groups.push_back(group);

@@ -4,11 +4,13 @@
 #include <deque>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <tuple>
 #include <unordered_map>
 #include <vector>
 
+#include "api/hash_index.h"
 #include "api/pod.h"
 #include "api/policy.h"
 #include "cluster/ids.h"
@@ -23,7 +25,17 @@ struct PodQuery {
 
   // What a term of a pod in `own_namespace` selects.
   static PodQuery Of(const api::PodAffinityTerm& term, const std::string& own_namespace);
-  auto operator<=>(const PodQuery&) const = default;
+};
+
+// The same, for asking without a copy. It points into what it was made from.
+struct PodQueryView {
+  const api::LabelSelector* selector = nullptr;
+  std::span<const std::string> namespaces;
+  const api::LabelSelector* namespace_selector = nullptr;
+
+  static PodQueryView Of(const PodQuery& query);
+  static PodQueryView Of(const api::PodAffinityTerm& term, const std::string& own_namespace);
+  PodQuery Copy() const;
 };
 
 // A pod affinity or anti-affinity term, once for all the pods that have it.
@@ -48,10 +60,12 @@ class PodGroups {
   void AddNamespace(const api::Ref<api::Namespace>& object) {
     namespaces_.emplace(object->metadata.name, object);
   }
-  // Pods are added in the order of their ids.
+  // Pods are added in the order of their ids, and must outlive this.
   void AddPod(PodId id, const api::Pod& pod);
   // The group of the pods that match every one of the queries.
   GroupId GroupOf(const std::vector<PodQuery>& all_of);
+  GroupId GroupOfViews(std::span<const PodQueryView> all_of);
+  GroupId GroupOfView(const PodQueryView& query) { return GroupOfViews({&query, 1}); }
 
   const std::vector<GroupId>& GroupsOf(PodId pod) const { return classes_[class_of_[pod]].groups; }
   bool Contains(GroupId group, PodId pod) const { return api::Contains(GroupsOf(pod), group); }
@@ -73,17 +87,16 @@ class PodGroups {
 
  private:
   using ClassId = uint32_t;
-  // Namespace, labels, and the holder group of each term.
-  using ClassKey = std::tuple<std::string, api::StringMap, std::vector<GroupId>>;
   using TermKey = std::tuple<GroupId, AffinityTerm::Kind, int32_t, std::string>;
 
   struct Class {
-    const ClassKey* key;
+    const api::Pod* first;
+    size_t held_count;  // The first of `groups` are the holder groups of its terms.
     std::vector<PodId> pods;
     std::vector<GroupId> groups;
   };
   struct Group {
-    const std::vector<PodQuery>* all_of = nullptr;  // Null for the holders of a term.
+    std::vector<PodQuery> all_of;  // Empty for the holders of a term.
     std::vector<ClassId> classes;
     std::vector<const AffinityTerm*> terms;  // Those that have it as their target.
   };
@@ -94,18 +107,20 @@ class PodGroups {
   };
 
   std::vector<GroupId> HeldTerms(const api::Pod& pod);
-  void AddClass(const ClassKey& key);
+  ClassId ClassOf(const api::Pod& pod);
+  void AddClass(const api::Pod& first, std::vector<GroupId> held);
   Posting& PostingOf(const std::string& key, const std::string& value);
   std::vector<Posting*> Anchors(const std::vector<PodQuery>& all_of);
-  bool Matches(const PodQuery& query, const ClassKey& key) const;
+  bool Matches(const PodQuery& query, const api::ObjectMeta& pod) const;
   void JoinIfMatching(GroupId group, ClassId candidate);
 
   std::map<std::string, api::Ref<api::Namespace>, std::less<>> namespaces_;
   std::vector<ClassId> class_of_;
   std::deque<Class> classes_;
   std::deque<Group> groups_;
-  std::map<ClassKey, ClassId, std::less<>> class_ids_;
-  std::map<std::vector<PodQuery>, GroupId> group_ids_;
+  const api::Pod* last_pod_ = nullptr;
+  api::HashIndex class_ids_;
+  api::HashIndex group_ids_;
   std::map<TermKey, AffinityTerm> terms_;
   std::unordered_map<std::string, Posting> postings_;
   Posting everything_;  // Every class, and the groups that require no particular label.

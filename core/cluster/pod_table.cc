@@ -37,9 +37,11 @@ PodId PodTable::Add(api::Ref<api::Pod> pod) {
     if (volume.source.type != api::VolumeSource::Type::kPersistentVolumeClaim) continue;
     claim_users_[{added.metadata.namespace_name, volume.source.id}].push_back(id);
   }
-  pods_.push_back(std::make_unique<const PodInfo>(
-      PodInfo{id, added.spec->priority.value_or(0), std::move(pod), Requests::Of(added, release_, resources_),
-              HostPortsOf(*added.spec, release_)}));
+  if (pods_.empty() || !Requests::AreSurelyEqual(added, *pods_.back().pod))
+    requests_.push_back(Requests::Of(added, release_, resources_));
+  pods_.push_back({id, added.spec->priority.value_or(0), std::move(pod), requests_.back(),
+                   HostPortsOf(*added.spec, release_)});
+  index_.push_back(&pods_.back());
   return id;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <map>
 #include <memory>
 #include <span>
@@ -29,7 +30,7 @@ struct PodInfo {
   PodId id;
   int32_t priority;
   api::Ref<api::Pod> pod;
-  Requests requests;
+  const Requests& requests;  // Shared with the pod before it, if they ask for the same.
   std::vector<HostPort> host_ports;
 };
 
@@ -39,11 +40,14 @@ class PodTable {
   PodTable(const std::vector<api::Ref<api::Namespace>>& namespaces, const config::Release& release)
       : release_(release), groups_(namespaces) {}
 
+  PodTable(const PodTable&) = delete;
+  PodTable& operator=(const PodTable&) = delete;
+
   PodId Add(api::Ref<api::Pod> pod);
 
   const config::Release& release() const { return release_; }
   size_t size() const { return pods_.size(); }
-  const PodInfo& operator[](PodId pod) const { return *pods_[pod]; }
+  const PodInfo& operator[](PodId pod) const { return *index_[pod]; }
   const ResourceNames& resources() const { return resources_; }
   PodGroups& groups() { return groups_; }
   // The pods that name this claim in a persistentVolumeClaim volume.
@@ -51,7 +55,9 @@ class PodTable {
 
  private:
   config::Release release_;
-  std::vector<std::unique_ptr<const PodInfo>> pods_;
+  std::deque<PodInfo> pods_;
+  std::vector<const PodInfo*> index_;  // Quicker than the deque.
+  std::deque<Requests> requests_;
   ResourceNames resources_;
   PodGroups groups_;
   std::map<std::pair<std::string_view, std::string_view>, std::vector<PodId>> claim_users_;

@@ -47,14 +47,30 @@ api::ResourceList NonZeroWithoutSidecars(const api::PodSpec& spec) {
   return most;
 }
 
+// Whether the status holds just what the spec requests, as it does unless a resize is under way.
+bool IsSettled(const api::Pod& pod) {
+  const auto agrees = [&](const api::Container& container) {
+    const api::ResourceList& requests = container.resources.requests;
+    const auto differs = [&](const api::ContainerStatus& status) {
+      return status.resources && status.name == container.name &&
+             (status.resources->requests != requests ||
+              (!status.allocated_resources.empty() && status.allocated_resources != requests));
+    };
+    return std::ranges::none_of(pod.status.container_statuses, differs) &&
+           std::ranges::none_of(pod.status.init_container_statuses, differs);
+  };
+  return !pod.status.resources && std::ranges::all_of(pod.spec->containers, agrees) &&
+         std::ranges::all_of(pod.spec->init_containers, agrees);
+}
+
 // Whether all four ways agree, as they do for most pods.
 bool IsPlain(const api::Pod& pod) {
   const auto states_both = [](const api::Container& container) {
     return container.resources.requests.Has(api::kCpu) && container.resources.requests.Has(api::kMemory);
   };
   const api::PodSpec& spec = *pod.spec;
-  return spec.resources.requests.empty() && pod.status.container_statuses.empty() &&
-         pod.status.init_container_statuses.empty() && std::ranges::all_of(spec.containers, states_both) &&
+  return spec.resources.requests.empty() && IsSettled(pod) &&
+         std::ranges::all_of(spec.containers, states_both) &&
          std::ranges::all_of(spec.init_containers, states_both);
 }
 
@@ -66,7 +82,8 @@ ResourceNames::ResourceNames() {
 }
 
 std::optional<ResourceId> ResourceNames::Find(std::string_view name) const {
-  const auto found = std::ranges::find(names_, name);
+  const auto found = std::ranges::find_if(
+      names_, [&](const std::string& known) { return document::IsSameText(known, name); });
   if (found == names_.end()) return std::nullopt;
   return static_cast<ResourceId>(found - names_.begin());
 }
@@ -97,9 +114,24 @@ int64_t AmountOf(const Amounts& amounts, ResourceId resource) {
   return found != amounts.end() ? found->value : 0;
 }
 
+bool Requests::AreSurelyEqual(const api::Pod& a, const api::Pod& b) {
+  const auto ask_alike = [](const api::Container& one, const api::Container& other) {
+    return one.resources.requests == other.resources.requests && one.restart_policy == other.restart_policy;
+  };
+  return (a.spec == b.spec ||
+          (std::ranges::equal(a.spec->containers, b.spec->containers, ask_alike) &&
+           std::ranges::equal(a.spec->init_containers, b.spec->init_containers, ask_alike) &&
+           a.spec->resources.requests == b.spec->resources.requests &&
+           a.spec->overhead == b.spec->overhead)) &&
+         IsSettled(a) && IsSettled(b);
+}
+
 Requests Requests::Of(const api::Pod& pod, const config::Release& release, ResourceNames& names) {
   const api::PodSpec& spec = *pod.spec;
-  const Amounts needed = ToAmounts(api::PodRequests(spec), names);
+  const bool is_lone = spec.containers.size() == 1 && spec.init_containers.empty() && spec.overhead.empty() &&
+                       spec.resources.requests.empty();
+  const Amounts needed = is_lone ? ToAmounts(spec.containers[0].resources.requests, names)
+                                 : ToAmounts(api::PodRequests(spec), names);
   const bool omits_sidecars = !release.Has(config::Behaviour::kSidecarsInNodeScore) &&
                               std::ranges::any_of(spec.init_containers, &api::Container::IsSidecar);
   if (!omits_sidecars && IsPlain(pod))

@@ -55,6 +55,8 @@ struct Requests {
   Amounts scored;
 
   static Requests Of(const api::Pod& pod, const config::Release& release, ResourceNames& names);
+  // Much cheaper than working out both.
+  static bool AreSurelyEqual(const api::Pod& a, const api::Pod& b);
 };
 
 }  // namespace schedlab::cluster

@@ -1,25 +1,34 @@
 #include "cluster/topology.h"
 
-#include <string_view>
-#include <unordered_map>
+#include "api/hash_index.h"
 
 namespace schedlab::cluster {
 
 Topology::Topology(std::span<const std::string* const> values) : domain_of_(values.size()), values_{nullptr} {
-  std::unordered_map<std::string_view, DomainId> known;
+  constexpr size_t kFewDomains = 24;
+  api::HashIndex known;
   NodeSet labelled = NodeSet::None(values.size());
   for (NodeId node = 0; node < values.size(); ++node) {
     if (values[node] == nullptr) continue;
-    const auto [entry, is_new] = known.try_emplace(*values[node], values_.size());
-    if (is_new) values_.push_back(values[node]);
-    domain_of_[node] = entry->second;
+    const std::string& value = *values[node];
+    const size_t hash = api::Hash(value);
+    const auto domain = known.Find(hash, [&](DomainId other) { return *values_[other] == value; });
+    domain_of_[node] = domain.value_or(values_.size());
+    if (!domain) {
+      known.Add(hash, values_.size());
+      values_.push_back(&value);
+    }
+    if (value.empty()) empty_value_ = domain_of_[node];
     labelled.Add(node);
   }
-  empty_value_ = known[""];
   whole_ = &Over(labelled);
+  if (domain_limit() > kFewDomains) return;
+  members_.assign(domain_limit(), NodeSet::None(values.size()));
+  for (NodeId node = 0; node < values.size(); ++node) members_[DomainOf(node)].Add(node);
 }
 
 const Partition& Topology::Over(const NodeSet& nodes) const {
+  if (whole_ != nullptr && nodes == labelled()) return *whole_;
   const auto [entry, is_new] = partitions_.try_emplace(nodes);
   Partition& partition = entry->second;
   if (!is_new) return partition;

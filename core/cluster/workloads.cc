@@ -38,6 +38,7 @@ const api::Workload* Workloads::ControllerOf(const api::ObjectMeta& owned) const
 std::vector<const api::Service*> Workloads::ServicesOf(const api::Pod& pod) const {
   const api::StringMap& labels = pod.metadata.labels;
   std::vector<const api::Service*> services;
+  if (services_.empty()) return services;
   for (const auto& [key, value] : labels) {
     const auto [first, last] = services_.equal_range(Key(pod.metadata.namespace_name, key, value));
     for (auto at = first; at != last; ++at) {

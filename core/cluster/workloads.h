@@ -3,8 +3,10 @@
 #include <map>
 #include <string_view>
 #include <tuple>
+#include <unordered_map>
 #include <vector>
 
+#include "api/hash_index.h"
 #include "api/object.h"
 
 namespace schedlab::cluster {
@@ -27,9 +29,15 @@ class Workloads {
  private:
   using Key = std::tuple<std::string_view, std::string_view, std::string_view>;
 
+  struct KeyHash {
+    size_t operator()(const Key& key) const {
+      return api::Hash(std::get<2>(key), api::Hash(std::get<0>(key)));
+    }
+  };
+
   void Add(const api::Ref<api::Service>& service);
 
-  std::map<Key, api::Ref<api::Workload>> workloads_;     // By namespace, kind and name.
+  std::unordered_map<Key, api::Ref<api::Workload>, KeyHash> workloads_;  // By namespace, kind and name.
   std::multimap<Key, api::Ref<api::Service>> services_;  // By namespace and the selector's first label.
 };
 

@@ -27,9 +27,9 @@ void Terminations::Sync(const Context& context) {
 }
 
 void Terminations::Release(const Context& context, PodId pod) {
+  if (!context.cluster.Exists(pod) || context.cluster.IsActive(pod)) return;
   const api::Pod& object = context.PodOf(pod);
-  if (!context.cluster.Exists(pod) || !object.metadata.deletion_timestamp || IsStranded(context.cluster, pod))
-    return;
+  if (!object.metadata.deletion_timestamp || IsStranded(context.cluster, pod)) return;
   context.history.departures.emplace(
       pod, Departure{PodOutcome::kDeleted, "Killing", "it was terminating in the input", object.node_name});
   leaving_.emplace(context.now, pod);

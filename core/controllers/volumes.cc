@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "admission/api_server.h"
+#include "api/well_known.h"
 #include "cluster/volume_matching.h"
 
 namespace schedlab::controllers {
@@ -52,7 +53,7 @@ void Bind(const Context& context, const api::PersistentVolumeClaim& claim) {
     return;
   }
   const auto& storage_class = storage.FindClass(claim.ClassName());
-  if (names_volume || !storage_class || storage_class->provisioner == "kubernetes.io/no-provisioner") return;
+  if (names_volume || !storage_class || storage_class->provisioner == api::kNoProvisioner) return;
   context.Report(claim.metadata.Diagnose(
       Severity::kWarning, "not-modelled",
       fmt::format("claim {} stays unbound: class {} would provision a volume at once, in a zone that cannot "

@@ -3,6 +3,8 @@
 #include <rapidjson/memorystream.h>
 #include <rapidjson/stringbuffer.h>
 
+#include <algorithm>
+
 #include "document/readers.h"
 
 namespace schedlab::document {
@@ -22,6 +24,13 @@ std::optional<SyntaxError> ConvertFrom(std::string& bytes) {
   return SyntaxError{bytes.size(), "the file is not valid UTF-16; save it as UTF-8"};
 }
 
+// And free of zeros. With no early exit, the loop takes many bytes at once.
+bool IsAscii(std::string_view text) {
+  signed char least = 1;
+  for (const char c : text) least = std::min(least, static_cast<signed char>(c));
+  return least > 0;
+}
+
 }  // namespace
 
 std::optional<SyntaxError> ConvertToUtf8(std::string& bytes) {
@@ -38,15 +47,16 @@ std::optional<SyntaxError> ConvertToUtf8(std::string& bytes) {
     if (bytes[at + 1] != '\n' && bytes[at + 1] != '\r') bytes[at] = '\n';
   }
 
-  bool ascii = true;
-  for (const char c : bytes) ascii &= static_cast<signed char>(c) > 0;
-  if (ascii) return std::nullopt;
-  rapidjson::MemoryStream in(bytes.data(), bytes.size());
-  while (in.Tell() < bytes.size()) {
-    const size_t at = in.Tell();
-    unsigned code_point = 0;
-    if (!rapidjson::UTF8<>::Decode(in, &code_point) || code_point == 0) {
-      return SyntaxError{at, "this byte is not UTF-8 text; save the file as UTF-8"};
+  for (size_t at = 0; at < bytes.size();) {
+    const std::string_view block = std::string_view(bytes).substr(at, 512);
+    const size_t end = at + block.size();
+    if (IsAscii(block)) at = end;
+    while (at < end) {
+      rapidjson::MemoryStream in(&bytes[at], bytes.size() - at);
+      unsigned code_point = 0;
+      if (!rapidjson::UTF8<>::Decode(in, &code_point) || code_point == 0)
+        return SyntaxError{at, "this byte is not UTF-8 text; save the file as UTF-8"};
+      at += in.Tell();
     }
   }
   return std::nullopt;

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
+#include <bitset>
 #include <numeric>
 
 #include "document/outline.h"
@@ -30,18 +30,27 @@ std::string_view Name(Type type) {
   return {};
 }
 
-bool SameLetter(unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); }
+bool SameLetter(char a, char b) {
+  return a == b || ((a ^ b) == 0x20 && (a | 0x20) >= 'a' && (a | 0x20) <= 'z');
+}
 
 // Ignores case, and counts a swap of neighbours as one edit.
-size_t EditDistance(std::string_view a, std::string_view b) {
+// Any distance from `limit` on may be given as that.
+size_t EditDistance(std::string_view a, std::string_view b, size_t limit) {
+  if (std::max(a.size(), b.size()) - std::min(a.size(), b.size()) >= limit) return limit;
+  const auto common = static_cast<size_t>(std::ranges::mismatch(a, b, SameLetter).in1 - a.begin());
+  a.remove_prefix(common);
+  b.remove_prefix(common);
   const auto same = [&](size_t i, size_t j) { return SameLetter(a[i], b[j]); };
-  std::vector<size_t> row(b.size() + 1);
+  std::vector<size_t> cells(3 * (b.size() + 1));
+  std::span row(cells.data(), b.size() + 1);
+  std::span above(&cells[row.size()], row.size());
+  std::span two_above(&cells[2 * row.size()], row.size());
   std::iota(row.begin(), row.end(), 0);
-  std::vector<size_t> above = row;
-  std::vector<size_t> two_above = row;
   for (size_t i = 0; i < a.size(); ++i) {
-    two_above.swap(above);
-    above.swap(row);
+    if (std::ranges::min(row) >= limit) return limit;
+    std::swap(two_above, above);
+    std::swap(above, row);
     row[0] = i + 1;
     for (size_t j = 0; j < b.size(); ++j) {
       row[j + 1] = std::min({above[j] + (same(i, j) ? 0 : 1), above[j + 1] + 1, row[j] + 1});
@@ -76,6 +85,20 @@ std::string Advise(Value object, Value member, const std::vector<std::string_vie
   return {};
 }
 
+// False if a glance at each key tells them all apart, as it does in most maps.
+bool MayRepeatKey(Value map) {
+  if (map.size() < 2) return false;
+  std::bitset<1024> seen;
+  for (const Value member : map) {
+    const std::string_view key = member.key();
+    const size_t mark =
+        (key.empty() ? 0 : (key.size() * 61) + (key.front() * 397U) + (key.back() * 7U)) % seen.size();
+    if (seen[mark]) return true;
+    seen[mark] = true;
+  }
+  return false;
+}
+
 bool RepeatsLater(Value map, Value member) { return map[member.key()] != member; }
 
 template <typename Integer>
@@ -96,8 +119,7 @@ std::string_view Closest(std::string_view word, const std::vector<std::string_vi
   std::string_view closest;
   size_t best = 2 + (word.size() / 6);
   for (const std::string_view candidate : candidates) {
-    if (word.size() >= candidate.size() + best) continue;
-    if (const size_t distance = EditDistance(word, candidate); distance < best) {
+    if (const size_t distance = EditDistance(word, candidate, best); distance < best) {
       best = distance;
       closest = candidate;
     }
@@ -128,11 +150,14 @@ bool Field::Expect(Type type) const {
 
 void Field::ReadMembers(std::span<const Member> members, bool complete) const {
   if (!Expect(Type::kMap)) return;
+  const bool may_repeat = MayRepeatKey(value_);
   for (const Value child : value_) {
-    const auto member = std::ranges::find(members, child.key(), &Member::key_);
+    const std::string_view key = child.key();
+    const auto member =
+        std::ranges::find_if(members, [&](const Member& one) { return IsSameText(one.key_, key); });
     if (member == members.end()) {
       if (complete) At(child).ReportUnknownKey(members);
-    } else if (RepeatsLater(value_, child)) {
+    } else if (may_repeat && RepeatsLater(value_, child)) {
       (*this)[child.key()].ReportRepeatedKey();
     } else if (member->decode_ != nullptr && !child.is_null()) {
       member->decode_(At(child), member->target_);
@@ -144,6 +169,7 @@ void Field::ReadMembers(std::span<const Member> members, bool complete) const {
 }
 
 void Field::ReportUnknownKey(std::span<const Member> known) const {
+  if (decoding_->HasSaidEnough() && (decoding_->failed || !decoding_->strict)) return;
   std::vector<std::string_view> keys;
   for (const Member& member : known) keys.push_back(member.key_);
   std::string problem = decoding_->strict ? "unknown field" : "unknown field, which is ignored";
@@ -160,11 +186,14 @@ void Field::ReportRepeatedKey() const {
 void Field::Fail(std::string_view code, std::string_view problem) const { Report(true, code, problem); }
 
 void Field::Report(bool error, std::string_view code, std::string_view problem) const {
+  if (decoding_->HasSaidEnough() && (decoding_->failed || !error)) return;
+  ++decoding_->reported;
   const std::string path = PathTo(decoding_->root, value_);
   std::string message = decoding_->subject;
   for (const std::string_view part : {std::string_view(path), problem}) {
     if (!part.empty()) message.append(message.empty() ? "" : ": ").append(part);
   }
+  if (decoding_->HasSaidEnough()) message += " (further faults of this object are not listed)";
   decoding_->failed |= error;
   decoding_->diagnostics.push_back({.severity = error ? Severity::kError : Severity::kWarning,
                                     .code = std::string(code),

@@ -26,6 +26,10 @@ struct Decoding {
   Diagnostics& diagnostics;
   bool strict = false;  // Whether an unknown or repeated key is an error rather than a warning.
   bool failed = false;
+  size_t reported = 0;
+
+  // An object with thousands of faults would take minutes to describe.
+  bool HasSaidEnough() const { return reported >= 100; }
 };
 
 class Field;

@@ -1,9 +1,13 @@
+// RapidJSON copies each string a byte at a time, so this finds the tokens itself, and leaves them where they
+// are. RapidJSON resolves escapes, and words what is wrong.
 #include <fmt/format.h>
 #include <rapidjson/error/en.h>
 #include <rapidjson/memorystream.h>
 #include <rapidjson/reader.h>
 
-#include <utility>
+#include <algorithm>
+#include <bit>
+#include <cstring>
 
 #include "document/input_limits.h"
 #include "document/readers.h"
@@ -11,98 +15,241 @@
 namespace schedlab::document {
 namespace {
 
-class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> {
- public:
-  Handler(std::string_view text, const rapidjson::MemoryStream& stream, Tree& tree)
-      : text_(text), stream_(stream), tree_(tree) {}
+static_assert(std::endian::native == std::endian::little);
 
-  // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): RapidJSON dispatches statically.
-  bool Null() { return Scalar(Type::kNull, "null"); }
-  bool Bool(bool value) { return Scalar(Type::kBool, value ? "true" : "false"); }
-  bool RawNumber(const char* text, size_t size, bool) { return Scalar(Type::kNumber, {text, size}); }
-  bool String(const char* text, size_t size, bool) { return Scalar(Type::kString, {text, size}); }
-  bool StartObject() { return Open(Type::kMap); }
-  bool StartArray() { return Open(Type::kList); }
-  // NOLINTEND(bugprone-derived-method-shadowing-base-method)
-  bool EndObject(size_t) { return Close(); }
-  bool EndArray(size_t) { return Close(); }
+constexpr uint64_t kEachByte = 0x0101010101010101;
 
-  bool Key(const char* text, size_t size, bool) {
-    if (skipped_depth_ > 0) return true;
-    key_.assign(text, size);
-    key_offset_ = TokenStart(Type::kString, size);
+// The lowest set bit is in the first byte that is a quote, a backslash or a control character.
+uint64_t MarkSpecial(uint64_t bytes) {
+  const auto below = [](uint64_t of, uint8_t limit) { return (of - (kEachByte * limit)) & ~of; };
+  return (below(bytes ^ (kEachByte * '"'), 1) | below(bytes ^ (kEachByte * '\\'), 1) | below(bytes, ' ')) &
+         (kEachByte * 0x80);
+}
+
+// No fewer than there are. The narrow counter lets the inner loop take many bytes at once.
+size_t CountValues(std::string_view text) {
+  constexpr size_t kBlock = 224;
+  size_t count = 2;
+  for (size_t at = 0; at < text.size(); at += kBlock) {
+    uint8_t found = 0;
+    for (const char c : text.substr(at, kBlock))
+      found += static_cast<int>(c == ',') + static_cast<int>((c | 0x20) == '{');
+    count += found;
+  }
+  return count;
+}
+
+struct StringCatcher : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, StringCatcher> {
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): RapidJSON dispatches statically.
+  bool String(const char* text, size_t size, bool) {
+    out->assign(text, size);
     return true;
   }
+  std::string* out;
+};
 
-  // The top-level value being read.
-  Value unfinished() const { return tree_.depth() > 0 ? document_ : Value(); }
+// Each of its Read functions returns false at the first fault.
+class Scanner {
+ public:
+  Scanner(std::string_view text, Tree& tree)
+      : begin_(text.data()), at_(begin_), end_(begin_ + text.size()), tree_(tree) {}
+
+  bool HasMore() {
+    SkipSpace();
+    return at_ != end_;
+  }
+  bool ReadDocument() {
+    document_ = {};
+    return ReadValue({}, at_, 0, /*keep=*/true);
+  }
+
+  size_t offset() const { return at_ - begin_; }
+  bool too_deep() const { return too_deep_; }
+  // The list or map at the top that is being read.
+  Value document() const { return document_; }
 
  private:
-  // Of the token just read, whose text has `size` bytes once its escapes are resolved.
-  size_t TokenStart(Type type, size_t size) const {
-    if (type != Type::kString) return stream_.Tell() - size;
-    size_t at = stream_.Tell() - size - 2;
-    while (at > 0 && (text_[at] != '"' || text_[at - 1] == '\\')) --at;
-    return at;
+  struct Token {
+    std::string_view text;
+    bool in_place = true;  // Not so a string with escapes.
+  };
+
+  char Peek() const { return at_ != end_ ? *at_ : '\0'; }
+  bool Take(char wanted) {
+    if (Peek() != wanted) return false;
+    ++at_;
+    return true;
+  }
+  bool HasWord(const char* at) const { return end_ - at >= 8; }
+  static uint64_t WordAt(const char* at) {
+    uint64_t bytes = 0;
+    std::memcpy(&bytes, at, sizeof(bytes));
+    return bytes;
   }
 
-  size_t TakeOffset(Type type, size_t size) {
-    const std::optional<size_t> key = std::exchange(key_offset_, std::nullopt);
-    return key ? *key : TokenStart(type, size);
+  void SkipSpace() {
+    const char* at = at_;
+    while (at != end_ && *at <= ' ' && (*at == ' ' || *at == '\n' || *at == '\r' || *at == '\t')) {
+      ++at;
+      for (int spaces = 8; spaces == 8 && HasWord(at); at += spaces)
+        spaces = std::countr_zero(WordAt(at) ^ (kEachByte * ' ')) / 8;
+    }
+    at_ = at;
   }
 
-  bool Scalar(Type type, std::string_view text) {
-    if (skipped_depth_ == 0) tree_.Add(key_, type, text, TakeOffset(type, text.size()));
-    key_.clear();
+  // `unescaped` gets the text of a string that has escapes.
+  bool ReadString(Token& token, std::string& unescaped) {
+    const char* first = at_ + 1;
+    for (const char* at = first; HasWord(at); at += 8) {
+      const uint64_t marks = MarkSpecial(WordAt(at));
+      if (marks == 0) continue;
+      at += std::countr_zero(marks) / 8;
+      if (*at != '"') break;
+      token = {{first, static_cast<size_t>(at - first)}};
+      at_ = at + 1;
+      return true;
+    }
+    return ReadUnusualString(token, unescaped);
+  }
+
+  [[gnu::noinline]] bool ReadUnusualString(Token& token, std::string& unescaped) {
+    rapidjson::MemoryStream stream(at_, end_ - at_);
+    StringCatcher catcher;
+    catcher.out = &unescaped;
+    if (strings_.Parse<rapidjson::kParseStopWhenDoneFlag>(stream, catcher).IsError()) return false;
+    at_ += stream.Tell();
+    token = {unescaped, false};
     return true;
   }
 
-  bool Open(Type type) {
-    const size_t offset = TakeOffset(type, 1);
-    // Half of a dump is managedFields, which nothing reads.
-    if (skipped_depth_ > 0 || (type == Type::kList && key_ == "managedFields")) {
-      ++skipped_depth_;
-    } else if (const Value opened = tree_.Open(key_, type, offset); tree_.depth() == 1) {
-      document_ = opened;
-    }
-    key_.clear();
-    return tree_.depth() + skipped_depth_ <= kMaxDepth;
+  bool ReadDigits() {
+    const char* first = at_;
+    while (Peek() >= '0' && Peek() <= '9') ++at_;
+    return at_ != first;
   }
 
-  bool Close() {
-    if (skipped_depth_ > 0) {
-      --skipped_depth_;
+  bool ReadNumber() {
+    Take('-');
+    if (!Take('0') && !ReadDigits()) return false;
+    if (Take('.') && !ReadDigits()) return false;
+    if (!Take('e') && !Take('E')) return true;
+    if (!Take('+')) Take('-');
+    return ReadDigits();
+  }
+
+  bool ReadWord(std::string_view word) {
+    if (!std::string_view(at_, end_ - at_).starts_with(word)) return false;
+    at_ += word.size();
+    return true;
+  }
+
+  // `start` is where the value begins or, in a map, its key.
+  [[gnu::always_inline]] bool ReadValue(Token key, const char* start, size_t depth, bool keep) {
+    const char* first = at_;
+    const char c = Peek();
+    if (c == '{' || c == '[') return ReadContainer(key, start, depth, keep);
+    Token value;
+    Type type = Type::kString;
+    if (c == '"') {
+      if (!ReadString(value, text_)) return false;
     } else {
-      tree_.Close();
+      type = c == 'n' ? Type::kNull : c == 't' || c == 'f' ? Type::kBool : Type::kNumber;
+      if (!(type == Type::kNumber ? ReadNumber() : ReadWord(c == 'n' ? "null" : c == 't' ? "true" : "false")))
+        return false;
+      value.text = {first, static_cast<size_t>(at_ - first)};
     }
+    if (keep && key.in_place && value.in_place) {
+      tree_.AddInPlace(key.text, type, value.text, start - begin_);
+    } else if (keep) {
+      tree_.Add(key.text, type, value.text, start - begin_);
+    }
+    last_scalar_ = value.text;
     return true;
   }
 
-  std::string_view text_;
-  const rapidjson::MemoryStream& stream_;
+  bool ReadContainer(Token key, const char* start, size_t depth, bool keep) {
+    const Type type = *at_ == '{' ? Type::kMap : Type::kList;
+    too_deep_ = depth >= kMaxDepth;
+    if (too_deep_) return false;
+    keep = keep && !(type == Type::kList && key.text == "managedFields");
+    if (keep) {
+      const Value opened = key.in_place ? tree_.AddInPlace(key.text, type, {at_, 0}, start - begin_)
+                                        : tree_.Open(key.text, type, start - begin_);
+      if (depth == 0) document_ = opened;
+    }
+    ++at_;
+    SkipSpace();
+    if (!(type == Type::kMap ? ReadMembers(depth + 1, keep) : ReadElements(depth + 1, keep))) return false;
+    if (keep) tree_.Close();
+    return true;
+  }
+
+  bool TakeComma() {
+    SkipSpace();
+    if (!Take(',')) return false;
+    SkipSpace();
+    return true;
+  }
+
+  bool ReadElements(size_t depth, bool keep) {
+    if (Take(']')) return true;
+    do {
+      if (!ReadValue({}, at_, depth, keep)) return false;
+    } while (TakeComma());
+    return Take(']');
+  }
+
+  bool ReadMembers(size_t depth, bool keep) {
+    if (Take('}')) return true;
+    bool is_definition = false;
+    do {
+      const char* start = at_;
+      Token key;
+      if (Peek() != '"' || !ReadString(key, key_)) return false;
+      SkipSpace();
+      if (!Take(':')) return false;
+      SkipSpace();
+      const bool is_kind = Peek() == '"' && key.text == "kind";
+      const bool unread = is_definition && Peek() == '{' && (key.text == "spec" || key.text == "status");
+      if (!ReadValue(key, start, depth, keep && !unread)) return false;
+      if (is_kind) is_definition = last_scalar_ == "CustomResourceDefinition";
+    } while (TakeComma());
+    return Take('}');
+  }
+
+  const char* begin_;
+  const char* at_;
+  const char* end_;
   Tree& tree_;
   Value document_;
+  bool too_deep_ = false;
+  std::string_view last_scalar_;
+  rapidjson::Reader strings_;
   std::string key_;
-  std::optional<size_t> key_offset_;
-  size_t skipped_depth_ = 0;
+  std::string text_;
 };
+
+// Of a value at `start` that is known to have a fault.
+SyntaxError Explain(std::string_view text, size_t start) {
+  constexpr unsigned kFlags = rapidjson::kParseStopWhenDoneFlag | rapidjson::kParseNumbersAsStringsFlag;
+  rapidjson::MemoryStream stream(text.data() + start, text.size() - start);
+  rapidjson::BaseReaderHandler<> ignorer;
+  const rapidjson::ParseResult result = rapidjson::Reader().Parse<kFlags>(stream, ignorer);
+  if (start + stream.Tell() >= text.size()) return {text.size(), "the JSON ends early: is the file cut off?"};
+  return {start + result.Offset(), fmt::format("invalid JSON: {}", GetParseError_En(result.Code()))};
+}
 
 }  // namespace
 
 std::optional<SyntaxError> ReadJson(std::string_view text, Tree& tree) {
-  constexpr unsigned kFlags = rapidjson::kParseStopWhenDoneFlag | rapidjson::kParseNumbersAsStringsFlag;
-  tree.Reserve(text.size() / 16, text.size() / 2);
-  rapidjson::MemoryStream stream(text.data(), text.size());
-  Handler handler(text, stream, tree);
-  rapidjson::Reader reader;
-  while (text.find_first_not_of(" \t\r\n", stream.Tell()) != std::string_view::npos) {
-    const rapidjson::ParseResult result = reader.Parse<kFlags>(stream, handler);
-    if (!result.IsError()) continue;
-    if (handler.unfinished().exists()) tree.Drop(handler.unfinished());
-    if (result.Code() == rapidjson::kParseErrorTermination) return TooDeep(result.Offset() - 1);
-    if (stream.Tell() >= text.size())
-      return SyntaxError{text.size(), "the JSON ends early: is the file cut off?"};
-    return SyntaxError{result.Offset(), fmt::format("invalid JSON: {}", GetParseError_En(result.Code()))};
+  // A text of nothing but commas must not claim memory that no real one of its size needs.
+  tree.Reserve(std::min(CountValues(text), text.size() / 8), 0);
+  Scanner scanner(text, tree);
+  while (scanner.HasMore()) {
+    const size_t start = scanner.offset();
+    if (scanner.ReadDocument()) continue;
+    if (scanner.document().exists()) tree.Drop(scanner.document());
+    return scanner.too_deep() ? TooDeep(scanner.offset()) : Explain(text, start);
   }
   return std::nullopt;
 }

@@ -1,5 +1,6 @@
 #include "document/json_writer.h"
 
+#include <algorithm>
 #include <cmath>
 #include <cstdlib>
 
@@ -19,6 +20,17 @@ void WriteNumber(std::string_view text, JsonWriter& out) {
 }
 
 }  // namespace
+
+void JsonWriter::Text(std::string_view text) {
+  if (std::ranges::any_of(text, [](unsigned char c) { return c < ' ' || c == '"' || c == '\\'; })) {
+    String(text.data(), static_cast<rapidjson::SizeType>(text.size()));
+    return;
+  }
+  Prefix(rapidjson::kStringType);
+  text_ += '"';
+  text_ += text;
+  text_ += '"';
+}
 
 void WriteValue(Value value, JsonWriter& out) {
   switch (value.type()) {

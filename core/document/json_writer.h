@@ -1,12 +1,12 @@
 #pragma once
 
-#include <rapidjson/stringbuffer.h>
 #include <rapidjson/writer.h>
 
 #include <concepts>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "document/tree.h"
@@ -14,11 +14,30 @@
 // For source files only: the library's users need not have RapidJSON.
 namespace schedlab::document {
 
-using JsonWriter = rapidjson::Writer<rapidjson::StringBuffer>;
+// A RapidJSON stream whose text can be taken without a copy.
+class JsonText {
+ public:
+  using Ch = char;
 
-inline void WriteString(std::string_view text, JsonWriter& out) {
-  out.String(text.empty() ? "" : text.data(), static_cast<rapidjson::SizeType>(text.size()));
-}
+  void Put(char c) { text_.push_back(c); }
+  void Flush() {}
+
+ protected:
+  std::string text_;
+};
+
+class JsonWriter : private JsonText, public rapidjson::Writer<JsonText> {
+ public:
+  JsonWriter() : Writer(static_cast<JsonText&>(*this)) {}
+
+  // As String, but copies a text that needs no escape in one piece.
+  void Text(std::string_view text);
+  void Reserve(size_t bytes) { text_.reserve(bytes); }
+  // All that was written.
+  std::string Take() { return std::move(text_); }
+};
+
+inline void WriteString(std::string_view text, JsonWriter& out) { out.Text(text); }
 
 // As kubectl would send it. A member that is null, or that a later one overrides, is left out.
 void WriteValue(Value value, JsonWriter& out);
@@ -27,7 +46,7 @@ void WriteValue(Value value, JsonWriter& out);
 template <typename Derived>
 class StructWriter {
  public:
-  std::string text() const { return {buffer_.GetString(), buffer_.GetSize()}; }
+  std::string Take() { return out_.Take(); }
 
   void Write(std::string_view text) { WriteString(text, out_); }
   template <std::integral Number>
@@ -81,8 +100,7 @@ class StructWriter {
   friend Derived;
   StructWriter() = default;
 
-  rapidjson::StringBuffer buffer_;
-  JsonWriter out_{buffer_};
+  JsonWriter out_;
 };
 
 }  // namespace schedlab::document

@@ -32,7 +32,8 @@ SyntaxError TooDeep(size_t offset) {
   return {offset, fmt::format("values are nested more than {} deep", kMaxDepth), true};
 }
 
-std::shared_ptr<const Tree> Parse(std::string file_name, std::string bytes, Diagnostics& diagnostics) {
+std::shared_ptr<const Tree> Parse(std::string file_name, std::string bytes, Diagnostics& diagnostics,
+                                  const ForEach& for_each) {
   std::optional<SyntaxError> unreadable;
   if (bytes.size() > kMaxFileBytes) {
     unreadable = {0, FileTooLarge({}).message, true};
@@ -51,13 +52,13 @@ std::shared_ptr<const Tree> Parse(std::string file_name, std::string bytes, Diag
   if (unreadable) {
     report(*unreadable);
   } else if (!LooksLikeJson(source->text())) {
-    for (const SyntaxError& error : ReadYaml(source->text(), *tree)) report(error);
+    for (const SyntaxError& error : ReadYaml(source->text(), *tree, for_each)) report(error);
   } else if (const auto error = ReadJson(source->text(), *tree)) {
     // kubectl takes JSON with comments, or with `---` between values, as the YAML that it is.
     auto as_yaml = std::make_shared<Tree>(source);
     const bool cut_off = error->offset >= source->text().size();
     if (!cut_off && !error->over_limit) {
-      const std::vector<SyntaxError> errors = ReadYaml(source->text(), *as_yaml);
+      const std::vector<SyntaxError> errors = ReadYaml(source->text(), *as_yaml, for_each);
       if (errors.empty() || source->text().find("\n---") != std::string_view::npos) {
         for (const SyntaxError& one : errors) report(one);
         return as_yaml;

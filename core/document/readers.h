@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "document/for_each.h"
 #include "document/tree.h"
 
 // The parts of Parse().
@@ -19,11 +20,12 @@ struct SyntaxError {
 // Makes `bytes` UTF-8 without a byte-order mark. On an error it holds the text up to the fault.
 std::optional<SyntaxError> ConvertToUtf8(std::string& bytes);
 
-// Appends the values before the first error to `tree`.
+// Appends the values before the first error to `tree`, whose source is `text`. What nothing reads is left
+// out: managedFields, and the body of a CustomResourceDefinition.
 std::optional<SyntaxError> ReadJson(std::string_view text, Tree& tree);
 
 // Appends the documents that have no error to `tree`.
-std::vector<SyntaxError> ReadYaml(std::string_view text, Tree& tree);
+std::vector<SyntaxError> ReadYaml(std::string_view text, Tree& tree, const ForEach& for_each);
 
 SyntaxError TooDeep(size_t offset);
 

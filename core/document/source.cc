@@ -1,36 +1,45 @@
 #include "document/source.h"
 
 #include <algorithm>
+#include <cstdint>
 #include <utility>
 
 namespace schedlab::document {
 namespace {
 
-constexpr size_t kLandmarkSpacing = 4096;
+constexpr size_t kLandmarkSpacing = 1024;
 
-int Characters(std::string_view utf8) {
-  if (utf8.starts_with(kByteOrderMark)) utf8.remove_prefix(kByteOrderMark.size());
-  return static_cast<int>(std::ranges::count_if(utf8, [](char c) { return (c & 0xC0) != 0x80; }));
+// The narrow counter lets the loop take many bytes at once.
+template <typename Test>
+int CountIf(std::string_view text, Test test) {
+  uint16_t count = 0;
+  for (const char c : text) count += test(c) ? 1 : 0;
+  return count;
 }
 
 }  // namespace
 
 Source::Source(std::string name, std::string text) : name_(std::move(name)), text_(std::move(text)) {}
 
-Position Source::PositionAt(size_t offset) const {
-  if (landmarks_.empty()) {
-    landmarks_.push_back({0, 1, 1});
-    for (Landmark at = landmarks_[0]; at.offset < text_.size(); landmarks_.push_back(at)) {
-      const std::string_view stretch = text().substr(at.offset, kLandmarkSpacing);
-      const size_t newline = stretch.find('\n');
-      at = newline == std::string_view::npos
-               ? Landmark{static_cast<uint32_t>(at.offset + stretch.size()), at.line,
-                          at.column + Characters(stretch)}
-               : Landmark{static_cast<uint32_t>(at.offset + newline + 1), at.line + 1, 1};
-    }
+Source::Landmark Source::Pass(Landmark from, std::string_view text) {
+  if (const int lines = CountIf(text, [](char c) { return c == '\n'; }); lines > 0) {
+    from = {from.line + lines, 1};
+    text.remove_prefix(text.rfind('\n') + 1);
   }
-  const Landmark& near = *std::prev(std::ranges::upper_bound(landmarks_, offset, {}, &Landmark::offset));
-  return {name_, near.line, near.column + Characters(text().substr(near.offset, offset - near.offset))};
+  from.column += CountIf(text, [](char c) { return (c & 0xC0) != 0x80; });
+  // Files that were joined have a byte-order mark at the start of a line.
+  if (text.starts_with(kByteOrderMark)) --from.column;
+  return from;
+}
+
+Position Source::PositionAt(size_t offset) const {
+  offset = std::min(offset, text_.size());
+  const size_t wanted = offset / kLandmarkSpacing;
+  for (size_t last = landmarks_.size() - 1; last < wanted; ++last)
+    landmarks_.push_back(Pass(landmarks_[last], text().substr(last * kLandmarkSpacing, kLandmarkSpacing)));
+  const Landmark at =
+      Pass(landmarks_[wanted], text().substr(wanted * kLandmarkSpacing, offset % kLandmarkSpacing));
+  return {name_, at.line, at.column};
 }
 
 }  // namespace schedlab::document

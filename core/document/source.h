@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,17 +20,17 @@ class Source {
   Position PositionAt(size_t offset) const;
 
  private:
-  // A known position. There is one at each line's start, and more along a long line, so that
-  // a look-up in one-line JSON does not count characters from the top of the file.
   struct Landmark {
-    uint32_t offset;
     int line;
     int column;
   };
 
+  static Landmark Pass(Landmark from, std::string_view text);
+
   std::string name_;
   std::string text_;
-  mutable std::vector<Landmark> landmarks_;  // Made by the first look-up: most files never need them.
+  // The positions at evenly spaced offsets, as far as a look-up has needed them.
+  mutable std::vector<Landmark> landmarks_{{1, 1}};
 };
 
 }  // namespace schedlab::document

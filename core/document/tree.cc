@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <span>
 #include <utility>
 
 namespace schedlab::document {
@@ -9,10 +10,24 @@ namespace schedlab::document {
 Value Value::operator[](std::string_view key) const {
   Value found;
   if (type() != Type::kMap) return found;
-  for (const Value member : *this) {
-    if (member.key() == key) found = member;
+  const Tree::Entry* entries = tree_->entries_.data();
+  for (uint32_t at = index_ + 1; at != entries[index_].end; at = entries[at].end) {
+    if (entries[at].key_size == key.size() && IsSameText(tree_->KeyOf(entries[at]), key)) found = {tree_, at};
   }
   return found;
+}
+
+bool Value::IsWrittenLike(Value other) const {
+  if (!exists() || !other.exists()) return exists() == other.exists();
+  const Tree::Entry* mine = &tree_->entries_[index_];
+  const Tree::Entry* theirs = &other.tree_->entries_[other.index_];
+  const uint32_t count = mine->end - index_;
+  return count == theirs->end - other.index_ &&
+         std::equal(mine, mine + count, theirs, [&](const Tree::Entry& a, const Tree::Entry& b) {
+           return a.type == b.type && a.size == b.size && a.overrides == b.overrides &&
+                  IsSameText(tree_->KeyOf(a), other.tree_->KeyOf(b)) &&
+                  IsSameText(tree_->TextOf(a), other.tree_->TextOf(b));
+         });
 }
 
 Position Value::position() const {
@@ -23,7 +38,10 @@ Position Value::position() const {
 }
 
 Tree::Tree(std::shared_ptr<const Source> source)
-    : entries_{{.end = 1, .type = Type::kList}}, open_{0}, sources_{std::move(source)} {}
+    : entries_{{.end = 1, .type = Type::kList}},
+      open_{0},
+      source_text_(source ? source->text().data() : nullptr),
+      sources_{std::move(source)} {}
 
 Value Tree::Add(std::string_view key, Type scalar, std::string_view text, size_t offset) {
   const auto index = static_cast<uint32_t>(entries_.size());
@@ -69,15 +87,22 @@ Value Tree::Copy(std::string_view key, Value value) {
   return copy;
 }
 
-void Tree::Close() {
-  entries_[open_.back()].end = static_cast<uint32_t>(entries_.size());
-  open_.pop_back();
+void Tree::Append(const Tree& other) {
+  const auto shift = static_cast<uint32_t>(entries_.size() - 1);
+  for (Entry entry : std::span(other.entries_).subspan(1)) {
+    entry.text_at += static_cast<uint32_t>(text_.size());
+    entry.end += shift;
+    entries_.push_back(entry);
+  }
+  text_ += other.text_;
+  entries_[open_.back()].size += other.entries_[0].size;
+  entries_[0].end = static_cast<uint32_t>(entries_.size());
 }
 
 void Tree::Drop(Value value) {
   while (open_.back() >= value.index_) open_.pop_back();
   --entries_[open_.back()].size;
-  text_.resize(entries_[value.index_].text_at);
+  if (!entries_[value.index_].in_place) text_.resize(entries_[value.index_].text_at);
   entries_.resize(value.index_);
   entries_[0].end = value.index_;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 #include <iterator>
 #include <memory>
 #include <string>
@@ -15,6 +16,20 @@ namespace schedlab::document {
 enum class Type : uint8_t { kNull, kBool, kNumber, kString, kList, kMap };
 
 class Tree;
+
+// As ==, without a call where the texts are as short as most keys.
+inline bool IsSameText(std::string_view a, std::string_view b) {
+  const size_t size = a.size();
+  if (size != b.size()) return false;
+  const auto ends_agree = [&]<size_t kWidth>() {
+    return std::memcmp(a.data(), b.data(), kWidth) == 0 &&
+           std::memcmp(a.data() + size - kWidth, b.data() + size - kWidth, kWidth) == 0;
+  };
+  if (size > 16) return a == b;
+  if (size >= 8) return ends_agree.operator()<8>();
+  if (size >= 4) return ends_agree.operator()<4>();
+  return size == 0 || (a[0] == b[0] && a[size / 2] == b[size / 2] && a[size - 1] == b[size - 1]);
+}
 
 // A handle to one value of a Tree, which must outlive it. The default Value stands for "absent":
 // it is null, has no children, and has no position.
@@ -43,6 +58,9 @@ class Value {
   Position position() const;
   // Whether this member displaced another of the same key as a YAML `<<` was resolved.
   bool overrides() const;
+
+  // Whether the two have the same key and content, in the same order.
+  bool IsWrittenLike(Value other) const;
 
   bool operator==(const Value&) const = default;
 
@@ -87,13 +105,20 @@ class Tree {
   // Each of these appends to the innermost open list or map. `key` is empty outside a map.
   Value Add(std::string_view key, Type scalar, std::string_view text, size_t offset = 0);
   Value Open(std::string_view key, Type container, size_t offset = 0);
+  // Like Add or Open, without copying: `text` lies in the source, and `key` just after `offset`.
+  Value AddInPlace(std::string_view key, Type type, std::string_view text, size_t offset);
   // Adds a string with the position of `model`.
   Value AddLike(std::string_view key, std::string_view text, Value model);
   // Opens a container with the type and position of `model`.
   Value OpenLike(std::string_view key, Value model);
   // Copies all of `value`, which is of another tree, keeping positions.
   Value Copy(std::string_view key, Value value);
-  void Close();
+  // Copies the top-level values of a tree that has no source, as if they had been added here.
+  void Append(const Tree& other);
+  void Close() {
+    entries_[open_.back()].end = static_cast<uint32_t>(entries_.size());
+    open_.pop_back();
+  }
   void MarkOverriding(Value member) { entries_[member.index_].overrides = true; }
 
   // Removes `value`, which must be the last one added at its level, even if it is still open.
@@ -106,36 +131,58 @@ class Tree {
   friend class Value;
 
   struct Entry {
-    uint32_t text_at;  // The key, then the scalar.
+    uint32_t text_at;  // In text_, of the key and then the scalar; or in the source, of the scalar.
     uint32_t key_size;
     uint32_t size;  // Of the scalar, or the number of children.
     uint32_t end;   // The index after the last descendant.
     uint32_t offset;
     uint16_t source;
     Type type;
-    bool overrides;
+    bool overrides : 1;
+    bool in_place : 1;
   };
+
+  std::string_view KeyOf(const Entry& entry) const {
+    return {entry.in_place ? source_text_ + entry.offset + 1 : text_.data() + entry.text_at, entry.key_size};
+  }
+  std::string_view TextOf(const Entry& entry) const {
+    if (entry.type >= Type::kList) return {};
+    return {entry.in_place ? source_text_ + entry.text_at : text_.data() + entry.text_at + entry.key_size,
+            entry.size};
+  }
 
   void TakePosition(Value to, Value from);
 
   std::vector<Entry> entries_;
   std::string text_;
   std::vector<uint32_t> open_;
+  const char* source_text_;
   std::vector<std::shared_ptr<const Source>> sources_;
 };
+
+inline Value Tree::AddInPlace(std::string_view key, Type type, std::string_view text, size_t offset) {
+  const auto index = static_cast<uint32_t>(entries_.size());
+  ++entries_[open_.back()].size;
+  entries_[0].end = index + 1;
+  entries_.push_back({.text_at = static_cast<uint32_t>(text.data() - source_text_),
+                      .key_size = static_cast<uint32_t>(key.size()),
+                      .size = static_cast<uint32_t>(text.size()),
+                      .end = index + 1,
+                      .offset = static_cast<uint32_t>(offset),
+                      .type = type,
+                      .in_place = true});
+  if (type >= Type::kList) open_.push_back(index);
+  return {this, index};
+}
 
 inline Type Value::type() const { return exists() ? tree_->entries_[index_].type : Type::kNull; }
 
 inline std::string_view Value::key() const {
-  if (!exists()) return {};
-  const Tree::Entry& entry = tree_->entries_[index_];
-  return {tree_->text_.data() + entry.text_at, entry.key_size};
+  return exists() ? tree_->KeyOf(tree_->entries_[index_]) : std::string_view();
 }
 
 inline std::string_view Value::text() const {
-  if (!exists() || type() >= Type::kList) return {};
-  const Tree::Entry& entry = tree_->entries_[index_];
-  return {tree_->text_.data() + entry.text_at + entry.key_size, entry.size};
+  return exists() ? tree_->TextOf(tree_->entries_[index_]) : std::string_view();
 }
 
 inline bool Value::overrides() const { return exists() && tree_->entries_[index_].overrides; }

@@ -6,6 +6,8 @@
 #include <yaml-cpp/parser.h>
 
 #include <algorithm>
+#include <atomic>
+#include <deque>
 #include <map>
 #include <sstream>
 #include <utility>
@@ -37,7 +39,7 @@ std::string FromBinary(const std::string& base64) {
 // aliases, merge keys, unclosed quotes and limits.
 class Handler : public YAML::EventHandler {
  public:
-  Handler(std::string_view text, size_t base, Tree& tree, size_t& expanded_bytes)
+  Handler(std::string_view text, size_t base, Tree& tree, std::atomic<size_t>& expanded_bytes)
       : text_(text), base_(base), tree_(tree), expanded_bytes_(expanded_bytes) {}
 
   void OnDocumentStart(const YAML::Mark& mark) override {
@@ -217,8 +219,7 @@ class Handler : public YAML::EventHandler {
   }
 
   void Charge(size_t bytes) {
-    expanded_bytes_ += bytes;
-    if (expanded_bytes_ <= kMaxExpandedBytes) return;
+    if ((expanded_bytes_ += bytes) <= kMaxExpandedBytes) return;
     throw Stop({open_.back().offset,
                 fmt::format("aliases expand to more than {} MiB", kMaxExpandedBytes >> 20), true});
   }
@@ -226,7 +227,7 @@ class Handler : public YAML::EventHandler {
   std::string_view text_;
   size_t base_;
   Tree& tree_;
-  size_t& expanded_bytes_;
+  std::atomic<size_t>& expanded_bytes_;
   int last_start_ = -1;
   std::optional<size_t> last_quote_;
   Value last_document_;
@@ -239,7 +240,7 @@ class Handler : public YAML::EventHandler {
 
 // Has a parser of its own, so that an error costs only this stretch.
 std::optional<SyntaxError> ReadStretch(std::string_view text, size_t base, Tree& tree,
-                                       size_t& expanded_bytes) {
+                                       std::atomic<size_t>& expanded_bytes) {
   const auto placed = [&](SyntaxError error) {
     error.offset += base;
     return error;
@@ -264,17 +265,50 @@ std::optional<SyntaxError> ReadStretch(std::string_view text, size_t base, Tree&
   return error;
 }
 
+// Whole documents.
+struct Batch {
+  size_t begin;
+  size_t end;
+  std::vector<SyntaxError> errors;
+
+  void Read(std::string_view text, Tree& tree, std::atomic<size_t>& expanded_bytes) {
+    for (size_t base = begin, next = 0; base < end; base = next) {
+      next = NextDocument(text, base);
+      if (auto error = ReadStretch(text.substr(base, next - base), base, tree, expanded_bytes))
+        errors.push_back(*std::move(error));
+    }
+  }
+};
+
+std::vector<Batch> CutIntoBatches(std::string_view text) {
+  constexpr size_t kBatchBytes = size_t{64} << 10;
+  std::vector<Batch> batches;
+  for (size_t begin = 0; begin < text.size(); begin = batches.back().end)
+    batches.push_back({begin, NextDocument(text, begin + kBatchBytes)});
+  return batches;
+}
+
 }  // namespace
 
-std::vector<SyntaxError> ReadYaml(std::string_view text, Tree& tree) {
-  std::vector<SyntaxError> errors;
-  size_t expanded_bytes = 0;
-  for (size_t base = 0, end = 0; base < text.size(); base = end) {
-    end = NextDocument(text, base);
-    if (auto error = ReadStretch(text.substr(base, end - base), base, tree, expanded_bytes))
-      errors.push_back(*std::move(error));
+std::vector<SyntaxError> ReadYaml(std::string_view text, Tree& tree, const ForEach& for_each) {
+  std::atomic<size_t> expanded_bytes = 0;
+  if (std::vector<Batch> batches = CutIntoBatches(text); batches.size() > 1) {
+    std::deque<Tree> parts(batches.size());
+    for_each(batches.size(), [&](size_t i) { batches[i].Read(text, parts[i], expanded_bytes); });
+    // Which documents pass the limit must not depend on the threads' luck, so then they are read in order.
+    if (expanded_bytes.exchange(0) <= kMaxExpandedBytes) {
+      std::vector<SyntaxError> errors;
+      for (const Batch& batch : batches) {
+        tree.Append(parts.front());
+        parts.pop_front();
+        errors.insert(errors.end(), batch.errors.begin(), batch.errors.end());
+      }
+      return errors;
+    }
   }
-  return errors;
+  Batch all{0, text.size()};
+  all.Read(text, tree, expanded_bytes);
+  return all.errors;
 }
 
 }  // namespace schedlab::document

@@ -57,15 +57,24 @@ class Cycle {
   bool scores_bare_nodes() const { return scores_bare_nodes_; }
   void ScoreNodesAsBare() { scores_bare_nodes_ = true; }
 
+  // The same for cycles in a row whose pods are replicas, if the filters will judge each node by itself and
+  // its pods alone. 0 if they will not, and during a trial.
+  uint64_t likeness() const { return trials_ == 0 ? likeness_ : 0; }
+
   Handle& handle() { return *handle_; }
   Framework& framework() { return *framework_; }
 
  private:
+  friend class Framework;
+  friend class Trial;
+
   Framework* framework_;
   Handle* handle_;
   const cluster::PodInfo* info_;
   uint64_t serial_;
   bool scores_bare_nodes_ = false;
+  mutable uint64_t likeness_ = 0;  // Known after PreFilter.
+  int trials_ = 0;
 };
 
 // A plugin's member for what it hands from one extension point to a later one, up to Permit. Cycles do not

@@ -41,6 +41,12 @@ void Diagnosis::Add(NodeId node, const Status& status) {
   Add(NodeSet::WordOf(node), NodeSet::BitOf(node), status);
 }
 
+bool Diagnosis::MoveTo(std::vector<Rejection>& out, size_t first) {
+  out.assign(rejections_.begin() + static_cast<ptrdiff_t>(first), rejections_.end());
+  rejections_.resize(first);
+  return out.empty() || texts_.empty();
+}
+
 void Diagnosis::Replace(NodeId node, const Status& status) {
   for (Rejection& one : rejections_) {
     if (one.word != NodeSet::WordOf(node)) continue;
@@ -81,8 +87,13 @@ NodeSet Diagnosis::Resolvable(size_t node_count) const {
 
 std::string Diagnosis::Summary(size_t node_count, bool with_absent) const {
   std::map<std::string_view, size_t> counts;
+  auto last = counts.end();  // Most often the next has the very same text.
   for (const Rejection& one : rejections_) {
-    if (!one.message.empty() && one.nodes != 0) counts[one.message] += std::popcount(one.nodes);
+    if (one.message.empty() || one.nodes == 0) continue;
+    if (last == counts.end() || last->first.data() != one.message.data() ||
+        last->first.size() != one.message.size())
+      last = counts.try_emplace(one.message).first;
+    last->second += std::popcount(one.nodes);
   }
   for (const std::string& reason : unknown_nodes_) ++counts[reason];
   if (const size_t explained = Rejected(node_count).Count() + unknown_nodes_.size();

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <forward_list>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -39,6 +40,11 @@ class Diagnosis {
   // Records a rejection or an error for some nodes of one word, or for one node.
   void Add(size_t word, uint64_t nodes, const Status& status);
   void Add(cluster::NodeId node, const Status& status);
+  // Takes out the rejections from `first` on. Returns true only if they point to no text that is kept here.
+  bool MoveTo(std::vector<Rejection>& out, size_t first);
+  void Append(std::span<const Rejection> more) {
+    for (const Rejection& one : more) rejections_.push_back(one);
+  }
   // An extender's verdict takes the place of any other, and may be on a node that does not exist.
   void Replace(cluster::NodeId node, const Status& status);
   void AddUnknownNode(std::string reason) { unknown_nodes_.push_back(std::move(reason)); }
@@ -50,6 +56,9 @@ class Diagnosis {
   Status StatusOf(cluster::NodeId node) const;
   // The nodes that have a status of their own.
   cluster::NodeSet Rejected(size_t node_count) const;
+  size_t RejectedCount(size_t node_count) const {
+    return rejections_.empty() ? 0 : Rejected(node_count).Count();
+  }
   // The nodes whose code is kUnschedulable, where preemption might help.
   cluster::NodeSet Resolvable(size_t node_count) const;
   // "0/3 nodes are available: 1 Too many pods, 2 Insufficient cpu." Nodes that have no status of their own

@@ -44,8 +44,10 @@ Status PluginError(std::string_view point, std::string_view plugin, const Status
   return error;
 }
 
-Framework::Framework(PluginSet plugins) : plugins_(std::move(plugins)) {
-  ActivateFilters(std::vector<bool>(plugins_.size()));
+Framework::Framework(PluginSet plugins)
+    : plugins_(std::move(plugins)), reads_(plugins_.size(), Reads::kAnything), skipped_(plugins_.size()) {
+  for (const auto& each : plugins_.At<FilterPlugin>()) reads_[each.index] = each.plugin->FilterReads();
+  ActivateFilters();
 }
 
 Status Framework::RunPreEnqueue(const Cycle& cycle) {

@@ -8,6 +8,7 @@
 
 #include "framework/cycle.h"
 #include "framework/diagnosis.h"
+#include "framework/node_memo.h"
 #include "framework/plugin.h"
 #include "framework/plugin_set.h"
 
@@ -16,6 +17,7 @@ namespace schedlab::framework {
 enum class FilterMode : uint8_t {
   kFirstRejection,  // As kube-scheduler: a node meets no plugin after the one that rejects it.
   kRunAll,          // Every plugin sees every node, and gives details.
+  kAgain,  // For a node that has passed with other pods on it: those that read only the Node are left out.
 };
 
 struct PreFilterResult {
@@ -53,7 +55,8 @@ class Framework {
   void RunFilter(Cycle& cycle, size_t first_word, std::span<uint64_t> nodes, Diagnosis& diagnosis,
                  FilterMode mode = FilterMode::kFirstRejection);
   // Whether the one node passes.
-  bool RunFilter(Cycle& cycle, NodeId node, Diagnosis& diagnosis);
+  bool RunFilter(Cycle& cycle, NodeId node, Diagnosis& diagnosis,
+                 FilterMode mode = FilterMode::kFirstRejection);
 
   Status RunPostFilter(Cycle& cycle, const Diagnosis& diagnosis, PostFilterResult& result);
 
@@ -78,15 +81,24 @@ class Framework {
   void RunFilterPlugins(const Cycle& cycle, size_t first_word, std::span<uint64_t> nodes,
                         Diagnosis& diagnosis, FilterMode mode);
   bool PassesWithNominatedPods(Cycle& cycle, NodeId node, Diagnosis& diagnosis, FilterMode mode);
-  void ActivateFilters(const std::vector<bool>& skipped);
+  bool TryNominatedPods(Cycle& cycle, NodeId node, Diagnosis& diagnosis, FilterMode mode);
+  void ActivateFilters();
+  uint64_t LikenessOf(const Cycle& cycle);
 
   PluginSet plugins_;
   uint64_t cycles_ = 0;
-  // Positions in the lists of PreFilter and Filter of the plugins that have not skipped this cycle.
+  std::vector<Reads> reads_;  // By plugin.
+  // Of the last cycle that had a likeness.
+  uint64_t likeness_ = 0;
+  api::Ref<api::PodSpec> like_spec_;
+  std::vector<size_t> like_filters_;
+  NodeMemo<std::vector<Rejection>> with_nominated_;  // Empty for a node that passes.
+  // Positions in the lists of PreFilter and Filter of the plugins that have not skipped this cycle. The first
+  // has only those that follow trials.
   std::vector<size_t> active_pre_filters_;
   std::vector<size_t> active_filters_;
   // Buffers that each call starts afresh.
-  std::vector<bool> skipped_;
+  std::vector<uint8_t> skipped_;
   std::vector<uint64_t> offered_;
   std::vector<uint64_t> passed_;
   std::vector<int64_t> scores_;

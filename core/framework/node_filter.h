@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string_view>
 
@@ -46,18 +47,31 @@ class NodeFilter {
     Reject(remaining_, [&](size_t word, uint64_t bits) { return bits & ~nodes.word(word); }, reason, detail);
   }
 
+  // `select` takes the index of a word of a NodeSet and some of its bits, and gives those to reject.
+  template <typename Select, typename Detail>
+  void RejectSelected(Select select, Reason reason, Detail detail) {
+    Reject(remaining_, select, reason, detail);
+  }
+
   // For a plugin that gives a node all of its reasons.
+  template <typename Select, typename Detail>
+  void AlsoRejectSelected(Select select, Reason reason, Detail detail) {
+    Reject(offered_, select, reason, detail);
+  }
   template <typename Test, typename Detail>
   void AlsoRejectIf(Test test, Reason reason, Detail detail) {
     Reject(offered_, Where(test), reason, detail);
   }
 
   // Of the nodes that the last of the calls above rejected, marks those where preemption cannot help.
+  template <typename Select>
+  void UnresolvableIfSelected(Select select) {
+    for (Rejection& one : std::span(diagnosis_.rejections()).subspan(last_call_))
+      one.unresolvable = select(one.word, one.nodes);
+  }
   template <typename Test>
   void UnresolvableIf(Test test) {
-    for (Rejection& one : std::span(diagnosis_.rejections()).subspan(last_call_)) {
-      one.unresolvable = Where(test)(one.word, one.nodes);
-    }
+    UnresolvableIfSelected(Where(test));
   }
 
   // Gives each remaining node the Status that `judge` returns for it.
@@ -73,17 +87,10 @@ class NodeFilter {
     for (size_t i = 0; i < remaining_.size(); ++i) Record(i, remaining_[i], status);
   }
 
-  bool explaining() const { return explain_; }
-
  private:
   template <typename Test>
   static auto Where(Test& test) {
-    return [&test](size_t word, uint64_t bits) {
-      uint64_t found = 0;
-      cluster::ForEachInWord(word, bits,
-                             [&](cluster::NodeId node) { found |= uint64_t{test(node)} << (node % 64); });
-      return found;
-    };
+    return [&test](size_t word, uint64_t bits) { return cluster::SelectInWord(word, bits, std::ref(test)); };
   }
 
   template <typename Select, typename Detail>
@@ -91,6 +98,7 @@ class NodeFilter {
     std::vector<Rejection>& rejections = diagnosis_.rejections();
     last_call_ = rejections.size();
     for (size_t i = 0; i < among.size(); ++i) {
+      if (among[i] == 0) continue;
       const size_t word = first_word_ + i;
       const uint64_t rejected = select(word, among[i]);
       if (rejected == 0) continue;

@@ -9,21 +9,4 @@ void Intersect(NodeNames& names, std::set<std::string> with) {
   names = std::move(with);
 }
 
-void AddWhere(const NodeSet& set, int64_t points, std::span<const NodeId> nodes, std::span<int64_t> scores) {
-  for (size_t i = 0; i < nodes.size(); ++i) scores[i] += set.Has(nodes[i]) ? points : 0;
-}
-
-void DefaultNormalizeScore(std::span<int64_t> scores, bool reverse) {
-  int64_t highest = 0;
-  for (const int64_t score : scores) highest = std::max(highest, score);
-  if (highest == 0) {
-    if (reverse) std::ranges::fill(scores, kMaxNodeScore);
-    return;
-  }
-  for (int64_t& score : scores) {
-    score = kMaxNodeScore * score / highest;
-    if (reverse) score = kMaxNodeScore - score;
-  }
-}
-
 }  // namespace schedlab::framework

@@ -12,6 +12,7 @@
 #include "framework/cycle.h"
 #include "framework/diagnosis.h"
 #include "framework/node_filter.h"
+#include "framework/scores.h"
 #include "framework/status.h"
 
 // The extension points. A plugin derives from Plugin and from each point that it extends.
@@ -24,8 +25,6 @@ namespace schedlab::framework {
 using cluster::NodeId;
 using cluster::NodeSet;
 using cluster::PodId;
-
-inline constexpr int64_t kMaxNodeScore = 100;
 
 class Plugin {
  public:
@@ -68,11 +67,21 @@ class PreFilterPlugin {
   virtual Status RemovePod(const Cycle&, const cluster::PodInfo& /*other*/, NodeId) { return {}; }
 };
 
+// What a filter's verdict on a node depends on, besides the pod's spec.
+enum class Reads : uint8_t {
+  kNode,        // The Node object.
+  kPodsOnNode,  // That, and the pods on it.
+  kAnything,
+};
+
 class FilterPlugin {
  public:
   virtual ~FilterPlugin() = default;
   // Called for one stretch of the nodes after another, and for single nodes in trials.
   virtual void Filter(const Cycle& cycle, NodeFilter& nodes) = 0;
+  // With less than kAnything, a verdict may be reused for a replica, and AddPod and RemovePod are not called.
+  // Such a plugin gives only Reasons whose message lasts as long as the plugin does.
+  virtual Reads FilterReads() const { return Reads::kAnything; }
 };
 
 // The simple way to write a filter.
@@ -164,11 +173,5 @@ class PostBindPlugin {
   virtual ~PostBindPlugin() = default;
   virtual void PostBind(Cycle& cycle, NodeId node) = 0;
 };
-
-// Adds `points` to the score of each of the nodes that is in `set`.
-void AddWhere(const NodeSet& set, int64_t points, std::span<const NodeId> nodes, std::span<int64_t> scores);
-
-// Scales scores so that the highest becomes kMaxNodeScore or, reversed, 0.
-void DefaultNormalizeScore(std::span<int64_t> scores, bool reverse);
 
 }  // namespace schedlab::framework

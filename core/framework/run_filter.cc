@@ -11,12 +11,11 @@
 namespace schedlab::framework {
 namespace {
 
-template <typename Point>
-void ListActive(const std::vector<Enabled<Point>>& plugins, const std::vector<bool>& skipped,
-                std::vector<size_t>& active) {
+template <typename Point, typename Test>
+void ListActive(const std::vector<Enabled<Point>>& plugins, Test is_active, std::vector<size_t>& active) {
   active.clear();
   for (size_t i = 0; i < plugins.size(); ++i) {
-    if (!skipped[plugins[i].index]) active.push_back(i);
+    if (is_active(plugins[i].index)) active.push_back(i);
   }
 }
 
@@ -31,10 +30,6 @@ void TimeFilter(const Cycle& cycle, const Enabled<FilterPlugin>& each, NodeFilte
   cycle.metrics()->ObservePlugin("Filter", each.name, code, start);
 }
 
-bool NoneLeft(std::span<const uint64_t> nodes) {
-  return std::ranges::all_of(nodes, [](uint64_t word) { return word == 0; });
-}
-
 }  // namespace
 
 std::vector<PodId> NominatedAhead(const Cycle& cycle, NodeId node) {
@@ -46,9 +41,30 @@ std::vector<PodId> NominatedAhead(const Cycle& cycle, NodeId node) {
   return ahead;
 }
 
-void Framework::ActivateFilters(const std::vector<bool>& skipped) {
-  ListActive(plugins_.At<PreFilterPlugin>(), skipped, active_pre_filters_);
-  ListActive(plugins_.At<FilterPlugin>(), skipped, active_filters_);
+void Framework::ActivateFilters() {
+  const auto runs = [&](size_t plugin) { return skipped_[plugin] == 0; };
+  const auto follows_trials = [&](size_t plugin) {
+    return runs(plugin) && reads_[plugin] == Reads::kAnything;
+  };
+  ListActive(plugins_.At<PreFilterPlugin>(), follows_trials, active_pre_filters_);
+  ListActive(plugins_.At<FilterPlugin>(), runs, active_filters_);
+}
+
+// Metrics count every call, so with them nothing is reused.
+uint64_t Framework::LikenessOf(const Cycle& cycle) {
+  const auto looks_further = [&](size_t position) {
+    return reads_[plugins_.At<FilterPlugin>()[position].index] == Reads::kAnything;
+  };
+  if (cycle.metrics() != nullptr || !cycle.pod().node_name.empty() || !active_pre_filters_.empty() ||
+      std::ranges::any_of(active_filters_, looks_further)) {
+    return 0;
+  }
+  if (like_spec_ != cycle.pod().spec || like_filters_ != active_filters_) {
+    ++likeness_;
+    like_spec_ = cycle.pod().spec;
+    like_filters_ = active_filters_;
+  }
+  return likeness_;
 }
 
 PreFilterResult Framework::RunPreFilter(const Cycle& cycle) {
@@ -63,7 +79,7 @@ PreFilterResult Framework::RunPreFilter(const Cycle& cycle) {
 PreFilterResult Framework::RunPreFilterPlugins(const Cycle& cycle) {
   PreFilterResult result;
   std::vector<std::string> narrowing;
-  skipped_.assign(plugins_.size(), false);
+  std::ranges::fill(skipped_, false);
   for (const auto& each : plugins_.At<PreFilterPlugin>()) {
     NodeNames only;
     Status status =
@@ -91,13 +107,14 @@ PreFilterResult Framework::RunPreFilterPlugins(const Cycle& cycle) {
       break;
     }
   }
-  ActivateFilters(skipped_);
+  ActivateFilters();
+  cycle.likeness_ = LikenessOf(cycle);
   return result;
 }
 
 std::vector<Status> Framework::RunAllPreFilters(const Cycle& cycle) {
   std::vector<Status> failures;
-  skipped_.assign(plugins_.size(), false);
+  std::ranges::fill(skipped_, false);
   for (const auto& each : plugins_.At<PreFilterPlugin>()) {
     NodeNames only;
     Status status = each.plugin->PreFilter(cycle, only);
@@ -105,7 +122,8 @@ std::vector<Status> Framework::RunAllPreFilters(const Cycle& cycle) {
     skipped_[each.index] = !status.ok();
     if (!status.ok() && status.code != Code::kSkip) failures.push_back(std::move(status));
   }
-  ActivateFilters(skipped_);
+  ActivateFilters();
+  cycle.likeness_ = 0;
   return failures;
 }
 
@@ -138,13 +156,26 @@ void Framework::RunFilter(Cycle& cycle, size_t first_word, std::span<uint64_t> n
   RunFilterPlugins(cycle, first_word, nodes, diagnosis, mode);
 }
 
-bool Framework::RunFilter(Cycle& cycle, NodeId node, Diagnosis& diagnosis) {
+bool Framework::RunFilter(Cycle& cycle, NodeId node, Diagnosis& diagnosis, FilterMode mode) {
   uint64_t bit = NodeSet::BitOf(node);
-  RunFilter(cycle, NodeSet::WordOf(node), {&bit, 1}, diagnosis);
+  RunFilter(cycle, NodeSet::WordOf(node), {&bit, 1}, diagnosis, mode);
   return bit != 0;
 }
 
 bool Framework::PassesWithNominatedPods(Cycle& cycle, NodeId node, Diagnosis& diagnosis, FilterMode mode) {
+  if (cycle.likeness() == 0 || mode != FilterMode::kFirstRejection)
+    return TryNominatedPods(cycle, node, diagnosis, mode);
+  const std::vector<Rejection>& rejections =
+      with_nominated_.Get(cycle, node, [&](std::vector<Rejection>& out) {
+        const size_t earlier = diagnosis.rejections().size();
+        TryNominatedPods(cycle, node, diagnosis, mode);
+        return diagnosis.MoveTo(out, earlier);
+      });
+  diagnosis.Append(rejections);
+  return rejections.empty();
+}
+
+bool Framework::TryNominatedPods(Cycle& cycle, NodeId node, Diagnosis& diagnosis, FilterMode mode) {
   Trial trial(cycle, node);
   for (const PodId other : NominatedAhead(cycle, node)) trial.Add(other);
   if (!trial.status().ok()) {
@@ -159,21 +190,30 @@ bool Framework::PassesWithNominatedPods(Cycle& cycle, NodeId node, Diagnosis& di
 void Framework::RunFilterPlugins(const Cycle& cycle, size_t first_word, std::span<uint64_t> nodes,
                                  Diagnosis& diagnosis, FilterMode mode) {
   const bool run_all = mode == FilterMode::kRunAll;
-  offered_.assign(nodes.begin(), nodes.end());
-  passed_.resize(nodes.size());
+  if (offered_.size() < nodes.size()) {
+    offered_.resize(nodes.size());
+    passed_.resize(nodes.size());
+  }
+  const std::span offered(offered_.data(), nodes.size());
+  const std::span passed(passed_.data(), nodes.size());
+  uint64_t any = 0;
+  for (size_t i = 0; i < nodes.size(); ++i) any |= passed[i] = offered[i] = nodes[i];
   for (const size_t position : active_filters_) {
-    if (NoneLeft(offered_)) return;
+    if (any == 0) return;
     const auto& each = plugins_.At<FilterPlugin>()[position];
-    for (size_t i = 0; i < nodes.size(); ++i) passed_[i] = offered_[i];
-    NodeFilter filter(first_word, offered_, passed_, each.name, diagnosis, run_all);
+    if (mode == FilterMode::kAgain && reads_[each.index] == Reads::kNode) continue;
+    const size_t earlier = diagnosis.rejections().size();
+    NodeFilter filter(first_word, offered, passed, each.name, diagnosis, run_all);
     if (cycle.metrics() == nullptr) {
       each.plugin->Filter(cycle, filter);
     } else {
       TimeFilter(cycle, each, filter, diagnosis);
     }
+    if (diagnosis.rejections().size() == earlier) continue;
+    any = 0;
     for (size_t i = 0; i < nodes.size(); ++i) {
-      nodes[i] &= passed_[i];
-      if (!run_all) offered_[i] = nodes[i];
+      nodes[i] &= passed[i];
+      any |= passed[i] = offered[i] = run_all ? offered[i] : nodes[i];
     }
   }
 }

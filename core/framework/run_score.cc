@@ -26,7 +26,7 @@ Status Framework::RunScore(const Cycle& cycle, std::span<const NodeId> nodes, st
 }
 
 Status Framework::RunPreScorePlugins(const Cycle& cycle, std::span<const NodeId> nodes) {
-  skipped_.assign(plugins_.size(), false);
+  std::ranges::fill(skipped_, false);
   for (const auto& each : plugins_.At<PreScorePlugin>()) {
     const Status status =
         TimePlugin(cycle, "PreScore", each.name, [&] { return each.plugin->PreScore(cycle, nodes); });
@@ -38,10 +38,12 @@ Status Framework::RunPreScorePlugins(const Cycle& cycle, std::span<const NodeId>
 
 Status Framework::RunScorePlugins(const Cycle& cycle, std::span<const NodeId> nodes,
                                   std::vector<int64_t>& totals, std::vector<PluginScores>* breakdown) {
-  totals.assign(nodes.size(), 0);
+  totals.resize(nodes.size());
+  scores_.resize(nodes.size());
+  std::fill(totals.begin(), totals.end(), 0);
   for (const auto& each : plugins_.At<ScorePlugin>()) {
     if (skipped_[each.index]) continue;
-    scores_.assign(nodes.size(), 0);
+    std::fill(scores_.begin(), scores_.end(), 0);
     const auto score = [&] { return each.plugin->Score(cycle, nodes, scores_); };
     if (const Status status = TimePlugin(cycle, "Score", each.name, score); !status.ok()) {
       return ScoreError("running", each.name, "failed with: " + status.Message());
@@ -52,15 +54,13 @@ Status Framework::RunScorePlugins(const Cycle& cycle, std::span<const NodeId> no
         !status.ok()) {
       return ScoreError("running Normalize on", each.name, "failed with: " + status.Message());
     }
-    if (const auto bad = std::ranges::find_if(scores_, OutOfRange); bad != scores_.end()) {
+    if (!AddWeighted(scores_, each.weight, totals)) {
       return ScoreError(
           "applying score defaultWeights on", each.name,
           fmt::format("returns an invalid score {}, it should in the range of [0, {}] after normalizing",
-                      *bad, kMaxNodeScore));
+                      *std::ranges::find_if(scores_, OutOfRange), kMaxNodeScore));
     }
     if (breakdown != nullptr) breakdown->back().normalized = scores_;
-    const int64_t weight = each.weight;
-    for (size_t i = 0; i < nodes.size(); ++i) totals[i] += scores_[i] * weight;
   }
   return {};
 }

@@ -8,6 +8,7 @@ namespace schedlab::framework {
 
 Trial::~Trial() {
   for (const auto [pod, change] : steps_) Take({pod, -change});
+  --cycle_.trials_;
 }
 
 void Trial::Record(PodId pod, int change) {

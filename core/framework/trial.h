@@ -11,7 +11,7 @@ namespace schedlab::framework {
 // Trials nest only on the same node.
 class Trial {
  public:
-  Trial(Cycle& cycle, cluster::NodeId node) : cycle_(cycle), node_(node) {}
+  Trial(Cycle& cycle, cluster::NodeId node) : cycle_(cycle), node_(node) { ++cycle.trials_; }
   Trial(const Trial&) = delete;
   Trial& operator=(const Trial&) = delete;
   ~Trial();

@@ -14,7 +14,7 @@
 namespace schedlab::kubelet {
 namespace {
 
-constexpr std::string_view kLabelOs = "kubernetes.io/os";
+using api::kLabelOs;
 constexpr std::string_view kMemoryPressure = "MemoryPressure";
 
 std::string_view OsOf(const api::Node& node) {
@@ -24,7 +24,7 @@ std::string_view OsOf(const api::Node& node) {
 
 bool BearsMemoryPressure(const api::Pod& pod) {
   return QosClassOf(pod) != QosClass::kBestEffort ||
-         api::Tolerates(pod.spec->tolerations, {.key = "node.kubernetes.io/memory-pressure",
+         api::Tolerates(pod.spec->tolerations, {.key = std::string(api::kTaintMemoryPressure),
                                                 .effect = std::string(api::kNoSchedule)});
 }
 

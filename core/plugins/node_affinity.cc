@@ -83,6 +83,8 @@ class NodeAffinity : public Plugin,
     return {};
   }
 
+  Reads FilterReads() const override { return Reads::kNode; }
+
   void Filter(const Cycle& cycle, NodeFilter& nodes) override {
     const cluster::NodeTable& table = cycle.nodes();
     if (added_.required) {

@@ -40,6 +40,8 @@ class NodeDeclaredFeatures : public Plugin, public PreFilterPlugin, public Filte
     return {};
   }
 
+  Reads FilterReads() const override { return Reads::kNode; }
+
   void Filter(const Cycle& cycle, NodeFilter& nodes) override {
     if (!enabled_) return;
     if (prepared_.Read(cycle) == nullptr) {

@@ -9,6 +9,8 @@ constexpr Reason kOtherNode{Code::kUnschedulableAndUnresolvable,
 // Rejects every node but the one that the pod names, if it names one.
 class NodeName : public Plugin, public FilterPlugin {
  public:
+  Reads FilterReads() const override { return Reads::kNode; }
+
   void Filter(const Cycle& cycle, NodeFilter& nodes) override {
     const std::string& name = cycle.pod().node_name;
     if (name.empty()) return;

@@ -33,6 +33,8 @@ class NodePorts : public Plugin, public PreFilterPlugin, public FilterPlugin {
     return cycle.info().host_ports.empty() ? Status::Skip() : Status();
   }
 
+  Reads FilterReads() const override { return Reads::kPodsOnNode; }
+
   void Filter(const Cycle& cycle, NodeFilter& nodes) override {
     if (prepared_.Read(cycle) == nullptr) {
       nodes.JudgeAll(MissingState("reading", "PreFilterNodePorts"));

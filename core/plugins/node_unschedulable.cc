@@ -9,6 +9,8 @@ constexpr Reason kCordoned{Code::kUnschedulableAndUnresolvable, "node(s) were un
 // Rejects cordoned nodes, unless the pod tolerates the taint that stands for a cordon.
 class NodeUnschedulable : public Plugin, public FilterPlugin {
  public:
+  Reads FilterReads() const override { return Reads::kNode; }
+
   void Filter(const Cycle& cycle, NodeFilter& nodes) override {
     const bool tolerated =
         tolerated_.Ensure(cycle, [&](bool& out) { out = api::Tolerates(cycle.spec().tolerations, cordon_); });

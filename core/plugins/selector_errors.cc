@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "api/field_error.h"
+#include "api/names.h"
 
 namespace schedlab::plugins {
 namespace {
@@ -25,6 +26,7 @@ std::string ParseError(api::Requirement requirement) {
 std::string ParseError(const std::optional<api::LabelSelector>& selector) {
   if (!selector) return {};
   for (const auto& [key, value] : selector->match_labels) {
+    if (api::CheckQualifiedName(key).empty() && api::CheckLabelValue(value).empty()) continue;
     if (std::string error = ParseError(api::Requirement{key, "In", {value}}); !error.empty()) return error;
   }
   for (const api::Requirement& requirement : selector->match_expressions) {

@@ -31,6 +31,8 @@ std::string DescribeTaints(const api::Node& node, const api::PodSpec& spec) {
 // prefers those with the fewest untolerated PreferNoSchedule taints.
 class TaintToleration : public Plugin, public FilterPlugin, public PreScorePlugin, public ScorePlugin {
  public:
+  Reads FilterReads() const override { return Reads::kNode; }
+
   void Filter(const Cycle& cycle, NodeFilter& nodes) override {
     if (!cycle.cluster().release().Has(config::Behaviour::kTaintMessage)) {
       FilterNamingTaints(cycle, nodes);

@@ -157,7 +157,7 @@ std::string ConfigurationToJson(const config::Configuration& configuration,
                                 std::span<const config::ResolvedPlugins> plugins, bool legacy) {
   Writer writer(legacy);
   writer.Write(configuration, plugins);
-  return writer.text();
+  return writer.Take();
 }
 
 }  // namespace schedlab::report

@@ -147,6 +147,8 @@ class ResultWriter : public document::StructWriter<ResultWriter> {
   }
 
   void Write(const Result& result) {
+    constexpr size_t kUsualPodBytes = 400;
+    out_.Reserve(result.pods.size() * kUsualPodBytes);
     out_.StartObject();
     Put("apiVersion", "schedlab/v1");
     Put("kind", "Result");
@@ -167,7 +169,7 @@ template <typename T>
 std::string Serialize(const T& value) {
   ResultWriter writer;
   writer.Write(value);
-  return writer.text();
+  return writer.Take();
 }
 
 }  // namespace

@@ -105,6 +105,7 @@ std::vector<PodResult> SummarizePods(const simulation::Simulation& simulation,
                                      const std::vector<cluster::PodId>& pods, bool explain) {
   const scheduler::Scheduler& scheduler = simulation.scheduler();
   std::vector<PodResult> results;
+  results.reserve(pods.size());
   std::map<size_t, size_t> result_of_attempt;
   for (const cluster::PodId pod : pods) {
     const scheduler::Decision* decision = scheduler.DecisionOn(pod);

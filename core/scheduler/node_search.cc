@@ -71,10 +71,15 @@ Status NodeSearch::Run(Cycle& cycle, int32_t percentage, NodeId start, ExtenderC
     return status;
   }
   extenders.Prioritize(cycle, feasible_, totals_, breakdown);
-  const int64_t highest = std::ranges::max(totals_);
+  const int64_t highest = framework::ExtremesOf(totals_).highest;
+  // Without a branch, which no processor could predict.
+  best_.resize(feasible_.size());
+  size_t count = 0;
   for (size_t i = 0; i < feasible_.size(); ++i) {
-    if (totals_[i] == highest) best_.push_back(feasible_[i]);
+    best_[count] = feasible_[i];
+    count += totals_[i] == highest ? 1 : 0;
   }
+  best_.resize(count);
   return {};
 }
 
@@ -115,7 +120,7 @@ Status NodeSearch::FindFeasible(Cycle& cycle, int32_t percentage, ExtenderCalls&
     return FirstError();
   });
   if (!verdict.ok() && !diagnosis_.Rejected(nodes.size()).Has(judged_)) diagnosis_.Add(judged_, verdict);
-  const size_t processed = feasible_.size() + diagnosis_.Rejected(nodes.size()).Count();
+  const size_t processed = feasible_.size() + diagnosis_.RejectedCount(nodes.size());
   next_start_ = static_cast<NodeId>((next_start_ + processed) % nodes.size());
   return status.ok() ? extenders.Filter(cycle, feasible_, diagnosis_) : status;
 }
@@ -147,9 +152,7 @@ bool NodeSearch::Scan(Cycle& cycle, size_t begin, size_t end, size_t wanted) {
     }
     const size_t earlier = rejections.size();
     cycle.framework().RunFilter(cycle, first_word, window_, diagnosis_);
-    for (size_t i = 0; i < window_.size(); ++i) {
-      cluster::ForEachInWord(first_word + i, window_[i], [&](NodeId node) { feasible_.push_back(node); });
-    }
+    cluster::AppendNodes(first_word, window_, feasible_);
     if (feasible_.size() > wanted) {
       for (Rejection& one : std::span(rejections).subspan(earlier))
         one.nodes &= NodeSet::RangeInWord(one.word, 0, feasible_[wanted]);

@@ -51,7 +51,9 @@ std::optional<api::Time> Scheduler::NextDeadline() const {
 }
 
 const Decision* Scheduler::DecisionOn(PodId pod) const {
-  return pod < decisions_.size() && decisions_[pod] ? &*decisions_[pod] : nullptr;
+  if (pod / kPageSize >= decisions_.size() || !decisions_[pod / kPageSize]) return nullptr;
+  const std::optional<Decision>& decision = (*decisions_[pod / kPageSize])[pod % kPageSize];
+  return decision ? &*decision : nullptr;
 }
 
 // Every profile has the same one.
@@ -64,8 +66,11 @@ std::vector<Profile>::iterator Scheduler::ProfileOf(const api::Pod& pod) {
 }
 
 Decision& Scheduler::Decide(PodId pod) {
-  if (pod >= decisions_.size()) decisions_.resize(handle_.cluster.end_of_pods());
-  return decisions_[pod] ? *decisions_[pod] : decisions_[pod].emplace();
+  if (pod / kPageSize >= decisions_.size()) decisions_.resize((pod / kPageSize) + 1);
+  std::shared_ptr<Page>& page = decisions_[pod / kPageSize];
+  if (page.use_count() != 1) page = page ? std::make_shared<Page>(*page) : std::make_shared<Page>();
+  std::optional<Decision>& decision = (*page)[pod % kPageSize];
+  return decision ? *decision : decision.emplace();
 }
 
 void Scheduler::Fail(const Queue::Entry& entry, Queue::Failure failure, std::string message) {

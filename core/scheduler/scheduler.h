@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -44,6 +46,9 @@ class Scheduler {
   size_t attempted_count() const { return attempted_count_; }
 
  private:
+  static constexpr size_t kPageSize = 32;
+  using Page = std::array<std::optional<Decision>, kPageSize>;
+
   const Queue::Order& QueueOrder() const;
   std::vector<Profile>::iterator ProfileOf(const api::Pod& pod);
   Decision& Decide(PodId pod);
@@ -69,7 +74,8 @@ class Scheduler {
   NodeId next_start_ = 0;
 
   std::vector<Attempt> attempts_;
-  std::vector<std::optional<Decision>> decisions_;  // By pod.
+  // By pod, in pages that forks share until they write. A page is null until it has one.
+  std::vector<std::shared_ptr<Page>> decisions_;
   size_t queued_count_ = 0;
   size_t attempted_count_ = 0;
 };

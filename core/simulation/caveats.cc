@@ -19,9 +19,9 @@ struct ConditionTaint {
 };
 
 constexpr auto kConditionTaints = std::to_array<ConditionTaint>({
-    {"Ready", "False", "node.kubernetes.io/not-ready"},
+    {"Ready", "False", api::kTaintNotReady},
     {"Ready", "Unknown", "node.kubernetes.io/unreachable"},
-    {"MemoryPressure", "True", "node.kubernetes.io/memory-pressure"},
+    {"MemoryPressure", "True", api::kTaintMemoryPressure},
     {"DiskPressure", "True", "node.kubernetes.io/disk-pressure"},
     {"PIDPressure", "True", "node.kubernetes.io/pid-pressure"},
     {"NetworkUnavailable", "True", "node.kubernetes.io/network-unavailable"},

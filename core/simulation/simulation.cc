@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 #include <tuple>
 
+#include "api/hash_index.h"
 #include "controllers/volumes.h"
 #include "simulation/limits.h"
 
@@ -66,21 +66,27 @@ void SortAsInInput(const Simulation& simulation, std::vector<PodId>& pods) {
     return Key(object.kind, object.namespace_name.empty() ? input.default_namespace : object.namespace_name,
                object.name);
   };
-  std::map<Key, size_t> places;
+  const auto hash = [](const Key& of) { return api::Hash(std::get<2>(of), api::Hash(std::get<1>(of))); };
+  std::vector<Key> keys;
+  api::HashIndex places;
+  const auto place_of = [&](const Key& wanted) {
+    return places.Find(hash(wanted), [&](uint32_t place) { return keys[place] == wanted; });
+  };
   for (const auto& manifest : input.manifests) {
-    for (const api::DecodedObject& decoded : manifest->objects)
-      places.emplace(key(api::MetadataOf(decoded.object)), places.size());
+    for (const api::DecodedObject& decoded : manifest->objects) {
+      const Key own = key(api::MetadataOf(decoded.object));
+      if (place_of(own)) continue;
+      places.Add(hash(own), keys.size());
+      keys.push_back(own);
+    }
   }
   std::vector<std::pair<size_t, PodId>> placed;
   for (const PodId pod : pods) {
     const bool made = pod >= simulation.initial_cluster().end_of_pods();
-    const auto found = places.find(
+    const auto place = place_of(
         key(made ? simulation.WorkloadOf(pod)->metadata : simulation.cluster().pods()[pod].pod->metadata));
     // One whose name was generated follows the pod before it.
-    placed.emplace_back(found != places.end() ? found->second
-                        : placed.empty()      ? 0
-                                              : placed.back().first,
-                        pod);
+    placed.emplace_back(place.value_or(placed.empty() ? 0 : placed.back().first), pod);
   }
   std::ranges::sort(placed);
   for (size_t i = 0; i < pods.size(); ++i) pods[i] = placed[i].second;

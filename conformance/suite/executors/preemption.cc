@@ -57,15 +57,17 @@ Json RunDryRun(Case& test) {
   std::vector<NodeId> potential;
   diagnosis.Resolvable(cycle.nodes().size()).ForEach([&](NodeId node) { potential.push_back(node); });
   Diagnosis failures;
-  std::vector<Candidate> candidates =
+  framework::NodeMemo<plugins::Option> memo;
+  plugins::Options options =
       plugins::DryRunPreemption(cycle, rig.profiles().configuration->profiles.front().args.default_preemption,
-                                potential, static_cast<size_t>(offset), failures);
+                                potential, static_cast<size_t>(offset), failures, memo);
   Json out = Json::Map({{"eligible", plugins::Ineligibility(cycle, diagnosis).empty()},
                         {"potentialNodes", rig.NodeNames(potential)},
-                        {"candidates", rig.Describe(candidates)},
+                        {"candidates", rig.Describe(plugins::CandidatesOf(options))},
                         {"best", Json::List()}});
-  if (!candidates.empty()) plugins::KeepBest(cycle, candidates);
-  for (const Candidate& candidate : candidates) out["best"].Append(cycle.nodes().NameOf(candidate.node));
+  if (!options.empty()) plugins::KeepBest(options);
+  for (const Candidate& candidate : plugins::CandidatesOf(options))
+    out["best"].Append(cycle.nodes().NameOf(candidate.node));
   rig.AddCalls(rig.handle(), out);
   return out;
 }

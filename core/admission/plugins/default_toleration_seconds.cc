@@ -7,12 +7,13 @@ namespace schedlab::admission {
 void AddDefaultTolerations(api::PodSpec& spec) {
   constexpr int64_t kSeconds = 300;
   spec.tolerations.reserve(spec.tolerations.size() + 2);
-  for (const char* key : {"node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"}) {
+  for (const std::string_view key : {api::kTaintNotReady, api::kTaintUnreachable}) {
     // The operator and the value play no part.
     const bool mentioned = std::ranges::any_of(spec.tolerations, [&](const api::Toleration& own) {
       return (own.key.empty() || own.key == key) && (own.effect.empty() || own.effect == api::kNoExecute);
     });
-    if (!mentioned) spec.tolerations.push_back({key, "Exists", "", std::string(api::kNoExecute), kSeconds});
+    if (!mentioned)
+      spec.tolerations.push_back({std::string(key), "Exists", "", std::string(api::kNoExecute), kSeconds});
   }
 }
 

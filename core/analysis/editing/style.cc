@@ -51,10 +51,9 @@ std::string Style::Break(size_t column) const { return std::string(newline) + st
 
 std::string Style::String(std::string_view text) const {
   if (!json && NeedsNoQuotes(text)) return std::string(text);
-  rapidjson::StringBuffer buffer;
-  document::JsonWriter writer(buffer);
+  document::JsonWriter writer;
   document::WriteString(text, writer);
-  return {buffer.GetString(), buffer.GetSize()};
+  return writer.Take();
 }
 
 std::string Style::Flow(Value value) const {

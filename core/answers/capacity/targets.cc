@@ -70,8 +70,7 @@ std::string Resolve(std::string_view text, const std::vector<Target>& all,
 
 // The pod's spec as JSON, without what a ReplicaSet's template may not have.
 std::string TemplateSpec(const api::Pod& pod) {
-  rapidjson::StringBuffer buffer;
-  document::JsonWriter out(buffer);
+  document::JsonWriter out;
   out.StartObject();
   for (const document::Value member : pod.metadata.origin["spec"]) {
     const std::string_view key = member.key();
@@ -82,7 +81,7 @@ std::string TemplateSpec(const api::Pod& pod) {
     document::WriteValue(member, out);
   }
   out.EndObject();
-  return {buffer.GetString(), buffer.GetSize()};
+  return out.Take();
 }
 
 }  // namespace

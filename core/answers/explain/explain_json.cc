@@ -177,7 +177,7 @@ template <typename T>
 std::string Serialize(const T& value) {
   ExplanationWriter writer;
   writer.Write(value);
-  return writer.text();
+  return writer.Take();
 }
 
 }  // namespace

@@ -51,8 +51,8 @@ std::string PoolLike(api::Node node) {
   api::StringMap& labels = node.metadata.labels;
   labels.Erase(api::kLabelHostname);
   labels.Erase(api::kLabelNodePool);
-  if (labels.Get("kubernetes.io/os") == "linux") labels.Erase("kubernetes.io/os");
-  if (labels.Get("kubernetes.io/arch") == "amd64") labels.Erase("kubernetes.io/arch");
+  if (labels.Get(api::kLabelOs) == "linux") labels.Erase(api::kLabelOs);
+  if (labels.Get(api::kLabelArch) == "amd64") labels.Erase(api::kLabelArch);
   std::string members =
       "allocatable: " + FlowMap(node.allocatable, [](const api::Quantity& one) { return one.ToString(); });
   if (!labels.empty()) members += ", labels: " + FlowMap(labels, [](const std::string& one) { return one; });

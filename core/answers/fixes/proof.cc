@@ -10,6 +10,7 @@
 
 #include "analysis/wording.h"
 #include "api/names.h"
+#include "api/well_known.h"
 #include "document/scalar.h"
 
 namespace schedlab::fixes {
@@ -34,15 +35,16 @@ std::vector<std::pair<const Remedy*, Operation>> InOrder(
 // A dump shows that the template of a StatefulSet or a DaemonSet is newer than its pods only by a mark that
 // the cluster changes along with it. Without that there would be no rollout.
 std::optional<Operation> NewRevision(const Document& document) {
-  constexpr std::string_view kGeneration = "deprecated.daemonset.template.generation";
   const document::Value object = document.value;
   if (const document::Value revision = object["status"]["updateRevision"]; !revision.text().empty())
     return Operation{Operation::Kind::kSet, object, "status.updateRevision",
                      Quoted(std::string(revision.text()) + "-next")};
-  const std::string_view written = object["metadata"]["annotations"][kGeneration].text();
+  const std::string_view written =
+      object["metadata"]["annotations"][api::kAnnotationTemplateGeneration].text();
   const auto generation = document::ToInteger(written);
   if (written.empty() || !generation || *generation == INT64_MAX) return std::nullopt;
-  return Operation{Operation::Kind::kSet, object, fmt::format("metadata.annotations[{}]", kGeneration),
+  return Operation{Operation::Kind::kSet, object,
+                   fmt::format("metadata.annotations[{}]", api::kAnnotationTemplateGeneration),
                    Quoted(std::to_string(*generation + 1))};
 }
 

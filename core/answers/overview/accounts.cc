@@ -59,7 +59,7 @@ std::optional<std::string> AccountOfAttempt(const Run& run, size_t attempt) {
   const framework::Cycle cycle = explainer.Replay(made);
   const answers::Origins origins =
       answers::FindOrigins(run.input(), cycle, nodes, analysis::Blockers(cycle, nodes));
-  return AccountWriter("nodes", ToJson(nodes), cycle.pod().metadata.origin.position(), origins).text();
+  return AccountWriter("nodes", ToJson(nodes), cycle.pod().metadata.origin.position(), origins).Take();
 }
 
 std::optional<std::string> AccountOfPod(const Run& run, std::string_view namespace_name,
@@ -76,7 +76,7 @@ std::optional<std::string> AccountOfPod(const Run& run, std::string_view namespa
   std::vector<WorkloadResult> workloads;
   if (IsWaiting(*out.pod)) workloads = report::SummarizeWorkloads(simulation->Workloads());
   const answers::Origins origins = answers::Narrate(run, id, workloads, out);
-  return AccountWriter("explanation", ToJson(out), out.position, origins).text();
+  return AccountWriter("explanation", ToJson(out), out.position, origins).Take();
 }
 
 }  // namespace schedlab::overview

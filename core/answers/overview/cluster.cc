@@ -70,7 +70,7 @@ class ClusterWriter : public document::StructWriter<ClusterWriter> {
     Write("pending");
     WritePods(pending, kMaxPending);
     out_.EndObject();
-    return text();
+    return Take();
   }
 
   std::string Matching(const PodQuery& query) {
@@ -79,7 +79,7 @@ class ClusterWriter : public document::StructWriter<ClusterWriter> {
       if ((cluster_.IsActive(pod) || cluster_.IsPlaced(pod)) && Matches(query, pod)) pods.push_back(pod);
     }
     WritePods(pods, query.limit);
-    return text();
+    return Take();
   }
 
  private:

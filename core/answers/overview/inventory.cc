@@ -113,8 +113,8 @@ class VocabularyWriter : public document::StructWriter<VocabularyWriter> {
 
 }  // namespace
 
-std::string Objects(const Run& run, std::string_view file) { return ObjectsWriter(run.input(), file).text(); }
+std::string Objects(const Run& run, std::string_view file) { return ObjectsWriter(run.input(), file).Take(); }
 
-std::string Vocabulary(const Run& run) { return VocabularyWriter(run.input()).text(); }
+std::string Vocabulary(const Run& run) { return VocabularyWriter(run.input()).Take(); }
 
 }  // namespace schedlab::overview

@@ -60,7 +60,7 @@ class SettingWriter : public document::StructWriter<SettingWriter> {
 std::optional<std::string> EditsOfFile(const simulation::Input& input, const document::Source& source,
                                        const EditedText& edited) {
   for (const auto& manifest : input.manifests) {
-    if (SourceOf(*manifest).name() == source.name()) return SettingWriter(edited).text();
+    if (SourceOf(*manifest).name() == source.name()) return SettingWriter(edited).Take();
   }
   std::optional<std::string> edits;
   for (const auto& manifest : input.manifests) {
@@ -74,7 +74,7 @@ std::optional<std::string> EditsOfFile(const simulation::Input& input, const doc
         const editing::Operation set{editing::Operation::Kind::kSet, config_map,
                                      fmt::format("data[{}]", entry.key()),
                                      editing::Style{.json = true}.String(edited.text())};
-        if (Apply(set, outer)) edits = SettingWriter(outer).text();
+        if (Apply(set, outer)) edits = SettingWriter(outer).Take();
       }
     }
   }
@@ -86,7 +86,7 @@ std::optional<std::string> EditsOfFile(const simulation::Input& input, const doc
 std::optional<std::string> ReadSetting(const Run& run, Setting setting) {
   const Written written = InForce(run.input(), setting);
   if (written.manifest == nullptr) return std::nullopt;
-  return SettingWriter(written.value).text();
+  return SettingWriter(written.value).Take();
 }
 
 std::optional<std::string> EditSetting(const Run& run, Setting setting,

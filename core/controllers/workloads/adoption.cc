@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "api/stable_hash.h"
+#include "api/well_known.h"
 #include "controllers/workloads/workload_manager.h"
 
 namespace schedlab::controllers {
@@ -22,7 +23,7 @@ uint64_t RevisionOfPod(Managed& workload, const api::Pod& pod) {
     newest = original.metadata.origin["status"]["updateRevision"].text();
   } else if (kind == "DaemonSet") {
     own = pod.metadata.labels.Get(kLabelTemplateGeneration);
-    newest = original.metadata.annotations.Get("deprecated.daemonset.template.generation");
+    newest = original.metadata.annotations.Get(api::kAnnotationTemplateGeneration);
   }
   if (!own.empty() && !newest.empty() && own != newest) return api::StableHash(own);
   if (!label.empty()) workload.revision_labels.emplace(original.revision, label);
@@ -55,15 +56,18 @@ ReplicaSet ImplyReplicaSet(const Context& context, const Managed& deployment, co
 void WorkloadManager::Adopt(const Context& context) {
   AdoptReplicaSets();
   // The newest first, since a rollout's newest pod is of its newest template.
-  std::vector<PodId> orphans;
+  struct Orphan {
+    std::optional<api::Time> created;
+    PodId pod;
+  };
+  std::vector<Orphan> orphans;
   for (PodId pod = 0; pod < context.cluster.end_of_pods() && !workloads_.empty(); ++pod) {
-    if (context.cluster.Exists(pod) && OwnerOf(pod) == kNone &&
-        context.PodOf(pod).metadata.Controller() != nullptr)
-      orphans.push_back(pod);
+    if (!context.cluster.Exists(pod) || OwnerOf(pod) != kNone) continue;
+    const api::ObjectMeta& metadata = context.PodOf(pod).metadata;
+    if (metadata.Controller() != nullptr) orphans.push_back({metadata.creation_timestamp, pod});
   }
-  std::ranges::stable_sort(orphans, std::greater(),
-                           [&](PodId pod) { return context.PodOf(pod).metadata.creation_timestamp; });
-  for (const PodId pod : orphans) AdoptPod(context, pod);
+  std::ranges::stable_sort(orphans, std::greater(), &Orphan::created);
+  for (const Orphan& orphan : orphans) AdoptPod(context, orphan.pod);
 }
 
 void WorkloadManager::AdoptReplicaSets() {

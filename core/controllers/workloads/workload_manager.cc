@@ -8,6 +8,7 @@
 
 #include "api/names.h"
 #include "api/stable_hash.h"
+#include "api/well_known.h"
 
 namespace schedlab {
 
@@ -23,12 +24,8 @@ namespace {
 
 constexpr int kMaxGenerations = 10;
 
-std::string KeyOf(std::string_view kind, std::string_view namespace_name, std::string_view name) {
-  return fmt::format("{}/{}/{}", kind, namespace_name, name);
-}
-
-std::string KeyOf(const api::ObjectMeta& object) {
-  return KeyOf(object.kind, object.namespace_name, object.name);
+size_t HashOf(std::string_view namespace_name, std::string_view name) {
+  return api::Hash(name, api::Hash(namespace_name));
 }
 
 // Empty if nothing holds back a rollout that has so many old pods left.
@@ -86,8 +83,17 @@ std::vector<const api::Workload*> WorkloadManager::All() const {
 
 uint32_t WorkloadManager::IndexOf(std::string_view kind, std::string_view namespace_name,
                                   std::string_view name) const {
-  const auto found = index_.find(KeyOf(kind, namespace_name, name));
-  return found != index_.end() && !workloads_[found->second].gone ? found->second : kNone;
+  const uint32_t index = PlaceOf(kind, namespace_name, name);
+  return index != kNone && !workloads_[index].gone ? index : kNone;
+}
+
+uint32_t WorkloadManager::PlaceOf(std::string_view kind, std::string_view namespace_name,
+                                  std::string_view name) const {
+  const auto is_wanted = [&](uint32_t index) {
+    const api::ObjectMeta& metadata = workloads_[index].object->metadata;
+    return metadata.name == name && metadata.namespace_name == namespace_name && metadata.kind == kind;
+  };
+  return index_.Find(HashOf(namespace_name, name), is_wanted).value_or(kNone);
 }
 
 const api::Workload* WorkloadManager::Find(std::string_view kind, std::string_view namespace_name,
@@ -108,15 +114,20 @@ void WorkloadManager::SetOwner(PodId pod, uint32_t workload) {
 void WorkloadManager::Put(const api::Ref<api::Workload>& workload) {
   const api::ObjectMeta& metadata = workload->metadata;
   if (!IsManaged(metadata.kind)) return;
-  const auto [known, is_new] = index_.try_emplace(KeyOf(metadata), static_cast<uint32_t>(workloads_.size()));
-  if (is_new) workloads_.emplace_back();
-  Managed& managed = workloads_[known->second];
+  uint32_t index = PlaceOf(metadata.kind, metadata.namespace_name, metadata.name);
+  const bool is_new = index == kNone;
+  if (is_new) {
+    index = static_cast<uint32_t>(workloads_.size());
+    index_.Add(HashOf(metadata.namespace_name, metadata.name), index);
+    workloads_.emplace_back();
+  }
+  Managed& managed = workloads_[index];
   if (is_new || managed.gone) {
     // Pods of a deleted workload of this name may still be terminating.
     managed = {.object = workload->first_version ? workload->first_version : workload,
                .names_drawn = managed.names_drawn};
     managed.current = managed.object;
-    const std::string generation = metadata.annotations.Get("deprecated.daemonset.template.generation");
+    const std::string generation = metadata.annotations.Get(api::kAnnotationTemplateGeneration);
     managed.template_generation = NumberIn(generation).value_or(1);
   }
   if (managed.object->revision != workload->revision) {
@@ -124,7 +135,7 @@ void WorkloadManager::Put(const api::Ref<api::Workload>& workload) {
     managed.rolling = Rolls(*workload) && !managed.pods.empty();
   }
   managed.object = workload;
-  stale_.insert(known->second);
+  stale_.insert(index);
 }
 
 void WorkloadManager::Delete(const Context& context, const api::Workload& workload) {

@@ -1,13 +1,13 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "api/hash_index.h"
 #include "controllers/workloads/managed.h"
 #include "controllers/workloads/workload_state.h"
 
@@ -55,6 +55,8 @@ class WorkloadManager {
   static constexpr uint32_t kNone = UINT32_MAX;
 
   uint32_t IndexOf(std::string_view kind, std::string_view namespace_name, std::string_view name) const;
+  // The same, also for one that is gone.
+  uint32_t PlaceOf(std::string_view kind, std::string_view namespace_name, std::string_view name) const;
   uint32_t OwnerOf(PodId pod) const { return pod < owners_.size() ? owners_[pod] : kNone; }
   void SetOwner(PodId pod, uint32_t workload);
   void AdoptReplicaSets();
@@ -64,7 +66,7 @@ class WorkloadManager {
   void SyncOne(const Context& context, uint32_t index);
 
   std::vector<Managed> workloads_;
-  std::map<std::string, uint32_t, std::less<>> index_;
+  api::HashIndex index_;
   std::vector<uint32_t> owners_;  // By pod.
   std::set<uint32_t> stale_;
   size_t seen_ = 0;

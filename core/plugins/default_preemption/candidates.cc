@@ -43,6 +43,23 @@ size_t PutViolatingFirst(const cluster::Cluster& cluster, std::vector<PodId>& po
   return violating;
 }
 
+constexpr std::string_view kNoVictims = "No preemption victims found for incoming pod";
+
+Rejection NoVictims(NodeId node) {
+  return {
+      NodeSet::WordOf(node), NodeSet::BitOf(node), 0, Code::kUnschedulableAndUnresolvable, {}, kNoVictims};
+}
+
+// Joins the last rejection where it can, since this is often the fate of every node.
+void AddNoVictims(NodeId node, std::vector<Rejection>& rejections) {
+  if (!rejections.empty() && rejections.back().word == NodeSet::WordOf(node) &&
+      rejections.back().message.data() == kNoVictims.data()) {
+    rejections.back().nodes |= NodeSet::BitOf(node);
+  } else {
+    rejections.push_back(NoVictims(node));
+  }
+}
+
 }  // namespace
 
 std::string_view Ineligibility(const Cycle& cycle, const Diagnosis& diagnosis) {
@@ -63,12 +80,7 @@ std::optional<Candidate> SelectVictimsOnNode(Cycle& cycle, NodeId node, Diagnosi
   std::vector<PodId> lower(here.begin(), here.end());
   std::erase_if(lower, [&](PodId pod) { return PriorityOf(cycle, pod) >= cycle.info().priority; });
   if (lower.empty()) {
-    failures.rejections().push_back({NodeSet::WordOf(node),
-                                     NodeSet::BitOf(node),
-                                     0,
-                                     Code::kUnschedulableAndUnresolvable,
-                                     {},
-                                     "No preemption victims found for incoming pod"});
+    failures.rejections().push_back(NoVictims(node));
     return std::nullopt;
   }
   Trial trial(cycle, node);
@@ -82,7 +94,7 @@ std::optional<Candidate> SelectVictimsOnNode(Cycle& cycle, NodeId node, Diagnosi
   candidate.victims.reserve(lower.size());
   for (size_t i = 0; i < lower.size(); ++i) {
     trial.Add(lower[i]);
-    if (cycle.framework().RunFilter(cycle, node, failures)) continue;
+    if (cycle.framework().RunFilter(cycle, node, failures, FilterMode::kAgain)) continue;
     trial.Remove(lower[i]);
     candidate.victims.push_back(lower[i]);
     if (i < violating) ++candidate.budget_violations;
@@ -99,21 +111,43 @@ std::optional<Candidate> SelectVictimsOnNode(Cycle& cycle, NodeId node, Diagnosi
   return std::nullopt;
 }
 
-std::vector<Candidate> DryRunPreemption(Cycle& cycle, const config::DefaultPreemptionArgs& args,
-                                        std::span<const NodeId> nodes, size_t offset, Diagnosis& failures) {
+Options DryRunPreemption(Cycle& cycle, const config::DefaultPreemptionArgs& args,
+                         std::span<const NodeId> nodes, size_t offset, Diagnosis& failures,
+                         NodeMemo<Option>& memo) {
   const size_t count = nodes.size();
   const size_t share = count * args.min_candidate_nodes_percentage / 100;
   const size_t enough = std::min(count, std::max<size_t>(share, args.min_candidate_nodes_absolute));
-  std::vector<Candidate> candidates;
+  Options options;
+  options.reserve(enough);
   size_t violating = 0;
-  for (size_t i = 0; i < count && (candidates.size() == violating || candidates.size() < enough); ++i) {
-    auto candidate = SelectVictimsOnNode(cycle, nodes[(offset + i) % count], failures);
-    if (!candidate) continue;
-    const bool violates = candidate->budget_violations > 0;
-    if ((violates ? violating : candidates.size() - violating) == enough) continue;
+  size_t at = count > 0 ? offset % count : 0;
+  for (size_t i = 0; i < count && (options.size() == violating || options.size() < enough); ++i) {
+    const NodeId node = nodes[at];
+    if (++at == count) at = 0;
+    if (cycle.cluster().PriorityFloorOf(node) >= cycle.info().priority) {
+      AddNoVictims(node, failures.rejections());
+      continue;
+    }
+    const Option& option = memo.Get(cycle, node, [&](Option& out) {
+      const size_t earlier = failures.rejections().size();
+      out.candidate = SelectVictimsOnNode(cycle, node, failures);
+      if (out.candidate) out.harm = HarmOf(cycle, *out.candidate);
+      return failures.MoveTo(out.failures, earlier);
+    });
+    failures.Append(option.failures);
+    if (!option.candidate) continue;
+    const bool violates = option.candidate->budget_violations > 0;
+    if ((violates ? violating : options.size() - violating) == enough) continue;
     if (violates) ++violating;
-    candidates.push_back(std::move(*candidate));
+    options.push_back(&option);
   }
+  return options;
+}
+
+std::vector<Candidate> CandidatesOf(const Options& options) {
+  std::vector<Candidate> candidates;
+  candidates.reserve(options.size());
+  for (const Option* option : options) candidates.push_back(*option->candidate);
   return candidates;
 }
 
@@ -127,10 +161,17 @@ Harm HarmOf(Cycle& cycle, const Candidate& candidate) {
           static_cast<int64_t>(candidate.victims.size()), -StartOf(cycle, foremost).nanoseconds};
 }
 
-void KeepBest(Cycle& cycle, std::vector<Candidate>& candidates) {
-  const auto harm = [&](const Candidate& candidate) { return HarmOf(cycle, candidate); };
-  const auto least = harm(*std::ranges::min_element(candidates, {}, harm));
-  std::erase_if(candidates, [&](const Candidate& candidate) { return harm(candidate) != least; });
+void KeepBest(Options& options) {
+  const Harm* least = &options.front()->harm;
+  size_t kept = 0;
+  for (const Option* option : options) {
+    const auto order = option->harm <=> *least;
+    if (order > 0) continue;
+    if (order < 0) kept = 0;
+    least = &option->harm;
+    options[kept++] = option;
+  }
+  options.resize(kept);
 }
 
 }  // namespace schedlab::plugins

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "config/plugin_args.h"
+#include "framework/node_memo.h"
 #include "framework/plugin.h"
 
 namespace schedlab::plugins {
@@ -22,18 +23,31 @@ std::string_view Ineligibility(const framework::Cycle& cycle, const framework::D
 std::optional<Candidate> SelectVictimsOnNode(framework::Cycle& cycle, cluster::NodeId node,
                                              framework::Diagnosis& failures);
 
-// Tries the nodes from `offset` on, until there are enough candidates and one of them breaks no budget.
-std::vector<Candidate> DryRunPreemption(framework::Cycle& cycle, const config::DefaultPreemptionArgs& args,
-                                        std::span<const cluster::NodeId> nodes, size_t offset,
-                                        framework::Diagnosis& failures);
-
 // Less is better, and each figure counts only among candidates that are equal in those before it: broken
 // budgets, the victims' highest priority, their sum of priorities, their number, and how long the foremost
 // has run.
 using Harm = std::array<int64_t, 5>;
 Harm HarmOf(framework::Cycle& cycle, const Candidate& candidate);
 
-// Keeps the candidates that do the least harm, which is usually one.
-void KeepBest(framework::Cycle& cycle, std::vector<Candidate>& candidates);
+// What preemption on one node would come to.
+struct Option {
+  std::optional<Candidate> candidate;
+  Harm harm{};
+  std::vector<framework::Rejection> failures;  // Why there is no candidate.
+};
+
+// Options that have a candidate.
+using Options = std::vector<const Option*>;
+
+// Tries the nodes from `offset` on, until there are enough candidates and one of them breaks no budget. The
+// result points into `memo`.
+Options DryRunPreemption(framework::Cycle& cycle, const config::DefaultPreemptionArgs& args,
+                         std::span<const cluster::NodeId> nodes, size_t offset,
+                         framework::Diagnosis& failures, framework::NodeMemo<Option>& memo);
+
+std::vector<Candidate> CandidatesOf(const Options& options);
+
+// Of at least one option, keeps those that do the least harm, which is usually one.
+void KeepBest(Options& options);
 
 }  // namespace schedlab::plugins

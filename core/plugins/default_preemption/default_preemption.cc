@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "api/names.h"
 #include "plugins/default_preemption/candidates.h"
@@ -38,41 +39,60 @@ class DefaultPreemption : public Plugin, public PreEnqueuePlugin, public PostFil
     if (const std::string_view why = Ineligibility(cycle, diagnosis); !why.empty()) {
       return Status::Unschedulable(std::string(why));
     }
-    std::vector<Candidate> candidates = FindCandidates(cycle, diagnosis);
-    if (candidates.empty()) {
+    Options options = FindOptions(cycle, diagnosis);
+    if (options.empty()) {
       if (std::string errors = ErrorsIn(failures_); !errors.empty()) return Status::Error(std::move(errors));
       failures_.SetAbsentStatus(Status::Unresolvable("Preemption is not helpful for scheduling"));
       result.nominated_node = cluster::kNoNode;
       return Status::Unschedulable(failures_.Summary(cycle.nodes().size()));
     }
-    if (Status status = ProcessPreemption(cycle, candidates); !status.ok()) return status;
-    if (candidates.empty()) return Status::Unschedulable("no candidate node for preemption");
-    KeepBest(cycle, candidates);
-    for (const Candidate& candidate : candidates) result.tied.push_back(candidate.node);
-    NodeId chosen = result.tied[cycle.handle().random.Below(candidates.size())];
+    if (Status status = AskExtenders(cycle, options); !status.ok()) return status;
+    if (options.empty()) return Status::Unschedulable("no candidate node for preemption");
+    KeepBest(options);
+    result.tied.reserve(options.size());
+    for (const Option* option : options) result.tied.push_back(option->candidate->node);
+    NodeId chosen = result.tied[cycle.handle().random.Below(options.size())];
     if (framework::Guide* guide = cycle.handle().guide)
       chosen = guide->Choose(cycle.cluster(), cycle.info().id, kSearch, result.tied, chosen);
     result.nominated_node = chosen;
-    result.victims = std::move(std::ranges::find(candidates, chosen, &Candidate::node)->victims);
+    result.victims =
+        options[std::ranges::find(result.tied, chosen) - result.tied.begin()]->candidate->victims;
     return {};
   }
 
-  std::vector<Candidate> FindCandidates(Cycle& cycle, const Diagnosis& diagnosis) {
+  Status AskExtenders(Cycle& cycle, Options& options) {
+    if (cycle.handle().extenders.empty()) return {};
+    std::vector<Candidate> candidates = CandidatesOf(options);
+    if (Status status = ProcessPreemption(cycle, candidates); !status.ok()) return status;
+    revised_.clear();
+    for (const Candidate& candidate : candidates) revised_.push_back({candidate, HarmOf(cycle, candidate)});
+    options.clear();
+    for (const Option& option : revised_) options.push_back(&option);
+    return {};
+  }
+
+  Options FindOptions(Cycle& cycle, const Diagnosis& diagnosis) {
+    // Budgets choose the victims, and the harm to a pod that has not started depends on the time.
+    const std::pair setting(cycle.cluster().budgets_version(), cycle.handle().now);
+    if (std::exchange(memo_setting_, setting) != setting) memo_.Forget();
     failures_.Clear();
     potential_.clear();
-    diagnosis.Resolvable(cycle.nodes().size()).ForEach([&](NodeId node) { potential_.push_back(node); });
+    cluster::AppendNodes(0, diagnosis.Resolvable(cycle.nodes().size()).words(), potential_);
     if (potential_.empty()) return {};
     size_t offset = cycle.handle().random.Below(potential_.size());
     if (framework::Guide* guide = cycle.handle().guide) {
       const NodeId start = guide->Start(cycle.cluster(), cycle.info().id, kSearch, potential_[offset]);
       offset = std::ranges::lower_bound(potential_, start) - potential_.begin();
     }
-    return DryRunPreemption(cycle, args_, potential_, offset, failures_);
+    return DryRunPreemption(cycle, args_, potential_, offset, failures_, memo_);
   }
 
   config::DefaultPreemptionArgs args_;
   std::vector<NodeId> potential_;
   Diagnosis failures_;
+  NodeMemo<Option> memo_;
+  std::pair<uint64_t, api::Time> memo_setting_;
+  std::vector<Option> revised_;
 };
 
 }  // namespace

@@ -38,13 +38,13 @@ Status InterPodAffinity::PreFilter(const Cycle& cycle, NodeNames&) {
   rules.objectors.clear();
 
   const auto& affinity = cycle.spec().pod_affinity.required;
-  std::vector<cluster::PodQuery> all_terms;
+  std::vector<cluster::PodQueryView> all_terms;
   all_terms.reserve(affinity.size());
   for (const auto& term : affinity) all_terms.push_back(QueryOf(cycle, term));
   for (const auto& term : affinity)
-    rules.wanted.emplace_back(cycle, groups.GroupOf(all_terms), term.topology_key);
+    rules.wanted.emplace_back(cycle, groups.GroupOfViews(all_terms), term.topology_key);
   for (const auto& term : cycle.spec().pod_anti_affinity.required) {
-    rules.unwanted.emplace_back(cycle, groups.GroupOf({QueryOf(cycle, term)}), term.topology_key);
+    rules.unwanted.emplace_back(cycle, groups.GroupOfView(QueryOf(cycle, term)), term.topology_key);
   }
   groups.ForEachTermOn(cycle.info().id, [&](const cluster::AffinityTerm& term) {
     if (term.kind != cluster::AffinityTerm::Kind::kRequiredAntiAffinity) return;
@@ -85,12 +85,12 @@ void InterPodAffinity::Filter(const Cycle& cycle, NodeFilter& nodes) {
   const auto keep_away = [&](const std::vector<Whereabouts>& list, Reason reason, std::string_view relation) {
     for (const Whereabouts& pods : list) {
       if (pods.Total() == 0) continue;
-      nodes.RejectIf([&](NodeId node) { return pods.AnyNear(node); }, reason,
-                     [&](NodeId node) {
-                       return fmt::format("{} holds {}, {}",
-                                          DescribeDomain(cycle.nodes()[node], *pods.topology_key),
-                                          NamePodNear(cycle, pods, node), relation);
-                     });
+      nodes.RejectSelected([&](size_t word, uint64_t among) { return pods.Near(word, among); }, reason,
+                           [&](NodeId node) {
+                             return fmt::format("{} holds {}, {}",
+                                                DescribeDomain(cycle.nodes()[node], *pods.topology_key),
+                                                NamePodNear(cycle, pods, node), relation);
+                           });
     }
   };
   keep_away(rules->unwanted, kAntiAffinity, "which this pod must keep away from");
@@ -109,12 +109,13 @@ void InterPodAffinity::FilterByAffinity(const Cycle& cycle, const std::vector<Wh
     return;
   }
   for (const Whereabouts& pods : wanted) {
-    nodes.RejectIf([&](NodeId node) { return !pods.AnyNear(node); }, kAffinity,
-                   [&](NodeId node) {
-                     return fmt::format("{} holds no pod that matches {}",
-                                        DescribeDomain(cycle.nodes()[node], *pods.topology_key),
-                                        DescribeSelectors(cycle.spec().pod_affinity.required));
-                   });
+    nodes.RejectSelected([&](size_t word, uint64_t among) { return among & ~pods.Near(word, among); },
+                         kAffinity,
+                         [&](NodeId node) {
+                           return fmt::format("{} holds no pod that matches {}",
+                                              DescribeDomain(cycle.nodes()[node], *pods.topology_key),
+                                              DescribeSelectors(cycle.spec().pod_affinity.required));
+                         });
   }
 }
 

@@ -35,12 +35,13 @@ InterPodAffinity::Whereabouts::Whereabouts(const Cycle& cycle, cluster::GroupId 
       counts(&cycle.cluster().Count(of, cycle.nodes().TopologyOf(key).whole(),
                                     cluster::Terminating::kCounted)) {}
 
-cluster::PodQuery InterPodAffinity::QueryOf(const Cycle& cycle, const api::PodAffinityTerm& term) {
-  auto query = cluster::PodQuery::Of(term, cycle.pod().metadata.namespace_name);
+cluster::PodQueryView InterPodAffinity::QueryOf(const Cycle& cycle, const api::PodAffinityTerm& term) {
+  static const api::LabelSelector kEverything;
+  auto query = cluster::PodQueryView::Of(term, cycle.pod().metadata.namespace_name);
   // kube-scheduler also tries the incoming pod's namespaceSelector on an empty set of labels, so one
   // that has only NotIn and DoesNotExist selects every namespace.
-  if (query.namespace_selector && query.namespace_selector->Matches({}))
-    query.namespace_selector = api::LabelSelector();
+  if (query.namespace_selector != nullptr && query.namespace_selector->Matches({}))
+    query.namespace_selector = &kEverything;
   return query;
 }
 

@@ -34,7 +34,8 @@ class InterPodAffinity : public Plugin,
     Whereabouts(const Cycle& cycle, cluster::GroupId of, const std::string& key);
 
     int32_t Total() const { return counts->total() + trial_change; }
-    bool AnyNear(NodeId node) const { return counts->InDomainOf(node) + trial_change > 0; }
+    // Those of some nodes of a word whose domain holds one of the pods.
+    uint64_t Near(size_t word, uint64_t among) const { return counts->Above(-trial_change, word, among); }
 
     cluster::GroupId group;
     const std::string* topology_key;
@@ -54,7 +55,7 @@ class InterPodAffinity : public Plugin,
 
   // Why the terms cannot be parsed, or nothing.
   static std::string TermsError(const api::PodSpec& spec);
-  static cluster::PodQuery QueryOf(const Cycle& cycle, const api::PodAffinityTerm& term);
+  static cluster::PodQueryView QueryOf(const Cycle& cycle, const api::PodAffinityTerm& term);
   static std::string NamePodNear(const Cycle& cycle, const Whereabouts& pods, NodeId node);
   static void FilterByAffinity(const Cycle& cycle, const std::vector<Whereabouts>& wanted, NodeFilter& nodes);
   void OnTrial(const Cycle& cycle, PodId other, NodeId node, int32_t change);

@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "plugins/inter_pod_affinity/inter_pod_affinity.h"
 
 namespace schedlab::plugins {
@@ -19,10 +17,10 @@ Status InterPodAffinity::PreScore(const Cycle& cycle, std::span<const NodeId>) {
       preferences.push_back({pods, weight});
   };
   for (const auto& [weight, term] : spec.pod_affinity.preferred) {
-    prefer(groups.GroupOf({QueryOf(cycle, term)}), term.topology_key, weight);
+    prefer(groups.GroupOfView(QueryOf(cycle, term)), term.topology_key, weight);
   }
   for (const auto& [weight, term] : spec.pod_anti_affinity.preferred) {
-    prefer(groups.GroupOf({QueryOf(cycle, term)}), term.topology_key, -weight);
+    prefer(groups.GroupOfView(QueryOf(cycle, term)), term.topology_key, -weight);
   }
   groups.ForEachTermOn(cycle.info().id, [&](const cluster::AffinityTerm& term) {
     using Kind = cluster::AffinityTerm::Kind;
@@ -38,19 +36,12 @@ Status InterPodAffinity::PreScore(const Cycle& cycle, std::span<const NodeId>) {
 Status InterPodAffinity::Score(const Cycle& cycle, std::span<const NodeId> nodes, std::span<int64_t> scores) {
   const std::vector<Preference>* preferences = preferences_.Read(cycle);
   if (preferences == nullptr) return MissingState("failed to read", "PreScoreInterPodAffinity");
-  for (const auto& [pods, weight] : *preferences) {
-    for (size_t i = 0; i < nodes.size(); ++i) scores[i] += weight * pods.counts->InDomainOf(nodes[i]);
-  }
+  for (const auto& [pods, weight] : *preferences) pods.counts->AddTo(scores, weight, nodes);
   return {};
 }
 
 Status InterPodAffinity::NormalizeScore(const Cycle&, std::span<const NodeId>, std::span<int64_t> scores) {
-  const auto [lowest, highest] = std::ranges::minmax(scores);
-  const auto range = static_cast<double>(highest - lowest);
-  for (int64_t& score : scores) {
-    score =
-        range > 0 ? static_cast<int64_t>(kMaxNodeScore * (static_cast<double>(score - lowest) / range)) : 0;
-  }
+  NormalizeToRange(scores);
   return {};
 }
 

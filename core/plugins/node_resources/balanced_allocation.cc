@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "cluster/vectorized.h"
 #include "config/behaviours.h"
+#include "framework/score_memo.h"
 #include "plugins/node_resources/usage.h"
 #include "plugins/plugins.h"
 
@@ -20,6 +22,21 @@ double StandardDeviation(std::span<const double> fractions) {
   return std::sqrt(squares / count);
 }
 
+// The usual case of BalanceOf, for many nodes.
+SCHEDLAB_VECTORIZED void BalanceTwo(const UsageBlock& __restrict first, const UsageBlock& __restrict second,
+                                    std::span<int64_t> scores) {
+  const auto fraction = [](double used, double allocatable) {
+    const double share = used / (allocatable > 1 ? allocatable : 1);
+    return share < 1 ? share : 1;
+  };
+  for (size_t i = 0; i < scores.size(); ++i) {
+    const double gap = fraction(first.with_pod[i], first.allocatable[i]) -
+                       fraction(second.with_pod[i], second.allocatable[i]);
+    const double deviation = first.allocatable[i] * second.allocatable[i] > 0 ? std::abs(gap / 2) : 0;
+    scores[i] = static_cast<int32_t>((1 - deviation) * kMaxNodeScore);
+  }
+}
+
 // Prefers nodes whose resources would be used to an equal degree with the pod on them, or in later releases,
 // to a more equal degree than without it.
 class NodeResourcesBalancedAllocation : public Plugin, public PreScorePlugin, public ScorePlugin {
@@ -35,24 +52,47 @@ class NodeResourcesBalancedAllocation : public Plugin, public PreScorePlugin, pu
   }
 
   Status Score(const Cycle& cycle, std::span<const NodeId> nodes, std::span<int64_t> scores) override {
-    const std::span<const Usage> usage = UsageOf(cycle);
-    if (Skips(usage)) return {};
-    for (size_t i = 0; i < nodes.size(); ++i) {
-      constexpr int64_t kHalf = kMaxNodeScore / 2;
-      scores[i] = Balance(usage, nodes[i], /*with_pod=*/true);
-      if (scores_change_)
-        scores[i] = kHalf + ((kHalf + scores[i] - Balance(usage, nodes[i], /*with_pod=*/false)) / 2);
-    }
+    if (Skips(UsageOf(cycle))) return {};
+    memo_.Score(cycle, nodes, scores, [this, &cycle](auto some, auto their_scores) {
+      ScoreAfresh(UsageOf(cycle), some, their_scores);
+    });
     return {};
   }
 
  private:
+  void ScoreAfresh(std::span<const Usage> usage, std::span<const NodeId> nodes, std::span<int64_t> scores) {
+    Balance(usage, nodes, /*with_pod=*/true, scores);
+    if (!scores_change_) return;
+    before_.resize(nodes.size());
+    Balance(usage, nodes, /*with_pod=*/false, before_);
+    constexpr int64_t kHalf = kMaxNodeScore / 2;
+    for (size_t i = 0; i < nodes.size(); ++i) scores[i] = kHalf + ((kHalf + scores[i] - before_[i]) / 2);
+  }
+
   bool Skips(std::span<const Usage> usage) const {
     return skips_best_effort_ &&
            std::ranges::all_of(usage, [](const Usage& resource) { return resource.request == 0; });
   }
 
-  int64_t Balance(std::span<const Usage> usage, NodeId node, bool with_pod) {
+  void Balance(std::span<const Usage> usage, std::span<const NodeId> all, bool with_pod,
+               std::span<int64_t> out) {
+    const auto quick = [&](std::span<const NodeId> nodes, std::span<int64_t> scores) {
+      if (usage.size() != 2) return false;
+      std::array<UsageBlock, 2> blocks;
+      for (size_t i = 0; i < 2; ++i) {
+        Usage resource = usage[i];
+        if (!with_pod) resource.request = 0;
+        if (!blocks[i].Gather(resource, nodes)) return false;
+      }
+      cluster::Vectorized<BalanceTwo>(blocks[0], blocks[1], scores);
+      return true;
+    };
+    ScoreInBlocks(all, out, quick, [&](std::span<const NodeId> nodes, std::span<int64_t> scores) {
+      for (size_t i = 0; i < nodes.size(); ++i) scores[i] = BalanceOf(usage, nodes[i], with_pod);
+    });
+  }
+
+  int64_t BalanceOf(std::span<const Usage> usage, NodeId node, bool with_pod) {
     size_t count = 0;
     for (const Usage& resource : usage) {
       const auto allocatable = static_cast<double>(resource.allocatable[node]);
@@ -70,9 +110,11 @@ class NodeResourcesBalancedAllocation : public Plugin, public PreScorePlugin, pu
 
   std::vector<config::ResourceSpec> resources_;
   std::vector<double> fractions_;
+  std::vector<int64_t> before_;
   bool skips_best_effort_;
   bool scores_change_;
   CycleState<std::vector<Usage>> usage_;
+  ScoreMemo memo_;
 };
 
 }  // namespace

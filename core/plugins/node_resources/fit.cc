@@ -2,7 +2,9 @@
 
 #include <deque>
 
+#include "cluster/columns.h"
 #include "config/behaviours.h"
+#include "framework/score_memo.h"
 #include "plugins/node_resources/strategies.h"
 #include "plugins/node_resources/usage.h"
 #include "plugins/plugins.h"
@@ -11,6 +13,10 @@ namespace schedlab::plugins {
 namespace {
 
 constexpr Reason kTooManyPods{Code::kUnschedulable, "Too many pods"};
+
+auto Lacking(cluster::Column have, cluster::Column used, int64_t need) {
+  return [=](size_t word, uint64_t among) { return cluster::Short(have, used, need, word, among); };
+}
 
 std::string DescribeShortage(const Cycle& cycle, cluster::Amount need, NodeId node) {
   const cluster::Cluster& cluster = cycle.cluster();
@@ -39,6 +45,8 @@ class NodeResourcesFit : public Plugin,
     return {};
   }
 
+  Reads FilterReads() const override { return Reads::kPodsOnNode; }
+
   void Filter(const Cycle& cycle, NodeFilter& nodes) override {
     const cluster::Amounts* needs = needs_.Read(cycle);
     if (needs == nullptr) {
@@ -47,33 +55,32 @@ class NodeResourcesFit : public Plugin,
     }
     const auto pod_limit = cycle.cluster().Allocatable(cluster::kPods);
     const auto pod_count = cycle.cluster().Requested(cluster::kPods);
-    nodes.AlsoRejectIf([&](NodeId node) { return pod_count[node] >= pod_limit[node]; }, kTooManyPods,
-                       [&](NodeId node) {
-                         return fmt::format("holds {} pods, and allows {}", pod_count[node], pod_limit[node]);
-                       });
+    nodes.AlsoRejectSelected(Lacking(pod_limit, pod_count, 1), kTooManyPods, [&](NodeId node) {
+      return fmt::format("holds {} pods, and allows {}", pod_count[node], pod_limit[node]);
+    });
     for (const cluster::Amount need : *needs) {
       const auto allocatable = cycle.cluster().Allocatable(need.resource);
       const auto requested = cycle.cluster().Requested(need.resource);
-      nodes.AlsoRejectIf([&](NodeId node) { return need.value > allocatable[node] - requested[node]; },
-                         {Code::kUnschedulable, messages_[need.resource]},
-                         [&](NodeId node) { return DescribeShortage(cycle, need, node); });
+      nodes.AlsoRejectSelected(Lacking(allocatable, requested, need.value),
+                               {Code::kUnschedulable, messages_[need.resource]},
+                               [&](NodeId node) { return DescribeShortage(cycle, need, node); });
       if (cycle.cluster().release().Has(config::Behaviour::kOversizedIsUnresolvable))
-        nodes.UnresolvableIf([&](NodeId node) { return need.value > allocatable[node]; });
+        nodes.UnresolvableIfSelected(Lacking(allocatable, {}, need.value));
     }
   }
 
-  Status PreScore(const Cycle& cycle, std::span<const NodeId>) override {
-    UsageOf(cycle);
-    return {};
-  }
+  Status PreScore(const Cycle&, std::span<const NodeId>) override { return {}; }
 
   Status Score(const Cycle& cycle, std::span<const NodeId> nodes, std::span<int64_t> scores) override {
-    ScoreByStrategy(args_.scoring_strategy, UsageOf(cycle), nodes, scores);
+    memo_.Score(cycle, nodes, scores, [this, &cycle](auto some, auto their_scores) {
+      ScoreByStrategy(args_.scoring_strategy, UsageOf(cycle), some, their_scores);
+    });
     return {};
   }
 
  private:
   bool IsIgnored(std::string_view name) const {
+    if (args_.ignored_resources.empty() && args_.ignored_resource_groups.empty()) return false;
     const bool listed = api::Contains(args_.ignored_resources, name) ||
                         api::Contains(args_.ignored_resource_groups, name.substr(0, name.find('/')));
     return listed && api::IsExtendedResource(name);
@@ -89,6 +96,7 @@ class NodeResourcesFit : public Plugin,
   std::deque<std::string> messages_;  // By resource.
   CycleState<cluster::Amounts> needs_;
   CycleState<std::vector<Usage>> usage_;
+  ScoreMemo memo_;
 };
 
 }  // namespace

@@ -5,7 +5,8 @@
 #include <functional>
 #include <optional>
 
-#include "framework/plugin.h"
+#include "cluster/vectorized.h"
+#include "framework/scores.h"
 
 namespace schedlab::plugins {
 namespace {
@@ -49,20 +50,53 @@ void WeightedMean(std::span<const Usage> usage, std::span<const cluster::NodeId>
   }
 }
 
+using Sums = std::array<double, UsageBlock::kMaxNodes>;
+
+SCHEDLAB_VECTORIZED void AddShares(const UsageBlock& __restrict block, size_t count, bool of_free,
+                                   double weight, Sums& __restrict sums, Sums& __restrict weights) {
+  for (size_t i = 0; i < count; ++i) {
+    const double allocatable = block.allocatable[i];
+    const double used = block.with_pod[i] < allocatable ? block.with_pod[i] : allocatable;
+    const double share = (of_free ? allocatable - used : used) * 100 / (allocatable > 1 ? allocatable : 1);
+    sums[i] += static_cast<int32_t>(share) * weight;
+    weights[i] += allocatable > 0 ? weight : 0;
+  }
+}
+
+SCHEDLAB_VECTORIZED void Divide(const Sums& __restrict sums, const Sums& __restrict weights,
+                                std::span<int64_t> scores) {
+  for (size_t i = 0; i < scores.size(); ++i)
+    scores[i] = static_cast<int32_t>(sums[i] / (weights[i] > 1 ? weights[i] : 1));
+}
+
+// The weighted mean of the percentages that are free, or else used.
+void MeanShare(std::span<const Usage> usage, std::span<const cluster::NodeId> all,
+               std::span<int64_t> all_scores, bool of_free) {
+  const auto quick = [&](std::span<const cluster::NodeId> nodes, std::span<int64_t> scores) {
+    UsageBlock block;
+    Sums sums{};
+    Sums weights{};
+    for (const Usage& resource : usage) {
+      if (resource.weight < 0 || resource.weight > INT32_MAX || !block.Gather(resource, nodes)) return false;
+      cluster::Vectorized<AddShares>(block, nodes.size(), of_free, static_cast<double>(resource.weight), sums,
+                                     weights);
+    }
+    cluster::Vectorized<Divide>(sums, weights, scores);
+    return true;
+  };
+  const auto share = [&](int64_t requested, int64_t allocatable) {
+    return Utilization(of_free ? std::max<int64_t>(allocatable - requested, 0) : requested, allocatable);
+  };
+  ScoreInBlocks(all, all_scores, quick,
+                [&](auto nodes, auto scores) { WeightedMean(usage, nodes, scores, share, std::divides()); });
+}
+
 }  // namespace
 
 void ScoreByStrategy(const config::ScoringStrategy& strategy, std::span<const Usage> usage,
                      std::span<const cluster::NodeId> nodes, std::span<int64_t> scores) {
-  if (strategy.type == "LeastAllocated") {
-    const auto free = [](int64_t requested, int64_t allocatable) {
-      return Utilization(std::max<int64_t>(allocatable - requested, 0), allocatable);
-    };
-    WeightedMean(usage, nodes, scores, free, std::divides());
-  } else if (strategy.type == "MostAllocated") {
-    const auto used = [](int64_t requested, int64_t allocatable) {
-      return Utilization(requested, allocatable);
-    };
-    WeightedMean(usage, nodes, scores, used, std::divides());
+  if (const bool least = strategy.type == "LeastAllocated"; least || strategy.type == "MostAllocated") {
+    MeanShare(usage, nodes, scores, /*of_free=*/least);
   } else {
     const auto shaped = [&](int64_t requested, int64_t allocatable) {
       const int64_t score =

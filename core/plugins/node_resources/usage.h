@@ -1,9 +1,12 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
 
+#include "cluster/columns.h"
 #include "config/plugin_args.h"
 #include "framework/cycle.h"
 
@@ -20,6 +23,31 @@ struct Usage {
     return requested.empty() ? request : requested[node] + request;
   }
 };
+
+// One Usage on some nodes, as doubles, which processors divide several at a time.
+struct UsageBlock {
+  static constexpr size_t kMaxNodes = 256;
+
+  // Returns false if an amount is too large for that to be exact.
+  bool Gather(const Usage& usage, std::span<const cluster::NodeId> nodes) {
+    return cluster::Gather(usage.allocatable, 0, nodes, allocatable) &&
+           cluster::Gather(usage.requested, usage.request, nodes, with_pod);
+  }
+
+  std::array<double, kMaxNodes> allocatable;
+  std::array<double, kMaxNodes> with_pod;
+};
+
+// Offers the nodes and their scores to `quick` a block at a time, and to `plain` those that it turns down.
+template <typename Quick, typename Plain>
+void ScoreInBlocks(std::span<const cluster::NodeId> nodes, std::span<int64_t> scores, Quick quick,
+                   Plain plain) {
+  for (size_t first = 0; first < nodes.size(); first += UsageBlock::kMaxNodes) {
+    const size_t count = std::min(nodes.size() - first, UsageBlock::kMaxNodes);
+    if (!quick(nodes.subspan(first, count), scores.subspan(first, count)))
+      plain(nodes.subspan(first, count), scores.subspan(first, count));
+  }
+}
 
 enum class Requests : uint8_t { kAsWritten, kWithStandIns };
 

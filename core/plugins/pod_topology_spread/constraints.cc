@@ -47,13 +47,16 @@ bool PodTopologySpread::Collect(const Cycle& cycle, std::string_view when_unsati
     if (own.empty() && !default_group) {
       const api::LabelSelector selector = cycle.cluster().workloads().DefaultSelector(cycle.pod());
       if (selector.empty()) return false;
-      default_group = groups.GroupOf({{selector, {pod.namespace_name}}});
+      default_group = groups.GroupOfView({&selector, {&pod.namespace_name, 1}});
     }
-    const auto selector = own.empty() ? std::nullopt : OwnSelector(written, pod.labels);
+    const bool has_keys = !own.empty() && !written.match_label_keys.empty();
+    const auto merged = has_keys ? OwnSelector(written, pod.labels) : std::nullopt;
+    const std::optional<api::LabelSelector>& selector =
+        has_keys || own.empty() ? merged : written.label_selector;
     const cluster::GroupId matching =
-        default_group ? *default_group : groups.GroupOf({{selector, {pod.namespace_name}}});
-    const cluster::GroupId counted =
-        selector && selector->empty() ? groups.GroupOf({cluster::PodQuery{}}) : matching;
+        default_group ? *default_group
+                      : groups.GroupOfView({selector ? &*selector : nullptr, {&pod.namespace_name, 1}});
+    const cluster::GroupId counted = selector && selector->empty() ? groups.GroupOfView({}) : matching;
     out.list.push_back({&written, &cycle.nodes().TopologyOf(written.topology_key), matching, counted});
   }
   if (out.list.empty()) return false;
@@ -67,7 +70,8 @@ bool PodTopologySpread::Collect(const Cycle& cycle, std::string_view when_unsati
 
 const cluster::DomainCounts& PodTopologySpread::Count(const Cycle& cycle, const Constraint& constraint,
                                                       NodeSet labelled) {
-  if (constraint.written->node_affinity_policy != "Ignore")
+  const bool is_choosy = !cycle.spec().node_selector.empty() || cycle.spec().node_affinity.required;
+  if (is_choosy && constraint.written->node_affinity_policy != "Ignore")
     labelled &= cycle.nodes().RequiredBy(cycle.spec());
   if (constraint.written->node_taints_policy == "Honor")
     labelled -= cycle.nodes().Untolerated(cycle.spec().tolerations);

@@ -65,16 +65,23 @@ void PodTopologySpread::Filter(const Cycle& cycle, NodeFilter& nodes) {
     const auto least = [&](NodeId node) {
       return too_few_domains ? 0 : counts.MinIf(topology.DomainOf(node), constraint.trial_change);
     };
-    nodes.RejectIf([&](NodeId node) { return with_pod(node) - least(node) > written.max_skew; }, kSkewed,
-                   [&](NodeId node) {
-                     const std::string against =
-                         too_few_domains ? fmt::format("0, since there are {} domains and minDomains is {}",
-                                                       domains, written.min_domains.value_or(1))
-                                         : fmt::format("{} in the emptiest domain", least(node));
-                     return fmt::format("{}={} would hold {} matching pods against {}; maxSkew is {}",
-                                        written.topology_key, *topology.ValueOf(topology.DomainOf(node)),
-                                        with_pod(node), against, written.max_skew);
-                   });
+    const auto skewed = [&](size_t word, uint64_t among) {
+      // Outside a trial, every domain is held against the same one.
+      if (constraint.trial_change == 0 && written.max_skew > 0)
+        return counts.Above(int64_t{too_few_domains ? 0 : counts.min()} + written.max_skew - self, word,
+                            among);
+      return cluster::SelectInWord(
+          word, among, [&](NodeId node) { return with_pod(node) - least(node) > written.max_skew; });
+    };
+    nodes.RejectSelected(skewed, kSkewed, [&](NodeId node) {
+      const std::string against = too_few_domains
+                                      ? fmt::format("0, since there are {} domains and minDomains is {}",
+                                                    domains, written.min_domains.value_or(1))
+                                      : fmt::format("{} in the emptiest domain", least(node));
+      return fmt::format("{}={} would hold {} matching pods against {}; maxSkew is {}", written.topology_key,
+                         *topology.ValueOf(topology.DomainOf(node)), with_pod(node), against,
+                         written.max_skew);
+    });
   }
 }
 

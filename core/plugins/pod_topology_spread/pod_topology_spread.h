@@ -53,13 +53,14 @@ class PodTopologySpread : public Plugin,
   static const cluster::DomainCounts& Count(const Cycle& cycle, const Constraint& constraint,
                                             NodeSet labelled);
   void OnTrial(const Cycle& cycle, PodId other, NodeId node, int32_t change);
-  size_t CountDomains(const cluster::Topology& topology, std::span<const NodeId> nodes);
+  size_t CountDomains(const Cycle& cycle, const cluster::Topology& topology, std::span<const NodeId> nodes);
 
   std::vector<api::TopologySpreadConstraint> defaults_;
   bool system_defaults_;
   CycleState<Constraints> hard_;
   CycleState<Constraints> soft_;
   std::vector<NodeId> scored_;
+  std::vector<double> terms_;
   std::vector<double> sums_;
   std::vector<uint8_t> seen_;
 };

@@ -9,14 +9,29 @@ namespace {
 
 Status MissingPreScore() { return MissingState("error reading", "PreScorePodTopologySpread"); }
 
+// Visits the position of each of the nodes that is not in `set`. In most clusters there is none.
+template <typename Visit>
+void ForEachOutside(const Cycle& cycle, const NodeSet& set, std::span<const NodeId> nodes, Visit visit) {
+  if (set == cycle.nodes().all()) return;
+  for (size_t i = 0; i < nodes.size(); ++i) {
+    if (!set.Has(nodes[i])) visit(i);
+  }
+}
+
 }  // namespace
 
 // A node without the label counts as having the empty value.
-size_t PodTopologySpread::CountDomains(const cluster::Topology& topology, std::span<const NodeId> nodes) {
+size_t PodTopologySpread::CountDomains(const Cycle& cycle, const cluster::Topology& topology,
+                                       std::span<const NodeId> nodes) {
+  const size_t most = topology.domain_limit() - (topology.labelled() == cycle.nodes().all() ? 1 : 0);
   seen_.assign(topology.domain_limit(), 0);
-  for (const NodeId node : nodes) seen_[topology.DomainOf(node)] = 1;
-  if (std::exchange(seen_[cluster::kNoDomain], 0) != 0) seen_[topology.empty_value()] = 1;
-  return std::ranges::count(seen_, 1);
+  size_t count = 0;
+  for (const NodeId node : nodes) {
+    const cluster::DomainId domain = topology.DomainOf(node);
+    if (std::exchange(seen_[domain != cluster::kNoDomain ? domain : topology.empty_value()], 1) == 0) ++count;
+    if (count == most) break;
+  }
+  return count;
 }
 
 Status PodTopologySpread::PreScore(const Cycle& cycle, std::span<const NodeId> feasible) {
@@ -25,9 +40,9 @@ Status PodTopologySpread::PreScore(const Cycle& cycle, std::span<const NodeId> f
                          error);
   Constraints& soft = soft_.Write(cycle);
   if (!Collect(cycle, api::kScheduleAnyway, soft)) return Status::Skip();
-  scored_.clear();
-  std::ranges::copy_if(feasible, std::back_inserter(scored_),
-                       [&](NodeId node) { return soft.labelled.Has(node); });
+  scored_.assign(feasible.begin(), feasible.end());
+  if (soft.labelled != cycle.nodes().all())
+    std::erase_if(scored_, [&](NodeId node) { return !soft.labelled.Has(node); });
   for (Constraint& constraint : soft.list) {
     // By hostname a node counts its own pods, whatever its label says.
     const bool by_node = constraint.written->topology_key == api::kLabelHostname;
@@ -36,7 +51,7 @@ Status PodTopologySpread::PreScore(const Cycle& cycle, std::span<const NodeId> f
     constraint.counts = by_node ? &cycle.cluster().Count(constraint.counted, cycle.nodes().ByNode().whole(),
                                                          cluster::Terminating::kIgnored)
                                 : &Count(cycle, constraint, soft.labelled);
-    const size_t domains = by_node ? scored_.size() : CountDomains(*constraint.topology, scored_);
+    const size_t domains = by_node ? scored_.size() : CountDomains(cycle, *constraint.topology, scored_);
     constraint.weight = std::log(static_cast<double>(domains + 2));
   }
   return {};
@@ -46,21 +61,26 @@ Status PodTopologySpread::Score(const Cycle& cycle, std::span<const NodeId> node
                                 std::span<int64_t> scores) {
   const Constraints* soft = soft_.Read(cycle);
   if (soft == nullptr) return MissingPreScore();
-  sums_.assign(nodes.size(), 0);
+  sums_.clear();
+  sums_.resize(nodes.size());
   for (const Constraint& constraint : soft->list) {
     const cluster::DomainCounts& counts = *constraint.counts;
     const cluster::DomainId empty_value = counts.topology().empty_value();
     const auto slack = static_cast<double>(constraint.written->max_skew - 1);
-    for (size_t i = 0; i < nodes.size(); ++i) {
-      if (!constraint.topology->labelled().Has(nodes[i])) continue;
-      const cluster::DomainId domain = counts.topology().DomainOf(nodes[i]);
-      const int32_t pods =
-          counts.InDomain(domain) + (domain == empty_value ? counts.InDomain(cluster::kNoDomain) : 0);
-      sums_[i] += (pods * constraint.weight) + slack;
+    terms_.clear();
+    terms_.resize(nodes.size());
+    counts.AddTo<double>(terms_, 1, nodes);
+    if (const int32_t unlabelled = counts.InDomain(cluster::kNoDomain); unlabelled > 0) {
+      for (size_t i = 0; i < nodes.size(); ++i)
+        terms_[i] += counts.topology().DomainOf(nodes[i]) == empty_value ? unlabelled : 0;
     }
+    const double weight = constraint.weight;
+    for (double& term : terms_) term = (term * weight) + slack;
+    ForEachOutside(cycle, constraint.topology->labelled(), nodes, [&](size_t i) { terms_[i] = 0; });
+    for (size_t i = 0; i < nodes.size(); ++i) sums_[i] += terms_[i];
   }
-  for (size_t i = 0; i < nodes.size(); ++i)
-    scores[i] = soft->labelled.Has(nodes[i]) ? std::llround(sums_[i]) : 0;
+  Round(sums_, scores);
+  ForEachOutside(cycle, soft->labelled, nodes, [&](size_t i) { scores[i] = 0; });
   return {};
 }
 
@@ -68,17 +88,13 @@ Status PodTopologySpread::NormalizeScore(const Cycle& cycle, std::span<const Nod
                                          std::span<int64_t> scores) {
   const Constraints* soft = soft_.Read(cycle);
   if (soft == nullptr) return MissingPreScore();
-  int64_t lowest = INT64_MAX;
-  int64_t highest = 0;
-  for (size_t i = 0; i < nodes.size(); ++i) {
-    if (!soft->labelled.Has(nodes[i])) continue;
-    lowest = std::min(lowest, scores[i]);
-    highest = std::max(highest, scores[i]);
-  }
-  for (size_t i = 0; i < nodes.size(); ++i) {
-    if (!soft->labelled.Has(nodes[i])) continue;
-    scores[i] = highest == 0 ? kMaxNodeScore : kMaxNodeScore * (highest + lowest - scores[i]) / highest;
-  }
+  const auto first = std::ranges::find_if(nodes, [&](NodeId node) { return soft->labelled.Has(node); });
+  if (first == nodes.end()) return {};
+  // Nodes that do not count must not move the extremes.
+  const int64_t any = scores[first - nodes.begin()];
+  ForEachOutside(cycle, soft->labelled, nodes, [&](size_t i) { scores[i] = any; });
+  NormalizeMirrored(scores);
+  ForEachOutside(cycle, soft->labelled, nodes, [&](size_t i) { scores[i] = 0; });
   return {};
 }
 

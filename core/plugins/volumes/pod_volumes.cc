@@ -50,7 +50,7 @@ Obstacle PlanProvisioning(const Cycle& cycle, NodeId node, BindingPlan::Step& st
   const cluster::Storage& storage = cycle.cluster().storage();
   const api::StorageClass& storage_class = *storage.FindClass(step.claim->ClassName());
   const api::NodeSelector& allowed = storage_class.allowed_topologies;
-  if (storage_class.provisioner.empty() || storage_class.provisioner == "kubernetes.io/no-provisioner" ||
+  if (storage_class.provisioner.empty() || storage_class.provisioner == api::kNoProvisioner ||
       (!allowed.terms.empty() && !cycle.nodes().Matching(allowed).Has(node))) {
     return Obstacle::kNoVolume;
   }

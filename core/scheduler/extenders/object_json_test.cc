@@ -16,10 +16,9 @@ template <typename Write>
 std::string AtTheEnd(const std::string& yaml, Write write) {
   schedlab::Run run = Start(yaml);
   run.Finish();
-  rapidjson::StringBuffer buffer;
-  document::JsonWriter out(buffer);
+  document::JsonWriter out;
   write(run.simulation()->cluster(), out);
-  return buffer.GetString();
+  return out.Take();
 }
 
 std::string NewestPod(const std::string& yaml) {

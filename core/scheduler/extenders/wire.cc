@@ -179,14 +179,13 @@ class WireEndpoint : public framework::ExtenderEndpoint {
   // string.
   template <typename Write, typename Read>
   std::string Send(const config::Extender& extender, const std::string& verb, Write write, Read read) const {
-    rapidjson::StringBuffer request;
-    JsonWriter out(request);
+    JsonWriter out;
     out.StartObject();
     write(out);
     out.EndObject();
     const std::string url =
         extender.url_prefix.substr(0, extender.url_prefix.find_last_not_of('/') + 1) + "/" + verb;
-    const ExtenderTransport::Reply reply = transport_->Post(extender, url, request.GetString());
+    const ExtenderTransport::Reply reply = transport_->Post(extender, url, out.Take());
     if (reply.status == 0) return fmt::format("Post \"{}\": {}", url, reply.body);
     if (reply.status != 200)
       return fmt::format("failed {} with extender at URL {}, code {}", verb, url, reply.status);

@@ -65,7 +65,7 @@ TaintChange TaintsOf(const Step& step) {
   if (step.action == Action::kUncordon) return {{}, {cordon}};
   if (step.action != Action::kFail) return {step.add_taints, step.remove_taints};
   return {{taint(api::kTaintUnreachable, api::kNoSchedule), taint(api::kTaintUnreachable, api::kNoExecute)},
-          {taint("node.kubernetes.io/not-ready", "")}};
+          {taint(api::kTaintNotReady, "")}};
 }
 
 // When many nodes of a zone are down, the node lifecycle controller suspects the network.

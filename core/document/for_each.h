@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace schedlab {
+
+// Calls `work` with each number below `count`, in any order and on any threads, and returns when all calls
+// have. `work` may call it again.
+using ForEach = std::function<void(size_t count, const std::function<void(size_t)>& work)>;
+
+// The ForEach that needs no thread.
+inline void OneByOne(size_t count, const std::function<void(size_t)>& work) {
+  for (size_t i = 0; i < count; ++i) work(i);
+}
+
+}  // namespace schedlab
