@@ -21,10 +21,11 @@ target_include_directories(schedlab_rapidjson SYSTEM INTERFACE ${headers})
 
 configure_file(${CMAKE_CURRENT_LIST_DIR}/fmt.cc.in fmt.cc)
 add_library(schedlab_fmt STATIC ${PROJECT_BINARY_DIR}/fmt.cc)
+target_compile_options(schedlab_fmt PRIVATE -Os)
 target_include_directories(schedlab_fmt SYSTEM PUBLIC ${headers})
 
 file(GLOB yaml_sources ${SCHEDLAB_YAML_CPP_SOURCE}/src/*.cpp)
 add_library(schedlab_yaml STATIC ${yaml_sources})
 target_include_directories(schedlab_yaml SYSTEM PUBLIC ${SCHEDLAB_YAML_CPP_SOURCE}/include)
 target_compile_definitions(schedlab_yaml PUBLIC YAML_CPP_STATIC_DEFINE)
-target_compile_options(schedlab_yaml PRIVATE -w "SHELL:-include cstdint")
+target_compile_options(schedlab_yaml PRIVATE -Os -w "SHELL:-include cstdint")

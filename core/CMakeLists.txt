@@ -23,14 +23,19 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS answers/*.cc)
 list(FILTER sources EXCLUDE REGEX "_test\\.cc$")
 add_library(schedlab_core STATIC schedlab.cc ${sources})
 target_link_libraries(schedlab_core PUBLIC ${above} PRIVATE schedlab_rapidjson)
-# The page must load fast, so what is not in a hot loop is compiled for size.
+# The page must load fast, so all is compiled for size, and what a run seldom reaches for size alone. The loops over
+# every byte or node are the exception.
 if(EMSCRIPTEN)
-  foreach(layer config admission analysis core)
-    target_compile_options(schedlab_${layer} PRIVATE -Oz)
-  endforeach()
-  foreach(layer api kubelet controllers simulation report)
-    target_compile_options(schedlab_${layer} PRIVATE -Os)
-  endforeach()
+  function(optimize level)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARGN})
+    set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS ${level})
+  endfunction()
+  optimize(-Os *.cc)
+  optimize(-Oz config/*.cc analysis/*.cc answers/*.cc plugins/legacy/*.cc plugins/stand_in/*.cc scheduler/extenders/*.cc
+           simulation/steps/*.cc)
+  optimize(-Os analysis/lints/*.cc answers/overview/cluster.cc)
+  optimize(-O2 document/encoding.cc document/json_reader.cc document/source.cc cluster/columns.cc cluster/node_set.cc
+           framework/*score*.cc plugins/node_resources/*.cc plugins/scoring.cc scheduler/node_search.cc)
 endif()
 add_library(schedlab::schedlab ALIAS schedlab_core)
 

@@ -175,5 +175,30 @@ TEST(ApiServer, DeletesNoSystemClassAndNothingAbsent) {
   EXPECT_EQ(MessageOf(server.Delete(kind, "", "x")), R"(priorityclasses.scheduling.k8s.io "x" not found)");
 }
 
+TEST(Replicas, ShareTheSpecThatTheFirstWasGiven) {
+  const Applied applied(PodDoc("nodeName: a", "", "name: x") + PodDoc("nodeName: b", "", "name: z"));
+  const auto& pods = applied.All<api::Pod>();
+  ASSERT_EQ(pods.size(), 2);
+  EXPECT_EQ(pods[0]->spec, pods[1]->spec);
+  EXPECT_EQ(pods[1]->node_name, "b");
+  EXPECT_EQ(pods[1]->spec->tolerations.size(), 2);
+}
+
+TEST(Replicas, AreRefusedAsEachWouldBeAlone) {
+  const std::string first = PodDoc("nodeName: a", "", "name: first");
+  for (const std::string& second : {PodDoc("nodeName: a", "", "name: X_"), PodDoc("nodeName: A_"),
+                                    PodDoc("nodeName: a", "", "name: x, labels: {a: '-'}"),
+                                    PodDoc("nodeName: a", "", "name: x, namespace: A_")}) {
+    EXPECT_NE(Applied(second).Messages(), "");
+    EXPECT_EQ(Applied(first + second).Messages(), Applied(second).Messages());
+  }
+}
+
+TEST(Replicas, EachGetTheWarningsOfTheirSpec) {
+  const Applied applied(PodDoc("colour: red", "", "name: x") + PodDoc("colour: red", "", "name: z"));
+  ASSERT_EQ(applied.diagnostics.size(), 2);
+  EXPECT_EQ(applied.diagnostics[1].position.line, 2);
+}
+
 }  // namespace
 }  // namespace schedlab::admission

@@ -231,5 +231,23 @@ TEST(NodePool, IsRefusedWhole) {
   }
 }
 
+TEST(Manifest, AMapWithTooManyKeysIsRefused) {
+  std::string labels;
+  for (size_t i = 0; i <= kMaxMapKeys; ++i) labels += "k" + std::to_string(i) + ": v, ";
+  const Manifest manifest =
+      ReadManifest("in.yaml", "{apiVersion: v1, kind: Node, metadata: {name: a, labels: {" + labels + "}}}");
+  ASSERT_EQ(manifest.diagnostics.size(), 1);
+  EXPECT_EQ(manifest.diagnostics[0].code, "input-limit");
+}
+
+TEST(Manifest, AnErrorIsStillReportedAfterTooManyWarnings) {
+  std::string unknown;
+  for (int i = 0; i < 150; ++i) unknown += "k" + std::to_string(i) + ": v, ";
+  const Manifest manifest =
+      ReadManifest("in.yaml", "{apiVersion: v1, kind: Node, spec: {" + unknown + "taints: 1}}");
+  ASSERT_EQ(manifest.diagnostics.size(), 101);
+  EXPECT_EQ(manifest.diagnostics.back().severity, Severity::kError);
+}
+
 }  // namespace
 }  // namespace schedlab::api

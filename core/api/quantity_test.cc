@@ -58,5 +58,20 @@ TEST(Quantity, Arithmetic) {
   EXPECT_LT(Q("1G"), Q("1Gi"));
 }
 
+TEST(Quantity, IsDecodedAsItIsParsed) {
+  for (const std::string_view number : {"0", "007", "1536", "999999999", "9999999999"}) {
+    for (const std::string_view suffix : {"", "m", "k", "Ki", "Mi", "Gi", "Ti"}) {
+      const std::string text = std::string(number).append(suffix);
+      document::Tree tree;
+      const document::Value value = tree.Add({}, document::Type::kString, text);
+      Diagnostics diagnostics;
+      document::Decoding decoding{.root = value, .diagnostics = diagnostics};
+      Quantity decoded;
+      Decode({value, decoding}, decoded);
+      EXPECT_EQ(decoded.ToString(), Quantity::Parse(text).value().ToString());
+    }
+  }
+}
+
 }  // namespace
 }  // namespace schedlab::api

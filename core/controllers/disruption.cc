@@ -83,13 +83,17 @@ std::string Disruption::WhyNotEvictable(const Cluster& cluster, PodId pod) {
 Disruption::Counts Disruption::Count(const Cluster& cluster, const cluster::Budget& budget) {
   Counts counts;
   std::set<const api::Workload*> owners;
+  const api::OwnerReference* last = nullptr;  // Replicas follow one another.
   cluster.groups().ForEachMember(budget.pods, [&](PodId id) {
     if (!cluster.Exists(id)) return;
     const api::Pod& pod = *cluster.pods()[id].pod;
     if (cluster.IsAvailable(id) && cluster.IsPlaced(id) &&
         !budget.object->disrupted_pods.Has(pod.metadata.name))
       ++counts.healthy;
-    if (pod.metadata.Controller() != nullptr) owners.insert(ScaledOwner(cluster.workloads(), pod));
+    const api::OwnerReference* controller = pod.metadata.Controller();
+    if (controller == nullptr || (last != nullptr && *controller == *last)) return;
+    last = controller;
+    owners.insert(ScaledOwner(cluster.workloads(), pod));
   });
 
   const auto& min_available = budget.object->min_available;

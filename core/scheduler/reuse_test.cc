@@ -1,0 +1,62 @@
+// What is kept from one replica to the next must never show in a result.
+#include <random>
+
+#include "testing/scenario.h"
+
+namespace schedlab::test {
+namespace {
+
+// A crowded cluster, with runs of pods that preempt, are nominated and break budgets. If
+// `unlike`, each pod asks for another few bytes of a disk that no score reads, so none is a replica.
+std::string Crowd(uint32_t seed, bool unlike) {
+  std::minstd_rand random(seed);
+  const auto below = [&](size_t end) { return random() % end; };
+  const auto number = [&](size_t least, size_t choices) { return std::to_string(least + below(choices)); };
+  const size_t nodes = seed % 3 == 0 ? 130 : 9;
+  size_t count = 0;
+  std::string yaml = PriorityClass("p0", 0) + PriorityClass("p1", 10) + PriorityClass("p2", 20);
+  const auto add = [&](PodParts parts) {
+    ++count;
+    parts.requests += ", ephemeral-storage: " + std::to_string(unlike ? count : 1);
+    yaml += Pod("pod-" + std::to_string(count), parts);
+  };
+  for (size_t i = 0; i < nodes; ++i) {
+    const std::string name = "n" + std::to_string(i);
+    yaml += Node(name, "", "cpu: " + number(3, 3) + ", memory: 8Gi, ephemeral-storage: 1Ti, pods: 5",
+                 i % 7 == 1 ? "taints: [{key: k, effect: NoSchedule}]" : "");
+    add({"app: a" + number(0, 2), "cpu: 2", "priorityClassName: p" + number(0, 2), name});
+  }
+  yaml += Doc("policy/v1", "PodDisruptionBudget",
+              "metadata: {name: b}, spec: {minAvailable: 3, selector: {matchLabels: {app: a0}}}");
+  for (int run = 0; run < 6; ++run) {
+    PodParts parts{"app: a" + number(0, 2)};
+    parts.requests = "cpu: " + number(1, 3);
+    parts.requests += ", memory: " + number(1, 3) + "Gi";
+    parts.spec = "priorityClassName: p" + number(0, 3);
+    if (below(3) == 0) parts.spec += ", tolerations: [{operator: Exists}]";
+    for (size_t left = 2 + below(nodes / 2); left > 0; --left) add(parts);
+  }
+  return yaml + Doc("schedlab/v1", "Scenario",
+                    "steps: [{cordon: {node: n0}}, {delete: {node: n2}}, {uncordon: {node: n0}}]");
+}
+
+std::vector<std::string> Story(const std::string& yaml) {
+  Run run = Start(yaml);
+  run.Finish();
+  EXPECT_FALSE(HasErrors(run.GetResult().diagnostics));
+  std::vector<std::string> lines;
+  for (const Event& event : run.Events()) lines.push_back(event.reason + " " + event.object + " " + event.message);
+  for (const PodResult& pod : run.GetResult().pods) lines.push_back(ToJson(pod));
+  return lines;
+}
+
+TEST(Reuse, ReplicasFareAsPodsThatShareNothing) {
+  for (uint32_t seed = 1; seed <= 12; ++seed) {
+    const std::vector<std::string> story = Story(Crowd(seed, /*unlike=*/false));
+    EXPECT_EQ(story, Story(Crowd(seed, /*unlike=*/true))) << "seed " << seed;
+    EXPECT_THAT(story, testing::Contains(testing::StartsWith("Preempted"))) << "seed " << seed;
+  }
+}
+
+}  // namespace
+}  // namespace schedlab::test
