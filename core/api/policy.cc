@@ -1,6 +1,6 @@
 #include "api/policy.h"
 
-#include <charconv>
+#include "api/whole_number.h"
 
 namespace schedlab::api {
 
@@ -8,11 +8,7 @@ using document::Field;
 
 std::optional<int32_t> IntOrString::Percentage() const {
   if (!text || !text->ends_with('%') || text->starts_with('-')) return std::nullopt;
-  int32_t percentage = 0;
-  const char* sign = &text->back();
-  const auto [end, error] = std::from_chars(text->data(), sign, percentage);
-  if (error != std::errc{} || end != sign) return std::nullopt;
-  return percentage;
+  return ParseWholeNumber<int32_t>(std::string_view(*text).substr(0, text->size() - 1));
 }
 
 int64_t IntOrString::Of(int64_t total, bool round_up) const {

@@ -2,19 +2,15 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
-
 #include "api/names.h"
+#include "api/whole_number.h"
 
 namespace schedlab::api {
 namespace {
 
 std::optional<int64_t> ParseInt(std::string_view text) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  int64_t number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
-  return number;
+  return ParseWholeNumber(text);
 }
 
 void CheckExpression(const Requirement& r, const Path& path, FieldErrors& errors) {

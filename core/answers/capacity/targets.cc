@@ -1,13 +1,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <iterator>
 
 #include "answers/capacity/search.h"
 #include "api/field_error.h"
 #include "api/kind_names.h"
 #include "api/names.h"
+#include "api/whole_number.h"
 #include "document/json_writer.h"
 
 namespace schedlab::answers {
@@ -61,10 +61,8 @@ std::string Resolve(std::string_view text, const std::vector<Target>& all,
   out = found[0];
   if (!CanGrow(out.owner)) return "that kind of workload has no number of replicas";
   if (equals == std::string_view::npos) return {};
-  const std::string_view count = text.substr(equals + 1);
-  const auto [end, error] = std::from_chars(count.data(), count.data() + count.size(), out.wanted.emplace());
-  const bool valid =
-      error == std::errc() && end == count.data() + count.size() && *out.wanted <= api::kMaxReplicas;
+  out.wanted = api::ParseWholeNumber<size_t>(text.substr(equals + 1));
+  const bool valid = out.wanted && *out.wanted <= api::kMaxReplicas;
   return valid ? "" : fmt::format("what follows = must be a number of replicas, up to {}", api::kMaxReplicas);
 }
 
