@@ -6,6 +6,7 @@
 
 #include "api/stable_hash.h"
 #include "api/well_known.h"
+#include "api/whole_number.h"
 #include "controllers/workloads/workload_manager.h"
 
 namespace schedlab::controllers {
@@ -93,8 +94,9 @@ void WorkloadManager::AdoptReplicaSets() {
     }
     deployment.replica_sets.push_back(
         {set->object, set->object->replicas,
-         NumberIn(metadata.annotations.Get("deployment.kubernetes.io/desired-replicas")),
-         NumberIn(metadata.annotations.Get("deployment.kubernetes.io/max-replicas")).value_or(0)});
+         api::ParseWholeNumber(metadata.annotations.Get("deployment.kubernetes.io/desired-replicas")),
+         api::ParseWholeNumber(metadata.annotations.Get("deployment.kubernetes.io/max-replicas"))
+             .value_or(0)});
     set->gone = true;
     stale_.insert(index);
   }

@@ -5,6 +5,7 @@
 
 #include "api/names.h"
 #include "api/stable_hash.h"
+#include "api/whole_number.h"
 #include "controllers/workloads/managed.h"
 #include "document/scalar.h"
 
@@ -20,17 +21,17 @@ int64_t WantedPods(const api::Workload& job) {
     const std::string_view type = condition["type"].text();
     if (type != "Suspended" && condition["status"].text() == "True") return 0;
   }
-  const int64_t succeeded = NumberIn(status["succeeded"].text()).value_or(0);
+  const int64_t succeeded = api::ParseWholeNumber(status["succeeded"].text()).value_or(0);
   if (job.paused) return 0;
   if (job.completions) return std::clamp<int64_t>(*job.completions - succeeded, 0, std::max(0, job.replicas));
-  return succeeded > 0 ? NumberIn(status["active"].text()).value_or(0) : job.replicas;
+  return succeeded > 0 ? api::ParseWholeNumber(status["active"].text()).value_or(0) : job.replicas;
 }
 
 // The first index from this one on that is not in a list such as 1,3-5.
 int64_t SkipCompleted(const api::Workload& job, int64_t index) {
   for (const std::string& range : api::Split(job.metadata.origin["status"]["completedIndexes"].text(), ",")) {
-    const auto first = NumberIn(range.substr(0, range.find('-')));
-    const auto last = NumberIn(range.substr(range.find('-') + 1));
+    const auto first = api::ParseWholeNumber(range.substr(0, range.find('-')));
+    const auto last = api::ParseWholeNumber(range.substr(range.find('-') + 1));
     if (first && last && index >= *first && index <= *last) index = *last + 1;
   }
   return index;

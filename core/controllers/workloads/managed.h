@@ -82,8 +82,6 @@ void DeletePod(const Context& context, PodId pod, const api::Workload& owner, st
 // Puts first the pods that a replica set would delete first. `related` are all those of its Deployment.
 void SortForDeletion(const Context& context, const std::vector<Member>& related, std::vector<PodId>& pods);
 
-// Nothing unless the text is a whole number.
-std::optional<int64_t> NumberIn(std::string_view text);
 std::string RevisionLabel(const Managed& workload, uint64_t revision, const std::string& prefix);
 inline constexpr std::string_view kLabelRevision = "controller-revision-hash";
 inline constexpr std::string_view kLabelTemplateGeneration = "pod-template-generation";

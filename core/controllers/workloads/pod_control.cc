@@ -1,8 +1,6 @@
 // How every workload controller makes and deletes pods.
 #include <fmt/format.h>
 
-#include <charconv>
-
 #include "admission/api_server.h"
 #include "api/names.h"
 #include "api/stable_hash.h"
@@ -27,12 +25,6 @@ std::string_view WhyGiveUp(const Managed& workload) {
 }
 
 }  // namespace
-
-std::optional<int64_t> NumberIn(std::string_view text) {
-  int64_t number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
-}
 
 std::string RevisionLabel(const Managed& workload, uint64_t revision, const std::string& prefix) {
   const auto known = workload.revision_labels.find(revision);

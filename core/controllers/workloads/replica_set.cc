@@ -3,6 +3,7 @@
 #include <bit>
 #include <tuple>
 
+#include "api/whole_number.h"
 #include "controllers/workloads/managed.h"
 #include "framework/random.h"
 
@@ -19,7 +20,7 @@ int64_t AgeRank(std::optional<api::Time> since, api::Time now) {
 int64_t Restarts(const api::Pod& pod) {
   int64_t most = 0;
   for (const document::Value status : pod.metadata.origin["status"]["containerStatuses"])
-    most = std::max(most, NumberIn(status["restartCount"].text()).value_or(0));
+    most = std::max(most, api::ParseWholeNumber(status["restartCount"].text()).value_or(0));
   return most;
 }
 
@@ -37,7 +38,7 @@ DeletionRank RankOf(const Context& context, PodId id, int64_t neighbours) {
   const auto ready_since = ready != nullptr ? ready->last_transition_time : state.start_time;
   const std::string cost = pod.metadata.annotations.Get("controller.kubernetes.io/pod-deletion-cost");
   return {bound,          phase,
-          state.ready,    NumberIn(cost).value_or(0),
+          state.ready,    api::ParseWholeNumber(cost).value_or(0),
           -neighbours,    state.ready ? AgeRank(ready_since, context.now) : 0,
           -Restarts(pod), AgeRank(pod.metadata.creation_timestamp, context.now)};
 }

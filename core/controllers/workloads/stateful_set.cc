@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "api/whole_number.h"
 #include "controllers/volumes.h"
 #include "controllers/workloads/managed.h"
 
@@ -48,7 +49,7 @@ ByOrdinal Replicas(const Context& context, const Managed& set) {
   ByOrdinal replicas;
   for (const Member& member : set.pods) {
     const std::string_view name = context.PodOf(member.pod).metadata.name;
-    const auto ordinal = NumberIn(name.substr(name.rfind('-') + 1));
+    const auto ordinal = api::ParseWholeNumber(name.substr(name.rfind('-') + 1));
     if (ordinal && context.cluster.Exists(member.pod)) replicas.emplace(*ordinal, member);
   }
   return replicas;

@@ -9,6 +9,7 @@
 #include "api/names.h"
 #include "api/stable_hash.h"
 #include "api/well_known.h"
+#include "api/whole_number.h"
 
 namespace schedlab {
 
@@ -128,7 +129,7 @@ void WorkloadManager::Put(const api::Ref<api::Workload>& workload) {
                .names_drawn = managed.names_drawn};
     managed.current = managed.object;
     const std::string generation = metadata.annotations.Get(api::kAnnotationTemplateGeneration);
-    managed.template_generation = NumberIn(generation).value_or(1);
+    managed.template_generation = api::ParseWholeNumber(generation).value_or(1);
   }
   if (managed.object->revision != workload->revision) {
     ++managed.template_generation;
