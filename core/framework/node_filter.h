@@ -69,10 +69,6 @@ class NodeFilter {
     for (Rejection& one : std::span(diagnosis_.rejections()).subspan(last_call_))
       one.unresolvable = select(one.word, one.nodes);
   }
-  template <typename Test>
-  void UnresolvableIf(Test test) {
-    UnresolvableIfSelected(Where(test));
-  }
 
   // Gives each remaining node the Status that `judge` returns for it.
   template <typename Judge>
