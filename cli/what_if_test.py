@@ -133,6 +133,7 @@ steps:
             (["diff", "-"], "give two FILEs"),
             (["diff", "-", "--after-kubernetes", "1.2"], "does not model Kubernetes"),
             (["capacity", "-", "-w", "api"], "it has default/deployment/web"),
+            (["resilience", "-", "--wait", "8761h"], 'error: the wait "8761h" is longer than a step may wait'),
             (["resilience", "-", "--by", "rack"], 'no node has the label "rack"'),
         ]:
             with self.subTest(arguments):

@@ -262,7 +262,15 @@ std::optional<Resilience> TestResilience(const Run& run, const ResilienceQuestio
 
   // What time alone brings about, such as evictions by the input's taints, is no loss's doing.
   const std::string wait_step = fmt::format(R"({{"wait": {}}})", Quoted(question.wait));
+  const size_t known = base.simulation()->history().diagnostics.size();
   base.Then("[" + wait_step + "]");
+  if (const Diagnostics& now = base.simulation()->history().diagnostics; now.size() > known) {
+    resilience.diagnostics.push_back(
+        {.code = now[known].code,
+         .message = fmt::format("the wait {} is longer than a step may wait, which is a year",
+                                api::Quote(question.wait))});
+    return resilience;
+  }
   if (!answers::Settle(base, go_on)) return std::nullopt;
   const Cluster& cluster = base.simulation()->cluster();
   resilience.already_unplaced = answers::WaitingPods(cluster).size();
