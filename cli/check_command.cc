@@ -59,10 +59,17 @@ class CheckCommand : public Command {
     std::vector<File> change = ReadFiles(input_.paths, input_.options, unreadable);
     std::erase_if(change,
                   [&](const File& file) { return std::ranges::count(files, file.text, &File::text) > 0; });
+    const bool only_baseline = change.empty() && !baseline_paths_.empty();
     std::ranges::move(change, std::back_inserter(files));
     workspace.SetFiles(std::move(files), OnThreads);
     ProgressLine progress("Checking seeds");
-    return *Check(workspace, input_.Options(), check_, progress.Callback());
+    CheckResult result = *Check(workspace, input_.Options(), check_, progress.Callback());
+    if (only_baseline && !result.cases.empty() && !HasErrors(unreadable) && result.Passed()) {
+      result.diagnostics.push_back(
+          {Severity::kWarning, "nothing-to-check",
+           "this check passes without testing anything: the files hold only the baseline"});
+    }
+    return result;
   }
 
   int Print(CheckResult& result) const {
