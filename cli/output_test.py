@@ -131,6 +131,14 @@ class OutputTest(unittest.TestCase):
         self.assertTrue(link.is_symlink() and old.read_text().startswith("<?xml"))
         self.assertEqual(old.stat().st_mode & 0o777, 0o600)
 
+    def test_a_link_to_a_new_file_is_followed(self):
+        link, loop = self.folder / "link", self.folder / "loop"
+        link.symlink_to("new")
+        schedlab("check", self.file, "--junit", link)
+        self.assertTrue(link.is_symlink() and (self.folder / "new").read_text().startswith("<?xml"))
+        loop.symlink_to("loop")
+        self.assertIn(b"cannot write the file", schedlab("check", self.file, "--junit", loop).stderr)
+
     def test_a_stream_is_written_in_place(self):
         self.assertIn(b"<?xml", schedlab("check", self.file, "--junit", "/dev/stderr").stderr)
 

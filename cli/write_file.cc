@@ -13,6 +13,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr int kMaxLinks = 40;
+
 std::error_code WriteAll(const fs::path& path, const char* mode, const std::string& text) {
   std::FILE* stream = std::fopen(path.c_str(), mode);
   if (stream == nullptr) return {errno, std::generic_category()};
@@ -24,7 +26,13 @@ std::error_code WriteAll(const fs::path& path, const char* mode, const std::stri
 // Follows a link, and keeps the permissions of the file that was there.
 std::error_code Replace(const std::string& path, const fs::file_status& old, const std::string& text) {
   std::error_code error;
-  const fs::path target = fs::weakly_canonical(path, error);
+  fs::path target = fs::weakly_canonical(path, error);
+  // That stops at a link whose file is yet to be made.
+  std::error_code absent;
+  for (int links = 0; !error && fs::is_symlink(target, absent); ++links) {
+    if (links == kMaxLinks) return std::make_error_code(std::errc::too_many_symbolic_link_levels);
+    target = target.parent_path() / fs::read_symlink(target, error);
+  }
   if (error) return error;
   const fs::path draft = target.parent_path() / fmt::format(".schedlab-{}.partial", getpid());
   error = WriteAll(draft, "wb", text);
