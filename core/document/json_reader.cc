@@ -231,6 +231,7 @@ class Scanner {
 
 // Of a value at `start` that is known to have a fault.
 SyntaxError Explain(std::string_view text, size_t start) {
+  if (text[start] == ',') return {start, "this comma is stray; remove it, or put all the values in `[ ]`"};
   constexpr unsigned kFlags = rapidjson::kParseStopWhenDoneFlag | rapidjson::kParseNumbersAsStringsFlag;
   rapidjson::MemoryStream stream(text.data() + start, text.size() - start);
   rapidjson::BaseReaderHandler<> ignorer;

@@ -46,6 +46,7 @@ constexpr auto kStrayLines = std::to_array<Opening>({
     {"cat <<", kCommand},
     {"kubectl ", kCommand},
     {"Warning: ", "this line is a warning from kubectl; remove it"},
+    {"WARNING: ", "this line is a warning from Helm or another tool; remove it"},
     {"– ", "this is a long dash, as pasted from a document; replace it with a hyphen"},
 });
 
@@ -116,6 +117,10 @@ SyntaxError Describe(std::string_view text, size_t at, std::string_view symptom,
   // The parser trips only on a later line.
   if (const size_t colon = text.substr(0, line_start + line.size()).find(":\xC2\xA0"); colon != kNone) {
     return {colon + 1, "this is a no-break space, as pasted from a web page; replace it with a space"};
+  }
+  if (const size_t next = text.find_first_not_of(" \t\r", at + 1);
+      at < end && text[at] == ',' && (next == kNone || text[next] == '\n')) {
+    return {at, "this comma is stray; remove it"};
   }
   if (at == end) return {at, "the text ends early: is the file cut off, or a bracket not closed?"};
   return {at, "invalid YAML: " + InPlainWords(symptom)};

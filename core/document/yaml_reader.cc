@@ -43,12 +43,15 @@ class Handler : public YAML::EventHandler {
       : text_(text), base_(base), tree_(tree), expanded_bytes_(expanded_bytes) {}
 
   void OnDocumentStart(const YAML::Mark& mark) override {
+    constexpr const char* kStrayComma = "this comma is stray; remove it";
+    const bool at_comma = static_cast<size_t>(mark.pos) < text_.size() && text_[mark.pos] == ',';
     // On a stray comma yaml-cpp yields empty documents without moving on.
-    if (mark.pos == last_start_) Fail(mark, "invalid YAML: unexpected character");
+    if (mark.pos == last_start_) Fail(mark, at_comma ? kStrayComma : "invalid YAML: unexpected character");
     // It also starts a document at any text that cannot continue the one before, such as a stray outdent.
     if (last_start_ >= 0 && !MayStartDocument(text_, mark.pos)) {
       if (last_document_.exists()) tree_.Drop(last_document_);
-      Fail(mark, "invalid YAML: this does not fit the lines above; check the indentation");
+      Fail(mark,
+           at_comma ? kStrayComma : "invalid YAML: this does not fit the lines above; check the indentation");
     }
     last_start_ = mark.pos;
     last_document_ = {};
