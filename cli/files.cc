@@ -23,6 +23,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr size_t kLongPipe = size_t{128} << 20;
+
 void Report(const std::string& path, const std::string& problem, Diagnostics& diagnostics) {
   diagnostics.push_back({.code = "unreadable", .message = problem, .position = {path}});
 }
@@ -32,6 +34,8 @@ std::error_code ReadAll(std::FILE* stream, size_t expected, std::string& text) {
   for (size_t block = std::min(expected, document::kMaxFileBytes) + 4096;
        std::feof(stream) == 0 && text.size() <= document::kMaxFileBytes; block = size_t{1} << 20) {
     const size_t have = text.size();
+    // Doubling would hold a long pipe's text twice. Room that is not written to costs nothing.
+    if (have > kLongPipe && have + block > text.capacity()) text.reserve(document::kMaxFileBytes + block);
     text.resize(have + block);
     text.resize(have + std::fread(text.data() + have, 1, block, stream));
     if (std::ferror(stream) != 0) return {errno, std::generic_category()};
@@ -75,6 +79,14 @@ std::optional<File> Load(const std::string& path, Diagnostics& diagnostics) {
   return std::nullopt;
 }
 
+// Nothing but spaces and a byte-order mark, in UTF-8 or UTF-16.
+bool IsBlank(std::string_view bytes) {
+  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))
+    return bytes.find_first_not_of(std::string_view(" \t\r\n\0", 5), 2) == std::string_view::npos;
+  return bytes.find_first_not_of(" \t\r\n", bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0) ==
+         std::string_view::npos;
+}
+
 bool HasManifestName(const fs::path& path) {
   std::string name = path.filename().string();
   for (char& c : name) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
@@ -109,7 +121,7 @@ std::vector<File> LoadFolder(const std::string& path, Diagnostics& diagnostics) 
   for (const std::string& found : ListFolder(path, diagnostics)) {
     std::optional<File> file = Load(found, diagnostics);
     if (!file) continue;
-    if (file->text.empty() || document::MayHoldObjects(file->text)) {
+    if (IsBlank(file->text) || document::MayHoldObjects(file->text)) {
       files.push_back(*std::move(file));
     } else {
       unrelated.push_back(fs::path(file->name).lexically_relative(AsUtf8(path)).string());
@@ -133,8 +145,8 @@ std::vector<File> ReadFiles(const std::vector<std::string>& paths, RunOptions& o
   std::vector<File> files;
   const auto take = [&](File file) {
     if (!IsLink(file.text) && !IsSharedFile(file.text)) {
-      // As a failed kubectl leaves it.
-      if (file.text.empty())
+      // As a failed kubectl leaves it, or a chart that renders nothing.
+      if (IsBlank(file.text))
         diagnostics.push_back({Severity::kWarning, "empty-file", "the file is empty", {}, {file.name}});
       files.push_back(std::move(file));
     } else if (std::optional<SharedScenario> scenario = OpenShared(std::move(file), diagnostics)) {

@@ -185,6 +185,40 @@ class InputTest(unittest.TestCase):
         self.assertEqual(done.returncode, 0)
         self.assertIn(b"warning: this check passes without testing anything", done.stderr)
 
+    def test_a_blank_file_is_reported_as_empty(self):
+        for data in (b"", b"\n", codecs.BOM_UTF8, "".encode("utf-16"), "\r\n".encode("utf-16")):
+            for path in (self.write("export/dump.json", data), self.folder / "export"):
+                with self.subTest(data, path=path.name):
+                    found = json.loads(schedlab("run", path, "-o", "json").stdout)["diagnostics"]
+                    self.assertEqual([(one["severity"], one["code"]) for one in found], [("warning", "empty-file")])
+
+    def test_a_step_past_a_limit_has_the_code_of_limits(self):
+        for step, code in [
+            ({"wait": "8761h"}, "input-limit"),
+            ({"wait": "-1s"}, "invalid"),
+            ({"addNodes": {"like": "one", "count": 100_001}}, "input-limit"),
+            ({"addNodes": {"like": "one", "count": -1}}, "invalid"),
+        ]:
+            with self.subTest(step):
+                text = json.dumps([NODE, {"apiVersion": "schedlab/v1", "kind": "Scenario", "steps": [step]}])
+                found = json.loads(schedlab("run", "-", "-o", "json", data=text.encode()).stdout)["diagnostics"]
+                self.assertEqual([one["code"] for one in found], [code])
+
+    def test_a_hundred_faults_of_an_object_are_listed(self):
+        for code, fault in (("wrong-type", 1), ("invalid", "a b")):
+            with self.subTest(code):
+                pod = copy.deepcopy(PODS[0])
+                pod["spec"]["tolerations"] = [{"key": fault}] * 150
+                result = json.loads(schedlab("run", "-", "-o", "json", data=json.dumps(pod).encode()).stdout)
+                self.assertEqual([one["code"] for one in result["diagnostics"]], [code] * 100)
+                self.assertIn("further faults of this object are not listed", result["diagnostics"][-1]["message"])
+                if code == "invalid":
+                    self.assertIn("spec.tolerations[149].key", result["pods"][0]["message"])
+
+    def test_a_long_pipe_is_read_whole(self):
+        data = (b" " * (70 << 20)).join(json.dumps(one).encode() for one in (NODE, *PODS))
+        self.assertEqual(outcomes(schedlab("run", "-", "-o", "json", data=data)), EXPECTED)
+
     def test_the_limit_on_size_holds_after_unpacking_too(self):
         sparse = self.write("sparse.yaml", b"")
         os.truncate(sparse, (1 << 30) + 1)

@@ -11,6 +11,9 @@
 namespace schedlab::admission {
 namespace {
 
+// Each diagnostic costs a search for its field. The server's message stays whole.
+constexpr size_t kMaxListed = 100;
+
 // The start of a path that the server reports, and where a manifest has that field.
 constexpr auto kWrittenAt = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"metadata.taints", "spec.taints"},
@@ -55,10 +58,13 @@ Verdict Refuse(const api::ObjectMeta& object, const std::string& code, const std
   for (const auto& [field, reason] : causes) {
     if (!seen.insert(reason).second) continue;
     reasons.push_back(reason);
+    if (reasons.size() > kMaxListed) continue;
     refusal.diagnostics.push_back(object.Diagnose(
         Severity::kError, code, fmt::format("{} is {}: {}", subject, code, reason), WrittenAt(field)));
     refusal.diagnostics.back().field = field;
   }
+  if (reasons.size() > kMaxListed)
+    refusal.diagnostics.back().message += " (further faults of this object are not listed)";
   const std::string all = api::Join(reasons, ", ");
   refusal.message =
       fmt::format("{} is {}: {}", subject, code, reasons.size() > 1 ? fmt::format("[{}]", all) : all);

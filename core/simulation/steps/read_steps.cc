@@ -203,12 +203,14 @@ void ReadStep(Field field, Step& step, Diagnostics& diagnostics) {
       field.Read({{"pool", step.pool}, {"like", step.like}, {"count", step.count}, {"zone", step.zone}});
       if (step.pool.empty() == step.like.empty()) field.Fail("invalid", "needs one of `pool`, `like`");
       if (step.count < 0 || step.count > api::kMaxPoolSize)
-        field["count"].Fail("invalid", fmt::format("must be between 0 and {}", api::kMaxPoolSize));
+        field["count"].Fail(step.count < 0 ? "invalid" : "input-limit",
+                            fmt::format("must be between 0 and {}", api::kMaxPoolSize));
       break;
     case Action::kWait:
       Decode(field, step.duration);
       if (step.duration.nanoseconds < 0 || step.duration > api::Duration::Seconds(kMaxWaitHours * 3600))
-        field.Fail("invalid", fmt::format("must be between 0s and {}h", kMaxWaitHours));
+        field.Fail(step.duration.nanoseconds < 0 ? "invalid" : "input-limit",
+                   fmt::format("must be between 0s and {}h", kMaxWaitHours));
       break;
     case Action::kExpect:
       ReadExpectation(field, step);
