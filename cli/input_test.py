@@ -106,7 +106,9 @@ class InputTest(unittest.TestCase):
             "gzip": gzip.compress(YAML.encode()),
             "gzip of UTF-16": gzip.compress(dump.encode("utf-16")),
             "two gzip files joined": gzip.compress(YAML[:99].encode()) + gzip.compress(YAML[99:].encode()),
-            "helm template": "---\n# Source: a.yaml\n" + YAML.replace("---\n", "---\n# Source: b.yaml\n\n---\n") + "---\n",
+            "helm template": "---\n# Source: a.yaml\n"
+            + YAML.replace("---\n", "---\n# Source: b.yaml\n\n---\n")
+            + "---\n",
             "JSON values": "".join(json.dumps(one) for one in (NODE, *PODS)),
             "JSON array": json.dumps([NODE, *PODS]),
             "typed lists": typed_list("Node", [NODE]) + "\n" + typed_list("Pod", PODS),

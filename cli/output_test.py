@@ -66,7 +66,9 @@ class OutputTest(unittest.TestCase):
 
     def test_junit(self):
         report = ElementTree.fromstring(schedlab("check", self.file, "-o", "junit").stdout)
-        self.assertEqual({one.tag for one in report.iter()}, {"testsuites", "testsuite", "testcase", "error", "failure"})
+        self.assertEqual(
+            {one.tag for one in report.iter()}, {"testsuites", "testsuite", "testcase", "error", "failure"}
+        )
         self.assertIn("<b>&amp;]]>", report.find(".//error").get("message"))
 
     def test_github_annotations(self):
