@@ -3,6 +3,7 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
+#include <cstdint>
 #include <new>
 #include <optional>
 #include <vector>
@@ -12,6 +13,14 @@ namespace {
 
 // A longer text is inflated twice: once to be measured, and once to be kept.
 constexpr size_t kKeptUnmeasured = size_t{64} << 20;
+
+// A gzip file ends in the size of its text, modulo 4 GiB. In one that is cut off, those bytes mean nothing,
+// so the rate so far has to agree.
+bool WillPass(size_t limit, std::string_view gzip, size_t read, size_t inflated) {
+  uint32_t stated = 0;
+  for (size_t i = 1; i <= 4; ++i) stated = (stated << 8) | static_cast<uint8_t>(gzip[gzip.size() - i]);
+  return stated > limit && inflated / read * gzip.size() > limit;
+}
 
 // Calls `take` with each piece of the text.
 template <typename Take>
@@ -32,6 +41,9 @@ std::optional<Fault> InflateInPieces(std::string_view bytes, Format format, size
     const std::string_view piece(block.data(), block.size() - stream.avail_out);
     size += piece.size();
     take(piece);
+    if (format == Format::kGzip && size > kKeptUnmeasured &&
+        WillPass(limit, bytes, bytes.size() - stream.avail_in, size))
+      size = SIZE_MAX;
     if (status == Z_STREAM_END && format == Format::kGzip && stream.avail_in > 0)
       status = inflateReset(&stream);
   }

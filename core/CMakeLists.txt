@@ -23,19 +23,21 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS answers/*.cc)
 list(FILTER sources EXCLUDE REGEX "_test\\.cc$")
 add_library(schedlab_core STATIC schedlab.cc ${sources})
 target_link_libraries(schedlab_core PUBLIC ${above} PRIVATE schedlab_rapidjson)
-# The page must load fast, so all is compiled for size, and what a run seldom reaches for size alone. The loops over
-# every byte or node are the exception.
+# The page must load fast, so only what every pod passes through is compiled for speed. Nor is there code to free memory
+# as an exception passes, but in the YAML reader: the only other exception is the one that says that memory has run out.
 if(EMSCRIPTEN)
-  function(optimize level)
+  function(compile_with options)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARGN})
-    set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS ${level})
+    set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "${options}")
   endfunction()
-  optimize(-Os *.cc)
-  optimize(-Oz config/*.cc analysis/*.cc answers/*.cc plugins/legacy/*.cc plugins/stand_in/*.cc scheduler/extenders/*.cc
-           simulation/steps/*.cc)
-  optimize(-Os analysis/lints/*.cc answers/overview/cluster.cc)
-  optimize(-O2 document/encoding.cc document/json_reader.cc document/source.cc cluster/columns.cc cluster/node_set.cc
-           framework/*score*.cc plugins/node_resources/*.cc plugins/scoring.cc scheduler/node_search.cc)
+  compile_with("-Os;-fignore-exceptions" *.cc)
+  compile_with("-O2;-fignore-exceptions" document/*.cc cluster/*.cc framework/*.cc scheduler/*.cc api/meta.cc api/names.cc
+               api/pod.cc api/quantity.cc plugins/node_resources/*.cc plugins/filtering.cc plugins/scoring.cc
+               plugins/default_preemption/*.cc plugins/taint_toleration.cc report/json.cc report/summarize.cc)
+  compile_with("-Oz;-fignore-exceptions" config/*.cc analysis/*.cc answers/*.cc document/mistakes.cc document/outline.cc
+               plugins/legacy/*.cc plugins/stand_in/*.cc scheduler/extenders/*.cc simulation/steps/*.cc)
+  compile_with("-Os;-fignore-exceptions" analysis/lints/*.cc answers/overview/cluster.cc)
+  compile_with(-Os document/yaml_reader.cc)
 endif()
 add_library(schedlab::schedlab ALIAS schedlab_core)
 

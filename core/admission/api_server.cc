@@ -91,6 +91,7 @@ Verdict ApiServer::ApplyAs(const api::Ref<T>& given) {
 }
 
 // A pod that differs from the last only in its name and its node gets the same spec, if those two are valid.
+// This must compare all that admission reads outside the spec.
 bool ApiServer::FollowPrecedent(const api::Pod& given, api::Pod& pod) const {
   if (!precedent_.given || given.spec != precedent_.given->spec) return false;
   const api::ObjectMeta& mine = given.metadata;
@@ -109,6 +110,7 @@ bool ApiServer::FollowPrecedent(const api::Pod& given, api::Pod& pod) const {
     return false;
   }
   pod.spec = precedent_.stored->spec;
+  pod.lost_fields = precedent_.stored->lost_fields;
   pod.metadata.annotations = precedent_.stored->metadata.annotations;
   DropDisabledFields(pod, release());
   return true;

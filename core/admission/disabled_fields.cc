@@ -90,6 +90,7 @@ void DropDisabledFields(api::Pod& pod, const Release& release) {
   auto spec = std::make_shared<api::PodSpec>(*pod.spec);
   Drop(*spec, release);
   pod.spec = std::move(spec);
+  pod.lost_fields = true;
 }
 
 void DropDisabledFields(api::Workload& workload, const Release& release) {

@@ -11,9 +11,6 @@
 namespace schedlab::admission {
 namespace {
 
-// Each diagnostic costs a search for its field. The server's message stays whole.
-constexpr size_t kMaxListed = 100;
-
 // The start of a path that the server reports, and where a manifest has that field.
 constexpr auto kWrittenAt = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"metadata.taints", "spec.taints"},
@@ -58,12 +55,12 @@ Verdict Refuse(const api::ObjectMeta& object, const std::string& code, const std
   for (const auto& [field, reason] : causes) {
     if (!seen.insert(reason).second) continue;
     reasons.push_back(reason);
-    if (reasons.size() > kMaxListed) continue;
+    if (reasons.size() > document::kMaxFaultsListed) continue;
     refusal.diagnostics.push_back(object.Diagnose(
         Severity::kError, code, fmt::format("{} is {}: {}", subject, code, reason), WrittenAt(field)));
     refusal.diagnostics.back().field = field;
   }
-  if (reasons.size() > kMaxListed)
+  if (reasons.size() > document::kMaxFaultsListed)
     refusal.diagnostics.back().message += " (further faults of this object are not listed)";
   const std::string all = api::Join(reasons, ", ");
   refusal.message =

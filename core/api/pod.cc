@@ -45,7 +45,7 @@ void DecodeSpec(Field field, PodSpec& out, std::string& node_name) {
 
 bool DifferOnlyInNode(document::Value spec, document::Value other) {
   const auto is_node = [](document::Value member) {
-    return member.key() == "nodeName" && member.type() == document::Type::kString;
+    return member.key() == "nodeName" && member.type() == document::Type::kString && !member.overrides();
   };
   return spec.type() == other.type() && spec.size() == other.size() &&
          std::equal(spec.begin(), spec.end(), other.begin(), [&](document::Value a, document::Value b) {

@@ -128,6 +128,7 @@ struct Pod {
   Ref<PodSpec> spec;
   std::string node_name;
   PodStatus status;
+  bool lost_fields = false;  // Whether admission dropped some from the spec, which the release lacks.
 
   std::string_view SchedulerName() const;
   // Succeeded or Failed.

@@ -222,6 +222,12 @@ void Cluster::AddBudget(const api::Ref<api::PodDisruptionBudget>& budget) {
   budgets_.push_back({budget, group, budget->disruptions_allowed.value_or(0)});
 }
 
+std::vector<PodId> Cluster::SortedPodsOn(NodeId node) const {
+  std::vector<PodId> pods = pods_on_[node];
+  std::ranges::sort(pods);
+  return pods;
+}
+
 void Cluster::Touch(NodeId node) {
   if (node == kNoNode) return;
   versions_[node] = ++last_version_;

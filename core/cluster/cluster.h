@@ -79,6 +79,8 @@ class Cluster {
   }
   // In no particular order.
   std::span<const PodId> PodsOn(NodeId node) const { return pods_on_[node]; }
+  // By id, for whatever lets the order show.
+  std::vector<PodId> SortedPodsOn(NodeId node) const;
   const NodeSet& nominated_nodes() const { return nominated_nodes_; }
   std::span<const PodId> NominatedTo(NodeId node) const;
 

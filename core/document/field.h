@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "document/diagnostic.h"
+#include "document/input_limits.h"
 #include "document/tree.h"
 
 // Decoding of a tree into plain structs. A type T is decodable when argument-dependent look-up finds
@@ -28,8 +29,7 @@ struct Decoding {
   bool failed = false;
   size_t reported = 0;
 
-  // An object with thousands of faults would take minutes to describe.
-  bool HasSaidEnough() const { return reported >= 100; }
+  bool HasSaidEnough() const { return reported >= kMaxFaultsListed; }
 };
 
 class Field;

@@ -33,8 +33,9 @@ void Backwards(size_t count, const std::function<void(size_t)>& work) {
 
 TEST(JsonScanner, AgreesWithYamlWhereverAStringOrAnIndentEnds) {
   for (size_t size = 0; size < 20; ++size) {
-    const std::string json = fmt::format(R"({{"k{0}":{1}["{0}\"é\\", "{0}", -1.5e+3, true, null, {{}}],{1}"\n{0}": "{0}"}})",
-                                         std::string(size, 'x'), "\n " + std::string(size, ' '));
+    const std::string json =
+        fmt::format(R"({{"k{0}":{1}["{0}\"é\\", "{0}", -1.5e+3, true, null, {{}}],{1}"\n{0}": "{0}"}})",
+                    std::string(size, 'x'), "\n " + std::string(size, ' '));
     EXPECT_EQ(Read(json), Read(json + " # which makes it YAML"));
   }
 }
@@ -55,7 +56,8 @@ TEST(YamlBatches, KeepTheirOrderPlacesAndErrorsInWhateverOrderTheyAreRead) {
   const std::string padding = "# " + std::string(40'000, '.') + "\n";
   const auto stream = [](const std::string& comment) {
     std::string text;
-    for (int i = 0; i < 7; ++i) text += fmt::format("---\n{}a: [{}, {}]\n", comment, i, i % 3 == 1 ? "*gone" : "{b: c}");
+    for (int i = 0; i < 7; ++i)
+      text += fmt::format("---\n{}a: [{}, {}]\n", comment, i, i % 3 == 1 ? "*gone" : "{b: c}");
     return text;
   };
   EXPECT_EQ(Read(stream(padding), Backwards), Read(stream("#\n")));
@@ -70,7 +72,8 @@ TEST(YamlBatches, TheLaterDocumentsAreThoseThatPassTheLimitOnAliases) {
   }
   Diagnostics diagnostics;
   EXPECT_EQ(Parse("in", text, diagnostics, Backwards)->documents().size(), 2);
-  EXPECT_THAT(Lines(diagnostics), testing::ElementsAre("9:1 error input-limit: aliases expand to more than 64 MiB"));
+  EXPECT_THAT(Lines(diagnostics),
+              testing::ElementsAre("9:1 error input-limit: aliases expand to more than 64 MiB"));
 }
 
 TEST(Encoding, ACharacterMayLieAcrossAnyOffset) {

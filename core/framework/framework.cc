@@ -47,7 +47,7 @@ Status PluginError(std::string_view point, std::string_view plugin, const Status
 Framework::Framework(PluginSet plugins)
     : plugins_(std::move(plugins)), reads_(plugins_.size(), Reads::kAnything), skipped_(plugins_.size()) {
   for (const auto& each : plugins_.At<FilterPlugin>()) reads_[each.index] = each.plugin->FilterReads();
-  ActivateFilters();
+  ActivateFilters(/*counted=*/false);
 }
 
 Status Framework::RunPreEnqueue(const Cycle& cycle) {

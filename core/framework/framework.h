@@ -82,7 +82,7 @@ class Framework {
                         Diagnosis& diagnosis, FilterMode mode);
   bool PassesWithNominatedPods(Cycle& cycle, NodeId node, Diagnosis& diagnosis, FilterMode mode);
   bool TryNominatedPods(Cycle& cycle, NodeId node, Diagnosis& diagnosis, FilterMode mode);
-  void ActivateFilters();
+  void ActivateFilters(bool counted);
   uint64_t LikenessOf(const Cycle& cycle);
 
   PluginSet plugins_;

@@ -15,7 +15,7 @@ struct Enabled {
   Point* plugin;
   std::string_view name;
   size_t index;    // The same at every point of one plugin, and below PluginSet::size().
-  int64_t weight;  // At Score.
+  int32_t weight;  // At Score.
 };
 
 // The plugin instances of one profile, and their order at each extension point.

@@ -41,16 +41,16 @@ std::vector<PodId> NominatedAhead(const Cycle& cycle, NodeId node) {
   return ahead;
 }
 
-void Framework::ActivateFilters() {
+// Metrics count the calls that kube-scheduler makes, so with them none is saved.
+void Framework::ActivateFilters(bool counted) {
   const auto runs = [&](size_t plugin) { return skipped_[plugin] == 0; };
   const auto follows_trials = [&](size_t plugin) {
-    return runs(plugin) && reads_[plugin] == Reads::kAnything;
+    return runs(plugin) && (counted || reads_[plugin] == Reads::kAnything);
   };
   ListActive(plugins_.At<PreFilterPlugin>(), follows_trials, active_pre_filters_);
   ListActive(plugins_.At<FilterPlugin>(), runs, active_filters_);
 }
 
-// Metrics count every call, so with them nothing is reused.
 uint64_t Framework::LikenessOf(const Cycle& cycle) {
   const auto looks_further = [&](size_t position) {
     return reads_[plugins_.At<FilterPlugin>()[position].index] == Reads::kAnything;
@@ -107,7 +107,7 @@ PreFilterResult Framework::RunPreFilterPlugins(const Cycle& cycle) {
       break;
     }
   }
-  ActivateFilters();
+  ActivateFilters(cycle.metrics() != nullptr);
   cycle.likeness_ = LikenessOf(cycle);
   return result;
 }
@@ -122,7 +122,7 @@ std::vector<Status> Framework::RunAllPreFilters(const Cycle& cycle) {
     skipped_[each.index] = !status.ok();
     if (!status.ok() && status.code != Code::kSkip) failures.push_back(std::move(status));
   }
-  ActivateFilters();
+  ActivateFilters(cycle.metrics() != nullptr);
   cycle.likeness_ = 0;
   return failures;
 }
@@ -201,7 +201,8 @@ void Framework::RunFilterPlugins(const Cycle& cycle, size_t first_word, std::spa
   for (const size_t position : active_filters_) {
     if (any == 0) return;
     const auto& each = plugins_.At<FilterPlugin>()[position];
-    if (mode == FilterMode::kAgain && reads_[each.index] == Reads::kNode) continue;
+    if (mode == FilterMode::kAgain && reads_[each.index] == Reads::kNode && cycle.metrics() == nullptr)
+      continue;
     const size_t earlier = diagnosis.rejections().size();
     NodeFilter filter(first_word, offered, passed, each.name, diagnosis, run_all);
     if (cycle.metrics() == nullptr) {

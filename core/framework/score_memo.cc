@@ -1,5 +1,6 @@
 #include "framework/score_memo.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "framework/scores.h"
@@ -22,18 +23,20 @@ void ScoreMemo::Score(const Cycle& cycle, std::span<const cluster::NodeId> nodes
     known_.assign(cluster.nodes().size(), kUnknown);
   version_ = cluster.version();
 
-  positions_.clear();
-  missing_.clear();
+  positions_.resize(std::max(positions_.size(), nodes.size()));
   const int8_t* known = known_.data();
+  uint32_t* const first = positions_.data();
+  uint32_t* last = first;
   for (uint32_t i = 0; i < nodes.size(); ++i) {
-    scores[i] = int64_t{known[nodes[i]]};
-    if (scores[i] >= 0) [[likely]]
-      continue;
-    positions_.push_back(i);
-    missing_.push_back(nodes[i]);
+    const int8_t score = known[nodes[i]];
+    scores[i] = int64_t{score};
+    if (score == kUnknown) [[unlikely]]
+      *last++ = i;
   }
-  if (missing_.empty()) return;
-  found_.resize(missing_.size());
+  if (last == first) return;
+  missing_.resize(last - first);
+  std::transform(first, last, missing_.begin(), [&](uint32_t position) { return nodes[position]; });
+  found_.assign(missing_.size(), 0);
   scorer(missing_, found_);
   for (size_t i = 0; i < missing_.size(); ++i) {
     scores[positions_[i]] = found_[i];

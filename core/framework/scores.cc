@@ -25,12 +25,12 @@ SCHEDLAB_VECTORIZED Extremes FindExtremes(std::span<const int64_t> scores) {
 }
 
 // Returns a negative number if a score is out of range.
-SCHEDLAB_VECTORIZED int64_t Accumulate(const int64_t* __restrict scores, int64_t weight,
+SCHEDLAB_VECTORIZED int64_t Accumulate(const int64_t* __restrict scores, int32_t weight,
                                        int64_t* __restrict totals, size_t count) {
   int64_t signs = 0;
   for (size_t i = 0; i < count; ++i) {
     signs |= scores[i] | (kMaxNodeScore - scores[i]);
-    totals[i] += static_cast<uint32_t>(scores[i]) * weight;
+    totals[i] += int64_t{static_cast<int32_t>(scores[i])} * weight;
   }
   return signs;
 }
@@ -80,7 +80,7 @@ void AddWhere(const cluster::NodeSet& set, int64_t points, std::span<const clust
   for (size_t i = 0; i < nodes.size(); ++i) scores[i] += set.Has(nodes[i]) ? points : 0;
 }
 
-bool AddWeighted(std::span<const int64_t> scores, int64_t weight, std::span<int64_t> totals) {
+bool AddWeighted(std::span<const int64_t> scores, int32_t weight, std::span<int64_t> totals) {
   return cluster::Vectorized<Accumulate>(scores.data(), weight, totals.data(), scores.size()) >= 0;
 }
 

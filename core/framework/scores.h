@@ -23,7 +23,7 @@ void AddWhere(const cluster::NodeSet& set, int64_t points, std::span<const clust
 
 // Adds `weight` times each score to its total. Returns false, and spoils the totals, unless all scores are
 // between 0 and kMaxNodeScore.
-bool AddWeighted(std::span<const int64_t> scores, int64_t weight, std::span<int64_t> totals);
+bool AddWeighted(std::span<const int64_t> scores, int32_t weight, std::span<int64_t> totals);
 
 // Rounds to the nearest whole number, and halves away from zero.
 void Round(std::span<const double> values, std::span<int64_t> scores);

@@ -36,10 +36,13 @@ void ExpectAgreement(Normalize normalize, Formula formula) {
 }
 
 TEST(Scores, AreScaledToTheHighest) {
-  const auto scaled = [](int64_t score, int64_t, int64_t highest) { return highest == 0 ? 0 : 100 * score / highest; };
+  const auto scaled = [](int64_t score, int64_t, int64_t highest) {
+    return highest == 0 ? 0 : 100 * score / highest;
+  };
   ExpectAgreement([](Scores& scores) { DefaultNormalizeScore(scores, false); }, scaled);
-  ExpectAgreement([](Scores& scores) { DefaultNormalizeScore(scores, true); },
-                  [&](int64_t score, int64_t lowest, int64_t highest) { return 100 - scaled(score, lowest, highest); });
+  ExpectAgreement(
+      [](Scores& scores) { DefaultNormalizeScore(scores, true); },
+      [&](int64_t score, int64_t lowest, int64_t highest) { return 100 - scaled(score, lowest, highest); });
 }
 
 TEST(Scores, AreMirrored) {

@@ -178,8 +178,7 @@ std::optional<ClusterState> StateAfter(const Simulation& simulation, size_t step
     NodeState& out =
         state.nodes.emplace_back(NodeState{node.metadata.name, node.unschedulable, node.IsUnreachable()});
     for (const api::Taint& taint : node.taints) out.taints.push_back(taint.ToString());
-    std::vector<PodId> pods(cluster.PodsOn(id).begin(), cluster.PodsOn(id).end());
-    std::ranges::sort(pods);
+    const std::vector<PodId> pods = cluster.SortedPodsOn(id);
     for (const PodId pod : pods)
       (cluster.IsActive(pod) ? out.pods : out.terminating).push_back(cluster.pods()[pod].pod->metadata.Key());
   }

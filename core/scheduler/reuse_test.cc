@@ -45,7 +45,8 @@ std::vector<std::string> Story(const std::string& yaml) {
   run.Finish();
   EXPECT_FALSE(HasErrors(run.GetResult().diagnostics));
   std::vector<std::string> lines;
-  for (const Event& event : run.Events()) lines.push_back(event.reason + " " + event.object + " " + event.message);
+  for (const Event& event : run.Events())
+    lines.push_back(event.reason + " " + event.object + " " + event.message);
   for (const PodResult& pod : run.GetResult().pods) lines.push_back(ToJson(pod));
   return lines;
 }

@@ -20,7 +20,7 @@ struct ConditionTaint {
 
 constexpr auto kConditionTaints = std::to_array<ConditionTaint>({
     {"Ready", "False", api::kTaintNotReady},
-    {"Ready", "Unknown", "node.kubernetes.io/unreachable"},
+    {"Ready", "Unknown", api::kTaintUnreachable},
     {"MemoryPressure", "True", api::kTaintMemoryPressure},
     {"DiskPressure", "True", "node.kubernetes.io/disk-pressure"},
     {"PIDPressure", "True", "node.kubernetes.io/pid-pressure"},

@@ -42,12 +42,8 @@ class FieldChecker {
 
   void Check(const api::Pod& pod) {
     const api::ObjectMeta& metadata = pod.metadata;
-    const Value spec = metadata.origin["spec"];
-    if (Lacks(Behaviour::kPodLevelResources) && spec["resources"].size() > 0)
-      Dropped(Behaviour::kPodLevelResources, metadata, "spec.resources", "a pod's own resources");
-    if (Lacks(Behaviour::kDynamicResources) && spec["resourceClaims"].size() > 0)
-      Dropped(Behaviour::kDynamicResources, metadata, "spec.resourceClaims", "resource claims");
-    if (Lacks(Behaviour::kContainerRestartRules)) CheckRestartRules(metadata, spec);
+    // A release that would refuse a restart policy keeps it in a dumped pod.
+    if (pod.lost_fields || !release_.Has(Behaviour::kRestartPolicyAccepted)) CheckSpec(metadata);
     if (api::FindCondition(pod.status.conditions, "PodResizePending") != nullptr ||
         api::FindCondition(pod.status.conditions, "PodResizeInProgress") != nullptr) {
       CheckResize(metadata);
@@ -78,6 +74,15 @@ class FieldChecker {
  private:
   // False once it has been reported.
   bool Lacks(Behaviour behaviour) const { return !release_.Has(behaviour) && !reported_.contains(behaviour); }
+
+  void CheckSpec(const api::ObjectMeta& metadata) {
+    const Value spec = metadata.origin["spec"];
+    if (Lacks(Behaviour::kPodLevelResources) && spec["resources"].size() > 0)
+      Dropped(Behaviour::kPodLevelResources, metadata, "spec.resources", "a pod's own resources");
+    if (Lacks(Behaviour::kDynamicResources) && spec["resourceClaims"].size() > 0)
+      Dropped(Behaviour::kDynamicResources, metadata, "spec.resourceClaims", "resource claims");
+    if (Lacks(Behaviour::kContainerRestartRules)) CheckRestartRules(metadata, spec);
+  }
 
   void CheckRestartRules(const api::ObjectMeta& metadata, Value spec) {
     for (const std::string_view list : {"containers", "initContainers"}) {

@@ -1,3 +1,4 @@
+#include "answers/edit_json.h"
 #include "answers/explain.h"
 #include "answers/fixes.h"
 #include "document/json_writer.h"
@@ -104,10 +105,7 @@ class ExplanationWriter : public document::StructWriter<ExplanationWriter> {
 
   void Write(const TextEdit& edit) {
     out_.StartObject();
-    PutPosition(edit.start);
-    Put("endLine", edit.end.line);
-    Put("endColumn", edit.end.column);
-    Put("text", edit.text);
+    answers::PutEdit(edit, *this);
     out_.EndObject();
   }
 

@@ -121,10 +121,8 @@ class ClusterWriter : public document::StructWriter<ClusterWriter> {
     if (node.unschedulable) Put("cordoned", true);
     if (node.IsUnreachable()) Put("unreachable", true);
     WriteAmounts(id);
-    std::vector<PodId> pods(cluster_.PodsOn(id).begin(), cluster_.PodsOn(id).end());
-    if (detailed) std::ranges::sort(pods);
     Write("pods");
-    WritePods(pods, detailed ? kMaxPodsOfNode : 0);
+    WritePods(cluster_.SortedPodsOn(id), detailed ? kMaxPodsOfNode : 0);
     PutPosition(node.metadata.origin.position());
     out_.EndObject();
   }

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "analysis/editing/style.h"
+#include "answers/edit_json.h"
 #include "answers/overview.h"
 #include "api/config_map.h"
 #include "document/json_writer.h"
@@ -45,10 +46,7 @@ class SettingWriter : public document::StructWriter<SettingWriter> {
     out_.StartArray();
     for (const TextEdit& edit : edited.Edits()) {
       out_.StartObject();
-      PutPosition(edit.start);
-      Put("endLine", edit.end.line);
-      Put("endColumn", edit.end.column);
-      Put("text", edit.text);
+      answers::PutEdit(edit, *this);
       out_.EndObject();
     }
     out_.EndArray();

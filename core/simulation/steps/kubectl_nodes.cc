@@ -224,8 +224,7 @@ void Kubectl::DeleteNode(const std::string& name) {
   if (node == cluster::kNoNode) return;
   static_cast<void>(server().Delete(*api::FindKind("Node"), {}, name));
   deleted_nodes_.insert(name);
-  std::vector<cluster::PodId> pods(cluster.PodsOn(node).begin(), cluster.PodsOn(node).end());
-  std::ranges::sort(pods);
+  const std::vector<cluster::PodId> pods = cluster.SortedPodsOn(node);
   for (const cluster::PodId pod : pods) {
     context_.history.departures.emplace(
         pod, controllers::Departure{PodOutcome::kDeleted, "Killing", "PodGC: node no longer exists", name});
@@ -258,7 +257,7 @@ void Kubectl::PublishNodes(const std::vector<api::Ref<api::Node>>& changed) {
 
   for (const auto& node : changed) {
     if (!node->IsUnreachable()) continue;
-    for (const cluster::PodId pod : cluster.PodsOn(cluster.nodes().Find(node->metadata.name)))
+    for (const cluster::PodId pod : cluster.SortedPodsOn(cluster.nodes().Find(node->metadata.name)))
       cluster.Apply(cluster::Unready{pod});
   }
   if (const std::string why = step_.action == Action::kFail ? WhyEvictionsWouldStop(cluster.nodes()) : "";

@@ -1,4 +1,5 @@
 // The part of a Simulation that goes from one step to the next.
+#include <algorithm>
 #include <utility>
 
 #include "api/names.h"
@@ -35,7 +36,10 @@ bool Simulation::FinishStep() {
 }
 
 void Simulation::ReleaseTerminating(cluster::NodeId node) {
-  for (const cluster::PodId pod : cluster().PodsOn(node)) terminations_.Release(context(), pod);
+  if (std::ranges::all_of(cluster().PodsOn(node),
+                          [&](cluster::PodId pod) { return cluster().IsActive(pod); }))
+    return;
+  for (const cluster::PodId pod : cluster().SortedPodsOn(node)) terminations_.Release(context(), pod);
 }
 
 bool Simulation::StartStep() {
