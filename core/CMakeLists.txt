@@ -33,7 +33,9 @@ if(EMSCRIPTEN)
   compile_with("-Os;-fignore-exceptions" *.cc)
   compile_with("-O2;-fignore-exceptions" document/*.cc cluster/*.cc framework/*.cc scheduler/*.cc api/meta.cc api/names.cc
                api/pod.cc api/quantity.cc plugins/node_resources/*.cc plugins/filtering.cc plugins/scoring.cc
-               plugins/default_preemption/*.cc plugins/taint_toleration.cc report/json.cc report/summarize.cc)
+               plugins/default_preemption/*.cc plugins/taint_toleration.cc report/json.cc report/summarize.cc
+               api/manifest.cc api/node.cc api/resources.cc admission/api_server.cc simulation/simulation.cc
+               simulation/kubelets.cc kubelet/predicates.cc)
   compile_with("-Oz;-fignore-exceptions" config/*.cc analysis/*.cc answers/*.cc document/mistakes.cc document/outline.cc
                plugins/legacy/*.cc plugins/stand_in/*.cc scheduler/extenders/*.cc simulation/steps/*.cc)
   compile_with("-Os;-fignore-exceptions" analysis/lints/*.cc answers/overview/cluster.cc)

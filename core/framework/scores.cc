@@ -24,13 +24,20 @@ SCHEDLAB_VECTORIZED Extremes FindExtremes(std::span<const int64_t> scores) {
   return {lowest, highest};
 }
 
+SCHEDLAB_VECTORIZED int64_t UnionOfBits(std::span<const int64_t> scores) {
+  int64_t bits = 0;
+  for (const int64_t score : scores) bits |= score;
+  return bits;
+}
+
 // Returns a negative number if a score is out of range.
+template <bool kWeighted>
 SCHEDLAB_VECTORIZED int64_t Accumulate(const int64_t* __restrict scores, int32_t weight,
                                        int64_t* __restrict totals, size_t count) {
   int64_t signs = 0;
   for (size_t i = 0; i < count; ++i) {
     signs |= scores[i] | (kMaxNodeScore - scores[i]);
-    totals[i] += int64_t{static_cast<int32_t>(scores[i])} * weight;
+    totals[i] += kWeighted ? int64_t{static_cast<int32_t>(scores[i])} * weight : scores[i];
   }
   return signs;
 }
@@ -81,7 +88,9 @@ void AddWhere(const cluster::NodeSet& set, int64_t points, std::span<const clust
 }
 
 bool AddWeighted(std::span<const int64_t> scores, int32_t weight, std::span<int64_t> totals) {
-  return cluster::Vectorized<Accumulate>(scores.data(), weight, totals.data(), scores.size()) >= 0;
+  if (weight == 1)
+    return cluster::Vectorized<Accumulate<false>>(scores.data(), 1, totals.data(), scores.size()) >= 0;
+  return cluster::Vectorized<Accumulate<true>>(scores.data(), weight, totals.data(), scores.size()) >= 0;
 }
 
 void Round(std::span<const double> values, std::span<int64_t> scores) {
@@ -90,7 +99,7 @@ void Round(std::span<const double> values, std::span<int64_t> scores) {
 }
 
 void DefaultNormalizeScore(std::span<int64_t> scores, bool reverse) {
-  const Extremes extremes = ExtremesOf(scores);
+  const Extremes extremes = cluster::Vectorized<UnionOfBits>(scores) != 0 ? ExtremesOf(scores) : Extremes{};
   if (extremes.highest <= 0) {
     if (reverse) std::ranges::fill(scores, kMaxNodeScore);
     return;

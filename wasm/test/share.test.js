@@ -34,7 +34,7 @@ for (const hide of ["nothing", "secrets", "names"]) {
   });
 }
 
-for (const name of ["fixtures/promises/v1.link", "fixtures/shared/v1.json"]) {
+for (const name of ["fixtures/promises/v1.link", "fixtures/promises/v1.json"]) {
   test(`${name} opens`, async () => {
     assert.ok(workspace.isShared(read(name)));
     const scenario = await workspace.openShared(read(name));

@@ -9,10 +9,15 @@ import { rerunOnChange } from "./state/outcome";
 import { adoptOverrides } from "./state/overrides";
 import "./styles/index.css";
 
-warmUp();
-await restoreDrafts();
-render(<App />, document.body);
-await openArrivals();
-rerunOnChange();
-adoptOverrides();
-keepForOffline();
+// Not at the top level: a chunk that is loaded on the way imports this one, and would wait for it for ever.
+async function start() {
+  warmUp();
+  await restoreDrafts();
+  render(<App />, document.body);
+  await openArrivals();
+  rerunOnChange();
+  adoptOverrides();
+  keepForOffline();
+}
+
+void start();

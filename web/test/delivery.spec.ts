@@ -5,7 +5,7 @@ import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { extname, join } from "node:path";
-import { brotliCompressSync as compress } from "node:zlib";
+import { gzipSync as compress } from "node:zlib";
 import { expect } from "@playwright/test";
 import { test } from "./page";
 
@@ -40,7 +40,7 @@ async function host(wait?: (name: string) => unknown) {
   };
 }
 
-test("at most 1 MB, compressed, is fetched before the first result", async ({ page }) => {
+test("at most 1 MB, gzipped, is fetched before the first result", async ({ page }) => {
   // The module comes only when the page asks for nothing more, so all that is fetched beside it counts.
   let isClosed = false;
   const module = Promise.withResolvers<void>();

@@ -136,7 +136,7 @@ test("an attached dump is browsed, linked to, fixed, and kept through a reload",
     .first()
     .click();
   await expect(playground.summary).toHaveText("1,501 placed");
-  await expect(excerpt.locator(".marked")).toContainText('"cpu": "85"');
+  await expect(excerpt.locator(".marked")).toContainText('"cpu": 85');
   await playground.button("Dismiss").click();
   await playground.button("Undo edit").click();
   await expect(playground.summary).toHaveText("1,500 placed 1 Pending");

@@ -17,7 +17,7 @@ export function Gallery({ onClose }: { onClose: () => void }) {
         <input
           type="search"
           aria-label="Filter examples"
-          placeholder="spread, preempt, volume…"
+          placeholder="Such as preempt"
           autofocus
           onInput={(event) => setQuery(event.currentTarget.value)}
         />
