@@ -12,7 +12,7 @@ namespace schedlab::cli {
 
 // The advice holds only for addresses that exist, so this grows the heap first. They cost nothing until used.
 void PrepareHeap() {
-#ifdef __GLIBC__
+#if defined(__GLIBC__) && !defined(SCHEDLAB_SANITIZE)
   constexpr size_t kAdvised = size_t{1} << 30;
   constexpr size_t kHugePage = size_t{2} << 20;
   mallopt(M_MMAP_MAX, 0);

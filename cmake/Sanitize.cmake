@@ -3,5 +3,5 @@
 # -fwrapv takes signed overflow out of `undefined`. conformance/fuzz/wraps.supp says where it is meant.
 set(sanitizers -fsanitize=address,undefined,signed-integer-overflow,fuzzer-no-link)
 add_compile_options(${sanitizers} -gline-tables-only -fno-omit-frame-pointer)
-add_compile_definitions(_GLIBCXX_ASSERTIONS)
+add_compile_definitions(_GLIBCXX_ASSERTIONS SCHEDLAB_SANITIZE)
 add_link_options(${sanitizers})

@@ -17,6 +17,7 @@
 #include "answers/fixes.h"
 #include "answers/resilience.h"
 #include "config/release.h"
+#include "document/sniff.h"
 #include "interop.h"
 #include "schedlab.h"
 
@@ -44,6 +45,10 @@ void SetFiles(Workspace& workspace, const val& list) {
 
 void PutFile(Workspace& workspace, const std::string& name, const val& bytes) {
   Guarded([&] { workspace.Put({name, CopyBytes(bytes)}); });
+}
+
+bool MayHoldObjects(const val& bytes) {
+  return Guarded([&] { return document::MayHoldObjects(CopyBytes(bytes)); });
 }
 
 Run Start(const Workspace& workspace, const val& given) {
@@ -153,6 +158,7 @@ EMSCRIPTEN_BINDINGS(schedlab) {
       .field("attempted", &Progress::attempted)
       .field("queued", &Progress::queued)
       .field("done", &Progress::done);
+  emscripten::function("mayHoldObjects", &MayHoldObjects);
   emscripten::function("releases", &Releases);
   emscripten::class_<Run>("Run")
       .function("advance", &Advance)

@@ -1,8 +1,6 @@
-find_package(ZLIB REQUIRED)
-add_executable(schedlab_trace trace.cc stored_form.cc ${PROJECT_SOURCE_DIR}/cli/files.cc ../suite/json.cc
-               ${PROJECT_SOURCE_DIR}/cli/links.cc ../suite/executors/attempt_replay.cc)
-target_include_directories(schedlab_trace PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/conformance)
-target_link_libraries(schedlab_trace PRIVATE schedlab::schedlab schedlab_rapidjson ZLIB::ZLIB)
+add_executable(schedlab_trace trace.cc stored_form.cc ../suite/json.cc ../suite/executors/attempt_replay.cc)
+target_include_directories(schedlab_trace PRIVATE ${PROJECT_SOURCE_DIR}/conformance)
+target_link_libraries(schedlab_trace PRIVATE schedlab_files schedlab_rapidjson)
 
 add_command_test(differential_test)
 set_property(TEST differential_test APPEND PROPERTY ENVIRONMENT

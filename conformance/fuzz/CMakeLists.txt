@@ -1,7 +1,5 @@
-find_package(ZLIB REQUIRED)
-
-# Each fuzzer links as little as it can. Without the sanitizers they are only known to the linters.
-function(add_fuzzer name)
+# Without the sanitizers the fuzzers are only known to the linters.
+function(add_fuzzer name library)
   if(SCHEDLAB_SANITIZE)
     add_executable(${name}_fuzzer ${name}_fuzzer.cc)
     target_link_options(${name}_fuzzer PRIVATE -fsanitize=fuzzer)
@@ -9,16 +7,10 @@ function(add_fuzzer name)
     add_library(${name}_fuzzer OBJECT EXCLUDE_FROM_ALL ${name}_fuzzer.cc)
   endif()
   target_include_directories(${name}_fuzzer PRIVATE ${PROJECT_SOURCE_DIR})
-  target_link_libraries(${name}_fuzzer PRIVATE schedlab_rapidjson ${ARGN})
+  target_link_libraries(${name}_fuzzer PRIVATE schedlab_rapidjson ${library})
 endfunction()
 
 add_fuzzer(document schedlab_document)
-add_fuzzer(quantity schedlab_document)
-add_fuzzer(link schedlab_document ZLIB::ZLIB)
+add_fuzzer(quantity schedlab_api)
+add_fuzzer(link schedlab_files)
 add_fuzzer(run schedlab_core)
-
-if(SCHEDLAB_SANITIZE)
-  set(root ${PROJECT_SOURCE_DIR})
-  target_sources(quantity_fuzzer PRIVATE ${root}/core/api/quantity.cc)
-  target_sources(link_fuzzer PRIVATE ${root}/core/answers/link.cc ${root}/cli/links.cc ${root}/cli/compression.cc)
-endif()

@@ -53,7 +53,7 @@ std::string Ask(const Run& run, const std::string& pod, size_t choice) {
     case 5:
       return ToJson(MakeShare(run, {Hide::kSecretsAndNames}).value().scenario);
     default:
-      return Inventory(run);
+      return overview::Vocabulary(run);
   }
 }
 
@@ -67,7 +67,7 @@ bool RunAndAsk(const std::string& text) {
   Result result = run.GetResult(/*explain=*/true);
   result.events = run.Events();
   RequireJson(ToJson(result));
-  RequireJson(ClusterAfterStep(run, result.steps.size()).value_or("null"));
+  RequireJson(overview::ClusterAt(run, {result.steps.size()}).value_or("null"));
   ToMarkdown(result);
   const auto waiting = std::ranges::find_if(result.pods, IsWaiting);
   std::string pod;

@@ -109,7 +109,7 @@ void CheckObject(Value object, std::string_view implied_kind, Diagnostics& probl
   Diagnostics found;
   document::Decoding decoding{
       .root = object, .subject = std::string(kind->name), .diagnostics = found, .strict = true};
-  kind->decode(*kind, {object, decoding});
+  kind->decode(*kind, {object, decoding}, nullptr);
   for (const Diagnostic& one : found) {
     if (one.code == "unknown-field" || one.code == "duplicate-key") problems.push_back(one);
   }

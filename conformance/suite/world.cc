@@ -62,7 +62,7 @@ api::Object DecodeObject(Case& test, Value value, std::string_view implied_kind)
   Diagnostics problems;
   document::Decoding decoding{
       .root = value, .subject = std::string(kind.name), .diagnostics = problems, .strict = true};
-  api::Object object = kind.decode(kind, {value, decoding});
+  api::Object object = kind.decode(kind, {value, decoding}, nullptr);
   CheckPartlyReadStructs(kind.name, value, problems);
   if (!problems.empty()) throw BadCase(std::move(problems));
   if (!kind.namespaced || !value["metadata"]["namespace"].is_null()) return object;

@@ -1,4 +1,5 @@
 // What is kept from one replica to the next must never show in a result.
+#include <algorithm>
 #include <random>
 
 #include "testing/scenario.h"
@@ -52,11 +53,14 @@ std::vector<std::string> Story(const std::string& yaml) {
 }
 
 TEST(Reuse, ReplicasFareAsPodsThatShareNothing) {
+  size_t victims = 0;
   for (uint32_t seed = 1; seed <= 12; ++seed) {
     const std::vector<std::string> story = Story(Crowd(seed, /*unlike=*/false));
     EXPECT_EQ(story, Story(Crowd(seed, /*unlike=*/true))) << "seed " << seed;
-    EXPECT_THAT(story, testing::Contains(testing::StartsWith("Preempted"))) << "seed " << seed;
+    victims +=
+        std::ranges::count_if(story, [](const std::string& line) { return line.starts_with("Preempted"); });
   }
+  EXPECT_GT(victims, 50);
 }
 
 }  // namespace

@@ -168,7 +168,8 @@ class QueueTest : public ::testing::Test, public framework::QueueSortPlugin {
     return Queue({api::Duration::Seconds(2), api::Duration::Seconds(7), pop_early});
   }
 
-  cluster::PodInfo pod_{0, 0};
+  cluster::Requests none_;
+  cluster::PodInfo pod_{0, 0, nullptr, none_};
 };
 
 TEST_F(QueueTest, AnErrorIsRetriedAfterADoublingBackOff) {

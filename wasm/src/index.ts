@@ -53,6 +53,7 @@ export async function createWorkspace(): Promise<Workspace> {
       if (!nativeRun) throw new TypeError("run must be a run of the same workspace");
       return makeShare(module, nativeRun(), options);
     },
+    mayHoldObjects: (text) => module.mayHoldObjects(toBytes(text)),
     isShared: (text) => isShared(module, text),
     openShared: (text) => openShared(module, text),
   };

@@ -67,5 +67,10 @@ export interface NativeSharing {
 }
 
 export default function instantiate(): Promise<
-  NativeSharing & NativeOverview & { Workspace: new () => NativeWorkspace; releases(): Release[] }
+  NativeSharing &
+    NativeOverview & {
+      Workspace: new () => NativeWorkspace;
+      releases(): Release[];
+      mayHoldObjects(bytes: Uint8Array): boolean;
+    }
 >;

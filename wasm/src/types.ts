@@ -85,6 +85,8 @@ export interface Workspace {
 
   /** As `schedlab share`, of a run's files and options. It runs them to the end, hidden and not. */
   share(run: Run, options: ShareOptions): Promise<Share>;
+  /** Whether a file that was found in a folder is meant to hold Kubernetes objects, unlike a chart's values or a log. */
+  mayHoldObjects(text: string | Uint8Array): boolean;
   /** Whether this is meant to be a link or a shared file. Its first 200 bytes are enough. */
   isShared(text: string | Uint8Array): boolean;
   /** What a link or a shared file holds. Rejects with a `LinkError` if it cannot be opened. */

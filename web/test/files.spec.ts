@@ -1,4 +1,5 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, truncateSync, writeFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
 import { expect, type Locator } from "@playwright/test";
 import { nodePool, podYaml, test } from "./page";
 
@@ -53,7 +54,8 @@ test("a folder can be dropped or chosen, and gives its manifests", async ({ play
   const folder = `${outputDir}/app`;
   mkdirSync(`${folder}/base`, { recursive: true });
   writeFileSync(`${folder}/base/nodes.yaml`, nodePool(1, 2));
-  writeFileSync(`${folder}/pods.yml`, podYaml("web", 1));
+  writeFileSync(`${folder}/pods.yml.gz`, gzipSync(podYaml("web", 1)));
+  writeFileSync(`${folder}/values.yaml`, "replicas: 3\n");
   writeFileSync(`${folder}/README.md`, "Not a manifest");
   const expected = ["app/base/nodes.yaml", "app/pods.yml", "workloads.yaml", "scheduler.yaml", "steps.yaml"];
 
@@ -67,6 +69,7 @@ test("a folder can be dropped or chosen, and gives its manifests", async ({ play
     });
   }
   await expect(playground.tabs).toHaveText(expected);
+  await expect(playground.region("Last action")).toContainText("no Kubernetes objects: app/values.yaml");
 
   await playground.example("One pod fits nowhere");
   await playground.button("Open").click();
@@ -107,6 +110,19 @@ test("a pasted dump becomes a file, and a large one stays out of the editor", as
   await paste(page.locator("body"), dump(2));
   await expect(playground.editor).toContainText('"kind": "List"');
   await expect(playground.summary).toHaveText("3 placed");
+});
+
+test("a file that is cut off or too large is refused by name", async ({ playground, page }, {
+  outputDir,
+}) => {
+  mkdirSync(outputDir, { recursive: true });
+  writeFileSync(`${outputDir}/cut.gz`, gzipSync(dump(5)).subarray(0, 100));
+  writeFileSync(`${outputDir}/huge.json`, "");
+  truncateSync(`${outputDir}/huge.json`, 2 ** 30 + 1);
+  await playground.button("Open").click();
+  await page.locator("input[multiple]").setInputFiles([`${outputDir}/cut.gz`, `${outputDir}/huge.json`]);
+  await expect(page.getByRole("alert")).toContainText(/cut\.gz .*cut off.*huge\.json .*more than 1024 MiB/);
+  await expect(playground.summary).toHaveText("2 placed 1 Pending");
 });
 
 test("a file that is not text gets a diagnostic", async ({ playground }) => {

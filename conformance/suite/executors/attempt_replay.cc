@@ -58,8 +58,14 @@ std::vector<Candidate> PossibleChoices(framework::Cycle& cycle, const framework:
                                   static_cast<size_t>(args.min_candidate_nodes_absolute)});
   std::vector<Candidate> possible;
   do {
-    std::vector<Candidate> best = rest;
-    plugins::KeepBest(cycle, best);
+    std::vector<plugins::Option> all;
+    all.reserve(rest.size());
+    plugins::Options options;
+    options.reserve(rest.size());
+    for (const Candidate& one : rest)
+      options.push_back(&all.emplace_back(plugins::Option{one, plugins::HarmOf(cycle, one)}));
+    plugins::KeepBest(options);
+    const std::vector<Candidate> best = plugins::CandidatesOf(options);
     std::erase_if(rest, [&](const Candidate& one) {
       return std::ranges::find(best, one.node, &Candidate::node) != best.end();
     });

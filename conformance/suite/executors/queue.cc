@@ -67,7 +67,8 @@ Json RunQueue(Case& test) {
 
 // The back-off after each of a pod's failures, the rejections first.
 Json Backoffs(const BackoffPolicy& policy, const Queue::Order& order, int32_t rejections, int32_t errors) {
-  const cluster::PodInfo pod{};
+  const cluster::Requests none;
+  const cluster::PodInfo pod{0, 0, nullptr, none};
   Queue queue(policy);
   api::Time now;
   Json waits = Json::List();

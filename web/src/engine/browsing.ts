@@ -3,7 +3,7 @@
 import type { InventoryObject, Located } from "schedlab";
 import { excerptOf } from "./excerpt";
 import { type EngineFile, hasSameContent } from "./input";
-import { session, textOf } from "./session";
+import { bytesOf, session, textOf } from "./session";
 
 const fileNamed = (name?: string) => session.input?.files.find((file) => file.name === name);
 
@@ -19,6 +19,8 @@ const compare = (a: Located, b: Located) =>
   (a.line ?? 0) - (b.line ?? 0) || (a.column ?? 0) - (b.column ?? 0);
 
 export const browsing = {
+  mayHoldObjects: async (file: Blob) => (await session.workspace).mayHoldObjects(bytesOf(file)),
+
   /** The labels, taints and names that completion offers. */
   vocabulary() {
     const { nodeLabels = [], podLabels = [], taints = [], names } = session.run?.overview.vocabulary() ?? {};

@@ -13,7 +13,7 @@ export const session: {
 /** What the workspace has. */
 let held: EngineFile[] = [];
 
-const bytesOf = (blob: Blob) => new Uint8Array(new FileReaderSync().readAsArrayBuffer(blob));
+export const bytesOf = (blob: Blob) => new Uint8Array(new FileReaderSync().readAsArrayBuffer(blob));
 
 const read = ({ name, content }: EngineFile) => ({
   name,

@@ -1,6 +1,8 @@
 // Files, folders and pasted text on their way in.
 
 import { batch, signal } from "@preact/signals";
+import { toast } from "../components/toast";
+import { ask } from "../engine/engine";
 import type { EngineFile } from "../engine/input";
 import { messageOf } from "../format";
 import { openIfShared } from "../share/opening";
@@ -8,6 +10,7 @@ import { contentOf } from "./content";
 import { openDraftId, openProject } from "./drafts";
 import { addFile, fileNamed, files, isBlank, pane, removeFile, showFile } from "./project";
 import { WORKLOADS } from "./tabs";
+import { unpack } from "./unpacking";
 
 /** Why each of the things last asked for could not be opened. */
 export const unreadable = signal<string[]>([]);
@@ -58,17 +61,21 @@ export function importText(text: string) {
 export async function importFiles(sources: Source[]) {
   const loose = sources.filter(({ path }) => !path.includes("/"));
   const inFolders = sources
-    .filter(({ path }) => path.includes("/") && /\.(ya?ml|json)$/i.test(path) && !path.includes("/."))
+    .filter(({ path }) => path.includes("/") && /\.(ya?ml|json)(\.gz)?$/i.test(path) && !path.includes("/."))
     .sort((a, b) => (a.path < b.path ? -1 : 1));
   const faults: string[] = [];
   const read: EngineFile[] = [];
+  const unrelated: string[] = [];
   for (const source of [...loose, ...inFolders]) {
     try {
-      const file = await source.read();
-      if (await openIfShared(source.path, file)) continue;
+      const file = await unpack(await source.read());
+      const name = source.path.replace(/\.gz$/i, "");
+      if (await openIfShared(name, file)) continue;
       const content = await contentOf(file);
-      if (isBlank({ name: source.path, content })) faults.push(`${source.path} is empty.`);
-      else read.push({ name: source.path, content });
+      if (isBlank({ name, content })) faults.push(`${source.path} is empty.`);
+      else if (loose.includes(source) || (await ask((api) => api.mayHoldObjects(file))))
+        read.push({ name, content });
+      else unrelated.push(name);
     } catch (error) {
       faults.push(`${source.path} could not be read. ${messageOf(error)}`);
     }
@@ -78,6 +85,10 @@ export async function importFiles(sources: Source[]) {
     unreadable.value = faults;
     if (faults.length > 0) pane.value = "input";
     if (read.length > 0) take(read);
+    if (unrelated.length > 0) {
+      const more = unrelated.length > 3 ? ` and ${unrelated.length - 3} more` : "";
+      toast(`Left out, with no Kubernetes objects: ${unrelated.slice(0, 3).join(", ")}${more}`);
+    }
   });
 }
 
