@@ -105,7 +105,8 @@ class HttpTransport : public ExtenderTransport {
     Curl().easy_setopt(curl, CURLOPT_POSTFIELDS, json.c_str());
     Curl().easy_setopt(curl, CURLOPT_FOLLOWLOCATION, 1L);
     Curl().easy_setopt(curl, CURLOPT_MAXREDIRS, 10L);
-    Curl().easy_setopt(curl, CURLOPT_REDIR_PROTOCOLS, long{CURLPROTO_HTTP | CURLPROTO_HTTPS});
+    const long protocols = CURLPROTO_HTTP | CURLPROTO_HTTPS;
+    Curl().easy_setopt(curl, CURLOPT_REDIR_PROTOCOLS, protocols);
     Curl().easy_setopt(curl, CURLOPT_TIMEOUT_MS, static_cast<long>(milliseconds));
     Curl().easy_setopt(curl, CURLOPT_WRITEFUNCTION, Append);
     Curl().easy_setopt(curl, CURLOPT_WRITEDATA, &reply.body);

@@ -3,7 +3,7 @@
 
 export UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1:suppressions=$root/conformance/fuzz/wraps.supp
 
-# build_sanitized [TARGET...]
+# build_sanitized TARGET...
 build_sanitized() {
   local command_libraries
   command_libraries=$(environment ci/command.yml)

@@ -1,6 +1,5 @@
-add_executable(schedlab_trace trace.cc stored_form.cc ../suite/json.cc ../suite/executors/attempt_replay.cc)
-target_include_directories(schedlab_trace PRIVATE ${PROJECT_SOURCE_DIR}/conformance)
-target_link_libraries(schedlab_trace PRIVATE schedlab_files schedlab_rapidjson)
+add_executable(schedlab_trace trace.cc stored_form.cc)
+target_link_libraries(schedlab_trace PRIVATE schedlab_suite schedlab_files schedlab_rapidjson)
 
 add_command_test(differential_test)
 set_property(TEST differential_test APPEND PROPERTY ENVIRONMENT

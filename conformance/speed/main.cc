@@ -16,6 +16,7 @@ namespace schedlab::speed {
 
 void Register(std::string_view what, const File& file, std::function<void(benchmark::State&)> body) {
   const std::string name = fmt::format("{}/{}", what, std::filesystem::path(file.name).stem().string());
+  // NOLINTNEXTLINE(readability-redundant-string-cstr): Google Benchmark 1.7 takes no string.
   benchmark::RegisterBenchmark(name.c_str(), std::move(body))->Unit(benchmark::kMillisecond);
 }
 
@@ -28,6 +29,7 @@ Workspace Load(File file) {
 void RequireAccepted(benchmark::State& state, const Result& result) {
   for (const Diagnostic& diagnostic : result.diagnostics) {
     if (diagnostic.severity != Severity::kError) continue;
+    // NOLINTNEXTLINE(readability-redundant-string-cstr): Google Benchmark 1.7 takes no string.
     state.SkipWithError(diagnostic.message.c_str());
     return;
   }

@@ -120,6 +120,7 @@ profiles:
 void RegisterPlugins(const File& file) {
   for (const Subject& subject : kSubjects) {
     const auto body = [&file, &subject](benchmark::State& state) { TimePlugin(state, file, subject); };
+    // NOLINTNEXTLINE(readability-redundant-string-cstr): Google Benchmark 1.7 takes no string.
     benchmark::RegisterBenchmark(fmt::format("Plugin/{}", subject.plugin).c_str(), body)
         ->Unit(benchmark::kMicrosecond);
   }

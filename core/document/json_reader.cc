@@ -41,7 +41,7 @@ size_t CountValues(std::string_view text) {
 
 struct StringCatcher : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, StringCatcher> {
   // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): RapidJSON dispatches statically.
-  bool String(const char* text, size_t size, bool) {
+  bool String(const char* text, size_t size, bool) const {
     out->assign(text, size);
     return true;
   }
@@ -173,7 +173,7 @@ class Scanner {
     if (too_deep_) return false;
     keep = keep && !(type == Type::kList && key.text == "managedFields");
     if (keep) {
-      const Value opened = key.in_place ? tree_.AddInPlace(key.text, type, {at_, 0}, start - begin_)
+      const Value opened = key.in_place ? tree_.AddInPlace(key.text, type, {at_, at_}, start - begin_)
                                         : tree_.Open(key.text, type, start - begin_);
       if (depth == 0) document_ = opened;
     }

@@ -222,7 +222,8 @@ class Handler : public YAML::EventHandler {
   }
 
   void Charge(size_t bytes) {
-    if ((expanded_bytes_ += bytes) <= kMaxExpandedBytes) return;
+    expanded_bytes_ += bytes;
+    if (expanded_bytes_ <= kMaxExpandedBytes) return;
     throw Stop({open_.back().offset,
                 fmt::format("aliases expand to more than {} MiB", kMaxExpandedBytes >> 20), true});
   }

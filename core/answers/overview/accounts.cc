@@ -27,6 +27,7 @@ class AccountWriter : public document::StructWriter<AccountWriter> {
 
   using StructWriter::Write;
 
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): only its place is wanted.
   void Write(document::Value origin) {
     out_.StartObject();
     PutPosition(origin.position());

@@ -166,8 +166,8 @@ void KeepBest(Options& options) {
   size_t kept = 0;
   for (const Option* option : options) {
     const auto order = option->harm <=> *least;
-    if (order > 0) continue;
-    if (order < 0) kept = 0;
+    if (std::is_gt(order)) continue;
+    if (std::is_lt(order)) kept = 0;
     least = &option->harm;
     options[kept++] = option;
   }

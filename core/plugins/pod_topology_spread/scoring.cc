@@ -67,15 +67,16 @@ Status PodTopologySpread::Score(const Cycle& cycle, std::span<const NodeId> node
     const cluster::DomainCounts& counts = *constraint.counts;
     const cluster::DomainId empty_value = counts.topology().empty_value();
     const auto slack = static_cast<double>(constraint.written->max_skew - 1);
-    terms_.clear();
-    terms_.resize(nodes.size());
-    counts.AddTo<double>(terms_, 1, nodes);
+    const std::span<int64_t> pods = scores;  // Which are not needed yet.
+    std::ranges::fill(pods, 0);
+    counts.AddTo<int64_t>(pods, 1, nodes);
     if (const int32_t unlabelled = counts.InDomain(cluster::kNoDomain); unlabelled > 0) {
       for (size_t i = 0; i < nodes.size(); ++i)
-        terms_[i] += counts.topology().DomainOf(nodes[i]) == empty_value ? unlabelled : 0;
+        pods[i] += counts.topology().DomainOf(nodes[i]) == empty_value ? unlabelled : 0;
     }
     const double weight = constraint.weight;
-    for (double& term : terms_) term = (term * weight) + slack;
+    terms_.resize(nodes.size());
+    for (size_t i = 0; i < nodes.size(); ++i) terms_[i] = (static_cast<int32_t>(pods[i]) * weight) + slack;
     ForEachOutside(cycle, constraint.topology->labelled(), nodes, [&](size_t i) { terms_[i] = 0; });
     for (size_t i = 0; i < nodes.size(); ++i) sums_[i] += terms_[i];
   }
