@@ -48,11 +48,13 @@ Footprint Measure(const cluster::Cluster& cluster, std::string zone, const std::
     for (const NodeId node : nodes) {
       const int64_t requested = cluster.Requested(resource)[node];
       const int64_t allocatable = cluster.Allocatable(resource)[node];
-      use.requested += requested;
-      use.allocatable += allocatable;
+      // The sums stop at the largest number.
+      use.requested += std::clamp<int64_t>(requested, 0, INT64_MAX - use.requested);
+      use.allocatable += std::clamp<int64_t>(allocatable, 0, INT64_MAX - use.allocatable);
       if (allocatable <= 0) continue;
       const double percent = 100 * static_cast<double>(requested) / static_cast<double>(allocatable);
-      use.busiest_percent = std::max<int64_t>(use.busiest_percent, std::llround(percent));
+      use.busiest_percent =
+          std::max<int64_t>(use.busiest_percent, std::llround(std::clamp(percent, 0.0, 1e18)));
     }
     if (resource <= cluster::kMemory || (resource != cluster::kPods && use.requested > 0))
       footprint.resources.push_back(std::move(use));

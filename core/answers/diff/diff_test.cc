@@ -177,6 +177,11 @@ TEST(Diff, PackingMovesPodsAndFreesNodes) {
               testing::UnorderedElementsAre(0, 2));
 }
 
+TEST(Diff, AHugeFootprintDoesNotWrap) {
+  const std::string input = Node("a", "", "memory: 7Ei") + Node("b", "", "memory: 7Ei");
+  EXPECT_EQ(DiffOf(input, input).after->cluster.resources[1].allocatable, INT64_MAX);
+}
+
 TEST(Diff, TellsWhatFitsNowAndWhatNoLongerDoes) {
   const auto input = [](const std::string& web, const std::string& job) {
     return Node("a") + Web(1, web) + Pod("job", {.requests = "cpu: " + job});
