@@ -39,6 +39,10 @@ if(EMSCRIPTEN)
   compile_with("-Oz;-fignore-exceptions" config/*.cc analysis/*.cc answers/*.cc document/mistakes.cc document/outline.cc
                plugins/legacy/*.cc plugins/stand_in/*.cc scheduler/extenders/*.cc simulation/steps/*.cc)
   compile_with("-Os;-fignore-exceptions" analysis/lints/*.cc answers/overview/cluster.cc)
+  compile_with("-O3;-fignore-exceptions;-mllvm;-inline-threshold=600" document/json_reader.cc document/field.cc
+               document/tree.cc framework/run_filter.cc)
+  # A WebAssembly vector holds only two scores.
+  compile_with("-O2;-fignore-exceptions;-mllvm;-force-vector-interleave=4" cluster/columns.cc framework/scores.cc)
   compile_with(-Os document/yaml_reader.cc)
 endif()
 add_library(schedlab::schedlab ALIAS schedlab_core)

@@ -1,5 +1,5 @@
 # Links the module into dist/, where tsc puts the rest of the package.
-add_executable(schedlab_wasm binding.cc overview_binding.cc share_binding.cc)
+add_executable(schedlab_wasm binding.cc memchr.cc overview_binding.cc share_binding.cc)
 target_compile_options(schedlab_wasm PRIVATE -Os)
 target_link_libraries(schedlab_wasm PRIVATE schedlab::schedlab embind)
 set_target_properties(schedlab_wasm PROPERTIES OUTPUT_NAME schedlab
@@ -7,7 +7,7 @@ set_target_properties(schedlab_wasm PROPERTIES OUTPUT_NAME schedlab
 target_link_options(
   schedlab_wasm
   PRIVATE
-  -Oz # Or Binaryen would inline what was compiled for size.
+  -Os # Or Binaryen would inline what was compiled for size.
   -sMODULARIZE
   -sEXPORT_ES6
   -sENVIRONMENT=web,worker,node
