@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "answers/overview.h"
@@ -122,7 +123,11 @@ class ClusterWriter : public document::StructWriter<ClusterWriter> {
     if (node.IsUnreachable()) Put("unreachable", true);
     WriteAmounts(id);
     Write("pods");
-    WritePods(cluster_.SortedPodsOn(id), detailed ? kMaxPodsOfNode : 0);
+    if (detailed) {
+      WritePods(cluster_.SortedPodsOn(id), kMaxPodsOfNode);
+    } else {
+      WritePods(cluster_.PodsOn(id), 0);
+    }
     PutPosition(node.metadata.origin.position());
     out_.EndObject();
   }
@@ -147,7 +152,7 @@ class ClusterWriter : public document::StructWriter<ClusterWriter> {
     Put("requested", requested);
   }
 
-  void WritePods(const std::vector<PodId>& pods, size_t limit) {
+  void WritePods(std::span<const PodId> pods, size_t limit) {
     out_.StartObject();
     Put("total", pods.size());
     Write("first");

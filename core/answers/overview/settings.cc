@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "analysis/editing/style.h"
+#include "answers/census.h"
 #include "answers/edit_json.h"
 #include "answers/overview.h"
 #include "api/config_map.h"
@@ -70,8 +70,7 @@ std::optional<std::string> EditsOfFile(const simulation::Input& input, const doc
         }
         EditedText outer(SourceOf(*manifest));
         const editing::Operation set{editing::Operation::Kind::kSet, config_map,
-                                     fmt::format("data[{}]", entry.key()),
-                                     editing::Style{.json = true}.String(edited.text())};
+                                     fmt::format("data[{}]", entry.key()), answers::Quoted(edited.text())};
         if (Apply(set, outer)) edits = SettingWriter(outer).Take();
       }
     }
