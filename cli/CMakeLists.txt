@@ -6,7 +6,7 @@ find_package(Threads REQUIRED)
 add_subdirectory(serve)
 
 # Reading files and links, which the conformance tools do too.
-set(reading characters.cc compression.cc files.cc links.cc table.cc terminal.cc)
+set(reading characters.cc compression.cc files.cc folder.cc links.cc table.cc terminal.cc)
 add_library(schedlab_files STATIC ${reading})
 target_include_directories(schedlab_files PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(schedlab_files PUBLIC schedlab::schedlab PRIVATE schedlab_rapidjson ZLIB::ZLIB)
@@ -25,6 +25,7 @@ target_link_libraries(schedlab PRIVATE schedlab_files schedlab_rapidjson schedla
 
 if(SCHEDLAB_TESTS)
   add_command_test(check_test)
+  add_command_test(check_input_test)
   add_command_test(command_test)
   add_command_test(share_test)
   add_command_test(what_if_test)

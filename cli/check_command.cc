@@ -1,5 +1,6 @@
 #include <algorithm>
-#include <iterator>
+#include <filesystem>
+#include <system_error>
 #include <utility>
 
 #include "answers/check.h"
@@ -20,14 +21,26 @@ constexpr const char* kExamples = R"(Examples:
   schedlab check nodes.yaml manifests/ scenario.yaml --seeds 20
   schedlab check --baseline cluster.json manifests/ -o github --junit report.xml
 
-Exit status: 0 if it passed; 1 if an expectation failed or, where there is none, a pod does not run or a
-rollout stalls; 2 if input was refused.)";
+Exit status: 0 if it passed; 1 if a pod does not run, a rollout stalls, a drain is blocked or an expectation
+is not met; 2 if input was refused, or there was nothing to check.)";
+
+bool IsXml(std::string_view text) { return text.starts_with("<?xml"); }
+
+// Each doubt becomes an error, in place of its warning if it has one.
+void Refuse(const Diagnostics& doubts, Diagnostics& diagnostics) {
+  for (const Diagnostic& doubt : doubts) {
+    std::erase_if(diagnostics, [&](const Diagnostic& one) {
+      return one.code == doubt.code && one.position.file == doubt.position.file;
+    });
+    diagnostics.push_back(doubt);
+    diagnostics.back().severity = Severity::kError;
+  }
+}
 
 class CheckCommand : public Command {
  public:
   Usage Declare() override {
-    Usage usage{"check", "Fail unless a Scenario's expectations hold or, without any, every pod runs",
-                kExamples};
+    Usage usage{"check", "Fail unless every pod runs, or does as a Scenario expects", kExamples};
     input_.DeclareFiles(usage);
     output_.Declare(usage, {"table", "wide", "json", "yaml", "junit", "github"});
     usage.Add("--junit", &junit_file_, "Also write JUnit XML to this file", "FILE");
@@ -41,35 +54,43 @@ class CheckCommand : public Command {
   int Execute() override {
     Diagnostics unreadable;
     CheckResult result = Answer(unreadable);
+    // What could not be read is why there is nothing.
+    if (HasErrors(unreadable))
+      std::erase_if(result.diagnostics, [](const Diagnostic& one) { return one.code == "nothing-to-check"; });
     result.diagnostics.insert(result.diagnostics.begin(), unreadable.begin(), unreadable.end());
-    if (!junit_file_.empty()) WriteFile(junit_file_, CheckToJUnit(result), result.diagnostics);
+    if (!junit_file_.empty())
+      WriteFile(junit_file_, CheckToJUnit(result), input_.sources, IsXml, result.diagnostics);
     if (Print(result) != 0 || HasErrors(result.diagnostics)) return kExitRefused;
     return result.Passed() ? 0 : kExitFailed;
   }
 
  private:
   CheckResult Answer(Diagnostics& unreadable) {
+    Sources& sources = input_.sources;
     Workspace workspace;
-    std::vector<File> files = ReadFiles(baseline_paths_, input_.options, unreadable);
+    std::vector<File> files = ReadFiles(baseline_paths_, input_.options, sources, unreadable);
     if (!baseline_paths_.empty()) {
       workspace.SetFiles(files, OnThreads);
       check_.baseline = workspace;
     }
-    // A folder may hold the dump too, which would undo the manifests that come before it.
-    std::vector<File> change = ReadFiles(input_.paths, input_.options, unreadable);
-    std::erase_if(change,
-                  [&](const File& file) { return std::ranges::count(files, file.text, &File::text) > 0; });
-    const bool only_baseline = change.empty() && !baseline_paths_.empty();
-    std::ranges::move(change, std::back_inserter(files));
-    workspace.SetFiles(std::move(files), OnThreads);
-    ProgressLine progress("Checking seeds");
-    CheckResult result = *Check(workspace, input_.Options(), check_, progress.Callback());
-    if (only_baseline && !result.cases.empty() && !HasErrors(unreadable) && result.Passed()) {
-      result.diagnostics.push_back(
-          {Severity::kWarning, "nothing-to-check",
-           "this check passes without testing anything: the files hold only the baseline"});
+    // A support bundle has the errors of what it could not collect.
+    std::erase_if(sources.doubts, [](const Diagnostic& one) { return one.code == "not-an-object"; });
+    const auto baseline_size = std::ssize(files);
+    for (File& file : ReadFiles(input_.paths, input_.options, sources, unreadable)) {
+      // A folder may hold the baseline's files too, or copies. To apply one again could undo the change.
+      const auto same =
+          std::ranges::find(files.begin(), files.begin() + baseline_size, file.text, &File::text);
+      std::error_code not_on_disk;
+      if (same == files.begin() + baseline_size) {
+        files.push_back(std::move(file));
+      } else if (!std::filesystem::equivalent(same->name, file.name, not_on_disk)) {
+        same->name = std::move(file.name);
+      }
     }
-    return result;
+    workspace.SetFiles(std::move(files), OnThreads);
+    Refuse(sources.doubts, unreadable);
+    ProgressLine progress("Checking seeds");
+    return *Check(workspace, input_.Options(), check_, progress.Callback());
   }
 
   int Print(CheckResult& result) const {

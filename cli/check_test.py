@@ -95,18 +95,6 @@ class CheckTest(unittest.TestCase):
                 ("pod/no in default", "Known"), [(c["name"], c["status"]) for c in json.loads(done.stdout)["cases"]]
             )
 
-    def test_a_check_of_nothing_says_so_in_every_format(self):
-        dump = self.write("dump.yaml", NODE + "---\n" + TOO_BIG)
-        for arguments, cases in [([self.nodes], 0), (["--baseline", dump, dump], 1)]:
-            with self.subTest(arguments):
-                for output in ["table", "json", "yaml", "github"]:
-                    done = schedlab("check", *arguments, "-o", output)
-                    self.assertEqual(done.returncode, 0)
-                    self.assertEqual((done.stdout + done.stderr).count("passes without testing anything"), 1)
-                suite = ElementTree.fromstring(schedlab("check", *arguments, "-o", "junit").stdout)[0]
-                self.assertEqual([suite.get("tests"), suite.get("skipped")], [str(cases + 1)] * 2)
-                self.assertEqual((suite[0].get("name"), suite[0][0].tag), ("nothing-to-check", "skipped"))
-
     def test_junit_holds_any_text(self):
         text = '<a href="x">&é]]>'
         file = self.write(

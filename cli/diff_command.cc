@@ -197,7 +197,7 @@ class DiffCommand : public Command {
       shared_.insert(shared_.end(), input_.paths.begin(), input_.paths.end());
     }
     Diagnostics unreadable;
-    const std::vector<File> shared = ReadFiles(shared_, input_.options, unreadable);
+    const std::vector<File> shared = ReadFiles(shared_, input_.options, input_.sources, unreadable);
     Workspace before;
     before.SetFiles(before_.Read(input_, shared, unreadable), OnThreads);
     Workspace after = before;  // So that what they share is parsed once.
@@ -218,10 +218,11 @@ class DiffCommand : public Command {
       usage.Add("--" + name + "-kubernetes", &kubernetes, "The release of the " + name + " side", "RELEASE");
     }
     bool given() const { return !paths.empty() || !kubernetes.empty(); }
-    std::vector<File> Read(const Input& input, std::vector<File> shared, Diagnostics& diagnostics) {
+    std::vector<File> Read(Input& input, std::vector<File> shared, Diagnostics& diagnostics) {
       options = input.Options();
       if (!kubernetes.empty()) options.kubernetes = kubernetes;
-      for (File& file : ReadFiles(paths, options, diagnostics)) shared.push_back(std::move(file));
+      for (File& file : ReadFiles(paths, options, input.sources, diagnostics))
+        shared.push_back(std::move(file));
       return shared;
     }
   };

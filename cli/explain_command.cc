@@ -3,6 +3,7 @@
 #include "cli/explain_text.h"
 #include "cli/input.h"
 #include "cli/output.h"
+#include "cli/patch.h"
 #include "cli/terminal.h"
 
 namespace schedlab::cli {
@@ -13,7 +14,8 @@ constexpr const char* kExamples = R"(Examples:
   schedlab explain deployment/web -f dump.json -n shop
   schedlab explain report nodes.yaml manifests/ report.yaml --patch 1 | patch -p0
 
-Exit status: 0 if it explained the pod, even a Pending one; 2 if there is no such pod or fix, or if input was refused.)";
+Exit status: 0 if it explained the pod, even a Pending one; 2 if there is no such pod or fix, if no patch
+can make that fix, or if input was refused.)";
 
 class ExplainCommand : public Command {
  public:
@@ -25,7 +27,7 @@ class ExplainCommand : public Command {
     output_.Declare(usage);
     usage.Add("--no-fixes", &no_fixes_,
               "Do not look for fixes, which takes a run of the input for each guess");
-    usage.Add("--patch", &patch_, "Print nothing but the diff of fix number N", "N");
+    usage.Add("--patch", &patch_, "Print fix number N alone, for git apply or patch -p0", "N");
     input_.DeclareScheduling(usage);
     return usage;
   }
@@ -43,7 +45,10 @@ class ExplainCommand : public Command {
 
     earlier.insert(earlier.end(), explanation.diagnostics.begin(), explanation.diagnostics.end());
     const std::vector<Fix> fixes = explanation.fixes.value_or(Fixes()).fixes;
-    if (*patch_ >= 1 && *patch_ <= fixes.size()) return output_.Print(earlier, fixes[*patch_ - 1].diff);
+    if (*patch_ >= 1 && *patch_ <= fixes.size()) {
+      const std::string patch = MakePatch(run, fixes[*patch_ - 1].edits, input_.sources, earlier);
+      return output_.Print(earlier, patch);
+    }
     if (explanation.pod) {
       earlier.push_back({.code = "unknown-fix",
                          .message = "there is no fix " + std::to_string(*patch_) + ": " +

@@ -1,13 +1,16 @@
 """Runs `schedlab explain` as a person or a script would."""
 
+import contextlib
+import gzip
 import json
+import os
 import shutil
 import subprocess
 import tempfile
 import unittest
 from pathlib import Path
 
-from command_test import EXAMPLE, EXAMPLES, schedlab
+from command_test import EXAMPLE, EXAMPLES, NODE, schedlab
 
 
 def as_json(*arguments, text=""):
@@ -60,16 +63,89 @@ class ExplainTest(unittest.TestCase):
                         proved += 1
         self.assertGreater(proved, 0)
 
-    @unittest.skipUnless(shutil.which("patch"), "needs patch")
-    def test_each_diff_does_what_its_edits_do(self):
-        copy = Path(self.enterContext(tempfile.TemporaryDirectory())) / "copy.yaml"
+
+@unittest.skipUnless(shutil.which("patch") and shutil.which("git"), "needs patch and git")
+class PatchTest(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory())) / "work"
+        self.folder.mkdir()
+        self.enterContext(contextlib.chdir(self.folder))
+        self.text = EXAMPLE.read_text()
+
+    def patch(self, *arguments, data=b"", fix=1):
+        command = [os.environ["SCHEDLAB"], "explain", "report", *arguments, "--patch", str(fix)]
+        return subprocess.run(command, input=data, capture_output=True)
+
+    def assert_applies(self, file, before, after, *arguments, fix=1):
+        Path(file).parent.mkdir(parents=True, exist_ok=True)
+        for tool in (["git", "apply"], ["patch", "-p0", "-F0", "--batch"]):
+            Path(file).write_bytes(before)
+            done = self.patch(*(arguments or [file]), fix=fix)
+            self.assertEqual(done.returncode, 0, done.stderr)
+            subprocess.run(tool, input=done.stdout, check=True, capture_output=True)
+            self.assertEqual(Path(file).read_bytes(), after, tool)
+
+    def test_each_does_what_its_edits_do(self):
         fixes = as_json("explain", "report", EXAMPLE)["fixes"]
         self.assertEqual(len(fixes), 4)
         for number, fix in enumerate(fixes, 1):
-            shutil.copy(EXAMPLE, copy)
-            diff = schedlab("explain", "report", EXAMPLE, "--patch", str(number)).stdout
-            subprocess.run(["patch", "-s", "-F0", copy], input=diff, text=True, check=True)
-            self.assertEqual(copy.read_text(), applied(EXAMPLE.read_text(), fix["edits"]))
+            self.assert_applies("in.yaml", self.text.encode(), applied(self.text, fix["edits"]).encode(), fix=number)
+
+    def fixed(self):
+        return applied(self.text, as_json("explain", "report", EXAMPLE)["fixes"][0]["edits"])
+
+    def test_any_path(self):
+        before, after = self.text.encode(), self.fixed().encode()
+        for name in (
+            "a b.yaml",
+            "a/b c/d.yaml",
+            'a\t"\\\n é.yaml',
+            os.fsdecode(b"caf\xe9.yaml"),
+            self.folder / "e/f.yaml",
+        ):
+            with self.subTest(name):
+                self.assert_applies(name, before, after)
+        Path("link").symlink_to("e")
+        for given in ("link/f.yaml", "link", "../work/e/./f.yaml"):
+            with self.subTest(given):
+                self.assert_applies("e/f.yaml", before, after, given)
+
+    def test_any_form_of_utf8(self):
+        near_the_top = self.text.index("apiVersion")
+        for name, save in {
+            "CRLF": lambda text: text.replace("\n", "\r\n"),
+            "no final newline": str.rstrip,
+            "a long line": lambda text: text.replace("memory: 1Gi}", "memory: 1Gi} # " + "x" * 3000),
+            "byte-order mark": lambda text: "\ufeff" + text[near_the_top:],
+        }.items():
+            with self.subTest(name):
+                self.assert_applies("in.yaml", save(self.text).encode(), save(self.fixed()).encode())
+        pod = {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "report"}}
+        pod["spec"] = {"schedulerName": "x", "containers": [{"name": "c", "image": "x" * 3000}]}
+        one_line = "\ufeff" + json.dumps(pod)
+        Path("nodes.yaml").write_text(NODE)
+        after = one_line.replace('"schedulerName": "x"', '"schedulerName": "default-scheduler"')
+        self.assert_applies("pod.json", one_line.encode(), after.encode(), "nodes.yaml", "pod.json")
+
+    def test_it_says_why_there_is_none(self):
+        data = self.text.encode()
+        Path("../outside.yaml").write_bytes(data)
+        Path("in.yaml.gz").write_bytes(gzip.compress(data))
+        Path("wide.yaml").write_bytes(self.text.encode("utf-16"))
+        Path("old-mac.yaml").write_bytes(data.replace(b"\n", b"\r"))
+        Path("link.txt").write_text(schedlab("share", EXAMPLE).stdout)
+        for given, cause in [
+            ("../outside.yaml", "outside the current folder"),
+            ("in.yaml.gz", "gzip"),
+            ("wide.yaml", "UTF-16"),
+            ("old-mac.yaml", "carriage return"),
+            ("link.txt", "a link"),
+            ("-", "a pipe"),
+        ]:
+            with self.subTest(given):
+                done = self.patch(given, data=data)
+                self.assertEqual((done.returncode, done.stdout), (2, b""))
+                self.assertRegex(done.stderr.decode(), rf"no patch can change this file: .*{cause}.*\[no-patch\]")
 
 
 if __name__ == "__main__":

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
@@ -13,6 +12,7 @@
 
 #include "cli/characters.h"
 #include "cli/compression.h"
+#include "cli/folder.h"
 #include "cli/links.h"
 #include "cli/table.h"
 #include "document/input_limits.h"
@@ -22,6 +22,7 @@ namespace schedlab::cli {
 namespace {
 
 namespace fs = std::filesystem;
+using document::Content;
 
 constexpr size_t kLongPipe = size_t{128} << 20;
 
@@ -54,31 +55,6 @@ std::error_code ReadFile(const std::string& path, std::string& text) {
   return ReadAll(stream.get(), not_regular ? 0 : size, text);
 }
 
-// Nothing, with an error, if it cannot be read or unpacked.
-std::optional<File> Load(const std::string& path, Diagnostics& diagnostics) {
-  File file{path == "-" ? "<stdin>" : AsUtf8(path)};
-  const std::error_code error = ReadFile(path, file.text);
-  std::optional<Fault> fault;
-  if (!error && file.text.starts_with("\x1F\x8B")) {
-    auto inflated = Inflate(file.text, Format::kGzip, document::kMaxFileBytes);
-    if (auto* text = std::get_if<std::string>(&inflated)) {
-      file.text = std::move(*text);
-    } else {
-      fault = std::get<Fault>(inflated);
-    }
-  }
-  if (!error && !fault) return file;
-  if (error == std::errc::file_too_large || fault == Fault::kTooLarge) {
-    diagnostics.push_back(document::FileTooLarge(file.name));
-  } else if (error) {
-    Report(file.name, "cannot read the file: " + error.message(), diagnostics);
-  } else {
-    Report(file.name, fault == Fault::kCutOff ? "the gzip file is cut off" : "the gzip file is damaged",
-           diagnostics);
-  }
-  return std::nullopt;
-}
-
 // Nothing but spaces and a byte-order mark, in UTF-8 or UTF-16.
 bool IsBlank(std::string_view bytes) {
   if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))
@@ -87,44 +63,31 @@ bool IsBlank(std::string_view bytes) {
          std::string_view::npos;
 }
 
-bool HasManifestName(const fs::path& path) {
-  std::string name = path.filename().string();
-  for (char& c : name) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  if (name.ends_with(".gz")) name.resize(name.size() - 3);
-  return name.ends_with(".yaml") || name.ends_with(".yml") || name.ends_with(".json");
-}
-
-std::vector<std::string> ListFolder(const std::string& path, Diagnostics& diagnostics) {
-  std::error_code error;
-  std::vector<std::string> found;
-  for (fs::recursive_directory_iterator at(path, error), end; !error && at != end; at.increment(error)) {
-    std::error_code broken_link;  // Reading it will tell.
-    if (at->path().filename().string().starts_with('.')) {
-      at.disable_recursion_pending();
-    } else if (HasManifestName(at->path()) &&
-               (at->is_regular_file(broken_link) || !at->exists(broken_link))) {
-      found.push_back(at->path().string());
-    }
+std::vector<File> LoadFolder(const std::string& path, Sources& sources, Diagnostics& diagnostics) {
+  Diagnostics problems;
+  const std::vector<std::string> listed = ListFolder(path, problems);
+  for (const Diagnostic& one : problems) {
+    diagnostics.push_back(one);
+    if (one.severity != Severity::kError) sources.doubts.push_back(one);
   }
-  if (error) {
-    Report(path, "cannot read the folder: " + error.message(), diagnostics);
-  } else if (found.empty()) {
-    Report(path, "the folder has no .yaml, .yml or .json file", diagnostics);
-  }
-  std::ranges::sort(found);
-  return found;
-}
-
-std::vector<File> LoadFolder(const std::string& path, Diagnostics& diagnostics) {
   std::vector<File> files;
   std::vector<std::string> unrelated;
-  for (const std::string& found : ListFolder(path, diagnostics)) {
+  for (const std::string& found : listed) {
+    sources.paths.push_back(found);
     std::optional<File> file = Load(found, diagnostics);
     if (!file) continue;
-    if (IsBlank(file->text) || document::MayHoldObjects(file->text)) {
+    const Content content = IsBlank(file->text) ? Content::kObjects : document::Sniff(file->text);
+    if (content == Content::kObjects) {
       files.push_back(*std::move(file));
-    } else {
-      unrelated.push_back(fs::path(file->name).lexically_relative(AsUtf8(path)).string());
+      continue;
+    }
+    unrelated.push_back(fs::path(file->name).lexically_relative(AsUtf8(path)).string());
+    if (content == Content::kMessage) {
+      sources.doubts.push_back(
+          {.code = "not-an-object",
+           .message =
+               "the file holds an error or other text, and no objects: did the command that wrote it fail?",
+           .position = {file->name}});
     }
   }
   if (!unrelated.empty()) {
@@ -140,14 +103,44 @@ std::vector<File> LoadFolder(const std::string& path, Diagnostics& diagnostics) 
 
 }  // namespace
 
-std::vector<File> ReadFiles(const std::vector<std::string>& paths, RunOptions& options,
+std::optional<File> LoadAsItIs(const std::string& path, Diagnostics& diagnostics) {
+  File file{path == "-" ? "<stdin>" : AsUtf8(path)};
+  const std::error_code error = ReadFile(path, file.text);
+  if (!error) return file;
+  if (error == std::errc::file_too_large) {
+    diagnostics.push_back(document::FileTooLarge(file.name));
+  } else {
+    Report(file.name, "cannot read the file: " + error.message(), diagnostics);
+  }
+  return std::nullopt;
+}
+
+std::optional<File> Load(const std::string& path, Diagnostics& diagnostics) {
+  std::optional<File> file = LoadAsItIs(path, diagnostics);
+  if (!file || !file->text.starts_with("\x1F\x8B")) return file;
+  auto inflated = Inflate(file->text, Format::kGzip, document::kMaxFileBytes);
+  if (auto* text = std::get_if<std::string>(&inflated)) return File{std::move(file->name), std::move(*text)};
+  if (const Fault fault = std::get<Fault>(inflated); fault == Fault::kTooLarge) {
+    diagnostics.push_back(document::FileTooLarge(file->name));
+  } else {
+    Report(file->name, fault == Fault::kCutOff ? "the gzip file is cut off" : "the gzip file is damaged",
+           diagnostics);
+  }
+  return std::nullopt;
+}
+
+std::vector<File> ReadFiles(const std::vector<std::string>& paths, RunOptions& options, Sources& sources,
                             Diagnostics& diagnostics) {
   std::vector<File> files;
   const auto take = [&](File file) {
     if (!IsLink(file.text) && !IsSharedFile(file.text)) {
       // As a failed kubectl leaves it, or a chart that renders nothing.
-      if (IsBlank(file.text))
+      if (IsBlank(file.text)) {
         diagnostics.push_back({Severity::kWarning, "empty-file", "the file is empty", {}, {file.name}});
+        sources.doubts.push_back({.code = "empty-file",
+                                  .message = "the file is empty: did the command that wrote it fail?",
+                                  .position = {file.name}});
+      }
       files.push_back(std::move(file));
     } else if (std::optional<SharedScenario> scenario = OpenShared(std::move(file), diagnostics)) {
       options = scenario->Complete(options);
@@ -159,9 +152,10 @@ std::vector<File> ReadFiles(const std::vector<std::string>& paths, RunOptions& o
     if (IsLink(path)) {
       take({"<link>", path});
     } else if (path != "-" && fs::is_directory(path, reported_later)) {
-      for (File& file : LoadFolder(path, diagnostics)) take(std::move(file));
-    } else if (std::optional<File> file = Load(path, diagnostics)) {
-      take(*std::move(file));
+      for (File& file : LoadFolder(path, sources, diagnostics)) take(std::move(file));
+    } else {
+      sources.paths.push_back(path);
+      if (std::optional<File> file = Load(path, diagnostics)) take(*std::move(file));
     }
   }
   return files;

@@ -1,6 +1,5 @@
 #include "cli/input.h"
 
-#include "cli/files.h"
 #include "cli/http_transport.h"
 #include "cli/threads.h"
 
@@ -30,7 +29,7 @@ void Input::DeclareScheduling(Usage& usage) {
 
 Workspace Input::Load(Diagnostics& diagnostics) {
   Workspace workspace;
-  workspace.SetFiles(ReadFiles(paths, options, diagnostics), OnThreads);
+  workspace.SetFiles(ReadFiles(paths, options, sources, diagnostics), OnThreads);
   return workspace;
 }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "cli/command.h"
+#include "cli/files.h"
 #include "schedlab.h"
 
 namespace schedlab::cli {
@@ -13,6 +14,7 @@ struct Input {
   std::vector<std::string> paths;
   RunOptions options;
   bool call_extenders = false;
+  Sources sources;  // Of what has been read so far.
 
   // FILE... and -f, and the options that say how to read them. Declare other positional arguments first.
   void DeclareFiles(Usage& usage, bool required = true);

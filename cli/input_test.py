@@ -135,6 +135,22 @@ class InputTest(unittest.TestCase):
         self.assertEqual((note["severity"], note["code"]), ("note", "unrelated-file"))
         self.assertIn("4 files: analysis.json, chart.yaml/Chart.yaml, ", note["message"])
 
+    def test_a_link_to_a_folder_is_followed_once(self):
+        unnamed = {**PODS[0], "metadata": {"generateName": "first-"}}
+        self.write("top/nodes/one.json", json.dumps(NODE))
+        self.write("elsewhere/pod.json", json.dumps(unnamed))
+        for name, target in {
+            "a": "nodes",
+            "b": "../elsewhere",
+            "c": "b",
+            "d.json": "b/pod.json",
+            "nodes/up": "..",
+        }.items():
+            (self.folder / "top" / name).symlink_to(target)
+        done = schedlab("run", self.folder / "top", "-o", "json")
+        self.assertEqual((done.returncode, list(outcomes(done).values())), (0, ["Scheduled"]))
+        self.assertEqual(json.loads(done.stdout)["diagnostics"], [])
+
     def test_a_broken_manifest_in_a_folder_is_not_passed_over(self):
         self.write("pod.yaml", YAML.replace("  name: one", "\tname: one"))
         done = schedlab("run", self.folder)
@@ -160,7 +176,11 @@ class InputTest(unittest.TestCase):
         packed = gzip.compress(YAML.encode())
         for data, status, line in [
             (YAML.replace("name: one", "{name: one, labels: {a: yes}}"), 2, r'4:24: error: .* in quotes: "yes"'),
-            (YAML.replace("name: one", "{name: one, labels: {a: 1.10}}"), 2, r'4:24: error: .* in quotes: "1.10"'),
+            (
+                YAML.replace("name: one", "{name: one, labels: {a: 1.10}}"),
+                2,
+                r"4:24: error: .* is a number; put it in quotes",
+            ),
             (YAML.replace("name: one", "{name: one, labels: {a: 007}}"), 2, r"4:24: error: .*cannot unmarshal number"),
             (YAML.replace("first", "{{ .Release.Name }}"), 2, r"11:10: error: this is an unrendered template"),
             (YAML.replace("first", "a-{{ .Release.Name }}"), 2, r"11:3: error: .*this is an unrendered template"),
@@ -184,8 +204,8 @@ class InputTest(unittest.TestCase):
 
     def test_a_check_of_nothing_says_so(self):
         done = schedlab("check", "-", data=json.dumps(NODE).encode())
-        self.assertEqual(done.returncode, 0)
-        self.assertIn(b"warning: this check passes without testing anything", done.stderr)
+        self.assertEqual(done.returncode, 2)
+        self.assertIn(b"error: there is nothing to check", done.stderr)
 
     def test_a_blank_file_is_reported_as_empty(self):
         for data in (b"", b"\n", codecs.BOM_UTF8, "".encode("utf-16"), "\r\n".encode("utf-16")):

@@ -1,5 +1,6 @@
 """Users' text stays text in every format, and files are written whole or not at all."""
 
+import gzip
 import json
 import os
 import re
@@ -124,6 +125,51 @@ class OutputTest(unittest.TestCase):
                     self.assertIn(b"cannot write the file", done.stderr)
                     self.assertEqual(old.read_text(), "before")
                     self.assertEqual(set(self.folder.iterdir()), {self.file, old, link})
+
+    def test_no_flag_overwrites_an_input_or_manifests(self):
+        def write(name, data):
+            (self.folder / name).parent.mkdir(exist_ok=True)
+            (self.folder / name).write_bytes(data)
+            return self.folder / name
+
+        text = scenario("a").encode()
+        given, values = write("in/given", text), write("chart/settings.json", b'{"replicas": 1}')
+        write("chart/app.json", text)
+        (self.folder / "soft").symlink_to(given)
+        (self.folder / "hard").hardlink_to(given)
+        saved = self.folder / "saved.json"
+        schedlab("share", given, "--save", saved)
+        inputs = [given, self.folder / "chart/../in/given", self.folder / "soft", self.folder / "hard"]
+        others = [
+            write("other.txt", text),
+            write("other.gz", gzip.compress(text)),
+            write("wide", scenario("a").encode("utf-16")),
+            write("broken", b"apiVersion: v1\n\tkind: Pod"),
+            write("values.yaml", b"replicas: 1"),
+            write("link.txt", schedlab("share", given).stdout),
+        ]
+        cases = [(target, given, "it is one of the inputs") for target in inputs]
+        cases += [(given, "-", "it is one of the inputs"), (values, values.parent, "it is one of the inputs")]
+        cases += [(saved, saved, "it is one of the inputs")]
+        cases += [(target, given, "it holds manifests") for target in others]
+        for command, flag in (("run", "--metrics"), ("check", "--junit"), ("share", "--save")):
+            for target, source, cause in cases + ([] if flag == "--save" else [(saved, given, "it holds manifests")]):
+                with self.subTest(flag, target=target.name, source=source), given.open() as stdin:
+                    before = target.read_bytes()
+                    done = schedlab(command, flag, target, source, stdin=stdin)
+                    self.assertEqual((done.returncode, target.read_bytes()), (2, before))
+                    self.assertIn(f"the file is not overwritten, as {cause}", done.stderr.decode())
+        self.assertIn(b"one of the inputs", schedlab("check", "--baseline", given, others[0], "--junit", given).stderr)
+
+    def test_each_flag_replaces_what_it_wrote_before(self):
+        self.file.write_text(scenario("a") + '\n{"apiVersion": "v2", "kind": "Pod"}')
+        for command, flag in (("run", "--metrics"), ("check", "--junit"), ("share", "--save")):
+            with self.subTest(flag):
+                target = self.folder / command
+                schedlab(command, self.file, flag, target)
+                first = target.stat().st_ino
+                self.assertNotIn(b"unwritable", schedlab(command, self.file, flag, target).stderr)
+                self.assertNotEqual(target.stat().st_ino, first)
 
     def test_a_replaced_file_keeps_its_links_and_permissions(self):
         old, link = self.folder / "old", self.folder / "link"

@@ -22,6 +22,8 @@ int64_t Now() {
   return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
+bool IsMetrics(std::string_view text) { return text.starts_with("# HELP scheduler_"); }
+
 class RunCommand : public Command {
  public:
   Usage Declare() override {
@@ -47,7 +49,8 @@ class RunCommand : public Command {
     Finish(run);
     Result& result = result_ = run.GetResult(explain_);
     if (events_) result.events = run.Events();
-    if (!metrics_file_.empty()) WriteFile(metrics_file_, run.Metrics(), result.diagnostics);
+    if (!metrics_file_.empty())
+      WriteFile(metrics_file_, run.Metrics(), input_.sources, IsMetrics, result.diagnostics);
     return output_.Print(result, unreadable, ResultToText);
   }
 

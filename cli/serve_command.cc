@@ -4,6 +4,7 @@
 #include <array>
 #include <filesystem>
 #include <fstream>
+#include <functional>
 #include <map>
 #include <sstream>
 #include <system_error>
@@ -95,14 +96,15 @@ class ServeCommand : public Command {
     }
     Diagnostics diagnostics;
     if (!input_.paths.empty()) {
-      scenario_ = ReadScenario(diagnostics);
+      first_run_ = Input(input_).Start(diagnostics);
       std::string& index = page_.at("/index.html").body;
       index.insert(std::min(index.size(), index.find("</head>")), kScenarioElement);
     }
     if (const int status = Output().Print(diagnostics, "")) return status;
 
     const std::string why = ServeOnLoopback(
-        static_cast<uint16_t>(port_), [this](const std::string& path) { return Find(path); },
+        static_cast<uint16_t>(port_),
+        [this](const std::string& path, const auto& peer) { return Find(path, peer); },
         [](int port) {
           Output().Print({}, fmt::format("The playground is at http://127.0.0.1:{}/\n", port));
         });
@@ -115,11 +117,15 @@ class ServeCommand : public Command {
     return Output().Print({{.code = std::move(code), .message = std::move(message)}}, "");
   }
 
-  Resource ReadScenario(Diagnostics& diagnostics) const {
-    const Run run = Input(input_).Start(diagnostics);
+  Resource ReadScenario(Peer peer) const {
+    if (peer == Peer::kOtherUser)
+      return {"text/plain", "the files are only for the user who started schedlab serve", 403};
+    Diagnostics diagnostics;
+    Run run = CanReadAgain() ? Input(input_).Start(diagnostics) : *first_run_;
     const auto error = std::ranges::find(diagnostics, Severity::kError, &Diagnostic::severity);
     if (error != diagnostics.end()) return {"text/plain", error->position.file + ": " + error->message, 500};
-    return {"application/json", ToJson(ScenarioOf(run))};
+    return {"application/json",
+            ToJson(peer == Peer::kOwner ? ScenarioOf(run) : MakeShare(std::move(run), {})->scenario)};
   }
 
   // A pipe can be read only once.
@@ -130,11 +136,8 @@ class ServeCommand : public Command {
     });
   }
 
-  std::optional<Resource> Find(const std::string& path) const {
-    if (path == "/scenario.json" && scenario_) {
-      Diagnostics told_to_the_page;
-      return CanReadAgain() ? ReadScenario(told_to_the_page) : *scenario_;
-    }
+  std::optional<Resource> Find(const std::string& path, const std::function<Peer()>& peer) const {
+    if (path == "/scenario.json" && first_run_) return ReadScenario(peer());
     const auto found = page_.find(path == "/" ? "/index.html" : path);
     return found != page_.end() ? std::optional(found->second) : std::nullopt;
   }
@@ -143,7 +146,7 @@ class ServeCommand : public Command {
   uint32_t port_ = kDefaultPort;
   std::string folder_;
   std::map<std::string, Resource> page_;
-  std::optional<Resource> scenario_;
+  std::optional<Run> first_run_;
 };
 
 }  // namespace

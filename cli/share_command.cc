@@ -94,7 +94,7 @@ class ShareCommand : public Command {
   // The link, if one is wanted and possible.
   std::string Deliver(const std::string& shared_file, Diagnostics& diagnostics) const {
     if (!file_.empty()) {
-      WriteFile(file_, shared_file + "\n", diagnostics);
+      WriteFile(file_, shared_file + "\n", input_.sources, IsSharedFile, diagnostics);
       return {};
     }
     const std::optional<std::string> link = MakeLink(page_, shared_file);

@@ -50,7 +50,7 @@ class ShareTest(unittest.TestCase):
         self.assertEqual((result["seed"], result["kubernetes"]), (8, "1.32"))
 
     def test_hiding_changes_the_outcome_of_no_example(self):
-        for example in sorted(EXAMPLES.glob("*.yaml")):
+        for example in sorted([*EXAMPLES.glob("*.yaml"), *STORED.glob("*.yaml")]):
             for hide in ("secrets", "names"):
                 with self.subTest(example=example.name, hide=hide):
                     done = schedlab("share", example, "--hide", hide)
@@ -62,6 +62,14 @@ class ShareTest(unittest.TestCase):
         self.assertNotIn("hunter2", str(contents_of(done.stdout)))
         self.assertIn("1 Secret left out", done.stderr)
         self.assertIn("hunter2", str(contents_of(self.share("-", "--hide", "nothing", text=SECRET))))
+
+    def test_the_folders_of_files_are_hidden(self):
+        for name, text in (("hunter2/a/in.yaml", NODE), ("hunter2/b/in.yaml", POD), ("key=hunter2.yaml", "")):
+            (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.folder / name).write_text(text)
+        link = self.share(self.folder)
+        self.assertEqual([one["name"] for one in contents_of(link)["files"]], ["in.yaml", "in-2.yaml", "file-3.yaml"])
+        self.assertNotIn("hunter2", self.share(self.folder, "-o", "markdown"))
 
     def test_says_when_the_hidden_form_differs(self):
         done = schedlab("share", "-", text=f"{NODE}---\na: 'b\n")
@@ -135,7 +143,8 @@ class ShareTest(unittest.TestCase):
 
     def test_markdown_holds_the_link_and_keeps_text_as_text(self):
         pod = POD.replace('"no"', '"@team|`x`\\n<b>"')
-        lines = schedlab("share", "-", "-o", "markdown", text=f"{NODE}---\n{pod}---\n{POD}").stdout.splitlines()
+        text = f"{NODE}---\n{pod}---\n{POD}"
+        lines = schedlab("share", "-", "-o", "markdown", "--hide", "nothing", text=text).stdout.splitlines()
         self.assertEqual(lines[0], "### schedlab: 1 Rejected, 1 Scheduled")
         self.assertRegex(lines[2], r"^Kubernetes 1.34, seed 1. \[Open it in the playground\]\(http\S+\.end\)\.$")
         self.assertIn("| `default/no` | `one-0` |  |", lines)

@@ -1,12 +1,20 @@
 #include "cli/write_file.h"
 
 #include <fmt/format.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
+#include <cstdlib>
 #include <filesystem>
 #include <system_error>
+
+#include "answers/link.h"
+#include "api/names.h"
+#include "cli/characters.h"
+#include "document/sniff.h"
 
 namespace schedlab::cli {
 namespace {
@@ -15,16 +23,23 @@ namespace fs = std::filesystem;
 
 constexpr int kMaxLinks = 40;
 
-std::error_code WriteAll(const fs::path& path, const char* mode, const std::string& text) {
-  std::FILE* stream = std::fopen(path.c_str(), mode);
-  if (stream == nullptr) return {errno, std::generic_category()};
+std::error_code LastError() { return {errno, std::generic_category()}; }
+
+// Closes the stream, which is null if it could not be opened.
+std::error_code WriteAll(std::FILE* stream, const std::string& text) {
+  if (stream == nullptr) return LastError();
   const bool written = std::fwrite(text.data(), 1, text.size(), stream) == text.size();
-  return std::fclose(stream) == 0 && written ? std::error_code()
-                                             : std::error_code(errno, std::generic_category());
+  return std::fclose(stream) == 0 && written ? std::error_code() : LastError();
 }
 
-// Follows a link, and keeps the permissions of the file that was there.
-std::error_code Replace(const std::string& path, const fs::file_status& old, const std::string& text) {
+mode_t NewFileMode() {
+  const mode_t mask = umask(0);
+  umask(mask);
+  return 0666 & ~mask;
+}
+
+// Follows a link.
+std::error_code Replace(const std::string& path, mode_t mode, const std::string& text) {
   std::error_code error;
   fs::path target = fs::weakly_canonical(path, error);
   // That stops at a link whose file is yet to be made.
@@ -34,28 +49,72 @@ std::error_code Replace(const std::string& path, const fs::file_status& old, con
     target = target.parent_path() / fs::read_symlink(target, error);
   }
   if (error) return error;
-  const fs::path draft = target.parent_path() / fmt::format(".schedlab-{}.partial", getpid());
-  error = WriteAll(draft, "wb", text);
-  if (!error && fs::exists(old)) fs::permissions(draft, old.permissions(), error);
+  std::string draft = (target.parent_path() / ".schedlab-XXXXXX").string();
+  const int descriptor = mkstemp(draft.data());
+  if (descriptor < 0) return LastError();
+  error = WriteAll(fdopen(descriptor, "wb"), text);
+  if (!error) fs::permissions(draft, static_cast<fs::perms>(mode), error);
   if (!error) fs::rename(draft, target, error);
-  std::error_code already_gone;
-  fs::remove(draft, already_gone);
+  if (error) fs::remove(draft, absent);
   return error;
+}
+
+bool AreSame(const struct stat& a, const struct stat& b) {
+  return a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+bool IsOpenAs(int descriptor, const struct stat& file) {
+  struct stat open{};
+  return fstat(descriptor, &open) == 0 && AreSame(open, file);
+}
+
+bool IsInput(const struct stat& file, const Sources& inputs) {
+  return std::ranges::any_of(inputs.paths, [&](const std::string& path) {
+    struct stat input{};
+    return path == "-" ? IsOpenAs(STDIN_FILENO, file)
+                       : stat(path.c_str(), &input) == 0 && AreSame(input, file);
+  });
+}
+
+// Of a regular file. Empty if it may be replaced.
+std::string_view WhyKeep(const std::string& path, bool (*is_own)(std::string_view)) {
+  if (access(path.c_str(), W_OK) != 0) return "it is read-only";
+  Diagnostics unreadable;
+  const std::optional<File> old = Load(path == "-" ? "./-" : path, unreadable);
+  if (!old) return "it cannot be read, so it may hold manifests";
+  if (old->text.empty() || is_own(old->text)) return {};
+  // No flag writes YAML, so that is someone's work even if it is all comments, or a chart's values.
+  std::error_code gone;
+  const std::string extension = api::ToLower(fs::canonical(path, gone).extension().string());
+  const bool is_work = extension == ".yaml" || extension == ".yml" || IsLink(old->text) ||
+                       IsSharedFile(old->text) || document::MayHoldObjects(old->text);
+  return is_work ? "it holds manifests" : "";
 }
 
 }  // namespace
 
-void WriteFile(const std::string& path, const std::string& text, Diagnostics& diagnostics) {
-  std::error_code error;
-  const fs::file_status old = fs::status(path, error);
-  // A device or a pipe must not be replaced, nor the log that /dev/stderr leads to.
+void WriteFile(const std::string& path, const std::string& text, const Sources& inputs,
+               bool (*is_own)(std::string_view), Diagnostics& diagnostics) {
+  const auto report = [&](std::string message) {
+    diagnostics.push_back({.code = "unwritable", .message = std::move(message), .position = {AsUtf8(path)}});
+  };
+  struct stat old{};
+  const bool exists = stat(path.c_str(), &old) == 0;
+  const bool is_regular = exists && S_ISREG(old.st_mode);
+  const bool is_log = is_regular && (IsOpenAs(STDOUT_FILENO, old) || IsOpenAs(STDERR_FILENO, old));
+  std::string_view why;
+  if (is_regular)
+    why = IsInput(old, inputs) ? "it is one of the inputs" : is_log ? "" : WhyKeep(path, is_own);
+  if (!why.empty()) {
+    report(fmt::format("the file is not overwritten, as {}; give the flag a file name of its own", why));
+    return;
+  }
+  // A device or a pipe must not be replaced, nor a file that the shell has opened.
   const bool is_stream =
-      (fs::exists(old) && !fs::is_regular_file(old)) ||
-      ((path.starts_with("/dev/") || path.starts_with("/proc/")) && fs::is_symlink(path, error));
-  error = is_stream ? WriteAll(path, "ab", text) : Replace(path, old, text);
-  if (error)
-    diagnostics.push_back(
-        {.code = "unwritable", .message = "cannot write the file: " + error.message(), .position = {path}});
+      exists && (!is_regular || is_log || path.starts_with("/dev/fd/") || path.starts_with("/proc/"));
+  const std::error_code error = is_stream ? WriteAll(std::fopen(path.c_str(), "ab"), text)
+                                          : Replace(path, exists ? old.st_mode & 0777 : NewFileMode(), text);
+  if (error) report("cannot write the file: " + error.message());
 }
 
 }  // namespace schedlab::cli

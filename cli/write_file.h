@@ -1,12 +1,17 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
+#include "cli/files.h"
 #include "document/diagnostic.h"
 
 namespace schedlab::cli {
 
-// Writes a regular file whole or not at all. A failure is reported.
-void WriteFile(const std::string& path, const std::string& text, Diagnostics& diagnostics);
+// Every flag that writes a file does so through this: a regular file whole or not at all. It refuses to
+// replace one of the `inputs`, by whatever name, or a file that holds manifests, unless `is_own` takes that
+// file's text for what this flag wrote before. A refusal or a failure is reported.
+void WriteFile(const std::string& path, const std::string& text, const Sources& inputs,
+               bool (*is_own)(std::string_view), Diagnostics& diagnostics);
 
 }  // namespace schedlab::cli

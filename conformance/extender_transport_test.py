@@ -33,7 +33,7 @@ class ConsentTest(unittest.TestCase):
         self.assertEqual(result["pods"][0]["node"], chosen)
         self.assertEqual(len(result["diagnostics"]), 1 if warning else 0)
         for diagnostic in result["diagnostics"]:
-            self.assertIn(f"extender {self.extender.url} {warning}", diagnostic["message"])
+            self.assertIn(f"this extender {warning}", diagnostic["message"])
 
     def test_nothing_is_called_without_the_flag(self):
         self.check([], [], "a", "was left out")
@@ -43,6 +43,16 @@ class ConsentTest(unittest.TestCase):
 
     def test_explaining_calls_nobody_again(self):
         self.check(["--call-extenders", "--call-extender-binds"], ["/filter", "/bind"], "b", None)
+
+    def test_a_failure_shows_no_credentials(self):
+        self.extender.answer = lambda call: 500
+        url = self.extender.url.replace("//", "//me:hunter2@") + "/hook4711"
+        for ignorable in (False, True):
+            result = run(url, "--call-extenders", filterVerb="filter?key=hunter2", bindVerb="", ignorable=ignorable)
+            self.assertIn("code 500", str(result))
+            self.assertNotIn("hunter2", str(result))
+            self.assertNotIn("4711", str(result["diagnostics"]))
+        self.assertEqual(self.extender.calls[0].path, "/hook4711/filter?key=hunter2")
 
     def test_only_http_and_https_are_spoken(self):
         for url in ("file:///", self.extender.url.removeprefix("http://")):

@@ -1,7 +1,8 @@
 """What earlier releases wrote or read must still open, and give the result that it gave.
 
-Nothing in fixtures/promises/ may be edited, renamed or removed: people hold links and files like these, and their
-scripts read these fields. When a test here fails, mend the code.
+No input in fixtures/promises/ may be edited, renamed or removed: people hold links and files like these, and their
+scripts read these fields. When a test here fails, mend the code. Only a result that was wrong is corrected, with its
+checksum, and CHANGELOG.md then says so.
 
 To promise more, such as a new field of Result or a new step, put a new link, shared file or scenario into that
 folder, and run this. It stores the result and the checksums of what is new, and touches nothing else:

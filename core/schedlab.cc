@@ -17,7 +17,7 @@ namespace schedlab {
 namespace {
 
 const std::string& NameOf(const std::shared_ptr<const api::Manifest>& manifest) {
-  return manifest->trees.front()->source().name();
+  return manifest->source().name();
 }
 
 }  // namespace
@@ -144,6 +144,7 @@ Result Run::GetResult(bool explain) const {
   for (const Diagnostics* later : {&run.history().diagnostics, &run.scheduler().handle().diagnostics})
     result.diagnostics.insert(result.diagnostics.end(), later->begin(), later->end());
   for (Diagnostic& lint : analysis::Lint(run)) result.diagnostics.push_back(std::move(lint));
+  report::HideAddresses(result.diagnostics);
   result.pods = report::SummarizePods(run, report::ListPods(run), explain);
   result.workloads = report::SummarizeWorkloads(run.Workloads());
   result.steps = report::SummarizeSteps(run);

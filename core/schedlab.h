@@ -47,6 +47,9 @@ class Workspace {
   // Adds a file after the others, or replaces the one of that name.
   void Put(File file);
 
+  // For schedlab's own layers: this may change in any release.
+  const std::vector<std::shared_ptr<const api::Manifest>>& manifests() const { return manifests_; }
+
  private:
   friend class Run;
   std::vector<std::shared_ptr<const api::Manifest>> manifests_;

@@ -33,7 +33,8 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/web/dist/ DESTINATION share/schedlab/pla
 install(CODE "if(NOT EXISTS \"${PROJECT_SOURCE_DIR}/web/dist/index.html\")
   message(WARNING \"The page is not built, so `schedlab serve` will lack it. ci/package --page builds it.\")
 endif()")
-install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/LICENSE ${PROJECT_SOURCE_DIR}/NOTICE
+install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md ${PROJECT_SOURCE_DIR}/LICENSE
+              ${PROJECT_SOURCE_DIR}/NOTICE
         DESTINATION share/doc/schedlab)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION share/doc/schedlab FILES_MATCHING PATTERN "*.md" PATTERN "*.png"
         PATTERN __pycache__ EXCLUDE)

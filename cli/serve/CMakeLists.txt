@@ -2,8 +2,9 @@
 # command still builds, and `schedlab serve` says what it lacks.
 set(SCHEDLAB_HTTPLIB "" CACHE PATH "A folder that holds the single-header httplib.h")
 
-add_library(schedlab_http_server STATIC http_server.cc)
+add_library(schedlab_http_server STATIC http_server.cc peer.cc)
 target_include_directories(schedlab_http_server PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(schedlab_http_server PRIVATE schedlab_fmt)
 
 find_package(Threads REQUIRED)
 if(SCHEDLAB_HTTPLIB)

@@ -23,8 +23,7 @@ bool NamesLoopback(const httplib::Request& request) {
 
 }  // namespace
 
-std::string ServeOnLoopback(uint16_t port,
-                            const std::function<std::optional<Resource>(const std::string&)>& find,
+std::string ServeOnLoopback(uint16_t port, const FindResource& find,
                             const std::function<void(int port)>& on_listening) {
   httplib::Server server;
   server.set_default_headers({{"Cache-Control", "no-store"},
@@ -38,13 +37,15 @@ std::string ServeOnLoopback(uint16_t port,
     setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof(yes));
   });
 
+  int bound = port;
   std::mutex finding;
   server.set_pre_routing_handler([&](const httplib::Request& request, httplib::Response& response) {
     const std::scoped_lock lock(finding);
     Resource resource{"text/plain", "schedlab serve answers only to 127.0.0.1 and localhost\n", 403};
     if (NamesLoopback(request)) {
+      const auto peer = [&] { return FindPeer(request.remote_addr, request.remote_port, bound); };
       resource = request.method == "GET" || request.method == "HEAD"
-                     ? find(request.path).value_or(Resource{"text/plain", "Not found\n", 404})
+                     ? find(request.path, peer).value_or(Resource{"text/plain", "Not found\n", 404})
                      : Resource{"text/plain", "Method not allowed\n", 405};
     }
     response.status = resource.status;
@@ -53,7 +54,6 @@ std::string ServeOnLoopback(uint16_t port,
     return httplib::Server::HandlerResponse::Handled;
   });
 
-  int bound = port;
   if (port == 0) {
     bound = server.bind_to_any_port(kLoopback);
   } else if (!server.bind_to_port(kLoopback, port)) {
@@ -70,9 +70,7 @@ std::string ServeOnLoopback(uint16_t port,
 
 #else
 
-std::string schedlab::cli::ServeOnLoopback(uint16_t,
-                                           const std::function<std::optional<Resource>(const std::string&)>&,
-                                           const std::function<void(int)>&) {
+std::string schedlab::cli::ServeOnLoopback(uint16_t, const FindResource&, const std::function<void(int)>&) {
   return "this schedlab was built without cpp-httplib";
 }
 

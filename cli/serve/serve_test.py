@@ -71,6 +71,18 @@ class ServeTest(unittest.TestCase):
         for host in (f"example.com:{self.port}", "localhost.example.com", "127.0.0.1.example.com", ""):
             self.assertEqual(self.get("/scenario.json", Host=host).status, 403, host)
 
+    @unittest.skipUnless(Path("/proc/net/tcp").exists() and os.geteuid() == 0, "needs root on Linux")
+    def test_another_user_does_not_get_the_files(self):
+        self.serve(self.file)
+        self.assertEqual(self.get("/scenario.json").status, 200)  # Python also loads here what it needs.
+        os.seteuid(65534)
+        try:
+            refused = self.get("/scenario.json")
+        finally:
+            os.seteuid(0)
+        self.assertEqual(refused.status, 403)
+        self.assertNotIn(b"first", refused.read())
+
     @unittest.skipUnless(Path("/proc/net/tcp").exists(), "needs Linux")
     def test_listens_on_loopback_and_finds_the_page_of_an_install(self):
         (self.folder / "bin").mkdir()

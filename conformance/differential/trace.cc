@@ -172,8 +172,9 @@ int Trace(const std::vector<std::string>& arguments) {
   if (!arguments[1].empty()) options.default_namespace = arguments[1];
   if (!arguments[2].empty()) options.seed = static_cast<uint32_t>(std::stoul(arguments[2]));
   Diagnostics diagnostics;
+  cli::Sources sources;
   const std::vector<File> files =
-      cli::ReadFiles({arguments.begin() + 3, arguments.end()}, options, diagnostics);
+      cli::ReadFiles({arguments.begin() + 3, arguments.end()}, options, sources, diagnostics);
   if (HasErrors(diagnostics)) throw std::runtime_error(Describe(diagnostics.front()));
   Json begin = Json::Map({{"documents", Json::List()}, {"errors", Json::List()}});
   for (const File& file : files) {

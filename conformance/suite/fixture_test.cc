@@ -119,7 +119,7 @@ TEST(Fixture, RefusesUnknownAndRepeatedKeys) {
   EXPECT_THAT(OfCase(good + ", value: 1"), ElementsAre("3: value: duplicate key"));
   EXPECT_THAT(Failures("defaults: {zzz: 1}\ncases: [{title: t, " + good + "}]"),
               ElementsAre("3: zzz: unknown key"));
-  EXPECT_THAT(Failures("zzz: 1\ncases: [{title: t, " + good + "}]"), ElementsAre("3: zzz: unknown field"));
+  EXPECT_THAT(Failures("zzz: 1\ncases: [{title: t, " + good + "}]"), ElementsAre("3: <key>: unknown field"));
   EXPECT_THAT(OfCase("run: echo, expect: {value: 1, value: null}"), ElementsAre("3: value: duplicate key"));
   EXPECT_THAT(OfCase("run: echo, expect: {value: {$any: 1}}"), ElementsAre(HasSubstr("$any: unknown key")));
   EXPECT_THAT(OfCase("run: ohce, expect: {value: 1}"), ElementsAre(HasSubstr("there is no run \"ohce\"")));
@@ -135,7 +135,7 @@ TEST(Fixture, RefusesUnknownKeysInObjects) {
         "pod: {spec: {volumes: [{rbd: {zzz: 1}}]}}", "nodes: [{metadata: {zzz: 1}}]", "args: {zzz: 1}",
         "objects: [{kind: Service, spec: {zzz: 1}}]",
         "objects: [{kind: PersistentVolume, spec: {csi: {zzz: 1}}}]"}) {
-    EXPECT_THAT(with(members), ElementsAre(HasSubstr("zzz: unknown field"))) << members;
+    EXPECT_THAT(with(members), ElementsAre(HasSubstr(": unknown field"))) << members;
   }
   EXPECT_THAT(with("objects: [{kind: Secret}]"), ElementsAre(HasSubstr("cannot hold the kind")));
   EXPECT_THAT(with("nodes: [{kind: Pod}]"), ElementsAre("3: expected a Node"));
@@ -144,7 +144,7 @@ TEST(Fixture, RefusesUnknownKeysInObjects) {
 TEST(Fixture, RefusesUnknownKeysWhereTheCommandOnlyWarns) {
   EXPECT_THAT(OfCase("run: scenario, expect: {kind: Result}, "
                      "input: [{apiVersion: v1, kind: Node, metadata: {name: a}, spec: {zzz: 1}}]"),
-              ElementsAre("3: Node: spec.zzz: unknown field"));
+              ElementsAre("3: Node: spec.<key>: unknown field"));
 }
 
 TEST(Fixture, ExpandsANodePool) {
@@ -153,7 +153,7 @@ TEST(Fixture, ExpandsANodePool) {
   const std::string pool =
       "objects: [{kind: NodePool, metadata: {name: pool}, count: 2, allocatable: {cpu: 1}";
   EXPECT_THAT(OfCase(pool + rest), IsEmpty());
-  EXPECT_THAT(OfCase(pool + ", zzz: 1" + rest), ElementsAre(HasSubstr("zzz: unknown field")));
+  EXPECT_THAT(OfCase(pool + ", zzz: 1" + rest), ElementsAre(HasSubstr("<key>: unknown field")));
 }
 
 TEST(Fixture, ACaseOverridesADefault) {

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "admission/api_server.h"
+#include "api/forms.h"
 
 namespace schedlab::admission {
 namespace {
@@ -20,6 +21,30 @@ void KeepNeverStored(const ApiServer& server, std::vector<RejectedPod>& pods) {
   }
   pods = std::move(kept);
 }
+
+// Objects from a cluster that a later and different copy has displaced.
+class Replaced {
+ public:
+  void Add(document::Value earlier, document::Value later) {
+    if (earlier.exists() && !earlier.IsWrittenLike(later) && count_++ == 0) first_ = {earlier, later};
+  }
+
+  void Report(Diagnostics& diagnostics) const {
+    if (count_ == 0) return;
+    const Position later = first_.second.position();
+    diagnostics.push_back(
+        {.severity = Severity::kWarning,
+         .code = "replaced",
+         .message =
+             fmt::format("this object from a cluster is replaced by the copy at {}:{}{}", later.file,
+                         later.line, count_ > 1 ? fmt::format(", and {} more by theirs", count_ - 1) : ""),
+         .position = first_.first.position()});
+  }
+
+ private:
+  size_t count_ = 0;
+  std::pair<document::Value, document::Value> first_;
+};
 
 void NotePodSecurity(const api::Objects& objects, Diagnostics& diagnostics) {
   constexpr std::string_view kEnforce = "pod-security.kubernetes.io/enforce";
@@ -36,7 +61,7 @@ void NotePodSecurity(const api::Objects& objects, Diagnostics& diagnostics) {
         Severity::kNote, "not-modelled",
         fmt::format(
             "Pod Security admission is not modelled: the level {} could refuse pods that schedlab admits",
-            api::Quote(*level)),
+            api::Quote(api::Mention(*level, api::IsLabelValue))),
         fmt::format("metadata.labels[{}]", kEnforce)));
     return;
   }
@@ -52,12 +77,16 @@ Admitted Admit(std::span<const api::DecodedObject* const> input, std::string_vie
   ApiServer server(std::string(default_namespace), release);
   server.Reserve(input.size());
   Admitted admitted;
+  Replaced replaced;
   for (const auto& of_kind : by_kind) {
     for (const api::DecodedObject* decoded : of_kind) {
       const api::ObjectMeta& metadata = api::MetadataOf(decoded->object);
       Verdict refusal =
           decoded->error.empty() ? server.Apply(decoded->object) : Refusal{metadata.name, decoded->error, {}};
-      if (!refusal) continue;
+      if (!refusal) {
+        replaced.Add(server.last_replaced(), metadata.origin);
+        continue;
+      }
       diagnostics.insert(diagnostics.end(), refusal->diagnostics.begin(), refusal->diagnostics.end());
       if (std::holds_alternative<api::Ref<api::Pod>>(decoded->object)) {
         const bool placed = !refusal->diagnostics.empty();
@@ -67,6 +96,7 @@ Admitted Admit(std::span<const api::DecodedObject* const> input, std::string_vie
       }
     }
   }
+  replaced.Report(diagnostics);
   KeepNeverStored(server, admitted.rejected_pods);
   admitted.objects = server.Objects();
   admitted.server = std::make_shared<const ApiServer>(std::move(server));

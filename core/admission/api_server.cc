@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "admission/carry_over.h"
 #include "admission/merge.h"
 #include "admission/system_priority_classes.h"
@@ -62,6 +64,7 @@ void ApiServer::Reserve(size_t objects) {
 }
 
 Verdict ApiServer::Apply(const api::Object& object) {
+  last_replaced_ = {};
   return std::visit([this](const auto& given) { return this->ApplyAs(given); }, object);
 }
 
@@ -70,7 +73,8 @@ Verdict ApiServer::ApplyAs(const api::Ref<T>& given) {
   const api::ObjectMeta& metadata = given->metadata;
   const std::string_view namespace_name = NamespaceOf(metadata);
   if (!metadata.uid.empty() && !metadata.name.empty()) {
-    Store(AsStored(given, namespace_name, release()), {});
+    const std::optional<api::Object> old = Store(AsStored(given, namespace_name, release()), {});
+    if (old && !api::MetadataOf(*old).uid.empty()) last_replaced_ = api::MetadataOf(*old).origin;
     return std::nullopt;
   }
   if (const auto known = EntryOf(metadata.kind, namespace_name, metadata.name))
@@ -183,7 +187,7 @@ Verdict ApiServer::Merge(size_t entry, Value last_applied, Value change, Value a
   return std::nullopt;
 }
 
-void ApiServer::Store(api::Object object, Value last_applied) {
+std::optional<api::Object> ApiServer::Store(api::Object object, Value last_applied) {
   const api::ObjectMeta& metadata = api::MetadataOf(object);
   if (std::holds_alternative<api::Ref<api::Namespace>>(object)) {
     terminating_[metadata.name] = metadata.deletion_timestamp.has_value();
@@ -201,7 +205,7 @@ void ApiServer::Store(api::Object object, Value last_applied) {
     index_.Add(HashOf(metadata.kind, metadata.namespace_name, metadata.name), last_stored_);
     entries_.emplace_back();
   }
-  entries_[last_stored_] = {std::move(object), last_applied};
+  return std::exchange(entries_[last_stored_], {std::move(object), last_applied}).object;
 }
 
 Verdict ApiServer::Delete(const api::Kind& kind, std::string_view namespace_name, std::string_view name) {

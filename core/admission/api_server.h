@@ -42,6 +42,8 @@ class ApiServer {
                           std::string_view name) const;
   // What the last request that passed has stored.
   const api::Object& last_stored() const { return *entries_[last_stored_].object; }
+  // The object from a cluster that the last Apply replaced by another copy of it. Absent if there was none.
+  document::Value last_replaced() const { return last_replaced_; }
   // The namespace in which an object would be stored.
   std::string_view NamespaceOf(const api::ObjectMeta& metadata) const;
   // Each in the order of its first arrival.
@@ -70,13 +72,15 @@ class ApiServer {
   Verdict Update(size_t entry, document::Value applied);
   template <typename T>
   Verdict Merge(size_t entry, document::Value last_applied, document::Value change, document::Value applied);
-  void Store(api::Object object, document::Value last_applied);
+  // Returns the object that was there.
+  std::optional<api::Object> Store(api::Object object, document::Value last_applied);
   std::string GenerateName(const api::ObjectMeta& metadata);
 
   std::string default_namespace_;
   Chain chain_;
   std::vector<Entry> entries_;
   size_t last_stored_ = 0;
+  document::Value last_replaced_;
   Precedent precedent_;
   api::HashIndex index_;                                      // Into entries_, by kind, namespace and name.
   std::map<std::string, bool, std::less<>> terminating_;      // For every namespace.

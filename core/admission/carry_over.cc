@@ -52,6 +52,10 @@ void KeepInEach(const std::vector<T>& written, const std::vector<T>& stored, std
   }
 }
 
+bool Same(const std::optional<api::IntOrString>& a, const std::optional<api::IntOrString>& b) {
+  return a && b ? a->number == b->number && a->text == b->text : !a && !b;
+}
+
 }  // namespace
 
 void CarryOver(const api::ObjectMeta& stored, api::ObjectMeta& merged) {
@@ -79,6 +83,15 @@ void CarryOver(const api::Pod& stored, api::Pod& merged) {
   Keep(written.tolerations, old.tolerations, spec->tolerations);
   Keep(written.priority_class_name, old.priority_class_name, spec->priority_class_name);
   merged.spec = std::move(spec);
+}
+
+// A status that was computed for another spec no longer holds.
+void CarryOver(const api::PodDisruptionBudget& stored, api::PodDisruptionBudget& merged) {
+  CarryOver(stored.metadata, merged.metadata);
+  if (merged.disruptions_allowed != AsWritten(stored)->disruptions_allowed) return;
+  const bool same = stored.selector == merged.selector && Same(stored.min_available, merged.min_available) &&
+                    Same(stored.max_unavailable, merged.max_unavailable);
+  merged.disruptions_allowed = same ? stored.disruptions_allowed : std::nullopt;
 }
 
 void CarryOver(const api::Workload& stored, api::Workload& merged) {

@@ -9,6 +9,7 @@ namespace schedlab::admission {
 void CarryOver(const api::ObjectMeta& stored, api::ObjectMeta& merged);
 void CarryOver(const api::Pod& stored, api::Pod& merged);
 void CarryOver(const api::PersistentVolumeClaim& stored, api::PersistentVolumeClaim& merged);
+void CarryOver(const api::PodDisruptionBudget& stored, api::PodDisruptionBudget& merged);
 void CarryOver(const api::Workload& stored, api::Workload& merged);
 template <typename T>
 void CarryOver(const T& stored, T& merged) {

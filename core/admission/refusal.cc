@@ -6,6 +6,7 @@
 #include <set>
 
 #include "admission/validation/common.h"
+#include "api/forms.h"
 #include "api/object.h"
 
 namespace schedlab::admission {
@@ -63,8 +64,8 @@ Verdict Refuse(const api::ObjectMeta& object, const std::string& code, const std
   if (reasons.size() > document::kMaxFaultsListed)
     refusal.diagnostics.back().message += " (further faults of this object are not listed)";
   const std::string all = api::Join(reasons, ", ");
-  refusal.message =
-      fmt::format("{} is {}: {}", subject, code, reasons.size() > 1 ? fmt::format("[{}]", all) : all);
+  refusal.message = api::WithoutAddresses(
+      fmt::format("{} is {}: {}", subject, code, reasons.size() > 1 ? fmt::format("[{}]", all) : all));
   return refusal;
 }
 
@@ -89,7 +90,7 @@ Verdict Forbidden(const api::ObjectMeta& object, std::string field, std::string 
 }
 
 Refusal NotFound(const api::ObjectMeta& object) {
-  const std::string message = ResourceAndName(object) + " not found";
+  const std::string message = api::WithoutAddresses(ResourceAndName(object)) + " not found";
   return {object.name, message, {object.Diagnose(Severity::kError, "not-found", message)}};
 }
 

@@ -63,12 +63,12 @@ void AddReasons(framework::Cycle& cycle, std::vector<NodeExplanation>& nodes) {
 
 void AddExtenderReasons(framework::Cycle& cycle, const framework::Diagnosis& diagnosis,
                         std::vector<NodeExplanation>& nodes) {
-  const auto url_of = [](const framework::Extender& extender) -> std::string_view {
-    return extender.config.url_prefix;
+  const auto name_of = [](const framework::Extender& extender) -> std::string_view {
+    return extender.config.name;
   };
   const std::vector<framework::Extender>& extenders = cycle.handle().extenders;
   for (const framework::Rejection& one : diagnosis.rejections()) {
-    if (std::ranges::find(extenders, one.plugin, url_of) == extenders.end()) continue;
+    if (std::ranges::find(extenders, one.plugin, name_of) == extenders.end()) continue;
     cluster::ForEachInWord(one.word, one.nodes, [&](NodeId node) {
       nodes[node].reasons.push_back(
           {std::string(one.plugin), std::string(one.message), std::string(one.detail)});

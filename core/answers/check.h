@@ -9,8 +9,8 @@
 #include "answers/progress.h"
 #include "schedlab.h"
 
-// Whether the input does what it should: a Scenario's expectations hold or, where it has none, every pod
-// runs and every rollout ends. docs/ci.md describes each field.
+// Whether the input does what it should: kubectl would apply it, a Scenario's steps finish and its
+// expectations hold, and every other pod runs and every other rollout ends. docs/ci.md describes each field.
 namespace schedlab {
 
 struct CheckOptions {
@@ -21,7 +21,7 @@ struct CheckOptions {
   std::optional<Workspace> baseline;
 };
 
-// An expectation, a workload, or pods that have no workload.
+// An expectation, a step that could not finish, a workload, or a pod that has no workload.
 struct CheckCase {
   // In order of gravity.
   enum class Status : uint8_t {

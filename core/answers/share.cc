@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "answers/finish.h"
 #include "answers/share/differences.h"
 #include "answers/share/hider.h"
+#include "api/forms.h"
 #include "api/names.h"
 #include "document/readers.h"
 #include "simulation/input.h"
@@ -29,18 +31,34 @@ std::string AsText(std::string_view bytes) {
   return text;
 }
 
+// Without its folders, and unlike any that is `taken`.
+std::string HideFileName(std::string_view path, size_t number, bool hide_all, std::set<std::string>& taken) {
+  std::string name(path.substr(path.find_last_of("/\\") + 1));
+  if (hide_all || name.find_first_of(":@?=#") != std::string::npos)
+    name = fmt::format("file-{}.{}", number, path.ends_with(".json") ? "json" : "yaml");
+  while (!taken.insert(name).second)
+    name.insert(std::min(name.size(), name.find('.')), fmt::format("-{}", number));
+  return name;
+}
+
 Hidden HideScenario(const Run& run, share::Names& names, SharedScenario& scenario) {
+  scenario = ScenarioOf(run);
   share::Hider hider(names);
+  std::set<std::string> file_names;
+  bool folders = false;
   for (size_t i = 0; i < scenario.files.size(); ++i) {
     const api::Manifest& manifest = *run.input().manifests[i];
     File& file = scenario.files[i];
     file.text = hider.HideFile(*manifest.trees.front(), manifest.diagnostics);
-    if (names.enabled())
-      file.name = fmt::format("file-{}.{}", i + 1, file.name.ends_with(".json") ? "json" : "yaml");
+    folders |= file.name.find_first_of("/\\") != std::string::npos;
+    file.name = HideFileName(file.name, i + 1, names.enabled(), file_names);
   }
-  scenario.default_namespace = names.Replace(run.options().default_namespace);
-  scenario.config_map = names.Replace(run.options().config_map);
-  return hider.hidden();
+  scenario.kubernetes = hider.HideText(scenario.kubernetes, "version");
+  scenario.default_namespace = hider.HideText(scenario.default_namespace, "name");
+  scenario.config_map = hider.HideText(scenario.config_map, "namespacedName");
+  Hidden hidden = hider.hidden();
+  hidden.folders = folders;
+  return hidden;
 }
 
 // A pod that a workload made has the hash of its template in its name, so it is found by its place.
@@ -50,7 +68,7 @@ std::string TranslatePod(const std::string& pod, const Result& before, const Res
   for (size_t i = 0; i < std::min(before.pods.size(), after.pods.size()); ++i) {
     if (key(before.pods[i]) == pod) return key(after.pods[i]);
   }
-  return names.Replace(pod);
+  return names.Replace(api::Mention(pod, api::IsNamespacedName));
 }
 
 }  // namespace
@@ -67,8 +85,7 @@ SharedScenario ScenarioOf(const Run& run) {
                           .legacy = options.legacy,
                           .config_map = options.config_map};
   for (const auto& manifest : input.manifests) {
-    const document::Source& source = manifest->trees.front()->source();
-    scenario.files.push_back({AsText(source.name()), AsText(source.text())});
+    scenario.files.push_back({AsText(manifest->source().name()), AsText(manifest->source().text())});
   }
   return scenario;
 }
@@ -103,6 +120,7 @@ std::string ToString(const Hidden& hidden) {
   add(hidden.values, "value", "replaced");
   add(hidden.names, "word", "of names replaced");
   if (hidden.comments) parts.emplace_back("comments removed");
+  if (hidden.folders) parts.emplace_back("folders removed from the names of files");
   return api::Join(parts, ", ");
 }
 

@@ -27,6 +27,7 @@ struct Hidden {
   size_t values = 0;      // Distinct values that became tokens.
   size_t names = 0;       // Distinct words of names that were replaced.
   bool comments = false;
+  bool folders = false;  // In the names of files.
 };
 
 struct Share {

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "answers/share/write_text.h"
 #include "document/parse.h"
 #include "testing/scenario.h"
 
@@ -97,6 +98,61 @@ TEST(Share, ASecretSurvivesNowhere) {
   }
 }
 
+TEST(Share, ACredentialInsideANameSurvivesNowhere) {
+  const std::string yaml =
+      Doc("v1", "Node", "metadata: {name: a}, status: {images: [{names: ['me:hunter2@registry/app:1']}]}") +
+      PodWith("ports: [{containerPort: 1, hostPort: 1, hostIP: 27.182.8.1}], env: [{name: A=hunter2}]",
+              "annotations: {'https://me:hunter2@host/': x}",
+              "initContainers: [{name: i, image: 'registry/app:1?token=hunter2'}], volumes: ["
+              "{name: a, azureDisk: {diskURI: 'https://blob/x?sig=hunter2'}}, "
+              "{name: b, rbd: {monitors: [hunter2], image: hunter2, pool: hunter2, user: hunter2, keyring: "
+              "hunter2}}]") +
+      test::Config(
+          "extenders: [{urlPrefix: 'https://host/hunter2', filterVerb: 'filter?token=hunter2', "
+          "bearerToken: hunter2, tlsConfig: {password: hunter2}}]");
+  const Share share = Shared(yaml);
+  EXPECT_THAT(ToJson(share.scenario), AllOf(Not(HasSubstr("hunter2")), Not(HasSubstr("182"))));
+  EXPECT_THAT(share.differences, IsEmpty());
+}
+
+TEST(Share, WhatIsOnlyComparedStillComparesAlike) {
+  const auto second_fits = [](const std::string& one, const std::string& other) {
+    const auto pod = [](const std::string& name, const std::string& spec) {
+      return Doc("v1", "Pod", "metadata: {name: " + name + "}, spec: {" + spec + "}");
+    };
+    const Share share = Shared(test::Node("a") + pod("p", one) + pod("q", other));
+    EXPECT_THAT(share.differences, IsEmpty());
+    return share.result.pods.at(1).status == PodOutcome::kScheduled;
+  };
+  const auto port = [](const std::string& address) {
+    return "containers: [{name: c, image: i, ports: [{containerPort: 1, hostPort: 1, hostIP: " + address +
+           "}]}]";
+  };
+  const auto disk = [](const std::string& members) {
+    return "containers: [{name: c, image: i}], volumes: [{name: v, rbd: {monitors: [m], " + members + "}}]";
+  };
+  EXPECT_TRUE(second_fits(port("10.0.0.1"), port("10.0.0.2")));
+  EXPECT_FALSE(second_fits(port("10.0.0.1"), port("10.0.0.1")));
+  EXPECT_FALSE(second_fits(port("10.0.0.1"), port("0.0.0.0")));
+  EXPECT_TRUE(second_fits(disk("image: a"), disk("image: b")));
+  EXPECT_FALSE(second_fits(disk("image: a"), disk("image: a, pool: rbd")));
+}
+
+TEST(Share, AMalformedValueIsStillRefused) {
+  const Share share =
+      Shared(kPool + test::Pod("Upper") + test::Pod("p", {.labels = "a: 'b c'"}) +
+             test::Pod("q", {.requests = "memory: 1GB"}) + test::Pod("r", {.requests = "cpu: hunter2"}));
+  EXPECT_THAT(TextOf(share), AllOf(Not(HasSubstr("Upper")), HasSubstr("1GB"), Not(HasSubstr("hunter2"))));
+  ASSERT_EQ(share.result.pods.size(), 4);
+  for (const PodResult& pod : share.result.pods) EXPECT_EQ(pod.status, PodOutcome::kRejected);
+}
+
+TEST(Share, KeepsTheObjectsOfABareList) {
+  const Share share = Shared(test::Node("a") + "---\n[" + Deployment("hunter2") + "]\n");
+  EXPECT_THAT(TextOf(share), Not(HasSubstr("hunter2")));
+  EXPECT_EQ(share.result.pods.size(), 2);
+}
+
 TEST(Share, ManagedFieldsGoFromJsonToo) {
   const Share share = Shared(
       R"({"apiVersion":"v1","kind":"Node","metadata":{"name":"a","managedFields":[{"manager":"hunter2"}]}})");
@@ -150,17 +206,14 @@ TEST(Share, OddTextIsWrittenSoThatItReadsTheSame) {
   for (const std::string scalar :
        {R"("a: b")", R"("a\n---\n  b\n")", R"(" a\n")", R"("a\n\n")", R"("\t\"\\\u0001\ufeff é")", R"("~")",
         R"("0x10")", R"("a:")", R"("- a")", R"("<<")", R"("{{a}}")", R"("2025-01-01")", R"("")"}) {
-    const std::string yaml = "#\napiVersion: v1\nkind: Node\nmetadata:\n  name: " + scalar + "\n  labels: {" +
-                             scalar + ": " + scalar + "}\n";
+    const std::string yaml =
+        "metadata:\n  name: " + scalar + "\n  labels: {" + scalar + ": " + scalar + "}\n";
     Diagnostics problems;
     const auto before = document::Parse("", yaml, problems);
-    const auto after = document::Parse("", TextOf(Shared(yaml)), problems);
+    const auto after =
+        document::Parse("", share::WriteText(before->documents(), share::Syntax::kYaml), problems);
     ASSERT_THAT(problems, IsEmpty()) << scalar;
-    const std::string_view text = (*before->documents().begin())["metadata"]["name"].text();
-    const document::Value metadata = (*after->documents().begin())["metadata"];
-    EXPECT_EQ(metadata["name"].text(), text);
-    EXPECT_EQ(metadata["name"].type(), document::Type::kString) << scalar;
-    EXPECT_EQ(metadata["labels"][text].text(), text);
+    EXPECT_TRUE(after->documents().IsWrittenLike(before->documents())) << scalar;
   }
 }
 
@@ -174,6 +227,12 @@ TEST(Share, EqualTemplatesStayEqualAndDifferentOnesDifferent) {
   EXPECT_EQ(pods_after(Deployment("one"), Deployment("two")), 4);
   EXPECT_EQ(pods_after(Deployment("hidden-2"), Deployment("two")), 4);
   // What the server would fill in is no change.
+  EXPECT_EQ(pods_after(Deployment("one", "startupProbe: {}"),
+                       Deployment("one", "startupProbe: {periodSeconds: 10}")),
+            2);
+  EXPECT_EQ(pods_after(Deployment("one", "startupProbe: {}"),
+                       Deployment("one", "startupProbe: {periodSeconds: 9}")),
+            4);
   EXPECT_EQ(pods_after(Deployment("one", "readinessProbe: {httpGet: {port: 80}}"),
                        Deployment("one",
                                   "readinessProbe: {httpGet: {port: 80, path: /, scheme: HTTP}}, "

@@ -8,6 +8,8 @@
 #include <string_view>
 #include <utility>
 
+#include "api/forms.h"
+
 namespace schedlab::api {
 namespace {
 
@@ -56,13 +58,13 @@ std::vector<Value> SchedulerEntries(Value config_map) {
 }
 
 Manifest ReadEntry(const Manifest& outer, Value config_map, Value entry) {
-  const document::Source& file = outer.trees.front()->source();
+  const document::Source& file = outer.source();
   if (auto placed = InPlace(entry.text(), file.text(), entry.position().line)) {
     return ReadManifest(file.name(), *std::move(placed));
   }
-  return ReadManifest(
-      fmt::format("{} (ConfigMap {}, {})", file.name(), config_map["metadata"]["name"].text(), entry.key()),
-      std::string(entry.text()));
+  return ReadManifest(fmt::format("{} (ConfigMap {}, {})", file.name(), MentionName(config_map),
+                                  Mention(entry.key(), IsLabelValue)),
+                      std::string(entry.text()));
 }
 
 }  // namespace schedlab::api

@@ -3,12 +3,14 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <cctype>
 #include <set>
 
 #include "api/field_error.h"
+#include "api/forms.h"
+#include "api/kind_names.h"
 #include "api/node_pool.h"
 #include "api/old_versions.h"
+#include "api/type_meta.h"
 #include "document/parse.h"
 #include "document/pasted.h"
 
@@ -31,17 +33,6 @@ constexpr auto kUnmodelled = std::to_array<std::pair<std::string_view, std::stri
     {"ValidatingWebhookConfiguration", "a webhook could refuse pods that schedlab admits"},
     {"ValidatingAdmissionPolicy", "the policy could refuse pods that schedlab admits"},
 });
-
-struct TypeMeta {
-  std::string_view api_version;
-  std::string_view kind;
-
-  // A custom resource may share its kind with a built-in one, as Knative's Service does.
-  bool IsCustom() const {
-    const std::string_view group = api_version.substr(0, api_version.find('/'));
-    return group.find('.') != std::string_view::npos && !group.ends_with(".k8s.io");
-  }
-};
 
 // Whether it has a number of replicas, or containers, near its top.
 bool LooksLikeWorkload(Value spec, int depth = 4) {
@@ -69,39 +60,25 @@ class Reader {
       Report(value, "not-an-object", "expected a Kubernetes object, with an apiVersion and a kind");
       return;
     }
-    const auto text_or = [&](std::string_view key, std::string_view otherwise) {
-      const Value given = value[key];
-      return given.is_null() ? otherwise : given.text();
-    };
-    const TypeMeta type{text_or("apiVersion", implied.api_version), text_or("kind", implied.kind)};
-    const auto kinds =
-        std::count_if(value.begin(), value.end(), [](Value member) { return member.key() == "kind"; });
-    if (kinds > 1) {
+    const TypeMeta type = TypeMeta::Of(value, implied);
+    if (HasTwoKinds(value)) {
       Report(value["kind"], "duplicate-key",
              "a second `kind` in one document: is a `---` missing above this object?");
     } else if (type.kind.empty()) {
       ReportNoKind(value);
     } else if (type.kind == "Status" && value["status"].text() == "Failure") {
-      Report(value, "not-an-object",
-             fmt::format("this is an error from the API server: {}", value["message"].text()));
+      Report(document::Nearest(value, "message"), "not-an-object",
+             "this is an error from the API server, which has exported nothing");
     } else if (IsList(value, type.kind)) {
       if (const Value next = value["metadata"]["continue"]; !next.text().empty())
         Report(next, "partial-list", "this is one page of a longer list", Severity::kWarning);
-      ReadItems(value["items"],
-                {type.kind == "List" ? "" : type.api_version, type.kind.substr(0, type.kind.size() - 4)});
+      ReadItems(value["items"], type.OfItems());
     } else {
       ReadObject(value, type);
     }
   }
 
  private:
-  // An empty list may have no `items`, and a custom kind may end in List without being one.
-  static bool IsList(Value value, std::string_view kind) {
-    if (!kind.ends_with("List")) return false;
-    kind.remove_suffix(4);
-    return kind.empty() || value["items"].exists() || FindKind(kind) != nullptr;
-  }
-
   void ReportNoKind(Value value) {
     // `helm template` prints this above the manifests of a chart from a registry.
     if (value.size() == 2 && value["Pulled"].exists() && value["Digest"].exists()) return;
@@ -142,6 +119,8 @@ class Reader {
           manifest_.objects.emplace_back(kind->Decode(value, manifest_.diagnostics, last_pod_)).object;
       if (const auto* pod = std::get_if<Ref<Pod>>(&object))
         last_pod_ = manifest_.diagnostics.size() == reported ? pod->get() : nullptr;
+      if (const auto* node = std::get_if<Ref<Node>>(&object))
+        manifest_.is_dump |= !(*node)->metadata.uid.empty();
       if (!CheckVersion(value, type, kind->api_version))
         manifest_.objects.back().error = manifest_.diagnostics.back().message;
     } else if (type.kind == "NodePool") {
@@ -174,7 +153,8 @@ class Reader {
 
   bool CheckVersion(Value value, TypeMeta type, std::string_view wanted) {
     if (type.api_version == wanted) return true;
-    const std::string found = type.api_version.empty() ? "" : ", not " + Quote(type.api_version);
+    const std::string found =
+        type.api_version.empty() ? "" : ", not " + Quote(Mention(type.api_version, IsApiVersion));
     Report(document::Nearest(value, "apiVersion"), "api-version",
            fmt::format("a {} needs apiVersion: {}{}", type.kind, wanted, found));
     return false;
@@ -202,7 +182,7 @@ class Reader {
     Report(
         value, "not-modelled",
         fmt::format("{} looks like a workload, but custom resources are not modelled: it makes no pods here",
-                    kind),
+                    Mention(kind, IsWord)),
         Severity::kNote);
   }
 
@@ -211,15 +191,18 @@ class Reader {
     known.insert(known.end(), {"NodePool", "Scenario", "StandInPlugin", "StandInExtender",
                                "KubeSchedulerConfiguration", "Policy", "List"});
     std::erase(known, type.kind);  // The Policy of another API group.
-    const std::string_view meant = type.api_version.starts_with(kSchedulerGroup)
-                                       ? "KubeSchedulerConfiguration"
-                                       : document::Closest(type.kind, known);
-    const bool is_word =
-        std::ranges::all_of(type.kind, [](unsigned char c) { return c < 0x80 && std::isalnum(c) != 0; });
+    std::string_view meant = document::Closest(type.kind, known);
+    if (type.api_version.starts_with(kSchedulerGroup)) meant = "KubeSchedulerConfiguration";
+    // kubectl takes its short names as arguments, and not in a manifest.
+    if (const Kind* called = KindCalled(type.kind);
+        called != nullptr && called->api_version == type.api_version)
+      meant = called->name;
+    const bool is_word = IsWord(type.kind);
     if (!meant.empty() || !is_word || type.api_version.starts_with("schedlab/")) {
       Report(value["kind"], "unknown-kind",
-             fmt::format("there is no kind {}{}", Quote(type.kind),
-                         meant.empty() ? "" : "; did you mean " + Quote(meant) + "?"));
+             fmt::format("there is no kind {}{}", Quote(Mention(type.kind, IsWord)),
+                         meant.empty() ? document::TemplateAdvice(type.kind)
+                                       : "; did you mean " + Quote(meant) + "?"));
       if (!is_word) Proofread(value["kind"]);
       return;
     }
@@ -247,8 +230,14 @@ class Reader {
 }  // namespace
 
 bool Manifest::IsOf(std::string_view file_name, std::string_view text) const {
-  const document::Source& source = trees.front()->source();
-  return source.name() == file_name && source.text() == text && !text.empty();
+  return source().name() == file_name && source().text() == text && !text.empty();
+}
+
+// An empty list may have no `items`, and a custom kind may end in List without being one.
+bool IsList(Value value, std::string_view kind) {
+  if (!kind.ends_with("List")) return false;
+  kind.remove_suffix(4);
+  return kind.empty() || value["items"].exists() || FindKind(kind) != nullptr;
 }
 
 Manifest ReadManifest(std::string file_name, std::string bytes, const ForEach& for_each) {

@@ -24,6 +24,7 @@ struct Manifest {
   };
 
   std::vector<DecodedObject> objects;
+  bool is_dump = false;  // Whether it has Nodes that came from a cluster.
   std::vector<Pool> pools;
   std::vector<document::Value> scheduler_configurations;
   std::vector<document::Value> config_maps;  // They count as skipped too.
@@ -33,12 +34,16 @@ struct Manifest {
   Diagnostics diagnostics;
   std::vector<std::shared_ptr<const document::Tree>> trees;  // What the Values above point into.
 
+  const document::Source& source() const { return trees.front()->source(); }
   // Whether it was read from this text. A file that had to be converted to UTF-8 never is.
   bool IsOf(std::string_view file_name, std::string_view text) const;
 };
 
+// Whether a map of this kind is a list of objects.
+bool IsList(document::Value value, std::string_view kind);
+
 Manifest ReadManifest(std::string file_name, std::string bytes, const ForEach& for_each = OneByOne);
-// Of an object, or a list of them, inside a document that outlives the result. IsOf does not apply to it.
+// Of an object, or a list of them, inside a document that outlives the result. It has no source.
 Manifest ReadManifest(document::Value objects);
 
 }  // namespace schedlab::api

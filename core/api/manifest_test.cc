@@ -72,8 +72,10 @@ TEST(Manifest, TellsOfAnExportThatIsNotWhole) {
               ElementsAre(HasSubstr("is the file cut off?")));
   EXPECT_THAT(Problems("kind: PodList\nmetadata: {continue: abc}\n"),
               ElementsAre(StartsWith("2:12 warning partial-list")));
-  EXPECT_THAT(Problems("{kind: Status, status: Failure, message: pods is forbidden}"),
-              ElementsAre(HasSubstr("error not-an-object: this is an error from the API server: pods is")));
+  EXPECT_THAT(
+      Problems("{kind: Status, status: Failure, message: pods is forbidden}"),
+      ElementsAre(
+          "1:33 error not-an-object: this is an error from the API server, which has exported nothing"));
 }
 
 TEST(Manifest, RefusesANumberInAContainersEnvOrArgs) {
@@ -104,6 +106,12 @@ TEST(Manifest, CatchesAMisspeltKind) {
   }
   EXPECT_THAT(Problems("{apiVersion: kubescheduler.config.k8s.io/v1, kind: KubeSchedulerConfig}"),
               ElementsAre(HasSubstr(R"(did you mean "KubeSchedulerConfiguration"?)")));
+}
+
+TEST(Manifest, KubectlsShortNameIsNoKind) {
+  EXPECT_THAT(
+      Problems("{apiVersion: apps/v1, kind: Deploy}"),
+      ElementsAre(HasSubstr(R"(error unknown-kind: there is no kind "Deploy"; did you mean "Deployment"?)")));
 }
 
 TEST(Manifest, AListOrPolicyWithASlipInItsKindIsNotSkipped) {

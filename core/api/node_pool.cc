@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "api/field_error.h"
+#include "api/forms.h"
 #include "api/meta.h"
 #include "api/resources.h"
 #include "api/taint.h"
@@ -128,7 +129,7 @@ Made SumPools(Value objects) {
 }
 
 std::shared_ptr<const Tree> ExpandNodePool(Value pool, Diagnostics& diagnostics) {
-  document::Decoding decoding{pool, "NodePool " + Quote(pool["metadata"]["name"].text()), diagnostics, true};
+  document::Decoding decoding{pool, "NodePool " + Quote(MentionName(pool)), diagnostics, true};
   NodePool decoded;
   Decode({pool, decoding}, decoded);
   if (decoding.failed) return nullptr;

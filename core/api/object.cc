@@ -3,6 +3,7 @@
 #include <array>
 
 #include "api/field_error.h"
+#include "api/forms.h"
 
 namespace schedlab::api {
 namespace {
@@ -62,7 +63,8 @@ DecodedObject Kind::Decode(document::Value value, Diagnostics& diagnostics, cons
   DecodedObject decoded{decode(*this, {value, decoding}, before)};
   for (size_t i = first; i < diagnostics.size(); ++i) {
     Diagnostic& found = diagnostics[i];
-    found.message = std::string(name) + " " + Quote(MetadataOf(decoded.object).name) + ": " + found.message;
+    found.message =
+        std::string(name) + " " + Quote(Mention(MetadataOf(decoded.object).name)) + ": " + found.message;
     if (found.severity == Severity::kError && decoded.error.empty()) decoded.error = found.message;
   }
   return decoded;

@@ -6,6 +6,8 @@
 #include <cctype>
 #include <charconv>
 
+#include "api/forms.h"
+#include "document/pasted.h"
 #include "document/scalar.h"
 
 namespace schedlab::api {
@@ -192,8 +194,10 @@ void Decode(document::Field field, Quantity& out) {
   if (const auto parsed = Quantity::Parse(text, &error)) {
     out = *parsed;
   } else {
-    field.Fail("bad-quantity", fmt::format("\"{}\" is not a quantity, such as 500m, 2, 512Mi or 1G ({}){}",
-                                           value.text(), error, Advise(text)));
+    const bool shown = IsLikeQuantity(value.text());
+    field.Fail("bad-quantity", fmt::format("{} is not a quantity, such as 500m, 2, 512Mi or 1G ({}){}",
+                                           shown ? fmt::format("\"{}\"", value.text()) : "this", error,
+                                           shown ? Advise(text) : document::TemplateAdvice(text)));
   }
 }
 

@@ -1,4 +1,6 @@
-// Tells whether two pod templates would be stored alike, without knowing all of their fields.
+#include "api/revision.h"
+
+#include <algorithm>
 #include <array>
 #include <map>
 
@@ -57,27 +59,9 @@ constexpr auto kDefaults = std::to_array<Default>({
     {"azureDisk", "kind", "Shared"},
 });
 
-std::string_view DefaultPullPolicy(std::string_view image) {
-  const size_t digest = image.find('@');
-  std::string_view name = image.substr(0, digest);
-  name.remove_prefix(name.rfind('/') + 1);
-  const bool untagged = name.find(':') == std::string_view::npos && digest == std::string_view::npos;
-  return untagged || name.ends_with(":latest") ? "Always" : "IfNotPresent";
-}
-
 // In these the keys are the user's, and an empty value counts.
 bool IsFreeMap(std::string_view key) {
   return key == "labels" || key == "annotations" || key == "nodeSelector" || key == "matchLabels";
-}
-
-std::string Scalar(Value value, std::string_view parent) {
-  if (value.type() == Type::kBool) return document::IsTrue(value.text()) ? "true" : "false";
-  std::string text =
-      value.type() == Type::kNumber ? document::ToDecimal(value.text()) : std::string(value.text());
-  const bool is_quantity = parent == "requests" || parent == "limits" || parent == "overhead" ||
-                           value.key() == "sizeLimit" || value.key() == "divisor";
-  const auto quantity = is_quantity ? Quantity::Parse(text) : std::nullopt;
-  return quantity ? std::to_string(quantity->MilliValue()) : text;
 }
 
 bool SaysNothing(Value map, std::string_view parent, std::string_view key, std::string_view text) {
@@ -86,16 +70,14 @@ bool SaysNothing(Value map, std::string_view parent, std::string_view key, std::
   if (text == "{}") return key != "labelSelector" && key != "namespaceSelector";
   if (text.empty() || text == "[]") return true;
   if (key == "imagePullPolicy") return text == DefaultPullPolicy(map["image"].text());
-  return std::ranges::any_of(kDefaults, [&](const Default& one) {
-    return one.key == key && one.text == text && (one.parent.empty() || one.parent == parent);
-  });
+  return IsDefault(parent, key, text);
 }
 
 std::string Sized(std::string_view text) { return std::to_string(text.size()).append(":").append(text); }
 
 // `parent` is the key of the map or list that holds the value.
 std::string Canonical(Value value, std::string_view parent) {
-  if (value.type() < Type::kList) return Scalar(value, parent);
+  if (value.type() < Type::kList) return CanonicalText(value, parent);
   const std::string_view own = value.key().empty() ? parent : value.key();
   std::string text;
   if (value.type() == Type::kList) {
@@ -119,5 +101,29 @@ std::string Canonical(Value value, std::string_view parent) {
 }  // namespace
 
 uint64_t RevisionOf(Value pod_template) { return StableHash(Canonical(pod_template, {})); }
+
+std::string CanonicalText(Value scalar, std::string_view parent) {
+  if (scalar.type() == Type::kBool) return document::IsTrue(scalar.text()) ? "true" : "false";
+  std::string text =
+      scalar.type() == Type::kNumber ? document::ToDecimal(scalar.text()) : std::string(scalar.text());
+  const bool is_quantity = parent == "requests" || parent == "limits" || parent == "overhead" ||
+                           scalar.key() == "sizeLimit" || scalar.key() == "divisor";
+  const auto quantity = is_quantity ? Quantity::Parse(text) : std::nullopt;
+  return quantity ? std::to_string(quantity->MilliValue()) : text;
+}
+
+bool IsDefault(std::string_view parent, std::string_view key, std::string_view text) {
+  return std::ranges::any_of(kDefaults, [&](const Default& one) {
+    return one.key == key && one.text == text && (one.parent.empty() || one.parent == parent);
+  });
+}
+
+std::string_view DefaultPullPolicy(std::string_view image) {
+  const size_t digest = image.find('@');
+  std::string_view name = image.substr(0, digest);
+  name.remove_prefix(name.rfind('/') + 1);
+  const bool untagged = name.find(':') == std::string_view::npos && digest == std::string_view::npos;
+  return untagged || name.ends_with(":latest") ? "Always" : "IfNotPresent";
+}
 
 }  // namespace schedlab::api

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "api/revision.h"
 #include "api/workload.h"
 #include "document/parse.h"
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "api/forms.h"
 #include "api/names.h"
 #include "api/whole_number.h"
 
@@ -57,11 +58,14 @@ bool Requirement::Matches(const std::string* value) const {
 }
 
 std::string Requirement::ToString() const {
-  const std::string list = Join(values, ",");
-  if (op == "Exists") return key;
-  if (op == "DoesNotExist") return "!" + key;
-  if (op == "Gt" || op == "Lt") return fmt::format("{}{}{}", key, op == "Gt" ? '>' : '<', list);
-  return fmt::format("{} {} ({})", key, op == "In" ? "in" : "notin", list);
+  std::string label = Mention(key, IsLabelKey);
+  std::string list;
+  for (const std::string& value : values)
+    list += (&value == values.data() ? "" : ",") + Mention(value, IsLabelValue);
+  if (op == "Exists") return label;
+  if (op == "DoesNotExist") return "!" + label;
+  if (op == "Gt" || op == "Lt") return fmt::format("{}{}{}", label, op == "Gt" ? '>' : '<', list);
+  return fmt::format("{} {} ({})", label, op == "In" ? "in" : "notin", list);
 }
 
 bool LabelSelector::Matches(const StringMap& labels) const {
@@ -74,7 +78,8 @@ bool LabelSelector::Matches(const StringMap& labels) const {
 
 std::string LabelSelector::ToString() const {
   std::vector<std::string> parts;
-  for (const auto& [key, value] : match_labels) parts.push_back(fmt::format("{}={}", key, value));
+  for (const auto& [key, value] : match_labels)
+    parts.push_back(fmt::format("{}={}", Mention(key, IsLabelKey), Mention(value, IsLabelValue)));
   for (const Requirement& requirement : match_expressions) parts.push_back(requirement.ToString());
   return parts.empty() ? "any labels" : Join(parts, ",");
 }

@@ -2,13 +2,16 @@
 
 #include <algorithm>
 
+#include "api/forms.h"
 #include "api/well_known.h"
 
 namespace schedlab::api {
 
 bool Taint::ForbidsScheduling() const { return effect == kNoSchedule || effect == kNoExecute; }
 
-std::string Taint::ToString() const { return key + (value.empty() ? "" : "=") + value + ":" + effect; }
+std::string Taint::ToString() const {
+  return Mention(key + (value.empty() ? "" : "=") + value + ":" + effect, IsTaint);
+}
 
 bool Toleration::Tolerates(const Taint& taint) const {
   if (!effect.empty() && effect != taint.effect) return false;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "api/names.h"
+#include "api/revision.h"
 
 namespace schedlab::api {
 namespace {

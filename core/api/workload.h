@@ -55,10 +55,6 @@ struct Service {
   StringMap selector;
 };
 
-// A hash of a pod template that ignores the order of keys, the form of quantities, values that are the
-// defaults, and the label pod-template-hash.
-uint64_t RevisionOf(document::Value pod_template);
-
 void Decode(document::Field field, Workload& out);
 void Decode(document::Field field, Service& out);
 

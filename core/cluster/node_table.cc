@@ -110,27 +110,29 @@ const NodeSet& NodeTable::Matching(const api::Requirement& on_label) const {
   });
 }
 
-const NodeSet& NodeTable::Matching(const api::NodeSelectorTerm& term) const {
-  return Remember(by_term_, term, [&] {
-    api::FieldErrors errors;
-    CheckParses(term, {}, errors);
-    if (term.empty() || !errors.empty()) return NodeSet::None(size());
-    NodeSet nodes = all_;
-    for (const api::Requirement& on_label : term.match_expressions) nodes &= Matching(on_label);
-    for (const api::Requirement& on_field : term.match_fields) {
-      // The name is a node's only field. Any other reads as empty.
-      const std::string& wanted = on_field.values[0];
-      const bool on_name = on_field.key == "metadata.name";
-      NodeSet equal = !on_name && wanted.empty() ? all_ : NodeSet::None(size());
-      if (on_name && Find(wanted) != kNoNode) equal.Add(Find(wanted));
-      if (on_field.op == "In") {
-        nodes &= equal;
-      } else {
-        nodes -= equal;
-      }
+NodeSet NodeTable::Evaluate(const api::NodeSelectorTerm& term) const {
+  api::FieldErrors errors;
+  CheckParses(term, {}, errors);
+  if (term.empty() || !errors.empty()) return NodeSet::None(size());
+  NodeSet nodes = all_;
+  for (const api::Requirement& on_label : term.match_expressions) nodes &= Matching(on_label);
+  for (const api::Requirement& on_field : term.match_fields) {
+    // The name is a node's only field. Any other reads as empty.
+    const std::string& wanted = on_field.values[0];
+    const bool on_name = on_field.key == "metadata.name";
+    NodeSet equal = !on_name && wanted.empty() ? all_ : NodeSet::None(size());
+    if (on_name && Find(wanted) != kNoNode) equal.Add(Find(wanted));
+    if (on_field.op == "In") {
+      nodes &= equal;
+    } else {
+      nodes -= equal;
     }
-    return nodes;
-  });
+  }
+  return nodes;
+}
+
+const NodeSet& NodeTable::Matching(const api::NodeSelectorTerm& term) const {
+  return Remember(by_term_, term, [&] { return Evaluate(term); });
 }
 
 const NodeSet& NodeTable::Matching(const api::NodeSelector& selector) const {
@@ -143,7 +145,14 @@ const NodeSet& NodeTable::Matching(const api::NodeSelector& selector) const {
 
 NodeSet NodeTable::RequiredBy(const api::PodSpec& spec) const {
   NodeSet nodes = Matching(spec.node_selector);
-  if (spec.node_affinity.required) nodes &= Matching(*spec.node_affinity.required);
+  const auto& required = spec.node_affinity.required;
+  if (!required) return nodes;
+  // Each daemon pod has a term of its own, so to keep their answers would cost the square of the nodes.
+  if (required->terms.size() == 1 && required->terms[0].match_expressions.empty()) {
+    nodes &= Evaluate(required->terms[0]);
+  } else {
+    nodes &= Matching(*required);
+  }
   return nodes;
 }
 

@@ -60,6 +60,7 @@ class NodeTable {
 
  private:
   void IndexImages() const;
+  NodeSet Evaluate(const api::NodeSelectorTerm& term) const;
 
   std::vector<api::Ref<api::Node>> nodes_;
   std::vector<NodeId> arrivals_;

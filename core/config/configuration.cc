@@ -4,10 +4,12 @@
 
 #include <utility>
 
+#include "api/forms.h"
 #include "api/well_known.h"
 #include "config/behaviours.h"
 #include "config/legacy.h"
 #include "config/sections.h"
+#include "document/schema.h"
 
 namespace schedlab::config {
 namespace {
@@ -62,7 +64,7 @@ bool CheckVersion(Value root, const Release& release, bool legacy, Diagnostics& 
       version.empty()
           ? fmt::format("a {} needs apiVersion: {}", kKind, kApiVersion)
           : fmt::format("no kind \"{}\" is registered for version {}: kube-scheduler {} {} {}", kKind,
-                        api::Quote(version), release.name,
+                        api::Quote(api::Mention(version, api::IsApiVersion)), release.name,
                         retired ? "no longer reads it; migrate to apiVersion:" : "reads only", kApiVersion);
   if (IsBeta(version)) message += fmt::format("; or, to have it converted, {}", kLegacySwitch);
   Refuse(root, "apiVersion", std::move(message), diagnostics);
@@ -75,7 +77,7 @@ void RefuseOverriddenMerges(document::Field field) {
     field.Fail(
         "duplicate-key",
         fmt::format("key {} already set in map; kube-scheduler lets nothing override a key that `<<` brings",
-                    api::Quote(field.value().key())));
+                    api::Quote(api::Mention(field.value().key(), document::IsLikeField))));
   }
   for (const Value child : field.value()) RefuseOverriddenMerges(field.At(child));
 }

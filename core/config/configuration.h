@@ -83,6 +83,7 @@ struct TlsConfig {
 
 struct Extender {
   std::string url_prefix;
+  std::string name;  // For results: url_prefix without credentials.
   std::string filter_verb;
   std::string preempt_verb;
   std::string prioritize_verb;

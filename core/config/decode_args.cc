@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "api/forms.h"
 #include "config/behaviours.h"
 #include "config/sections.h"
 
@@ -21,14 +22,15 @@ void ReadArgs(Field field, std::string_view plugin, bool legacy, std::vector<Mem
   members.insert(members.end(), {{"apiVersion", api_version}, {"kind", kind}});
   field.Read(members);
   if (!kind.empty() && kind != fmt::format("{}Args", plugin)) {
-    field["kind"].Fail(
-        kInvalidConfiguration,
-        fmt::format("args for plugin {0} were not of type {0}Args.{1}, got {2}.{1}", plugin, kGroup, kind));
+    field["kind"].Fail(kInvalidConfiguration,
+                       fmt::format("args for plugin {0} were not of type {0}Args.{1}, got {2}.{1}", plugin,
+                                   kGroup, api::Mention(kind, api::IsWord)));
   }
   if (!api_version.empty() && api_version != kApiVersion && !(legacy && IsBeta(api_version))) {
-    field["apiVersion"].Fail(kInvalidConfiguration,
-                             fmt::format("no kind \"{}Args\" is registered for version {}; use {}", plugin,
-                                         api::Quote(api_version), kApiVersion));
+    field["apiVersion"].Fail(
+        kInvalidConfiguration,
+        fmt::format("no kind \"{}Args\" is registered for version {}; use {}", plugin,
+                    api::Quote(api::Mention(api_version, api::IsApiVersion)), kApiVersion));
   }
 }
 

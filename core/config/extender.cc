@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "api/forms.h"
 #include "api/names.h"
 #include "api/resources.h"
 #include "config/sections.h"
@@ -114,6 +115,7 @@ void Decode(Field field, Extender& out) {
               {"nodeCacheCapable", out.node_cache_capable},
               {"managedResources", out.managed_resources},
               {"ignorable", out.ignorable}});
+  out.name = api::WithoutCredentials(out.url_prefix);
   RefuseNullDuration(field["httpTimeout"]);
   if (out.http_timeout == api::Duration{}) out.http_timeout = api::Duration::Seconds(5);
 }

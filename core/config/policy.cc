@@ -7,6 +7,7 @@
 #include <cctype>
 #include <utility>
 
+#include "api/forms.h"
 #include "api/well_known.h"
 #include "config/legacy.h"
 #include "config/sections.h"
@@ -132,7 +133,8 @@ Diagnostic IgnoredArgument(const Profile& profile, Value entry) {
 
 void CheckUnknownName(Field entry, std::string_view what, const std::vector<std::string_view>& known) {
   const std::string_view name = entry["name"].value().text();
-  const std::string problem = fmt::format("{} type not found for {}", what, api::Quote(name));
+  const std::string problem =
+      fmt::format("{} type not found for {}", what, api::Quote(api::Mention(name, api::IsPluginName)));
   const auto current = DefaultRelease().default_plugins;
   if (name.empty()) {
     entry.Fail(kInvalidConfiguration, fmt::format("a {} needs a name", what));

@@ -6,6 +6,7 @@
 #include <map>
 #include <vector>
 
+#include "api/forms.h"
 #include "config/policy.h"
 #include "config/sections.h"
 
@@ -87,7 +88,8 @@ std::string_view ReadArgument(Field argument, LegacyArgs& args) {
   for (const std::string& label : labels) {
     if (api::Contains(presence ? to.absent_labels : to.present_labels, label)) {
       argument.Fail(kInvalidConfiguration,
-                    fmt::format("the label {} is required to be both present and absent", api::Quote(label)));
+                    fmt::format("the label {} is required to be both present and absent",
+                                api::Quote(api::Mention(label, api::IsLabelKey))));
     }
     (presence ? to.present_labels : to.absent_labels).push_back(label);
   }

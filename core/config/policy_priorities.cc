@@ -6,6 +6,7 @@
 #include <map>
 #include <vector>
 
+#include "api/forms.h"
 #include "config/policy.h"
 #include "config/sections.h"
 
@@ -46,8 +47,8 @@ void ReadLabelPreference(Field field, NodeLabelArgs& args) {
   bool presence = false;
   field.Read({{"label", label}, {"presence", presence}});
   if (api::Contains(presence ? args.absent_labels_preference : args.present_labels_preference, label)) {
-    field.Fail(kInvalidConfiguration,
-               fmt::format("the label {} is preferred to be both present and absent", api::Quote(label)));
+    field.Fail(kInvalidConfiguration, fmt::format("the label {} is preferred to be both present and absent",
+                                                  api::Quote(api::Mention(label, api::IsLabelKey))));
   }
   (presence ? args.present_labels_preference : args.absent_labels_preference).push_back(label);
 }
@@ -105,9 +106,9 @@ class Translator {
     int32_t weight = 0;
     entry.Read({{"name", name}, {"weight", weight}, "argument"});
     if (weight <= 0) {
-      entry.Fail(
-          kInvalidConfiguration,
-          fmt::format("priority {} should have a positive weight applied to it or it has overflown", name));
+      entry.Fail(kInvalidConfiguration,
+                 fmt::format("priority {} should have a positive weight applied to it or it has overflown",
+                             api::Mention(name, api::IsPluginName)));
     }
     if (name == "EqualPriority") return;  // It gave every node the same score.
     if (name == "ServiceSpreadingPriority") name = "SelectorSpreadPriority";
@@ -160,7 +161,7 @@ class Translator {
     const auto [at, first] =
         scorers_.try_emplace(std::string(name), Plugin{std::string(name), 0, entry.value()});
     Plugin& plugin = at->second;
-    const std::string earlier = api::Quote(plugin.origin["name"].text());
+    const std::string earlier = api::Quote(api::Mention(plugin.origin["name"].text(), api::IsPluginName));
     if (!first && name == "RequestedToCapacityRatio") {
       entry.Fail(kInvalidConfiguration,
                  fmt::format("redeclares custom priority \"{}\", from: {}", name, earlier));

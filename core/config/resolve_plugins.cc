@@ -6,13 +6,13 @@
 #include <set>
 #include <utility>
 
+#include "api/forms.h"
 #include "config/sections.h"
 #include "config/unknown_plugin.h"
 
 namespace schedlab::config {
 namespace {
 
-using api::Quote;
 using document::Value;
 
 constexpr auto kQueueSort = static_cast<size_t>(ExtensionPoint::kQueueSort);
@@ -20,6 +20,9 @@ constexpr auto kPreFilter = static_cast<size_t>(ExtensionPoint::kPreFilter);
 constexpr auto kScore = static_cast<size_t>(ExtensionPoint::kScore);
 constexpr auto kBind = static_cast<size_t>(ExtensionPoint::kBind);
 constexpr std::string_view kUnknownPlugin = "unknown-plugin";
+
+// Of a plugin or a profile.
+std::string Quote(std::string_view name) { return api::Quote(api::Mention(name, api::IsPluginName)); }
 
 // kube-scheduler's name for the interface: FilterPlugin.
 std::string InterfaceOf(size_t point) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "api/field_error.h"
+#include "api/forms.h"
 #include "api/names.h"
 #include "config/legacy.h"
 #include "document/field.h"
@@ -43,7 +44,8 @@ std::string WayForward(std::string_view name, const Profile& profile, const Plug
   return fmt::format(
       "{} stand in for an out-of-tree plugin, add {{apiVersion: schedlab/v1, kind: StandInPlugin, "
       "metadata: {{name: {}}}, {}}} to the input; see docs/stand-ins.md",
-      meant.empty() ? "; to" : meant + " To", name, StandInPoints(name, profile));
+      meant.empty() ? "; to" : meant + " To", api::Mention(name, api::IsPluginName),
+      StandInPoints(name, profile));
 }
 
 }  // namespace schedlab::config

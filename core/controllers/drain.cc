@@ -46,6 +46,7 @@ bool Drain::GiveUp(const Context& context) {
   context.Notify(pod, "EvictionBlocked", why);
   obstacles_.push_back(fmt::format("{} keeps {}{}: {}", nodes_.front(), pod.Key(),
                                    left.size() > 1 ? fmt::format(" and {} more", left.size() - 1) : "", why));
+  kept_.insert(kept_.end(), left.begin(), left.end());
   nodes_.pop_front();
   return true;
 }

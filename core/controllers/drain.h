@@ -22,12 +22,15 @@ class Drain {
   bool GiveUp(const Context& context);
   // What kept each node that it gave up on.
   const std::vector<std::string>& obstacles() const { return obstacles_; }
+  // The pods that stayed on those.
+  const std::vector<PodId>& kept() const { return kept_; }
 
  private:
   std::vector<PodId> PodsLeft(const Context& context) const;
 
   std::deque<std::string> nodes_;
   std::vector<std::string> obstacles_;
+  std::vector<PodId> kept_;
 };
 
 }  // namespace schedlab::controllers

@@ -4,10 +4,13 @@
 
 #include <algorithm>
 #include <bitset>
+#include <cctype>
 #include <numeric>
+#include <set>
 
 #include "document/outline.h"
 #include "document/scalar.h"
+#include "document/schema.h"
 
 namespace schedlab::document {
 namespace {
@@ -99,6 +102,30 @@ bool MayRepeatKey(Value map) {
   return false;
 }
 
+bool IsLikeLabelKey(std::string_view key) {
+  const auto is_alphanumeric = [](unsigned char c) { return c < 0x80 && std::isalnum(c) != 0; };
+  const std::string_view name = key.substr(key.find('/') + 1);
+  return !name.empty() && name.size() <= 63 && is_alphanumeric(name.front()) &&
+         is_alphanumeric(name.back()) &&
+         std::ranges::all_of(
+             name, [&](char c) { return is_alphanumeric(c) || c == '-' || c == '_' || c == '.'; }) &&
+         key.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-./") >= key.size() - name.size();
+}
+
+// As a link would: a field's name, or a well-formed key of a map such as `labels`.
+bool MayName(Value map, Value member) {
+  static const std::set<std::string_view> kMaps = [] {
+    std::set<std::string_view> names;
+    for (const auto& [name, schema] : ReadSchemas().all()) {
+      for (const Schema::Field& field : schema.fields) {
+        if (field.type.find("{}") != std::string_view::npos) names.insert(field.name);
+      }
+    }
+    return names;
+  }();
+  return (kMaps.contains(map.key()) && IsLikeLabelKey(member.key())) || IsLikeField(member.key());
+}
+
 bool RepeatsLater(Value map, Value member) { return map[member.key()] != member; }
 
 template <typename Integer>
@@ -108,8 +135,8 @@ void DecodeInteger(Field field, Integer& out) {
   if (value && *value == static_cast<Integer>(*value)) {
     out = static_cast<Integer>(*value);
   } else {
-    field.Fail("wrong-type", fmt::format("{} is not a whole number of at most {} bits", field.value().text(),
-                                         sizeof(Integer) * 8));
+    field.Fail("wrong-type",
+               fmt::format("this is not a whole number of at most {} bits", sizeof(Integer) * 8));
   }
 }
 
@@ -133,7 +160,10 @@ bool Field::Expect(Type type) const {
   const std::string_view text = value_.text();
   std::string problem = fmt::format("expected {}, but found {}", Name(type), Name(found));
   if (type == Type::kString && found < Type::kList) {
-    problem = fmt::format("expected a string, but {0} is {1}; put it in quotes: \"{0}\"", text, Name(found));
+    // A number may be a PIN.
+    problem = found == Type::kNumber
+                  ? "expected a string, but this is a number; put it in quotes"
+                  : fmt::format(R"(expected a string, but {0} is a boolean; put it in quotes: "{0}")", text);
     if (!decoding_->strict) {
       problem += fmt::format(" (Kubernetes: cannot unmarshal {} into Go struct field of type string)",
                              found == Type::kBool ? "bool" : "number");
@@ -156,11 +186,14 @@ void Field::ReadMembers(std::span<const Member> members, bool complete) const {
     const auto member =
         std::ranges::find_if(members, [&](const Member& one) { return IsSameText(one.key_, key); });
     if (member == members.end()) {
-      if (complete) At(child).ReportUnknownKey(members);
+      if (!complete || (decoding_->HasSaidEnough() && (decoding_->failed || !decoding_->strict))) continue;
+      std::vector<std::string_view> keys;
+      for (const Member& one : members) keys.push_back(one.key_);
+      (Closest(key, keys).empty() ? At(child) : Known(child)).ReportUnknownKey(keys);
     } else if (may_repeat && RepeatsLater(value_, child)) {
       (*this)[child.key()].ReportRepeatedKey();
     } else if (member->decode_ != nullptr && !child.is_null()) {
-      member->decode_(At(child), member->target_);
+      member->decode_(Known(child), member->target_);
     } else {
       for (const Value buried : BuriedIn(child)) At(buried).ReportUnknownKey({});
       for (const Value scalar : NonStringsIn(child)) At(scalar).Expect(Type::kString);
@@ -168,12 +201,10 @@ void Field::ReadMembers(std::span<const Member> members, bool complete) const {
   }
 }
 
-void Field::ReportUnknownKey(std::span<const Member> known) const {
+void Field::ReportUnknownKey(const std::vector<std::string_view>& known) const {
   if (decoding_->HasSaidEnough() && (decoding_->failed || !decoding_->strict)) return;
-  std::vector<std::string_view> keys;
-  for (const Member& member : known) keys.push_back(member.key_);
   std::string problem = decoding_->strict ? "unknown field" : "unknown field, which is ignored";
-  if (const std::string advice = Advise(decoding_->root, value_, keys); !advice.empty())
+  if (const std::string advice = Advise(decoding_->root, value_, known); !advice.empty())
     problem += "; " + advice;
   Report(decoding_->strict, "unknown-field", problem);
 }
@@ -188,7 +219,7 @@ void Field::Fail(std::string_view code, std::string_view problem) const { Report
 void Field::Report(bool error, std::string_view code, std::string_view problem) const {
   if (decoding_->HasSaidEnough() && (decoding_->failed || !error)) return;
   ++decoding_->reported;
-  const std::string path = PathTo(decoding_->root, value_);
+  const std::string path = PathTo(decoding_->root, value_, has_users_keys_ ? MayName : nullptr);
   std::string message = decoding_->subject;
   for (const std::string_view part : {std::string_view(path), problem}) {
     if (!part.empty()) message.append(message.empty() ? "" : ": ").append(part);

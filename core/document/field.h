@@ -54,8 +54,9 @@ class Field {
   Field(Value value, Decoding& decoding) : value_(value), decoding_(&decoding) {}
 
   Value value() const { return value_; }
-  Field At(Value other) const { return {other, *decoding_}; }
-  Field operator[](std::string_view key) const { return At(value_[key]); }
+  // Of an element or a member. The key of such a member is the user's, so a diagnostic may not show it.
+  Field At(Value other) const { return {other, *decoding_, has_users_keys_ || !other.key().empty()}; }
+  Field operator[](std::string_view key) const { return Known(value_[key]); }
 
   // Decodes the members of a map, and reports keys that are not listed. A null leaves its target alone.
   void Read(std::initializer_list<Member> members) const { ReadMembers(members, true); }
@@ -68,14 +69,21 @@ class Field {
   // Reports an error here, which refuses the object.
   void Fail(std::string_view code, std::string_view problem) const;
   void ReportRepeatedKey() const;
+  // `known` are the keys that its map may have.
+  void ReportUnknownKey(const std::vector<std::string_view>& known) const;
 
  private:
+  Field(Value value, Decoding& decoding, bool has_users_keys)
+      : value_(value), decoding_(&decoding), has_users_keys_(has_users_keys) {}
+
+  // Of a member whose key the code has named.
+  Field Known(Value member) const { return {member, *decoding_, has_users_keys_}; }
   void ReadMembers(std::span<const Member> members, bool complete) const;
-  void ReportUnknownKey(std::span<const Member> known) const;
   void Report(bool error, std::string_view code, std::string_view problem) const;
 
   Value value_;
   Decoding* decoding_;
+  bool has_users_keys_ = false;  // On its path.
 };
 
 void Decode(Field field, std::string& out);

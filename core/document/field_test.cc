@@ -56,8 +56,8 @@ TEST(Field, ReportsEveryWrongType) {
           "1:1 error wrong-type: Thing: name: expected a string, but no is a boolean; put it in quotes: "
           "\"no\" (Kubernetes: cannot unmarshal bool into Go struct field of type string)",
           "2:1 error wrong-type: Thing: ready: expected a boolean, but found a string; remove the quotes",
-          "3:9 error wrong-type: Thing: sizes[0]: 1.5 is not a whole number of at most 32 bits",
-          "3:14 error wrong-type: Thing: sizes[1]: 2147483648 is not a whole number of at most 32 bits"));
+          "3:9 error wrong-type: Thing: sizes[0]: this is not a whole number of at most 32 bits",
+          "3:14 error wrong-type: Thing: sizes[1]: this is not a whole number of at most 32 bits"));
 }
 
 TEST(Field, UnknownAndRepeatedKeysWarn) {
@@ -76,6 +76,14 @@ TEST(Field, NoticesALevelTooMany) {
               ElementsAre(testing::EndsWith("; what it holds belongs one level up")));
   EXPECT_THAT(Decoded("spec: {name: a, colour: red}").lines,
               ElementsAre(testing::EndsWith("which is ignored")));
+}
+
+TEST(Field, NamesAKeyOnlyIfItIsLikeAFieldAndQuotesNoNumber) {
+  EXPECT_THAT(Decoded("replicaCount: 1\nhunter2: 1\nname: 4711\n").lines,
+              ElementsAre(testing::HasSubstr("Thing: replicaCount: unknown field"),
+                          testing::HasSubstr("Thing: <key>: unknown field"),
+                          testing::HasSubstr(
+                              "Thing: name: expected a string, but this is a number; put it in quotes (")));
 }
 
 TEST(Field, StrictDecodingRefusesThem) {

@@ -27,6 +27,7 @@ constexpr auto kOtherOutput = std::to_array<Opening>({
     {"NAME  ", kTable},
     {"NAMESPACE  ", kTable},
     {"error: ", kFailure},
+    {"Error: ", "this is an error from Helm or Kustomize, which has rendered nothing"},
     {"Error from server", kFailure},
     {"The connection to the server", kFailure},
     {"Unable to connect to the server", kFailure},
@@ -79,7 +80,7 @@ std::string InPlainWords(std::string_view symptom) {
   if (symptom == "end of sequence flow not found") return "expected `,` or `]`";
   if (symptom == "unknown token" || symptom == "alias not found after *")
     return "a value with this character must be in quotes";
-  return std::string(symptom);
+  return std::string(symptom.substr(0, symptom.find(": ")));  // After that it quotes the text.
 }
 
 }  // namespace

@@ -42,14 +42,14 @@ bool MayBePasted(std::string_view text) { return Has(text, "\xE2\x80") || Has(te
 
 void ReportPasted(Value object, Diagnostics& diagnostics) { Search(object, diagnostics); }
 
+std::string TemplateAdvice(std::string_view text) {
+  if (Has(text, "{{") && Has(text, "}}")) return "; " + std::string(kTemplateMessage);
+  return Has(text, "${") ? "; this is a variable that was never filled in, as by `envsubst`" : "";
+}
+
 void PointOutTemplates(Diagnostics& diagnostics) {
-  for (auto& [severity, code, message, field, position] : diagnostics) {
-    if (severity != Severity::kError) continue;
-    if (Has(message, "{{") && Has(message, "}}")) {
-      message.append("; ").append(kTemplateMessage);
-    } else if (Has(message, "${")) {
-      message += "; this is a variable that was never filled in, as by `envsubst`";
-    }
+  for (Diagnostic& one : diagnostics) {
+    if (one.severity == Severity::kError) one.message += TemplateAdvice(one.message);
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 
 #include "document/diagnostic.h"
@@ -15,7 +16,10 @@ bool MayBePasted(std::string_view text);
 // Free text, such as annotations, is passed over.
 void ReportPasted(Value object, Diagnostics& diagnostics);
 
-// Adds the cause to each error that quotes a `{{ template }}` or a `${variable}`.
+// For the end of a message about a text that has a `{{ template }}` or a `${variable}`. Otherwise empty.
+std::string TemplateAdvice(std::string_view text);
+
+// Adds that to each error that quotes such a text.
 void PointOutTemplates(Diagnostics& diagnostics);
 
 }  // namespace schedlab::document

@@ -1,11 +1,20 @@
 #pragma once
 
+#include <cstdint>
 #include <string_view>
 
 namespace schedlab::document {
 
-// Whether a file that was found in a folder is meant to hold Kubernetes objects, however broken. A chart's
-// values and a support bundle's logs are not.
-bool MayHoldObjects(std::string_view bytes);
+// What a file that was found in a folder is.
+enum class Content : uint8_t {
+  kObjects,  // Or it is meant to hold them, however broken. So is the error of kubectl or Helm in their
+             // place.
+  kData,     // Such as a chart's values, or a support bundle's logs.
+  kMessage,  // Other text, as a command that has failed may leave.
+};
+
+Content Sniff(std::string_view bytes);
+
+inline bool MayHoldObjects(std::string_view bytes) { return Sniff(bytes) == Content::kObjects; }
 
 }  // namespace schedlab::document

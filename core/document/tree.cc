@@ -134,20 +134,16 @@ Value Child(Value parent, std::string_view step) {
   return {};
 }
 
-bool FindPath(Value at, Value wanted, std::string& path) {
+// Adds the values on the way to `wanted`, the innermost first, each with its place among its siblings.
+bool FindWay(Value at, Value wanted, std::vector<std::pair<Value, size_t>>& way) {
   if (at == wanted) return true;
-  const size_t length = path.size();
   size_t index = 0;
   for (const Value child : at) {
-    if (at.type() == Type::kList) {
-      path.append("[").append(std::to_string(index++)).append("]");
-    } else if (child.key().find_first_of("./") != std::string_view::npos) {
-      path.append("[").append(child.key()).append("]");
-    } else {
-      path.append(length == 0 ? "" : ".").append(child.key());
+    if (FindWay(child, wanted, way)) {
+      way.emplace_back(child, index);
+      return true;
     }
-    if (FindPath(child, wanted, path)) return true;
-    path.resize(length);
+    ++index;
   }
   return false;
 }
@@ -167,9 +163,23 @@ Value Nearest(Value root, std::string_view path) {
   return root;
 }
 
-std::string PathTo(Value root, Value descendant) {
+std::string PathTo(Value root, Value descendant, bool (*may_name)(Value map, Value member)) {
+  std::vector<std::pair<Value, size_t>> way;
+  FindWay(root, descendant, way);
   std::string path;
-  FindPath(root, descendant, path);
+  for (Value parent = root; !way.empty(); parent = way.back().first, way.pop_back()) {
+    const auto [child, index] = way.back();
+    if (parent.type() == Type::kList) {
+      path.append("[").append(std::to_string(index)).append("]");
+      continue;
+    }
+    const std::string_view key = may_name == nullptr || may_name(parent, child) ? child.key() : "<key>";
+    if (key.find_first_of("./") != std::string_view::npos) {
+      path.append("[").append(key).append("]");
+    } else {
+      path.append(path.empty() ? "" : ".").append(key);
+    }
+  }
   return path;
 }
 

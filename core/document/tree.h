@@ -203,7 +203,7 @@ inline Value::Iterator& Value::Iterator::operator++() {
 // The deepest value that exists along a field path such as spec.containers[0].resources.limits[cpu].
 Value Nearest(Value root, std::string_view path);
 
-// The field path from `root` to `descendant`.
-std::string PathTo(Value root, Value descendant);
+// The field path from `root` to `descendant`. A key that `may_name` turns down is written as <key>.
+std::string PathTo(Value root, Value descendant, bool (*may_name)(Value map, Value member) = nullptr);
 
 }  // namespace schedlab::document

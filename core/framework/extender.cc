@@ -19,10 +19,10 @@ bool Extender::IsInterestedIn(const api::PodSpec& spec) const {
 }
 
 void Extender::WarnIgnored(Cycle& cycle, std::string_view verb, std::string_view error) const {
-  cycle.handle().Warn("extender-failed",
-                      fmt::format("extender {} failed to {}, and the scheduler went on without it: {}",
-                                  config.url_prefix, verb, error),
-                      config.origin);
+  cycle.handle().Warn(
+      "extender-failed",
+      fmt::format("this extender failed to {}, and the scheduler went on without it: {}", verb, error),
+      config.origin);
 }
 
 Status ProcessPreemption(Cycle& cycle, std::vector<PreemptionCandidate>& candidates) {

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "analysis/explainer.h"
+#include "api/forms.h"
 #include "document/pasted.h"
 
 namespace schedlab::report {
@@ -148,6 +149,14 @@ void Tidy(Diagnostics& diagnostics) {
                 .second;
   });
   document::PointOutTemplates(diagnostics);
+  HideAddresses(diagnostics);
+}
+
+void HideAddresses(Diagnostics& diagnostics) {
+  for (Diagnostic& one : diagnostics) {
+    one.message = api::WithoutAddresses(one.message);
+    one.field = api::WithoutAddresses(one.field);
+  }
 }
 
 }  // namespace schedlab::report

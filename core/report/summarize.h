@@ -19,5 +19,7 @@ PodResult Summarize(const admission::RejectedPod& pod);
 
 // Sorts by place, and keeps one of those that say the same of one place, as the nodes of a pool do.
 void Tidy(Diagnostics& diagnostics);
+// Kubernetes quotes any value that it refuses, and a URL in the wrong place may have a password.
+void HideAddresses(Diagnostics& diagnostics);
 
 }  // namespace schedlab::report

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "admission/validation/validation.h"
+#include "api/forms.h"
 #include "config/legacy.h"
 #include "document/parse.h"
 
@@ -95,7 +96,8 @@ Diagnostic Diagnose(const api::ObjectMeta& metadata, std::string_view key, Sever
                     std::string_view problem) {
   const std::string field = fmt::format("metadata.annotations[{}]", key);
   return metadata.Diagnose(
-      severity, kCode, fmt::format("{} {}: {}: {}", metadata.kind, api::Quote(metadata.name), field, problem),
+      severity, kCode,
+      fmt::format("{} {}: {}: {}", metadata.kind, api::Quote(api::Mention(metadata.name)), field, problem),
       field);
 }
 

@@ -5,6 +5,7 @@
 #include <array>
 #include <utility>
 
+#include "api/forms.h"
 #include "api/well_known.h"
 #include "simulation/limits.h"
 #include "simulation/release_caveats.h"
@@ -34,7 +35,7 @@ void CheckTaints(const api::Node& node, Diagnostics& diagnostics) {
     diagnostics.push_back(node.metadata.Diagnose(
         Severity::kNote, "missing-taint",
         fmt::format("node {} {}, but lacks the taint {}:NoSchedule that a cluster would add{}",
-                    node.metadata.name, state, taint, effect),
+                    api::Mention(node.metadata.name), state, taint, effect),
         std::move(field)));
   };
   if (node.unschedulable) expect(api::kTaintUnschedulable, "is cordoned", "", "spec.unschedulable");
@@ -63,7 +64,8 @@ void ReportUnmodelled(const api::Objects& objects, const config::Release& releas
   ReportReleaseFields(objects, release, diagnostics);
   WarnOfHugeAmounts(objects, diagnostics);
   for (const auto& pod : objects.All<api::Pod>()) {
-    if (!pod->spec->resource_claims.empty()) CheckPod(*pod, "pod " + pod->metadata.Key(), diagnostics);
+    if (!pod->spec->resource_claims.empty())
+      CheckPod(*pod, "pod " + api::Mention(pod->metadata.Key(), api::IsNamespacedName), diagnostics);
   }
   bool noted = false;
   for (const auto& workload : objects.All<api::Workload>()) {

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "api/config_map.h"
+#include "api/forms.h"
 #include "api/names.h"
 
 namespace schedlab::simulation {
@@ -23,13 +24,17 @@ struct ConfigMap {
 
 using ConfigMaps = std::map<std::string, ConfigMap>;  // By namespace/name.
 
+bool IsStored(Value object) { return !object["metadata"]["uid"].text().empty(); }
+
 ConfigMaps ListConfigMaps(const Manifests& manifests, std::string_view default_namespace) {
   ConfigMaps all;
   for (const auto& manifest : manifests) {
     for (const Value value : manifest->config_maps) {
       const std::string_view home = value["metadata"]["namespace"].text();
-      all[fmt::format("{}/{}", home.empty() ? default_namespace : home, value["metadata"]["name"].text())] = {
-          value, manifest.get()};
+      ConfigMap& known = all[fmt::format("{}/{}", api::Mention(home.empty() ? default_namespace : home),
+                                         api::MentionName(value))];
+      // A manifest applies to the cluster's, whichever comes first.
+      if (!IsStored(value) || !known.value.exists() || IsStored(known.value)) known = {value, manifest.get()};
     }
   }
   return all;
@@ -48,7 +53,8 @@ const ConfigMap* Find(const ConfigMaps& all, const ConfigMapReference& wanted,
     if (!api::SchedulerEntries(config_map.value).empty()) usable.push_back(key);
   }
   if (named.size() == 1) return &all.at(named[0]);
-  std::string message = named.empty() ? "the input has no ConfigMap " + api::Quote(wanted.text)
+  std::string message = named.empty() ? "the input has no ConfigMap " +
+                                            api::Quote(api::Mention(wanted.text, api::IsNamespacedName))
                                       : fmt::format("several ConfigMaps are named {}; point at one of {}",
                                                     api::Quote(wanted.text), api::Join(named, ", "));
   if (named.empty() && !usable.empty())
@@ -72,7 +78,7 @@ bool Unwrap(const ConfigMap& config_map, Input& input, std::vector<Value>& out) 
     input.diagnostics.push_back(
         {.code = kCode,
          .message = fmt::format("ConfigMap {} has no KubeSchedulerConfiguration or Policy under `data`",
-                                api::Quote(config_map.value["metadata"]["name"].text())),
+                                api::Quote(api::MentionName(config_map.value))),
          .position = document::Nearest(config_map.value, "data").position()});
   }
   if (--input.skipped["ConfigMap"] == 0) input.skipped.erase("ConfigMap");
@@ -87,7 +93,7 @@ void WarnOfUnused(const ConfigMaps& all, Diagnostics& diagnostics) {
            .code = kCode,
            .message = fmt::format("the scheduler configuration in {0} is not used; to use it, pass "
                                   "--config-map {1} or set `configMap: {1}` in the Scenario",
-                                  api::Quote(entry.key()), key),
+                                  api::Quote(api::Mention(entry.key(), api::IsLabelValue)), key),
            .position = entry.position()});
     }
   }

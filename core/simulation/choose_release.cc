@@ -6,6 +6,7 @@
 #include <variant>
 
 #include "api/field_error.h"
+#include "api/forms.h"
 
 namespace schedlab::simulation {
 namespace {
@@ -43,7 +44,8 @@ const Release* Guess(const api::Node& newest, Diagnostics& diagnostics) {
         Severity::kWarning, "unknown-release",
         fmt::format("node {} runs {}, and schedlab models Kubernetes {}; this answer is for {}, whose scores "
                     "and messages may differ",
-                    newest.metadata.name, version, KnownRange(), nearest->name),
+                    api::Mention(newest.metadata.name), api::Mention(version, api::IsVersion), KnownRange(),
+                    nearest->name),
         std::string(kVersionField)));
   }
   return nearest;
@@ -62,16 +64,17 @@ const Release* ChooseRelease(std::string_view option, document::Value in_scenari
   if (config::FindRelease(asked) == nullptr) {
     diagnostics.push_back(
         {.code = "unknown-release",
-         .message = fmt::format("schedlab does not model Kubernetes {}; it knows {}{}", api::Quote(asked),
-                                KnownRange(),
+         .message = fmt::format("schedlab does not model Kubernetes {}; it knows {}{}",
+                                api::Quote(api::Mention(asked, api::IsVersion)), KnownRange(),
                                 nearest != nullptr ? fmt::format(", and answers for {}", nearest->name) : ""),
          .position = option.empty() ? in_scenario.position() : Position()});
   } else if (newest != nullptr && config::IsOlder(asked, VersionOf(*newest))) {
     // Kubelets may lag behind the control plane, but are never ahead of it.
     diagnostics.push_back(newest->metadata.Diagnose(
         Severity::kNote, "older-release",
-        fmt::format("node {} runs {}, but this answer is for Kubernetes {}, as asked", newest->metadata.name,
-                    VersionOf(*newest), nearest->name),
+        fmt::format("node {} runs {}, but this answer is for Kubernetes {}, as asked",
+                    api::Mention(newest->metadata.name), api::Mention(VersionOf(*newest), api::IsVersion),
+                    nearest->name),
         std::string(kVersionField)));
   }
   return nearest;

@@ -8,6 +8,7 @@
 #include "simulation/choose_configuration.h"
 #include "simulation/choose_release.h"
 #include "simulation/limits.h"
+#include "simulation/order_objects.h"
 
 namespace schedlab::simulation {
 namespace {
@@ -42,22 +43,6 @@ Scenario ReadScenario(Value value, Diagnostics& diagnostics) {
   return scenario;
 }
 
-// In input order, without the nodes of a pool that a later pool of that name replaces.
-std::vector<const api::DecodedObject*> ListObjects(const Manifests& manifests) {
-  std::vector<const api::DecodedObject*> objects;
-  std::map<std::string_view, std::pair<size_t, size_t>> pools;
-  for (const auto& manifest : manifests) {
-    const size_t first = objects.size();
-    for (const api::DecodedObject& object : manifest->objects) objects.push_back(&object);
-    for (const api::Manifest::Pool& pool : manifest->pools) {
-      const auto [begin, end] = std::exchange(pools[pool.name], {first + pool.begin, first + pool.end});
-      for (size_t i = begin; i < end; ++i) objects[i] = nullptr;
-    }
-  }
-  std::erase(objects, nullptr);
-  return objects;
-}
-
 }  // namespace
 
 Input LoadInput(Manifests manifests, const RunOptions& options) {
@@ -76,9 +61,9 @@ Input LoadInput(Manifests manifests, const RunOptions& options) {
   input.default_namespace = options.default_namespace;
   input.legacy = options.legacy || scenario.legacy;
   input.seed = options.seed.value_or(static_cast<uint32_t>(scenario.seed));
-  const std::vector<const api::DecodedObject*> objects = ListObjects(input.manifests);
+  input.objects = OrderObjects(input.manifests, options);
   const config::Release* release =
-      ChooseRelease(options.kubernetes, scenario.kubernetes, objects, diagnostics);
+      ChooseRelease(options.kubernetes, scenario.kubernetes, input.objects, diagnostics);
   config::Release in_force = release != nullptr ? *release : config::DefaultRelease();
   for (const config::Behaviour behaviour : options.switched) in_force = Switched(in_force, behaviour);
   input.release = std::make_shared<const config::Release>(in_force);
@@ -88,7 +73,7 @@ Input LoadInput(Manifests manifests, const RunOptions& options) {
       options.default_namespace, input);
   if (release == nullptr) input.configuration.reset();
 
-  input.admitted = admission::Admit(objects, options.default_namespace, diagnostics, in_force);
+  input.admitted = admission::Admit(input.objects, options.default_namespace, diagnostics, in_force);
   if (!CheckGrowth(input, diagnostics)) input.configuration.reset();
   if (input.legacy) {
     ReadAlphaAnnotations(input.admitted.objects, diagnostics);

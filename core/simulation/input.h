@@ -19,8 +19,9 @@ using Manifests = std::vector<std::shared_ptr<const api::Manifest>>;
 
 // What all the files and options together ask for.
 struct Input {
-  Manifests manifests;  // Everything below points into these.
-  Manifests embedded;   // Or into these, which were read from a ConfigMap.
+  Manifests manifests;                             // Everything below points into these.
+  Manifests embedded;                              // Or into these, which were read from a ConfigMap.
+  std::vector<const api::DecodedObject*> objects;  // In the order in which they are applied.
   std::shared_ptr<const config::Release> release;
   uint32_t seed = 1;
   std::string default_namespace;

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <map>
 
+#include "api/forms.h"
 #include "api/node_pool.h"
+#include "controllers/workloads/managed.h"
 
 namespace schedlab::simulation {
 namespace {
@@ -16,6 +18,15 @@ using Action = Step::Action;
 constexpr int64_t kMaxPods = 1'000'000;
 // A step that changes a node leaves a new table of all nodes in the journal.
 constexpr int64_t kMaxNodeVersions = 20'000'000;
+
+// Of what each of its pods has for itself.
+int64_t WeightOfPod(const api::Workload& workload) {
+  return api::WeightOf(workload.pod_template->metadata.origin["metadata"]);
+}
+
+std::string WhyTooMuch(int64_t pods, const api::Made& made) {
+  return pods > kMaxPods ? fmt::format("the run would make more than {} pods", kMaxPods) : made.WhyTooMuch();
+}
 
 // Adds up what is sure to be made, and remembers where a limit was first passed.
 class Growth {
@@ -32,7 +43,8 @@ class Growth {
  private:
   struct Replicas {
     int64_t count = 0;
-    int64_t weight = 0;  // Of what each pod has for itself.
+    int64_t weight = 0;
+    uint64_t revision = 0;
   };
 
   void AddPools(const api::Manifest& manifest) {
@@ -46,6 +58,7 @@ class Growth {
     made_.nodes += count;
     made_.bytes += count * weight;
     if (const std::string why = made_.WhyTooMuch(); !why.empty()) Refuse(why, cause);
+    for (Replicas* daemons : on_every_node_) Scale(*daemons, nodes_, cause);
   }
 
   void AddWorkload(const api::Workload& workload) {
@@ -53,13 +66,18 @@ class Growth {
     if (metadata.kind == "CronJob" || metadata.Controller() != nullptr) return;
     const api::PodSpec& spec = *workload.pod_template->spec;
     int64_t count = std::min(workload.replicas, workload.completions.value_or(workload.replicas));
-    if (metadata.kind == "DaemonSet")
-      count =
-          spec.node_selector.empty() && !workload.pod_template->metadata.origin["spec"]["affinity"].exists()
-              ? nodes_
-              : 0;
-    Replicas& replicas = Find(metadata.kind, metadata.namespace_name, metadata.name);
-    replicas.weight = api::WeightOf(workload.pod_template->metadata.origin["metadata"]);
+    const std::string& home =
+        metadata.namespace_name.empty() ? input_.default_namespace : metadata.namespace_name;
+    Replicas& replicas = workloads_[{metadata.kind, metadata.name}][home];
+    if (metadata.kind == "DaemonSet") {
+      const bool everywhere = spec.node_selector.empty() && !spec.node_affinity.required;
+      count = everywhere ? nodes_ : 0;
+      std::erase(on_every_node_, &replicas);
+      if (everywhere) on_every_node_.push_back(&replicas);
+    }
+    replicas.weight = WeightOfPod(workload);
+    // A rollout makes them all again.
+    if (std::exchange(replicas.revision, workload.revision) != workload.revision) replicas.count = 0;
     Scale(replicas, count, document::Nearest(metadata.origin, "spec.replicas"));
   }
 
@@ -67,9 +85,8 @@ class Growth {
     count = std::clamp<int64_t>(count, 0, api::kMaxReplicas);
     const int64_t more = std::max<int64_t>(0, count - std::exchange(replicas.count, count));
     pods_ += more;
-    if (pods_ > kMaxPods) Refuse(fmt::format("the run would make more than {} pods", kMaxPods), cause);
     made_.bytes += more * replicas.weight;
-    if (const std::string why = made_.WhyTooMuch(); !why.empty()) Refuse(why, cause);
+    if (const std::string why = WhyTooMuch(pods_, made_); !why.empty()) Refuse(why, cause);
   }
 
   void AddStep(const Step& step) {
@@ -81,7 +98,7 @@ class Growth {
     }
     if (step.action == Action::kAddNodes) AddNodes(step.count, WeightOfNode(step), step.written);
     if ((step.action == Action::kScale || step.action == Action::kRestart) && step.object.kind != nullptr) {
-      Replicas& replicas = Find(step.object.kind->name, step.namespace_name, step.object.name);
+      Replicas& replicas = Find(step);
       // Admission refuses a step that asks for more replicas than a workload may have.
       if (step.count > api::kMaxReplicas) return;
       Scale(replicas, step.action == Action::kScale ? step.count : std::exchange(replicas.count, 0),
@@ -102,9 +119,11 @@ class Growth {
     return pool_weights_[step.pool];
   }
 
-  Replicas& Find(std::string_view kind, std::string_view namespace_name, std::string_view name) {
-    return workloads_[fmt::format("{}/{}/{}", kind,
-                                  namespace_name.empty() ? input_.default_namespace : namespace_name, name)];
+  // As the step will: see Kubectl::ChosenWorkload.
+  Replicas& Find(const Step& step) {
+    auto& namesakes = workloads_[{step.object.kind->name, step.object.name}];
+    if (!step.namespace_name.empty()) return namesakes[step.namespace_name];
+    return namesakes.size() == 1 ? namesakes.begin()->second : namesakes[input_.default_namespace];
   }
 
   void Refuse(const std::string& why, Value cause) {
@@ -117,7 +136,9 @@ class Growth {
   int64_t pods_ = 0;
   int64_t node_versions_ = 0;
   std::map<std::string, int64_t> pool_weights_;
-  std::map<std::string, Replicas> workloads_;
+  // By kind and name, and then by namespace.
+  std::map<std::pair<std::string_view, std::string_view>, std::map<std::string_view, Replicas>> workloads_;
+  std::vector<Replicas*> on_every_node_;
   std::optional<Diagnostic> excess_;
 };
 
@@ -136,6 +157,23 @@ bool CheckGrowth(const Input& input, Diagnostics& diagnostics) {
   return !growth.excess();
 }
 
+std::string WhyTooManyDaemons(const std::vector<const api::Workload*>& workloads,
+                              const cluster::NodeTable& nodes) {
+  const auto judge = [&](auto count_nodes) {
+    int64_t pods = 0;
+    api::Made made;
+    for (const api::Workload* workload : workloads) {
+      if (workload->metadata.kind != "DaemonSet") continue;
+      const auto count = static_cast<int64_t>(count_nodes(*workload));
+      pods += count;
+      made.bytes += count * WeightOfPod(*workload);
+    }
+    return WhyTooMuch(pods, made);
+  };
+  if (judge([&](const api::Workload&) { return nodes.size(); }).empty()) return {};
+  return judge([&](const api::Workload& set) { return controllers::NodesWanting(set, nodes).Count(); });
+}
+
 void WarnOfHugeAmounts(const api::Objects& objects, Diagnostics& diagnostics) {
   bool warned = false;
   const auto check = [&](const api::ObjectMeta& object, const api::ResourceList& amounts, const char* field) {
@@ -147,7 +185,7 @@ void WarnOfHugeAmounts(const api::Objects& objects, Diagnostics& diagnostics) {
           Severity::kWarning, "huge-quantity",
           fmt::format("{}: {} overflows kube-scheduler's 64-bit sums and scores, so neither its answer nor "
                       "this one can be trusted",
-                      amount.first, amount.second.ToString()),
+                      api::Mention(amount.first, api::IsLabelKey), amount.second.ToString()),
           field));
     }
   };

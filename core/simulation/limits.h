@@ -1,7 +1,10 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
+#include <vector>
 
+#include "cluster/node_table.h"
 #include "simulation/input.h"
 
 // Limits on a run as a whole. docs/limits.md lists them for users.
@@ -12,6 +15,10 @@ inline constexpr size_t kMaxWork = 10'000'000;
 
 // Whether what the pools, workloads and steps would make is within the limits. If not, that is reported.
 bool CheckGrowth(const Input& input, Diagnostics& diagnostics);
+
+// The same for the DaemonSets among these, on the nodes as they are by now. Empty if it is.
+std::string WhyTooManyDaemons(const std::vector<const api::Workload*>& workloads,
+                              const cluster::NodeTable& nodes);
 
 // Warns of the first amount that is large enough for kube-scheduler's own arithmetic to wrap.
 void WarnOfHugeAmounts(const api::Objects& objects, Diagnostics& diagnostics);

@@ -67,6 +67,46 @@ TEST(Limits, CopiesAddUp) {
   ExpectRefused(Deployment("a", 100'000, "", "annotations: {a: " + big + "}"), why);
 }
 
+std::string DaemonSets(int count, const std::string& spec = "", const std::string& metadata = "") {
+  std::string yaml;
+  for (int i = 0; i < count; ++i) {
+    yaml += Doc("apps/v1", "DaemonSet",
+                "metadata: {name: d" + std::to_string(i) +
+                    "}, spec: {selector: {matchLabels: {a: b}}, template: "
+                    "{metadata: {labels: {a: b}" +
+                    Member(metadata) + "}, spec: {containers: [{name: c, image: i}]" + Member(spec) + "}}}");
+  }
+  return yaml;
+}
+
+TEST(Limits, DaemonPodsOnNodesThatComeLater) {
+  const std::string why = "the run would make more than 1000000 pods";
+  ExpectRefused(Pool("a", 1) + DaemonSets(20) + Steps("addNodes: {pool: a, count: 100000}"), why);
+  const auto expect_stop = [](const std::string& yaml, const std::string& cause) {
+    const Result result = Attempt(yaml);
+    EXPECT_THAT(DiagnosticsOf(result),
+                Contains(testing::AllOf(HasSubstr("error input-limit"), HasSubstr(cause))));
+    EXPECT_THAT(result.pods, testing::IsEmpty());
+  };
+  const std::string chosen = DaemonSets(501, "nodeSelector: {k: v}");
+  expect_stop(Pool("a", 2000, "labels: {k: v}") + chosen, why);
+  expect_stop(Pool("a", 2000) + chosen + Steps("label: {nodes: {}, set: {k: v}}"), why);
+  expect_stop(
+      Pool("a", 2000, "labels: {k: v}") +
+          DaemonSets(6, "nodeSelector: {k: v}", "annotations: {a: " + std::string(100'000, 'x') + "}"),
+      "more than 1024 MiB");
+  EXPECT_THAT(Schedule(Pool("a", 2000) + Pool("b", 1, "labels: {k: v}") + chosen).pods, SizeIs(501));
+}
+
+TEST(Limits, RestartsOfAWorkloadInAnotherNamespace) {
+  ExpectRefused(
+      Doc("apps/v1", "Deployment",
+          "metadata: {name: a, namespace: shop}, spec: {replicas: 400000, selector: {matchLabels: {a: b}}, "
+          "template: {metadata: {labels: {a: b}}, spec: {containers: [{name: c, image: i}]}}}") +
+          Steps("restart: {workload: deployment/a}", 2),
+      "more than 1000000 pods");
+}
+
 TEST(Limits, Steps) {
   ExpectRefused(Steps("wait: 1s", 10'001), "there may be at most 10000");
   ExpectRefused(Pool("a", 2001) + Steps("cordon: {node: a-0}", 10'000), "times the cluster's nodes");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -42,6 +43,8 @@ struct RunOptions {
   framework::Guide* guide = nullptr;
   // Also for those: behaviours that are taken the other way than the release has them.
   std::vector<config::Behaviour> switched;
+  // Also for those: how many of the first files describe the cluster, whatever the others hold.
+  size_t baseline_files = 0;
 };
 
 }  // namespace schedlab

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <utility>
 
+#include "api/forms.h"
 #include "api/well_known.h"
 #include "config/behaviours.h"
 #include "config/sections.h"
@@ -179,7 +180,7 @@ void ReportReleaseLimits(const Input& input, Diagnostics& diagnostics) {
          .message = fmt::format(
              "profile {} has no default spreading, so Kubernetes {} may batch equal pods: when one fills its "
              "node, the next takes the runner-up without scoring again; schedlab scores every pod",
-             profile.scheduler_name, release.name),
+             api::Mention(profile.scheduler_name), release.name),
          .position = profile.origin.position()});
   }
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "api/forms.h"
 #include "api/hash_index.h"
 #include "controllers/volumes.h"
 #include "simulation/limits.h"
@@ -17,7 +18,8 @@ using cluster::PodId;
 Diagnostic UnknownNode(const api::Pod& pod) {
   return pod.metadata.Diagnose(
       Severity::kWarning, "unknown-node",
-      fmt::format("pod {} is left out: its node {} is not in the input", pod.metadata.Key(), pod.node_name),
+      fmt::format("pod {} is left out: its node {} is not in the input",
+                  api::Mention(pod.metadata.Key(), api::IsNamespacedName), api::Mention(pod.node_name)),
       "spec.nodeName");
 }
 
@@ -72,13 +74,11 @@ void SortAsInInput(const Simulation& simulation, std::vector<PodId>& pods) {
   const auto place_of = [&](const Key& wanted) {
     return places.Find(hash(wanted), [&](uint32_t place) { return keys[place] == wanted; });
   };
-  for (const auto& manifest : input.manifests) {
-    for (const api::DecodedObject& decoded : manifest->objects) {
-      const Key own = key(api::MetadataOf(decoded.object));
-      if (place_of(own)) continue;
-      places.Add(hash(own), keys.size());
-      keys.push_back(own);
-    }
+  for (const api::DecodedObject* decoded : input.objects) {
+    const Key own = key(api::MetadataOf(decoded->object));
+    if (place_of(own)) continue;
+    places.Add(hash(own), keys.size());
+    keys.push_back(own);
   }
   std::vector<std::pair<size_t, PodId>> placed;
   for (const PodId pod : pods) {
@@ -134,7 +134,7 @@ void Simulation::Begin(std::vector<PodId> arriving) {
   }
   for (const auto& workload : objects.All<api::Workload>()) workloads_.Put(workload);
   workloads_.Adopt(context());
-  workloads_.Sync(context());
+  if (!StopAtTooManyDaemons({})) workloads_.Sync(context());
   const bool mixed = !arriving.empty() && cluster().end_of_pods() > initial_->end_of_pods();
   for (PodId made = initial_->end_of_pods(); made < cluster().end_of_pods(); ++made) arriving.push_back(made);
   if (mixed) SortAsInInput(*this, arriving);
@@ -212,12 +212,22 @@ bool Simulation::MoveClock() {
   return true;
 }
 
+void Simulation::Stop(std::string why, Position cause) {
+  context().Report({.code = "input-limit", .message = std::move(why), .position = std::move(cause)});
+  stopped_ = true;
+}
+
+bool Simulation::StopAtTooManyDaemons(Position cause) {
+  if (std::string why = WhyTooManyDaemons(workloads_.All(), cluster().nodes()); !why.empty())
+    Stop(std::move(why), std::move(cause));
+  return stopped_;
+}
+
 bool Simulation::Advance() {
   do {
-    if (cluster().journal().size() + scheduler_.attempts().size() > kMaxWork) {
-      context().Report(
-          {.code = "input-limit",
-           .message = fmt::format("the run was stopped after {} attempts and changes", kMaxWork)});
+    if (cluster().journal().size() + scheduler_.attempts().size() > kMaxWork)
+      Stop(fmt::format("the run was stopped after {} attempts and changes", kMaxWork), {});
+    if (stopped_) {
       FinishStep();
       return false;
     }

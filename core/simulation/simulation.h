@@ -22,6 +22,9 @@ struct Checkpoint {
   std::shared_ptr<const Step> step;  // Null for the first.
   std::string failure;               // What was not met, was refused, or blocked a drain.
   api::Time time;
+  const api::Workload* named = nullptr;  // The workload that an expectation names.
+  std::vector<cluster::PodId> kept;      // The pods that a drain could not remove.
+  cluster::PodId end_of_pods = 0;
   size_t journal_size = 0;
   size_t attempt_count = 0;
   size_t notice_count = 0;
@@ -86,6 +89,11 @@ class Simulation {
   // What waits until the scheduler has nothing to try. Returns whether anything changed.
   bool Reconcile();
   bool MoveClock();
+  // Ends the run at a limit.
+  void Stop(std::string why, Position cause);
+  // Which nodes a DaemonSet wants cannot be told before the steps have run. Returns whether the run has
+  // ended.
+  bool StopAtTooManyDaemons(Position cause);
 
   // See steps/run_steps.cc. The first two return false if there is nothing to do.
   bool FinishStep();
@@ -112,6 +120,7 @@ class Simulation {
   std::optional<Checkpoint> unsettled_;  // The next one, while the cluster settles.
   api::Duration waited_;                 // In all the wait steps so far.
   api::Time wait_ends_;
+  bool stopped_ = false;
 };
 
 }  // namespace schedlab::simulation

@@ -88,6 +88,30 @@ test("secrets are hidden by default, and names on request", async ({ playground,
   }
 });
 
+test("no export has a credential, wherever it stands", async ({ playground, page, context }) => {
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  const secrets = `---
+{apiVersion: v1, kind: Pod, metadata: {name: vault, annotations: {hunter2: hunter2}}, spec: {containers: [
+  {name: app, image: "me:hunter2@registry/app", env: [{name: hunter2, value: hunter2}]}]}}
+---
+{apiVersion: kubescheduler.config.k8s.io/v1, kind: KubeSchedulerConfiguration,
+ extenders: [{urlPrefix: "https://host/hunter2", filterVerb: "filter?key=hunter2"}]}
+`;
+  await playground.run({ "mine.yaml": SCENARIO + secrets });
+  await share(page);
+  await page.getByRole("button", { name: "Copy Markdown" }).click();
+  await expect(page.getByRole("button", { name: "Copied" })).toBeVisible();
+  for (const exported of [
+    contentsOf(await linkOf(page)),
+    await page.evaluate(() => navigator.clipboard.readText()),
+    readFileSync(await save(page, "Result as JSON"), "utf8"),
+    readFileSync(await save(page, "Scenario file"), "utf8"),
+  ]) {
+    expect(exported).toContain("vault");
+    expect(exported).not.toContain("hunter2");
+  }
+});
+
 test("it says when hiding changes the outcome", async ({ playground, page }) => {
   await playground.run({ "mine.yaml": `${SCENARIO}---\na: 'b\n` });
   await share(page);

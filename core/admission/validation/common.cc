@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "admission/validation/json.h"
+#include "api/forms.h"
+#include "document/schema.h"
 
 namespace schedlab::admission {
 namespace {
@@ -12,7 +14,8 @@ constexpr size_t kMaxAnnotationBytes = size_t{256} * 1024;
 void ValidateAnnotations(const api::StringMap& annotations, const Path& path, FieldErrors& errors) {
   size_t bytes = 0;
   for (const auto& [key, value] : annotations) {
-    for (const auto& complaint : api::CheckQualifiedName(ToLower(key))) errors.Invalid(path, key, complaint);
+    for (const auto& complaint : api::CheckQualifiedName(ToLower(key)))
+      errors.Invalid(path, api::Mention(key, document::IsLikeField), complaint);
     bytes += key.size() + value.size();
   }
   if (bytes > kMaxAnnotationBytes) {

@@ -4,6 +4,7 @@
 #include "admission/validation/resources.h"
 #include "admission/validation/validation.h"
 #include "admission/validation/volumes.h"
+#include "api/forms.h"
 #include "api/well_known.h"
 #include "config/behaviours.h"
 
@@ -178,9 +179,8 @@ void ValidateSpec(const api::Pod& pod, const config::Release& release, const Pat
 
 void Validate(const api::Pod& pod, FieldErrors& errors, const config::Release& release) {
   ValidateMetadata(pod.metadata, api::CheckDnsSubdomain, errors);
-  if (const auto* mirror = pod.metadata.annotations.Find(api::kAnnotationMirror);
-      mirror != nullptr && pod.node_name.empty()) {
-    errors.Invalid(Path("metadata.annotations").Key(api::kAnnotationMirror), *mirror,
+  if (pod.metadata.annotations.Has(api::kAnnotationMirror) && pod.node_name.empty()) {
+    errors.Invalid(Path("metadata.annotations").Key(api::kAnnotationMirror), api::kHidden,
                    "must set spec.nodeName if mirror pod annotation is set");
   }
   const Path spec("spec");

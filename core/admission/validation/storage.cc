@@ -6,6 +6,7 @@
 #include "admission/validation/selectors.h"
 #include "admission/validation/validation.h"
 #include "admission/validation/volumes.h"
+#include "api/forms.h"
 
 namespace schedlab::admission {
 namespace {
@@ -33,7 +34,7 @@ void ValidateDriver(const api::CsiNodeDriver& driver, SeenTexts& names, const Pa
   ValidateCsiDriverName(driver.name, path.Child("name"), errors);
   if (driver.node_id.empty()) errors.Required(path.Child("nodeID"));
   if (driver.node_id.size() > 256) {
-    errors.Invalid(path.Child("nodeID"), driver.node_id, "must be 256 characters or less");
+    errors.Invalid(path.Child("nodeID"), api::kHidden, "must be 256 characters or less");
   }
   ValidateNotNegative(driver.allocatable_count.value_or(0), path.Child("allocatable.count"), errors);
   if (names.Repeats(driver.name)) errors.Duplicate(path.Child("name"), driver.name);
@@ -118,9 +119,10 @@ void Validate(const api::CsiNode& object, FieldErrors& errors) {
 void ValidateChange(const api::CsiNode& now, const api::CsiNode& old, FieldErrors& errors) {
   for (const api::CsiNodeDriver& before : old.drivers) {
     const api::CsiNodeDriver* driver = now.FindDriver(before.name);
-    if (driver != nullptr && ToJson(*driver) != ToJson(before)) {
-      errors.Invalid(Path("spec.drivers"), AsJson(*driver), kImmutable);
-    }
+    if (driver == nullptr || ToJson(*driver) == ToJson(before)) continue;
+    api::CsiNodeDriver shown = *driver;
+    shown.node_id = api::kHidden;
+    errors.Invalid(Path("spec.drivers"), AsJson(shown), kImmutable);
   }
 }
 

@@ -23,12 +23,12 @@ std::string_view Between(std::string_view text, size_t begin, size_t end) {
 }
 
 // Returns how many there were.
-int AddLines(char mark, std::string_view lines, std::string& out) {
+int AddLines(char mark, std::string_view lines, size_t longest_line, std::string& out) {
   int count = 0;
   for (size_t at = 0; at < lines.size(); at = NextLine(lines, at), ++count) {
     const std::string_view line = Between(lines, at, NextLine(lines, at));
     out += mark;
-    if (size_t cut = EditedText::kLongestLine; line.size() > cut) {
+    if (size_t cut = longest_line; line.size() > cut) {
       while (ContinuesCharacter(line[cut])) --cut;
       out.append(line.substr(0, cut)).append("...\n");
     } else {
@@ -114,6 +114,10 @@ std::vector<EditedText::Splice> EditedText::ChangedLines() const {
 }
 
 std::string EditedText::Diff() const {
+  return fmt::format("--- {0}\n+++ {0}\n{1}", name(), Hunks(kLongestLine));
+}
+
+std::string EditedText::Hunks(size_t longest_line) const {
   const std::string_view before = original_->text();
   const auto context_start = [&](size_t at) {
     for (int i = 0; i < kContextLines && at > 0; ++i) at = LineStart(before, at - 1);
@@ -123,7 +127,7 @@ std::string EditedText::Diff() const {
     for (int i = 0; i < kContextLines; ++i) at = NextLine(before, at);
     return at;
   };
-  std::string diff = fmt::format("--- {0}\n+++ {0}\n", name());
+  std::string diff;
   const std::vector<Splice> blocks = ChangedLines();
   int grown = 0;
   for (auto block = blocks.begin(); block != blocks.end();) {
@@ -134,13 +138,13 @@ std::string EditedText::Diff() const {
     int removed = 0;
     int added = 0;
     do {
-      kept += AddLines(' ', Between(before, at, block->begin), body);
-      removed += AddLines('-', Between(before, block->begin, block->end), body);
-      added += AddLines('+', Between(text_, block->new_begin, block->new_end), body);
+      kept += AddLines(' ', Between(before, at, block->begin), longest_line, body);
+      removed += AddLines('-', Between(before, block->begin, block->end), longest_line, body);
+      added += AddLines('+', Between(text_, block->new_begin, block->new_end), longest_line, body);
       at = block->end;
       ++block;
     } while (block != blocks.end() && context_start(block->begin) <= context_end(at));
-    kept += AddLines(' ', Between(before, at, context_end(at)), body);
+    kept += AddLines(' ', Between(before, at, context_end(at)), longest_line, body);
     diff += fmt::format("@@ -{},{} +{},{} @@\n{}", line, kept + removed, line + grown, kept + added, body);
     grown += added - removed;
   }

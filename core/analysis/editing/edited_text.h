@@ -25,7 +25,9 @@ class EditedText {
 
   // In order, apart from each other, and with positions in the original.
   std::vector<TextEdit> Edits() const;
-  // In the unified format. Only a line of more than kLongestLine bytes is cut short.
+  // Those of a unified diff. A line of more than `longest_line` bytes is cut short.
+  std::string Hunks(size_t longest_line) const;
+  // A unified diff, to be read.
   std::string Diff() const;
 
   static constexpr size_t kLongestLine = 2000;

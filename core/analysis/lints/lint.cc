@@ -6,12 +6,15 @@
 #include <utility>
 
 #include "analysis/lints/linter.h"
+#include "api/forms.h"
 
 namespace schedlab::analysis {
 namespace lints {
 namespace {
 
-std::string NameOf(const api::ObjectMeta& object) { return fmt::format("{} {}", object.kind, object.Key()); }
+std::string NameOf(const api::ObjectMeta& object) {
+  return fmt::format("{} {}", object.kind, api::Mention(object.Key(), api::IsNamespacedName));
+}
 
 Diagnostic Describe(const api::ObjectMeta& place, std::string_view name, const Finding& finding) {
   return place.Diagnose(finding.severity, std::string(finding.code),

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "analysis/lints/linter.h"
+#include "api/forms.h"
 #include "api/names.h"
 #include "api/well_known.h"
 #include "document/field.h"
@@ -24,9 +25,12 @@ struct Cause {
 
 Cause DidYouMean(std::string_view meant) { return {fmt::format("did you mean {}?", meant), true}; }
 
+std::string Key(std::string_view key) { return api::Mention(key, api::IsLabelKey); }
+
 std::string Describe(const api::Toleration& toleration) {
-  return fmt::format("{}{}{}{}{}", toleration.key, toleration.value.empty() ? "" : "=", toleration.value,
-                     toleration.effect.empty() ? "" : ":", toleration.effect);
+  return api::Mention(fmt::format("{}{}{}{}{}", toleration.key, toleration.value.empty() ? "" : "=",
+                                  toleration.value, toleration.effect.empty() ? "" : ":", toleration.effect),
+                      api::IsTaint);
 }
 
 class NodeSelectors {
@@ -73,7 +77,7 @@ class NodeSelectors {
       const Cause cause = CauseOf(api::NodeSelectorTerm{.match_expressions = {{key, "Exists", {}}}});
       linter_.Report(subject, {required || cause.is_slip ? Severity::kWarning : Severity::kNote,
                                "unknown-topology-key", field + ".topologyKey",
-                               fmt::format("no node has the label {}, so {}", key,
+                               fmt::format("no node has the label {}, so {}", Key(key),
                                            blocks ? "none meets the rule" : "the rule has no effect"),
                                cause.is_slip ? cause.remedy : "label the nodes, or use another key"});
     };
@@ -118,8 +122,8 @@ class NodeSelectors {
     const cluster::Topology& label = nodes_.TopologyOf(unmet.key);
     if (label.whole().domain_count == 0) {
       const std::string_view meant = document::Closest(unmet.key, LabelKeys());
-      return meant.empty() ? Cause{fmt::format("label a node with {}, which none has", unmet.key)}
-                           : DidYouMean(meant);
+      return meant.empty() ? Cause{fmt::format("label a node with {}, which none has", Key(unmet.key))}
+                           : DidYouMean(Key(meant));
     }
     std::vector<std::string_view> values;
     for (cluster::DomainId domain = 1; domain < label.domain_limit(); ++domain)
@@ -127,11 +131,11 @@ class NodeSelectors {
     std::ranges::sort(values);
     for (const std::string& value : unmet.values) {
       const std::string_view meant = unmet.op == "In" ? document::Closest(value, values) : "";
-      if (!meant.empty()) return DidYouMean(fmt::format("{}={}", unmet.key, meant));
+      if (!meant.empty()) return DidYouMean(api::LabelSelector{{{unmet.key, std::string(meant)}}}.ToString());
     }
-    const std::vector<std::string> listed(values.begin(),
-                                          values.begin() + std::min(values.size(), kListedValues));
-    return {fmt::format("choose among the nodes' values of {}: {}{}", unmet.key, api::Join(listed, ", "),
+    std::vector<std::string> listed(values.begin(), values.begin() + std::min(values.size(), kListedValues));
+    for (std::string& value : listed) value = api::Mention(value, api::IsLabelValue);
+    return {fmt::format("choose among the nodes' values of {}: {}{}", Key(unmet.key), api::Join(listed, ", "),
                         listed.size() < values.size() ? ", ..." : "")};
   }
 

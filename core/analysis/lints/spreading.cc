@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "analysis/lints/linter.h"
+#include "api/forms.h"
 #include "api/well_known.h"
 
 namespace schedlab::analysis::lints {
@@ -16,6 +17,10 @@ using cluster::NodeSet;
 bool IsRollingDeployment(const Subject& subject) {
   return subject.workload != nullptr && subject.workload->metadata.kind == "Deployment" &&
          subject.workload->strategy.type == "RollingUpdate";
+}
+
+std::string KeyOf(const api::TopologySpreadConstraint& rule) {
+  return api::Mention(rule.topology_key, api::IsLabelKey);
 }
 
 // One hard spread constraint that has a selector.
@@ -37,7 +42,7 @@ class Spread {
     Report(Severity::kWarning, "spread-counts-old-pods",
            fmt::format("during a rollout the spread over {} counts the old pods too, so the new ones can end "
                        "up further apart than maxSkew",
-                       rule_.topology_key),
+                       KeyOf(rule_)),
            "add matchLabelKeys: [pod-template-hash]");
   }
 
@@ -62,7 +67,7 @@ class Spread {
            fmt::format("its pods may not use node {}, which is {}, yet the spread over {} counts that node "
                        "and lets no other get further ahead of it",
                        linter_.nodes().NameOf(emptiest),
-                       linter_.nodes().cordoned().Has(emptiest) ? "cordoned" : "tainted", rule_.topology_key),
+                       linter_.nodes().cordoned().Has(emptiest) ? "cordoned" : "tainted", KeyOf(rule_)),
            "add nodeTaintsPolicy: Honor");
   }
 
@@ -75,9 +80,9 @@ class Spread {
     Report(Severity::kNote, "spread-lacks-domains",
            wanted.empty()
                ? fmt::format("all its nodes have the same {}, so the spread has nothing to even out",
-                             rule_.topology_key)
-               : fmt::format("no node has {}={}, so the spread does not count that domain",
-                             rule_.topology_key, wanted),
+                             KeyOf(rule_))
+               : fmt::format("no node has {}={}, so the spread does not count that domain", KeyOf(rule_),
+                             api::Mention(wanted, api::IsLabelValue)),
            "set minDomains to hold pods back until there are nodes in more domains");
   }
 
@@ -127,7 +132,7 @@ void CheckConstraint(Linter& linter, const Subject& subject, size_t index) {
     linter.Report(subject, {Severity::kWarning, "spread-without-selector", ConstraintField(index),
                             fmt::format("the spread over {} has {} labelSelector, so it counts no pods and "
                                         "spreads nothing",
-                                        rule.topology_key, rule.label_selector ? "an empty" : "no"),
+                                        KeyOf(rule), rule.label_selector ? "an empty" : "no"),
                             "select the labels of its own pods"});
   } else if (rule.when_unsatisfiable == api::kDoNotSchedule) {
     Spread spread(linter, subject, index);

@@ -4,6 +4,7 @@
 #include <map>
 #include <string>
 
+#include "api/forms.h"
 #include "document/field.h"
 #include "plugins/stand_in/rule.h"
 
@@ -17,12 +18,13 @@ class Rejecter {
  public:
   Rejecter(const simulation::Input& input, const framework::Cycle& cycle, const std::string& name) {
     for (const Value one : input.stand_ins) {
-      if (one["urlPrefix"].text() == name || one["metadata"]["name"].text() == name) stand_in_ = one;
+      if (api::WithoutCredentials(one["urlPrefix"].text()) == name || one["metadata"]["name"].text() == name)
+        stand_in_ = one;
     }
     pre_filter_ = Read("preFilter", name);
     filter_ = Read("filter", name);
     for (const config::Extender& extender : input.configuration->extenders) {
-      if (extender.url_prefix == name) setting_ = extender.origin;
+      if (extender.name == name) setting_ = extender.origin;
     }
     for (const config::Profile& profile : input.configuration->profiles) {
       if (profile.scheduler_name == cycle.pod().SchedulerName()) FindIn(profile, name);

@@ -13,12 +13,15 @@ std::string Document::InSpec(std::string_view field) const {
 }
 
 Documents::Documents(const simulation::Input& input, std::string default_namespace)
-    : input_(input), default_namespace_(std::move(default_namespace)) {
+    : input_(input), default_namespace_(std::move(default_namespace)), objects_(input.objects) {
   for (const document::Value step : scenario()["steps"]) {
     if (step["apply"].exists()) applied_.push_back(api::ReadManifest(step["apply"]));
   }
   for (const auto& manifest : input.manifests) latest_first_.push_back(manifest.get());
-  for (const api::Manifest& manifest : applied_) latest_first_.push_back(&manifest);
+  for (const api::Manifest& manifest : applied_) {
+    latest_first_.push_back(&manifest);
+    for (const api::DecodedObject& object : manifest.objects) objects_.push_back(&object);
+  }
   std::ranges::reverse(latest_first_);
 }
 
@@ -28,14 +31,12 @@ std::optional<Document> Documents::Of(const api::ObjectMeta& object) const {
       if (one.name == "nodepool/" + *pool) return std::move(one);
     }
   }
-  for (const api::Manifest* manifest : latest_first_) {
-    for (size_t i = manifest->objects.size(); i-- > 0;) {
-      const api::ObjectMeta& written = api::MetadataOf(manifest->objects[i].object);
-      const std::string& home = written.namespace_name.empty() ? default_namespace_ : written.namespace_name;
-      if (written.name == object.name && written.kind == object.kind &&
-          (object.namespace_name.empty() || home == object.namespace_name)) {
-        return Document{written.origin, api::ToLower(object.kind) + "/" + object.name, object.namespace_name};
-      }
+  for (size_t i = objects_.size(); i-- > 0;) {
+    const api::ObjectMeta& written = api::MetadataOf(objects_[i]->object);
+    const std::string& home = written.namespace_name.empty() ? default_namespace_ : written.namespace_name;
+    if (written.name == object.name && written.kind == object.kind &&
+        (object.namespace_name.empty() || home == object.namespace_name)) {
+      return Document{written.origin, api::ToLower(object.kind) + "/" + object.name, object.namespace_name};
     }
   }
   return std::nullopt;
@@ -64,8 +65,7 @@ document::Value Documents::scenario() const {
 const document::Source* Documents::SourceOf(document::Value value) const {
   const std::string file = value.position().file;
   for (const auto& manifest : input_.manifests) {
-    if (const document::Source& source = manifest->trees.front()->source(); source.name() == file)
-      return &source;
+    if (const document::Source& source = manifest->source(); source.name() == file) return &source;
   }
   return nullptr;
 }

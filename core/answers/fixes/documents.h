@@ -30,7 +30,7 @@ class Documents {
   // `input` must outlive it.
   Documents(const simulation::Input& input, std::string default_namespace);
 
-  // The last that was written, in a file or in an `apply` step. For a node of a pool, that is the pool.
+  // The last that was applied, from a file or by an `apply` step. For a node of a pool, that is the pool.
   std::optional<Document> Of(const api::ObjectMeta& object) const;
   std::vector<Document> pools() const;
   // The one in force. Absent if there is none.
@@ -40,6 +40,7 @@ class Documents {
  private:
   const simulation::Input& input_;
   std::string default_namespace_;
+  std::vector<const api::DecodedObject*> objects_;  // In the order in which they are applied.
   std::vector<api::Manifest> applied_;
   std::vector<const api::Manifest*> latest_first_;
 };

@@ -1,13 +1,18 @@
 // What a Hider makes of the fields of an object.
-#include <fmt/format.h>
+#include <algorithm>
 
 #include "answers/share/hider.h"
 #include "answers/share/words.h"
+#include "api/forms.h"
+#include "api/names.h"
+#include "api/revision.h"
 #include "document/parse.h"
 
 namespace schedlab::share {
 namespace {
 
+using document::Schema;
+using document::Shape;
 using document::Tree;
 using document::Type;
 using document::Value;
@@ -16,111 +21,100 @@ using document::Value;
 constexpr std::string_view kHiddenPem = "LS0tLS1CRUdJTiBISURERU4tLS0tLQ==";
 // An alpha annotation inside a last-applied annotation is two deep.
 constexpr int kMaxEmbedded = 2;
+// Above every default, which a token must not be taken for.
+constexpr size_t kFirstNumberToken = 10'000;
+constexpr std::string_view kJson = "json.";
+
+const Schema::Field* FindField(const Schema& schema, std::string_view key, bool any_case) {
+  if (!any_case) return schema.Find(key);
+  const auto found = std::ranges::find(schema.fields, api::ToLower(key),
+                                       [](const Schema::Field& one) { return api::ToLower(one.name); });
+  return found != schema.fields.end() ? &*found : nullptr;
+}
 
 }  // namespace
 
-void Hider::Hide(Value value, Role role, const Place& place) {
-  Tree& out = place.out;
-  const std::string_view own_key = place.key.empty() ? place.parent : place.key;
-  if (role == Role::kDropped) {
+void Hider::Hide(Value value, std::string_view type, const Place& place) {
+  if (type == "dropped") {
     ++changes_;
-  } else if (role == Role::kObjects) {
+  } else if (type == "objects") {
     HideObjects(value, place);
-  } else if (role == Role::kPem && (value.size() > 0 || !value.text().empty())) {
-    out.AddLike(place.key, Noting(value.text(), std::string(kHiddenPem)), value);
-  } else if (value.type() == Type::kString) {
-    out.AddLike(place.key, Noting(value.text(), HideString(value.text(), role, place)), value);
-  } else if (value.type() == Type::kNumber && role == Role::kSecret) {
-    ++changes_;
-    out.Add(place.key, Type::kNumber, std::to_string(NumberOf(value.text())));
-  } else if (value.type() < Type::kList) {
-    out.Copy(place.key, value);
+  } else if (type == "pem" && (value.size() > 0 || !value.text().empty())) {
+    place.out.AddLike(place.key, Noting(value.text(), std::string(kHiddenPem)), value);
+  } else if (const std::optional<Shape> shape = fields_.ShapeOf(value, type); value.type() < Type::kList) {
+    HideScalar(value, shape ? shape->type : "", place);
   } else {
-    const Place inside{out, {}, own_key, place.kind, place.embedded};
-    out.OpenLike(place.key, value);
+    Place inside = place;
+    inside.key = {};
+    if (!value.key().empty()) inside.parent = value.key();
+    place.out.OpenLike(place.key, value);
     for (const Value child : value) {
       if (value.type() == Type::kMap) {
-        HideMember(value, role, child, inside);
+        HideMember(value, shape, child, inside);
       } else {
-        const bool inherits = child.type() < Type::kList || role == Role::kSecret;
-        Hide(child, inherits ? role : Role::kUnknown, inside);
+        Hide(child, shape ? shape->type : "", inside);
       }
     }
-    out.Close();
+    place.out.Close();
   }
 }
 
-void Hider::HideMember(Value map, Role role, Value member, const Place& place) {
+void Hider::HideMember(Value map, const std::optional<Shape>& shape, Value member, Place place) {
   const std::string_view key = member.key();
-  const bool is_entry = member.type() < Type::kList && !IsOneOf(key, "matchLabels matchExpressions");
-  const auto hide = [&](std::string_view new_key, Role as) {
-    Hide(member, as, {place.out, new_key, place.parent, place.kind, place.embedded});
-  };
-  const auto hide_entry = [&](Role as) { hide(Noting(key, names_.Replace(key)), as); };
+  const bool is_entry = shape && shape->schema == nullptr;
+  const Schema::Field* field = shape && !is_entry ? FindField(*shape->schema, key, place.any_case) : nullptr;
+  std::string shown(key);
+  if (is_entry) {
+    shown = HideText(key, "labelKey");
+  } else if (field == nullptr) {
+    const auto [known, is_new] = is_like_field_.try_emplace(shown);
+    if (is_new) known->second = document::IsLikeField(key);
+    if (!known->second) shown = Token(key, api::IsLabelKey(api::ToLower(key)));
+  }
+  if (shown != key) ++changes_;
+  place.key = shown;
 
-  if (role == Role::kSecret) {
-    hide_entry(Role::kSecret);
-  } else if (role == Role::kAnnotations) {
-    const Role as = member.type() < Type::kList ? RoleOfAnnotation(key) : Role::kSecret;
-    as == Role::kSecret ? hide_entry(as) : hide(key, as);
-  } else if (role == Role::kLabels && is_entry) {
-    hide_entry(Role::kName);
-  } else if (role == Role::kAmounts && is_entry) {
-    hide_entry(Role::kPlain);
-  } else if (key == "env" && member.type() == Type::kMap) {
-    hide(key, Role::kSecret);  // As other tools take it. Its keys are not fields.
-  } else if (key == "args" && place.parent == "pluginConfig" && HasKnownArguments(map["name"].text())) {
-    hide(key, Role::kUnknown);
-  } else if (key == "name" && place.kind == "StandInPlugin") {
-    hide(key, Role::kPlain);  // As in the profile that enables it.
+  const std::string_view type = is_entry ? shape->type : field != nullptr ? field->type : "";
+  if (type != "args") {
+    Hide(member, type, place);
+  } else if (const std::string arguments = std::string(map["name"].text()) + "Args";
+             fields_.Find(arguments) != nullptr) {
+    Hide(member, arguments, place);
   } else {
-    hide(key, RoleOfField(place.parent, key, !place.kind.empty()));
+    Hide(member, "", place);
   }
 }
 
-std::string Hider::HideString(std::string_view text, Role role, const Place& place) {
-  // These two are what a server stores for a value and for a path that are not given.
-  if (text.empty() || text == "/") return std::string(text);
-  switch (role) {
-    case Role::kPlain:
-    case Role::kAmounts:
-      return std::string(text);
-    case Role::kName:
-    case Role::kLabels:
-      return names_.Replace(text);
-    case Role::kReference: {
-      const size_t name = text.find('/') + 1;
-      return std::string(text.substr(0, name)) + names_.Replace(text.substr(name));
-    }
-    case Role::kProse:
-      return names_.ReplaceKnown(text);
-    case Role::kUrl: {
-      if (!names_.enabled() && text.find_first_of("@?") == std::string_view::npos) return std::string(text);
-      // An extender and its stand-in may differ in a final slash.
-      const std::string_view address = text.substr(0, text.find_last_not_of('/') + 1);
-      return fmt::format("{}://hidden-{}.invalid", text.starts_with("https:") ? "https" : "http",
-                         NumberOf(address));
-    }
-    case Role::kEmbedded:
-      if (place.embedded < kMaxEmbedded) return HideEmbedded(text, place);
-      [[fallthrough]];
-    default:
-      return fmt::format("hidden-{}", NumberOf(text));
+void Hider::HideScalar(Value scalar, std::string_view form, const Place& place) {
+  const bool is_number = scalar.type() == Type::kNumber;
+  if (scalar.type() < Type::kNumber || (is_number && IsOneOf(form, "int quantity version"))) {
+    place.out.Copy(place.key, scalar);
+    return;
+  }
+  const std::string_view text = scalar.text();
+  // Where templates are compared, the spelling of a number does not count, nor does a default.
+  const std::string canonical = form.empty() ? api::CanonicalText(scalar, place.parent) : std::string(text);
+  if (form.empty() && api::IsDefault(place.parent, scalar.key(), canonical)) {
+    place.out.Copy(place.key, scalar);
+  } else if (is_number) {
+    ++changes_;
+    place.out.Add(place.key, Type::kNumber, std::to_string(kFirstNumberToken + NumberOf(canonical)));
+  } else if (form == "lastApplied" || form.starts_with(kJson)) {
+    place.out.AddLike(place.key, Noting(text, HideEmbedded(text, form, place)), scalar);
+  } else {
+    place.out.AddLike(place.key, Noting(text, HideText(canonical, form)), scalar);
   }
 }
 
-std::string Hider::HideEmbedded(std::string_view text, const Place& place) {
+std::string Hider::HideEmbedded(std::string_view text, std::string_view type, const Place& place) {
   Diagnostics problems;
   const auto inner = document::Parse({}, std::string(text), problems);
-  if (!problems.empty()) return HideString(text, Role::kSecret, place);
-  const std::string_view parent = place.key.substr(place.key.find('/') + 1);  // Such as tolerations.
+  if (!problems.empty() || place.embedded >= kMaxEmbedded) return Token(text);
+  const bool is_alpha = type.starts_with(kJson);
   return Rewrite(*inner, problems, Syntax::kJsonLine, [&](Value document, Tree& out) {
-    Hide(document, Role::kUnknown, {.out = out, .parent = parent, .embedded = place.embedded + 1});
+    Hide(document, is_alpha ? type.substr(kJson.size()) : place.kind,
+         {.out = out, .kind = place.kind, .any_case = is_alpha, .embedded = place.embedded + 1});
   });
-}
-
-size_t Hider::NumberOf(std::string_view secret) {
-  return numbers_.emplace(secret, numbers_.size() + 1).first->second;
 }
 
 std::string Hider::Noting(std::string_view before, std::string after) {

@@ -5,6 +5,7 @@
 #include "answers/share/hider.h"
 #include "answers/share/words.h"
 #include "api/config_map.h"
+#include "api/forms.h"
 #include "api/manifest.h"
 #include "document/parse.h"
 
@@ -24,15 +25,11 @@ size_t CountHashSigns(Value value) {
 }
 
 // Whether the text may say something that its tree does not: in a comment, an anchor's name, a tag, a
-// directive, a member that a merge overrode, or the managedFields that the JSON reader passes over.
+// directive, a member that a merge overrode, or what the JSON reader passes over.
 bool MayHoldMore(std::string_view text) {
   return text.find_first_of("#&!") != std::string_view::npos || text.starts_with('%') || Has(text, "\n%") ||
-         Has(text, "<<") || Has(text, "managedFields");
-}
-
-bool IsBuiltIn(std::string_view api_version) {
-  const std::string_view group = api_version.substr(0, api_version.find('/'));
-  return !Has(group, ".") || group.ends_with(".k8s.io");
+         Has(text, "<<") || Has(text, "managedFields") || Has(text, "CustomResourceDefinition") ||
+         Has(text, "\\u");
 }
 
 }  // namespace
@@ -75,111 +72,75 @@ std::string Hider::Rewrite(const Tree& file, const Diagnostics& problems, Syntax
 void Hider::HideObjects(Value objects, const Place& place) {
   Tree kept;
   const Place aside{.out = kept, .embedded = place.embedded};
-  if (objects.type() == Type::kList) {
-    for (const Value object : objects) HideObject(object, {}, aside);
-  } else {
-    HideObject(objects, {}, aside);
-  }
-  const bool one = objects.type() != Type::kList && kept.documents().size() == 1;
-  place.out.Copy(place.key, one ? *kept.documents().begin() : kept.documents());
+  HideObject(objects, {}, aside);
+  place.out.Copy(place.key, kept.documents().size() == 1 ? *kept.documents().begin() : kept.documents());
 }
 
-void Hider::HideObject(Value object, Kind implied, const Place& place) {
-  const auto text_or = [&](std::string_view key, std::string_view otherwise) {
-    return object[key].is_null() ? otherwise : object[key].text();
-  };
-  const Kind kind{text_or("apiVersion", implied.api_version), text_or("kind", implied.name)};
-  // Two objects that lack a `---` between them are one of no kind.
-  const bool single =
-      std::count_if(object.begin(), object.end(), [](Value one) { return one.key() == "kind"; }) < 2;
-  const bool built_in = single && IsBuiltIn(kind.api_version);
+void Hider::HideObject(Value object, api::TypeMeta implied, const Place& place) {
+  const api::TypeMeta type = api::TypeMeta::Of(object, implied);
+  const std::string_view kind = api::HasTwoKinds(object) ? "" : type.kind;
+  const bool is_read =
+      (!type.IsCustom() && (api::FindKind(kind) != nullptr ||
+                            IsOneOf(kind, "NodePool Scenario StandInPlugin StandInExtender"))) ||
+      (IsOneOf(kind, "KubeSchedulerConfiguration Policy") &&
+       !api::ReadManifest(object).scheduler_configurations.empty());
 
-  if (single && kind.name.ends_with("List") && object["items"].type() == Type::kList) {
-    HideList(object, kind, place);
-  } else if (built_in && api::FindKind(kind.name) != nullptr) {
-    Hide(object, Role::kUnknown, place);
-  } else if ((built_in && IsOneOf(kind.name, "NodePool Scenario StandInPlugin StandInExtender")) ||
-             (single && IsOneOf(kind.name, "KubeSchedulerConfiguration Policy") &&
-              !api::ReadManifest(object).scheduler_configurations.empty())) {
-    Hide(object, Role::kUnknown, {.out = place.out, .kind = kind.name, .embedded = place.embedded});
-  } else if (built_in && kind.name == "ConfigMap" && place.embedded == 0 &&
+  if (object.type() == Type::kList) {
+    HideItems(object, implied, place);
+  } else if (kind.ends_with("List") && object["items"].type() == Type::kList) {
+    HideAround(object, "TypeMeta", object["items"], place,
+               [&] { HideItems(object["items"], type.OfItems(), place); });
+  } else if (is_read) {
+    Hide(object, kind,
+         {.out = place.out, .kind = kind, .any_case = kind == "Policy", .embedded = place.embedded});
+  } else if (!type.IsCustom() && kind == "ConfigMap" && place.embedded == 0 &&
              !api::SchedulerEntries(object).empty()) {
-    HideConfigMap(object, place);
-  } else if (single && kind.name == "Secret") {
+    HideAround(object, kind, object["data"], place, [&] { HideEntries(object, place); });
+  } else if (kind == "Secret") {
     ++changes_;
     ++hidden_.secrets;
-  } else if (implied.name.empty() && !api::ReadManifest(object).diagnostics.empty()) {
-    HideUnread(object, place);
+  } else if (implied.kind.empty() && !api::ReadManifest(object).diagnostics.empty()) {
+    Hide(object, "TypeMeta", place);  // So that its diagnostic is not lost.
   } else {
     ++changes_;
     ++hidden_.objects;
   }
 }
 
-void Hider::HideList(Value list, Kind kind, const Place& place) {
-  const Kind implied{kind.name == "List" ? "" : kind.api_version, kind.name.substr(0, kind.name.size() - 4)};
-  place.out.OpenLike({}, list);
-  for (const Value member : list) {
-    if (member == list["items"]) {
-      place.out.OpenLike(member.key(), member);
-      for (const Value item : member) {
-        if (!item.is_null()) HideObject(item, implied, place);
-      }
-      place.out.Close();
-    } else if (IsOneOf(member.key(), "apiVersion kind")) {
-      HideMember(list, Role::kUnknown, member, place);
+void Hider::HideAround(Value map, std::string_view type, Value special, const Place& place,
+                       const std::function<void()>& hide_special) {
+  place.out.OpenLike({}, map);
+  for (const Value member : map) {
+    if (member == special) {
+      hide_special();
     } else {
-      ++changes_;
+      HideMember(map, fields_.ShapeOf(map, type), member, place);
     }
   }
   place.out.Close();
 }
 
-// Of its data, only the scheduler's configuration stays.
-void Hider::HideConfigMap(Value config_map, const Place& place) {
+void Hider::HideItems(Value items, api::TypeMeta implied, const Place& place) {
+  place.out.OpenLike(items.key(), items);
+  for (const Value item : items) {
+    if (!item.is_null()) HideObject(item, implied, place);
+  }
+  place.out.Close();
+}
+
+// Of a ConfigMap's data, only the scheduler's configuration stays.
+void Hider::HideEntries(Value config_map, const Place& place) {
   const std::vector<Value> entries = api::SchedulerEntries(config_map);
-  place.out.OpenLike({}, config_map);
-  for (const Value member : config_map) {
-    if (member != config_map["data"]) {
-      HideMember(config_map, Role::kUnknown, member, place);
-      continue;
-    }
-    changes_ += member.size() - entries.size();
-    place.out.OpenLike(member.key(), member);
-    for (const Value entry : entries) {
-      Diagnostics problems;
-      const auto inner = document::Parse({}, std::string(entry.text()), problems);
-      const std::string_view key = entry.key();
-      place.out.AddLike(key == "policy.cfg" ? std::string(key) : Noting(key, names_.ReplaceKnown(key)),
-                        HideManifest(*inner, problems, place.embedded + 1), entry);
-    }
-    place.out.Close();
-  }
-  place.out.Close();
-}
-
-// It is not read, but it has a diagnostic, which should not be lost. So its outline stays.
-void Hider::HideUnread(Value object, const Place& place) {
-  if (object.type() != Type::kMap) {
-    Hide(object, Role::kSecret, place);
-    return;
-  }
-  place.out.OpenLike({}, object);
-  for (const Value member : object) {
-    const Place inside{.out = place.out, .key = member.key(), .embedded = place.embedded};
-    if (member.key() == "metadata" && member.type() == Type::kMap) {
-      place.out.OpenLike(member.key(), member);
-      for (const Value part : member) {
-        if (IsOneOf(part.key(), "name namespace")) {
-          HideMember(member, Role::kUnknown, part, inside);
-        } else {
-          ++changes_;
-        }
-      }
-      place.out.Close();
-    } else {
-      Hide(member, IsOneOf(member.key(), "apiVersion kind") ? Role::kPlain : Role::kSecret, inside);
-    }
+  changes_ += config_map["data"].size() - entries.size();
+  place.out.OpenLike("data", config_map["data"]);
+  for (const Value entry : entries) {
+    Diagnostics problems;
+    const auto inner = document::Parse({}, std::string(entry.text()), problems);
+    const std::string_view key = entry.key();
+    const std::string shown = key == "policy.cfg"      ? std::string(key)
+                              : api::IsLabelValue(key) ? names_.ReplaceKnown(key)
+                                                       : Token(key);
+    place.out.AddLike(Noting(key, shown), HideManifest(*inner, problems, place.embedded + 1), entry);
   }
   place.out.Close();
 }

@@ -50,12 +50,12 @@ class Pass {
         spec_(WithDaemonTolerations(*object_.pod_template->spec)),
         slots_(nodes_.size()) {
     const cluster::NodeSet selected = nodes_.RequiredBy(spec_);
-    const cluster::NodeSet& tainted = nodes_.Untolerated(spec_.tolerations);
+    const cluster::NodeSet wanting = NodesWanting(object_, nodes_);
     const std::string& pinned = object_.pod_template->node_name;
     set.desired = 0;
     selected.ForEach([&](NodeId node) {
       if (!pinned.empty() && pinned != nodes_.NameOf(node)) return;
-      slots_[node].wanted = !tainted.Has(node);
+      slots_[node].wanted = wanting.Has(node);
       slots_[node].allowed = std::ranges::none_of(nodes_[node].taints, [&](const api::Taint& taint) {
         return taint.effect == api::kNoExecute && !api::Tolerates(spec_.tolerations, taint);
       });
@@ -166,6 +166,13 @@ class Pass {
 };
 
 }  // namespace
+
+cluster::NodeSet NodesWanting(const api::Workload& daemon_set, const cluster::NodeTable& nodes) {
+  const api::PodSpec spec = WithDaemonTolerations(*daemon_set.pod_template->spec);
+  cluster::NodeSet wanting = nodes.RequiredBy(spec);
+  wanting -= nodes.Untolerated(spec.tolerations);
+  return wanting;
+}
 
 void SyncDaemonSet(const Context& context, Managed& set) { Pass(context, set).Run(); }
 

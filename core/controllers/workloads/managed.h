@@ -59,6 +59,8 @@ inline bool Rolls(const api::Workload& workload) {
 
 void SyncDeployment(const Context& context, Managed& deployment);
 void SyncStatefulSet(const Context& context, Managed& set);
+// The nodes that its selectors and tolerations allow a pod on.
+cluster::NodeSet NodesWanting(const api::Workload& daemon_set, const cluster::NodeTable& nodes);
 void SyncDaemonSet(const Context& context, Managed& set);
 void SyncJob(const Context& context, Managed& job);
 // Makes or deletes pods until `owner`, which is the workload or its replica set of that index, has

@@ -33,8 +33,7 @@ Status ReadStatus(Field field, const RuleForm& form, std::string name, std::stri
     name = api::Contains(allowed, "Unschedulable") ? "Unschedulable" : "Error";
   if (name.empty()) return {};
   if (!api::Contains(allowed, name)) {
-    field["status"].Fail("invalid",
-                         fmt::format("{} is not one of {}", api::Quote(name), api::Join(allowed, ", ")));
+    field["status"].Fail("invalid", fmt::format("must be one of {}", api::Join(allowed, ", ")));
     return {};
   }
   Status status{*framework::ParseCode(name)};

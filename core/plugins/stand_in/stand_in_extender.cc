@@ -12,11 +12,11 @@ constexpr std::string_view kFail = "Success Error";
 
 class StandInExtender : public ExtenderEndpoint {
  public:
-  StandInExtender(document::Field field, const std::string& url_prefix)
-      : filter_(Rules::Read(field["filter"], {"nodes status", kRejectOrFail}, url_prefix)),
-        prioritize_(Rules::Read(field["prioritize"], {"nodes status score", kFail}, url_prefix)),
-        preempt_(Rules::Read(field["preempt"], {"nodes status evict spare", kRejectOrFail}, url_prefix)),
-        bind_(Rules::Read(field["bind"], {"nodes status", kFail}, url_prefix)) {
+  StandInExtender(document::Field field, const std::string& owner)
+      : filter_(Rules::Read(field["filter"], {"nodes status", kRejectOrFail}, owner)),
+        prioritize_(Rules::Read(field["prioritize"], {"nodes status score", kFail}, owner)),
+        preempt_(Rules::Read(field["preempt"], {"nodes status evict spare", kRejectOrFail}, owner)),
+        bind_(Rules::Read(field["bind"], {"nodes status", kFail}, owner)) {
     field.Read({"apiVersion", "kind", "metadata", "urlPrefix", "filter", "prioritize", "preempt", "bind"});
   }
 
@@ -85,9 +85,8 @@ class StandInExtender : public ExtenderEndpoint {
 
 }  // namespace
 
-std::shared_ptr<const ExtenderEndpoint> ReadStandInExtender(document::Field field,
-                                                            const std::string& url_prefix) {
-  return std::make_shared<StandInExtender>(field, url_prefix);
+std::shared_ptr<const ExtenderEndpoint> ReadStandInExtender(document::Field field, const std::string& owner) {
+  return std::make_shared<StandInExtender>(field, owner);
 }
 
 }  // namespace schedlab::plugins

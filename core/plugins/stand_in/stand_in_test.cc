@@ -79,7 +79,7 @@ TEST(StandInPlugin, RefusesRulesThatCannotMeanAnything) {
   EXPECT_THAT(first_error("X", "filter: [{score: 1}]"),
               HasSubstr(R"(error unknown-field: StandInPlugin "X": filter[0].score)"));
   EXPECT_THAT(first_error("X", "filter: [{status: Nope}]"),
-              HasSubstr(R"("Nope" is not one of Success, Error)"));
+              HasSubstr(R"(filter[0].status: must be one of Success, Error)"));
   EXPECT_THAT(first_error("X", "score: [], filtr: []"), HasSubstr(R"(did you mean "filter"?)"));
   EXPECT_THAT(first_error("X", "filter: [{pods: {matchExpressions: [{key: a, operator: in}]}}]"),
               HasSubstr("Unsupported value"));

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "api/field_error.h"
+#include "api/forms.h"
 
 namespace schedlab::plugins {
 namespace {
@@ -14,6 +15,13 @@ using document::Value;
 // kube-scheduler ignores slashes at the end.
 std::string_view Trimmed(std::string_view url_prefix) {
   return url_prefix.substr(0, url_prefix.find_last_not_of('/') + 1);
+}
+
+// Its scheme, host and port. A path may hold a key.
+std::string OriginOf(std::string_view url) {
+  const std::string shown = api::WithoutCredentials(url);
+  const size_t scheme = shown.find("://");
+  return shown.substr(0, shown.find('/', scheme == std::string::npos ? 0 : scheme + 3));
 }
 
 bool IsEnabled(const config::Configuration& configuration, std::string_view name) {
@@ -42,12 +50,12 @@ StandIns::StandIns(const std::vector<Value>& documents, framework::Registry& reg
       field.Fail("invalid", is_plugin ? "metadata.name is required" : "urlPrefix is required");
       continue;
     }
-    decoding.subject += " " + api::Quote(id);
     if (!is_plugin) {
-      auto endpoint = ReadStandInExtender(field, id);
+      auto endpoint = ReadStandInExtender(field, OriginOf(id));
       if (!decoding.failed) extenders_[std::string(Trimmed(id))] = {value, std::move(endpoint)};
       continue;
     }
+    decoding.subject += " " + api::Quote(api::Mention(id, api::IsPluginName));
     framework::Registry::Entry entry = ReadStandInPlugin(field, id);
     if (registry.entries().contains(id) && !plugins_.contains(id)) {
       identity.Fail("invalid",
@@ -70,7 +78,7 @@ void StandIns::ReportUnused(const config::Configuration& configuration, Diagnost
     Warn(origin,
          fmt::format("no profile enables the stand-in {0}; add `plugins: {{multiPoint: {{enabled: [{{name: "
                      "{0}}}]}}}}` to one",
-                     name),
+                     api::Mention(name, api::IsPluginName)),
          diagnostics);
   }
   for (const auto& [url_prefix, stand_in] : extenders_) {
@@ -78,8 +86,7 @@ void StandIns::ReportUnused(const config::Configuration& configuration, Diagnost
         std::ranges::find(configuration.extenders, url_prefix,
                           [](const config::Extender& one) { return Trimmed(one.url_prefix); });
     if (extender == configuration.extenders.end()) {
-      Warn(stand_in.origin, "the configuration has no extender with the urlPrefix " + url_prefix,
-           diagnostics);
+      Warn(stand_in.origin, "the configuration has no extender with this stand-in's urlPrefix", diagnostics);
       continue;
     }
     for (const auto& [key, verb] : {std::pair("filter", &extender->filter_verb),

@@ -38,6 +38,6 @@ class StandIns {
 // The readers of the two kinds. They report errors through `field`.
 framework::Registry::Entry ReadStandInPlugin(document::Field field, const std::string& name);
 std::shared_ptr<const framework::ExtenderEndpoint> ReadStandInExtender(document::Field field,
-                                                                       const std::string& url_prefix);
+                                                                       const std::string& owner);
 
 }  // namespace schedlab::plugins

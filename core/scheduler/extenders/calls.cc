@@ -30,7 +30,7 @@ std::string ErrorOf(const Cycle& cycle, const config::Extender& extender, const 
   for (const std::string& name : reply.passed) {
     if (const NodeId node = cycle.nodes().Find(name); node != kNoNode && offered.Has(node)) continue;
     return fmt::format("extender {} claims a filtered node {} which is not found in the input node list",
-                       api::Quote(extender.url_prefix), api::Quote(name));
+                       api::Quote(extender.name), api::Quote(name));
   }
   return {};
 }
@@ -48,12 +48,11 @@ void RecordFailures(const Cycle& cycle, const config::Extender& extender, const 
       continue;
     }
     const Code code = failure->unresolvable ? Code::kUnschedulableAndUnresolvable : Code::kUnschedulable;
-    diagnosis.Replace(node, {code, {failure->reason}, "the extender's verdict", extender.url_prefix});
+    diagnosis.Replace(node, {code, {failure->reason}, "the extender's verdict", extender.name});
     dropped.Remove(node);
   }
   const Status unexplained{Code::kUnschedulableAndUnresolvable, diagnosis.absent_status().reasons,
-                           "the extender left the node out of its reply, and gave no reason",
-                           extender.url_prefix};
+                           "the extender left the node out of its reply, and gave no reason", extender.name};
   dropped.ForEach([&](NodeId node) { diagnosis.Add(node, unexplained); });
 }
 
@@ -95,8 +94,7 @@ void ExtenderCalls::Accept(Cycle& cycle, const config::Extender& extender, const
   if (feasible.empty()) unknown_node_ = unknown;
   cycle.handle().Warn(
       "extender-failed",
-      fmt::format("extender {} passed the node {}, which does not exist; {}", extender.url_prefix,
-                  api::Quote(unknown),
+      fmt::format("this extender passed the node {}, which does not exist; {}", api::Quote(unknown),
                   feasible.empty()
                       ? "kube-scheduler binds the pod to it all the same"
                       : "it is left out here, but kube-scheduler would score it and might choose it"),
@@ -116,7 +114,7 @@ void ExtenderCalls::Prioritize(Cycle& cycle, const std::vector<NodeId>& feasible
     }
     std::map<std::string_view, int64_t> given;
     for (const auto& [name, score] : reply.scores) given[name] += score;
-    framework::PluginScores scores{config.url_prefix, config.weight};
+    framework::PluginScores scores{config.name, config.weight};
     for (size_t i = 0; i < feasible.size(); ++i) {
       scores.raw.push_back(given[cycle.nodes().NameOf(feasible[i])]);
       scores.normalized.push_back(scores.raw[i] * (framework::kMaxNodeScore / kMaxExtenderPriority));

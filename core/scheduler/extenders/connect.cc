@@ -1,7 +1,5 @@
 #include "scheduler/extenders/connect.h"
 
-#include <fmt/format.h>
-
 #include "scheduler/extenders/wire.h"
 
 namespace schedlab::scheduler {
@@ -20,16 +18,14 @@ std::vector<framework::Extender> ConnectExtenders(const config::Configuration& c
       extenders.push_back({extender, std::move(stand_in)});
     } else if (!transport) {
       warn(
-          fmt::format("extender {} was left out, and might reject or prefer other nodes; describe it with a "
-                      "StandInExtender, or let the command call it with --call-extenders",
-                      extender.url_prefix));
+          "this extender was left out, and might reject or prefer other nodes; describe it with a "
+          "StandInExtender, or let the command call it with --call-extenders");
     } else {
       extenders.push_back({extender, NewWireEndpoint(transport), /*real=*/true});
       if (binds || extender.bind_verb.empty()) continue;
-      warn(fmt::format(
-          "extender {} is not asked to bind, and is taken to succeed; --call-extender-binds asks it, "
-          "which changes the cluster that it works for",
-          extender.url_prefix));
+      warn(
+          "this extender is not asked to bind, and is taken to succeed; --call-extender-binds asks it, which "
+          "changes the cluster that it works for");
     }
   }
   return extenders;

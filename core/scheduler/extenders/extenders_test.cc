@@ -36,6 +36,15 @@ TEST(Extenders, FilterAndScore) {
   EXPECT_EQ(std::tuple(score.raw, score.normalized, score.weighted), std::tuple(4, 40, 80));
 }
 
+TEST(Extenders, AreNamedWithoutTheirCredentials) {
+  const std::string url = "urlPrefix: 'https://me:hunter2@gpu.example/a?key=hunter2'";
+  const Result result =
+      Schedule(TwoNodes() + Pod("p") + Config("extenders: [{filterVerb: f, " + url + "}]") +
+               Doc("schedlab/v1", "StandInExtender", url + ", filter: [{status: Unschedulable}]"));
+  EXPECT_EQ(NodeOf(PodOf(result, "p"), "a").reasons.at(0).plugin, "https://***@gpu.example/a?***");
+  EXPECT_THAT(PodOf(result, "p").message, HasSubstr("rejected by https://***@gpu.example."));
+}
+
 TEST(Extenders, AFailureStopsThePodUnlessIgnorable) {
   const std::string rules = "filter: [{status: Error, reason: down}]";
   const PodResult stopped = PodOf(Schedule(TwoNodes() + Pod("p") + StandIn(rules)), "p");
@@ -109,7 +118,7 @@ TEST(Extenders, AStandInThatIsNeverAskedIsReported) {
   const std::string stand_in =
       Doc("schedlab/v1", "StandInExtender", "urlPrefix: 'http://gpu.example', filter: [{reason: x}]");
   EXPECT_THAT(DiagnosticsOf(Schedule(stand_in)),
-              ElementsAre(HasSubstr("has no extender with the urlPrefix")));
+              ElementsAre(HasSubstr("has no extender with this stand-in's urlPrefix")));
   EXPECT_THAT(DiagnosticsOf(Schedule(stand_in + Config("extenders: [{urlPrefix: 'http://gpu.example'}]"))),
               ElementsAre(HasSubstr("the extender has no filterVerb")));
 }

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "api/forms.h"
 #include "framework/cycle.h"
 #include "scheduler/extenders/object_json.h"
 #include "scheduler/extenders/wire_reply.h"
@@ -80,7 +81,7 @@ std::string ReadCandidate(const config::Extender& extender, const Cycle& cycle, 
       return fmt::format(
           "extender: {} claims to preempt pod (UID: &{{{}}}) on node: {}, but the pod is not found on that "
           "node",
-          extender.url_prefix, uid, victims.name());
+          extender.name, uid, victims.name());
     }
     out.victims.push_back(*pod);
   }
@@ -186,15 +187,16 @@ class WireEndpoint : public framework::ExtenderEndpoint {
     const std::string url =
         extender.url_prefix.substr(0, extender.url_prefix.find_last_not_of('/') + 1) + "/" + verb;
     const ExtenderTransport::Reply reply = transport_->Post(extender, url, out.Take());
-    if (reply.status == 0) return fmt::format("Post \"{}\": {}", url, reply.body);
+    const auto shown = api::WithoutCredentials;
+    if (reply.status == 0) return fmt::format("Post \"{}\": {}", shown(url), reply.body);
     if (reply.status != 200)
-      return fmt::format("failed {} with extender at URL {}, code {}", verb, url, reply.status);
+      return fmt::format("failed {} with extender at URL {}, code {}", shown(verb), shown(url), reply.status);
 
     constexpr unsigned kFlags = rapidjson::kParseStopWhenDoneFlag | rapidjson::kParseIterativeFlag |
                                 rapidjson::kParseValidateEncodingFlag;
     rapidjson::Document document;
     if (document.Parse<kFlags>(reply.body.c_str()).HasParseError()) {
-      return fmt::format("the reply of {} is not JSON: {}", url, GetParseError_En(document.GetParseError()));
+      return fmt::format("the extender's reply is not JSON: {}", GetParseError_En(document.GetParseError()));
     }
     std::string malformed;
     const std::string error = read(WireValue(&document, "the reply", malformed));

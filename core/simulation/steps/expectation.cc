@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "api/forms.h"
 #include "api/names.h"
 
 namespace schedlab::simulation {
@@ -99,7 +100,7 @@ class Check {
       });
     }
     if (counts.empty()) {
-      unmet_.push_back("no pod is on a node with the label " + key);
+      unmet_.push_back("no pod is on a node with the label " + api::Mention(key, api::IsLabelKey));
       return;
     }
     const auto [low, high] =

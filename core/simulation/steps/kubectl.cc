@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "admission/api_server.h"
+#include "api/forms.h"
 #include "controllers/volumes.h"
 #include "simulation/alpha_annotations.h"
 #include "simulation/caveats.h"
@@ -94,8 +95,9 @@ void Kubectl::Fail(std::string code, const std::string& message) {
 void Kubectl::NotFound(std::string_view what, std::string_view name,
                        const std::vector<std::string_view>& known) {
   const std::string_view meant = document::Closest(name, known);
-  Fail("not-found", fmt::format("there is no {} {}{}", what, api::Quote(name),
-                                meant.empty() ? "" : "; did you mean " + api::Quote(meant) + "?"));
+  Fail("not-found",
+       fmt::format("there is no {} {}{}", what, api::Quote(api::Mention(name)),
+                   meant.empty() ? "" : "; did you mean " + api::Quote(api::Mention(meant)) + "?"));
 }
 
 // Without a namespace, it is the default one's, or else the only one of that name.
@@ -174,11 +176,13 @@ void Kubectl::Delete() {
     return;
   }
   const std::string& name = names_pod ? step_.object.name : step_.pod;
+  const bool in_default = names_pod && step_.namespace_name.empty();
   std::vector<std::string_view> known;
   bool any = false;
   for (PodId pod = 0; pod < context_.cluster.end_of_pods(); ++pod) {
     if (!context_.cluster.Exists(pod)) continue;
     const api::ObjectMeta& metadata = context_.PodOf(pod).metadata;
+    if (in_default && metadata.namespace_name != input_.default_namespace) continue;
     known.push_back(metadata.name);
     if (!step_.SelectsPod(metadata) || (names_pod && metadata.name != name)) continue;
     context_.Stop(pod, PodOutcome::kDeleted, "Killing", "a step deleted it");

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "api/forms.h"
 #include "api/kind_names.h"
 #include "api/names.h"
 #include "api/node_pool.h"
@@ -38,7 +39,8 @@ void ReadSelector(Field field, std::optional<api::LabelSelector>& out) {
     Decode(field, out);
     for (const api::Requirement& one : out->match_expressions) {
       if (one.op != "In" && one.op != "NotIn" && one.op != "Exists" && one.op != "DoesNotExist")
-        field.Fail("invalid", api::Quote(one.op) + " is not one of In, NotIn, Exists and DoesNotExist");
+        field.Fail("invalid", api::Quote(api::Mention(one.op, api::IsLikeKeyword)) +
+                                  " is not one of In, NotIn, Exists and DoesNotExist");
     }
   } else {
     Decode(field, out.emplace().match_labels);
@@ -71,7 +73,8 @@ void ReadObjectName(Field field, ObjectName& out) {
   const size_t slash = text.find('/');
   out.kind = api::KindCalled(text.substr(0, slash));
   if (slash == std::string::npos || out.kind == nullptr) {
-    field.Fail("invalid", api::Quote(text) + " is not a kind and a name, such as deployment/web");
+    field.Fail("invalid", api::Quote(api::Mention(text, api::IsReference)) +
+                              " is not a kind and a name, such as deployment/web");
   } else {
     out.name = text.substr(slash + 1);
   }
@@ -87,7 +90,8 @@ void ReadTaints(Field field, bool whole, std::vector<api::Taint>& out) {
     };
     out.push_back({text.substr(0, equals), between(equals, colon), between(colon, text.size())});
     if (whole && out.back().effect.empty())
-      field.Fail("invalid", api::Quote(text) + " has no effect; write it as key=value:NoSchedule");
+      field.Fail("invalid", api::Quote(api::Mention(text, api::IsTaint)) +
+                                " has no effect; write it as key=value:NoSchedule");
   }
 }
 

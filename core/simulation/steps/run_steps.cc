@@ -20,7 +20,9 @@ bool Simulation::FinishStep() {
   if (!unsettled_) return false;
   Checkpoint& done = checkpoints_.emplace_back(*std::exchange(unsettled_, std::nullopt));
   if (done.failure.empty()) done.failure = api::Join(drain_.obstacles(), "; ");
+  done.kept = drain_.kept();
   drain_ = {};
+  done.end_of_pods = cluster().end_of_pods();
   done.time = scheduler_.handle().now;
   done.journal_size = cluster().journal().size();
   done.attempt_count = scheduler_.attempts().size();
@@ -51,9 +53,9 @@ bool Simulation::StartStep() {
     const controllers::Context context = this->context();
     Kubectl kubectl(step, *input_, context, requests_, workloads_);
     if (step.action == Step::Action::kExpect) {
-      const api::Workload* workload = kubectl.ChosenWorkload();
+      unsettled_->named = kubectl.ChosenWorkload();
       unsettled_->failure =
-          kubectl.error().empty() ? api::Join(Unmet(step, workload, *this), "; ") : kubectl.error();
+          kubectl.error().empty() ? api::Join(Unmet(step, unsettled_->named, *this), "; ") : kubectl.error();
       return true;
     }
     if (step.action == Step::Action::kWait) {
@@ -74,6 +76,7 @@ bool Simulation::StartStep() {
     }
     unsettled_->failure = kubectl.error();
   }
+  if (StopAtTooManyDaemons(step.written.position())) return true;
   workloads_.ReplaceOrphans();
   workloads_.Retry();
   // Before the scheduler tries the waiting pods again, so that a new node gets its daemons first.

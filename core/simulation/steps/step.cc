@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "api/forms.h"
 #include "api/names.h"
 
 namespace schedlab::simulation {
@@ -13,11 +14,13 @@ bool NodeChoice::Matches(const api::Node& node) const {
 }
 
 std::string NodeChoice::ToString() const {
-  if (!selector) return api::Join(names, ", ");
-  return selector->empty() ? "all nodes" : "the nodes with " + selector->ToString();
+  if (selector) return selector->empty() ? "all nodes" : "the nodes with " + selector->ToString();
+  std::string list;
+  for (const std::string& name : names) list += (list.empty() ? "" : ", ") + api::Mention(name);
+  return list;
 }
 
-std::string ObjectName::ToString() const { return api::ToLower(kind->name) + "/" + name; }
+std::string ObjectName::ToString() const { return api::ToLower(kind->name) + "/" + api::Mention(name); }
 
 std::string Count::ToString() const {
   if (at_least == at_most) return std::to_string(at_least);
@@ -35,26 +38,27 @@ namespace {
 std::string Target(const Step& step) {
   if (step.nodes.given()) return step.nodes.ToString();
   if (step.object.kind != nullptr) return step.object.ToString();
-  if (!step.pod.empty()) return "pod/" + step.pod;
+  if (!step.pod.empty()) return "pod/" + api::Mention(step.pod);
   return step.pods && !step.pods->empty() ? "the pods with " + step.pods->ToString() : "all pods";
 }
 
 std::string Applied(const api::Manifest& manifest) {
   if (manifest.pools.size() == 1 &&
       manifest.pools[0].end - manifest.pools[0].begin == manifest.objects.size())
-    return "nodepool/" + manifest.pools[0].name;
+    return "nodepool/" + api::Mention(manifest.pools[0].name);
   if (manifest.objects.size() != 1) return fmt::format("{} objects", manifest.objects.size());
   const api::ObjectMeta& metadata = api::MetadataOf(manifest.objects[0].object);
-  return api::ToLower(metadata.kind) + "/" + metadata.name;
+  return api::ToLower(metadata.kind) + "/" + api::Mention(metadata.name);
 }
 
 std::string Changes(const Step& step) {
   std::vector<std::string> parts;
   parts.reserve(step.add_taints.size());
   for (const api::Taint& taint : step.add_taints) parts.push_back(taint.ToString());
-  for (const api::Taint& taint : step.remove_taints) parts.push_back(taint.key + "-");
-  for (const auto& [key, value] : step.set_labels) parts.push_back(fmt::format("{}={}", key, value));
-  for (const std::string& key : step.remove_labels) parts.push_back(key + "-");
+  for (const api::Taint& taint : step.remove_taints)
+    parts.push_back(api::Mention(taint.key, api::IsLabelKey) + "-");
+  for (const auto& label : step.set_labels) parts.push_back(api::LabelSelector{{label}}.ToString());
+  for (const std::string& key : step.remove_labels) parts.push_back(api::Mention(key, api::IsLabelKey) + "-");
   return api::Join(parts, " ");
 }
 
@@ -72,8 +76,9 @@ std::string Expected(const Expectation& expectation) {
   if (expectation.on_nodes.given()) parts.push_back("on " + expectation.on_nodes.ToString());
   if (expectation.not_on_nodes.given()) parts.push_back("not on " + expectation.not_on_nodes.ToString());
   for (const auto& [key, skew] : expectation.max_skew)
-    parts.push_back(fmt::format("a skew of at most {} over {}", skew, key));
-  if (!expectation.message.empty()) parts.push_back("the message " + api::Quote(expectation.message));
+    parts.push_back(fmt::format("a skew of at most {} over {}", skew, api::Mention(key, api::IsLabelKey)));
+  if (!expectation.message.empty())
+    parts.push_back("the message " + api::Quote(api::WithoutAddresses(expectation.message)));
   if (expectation.rolled_out) parts.emplace_back(*expectation.rolled_out ? "rolled out" : "not rolled out");
   return api::Join(parts, ", ");
 }
@@ -92,7 +97,8 @@ std::string Step::Describe() const {
       return fmt::format("{} {} {}", name, Target(*this), Changes(*this));
     case Action::kAddNodes:
       return fmt::format("add {} {} {}{}", count, count == 1 ? "node" : "nodes",
-                         pool.empty() ? "like " + like : "to " + pool, zone.empty() ? "" : " in " + zone);
+                         pool.empty() ? "like " + api::Mention(like) : "to " + api::Mention(pool),
+                         zone.empty() ? "" : " in " + api::Mention(zone, api::IsLabelValue));
     case Action::kWait:
       return fmt::format("wait {}", written.text());
     case Action::kExpect:

@@ -121,6 +121,19 @@ TEST(Steps, ADeletedWorkloadTakesItsPodsAndCanReturn) {
              "apply: " + WorkloadObject("Deployment", "web"), "expect: {scheduled: 1, rolledOut: true}"});
 }
 
+TEST(Steps, AnObjectWithoutANamespaceIsInTheDefaultOne) {
+  const std::string in_prod = Pool(1) + Pod("p", {.metadata = "namespace: prod"});
+  ExpectMet(in_prod + Pod("p"), {"delete: {object: pod/p}", "expect: {namespace: default, scheduled: 0}",
+                                 "expect: {namespace: prod, scheduled: 1}",
+                                 "delete: {object: pod/p, namespace: prod}", "expect: {scheduled: 0}"});
+  EXPECT_THAT(DiagnosticsOf(Attempt(in_prod + Steps({"delete: {object: pod/p}"}))),
+              ElementsAre(HasSubstr("error not-found")));
+  EXPECT_EQ(Schedule(in_prod + Steps({"delete: {object: pod/p}"}), {.default_namespace = "prod"})
+                .steps.at(0)
+                .scheduled,
+            0);
+}
+
 TEST(Steps, EachExpectationCanFail) {
   const Result result =
       Schedule(Node("big") + Node("small", "", "cpu: 0, pods: 9") + Web(2) +

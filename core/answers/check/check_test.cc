@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -71,6 +72,7 @@ TEST(Check, EachWayOfNotRunningFails) {
   for (const std::string& yaml : {
            Pod("p", {.spec = "schedulingGates: [{name: wait}]"}),
            Pod("p", {.spec = "schedulerName: other"}),
+           Pod("p", {.spec = "nodeName: absent"}),
            Pod("p", {.requests = "cpu: 9", .spec = "nodeName: a"}),
            Deployment("web", 1, "priorityClassName: absent"),
            Deployment("web", 2) + Steps("{restart: {workload: deployment/web}}"),
@@ -81,7 +83,7 @@ TEST(Check, EachWayOfNotRunningFails) {
   }
 }
 
-TEST(Check, ExpectationsAloneDecide) {
+TEST(Check, AnExpectationOfAllPodsDecidesAlone) {
   const std::string web = TwoNodes() + Deployment("web", 3);
   EXPECT_TRUE(CheckOf(web + Steps("{expect: {unschedulable: 1}}")).Passed());
   EXPECT_THAT(Cases(CheckOf(web + Steps("{expect: {scheduled: 3}}, {wait: 1s}, {expect: {scheduled: 2}}"))),
@@ -89,14 +91,79 @@ TEST(Check, ExpectationsAloneDecide) {
                           StartsWith("Passed step 3")));
 }
 
-TEST(Check, WarnsOfABlockedDrain) {
-  const std::string budget = Doc("policy/v1", "PodDisruptionBudget",
-                                 "metadata: {name: keep}, spec: {minAvailable: 2, selector: {}}");
-  const CheckResult result =
-      CheckOf(TwoNodes() + Deployment("web", 2) + budget + Steps("{drain: {node: a}}"));
-  ASSERT_EQ(result.diagnostics.size(), 1);
-  EXPECT_EQ(result.diagnostics[0].code, "step-unfinished");
-  EXPECT_THAT(result.diagnostics[0].message, HasSubstr("keep"));
+TEST(Check, AnExpectationTakesOverOnlyWhatItSelects) {
+  const std::string both = TwoNodes() + Deployment("web", 3) + Pod("big", {.requests = "cpu: 9"});
+  for (const std::string web : {"workload: deployment/web", "pods: {app: web}"}) {
+    EXPECT_THAT(Cases(CheckOf(both + Steps("{expect: {" + web + ", unschedulable: 1}}"))),
+                ElementsAre(StartsWith("Passed step 1"), StartsWith("Failed pod/big")));
+  }
+  EXPECT_THAT(Cases(CheckOf(both + Steps("{expect: {pod: big, unschedulable: 1}}"))),
+              ElementsAre(StartsWith("Passed step 1"), StartsWith("Failed deployment/web")));
+  EXPECT_FALSE(CheckOf(both + Steps("{expect: {namespace: other, scheduled: 0}}")).Passed());
+}
+
+TEST(Check, AnExpectationTakesOverPodsOneByOne) {
+  const std::string web = TwoNodes() + Deployment("web", 4);
+  const Result result = Schedule(web);
+  const auto expect = [&](size_t pod) {
+    return "{expect: {pod: " + result.pods.at(pod).name + ", unschedulable: 1}}";
+  };
+  EXPECT_FALSE(CheckOf(web + Steps(expect(2))).Passed());
+  EXPECT_TRUE(CheckOf(web + Steps(expect(2) + ", " + expect(3))).Passed());
+}
+
+TEST(Check, AnExpectationDoesNotCoverWhatHappensAfterIt) {
+  const std::string web = TwoNodes() + Deployment("web", 2);
+  const std::string fine = "{expect: {scheduled: 2}}, ";
+  EXPECT_THAT(Cases(CheckOf(web + Steps(fine + "{wait: 1h}"))), ElementsAre(StartsWith("Passed step 1")));
+  for (const std::string& step :
+       {std::string("{scale: {workload: deployment/web, replicas: 3}}"), std::string("{drain: {node: a}}"),
+        std::string("{restart: {workload: deployment/web}}"),
+        "{apply: " + Deployment("api", 1).substr(4) + "}"}) {
+    EXPECT_THAT(Cases(CheckOf(web + Steps(fine + step))), Contains(StartsWith("Failed deployment/"))) << step;
+  }
+}
+
+TEST(Check, ABlockedDrainFailsUnlessItIsExpectedTo) {
+  const std::string cluster =
+      TwoNodes() + Deployment("web", 2) + Pod("p", {.spec = "nodeName: b"}) +
+      Doc("policy/v1", "PodDisruptionBudget",
+          "metadata: {name: keep}, spec: {minAvailable: 2, selector: {matchLabels: {app: web}}}");
+  const auto after_drain = [&](const std::string& more) {
+    return CheckOf(cluster + Steps("{drain: {node: a}}" + more));
+  };
+  EXPECT_THAT(Cases(after_drain("")), Contains(AllOf(StartsWith("Failed step 1: drain a: it did not finish"),
+                                                     HasSubstr("budget keep"))));
+  const std::vector<PodResult> pods = Schedule(cluster).pods;
+  const std::string kept = std::ranges::find(pods, "a", &PodResult::node)->name;
+  for (const std::string& says_so :
+       {std::string("workload: deployment/web, evicted: 0"), "pod: " + kept + ", onNodes: [a]"})
+    EXPECT_TRUE(after_drain(", {wait: 1m}, {expect: {" + says_so + "}}").Passed()) << says_so;
+  for (const std::string other : {"pod: p, evicted: 0", "workload: deployment/web, ready: 2",
+                                  "workload: deployment/web, onNodes: [a, b]", "evicted: {atMost: 1}"})
+    EXPECT_FALSE(after_drain(", {expect: {" + other + "}}").Passed()) << other;
+}
+
+TEST(Check, ABudgetThatTheChangeLoosensBlocksNoDrain) {
+  const auto budget = [](const std::string& metadata, int least, const std::string& status) {
+    return Doc(
+        "policy/v1", "PodDisruptionBudget",
+        fmt::format(
+            "metadata: {{name: keep{}}}, spec: {{minAvailable: {}, selector: {{matchLabels: {{app: p}}}}}}{}",
+            Member(metadata), least, Member(status)));
+  };
+  const std::string dump = TwoNodes() + Pod("q") + Pod("p", {.labels = "app: p", .on = "a"}) +
+                           budget("uid: u", 1, "status: {disruptionsAllowed: 0}");
+  const std::string drain = Steps("{drain: {node: a}}");
+  EXPECT_FALSE(CheckChange(dump, budget("", 1, "") + drain).Passed());
+  EXPECT_TRUE(CheckChange(dump, budget("", 0, "") + drain).Passed());
+  EXPECT_TRUE(CheckChange(dump, budget("", 0, "") + budget("labels: {a: b}", 0, "") + drain).Passed());
+}
+
+TEST(Check, ADrainOfANodeThatDoesNotAnswerFails) {
+  EXPECT_THAT(
+      Cases(CheckOf(TwoNodes() + Pod("p", {.on = "a"}) + Steps("{fail: {node: a}}, {drain: {node: a}}"))),
+      Contains(StartsWith("Failed step 2: drain a")));
 }
 
 TEST(Check, NamesASeedThatFailsAgain) {

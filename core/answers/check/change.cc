@@ -1,0 +1,169 @@
+#include "answers/check/change.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <string_view>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "answers/check/form.h"
+#include "simulation/input.h"
+
+namespace schedlab::check {
+namespace {
+
+using api::Manifest;
+using document::Value;
+using Files = std::vector<const Manifest*>;
+
+std::string_view UidOf(Value object) { return object["metadata"]["uid"].text(); }
+
+bool HaveSameText(const Manifest& a, const Manifest& b) {
+  return &a == &b || a.source().text() == b.source().text();
+}
+
+// A manifest that is as in the baseline is applied all the same, if it was given once more under another
+// name.
+bool IsOf(const Workspace& baseline, const Manifest& file) {
+  return std::ranges::any_of(baseline.manifests(), [&](const auto& one) {
+    return (file.is_dump || one->source().name() == file.source().name()) && HaveSameText(*one, file);
+  });
+}
+
+bool HasNodes(const Workspace& baseline) {
+  return std::ranges::any_of(baseline.manifests(), [](const auto& file) {
+    return std::ranges::any_of(file->objects, [](const api::DecodedObject& one) {
+      return std::holds_alternative<api::Ref<api::Node>>(one.object);
+    });
+  });
+}
+
+class Vetter {
+ public:
+  Vetter(const simulation::Input& input, const std::optional<Workspace>& baseline, Diagnostics& diagnostics)
+      : input_(input), baseline_(baseline), diagnostics_(diagnostics) {
+    for (const auto& file : input.manifests) {
+      const bool is_given = baseline && IsOf(*baseline, *file);
+      if (!is_given) others_.push_back(file.get());
+      if (is_given || file->is_dump) dumps_.push_back(file.get());
+    }
+  }
+
+  void Vet() {
+    for (Diagnostic& one : diagnostics_) {
+      if (one.code == "partial-list") one.severity = Severity::kError;
+    }
+    for (const Manifest* file : others_) VetFile(*file);
+    VetReplaced(&Manifest::scenarios);
+    VetReplaced(&Manifest::scheduler_configurations);
+    Merge();
+    if (baseline_ && !HasNodes(*baseline_)) {
+      diagnostics_.push_back(
+          {.code = "no-nodes",
+           .message = "the baseline has no nodes, so no pod runs in it and nothing can get worse; "
+                      "export the cluster's nodes with the rest"});
+    }
+    if (HasErrors(diagnostics_) || has_content_ || (hollow_ == nullptr && (!baseline_ || has_scenario_)))
+      return;
+    diagnostics_.push_back({.code = "nothing-to-check",
+                            .message = hollow_ != nullptr
+                                           ? "the change is empty: this file has no objects"
+                                           : "the change is empty: the files hold only the baseline",
+                            .position = {hollow_ != nullptr ? hollow_->source().name() : ""}});
+  }
+
+ private:
+  void VetFile(const Manifest& file) {
+    bool hollow = true;
+    ForEachObject(file.trees.front()->documents(), [&](Value object, api::TypeMeta type) {
+      hollow = false;
+      const bool is_stored = !UidOf(object).empty();
+      if (is_stored && file.is_dump && !baseline_) return;
+      // A part of a dump may be in a file of its own. What the dump has too is an export, perhaps edited.
+      const Value stored = is_stored ? FindInDumps(UidOf(object)) : Value();
+      if (is_stored && !stored.exists() && !baseline_) return;
+      (type.kind == "Scenario" ? has_scenario_ : has_content_) |= !file.is_dump || baseline_;
+      if (!is_stored || stored.exists()) CheckForm(object, type, stored, input_.release->name, found_);
+    });
+    if (hollow && hollow_ == nullptr) hollow_ = &file;
+  }
+
+  Value FindInDumps(std::string_view uid) {
+    if (by_uid_.empty()) {
+      by_uid_[""] = {};
+      for (const Manifest* dump : dumps_)
+        ForEachObject(dump->trees.front()->documents(),
+                      [&](Value one, api::TypeMeta) { by_uid_[UidOf(one)] = one; });
+    }
+    const auto found = by_uid_.find(uid);
+    return found != by_uid_.end() ? found->second : Value();
+  }
+
+  // Of these only the last is run.
+  void VetReplaced(std::vector<Value> Manifest::* documents) {
+    Value last;
+    for (const auto& file : input_.manifests) {
+      if (!((*file).*documents).empty()) last = ((*file).*documents).back();
+    }
+    for (const Manifest* file : others_) {
+      for (const Value one : file->*documents) {
+        if (one.IsWrittenLike(last) || (documents == &Manifest::scenarios && one["steps"].size() == 0))
+          continue;
+        found_.push_back(
+            {.code = "replaced",
+             .message = fmt::format("a later {0} replaces this one, which would not be checked; give "
+                                    "one {0} to each check",
+                                    one["kind"].text()),
+             .position = one.position()});
+      }
+    }
+  }
+
+  // Reading may have told of the same place. Its error stands, and its warning gives way.
+  void Merge() {
+    const auto place = [](const Diagnostic& one) {
+      return std::tuple(one.position.file, one.position.line, one.position.column);
+    };
+    std::map<decltype(place({})), const Diagnostic*> refused;
+    for (const Diagnostic& one : found_) refused[place(one)] = &one;
+    std::set<const Diagnostic*> told;
+    std::erase_if(diagnostics_, [&](const Diagnostic& one) {
+      const auto found = refused.find(place(one));
+      if (found == refused.end()) return false;
+      if (one.severity == Severity::kError) told.insert(found->second);
+      return one.severity != Severity::kError && one.code == found->second->code;
+    });
+    for (const Diagnostic& one : found_) {
+      if (!told.contains(&one)) diagnostics_.push_back(one);
+    }
+  }
+
+  const simulation::Input& input_;
+  const std::optional<Workspace>& baseline_;
+  Diagnostics& diagnostics_;
+  Diagnostics found_;
+  Files dumps_;
+  Files others_;  // Those that are not the baseline's.
+  std::map<std::string_view, Value> by_uid_;
+  const Manifest* hollow_ = nullptr;  // The first of the others that has no object.
+  bool has_content_ = false;
+  bool has_scenario_ = false;
+};
+
+}  // namespace
+
+size_t CountBaselineFiles(const Workspace& workspace, const Workspace& baseline) {
+  const auto same = [](const auto& a, const auto& b) { return HaveSameText(*a, *b); };
+  return static_cast<size_t>(std::ranges::mismatch(workspace.manifests(), baseline.manifests(), same).in1 -
+                             workspace.manifests().begin());
+}
+
+void VetChange(const Run& run, const std::optional<Workspace>& baseline, Diagnostics& diagnostics) {
+  Vetter(run.input(), baseline, diagnostics).Vet();
+}
+
+}  // namespace schedlab::check

@@ -1,0 +1,170 @@
+#include "answers/check/form.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "api/field_error.h"
+#include "api/forms.h"
+#include "api/manifest.h"
+#include "api/names.h"
+#include "api/whole_number.h"
+#include "document/schema.h"
+
+namespace schedlab::check {
+namespace {
+
+using document::Field;
+using document::KubernetesSchemas;
+using document::Schema;
+using document::Type;
+using document::Value;
+
+bool IsApiVersion(std::string_view schema) {
+  return schema == "v1" || schema.find('/') != std::string_view::npos;
+}
+
+// Only a custom resource's group may lack from the table, and that must have a dot.
+bool IsBuiltIn(std::string_view api_version) {
+  const std::string_view group = api_version.substr(0, api_version.find('/'));
+  if (group.find('.') == std::string_view::npos) return group != "schedlab";
+  const std::string prefix = std::string(group) + "/";
+  const auto next = KubernetesSchemas().all().lower_bound(prefix);
+  return next != KubernetesSchemas().all().end() && next->first.starts_with(prefix);
+}
+
+Type TypeOf(std::string_view type) {
+  if (type.starts_with("[]")) return Type::kList;
+  if (type == "string") return Type::kString;
+  if (type == "bool") return Type::kBool;
+  return type.starts_with("{}") || KubernetesSchemas().Find(type) != nullptr ? Type::kMap : Type::kNumber;
+}
+
+class Checker {
+ public:
+  explicit Checker(std::string_view release)
+      : release_(release),
+        minor_(api::ParseWholeNumber<int>(release.substr(release.find('.') + 1)).value_or(0)) {}
+
+  // Null if the release does not serve it.
+  const Schema::Field* FindKind(api::TypeMeta type) const {
+    if (type.api_version.starts_with('/')) type.api_version.remove_prefix(1);
+    const Schema* version =
+        IsApiVersion(type.api_version) ? KubernetesSchemas().Find(type.api_version) : nullptr;
+    const Schema::Field* kind = version != nullptr ? version->Find(type.kind) : nullptr;
+    return kind != nullptr && Has(*kind) ? kind : nullptr;
+  }
+
+  void RefuseKind(Field object, api::TypeMeta type) const {
+    std::vector<std::string> versions;
+    std::vector<std::string> stable;
+    std::vector<std::string_view> kinds;
+    for (const auto& [name, schema] : KubernetesSchemas().all()) {
+      if (!IsApiVersion(name)) continue;
+      for (const Schema::Field& kind : schema.fields) {
+        if (!Has(kind)) continue;
+        kinds.push_back(kind.name);
+        if (kind.name == type.kind) (kind.type == "any" ? versions : stable).emplace_back(name);
+      }
+    }
+    if (!stable.empty()) versions = stable;
+    // A document without an apiVersion may be meant for another tool.
+    if (versions.empty() && type.api_version.empty()) return;
+    std::string problem = fmt::format("Kubernetes {} has no kind {} in version {}", release_,
+                                      api::Quote(api::Mention(type.kind, api::IsWord)),
+                                      api::Quote(api::Mention(type.api_version, api::IsApiVersion)));
+    if (!versions.empty()) {
+      problem += "; use apiVersion: " + api::Join(versions, " or ");
+    } else if (const std::string_view meant = document::Closest(type.kind, kinds); !meant.empty()) {
+      problem += fmt::format("; did you mean {}?", api::Quote(meant));
+    }
+    object.At(document::Nearest(object.value(), versions.empty() ? "kind" : "apiVersion"))
+        .Fail(versions.empty() ? "unknown-kind" : "api-version", problem);
+  }
+
+  // kubectl takes out each null before the server sees it.
+  void Check(Field field, std::string_view type, Value stored) const {
+    const Value value = field.value();
+    if (value.is_null() || type == "any") return;
+    const std::optional<document::Shape> shape = KubernetesSchemas().ShapeOf(value, type);
+    if (!shape) {
+      field.Expect(TypeOf(type));
+    } else if (shape->schema != nullptr) {
+      for (const Value member : value) CheckMember(field.At(member), *shape->schema, stored[member.key()]);
+    } else if (value.type() >= Type::kList) {
+      auto counterpart = stored.begin();
+      for (const Value child : value) {
+        Check(field.At(child), shape->type, counterpart != stored.end() ? *counterpart : Value());
+        if (counterpart != stored.end()) ++counterpart;
+      }
+    } else if (shape->type == "int") {
+      int64_t unused = 0;
+      Decode(field, unused);
+    } else if (shape->type != "quantity" || value.type() != Type::kString) {
+      field.Expect(TypeOf(shape->type));
+    }
+  }
+
+ private:
+  bool Has(const Schema::Field& field) const { return field.since <= minor_ && minor_ <= field.until; }
+
+  void CheckMember(Field member, const Schema& schema, Value stored) const {
+    const Schema::Field* field = schema.Find(member.value().key());
+    if (field != nullptr && Has(*field)) {
+      Check(member, field->type, stored);
+    } else if (member.value().is_null() || stored.exists()) {
+      return;
+    } else if (field != nullptr) {
+      member.Fail("unknown-field",
+                  fmt::format("unknown field in Kubernetes {}; it {}", release_,
+                              minor_ < field->since ? fmt::format("comes in 1.{}", field->since)
+                                                    : fmt::format("was last in 1.{}", field->until)));
+    } else {
+      std::vector<std::string_view> known;
+      for (const Schema::Field& one : schema.fields) {
+        if (Has(one)) known.push_back(one.name);
+      }
+      member.ReportUnknownKey(known);
+    }
+  }
+
+  std::string_view release_;
+  int minor_;
+};
+
+}  // namespace
+
+void ForEachObject(Value value, const std::function<void(Value, api::TypeMeta)>& visit,
+                   api::TypeMeta implied) {
+  if (value.type() == Type::kList) {
+    for (const Value item : value) ForEachObject(item, visit, implied);
+    return;
+  }
+  const api::TypeMeta type = api::TypeMeta::Of(value, implied);
+  if (value.type() != Type::kMap || type.kind.empty() || api::HasTwoKinds(value)) return;
+  if (api::IsList(value, type.kind)) {
+    ForEachObject(value["items"], visit, type.OfItems());
+    return;
+  }
+  visit(value, type);
+  if (type.kind != "Scenario" || type.IsCustom()) return;
+  for (const Value step : value["steps"]) ForEachObject(step["apply"], visit);
+}
+
+void CheckForm(Value object, api::TypeMeta type, Value stored, std::string_view release,
+               Diagnostics& diagnostics) {
+  // The scheduler's Policy is of `v1`, and is no object of the API.
+  if (!IsBuiltIn(type.api_version) || type.kind == "Policy") return;
+  document::Decoding decoding{.root = object, .diagnostics = diagnostics, .strict = true};
+  const Checker checker(release);
+  if (const Schema::Field* kind = checker.FindKind(type)) {
+    decoding.subject = fmt::format("{} {}", type.kind, api::Quote(api::MentionName(object)));
+    checker.Check({object, decoding}, kind->type, stored);
+  } else if (!stored.exists()) {
+    checker.RefuseKind({object, decoding}, type);
+  }
+}
+
+}  // namespace schedlab::check

@@ -1,0 +1,141 @@
+#include "answers/check/outcomes.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "answers/check/expected.h"
+#include "api/forms.h"
+#include "api/names.h"
+
+namespace schedlab::check {
+namespace {
+
+using cluster::PodId;
+
+std::string NameOf(const api::ObjectMeta& object) {
+  return fmt::format("{}/{} in {}", api::ToLower(object.kind), object.name, object.namespace_name);
+}
+
+class Judger {
+ public:
+  Judger(const simulation::Simulation& simulation, Side side)
+      : simulation_(simulation), cluster_(simulation.cluster()), expected_(simulation), side_(side) {}
+
+  std::vector<Outcome> Judge() && {
+    JudgeSteps();
+    JudgeWorkloads();
+    JudgePods();
+    return std::move(outcomes_);
+  }
+
+ private:
+  template <typename T>
+  bool IsTakenOver(const T& subject) const {
+    return side_ != Side::kBaseline && expected_.Covers(subject);
+  }
+
+  void JudgeSteps() {
+    const std::vector<simulation::Checkpoint>& checkpoints = simulation_.checkpoints();
+    for (size_t i = 1; i < checkpoints.size(); ++i) {
+      const simulation::Step& step = *checkpoints[i].step;
+      const std::string& failure = checkpoints[i].failure;
+      const bool expects = step.action == simulation::Step::Action::kExpect;
+      if (!expects && (failure.empty() || expected_.ForeseesFailure(i))) continue;
+      outcomes_.push_back({.name = fmt::format("step {}: {}", i, step.Describe()),
+                           .position = step.written.position(),
+                           .message = expects ? failure : "it did not finish: " + failure,
+                           .unmet = !failure.empty()});
+    }
+  }
+
+  // A pod that has its node but is not Ready in a dump is no matter of scheduling.
+  void JudgeWorkloads() {
+    struct Pods {
+      int64_t accounted = 0;  // Those that have a node, or are expected to wait.
+      int64_t bound = 0;
+      int64_t waiting = 0;  // The others.
+      PodId first_waiting = 0;
+    };
+    std::map<const api::Workload*, Pods> pods_of;
+    for (PodId pod = 0; pod < cluster_.end_of_pods(); ++pod) {
+      if (!cluster_.IsActive(pod)) continue;
+      Pods& pods = pods_of[simulation_.WorkloadOf(pod)];
+      if (cluster_.IsBound(pod)) ++pods.bound;
+      if (cluster_.IsBound(pod) || IsTakenOver(pod)) {
+        ++pods.accounted;
+      } else if (pods.waiting++ == 0) {
+        pods.first_waiting = pod;
+      }
+    }
+    for (const controllers::WorkloadStatus& status : simulation_.Workloads()) {
+      const Pods& pods = pods_of[status.object.get()];
+      if (pods.waiting == 0 && IsTakenOver(status)) continue;
+      const int64_t wanted = status.state == WorkloadState::kPaused ? 0 : status.desired;
+      Outcome outcome{.name = NameOf(status.object->metadata),
+                      .position = status.object->metadata.origin.position(),
+                      .missing = std::max(wanted - pods.accounted, pods.waiting),
+                      .stalled = status.state == WorkloadState::kStalled};
+      outcome.message = fmt::format(
+          "{}: {}",
+          outcome.stalled
+              ? fmt::format("the rollout stalls with {} of {} pods updated", status.updated, status.desired)
+              : fmt::format("{} of {} pods are scheduled", pods.bound, status.desired),
+          pods.waiting > 0 ? simulation_.WhyNotReady(pods.first_waiting) : status.message);
+      outcomes_.push_back(std::move(outcome));
+    }
+  }
+
+  // Those without a workload. One that has left is not waiting, so it counts only as a loss against a
+  // baseline.
+  void JudgePods() {
+    std::map<std::string, Outcome> by_name;  // A later pod of a name takes the earlier one's place.
+    const auto add = [&](const api::ObjectMeta& pod, const std::string& problem) {
+      by_name[pod.Key()] = {NameOf(pod), pod.origin.position(), problem, problem.empty() ? 0 : 1};
+    };
+    // The run leaves these out. A dump may have caught one just as its node went.
+    for (const auto& pod : simulation_.input().admitted.objects.All<api::Pod>()) {
+      if (pod->metadata.uid.empty() && pod->status.phase.empty() && !pod->node_name.empty() &&
+          simulation_.initial_cluster().nodes().Find(pod->node_name) == cluster::kNoNode)
+        add(pod->metadata, "it names the unknown node " + pod->node_name);
+    }
+    for (PodId id = 0; id < cluster_.end_of_pods(); ++id) {
+      const std::optional<PodOutcome> fate = simulation_.OutcomeOf(id);
+      const bool waits = cluster_.IsActive(id) && !cluster_.IsBound(id);
+      if ((!fate && !waits) || simulation_.WorkloadOf(id) != nullptr || IsTakenOver(id)) continue;
+      const kubelet::Verdict* verdict = simulation_.kubelets().VerdictOn(id);
+      std::string problem;
+      if (waits) {
+        problem = simulation_.WhyNotReady(id);
+      } else if (verdict != nullptr && !verdict->admitted) {
+        problem = "its kubelet refused it: " + verdict->message;
+      } else if (side_ != Side::kAlone &&
+                 (fate == PodOutcome::kPreempted || simulation_.kubelets().EvictedFor(id) != nullptr)) {
+        problem = "it was preempted, and no workload of the input replaces it";
+      } else if (!cluster_.IsActive(id)) {
+        continue;
+      }
+      add(cluster_.pods()[id].pod->metadata, problem);
+    }
+    for (auto& [key, outcome] : by_name) outcomes_.push_back(std::move(outcome));
+  }
+
+  const simulation::Simulation& simulation_;
+  const cluster::Cluster& cluster_;
+  Expected expected_;
+  Side side_;
+  std::vector<Outcome> outcomes_;
+};
+
+}  // namespace
+
+std::vector<Outcome> Judge(const Run& run, Side side) {
+  if (run.simulation() == nullptr) return {};
+  std::vector<Outcome> outcomes = Judger(*run.simulation(), side).Judge();
+  for (Outcome& one : outcomes) one.message = api::WithoutAddresses(one.message);
+  return outcomes;
+}
+
+}  // namespace schedlab::check

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "schedlab.h"
+
+namespace schedlab::check {
+
+// How one case came out in one run.
+struct Outcome {
+  std::string name;
+  Position position;
+  std::string message;
+  int64_t missing = 0;  // Pods that have no node.
+  bool stalled = false;
+  bool unmet = false;  // Of a step.
+
+  bool Fails() const { return missing > 0 || stalled || unmet; }
+  bool IsWorseThan(const Outcome& before) const {
+    return missing > before.missing || (stalled && !before.stalled) || (unmet && message != before.message);
+  }
+};
+
+enum class Side : uint8_t {
+  kAlone,
+  kChange,    // Of a check with a baseline, where to lose a pod is a failure too.
+  kBaseline,  // Its expectations take nothing over, as the change may have others.
+};
+
+// Of a finished run: its expectations, the steps that could not finish, and the workloads and pods that no
+// expectation has taken over.
+std::vector<Outcome> Judge(const Run& run, Side side);
+
+}  // namespace schedlab::check

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <algorithm>
+#include <string_view>
+
+#include "document/tree.h"
+
+namespace schedlab::api {
+
+struct TypeMeta {
+  std::string_view api_version;
+  std::string_view kind;
+
+  // `implied` is what a typed list says of its items.
+  static TypeMeta Of(document::Value object, TypeMeta implied) {
+    const auto text_or = [&](std::string_view key, std::string_view otherwise) {
+      const document::Value given = object[key];
+      return given.is_null() ? otherwise : given.text();
+    };
+    return {text_or("apiVersion", implied.api_version), text_or("kind", implied.kind)};
+  }
+
+  // Of a list.
+  TypeMeta OfItems() const { return {kind == "List" ? "" : api_version, kind.substr(0, kind.size() - 4)}; }
+
+  // A custom resource may share its kind with a built-in one, as Knative's Service does.
+  bool IsCustom() const {
+    const std::string_view group = api_version.substr(0, api_version.find('/'));
+    return group.find('.') != std::string_view::npos && !group.ends_with(".k8s.io");
+  }
+};
+
+// As when two objects lack a `---` between them.
+inline bool HasTwoKinds(document::Value object) {
+  return std::count_if(object.begin(), object.end(),
+                       [](document::Value one) { return one.key() == "kind"; }) > 1;
+}
+
+}  // namespace schedlab::api

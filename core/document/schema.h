@@ -1,0 +1,61 @@
+#pragma once
+
+#include <climits>
+#include <map>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "document/tree.h"
+
+// Tables of structs. Their text is the name of each, followed by its fields:
+//
+//   Container name:string ports:[]ContainerPort limits:{}quantity port:int|string rules:[]Rule@34-
+//
+// A type is a struct, which has a capital, or a scalar. `[]` is a list of it and `{}` a map, and `|` parts
+// alternatives. `@34-` and `@-33` give the first and the last minor release that has the field.
+namespace schedlab::document {
+
+struct Schema {
+  struct Field {
+    std::string_view name;
+    std::string_view type;
+    int since = 0;
+    int until = INT_MAX;
+  };
+
+  std::vector<Field> fields;
+
+  const Field* Find(std::string_view name) const;
+};
+
+// The alternative of a type that a value takes.
+struct Shape {
+  const Schema* schema = nullptr;  // Of a struct.
+  std::string_view type;           // Otherwise of the elements, or of the scalar.
+};
+
+class Schemas {
+ public:
+  // `text` must outlive it.
+  explicit Schemas(std::string_view text);
+
+  const Schema* Find(std::string_view name) const;
+  // Nothing if the value is a list, a map or a scalar, and the type allows none.
+  std::optional<Shape> ShapeOf(Value value, std::string_view type) const;
+  const std::map<std::string_view, Schema>& all() const { return schemas_; }
+
+ private:
+  std::map<std::string_view, Schema> schemas_;
+};
+
+// Every field that Kubernetes has. An API version stands as a struct whose fields are its kinds.
+const Schemas& KubernetesSchemas();
+// The fields that schedlab reads, by kind. Their scalars are the forms of api/forms.h.
+const Schemas& ReadSchemas();
+
+// Whether a key is a field's name, is a slip for one, or is made of the words in such names. Any other may be
+// a value that was misread, so neither a link nor a diagnostic shows it.
+bool IsLikeField(std::string_view key);
+
+}  // namespace schedlab::document
