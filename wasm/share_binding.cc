@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "answers/share.h"
 #include "interop.h"
@@ -23,11 +24,20 @@ val Problem(const Diagnostic& diagnostic) {
   return problem;
 }
 
-val Make(const Run& run, const std::string& hide, const std::string& selected_pod) {
+SharedView SharedViewOf(const val& given) {
+  const auto number = [&](const char* key) {
+    return given[key].isNumber() ? std::optional(given[key].as<uint32_t>()) : std::nullopt;
+  };
+  return {given["name"].as<std::string>(), number("step"), number("node"), number("workload")};
+}
+
+val Make(const Run& run, const std::string& hide, const std::string& selected_pod, const val& view) {
   return Guarded([&] {
     ShareOptions options{hide == "names" ? Hide::kSecretsAndNames : Hide::kSecrets, selected_pod};
     if (hide == "nothing") options.hide = Hide::kNothing;
-    return val(*MakeShare(run, options));
+    Share share = *MakeShare(run, options);
+    if (!view.isUndefined()) share.scenario.view = SharedViewOf(view);
+    return val(std::move(share));
   });
 }
 

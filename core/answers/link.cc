@@ -35,6 +35,15 @@ class Writer : public document::StructWriter<Writer> {
     out_.EndObject();
   }
 
+  void Write(const SharedView& view) {
+    out_.StartObject();
+    Put("name", view.name);
+    if (view.step) Put("step", *view.step);
+    if (view.node) Put("node", *view.node);
+    if (view.workload) Put("workload", *view.workload);
+    out_.EndObject();
+  }
+
   void Write(const SharedScenario& scenario) {
     out_.StartObject();
     Put("apiVersion", kApiVersion);
@@ -50,6 +59,7 @@ class Writer : public document::StructWriter<Writer> {
       Put("pod", scenario.selected_pod);
       out_.EndObject();
     }
+    if (scenario.view) Put("view", *scenario.view);
     Put("files", scenario.files);
     out_.EndObject();
   }
@@ -74,17 +84,27 @@ class Reader {
   std::string wrong_;
 };
 
+std::optional<uint32_t> ToUint32(Value value) {
+  const int64_t number = value.type() == Type::kNumber ? document::ToInteger(value.text()).value_or(-1) : -1;
+  return std::in_range<uint32_t>(number) ? std::optional(static_cast<uint32_t>(number)) : std::nullopt;
+}
+
 SharedScenario Read(Value root, Reader& reader) {
   SharedScenario scenario;
   scenario.kubernetes = reader.Required(root, "kubernetes", Type::kString).text();
-  const int64_t seed = document::ToInteger(reader.Required(root, "seed", Type::kNumber).text()).value_or(-1);
-  if (seed < 0 || seed > UINT32_MAX) reader.Fail("seed");
-  scenario.seed = static_cast<uint32_t>(seed);
+  const std::optional<uint32_t> seed = ToUint32(root["seed"]);
+  if (!seed) reader.Fail("seed");
+  scenario.seed = seed.value_or(0);
   if (const Value given = reader.Optional(root, "namespace", Type::kString); given.exists())
     scenario.default_namespace = given.text();
   scenario.legacy = document::IsTrue(reader.Optional(root, "legacy", Type::kBool).text());
   scenario.config_map = reader.Optional(root, "configMap", Type::kString).text();
   scenario.selected_pod = reader.Optional(root["selection"], "pod", Type::kString).text();
+  // The result does not depend on it, so what is wrong in it is passed over.
+  if (const Value view = root["view"]; view["name"].type() == Type::kString) {
+    scenario.view = {std::string(view["name"].text()), ToUint32(view["step"]), ToUint32(view["node"]),
+                     ToUint32(view["workload"])};
+  }
   for (const Value file : reader.Required(root, "files", Type::kList)) {
     scenario.files.push_back({std::string(reader.Required(file, "name", Type::kString).text()),
                               std::string(reader.Required(file, "text", Type::kString).text())});

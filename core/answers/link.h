@@ -24,6 +24,15 @@ inline constexpr size_t kMaxLink = 1'000'000;
 // What a link may inflate to. A shared file has the limit of any file.
 inline constexpr size_t kMaxInflatedBytes = size_t{32} << 20;
 
+// Where the page opens. It names nothing, so that it is the same whatever is hidden.
+struct SharedView {
+  std::string name;  // Such as Capacity.
+  std::optional<uint32_t> step;
+  // Positions, from 0, among the nodes and the workloads as they are after that step.
+  std::optional<uint32_t> node;
+  std::optional<uint32_t> workload;
+};
+
 // All that a result depends on, and what to look at.
 struct SharedScenario {
   std::vector<File> files;  // In UTF-8.
@@ -33,6 +42,7 @@ struct SharedScenario {
   bool legacy = false;
   std::string config_map;
   std::string selected_pod;  // NAMESPACE/NAME, for the page to show.
+  std::optional<SharedView> view;
 
   // `given`, and this scenario's for each option that it leaves at its default.
   RunOptions Complete(RunOptions given = {}) const;

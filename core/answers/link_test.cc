@@ -68,6 +68,21 @@ TEST(SharedFile, HoldsEveryOption) {
   EXPECT_EQ(options.kubernetes, "1.32");
 }
 
+TEST(SharedFile, HoldsTheViewButOpensWithoutIt) {
+  const auto again = [](const std::string& view) {
+    Diagnostics diagnostics;
+    const std::string start = R"({"apiVersion":"schedlab/v1","kind":"SharedScenario","kubernetes":"1.34",)";
+    const std::string json =
+        ToJson(ReadSharedFile(start + R"("seed":1,"files":[],"view":)" + view + "}", diagnostics).value());
+    return json.substr(start.size());
+  };
+  EXPECT_EQ(again(R"({"name":"Cluster","step":0,"node":3,"workload":2})"),
+            R"("seed":1,"view":{"name":"Cluster","step":0,"node":3,"workload":2},"files":[]})");
+  EXPECT_EQ(again(R"({"name":"Cluster","step":-1,"node":"3"})"),
+            R"("seed":1,"view":{"name":"Cluster"},"files":[]})");
+  EXPECT_EQ(again("7"), R"("seed":1,"files":[]})");
+}
+
 TEST(SharedFile, NamesWhatIsWrong) {
   using testing::HasSubstr;
   const std::string start = R"("apiVersion": "schedlab/v1", "kubernetes": "1.34", )";

@@ -8,7 +8,7 @@ export { applyEdits, type TextChange, toChanges } from "./edits.js";
 export type * from "./explanation.js";
 export type * from "./overview.js";
 export type * from "./result.js";
-export { LinkError, type Share, type SharedScenario, type ShareOptions } from "./share.js";
+export { LinkError, type Share, type SharedScenario, type SharedView, type ShareOptions } from "./share.js";
 export type * from "./types.js";
 export type * from "./what-if.js";
 

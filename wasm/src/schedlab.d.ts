@@ -1,5 +1,6 @@
 // The module that Emscripten makes of the .cc files of this package.
 
+import type { SharedView } from "./share.js";
 import type { Progress, Release, RunOptions } from "./types.js";
 import type { ResilienceQuestion } from "./what-if.js";
 
@@ -53,7 +54,7 @@ export interface NativeShare {
 }
 
 export interface NativeSharing {
-  makeShare(run: NativeRun, hide: string, selectedPod: string): NativeShare;
+  makeShare(run: NativeRun, hide: string, selectedPod: string, view: SharedView | undefined): NativeShare;
   toFragment(deflated: Uint8Array): string;
   unpackLink(link: Uint8Array): Uint8Array | NativeProblem;
   readSharedFile(file: Uint8Array): string | NativeProblem;

@@ -1,12 +1,23 @@
 // The core's links, with the platform's compression.
 
-import { checkString, toBytes } from "./arguments.js";
+import { checkString, checkUint32, toBytes } from "./arguments.js";
 import type { NativeProblem, NativeRun, NativeSharing } from "./schedlab.js";
 import type { RunOptions } from "./types.js";
 
 const HIDING = ["secrets", "names", "nothing"] as const;
 /** As much as the core looks at to tell a link or a shared file. */
 const START_BYTES = 200;
+
+/** Where the page opens. It names nothing, so that it is the same whatever is hidden. */
+export interface SharedView {
+  /** Such as "Capacity". */
+  name: string;
+  /** The step after which the cluster is shown. If absent, the last. */
+  step?: number;
+  /** Positions, from 0, among the nodes and the workloads as they are after that step. */
+  node?: number;
+  workload?: number;
+}
 
 export interface ShareOptions {
   /** The address of the playground that the link is to open. */
@@ -15,6 +26,7 @@ export interface ShareOptions {
   hide?: (typeof HIDING)[number];
   /** NAMESPACE/NAME of the pod that the page is to show. */
   selectedPod?: string;
+  view?: SharedView;
 }
 
 export interface Share {
@@ -39,6 +51,7 @@ export interface SharedScenario extends Omit<RunOptions, "metrics"> {
   kubernetes: string;
   seed: number;
   selection?: { pod: string };
+  view?: SharedView;
   files: { name: string; text: string }[];
 }
 
@@ -57,11 +70,13 @@ export class LinkError extends Error {
 export async function makeShare(
   core: NativeSharing,
   run: NativeRun,
-  { page, hide = "secrets", selectedPod = "" }: ShareOptions,
+  { page, hide = "secrets", selectedPod = "", view }: ShareOptions,
 ): Promise<Share> {
   if (!HIDING.includes(hide)) throw new TypeError(`hide must be one of ${HIDING.join(", ")}`);
   const address = checkString("page", page).replace(/#.*/s, "");
-  const made = core.makeShare(run, hide, checkString("selectedPod", selectedPod));
+  if (view) checkString("view.name", view.name);
+  for (const key of ["step", "node", "workload"] as const) checkUint32(`view.${key}`, view?.[key] ?? 0);
+  const made = core.makeShare(run, hide, checkString("selectedPod", selectedPod), view);
   try {
     const file = made.file();
     const link = await toLink(core, address, toBytes(file));

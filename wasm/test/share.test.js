@@ -46,6 +46,13 @@ for (const name of ["fixtures/promises/v1.link", "fixtures/promises/v1.json"]) {
   });
 }
 
+test("a link carries the view", async () => {
+  const view = { name: "Cluster", step: 0, node: 2 };
+  const { link } = await share([{ name: example, text: read(example) }], { hide: "names", view });
+  assert.deepEqual((await workspace.openShared(link)).view, view);
+  await assert.rejects(share([], { view: { name: "Cluster", node: "a" } }), RangeError);
+});
+
 test("a manifest is not taken for a shared file", () => {
   assert.equal(workspace.isShared(read(example)), false);
 });
