@@ -30,6 +30,7 @@ Moment MomentOf(const val& given) {
 PodQuery QueryOf(const val& given) {
   PodQuery query{Text(given, "node"), Text(given, "owner"), Text(given, "pod"), Text(given, "part")};
   if (const val limit = given["limit"]; limit.isNumber()) query.limit = limit.as<size_t>();
+  if (const val waiting = given["waiting"]; waiting.isNumber()) query.waiting = waiting.as<size_t>();
   return query;
 }
 
@@ -57,6 +58,8 @@ std::optional<std::string> Answer(const Run& run, const std::string& question, c
   if (question == "attempt") return AccountOfAttempt(run, MomentOf(given).number);
   if (question == "pod") return AccountOfPod(run, Text(given, "namespace"), Text(given, "name"));
   if (question == "objects") return Objects(run, Text(given, "file"));
+  if (question == "dumps") return Dumps(run);
+  if (question == "changes") return Changes(run, given["after"].as<Run>());
   if (question == "vocabulary") return Vocabulary(run);
   if (question == "setting") return ReadSetting(run, SettingOf(given));
   if (question == "edits") return EditSetting(run, SettingOf(given), ChangesOf(given["changes"]));

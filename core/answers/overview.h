@@ -27,6 +27,7 @@ struct PodQuery {
   std::string pod;    // namespace/name
   std::string part;   // Of namespace/name.
   size_t limit = SIZE_MAX;
+  std::optional<size_t> waiting;  // A position among ClusterAt's groups of Pending pods.
 };
 
 // The result, with only the pods that stand out: all that were refused or removed, and the first of each
@@ -43,8 +44,14 @@ std::optional<std::string> AccountOfPod(const Run& run, std::string_view namespa
 
 // Where each object of one file is written.
 std::string Objects(const Run& run, std::string_view file);
+// The files that have a Node as an API server stores it.
+std::string Dumps(const Run& run);
 // The labels, taints and names of the input.
 std::string Vocabulary(const Run& run);
+
+// What differs between two finished runs just as they are, so that a tie that fell otherwise counts too. It
+// is a Diff with only `changes`, `unchanged` and `renamed`.
+std::string Changes(const Run& before, const Run& after);
 
 // Of each of these, one document is in force.
 enum class Setting : uint8_t { kScenario, kConfiguration };

@@ -2,6 +2,8 @@
 
 import type { PodExplanation, TextEdit } from "./explanation.js";
 import type { Located, NodeExplanation, Result } from "./result.js";
+import type { Run } from "./types.js";
+import type { Diff } from "./what-if.js";
 
 export interface Overview {
   /** The result, with all pods that were refused or removed, but only the first of each other sort. */
@@ -12,6 +14,10 @@ export interface Overview {
   attempt(attempt: number): AttemptAccount | undefined;
   pod(namespace: string, name: string): PodAccount | undefined;
   objects(file: string): InventoryObject[];
+  /** The files that have a Node as an API server stores it. */
+  dumps(): string[];
+  /** From this finished run to another just as they are, so that a tie that fell otherwise counts too. */
+  changes(after: Run): Pick<Diff, "changes" | "unchanged" | "renamed">;
   vocabulary(): Record<"nodeLabels" | "podLabels" | "taints" | "names", Vocabulary>;
   /** The document in force, unless none is written. */
   setting(setting: Setting): (Located & { members: Record<string, unknown> }) | undefined;
@@ -19,7 +25,10 @@ export interface Overview {
   edits(setting: Setting, changes: Change[]): TextEdit[] | undefined;
 }
 
-export function overviewOf(answer: (question: string, given: object) => string | undefined): Overview {
+export function overviewOf(
+  answer: (question: string, given: object) => string | undefined,
+  nativeOf: (run: Run) => object,
+): Overview {
   function ask<T>(question: string, given: object = {}): T {
     const json = answer(question, given);
     return json && JSON.parse(json);
@@ -31,6 +40,8 @@ export function overviewOf(answer: (question: string, given: object) => string |
     attempt: (attempt) => ask("attempt", { attempt }),
     pod: (namespace, name) => ask("pod", { namespace, name }),
     objects: (file) => ask("objects", { file }),
+    dumps: () => ask("dumps"),
+    changes: (after) => ask("changes", { after: nativeOf(after) }),
     vocabulary: () => ask("vocabulary"),
     setting: (setting) => ask("setting", { setting }),
     edits: (setting, changes) =>
@@ -57,7 +68,16 @@ export interface ClusterView {
   nodes: NodeView[];
   /** How many pods have a node and are not terminating. */
   placed: number;
-  pending: SomePods;
+  pending: number;
+  /** The Pending pods, the largest group first. */
+  waiting: Waiting[];
+}
+
+/** The pods of one owner, or those of one namespace that have none, that wait with one message. */
+export interface Waiting {
+  /** Empty if they have not been tried yet. */
+  message: string;
+  pods: SomePods;
 }
 
 export interface NodeView extends Located {
@@ -97,6 +117,8 @@ export interface PodQuery {
   /** "namespace/name", whole or in part. */
   pod?: string;
   part?: string;
+  /** A position in `ClusterView.waiting`. */
+  waiting?: number;
   limit?: number;
 }
 
@@ -106,7 +128,12 @@ export interface Account extends Located {
   origins: Located[][];
 }
 
-export type AttemptAccount = Account & { nodes: NodeExplanation[] };
+export interface AttemptAccount extends Account {
+  nodes: NodeExplanation[];
+  /** The names of the nodes that the same rules block, the closest to fitting first. */
+  groups?: string[][];
+}
+
 export type PodAccount = Account & { explanation: PodExplanation };
 
 export interface InventoryObject extends Located {

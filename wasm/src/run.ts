@@ -36,7 +36,10 @@ export function wrapRun(module: NativeOverview, native: NativeRun, siblings: Sib
     events: () => JSON.parse(live().eventsJson()),
     explainAttempt: (attempt) => parseIfAny(live().attemptJson(checkUint32("attempt", attempt))),
     stateAfter: (step) => parseIfAny(live().stateJson(checkUint32("step", step))),
-    overview: overviewOf((question, given) => module.overviewJson(live(), question, given)),
+    overview: overviewOf(
+      (question, given) => module.overviewJson(live(), question, given),
+      (after) => sibling("after", after),
+    ),
     why: (pod) => JSON.parse(live().whyJson(checkString("pod", pod))),
     fixes: (pod, options = {}) =>
       answer(options, (progress) => live().fixesJson(checkString("pod", pod), progress)),

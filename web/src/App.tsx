@@ -4,6 +4,7 @@ import { DropZone } from "./input/DropZone";
 import { InputPane } from "./input/InputPane";
 import { ResultPane } from "./results/ResultPane";
 import { Masthead } from "./shell/Masthead";
+import { Notices } from "./shell/Notices";
 import { Splitter, split } from "./shell/Splitter";
 import { pane } from "./state/project";
 
@@ -16,6 +17,7 @@ export function App() {
   return (
     <>
       <Masthead />
+      <Notices />
       <main id="panes" class={`shows-${pane.value}`} style={{ "--split": `${split.value}%` }}>
         <InputPane />
         <Splitter />

@@ -105,6 +105,7 @@ test("the profile's controls edit the configuration, and keep its comments", asy
   await image.click();
   await expect(image).toBeChecked();
   await expect(playground.editor).not.toContainText("multiPoint");
+  await expect(playground.editor).toContainText("{name: ImageLocality, weight: 2} # pulls are slow");
 
   await playground.show("Cluster");
   await expect(page.getByRole("listitem").filter({ hasText: "2 / 4" })).toHaveCount(1);

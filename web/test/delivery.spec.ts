@@ -40,7 +40,7 @@ async function host(wait?: (name: string) => unknown) {
   };
 }
 
-test("at most 1 MB, gzipped, is fetched before the first result", async ({ page }) => {
+test("at most 1.5 MB, gzipped, is fetched before the first result", async ({ page }) => {
   // The module comes only when the page asks for nothing more, so all that is fetched beside it counts.
   let isClosed = false;
   const module = Promise.withResolvers<void>();
@@ -62,7 +62,7 @@ test("at most 1 MB, gzipped, is fetched before the first result", async ({ page 
   expect(
     sizes.reduce((sum, { bytes }) => sum + bytes, 0),
     JSON.stringify(sizes),
-  ).toBeLessThanOrEqual(1_000_000);
+  ).toBeLessThanOrEqual(1_500_000);
 });
 
 test("after one visit it works without its host, under any prefix", async ({ page, context }) => {

@@ -1,37 +1,5 @@
-import { readdirSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { CONFIGURATION, nodePool, podYaml, SCENARIO, test, ZONES } from "./page";
-
-test("the gallery has every example, and each runs", async ({ playground, page }) => {
-  const names = readdirSync(new URL("../../fixtures/examples", import.meta.url)).filter((name) =>
-    name.endsWith(".yaml"),
-  );
-  await playground.button("Examples").click();
-  const cards = page.getByRole("dialog").getByRole("listitem");
-  await expect(cards).toHaveText(names.map(() => /Notice.{20,}Try.{10,}/));
-  const lines = await cards
-    .locator("dd")
-    .evaluateAll((all) => all.map((one) => Math.round(one.clientHeight / 18)));
-  expect(new Set(lines)).toEqual(new Set([1]));
-  const titles = await cards.getByRole("heading").allTextContents();
-  await page.keyboard.press("Escape");
-  for (const title of titles) {
-    await playground.example(title);
-    await expect(page.getByRole("textbox", { name: "Title" })).toHaveValue(title);
-    await expect(playground.summary, title).toHaveText(/^\d+ placed(?!.*failed)/);
-    await expect(playground.details.getByRole("heading").first(), title).toBeVisible();
-    await expect(page.getByRole("img", { name: "has errors" }), title).toHaveCount(0);
-  }
-});
-
-test("an example stops at its surprise, and its remedy can be uncommented", async ({ playground, page }) => {
-  await playground.example("A drain strands the pods of a hard spread");
-  await expect(playground.summary).toHaveText("4 placed 2 Pending");
-  await playground.show("steps.yaml");
-  await playground.editor.getByText("- apply:").click();
-  for (const key of ["Home", "ControlOrMeta+Shift+End", "ControlOrMeta+/"]) await page.keyboard.press(key);
-  await expect(playground.summary).toHaveText("6 placed");
-});
 
 test("results follow typing", async ({ playground }) => {
   await playground.write(podYaml("web", 5));
@@ -47,7 +15,7 @@ test("broken text is underlined, and the last good result stays, marked as stale
 }) => {
   // The emoji is one column to the core and two to the editor.
   await playground.write(podYaml("web", "lots").replace("image: app", 'image: "😀"'));
-  await expect(page.locator(".cm-lintRange-error")).toHaveText("cpu");
+  await expect(page.locator(".cm-lintRange-error")).toHaveText("lots");
   await expect(page.getByText("Stale.")).toBeVisible();
   await expect(playground.summary).toHaveText("2 placed 1 Pending");
   await playground.pod("api").click();
@@ -116,7 +84,7 @@ test("an empty tab offers templates", async ({ playground, page }) => {
 });
 
 test("hovering over a field explains it", async ({ playground, page }) => {
-  await playground.editor.getByText("requests").first().hover();
+  await playground.editor.getByText("requests", { exact: true }).first().hover();
   await expect(page.locator(".cm-help")).toContainText("What the scheduler reserves");
 });
 

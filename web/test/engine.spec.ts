@@ -9,7 +9,7 @@ test("5,000 nodes become a heat map that stays small and answers the keyboard", 
     "all.yaml": nodePool(5000, 4, ZONES) + deployment("web", 10_000, "500m") + podYaml("large", 9),
   });
   await expect(playground.summary).toHaveText("10,000 placed 1 Pending");
-  await expect(playground.region("Filters")).toContainText("10 of 5,000 nodes");
+  await expect(playground.region("Filters")).toContainText("5,000 nodes: Insufficient cpu");
   expect(await page.locator("*").count()).toBeLessThan(2000);
 
   const map = page.getByRole("slider", { name: "Heat map of zone-b" });
@@ -23,7 +23,6 @@ test("5,000 nodes become a heat map that stays small and answers the keyboard", 
   await playground.button("pool-4999").click();
   await expect(playground.details).toContainText("kubernetes.io/hostname=pool-4999");
   await playground.show("Timeline");
-  await playground.button("Next step").click();
   await expect(playground.details).toContainText("Once step 1 had settled");
   expect(await page.locator("*").count()).toBeLessThan(4000);
 });

@@ -1,7 +1,7 @@
 import { mkdirSync, truncateSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { expect, type Locator } from "@playwright/test";
-import { nodePool, podYaml, test } from "./page";
+import { nodePool, podYaml, stored, test } from "./page";
 
 const paste = (target: Locator, text: string) =>
   target.evaluate((element, text) => {
@@ -12,25 +12,8 @@ const paste = (target: Locator, text: string) =>
 
 /** As kubectl prints it, with one Pending pod at the end. */
 function dump(pods: number) {
-  const node = {
-    apiVersion: "v1",
-    kind: "Node",
-    metadata: { name: "big", uid: "n" },
-    status: { allocatable: { cpu: "100", memory: "1Ti", pods: "9999" } },
-  };
-  const pod = (name: string, cpu: string, nodeName?: string) => ({
-    apiVersion: "v1",
-    kind: "Pod",
-    metadata: { name, namespace: "shop", uid: name },
-    spec: { nodeName, containers: [{ name: "app", image: "app", resources: { requests: { cpu } } }] },
-    status: { phase: nodeName ? "Running" : "Pending" },
-  });
-  const running = Array.from({ length: pods }, (_, i) => pod(`web-${i}`, "10m", "big"));
-  return JSON.stringify(
-    { apiVersion: "v1", kind: "List", items: [node, ...running, pod("large", "95")] },
-    null,
-    4,
-  );
+  const running = Array.from({ length: pods }, (_, i) => stored.pod(`web-${i}`, "10m", "big"));
+  return stored.list(stored.node("big", "100"), ...running, stored.pod("large", "95"));
 }
 
 test("opened files take the example's place and run together", async ({ playground, page }) => {

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { test as base, expect, type Page } from "@playwright/test";
 
 export const nodePool = (count: number, cpu: number, more = "") => `apiVersion: schedlab/v1
@@ -35,6 +36,38 @@ spec:
 export const SCENARIO = "apiVersion: schedlab/v1\nkind: Scenario\n";
 export const CONFIGURATION = "apiVersion: kubescheduler.config.k8s.io/v1\nkind: KubeSchedulerConfiguration\n";
 
+/** Files of inputs/, by name. */
+export const inputs = (...names: string[]) =>
+  Object.fromEntries(
+    names.map((name) => [name, readFileSync(new URL(`inputs/${name}`, import.meta.url), "utf8")]),
+  );
+
+/** Objects as kubectl prints those of a cluster. */
+export const stored = {
+  node: (name: string, cpu = "4", { labels = {}, taints = [] as object[] } = {}) => ({
+    apiVersion: "v1",
+    kind: "Node",
+    metadata: { name, uid: name, labels: { "kubernetes.io/hostname": name, ...labels } },
+    spec: { taints },
+    status: { allocatable: { cpu, memory: "1Ti", pods: "9999" } },
+  }),
+  pod: (name: string, cpu: string, nodeName?: string) => ({
+    apiVersion: "v1",
+    kind: "Pod",
+    metadata: { name, namespace: "shop", uid: name },
+    spec: { nodeName, containers: [{ name: "app", image: "app", resources: { requests: { cpu } } }] },
+    status: { phase: nodeName ? "Running" : "Pending" },
+  }),
+  /** It makes its file too large for the editor. */
+  ballast: {
+    apiVersion: "v1",
+    kind: "ConfigMap",
+    metadata: { name: "big" },
+    data: { a: "a".repeat(600_000) },
+  },
+  list: (...items: object[]) => JSON.stringify({ apiVersion: "v1", kind: "List", items }, null, 4),
+};
+
 export class Playground {
   /** Matches the faults that the test causes on purpose. */
   expectedFault?: RegExp;
@@ -52,6 +85,19 @@ export class Playground {
   }
   get details() {
     return this.region("Details");
+  }
+  get toast() {
+    return this.region("Last action");
+  }
+  get notices() {
+    return this.region("Notices");
+  }
+  get title() {
+    return this.page.getByRole("textbox", { name: "Title" });
+  }
+  /** "Saved", or why not. */
+  get standing() {
+    return this.page.locator(".draft-title .hint");
   }
   get tabs() {
     return this.page.getByRole("tablist", { name: "Files" }).getByRole("tab");
@@ -87,6 +133,38 @@ export class Playground {
   async write(text: string) {
     await this.editor.press("ControlOrMeta+a");
     await this.page.keyboard.insertText(text);
+  }
+
+  /** Adds a line at the end of the file in view. */
+  async append(line: string) {
+    await this.editor.press("ControlOrMeta+End");
+    await this.page.keyboard.insertText(`${line}\n`);
+  }
+
+  async saved() {
+    await expect(this.standing).toHaveText("Saved");
+  }
+
+  async drop(files: Record<string, string>) {
+    const dataTransfer = await this.page.evaluateHandle((files) => {
+      const transfer = new DataTransfer();
+      for (const [name, text] of Object.entries(files)) transfer.items.add(new File([text], name));
+      return transfer;
+    }, files);
+    await this.page.locator("body").dispatchEvent("drop", { dataTransfer });
+  }
+
+  async fileAction(name: string) {
+    await this.button("File actions").click();
+    await this.page.getByRole("menuitem", { name }).click();
+  }
+
+  /** Another tab of the same browser. */
+  async newTab() {
+    const other = new Playground(await this.page.context().newPage());
+    await other.page.goto("./");
+    await expect(other.summary).toContainText("placed");
+    return other;
   }
 
   /** In place of an example that has not been edited, these start a new draft. */

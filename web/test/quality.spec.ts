@@ -90,6 +90,8 @@ test("the keyboard alone reaches a fix, a node's actions and the other views", a
     await expect(target).toBeEnabled();
     for (let presses = 0; !(await target.evaluate((one) => one === document.activeElement)); presses++) {
       expect(presses, "presses of Tab").toBeLessThan(120);
+      if (await playground.editor.evaluate((one) => one === document.activeElement))
+        await page.keyboard.press("Escape");
       await page.keyboard.press("Tab");
     }
   }

@@ -29,6 +29,13 @@ test("each reason in the grid leads to the line behind it", async ({ playground,
   await expect(page.locator(".cm-marked")).toContainText("key: dedicated");
 });
 
+test("a rule's note is shown, as the command prints it", async ({ playground }) => {
+  await playground.write(podYaml("web", 5).replace("requests", "limits"));
+  await expect(playground.details).toContainText(
+    "No cpu request is written, so the limit counts as the request.",
+  );
+});
+
 test("a placed pod shows its scores and its tie", async ({ playground, page }) => {
   await playground.pod("web").click();
   await expect(playground.details).toContainText("The seed chose among 2 nodes");
@@ -81,9 +88,7 @@ test("the timeline and the cluster go through steps, attempts and events", async
   await playground.button("Previous step").click();
   await expect(playground.node("pool-0")).toContainText("Cordoned");
   await page.getByRole("list", { name: "Pending pods" }).getByRole("button").click();
-  await expect(playground.details).toContainText(
-    /After step 1 it has no node.*1 node\(s\) were unschedulable/,
-  );
+  await expect(playground.details).toContainText(/Unschedulable.*1 node\(s\) were unschedulable/);
   const follow = async (node: string, line: string) => {
     await playground
       .region("Filters")
@@ -97,6 +102,7 @@ test("the timeline and the cluster go through steps, attempts and events", async
   await follow("pool-1", "requests: {cpu: 2}");
 
   await playground.show("Timeline");
+  await playground.button("Previous step").click();
   const current = playground.region("Steps and events").locator("[aria-current=true]");
   await playground
     .button(/Scheduled/)

@@ -2,7 +2,7 @@
 
 import { deflateSync } from "node:zlib";
 import { expect, type Page } from "@playwright/test";
-import { CONFIGURATION, nodePool, podYaml, SCENARIO, test } from "./page";
+import { CONFIGURATION, nodePool, podYaml, SCENARIO, stored, test } from "./page";
 
 const TAINTED = nodePool(1, 4, "taints: [{key: team, effect: NoSchedule}]") + podYaml("web", 1);
 const plugin = (page: Page, name: string) => page.getByRole("switch", { name, exact: true });
@@ -84,14 +84,14 @@ test("a Policy is rewritten by the first control, and decides as before", async 
   await expect(playground.tabs.last()).toHaveClass("dim");
 });
 
-test("a ConfigMap in an attached dump is edited, with a history of its own", async ({ playground, page }) => {
+test("a ConfigMap in an attached dump is edited, and the edits are undone", async ({ playground, page }) => {
   const items = [
     { apiVersion: "v1", kind: "ConfigMap", metadata: { name: "s" }, data: { "c.yaml": CONFIGURATION } },
-    { apiVersion: "v1", kind: "ConfigMap", metadata: { name: "big" }, data: { a: "a".repeat(600_000) } },
+    stored.ballast,
     { apiVersion: "schedlab/v1", kind: "Scenario", configMap: "s" },
   ];
   await playground.run({
-    "dump.json": JSON.stringify({ apiVersion: "v1", kind: "List", items }, null, 4),
+    "dump.json": stored.list(...items),
     "cluster.yaml": TAINTED,
   });
   await playground.show("Profile");

@@ -16,12 +16,14 @@ class AccountWriter : public document::StructWriter<AccountWriter> {
  public:
   // `json` goes under `key`, beside the places of the pod and of the reasons.
   AccountWriter(std::string_view key, const std::string& json, const Position& pod,
-                const answers::Origins& origins) {
+                const answers::Origins& origins,
+                const std::vector<std::vector<std::string_view>>& groups = {}) {
     out_.StartObject();
     Write(key);
     out_.RawValue(json.data(), json.size(), rapidjson::kObjectType);
     PutPosition(pod);
     Put("origins", origins);
+    PutUnlessEmpty("groups", groups);
     out_.EndObject();
   }
 
@@ -58,9 +60,15 @@ std::optional<std::string> AccountOfAttempt(const Run& run, size_t attempt) {
   analysis::Explainer explainer(*simulation);
   const std::vector<NodeExplanation> nodes = explainer.Explain(made);
   const framework::Cycle cycle = explainer.Replay(made);
-  const answers::Origins origins =
-      answers::FindOrigins(run.input(), cycle, nodes, analysis::Blockers(cycle, nodes));
-  return AccountWriter("nodes", ToJson(nodes), cycle.pod().metadata.origin.position(), origins).Take();
+  const analysis::Blockers blockers(cycle, nodes);
+  const answers::Origins origins = answers::FindOrigins(run.input(), cycle, nodes, blockers);
+  std::vector<std::vector<std::string_view>> groups;
+  for (const analysis::Blockers::Group& group : blockers.groups()) {
+    std::vector<std::string_view>& names = groups.emplace_back();
+    for (const cluster::NodeId node : group.nodes) names.push_back(cycle.nodes().NameOf(node));
+  }
+  return AccountWriter("nodes", ToJson(nodes), cycle.pod().metadata.origin.position(), origins, groups)
+      .Take();
 }
 
 std::optional<std::string> AccountOfPod(const Run& run, std::string_view namespace_name,

@@ -1,6 +1,10 @@
 #include <algorithm>
 #include <cstdint>
+#include <functional>
+#include <map>
 #include <span>
+#include <tuple>
+#include <utility>
 #include <vector>
 
 #include "answers/overview.h"
@@ -17,16 +21,32 @@ using simulation::Simulation;
 
 constexpr size_t kMaxDetailedNodes = 60;
 constexpr size_t kMaxPodsOfNode = 40;
-constexpr size_t kMaxPending = 200;
+constexpr size_t kMaxPodsOfGroup = 6;
 
-std::optional<size_t> JournalSizeAt(const Run& run, Moment moment) {
+// How much of the run came before a moment.
+struct Past {
+  size_t journal_size;
+  size_t attempt_count;
+};
+
+std::optional<Past> PastOf(const Run& run, Moment moment) {
   const Simulation* simulation = run.simulation();
   if (simulation == nullptr) return std::nullopt;
-  const auto of = [&](const auto& list) {
-    return moment.number < list.size() ? std::optional(list[moment.number].journal_size) : std::nullopt;
-  };
-  return moment.of_attempt ? of(simulation->scheduler().attempts()) : of(simulation->checkpoints());
+  if (moment.of_attempt) {
+    const auto& attempts = simulation->scheduler().attempts();
+    if (moment.number >= attempts.size()) return std::nullopt;
+    return Past{attempts[moment.number].journal_size, moment.number};
+  }
+  if (moment.number >= simulation->checkpoints().size()) return std::nullopt;
+  const simulation::Checkpoint& then = simulation->checkpoints()[moment.number];
+  return Past{then.journal_size, then.attempt_count};
 }
+
+// The Pending pods of one owner, or those of one namespace that have none, that wait with one message.
+struct Waiting {
+  std::string_view message;
+  std::vector<PodId> pods;
+};
 
 // Nothing for the end of the journal, where the simulation's own cluster serves.
 std::optional<cluster::Cluster> Replay(const Simulation& simulation, size_t journal_size) {
@@ -39,9 +59,10 @@ std::optional<cluster::Cluster> Replay(const Simulation& simulation, size_t jour
 
 class ClusterWriter : public document::StructWriter<ClusterWriter> {
  public:
-  ClusterWriter(const Simulation& simulation, size_t journal_size)
+  ClusterWriter(const Simulation& simulation, Past past)
       : simulation_(simulation),
-        replayed_(Replay(simulation, journal_size)),
+        attempt_count_(past.attempt_count),
+        replayed_(Replay(simulation, past.journal_size)),
         cluster_(replayed_ ? *replayed_ : simulation.cluster()) {}
 
   std::string Whole() {
@@ -58,27 +79,37 @@ class ClusterWriter : public document::StructWriter<ClusterWriter> {
     for (const NodeId node : cluster_.nodes().in_arrival_order()) WriteNode(node, detailed);
     out_.EndArray();
     size_t placed = 0;
-    std::vector<PodId> pending;
+    size_t pending = 0;
     for (PodId pod = 0; pod < cluster_.end_of_pods(); ++pod) {
-      if (!cluster_.IsActive(pod)) continue;
-      if (cluster_.IsPlaced(pod)) {
-        ++placed;
-      } else {
-        pending.push_back(pod);
-      }
+      if (cluster_.IsActive(pod)) ++(cluster_.IsPlaced(pod) ? placed : pending);
     }
     Put("placed", placed);
-    Write("pending");
-    WritePods(pending, kMaxPending);
+    Put("pending", pending);
+    Write("waiting");
+    out_.StartArray();
+    for (const Waiting& group : GroupPending()) {
+      out_.StartObject();
+      Put("message", group.message);
+      Write("pods");
+      WritePods(group.pods, kMaxPodsOfGroup);
+      out_.EndObject();
+    }
+    out_.EndArray();
     out_.EndObject();
     return Take();
   }
 
   std::string Matching(const PodQuery& query) {
     std::vector<PodId> pods;
-    for (PodId pod = 0; pod < cluster_.end_of_pods(); ++pod) {
-      if ((cluster_.IsActive(pod) || cluster_.IsPlaced(pod)) && Matches(query, pod)) pods.push_back(pod);
+    if (query.waiting) {
+      std::vector<Waiting> groups = GroupPending();
+      if (*query.waiting < groups.size()) pods = std::move(groups[*query.waiting].pods);
+    } else {
+      for (PodId pod = 0; pod < cluster_.end_of_pods(); ++pod) {
+        if (cluster_.IsActive(pod) || cluster_.IsPlaced(pod)) pods.push_back(pod);
+      }
     }
+    std::erase_if(pods, [&](PodId pod) { return !Matches(query, pod); });
     WritePods(pods, query.limit);
     return Take();
   }
@@ -96,6 +127,33 @@ class ClusterWriter : public document::StructWriter<ClusterWriter> {
     if (const api::OwnerReference* controller = MetadataOf(pod).Controller())
       return api::ToLower(controller->kind) + "/" + controller->name;
     return "pod/" + MetadataOf(pod).name;
+  }
+
+  // The largest group first.
+  std::vector<Waiting> GroupPending() const {
+    const scheduler::Scheduler& scheduler = simulation_.scheduler();
+    std::vector<std::string_view> failures(cluster_.end_of_pods());
+    for (size_t i = 0; i < attempt_count_; ++i) {
+      const scheduler::Attempt& attempt = scheduler.attempts()[i];
+      if (attempt.pod < failures.size()) failures[attempt.pod] = attempt.failure;
+    }
+    std::vector<Waiting> groups;
+    std::map<std::tuple<std::string_view, std::string, std::string_view>, size_t> group_of;
+    for (PodId pod = 0; pod < cluster_.end_of_pods(); ++pod) {
+      if (!cluster_.IsActive(pod) || cluster_.IsPlaced(pod)) continue;
+      // A pod that is gated or ignored is never tried.
+      const scheduler::Decision* decision = scheduler.DecisionOn(pod);
+      const std::string_view message =
+          decision != nullptr && !decision->last_attempt ? decision->message : failures[pod];
+      const api::ObjectMeta& metadata = MetadataOf(pod);
+      const auto [at, is_new] = group_of.try_emplace(
+          {metadata.namespace_name, metadata.Controller() != nullptr ? OwnerOf(pod) : "", message},
+          groups.size());
+      if (is_new) groups.push_back({message});
+      groups[at->second].pods.push_back(pod);
+    }
+    std::ranges::stable_sort(groups, std::greater(), [](const Waiting& group) { return group.pods.size(); });
+    return groups;
   }
 
   bool Matches(const PodQuery& query, PodId pod) const {
@@ -176,6 +234,7 @@ class ClusterWriter : public document::StructWriter<ClusterWriter> {
   }
 
   const Simulation& simulation_;
+  size_t attempt_count_;
   std::optional<cluster::Cluster> replayed_;
   const cluster::Cluster& cluster_;
 };
@@ -183,15 +242,15 @@ class ClusterWriter : public document::StructWriter<ClusterWriter> {
 }  // namespace
 
 std::optional<std::string> ClusterAt(const Run& run, Moment moment) {
-  const std::optional<size_t> journal_size = JournalSizeAt(run, moment);
-  if (!journal_size) return std::nullopt;
-  return ClusterWriter(*run.simulation(), *journal_size).Whole();
+  const std::optional<Past> past = PastOf(run, moment);
+  if (!past) return std::nullopt;
+  return ClusterWriter(*run.simulation(), *past).Whole();
 }
 
 std::optional<std::string> PodsAt(const Run& run, Moment moment, const PodQuery& query) {
-  const std::optional<size_t> journal_size = JournalSizeAt(run, moment);
-  if (!journal_size) return std::nullopt;
-  return ClusterWriter(*run.simulation(), *journal_size).Matching(query);
+  const std::optional<Past> past = PastOf(run, moment);
+  if (!past) return std::nullopt;
+  return ClusterWriter(*run.simulation(), *past).Matching(query);
 }
 
 }  // namespace schedlab::overview

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <map>
 #include <set>
 #include <variant>
@@ -45,6 +46,22 @@ class ObjectsWriter : public document::StructWriter<ObjectsWriter> {
     Put("name", name);
     PutPosition(origin.position());
     out_.EndObject();
+  }
+};
+
+class DumpsWriter : public document::StructWriter<DumpsWriter> {
+ public:
+  explicit DumpsWriter(const simulation::Input& input) {
+    const auto is_stored_node = [](const api::DecodedObject& decoded) {
+      return std::holds_alternative<api::Ref<api::Node>>(decoded.object) &&
+             !api::MetadataOf(decoded.object).uid.empty();
+    };
+    out_.StartArray();
+    for (const auto& manifest : input.manifests) {
+      if (std::ranges::any_of(manifest->objects, is_stored_node))
+        Write(manifest->trees.front()->source().name());
+    }
+    out_.EndArray();
   }
 };
 
@@ -114,6 +131,8 @@ class VocabularyWriter : public document::StructWriter<VocabularyWriter> {
 }  // namespace
 
 std::string Objects(const Run& run, std::string_view file) { return ObjectsWriter(run.input(), file).Take(); }
+
+std::string Dumps(const Run& run) { return DumpsWriter(run.input()).Take(); }
 
 std::string Vocabulary(const Run& run) { return VocabularyWriter(run.input()).Take(); }
 

@@ -40,7 +40,8 @@ TEST(Overview, ShowsTheClusterAfterEachStep) {
       Optional(AllOf(
           HasSubstr(R"("taints":[],"allocatable":[4000,8589934592,0,110],"requested":[1500,0,0,1])"),
           HasSubstr(R"("name":"web","owner":"pod/web","node":"a","cpu":1500,)"),
-          HasSubstr(R"("placed":1,"pending":{"total":1,"first":[{"namespace":"default","name":"large")"))));
+          HasSubstr(R"("placed":1,"pending":1,"waiting":[{"message":"0/1 nodes are available: 1 Insuff)"),
+          HasSubstr(R"("pods":{"total":1,"first":[{"namespace":"default","name":"large")"))));
   EXPECT_THAT(ClusterAt(run, {1}), Optional(HasSubstr(R"("cordoned":true)")));
   EXPECT_FALSE(ClusterAt(run, {2}));
 }
@@ -63,6 +64,30 @@ TEST(Overview, ListsALargeClustersPodsOnlyOnRequest) {
   EXPECT_THAT(PodsAt(run, {0}, {.node = "p-7", .part = "t/web-"}), Optional(HasSubstr(R"("total":1,)")));
   EXPECT_THAT(PodsAt(run, {0}, {.pod = "default/lone"}), Optional(HasSubstr(R"("total":1,)")));
   EXPECT_THAT(PodsAt(run, {0}, {.pod = "other/lone"}), Optional(HasSubstr(R"("total":0,)")));
+}
+
+TEST(Overview, GroupsPendingPodsByOwnerAndMessage) {
+  const schedlab::Run run =
+      Finished(test::Node("a") + test::Pod("big", {.requests = "cpu: 9"}) +
+               test::Pod("wide", {.requests = "memory: 1Ti"}) + test::Pod("huge", {.requests = "cpu: 99"}) +
+               test::Deployment("web", 9, "", "cpu: 9"));
+  const auto group = [&](size_t at) { return PodsAt(run, {0}, {.waiting = at}).value(); };
+  EXPECT_THAT(group(0), AllOf(HasSubstr(R"({"total":9,)"), Not(HasSubstr("pod/"))));
+  EXPECT_THAT(group(1), AllOf(HasSubstr(R"({"total":2,)"), HasSubstr("pod/big"), HasSubstr("pod/huge")));
+  EXPECT_THAT(group(2), AllOf(HasSubstr(R"({"total":1,)"), HasSubstr("pod/wide")));
+  EXPECT_EQ(group(3), R"({"total":0,"first":[]})");
+}
+
+TEST(Overview, ComparesTwoRunsAsTheyAre) {
+  const std::string web = test::Pod("web");
+  EXPECT_THAT(Changes(Finished(test::Node("a") + web), Finished(test::Node("b") + web)),
+              AllOf(HasSubstr(R"("change":"Moved")"), HasSubstr(R"("node":"b")")));
+  EXPECT_THAT(Changes(Cordoned(), Cordoned()), HasSubstr(R"("unchanged":2)"));
+}
+
+TEST(Overview, TellsADumpByItsStoredNodes) {
+  EXPECT_EQ(Dumps(Finished(test::Doc("v1", "Node", "metadata: {name: a, uid: b}"))), R"(["test.yaml"])");
+  EXPECT_EQ(Dumps(Cordoned()), "[]");
 }
 
 TEST(Overview, DigestsToOnePodOfEachSortAndAllThatAreRefused) {
@@ -93,7 +118,7 @@ TEST(Overview, TracesEachNodeToItsOwnTaint) {
   const schedlab::Run run = Finished(tainted("a") + tainted("b") + test::Pod("web"));
   const auto both = testing::ContainsRegex(R"("origins":\[\[[^]]*"line":2,[^]]*\],\[[^]]*"line":4,)");
   EXPECT_THAT(AccountOfPod(run, "default", "web"), Optional(both));
-  EXPECT_THAT(AccountOfAttempt(run, 0), Optional(both));
+  EXPECT_THAT(AccountOfAttempt(run, 0), Optional(AllOf(both, HasSubstr(R"("groups":[["a","b"]])"))));
 }
 
 TEST(Overview, TracesAStandInToItsRuleAndAPluginToItsArguments) {

@@ -1,43 +1,56 @@
-import { useMemo, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef } from "preact/hooks";
 import type { ClusterView } from "schedlab";
 import { Scroller } from "../components/Scroller";
+import { setTo } from "../components/setTo";
 import { useAccount } from "../inspector/account";
 import { Inspector } from "../inspector/Inspector";
-import { useAnswer } from "../state/answers";
 import type { Outcome } from "../state/outcome";
-import { lastStep, step, subject } from "../state/selection";
+import { chosen, subject } from "../state/selection";
 import { ClusterMap, grouping } from "./ClusterMap";
-import { Found } from "./Found";
+import { Finder } from "./Finder";
 import { groupingKeys } from "./model";
-import { StepPicker } from "./StepPicker";
+import { Unplaced } from "./Unplaced";
 import { Workloads } from "./Workloads";
 
+/** What is chosen, or else its node. */
+const MARKS = [".chip[aria-pressed=true]", ".workloads [aria-pressed=true]", ".ringed"];
+
+/** Scrolls the map to what is chosen and, where both do not fit, the panel to what is said about it. */
+function reveal(panel: HTMLElement) {
+  const mark = MARKS.map((one) => panel.querySelector(`.map ${one}`)).find(Boolean);
+  mark?.scrollIntoView({ block: "nearest" });
+  if (panel.scrollHeight > panel.clientHeight) panel.querySelector(".inspector")?.scrollIntoView();
+}
+
 export function ClusterPanel({ outcome }: { outcome: Outcome }) {
-  const [query, setQuery] = useState("");
-  const number = step.value;
-  const atEnd = number === lastStep.value;
-  const earlier = useAnswer(atEnd ? undefined : (api) => api.cluster({ step: number }), [number]);
-  const cluster = (earlier.value ?? outcome.cluster) as ClusterView;
+  const cluster = outcome.cluster as ClusterView;
   const keys = useMemo(() => groupingKeys(cluster.nodes), [cluster]);
-  const { workloads = [] } = outcome.result;
+  const { workloads = [], pods } = outcome.result;
   const { kind, id } = subject.value ?? {};
-  const account = useAccount(outcome, kind === "pod" && atEnd ? id : undefined);
+  const account = useAccount(outcome, kind === "pod" ? id : undefined);
   const ringed = kind === "node" ? id : account.value?.explanation.pod.node;
 
-  if (cluster.nodes.length + cluster.pending.total + outcome.result.pods.length === 0) {
+  const panel = useRef<HTMLDivElement>(null);
+  const revealed = useRef<unknown>(undefined);
+  const choice = chosen.value;
+  useEffect(() => {
+    if (!panel.current || !choice || account.pending || revealed.current === choice) return;
+    revealed.current = choice;
+    reveal(panel.current);
+  }, [choice, account.pending]);
+
+  if (cluster.nodes.length + cluster.pending + pods.length === 0) {
     return <p class="empty">Write some nodes and pods, open your own files, or pick an example.</p>;
   }
   return (
-    <div class="split-view">
+    <div ref={panel} class="split-view">
       <div class="toolbar view-toolbar">
         <label class="field">
           Group by
           <select
             class="grouping"
             value={keys.includes(grouping.value) ? grouping.value : ""}
-            onChange={(event) => {
-              grouping.value = event.currentTarget.value;
-            }}
+            onChange={setTo(grouping)}
           >
             <option value="">nothing</option>
             {keys.map((key) => (
@@ -47,22 +60,16 @@ export function ClusterPanel({ outcome }: { outcome: Outcome }) {
             ))}
           </select>
         </label>
-        <StepPicker steps={outcome.result.steps ?? []} />
-        <input
-          type="search"
-          class="finder"
-          aria-label="Find"
-          placeholder="Find by name"
-          value={query}
-          onInput={(event) => setQuery(event.currentTarget.value)}
-        />
+        <Finder cluster={cluster} workloads={workloads} step={outcome.step} />
       </div>
-      <Scroller label="Nodes and pods" class="map" busy={earlier.pending}>
-        {query.trim() !== "" && (
-          <Found cluster={cluster} workloads={workloads} step={number} query={query.trim()} />
-        )}
-        {atEnd && <Workloads key={cluster.detailed} workloads={workloads} cap={cluster.detailed ? 10 : 2} />}
-        <ClusterMap cluster={cluster} decided={atEnd ? outcome.result.pods : undefined} ringed={ringed} />
+      <Scroller label="Nodes and pods" class="map">
+        <Unplaced cluster={cluster} moment={{ step: outcome.step }} decided={pods} />
+        <Workloads
+          key={cluster.detailed}
+          workloads={workloads}
+          cap={workloads.length > 10 || !cluster.detailed ? 2 : 10}
+        />
+        <ClusterMap cluster={cluster} ringed={ringed} />
       </Scroller>
       <Inspector outcome={outcome} cluster={cluster} account={account} />
     </div>

@@ -1,10 +1,10 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { ClusterView, NodeView } from "schedlab";
-import { countOf } from "../format";
+import { countOf, formatNumber } from "../format";
 import { isDark } from "../shell/ThemeButton";
 import { select } from "../state/selection";
-import { cellSize, paint, RAMP } from "./heat";
-import { shareOf } from "./model";
+import { cellSize, FULL, paint, RAMP } from "./heat";
+import { has, shareOf } from "./model";
 
 interface Props {
   name: string;
@@ -16,10 +16,29 @@ interface Props {
   ringed?: string;
 }
 
-const percent = (share: number) => (Number.isFinite(share) ? `${Math.round(share * 100)}%` : "over 100%");
+/** Only what is full reads 100%. */
+function percent(share: number) {
+  const rounded = Math.round(share * 100);
+  return Number.isFinite(share) ? `${share < 1 ? Math.min(rounded, 99) : rounded}%` : "over 100%";
+}
+
+function summarize(nodes: NodeView[], resource: number, what?: string) {
+  const shares = nodes
+    .filter((node) => has(node, resource))
+    .map((node) => Math.min(shareOf(node, resource), 1));
+  if (shares.length === 0) return `No node has ${what}`;
+  const mean = percent(shares.reduce((sum, share) => sum + share) / shares.length);
+  const among = shares.length < nodes.length ? ` over ${countOf(shares.length, "node")}` : "";
+  return `${what} ${mean} on average${among}, ${formatNumber(shares.filter((share) => share === 1).length)} full`;
+}
 
 /** A cell for each node. The pointer or the arrow keys read one out, and a click or Enter chooses it. */
-export function HeatMap({ name, cluster, nodes, resource, ringed }: Props) {
+export function HeatMap({ name, cluster, nodes: all, resource, ringed }: Props) {
+  // Those with the resource come first, as they may be few.
+  const nodes = useMemo(
+    () => all.toSorted((a, b) => Number(has(b, resource)) - Number(has(a, resource))),
+    [all, resource],
+  );
   const canvas = useRef<HTMLCanvasElement>(null);
   const [width, setWidth] = useState(0);
   const [cursor, setCursor] = useState<number>();
@@ -27,10 +46,11 @@ export function HeatMap({ name, cluster, nodes, resource, ringed }: Props) {
   const columns = Math.max(Math.floor(width / size), 1);
 
   useLayoutEffect(() => {
-    const observer = new ResizeObserver(([entry]) =>
-      requestAnimationFrame(() => setWidth(entry?.contentRect.width ?? 0)),
-    );
-    if (canvas.current?.parentElement) observer.observe(canvas.current.parentElement);
+    const frame = canvas.current?.parentElement as HTMLElement;
+    // At once, so that a ring is in its place when the panel scrolls to it.
+    setWidth(frame.clientWidth);
+    const observer = new ResizeObserver(() => requestAnimationFrame(() => setWidth(frame.clientWidth)));
+    observer.observe(frame);
     return () => observer.disconnect();
   }, []);
 
@@ -40,10 +60,8 @@ export function HeatMap({ name, cluster, nodes, resource, ringed }: Props) {
   }, [nodes, resource, size, columns, dark, width > 0]);
 
   const chosen = useMemo(() => nodes.findIndex((node) => node.name === ringed), [nodes, ringed]);
-  const mean = useMemo(
-    () => nodes.reduce((sum, node) => sum + Math.min(shareOf(node, resource), 1), 0) / nodes.length,
-    [nodes, resource],
-  );
+  const what = cluster.resources[resource];
+  const whole = useMemo(() => summarize(nodes, resource, what), [nodes, resource, what]);
 
   const cellAt = ({ offsetX, offsetY }: MouseEvent) =>
     Math.floor(offsetY / size) * columns + Math.floor(offsetX / size);
@@ -64,10 +82,9 @@ export function HeatMap({ name, cluster, nodes, resource, ringed }: Props) {
   }
 
   const node = nodes[cursor ?? -1];
-  const what = cluster.resources[resource];
   const reading = node
-    ? `${node.name}: ${what} ${percent(shareOf(node, resource))}, ${countOf(node.pods.total, "pod")}${node.unreachable ? ", failed" : node.cordoned ? ", cordoned" : ""}`
-    : `${what} ${percent(mean)} on average`;
+    ? `${node.name}: ${has(node, resource) ? `${what} ${percent(shareOf(node, resource))}` : `no ${what}`}, ${countOf(node.pods.total, "pod")}${node.unreachable ? ", failed" : node.cordoned ? ", cordoned" : ""}`
+    : whole;
   return (
     <>
       <p class="hint reading">{reading}</p>
@@ -88,7 +105,7 @@ export function HeatMap({ name, cluster, nodes, resource, ringed }: Props) {
           onClick={(event) => choose(nodes[cellAt(event)])}
           onKeyDown={onKeyDown}
         />
-        {chosen >= 0 && <span class="ring" style={ringAt(chosen)} />}
+        {chosen >= 0 && <span class="ring ringed" style={ringAt(chosen)} />}
         {node && <span class="ring" style={ringAt(cursor ?? 0)} />}
       </div>
     </>
@@ -101,7 +118,7 @@ export function HeatLegend({
   onChoose,
 }: {
   resources: string[];
-  resource: string;
+  resource?: string;
   onChoose: (resource: string) => void;
 }) {
   return (
@@ -121,9 +138,13 @@ export function HeatLegend({
             <span key={colour} style={{ background: colour }} />
           ))}
         </span>
-        100%
+        99%
+        <span class="ramp">
+          <span style={{ background: FULL[isDark.value ? "dark" : "light"] }} />
+        </span>
+        full
       </span>
-      <span class="hint">╱ cordoned&emsp;╳ failed&emsp;• tainted</span>
+      <span class="hint">□ has none&emsp;╱ cordoned&emsp;╳ failed&emsp;• tainted</span>
     </div>
   );
 }

@@ -12,7 +12,15 @@ import { PodChip } from "./PodChip";
 /** A badge says the same. */
 const STATE_TAINT = /^node\.kubernetes\.io\/(unschedulable|unreachable):/;
 
-export function NodeCard({ cluster, node, named }: { cluster: ClusterView; node: NodeView; named: boolean }) {
+interface Props {
+  cluster: ClusterView;
+  node: NodeView;
+  named: boolean;
+  /** It is chosen, or has the chosen pod. */
+  ringed: boolean;
+}
+
+export function NodeCard({ cluster, node, named, ringed }: Props) {
   const choose = () => select({ kind: "node", id: node.name });
   const chosen = isSelected("node", node.name);
   const taints = node.taints.filter(
@@ -20,7 +28,10 @@ export function NodeCard({ cluster, node, named }: { cluster: ClusterView; node:
   );
   const unlisted = node.pods.total - node.pods.first.length;
   return (
-    <li class={`card${chosen ? " chosen" : ""}${node.unreachable ? " down" : ""}`} aria-label={node.name}>
+    <li
+      class={`card${chosen ? " chosen" : ""}${node.unreachable ? " down" : ""}${ringed ? " ringed" : ""}`}
+      aria-label={node.name}
+    >
       <div class="card-head">
         <button type="button" class="card-name" title={node.name} aria-pressed={chosen} onClick={choose}>
           {node.name}

@@ -1,53 +1,64 @@
-import { useMemo } from "preact/hooks";
-import type { ClusterView, PodResult } from "schedlab";
+import { useMemo, useState } from "preact/hooks";
+import type { ClusterView, Moment, PodResult, Waiting } from "schedlab";
 import { ToneIcon } from "../components/Badge";
 import { Capped } from "../components/Capped";
+import { Ref } from "../components/Ref";
 import { isRunning, isWaiting, keyOf } from "../engine/subject";
-import { formatNumber } from "../format";
+import { countOf, formatNumber, gistOf } from "../format";
+import { useAnswer } from "../state/answers";
 import { isSelected, select } from "../state/selection";
-import { colourOf } from "./model";
+import { colourOf, ownerId } from "./model";
 import { PodChip, withoutHash } from "./PodChip";
 
-/** The pods that wait, and those that were refused or removed. */
-export function Unplaced({ cluster, decided }: { cluster: ClusterView; decided: PodResult[] }) {
-  const { pending } = cluster;
+interface Props {
+  cluster: ClusterView;
+  moment: Moment;
+  /** The result's pods, if this is the cluster after a step. */
+  decided?: PodResult[];
+}
+
+/** The pods that wait, by workload and cause, and those that were refused or removed. */
+export function Unplaced({ cluster: { pending, waiting }, moment, decided }: Props) {
   const gone = useMemo(
-    () => decided.filter((pod) => !isRunning(pod) && !isWaiting(pod) && pod.status !== "Deleted"),
+    () => decided?.filter((pod) => !isRunning(pod) && !isWaiting(pod) && pod.status !== "Deleted") ?? [],
     [decided],
   );
   return (
-    <div class="unplaced">
+    <>
       <div class="group-head">
         <h2>Pending</h2>
-        <span class="hint">{formatNumber(pending.total)}</span>
-      </div>
-      <div class={pending.total > 0 ? "tray waiting" : "tray"}>
-        {pending.total === 0 && (
-          <p class="hint">
-            <ToneIcon tone="good" /> No pod waits
-          </p>
-        )}
-        <Capped items={pending.first} total={pending.total} cap={6} noun="Pending pods">
-          {(shown) => (
-            <ul aria-label="Pending pods">
-              {shown.map((pod) => (
-                <li key={keyOf(pod)}>
-                  <PodChip pod={pod} named />
-                </li>
-              ))}
-            </ul>
+        <span class="hint">
+          {pending > 0 ? (
+            countOf(pending, "pod")
+          ) : (
+            <>
+              <ToneIcon tone="good" /> No pod waits
+            </>
           )}
-        </Capped>
+        </span>
       </div>
+      {pending > 0 && (
+        <div class="tray">
+          <Capped items={waiting} cap={4} noun="groups of Pending pods">
+            {(shown) => (
+              <ul aria-label="Why pods wait">
+                {shown.map((group, at) => (
+                  <Group key={at} group={group} at={at} moment={moment} />
+                ))}
+              </ul>
+            )}
+          </Capped>
+        </div>
+      )}
       {gone.length > 0 && (
         <>
           <div class="group-head">
             <h2>Refused or removed</h2>
-            <span class="hint">{formatNumber(gone.length)}</span>
+            <span class="hint">{countOf(gone.length, "pod")}</span>
           </div>
           <Capped items={gone} cap={4} noun="removed pods">
             {(shown) => (
-              <ul aria-label="Refused or removed pods">
+              <ul class="chips" aria-label="Refused or removed pods">
                 {shown.map((pod, i) => (
                   <Gone key={i} pod={pod} />
                 ))}
@@ -56,7 +67,47 @@ export function Unplaced({ cluster, decided }: { cluster: ClusterView; decided: 
           </Capped>
         </>
       )}
-    </div>
+    </>
+  );
+}
+
+const FIRST_PODS = 3;
+
+function Group({ group: { message, pods }, at, moment }: { group: Waiting; at: number; moment: Moment }) {
+  const [limit, setLimit] = useState(FIRST_PODS);
+  const isLong = Math.min(limit, pods.total) > pods.first.length;
+  const asked = useAnswer(isLong ? (api) => api.pods(moment, { waiting: at, limit }) : undefined, [
+    pods,
+    limit,
+  ]);
+  const shown = (asked.value ?? pods).first.slice(0, limit);
+  const [first] = pods.first;
+  const rest = pods.total - shown.length;
+  return (
+    <li class="waiting">
+      <div class="chips">
+        {first && !first.owner.startsWith("pod/") && (
+          <span class="owner">
+            <strong>{formatNumber(pods.total)}</strong> of <Ref kind="workload" id={ownerId(first)} />
+          </span>
+        )}
+        <ul class="chips" aria-label="Pending pods">
+          {shown.map((pod) => (
+            <li key={keyOf(pod)}>
+              <PodChip pod={pod} named />
+            </li>
+          ))}
+        </ul>
+        {rest > 0 && (
+          <button type="button" class="link" onClick={() => setLimit(Math.max(limit * 4, 50))}>
+            {formatNumber(rest)} more
+          </button>
+        )}
+      </div>
+      <p class="cause" title={message}>
+        {gistOf(message) || "Not tried yet"}
+      </p>
+    </li>
   );
 }
 

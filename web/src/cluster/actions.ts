@@ -1,13 +1,9 @@
 // What can be done to nodes and workloads. Each adds steps to the Scenario.
 
 import type { NodeView } from "schedlab";
+import type { Action } from "../components/ActionButton";
 import { edit } from "../state/actions";
 import { labelOf, ZONE } from "./model";
-
-export interface Action {
-  label: string;
-  run: () => void;
-}
 
 /** Longer than pods tolerate an unreachable node by default. */
 const UNTIL_EVICTED = { wait: "10m" };

@@ -3,7 +3,7 @@
 import { effect } from "@preact/signals";
 import type { NodeView, PodView } from "schedlab";
 import { compareNames } from "../format";
-import { generation } from "../state/project";
+import { draft } from "../state/project";
 
 export const ZONE = "topology.kubernetes.io/zone";
 const COLOURS = 10;
@@ -24,9 +24,12 @@ export function colourOf(workload: string): string {
 }
 
 effect(() => {
-  generation.value;
+  draft.value;
   colours.clear();
 });
+
+export const has = ({ requested, allocatable }: NodeView, resource: number) =>
+  Boolean(allocatable[resource] || requested[resource]);
 
 /** The share that is requested of a resource, by its index. */
 export const shareOf = ({ requested, allocatable }: NodeView, resource: number) =>

@@ -1,7 +1,10 @@
 import { CircleAlert, CircleCheck, Info, TriangleAlert } from "lucide-preact";
 import type { ComponentChildren } from "preact";
+import type { Severity } from "schedlab";
 
 export type Tone = "good" | "warning" | "error" | "neutral";
+
+export const TONES: Record<Severity, Tone> = { error: "error", warning: "warning", note: "neutral" };
 
 const ICONS = { good: CircleCheck, warning: TriangleAlert, error: CircleAlert, neutral: Info };
 

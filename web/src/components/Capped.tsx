@@ -52,3 +52,28 @@ export function More({
     </p>
   );
 }
+
+/** "a, b, c and 4 more", within a sentence. The last words show more. */
+export function Some<T>({
+  items,
+  total = items.length,
+  cap,
+  children,
+}: Omit<Props<T>, "noun" | "children"> & { children: (item: T) => ComponentChildren }) {
+  const [limit, setLimit] = useState(cap);
+  const shown = items.slice(0, limit);
+  const rest = `${formatNumber(total - shown.length)} more`;
+  return (
+    <>
+      {shown.map((item, i) => [i > 0 && ", ", children(item)])}
+      {total > shown.length && " and "}
+      {limit < items.length ? (
+        <button type="button" class="link" onClick={() => setLimit(Math.max(limit * 2, 100))}>
+          {rest}
+        </button>
+      ) : (
+        total > shown.length && rest
+      )}
+    </>
+  );
+}

@@ -1,12 +1,13 @@
 import type { ComponentChildren } from "preact";
 import { useId, useRef } from "preact/hooks";
+import type { Action } from "./ActionButton";
 import { moveFocus } from "./focus";
 
 interface Props {
   /** What the button says. Give a `name` too if that is only an icon. */
   label: ComponentChildren;
   name?: string;
-  items: { label: string; run: () => void }[];
+  items: Action[];
 }
 
 const ITEM_HEIGHT = 28;

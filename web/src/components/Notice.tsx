@@ -1,9 +1,10 @@
 import type { ComponentChildren } from "preact";
+import { type Action, ActionButton } from "./ActionButton";
 import { type Tone, ToneIcon } from "./Badge";
 
 interface Props {
   tone: Tone;
-  action?: { label: string; run: () => void };
+  action?: Action;
   children: ComponentChildren;
 }
 
@@ -12,11 +13,7 @@ export function Notice({ tone, action, children }: Props) {
     <div class={`notice ${tone}`} role={tone === "error" ? "alert" : "note"}>
       <ToneIcon tone={tone} />
       <div>{children}</div>
-      {action && (
-        <button type="button" onClick={action.run}>
-          {action.label}
-        </button>
-      )}
+      {action && <ActionButton run={action.run}>{action.label}</ActionButton>}
     </div>
   );
 }

@@ -1,11 +1,12 @@
 import { signal } from "@preact/signals";
 import { X } from "lucide-preact";
+import { type Action, ActionButton } from "./ActionButton";
 
-const shown = signal<{ text: string; undo?: () => void }>();
+const shown = signal<{ text: string; action?: Action }>();
 
 /** Says what was just done. It stays until it is dismissed or another takes its place. */
-export function toast(text: string, undo?: () => void) {
-  shown.value = { text, undo };
+export function toast(text: string, action?: Action) {
+  shown.value = { text, action };
 }
 
 export function dismissToast() {
@@ -13,23 +14,17 @@ export function dismissToast() {
 }
 
 export function Toast() {
-  const { text, undo } = shown.value ?? {};
+  const { text, action } = shown.value ?? {};
+  const run = () => {
+    dismissToast();
+    action?.run();
+  };
   return (
     <section class="toasts" aria-label="Last action" aria-live="polite">
       {text && (
         <div class="toast">
           <span>{text}</span>
-          {undo && (
-            <button
-              type="button"
-              onClick={() => {
-                dismissToast();
-                undo();
-              }}
-            >
-              Undo
-            </button>
-          )}
+          {action && <ActionButton run={run}>{action.label}</ActionButton>}
           <button type="button" class="icon" aria-label="Dismiss" onClick={dismissToast}>
             <X />
           </button>

@@ -1,28 +1,31 @@
 import { setDiagnostics } from "@codemirror/lint";
 import { EditorView } from "@codemirror/view";
-import { Redo2, Undo2 } from "lucide-preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import type { OpenFile } from "../state/draft";
 import { findings } from "../state/outcome";
-import { type OpenFile, placeToShow } from "../state/project";
-import { show, view } from "./buffers";
-import { canTravel, travel } from "./history";
+import { placeToShow } from "../state/project";
+import { scrollToCursor, view } from "./buffers";
 import { markLines } from "./marks";
-import { offsetOf, underlines } from "./underlines";
+import { offsetOf, skippedKinds, underlines } from "./underlines";
 
 export function Editor({ file }: { file: OpenFile }) {
   const parent = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => parent.current?.append(view.dom), []);
-  useLayoutEffect(() => show(file), [file.id]);
+  useLayoutEffect(() => {
+    parent.current?.append(view.dom);
+    scrollToCursor();
+  }, []);
 
   // Until a run has seen this very text, the old underlines stay and move with the edits.
   const found = findings.value;
-  const seen = found?.input.files.find(({ name }) => name === file.name)?.content === file.content;
-  const diagnostics = seen ? found?.diagnostics : undefined;
+  const content = found?.input.files.find(({ name }) => name === file.name)?.content;
   useEffect(() => {
-    if (!diagnostics) return;
-    const own = diagnostics.filter((diagnostic) => diagnostic.file === file.name);
-    view.dispatch(setDiagnostics(view.state, underlines(view.state.doc, own)));
-  }, [diagnostics, file.id]);
+    const { doc } = view.state;
+    if (!found || content !== doc.toString()) return;
+    const own = found.diagnostics.filter((diagnostic) => diagnostic.file === file.name);
+    view.dispatch(
+      setDiagnostics(view.state, [...underlines(doc, own), ...skippedKinds(content, found.skipped)]),
+    );
+  }, [found, file.id]);
 
   const place = placeToShow.value;
   useEffect(() => {
@@ -39,40 +42,11 @@ export function Editor({ file }: { file: OpenFile }) {
     view.focus();
   }, [place, file.id]);
 
-  return <div class="editor" ref={parent} />;
-}
-
-const BUTTONS = [
-  { direction: "undo", title: "Undo", Icon: Undo2 },
-  { direction: "redo", title: "Redo", Icon: Redo2 },
-] as const;
-
-/** Also lets Ctrl-Z undo from outside the editor, as after a click on an action. */
-export function HistoryButtons({ file }: { file: OpenFile }) {
-  useEffect(() => {
-    const onKey = (event: KeyboardEvent) => {
-      const typing = (event.target as Element).closest(
-        ".cm-editor, textarea, input:not([type=checkbox]), dialog",
-      );
-      if (typing || !(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z") return;
-      event.preventDefault();
-      travel(file.id, event.shiftKey ? "redo" : "undo");
-    };
-    addEventListener("keydown", onKey);
-    return () => removeEventListener("keydown", onKey);
-  }, [file.id]);
-
-  return BUTTONS.map(({ direction, title, Icon }) => (
-    <button
-      key={direction}
-      type="button"
-      class="quiet icon"
-      aria-label={`${title} edit`}
-      title={title}
-      disabled={!canTravel(file, direction)}
-      onClick={() => travel(file.id, direction)}
-    >
-      <Icon />
-    </button>
-  ));
+  return (
+    <div class="editor" ref={parent}>
+      <p id="editor-keys" class="hint keys">
+        Tab indents. To leave the editor, press Esc and then Tab.
+      </p>
+    </div>
+  );
 }

@@ -63,4 +63,7 @@ async function hover({ state }: EditorView, position: number): Promise<Tooltip |
   return { pos, end: pos + word.length, above: true, create: () => ({ dom }) };
 }
 
-export const assistance = [autocompletion({ override: [complete], icons: false }), hoverTooltip(hover)];
+export const assistance = [
+  autocompletion({ override: [complete], icons: false, selectOnOpen: false }),
+  hoverTooltip(hover),
+];

@@ -1,15 +1,11 @@
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { yaml } from "@codemirror/lang-yaml";
 import { bracketMatching, HighlightStyle, syntaxHighlighting } from "@codemirror/language";
-import { lintKeymap } from "@codemirror/lint";
-import { searchKeymap } from "@codemirror/search";
-import type { Extension } from "@codemirror/state";
+import { EditorState, type Extension } from "@codemirror/state";
 import {
   drawSelection,
   EditorView,
   highlightActiveLineGutter,
   highlightSpecialChars,
-  keymap,
   lineNumbers,
   placeholder,
 } from "@codemirror/view";
@@ -17,6 +13,7 @@ import { tags } from "@lezer/highlight";
 import { MAX_EDITED_BYTES } from "../state/content";
 import { NODES, SCHEDULER, STEPS, WORKLOADS } from "../state/tabs";
 import { assistance } from "./assistance";
+import { keys } from "./keys";
 import { marks } from "./marks";
 
 // The colours are the page's variables, so one theme serves for light and dark.
@@ -80,25 +77,29 @@ const HINTS = new Map([
   [STEPS, "A Scenario, whose steps drain, fail, scale and wait."],
 ]);
 
-// Tab is left alone, so that the keyboard can leave the editor. Ctrl-] and Ctrl-[ indent.
 export const setup = (name: string): Extension => [
   lineNumbers(),
   highlightActiveLineGutter(),
   highlightSpecialChars(),
   drawSelection(),
-  history(),
+  // The fields of a template that change together are selected together.
+  EditorState.allowMultipleSelections.of(true),
   bracketMatching(),
   yaml(),
   syntaxHighlighting(colours),
   theme,
   marks,
+  keys,
   assistance,
   EditorView.lineWrapping,
   placeholder(
     `${HINTS.get(name) ?? "Any manifests, as YAML or JSON."}\nPaste, or press Ctrl-Space for a template.`,
   ),
-  keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),
-  EditorView.contentAttributes.of({ "aria-label": "Text of the file", tabindex: "0" }),
+  EditorView.contentAttributes.of({
+    "aria-label": "Text of the file",
+    "aria-describedby": "editor-keys",
+    tabindex: "0",
+  }),
   // To type over a selection, Chromium would write style attributes, which the content security policy forbids.
   EditorView.domEventHandlers({
     beforeinput({ inputType, data }, view) {

@@ -1,55 +1,95 @@
 import { snippetCompletion } from "@codemirror/autocomplete";
 
 // Here «text» is a field that Tab moves to. Those with the same text change together.
-const TEMPLATES = {
-  NodePool: `apiVersion: schedlab/v1
-kind: NodePool
-metadata: {name: «general»}
-count: «3»
+
+const head = (apiVersion: string, kind: string, name: string) =>
+  `apiVersion: ${apiVersion}\nkind: ${kind}\nmetadata: {name: «${name}»}\n`;
+
+const containers = (name: string, margin: string) =>
+  `containers:
+  - name: app
+    image: «${name}»:1
+    resources:
+      requests: {cpu: «500m», memory: «1Gi»}
+`.replace(/^(?=.)/gm, margin);
+
+const pods = (name: string) => `  selector: {matchLabels: {app: «${name}»}}
+  template:
+    metadata: {labels: {app: «${name}»}}
+    spec:
+${containers(name, "      ")}`;
+
+const TEMPLATES = [
+  `${head("schedlab/v1", "NodePool", "general")}count: «3»
 zones: [zone-a, zone-b, zone-c]
 allocatable: {cpu: «4», memory: «16Gi»}
 `,
-  Deployment: `apiVersion: apps/v1
-kind: Deployment
-metadata: {name: «web»}
-spec:
-  replicas: «3»
-  selector: {matchLabels: {app: «web»}}
+  `apiVersion: v1
+kind: Node
+metadata:
+  name: «node-a»
+  labels:
+    kubernetes.io/hostname: «node-a»
+    topology.kubernetes.io/zone: «zone-a»
+status:
+  allocatable: {cpu: «4», memory: «16Gi», pods: 110}
+`,
+  `${head("v1", "Pod", "task")}spec:\n${containers("task", "  ")}`,
+  `${head("apps/v1", "Deployment", "web")}spec:\n  replicas: «3»\n${pods("web")}`,
+  `${head("apps/v1", "StatefulSet", "db")}spec:\n  replicas: «3»\n  serviceName: «db»\n${pods("db")}`,
+  `${head("apps/v1", "DaemonSet", "agent")}spec:\n${pods("agent")}`,
+  `${head("batch/v1", "Job", "batch")}spec:
+  parallelism: «2»
   template:
-    metadata: {labels: {app: «web»}}
+    metadata: {labels: {app: «batch»}}
     spec:
-      containers:
-        - name: app
-          image: «web»:1
-          resources:
-            requests: {cpu: «500m», memory: «1Gi»}
+      restartPolicy: Never
+${containers("batch", "      ")}`,
+  `${head("v1", "Service", "web")}spec:
+  selector: {app: «web»}
+  ports: [{port: «80»}]
 `,
-  Pod: `apiVersion: v1
-kind: Pod
-metadata: {name: «task»}
-spec:
-  containers:
-    - name: app
-      image: «task»:1
-      resources:
-        requests: {cpu: «500m», memory: «1Gi»}
+  `${head("policy/v1", "PodDisruptionBudget", "web")}spec:
+  maxUnavailable: «1»
+  selector: {matchLabels: {app: «web»}}
 `,
-  KubeSchedulerConfiguration: `apiVersion: kubescheduler.config.k8s.io/v1
+  `${head("scheduling.k8s.io/v1", "PriorityClass", "urgent")}value: «1000»\n`,
+  head("v1", "Namespace", "team"),
+  `${head("v1", "LimitRange", "defaults")}spec:
+  limits:
+    - type: Container
+      defaultRequest: {cpu: «100m», memory: «128Mi»}
+`,
+  `${head("storage.k8s.io/v1", "StorageClass", "disk")}provisioner: «disk.example.com»
+volumeBindingMode: WaitForFirstConsumer
+`,
+  `${head("v1", "PersistentVolumeClaim", "data")}spec:
+  storageClassName: «disk»
+  accessModes: [ReadWriteOnce]
+  resources: {requests: {storage: «10Gi»}}
+`,
+  `${head("v1", "PersistentVolume", "disk-0")}spec:
+  storageClassName: «disk»
+  accessModes: [ReadWriteOnce]
+  capacity: {storage: «10Gi»}
+  csi: {driver: «disk.example.com», volumeHandle: «disk-0»}
+`,
+  `apiVersion: kubescheduler.config.k8s.io/v1
 kind: KubeSchedulerConfiguration
 profiles:
   - schedulerName: default-scheduler
 `,
-  Scenario: `apiVersion: schedlab/v1
+  `apiVersion: schedlab/v1
 kind: Scenario
 steps:
   - «wait: 10m»
 `,
-};
+];
 
 /** Whole objects, for a document that is still empty. */
-export const templates = Object.entries(TEMPLATES).map(([label, text]) =>
+export const templates = TEMPLATES.map((text) =>
   snippetCompletion(
     text.replace(/«(.*?)»/g, (field, word) => `#{${text.indexOf(field)}:${word}}`),
-    { label, detail: "template", boost: 1 },
+    { label: /^kind: (\w+)/m.exec(text)?.[1] ?? "", detail: "template", boost: 1 },
   ),
 );

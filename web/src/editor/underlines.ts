@@ -1,6 +1,6 @@
 import type { Diagnostic as Underline } from "@codemirror/lint";
 import type { Text } from "@codemirror/state";
-import type { Diagnostic } from "schedlab";
+import type { Diagnostic, Result } from "schedlab";
 
 /** The core counts code points from 1, and the editor counts UTF-16 units from 0. */
 export function offsetOf(doc: Text, line: number, column: number): number {
@@ -12,12 +12,23 @@ export function offsetOf(doc: Text, line: number, column: number): number {
   return from + units;
 }
 
-/** A diagnostic has only a start, so the word there is underlined. */
+/** What is wrong with these is the key. */
+const OF_KEYS = new Set(["unknown-field", "duplicate-key"]);
+
+/** A key with its colon, and the scalar after it. */
+const MEMBER =
+  /^(["']?([^\s"':]+)["']?[ \t]*:[ \t]*)("[^"\n]*"|'[^'\n]*'|[^\s#,{}[\]|>](?:[^\n#,{}[\]]*[^\s#,{}[\]])?)/u;
+
+/** A diagnostic has only a start. If that is its field's key, the value is underlined, and otherwise the word. */
 export function underlines(doc: Text, diagnostics: Diagnostic[]): Underline[] {
-  return diagnostics.flatMap(({ severity, message, code, line, column = 1 }) => {
+  return diagnostics.flatMap(({ severity, message, code, field = "", line, column = 1 }) => {
     if (line === undefined) return [];
-    const from = offsetOf(doc, line, column);
-    const word = /^[^\s,:{}[\]]+|^.?/u.exec(doc.sliceString(from, from + 200))?.[0] ?? "";
+    const start = offsetOf(doc, line, column);
+    const text = doc.sliceString(start, start + 400);
+    const [, lead = "", key = "", value] = MEMBER.exec(text) ?? [];
+    const isOfValue = value && !OF_KEYS.has(code) && field.replace(/]$/, "").endsWith(key);
+    const from = start + (isOfValue ? lead.length : 0);
+    const word = isOfValue ? value : (/^[^\s,:{}[\]]+|^.?/u.exec(text)?.[0] ?? "");
     return {
       from,
       to: from + word.length,
@@ -27,3 +38,13 @@ export function underlines(doc: Text, diagnostics: Diagnostic[]): Underline[] {
     };
   });
 }
+
+export const skippedKinds = (text: string, skipped: Result["skipped"]): Underline[] =>
+  [...text.matchAll(/(?<=^kind:[ \t]+["']?)\w+/gm)]
+    .filter(([kind]) => Object.hasOwn(skipped, kind))
+    .map(({ 0: kind, index }) => ({
+      from: index,
+      to: index + kind.length,
+      severity: "info",
+      message: `Skipped: schedlab does not read the kind ${kind}.`,
+    }));

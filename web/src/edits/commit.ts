@@ -1,62 +1,53 @@
-// How an edit that the page makes reaches the files: as one step of each one's history.
+// How an edit of the text reaches the files, and how it is taken back after further typing.
 
-import { isolateHistory } from "@codemirror/commands";
-import { presentableDiff } from "@codemirror/merge";
-import { ChangeSet } from "@codemirror/state";
-import { EditorView } from "@codemirror/view";
 import { batch } from "@preact/signals";
-import { toast } from "../components/toast";
-import { dispatch, stateOf } from "../editor/buffers";
-import { replaceAttached, travel } from "../editor/history";
-import { markLines } from "../editor/marks";
+import { changesBetween } from "../editor/difference";
 import type { EngineFile } from "../engine/input";
-import { activeFile, addFile, fileNamed, type OpenFile, showFile } from "../state/project";
+import { commit } from "../state/actions";
+import { newFile, type OpenFile, type Version } from "../state/draft";
+import { draft, files, showFile } from "../state/project";
 
-/** Gives the files this content. If it is `quiet`, the user keeps the file and the place that they are in. */
-export function commit(
-  description: string,
-  changed: EngineFile[],
-  { quiet = false, onUndo = () => {} } = {},
-) {
-  if (changed.length === 0) return;
-  const active = activeFile.value;
-  const files = batch(() => {
-    const files = changed.map(({ name, content }) => {
-      const file = fileNamed(name) ?? addFile(name, "");
-      if (typeof content === "string") changeText(file, content, quiet);
-      else replaceAttached(file, content);
-      return file;
-    });
-    const shown = quiet ? active : files[0];
-    if (shown) showFile(shown.id);
-    return files;
-  });
-  toast(description, () =>
-    batch(() => {
-      for (const { id } of files) travel(id, "undo");
-      onUndo();
-    }),
-  );
+/** The open files with this content. One that is not among them comes last. */
+export function withContent(changed: EngineFile[]): OpenFile[] {
+  let all = files.value;
+  for (const { name, content } of changed) {
+    all = all.some((file) => file.name === name)
+      ? all.map((file) => (file.name === name ? { ...file, content } : file))
+      : [...all, newFile({ name, content }, all)];
+  }
+  return all;
 }
 
-function changeText(file: OpenFile, text: string, quiet: boolean) {
-  const { doc } = stateOf(file);
-  const found = presentableDiff(doc.toString(), text, { timeout: 100 });
-  const changes = ChangeSet.of(
-    found.map(({ fromA, toA, fromB, toB }) => ({ from: fromA, to: toA, insert: text.slice(fromB, toB) })),
-    doc.length,
-  );
-  const ranges = found.map(({ fromB, toB }) => {
-    const from = fromB + Number(toB > fromB && text[fromB] === "\n");
-    return { from, to: Math.max(toB - Number(text[toB - 1] === "\n"), from) };
+/** Also shows the first of the files. */
+export function commitText(
+  description: string,
+  changed: EngineFile[],
+  { onUndo, ...more }: Partial<Version> & { onUndo?: () => void } = {},
+) {
+  if (changed.length === 0) return;
+  const all = withContent(changed);
+  batch(() => {
+    showFile(all.find(({ name }) => name === changed[0]?.name)?.id);
+    commit(description, { ...more, files: all }, onUndo);
   });
-  const anchor = ranges[0]?.from ?? 0;
-  const marks = ranges.map((range) => markLines.of(range));
-  dispatch(file, {
-    changes,
-    annotations: isolateHistory.of("full"),
-    ...(quiet
-      ? { effects: marks }
-      : { selection: { anchor }, effects: [EditorView.scrollIntoView(anchor, { y: "center" }), ...marks] }),
+}
+
+/** Takes back the step from `before` to `after`, as a new step that keeps what has been typed since. */
+export function revert(before: Version, after: Version) {
+  const now = draft.value.version.value;
+  const find = (version: Version, id: number) => version.files.find((file) => file.id === id);
+  const restored = before.files.map((old) => {
+    const [then, since] = [after, now].map((version) => find(version, old.id)?.content);
+    if (typeof old.content !== "string" || typeof then !== "string" || typeof since !== "string") return old;
+    const typed = changesBetween(then, since);
+    const back = changesBetween(then, old.content).map(typed, true);
+    let content = since;
+    back.iterChanges((fromA, toA, fromB, _, text) => {
+      content = content.slice(0, fromB) + text.toString() + content.slice(fromB + toA - fromA);
+    });
+    return content === old.content ? old : { ...old, content };
   });
+  const addedSince = now.files.filter(({ id }) => !find(before, id) && !find(after, id));
+  const overrides = before.overrides === after.overrides ? now.overrides : before.overrides;
+  draft.value.change({ ...before, overrides, files: [...restored, ...addedSince] });
 }

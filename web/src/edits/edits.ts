@@ -1,73 +1,91 @@
-// Every change that the page makes to the input. Each is an edit of the text, and can be undone.
+// Every change that the page's controls make to the input. Each is an edit of the text, and can be undone.
 
 import { batch } from "@preact/signals";
 import type { Fix } from "schedlab";
 import { type Api, ask } from "../engine/engine";
-import type { EngineFile, Input, Options } from "../engine/input";
-import { addFile, fileNamed, generation, input, overrides, placeToShow, wantedPod } from "../state/project";
+import type { EngineFile, Input } from "../engine/input";
+import type { OpenFile } from "../state/draft";
+import { draft, fileNamed, files, input, overrides, placeToShow } from "../state/project";
 import { showStep } from "../state/selection";
-import { WORKLOADS } from "../state/tabs";
-import { commit } from "./commit";
+import { commitText } from "./commit";
 import type { Control } from "./profile";
 import type { Changed } from "./requests";
-import { withDocument } from "./text";
+
+export { revert, withContent } from "./commit";
 
 /** Asks again if the user has typed meanwhile. */
 async function workOut(request: (api: Api, given: Input) => Promise<Changed>): Promise<EngineFile[]> {
-  const project = generation.value;
+  const own = draft.value;
   for (;;) {
     const given = input.value;
     const changed = await ask((api) => request(api, given));
-    if (generation.value !== project) return [];
+    if (draft.value !== own) return [];
     if (typeof changed === "string") throw new Error(changed);
     if (input.value === given) return changed;
   }
 }
 
 export async function addSteps(description: string, ...steps: object[]) {
-  commit(description, await workOut((api, given) => api.addSteps(given, steps)));
-  showStep();
+  const changed = await workOut((api, given) => api.addSteps(given, steps));
+  batch(() => {
+    commitText(description, changed);
+    if (changed.length > 0) showStep();
+  });
 }
 
 export async function setOption(description: string, key: "kubernetes" | "seed", value: string | number) {
   const changed = await workOut((api, given) => api.setOptions(given, { [key]: value }));
-  batch(() => {
-    if (overrides.value[key] !== undefined) overrides.value = { ...overrides.value, [key]: undefined };
-    commit(description, changed);
-  });
+  const isOverridden = overrides.value[key] !== undefined;
+  commitText(
+    description,
+    changed,
+    isOverridden ? { overrides: { ...overrides.value, [key]: undefined } } : {},
+  );
 }
 
-export async function changeProfile(description: string, schedulerName: string, control: Control) {
-  commit(description, await workOut((api, given) => api.changeProfile(given, schedulerName, control)));
+/** A value of the user's that a control takes out of the text, and the key of one that it puts back. */
+export interface Exchange {
+  takes?: { key: string; value: unknown };
+  returns?: string;
 }
 
-/** `changed` says what the link's options said, but for those that are `left`. */
-export function adopt(changed: EngineFile[], left: Options) {
-  batch(() => {
-    overrides.value = left;
-    commit(`Wrote the link's settings into ${changed[0]?.name}`, changed, { quiet: true });
-  });
-}
+/** If nothing else has changed since a value was taken, the text comes back as it was written. */
+let lastTaken: { key: string; before: OpenFile[]; after: OpenFile[] } | undefined;
 
-/** As a later document, which updates the object of an attached file. */
-export function copyObject(object: string, text: string) {
-  const named = fileNamed(WORKLOADS);
-  const { name, content } = typeof named?.content === "string" ? named : addFile(WORKLOADS, "");
-  commit(`Copied ${object} to ${name}`, [{ name, content: withDocument(String(content), `${text}\n`) }]);
+export async function changeProfile(
+  description: string,
+  schedulerName: string,
+  control: Control,
+  { takes, returns }: Exchange,
+) {
+  const last = lastTaken;
+  const isReturn = last && last.key === returns && last.after === files.value;
+  const changed = isReturn
+    ? last.after
+        .filter((file) => !last.before.includes(file))
+        .map(({ id, name }) => ({ name, content: last.before.find((old) => old.id === id)?.content ?? "" }))
+    : await workOut((api, given) => api.changeProfile(given, schedulerName, control));
+  const { files: before, setAside } = draft.value.version.value;
+  commitText(description, changed, takes && { setAside: { ...setAside, [takes.key]: takes.value } });
+  lastTaken = takes && { key: takes.key, before, after: files.value };
 }
 
 /** `proved` is the input for which the fix was found. */
 export async function applyFix(fix: Fix, proved: Input) {
+  // As after a second click, which the first has overtaken.
+  if (input.value !== proved) return;
   const changed = await workOut(async (api, given) =>
     given === proved ? api.applyEdits(given, fix.edits) : "The files have changed since this fix was proved.",
   );
-  const before = wantedPod.value;
+  if (changed.length === 0) return;
+  const { pod } = draft.value;
+  const before = pod.value;
   const onUndo = () => {
-    wantedPod.value = before;
+    pod.value = before;
   };
   batch(() => {
-    if (changed.length > 0) wantedPod.value = fix.pod;
-    commit(`Applied: ${fix.changes.join("; ")}`, changed, { onUndo });
+    pod.value = fix.pod;
+    commitText(`Applied: ${fix.changes.join("; ")}`, changed, { onUndo });
     const file = fileNamed(changed[0]?.name);
     const first = fix.edits.find((edit) => edit.file === file?.name);
     if (first && file?.content instanceof Blob)

@@ -1,12 +1,12 @@
 // What the profile's controls change in a KubeSchedulerConfiguration.
 
 import type { Change } from "schedlab";
-import type { PluginRow } from "../profile/model";
+import { FIT, OLD_STRATEGIES, type PluginRow } from "../profile/model";
 
 export type Control =
-  | { switch: PluginRow; on: boolean; isDefault: boolean }
+  | { switch: PluginRow; on: boolean; usual?: PluginRow }
   | { plugin: string; weight: number }
-  | { strategy: string }
+  | { strategy: string; curve?: unknown; scoring: PluginRow[] }
   | { percentage: number };
 
 type Named = { name?: string }[];
@@ -43,7 +43,8 @@ export function changesOf(written: WrittenConfiguration, schedulerName: string, 
 
 function inProfile(profile: WrittenProfile, hasMultiPoint: boolean, control: Control): Change[] {
   if ("switch" in control) return switchPlugin(profile, hasMultiPoint, control);
-  if ("strategy" in control) return setStrategy(profile, control.strategy);
+  if ("strategy" in control)
+    return [...setStrategy(profile, control), ...scoreByStrategy(profile, control.scoring)];
   if ("percentage" in control)
     return [{ verb: "set", path: "percentageOfNodesToScore", value: control.percentage }];
   const { plugin: name, weight } = control;
@@ -63,8 +64,9 @@ const lists = (profile: WrittenProfile, point: string, list: "enabled" | "disabl
 function switchPlugin(
   profile: WrittenProfile,
   hasMultiPoint: boolean,
-  { switch: { name, points, weight }, on, isDefault }: Extract<Control, { on: boolean }>,
+  { switch: { name, points, weight }, on, usual }: Extract<Control, { on: boolean }>,
 ): Change[] {
+  const isDefault = usual !== undefined;
   const [list, contrary] = on ? (["enabled", "disabled"] as const) : (["disabled", "enabled"] as const);
   const stated = Object.keys(profile.plugins ?? {}).filter((point) => lists(profile, point, contrary, name));
   const isClosed = (point: string) => lists(profile, point, "disabled", "*");
@@ -73,6 +75,7 @@ function switchPlugin(
   const needed = on
     ? [...merged.filter((point) => !isDefault || isClosed(point)), ...points.filter(isClosed)]
     : merged.filter((point) => (isDefault || stated.length === 0) && !isClosed(point));
+  if (on && usual && weight !== usual.weight && !needed.includes("multiPoint")) needed.push("score");
   const isWeighed = (point: string) => on && weight && (point === "score" || point === "multiPoint");
   // Additions come first, since a removal takes with it what it leaves empty.
   return [
@@ -91,8 +94,28 @@ function switchPlugin(
   ];
 }
 
-function setStrategy(profile: WrittenProfile, type: string): Change[] {
-  const name = "NodeResourcesFit";
+/** A strategy counts only if its plugin scores, and in the place of those that did the same in old releases. */
+function scoreByStrategy(profile: WrittenProfile, scoring: PluginRow[]): Change[] {
+  const old = scoring.filter(({ name }) => OLD_STRATEGIES.includes(name));
+  const changes: Change[] = [];
+  const remove = (point: string, list: "enabled" | "disabled", name: string) => {
+    if (lists(profile, point, list, name))
+      changes.push({ verb: "remove", path: `plugins.${point}.${list}[name=${name}]` });
+  };
+  if (!scoring.some(({ name }) => name === FIT)) {
+    const weight = old.reduce((sum, { weight = 1 }) => sum + weight, 0) || 1;
+    changes.push({ verb: "append", path: "plugins.score.enabled", value: { name: FIT, weight } });
+    remove("score", "disabled", FIT);
+  }
+  for (const { name } of old) for (const point of ["score", "multiPoint"]) remove(point, "enabled", name);
+  return changes;
+}
+
+function setStrategy(
+  profile: WrittenProfile,
+  { strategy: type, curve: own = { shape: RISING_CURVE } }: Extract<Control, { strategy: string }>,
+): Change[] {
+  const name = FIT;
   const config = profile.pluginConfig?.find((one) => one.name === name);
   const strategy = `pluginConfig[name=${name}].args.scoringStrategy`;
   const curve = `${strategy}.requestedToCapacityRatio`;
@@ -101,6 +124,6 @@ function setStrategy(profile: WrittenProfile, type: string): Change[] {
   if (!config) changes.unshift({ verb: "append", path: "pluginConfig", value: { name }, blockLevels: 1 });
   if (type !== "RequestedToCapacityRatio" && hasCurve) changes.push({ verb: "remove", path: curve });
   if (type === "RequestedToCapacityRatio" && !hasCurve)
-    changes.push({ verb: "set", path: `${curve}.shape`, value: RISING_CURVE, blockLevels: 1 });
+    changes.push({ verb: "set", path: curve, value: own, blockLevels: 2 });
   return changes;
 }

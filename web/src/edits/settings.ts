@@ -2,7 +2,7 @@
 
 import { applyEdits, type Change, type Run, type Setting, type TextEdit } from "schedlab";
 import type { EngineFile, Input } from "../engine/input";
-import { textOf, withRun } from "../engine/session";
+import { type Finished, textOf, withRun } from "../engine/session";
 import { SCHEDULER, STEPS } from "../state/tabs";
 import { withDocument } from "./text";
 
@@ -26,6 +26,23 @@ export function withEdits(input: Input, edits: TextEdit[]): Input {
     return { name, content: typeof file.content === "string" ? text : new Blob([text]) };
   };
   return { ...input, files: input.files.map(edited) };
+}
+
+/** The input as far as this step. What is cut becomes blank, so that every other line keeps its number. */
+export function withoutStepsAfter({ run, input }: Finished, step: number): Input | undefined {
+  const written = run.overview.setting("scenario")?.members.steps;
+  const later = Array.isArray(written) ? [...written.keys()].slice(step).reverse() : [];
+  const edits = run.overview.edits(
+    "scenario",
+    later.map((at) => ({ verb: "remove", path: `steps[${at}]` })),
+  );
+  const blanked = edits?.map((edit) => {
+    const lost = edit.endLine - edit.line - (edit.text.split("\n").length - 1);
+    return lost > 0
+      ? { ...edit, text: edit.text + "\n".repeat(lost) + " ".repeat(edit.endColumn - 1) }
+      : edit;
+  });
+  return blanked && withEdits(input, blanked);
 }
 
 function withNewSetting(input: Input, setting: Setting, run: Run): Input {

@@ -1,17 +1,16 @@
-// The worker's requests about the input itself, of which a dump has too much to send to the page.
+// The worker's requests about the input itself, of which a dump has too much to send to the page. Those that are
+// given the input do not depend on the run in view, which broken text holds back.
 
 import type { InventoryObject, Located } from "schedlab";
 import { excerptOf } from "./excerpt";
-import { type EngineFile, hasSameContent } from "./input";
-import { bytesOf, session, textOf } from "./session";
-
-const fileNamed = (name?: string) => session.input?.files.find((file) => file.name === name);
+import { type EngineFile, hasSameContent, type Input } from "./input";
+import { bytesOf, session, textOf, withRun } from "./session";
 
 let lastListed: { file: EngineFile; objects: InventoryObject[] } | undefined;
 
-function objectsOf(file: EngineFile): InventoryObject[] {
+async function objectsOf(input: Input, file: EngineFile): Promise<InventoryObject[]> {
   if (lastListed?.file.name !== file.name || !hasSameContent(file, lastListed.file))
-    lastListed = { file, objects: session.run?.overview.objects(file.name) ?? [] };
+    lastListed = { file, objects: await withRun(input, (run) => run.overview.objects(file.name)) };
   return lastListed.objects;
 }
 
@@ -21,32 +20,54 @@ const compare = (a: Located, b: Located) =>
 export const browsing = {
   mayHoldObjects: async (file: Blob) => (await session.workspace).mayHoldObjects(bytesOf(file)),
 
+  /** The names of the dumps among the input's files, and among those to be added. */
+  async dumps(input: Input, files: EngineFile[]) {
+    const isAdded = (name: string) => files.some((file) => file.name === name);
+    const held = await withRun(input, (run) => run.overview.dumps());
+    // With the input's files, which the workspace would otherwise forget.
+    const all = [...input.files.filter(({ name }) => !isAdded(name)), ...files];
+    return { held, added: await withRun({ files: all }, (run) => run.overview.dumps().filter(isAdded)) };
+  },
+
   /** The labels, taints and names that completion offers. */
   vocabulary() {
-    const { nodeLabels = [], podLabels = [], taints = [], names } = session.run?.overview.vocabulary() ?? {};
+    const words = session.whole?.run.overview.vocabulary();
+    const { nodeLabels = [], podLabels = [], taints = [], names } = words ?? {};
     return { nodeLabels, podLabels, taints, names: new Map(names?.map(({ key, values }) => [key, values])) };
   },
 
-  /** Undefined until the file has been read. */
-  objects(name: string, kind: string, query: string, limit: number) {
-    const file = fileNamed(name);
-    if (!file) return undefined;
-    const own = objectsOf(file);
+  async objects(input: Input, name: string, kind: string, query: string, limit: number) {
+    const file = input.files.find((one) => one.name === name);
+    const own = file ? await objectsOf(input, file) : [];
     const kinds = new Map<string, number>();
     for (const object of own) kinds.set(object.kind, (kinds.get(object.kind) ?? 0) + 1);
+    const part = query.toLowerCase();
     const matching = own.filter(
       (object) =>
-        (kind === "" || object.kind === kind) && `${object.namespace ?? ""}/${object.name}`.includes(query),
+        (kind === "" || object.kind === kind) &&
+        [object.namespace ?? "", object.kind].some((lead) =>
+          `${lead}/${object.name}`.toLowerCase().includes(part),
+        ),
     );
     return { kinds: [...kinds], total: matching.length, shown: matching.slice(0, limit) };
   },
 
+  /** The document that has the last word on an object. */
+  lastMention: (input: Input, { kind, namespace, name }: InventoryObject) =>
+    withRun(input, (run) => {
+      const isSameNamespace = (other = input.namespace ?? "default") =>
+        other === (namespace ?? input.namespace ?? "default");
+      return input.files
+        .flatMap((file) => run.overview.objects(file.name))
+        .findLast((one) => one.kind === kind && one.name === name && isSameNamespace(one.namespace));
+    }),
+
   /** The object of an attached file that holds this place. */
-  excerpt(place: Located) {
-    const file = fileNamed(place.file);
+  async excerpt(input: Input, place: Located) {
+    const file = input.files.find(({ name }) => name === place.file);
     if (!file) return undefined;
     let object: InventoryObject | undefined;
-    for (const other of objectsOf(file)) {
+    for (const other of await objectsOf(input, file)) {
       if (compare(other, place) <= 0 && (!object || compare(other, object) > 0)) object = other;
     }
     const text = textOf(file);

@@ -30,3 +30,8 @@ export const forEngine = ({ name, content }: EngineFile): EngineFile =>
 
 export const hasSameContent = (a: EngineFile, b?: EngineFile) =>
   a.content === b?.content || (a.key !== undefined && a.key === b?.key);
+
+export const isSameInput = (a: Input, b: Input) =>
+  (["kubernetes", "seed", "namespace", "legacy", "configMap"] as const).every((key) => a[key] === b[key]) &&
+  a.files.length === b.files.length &&
+  a.files.every((file, i) => file.name === b.files[i]?.name && hasSameContent(file, b.files[i]));

@@ -9,11 +9,14 @@ import {
   type Progress,
   type Release,
   type Result,
+  type Run,
+  type StepResult,
   type Workspace,
 } from "schedlab";
+import { withoutStepsAfter } from "../edits/settings";
 import { compareNames } from "../format";
-import type { Input } from "./input";
-import { session, startRun } from "./session";
+import { type Input, isSameInput } from "./input";
+import { type Finished, session, startRun } from "./session";
 import { accountOf, type Focus, focusOf, type Interest } from "./subject";
 
 /** Errors that mean that the text could not be read, as opposed to an object that Kubernetes refuses. */
@@ -29,19 +32,28 @@ const BROKEN_TEXT = new Set([
   "bad-quantity",
 ]);
 
+/** A run as far as the chosen step. */
 export interface Shown {
   /** With only the pods that stand out. */
   result: Result;
-  /** At the end. Absent if the scheduler's configuration was refused. */
+  /** Absent if the scheduler's configuration was refused. */
   cluster?: ClusterView;
   focus?: Focus;
+  step: number;
+  /** Also those after it. */
+  steps: StepResult[];
+  /** The input without those, if there are any. */
+  cut?: Input;
 }
 
 export interface Reply {
   diagnostics: Diagnostic[];
+  skipped: Result["skipped"];
   broken: boolean;
+  /** The text is broken, so the run before stays in view. */
+  stale: boolean;
   releases: Release[];
-  /** Absent if the run before stays in view. */
+  /** Absent if nothing in view changes. */
   shown?: Shown;
 }
 
@@ -50,11 +62,16 @@ const MAX_PODS_OF_PLACE = 12;
 let newest: AbortController | undefined;
 let plain: Promise<Workspace> | undefined;
 
+const stepsOf = ({ result }: Finished) => result.steps ?? [];
+
+const isBroken = ({ cluster, result }: Finished) =>
+  !cluster || result.diagnostics.some(({ severity, code }) => severity === "error" && BROKEN_TEXT.has(code));
+
 export const running = {
   /** Undefined if a newer call overtook this one. */
   async run(
     input: Input,
-    { keepIfBroken, ...interest }: Interest & { keepIfBroken: boolean },
+    { keepIfBroken, step, ...interest }: Interest & { keepIfBroken: boolean; step?: number },
     onProgress: (progress: Progress) => void,
   ): Promise<Reply | undefined> {
     newest?.abort();
@@ -66,43 +83,50 @@ export const running = {
     await new Promise((resume) => setTimeout(resume));
     if (signal.aborted) return undefined;
 
-    const run = await startRun(input);
-    try {
+    const used = [session.whole, session.soFar].flatMap((one) => one?.run ?? []);
+    async function finish(input: Input): Promise<Finished> {
+      const known = [session.whole, session.soFar].find((one) => one && isSameInput(one.input, input));
+      if (known) return known;
+      const run = await startRun(input);
+      used.push(run);
       await run.finish({ signal, onProgress: (progress) => progress.done || onProgress(progress) });
+      const result = run.overview.digest();
+      return { run, input, result, cluster: run.overview.cluster({ step: result.steps?.length ?? 0 }) };
+    }
+
+    try {
+      const latest = await finish(input);
+      const broken = isBroken(latest);
+      const whole = (broken && keepIfBroken && session.whole) || latest;
+      const steps = stepsOf(whole);
+      const cut = step !== undefined && step < steps.length ? withoutStepsAfter(whole, step) : undefined;
+      const soFar = cut ? await finish(cut) : whole;
+      signal.throwIfAborted();
+
+      const { diagnostics, skipped } = latest.result;
+      const reply = { diagnostics, skipped, broken, stale: whole !== latest, releases };
+      if (reply.stale && soFar === session.soFar) return reply;
+      Object.assign(session, { whole, soFar });
+      const { run, result, cluster } = soFar;
+      const focus = focusOf(run, result, interest);
+      return { ...reply, shown: { result, cluster, focus, step: stepsOf(soFar).length, steps, cut } };
     } catch (error) {
       if (error !== signal.reason) throw error;
-      run.dispose();
       return undefined;
+    } finally {
+      // After the reply, since a large run takes a while to free.
+      setTimeout(() => disposeOfIdle(used));
     }
-    const result = run.overview.digest();
-    const cluster = run.overview.cluster({ step: result.steps?.length ?? 0 });
-    const { diagnostics } = result;
-    const broken =
-      !cluster || diagnostics.some(({ severity, code }) => severity === "error" && BROKEN_TEXT.has(code));
-    if (broken && keepIfBroken && session.run) {
-      run.dispose();
-      return { diagnostics, broken, releases };
-    }
-    const { run: old } = session;
-    setTimeout(() => old?.dispose()); // After the reply, since a large run takes a while to free.
-    session.run = run;
-    session.input = input;
-    return {
-      diagnostics,
-      broken,
-      releases,
-      shown: { result, cluster, focus: focusOf(run, result, interest) },
-    };
   },
 
-  pod: (id: string) => session.run && accountOf(session.run, id),
-  attempt: (attempt: number) => session.run?.overview.attempt(attempt),
-  cluster: (moment: Moment) => session.run?.overview.cluster(moment),
-  pods: (moment: Moment, query: PodQuery) => session.run?.overview.pods(moment, query),
+  pod: (id: string) => session.soFar && accountOf(session.soFar.run, id),
+  attempt: (attempt: number) => session.whole?.run.overview.attempt(attempt),
+  cluster: (moment: Moment) => session.whole?.run.overview.cluster(moment),
+  pods: podsAt,
 
   /** A workload's pods by node, the Pending ones first. */
   spread(moment: Moment, owner: string, limit: number) {
-    const pods = session.run?.overview.pods(moment, { owner })?.first ?? [];
+    const pods = podsAt(moment, { owner })?.first ?? [];
     const places = [...Map.groupBy(pods, ({ node }) => node ?? "")];
     return {
       total: places.length,
@@ -120,7 +144,19 @@ export const running = {
     const empty = (await plain).start({ kubernetes });
     const defaults = empty.configuration();
     empty.dispose();
-    const isPolicy = session.run?.overview.setting("configuration")?.members.kind === "Policy";
-    return { effective: session.run?.configuration(), defaults, isPolicy };
+    const run = session.whole?.run;
+    const isPolicy = run?.overview.setting("configuration")?.members.kind === "Policy";
+    return { effective: run?.configuration(), defaults, isPolicy };
   },
 };
+
+/** The end of a run needs no replay. */
+function podsAt(moment: Moment, query: PodQuery) {
+  const { whole, soFar } = session;
+  const isItsEnd = soFar && "step" in moment && moment.step === stepsOf(soFar).length;
+  return (isItsEnd ? soFar : whole)?.run.overview.pods(moment, query);
+}
+
+function disposeOfIdle(runs: Run[]) {
+  for (const run of runs) if (run !== session.whole?.run && run !== session.soFar?.run) run.dispose();
+}

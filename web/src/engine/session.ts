@@ -1,13 +1,20 @@
 // What a worker holds between requests.
 
-import { createWorkspace, type Run, type Workspace } from "schedlab";
+import { type ClusterView, createWorkspace, type Result, type Run, type Workspace } from "schedlab";
 import { type EngineFile, hasSameContent, type Input } from "./input";
+
+export interface Finished {
+  run: Run;
+  input: Input;
+  result: Result;
+  cluster?: ClusterView;
+}
 
 export const session: {
   workspace: Promise<Workspace>;
-  /** The run whose result the page shows, and what it was made from. */
-  run?: Run;
-  input?: Input;
+  /** The run in view: with all its steps, and as far as the chosen one. */
+  whole?: Finished;
+  soFar?: Finished;
 } = { workspace: createWorkspace() };
 
 /** What the workspace has. */
@@ -47,11 +54,11 @@ export async function withRun<T>(input: Input, use: (run: Run) => T | Promise<T>
   }
 }
 
-/** Of the run in view, worked out once. */
+/** Of the whole run in view, worked out once. */
 export function perRun<T>(make: (run: Run) => T): () => T | undefined {
   const known = new WeakMap<Run, T>();
   return () => {
-    const { run } = session;
+    const run = session.whole?.run;
     if (run && !known.has(run)) known.set(run, make(run));
     return run && known.get(run);
   };

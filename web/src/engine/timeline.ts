@@ -2,7 +2,7 @@
 
 import type { RunEvent, StepResult } from "schedlab";
 import type { Tone } from "../components/Badge";
-import { perRun, session } from "./session";
+import { perRun } from "./session";
 
 /** A step, or one of the events that follow from it. */
 export interface Entry {
@@ -49,28 +49,13 @@ const PAGE = 200;
 const allEntries = perRun((run) => entriesOf(run.overview.digest().steps ?? [], run.events()));
 
 export const timeline = {
-  /** The page that has this entry, or else the last. */
-  entries(wanted: number) {
+  /** The page that has this entry or, unless that is of this step, the step's first. */
+  entries(wanted: number, step: number) {
     const all = allEntries() ?? [];
-    const at = Math.min(wanted, all.length - 1);
-    const first = at - (at % PAGE);
     const stepStarts: number[] = [];
     for (const [i, { event }] of all.entries()) if (!event) stepStarts.push(i);
-    return { total: all.length, first, entries: all.slice(first, first + PAGE), stepStarts };
-  },
-
-  /** A pod after a step, and its last attempt until then. Null if it does not exist then. */
-  podAfter(step: number, id: string) {
-    const pod = session.run?.overview.pods({ step }, { pod: id })?.first.at(-1);
-    if (!pod) return null;
-    const event = allEntries()?.findLast(
-      ({ event }) =>
-        event?.attempt !== undefined &&
-        event.step <= step &&
-        event.namespace === pod.namespace &&
-        event.object === `pod/${pod.name}`,
-    )?.event;
-    const account = event?.attempt === undefined ? undefined : session.run?.overview.attempt(event.attempt);
-    return { pod, message: event?.message, account };
+    const at = all[wanted]?.step === step ? wanted : (stepStarts[step] ?? 0);
+    const first = at - (at % PAGE);
+    return { total: all.length, at, first, entries: all.slice(first, first + PAGE), stepStarts };
   },
 };

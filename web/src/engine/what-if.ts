@@ -1,6 +1,7 @@
 // The worker's requests that take many runs. Each blocks its worker, so they have one of their own.
 
-import type { AnswerOptions, CapacityQuestion, ResilienceQuestion, Run } from "schedlab";
+import type { AnswerOptions, CapacityQuestion, PodChange, ResilienceQuestion, Run } from "schedlab";
+import { compare, whyMoved } from "./comparing";
 import type { Input } from "./input";
 import { withRun } from "./session";
 
@@ -32,8 +33,12 @@ export const whatIf = {
   resilience: (input: Input, question: ResilienceQuestion, report: OnProgress) =>
     answer(input, report, (run, options) => run.resilience(question, options)),
 
-  diff: (before: Input, after: Input, report: OnProgress) =>
+  compare: (before: Input, after: Input, report: OnProgress) =>
     answer(before, report, (first) =>
-      answer(after, report, (second, options) => first.diff(second, options)),
+      answer(after, report, (second, options) => compare(first, second, options)),
     ),
+
+  /** Each costs a replay, so it is asked of the rows in view. */
+  whyMoved: (after: Input, changes: PodChange[]) =>
+    withRun(after, (run) => run.finish().then(() => changes.map((change) => whyMoved(run, change)))),
 };

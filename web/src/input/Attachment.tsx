@@ -1,13 +1,14 @@
 import { ArrowLeft } from "lucide-preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Located } from "schedlab";
+import { ActionButton } from "../components/ActionButton";
 import { More } from "../components/Capped";
 import { Scroller } from "../components/Scroller";
 import { formatBytes, formatNumber } from "../format";
 import { edit } from "../state/actions";
 import { useAnswer } from "../state/answers";
-import { type OpenFile, placeToShow } from "../state/project";
-import { WORKLOADS } from "../state/tabs";
+import type { OpenFile } from "../state/draft";
+import { input, placeToShow } from "../state/project";
 import { Listing } from "./Listing";
 
 /** Browses a file that is too large for the editor, one object at a time. */
@@ -17,8 +18,8 @@ export function Attachment({ file, bytes }: { file: OpenFile; bytes: number }) {
   const [limit, setLimit] = useState(100);
   const [place, setPlace] = useState<Located>();
   const found = useAnswer(
-    (api) => api.objects(file.name, kind, query.trim(), limit),
-    [file.name, kind, query, limit],
+    (api) => api.objects(input.value, file.name, kind, query.trim(), limit),
+    [file, kind, query, limit],
   ).value;
 
   const wanted = placeToShow.value;
@@ -28,7 +29,7 @@ export function Attachment({ file, bytes }: { file: OpenFile; bytes: number }) {
     setPlace({ file: file.name, line: wanted.line, column: wanted.column });
   }, [wanted]);
 
-  if (place) return <Excerpt place={place} onBack={() => setPlace(undefined)} />;
+  if (place) return <Excerpt file={file} place={place} onBack={() => setPlace(undefined)} />;
   return (
     <div class="attachment">
       <div class="attachment-head">
@@ -36,7 +37,7 @@ export function Attachment({ file, bytes }: { file: OpenFile; bytes: number }) {
           {file.name} is attached <span class="hint">{formatBytes(bytes)}</span>
         </h2>
         <p class="hint">
-          It is part of every run. To try a change on it, write the new or changed objects in a later file.
+          It is part of every run. To try a change on it, write the new or changed objects in another file.
         </p>
         <input
           type="search"
@@ -84,8 +85,8 @@ export function Attachment({ file, bytes }: { file: OpenFile; bytes: number }) {
   );
 }
 
-function Excerpt({ place, onBack }: { place: Located; onBack: () => void }) {
-  const excerpt = useAnswer((api) => api.excerpt(place), [place]).value;
+function Excerpt({ file, place, onBack }: { file: OpenFile; place: Located; onBack: () => void }) {
+  const excerpt = useAnswer((api) => api.excerpt(input.value, place), [file, place]).value;
   const back = useRef<HTMLButtonElement>(null);
   useEffect(() => back.current?.focus(), [place]);
   const { object, firstLine, lines = [] } = excerpt ?? {};
@@ -97,13 +98,12 @@ function Excerpt({ place, onBack }: { place: Located; onBack: () => void }) {
         </button>
         <h2 class="grow">{object ? `${object.kind} ${object.name}` : place.file}</h2>
         {object && !excerpt?.cut && (
-          <button
-            type="button"
-            title={`Copies it to ${WORKLOADS}`}
-            onClick={() => edit((to) => to.copyObject(object.name, lines.join("\n")))}
+          <ActionButton
+            title="Copies it to a later file, where it updates the original"
+            run={() => edit(async () => (await import("../edits/copy")).copyObject(object, lines.join("\n")))}
           >
             Edit a copy
-          </button>
+          </ActionButton>
         )}
       </div>
       <Scroller label="Text of the object">

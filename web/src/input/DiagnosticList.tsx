@@ -1,17 +1,18 @@
 import type { Diagnostic, Severity } from "schedlab";
-import { type Tone, ToneIcon } from "../components/Badge";
+import { TONES, ToneIcon } from "../components/Badge";
 import { Capped } from "../components/Capped";
 import { Place } from "../components/Place";
 import { Prose } from "../components/Prose";
 import { Scroller } from "../components/Scroller";
+import { formatNumber } from "../format";
 import { findings } from "../state/outcome";
 
 const ORDER: Severity[] = ["error", "warning", "note"];
-const TONES: Record<Severity, Tone> = { error: "error", warning: "warning", note: "neutral" };
 
 export function DiagnosticList() {
-  const diagnostics = findings.value?.diagnostics ?? [];
-  if (diagnostics.length === 0) return null;
+  const { diagnostics = [], skipped = {} } = findings.value ?? {};
+  const kinds = Object.entries(skipped).map(([kind, count]) => `${formatNumber(count)} ${kind}`);
+  if (diagnostics.length + kinds.length === 0) return null;
   const worstFirst = diagnostics.toSorted((a, b) => ORDER.indexOf(a.severity) - ORDER.indexOf(b.severity));
   return (
     <Scroller label="Diagnostics" class="diagnostics">
@@ -21,6 +22,12 @@ export function DiagnosticList() {
             {shown.map((diagnostic, i) => (
               <Item key={i} diagnostic={diagnostic} />
             ))}
+            {kinds.length > 0 && (
+              <li>
+                <ToneIcon tone="neutral" label="note" />
+                <p>Skipped, as schedlab does not read these kinds: {kinds.join(", ")}</p>
+              </li>
+            )}
           </ul>
         )}
       </Capped>

@@ -1,13 +1,11 @@
 import { useEffect, useState } from "preact/hooks";
-import { messageOf } from "../format";
 import { MAX_EDITED_BYTES } from "../state/content";
-import { importFiles, importText, sourceOf, sourcesOfDrop, unreadable } from "../state/importing";
+import { importFiles, importText } from "../state/importing";
+import { sourceOf, sourcesOfDrop } from "../state/reading";
 
 function drop(transfer: DataTransfer) {
   document.querySelector("dialog")?.close();
-  sourcesOfDrop(transfer).then(importFiles, (error) => {
-    unreadable.value = [`The folder could not be read. ${messageOf(error)}`];
-  });
+  importFiles((signal) => sourcesOfDrop(transfer, signal));
 }
 
 /** A field keeps what is pasted into it, but the editor not what is too large for it. */
@@ -17,7 +15,7 @@ function paste(event: ClipboardEvent) {
   const files = [...(event.clipboardData?.files ?? [])];
   if (target.closest("input, textarea, dialog")) return;
   if (target.closest(".cm-editor") && text.length <= MAX_EDITED_BYTES) return;
-  if (files.length > 0) importFiles(files.map(sourceOf));
+  if (files.length > 0) importFiles(() => files.map(sourceOf));
   else if (text.trim() !== "") importText(text);
 }
 

@@ -1,85 +1,124 @@
-import { Ellipsis, Paperclip, Plus } from "lucide-preact";
+import { computed } from "@preact/signals";
+import { Ellipsis, List, Paperclip, Plus } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { ToneIcon } from "../components/Badge";
 import { Dialog } from "../components/Dialog";
+import { download } from "../components/download";
 import { Menu } from "../components/Menu";
 import { Tabs } from "../components/Tabs";
-import { toast } from "../components/toast";
+import { countOf } from "../format";
+import { isBlank, type OpenFile } from "../state/draft";
+import { addEmptyFile, moveToFront, removeFile, renameFile } from "../state/files";
 import { findings } from "../state/outcome";
-import {
-  activeFile,
-  addFile,
-  changeFile,
-  fileNamed,
-  files,
-  isBlank,
-  type OpenFile,
-  removeFile,
-  showFile,
-} from "../state/project";
-import { HistoryButtons } from "./LazyEditor";
+import { activeFile, fileNamed, files, showFile } from "../state/project";
+import { HistoryButtons } from "./HistoryButtons";
 
-function close(file: OpenFile) {
-  const at = files.value.indexOf(file);
-  removeFile(file.id);
-  toast(`Removed ${file.name}`, () => addFile(file.name, file.content, at));
-}
+/** More than an example has may not fit in the strip, and get a list. */
+const MAX_UNLISTED = 4;
 
-function download({ name, content }: OpenFile) {
-  const href = URL.createObjectURL(new Blob([content]));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  URL.revokeObjectURL(href);
-}
+const faulty = computed(
+  () => new Set(findings.value?.diagnostics.map(({ severity, file }) => severity === "error" && file)),
+);
 
-function moveToFront(file: OpenFile) {
-  files.value = [file, ...files.value.filter((other) => other !== file)];
+function FileName({ file }: { file: OpenFile }) {
+  return (
+    <>
+      {file.content instanceof Blob && <Paperclip />}
+      <span class="keeps-end" title={file.name}>
+        <bdi>{file.name}</bdi>
+      </span>
+      {faulty.value.has(file.name) && <ToneIcon tone="error" label="has errors" />}
+    </>
+  );
 }
 
 export function FileTabs() {
-  const [renaming, setRenaming] = useState(false);
+  const [dialog, setDialog] = useState<"rename" | "list">();
+  const close = () => setDialog(undefined);
   const active = activeFile.value;
-  const faulty = new Set(
-    findings.value?.diagnostics.map(({ severity, file }) => severity === "error" && file),
-  );
   const tabs = files.value.map((file) => ({
     id: file.id,
     dim: isBlank(file),
-    label: (
-      <>
-        {file.content instanceof Blob && <Paperclip />}
-        {file.name}
-        {faulty.has(file.name) && <ToneIcon tone="error" label="has errors" />}
-      </>
-    ),
+    label: <FileName file={file} />,
   }));
   return (
     <div class="bar">
+      {tabs.length > MAX_UNLISTED && (
+        <button
+          type="button"
+          class="quiet"
+          aria-label={`All ${tabs.length} files`}
+          title="All files"
+          onClick={() => setDialog("list")}
+        >
+          <List />
+          {tabs.length}
+        </button>
+      )}
       <Tabs label="Files" panel="file" tabs={tabs} chosen={active?.id} onChoose={showFile} />
-      <button
-        type="button"
-        class="quiet icon"
-        aria-label="New file"
-        title="New file"
-        onClick={() => addFile("untitled.yaml", "")}
-      >
+      <button type="button" class="quiet icon" aria-label="New file" title="New file" onClick={addEmptyFile}>
         <Plus />
       </button>
       <span class="grow" />
-      {active && <HistoryButtons file={active} />}
+      <HistoryButtons />
       {active && (
         <Menu
           name="File actions"
           label={<Ellipsis />}
           items={[
-            { label: "Rename", run: () => setRenaming(true) },
+            { label: "Rename", run: () => setDialog("rename") },
             { label: "Move to the front", run: () => moveToFront(active) },
-            { label: "Download", run: () => download(active) },
-            { label: "Remove", run: () => close(active) },
+            { label: "Download", run: () => download(active.name, new Blob([active.content])) },
+            { label: "Remove", run: () => removeFile(active) },
           ]}
         />
       )}
-      {renaming && active && <Rename file={active} onClose={() => setRenaming(false)} />}
+      {dialog === "rename" && active && <Rename file={active} onClose={close} />}
+      {dialog === "list" && <FileList onClose={close} />}
     </div>
+  );
+}
+
+function FileList({ onClose }: { onClose: () => void }) {
+  const [query, setQuery] = useState("");
+  const matching = files.value.filter(({ name }) => name.toLowerCase().includes(query.trim().toLowerCase()));
+  function choose(file: OpenFile | undefined) {
+    if (!file) return;
+    showFile(file.id);
+    onClose();
+  }
+  function submit(event: Event) {
+    event.preventDefault();
+    choose(matching[0]);
+  }
+  return (
+    <Dialog title={countOf(files.value.length, "file")} onClose={onClose}>
+      <form class="toolbar" onSubmit={submit}>
+        <input
+          type="search"
+          class="grow"
+          aria-label="Filter files"
+          placeholder="Filter by name"
+          autofocus
+          onInput={(event) => setQuery(event.currentTarget.value)}
+        />
+      </form>
+      {matching.length === 0 && <p class="empty">No file matches.</p>}
+      <ul class="file-list">
+        {matching.map((file) => (
+          <li key={file.id}>
+            <button
+              type="button"
+              class="quiet"
+              aria-pressed={file === activeFile.value}
+              onClick={() => choose(file)}
+            >
+              <FileName file={file} />
+            </button>
+          </li>
+        ))}
+      </ul>
+    </Dialog>
   );
 }
 
@@ -88,7 +127,7 @@ function Rename({ file, onClose }: { file: OpenFile; onClose: () => void }) {
   const taken = name !== file.name && fileNamed(name) !== undefined;
   function submit(event: Event) {
     event.preventDefault();
-    changeFile(file.id, { name });
+    if (name !== file.name) renameFile(file, name);
     onClose();
   }
   return (

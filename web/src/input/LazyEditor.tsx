@@ -2,8 +2,8 @@
 
 import { computed, signal } from "@preact/signals";
 import { lazy } from "../components/lazy";
+import type { OpenFile } from "../state/draft";
 import { fault, findings, running } from "../state/outcome";
-import type { OpenFile } from "../state/project";
 import { Listing } from "./Listing";
 
 const MAX_LINES = 100;
@@ -25,7 +25,7 @@ function Preview({ file }: { file: OpenFile }) {
   );
 }
 
-const load = () => import("../editor/Editor");
-
-export const Editor = lazy(async () => (await load()).Editor, { isDue, Meanwhile: Preview });
-export const HistoryButtons = lazy(async () => (await load()).HistoryButtons, { isDue });
+export const Editor = lazy(async () => (await import("../editor/Editor")).Editor, {
+  isDue,
+  Meanwhile: Preview,
+});

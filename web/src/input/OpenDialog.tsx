@@ -2,7 +2,8 @@ import { FileUp, FolderOpen, Import } from "lucide-preact";
 import { useRef } from "preact/hooks";
 import { CopyButton } from "../components/CopyButton";
 import { Dialog } from "../components/Dialog";
-import { importFiles, importText, sourceOf } from "../state/importing";
+import { importFiles, importText } from "../state/importing";
+import { sourceOf } from "../state/reading";
 
 const DUMP =
   "kubectl get nodes,pods,ns,pc,runtimeclasses,limits,pdb,svc,deploy,rs,rc,sts,ds,jobs,pv,pvc,sc,csinodes,csidrivers,csistoragecapacities,volumeattachments -A -o json > dump.json";
@@ -12,7 +13,7 @@ export function OpenDialog({ onClose }: { onClose: () => void }) {
   const folderChooser = useRef<HTMLInputElement>(null);
 
   function open(event: Event) {
-    importFiles([...((event.currentTarget as HTMLInputElement).files ?? [])].map(sourceOf));
+    importFiles(() => [...((event.currentTarget as HTMLInputElement).files ?? [])].map(sourceOf));
     onClose();
   }
 
@@ -43,7 +44,8 @@ export function OpenDialog({ onClose }: { onClose: () => void }) {
       <pre class="code">{DUMP.split(/(?<=,)/).map((part) => [part, <wbr key={part} />])}</pre>
       <div class="toolbar">
         <p class="hint grow">
-          A large dump is attached, to be browsed. Files after it try changes on it, as kubectl apply would.
+          A dump starts its own draft, or replaces an older dump. Other files try changes on it, as kubectl
+          apply would.
         </p>
         <CopyButton text={DUMP} />
       </div>

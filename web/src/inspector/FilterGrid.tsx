@@ -1,5 +1,6 @@
 import { Check, Minus, X } from "lucide-preact";
-import { useMemo } from "preact/hooks";
+import type { ComponentChildren } from "preact";
+import { useMemo, useState } from "preact/hooks";
 import type { Account, FilterReason, Located, NodeExplanation } from "schedlab";
 import { Capped } from "../components/Capped";
 import { Place } from "../components/Place";
@@ -13,6 +14,8 @@ interface Props {
   nodes: NodeExplanation[];
   chosen?: string;
   account: Account;
+  /** The names of the blocked nodes, the closest to fitting first. */
+  ranking?: string[][];
 }
 
 /** An extender goes by its URL, and a plugin's name has no slash or colon. */
@@ -21,26 +24,36 @@ const isExtender = (plugin: string) => /[/:]/.test(plugin);
 const breakable = (name: string) =>
   name.split(/(?=[A-Z][a-z])/).map((word, i) => [i > 0 && <wbr key={i} />, word]);
 
-/** The rejected nodes come first, those that are closest to fitting before the others. */
-function arrange(nodes: NodeExplanation[], chosen?: string) {
+const MAX_UNGROUPED = 4;
+
+const VERDICTS = { Feasible: "Passes every filter", NotExamined: "Not examined", Filtered: "Rejected" };
+
+const titleOf = ({ reasons, verdict }: NodeExplanation) =>
+  reasons.map(({ message }) => message).join("; ") || VERDICTS[verdict];
+
+/** Nodes with the same reasons go together. After the chosen node's group come those closest to fitting. */
+function arrange(nodes: NodeExplanation[], ranking: string[][], chosen?: string) {
+  const ranks = new Map(ranking.flatMap((names, rank) => names.map((name) => [name, rank])));
+  const rank = ({ name, verdict, reasons }: NodeExplanation) =>
+    name === chosen
+      ? -1
+      : (ranks.get(name) ?? ranking.length + (reasons.length || (verdict === "Feasible" ? 100 : 101)));
+  const sorted = nodes.toSorted((a, b) => rank(a) - rank(b));
   const rejected = new Map<string, number>();
-  for (const node of nodes) {
+  for (const node of sorted) {
     for (const plugin of new Set(node.reasons.map((reason) => reason.plugin)))
       rejected.set(plugin, (rejected.get(plugin) ?? 0) + 1);
   }
-  const rank = (node: NodeExplanation) =>
-    node.name === chosen ? 0 : node.reasons.length || (node.verdict === "Feasible" ? 100 : 101);
-  const tally = Object.groupBy(nodes, (node) => node.verdict);
   return {
-    columns: [...rejected].sort((a, b) => b[1] - a[1]),
-    rows: nodes.toSorted((a, b) => rank(a) - rank(b)),
-    tally,
+    columns: [...rejected],
+    groups: [...Map.groupBy(sorted, titleOf)],
+    tally: Object.groupBy(nodes, (node) => node.verdict),
   };
 }
 
 /** What each filter said of each node. Those that rejected none share a column. */
-export function FilterGrid({ nodes, chosen, account }: Props) {
-  const { columns, rows, tally } = useMemo(() => arrange(nodes, chosen), [nodes, chosen]);
+export function FilterGrid({ nodes, chosen, account, ranking = [] }: Props) {
+  const { columns, groups, tally } = useMemo(() => arrange(nodes, ranking, chosen), [nodes, chosen]);
   if (nodes.length === 0) return null;
 
   // A rule that is written nowhere, such as a default, leads to the pod.
@@ -63,7 +76,7 @@ export function FilterGrid({ nodes, chosen, account }: Props) {
       {columns.length === 0 ? (
         <p class="hint">No filter rejected a node.</p>
       ) : (
-        <Capped items={rows} cap={10} noun="nodes">
+        <Capped items={groups} cap={8} noun="groups of nodes">
           {(shown) => (
             <Scroller label="Nodes by filter" class="frame">
               <table class={below ? "grid below" : "grid"}>
@@ -81,29 +94,39 @@ export function FilterGrid({ nodes, chosen, account }: Props) {
                     </th>
                   </tr>
                 </thead>
-                {shown.map((node) => (
-                  <tbody key={node.name}>
-                    <tr>
-                      <th scope="row">
-                        <Ref kind="node" id={node.name} />
-                      </th>
-                      {columns.map(([plugin]) => {
-                        const reasons = node.reasons.filter((reason) => reason.plugin === plugin);
-                        if (reasons.length === 0) return <Passed key={plugin} node={node} plugin={plugin} />;
-                        return (
-                          <td key={plugin} class="rejects">
-                            {below ? <Rejects /> : tell(node, reasons)}
-                          </td>
-                        );
-                      })}
-                      <Passed node={node} plugin="" />
-                    </tr>
-                    {below && node.reasons.length > 0 && (
-                      <tr class="reasons">
-                        <td colSpan={columns.length + 2}>{tell(node, node.reasons)}</td>
-                      </tr>
+                {shown.map(([title, own]) => (
+                  <Group
+                    key={title}
+                    title={nodes.length > MAX_UNGROUPED ? title : undefined}
+                    nodes={own}
+                    span={columns.length + 2}
+                  >
+                    {(node) => (
+                      <tbody key={node.name}>
+                        <tr>
+                          <th scope="row">
+                            <Ref kind="node" id={node.name} />
+                          </th>
+                          {columns.map(([plugin]) => {
+                            const reasons = node.reasons.filter((reason) => reason.plugin === plugin);
+                            if (reasons.length === 0)
+                              return <Passed key={plugin} node={node} plugin={plugin} />;
+                            return (
+                              <td key={plugin} class="rejects">
+                                {below ? <Rejects /> : tell(node, reasons)}
+                              </td>
+                            );
+                          })}
+                          <Passed node={node} plugin="" />
+                        </tr>
+                        {below && node.reasons.length > 0 && (
+                          <tr class="reasons">
+                            <td colSpan={columns.length + 2}>{tell(node, node.reasons)}</td>
+                          </tr>
+                        )}
+                      </tbody>
                     )}
-                  </tbody>
+                  </Group>
                 ))}
               </table>
             </Scroller>
@@ -111,6 +134,40 @@ export function FilterGrid({ nodes, chosen, account }: Props) {
         </Capped>
       )}
     </Section>
+  );
+}
+
+interface GroupProps {
+  /** Without one, all its nodes are shown. */
+  title?: string;
+  nodes: NodeExplanation[];
+  span: number;
+  children: (node: NodeExplanation) => ComponentChildren;
+}
+
+/** A group starts with one of its nodes. */
+function Group({ title, nodes, span, children }: GroupProps) {
+  const [limit, setLimit] = useState(1);
+  return (
+    <>
+      {title && (
+        <tbody class="alike">
+          <tr>
+            <td colSpan={span}>
+              <p>
+                <strong>{countOf(nodes.length, "node")}:</strong> {title}{" "}
+                {limit < nodes.length && (
+                  <button type="button" class="link" onClick={() => setLimit(Math.max(limit * 4, 20))}>
+                    Show more
+                  </button>
+                )}
+              </p>
+            </td>
+          </tr>
+        </tbody>
+      )}
+      {nodes.slice(0, title ? limit : undefined).map(children)}
+    </>
   );
 }
 

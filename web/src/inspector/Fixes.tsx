@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import type { Fix } from "schedlab";
+import { ActionButton } from "../components/ActionButton";
 import { ToneIcon } from "../components/Badge";
 import { CopyButton } from "../components/CopyButton";
 import { Prose } from "../components/Prose";
@@ -35,15 +36,14 @@ export function Fixes({ pod, outcome }: { pod: string; outcome: Outcome }) {
           {fixes.map((fix) => (
             <li key={fix.diff}>
               <Description fix={fix} />
-              <button
-                type="button"
+              <ActionButton
                 class="accent"
                 disabled={!current}
                 aria-label={`Apply: ${fix.changes.join("; ")}`}
-                onClick={() => edit((to) => to.applyFix(fix, outcome.input))}
+                run={() => edit((to) => to.applyFix(fix, outcome.input))}
               >
                 Apply
-              </button>
+              </ActionButton>
             </li>
           ))}
         </ul>

@@ -4,6 +4,7 @@ import { nodeActions } from "../cluster/actions";
 import { ownerId } from "../cluster/model";
 import { Meters, NodeBadges } from "../cluster/NodeCard";
 import { PodChip } from "../cluster/PodChip";
+import { ActionButton } from "../components/ActionButton";
 import { More } from "../components/Capped";
 import { Place } from "../components/Place";
 import { Table } from "../components/Table";
@@ -24,9 +25,9 @@ export function NodeDetail({ name, cluster, step }: { name: string; cluster: Clu
       </div>
       <div class="toolbar">
         {nodeActions(node).map(({ label, run }, i) => (
-          <button key={i} type="button" onClick={run}>
+          <ActionButton key={i} run={run}>
             {label}
-          </button>
+          </ActionButton>
         ))}
         <span class="hint">Each adds a step to the Scenario.</span>
       </div>

@@ -5,7 +5,7 @@ import { Prose } from "../components/Prose";
 import { Ref } from "../components/Ref";
 import { isWaiting, keyOf } from "../engine/subject";
 import { countOf, shortName } from "../format";
-import { type Asked, useAnswer } from "../state/answers";
+import type { Asked } from "../state/answers";
 import type { Outcome } from "../state/outcome";
 import { FilterGrid } from "./FilterGrid";
 import { Fixes } from "./Fixes";
@@ -25,7 +25,7 @@ const TONES: Record<PodStatus, Tone> = {
   Deleted: "neutral",
 };
 
-/** A pod as it stands at the end of the run. */
+/** A pod as it stands after the chosen step. */
 export function PodDetail({
   id,
   asked,
@@ -37,7 +37,11 @@ export function PodDetail({
 }) {
   const { value: account, pending } = asked;
   if (!account)
-    return <p class="empty">{pending ? "Replaying the attempt…" : `${shortName(id)} no longer exists.`}</p>;
+    return (
+      <p class="empty">
+        {pending ? "Replaying the attempt…" : `${shortName(id)} does not exist at this step.`}
+      </p>
+    );
   const why = account.explanation;
   const { pod, choice } = why;
   const nodes = pod.nodes ?? [];
@@ -70,8 +74,14 @@ export function PodDetail({
       )}
       <Facts pod={pod} why={why} />
       <ScoreBars nodes={nodes} chosen={pod.node} margins={choice?.margins} />
-      <FilterGrid nodes={nodes} chosen={pod.node} account={account} />
-      {isWaiting(pod) && <Fixes key={keyOf(pod)} pod={keyOf(pod)} outcome={outcome} />}
+      <FilterGrid
+        nodes={nodes}
+        chosen={pod.node}
+        account={account}
+        ranking={why.groups.map((group) => group.nodes)}
+      />
+      {isWaiting(pod) && !outcome.cut && <Fixes key={keyOf(pod)} pod={keyOf(pod)} outcome={outcome} />}
+      {isWaiting(pod) && outcome.cut && <p class="hint">Fixes are offered after the last step.</p>}
       {why.preemption && <Preemption account={why.preemption} />}
     </div>
   );
@@ -129,7 +139,7 @@ function Facts({
           </dd>
         </div>
       )}
-      {why.notes.map((note) => (
+      {[...new Set([...why.notes, ...why.rules.flatMap(({ note }) => note ?? [])])].map((note) => (
         <div key={note}>
           <dt>Note</dt>
           <dd>
@@ -138,37 +148,5 @@ function Facts({
         </div>
       ))}
     </dl>
-  );
-}
-
-/** A pod as it stood after an earlier step, with its last attempt until then. */
-export function EarlierPod({ id, step }: { id: string; step: number }) {
-  const { value: found, pending } = useAnswer(async (api) => await api.podAfter(step, id), [id, step]);
-  if (found === undefined) return <p class="empty">Replaying the attempt…</p>;
-  if (!found) return <p class="empty">{shortName(id)} does not exist at this step. Choose another pod.</p>;
-  const { pod, message, account } = found;
-  const { node } = pod;
-  return (
-    <div class="detail" aria-busy={pending}>
-      <div class="detail-head">
-        <h2>{shortName(keyOf(pod))}</h2>
-        <Badge tone={pod.terminating ? "neutral" : node ? "good" : "warning"}>
-          {pod.terminating ? "Terminating" : node ? "Scheduled" : "Pending"}
-        </Badge>
-        <span class="grow" />
-        <Place at={account} />
-      </div>
-      <p class="answer">
-        {step === 0 ? "Before the first step" : `After step ${step}`} it{" "}
-        {node ? `is on ${node}` : "has no node"}.
-      </p>
-      {message && <Message text={message} />}
-      {account && (
-        <>
-          <ScoreBars nodes={account.nodes} chosen={node} />
-          <FilterGrid nodes={account.nodes} chosen={node} account={account} />
-        </>
-      )}
-    </div>
   );
 }

@@ -40,7 +40,7 @@ export function ScoreBars({ nodes, chosen, margins = [] }: Props) {
     <Section title="Scores" aside="Open a row for its figures">
       <Capped items={scored} cap={8} noun="scored nodes">
         {(shown) => (
-          <div class="frame">
+          <div class="frame" style={{ "--longest": Math.max(...shown.map(({ name }) => name.length)) }}>
             {shown.map((node) => (
               <details key={node.name} class="score">
                 <summary>

@@ -1,6 +1,7 @@
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { restart, scale } from "../cluster/actions";
 import { PodChip } from "../cluster/PodChip";
+import { ActionButton } from "../components/ActionButton";
 import { Badge } from "../components/Badge";
 import { More } from "../components/Capped";
 import { Place } from "../components/Place";
@@ -10,22 +11,28 @@ import { workloadId } from "../engine/subject";
 import { formatNumber, shortName } from "../format";
 import { useAnswer } from "../state/answers";
 import type { Outcome } from "../state/outcome";
-import { lastStep } from "../state/selection";
 import { Section } from "./parts";
 
-/** A workload as it stands at the end of the run, which is where its actions add their steps. */
+/** A workload as it stands after the chosen step. Its actions add their steps after the last. */
 export function WorkloadDetail({ id, outcome }: { id: string; outcome: Outcome }) {
-  const [replicas, setReplicas] = useState<string>();
+  // What was typed stays until the run has it, so that a second click cannot send the old number.
+  const [typed, setTyped] = useState<{ over: number; replicas: string }>();
+  const sent = useRef<{ during: Outcome; replicas: string }>(undefined);
   const workload = outcome.result.workloads?.find((one) => workloadId(one) === id);
-  if (!workload) return <p class="empty">{shortName(id)} is not in the input.</p>;
+  if (!workload) return <p class="empty">{shortName(id)} is not a workload of the input at this step.</p>;
 
   const { namespace, kind, desired, ready, updated, state, message } = workload;
   const target = { namespace, name: id.slice(namespace.length + 1) };
 
+  if (typed && typed.over !== desired) setTyped(undefined);
+  const replicas = typed?.over === desired ? typed.replicas : String(desired);
+
   function submit(event: Event) {
     event.preventDefault();
-    scale(target, Number(replicas ?? desired)).run();
-    setReplicas(undefined);
+    const isRepeated = sent.current?.during === outcome && sent.current.replicas === replicas;
+    if (isRepeated || (Number(replicas) === desired && !outcome.cut)) return;
+    sent.current = { during: outcome, replicas };
+    scale(target, Number(replicas)).run();
   }
 
   return (
@@ -51,28 +58,26 @@ export function WorkloadDetail({ id, outcome }: { id: string; outcome: Outcome }
                 required
                 min={0}
                 max={500_000}
-                value={replicas ?? desired}
-                onInput={(event) => setReplicas(event.currentTarget.value)}
+                value={replicas}
+                onInput={(event) => setTyped({ over: desired, replicas: event.currentTarget.value })}
               />
             </label>
             <button type="submit">Scale</button>
           </>
         )}
         {["Deployment", "StatefulSet", "DaemonSet"].includes(kind) && (
-          <button type="button" onClick={restart(target).run}>
-            Restart
-          </button>
+          <ActionButton run={restart(target).run}>Restart</ActionButton>
         )}
         <span class="hint">Each adds a step to the Scenario.</span>
       </form>
-      <Spread id={id} />
+      <Spread id={id} step={outcome.step} />
     </div>
   );
 }
 
-function Spread({ id }: { id: string }) {
+function Spread({ id, step }: { id: string; step: number }) {
   const [limit, setLimit] = useState(20);
-  const places = useAnswer((api) => api.spread({ step: lastStep.value }, id, limit), [limit]).value;
+  const places = useAnswer((api) => api.spread({ step }, id, limit), [limit]).value;
   if (!places?.total) return null;
   return (
     <Section title="Pods">

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
+import { Some } from "../components/Capped";
 import { Ref } from "../components/Ref";
 import type { Subject } from "../engine/subject";
-import { formatNumber } from "../format";
 
 export function Section({
   title,
@@ -43,11 +43,9 @@ export function Refs({
   ids: string[];
   count?: number;
 }) {
-  const named = ids.slice(0, MAX_REFS);
   return (
-    <>
-      {named.map((id, i) => [i > 0 && ", ", <Ref key={id} kind={kind} id={id} />])}
-      {count > named.length && ` and ${formatNumber(count - named.length)} more`}
-    </>
+    <Some items={ids} total={count} cap={MAX_REFS}>
+      {(id) => <Ref key={id} kind={kind} id={id} />}
+    </Some>
   );
 }

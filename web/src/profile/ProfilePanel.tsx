@@ -1,14 +1,16 @@
-import { useRef, useState } from "preact/hooks";
 import { Notice } from "../components/Notice";
 import { NumberField } from "../components/NumberField";
 import { Scroller } from "../components/Scroller";
+import { setTo } from "../components/setTo";
 import { Table } from "../components/Table";
+import type { Exchange } from "../edits/edits";
 import type { Control } from "../edits/profile";
 import { Section } from "../inspector/parts";
 import { edit } from "../state/actions";
 import { useAnswer } from "../state/answers";
 import { findings, type Outcome } from "../state/outcome";
-import { type Configuration, type PluginRow, pluginsOf } from "./model";
+import { choice } from "../state/project";
+import { type Configuration, FIT, type PluginRow, pluginsOf } from "./model";
 import { PLUGIN_HELP, STRATEGIES } from "./plugins";
 
 /** kube-scheduler does not start without a plugin at each of these. */
@@ -20,21 +22,25 @@ function mainOf(points: string[]) {
   return main.length > 0 ? main : points;
 }
 
-export function ProfilePanel({ outcome: { result } }: { outcome: Outcome }) {
-  const [wanted, setWanted] = useState<string>();
-  // A plugin that is switched off keeps its row, so that it can be switched on again.
-  const seen = useRef(new Map<string, PluginRow>()).current;
+const wanted = choice("");
+
+export function ProfilePanel({ outcome: { result, draft } }: { outcome: Outcome }) {
   const { value, pending } = useAnswer((api) => api.configurations(result.kubernetes));
   const configuration = value?.effective as Configuration | undefined;
   const profile =
-    configuration?.profiles.find(({ schedulerName }) => schedulerName === wanted) ??
+    configuration?.profiles.find(({ schedulerName }) => schedulerName === wanted.value) ??
     configuration?.profiles[0];
   if (!configuration || !profile) return null;
 
   const defaults = pluginsOf((value?.defaults as Configuration | undefined)?.profiles[0]);
   const enabled = pluginsOf(profile);
-  for (const [name, row] of enabled) if (!defaults.has(name)) seen.set(name, row);
-  const rows = [...new Map([...seen, ...defaults, ...enabled]).values()];
+  // A plugin that is switched off keeps its row and its weight, and a curve outlasts another strategy.
+  const { setAside } = draft.version.value;
+  const keyOf = (what: string) => `${profile.schedulerName} ${what}`;
+  const switchedOff = Object.entries(setAside)
+    .filter(([key]) => key.startsWith(keyOf("plugin ")))
+    .map(([, row]) => [(row as PluginRow).name, row as PluginRow] as const);
+  const rows = [...new Map([...defaults, ...switchedOff, ...enabled]).values()];
   const scores = (row: PluginRow) => (defaults.get(row.name) ?? row).weight !== undefined;
   rows.sort((a, b) => Number(scores(b)) - Number(scores(a)));
   const isRequired = (row: PluginRow) =>
@@ -43,10 +49,21 @@ export function ProfilePanel({ outcome: { result } }: { outcome: Outcome }) {
     );
 
   const disabled = findings.value?.stale;
-  const strategy = profile.pluginConfig.find(({ name }) => name === "NodeResourcesFit")?.args.scoringStrategy
-    ?.type;
-  const change = (what: string, control: Control) =>
-    edit((to) => to.changeProfile(what, profile.schedulerName, control));
+  const change = (what: string, control: Control, exchange: Exchange = {}) =>
+    edit((to) => to.changeProfile(what, profile.schedulerName, control, exchange));
+
+  const scoring = [...enabled.values()].filter(({ points }) => points.includes("score"));
+  const written = profile.pluginConfig.find(({ name }) => name === FIT)?.args.scoringStrategy;
+  const strategy = scoring.some(({ name }) => name === FIT) ? written?.type : undefined;
+  function setStrategy(type: string) {
+    const key = keyOf("curve");
+    const curve = written?.requestedToCapacityRatio;
+    change(
+      `Chose ${type}`,
+      { strategy: type, curve: setAside[key], scoring },
+      type === "RequestedToCapacityRatio" ? { returns: key } : curve ? { takes: { key, value: curve } } : {},
+    );
+  }
 
   return (
     <Scroller label="Effective profile" class="page" busy={pending}>
@@ -54,11 +71,7 @@ export function ProfilePanel({ outcome: { result } }: { outcome: Outcome }) {
         <div class="detail-head">
           <h2>{profile.schedulerName}</h2>
           {configuration.profiles.length > 1 && (
-            <select
-              aria-label="Profile"
-              value={profile.schedulerName}
-              onChange={(event) => setWanted(event.currentTarget.value)}
-            >
+            <select aria-label="Profile" value={profile.schedulerName} onChange={setTo(wanted)}>
               {configuration.profiles.map(({ schedulerName }) => (
                 <option key={schedulerName}>{schedulerName}</option>
               ))}
@@ -75,25 +88,25 @@ export function ProfilePanel({ outcome: { result } }: { outcome: Outcome }) {
           </Notice>
         )}
         <div class="settings">
-          {strategy && (
-            <div>
-              <label class="field">
-                Scoring strategy
-                <select
-                  disabled={disabled}
-                  value={strategy}
-                  onChange={({ currentTarget: { value: type } }) =>
-                    change(`Chose ${type}`, { strategy: type })
-                  }
-                >
-                  {Object.keys(STRATEGIES).map((type) => (
-                    <option key={type}>{type}</option>
-                  ))}
-                </select>
-              </label>
-              <p class="hint">{STRATEGIES[strategy as keyof typeof STRATEGIES]}</p>
-            </div>
-          )}
+          <div>
+            <label class="field">
+              Scoring strategy
+              <select
+                disabled={disabled}
+                value={strategy ?? ""}
+                onChange={(event) => setStrategy(event.currentTarget.value)}
+              >
+                {!strategy && <option value="">None</option>}
+                {Object.keys(STRATEGIES).map((type) => (
+                  <option key={type}>{type}</option>
+                ))}
+              </select>
+            </label>
+            <p class="hint">
+              {STRATEGIES[strategy as keyof typeof STRATEGIES] ??
+                `${FIT} does not score here. A strategy makes it.`}
+            </p>
+          </div>
           <div>
             <span class="field">
               Percentage of nodes to score
@@ -115,11 +128,12 @@ export function ProfilePanel({ outcome: { result } }: { outcome: Outcome }) {
             const on = enabled.has(name);
             const toggle = (event: Event) => {
               event.preventDefault(); // The switch shows what the run had.
-              change(`Switched ${name} ${on ? "off" : "on"}`, {
-                switch: row,
-                on: !on,
-                isDefault: defaults.has(name),
-              });
+              const key = keyOf(`plugin ${name}`);
+              change(
+                `Switched ${name} ${on ? "off" : "on"}`,
+                { switch: row, on: !on, usual: defaults.get(name) },
+                on ? { takes: { key, value: row } } : { returns: key },
+              );
             };
             return (
               <tr key={name} class="plugin">

@@ -1,5 +1,13 @@
 // The effective configuration, as the rows of a table.
 
+export const FIT = "NodeResourcesFit";
+/** Each was a plugin of its own until Kubernetes 1.23. */
+export const OLD_STRATEGIES = [
+  "NodeResourcesLeastAllocated",
+  "NodeResourcesMostAllocated",
+  "RequestedToCapacityRatio",
+];
+
 interface PluginRef {
   name: string;
   weight?: number;
@@ -9,7 +17,10 @@ export interface Profile {
   schedulerName: string;
   percentageOfNodesToScore?: number;
   plugins: Record<string, { enabled?: PluginRef[] }>;
-  pluginConfig: { name: string; args: { scoringStrategy?: { type: string } } }[];
+  pluginConfig: {
+    name: string;
+    args: { scoringStrategy?: { type: string; requestedToCapacityRatio?: unknown } };
+  }[];
 }
 
 export interface Configuration {

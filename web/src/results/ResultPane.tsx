@@ -4,10 +4,13 @@ import { ClusterPanel } from "../cluster/ClusterPanel";
 import { Delayed } from "../components/Delayed";
 import { lazy } from "../components/lazy";
 import { Notice } from "../components/Notice";
+import { Place } from "../components/Place";
 import { Tabs } from "../components/Tabs";
 import { countOf, formatNumber } from "../format";
 import { fault, findings, type Outcome, outcome, rerun, running } from "../state/outcome";
 import { VIEWS, view } from "../state/selection";
+import { FailedSteps } from "./FailedSteps";
+import { StepPicker } from "./StepPicker";
 import { Summary } from "./Summary";
 
 const PANELS: Record<(typeof VIEWS)[number], ComponentType<{ outcome: Outcome }>> = {
@@ -50,8 +53,16 @@ export function ResultPane() {
           <strong>Stale.</strong> The text has an error, so this is the last good result.
         </Notice>
       )}
+      {shown?.broken && shown.cluster && !stale && (
+        <Notice tone="warning">
+          What has an error is left out of this result.{" "}
+          <Place at={findings.value?.diagnostics.find(({ severity }) => severity === "error")} />
+        </Notice>
+      )}
+      <StepPicker steps={shown?.steps ?? []} />
+      {view.value === "Cluster" && <FailedSteps steps={shown?.result.steps ?? []} />}
       <div id="view" class={stale ? "view stale" : "view"} role="tabpanel" aria-label={view.value}>
-        {shown?.cluster && <Panel key={shown.generation} outcome={shown} />}
+        {shown?.cluster && <Panel key={shown.draft.key} outcome={shown} />}
         {shown && !shown.cluster && (
           <p class="empty">
             Nothing is scheduled, since the scheduler's configuration or the release was refused. The errors

@@ -10,7 +10,7 @@ function summarize({ result, cluster }: Outcome): [Tone, string][] {
   const refused = result.pods.filter(isRefused).length;
   const failed = result.steps?.filter((step) => step.failed).length ?? 0;
   const short = result.workloads?.filter(isShort).length ?? 0;
-  const pending = cluster.pending.total;
+  const pending = cluster.pending;
   const parts: [Tone, string][] = [[placed > 0 ? "good" : "neutral", `${formatNumber(placed)} placed`]];
   if (pending > 0) parts.push(["warning", `${formatNumber(pending)} Pending`]);
   else if (short > 0) parts.push(["warning", `${countOf(short, "workload")} short`]);
@@ -19,7 +19,7 @@ function summarize({ result, cluster }: Outcome): [Tone, string][] {
   return parts;
 }
 
-/** How the run ends, in a few words. */
+/** How things stand after the chosen step, in a few words. */
 export function Summary() {
   const shown = outcome.value;
   const parts = useMemo(() => (shown ? summarize(shown) : []), [shown]);

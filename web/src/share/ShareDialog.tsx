@@ -3,12 +3,13 @@ import { useState } from "preact/hooks";
 import type { ShareOptions } from "schedlab";
 import { CopyButton } from "../components/CopyButton";
 import { Dialog } from "../components/Dialog";
+import { download } from "../components/download";
 import { Notice } from "../components/Notice";
 import { Working } from "../components/Working";
 import { countOf, formatBytes, formatNumber } from "../format";
 import { useLongAnswer } from "../state/answers";
 import { input } from "../state/project";
-import { subject } from "../state/selection";
+import { sharedView, subject } from "../state/selection";
 import type { Made } from "./requests";
 
 type Hide = NonNullable<ShareOptions["hide"]>;
@@ -17,10 +18,11 @@ export function ShareDialog({ onClose }: { onClose: () => void }) {
   const [hide, setHide] = useState<Hide>("secrets");
   const given = input.value;
   const selectedPod = subject.value?.kind === "pod" ? subject.value.id : undefined;
+  const view = sharedView();
   const page = location.origin + location.pathname;
   const asked = useLongAnswer(
-    (api) => api.share(given, { page, hide, selectedPod }),
-    [given, hide, selectedPod],
+    (api) => api.share(given, { page, hide, selectedPod, view }),
+    [given, hide, selectedPod, JSON.stringify(view)],
   );
   // What was made for another choice may hide less, so it is never on offer.
   const made = asked.pending ? undefined : asked.value;
@@ -29,7 +31,7 @@ export function ShareDialog({ onClose }: { onClose: () => void }) {
     <Dialog title="Share" onClose={onClose}>
       <div class="share">
         <p class="hint">
-          Nothing is uploaded. The link itself holds the files, the release, the seed and the chosen pod.
+          Nothing is uploaded. The link itself holds the files, the release, the seed and what is in view.
         </p>
         <Choice
           label="Hide what may be secret"
@@ -159,15 +161,11 @@ function Exports({ made }: { made: Made }) {
         <Download />
         Scenario file
       </button>
+      {!made.markdownHasLink && (
+        <p class="hint">
+          The Markdown has no link, as an issue cannot hold one so long. Attach the scenario file.
+        </p>
+      )}
     </div>
   );
-}
-
-function download(name: string, content: Blob) {
-  const anchor = document.createElement("a");
-  anchor.download = name;
-  anchor.href = URL.createObjectURL(content);
-  anchor.click();
-  // Some browsers read it only after asking where to save it.
-  setTimeout(() => URL.revokeObjectURL(anchor.href), 600_000);
 }

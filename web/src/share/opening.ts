@@ -5,9 +5,10 @@ import { ask } from "../engine/engine";
 import { type EngineFile, forEngine } from "../engine/input";
 import { messageOf } from "../format";
 import { contentOf } from "../state/content";
+import { optionsOf } from "../state/draft";
 import { openProject } from "../state/drafts";
-import { optionsOf } from "../state/project";
-import { recall, remember } from "../state/storage";
+import { recall, remember } from "../state/memory";
+import { showShared } from "../state/selection";
 import { uniqueName } from "../state/tabs";
 
 /** What could not be opened, and why. */
@@ -21,7 +22,9 @@ async function open(source: Blob, title: string) {
     files.push(forEngine({ name: uniqueName(name, files), content: await contentOf(new Blob([text])) }));
   const { changed, options } = await ask((api) => api.adoptOptions({ files, ...optionsOf(scenario) }));
   const adopted = new Map([...files, ...changed].map((file) => [file.name, file]));
-  openProject({ title, files: [...adopted.values()], selection: scenario.selection?.pod, ...options });
+  const pod = scenario.selection?.pod;
+  await openProject({ title, files: [...adopted.values()], selection: pod, ...options });
+  showShared(scenario.view, pod);
 }
 
 const refuse = (what: string) => (error: unknown) => {

@@ -7,13 +7,18 @@ import { session, withRun } from "../engine/session";
 /** How much of each file the dialog shows. */
 const PREVIEW_CHARACTERS = 20_000;
 
+const NO_LINK = "\nThe scenario is too large for a link here. Ask for it as a file.\n";
+
 export const sharing = {
   share: (input: Input, options: ShareOptions) =>
     withRun(input, async (run) => {
       const { file, json, ...share } = await (await session.workspace).share(run, options);
       const { files, kubernetes, seed }: SharedScenario = JSON.parse(file);
+      const markdownHasLink = share.link !== undefined && share.markdown.includes(new URL(share.link).hash);
       return {
         ...share,
+        markdownHasLink,
+        markdown: share.markdown + (markdownHasLink ? "" : NO_LINK),
         kubernetes,
         seed,
         file: new Blob([file, "\n"], { type: "application/json" }),

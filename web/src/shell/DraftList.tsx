@@ -1,35 +1,34 @@
 import { FileText, Paperclip, Plus, Trash2 } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
+import { ActionButton } from "../components/ActionButton";
 import { Badge } from "../components/Badge";
 import { Dialog } from "../components/Dialog";
 import { Notice } from "../components/Notice";
 import { formatSome } from "../format";
-import {
-  deleteDraft,
-  drafts,
-  openDraft,
-  openDraftId,
-  openEmpty,
-  putDraft,
-  refreshDrafts,
-} from "../state/drafts";
-import { isBlank } from "../state/project";
-import type { Draft } from "../state/storage";
+import { isBlank } from "../state/draft";
+import { deleteDraft, keeper, listDrafts, openDraft, openEmpty } from "../state/drafts";
+import { storeChanges } from "../state/keeper";
+import type { StoredDraft } from "../state/storage";
 
 const formatDate = (time: number) =>
   new Date(time).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });
-const titleOf = (draft: Draft) => draft.title || "Untitled";
+const titleOf = (draft: StoredDraft) => draft.title || "Untitled";
 
 export function DraftList({ onClose }: { onClose: () => void }) {
-  const [deleted, setDeleted] = useState<Draft>();
-  useEffect(() => void refreshDrafts(), []);
+  const [drafts, setDrafts] = useState<StoredDraft[]>();
+  const [deleted, setDeleted] = useState<{ draft: StoredDraft; undo: () => void }[]>([]);
+  useEffect(() => void listDrafts().then(setDrafts), [storeChanges.value]);
   const closingAfter = (act: () => void) => () => {
     act();
     onClose();
   };
-  function restore(draft: Draft) {
-    putDraft(draft);
-    setDeleted(undefined);
+  async function remove(draft: StoredDraft) {
+    const restore = await deleteDraft(draft.id);
+    const undo = () => {
+      setDeleted((all) => all.filter((one) => one.undo !== undo));
+      restore();
+    };
+    setDeleted((all) => [...all, { draft, undo }]);
   }
   const footer = (
     <>
@@ -41,14 +40,14 @@ export function DraftList({ onClose }: { onClose: () => void }) {
   );
   return (
     <Dialog title="Drafts" onClose={onClose} footer={footer}>
-      {deleted && (
-        <Notice tone="neutral" action={{ label: "Undo", run: () => restore(deleted) }}>
-          Deleted {titleOf(deleted)}.
+      {deleted.map(({ draft, undo }) => (
+        <Notice key={draft.id} tone="neutral" action={{ label: "Undo", run: undo }}>
+          Deleted {titleOf(draft)}.
         </Notice>
-      )}
-      {drafts.value.length === 0 && <p class="empty">Whatever you edit or open is saved here.</p>}
+      ))}
+      {drafts?.length === 0 && <p class="empty">Whatever you edit or open is saved here.</p>}
       <ul class="drafts">
-        {drafts.value.map((draft) => (
+        {drafts?.map((draft) => (
           <li key={draft.id}>
             <button type="button" class="quiet" onClick={closingAfter(() => openDraft(draft))}>
               {draft.files.some(({ content }) => content instanceof Blob) ? (
@@ -57,7 +56,7 @@ export function DraftList({ onClose }: { onClose: () => void }) {
                 <FileText class="kind" />
               )}
               <strong>
-                {titleOf(draft)} {draft.id === openDraftId.value && <Badge tone="neutral">Open</Badge>}
+                {titleOf(draft)} {draft.id === keeper.value.id.value && <Badge tone="neutral">Open</Badge>}
               </strong>
               <span class="hint">
                 {formatDate(draft.saved)} ·{" "}
@@ -67,17 +66,13 @@ export function DraftList({ onClose }: { onClose: () => void }) {
                 )}
               </span>
             </button>
-            <button
-              type="button"
+            <ActionButton
               class="quiet icon"
               aria-label={`Delete ${titleOf(draft)}`}
-              onClick={() => {
-                deleteDraft(draft);
-                setDeleted(draft);
-              }}
+              run={() => remove(draft)}
             >
               <Trash2 />
-            </button>
+            </ActionButton>
           </li>
         ))}
       </ul>

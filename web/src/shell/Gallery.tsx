@@ -13,7 +13,7 @@ export function Gallery({ onClose }: { onClose: () => void }) {
   return (
     <Dialog title="Examples" wide onClose={onClose}>
       <div class="toolbar">
-        <p class="hint grow">Each runs here as you edit it. Your own work stays under Drafts.</p>
+        <p class="hint grow">Each begins with something to try. Your own work stays under Drafts.</p>
         <input
           type="search"
           aria-label="Filter examples"
@@ -49,16 +49,9 @@ function Card({ example, onClose }: { example: Example; onClose: () => void }) {
           {example.title}
         </button>
       </h4>
-      <dl>
-        <dt>Notice</dt>
-        <dd>
-          <Prose text={example.notice} />
-        </dd>
-        <dt>Try</dt>
-        <dd>
-          <Prose text={example.tryThis} />
-        </dd>
-      </dl>
+      <p>
+        <Prose text={example.notice} />
+      </p>
     </li>
   );
 }

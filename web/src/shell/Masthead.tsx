@@ -2,9 +2,11 @@ import { computed } from "@preact/signals";
 import { FolderOpen, History, LayoutGrid } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { lazy } from "../components/lazy";
+import { setTo } from "../components/setTo";
 import { ShareButton } from "../share/ShareButton";
-import { openDraftId, saving, storageFault } from "../state/drafts";
-import { title } from "../state/project";
+import { keeper } from "../state/drafts";
+import type { Standing } from "../state/keeper";
+import { draft } from "../state/project";
 import { ThemeButton } from "./ThemeButton";
 
 const TAGLINE = "Where kube-scheduler puts pods, and why. Edit anything: it all runs in your browser.";
@@ -19,13 +21,20 @@ const DIALOGS = [
   { label: "Drafts", Icon: History, Content: lazy(async () => (await import("./DraftList")).DraftList) },
 ];
 
-const state = computed(() => {
-  if (!openDraftId.value) return TAGLINE;
-  return storageFault.value ? "Not saved" : saving.value ? "Saving" : "Saved";
-});
+const STANDINGS: Record<Standing, string> = {
+  untouched: TAGLINE,
+  saving: "Saving",
+  saved: "Saved",
+  failed: "Not saved",
+  superseded: "Changed in another tab",
+  deleted: "Deleted in another tab",
+};
+
+const state = computed(() => STANDINGS[keeper.value.standing.value]);
 
 export function Masthead() {
   const [open, setOpen] = useState<(typeof DIALOGS)[number]>();
+  const { title } = draft.value;
   return (
     <header class="masthead">
       <h1>
@@ -33,14 +42,7 @@ export function Masthead() {
         <span>schedlab</span>
       </h1>
       <div class="draft-title">
-        <input
-          aria-label="Title"
-          value={title.value}
-          placeholder="Untitled"
-          onInput={(event) => {
-            title.value = event.currentTarget.value;
-          }}
-        />
+        <input aria-label="Title" value={title.value} placeholder="Untitled" onInput={setTo(title)} />
         <span class="hint">{state}</span>
       </div>
       <div class="masthead-actions">

@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { recall, remember } from "../state/storage";
+import { recall, remember } from "../state/memory";
 
 const [LEAST, MOST] = [20, 65];
 

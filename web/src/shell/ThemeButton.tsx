@@ -1,6 +1,6 @@
 import { effect, signal } from "@preact/signals";
 import { Moon, Sun } from "lucide-preact";
-import { recall, remember } from "../state/storage";
+import { recall, remember } from "../state/memory";
 
 const system = matchMedia("(prefers-color-scheme: dark)");
 const isDarkNow = () => (recall("theme") || (system.matches ? "dark" : "light")) === "dark";

@@ -1,76 +1,79 @@
-// Every edit is saved to the open draft, and opening anything else starts another.
+// Opens, lists and deletes drafts. Every edit is saved to the open one, and opening anything else starts another.
 
 import { batch, effect, signal, untracked } from "@preact/signals";
 import { dismissToast } from "../components/toast";
 import { newId } from "../engine/input";
-import { messageOf } from "../format";
+import { Draft, isBlank, optionsOf, type Project } from "./draft";
 import { type Example, firstExample } from "./examples";
-import {
-  activeFile,
-  currentProject,
-  files,
-  isBlank,
-  load,
-  optionsOf,
-  overrides,
-  type Project,
-  title,
-  wantedPod,
-} from "./project";
-import { type Draft, eraseDraft, readDrafts, recall, remember, writeDraft } from "./storage";
+import { announceChange, Keeper, storeChanges, titleOfFork, type Unsaved } from "./keeper";
+import { clearAway, leftBehind, recall, remember } from "./memory";
+import { draft } from "./project";
+import { eraseDraft, readDrafts, type StoredDraft, stampOf, withFiles, writeDraft } from "./storage";
 import { NODES, SCHEDULER, STEPS, WORKLOADS } from "./tabs";
 
-/** The newest first. They stay here even if the browser will not store them. */
-export const drafts = signal<Draft[]>([]);
-/** Unset while an example or an empty page is as it was opened. */
-export const openDraftId = signal<string>();
-export const saving = signal(false);
-export const storageFault = signal<string>();
+/** Of the open draft. */
+export const keeper = signal(new Keeper(draft.value));
+/** What could not be opened, each with its reason. */
+export const unreadable = signal<string[]>([]);
 
-const state = () => [files.value, title.value, overrides.value, wantedPod.value] as const;
-let lastSaved: ReturnType<typeof state> | undefined;
+/** Of each draft that this tab has opened, so that its history lasts, and its text if it cannot be stored. */
+const held = new Set<Keeper>();
 
-function show(project: Project, id: string | undefined, active?: string) {
+const unsaved = () => [...held].filter(({ isUnsaved }) => isUnsaved);
+
+export const isHeld = (one: Keeper) => held.has(one);
+
+export function show(next: Keeper) {
+  held.add(next);
   batch(() => {
     dismissToast(); // Its Undo is of another draft.
-    load(project, active);
-    openDraftId.value = id;
-    lastSaved = state();
+    keeper.value = next;
+    draft.value = next.draft;
   });
+  void next.check();
 }
 
-export function openDraft(draft: Draft) {
-  show(draft, draft.id, draft.active);
-  remember("open", draft.id);
+export function openDraft(stored: StoredDraft) {
+  const same = [...held].filter(({ id }) => id.value === stored.id);
+  const own = same.find((one) => one.isUnsaved || stampOf(one.record) === stampOf(stored));
+  for (const one of same) held.delete(one);
+  show(own ?? new Keeper(new Draft(stored), stored));
 }
 
 export function openExample(example: Example) {
-  show(example, undefined, WORKLOADS);
+  show(new Keeper(new Draft({ ...example, active: WORKLOADS })));
   remember("open", example.name);
 }
 
 export function openEmpty() {
-  const tabs = [NODES, WORKLOADS, SCHEDULER, STEPS].map((name) => ({ name, content: "" }));
-  show({ title: "Untitled", files: tabs }, undefined);
+  const files = [NODES, WORKLOADS, SCHEDULER, STEPS].map((name) => ({ name, content: "" }));
+  show(new Keeper(new Draft({ title: "Untitled", files })));
+}
+
+/** Saves it as a new draft, with empty tabs for what the page's controls write. */
+export function startDraft(project: Project): Keeper {
+  const files = [...project.files];
+  for (const name of [STEPS, SCHEDULER]) {
+    const at = files.at(-1)?.name === STEPS ? -1 : files.length;
+    if (!files.some((file) => file.name === name)) files.splice(at, 0, { name, content: "" });
+  }
+  const started = new Keeper(new Draft({ ...project, files }));
+  held.add(started);
+  started.save();
+  return started;
 }
 
 /** As a new draft, unless there is one with the very same input. */
-export function openProject(project: Project) {
-  const same = drafts.value.find((draft) => isSameInput(draft, project));
-  if (same) return openDraft({ ...same, selection: project.selection });
-  const tabs = [...project.files];
-  for (const name of [STEPS, SCHEDULER]) {
-    const at = tabs.at(-1)?.name === STEPS ? -1 : tabs.length;
-    if (!tabs.some((file) => file.name === name)) tabs.splice(at, 0, { name, content: "" });
-  }
-  show({ ...project, files: tabs }, undefined);
-  save();
+export async function openProject(project: Project) {
+  const same = (await listDrafts()).find((stored) => isSameInput(stored, project));
+  if (same) openDraft(same);
+  else show(startDraft(project));
 }
 
-function isSameInput(draft: Draft, project: Project) {
-  const own = draft.files.filter((file) => !isBlank(file));
+function isSameInput(stored: StoredDraft, project: Project) {
+  const own = stored.files.filter((file) => !isBlank(file));
   return (
-    JSON.stringify(optionsOf(draft)) === JSON.stringify(optionsOf(project)) &&
+    JSON.stringify(optionsOf(stored)) === JSON.stringify(optionsOf(project)) &&
     own.length === project.files.length &&
     own.every(
       ({ name, content }, i) => name === project.files[i]?.name && content === project.files[i]?.content,
@@ -78,70 +81,62 @@ function isSameInput(draft: Draft, project: Project) {
   );
 }
 
-export function deleteDraft({ id }: Draft) {
-  drafts.value = drafts.value.filter((draft) => draft.id !== id);
-  if (openDraftId.value === id) openExample(firstExample);
-  store(() => eraseDraft(id));
+const readStore = () => readDrafts().catch(() => ({ drafts: [], blobs: new Map<string, Blob>() }));
+
+/** The newest first, with those that the browser will not store. */
+export async function listDrafts(): Promise<StoredDraft[]> {
+  const before = unsaved();
+  const all = [...(await readStore()).drafts, ...[...before, ...unsaved()].map(({ record }) => record)];
+  return [...new Map(all.map((one) => [one.id, one])).values()].sort((a, b) => b.saved - a.saved);
 }
 
-function save() {
-  const id = openDraftId.value ?? newId();
-  const revision = (drafts.value.find((draft) => draft.id === id)?.revision ?? 0) + 1;
-  openDraftId.value = id;
-  remember("open", id);
-  putDraft({
-    ...currentProject(),
-    files: files.value.map(({ name, content }) => ({ name, content })),
-    format: 1,
-    id,
-    revision,
-    saved: Date.now(),
-    active: activeFile.value?.name,
-  });
+/** Gives the way to bring it back, as it was stored last by any tab. */
+export async function deleteDraft(id: string): Promise<() => Promise<void>> {
+  // A save that is under way may yet fork, and is then of another draft.
+  for (const one of held) await one.rest();
+  const own = [...held].find((one) => one.id.value === id);
+  if (own) held.delete(own);
+  own?.forgetUnsaved();
+  if (own === keeper.value) openExample(firstExample);
+  const erased = await eraseDraft(id).catch(() => undefined);
+  announceChange();
+  return async () => {
+    if (erased) await putBack(erased);
+    if (own?.isUnsaved) held.add(own) && own.save();
+    announceChange();
+  };
 }
 
-export function putDraft(draft: Draft) {
-  const previous = drafts.value.find(({ id }) => id === draft.id);
-  drafts.value = [draft, ...drafts.value.filter(({ id }) => id !== draft.id)];
-  store(async () => (await writeDraft(draft, previous)) || fork(draft.id));
+async function putBack(erased: StoredDraft) {
+  const isBack = await writeDraft(erased, [stampOf(erased)]).catch(() => false);
+  if (isBack) return;
+  // Another tab has saved under its id since, or the store is full.
+  const copy = { ...erased, id: newId(), title: await titleOfFork(erased.title) };
+  const restored = new Keeper(new Draft(copy), copy);
+  held.add(restored);
+  restored.save();
 }
 
-// Another tab has changed the draft. Both versions are kept.
-function fork(id: string) {
-  const ours = drafts.value.find((draft) => draft.id === id);
-  if (!ours) return;
-  const copy = { ...ours, id: newId(), revision: 1 };
-  drafts.value = drafts.value.filter((draft) => draft !== ours);
-  if (openDraftId.value === id) {
-    openDraftId.value = copy.id;
-    remember("open", copy.id);
+/** Saves what tabs could not before they closed. */
+async function recoverUnsaved() {
+  const left = leftBehind<Unsaved>().filter(({ value }) => value.record?.format === 2);
+  if (left.length === 0) return;
+  const { blobs } = await readStore();
+  for (const { key, value } of left) {
+    const record = withFiles(value.record, blobs);
+    const lost = value.record.files.filter(({ name }) => !record.files.some((file) => file.name === name));
+    for (const { name } of lost)
+      unreadable.value = [...unreadable.value, `The page closed before ${name} was saved. Open it again.`];
+    const recovered = new Keeper(new Draft(record), record, value.ancestors);
+    if (unsaved().some(({ id }) => id.value === record.id)) await recovered.fork();
+    held.add(recovered);
+    recovered.save();
+    clearAway(key);
+    recovered.leaveUnsaved();
+    await recovered.rest();
+    // The tab that left it is this one, after a reload.
+    if (recall("open") === record.id) remember("open", recovered.id.value);
   }
-  putDraft(copy);
-}
-
-let writes = 0;
-
-async function store(write: () => Promise<unknown>) {
-  writes++;
-  saving.value = true;
-  try {
-    await write();
-    storageFault.value = undefined;
-  } catch (error) {
-    storageFault.value = messageOf(error);
-  }
-  saving.value = --writes > 0;
-}
-
-/** Takes in what other tabs have saved. The open draft stays as this tab has it. */
-export async function refreshDrafts() {
-  const stored = await readDrafts().catch(() => []);
-  const isOurs = (own: Draft) =>
-    own.id === openDraftId.value ||
-    !stored.some(({ id, revision }) => id === own.id && revision > own.revision);
-  const ours = drafts.value.filter(isOurs);
-  const theirs = stored.filter(({ id }) => !ours.some((own) => own.id === id));
-  drafts.value = [...ours, ...theirs].sort((a, b) => b.saved - a.saved);
 }
 
 async function exampleNamed(name?: string) {
@@ -151,22 +146,32 @@ async function exampleNamed(name?: string) {
   return gallery?.examples.find((example) => example.name === name);
 }
 
-/** Opens what was open last, and saves from then on. */
+/** Opens what was open last, and from then on looks after what is not saved yet. */
 export async function restoreDrafts() {
-  await refreshDrafts();
+  addEventListener("beforeunload", (event) => {
+    for (const one of unsaved()) if (!one.leaveUnsaved()) event.preventDefault();
+  });
+  addEventListener("pagehide", () => {
+    for (const one of unsaved()) one.leaveUnsaved();
+  });
+  await recoverUnsaved();
+
   const last = recall("open");
   const example = await exampleNamed(last);
-  const draft = drafts.value.find(({ id }) => id === last) ?? drafts.value[0];
-  if (example) openExample(example);
-  else if (draft) openDraft(draft);
-  else openExample(firstExample);
+  const drafts = example ? [] : await listDrafts();
+  const stored = drafts.find(({ id }) => id === last) ?? drafts[0];
+  if (stored) openDraft(stored);
+  else openExample(example ?? firstExample);
 
   effect(() => {
-    const now = state();
-    const changed = now.findIndex((part, i) => part !== lastSaved?.[i]);
-    lastSaved = now;
-    // To choose a pod is not to edit an example.
-    const onlySelection = changed === now.length - 1;
-    if (changed >= 0 && (!onlySelection || openDraftId.peek())) untracked(save);
+    const { id, standing } = keeper.value;
+    // Again with each save, so that a new tab opens what was edited last.
+    if (["saving", "saved", "failed"].includes(standing.value)) remember("open", id.value);
   });
+  effect(() => {
+    storeChanges.value;
+    untracked(() => keeper.value.check());
+  });
+  // A tab in the background may be frozen, and hear nothing.
+  document.addEventListener("visibilitychange", () => keeper.value.check());
 }

@@ -1,7 +1,7 @@
 // A file of fixtures/examples/, dealt into the page's tabs.
 
 import first from "../../../fixtures/examples/pending-pod.yaml?raw";
-import type { Project } from "./project";
+import type { Project } from "./draft";
 import { NODES, SCHEDULER, STEPS, WORKLOADS } from "./tabs";
 
 export interface Example extends Project {

@@ -1,21 +1,24 @@
 // What the engine makes of the files.
 
-import { batch, effect, signal, untracked } from "@preact/signals";
+import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { proxy } from "comlink";
-import type { Diagnostic, Progress, Release } from "schedlab";
+import type { Progress, Release } from "schedlab";
 import { ask, onCrash } from "../engine/engine";
 import type { Input } from "../engine/input";
-import type { Shown } from "../engine/running";
+import type { Reply, Shown } from "../engine/running";
 import { messageOf } from "../format";
-import { generation, input, wantedPod } from "./project";
+import type { Draft } from "./draft";
+import { choice, draft, input } from "./project";
 
 /** Text is often broken between two keystrokes, so that is shown only after a pause in typing. */
 const PAUSE_MILLISECONDS = 250;
 
 export interface Outcome extends Shown {
   input: Input;
+  /** The same without the steps that come after the chosen one. Every view asks about this. */
+  soFar: Input;
   broken: boolean;
-  generation: number;
+  draft: Draft;
   /** The pod that was wanted when it was asked for. */
   wanted?: string;
 }
@@ -23,24 +26,30 @@ export interface Outcome extends Shown {
 /** The run in view. */
 export const outcome = signal<Outcome>();
 /** Of the last run, which is not the one in view if it is `stale`. */
-export const findings = signal<{ diagnostics: Diagnostic[]; input: Input; stale: boolean }>();
+export const findings = signal<Pick<Reply, "diagnostics" | "skipped" | "stale"> & { input: Input }>();
 /** Set while the findings are behind the files. There is no progress until they have been read. */
 export const running = signal<{ progress?: Progress }>();
 /** Why the engine gave no answer. Bad input is not such a reason: it gives diagnostics. */
 export const fault = signal<string>();
 /** The newest first. Empty until the first run. */
 export const knownReleases = signal<Release[]>([]);
+/** The step after which every view shows the cluster. 0 is the input, and none is the last. */
+export const wantedStep = choice<number | undefined>(undefined);
+
+const question = computed(() => ({ given: input.value, step: wantedStep.value }));
 
 /** With `evenIfBroken`, what still runs of broken text takes the place of the last good result. */
 export async function rerun(evenIfBroken = false) {
-  const given = input.peek();
-  const project = generation.peek();
-  const isNewest = () => input.peek() === given;
+  const asked = question.peek();
+  const { given, step } = asked;
+  const own = draft.peek();
+  const isNewest = () => question.peek() === asked;
   const shown = outcome.peek();
-  const last = shown?.generation === project ? shown : undefined;
+  const last = shown?.draft === own ? shown : undefined;
   const request = {
+    step,
     keepIfBroken: !evenIfBroken && last?.broken === false,
-    wanted: wantedPod.peek(),
+    wanted: own.pod.peek(),
     lastShown: last?.focus?.account && last.focus.subject.id,
   };
   const pause = new Promise((resume) => setTimeout(resume, PAUSE_MILLISECONDS));
@@ -55,18 +64,22 @@ export async function rerun(evenIfBroken = false) {
     await pause;
     if (!isNewest()) return;
   }
+  const { diagnostics, skipped, stale } = reply;
   batch(() => {
     fault.value = undefined;
     if (knownReleases.value.length === 0) knownReleases.value = reply.releases.toReversed();
-    findings.value = { diagnostics: reply.diagnostics, input: given, stale: !reply.shown };
-    if (reply.shown)
+    findings.value = { diagnostics, skipped, stale, input: given };
+    if (reply.shown) {
+      const ran = (stale && outcome.value?.input) || given;
       outcome.value = {
         ...reply.shown,
-        input: given,
-        broken: reply.broken,
-        generation: project,
+        input: ran,
+        soFar: reply.shown.cut ?? ran,
+        broken: reply.broken && !stale,
+        draft: own,
         wanted: request.wanted,
       };
+    }
     if (isNewest()) running.value = undefined;
   });
 }
@@ -89,7 +102,7 @@ export function rerunOnChange() {
   });
 
   effect(() => {
-    input.value;
+    question.value;
     untracked(() => void rerun());
   });
 }

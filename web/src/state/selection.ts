@@ -1,16 +1,16 @@
 // What is in view of the result: which panel, which moment, and which pod, node or workload.
 
-import { batch, computed, effect, signal } from "@preact/signals";
-import type { Subject } from "../engine/subject";
-import { type Outcome, outcome } from "./outcome";
-import { generation, wantedPod } from "./project";
+import { batch, computed, effect } from "@preact/signals";
+import type { SharedView } from "schedlab";
+import { type Subject, workloadId } from "../engine/subject";
+import { type Outcome, outcome, wantedStep } from "./outcome";
+import { choice, draft, pane } from "./project";
 
 export const VIEWS = ["Cluster", "Timeline", "Profile", "Compare", "Capacity", "Resilience"] as const;
-export const view = signal<(typeof VIEWS)[number]>("Cluster");
+export const view = choice<(typeof VIEWS)[number]>("Cluster");
 
-/** What the user chose last, and in which run. */
-const chosen = signal<{ subject: Subject; during?: Outcome }>();
-const wantedStep = signal<number>();
+/** What the user or a link chose last, and in which run. Each choice is a new object. */
+export const chosen = choice<{ subject: Subject; during?: Outcome } | undefined>(undefined);
 
 /** A run that was asked for with the chosen pod in mind knows whether that still exists. */
 export const subject = computed<Subject | undefined>(() => {
@@ -19,23 +19,27 @@ export const subject = computed<Subject | undefined>(() => {
   const isPast =
     subject?.kind === "pod" &&
     shown !== during &&
-    (shown?.wanted === subject.id || wantedPod.value !== subject.id);
+    (shown?.wanted === subject.id || draft.value.pod.value !== subject.id);
   return subject && !isPast ? subject : shown?.focus?.subject;
 });
+
+function choose(subject: Subject) {
+  chosen.value = { subject, during: outcome.peek() };
+  if (subject.kind === "pod") draft.value.pod.value = subject.id;
+}
 
 export function select(subject: Subject) {
   batch(() => {
     view.value = "Cluster";
-    chosen.value = { subject, during: outcome.value };
-    if (subject.kind === "pod") wantedPod.value = subject.id;
+    choose(subject);
   });
 }
 
 export const isSelected = (kind: Subject["kind"], id: string) =>
   subject.value?.kind === kind && subject.value.id === id;
 
-export const lastStep = computed(() => outcome.value?.result.steps?.length ?? 0);
-/** The step after which the cluster is shown. 0 is the input. */
+export const lastStep = computed(() => outcome.value?.steps.length ?? 0);
+/** The chosen step, which the outcome follows. */
 export const step = computed(() => Math.min(wantedStep.value ?? lastStep.value, lastStep.value));
 
 /** The last step, or none, follows the end as steps are added. */
@@ -43,9 +47,39 @@ export function showStep(number?: number) {
   wantedStep.value = number === lastStep.value ? undefined : number;
 }
 
+/** For a link. Absent if the page would open so anyway. */
+export function sharedView(): SharedView | undefined {
+  const { cluster, result } = outcome.value ?? {};
+  const position = (at = -1) => (at < 0 ? undefined : at);
+  const place = {
+    step: step.value < lastStep.value ? step.value : undefined,
+    node: position(cluster?.nodes.findIndex(({ name }) => isSelected("node", name))),
+    workload: position(result?.workloads?.findIndex((one) => isSelected("workload", workloadId(one)))),
+  };
+  const isUsual = view.value === "Cluster" && Object.values(place).every((one) => one === undefined);
+  return isUsual ? undefined : { name: view.value, ...place };
+}
+
+/** A link's node or workload, until the run that it has a position in is there. */
+const awaited = choice<SharedView | undefined>(undefined);
+
+export function showShared(shared: SharedView | undefined, pod: string | undefined) {
+  batch(() => {
+    pane.value = "result";
+    view.value = VIEWS.find((name) => name === shared?.name) ?? "Cluster";
+    wantedStep.value = shared?.step;
+    awaited.value = shared;
+    if (pod !== undefined) choose({ kind: "pod", id: pod });
+  });
+}
+
 effect(() => {
-  generation.value;
-  chosen.value = undefined;
-  wantedStep.value = undefined;
-  view.value = "Cluster";
+  const shown = outcome.value;
+  const shared = awaited.value;
+  if (!shared || shown?.draft !== draft.value || shown.step !== step.value) return;
+  awaited.value = undefined;
+  const node = shown.cluster?.nodes[shared.node ?? -1];
+  const workload = shown.result.workloads?.[shared.workload ?? -1];
+  if (node) choose({ kind: "node", id: node.name });
+  else if (workload) choose({ kind: "workload", id: workloadId(workload) });
 });

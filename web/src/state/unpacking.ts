@@ -9,7 +9,7 @@ const KEPT_UNMEASURED = 64 << 20;
 const inflate = (packed: Blob) => packed.stream().pipeThrough(new DecompressionStream("gzip"));
 
 /** The file itself, unless it is in gzip. Rejects one that is damaged or too large. */
-export async function unpack(file: Blob): Promise<Blob> {
+export async function unpack(file: Blob, signal: AbortSignal): Promise<Blob> {
   if (file.size > MAX_FILE_BYTES) throw new Error(TOO_LARGE);
   const [first, second] = new Uint8Array(await file.slice(0, 2).arrayBuffer());
   if (first !== 0x1f || second !== 0x8b) return file;
@@ -18,6 +18,7 @@ export async function unpack(file: Blob): Promise<Blob> {
   const pieces: BlobPart[] = [];
   let size = 0;
   while (size <= MAX_FILE_BYTES) {
+    signal.throwIfAborted();
     const { value } = await reader.read().catch(() => {
       throw new Error("The gzip file is damaged or cut off, or is several joined together.");
     });

@@ -1,4 +1,5 @@
 import { ClusterMap } from "../cluster/ClusterMap";
+import { Unplaced } from "../cluster/Unplaced";
 import { Badge } from "../components/Badge";
 import { Place } from "../components/Place";
 import { Scroller } from "../components/Scroller";
@@ -12,9 +13,11 @@ import { useAnswer } from "../state/answers";
 export function MomentDetail({ entry }: { entry: Entry }) {
   const { step, event, result } = entry;
   const attempt = event?.attempt;
+  const moment = attempt === undefined ? { step } : { attempt };
   const { value, pending } = useAnswer(
     async (api) => ({
-      cluster: await api.cluster(attempt === undefined ? { step } : { attempt }),
+      moment,
+      cluster: await api.cluster(moment),
       account: attempt === undefined ? undefined : await api.attempt(attempt),
     }),
     [step, attempt],
@@ -46,13 +49,18 @@ export function MomentDetail({ entry }: { entry: Entry }) {
             <samp>{entry.message}</samp>
           </p>
         )}
-        {cluster && (
+        {value && cluster && (
           <Section title="The cluster" aside={when}>
-            <ClusterMap cluster={cluster} ringed={chosen} />
+            <div>
+              <Unplaced cluster={cluster} moment={value.moment} />
+              <ClusterMap cluster={cluster} ringed={chosen} />
+            </div>
           </Section>
         )}
         {account && <ScoreBars nodes={account.nodes} chosen={chosen} />}
-        {account && <FilterGrid nodes={account.nodes} chosen={chosen} account={account} />}
+        {account && (
+          <FilterGrid nodes={account.nodes} chosen={chosen} account={account} ranking={account.groups} />
+        )}
       </div>
     </Scroller>
   );

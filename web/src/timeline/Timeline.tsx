@@ -1,45 +1,58 @@
-import { ChevronLeft, ChevronRight, ChevronsLeft, ChevronsRight } from "lucide-preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { batch } from "@preact/signals";
+import { ChevronLeft, ChevronRight } from "lucide-preact";
+import { useEffect, useRef } from "preact/hooks";
 import { ToneIcon } from "../components/Badge";
 import { Scroller } from "../components/Scroller";
 import type { Entry } from "../engine/timeline";
 import { formatNumber, formatSeconds } from "../format";
 import { useAnswer } from "../state/answers";
+import { choice } from "../state/project";
+import { showStep, step } from "../state/selection";
 import { MomentDetail } from "./MomentDetail";
+
+/** The chosen entry. It counts while its step is the chosen one. */
+const position = choice(0);
 
 /** The list shows one page of a long run: that of the chosen entry. */
 export function Timeline() {
-  const [wanted, setWanted] = useState(0);
-  const page = useAnswer((api) => api.entries(wanted), [wanted]).value;
-  const { total = 0, first = 0, entries = [], stepStarts = [] } = page ?? {};
+  const wanted = position.value;
+  const number = step.value;
+  const { value: page, pending } = useAnswer((api) => api.entries(wanted, number), [wanted, number]);
+  const { total = 0, at = 0, first = 0, entries = [], stepStarts = [] } = page ?? {};
   const end = first + entries.length;
-  const at = Math.min(Math.max(wanted, first), end - 1);
   const list = useRef<HTMLOListElement>(null);
   useEffect(() => {
     const row = list.current?.querySelector<HTMLElement>("[aria-current=true]");
-    row?.scrollIntoView({ block: "nearest" });
-    if (list.current?.contains(document.activeElement)) row?.focus();
+    const scroller = list.current?.parentElement;
+    if (!row || !scroller) return;
+    if (scroller.contains(document.activeElement)) return row.focus();
+    // To the top, so that what follows from it shows too.
+    const [own, frame] = [row.getBoundingClientRect(), scroller.getBoundingClientRect()];
+    if (stepStarts.includes(at) || own.top < frame.top || own.bottom > frame.bottom)
+      scroller.scrollTop += own.top - frame.top - 4;
   }, [at]);
 
   const entry = entries[at - first];
   if (!entry) return null;
-  const go = (to: number) => setWanted(Math.min(Math.max(to, 0), total - 1));
+  function go(to: number) {
+    const within = Math.min(Math.max(to, 0), total - 1);
+    batch(() => {
+      position.value = within;
+      showStep(stepStarts.findLastIndex((start) => start <= within));
+    });
+  }
+  // Keys may come faster than pages.
+  const from = pending && stepStarts.findLastIndex((start) => start <= wanted) === number ? wanted : at;
   const moves = [
-    {
-      label: "Previous step",
-      Icon: ChevronsLeft,
-      to: stepStarts.findLast((start) => start < at) ?? 0,
-    },
-    { label: "Previous event", Icon: ChevronLeft, to: at - 1 },
-    { label: "Next event", Icon: ChevronRight, to: at + 1 },
-    { label: "Next step", Icon: ChevronsRight, to: stepStarts.find((start) => start > at) ?? total },
+    { label: "Previous event", Icon: ChevronLeft, to: from - 1 },
+    { label: "Next event", Icon: ChevronRight, to: from + 1 },
   ];
 
   function onKeyDown(event: KeyboardEvent) {
     const by = { ArrowUp: -1, ArrowDown: 1 }[event.key];
     if (!by) return;
     event.preventDefault();
-    go(at + by);
+    go(from + by);
   }
 
   return (
@@ -66,7 +79,7 @@ export function Timeline() {
           aria-valuetext={`${entry.title} ${entry.text}`}
           min={0}
           max={total - 1}
-          value={Math.min(wanted, total - 1)}
+          value={from}
           onInput={(event) => go(event.currentTarget.valueAsNumber)}
         />
         <span class="hint">

@@ -1,9 +1,11 @@
-import { useState } from "preact/hooks";
-import type { NodesNeeded, Shortfall } from "schedlab";
+import { useMemo } from "preact/hooks";
+import type { NodesNeeded, NodeView, Shortfall } from "schedlab";
+import { labelOf } from "../cluster/model";
 import { Badge } from "../components/Badge";
 import { Capped } from "../components/Capped";
 import { Ref } from "../components/Ref";
 import { Scroller } from "../components/Scroller";
+import { setTo } from "../components/setTo";
 import { Table } from "../components/Table";
 import { Working } from "../components/Working";
 import { workloadId } from "../engine/subject";
@@ -11,10 +13,18 @@ import { countOf, formatNumber, shortName } from "../format";
 import { Section } from "../inspector/parts";
 import { useAnswer, useLongAnswer } from "../state/answers";
 import type { Outcome } from "../state/outcome";
-import { Refusals } from "./Refusals";
+import { choice } from "../state/project";
+import { Remarks } from "./Remarks";
 
 /** With more workloads, one is measured at a time. */
 const MAX_AT_ONCE = 20;
+const MAX_NODES_OFFERED = 200;
+
+const measured = choice("");
+const wantedShape = choice("");
+const growing = choice("");
+/** As it is typed. */
+const replicas = choice("10");
 
 export function Capacity({ outcome }: { outcome: Outcome }) {
   const scalable = (outcome.result.workloads ?? [])
@@ -36,12 +46,13 @@ interface Props {
 }
 
 function Replicas({ outcome, scalable }: Props) {
-  const [wanted, setWanted] = useState("");
-  const all = scalable.length <= MAX_AT_ONCE;
+  const wanted = measured.value;
+  // A Job is measured only when it is named.
+  const all = scalable.length <= MAX_AT_ONCE && scalable.some((id) => id.split("/")[1] !== "job");
   const one = scalable.includes(wanted) ? wanted : all ? "" : (scalable[0] ?? "");
   const answer = useLongAnswer(
     scalable.length > 0
-      ? (api, report) => api.capacity(outcome.input, { workloads: one ? [one] : [] }, report)
+      ? (api, report) => api.capacity(outcome.soFar, { workloads: one ? [one] : [] }, report)
       : undefined,
     [one],
   );
@@ -50,11 +61,7 @@ function Replicas({ outcome, scalable }: Props) {
       <div class="detail-head">
         <h2 class="question grow">How many more replicas fit?</h2>
         {scalable.length > 1 && (
-          <select
-            aria-label="Workload to measure"
-            value={one}
-            onChange={(event) => setWanted(event.currentTarget.value)}
-          >
+          <select aria-label="Workload to measure" value={one} onChange={setTo(measured)}>
             {all && <option value="">Each, as if it alone grew</option>}
             {scalable.map((id) => (
               <option key={id} value={id}>
@@ -68,7 +75,7 @@ function Replicas({ outcome, scalable }: Props) {
         <p class="hint">The input has no Deployment, StatefulSet or other workload that can be scaled.</p>
       )}
       <Working asked={answer} doing="Adding replicas" />
-      <Refusals diagnostics={answer.value?.diagnostics} outcome={outcome} />
+      <Remarks diagnostics={answer.value?.diagnostics} />
       {answer.value && (
         <Table
           label="Room for replicas"
@@ -120,32 +127,58 @@ function Obstacles({ shortfall: { obstacles, message } }: { shortfall: Shortfall
   );
 }
 
+/** Workers before nodes that keep pods off, and the commonest size first. */
+function mostUsualFirst(nodes: NodeView[]): NodeView[] {
+  const rank = ({ taints, labels }: NodeView) =>
+    Number(taints.some((taint) => !taint.endsWith(":PreferNoSchedule"))) +
+    2 *
+      Number(
+        Object.keys(labels).some((key) => /^node-role\.kubernetes\.io\/(control-plane|master)$/.test(key)),
+      );
+  const alike = [...Map.groupBy(nodes, (node) => `${rank(node)} ${node.allocatable}`).values()];
+  alike.sort((a, b) => rank(a[0] as NodeView) - rank(b[0] as NodeView) || b.length - a.length);
+  // One of each size is on offer, however many there are of the first.
+  return [...alike.flatMap((own) => own.slice(0, 1)), ...alike.flatMap((own) => own.slice(1))];
+}
+
+function shapesOf(pools: string[], nodes: NodeView[]): string[] {
+  const sorted = mostUsualFirst(nodes);
+  const used = sorted.flatMap((node) => labelOf(node, "schedlab/pool") ?? []);
+  return [
+    ...[...new Set([...used, ...pools])].filter((name) => pools.includes(name)).map((name) => `pool ${name}`),
+    ...sorted.slice(0, MAX_NODES_OFFERED).map(({ name }) => `like ${name}`),
+  ];
+}
+
 function Nodes({ outcome, scalable }: Props) {
-  const [wanted, setWanted] = useState("");
-  const [growing, setGrowing] = useState("");
-  const [replicas, setReplicas] = useState(10);
   const words = useAnswer((api) => api.vocabulary()).value;
-  const pools = words?.names.get("NodePool") ?? [];
-  const nodes = (outcome.cluster?.nodes ?? []).slice(0, 200).map(({ name }) => name);
-  const shapes = words
-    ? [...pools.map((name) => `pool ${name}`), ...nodes.map((name) => `like ${name}`)]
-    : [];
-  const shape = shapes.includes(wanted) ? wanted : shapes[0];
-  const grown = scalable.includes(growing) ? [`${growing}=${replicas}`] : [];
-  const [how = "", name] = shape?.split(" ") ?? [];
-  const answer = useLongAnswer(
-    shape
-      ? (api, report) => api.capacity(outcome.input, { [how]: name, workloads: grown }, report)
-      : undefined,
-    [shape, grown[0]],
+  const shapes = useMemo(
+    () => (words ? shapesOf(words.names.get("NodePool") ?? [], outcome.cluster?.nodes ?? []) : []),
+    [words, outcome],
   );
+  const shape = shapes.includes(wantedShape.value) ? wantedShape.value : shapes[0];
+  const isGrowing = scalable.includes(growing.value);
+  const workloads = isGrowing ? [`${growing.value}=${replicas.value}`] : [];
+  const [how = "", name] = shape?.split(" ") ?? [];
+  const question = `${shape} ${workloads}`;
+  const answer = useLongAnswer(
+    shape && !(isGrowing && replicas.value === "")
+      ? async (api, report) => ({
+          question,
+          found: await api.capacity(outcome.soFar, { [how]: name, workloads }, report),
+        })
+      : undefined,
+    [question],
+  );
+  // The answer to another question would be read as the answer to this one.
+  const found = answer.value?.question === question ? answer.value.found : undefined;
   return (
     <>
       <h2 class="question">How many more nodes are needed?</h2>
       <div class="toolbar">
         <label class="field">
           Add nodes
-          <select value={shape} onChange={(event) => setWanted(event.currentTarget.value)}>
+          <select value={shape} onChange={setTo(wantedShape)}>
             {shapes.map((one) => (
               <option key={one} value={one}>
                 {one.replace(/^pool/, "to the pool")}
@@ -155,7 +188,7 @@ function Nodes({ outcome, scalable }: Props) {
         </label>
         <label class="field">
           to place
-          <select value={growing} onChange={(event) => setGrowing(event.currentTarget.value)}>
+          <select value={isGrowing ? growing.value : ""} onChange={setTo(growing)}>
             <option value="">the Pending pods</option>
             {scalable.map((id) => (
               <option key={id} value={id}>
@@ -164,7 +197,7 @@ function Nodes({ outcome, scalable }: Props) {
             ))}
           </select>
         </label>
-        {grown.length > 0 && (
+        {isGrowing && (
           <label class="field">
             with replicas
             <input
@@ -172,17 +205,15 @@ function Nodes({ outcome, scalable }: Props) {
               required
               min={0}
               max={500_000}
-              defaultValue={replicas}
-              onChange={({ currentTarget: field }) =>
-                field.reportValidity() && setReplicas(field.valueAsNumber)
-              }
+              value={replicas.value}
+              onInput={setTo(replicas)}
             />
           </label>
         )}
       </div>
-      <Working asked={answer} doing="Adding nodes" />
-      <Refusals diagnostics={answer.value?.diagnostics} outcome={outcome} />
-      {answer.value?.nodesNeeded && <Needed {...answer.value.nodesNeeded} />}
+      <Working asked={{ ...answer, value: found }} doing="Adding nodes" />
+      <Remarks diagnostics={found?.diagnostics} />
+      {found?.nodesNeeded && <Needed {...found.nodesNeeded} />}
     </>
   );
 }

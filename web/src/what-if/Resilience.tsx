@@ -1,18 +1,21 @@
-import { useMemo, useState } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import type { Resilience as Answer, Casualty, Loss } from "schedlab";
 import { failNodes } from "../cluster/actions";
 import { groupingKeys, ZONE } from "../cluster/model";
+import { ActionButton } from "../components/ActionButton";
 import { Badge } from "../components/Badge";
-import { Capped } from "../components/Capped";
+import { Capped, Some } from "../components/Capped";
 import { Scroller } from "../components/Scroller";
+import { setTo } from "../components/setTo";
 import { Table } from "../components/Table";
 import { Working } from "../components/Working";
 import { keyOf } from "../engine/subject";
-import { countOf, formatNumber, formatSome, shortName } from "../format";
+import { countOf, formatNumber, gistOf, shortName } from "../format";
 import { useLongAnswer } from "../state/answers";
 import type { Outcome } from "../state/outcome";
-import { showStep, view } from "../state/selection";
-import { Refusals } from "./Refusals";
+import { choice } from "../state/project";
+import { view } from "../state/selection";
+import { Remarks } from "./Remarks";
 
 const FATES: Record<Casualty["fate"], string> = {
   Unschedulable: "no replacement fits",
@@ -23,12 +26,16 @@ const FATES: Record<Casualty["fate"], string> = {
   Replaced: "preempted, and replaced",
 };
 
+const wanted = choice(ZONE);
+
+const fateOf = ({ fate, recovers }: Casualty) =>
+  fate === "WaitsForNode" && !recovers ? "not replaced, and deleting the node does not help" : FATES[fate];
+
 export function Resilience({ outcome }: { outcome: Outcome }) {
   const keys = useMemo(() => groupingKeys(outcome.cluster?.nodes ?? []), [outcome]);
-  const [wanted, setWanted] = useState(ZONE);
-  const by = keys.includes(wanted) ? wanted : "node";
+  const by = keys.includes(wanted.value) ? wanted.value : "node";
   const answer = useLongAnswer(
-    (api, report) => api.resilience(outcome.input, { by }, report).then((found) => ({ found, by })),
+    (api, report) => api.resilience(outcome.soFar, { by }, report).then((found) => ({ found, by })),
     [by],
   );
   return (
@@ -38,7 +45,7 @@ export function Resilience({ outcome }: { outcome: Outcome }) {
           <h2 class="question grow">What would a failure cost?</h2>
           <label class="field">
             Lose each
-            <select value={by} onChange={(event) => setWanted(event.currentTarget.value)}>
+            <select value={by} onChange={setTo(wanted)}>
               <option value="node">node</option>
               {keys.map((key) => (
                 <option key={key} value={key}>
@@ -49,7 +56,7 @@ export function Resilience({ outcome }: { outcome: Outcome }) {
           </label>
         </div>
         <Working asked={answer} doing="Failing each in turn" />
-        <Refusals diagnostics={answer.value?.found.diagnostics} outcome={outcome} />
+        <Remarks diagnostics={answer.value?.found.diagnostics} />
         {answer.value && <Losses {...answer.value} />}
       </div>
     </Scroller>
@@ -84,10 +91,20 @@ function Losses({ found: { losses, wait, alreadyUnplaced }, by }: { found: Answe
   );
 }
 
+const causeOf = ({ message = "", preemptedBy }: Casualty) =>
+  preemptedBy ? `Preempted by ${shortName(preemptedBy)}. ${gistOf(message)}` : gistOf(message);
+
+function Names({ ids }: { ids: string[] }) {
+  return (
+    <Some items={ids} cap={3}>
+      {(id) => <span class="name">{shortName(id)}</span>}
+    </Some>
+  );
+}
+
 function Row({ loss: { name, pods, lost, casualties, outages }, by }: { loss: Loss; by: string }) {
   function play() {
     failNodes("", name, by === "node" ? { node: name } : { nodes: { [by]: name } }).run();
-    showStep();
     view.value = "Cluster";
   }
   return (
@@ -102,23 +119,33 @@ function Row({ loss: { name, pods, lost, casualties, outages }, by }: { loss: Lo
         ) : (
           <Badge tone="good">Recovers</Badge>
         )}
-        {outages.length > 0 && <p>Had all its replicas there: {formatSome(outages.map(shortName))}</p>}
-        {[...Map.groupBy(casualties, ({ fate }) => fate)].map(([fate, some]) => (
-          <p key={fate} title={some[0]?.message}>
-            <span class="name">
-              {formatSome(
-                some.map((pod) => shortName(keyOf(pod))),
-                3,
-              )}
-            </span>
-            <span class="hint">: {FATES[fate]}</span>
+        {outages.length > 0 && (
+          <p>
+            Had all its replicas there: <Names ids={outages} />
           </p>
+        )}
+        {[...Map.groupBy(casualties, fateOf)].map(([fate, some]) => (
+          <div key={fate} class="fate">
+            <p>
+              <Names ids={some.map(keyOf)} />: {fate}
+            </p>
+            {some.some(causeOf) && (
+              <details>
+                <summary class="hint">Why</summary>
+                {[...Map.groupBy(some, causeOf)].map(([cause, own]) => (
+                  <p key={cause} class="hint">
+                    <Names ids={own.map(keyOf)} />: {cause}
+                  </p>
+                ))}
+              </details>
+            )}
+          </div>
         ))}
       </td>
       <td>
-        <button type="button" aria-label={`Fail ${name}`} onClick={play}>
+        <ActionButton aria-label={`Fail ${name}`} run={play}>
           Fail
-        </button>
+        </ActionButton>
       </td>
     </tr>
   );

@@ -6,7 +6,7 @@ export function StepPicker({ steps }: { steps: StepResult[] }) {
   if (steps.length === 0) return null;
   const at = step.value;
   return (
-    <div class="field step-picker">
+    <div class={at < steps.length ? "field step-picker earlier" : "field step-picker"}>
       <label for="step">After</label>
       <select id="step" value={at} onChange={(event) => showStep(Number(event.currentTarget.value))}>
         <option value={0}>the input</option>
@@ -35,6 +35,11 @@ export function StepPicker({ steps }: { steps: StepResult[] }) {
       >
         <ChevronRight />
       </button>
+      {at < steps.length && (
+        <button type="button" class="link" onClick={() => showStep()}>
+          To the end
+        </button>
+      )}
     </div>
   );
 }
