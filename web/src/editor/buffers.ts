@@ -71,7 +71,9 @@ function show(id: number, name: string, text: string) {
     const from = fromB + Number(toB > fromB && text[fromB] === "\n");
     ranges.push({ from, to: Math.max(toB - Number(text[toB - 1] === "\n"), from) });
   });
-  const anchor = ranges[0]?.to ?? 0;
+  const { from = 0, to = 0 } = ranges[0] ?? {};
+  // After a word, as when typing is undone, but before several lines.
+  const anchor = text.slice(from, to).includes("\n") ? from : to;
   const marks = ranges.map((range) => markLines.of(range));
   shown.text = text;
   view.dispatch(

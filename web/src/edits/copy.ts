@@ -19,11 +19,11 @@ function asManifest(text: string, { kind }: InventoryObject): string {
   const document = parseDocument(text, { ...YAML, customTags: (tags) => tags.filter(isNoTimestamp) });
   // It may have an alias of something outside it.
   if (document.errors.length > 0 || /[\s[,]\*\w/.test(text)) return `${text}\n`;
-  const { status, ...object } = document.toJS();
+  const { apiVersion, status, ...object } = document.toJS();
   for (const field of SERVER_FIELDS) delete object.metadata?.[field];
   delete object.metadata?.annotations?.["kubectl.kubernetes.io/last-applied-configuration"];
   // An item of a typed list names no kind.
-  return stringify({ kind, ...object, ...(kind === "Node" && { status }) }, YAML);
+  return stringify({ apiVersion, kind, ...object, ...(kind === "Node" && { status }) }, YAML);
 }
 
 const isNoTimestamp = (tag: string | { tag: string }) =>

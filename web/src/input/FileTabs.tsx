@@ -4,6 +4,7 @@ import { useState } from "preact/hooks";
 import { ToneIcon } from "../components/Badge";
 import { Dialog } from "../components/Dialog";
 import { download } from "../components/download";
+import { FilterField } from "../components/FilterField";
 import { Menu } from "../components/Menu";
 import { Tabs } from "../components/Tabs";
 import { countOf } from "../format";
@@ -81,7 +82,7 @@ export function FileTabs() {
 
 function FileList({ onClose }: { onClose: () => void }) {
   const [query, setQuery] = useState("");
-  const matching = files.value.filter(({ name }) => name.toLowerCase().includes(query.trim().toLowerCase()));
+  const matching = files.value.filter(({ name }) => name.toLowerCase().includes(query));
   function choose(file: OpenFile | undefined) {
     if (!file) return;
     showFile(file.id);
@@ -94,14 +95,7 @@ function FileList({ onClose }: { onClose: () => void }) {
   return (
     <Dialog title={countOf(files.value.length, "file")} onClose={onClose}>
       <form class="toolbar" onSubmit={submit}>
-        <input
-          type="search"
-          class="grow"
-          aria-label="Filter files"
-          placeholder="Filter by name"
-          autofocus
-          onInput={(event) => setQuery(event.currentTarget.value)}
-        />
+        <FilterField noun="files" placeholder="Filter by name" onFilter={setQuery} />
       </form>
       {matching.length === 0 && <p class="empty">No file matches.</p>}
       <ul class="file-list">

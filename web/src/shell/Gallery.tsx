@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import { Dialog } from "../components/Dialog";
+import { FilterField } from "../components/FilterField";
 import { Prose } from "../components/Prose";
 import { openExample } from "../state/drafts";
 import type { Example } from "../state/examples";
@@ -8,19 +9,13 @@ import { examples } from "../state/gallery";
 export function Gallery({ onClose }: { onClose: () => void }) {
   const [query, setQuery] = useState("");
   const matching = examples.filter(({ name, topic, title, notice, tryThis }) =>
-    `${name} ${topic} ${title} ${notice} ${tryThis}`.toLowerCase().includes(query.trim().toLowerCase()),
+    `${name} ${topic} ${title} ${notice} ${tryThis}`.toLowerCase().includes(query),
   );
   return (
     <Dialog title="Examples" wide onClose={onClose}>
       <div class="toolbar">
         <p class="hint grow">Each begins with something to try. Your own work stays under Drafts.</p>
-        <input
-          type="search"
-          aria-label="Filter examples"
-          placeholder="Such as preempt"
-          autofocus
-          onInput={(event) => setQuery(event.currentTarget.value)}
-        />
+        <FilterField noun="examples" placeholder="Such as preempt" onFilter={setQuery} />
       </div>
       {matching.length === 0 && <p class="empty">No example matches.</p>}
       {[...Map.groupBy(matching, ({ topic }) => topic)].map(([topic, own]) => (
