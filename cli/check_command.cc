@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "answers/check.h"
+#include "api/manifest.h"
 #include "cli/check_output.h"
 #include "cli/commands.h"
 #include "cli/files.h"
@@ -35,6 +36,19 @@ void Refuse(const Diagnostics& doubts, Diagnostics& diagnostics) {
     diagnostics.push_back(doubt);
     diagnostics.back().severity = Severity::kError;
   }
+}
+
+// A folder may hold a file of the baseline, or a copy of its dump. To apply one again could undo the change.
+bool Repeats(const File& file, const File& given, const Workspace& baseline) {
+  if (file.text != given.text) return false;
+  const auto is_stored = [](const api::DecodedObject& one) {
+    return !api::MetadataOf(one.object).uid.empty();
+  };
+  std::error_code not_on_disk;
+  return std::filesystem::equivalent(given.name, file.name, not_on_disk) ||
+         std::ranges::any_of(baseline.manifests(), [&](const auto& one) {
+           return one->source().name() == given.name && std::ranges::any_of(one->objects, is_stored);
+         });
 }
 
 class CheckCommand : public Command {
@@ -77,15 +91,9 @@ class CheckCommand : public Command {
     std::erase_if(sources.doubts, [](const Diagnostic& one) { return one.code == "not-an-object"; });
     const auto baseline_size = std::ssize(files);
     for (File& file : ReadFiles(input_.paths, input_.options, sources, unreadable)) {
-      // A folder may hold the baseline's files too, or copies. To apply one again could undo the change.
-      const auto same =
-          std::ranges::find(files.begin(), files.begin() + baseline_size, file.text, &File::text);
-      std::error_code not_on_disk;
-      if (same == files.begin() + baseline_size) {
+      const auto is_repeated = [&](const File& given) { return Repeats(file, given, workspace); };
+      if (std::none_of(files.begin(), files.begin() + baseline_size, is_repeated))
         files.push_back(std::move(file));
-      } else if (!std::filesystem::equivalent(same->name, file.name, not_on_disk)) {
-        same->name = std::move(file.name);
-      }
     }
     workspace.SetFiles(std::move(files), OnThreads);
     Refuse(sources.doubts, unreadable);

@@ -60,6 +60,18 @@ class CheckInputTest(unittest.TestCase):
             self.assertEqual(self.check("--baseline", self.dump, given), (2, ["nothing-to-check"]))
         self.assertEqual(self.check("-", text=NODE), (2, ["nothing-to-check"]))
 
+    def test_an_empty_change_in_a_folder_is_refused(self):
+        self.write("out/steps.json", scenario({"expect": {"unschedulable": 0}}))
+        out = self.write("out/rendered.yaml", COMMENTS).parent
+        for given in (["--baseline", self.dump], [self.dump], [self.write("node.yaml", NODE)]):
+            with self.subTest(given):
+                self.assertEqual(self.check(*given, out), (2, ["nothing-to-check"]))
+
+    def test_a_change_back_to_an_earlier_file_of_the_baseline_is_applied(self):
+        big, small = self.write("big.json", json.dumps(web(3))), self.write("small.json", json.dumps(web(2)))
+        baseline = [word for one in (self.dump, big, small) for word in ("--baseline", one)]
+        self.assertEqual(self.check(*baseline, self.write("back.json", big.read_text())), (1, []))
+
     def test_nothing_to_check_is_an_error_in_junit(self):
         suite = ElementTree.fromstring(schedlab("check", "-", "-o", "junit", text=NODE).stdout)[0]
         self.assertEqual([suite.get("tests"), suite.get("errors"), suite[0][0].tag], ["1", "1", "error"])
@@ -88,8 +100,21 @@ class CheckInputTest(unittest.TestCase):
         self.write("out/pod.yaml", POD)
         self.write("out/values.yaml", "replicas: 1\nerrorPage: /oops\n")
         self.write("out/tsconfig.json", '{\n  // A comment.\n  "strict": true\n}\n')
+        self.write("out/logs.yaml", "error: /var/log/error.log\naccess: /var/log/access.log\n")
+        self.write("out/pages.yaml", "404: /404.html\n")
+        self.write("out/texts.yaml", "replicas: 1\nmissing: Page not found\n")
+        self.write("out/Chart.yaml", "apiVersion: v2\nname: pages\ndescription: Serves error pages\n")
+        self.write("out/settings.json", '/* A comment. */ {"strict": true}')
         self.assertEqual(self.check(self.dump, self.folder / "out"), (0, []))
         for text in (
+            "helm: command not found\n",
+            "Usage: helm template [NAME] [CHART]\n",
+            "in ./helmfile.yaml: failed to read\n",
+            'Traceback (most recent call last):\n  File "x.py", line 1\nKeyError: x\n',
+            '{"message": "Not Found", "status": 404}',
+            '{"error": {"code": 500}}',
+            '{"apiVers',
+            '{{- if .Values.on }}\n{{ include "common.deployment" . }}\n{{- end }}\n',
             'Error: parse error at (chart/templates/d.yaml:3): function "x" not defined\n',
             "Error: chart not found\n",
             "error: must build at directory\n",
@@ -109,7 +134,7 @@ class CheckInputTest(unittest.TestCase):
 
     def test_what_a_link_to_a_folder_leads_to_is_judged(self):
         self.write("out/pod.yaml", POD)
-        (self.folder / "out/more").symlink_to("../elsewhere")
+        (self.folder / "out/app-1.2").symlink_to("../elsewhere")
         self.assertEqual(self.check(self.dump, self.folder / "out"), (2, ["unreadable"]))
         self.write("elsewhere/web.json", json.dumps(web(3)))
         self.assertEqual(self.check(self.dump, self.folder / "out"), (1, []))
@@ -119,6 +144,10 @@ class CheckInputTest(unittest.TestCase):
         second = self.write("b.json", scenario({"expect": {"scheduled": 1}}))
         self.assertEqual(self.check(self.dump, first, second), (2, ["replaced"]))
         self.assertEqual(self.check("--baseline", self.dump, "--baseline", first, second), (0, []))
+        bare = {"apiVersion": "schedlab/v1", "kind": "Scenario"}
+        self.assertEqual(self.check(self.dump, self.write("c.json", json.dumps(bare)), second), (0, []))
+        release = self.write("d.json", json.dumps({**bare, "kubernetes": "1.31"}))
+        self.assertEqual(self.check(self.dump, release, second), (2, ["replaced"]))
 
     def test_a_configuration_that_would_not_be_read_is_refused(self):
         head = "apiVersion: kubescheduler.config.k8s.io/v1\nkind: KubeSchedulerConfiguration\n"

@@ -72,6 +72,7 @@ std::vector<File> LoadFolder(const std::string& path, Sources& sources, Diagnost
   }
   std::vector<File> files;
   std::vector<std::string> unrelated;
+  bool any_objects = false;
   for (const std::string& found : listed) {
     sources.paths.push_back(found);
     std::optional<File> file = Load(found, diagnostics);
@@ -79,9 +80,11 @@ std::vector<File> LoadFolder(const std::string& path, Sources& sources, Diagnost
     const Content content = IsBlank(file->text) ? Content::kObjects : document::Sniff(file->text);
     if (content == Content::kObjects) {
       files.push_back(*std::move(file));
+      any_objects = true;
       continue;
     }
     unrelated.push_back(fs::path(file->name).lexically_relative(AsUtf8(path)).string());
+    if (content == Content::kNothing) files.push_back(*file);  // To a check it may be an empty change.
     if (content == Content::kMessage) {
       sources.doubts.push_back(
           {.code = "not-an-object",
@@ -91,7 +94,7 @@ std::vector<File> LoadFolder(const std::string& path, Sources& sources, Diagnost
     }
   }
   if (!unrelated.empty()) {
-    diagnostics.push_back({files.empty() ? Severity::kError : Severity::kNote,
+    diagnostics.push_back({any_objects ? Severity::kNote : Severity::kError,
                            "unrelated-file",
                            fmt::format("no Kubernetes objects in {}: {}", Count(unrelated.size(), "file"),
                                        ListSome(unrelated, 5)),

@@ -35,9 +35,11 @@ std::vector<std::string> ListFolder(const std::string& path, Diagnostics& diagno
     std::error_code error;
     const fs::file_status status = fs::status(next, error);
     if (!fs::exists(status)) {
-      if (HasManifestName(next)) found.push_back(next.string());  // Reading it will tell.
-      if (!next.has_extension())
+      if (HasManifestName(next)) {
+        found.push_back(next.string());  // Reading it will tell.
+      } else {
         report(Severity::kWarning, next, "cannot follow the link: " + error.message());
+      }
     } else if (fs::is_regular_file(status)) {
       if (HasManifestName(next) && seen.insert(fs::canonical(next, error)).second)
         found.push_back(next.string());

@@ -146,6 +146,7 @@ class OutputTest(unittest.TestCase):
             write("wide", scenario("a").encode("utf-16")),
             write("broken", b"apiVersion: v1\n\tkind: Pod"),
             write("values.yaml", b"replicas: 1"),
+            write("values.YML.xz", b"packed"),
             write("link.txt", schedlab("share", given).stdout),
         ]
         cases = [(target, given, "it is one of the inputs") for target in inputs]

@@ -76,6 +76,15 @@ bool IsInput(const struct stat& file, const Sources& inputs) {
   });
 }
 
+// Packed or not.
+bool IsYaml(fs::path name) {
+  const auto is_one_of = [&](std::initializer_list<const char*> extensions) {
+    return std::ranges::find(extensions, name.extension()) != extensions.end();
+  };
+  if (is_one_of({".gz", ".xz", ".zst", ".bz2", ".zip"})) name.replace_extension();
+  return is_one_of({".yaml", ".yml"});
+}
+
 // Of a regular file. Empty if it may be replaced.
 std::string_view WhyKeep(const std::string& path, bool (*is_own)(std::string_view)) {
   if (access(path.c_str(), W_OK) != 0) return "it is read-only";
@@ -85,9 +94,9 @@ std::string_view WhyKeep(const std::string& path, bool (*is_own)(std::string_vie
   if (old->text.empty() || is_own(old->text)) return {};
   // No flag writes YAML, so that is someone's work even if it is all comments, or a chart's values.
   std::error_code gone;
-  const std::string extension = api::ToLower(fs::canonical(path, gone).extension().string());
-  const bool is_work = extension == ".yaml" || extension == ".yml" || IsLink(old->text) ||
-                       IsSharedFile(old->text) || document::MayHoldObjects(old->text);
+  const std::string name = api::ToLower(fs::canonical(path, gone).filename().string());
+  const bool is_work =
+      IsYaml(name) || IsLink(old->text) || IsSharedFile(old->text) || document::MayHoldObjects(old->text);
   return is_work ? "it holds manifests" : "";
 }
 

@@ -44,6 +44,8 @@ bool LooksLikeWorkload(Value spec, int depth = 4) {
          });
 }
 
+bool IsContent(Value member) { return member.type() >= Type::kList && member.key() != "metadata"; }
+
 class Reader {
  public:
   // `all` is an object, or a list of them.
@@ -72,6 +74,9 @@ class Reader {
     } else if (IsList(value, type.kind)) {
       if (const Value next = value["metadata"]["continue"]; !next.text().empty())
         Report(next, "partial-list", "this is one page of a longer list", Severity::kWarning);
+      if (!value["items"].exists() && std::any_of(value.begin(), value.end(), IsContent))
+        Report(value, "not-an-object", "the list has no `items`, and nothing else in it is read",
+               Severity::kWarning);
       ReadItems(value["items"], type.OfItems());
     } else {
       ReadObject(value, type);

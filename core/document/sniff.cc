@@ -1,6 +1,7 @@
 #include "document/sniff.h"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <string>
 
@@ -29,20 +30,46 @@ bool IsObject(Value value) {
   return has("apiVersion") && (has("kind") || has("items") || has("spec"));
 }
 
-// Such as `RUNTIME ERROR: no such file`, or `404: Not Found`.
+constexpr auto kAlarms = std::to_array<std::string_view>(
+    {"error",        "fatal",   "panic",   "fail",    "exception", "traceback", "warning", "usage",
+     "not found",    "no such", "cannot",  "can't",   "could not", "unable",    "denied",  "forbidden",
+     "unauthorized", "refused", "invalid", "unknown", "timed out", "killed",    "too many"});
+
+// Such as `helm: command not found`, which is a map to YAML.
 bool IsComplaint(Value member) {
-  std::string key(member.key());
-  for (char& c : key) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  const auto is_alarm = [](std::string_view word) {
-    return word == "error" || word == "fatal" || word == "panic" ||
-           (word.size() == 3 && word >= "400" && word < "600");
-  };
-  return member.type() == Type::kString &&
-         (is_alarm(key.substr(0, key.find(' '))) || is_alarm(key.substr(key.rfind(' ') + 1)));
+  std::string line = std::string(member.key()) + " " + std::string(member.text());
+  for (char& c : line) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  const bool is_http_status = line.find(' ') == 3 && line >= "400" && line < "600";
+  return Has(member.text(), " ") &&
+         (is_http_status ||
+          std::ranges::any_of(kAlarms, [&](std::string_view one) { return Has(line, one); }));
 }
 
+// Settings may have such words too, but hardly without a number, a switch or a section beside them.
 bool IsMessage(Value document) {
-  return document.type() < Type::kList || std::any_of(document.begin(), document.end(), IsComplaint);
+  if (document.type() != Type::kMap) return document.type() != Type::kList;
+  if (document.size() == 1 && (document["error"].exists() || document["errors"].size() > 0))
+    return !document["error"].text().starts_with('/');
+  const auto is_prose = [](Value one) {
+    return one.type() == Type::kString || one.key() == "code" || one.key() == "status";
+  };
+  return !document["apiVersion"].exists() && std::all_of(document.begin(), document.end(), is_prose) &&
+         std::any_of(document.begin(), document.end(), IsComplaint);
+}
+
+// Such as `error: /var/log/error.log`, which only starts as kubectl's errors do.
+bool StartsWithSetting(std::string_view text) {
+  constexpr std::string_view kKey = "error: ";
+  const size_t end = text.find_first_of(" \n", kKey.size());
+  return text.starts_with(kKey) && end < text.size() - 1 && text[end] == '\n';
+}
+
+// Logs in JSON have stray lines, and settings in JSON have comments.
+bool IsLooseJson(std::string_view text) {
+  text.remove_prefix(std::min(text.size(), text.find_first_not_of(" \t\r\n")));
+  if (text.starts_with("//") || text.starts_with("/*")) return true;
+  return text.starts_with('{') && !text.starts_with("{{") &&
+         (Has(text, "\n{") || Has(text, " //") || Has(text, "\t//") || Has(text, "\n//") || Has(text, "/* "));
 }
 
 }  // namespace
@@ -52,16 +79,16 @@ Content Sniff(std::string_view bytes) {
   Diagnostics errors;
   const auto tree = Parse({}, std::string(bytes), errors);
   const std::string_view text = tree->source().text();
-  if (IsObject(tree->documents()) || (!errors.empty() && Has(text, "apiVersion")) || FindOtherOutput(text) ||
+  const Value documents = tree->documents();
+  if (IsObject(documents) || (!errors.empty() && Has(text, "apiVersion")) ||
       std::ranges::count(errors, "input-limit", &Diagnostic::code) > 0)
     return Content::kObjects;
-  // Logs in JSON have stray lines, and settings in JSON have comments.
-  if (const size_t first = text.find_first_not_of(" \t\r\n"); !errors.empty())
-    return first < text.size() && (text[first] == '{' || text.substr(first).starts_with("//"))
-               ? Content::kData
-               : Content::kMessage;
-  const Value documents = tree->documents();
-  return std::any_of(documents.begin(), documents.end(), IsMessage) ? Content::kMessage : Content::kData;
+  if (StartsWithSetting(text)) return Content::kData;
+  if (FindOtherOutput(text)) return Content::kObjects;
+  if (!errors.empty()) return IsLooseJson(text) ? Content::kData : Content::kMessage;
+  if (documents.size() == 0) return Content::kNothing;
+  return !IsLooseJson(text) && std::any_of(documents.begin(), documents.end(), IsMessage) ? Content::kMessage
+                                                                                          : Content::kData;
 }
 
 }  // namespace schedlab::document

@@ -1,10 +1,12 @@
 // The scheduler's queue and records. See schedule_one.cc for a cycle.
 #include "scheduler/scheduler.h"
-#include "config/behaviours.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+
+#include "api/forms.h"
+#include "config/behaviours.h"
 
 namespace schedlab::scheduler {
 
@@ -19,9 +21,9 @@ Scheduler::Scheduler(const config::Configuration& configuration, const config::R
 void Scheduler::Add(PodId pod) {
   const cluster::PodInfo& info = handle_.cluster.pods()[pod];
   if (ProfileOf(*info.pod) == profiles_.end()) {
-    Decide(pod) = {
-        .outcome = PodOutcome::kIgnored,
-        .message = fmt::format("no profile has the schedulerName \"{}\"", info.pod->SchedulerName())};
+    Decide(pod) = {.outcome = PodOutcome::kIgnored,
+                   .message = fmt::format("no profile has the schedulerName \"{}\"",
+                                          api::Mention(info.pod->SchedulerName()))};
   } else if (info.pod->metadata.deletion_timestamp) {
     Decide(pod) = {.outcome = PodOutcome::kDeleted,
                    .message = "skip schedule deleting pod: " + info.pod->metadata.Key()};

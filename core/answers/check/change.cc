@@ -42,6 +42,13 @@ bool HasNodes(const Workspace& baseline) {
   });
 }
 
+bool AddsNothing(Value scenario, Value later) {
+  return std::all_of(scenario.begin(), scenario.end(), [&](Value member) {
+    return member.key() == "metadata" || (member.key() == "steps" && member.size() == 0) ||
+           (later[member.key()].exists() && member.IsWrittenLike(later[member.key()]));
+  });
+}
+
 class Vetter {
  public:
   Vetter(const simulation::Input& input, const std::optional<Workspace>& baseline, Diagnostics& diagnostics)
@@ -55,7 +62,7 @@ class Vetter {
 
   void Vet() {
     for (Diagnostic& one : diagnostics_) {
-      if (one.code == "partial-list") one.severity = Severity::kError;
+      if (one.code == "partial-list" || one.code == "not-an-object") one.severity = Severity::kError;
     }
     for (const Manifest* file : others_) VetFile(*file);
     VetReplaced(&Manifest::scenarios);
@@ -86,8 +93,11 @@ class Vetter {
       // A part of a dump may be in a file of its own. What the dump has too is an export, perhaps edited.
       const Value stored = is_stored ? FindInDumps(UidOf(object)) : Value();
       if (is_stored && !stored.exists() && !baseline_) return;
-      (type.kind == "Scenario" ? has_scenario_ : has_content_) |= !file.is_dump || baseline_;
-      if (!is_stored || stored.exists()) CheckForm(object, type, stored, input_.release->name, found_);
+      // Without a dump, nodes are the cluster that a change is made to.
+      const bool is_cluster = dumps_.empty() && (type.kind == "Node" || type.kind == "NodePool");
+      (type.kind == "Scenario" ? has_scenario_ : has_content_) |= baseline_ || (!file.is_dump && !is_cluster);
+      if (!is_stored || stored.exists() || !file.is_dump)
+        CheckForm(object, type, stored, input_.release->name, found_);
     });
     if (hollow && hollow_ == nullptr) hollow_ = &file;
   }
@@ -111,7 +121,7 @@ class Vetter {
     }
     for (const Manifest* file : others_) {
       for (const Value one : file->*documents) {
-        if (one.IsWrittenLike(last) || (documents == &Manifest::scenarios && one["steps"].size() == 0))
+        if (one.IsWrittenLike(last) || (documents == &Manifest::scenarios && AddsNothing(one, last)))
           continue;
         found_.push_back(
             {.code = "replaced",

@@ -160,10 +160,38 @@ TEST(Check, ABudgetThatTheChangeLoosensBlocksNoDrain) {
   EXPECT_TRUE(CheckChange(dump, budget("", 0, "") + budget("labels: {a: b}", 0, "") + drain).Passed());
 }
 
-TEST(Check, ADrainOfANodeThatDoesNotAnswerFails) {
-  EXPECT_THAT(
-      Cases(CheckOf(TwoNodes() + Pod("p", {.on = "a"}) + Steps("{fail: {node: a}}, {drain: {node: a}}"))),
-      Contains(StartsWith("Failed step 2: drain a")));
+TEST(Check, ADrainOfANodeThatDoesNotAnswerFailsUnlessItIsExpectedTo) {
+  const auto after_drain = [](const std::string& more) {
+    return CheckOf(TwoNodes() + Pod("p", {.on = "a"}) + Pod("q", {.on = "b"}) +
+                   Steps("{fail: {node: a}}, {drain: {node: a}}" + more));
+  };
+  EXPECT_THAT(Cases(after_drain("")), Contains(StartsWith("Failed step 2: drain a")));
+  EXPECT_TRUE(after_drain(", {expect: {pod: p, message: does not answer}}").Passed());
+  EXPECT_FALSE(after_drain(", {expect: {pod: q, message: does not answer}}").Passed());
+  EXPECT_FALSE(after_drain(", {expect: {pod: p, message: budget}}").Passed());
+}
+
+TEST(Check, ADrainThatKeepsTheSameWorkloadsAsInTheBaselineIsKnown) {
+  const auto guarded = [](const std::string& name, const std::string& image) {
+    return Doc("apps/v1", "Deployment",
+               fmt::format(
+                   "metadata: {{name: {0}}}, spec: {{selector: {{matchLabels: {{app: {0}}}}}, template: "
+                   "{{metadata: {{labels: {{app: {0}}}}}, spec: {{containers: [{{name: c, image: "
+                   "{1}}}]}}}}}}",
+                   name, image)) +
+           Doc("policy/v1", "PodDisruptionBudget",
+               fmt::format("metadata: {{name: {0}}}, spec: {{minAvailable: 1, selector: {{matchLabels: "
+                           "{{app: {0}}}}}}}",
+                           name));
+  };
+  const std::string before = Node("a") + guarded("db", "one") + Steps("{drain: {node: a}}");
+  EXPECT_THAT(Cases(CheckChange(before, guarded("db", "two"))), Contains(StartsWith("Known step 1")));
+  EXPECT_THAT(Cases(CheckChange(before, guarded("more", "one"))), Contains(StartsWith("Failed step 1")));
+}
+
+TEST(Check, QuotesNoMalformedSchedulerName) {
+  EXPECT_THAT(Cases(CheckOf(TwoNodes() + Pod("p", {.spec = "schedulerName: key=hush"}))),
+              ElementsAre(HasSubstr(R"(the schedulerName "<hidden>")")));
 }
 
 TEST(Check, NamesASeedThatFailsAgain) {

@@ -85,6 +85,7 @@ bool Expected::Covers(const controllers::WorkloadStatus& status) const {
 bool Expected::NeedsToStay(const Checkpoint& expectation, PodId pod, const Checkpoint& drain) const {
   if (!Selects(expectation, pod)) return false;
   const simulation::Expectation& expected = expectation.step->expectation;
+  if (!expected.message.empty() && drain.failure.find(expected.message) != std::string::npos) return true;
   if (expected.evicted) {
     int64_t evicted = 0;
     for (PodId one = 0; one < drain.end_of_pods; ++one) {

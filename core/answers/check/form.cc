@@ -26,13 +26,26 @@ bool IsApiVersion(std::string_view schema) {
   return schema == "v1" || schema.find('/') != std::string_view::npos;
 }
 
-// Only a custom resource's group may lack from the table, and that must have a dot.
+// Whether its group is one that Kubernetes has or had.
 bool IsBuiltIn(std::string_view api_version) {
-  const std::string_view group = api_version.substr(0, api_version.find('/'));
-  if (group.find('.') == std::string_view::npos) return group != "schedlab";
-  const std::string prefix = std::string(group) + "/";
+  const size_t slash = api_version.find('/');
+  if (slash == std::string_view::npos) return api_version.starts_with('v');
+  const std::string_view prefix = api_version.substr(0, slash + 1);
   const auto next = KubernetesSchemas().all().lower_bound(prefix);
-  return next != KubernetesSchemas().all().end() && next->first.starts_with(prefix);
+  return prefix == "extensions/" ||
+         (next != KubernetesSchemas().all().end() && next->first.starts_with(prefix));
+}
+
+// Its group must have a dot.
+bool IsCustomResource(std::string_view api_version) {
+  return api_version.substr(0, api_version.find('/')).find('.') != std::string_view::npos &&
+         !IsBuiltIn(api_version);
+}
+
+// It is no object of the API.
+bool IsSchedulerPolicy(Value object, api::TypeMeta type) {
+  return type.kind == "Policy" && (type.api_version == "v1" || object["predicates"].exists() ||
+                                   object["priorities"].exists() || object["extenders"].exists());
 }
 
 Type TypeOf(std::string_view type) {
@@ -70,8 +83,7 @@ class Checker {
       }
     }
     if (!stable.empty()) versions = stable;
-    // A document without an apiVersion may be meant for another tool.
-    if (versions.empty() && type.api_version.empty()) return;
+    if (versions.empty() && !IsBuiltIn(type.api_version)) return;  // It is meant for another tool.
     std::string problem = fmt::format("Kubernetes {} has no kind {} in version {}", release_,
                                       api::Quote(api::Mention(type.kind, api::IsWord)),
                                       api::Quote(api::Mention(type.api_version, api::IsApiVersion)));
@@ -155,12 +167,15 @@ void ForEachObject(Value value, const std::function<void(Value, api::TypeMeta)>&
 
 void CheckForm(Value object, api::TypeMeta type, Value stored, std::string_view release,
                Diagnostics& diagnostics) {
-  // The scheduler's Policy is of `v1`, and is no object of the API.
-  if (!IsBuiltIn(type.api_version) || type.kind == "Policy") return;
+  if (type.api_version.starts_with("schedlab/") || IsCustomResource(type.api_version) ||
+      IsSchedulerPolicy(object, type))
+    return;
   document::Decoding decoding{.root = object, .diagnostics = diagnostics, .strict = true};
   const Checker checker(release);
   if (const Schema::Field* kind = checker.FindKind(type)) {
-    decoding.subject = fmt::format("{} {}", type.kind, api::Quote(api::MentionName(object)));
+    decoding.subject = type.kind;
+    // A link leaves out the other kinds, and so their names.
+    if (api::FindKind(type.kind) != nullptr) decoding.subject += " " + api::Quote(api::MentionName(object));
     checker.Check({object, decoding}, kind->type, stored);
   } else if (!stored.exists()) {
     checker.RefuseKind({object, decoding}, type);

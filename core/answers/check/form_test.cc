@@ -68,6 +68,11 @@ TEST(Form, WhatKubectlRefusesIsRefusedOnce) {
            {Doc("networking.k8s.io/v1beta1", "Ingress", named), "use apiVersion: networking.k8s.io/v1"},
            {Doc("policy/v1beta1", "PodSecurityPolicy", named), "unknown-kind"},
            {Doc("policy/v1beta1", "PodDisruptionBudget", named), "api-version"},
+           {Doc("app/v1", "ConfigMap", named), "use apiVersion: v1"},
+           {Doc("extensions/v1beta1", "PodSecurityPolicy", named), "unknown-kind"},
+           {Doc("apps/v1", "Policy", named), "unknown-kind"},
+           {Doc("v1", "List", "item: [{apiVersion: v1, kind: Pod}]"), "the list has no `items`"},
+           {Doc("apps/v1", "DeploymentList", named + ", spec: {replicas: 2}"), "the list has no `items`"},
            {"{kind: ConfigMap}", "use apiVersion: v1"},
            {Doc("schedlab/v1", "Scenario", "steps: [{apply: " + Deployment("resource: {}").substr(4) + "}]"),
             "unknown field"},
@@ -93,6 +98,12 @@ TEST(Form, WhatKubectlTakesPasses) {
   }
 }
 
+TEST(Form, OtherToolsFilesPass) {
+  EXPECT_THAT(
+      ErrorsOf(Doc("skaffold/v4beta6", "Config", "build: {}") + Doc("builtin", "LabelTransformer", "")),
+      IsEmpty());
+}
+
 TEST(Form, FollowsTheRelease) {
   const std::string stop_signal = Deployment("lifecycle: {stopSignal: SIGINT}");
   EXPECT_THAT(ErrorsOf(stop_signal, "1.32"), ElementsAre(HasSubstr("in Kubernetes 1.32; it comes in 1.33")));
@@ -116,7 +127,6 @@ TEST(Form, ANewerClustersFieldsAreRead) {
   const std::string rest = stored("newField: 1") + Doc("apps/v2", "Future", "metadata: {name: f, uid: f1}");
   for (const bool has_baseline : {false, true}) {
     EXPECT_THAT(Errors({nodes + rest, Deployment("")}, has_baseline), IsEmpty());
-    EXPECT_THAT(Errors({nodes, rest, Deployment("")}, has_baseline), IsEmpty());
     // An export has what the cluster gave it, and may have been edited.
     EXPECT_THAT(Errors({nodes + rest, stored("newField: 2") + Deployment("")}, has_baseline), IsEmpty());
     EXPECT_THAT(Errors({nodes + rest, stored("newField: 1, nodeSelecter: {}")}, has_baseline),
@@ -124,6 +134,15 @@ TEST(Form, ANewerClustersFieldsAreRead) {
     EXPECT_THAT(Errors({nodes + rest, Pod("q", {.spec = "newField: 1"})}, has_baseline),
                 ElementsAre(HasSubstr("unknown-field")));
   }
+  // A dump may be in parts, but what is not in a baseline is to be applied.
+  EXPECT_THAT(Errors({nodes, rest, Deployment("")}), IsEmpty());
+  EXPECT_THAT(Errors({nodes, rest, Deployment("")}, true),
+              ElementsAre(HasSubstr("unknown-field"), HasSubstr("unknown-kind")));
+}
+
+TEST(Form, NamesNoObjectThatALinkLeavesOut) {
+  EXPECT_THAT(ErrorsOf(Doc("v1", "Secret", "metadata: {name: hush}, stringdata: {}")),
+              ElementsAre(HasSubstr("unknown-field: Secret: stringdata")));
 }
 
 }  // namespace

@@ -48,6 +48,11 @@ class Judger {
                            .position = step.written.position(),
                            .message = expects ? failure : "it did not finish: " + failure,
                            .unmet = !failure.empty()});
+      for (const PodId pod : checkpoints[i].kept) {
+        const api::Workload* workload = simulation_.WorkloadOf(pod);
+        outcomes_.back().kept.insert(
+            NameOf(workload != nullptr ? workload->metadata : cluster_.pods()[pod].pod->metadata));
+      }
     }
   }
 
@@ -97,7 +102,8 @@ class Judger {
     };
     // The run leaves these out. A dump may have caught one just as its node went.
     for (const auto& pod : simulation_.input().admitted.objects.All<api::Pod>()) {
-      if (pod->metadata.uid.empty() && pod->status.phase.empty() && !pod->node_name.empty() &&
+      const bool has_run = !pod->status.phase.empty() && pod->status.phase != "Pending";
+      if (pod->metadata.uid.empty() && !has_run && !pod->node_name.empty() &&
           simulation_.initial_cluster().nodes().Find(pod->node_name) == cluster::kNoNode)
         add(pod->metadata, "it names the unknown node " + pod->node_name);
     }

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -15,10 +17,12 @@ struct Outcome {
   std::string message;
   int64_t missing = 0;  // Pods that have no node.
   bool stalled = false;
-  bool unmet = false;  // Of a step.
+  bool unmet = false;          // Of a step.
+  std::set<std::string> kept;  // The workloads, and the pods without one, that a drain could not remove.
 
   bool Fails() const { return missing > 0 || stalled || unmet; }
   bool IsWorseThan(const Outcome& before) const {
+    if (!kept.empty()) return !std::ranges::includes(before.kept, kept);
     return missing > before.missing || (stalled && !before.stalled) || (unmet && message != before.message);
   }
 };

@@ -13,6 +13,7 @@
 #include "analysis/wording.h"
 #include "answers/fixes.h"
 #include "api/field_error.h"
+#include "api/forms.h"
 #include "api/kind_names.h"
 #include "api/names.h"
 
@@ -140,10 +141,11 @@ std::optional<FoundPod> FindAbsent(const Run& run, const Result& result, const Q
   }
   for (const auto& pod : run.input().admitted.objects.All<api::Pod>()) {
     if (!query.In(pod->metadata.namespace_name) || !query.NamesPod({{}, pod->metadata.name})) continue;
-    return FoundPod{.remark = pod->IsFinished() ? fmt::format("pod {} has finished ({}), and needs no node",
-                                                              pod->metadata.Key(), pod->status.phase)
-                                                : fmt::format("pod {} is on {}, which is not in the input",
-                                                              pod->metadata.Key(), pod->node_name)};
+    return FoundPod{.remark = pod->IsFinished()
+                                  ? fmt::format("pod {} has finished ({}), and needs no node",
+                                                pod->metadata.Key(), pod->status.phase)
+                                  : fmt::format("pod {} is on {}, which is not in the input",
+                                                pod->metadata.Key(), api::Mention(pod->node_name))};
   }
   return std::nullopt;
 }

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <map>
 #include <set>
 #include <variant>
@@ -17,7 +16,7 @@ class ObjectsWriter : public document::StructWriter<ObjectsWriter> {
   ObjectsWriter(const simulation::Input& input, std::string_view file) {
     out_.StartArray();
     for (const auto& manifest : input.manifests) {
-      if (manifest->trees.front()->source().name() == file) WriteObjects(*manifest);
+      if (manifest->source().name() == file) WriteObjects(*manifest);
     }
     out_.EndArray();
   }
@@ -52,14 +51,9 @@ class ObjectsWriter : public document::StructWriter<ObjectsWriter> {
 class DumpsWriter : public document::StructWriter<DumpsWriter> {
  public:
   explicit DumpsWriter(const simulation::Input& input) {
-    const auto is_stored_node = [](const api::DecodedObject& decoded) {
-      return std::holds_alternative<api::Ref<api::Node>>(decoded.object) &&
-             !api::MetadataOf(decoded.object).uid.empty();
-    };
     out_.StartArray();
     for (const auto& manifest : input.manifests) {
-      if (std::ranges::any_of(manifest->objects, is_stored_node))
-        Write(manifest->trees.front()->source().name());
+      if (manifest->is_dump) Write(manifest->source().name());
     }
     out_.EndArray();
   }

@@ -13,7 +13,7 @@ namespace {
 using document::Value;
 using editing::EditedText;
 
-const document::Source& SourceOf(const api::Manifest& manifest) { return manifest.trees.front()->source(); }
+const document::Source& SourceOf(const api::Manifest& manifest) { return manifest.source(); }
 
 struct Written {
   Value value;

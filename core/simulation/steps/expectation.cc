@@ -20,9 +20,7 @@ class Check {
   Check(const Step& step, const api::Workload* workload, const Simulation& simulation)
       : step_(step), workload_(workload), simulation_(simulation), cluster_(simulation.cluster()) {
     for (PodId pod = 0; pod < cluster_.end_of_pods(); ++pod) {
-      if (step.SelectsPod(PodOf(pod).metadata) &&
-          (workload == nullptr || simulation.WorkloadOf(pod) == workload))
-        Sort(pod);
+      if (Selects(pod)) Sort(pod);
     }
   }
 
@@ -51,6 +49,11 @@ class Check {
  private:
   const api::Pod& PodOf(PodId pod) const { return *cluster_.pods()[pod].pod; }
   const api::Node& NodeOf(PodId pod) const { return cluster_.nodes()[cluster_.StateOf(pod).node]; }
+
+  bool Selects(PodId pod) const {
+    return step_.SelectsPod(PodOf(pod).metadata) &&
+           (workload_ == nullptr || simulation_.WorkloadOf(pod) == workload_);
+  }
 
   void Sort(PodId pod) {
     const std::optional<PodOutcome> outcome = simulation_.OutcomeOf(pod);
@@ -129,6 +132,10 @@ class Check {
   void CheckMessage(const std::string& part) {
     for (const controllers::WorkloadStatus& status : Workloads()) {
       if (!status.message.empty()) messages_.push_back(status.message);
+    }
+    for (const Checkpoint& drain : simulation_.checkpoints()) {
+      if (std::ranges::any_of(drain.kept, [&](PodId pod) { return Selects(pod) && cluster_.Exists(pod); }))
+        messages_.push_back(drain.failure);
     }
     if (std::ranges::any_of(messages_,
                             [&](const std::string& one) { return one.find(part) != std::string::npos; }))
