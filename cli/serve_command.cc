@@ -121,11 +121,11 @@ class ServeCommand : public Command {
     if (peer == Peer::kOtherUser)
       return {"text/plain", "the files are only for the user who started schedlab serve", 403};
     Diagnostics diagnostics;
-    Run run = CanReadAgain() ? Input(input_).Start(diagnostics) : *first_run_;
+    const Run run = CanReadAgain() ? Input(input_).Start(diagnostics) : *first_run_;
     const auto error = std::ranges::find(diagnostics, Severity::kError, &Diagnostic::severity);
     if (error != diagnostics.end()) return {"text/plain", error->position.file + ": " + error->message, 500};
     return {"application/json",
-            ToJson(peer == Peer::kOwner ? ScenarioOf(run) : MakeShare(std::move(run), {})->scenario)};
+            ToJson(peer == Peer::kOwner ? ScenarioOf(run) : MakeShare(run, {})->scenario)};
   }
 
   // A pipe can be read only once.

@@ -137,9 +137,13 @@ export interface AttemptAccount extends Account {
 export type PodAccount = Account & { explanation: PodExplanation };
 
 export interface InventoryObject extends Located {
+  /** The current one, of a kind of Kubernetes that schedlab reads. */
+  apiVersion?: string;
   kind: string;
   namespace?: string;
   name: string;
+  /** It came from a cluster. */
+  stored?: true;
 }
 
 /** At most 500 values of each key. The keys of `names` are kinds. */

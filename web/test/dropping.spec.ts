@@ -163,6 +163,28 @@ test("an edited copy changes the dump's object, and leads to a manifest that has
   await expect(playground.editor).toContainText("replicas: 4");
 });
 
+test("a copy of a typed list's item is a whole manifest, and a later dump does not hide it", async ({
+  playground,
+}) => {
+  const { apiVersion, kind, ...item } = WEB;
+  const list = JSON.stringify({ apiVersion, kind: `${kind}List`, items: [item] }, null, 4);
+  await playground.run({ "nodes.yaml": nodePool(1, 64), "list.json": list + " ".repeat(600_000) });
+  async function copy() {
+    await playground.show("list.json");
+    await playground.region("Objects").getByRole("button", { name: "Deployment default/web" }).click();
+    await playground.button("Edit a copy").click();
+  }
+  await copy();
+  await expect(playground.editor).toContainText("apiVersion: apps/v1");
+  await playground.write((await playground.text()).replace("replicas: 2", "replicas: 3"));
+  await expect(playground.summary).toHaveText("3 placed");
+
+  await playground.drop({ "later.json": list });
+  await expect(playground.toast).toContainText("Added later.json");
+  await copy();
+  await expect(playground.toast).toContainText("workloads.yaml updates Deployment web already");
+});
+
 test("fifty files have a list", async ({ playground, page }) => {
   await playground.run({ ...manyPods(49), "z.yaml": "kind: [" });
   await playground.button("All 53 files").click();

@@ -40,10 +40,12 @@ class ObjectsWriter : public document::StructWriter<ObjectsWriter> {
   void WriteObject(std::string_view kind, std::string_view namespace_name, std::string_view name,
                    document::Value origin) {
     out_.StartObject();
+    if (const api::Kind* known = api::FindKind(kind)) Put("apiVersion", known->api_version);
     Put("kind", kind);
     PutUnlessEmpty("namespace", namespace_name);
     Put("name", name);
     PutPosition(origin.position());
+    if (!origin["metadata"]["uid"].text().empty()) Put("stored", true);
     out_.EndObject();
   }
 };

@@ -158,8 +158,9 @@ filter:
 
 TEST(Overview, ListsObjectsAndLabels) {
   const schedlab::Run run = Cordoned();
-  EXPECT_THAT(Objects(run, "test.yaml"),
-              HasSubstr(R"({"kind":"Node","name":"a","file":"test.yaml","line":2,"column":1})"));
+  EXPECT_THAT(
+      Objects(run, "test.yaml"),
+      HasSubstr(R"({"apiVersion":"v1","kind":"Node","name":"a","file":"test.yaml","line":2,"column":1})"));
   EXPECT_EQ(Objects(run, "other.yaml"), "[]");
   EXPECT_THAT(Vocabulary(run), AllOf(HasSubstr(R"("nodeLabels":[{"key":"disk","values":["ssd"]},)"),
                                      HasSubstr(R"("podLabels":[{"key":"app","values":["web"]}])"),

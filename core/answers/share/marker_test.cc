@@ -177,7 +177,7 @@ std::vector<std::string> Leaks(const std::string& text, const std::string& path,
 class Markers : public testing::TestWithParam<std::string_view> {};
 
 TEST_P(Markers, ComeOutOfNoPosition) {
-  std::mt19937 random(kSeed);
+  std::mt19937 random(kSeed);  // NOLINT(bugprone-random-generator-seed): a test must repeat.
   const std::vector<Site> sites = SitesOf(GetParam());
   ASSERT_GT(sites.size(), 10U);
   std::vector<std::string> leaks;
@@ -201,7 +201,7 @@ TEST_P(Markers, ComeOutOfNoBrokenText) {
   constexpr auto kSlips =
       std::to_array<std::string_view>({"*", "&", "!",  "!!int ", "\"", "\"\\",    "'",   "@", "%",  "\t",
                                        "{", "[", ", ", ": ",     "\n", "\n---\n", "\n%", "|", "# ", "“"});
-  std::mt19937 random(kSeed);
+  std::mt19937 random(kSeed);  // NOLINT(bugprone-random-generator-seed): a test must repeat.
   const std::vector<Site> sites = SitesOf(GetParam());
   std::vector<std::string> leaks;
   for (int round = 0; round < 60; ++round) {

@@ -15,14 +15,14 @@ const SERVER_FIELDS = ["uid", "resourceVersion", "generation", "creationTimestam
 /** As kubectl reads it. */
 const YAML = { version: "1.1", lineWidth: 0, intAsBigInt: true, uniqueKeys: false } as const;
 
-function asManifest(text: string, { kind }: InventoryObject): string {
+function asManifest(text: string, { apiVersion, kind }: InventoryObject): string {
   const document = parseDocument(text, { ...YAML, customTags: (tags) => tags.filter(isNoTimestamp) });
   // It may have an alias of something outside it.
   if (document.errors.length > 0 || /[\s[,]\*\w/.test(text)) return `${text}\n`;
-  const { apiVersion, status, ...object } = document.toJS();
+  const { status, ...object } = document.toJS();
   for (const field of SERVER_FIELDS) delete object.metadata?.[field];
   delete object.metadata?.annotations?.["kubectl.kubernetes.io/last-applied-configuration"];
-  // An item of a typed list names no kind.
+  // An item of a typed list names no version or kind.
   return stringify({ apiVersion, kind, ...object, ...(kind === "Node" && { status }) }, YAML);
 }
 

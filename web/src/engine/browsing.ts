@@ -52,14 +52,15 @@ export const browsing = {
     return { kinds: [...kinds], total: matching.length, shown: matching.slice(0, limit) };
   },
 
-  /** The document that has the last word on an object. */
+  /** The document that has the last word on an object. What came from a cluster displaces no manifest. */
   lastMention: (input: Input, { kind, namespace, name }: InventoryObject) =>
     withRun(input, (run) => {
       const isSameNamespace = (other = input.namespace ?? "default") =>
         other === (namespace ?? input.namespace ?? "default");
-      return input.files
+      const mentions = input.files
         .flatMap((file) => run.overview.objects(file.name))
-        .findLast((one) => one.kind === kind && one.name === name && isSameNamespace(one.namespace));
+        .filter((one) => one.kind === kind && one.name === name && isSameNamespace(one.namespace));
+      return mentions.findLast(({ stored }) => !stored) ?? mentions.at(-1);
     }),
 
   /** The object of an attached file that holds this place. */
