@@ -4,6 +4,8 @@ export default defineConfig({
   testDir: "test",
   forbidOnly: true,
   reporter: "list",
+  // Most of a test's time is spent waiting, as for a person's typing.
+  workers: 2,
   timeout: 90_000,
   expect: { timeout: 30_000 },
   use: { viewport: { width: 1440, height: 900 } },

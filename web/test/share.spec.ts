@@ -193,6 +193,8 @@ test("markup in a link stays text", async ({ playground, page }) => {
   await page.goto(`./#v1.${deflateSync(JSON.stringify(scenario)).toString("base64url")}.end`);
   await expect(playground.diagnostics).toContainText(markup);
   await share(page);
+  await dialogOf(page).getByRole("checkbox", { name: "Hide what may be secret" }).uncheck();
+  await expect(dialogOf(page)).toContainText("can read all of your files");
   await dialogOf(page).getByText("What is shared").click();
   await expect(dialogOf(page).getByRole("heading", { name: markup })).toBeVisible();
   await expect(page.locator("img[src=x]")).toHaveCount(0);

@@ -96,7 +96,7 @@ test("a failed step says its cause, and leads to its line and its events", async
   const failed = playground.region("Failed steps");
   await expect(failed).toContainText(/Step 1 failed: drain.*w-0 keeps default\/web.*budget.*\bweb\b/i);
   await failed.getByRole("button", { name: "steps.yaml" }).click();
-  await expect(page.locator(".cm-marked")).toContainText("drain");
+  await expect(page.locator(".cm-marked")).toHaveText([/drain/]);
   await failed.getByRole("button", { name: "Events" }).click();
   await expect(playground.button(/EvictionBlocked/)).toBeInViewport();
 });

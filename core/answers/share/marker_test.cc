@@ -28,6 +28,12 @@ using testing::ElementsAre;
 using testing::IsEmpty;
 
 constexpr uint32_t kSeed = 20261231;
+// Sanitizers look for faults of memory, to which a share of the positions leads as well.
+#ifdef SCHEDLAB_SANITIZE
+constexpr size_t kOneIn = 8;
+#else
+constexpr size_t kOneIn = 1;
+#endif
 constexpr std::string_view kMarker = "zqmarker";
 constexpr std::string_view kNumber = "918273645";
 
@@ -181,7 +187,8 @@ TEST_P(Markers, ComeOutOfNoPosition) {
   const std::vector<Site> sites = SitesOf(GetParam());
   ASSERT_GT(sites.size(), 10U);
   std::vector<std::string> leaks;
-  for (const Site& site : sites) {
+  for (size_t at = 0; at < sites.size(); at += kOneIn) {
+    const Site& site = sites[at];
     // The pod's own positions are all tried, so of each workload's copy of them a share will do.
     if (site.path.find("template.spec.") != std::string::npos && random() % 8 != 0) continue;
     const bool is_read = IsRead(site.path) || IsRead(site.path + ".name");

@@ -38,7 +38,7 @@ export function ShareDialog({ onClose }: { onClose: () => void }) {
           checked={hide !== "nothing"}
           onChange={(on) => setHide(on ? "secrets" : "nothing")}
         >
-          Secrets and comments are left out. Environment values, commands and annotations become tokens.
+          Only what scheduling reads is kept. All else becomes a token, or is left out.
         </Choice>
         <Choice
           label="Replace names too"
