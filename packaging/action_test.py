@@ -45,7 +45,7 @@ class ActionTest(OutsideTest):
         self.assertIn("Kubernetes 1.33, 3 seeds", said)
 
     def test_the_manuals_step(self):
-        (workflow,) = code_blocks("docs/ci.md", "yaml")
+        (workflow,) = (block for block in code_blocks("docs/ci.md", "yaml") if "jobs:" in block)
         inputs = self.parse(workflow)["jobs"]["schedule"]["steps"][-1]["with"]
         shutil.copy(self.work / "nodes.yaml", self.work / inputs["baseline"])
         self.act(0, **inputs)
