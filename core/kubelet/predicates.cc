@@ -29,8 +29,8 @@ bool BearsMemoryPressure(const api::Pod& pod) {
 }
 
 bool Selects(const api::PodSpec& spec, const cluster::NodeTable& nodes, cluster::NodeId node) {
-  return (spec.node_selector.empty() || nodes.Matching(spec.node_selector).Has(node)) &&
-         (!spec.node_affinity.required || nodes.Matching(*spec.node_affinity.required).Has(node));
+  if (spec.node_affinity.required) return nodes.RequiredBy(spec).Has(node);
+  return spec.node_selector.empty() || nodes.Matching(spec.node_selector).Has(node);
 }
 
 bool PortsAreFree(const cluster::Cluster& cluster, const cluster::PodInfo& pod, cluster::NodeId node) {
