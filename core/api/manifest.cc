@@ -21,7 +21,6 @@ using document::Type;
 using document::Value;
 
 constexpr std::string_view kOwnApiVersion = "schedlab/v1";
-constexpr std::string_view kSchedulerGroup = "kubescheduler.config.k8s.io/";
 
 // Kinds that are skipped although they can change the answer.
 constexpr auto kUnmodelled = std::to_array<std::pair<std::string_view, std::string_view>>({
@@ -113,8 +112,7 @@ class Reader {
     if (kind != nullptr || type.api_version == kOwnApiVersion ||
         type.api_version.starts_with(kSchedulerGroup))
       Proofread(value);
-    if (type.kind == "KubeSchedulerConfiguration" ||
-        (type.kind == "Policy" && IsSchedulerPolicy(value, type))) {
+    if (type.kind == "KubeSchedulerConfiguration" || IsSchedulerPolicy(value, type)) {
       manifest_.scheduler_configurations.push_back(value);
     } else if (type.IsCustom()) {
       SkipCustom(value, type.kind);
@@ -149,11 +147,6 @@ class Reader {
     const auto tree = std::make_shared<document::Tree>();
     manifest_.trees.push_back(tree);
     return ConvertOldVersion(value, std::exchange(type.api_version, kind.api_version), kind, *tree);
-  }
-
-  static bool IsSchedulerPolicy(Value value, TypeMeta type) {
-    return type.api_version == "v1" || type.api_version.starts_with(kSchedulerGroup) ||
-           value["predicates"].exists() || value["priorities"].exists() || value["extenders"].exists();
   }
 
   bool CheckVersion(Value value, TypeMeta type, std::string_view wanted) {

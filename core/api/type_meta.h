@@ -7,6 +7,8 @@
 
 namespace schedlab::api {
 
+inline constexpr std::string_view kSchedulerGroup = "kubescheduler.config.k8s.io/";
+
 struct TypeMeta {
   std::string_view api_version;
   std::string_view kind;
@@ -29,6 +31,13 @@ struct TypeMeta {
     return group.find('.') != std::string_view::npos && !group.ends_with(".k8s.io");
   }
 };
+
+// Other API groups have a Policy too. The scheduler's is no object of the API.
+inline bool IsSchedulerPolicy(document::Value object, TypeMeta type) {
+  return type.kind == "Policy" &&
+         (type.api_version == "v1" || type.api_version.starts_with(kSchedulerGroup) ||
+          object["predicates"].exists() || object["priorities"].exists() || object["extenders"].exists());
+}
 
 // As when two objects lack a `---` between them.
 inline bool HasTwoKinds(document::Value object) {

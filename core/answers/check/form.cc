@@ -22,7 +22,8 @@ using document::Schema;
 using document::Type;
 using document::Value;
 
-bool IsApiVersion(std::string_view schema) {
+// The table has both API versions and structs.
+bool ListsKinds(std::string_view schema) {
   return schema == "v1" || schema.find('/') != std::string_view::npos;
 }
 
@@ -42,12 +43,6 @@ bool IsCustomResource(std::string_view api_version) {
          !IsBuiltIn(api_version);
 }
 
-// It is no object of the API.
-bool IsSchedulerPolicy(Value object, api::TypeMeta type) {
-  return type.kind == "Policy" && (type.api_version == "v1" || object["predicates"].exists() ||
-                                   object["priorities"].exists() || object["extenders"].exists());
-}
-
 Type TypeOf(std::string_view type) {
   if (type.starts_with("[]")) return Type::kList;
   if (type == "string") return Type::kString;
@@ -65,7 +60,7 @@ class Checker {
   const Schema::Field* FindKind(api::TypeMeta type) const {
     if (type.api_version.starts_with('/')) type.api_version.remove_prefix(1);
     const Schema* version =
-        IsApiVersion(type.api_version) ? KubernetesSchemas().Find(type.api_version) : nullptr;
+        ListsKinds(type.api_version) ? KubernetesSchemas().Find(type.api_version) : nullptr;
     const Schema::Field* kind = version != nullptr ? version->Find(type.kind) : nullptr;
     return kind != nullptr && Has(*kind) ? kind : nullptr;
   }
@@ -75,7 +70,7 @@ class Checker {
     std::vector<std::string> stable;
     std::vector<std::string_view> kinds;
     for (const auto& [name, schema] : KubernetesSchemas().all()) {
-      if (!IsApiVersion(name)) continue;
+      if (!ListsKinds(name)) continue;
       for (const Schema::Field& kind : schema.fields) {
         if (!Has(kind)) continue;
         kinds.push_back(kind.name);
@@ -168,7 +163,7 @@ void ForEachObject(Value value, const std::function<void(Value, api::TypeMeta)>&
 void CheckForm(Value object, api::TypeMeta type, Value stored, std::string_view release,
                Diagnostics& diagnostics) {
   if (type.api_version.starts_with("schedlab/") || IsCustomResource(type.api_version) ||
-      IsSchedulerPolicy(object, type))
+      api::IsSchedulerPolicy(object, type))
     return;
   document::Decoding decoding{.root = object, .diagnostics = diagnostics, .strict = true};
   const Checker checker(release);

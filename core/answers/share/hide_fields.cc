@@ -75,13 +75,11 @@ void Hider::HideMember(Value map, const std::optional<Shape>& shape, Value membe
   place.key = shown;
 
   const std::string_view type = is_entry ? shape->type : field != nullptr ? field->type : "";
-  if (type != "args") {
-    Hide(member, type, place);
-  } else if (const std::string arguments = std::string(map["name"].text()) + "Args";
-             fields_.Find(arguments) != nullptr) {
-    Hide(member, arguments, place);
+  if (type == "args") {
+    const std::string arguments = std::string(map["name"].text()) + "Args";
+    Hide(member, fields_.Find(arguments) != nullptr ? arguments : "", place);
   } else {
-    Hide(member, "", place);
+    Hide(member, type, place);
   }
 }
 

@@ -109,12 +109,13 @@ void Hider::HideObject(Value object, api::TypeMeta implied, const Place& place) 
 
 void Hider::HideAround(Value map, std::string_view type, Value special, const Place& place,
                        const std::function<void()>& hide_special) {
+  const std::optional<document::Shape> shape = fields_.ShapeOf(map, type);
   place.out.OpenLike({}, map);
   for (const Value member : map) {
     if (member == special) {
       hide_special();
     } else {
-      HideMember(map, fields_.ShapeOf(map, type), member, place);
+      HideMember(map, shape, member, place);
     }
   }
   place.out.Close();

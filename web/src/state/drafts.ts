@@ -2,8 +2,8 @@
 
 import { batch, effect, signal, untracked } from "@preact/signals";
 import { dismissToast } from "../components/toast";
-import { newId } from "../engine/input";
-import { Draft, isBlank, optionsOf, type Project } from "./draft";
+import { isSameInput, newId } from "../engine/input";
+import { Draft, isBlank, type Project } from "./draft";
 import { type Example, firstExample } from "./examples";
 import { announceChange, Keeper, storeChanges, titleOfFork, type Unsaved } from "./keeper";
 import { clearAway, leftBehind, recall, remember } from "./memory";
@@ -65,20 +65,11 @@ export function startDraft(project: Project): Keeper {
 
 /** As a new draft, unless there is one with the very same input. */
 export async function openProject(project: Project) {
-  const same = (await listDrafts()).find((stored) => isSameInput(stored, project));
+  const same = (await listDrafts()).find((stored) =>
+    isSameInput({ ...stored, files: stored.files.filter((file) => !isBlank(file)) }, project),
+  );
   if (same) openDraft(same);
   else show(startDraft(project));
-}
-
-function isSameInput(stored: StoredDraft, project: Project) {
-  const own = stored.files.filter((file) => !isBlank(file));
-  return (
-    JSON.stringify(optionsOf(stored)) === JSON.stringify(optionsOf(project)) &&
-    own.length === project.files.length &&
-    own.every(
-      ({ name, content }, i) => name === project.files[i]?.name && content === project.files[i]?.content,
-    )
-  );
 }
 
 const readStore = () => readDrafts().catch(() => ({ drafts: [], blobs: new Map<string, Blob>() }));
