@@ -8,14 +8,14 @@ from pathlib import Path, PurePosixPath
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]')
 # These stand on all of core/, and not on one another.
 FRONTS = ("cli", "wasm", "conformance", "examples")
-# The tools in conformance/ read files as the command does.
-ALLOWED = {("conformance", "cli")}
+# The tools in conformance/ read files as the command does, and a fuzzer asks what the page does.
+ALLOWED = {("conformance", "cli"), ("conformance", "wasm")}
 
 
 def read_order(root: Path) -> list[str]:
     layers = re.search(r"set\(layers ([^)]+)\)", (root / "core/CMakeLists.txt").read_text())
     assert layers, "core/CMakeLists.txt lists no layers"
-    return [*layers[1].split(), "schedlab", "answers", "testing"]
+    return [*layers[1].split(), "testing"]
 
 
 def layer_of(path: PurePosixPath) -> str:

@@ -4,14 +4,14 @@ from pathlib import Path
 
 import layers
 
-HEADERS = "core/api/pod.h core/report/json.h core/schedlab.h core/answers/diff.h core/testing/scenario.h cli/files.h"
+HEADERS = "core/api/pod.h core/result/json.h core/schedlab.h core/answers/diff.h core/testing/scenario.h cli/files.h"
 
 
 class LayersTest(unittest.TestCase):
     def check(self, file, include):
         root = Path(self.enterContext(tempfile.TemporaryDirectory())).resolve()
         texts = dict.fromkeys(HEADERS.split(), "")
-        texts |= {"core/CMakeLists.txt": "set(layers api\n report)", file: f"\n#include {include}\n"}
+        texts |= {"core/CMakeLists.txt": "set(layers api\n result schedlab answers)", file: f"\n#include {include}\n"}
         for name, text in texts.items():
             (root / name).parent.mkdir(parents=True, exist_ok=True)
             (root / name).write_text(text)
@@ -19,7 +19,7 @@ class LayersTest(unittest.TestCase):
 
     def test_allows(self):
         for file, include in [
-            ("core/report/a.cc", '"api/pod.h"'),
+            ("core/result/a.cc", '"api/pod.h"'),
             ("core/api/a.cc", "<vector>"),
             ("core/api/a_test.cc", '"testing/scenario.h"'),
             ("core/answers/a.cc", '"schedlab.h"'),
@@ -29,10 +29,10 @@ class LayersTest(unittest.TestCase):
 
     def test_refuses(self):
         for file, include, why in [
-            ("core/api/a.cc", '"report/json.h"', "core/api/a.cc:2: api may not depend on report"),
-            ("core/api/deep/a.h", "<report/json.h>", "api may not depend on report"),
-            ("core/api/a.cc", '"../report/json.h"', "api may not depend on report"),
-            ("core/report/a.cc", '"schedlab.h"', "report may not depend on schedlab"),
+            ("core/api/a.cc", '"result/json.h"', "core/api/a.cc:2: api may not depend on result"),
+            ("core/api/deep/a.h", "<result/json.h>", "api may not depend on result"),
+            ("core/api/a.cc", '"../result/json.h"', "api may not depend on result"),
+            ("core/result/a.cc", '"schedlab.h"', "result may not depend on schedlab"),
             ("core/schedlab.cc", '"answers/diff.h"', "schedlab may not depend on answers"),
             ("core/api/a_test.cc", '"cli/files.h"', "api may not depend on cli"),
             ("wasm/a.cc", '"cli/files.h"', "wasm may not depend on cli"),

@@ -11,7 +11,7 @@
 namespace schedlab::cli {
 namespace {
 
-constexpr const char* kExamples = R"(Examples:
+constexpr const char* kCapacityExamples = R"(Examples:
   schedlab capacity dump.json                                    # every workload, each by itself
   schedlab capacity dump.json -w deployment/web -w shop/sts/db   # these two, alone and together
   schedlab capacity pool.yaml manifests/ --pool general          # the nodes that make everything fit
@@ -19,7 +19,7 @@ constexpr const char* kExamples = R"(Examples:
 
 Exit status: 0 if it ran, even if nothing more fits; 2 if input was refused.)";
 
-constexpr size_t kListedWorkloads = 40;
+constexpr size_t kListedCapacities = 40;
 constexpr size_t kDetailedWorkloads = 5;
 
 std::string More(const Room& room) { return fmt::format("{}{}", room.more, room.next ? "" : "+"); }
@@ -85,7 +85,7 @@ std::string RoomsToText(const Capacity& capacity, bool wide) {
   if (capacity.together)
     details += Details(fmt::format("Together: room for {} more of each", More(*capacity.together)),
                        *capacity.together, wide);
-  return table.ToString("", wide ? Table::kAll : kListedWorkloads) + details + "\n";
+  return table.ToString("", wide ? Table::kAll : kListedCapacities) + details + "\n";
 }
 
 std::string NeedToText(const NodesNeeded& need, bool wide) {
@@ -131,7 +131,8 @@ std::string CapacityToText(const Capacity& capacity, bool wide) {
 class CapacityCommand : public Command {
  public:
   Usage Declare() override {
-    Usage usage{"capacity", "Count the replicas that still fit, or the nodes that are needed", kExamples};
+    Usage usage{"capacity", "Count the replicas that still fit, or the nodes that are needed",
+                kCapacityExamples};
     input_.DeclareFiles(usage);
     usage.Add("-w,--workload", &question_.workloads,
               "A workload to grow, or a pod to copy; with --pool or --like, =N sets its replicas",

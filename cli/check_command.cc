@@ -17,7 +17,7 @@
 namespace schedlab::cli {
 namespace {
 
-constexpr const char* kExamples = R"(Examples:
+constexpr const char* kCheckExamples = R"(Examples:
   schedlab check nodes.yaml manifests/
   schedlab check nodes.yaml manifests/ scenario.yaml --seeds 20
   schedlab check --baseline cluster.json manifests/ -o github --junit report.xml
@@ -54,7 +54,7 @@ bool Repeats(const File& file, const File& given, const Workspace& baseline) {
 class CheckCommand : public Command {
  public:
   Usage Declare() override {
-    Usage usage{"check", "Fail unless every pod runs, or does as a Scenario expects", kExamples};
+    Usage usage{"check", "Fail unless every pod runs, or does as a Scenario expects", kCheckExamples};
     input_.DeclareFiles(usage);
     output_.Declare(usage, {"table", "wide", "json", "yaml", "junit", "github"});
     usage.Add("--junit", &junit_file_, "Also write JUnit XML to this file", "FILE");

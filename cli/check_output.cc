@@ -19,7 +19,7 @@ size_t CountOf(const CheckResult& result, Status status) {
   return std::ranges::count(result.cases, status, &CheckCase::status);
 }
 
-std::string PlaceOf(const Position& position) {
+std::string PlaceOfCase(const Position& position) {
   return position.line > 0 ? fmt::format("{}:{}:{}", position.file, position.line, position.column)
                            : position.file;
 }
@@ -48,7 +48,7 @@ std::string Totals(const CheckResult& result) {
                      result.cases.empty() ? "there was nothing to check" : counts, result.kubernetes, seeds);
 }
 
-Style StyleOf(Status status) {
+Style StyleOfStatus(Status status) {
   if (status == Status::kFailed) return Style::kBad;
   return status == Status::kKnown ? Style::kWarning : Style::kGood;
 }
@@ -59,7 +59,7 @@ std::string TestCase(std::string_view name, const Position& position, std::strin
   std::string xml = fmt::format(R"(    <testcase classname="schedlab" name="{}")", Xml(name));
   if (position.line > 0) xml += fmt::format(R"( file="{}" line="{}")", Xml(position.file), position.line);
   if (outcome.empty()) return xml + "/>\n";
-  const std::string place = PlaceOf(position);
+  const std::string place = PlaceOfCase(position);
   return xml + fmt::format(">\n      <{0} message=\"{1}\">{2}{3}{1}</{0}>\n    </testcase>\n", outcome,
                            Xml(message), Xml(place), place.empty() ? "" : ": ");
 }
@@ -98,7 +98,7 @@ std::string CheckToText(const CheckResult& result, bool wide) {
   size_t failed = 0;
   for (const CheckCase& one : result.cases) {
     if (folded && one.status != Status::kFailed) continue;
-    table.Add({{ToString(one.status), StyleOf(one.status)}, one.name, PlaceOf(one.position)});
+    table.Add({{ToString(one.status), StyleOfStatus(one.status)}, one.name, PlaceOfCase(one.position)});
     if (one.status == Status::kFailed ? ++failed <= limit : wide && one.status == Status::kKnown)
       causes += fmt::format("{}: {}\n\n", Paint(one.name, Style::kBold), Printable(CauseOf(one, result)));
   }

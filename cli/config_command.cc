@@ -5,7 +5,7 @@
 namespace schedlab::cli {
 namespace {
 
-constexpr const char* kExamples = R"(Examples:
+constexpr const char* kConfigExamples = R"(Examples:
   schedlab config
   schedlab config scheduler.yaml -o json
   schedlab config old-configmap.yaml --config-map kube-system/scheduler --legacy
@@ -15,7 +15,7 @@ Exit status: 0 if it printed the configuration; 2 if some input was refused.)";
 class ConfigCommand : public Command {
  public:
   Usage Declare() override {
-    Usage usage{"config", "Print the effective scheduler configuration, as v1", kExamples};
+    Usage usage{"config", "Print the effective scheduler configuration, as v1", kConfigExamples};
     input_.DeclareFiles(usage, /*required=*/false);
     output_.Declare(usage, {"yaml", "json"});
     return usage;

@@ -17,7 +17,7 @@
 namespace schedlab::cli {
 namespace {
 
-constexpr const char* kExamples = R"(Examples:
+constexpr const char* kDiffExamples = R"(Examples:
   schedlab diff dump.json manifests/ --after bin-packing.yaml        # with and without a configuration
   schedlab diff nodes.yaml app/ --before old.yaml --after new.yaml   # two configurations
   schedlab diff old/ new/ -f nodes.yaml                              # two inputs on the same nodes
@@ -30,7 +30,7 @@ Exit status: 0 if it ran, whatever differs; 2 if input was refused.)";
 
 constexpr size_t kListedChanges = 40;
 
-Style StyleOf(PodChangeKind kind) {
+Style StyleOfChange(PodChangeKind kind) {
   if (kind == PodChangeKind::kNoLongerFits) return Style::kBad;
   return kind == PodChangeKind::kNewlyFits ? Style::kGood : Style::kPlain;
 }
@@ -70,7 +70,7 @@ std::string ChangesToText(const std::vector<PodChange>& changes, size_t limit) {
   std::string messages;
   std::set<std::tuple<std::string_view, std::string_view, std::string_view>> told;
   for (const PodChange& change : changes) {
-    table.Add({{ToString(change.kind), StyleOf(change.kind)},
+    table.Add({{ToString(change.kind), StyleOfChange(change.kind)},
                change.namespace_name,
                NameOf(change),
                Where(change.before),
@@ -171,7 +171,8 @@ std::string DiffToText(const Diff& diff, bool wide) {
 class DiffCommand : public Command {
  public:
   Usage Declare() override {
-    Usage usage{"diff", "Show what a change of configuration, input or release does to placement", kExamples};
+    Usage usage{"diff", "Show what a change of configuration, input or release does to placement",
+                kDiffExamples};
     input_.DeclareFiles(usage, /*required=*/false);
     Option& shared = *std::ranges::find(usage.options, "-f,--filename", &Option::names);
     shared.target = &shared_;

@@ -9,7 +9,7 @@
 namespace schedlab::cli {
 namespace {
 
-constexpr const char* kExamples = R"(Examples:
+constexpr const char* kExplainExamples = R"(Examples:
   schedlab explain report nodes.yaml manifests/ report.yaml
   schedlab explain deployment/web -f dump.json -n shop
   schedlab explain report nodes.yaml manifests/ report.yaml --patch 1 | patch -p0
@@ -21,7 +21,7 @@ class ExplainCommand : public Command {
  public:
   Usage Declare() override {
     Usage usage{"explain", "Say why a pod is Pending and what would place it, or why it got its node",
-                kExamples};
+                kExplainExamples};
     usage.Add("POD", &pod_, "NAME, NAMESPACE/NAME, or a workload such as deployment/web").required = true;
     input_.DeclareFiles(usage);
     output_.Declare(usage);

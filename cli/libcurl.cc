@@ -32,7 +32,7 @@ struct Symbol {
   void* address;
 };
 
-Libcurl Load() {
+Libcurl OpenLibcurl() {
   void* library = dlopen(kFile, RTLD_NOW);
   if (library == nullptr) Refuse(dlerror());
   const auto find = [&](const char* name) {
@@ -63,7 +63,7 @@ Libcurl Load() {
 }  // namespace
 
 const Libcurl& Libcurl::Get() {
-  static const Libcurl loaded = Load();
+  static const Libcurl loaded = OpenLibcurl();
   return loaded;
 }
 

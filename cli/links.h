@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "answers/link.h"
+#include "share/link.h"
 
 // The core's link format, with zlib.
 namespace schedlab::cli {

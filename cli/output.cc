@@ -17,7 +17,7 @@ bool Write(std::FILE* stream, std::string_view text) {
   return std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
 }
 
-Style StyleOf(Severity severity) {
+Style StyleOfSeverity(Severity severity) {
   if (severity == Severity::kError) return Style::kBad;
   return severity == Severity::kWarning ? Style::kWarning : Style::kFaint;
 }
@@ -28,7 +28,7 @@ std::string ToText(const Diagnostic& diagnostic) {
   const auto& [file, line, column] = diagnostic.position;
   const std::string place = line > 0 ? fmt::format("{}:{}:{}", file, line, column) : file;
   return fmt::format("{}: {}: {} [{}]\n", Paint(place.empty() ? "schedlab" : place, Style::kBold, stderr),
-                     Paint(ToString(diagnostic.severity), StyleOf(diagnostic.severity), stderr),
+                     Paint(ToString(diagnostic.severity), StyleOfSeverity(diagnostic.severity), stderr),
                      Printable(diagnostic.message), diagnostic.code);
 }
 

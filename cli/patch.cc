@@ -10,9 +10,9 @@
 #include <system_error>
 #include <utility>
 
-#include "analysis/editing/edited_text.h"
 #include "api/manifest.h"
 #include "cli/characters.h"
+#include "document/editing/edited_text.h"
 
 namespace schedlab::cli {
 namespace {

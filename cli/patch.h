@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "analysis/editing/text_edit.h"
 #include "cli/files.h"
+#include "document/editing/text_edit.h"
 
 namespace schedlab::cli {
 

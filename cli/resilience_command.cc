@@ -16,7 +16,7 @@
 namespace schedlab::cli {
 namespace {
 
-constexpr const char* kExamples = R"(Examples:
+constexpr const char* kResilienceExamples = R"(Examples:
   schedlab resilience dump.json                          # lose each node in turn
   schedlab resilience nodes.yaml manifests/ --by zone
   schedlab resilience dump.json --by example.com/rack --wait 1h
@@ -28,7 +28,7 @@ constexpr size_t kDetailedLosses = 5;
 constexpr size_t kListedCasualties = 5;
 
 // Without what the scheduler adds about claims and preemption.
-std::string_view Gist(std::string_view message) {
+std::string_view GistOfLoss(std::string_view message) {
   return message.substr(0, std::min(message.find(" no new claims"), message.find(" preemption: ")));
 }
 
@@ -36,7 +36,7 @@ std::string_view Gist(std::string_view message) {
 std::string Details(const Loss& loss, bool wide) {
   std::map<std::pair<Fate, std::string_view>, std::vector<const Casualty*>> groups;
   for (const Casualty& one : loss.casualties)
-    groups[{one.fate, wide ? std::string_view(one.message) : Gist(one.message)}].push_back(&one);
+    groups[{one.fate, wide ? std::string_view(one.message) : GistOfLoss(one.message)}].push_back(&one);
   std::string text = "\n" + Paint("Without " + loss.name, Style::kBold) + "\n";
   for (const auto& [cause, pods] : groups) {
     const auto& [fate, message] = cause;
@@ -120,7 +120,8 @@ std::string ResilienceToText(const Resilience& resilience, bool wide) {
 class ResilienceCommand : public Command {
  public:
   Usage Declare() override {
-    Usage usage{"resilience", "Lose each node or zone in turn, and list what does not run again", kExamples};
+    Usage usage{"resilience", "Lose each node or zone in turn, and list what does not run again",
+                kResilienceExamples};
     input_.DeclareFiles(usage);
     usage.Add("--by", &question_.by,
               "What is lost at once: a node, a zone, or the nodes that share a label's value",

@@ -10,7 +10,7 @@
 namespace schedlab::cli {
 namespace {
 
-constexpr const char* kExamples = R"(Examples:
+constexpr const char* kRunExamples = R"(Examples:
   schedlab run nodes.yaml pods.yaml
   schedlab run -f nodes.yaml -f manifests/ --explain
   schedlab run dump.json steps.yaml --events -o wide
@@ -27,7 +27,7 @@ bool IsMetrics(std::string_view text) { return text.starts_with("# HELP schedule
 class RunCommand : public Command {
  public:
   Usage Declare() override {
-    Usage usage{"run", "Schedule the pods that have no node, and print where they go", kExamples};
+    Usage usage{"run", "Schedule the pods that have no node, and print where they go", kRunExamples};
     input_.DeclareFiles(usage);
     output_.Declare(usage);
     usage.Add("--explain", &explain_, "Give every node's verdict and scores for each pod");

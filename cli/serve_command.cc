@@ -10,19 +10,19 @@
 #include <system_error>
 #include <utility>
 
-#include "answers/share.h"
 #include "cli/commands.h"
 #include "cli/input.h"
 #include "cli/links.h"
 #include "cli/output.h"
 #include "cli/serve/http_server.h"
+#include "share/share.h"
 
 namespace schedlab::cli {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* kExamples = R"(Examples:
+constexpr const char* kServeExamples = R"(Examples:
   schedlab serve
   schedlab serve nodes.yaml manifests/
   kubectl get nodes,pods,ns,pc,runtimeclasses,limits,pdb,svc,deploy,rs,rc,sts,ds,jobs,pv,pvc,sc,csinodes,csidrivers,csistoragecapacities,volumeattachments -A -o json | schedlab serve -
@@ -76,7 +76,7 @@ std::map<std::string, Resource> ReadPage(const fs::path& folder) {
 class ServeCommand : public Command {
  public:
   Usage Declare() override {
-    Usage usage{"serve", "Serve the playground on this machine, with these files loaded", kExamples};
+    Usage usage{"serve", "Serve the playground on this machine, with these files loaded", kServeExamples};
     input_.DeclareFiles(usage, /*required=*/false);
     input_.DeclareSeed(usage);
     usage.Add("--port", &port_, "The port to listen on, or 0 for any free one", "N");

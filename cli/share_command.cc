@@ -4,7 +4,6 @@
 #include <cstdlib>
 #include <utility>
 
-#include "answers/share.h"
 #include "api/names.h"
 #include "cli/commands.h"
 #include "cli/input.h"
@@ -12,12 +11,13 @@
 #include "cli/output.h"
 #include "cli/terminal.h"
 #include "cli/write_file.h"
-#include "report/markdown.h"
+#include "result/markdown.h"
+#include "share/share.h"
 
 namespace schedlab::cli {
 namespace {
 
-constexpr const char* kExamples = R"(Examples:
+constexpr const char* kShareExamples = R"(Examples:
   schedlab share nodes.yaml pods.yaml
   schedlab share manifests/ --page https://example.com/schedlab/ -o markdown
   schedlab share dump.json --hide names --save scenario.json
@@ -33,7 +33,8 @@ class ShareCommand : public Command {
     page_ = page != nullptr && *page != '\0' ? page : fmt::format("http://127.0.0.1:{}/", kDefaultPort);
     output_.format = "link";
 
-    Usage usage{"share", "Make a link that reproduces the result, with what may be secret hidden", kExamples};
+    Usage usage{"share", "Make a link that reproduces the result, with what may be secret hidden",
+                kShareExamples};
     input_.DeclareFiles(usage);
     input_.DeclareSeed(usage);
     usage.Add("--hide", &hide_, "What to hide; names means secrets too", "WHAT").choices = {

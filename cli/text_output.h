@@ -3,7 +3,7 @@
 #include <string>
 
 #include "cli/terminal.h"
-#include "report/result.h"
+#include "result/result.h"
 
 namespace schedlab::cli {
 

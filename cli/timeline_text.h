@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "report/result.h"
+#include "result/result.h"
 
 // The parts of a result's text that are not about single pods. Each is empty if it has nothing to tell.
 namespace schedlab::cli {

@@ -11,10 +11,10 @@
 #include <filesystem>
 #include <system_error>
 
-#include "answers/link.h"
 #include "api/names.h"
 #include "cli/characters.h"
 #include "document/sniff.h"
+#include "share/link.h"
 
 namespace schedlab::cli {
 namespace {

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "analysis/explainer.h"
-#include "analysis/lints/lint.h"
+#include "explain/explainer.h"
+#include "lint/lint.h"
 #include "plugins/in_tree.h"
 #include "plugins/legacy/legacy.h"
-#include "report/configuration_json.h"
-#include "report/summarize.h"
-#include "report/timeline.h"
+#include "result/configuration_json.h"
+#include "result/summarize.h"
+#include "result/timeline.h"
 #include "scheduler/extenders/connect.h"
 #include "simulation/caveats.h"
 #include "simulation/simulation.h"
@@ -68,7 +68,7 @@ Run::Run(const Workspace& workspace, const RunOptions& options) {
   }
   auto simulation =
       simulation::Simulation::Create(*input, options, registry, std::move(extenders), diagnostics);
-  report::Tidy(input->diagnostics);
+  result::Tidy(input->diagnostics);
   state_ =
       std::make_unique<State>(State{std::move(input), std::move(simulation), registry.Catalog(), options});
   if (options.registry != nullptr)
@@ -121,18 +121,17 @@ const simulation::Simulation* Run::simulation() const {
 }
 
 std::vector<Event> Run::Events() const {
-  return state_->simulation ? report::ListEvents(*state_->simulation) : std::vector<Event>();
+  return state_->simulation ? result::ListEvents(*state_->simulation) : std::vector<Event>();
 }
 
 std::optional<std::vector<NodeExplanation>> Run::ExplainAttempt(size_t attempt) const {
   if (!state_->simulation || attempt >= state_->simulation->scheduler().attempts().size())
     return std::nullopt;
-  return analysis::Explainer(*state_->simulation)
-      .Explain(state_->simulation->scheduler().attempts()[attempt]);
+  return explain::Explainer(*state_->simulation).Explain(state_->simulation->scheduler().attempts()[attempt]);
 }
 
 std::optional<ClusterState> Run::StateAfter(size_t step) const {
-  return state_->simulation ? report::StateAfter(*state_->simulation, step) : std::nullopt;
+  return state_->simulation ? result::StateAfter(*state_->simulation, step) : std::nullopt;
 }
 
 Result Run::GetResult(bool explain) const {
@@ -143,13 +142,13 @@ Result Run::GetResult(bool explain) const {
   const auto& run = *state_->simulation;
   for (const Diagnostics* later : {&run.history().diagnostics, &run.scheduler().handle().diagnostics})
     result.diagnostics.insert(result.diagnostics.end(), later->begin(), later->end());
-  for (Diagnostic& lint : analysis::Lint(run)) result.diagnostics.push_back(std::move(lint));
-  report::HideAddresses(result.diagnostics);
-  result.pods = report::SummarizePods(run, report::ListPods(run), explain);
-  result.workloads = report::SummarizeWorkloads(run.Workloads());
-  result.steps = report::SummarizeSteps(run);
-  for (const admission::RejectedPod& pod : input.admitted.rejected_pods)
-    result.pods.push_back(report::Summarize(pod));
+  for (Diagnostic& lint : lint::Lint(run)) result.diagnostics.push_back(std::move(lint));
+  result::HideAddresses(result.diagnostics);
+  result.pods = result::SummarizePods(run, result::ListPods(run), explain);
+  result.workloads = result::SummarizeWorkloads(run.Workloads());
+  result.steps = result::SummarizeSteps(run);
+  for (const apiserver::RejectedPod& pod : input.admitted.rejected_pods)
+    result.pods.push_back(result::Summarize(pod));
   return result;
 }
 
@@ -164,7 +163,7 @@ std::string Run::EffectiveConfiguration() const {
   const config::Configuration& configuration = *state_->input->configuration;
   Diagnostics reported_before;
   const auto plugins = config::ResolvePlugins(configuration, state_->catalog, reported_before);
-  return report::ConfigurationToJson(configuration, *plugins, state_->input->legacy);
+  return result::ConfigurationToJson(configuration, *plugins, state_->input->legacy);
 }
 
 std::optional<PodResult> Run::Explain(std::string_view namespace_name, std::string_view name) const {
@@ -175,12 +174,12 @@ std::optional<PodResult> Run::Explain(std::string_view namespace_name, std::stri
   const cluster::PodTable& pods = state_->simulation->cluster().pods();
   for (cluster::PodId pod = state_->simulation->cluster().end_of_pods(); pod-- > 0;) {
     if (!is_wanted(pods[pod].pod->metadata)) continue;
-    std::vector<PodResult> found = report::SummarizePods(*state_->simulation, {pod}, /*explain=*/true);
+    std::vector<PodResult> found = result::SummarizePods(*state_->simulation, {pod}, /*explain=*/true);
     if (!found.empty()) return std::move(found[0]);
   }
   const auto& rejected = state_->input->admitted.rejected_pods;
   const auto found = std::ranges::find_if(rejected, is_wanted);
-  return found != rejected.end() ? std::optional(report::Summarize(*found)) : std::nullopt;
+  return found != rejected.end() ? std::optional(result::Summarize(*found)) : std::nullopt;
 }
 
 }  // namespace schedlab

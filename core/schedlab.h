@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "document/for_each.h"
-#include "report/json.h"
-#include "report/result.h"
+#include "result/json.h"
+#include "result/result.h"
 #include "simulation/options.h"
 
 // The library's entry points:

@@ -9,8 +9,8 @@
 #include <utility>
 #include <vector>
 
-#include "answers/overview.h"
 #include "interop.h"
+#include "wasm/overview/overview.h"
 
 namespace schedlab::overview {
 namespace {

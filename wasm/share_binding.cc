@@ -8,9 +8,9 @@
 #include <string>
 #include <utility>
 
-#include "answers/share.h"
 #include "interop.h"
-#include "report/markdown.h"
+#include "result/markdown.h"
+#include "share/share.h"
 
 namespace schedlab {
 namespace {

@@ -8,13 +8,13 @@
 #include "answers/diff.h"
 #include "answers/explain.h"
 #include "answers/fixes.h"
-#include "answers/overview.h"
 #include "answers/resilience.h"
-#include "answers/share.h"
 #include "conformance/fuzz/require.h"
 #include "document/parse.h"
 #include "document/scalar.h"
-#include "report/markdown.h"
+#include "result/markdown.h"
+#include "share/share.h"
+#include "wasm/overview/overview.h"
 
 // NOLINTBEGIN(readability-identifier-naming): libFuzzer's names.
 extern "C" size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t max_size);

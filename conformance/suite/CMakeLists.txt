@@ -4,11 +4,13 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
 list(FILTER sources EXCLUDE REGEX "_(test|benchmark|main)\\.cc$")
 add_library(schedlab_suite OBJECT ${sources})
+compile_as_one(schedlab_suite)
 target_include_directories(schedlab_suite PUBLIC ${PROJECT_SOURCE_DIR}/conformance)
 target_compile_options(schedlab_suite PRIVATE -O0)
 target_link_libraries(schedlab_suite PUBLIC schedlab::schedlab PRIVATE schedlab_rapidjson)
 
 add_executable(schedlab_fixtures tool_main.cc)
+target_compile_options(schedlab_fixtures PRIVATE -O0)
 target_link_libraries(schedlab_fixtures PRIVATE schedlab_suite)
 if(EMSCRIPTEN)
   # The libraries are the product's own. Above -O1 the link would spend minutes in Binaryen.

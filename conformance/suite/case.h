@@ -23,7 +23,7 @@
 //     ...
 //     return Json::Map({{"admitted", true}});
 //   }
-//   const Executor kExecutor("kubelet", RunKubelet);
+//   const Executor kKubeletExecutor("kubelet", RunKubelet);
 namespace schedlab::conformance {
 
 // The case itself is wrong, whatever schedlab does. It ends the run.

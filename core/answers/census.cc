@@ -4,10 +4,10 @@
 #include <span>
 #include <variant>
 
-#include "analysis/editing/style.h"
 #include "answers/finish.h"
 #include "api/names.h"
 #include "api/well_known.h"
+#include "document/editing/style.h"
 
 namespace schedlab::answers {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/editing/text_edit.h"
+#include "document/editing/text_edit.h"
 
 namespace schedlab::answers {
 

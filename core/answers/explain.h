@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "analysis/findings.h"
 #include "answers/fixes.h"
+#include "explain/findings.h"
 #include "schedlab.h"
 
 // Why one pod stands where it does. docs/explain.md describes each field.

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "analysis/editing/text_edit.h"
 #include "answers/progress.h"
+#include "document/editing/text_edit.h"
 #include "schedlab.h"
 
 // The smallest changes to the input that place a waiting pod. docs/explain.md describes each field.

@@ -7,7 +7,7 @@
 namespace schedlab {
 namespace {
 
-class Writer : public document::StructWriter<Writer> {
+class WhatIfWriter : public document::StructWriter<WhatIfWriter> {
  public:
   using StructWriter::Write;
 
@@ -201,19 +201,12 @@ class Writer : public document::StructWriter<Writer> {
   }
 };
 
-template <typename T>
-std::string Serialize(const T& answer) {
-  Writer writer;
-  writer.Write(answer);
-  return writer.Take();
-}
-
 }  // namespace
 
-std::string ToJson(const Diff& diff) { return Serialize(diff); }
+std::string ToJson(const Diff& diff) { return document::Serialize<WhatIfWriter>(diff); }
 
-std::string ToJson(const Capacity& capacity) { return Serialize(capacity); }
+std::string ToJson(const Capacity& capacity) { return document::Serialize<WhatIfWriter>(capacity); }
 
-std::string ToJson(const Resilience& resilience) { return Serialize(resilience); }
+std::string ToJson(const Resilience& resilience) { return document::Serialize<WhatIfWriter>(resilience); }
 
 }  // namespace schedlab

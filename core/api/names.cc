@@ -17,7 +17,7 @@ constexpr std::string_view kDnsLabelPattern = "[a-z0-9]([-a-z0-9]*[a-z0-9])?";
 bool IsLowerOrDigit(char c) { return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9'); }
 bool IsAlphanumeric(char c) { return IsLowerOrDigit(c) || (c >= 'A' && c <= 'Z'); }
 
-bool IsName(std::string_view text) {
+bool IsMadeLikeName(std::string_view text) {
   return !text.empty() && IsAlphanumeric(text.front()) && IsAlphanumeric(text.back()) &&
          std::ranges::all_of(text,
                              [](char c) { return IsAlphanumeric(c) || c == '-' || c == '_' || c == '.'; });
@@ -65,7 +65,7 @@ std::vector<std::string> CheckQualifiedName(std::string_view text) {
   }
   if (name.empty()) complaints.emplace_back("name part must be non-empty");
   for (const auto& one : CheckLength(name, 63)) complaints.push_back("name part " + one);
-  if (!IsName(name)) {
+  if (!IsMadeLikeName(name)) {
     complaints.push_back(fmt::format("name part must {} {}", kNameRule, Hint(kNameExamples, kNamePattern)));
   }
   return complaints;
@@ -73,7 +73,7 @@ std::vector<std::string> CheckQualifiedName(std::string_view text) {
 
 std::vector<std::string> CheckLabelValue(std::string_view text) {
   auto complaints = CheckLength(text, 63);
-  if (!text.empty() && !IsName(text)) {
+  if (!text.empty() && !IsMadeLikeName(text)) {
     complaints.push_back(
         fmt::format("a valid label must be an empty string or {} {}", kNameRule,
                     Hint("'MyValue',  or 'my_value',  or '12345'", fmt::format("({})?", kNamePattern))));

@@ -11,13 +11,13 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-Manifest Read(const std::string& version, const std::string& kind, const std::string& spec) {
+Manifest ReadOld(const std::string& version, const std::string& kind, const std::string& spec) {
   return ReadManifest("in.yaml", "kind: " + kind + "\napiVersion: " + version + "\nspec: {" + spec + "}");
 }
 
 // The members of the converted spec, but for its template.
 std::string Converted(const std::string& version, const std::string& kind, const std::string& more = "") {
-  const Manifest manifest = Read(version, kind, "template: {metadata: {labels: {a: b}}}, " + more);
+  const Manifest manifest = ReadOld(version, kind, "template: {metadata: {labels: {a: b}}}, " + more);
   EXPECT_THAT(document::Lines(manifest.diagnostics), ElementsAre(HasSubstr("2:1 warning api-version")));
   std::string text;
   for (const document::Value member : MetadataOf(manifest.objects.at(0).object).origin["spec"]) {
@@ -49,7 +49,7 @@ TEST(OldVersions, WhatIsWrittenStands) {
 
 TEST(OldVersions, AnEmptySelectorOfABudgetMatchesNothing) {
   const auto selector = [](const std::string& version) {
-    const Manifest manifest = Read(version, "PodDisruptionBudget", "minAvailable: 1, selector: {}");
+    const Manifest manifest = ReadOld(version, "PodDisruptionBudget", "minAvailable: 1, selector: {}");
     return std::get<Ref<PodDisruptionBudget>>(manifest.objects.at(0).object)->selector.has_value();
   };
   EXPECT_FALSE(selector("policy/v1beta1"));
@@ -58,7 +58,7 @@ TEST(OldVersions, AnEmptySelectorOfABudgetMatchesNothing) {
 
 TEST(OldVersions, TheWarningNamesTheRelease) {
   EXPECT_THAT(
-      document::Lines(Read("batch/v1beta1", "CronJob", "").diagnostics),
+      document::Lines(ReadOld("batch/v1beta1", "CronJob", "").diagnostics),
       ElementsAre("2:1 warning api-version: Kubernetes 1.25 and later refuse a CronJob of batch/v1beta1; it "
                   "is read as if converted to batch/v1"));
 }

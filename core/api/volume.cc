@@ -8,25 +8,25 @@ namespace schedlab::api {
 namespace {
 
 using document::Field;
-using Type = VolumeSource::Type;
+using SourceType = VolumeSource::Type;
 
 struct SourceKind {
   std::string_view key;
-  Type type = Type::kOther;
+  SourceType type = SourceType::kOther;
   std::string_view id_key;
 };
 
 constexpr auto kSourceKinds = std::to_array<SourceKind>({
-    {"persistentVolumeClaim", Type::kPersistentVolumeClaim, "claimName"},
-    {"ephemeral", Type::kEphemeral},
-    {"csi", Type::kCsi, "volumeHandle"},
-    {"gcePersistentDisk", Type::kGcePersistentDisk, "pdName"},
-    {"awsElasticBlockStore", Type::kAwsElasticBlockStore, "volumeID"},
-    {"azureDisk", Type::kAzureDisk, "diskURI"},
-    {"cinder", Type::kCinder, "volumeID"},
-    {"portworxVolume", Type::kPortworx, "volumeID"},
-    {"iscsi", Type::kIscsi, "iqn"},
-    {"rbd", Type::kRbd, "image"},
+    {"persistentVolumeClaim", SourceType::kPersistentVolumeClaim, "claimName"},
+    {"ephemeral", SourceType::kEphemeral},
+    {"csi", SourceType::kCsi, "volumeHandle"},
+    {"gcePersistentDisk", SourceType::kGcePersistentDisk, "pdName"},
+    {"awsElasticBlockStore", SourceType::kAwsElasticBlockStore, "volumeID"},
+    {"azureDisk", SourceType::kAzureDisk, "diskURI"},
+    {"cinder", SourceType::kCinder, "volumeID"},
+    {"portworxVolume", SourceType::kPortworx, "volumeID"},
+    {"iscsi", SourceType::kIscsi, "iqn"},
+    {"rbd", SourceType::kRbd, "image"},
     {"configMap"},
     {"secret"},
     {"projected"},
@@ -35,7 +35,7 @@ constexpr auto kSourceKinds = std::to_array<SourceKind>({
     {"hostPath"},
     {"local"},
     {"nfs"},
-    {"image", Type::kOther, "reference"},
+    {"image", SourceType::kOther, "reference"},
     {"azureFile"},
     {"cephfs"},
     {"fc"},
@@ -132,7 +132,7 @@ void Decode(Field field, PersistentVolume& out) {
 
 void Decode(Field field, Volume& out) {
   ReadWithSource(field, {{"name", out.name}}, out.source);
-  if (out.source.type != Type::kEphemeral) return;
+  if (out.source.type != SourceType::kEphemeral) return;
   auto claim_template = [&](Field claim) {
     ObjectMeta metadata;
     claim.Read({{"metadata", metadata}, {"spec", out.claim_template.emplace(PersistentVolumeClaimSpec{})}});

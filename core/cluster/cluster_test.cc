@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "admission/admit.h"
 #include "api/manifest.h"
+#include "apiserver/admit.h"
 #include "framework/random.h"
 #include "testing/scenario.h"
 
@@ -21,7 +21,7 @@ class ClusterTest : public ::testing::Test {
     std::vector<const api::DecodedObject*> objects;
     objects.reserve(manifest_.objects.size());
     for (const api::DecodedObject& object : manifest_.objects) objects.push_back(&object);
-    admitted_ = admission::Admit(objects, "default", manifest_.diagnostics);
+    admitted_ = apiserver::Admit(objects, "default", manifest_.diagnostics);
     EXPECT_FALSE(HasErrors(manifest_.diagnostics));
     return Cluster(admitted_.objects);
   }
@@ -29,7 +29,7 @@ class ClusterTest : public ::testing::Test {
 
  private:
   api::Manifest manifest_;
-  admission::Admitted admitted_;
+  apiserver::Admitted admitted_;
 };
 
 TEST_F(ClusterTest, NodesGoRoundTheZonesInOrderOfArrival) {

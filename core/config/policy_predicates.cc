@@ -69,7 +69,7 @@ void EnableFilter(Profile& profile, const Plugin& plugin) {
 }
 
 // Adds the argument to `args`, and returns the built-in predicate that applies it.
-std::string_view ReadArgument(Field argument, LegacyArgs& args) {
+std::string_view ReadPredicateArgument(Field argument, LegacyArgs& args) {
   std::vector<std::string> labels;
   bool presence = false;
   auto affinity = [&](Field given) { given.Read({{"labels", labels}}); };
@@ -113,7 +113,7 @@ void TranslatePredicates(Field list, Profile& profile, Diagnostics& diagnostics)
     if (!value["argument"].is_null()) {
       LegacyArgs ignored;
       const std::string_view custom =
-          ReadArgument(entry["argument"], built_in ? ignored : profile.args.legacy);
+          ReadPredicateArgument(entry["argument"], built_in ? ignored : profile.args.legacy);
       if (built_in) diagnostics.push_back(IgnoredArgument(profile, value));
       listed.emplace(built_in ? std::string_view(name) : custom, value);
     } else if (name == "CheckNodeCondition") {

@@ -73,7 +73,7 @@ void ReadRatio(Field field, ScoringStrategy& strategy) {
 }
 
 // Adds the argument to `args`, and returns the plugin that applies it.
-std::string_view ReadArgument(Field argument, LegacyArgs& args) {
+std::string_view ReadPriorityArgument(Field argument, LegacyArgs& args) {
   std::vector<std::string_view> plugins;
   auto anti_affinity = [&](Field given) {
     given.Read({{"label", args.service_affinity.anti_affinity_labels_preference.emplace_back()}});
@@ -117,7 +117,7 @@ class Translator {
       if (!origin["argument"].is_null()) diagnostics_.push_back(IgnoredArgument(profile_, origin));
       scorers_[name] = {std::string(priority->plugin), weight, origin};
     } else if (!origin["argument"].is_null()) {
-      AddCustom(entry, ReadArgument(entry["argument"], profile_.args.legacy), weight);
+      AddCustom(entry, ReadPriorityArgument(entry["argument"], profile_.args.legacy), weight);
     } else if (name == "RequestedToCapacityRatioPriority") {
       entry.Fail(kInvalidConfiguration, "this priority needs argument.requestedToCapacityRatioArguments");
     } else {

@@ -15,10 +15,10 @@ namespace {
 
 using document::Value;
 
-constexpr auto kQueueSort = static_cast<size_t>(ExtensionPoint::kQueueSort);
-constexpr auto kPreFilter = static_cast<size_t>(ExtensionPoint::kPreFilter);
-constexpr auto kScore = static_cast<size_t>(ExtensionPoint::kScore);
-constexpr auto kBind = static_cast<size_t>(ExtensionPoint::kBind);
+constexpr auto kAtQueueSort = static_cast<size_t>(ExtensionPoint::kQueueSort);
+constexpr auto kAtPreFilter = static_cast<size_t>(ExtensionPoint::kPreFilter);
+constexpr auto kAtScore = static_cast<size_t>(ExtensionPoint::kScore);
+constexpr auto kAtBind = static_cast<size_t>(ExtensionPoint::kBind);
 constexpr std::string_view kUnknownPlugin = "unknown-plugin";
 
 // Of a plugin or a profile.
@@ -49,17 +49,17 @@ class Resolver {
     ResolvedPlugins resolved;
     for (size_t point = 0; point < kExtensionPointCount; ++point) resolved[point] = Expand(point);
     if (failed_) return std::nullopt;
-    if (const size_t count = resolved[kQueueSort].size(); count != 1) {
+    if (const size_t count = resolved[kAtQueueSort].size(); count != 1) {
       Refuse(Section("queueSort"),
              fmt::format("only one queue sort plugin required for profile with scheduler name {}, but got {}",
                          Quote(profile_.scheduler_name), count));
     }
-    if (resolved[kBind].empty()) {
+    if (resolved[kAtBind].empty()) {
       Refuse(Section("bind"),
              fmt::format("at least one bind plugin is needed for profile with scheduler name {}",
                          Quote(profile_.scheduler_name)));
     }
-    SetWeights(resolved[kScore]);
+    SetWeights(resolved[kAtScore]);
     if (failed_) return std::nullopt;
     return resolved;
   }
@@ -84,7 +84,7 @@ class Resolver {
     }
     // kube-scheduler names the first point that it expands multiPoint into.
     CheckNames(profile_.multi_point,
-               profile_.points[kPreFilter].Disables("*") ? "FilterPlugin" : "PreFilterPlugin");
+               profile_.points[kAtPreFilter].Disables("*") ? "FilterPlugin" : "PreFilterPlugin");
     for (const Value entry : profile_.origin["pluginConfig"]) {
       const std::string_view name = entry["name"].text();
       if (!Enables(profile_, name)) WarnIfUnknown(name, entry, "its arguments have");
@@ -168,9 +168,9 @@ class Resolver {
     std::set<std::string_view> seen;
     int64_t total = 0;
     Value last;
-    for (const PluginSet* set : {&profile_.points[kScore], &profile_.multi_point}) {
+    for (const PluginSet* set : {&profile_.points[kAtScore], &profile_.multi_point}) {
       for (const Plugin& plugin : set->enabled) {
-        if (!Implements(plugin, kScore) || !seen.insert(plugin.name).second) continue;
+        if (!Implements(plugin, kAtScore) || !seen.insert(plugin.name).second) continue;
         if (total < 0) {
           Refuse(last["weight"], "total score of Score plugins could overflow; use a positive weight");
           return;
@@ -226,8 +226,8 @@ std::optional<std::vector<ResolvedPlugins>> ResolvePlugins(const Configuration& 
     failed |= !plugins;
     if (failed || !plugins) continue;
     resolved.push_back(*std::move(plugins));
-    failed = !resolver.CheckSameQueueSort(resolved.back()[kQueueSort][0].name, configuration.profiles[0],
-                                          resolved.front()[kQueueSort][0].name);
+    failed = !resolver.CheckSameQueueSort(resolved.back()[kAtQueueSort][0].name, configuration.profiles[0],
+                                          resolved.front()[kAtQueueSort][0].name);
   }
   if (failed) return std::nullopt;
   return resolved;

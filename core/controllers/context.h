@@ -10,7 +10,7 @@
 #include "document/diagnostic.h"
 #include "scheduler/outcome.h"
 
-namespace schedlab::admission {
+namespace schedlab::apiserver {
 class ApiServer;
 }
 
@@ -45,7 +45,7 @@ struct History {
 // What a controller acts on, for the length of one call.
 struct Context {
   cluster::Cluster& cluster;
-  const admission::ApiServer& server;
+  const apiserver::ApiServer& server;
   History& history;
   api::Time now;
   uint32_t seed;

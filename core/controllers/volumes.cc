@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
-#include "admission/api_server.h"
 #include "api/well_known.h"
+#include "apiserver/api_server.h"
 #include "cluster/volume_matching.h"
 
 namespace schedlab::controllers {
@@ -95,7 +95,7 @@ void ReconcileVolumes(const Context& context, const api::Objects& objects) {
 void EnsureClaim(const Context& context, api::PersistentVolumeClaim claim) {
   if (context.cluster.storage().FindClaim(claim.metadata.namespace_name, claim.metadata.name)) return;
   const auto owners = std::exchange(claim.metadata.owner_references, {});  // They may lack their uids.
-  if (admission::Verdict refusal = context.server.DryRun(claim)) {
+  if (apiserver::Verdict refusal = context.server.DryRun(claim)) {
     context.Notify(claim.metadata, "FailedCreate", refusal->message);
     context.Report(claim.metadata.Diagnose(Severity::kWarning, "failed-create", refusal->message));
     return;

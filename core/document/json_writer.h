@@ -103,4 +103,11 @@ class StructWriter {
   JsonWriter out_;
 };
 
+template <typename Writer, typename T>
+std::string Serialize(const T& value) {
+  Writer writer;
+  writer.Write(value);
+  return writer.Take();
+}
+
 }  // namespace schedlab::document

@@ -3,12 +3,11 @@
 #include <algorithm>
 #include <array>
 
+#include "document/text.h"
 #include "document/yaml_text.h"
 
 namespace schedlab::document {
 namespace {
-
-constexpr size_t kNone = std::string_view::npos;
 
 // What a line that starts so is.
 struct Opening {

@@ -6,11 +6,10 @@
 
 #include "document/input_limits.h"
 #include "document/readers.h"
+#include "document/text.h"
 
 namespace schedlab::document {
 namespace {
-
-constexpr std::string_view kSpace = " \t\r\n";
 
 // Flow-style YAML opens with a bracket too, but seldom with a quoted key.
 bool LooksLikeJson(std::string_view text) {

@@ -4,14 +4,13 @@
 #include <array>
 
 #include "document/mistakes.h"
+#include "document/text.h"
 
 namespace schedlab::document {
 namespace {
 
 constexpr auto kFreeText = std::to_array<std::string_view>(
     {"annotations", "args", "command", "conditions", "description", "env", "message"});
-
-bool Has(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
 
 // Empty if nothing is wrong.
 std::string_view FaultOf(std::string_view text) {

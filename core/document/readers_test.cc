@@ -18,7 +18,7 @@ void ListPlaces(Value value, std::vector<std::string>& out) {
 }
 
 // The errors, the values, and the place of each.
-std::vector<std::string> Read(const std::string& text, const ForEach& for_each = OneByOne) {
+std::vector<std::string> Documents(const std::string& text, const ForEach& for_each = OneByOne) {
   Diagnostics diagnostics;
   const auto tree = Parse("in", text, diagnostics, for_each);
   std::vector<std::string> all = Lines(diagnostics);
@@ -36,20 +36,21 @@ TEST(JsonScanner, AgreesWithYamlWhereverAStringOrAnIndentEnds) {
     const std::string json =
         fmt::format(R"({{"k{0}":{1}["{0}\"é\\", "{0}", -1.5e+3, true, null, {{}}],{1}"\n{0}": "{0}"}})",
                     std::string(size, 'x'), "\n " + std::string(size, ' '));
-    EXPECT_EQ(Read(json), Read(json + " # which makes it YAML"));
+    EXPECT_EQ(Documents(json), Documents(json + " # which makes it YAML"));
   }
 }
 
 TEST(JsonScanner, SaysOfEveryCutThatItIsOne) {
   const std::string json = R"({"a": [1.5e3, "b\u00e9", true], "managedFields": [{"c": null}]})";
   for (size_t size = 1; size < json.size(); ++size)
-    EXPECT_THAT(Read(json.substr(0, size))[0], testing::HasSubstr("cut off")) << json.substr(0, size);
+    EXPECT_THAT(Documents(json.substr(0, size))[0], testing::HasSubstr("cut off")) << json.substr(0, size);
 }
 
 TEST(JsonScanner, BuildsNothingThatSchedulingNeverReads) {
-  EXPECT_EQ(Read(R"({"kind": "CustomResourceDefinition", "metadata": {"managedFields": [1]}, "spec": {"a": 1}}
+  EXPECT_EQ(
+      Documents(R"({"kind": "CustomResourceDefinition", "metadata": {"managedFields": [1]}, "spec": {"a": 1}}
                     {"kind": "Pod", "spec": {"a": 1}})")[0],
-            R"([{kind: "CustomResourceDefinition", metadata: {}}, {kind: "Pod", spec: {a: 1}}])");
+      R"([{kind: "CustomResourceDefinition", metadata: {}}, {kind: "Pod", spec: {a: 1}}])");
 }
 
 TEST(YamlBatches, KeepTheirOrderPlacesAndErrorsInWhateverOrderTheyAreRead) {
@@ -60,7 +61,7 @@ TEST(YamlBatches, KeepTheirOrderPlacesAndErrorsInWhateverOrderTheyAreRead) {
       text += fmt::format("---\n{}a: [{}, {}]\n", comment, i, i % 3 == 1 ? "*gone" : "{b: c}");
     return text;
   };
-  EXPECT_EQ(Read(stream(padding), Backwards), Read(stream("#\n")));
+  EXPECT_EQ(Documents(stream(padding), Backwards), Documents(stream("#\n")));
 }
 
 TEST(YamlBatches, TheLaterDocumentsAreThoseThatPassTheLimitOnAliases) {
@@ -79,8 +80,8 @@ TEST(YamlBatches, TheLaterDocumentsAreThoseThatPassTheLimitOnAliases) {
 TEST(Encoding, ACharacterMayLieAcrossAnyOffset) {
   for (size_t size = 500; size < 520; ++size) {
     const std::string start = "a: " + std::string(size, 'x');
-    EXPECT_THAT(Read(start + "€")[0], testing::EndsWith("x€\"}]"));
-    EXPECT_THAT(Read(start + "€\x80")[0], testing::StartsWith(fmt::format("1:{} error", size + 5)));
+    EXPECT_THAT(Documents(start + "€")[0], testing::EndsWith("x€\"}]"));
+    EXPECT_THAT(Documents(start + "€\x80")[0], testing::StartsWith(fmt::format("1:{} error", size + 5)));
   }
 }
 

@@ -11,8 +11,6 @@
 namespace schedlab::document {
 namespace {
 
-constexpr size_t kNone = std::string_view::npos;
-
 // Up to the first of the separators, which is taken too.
 std::string_view Take(std::string_view& text, std::string_view separators) {
   const std::string_view part = text.substr(0, text.find_first_of(separators));
@@ -115,6 +113,7 @@ const Schemas& KubernetesSchemas() {
 const Schemas& ReadSchemas() {
   static const Schemas kTable(
 #include "document/schema/read.inc"
+#include "document/text.h"
   );
   return kTable;
 }

@@ -7,11 +7,10 @@
 
 #include "document/mistakes.h"
 #include "document/parse.h"
+#include "document/text.h"
 
 namespace schedlab::document {
 namespace {
-
-bool Has(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
 
 // Most manifests and dumps show it without being parsed.
 bool StartsLikeAnObject(std::string_view bytes) {

@@ -4,12 +4,10 @@
 #include <bit>
 
 #include "document/input_limits.h"
+#include "document/text.h"
 
 namespace schedlab::document {
 namespace {
-
-constexpr std::string_view kSpace = " \t\r\n";
-constexpr size_t kNone = std::string_view::npos;
 
 std::string_view TrimEnd(std::string_view text) { return text.substr(0, text.find_last_not_of(kSpace) + 1); }
 

@@ -12,8 +12,8 @@
 #include <variant>
 #include <vector>
 
-#include "admission/validation/validation.h"
 #include "api/forms.h"
+#include "apiserver/validation/validation.h"
 #include "config/legacy.h"
 #include "document/parse.h"
 
@@ -25,7 +25,7 @@ using document::Field;
 constexpr std::string_view kAffinity = "scheduler.alpha.kubernetes.io/affinity";
 constexpr std::string_view kTolerations = "scheduler.alpha.kubernetes.io/tolerations";
 constexpr std::string_view kTaints = "scheduler.alpha.kubernetes.io/taints";
-constexpr const char* kCode = "alpha-annotation";
+constexpr const char* kAnnotationCode = "alpha-annotation";
 
 constexpr auto kKeys = std::to_array<std::string_view>({"nodeAffinity",
                                                         "podAffinity",
@@ -96,7 +96,7 @@ Diagnostic Diagnose(const api::ObjectMeta& metadata, std::string_view key, Sever
                     std::string_view problem) {
   const std::string field = fmt::format("metadata.annotations[{}]", key);
   return metadata.Diagnose(
-      severity, kCode,
+      severity, kAnnotationCode,
       fmt::format("{} {}: {}: {}", metadata.kind, api::Quote(api::Mention(metadata.name)), field, problem),
       field);
 }
@@ -127,8 +127,8 @@ template <typename T>
 void WarnIfInvalid(const T& before, const T& after, Diagnostics& diagnostics) {
   api::FieldErrors known;
   api::FieldErrors errors;
-  admission::Validate(before, known);
-  admission::Validate(after, errors);
+  apiserver::Validate(before, known);
+  apiserver::Validate(after, errors);
   for (const api::FieldError& error : errors.list()) {
     if (std::ranges::find(known.list(), error.field, &api::FieldError::field) != known.list().end()) continue;
     const std::string_view key = std::is_same_v<T, api::Node>                  ? kTaints

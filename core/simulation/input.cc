@@ -73,7 +73,7 @@ Input LoadInput(Manifests manifests, const RunOptions& options) {
       options.default_namespace, input);
   if (release == nullptr) input.configuration.reset();
 
-  input.admitted = admission::Admit(input.objects, options.default_namespace, diagnostics, in_force);
+  input.admitted = apiserver::Admit(input.objects, options.default_namespace, diagnostics, in_force);
   if (!CheckGrowth(input, diagnostics)) input.configuration.reset();
   if (input.legacy) {
     ReadAlphaAnnotations(input.admitted.objects, diagnostics);

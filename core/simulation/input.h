@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "admission/admit.h"
 #include "api/manifest.h"
+#include "apiserver/admit.h"
 #include "config/configuration.h"
 #include "simulation/options.h"
 #include "simulation/steps/step.h"
@@ -28,7 +28,7 @@ struct Input {
   bool legacy = false;                                 // By the switch, or by a Policy.
   std::optional<config::Configuration> configuration;  // Nothing if it or the release was refused.
   std::vector<document::Value> stand_ins;
-  admission::Admitted admitted;
+  apiserver::Admitted admitted;
   Steps steps;
   std::map<std::string, int> skipped;
   Diagnostics diagnostics;

@@ -12,21 +12,21 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::SizeIs;
 
-std::string Pool(const std::string& name, int count, const std::string& more = "") {
+std::string NamedPool(const std::string& name, int count, const std::string& more = "") {
   return Doc(
       "schedlab/v1", "NodePool",
       fmt::format("metadata: {{name: {}}}, count: {}, allocatable: {{cpu: 4}}{}", name, count, Member(more)));
 }
 
-std::string Deployment(const std::string& name, int replicas, const std::string& spec = "",
-                       const std::string& metadata = "") {
+std::string Replicas(const std::string& name, int replicas, const std::string& spec = "",
+                     const std::string& metadata = "") {
   return Doc("apps/v1", "Deployment",
              "metadata: {name: " + name + "}, spec: {replicas: " + std::to_string(replicas) +
                  ", selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}" +
                  Member(metadata) + "}, spec: {containers: [{name: c, image: app}]" + Member(spec) + "}}}");
 }
 
-std::string Steps(const std::string& step, int times = 1) {
+std::string Repeated(const std::string& step, int times = 1) {
   std::string text = "---\napiVersion: schedlab/v1\nkind: Scenario\nsteps:\n";
   for (int i = 0; i < times; ++i) text += "- " + step + "\n";
   return text;
@@ -39,32 +39,32 @@ void ExpectRefused(const std::string& yaml, const std::string& why) {
 }
 
 TEST(Limits, OfOnePoolOrWorkload) {
-  ExpectRefused(Pool("a", 100'001), "count: must be at most 100000");
-  ExpectRefused(Deployment("a", 500'001), "spec.replicas: must be at most 500000");
+  ExpectRefused(NamedPool("a", 100'001), "count: must be at most 100000");
+  ExpectRefused(Replicas("a", 500'001), "spec.replicas: must be at most 500000");
 }
 
 TEST(Limits, NodesAddUp) {
   const std::string why = "would make more than 200000 nodes";
-  ExpectRefused(Pool("a", 100'000) + Pool("b", 100'000) + Pool("c", 2), why);
-  ExpectRefused(Pool("a", 1) + Steps("addNodes: {pool: a, count: 100000}", 2), why);
-  ExpectRefused(Steps("apply: " + Pool("a", 100'000).substr(4), 3), why);
+  ExpectRefused(NamedPool("a", 100'000) + NamedPool("b", 100'000) + NamedPool("c", 2), why);
+  ExpectRefused(NamedPool("a", 1) + Repeated("addNodes: {pool: a, count: 100000}", 2), why);
+  ExpectRefused(Repeated("apply: " + NamedPool("a", 100'000).substr(4), 3), why);
 }
 
 TEST(Limits, PodsAddUp) {
   const std::string why = "would make more than 1000000 pods";
-  ExpectRefused(Deployment("a", 500'000) + Deployment("b", 500'000) + Deployment("c", 1), why);
-  ExpectRefused(Deployment("a", 1000) + Steps("restart: {workload: deploy/a}", 1000), why);
-  ExpectRefused(Deployment("a", 0) + Steps("scale: {workload: deploy/a, replicas: 400000}\n"
-                                           "- scale: {workload: deploy/a, replicas: 0}",
-                                           3),
+  ExpectRefused(Replicas("a", 500'000) + Replicas("b", 500'000) + Replicas("c", 1), why);
+  ExpectRefused(Replicas("a", 1000) + Repeated("restart: {workload: deploy/a}", 1000), why);
+  ExpectRefused(Replicas("a", 0) + Repeated("scale: {workload: deploy/a, replicas: 400000}\n"
+                                            "- scale: {workload: deploy/a, replicas: 0}",
+                                            3),
                 why);
 }
 
 TEST(Limits, CopiesAddUp) {
   const std::string why = "would take more than 1024 MiB";
   const std::string big(100'000, 'x');
-  ExpectRefused(Pool("a", 100'000, "labels: {a: " + big + "}"), why);
-  ExpectRefused(Deployment("a", 100'000, "", "annotations: {a: " + big + "}"), why);
+  ExpectRefused(NamedPool("a", 100'000, "labels: {a: " + big + "}"), why);
+  ExpectRefused(Replicas("a", 100'000, "", "annotations: {a: " + big + "}"), why);
 }
 
 std::string DaemonSets(int count, const std::string& spec = "", const std::string& metadata = "") {
@@ -81,7 +81,7 @@ std::string DaemonSets(int count, const std::string& spec = "", const std::strin
 
 TEST(Limits, DaemonPodsOnNodesThatComeLater) {
   const std::string why = "the run would make more than 1000000 pods";
-  ExpectRefused(Pool("a", 1) + DaemonSets(20) + Steps("addNodes: {pool: a, count: 100000}"), why);
+  ExpectRefused(NamedPool("a", 1) + DaemonSets(20) + Repeated("addNodes: {pool: a, count: 100000}"), why);
   const auto expect_stop = [](const std::string& yaml, const std::string& cause) {
     const Result result = Attempt(yaml);
     EXPECT_THAT(DiagnosticsOf(result),
@@ -89,13 +89,14 @@ TEST(Limits, DaemonPodsOnNodesThatComeLater) {
     EXPECT_THAT(result.pods, testing::IsEmpty());
   };
   const std::string chosen = DaemonSets(501, "nodeSelector: {k: v}");
-  expect_stop(Pool("a", 2000, "labels: {k: v}") + chosen, why);
-  expect_stop(Pool("a", 2000) + chosen + Steps("label: {nodes: {}, set: {k: v}}"), why);
+  expect_stop(NamedPool("a", 2000, "labels: {k: v}") + chosen, why);
+  expect_stop(NamedPool("a", 2000) + chosen + Repeated("label: {nodes: {}, set: {k: v}}"), why);
   expect_stop(
-      Pool("a", 2000, "labels: {k: v}") +
+      NamedPool("a", 2000, "labels: {k: v}") +
           DaemonSets(6, "nodeSelector: {k: v}", "annotations: {a: " + std::string(100'000, 'x') + "}"),
       "more than 1024 MiB");
-  EXPECT_THAT(Schedule(Pool("a", 2000) + Pool("b", 1, "labels: {k: v}") + chosen).pods, SizeIs(501));
+  EXPECT_THAT(Schedule(NamedPool("a", 2000) + NamedPool("b", 1, "labels: {k: v}") + chosen).pods,
+              SizeIs(501));
 }
 
 TEST(Limits, RestartsOfAWorkloadInAnotherNamespace) {
@@ -103,18 +104,18 @@ TEST(Limits, RestartsOfAWorkloadInAnotherNamespace) {
       Doc("apps/v1", "Deployment",
           "metadata: {name: a, namespace: shop}, spec: {replicas: 400000, selector: {matchLabels: {a: b}}, "
           "template: {metadata: {labels: {a: b}}, spec: {containers: [{name: c, image: i}]}}}") +
-          Steps("restart: {workload: deployment/a}", 2),
+          Repeated("restart: {workload: deployment/a}", 2),
       "more than 1000000 pods");
 }
 
 TEST(Limits, Steps) {
-  ExpectRefused(Steps("wait: 1s", 10'001), "there may be at most 10000");
-  ExpectRefused(Pool("a", 2001) + Steps("cordon: {node: a-0}", 10'000), "times the cluster's nodes");
+  ExpectRefused(Repeated("wait: 1s", 10'001), "there may be at most 10000");
+  ExpectRefused(NamedPool("a", 2001) + Repeated("cordon: {node: a-0}", 10'000), "times the cluster's nodes");
 }
 
 TEST(Limits, VirtualTime) {
-  EXPECT_THAT(Schedule(Steps("wait: 8760h", 50)).steps, SizeIs(50));
-  ExpectRefused(Steps("wait: 8760h", 51), "step 51: the waits come to more than 50 years");
+  EXPECT_THAT(Schedule(Repeated("wait: 8760h", 50)).steps, SizeIs(50));
+  ExpectRefused(Repeated("wait: 8760h", 51), "step 51: the waits come to more than 50 years");
 }
 
 constexpr const char* kTaint = "taints: [{key: k, effect: NoExecute}]";
@@ -128,8 +129,8 @@ TEST(Limits, EndlessEvictionEnds) {
                                  ", name: o, uid: u, controller: true}]"});
   };
   for (const std::string& pods :
-       {Deployment("a", 2, kForASecond), orphan("ReplicaSet"), orphan("StatefulSet")}) {
-    const Result result = Schedule(Pool("a", 1, kTaint) + pods + Steps("wait: 8760h"));
+       {Replicas("a", 2, kForASecond), orphan("ReplicaSet"), orphan("StatefulSet")}) {
+    const Result result = Schedule(NamedPool("a", 1, kTaint) + pods + Repeated("wait: 8760h"));
     EXPECT_THAT(DiagnosticsOf(result), Contains(HasSubstr("warning endless-replacement")));
     EXPECT_LT(result.pods.size(), 200U);
   }

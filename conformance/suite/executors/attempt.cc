@@ -59,7 +59,7 @@ Json RunAttempt(Case& test) {
   test.Fail({}, fmt::format("the run made {} attempts for pod {}, and not {}", seen, pod, wanted));
 }
 
-const Executor kExecutor("attempt", RunAttempt);
+const Executor kAttemptExecutor("attempt", RunAttempt);
 
 }  // namespace
 }  // namespace schedlab::conformance

@@ -51,8 +51,8 @@ Status CallScore(Rig& rig, Cycle& cycle, Json& out) {
 }
 
 // Nothing if there is no such call.
-std::optional<Status> Call(std::string_view call, Rig& rig, Cycle& cycle, framework::FilterMode mode,
-                           Json& out) {
+std::optional<Status> MakeCall(std::string_view call, Rig& rig, Cycle& cycle, framework::FilterMode mode,
+                               Json& out) {
   framework::Framework& runtime = cycle.framework();
   if (call == "PreEnqueue") return runtime.RunPreEnqueue(cycle);
   if (call == "PreFilter") return CallPreFilter(cycle, out);
@@ -87,7 +87,7 @@ Json RunFramework(Case& test) {
   Cycle cycle = rig.Begin();
   Json out = Json::Map();
   for (const Value call : calls) {
-    const std::optional<Status> status = Call(call.text(), rig, cycle, mode, out);
+    const std::optional<Status> status = MakeCall(call.text(), rig, cycle, mode, out);
     if (!status) test.Fail(call, "there is no such call");
     std::string key(call.text());
     key[0] = static_cast<char>(key[0] - 'A' + 'a');

@@ -247,7 +247,7 @@ Json RunPlugin(Case& test) {
   return result;
 }
 
-const Executor kExecutor("plugin", RunPlugin);
+const Executor kPluginExecutor("plugin", RunPlugin);
 
 }  // namespace
 }  // namespace schedlab::conformance

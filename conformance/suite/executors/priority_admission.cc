@@ -4,15 +4,15 @@
 #include <string>
 #include <variant>
 
-#include "admission/plugins/priority.h"
+#include "apiserver/admission/priority.h"
 #include "suite/case.h"
 #include "suite/world.h"
 
 namespace schedlab::conformance {
 namespace {
 
-using admission::PriorityPlugin;
-using admission::Verdict;
+using apiserver::PriorityPlugin;
+using apiserver::Verdict;
 using document::Value;
 
 Json PriorityOf(const api::PodSpec& spec) {
@@ -67,7 +67,7 @@ Json RunPriorityAdmission(Case& test) {
   return out;
 }
 
-const Executor kExecutor("priorityAdmission", RunPriorityAdmission);
+const Executor kPriorityAdmissionExecutor("priorityAdmission", RunPriorityAdmission);
 
 }  // namespace
 }  // namespace schedlab::conformance

@@ -2,8 +2,8 @@
 #include <functional>
 #include <utility>
 
-#include "analysis/explainer.h"
 #include "answers/capacity/search.h"
+#include "explain/explainer.h"
 
 namespace schedlab::answers {
 namespace {
@@ -45,7 +45,7 @@ Shortfall ShortfallOf(const simulation::Simulation& simulation, cluster::PodId p
   if (!attempt) return shortfall;
   const scheduler::Attempt& failed = simulation.scheduler().attempts()[*attempt];
   shortfall.message = failed.failure;
-  shortfall.obstacles = ObstaclesIn(analysis::Explainer(simulation).Explain(failed));
+  shortfall.obstacles = ObstaclesIn(explain::Explainer(simulation).Explain(failed));
   return shortfall;
 }
 

@@ -20,7 +20,7 @@ using testing::StartsWith;
 
 std::string TwoNodes() { return Node("a") + Node("b"); }
 
-std::string Deployment(const std::string& name, int replicas, const std::string& spec = "") {
+std::string App(const std::string& name, int replicas, const std::string& spec = "") {
   return Doc(
       "apps/v1", "Deployment",
       fmt::format("metadata: {{name: {0}}}, spec: {{replicas: {1}, selector: {{matchLabels: {{app: {0}}}}}, "
@@ -29,7 +29,7 @@ std::string Deployment(const std::string& name, int replicas, const std::string&
                   name, replicas, Member(spec)));
 }
 
-std::string Steps(const std::string& steps) {
+std::string WithSteps(const std::string& steps) {
   return Doc("schedlab/v1", "Scenario", "steps: [" + steps + "]");
 }
 
@@ -57,9 +57,9 @@ std::vector<std::string> Cases(const CheckResult& result) {
 }
 
 TEST(Check, WithoutExpectationsEveryPodMustRun) {
-  EXPECT_TRUE(CheckOf(TwoNodes() + Deployment("web", 2) + Pod("p")).Passed());
+  EXPECT_TRUE(CheckOf(TwoNodes() + App("web", 2) + Pod("p")).Passed());
   const CheckResult result =
-      CheckOf(TwoNodes() + Deployment("web", 4) + Pod("p") + Pod("q", {.requests = "cpu: 9"}));
+      CheckOf(TwoNodes() + App("web", 4) + Pod("p") + Pod("q", {.requests = "cpu: 9"}));
   EXPECT_FALSE(result.Passed());
   EXPECT_THAT(Cases(result),
               ElementsAre(AllOf(StartsWith("Failed deployment/web in default: 2 of 4 pods are scheduled"),
@@ -74,8 +74,8 @@ TEST(Check, EachWayOfNotRunningFails) {
            Pod("p", {.spec = "schedulerName: other"}),
            Pod("p", {.spec = "nodeName: absent"}),
            Pod("p", {.requests = "cpu: 9", .spec = "nodeName: a"}),
-           Deployment("web", 1, "priorityClassName: absent"),
-           Deployment("web", 2) + Steps("{restart: {workload: deployment/web}}"),
+           App("web", 1, "priorityClassName: absent"),
+           App("web", 2) + WithSteps("{restart: {workload: deployment/web}}"),
        }) {
     const CheckResult result = CheckOf(TwoNodes() + yaml);
     EXPECT_FALSE(HasErrors(result.diagnostics)) << yaml;
@@ -84,53 +84,54 @@ TEST(Check, EachWayOfNotRunningFails) {
 }
 
 TEST(Check, AnExpectationOfAllPodsDecidesAlone) {
-  const std::string web = TwoNodes() + Deployment("web", 3);
-  EXPECT_TRUE(CheckOf(web + Steps("{expect: {unschedulable: 1}}")).Passed());
-  EXPECT_THAT(Cases(CheckOf(web + Steps("{expect: {scheduled: 3}}, {wait: 1s}, {expect: {scheduled: 2}}"))),
-              ElementsAre(AllOf(StartsWith("Failed step 1: expect"), HasSubstr("2 scheduled, not 3")),
-                          StartsWith("Passed step 3")));
+  const std::string web = TwoNodes() + App("web", 3);
+  EXPECT_TRUE(CheckOf(web + WithSteps("{expect: {unschedulable: 1}}")).Passed());
+  EXPECT_THAT(
+      Cases(CheckOf(web + WithSteps("{expect: {scheduled: 3}}, {wait: 1s}, {expect: {scheduled: 2}}"))),
+      ElementsAre(AllOf(StartsWith("Failed step 1: expect"), HasSubstr("2 scheduled, not 3")),
+                  StartsWith("Passed step 3")));
 }
 
 TEST(Check, AnExpectationTakesOverOnlyWhatItSelects) {
-  const std::string both = TwoNodes() + Deployment("web", 3) + Pod("big", {.requests = "cpu: 9"});
+  const std::string both = TwoNodes() + App("web", 3) + Pod("big", {.requests = "cpu: 9"});
   for (const std::string web : {"workload: deployment/web", "pods: {app: web}"}) {
-    EXPECT_THAT(Cases(CheckOf(both + Steps("{expect: {" + web + ", unschedulable: 1}}"))),
+    EXPECT_THAT(Cases(CheckOf(both + WithSteps("{expect: {" + web + ", unschedulable: 1}}"))),
                 ElementsAre(StartsWith("Passed step 1"), StartsWith("Failed pod/big")));
   }
-  EXPECT_THAT(Cases(CheckOf(both + Steps("{expect: {pod: big, unschedulable: 1}}"))),
+  EXPECT_THAT(Cases(CheckOf(both + WithSteps("{expect: {pod: big, unschedulable: 1}}"))),
               ElementsAre(StartsWith("Passed step 1"), StartsWith("Failed deployment/web")));
-  EXPECT_FALSE(CheckOf(both + Steps("{expect: {namespace: other, scheduled: 0}}")).Passed());
+  EXPECT_FALSE(CheckOf(both + WithSteps("{expect: {namespace: other, scheduled: 0}}")).Passed());
 }
 
 TEST(Check, AnExpectationTakesOverPodsOneByOne) {
-  const std::string web = TwoNodes() + Deployment("web", 4);
+  const std::string web = TwoNodes() + App("web", 4);
   const Result result = Schedule(web);
   const auto expect = [&](size_t pod) {
     return "{expect: {pod: " + result.pods.at(pod).name + ", unschedulable: 1}}";
   };
-  EXPECT_FALSE(CheckOf(web + Steps(expect(2))).Passed());
-  EXPECT_TRUE(CheckOf(web + Steps(expect(2) + ", " + expect(3))).Passed());
+  EXPECT_FALSE(CheckOf(web + WithSteps(expect(2))).Passed());
+  EXPECT_TRUE(CheckOf(web + WithSteps(expect(2) + ", " + expect(3))).Passed());
 }
 
 TEST(Check, AnExpectationDoesNotCoverWhatHappensAfterIt) {
-  const std::string web = TwoNodes() + Deployment("web", 2);
+  const std::string web = TwoNodes() + App("web", 2);
   const std::string fine = "{expect: {scheduled: 2}}, ";
-  EXPECT_THAT(Cases(CheckOf(web + Steps(fine + "{wait: 1h}"))), ElementsAre(StartsWith("Passed step 1")));
+  EXPECT_THAT(Cases(CheckOf(web + WithSteps(fine + "{wait: 1h}"))), ElementsAre(StartsWith("Passed step 1")));
   for (const std::string& step :
        {std::string("{scale: {workload: deployment/web, replicas: 3}}"), std::string("{drain: {node: a}}"),
-        std::string("{restart: {workload: deployment/web}}"),
-        "{apply: " + Deployment("api", 1).substr(4) + "}"}) {
-    EXPECT_THAT(Cases(CheckOf(web + Steps(fine + step))), Contains(StartsWith("Failed deployment/"))) << step;
+        std::string("{restart: {workload: deployment/web}}"), "{apply: " + App("api", 1).substr(4) + "}"}) {
+    EXPECT_THAT(Cases(CheckOf(web + WithSteps(fine + step))), Contains(StartsWith("Failed deployment/")))
+        << step;
   }
 }
 
 TEST(Check, ABlockedDrainFailsUnlessItIsExpectedTo) {
   const std::string cluster =
-      TwoNodes() + Deployment("web", 2) + Pod("p", {.spec = "nodeName: b"}) +
+      TwoNodes() + App("web", 2) + Pod("p", {.spec = "nodeName: b"}) +
       Doc("policy/v1", "PodDisruptionBudget",
           "metadata: {name: keep}, spec: {minAvailable: 2, selector: {matchLabels: {app: web}}}");
   const auto after_drain = [&](const std::string& more) {
-    return CheckOf(cluster + Steps("{drain: {node: a}}" + more));
+    return CheckOf(cluster + WithSteps("{drain: {node: a}}" + more));
   };
   EXPECT_THAT(Cases(after_drain("")), Contains(AllOf(StartsWith("Failed step 1: drain a: it did not finish"),
                                                      HasSubstr("budget keep"))));
@@ -154,7 +155,7 @@ TEST(Check, ABudgetThatTheChangeLoosensBlocksNoDrain) {
   };
   const std::string dump = TwoNodes() + Pod("q") + Pod("p", {.labels = "app: p", .on = "a"}) +
                            budget("uid: u", 1, "status: {disruptionsAllowed: 0}");
-  const std::string drain = Steps("{drain: {node: a}}");
+  const std::string drain = WithSteps("{drain: {node: a}}");
   EXPECT_FALSE(CheckChange(dump, budget("", 1, "") + drain).Passed());
   EXPECT_TRUE(CheckChange(dump, budget("", 0, "") + drain).Passed());
   EXPECT_TRUE(CheckChange(dump, budget("", 0, "") + budget("labels: {a: b}", 0, "") + drain).Passed());
@@ -163,7 +164,7 @@ TEST(Check, ABudgetThatTheChangeLoosensBlocksNoDrain) {
 TEST(Check, ADrainOfANodeThatDoesNotAnswerFailsUnlessItIsExpectedTo) {
   const auto after_drain = [](const std::string& more) {
     return CheckOf(TwoNodes() + Pod("p", {.on = "a"}) + Pod("q", {.on = "b"}) +
-                   Steps("{fail: {node: a}}, {drain: {node: a}}" + more));
+                   WithSteps("{fail: {node: a}}, {drain: {node: a}}" + more));
   };
   EXPECT_THAT(Cases(after_drain("")), Contains(StartsWith("Failed step 2: drain a")));
   EXPECT_TRUE(after_drain(", {expect: {pod: p, message: does not answer}}").Passed());
@@ -184,7 +185,7 @@ TEST(Check, ADrainThatKeepsTheSameWorkloadsAsInTheBaselineIsKnown) {
                            "{{app: {0}}}}}}}",
                            name));
   };
-  const std::string before = Node("a") + guarded("db", "one") + Steps("{drain: {node: a}}");
+  const std::string before = Node("a") + guarded("db", "one") + WithSteps("{drain: {node: a}}");
   EXPECT_THAT(Cases(CheckChange(before, guarded("db", "two"))), Contains(StartsWith("Known step 1")));
   EXPECT_THAT(Cases(CheckChange(before, guarded("more", "one"))), Contains(StartsWith("Failed step 1")));
 }
@@ -196,8 +197,8 @@ TEST(Check, QuotesNoMalformedSchedulerName) {
 
 TEST(Check, NamesASeedThatFailsAgain) {
   const std::string lucky =
-      CheckOf(TwoNodes() + Pod("p") + Steps("{expect: {onNodes: [a]}}")).Passed() ? "a" : "b";
-  const std::string yaml = TwoNodes() + Pod("p") + Steps("{expect: {onNodes: [" + lucky + "]}}");
+      CheckOf(TwoNodes() + Pod("p") + WithSteps("{expect: {onNodes: [a]}}")).Passed() ? "a" : "b";
+  const std::string yaml = TwoNodes() + Pod("p") + WithSteps("{expect: {onNodes: [" + lucky + "]}}");
   const CheckResult result = CheckOf(yaml, 20);
   EXPECT_EQ(result.seeds, 20);
   const CheckCase& one = result.cases.at(0);
@@ -219,39 +220,38 @@ TEST(Check, CanBeCancelled) {
 }
 
 TEST(Baseline, ForgivesWhatIsNoWorse) {
-  const std::string dump = TwoNodes() + Deployment("web", 4) + Pod("stuck", {.requests = "cpu: 9"});
+  const std::string dump = TwoNodes() + App("web", 4) + Pod("stuck", {.requests = "cpu: 9"});
   const CheckResult result = CheckChange(dump, Pod("small"));
   EXPECT_TRUE(result.Passed());
   EXPECT_THAT(Cases(result), ElementsAre(StartsWith("Known deployment/web"), "Passed pod/small in default",
                                          StartsWith("Known pod/stuck")));
-  EXPECT_TRUE(CheckChange(dump, Deployment("web", 3)).Passed());
+  EXPECT_TRUE(CheckChange(dump, App("web", 3)).Passed());
 }
 
 TEST(Baseline, FailsOnWhatIsWorse) {
-  const std::string dump = TwoNodes() + Deployment("web", 3) + PriorityClass("high", 9);
-  EXPECT_THAT(Cases(CheckChange(dump, Deployment("web", 4))),
-              ElementsAre(StartsWith("Failed deployment/web")));
-  EXPECT_THAT(Cases(CheckChange(dump, Steps("{restart: {workload: deployment/web}}"))),
+  const std::string dump = TwoNodes() + App("web", 3) + PriorityClass("high", 9);
+  EXPECT_THAT(Cases(CheckChange(dump, App("web", 4))), ElementsAre(StartsWith("Failed deployment/web")));
+  EXPECT_THAT(Cases(CheckChange(dump, WithSteps("{restart: {workload: deployment/web}}"))),
               ElementsAre(HasSubstr("Failed deployment/web in default: the rollout stalls")));
-  EXPECT_THAT(Cases(CheckChange(dump, Deployment("api", 1, "priorityClassName: high"))),
+  EXPECT_THAT(Cases(CheckChange(dump, App("api", 1, "priorityClassName: high"))),
               ElementsAre(StartsWith("Failed deployment/web"), "Passed deployment/api in default"));
 }
 
 TEST(Baseline, CountsALostPodAsWorse) {
   const std::string dump =
       Node("a") + PriorityClass("high", 9) + Pod("batch", {.requests = "cpu: 4", .on = "a"});
-  const std::string change = Deployment("api", 1, "priorityClassName: high");
+  const std::string change = App("api", 1, "priorityClassName: high");
   EXPECT_THAT(Cases(CheckChange(dump, change)),
               Contains(StartsWith("Failed pod/batch in default: it was preempted")));
   EXPECT_TRUE(CheckOf(dump + change).Passed());
 }
 
 TEST(Baseline, ForgivesAnExpectationOnlyIfItFailsThereAlike) {
-  const std::string dump = TwoNodes() + Deployment("web", 3);
-  const std::string expect = Steps("{expect: {unschedulable: 0}}");
+  const std::string dump = TwoNodes() + App("web", 3);
+  const std::string expect = WithSteps("{expect: {unschedulable: 0}}");
   EXPECT_FALSE(CheckChange(dump, expect).Passed());
   EXPECT_TRUE(CheckChange(dump + expect, Pod("small")).Passed());
-  EXPECT_FALSE(CheckChange(dump + expect, Deployment("web", 4)).Passed());
+  EXPECT_FALSE(CheckChange(dump + expect, App("web", 4)).Passed());
 }
 
 }  // namespace

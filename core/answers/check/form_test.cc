@@ -12,8 +12,8 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-std::string Deployment(const std::string& container, const std::string& spec = "",
-                       const std::string& top = "") {
+std::string WithContainer(const std::string& container, const std::string& spec = "",
+                          const std::string& top = "") {
   return Doc(
       "apps/v1", "Deployment",
       "metadata: {name: web}, spec: {selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, "
@@ -45,18 +45,18 @@ std::vector<std::string> ErrorsOf(const std::string& change, const std::string& 
 TEST(Form, WhatKubectlRefusesIsRefusedOnce) {
   const std::string named = "metadata: {name: x}";
   for (const auto& [change, error] : std::vector<std::pair<std::string, std::string>>{
-           {Deployment("resource: {}"),
+           {WithContainer("resource: {}"),
             R"(containers[0].resource: unknown field; did you mean "resources"?)"},
-           {Deployment("livenessProbe: {httpGet: {port: 80, pth: /}}"), "httpGet.pth: unknown field"},
-           {Deployment("ImagePullPolicy: Always"), "unknown field"},
-           {Deployment("", "strategy: {rollingUpdate: {partition: 1}}"), "partition: unknown field"},
-           {Deployment("", "", "status: {bogus: 1}"), "unknown-field"},
-           {Deployment("livenessProbe: {periodSeconds: '5'}"), "remove the quotes"},
-           {Deployment("livenessProbe: {periodSeconds: 5.5}"), "not a whole number"},
-           {Deployment("env: {}"), "env: expected a list"},
-           {Deployment("env: [{name: A, value: 1}]"), "cannot unmarshal number"},
-           {Deployment("securityContext: []"), "expected a map"},
-           {Deployment("tty: 'true'"), "expected a boolean"},
+           {WithContainer("livenessProbe: {httpGet: {port: 80, pth: /}}"), "httpGet.pth: unknown field"},
+           {WithContainer("ImagePullPolicy: Always"), "unknown field"},
+           {WithContainer("", "strategy: {rollingUpdate: {partition: 1}}"), "partition: unknown field"},
+           {WithContainer("", "", "status: {bogus: 1}"), "unknown-field"},
+           {WithContainer("livenessProbe: {periodSeconds: '5'}"), "remove the quotes"},
+           {WithContainer("livenessProbe: {periodSeconds: 5.5}"), "not a whole number"},
+           {WithContainer("env: {}"), "env: expected a list"},
+           {WithContainer("env: [{name: A, value: 1}]"), "cannot unmarshal number"},
+           {WithContainer("securityContext: []"), "expected a map"},
+           {WithContainer("tty: 'true'"), "expected a boolean"},
            {Doc("v1", "ConfigMap", named + ", data: {a: 1}"), "expected a string"},
            {Doc("v1", "ConfigMap", named + ", spec: {a: b}"), "spec: unknown field"},
            {Doc("v1", "ConfigMapList", "items: [{spec: {}}]"), "spec: unknown field"},
@@ -74,7 +74,8 @@ TEST(Form, WhatKubectlRefusesIsRefusedOnce) {
            {Doc("v1", "List", "item: [{apiVersion: v1, kind: Pod}]"), "the list has no `items`"},
            {Doc("apps/v1", "DeploymentList", named + ", spec: {replicas: 2}"), "the list has no `items`"},
            {"{kind: ConfigMap}", "use apiVersion: v1"},
-           {Doc("schedlab/v1", "Scenario", "steps: [{apply: " + Deployment("resource: {}").substr(4) + "}]"),
+           {Doc("schedlab/v1", "Scenario",
+                "steps: [{apply: " + WithContainer("resource: {}").substr(4) + "}]"),
             "unknown field"},
        }) {
     EXPECT_THAT(ErrorsOf(change), ElementsAre(HasSubstr(error))) << change;
@@ -83,8 +84,8 @@ TEST(Form, WhatKubectlRefusesIsRefusedOnce) {
 
 TEST(Form, WhatKubectlTakesPasses) {
   for (const std::string& change : {
-           Deployment("image: again, bogus: null, args: [null]"),
-           Deployment(
+           WithContainer("image: again, bogus: null, args: [null]"),
+           WithContainer(
                "livenessProbe: {periodSeconds: 5.0, httpGet: {port: http}}, resources: {limits: {cpu: 1}}"),
            Doc("v1", "Secret", "metadata: {name: x, creationTimestamp: null}, data: {a: [1, 2]}"),
            Doc("/v1", "ConfigMap", "metadata: {name: x}, data: {a: null}"),
@@ -105,7 +106,7 @@ TEST(Form, OtherToolsFilesPass) {
 }
 
 TEST(Form, FollowsTheRelease) {
-  const std::string stop_signal = Deployment("lifecycle: {stopSignal: SIGINT}");
+  const std::string stop_signal = WithContainer("lifecycle: {stopSignal: SIGINT}");
   EXPECT_THAT(ErrorsOf(stop_signal, "1.32"), ElementsAre(HasSubstr("in Kubernetes 1.32; it comes in 1.33")));
   EXPECT_THAT(ErrorsOf(stop_signal, "1.33"), IsEmpty());
   const std::string flow = Doc("flowcontrol.apiserver.k8s.io/v1beta3", "FlowSchema", "");
@@ -114,7 +115,7 @@ TEST(Form, FollowsTheRelease) {
 }
 
 TEST(Form, ARunOnlyWarns) {
-  const Result result = Schedule(Node("a") + Deployment("resource: {}, tty: 'true'"));
+  const Result result = Schedule(Node("a") + WithContainer("resource: {}, tty: 'true'"));
   EXPECT_THAT(DiagnosticsOf(result), ElementsAre(HasSubstr("warning unknown-field")));
   EXPECT_EQ(result.pods.size(), 1);
 }
@@ -126,17 +127,17 @@ TEST(Form, ANewerClustersFieldsAreRead) {
   };
   const std::string rest = stored("newField: 1") + Doc("apps/v2", "Future", "metadata: {name: f, uid: f1}");
   for (const bool has_baseline : {false, true}) {
-    EXPECT_THAT(Errors({nodes + rest, Deployment("")}, has_baseline), IsEmpty());
+    EXPECT_THAT(Errors({nodes + rest, WithContainer("")}, has_baseline), IsEmpty());
     // An export has what the cluster gave it, and may have been edited.
-    EXPECT_THAT(Errors({nodes + rest, stored("newField: 2") + Deployment("")}, has_baseline), IsEmpty());
+    EXPECT_THAT(Errors({nodes + rest, stored("newField: 2") + WithContainer("")}, has_baseline), IsEmpty());
     EXPECT_THAT(Errors({nodes + rest, stored("newField: 1, nodeSelecter: {}")}, has_baseline),
                 ElementsAre(HasSubstr("nodeSelecter: unknown field")));
     EXPECT_THAT(Errors({nodes + rest, Pod("q", {.spec = "newField: 1"})}, has_baseline),
                 ElementsAre(HasSubstr("unknown-field")));
   }
   // A dump may be in parts, but what is not in a baseline is to be applied.
-  EXPECT_THAT(Errors({nodes, rest, Deployment("")}), IsEmpty());
-  EXPECT_THAT(Errors({nodes, rest, Deployment("")}, true),
+  EXPECT_THAT(Errors({nodes, rest, WithContainer("")}), IsEmpty());
+  EXPECT_THAT(Errors({nodes, rest, WithContainer("")}, true),
               ElementsAre(HasSubstr("unknown-field"), HasSubstr("unknown-kind")));
 }
 

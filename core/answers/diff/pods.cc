@@ -6,7 +6,7 @@
 #include <tuple>
 #include <utility>
 
-#include "report/summarize.h"
+#include "result/summarize.h"
 
 namespace schedlab::answers {
 namespace {
@@ -45,7 +45,7 @@ std::optional<Standing> StandingOf(const simulation::Simulation& simulation, Pod
   const bool replaced = simulation.WorkloadOf(id) != nullptr ||
                         (pod.metadata.Controller() != nullptr && simulation.checkpoints().size() > 1);
   if (!cluster.IsActive(id) && replaced) return std::nullopt;
-  const std::vector<PodResult> told = report::SummarizePods(simulation, {id}, /*explain=*/false);
+  const std::vector<PodResult> told = result::SummarizePods(simulation, {id}, /*explain=*/false);
   if (told.empty()) return std::nullopt;
   const PodResult& result = told[0];
   if (result.kubelet && !result.kubelet->admitted)
@@ -162,7 +162,7 @@ Roster TakeRoster(const Run& run, const Result& result, const std::map<Owner, Ow
     if (auto standing = StandingOf(*run.simulation(), pod))
       pods_of(OwnerOf(cluster, pod)).push_back(std::move(*standing));
   }
-  for (const admission::RejectedPod& pod : run.input().admitted.rejected_pods)
+  for (const apiserver::RejectedPod& pod : run.input().admitted.rejected_pods)
     pods_of({pod.namespace_name, "pod/" + pod.name}).push_back({pod.name, "Rejected", "", pod.message});
   for (const WorkloadResult& workload : result.workloads) {
     std::vector<Standing>& pods = pods_of(OwnerOf(workload));

@@ -171,17 +171,12 @@ class ExplanationWriter : public document::StructWriter<ExplanationWriter> {
   }
 };
 
-template <typename T>
-std::string Serialize(const T& value) {
-  ExplanationWriter writer;
-  writer.Write(value);
-  return writer.Take();
-}
-
 }  // namespace
 
-std::string ToJson(const PodExplanation& explanation) { return Serialize(explanation); }
+std::string ToJson(const PodExplanation& explanation) {
+  return document::Serialize<ExplanationWriter>(explanation);
+}
 
-std::string ToJson(const Fixes& fixes) { return Serialize(fixes); }
+std::string ToJson(const Fixes& fixes) { return document::Serialize<ExplanationWriter>(fixes); }
 
 }  // namespace schedlab

@@ -10,17 +10,17 @@
 #include <utility>
 #include <vector>
 
-#include "analysis/wording.h"
 #include "answers/fixes.h"
 #include "api/field_error.h"
 #include "api/forms.h"
 #include "api/kind_names.h"
 #include "api/names.h"
+#include "explain/wording.h"
 
 namespace schedlab::answers {
 namespace {
 
-using analysis::Listed;
+using explain::Listed;
 
 struct Entry {
   std::string_view namespace_name;

@@ -6,19 +6,19 @@
 #include <utility>
 #include <variant>
 
-#include "analysis/blockers.h"
-#include "analysis/choice.h"
-#include "analysis/explainer.h"
-#include "analysis/pending.h"
-#include "analysis/preemption.h"
 #include "api/names.h"
+#include "explain/blockers.h"
+#include "explain/choice.h"
+#include "explain/explainer.h"
+#include "explain/pending.h"
+#include "explain/preemption.h"
 
 namespace schedlab::answers {
 namespace {
 
-using analysis::Counted;
-using analysis::Listed;
 using cluster::PodId;
+using explain::Counted;
+using explain::Listed;
 
 // Explains one pod that the cluster has known.
 class Narrator {
@@ -64,10 +64,10 @@ class Narrator {
     return simulation_.scheduler().attempts()[*decision_->last_attempt];
   }
 
-  analysis::Blockers ListBlockers(const framework::Cycle& cycle) {
-    analysis::Blockers blockers(cycle, *pod_.nodes);
+  explain::Blockers ListBlockers(const framework::Cycle& cycle) {
+    explain::Blockers blockers(cycle, *pod_.nodes);
     origins_ = FindOrigins(simulation_.input(), cycle, *pod_.nodes, blockers);
-    for (const analysis::Rule& rule : blockers.rules()) {
+    for (const explain::Rule& rule : blockers.rules()) {
       out_.rules.push_back(rule.shown);
       if (!rule.origin.exists()) out_.rules.back().position = FirstOriginOf(rule.shown).position();
     }
@@ -89,18 +89,18 @@ class Narrator {
   std::string TellPending() {
     out_.cause = Cause::kNoNodes;
     if (!has_attempt()) return "there are no nodes";
-    analysis::Explainer explainer(simulation_);
+    explain::Explainer explainer(simulation_);
     framework::Cycle cycle = explainer.Replay(last_attempt());
-    const analysis::Blockers blockers = ListBlockers(cycle);
+    const explain::Blockers blockers = ListBlockers(cycle);
     if (const size_t feasible = explainer.search().feasible().size(); feasible > 0) {
       out_.cause = Cause::kRefused;
       return fmt::format("a plugin or an extender stopped it after its node was chosen, though it fits on {}",
                          Counted(feasible, "node"));
     }
-    analysis::PendingAccount account = analysis::AccountForPending(cycle, blockers);
+    explain::PendingAccount account = explain::AccountForPending(cycle, blockers);
     out_.cause = account.cause;
     out_.shortages = std::move(account.shortages);
-    out_.preemption = analysis::AccountForNoPreemption(cycle, explainer.search().diagnosis());
+    out_.preemption = explain::AccountForNoPreemption(cycle, explainer.search().diagnosis());
     if (!pod_.victims.empty())
       out_.notes.push_back(
           fmt::format("It preempted {} earlier, but did not get the room.", Listed(pod_.victims)));
@@ -110,11 +110,11 @@ class Narrator {
   std::string TellPlaced() {
     std::string why = "where its nodeName sent it, past the scheduler";
     if (has_attempt()) {
-      analysis::Explainer explainer(simulation_);
+      explain::Explainer explainer(simulation_);
       TellPreemption(explainer);
       const framework::Cycle cycle = explainer.Replay(last_attempt());
       ListBlockers(cycle);
-      analysis::ChoiceAccount account = analysis::AccountForChoice(cycle, *pod_.nodes, pod_.node);
+      explain::ChoiceAccount account = explain::AccountForChoice(cycle, *pod_.nodes, pod_.node);
       out_.choice = std::move(account.choice);
       why = out_.preemption && out_.preemption->candidates[0].node == pod_.node
                 ? fmt::format("where it preempted {} to make room", Listed(pod_.victims))
@@ -139,7 +139,7 @@ class Narrator {
   }
 
   // Of its last preemption, which the journal shows as the victims that follow one of its attempts.
-  void TellPreemption(analysis::Explainer& explainer) {
+  void TellPreemption(explain::Explainer& explainer) {
     if (decision_->victims.empty()) return;
     const std::vector<scheduler::Attempt>& attempts = simulation_.scheduler().attempts();
     const std::vector<cluster::Change>& journal = simulation_.cluster().journal();
@@ -153,8 +153,8 @@ class Narrator {
       if (victims.empty()) continue;
       framework::Cycle cycle = explainer.Replay(attempts[i]);
       out_.message = attempts[i].failure;
-      out_.preemption = analysis::AccountForPreemption(cycle, explainer.search().diagnosis(),
-                                                       cycle.cluster().StateOf(victims[0]).node, victims);
+      out_.preemption = explain::AccountForPreemption(cycle, explainer.search().diagnosis(),
+                                                      cycle.cluster().StateOf(victims[0]).node, victims);
       return;
     }
   }
@@ -217,7 +217,7 @@ class Narrator {
 };
 
 std::string TellRejected(const Run& run, PodExplanation& out) {
-  for (const admission::RejectedPod& pod : run.input().admitted.rejected_pods) {
+  for (const apiserver::RejectedPod& pod : run.input().admitted.rejected_pods) {
     if (pod.name == out.pod->name && pod.namespace_name == out.pod->namespace_name)
       out.position = pod.position;
   }

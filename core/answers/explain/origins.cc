@@ -68,7 +68,7 @@ class Rejecter {
 }  // namespace
 
 Origins FindOrigins(const simulation::Input& input, const framework::Cycle& cycle,
-                    const std::vector<NodeExplanation>& nodes, const analysis::Blockers& blockers) {
+                    const std::vector<NodeExplanation>& nodes, const explain::Blockers& blockers) {
   std::map<std::string, Rejecter> rejecters;
   Origins origins;
   for (size_t i = 0; i < nodes.size(); ++i) {

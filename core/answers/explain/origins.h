@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "analysis/blockers.h"
 #include "document/tree.h"
+#include "explain/blockers.h"
 #include "simulation/input.h"
 
 namespace schedlab::answers {
@@ -14,6 +14,6 @@ using Origins = std::vector<std::vector<document::Value>>;
 // A rule that is in no Kubernetes object is looked for in the stand-ins, and then in the configuration. One
 // that is written nowhere is absent.
 Origins FindOrigins(const simulation::Input& input, const framework::Cycle& cycle,
-                    const std::vector<NodeExplanation>& nodes, const analysis::Blockers& blockers);
+                    const std::vector<NodeExplanation>& nodes, const explain::Blockers& blockers);
 
 }  // namespace schedlab::answers

@@ -6,20 +6,20 @@
 #include <bit>
 #include <utility>
 
-#include "analysis/wording.h"
 #include "answers/fixes/remedy.h"
 #include "api/names.h"
 #include "api/well_known.h"
 #include "document/scalar.h"
+#include "explain/wording.h"
 
 namespace schedlab::fixes {
 namespace {
 
-using Kind = analysis::Rule::Kind;
+using Kind = explain::Rule::Kind;
 using enum Operation::Kind;
 
 // Whether a node is blocked by what it holds or what has befallen it, so that a new one would not be.
-bool SparesNewNode(const analysis::Rule& rule) {
+bool SparesNewNode(const explain::Rule& rule) {
   if (rule.kind == Kind::kTaint) return IsConditionTaint(rule.key);
   if (rule.kind == Kind::kOther) return rule.shown.message.find("max volume count") != std::string::npos;
   if (rule.kind >= Kind::kAntiAffinity && rule.kind <= Kind::kSpread) return rule.key == api::kLabelHostname;
@@ -30,7 +30,7 @@ Remedy GrowPool(const Patient& patient, const Document& pool) {
   const int64_t count =
       pool.value["count"].is_null() ? 1 : document::ToInteger(pool.value["count"].text()).value_or(0);
   const auto sized = [pool, count](size_t size) {
-    return Change{fmt::format("Add {} to {}", analysis::Counted(size + 1, "node"), pool.name),
+    return Change{fmt::format("Add {} to {}", explain::Counted(size + 1, "node"), pool.name),
                   {{kSet, pool.value, "count", std::to_string(count + 1 + static_cast<int64_t>(size))}}};
   };
   // Only every so many of the new nodes are in the zone that is short.
@@ -113,7 +113,7 @@ bool IsConditionTaint(std::string_view taint) {
 }
 
 void ChangeNode(const Patient& patient, const Complaint& complaint, Remedies& out) {
-  const analysis::Rule& rule = complaint.rule;
+  const explain::Rule& rule = complaint.rule;
   if (rule.kind != Kind::kCordon && rule.kind != Kind::kTaint && rule.kind != Kind::kNodeSelector) return;
   const api::Node& node = complaint.node();
   const auto document = patient.documents.Of(node.metadata);
@@ -145,7 +145,7 @@ void ChangeNode(const Patient& patient, const Complaint& complaint, Remedies& ou
 }
 
 void AddNodes(const Patient& patient, const Complaint& complaint, Remedies& out) {
-  const analysis::Rule& rule = complaint.rule;
+  const explain::Rule& rule = complaint.rule;
   const bool needs_zone = rule.key == api::kLabelZone &&
                           (rule.kind == Kind::kAntiAffinity ||
                            (rule.kind == Kind::kSpread &&
@@ -164,11 +164,11 @@ void AddNodes(const Patient& patient, const Complaint& complaint, Remedies& out)
     return;
   }
   const std::string like =
-      node.metadata.name + (differences.empty() ? "" : ", but " + analysis::Listed(differences));
+      node.metadata.name + (differences.empty() ? "" : ", but " + explain::Listed(differences));
   const auto sized = [like, after = document->value, name = UnusedPoolName(patient, complaint.cycle.nodes()),
                       members = PoolLike(node)](size_t size) {
     return Change{
-        fmt::format("Add {} like {}", analysis::Counted(size + 1, "node"), like),
+        fmt::format("Add {} like {}", explain::Counted(size + 1, "node"), like),
         {{kAddAfter, after, "",
           fmt::format("{{apiVersion: schedlab/v1, kind: NodePool, metadata: {{name: {}}}, count: {}, {}}}",
                       name, size + 1, members)}}};
@@ -184,7 +184,7 @@ void GrowEmptyPools(const Patient& patient, Remedies& out) {
 }
 
 void MendClaim(const Patient& patient, const Complaint& complaint, Remedies& out) {
-  const analysis::Rule& rule = complaint.rule;
+  const explain::Rule& rule = complaint.rule;
   if (rule.kind != Kind::kClaim) return;
   const api::Objects& objects = patient.input.admitted.objects;
   const cluster::Storage& storage = complaint.cycle.cluster().storage();

@@ -47,7 +47,7 @@ std::vector<std::string> Titles(const std::string& yaml, std::string_view pod = 
   return titles;
 }
 
-std::string Pool(int count, const std::string& more = "") {
+std::string SmallPool(int count, const std::string& more = "") {
   return Doc("schedlab/v1", "NodePool",
              "metadata: {name: pool}, count: " + std::to_string(count) +
                  ", allocatable: {cpu: 4, memory: 8Gi}" + Member(more));
@@ -76,9 +76,9 @@ TEST(Fixes, GoesOnToWhatAFirstChangeUncovers) {
 
 TEST(Fixes, SizesAChangeToPlaceEveryReplica) {
   EXPECT_THAT(
-      Titles(Pool(2) + Deployment("web", 5, "", "cpu: 3"), "web"),
+      Titles(SmallPool(2) + Deployment("web", 5, "", "cpu: 3"), "web"),
       ElementsAre("Lower the cpu request of deployment/web from 3 to 1330m", "Add 3 nodes to nodepool/pool"));
-  EXPECT_THAT(Titles(Pool(0) + Deployment("web", 5, "", "cpu: 2"), "web"),
+  EXPECT_THAT(Titles(SmallPool(0) + Deployment("web", 5, "", "cpu: 2"), "web"),
               ElementsAre("Add 3 nodes to nodepool/pool"));
 }
 
@@ -112,8 +112,9 @@ TEST(Fixes, RelaxesSpreadAndAffinity) {
       ElementsAre(HasSubstr("nodeTaintsPolicy: Honor"), HasSubstr("tolerate"),
                   HasSubstr("Raise maxSkew from 1 to 3"), "Add 2 nodes like a"));
   EXPECT_THAT(
-      Titles(Pool(4, "zones: [a, b]") + Deployment("web", 3, Avoids("web", "topology.kubernetes.io/zone")),
-             "web"),
+      Titles(
+          SmallPool(4, "zones: [a, b]") + Deployment("web", 3, Avoids("web", "topology.kubernetes.io/zone")),
+          "web"),
       ElementsAre(HasSubstr("to single nodes"), "Make the pod anti-affinity of deployment/web a preference",
                   HasSubstr("in a new zone")));
   EXPECT_THAT(
@@ -135,7 +136,7 @@ TEST(Fixes, MendsPodsThatTheSchedulerNeverJudged) {
 
 TEST(Fixes, MendsAClaimAndThenWhatItHid) {
   const std::string yaml =
-      Pool(1) +
+      SmallPool(1) +
       Doc("storage.k8s.io/v1", "StorageClass",
           "metadata: {name: fast}, provisioner: a.example, volumeBindingMode: WaitForFirstConsumer") +
       Doc("apps/v1", "StatefulSet",
@@ -177,7 +178,7 @@ TEST(Fixes, SaysWhenAnotherPodPays) {
 TEST(Fixes, UnsticksARollout) {
   const std::string update = "{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {" +
                              Replicas("web", 2, Avoids("web"), "cpu: 1") + "}}";
-  EXPECT_THAT(Titles(Pool(2) + Deployment("web", 2, Avoids("web")) +
+  EXPECT_THAT(Titles(SmallPool(2) + Deployment("web", 2, Avoids("web")) +
                          Doc("schedlab/v1", "Scenario", "steps: [{apply: " + update + "}]"),
                      "web")
                   .at(0),

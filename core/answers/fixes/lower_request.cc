@@ -98,7 +98,7 @@ std::set<int64_t, std::greater<>> Thresholds(const Patient& patient, const Compl
   const cluster::Cluster& cluster = complaint.cycle.cluster();
   std::set<int64_t, std::greater<>> thresholds;
   for (const cluster::NodeId node : complaint.nodes) {
-    int64_t room = analysis::FreeOn(complaint.cycle, node, resource);
+    int64_t room = explain::FreeOn(complaint.cycle, node, resource);
     size_t sharers = 0;
     for (const cluster::PodId other : cluster.PodsOn(node)) {
       if (!patient.IsSibling(other)) continue;
@@ -122,7 +122,7 @@ int64_t MeantAmount(ResourceId resource, int64_t amount) {
 }  // namespace
 
 void LowerRequest(const Patient& patient, const Complaint& complaint, Remedies& out) {
-  if (complaint.rule.kind != analysis::Rule::Kind::kResource) return;
+  if (complaint.rule.kind != explain::Rule::Kind::kResource) return;
   const cluster::Cluster& cluster = complaint.cycle.cluster();
   const ResourceId resource = *cluster.pods().resources().Find(complaint.rule.key);
   const int64_t needed = cluster::AmountOf(complaint.cycle.info().requests.needed, resource);

@@ -8,16 +8,16 @@
 #include <set>
 #include <utility>
 
-#include "analysis/wording.h"
 #include "api/names.h"
 #include "api/well_known.h"
 #include "document/scalar.h"
+#include "explain/wording.h"
 
 namespace schedlab::fixes {
 namespace {
 
-using analysis::Counted;
-using analysis::Listed;
+using explain::Counted;
+using explain::Listed;
 
 std::string KeyOf(const PodResult& pod) { return pod.namespace_name + "/" + pod.name; }
 

@@ -4,16 +4,16 @@
 #include <algorithm>
 #include <utility>
 
-#include "analysis/editing/style.h"
-#include "analysis/explainer.h"
 #include "answers/fixes/remedy.h"
 #include "api/well_known.h"
+#include "document/editing/style.h"
+#include "explain/explainer.h"
 
 namespace schedlab::fixes {
 namespace {
 
-using analysis::Blockers;
 using cluster::PodId;
+using explain::Blockers;
 
 // Past these, a node is too far from fitting for a small change.
 constexpr size_t kMostGroups = 40;
@@ -145,7 +145,7 @@ std::vector<Remedies> Combine(const Patient& patient, const framework::Cycle& cy
 
 void ProposeForAttempt(const Patient& patient, const scheduler::Attempt& attempt,
                        std::vector<Remedies>& plans, Remedies& alone) {
-  analysis::Explainer explainer(patient.simulation);
+  explain::Explainer explainer(patient.simulation);
   const std::vector<NodeExplanation> nodes = explainer.Explain(attempt);
   const framework::Cycle cycle = explainer.Replay(attempt);
   const Blockers blockers(cycle, nodes);
@@ -156,7 +156,7 @@ void ProposeForAttempt(const Patient& patient, const scheduler::Attempt& attempt
   }
   // A pod that fits and is still held back is most often one of a gang that lacks room as a whole.
   if (const std::vector<cluster::NodeId>& feasible = explainer.search().feasible(); !feasible.empty())
-    AddNodes(patient, {cycle, {.kind = analysis::Rule::Kind::kPodCount}, blockers, feasible}, alone);
+    AddNodes(patient, {cycle, {.kind = explain::Rule::Kind::kPodCount}, blockers, feasible}, alone);
   if (explainer.search().diagnosis().Resolvable(nodes.size()).Count() == 0) return;
   LetOldPodsGo(patient, alone);
   RaisePriority(patient, alone);

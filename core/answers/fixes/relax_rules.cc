@@ -4,15 +4,15 @@
 #include <algorithm>
 #include <utility>
 
-#include "analysis/editing/style.h"
 #include "answers/fixes/remedy.h"
 #include "api/well_known.h"
+#include "document/editing/style.h"
 
 namespace schedlab::fixes {
 namespace {
 
 using document::Value;
-using Kind = analysis::Rule::Kind;
+using Kind = explain::Rule::Kind;
 
 constexpr std::string_view kRequired = "requiredDuringSchedulingIgnoredDuringExecution";
 constexpr std::string_view kPreferred = "preferredDuringSchedulingIgnoredDuringExecution";
@@ -193,7 +193,7 @@ void RelaxAntiAffinity(const Patient& patient, const Complaint& complaint, Remed
                             MakePreferred(patient.document, "podAntiAffinity", index, index + 1)}));
 }
 
-void RelaxHoldersRule(const Patient& patient, const analysis::Rule& rule, Remedies& out) {
+void RelaxHoldersRule(const Patient& patient, const explain::Rule& rule, Remedies& out) {
   // An old replica keeps its rule whatever the template says.
   if (patient.IsSibling(rule.holder)) return;
   const api::Workload* workload = patient.simulation.WorkloadOf(rule.holder);

@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "analysis/blockers.h"
-#include "analysis/editing/operation.h"
 #include "answers/fixes/documents.h"
+#include "document/editing/operation.h"
+#include "explain/blockers.h"
 #include "simulation/simulation.h"
 
 // Guesses at what might place a pod. Nothing here needs to be right: each guess is run before it is offered.
@@ -70,8 +70,8 @@ struct Patient {
 // One rule, and like nodes that it blocks.
 struct Complaint {
   const framework::Cycle& cycle;
-  const analysis::Rule& rule;
-  const analysis::Blockers& blockers;
+  const explain::Rule& rule;
+  const explain::Blockers& blockers;
   const std::vector<cluster::NodeId>& nodes;
 
   const api::Node& node() const { return cycle.nodes()[nodes[0]]; }

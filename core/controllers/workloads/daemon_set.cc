@@ -40,9 +40,9 @@ NodeId TargetOf(const Context& context, PodId id) {
   return cluster::kNoNode;
 }
 
-class Pass {
+class DaemonSetPass {
  public:
-  Pass(const Context& context, Managed& set)
+  DaemonSetPass(const Context& context, Managed& set)
       : context_(context),
         nodes_(context.cluster.nodes()),
         set_(set),
@@ -174,6 +174,6 @@ cluster::NodeSet NodesWanting(const api::Workload& daemon_set, const cluster::No
   return wanting;
 }
 
-void SyncDaemonSet(const Context& context, Managed& set) { Pass(context, set).Run(); }
+void SyncDaemonSet(const Context& context, Managed& set) { DaemonSetPass(context, set).Run(); }
 
 }  // namespace schedlab::controllers

@@ -11,9 +11,9 @@ namespace schedlab::controllers {
 namespace {
 
 // One pass of the controller, which scales replica sets and leaves the pods to them.
-class Pass {
+class DeploymentPass {
  public:
-  Pass(const Context& context, Managed& managed)
+  DeploymentPass(const Context& context, Managed& managed)
       : context_(context),
         managed_(managed),
         deployment_(*managed.object),
@@ -189,7 +189,7 @@ void SyncDeployment(const Context& context, Managed& deployment) {
   deployment.desired = deployment.object->replicas;
   bool changed = true;
   while (changed) {
-    changed = Pass(context, deployment).Run();
+    changed = DeploymentPass(context, deployment).Run();
     for (uint32_t i = 0; i < deployment.replica_sets.size(); ++i) {
       const ReplicaSet& set = deployment.replica_sets[i];
       SyncReplicas(context, deployment, *set.object, set.replicas, i);

@@ -1,9 +1,9 @@
 // How every workload controller makes and deletes pods.
 #include <fmt/format.h>
 
-#include "admission/api_server.h"
 #include "api/names.h"
 #include "api/stable_hash.h"
+#include "apiserver/api_server.h"
 #include "controllers/workloads/managed.h"
 
 namespace schedlab::controllers {
@@ -60,7 +60,7 @@ bool AdmitPod(const Context& context, Managed& workload, const api::Workload& ow
                                                       fmt::format("{}: {}", workload.object->Name(), why)));
     return false;
   }
-  if (admission::Verdict refusal = context.server.DryRun(pod)) {
+  if (apiserver::Verdict refusal = context.server.DryRun(pod)) {
     const std::string& failure = workload.failures[owner.revision] = "Error creating: " + refusal->message;
     context.Notify(owner.metadata, "FailedCreate", failure);
     for (Diagnostic& cause : refusal->diagnostics) {

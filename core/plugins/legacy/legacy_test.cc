@@ -31,7 +31,7 @@ std::string WebService() {
   return Doc("v1", "Service", "metadata: {name: web}, spec: {selector: {app: web}, ports: [{port: 80}]}");
 }
 
-std::string Web(const std::string& name, const std::string& on = "") {
+std::string WebPod(const std::string& name, const std::string& on = "") {
   return Pod(name, {.labels = "app: web", .on = on});
 }
 
@@ -98,14 +98,14 @@ TEST(ServiceAffinity, FollowsAPeerOrTheNodeSelector) {
     return Feasible(Under("ServiceAffinity", "affinityLabels: [rack]",
                           Node("a", "rack: r1") + Node("b", "rack: r2") + Node("c", "rack: r2") + objects));
   };
-  EXPECT_THAT(feasible(WebService() + Web("old", "c") + Web("p")), ElementsAre("b", "c"));
-  EXPECT_THAT(feasible(WebService() + Web("p")), ElementsAre("a", "b", "c"));
-  EXPECT_THAT(feasible(Web("old", "c") + Web("p")), ElementsAre("a", "b", "c"));
+  EXPECT_THAT(feasible(WebService() + WebPod("old", "c") + WebPod("p")), ElementsAre("b", "c"));
+  EXPECT_THAT(feasible(WebService() + WebPod("p")), ElementsAre("a", "b", "c"));
+  EXPECT_THAT(feasible(WebPod("old", "c") + WebPod("p")), ElementsAre("a", "b", "c"));
   EXPECT_THAT(
       feasible(WebService() + Pod("old", {.labels = "app: web", .on = "c", .metadata = "namespace: other"}) +
-               Web("p")),
+               WebPod("p")),
       ElementsAre("a", "b", "c"));
-  EXPECT_THAT(feasible(WebService() + Web("old", "c") +
+  EXPECT_THAT(feasible(WebService() + WebPod("old", "c") +
                        Pod("p", {.labels = "app: web", .spec = "nodeSelector: {rack: r1}"})),
               ElementsAre("a"));
 }
@@ -119,7 +119,7 @@ TEST(ServiceAffinity, HoldsDuringPreemption) {
   const std::string pod =
       Pod("p", {.labels = "app: web", .requests = "cpu: 2", .spec = "priorityClassName: high"});
   const std::string common = profile + PriorityClass("high", 9) + WebService() + nodes + pod;
-  EXPECT_THAT(PodOf(Schedule(common + Web("far", "a"), {.legacy = true}), "p").message,
+  EXPECT_THAT(PodOf(Schedule(common + WebPod("far", "a"), {.legacy = true}), "p").message,
               HasSubstr("1 node(s) didn't match service affinity"));
   EXPECT_EQ(PodOf(Schedule(common + Pod("near", {.labels = "app: web", .requests = "cpu: 3", .on = "b"}),
                            {.legacy = true}),
@@ -132,7 +132,7 @@ TEST(ServiceAffinity, SpreadsOverALabel) {
   const PodResult pod =
       Under("ServiceAffinity", "antiAffinityLabelsPreference: [rack]",
             Node("a", "rack: r1") + Node("b", "rack: r1") + Node("c", "rack: r2") + Node("d") + WebService() +
-                Web("x", "a") + Web("v", "a") + Web("z", "c") + Web("w", "d") + Web("p"));
+                WebPod("x", "a") + WebPod("v", "a") + WebPod("z", "c") + WebPod("w", "d") + WebPod("p"));
   EXPECT_EQ(ScoresOf(pod, "ServiceAffinity"), (Scores{{"a", 50}, {"b", 50}, {"c", 75}, {"d", 0}}));
 }
 
@@ -140,8 +140,8 @@ TEST(SelectorSpread, WeighsZonesTwiceAsMuchAsNodes) {
   const std::string cluster = Node("a", "topology.kubernetes.io/zone: z1") +
                               Node("b", "topology.kubernetes.io/zone: z1") +
                               Node("c", "topology.kubernetes.io/zone: z2") + Node("d") + WebService() +
-                              Web("x", "a") + Web("v", "a") + Web("z", "d");
-  EXPECT_EQ(ScoresOf(Under("SelectorSpread", "", cluster + Web("p")), "SelectorSpread"),
+                              WebPod("x", "a") + WebPod("v", "a") + WebPod("z", "d");
+  EXPECT_EQ(ScoresOf(Under("SelectorSpread", "", cluster + WebPod("p")), "SelectorSpread"),
             (Scores{{"a", 0}, {"b", 33}, {"c", 100}, {"d", 50}}));
   const std::string constrained = Pod(
       "p",

@@ -5,7 +5,7 @@
 namespace schedlab::test {
 namespace {
 
-constexpr const char* kPlugin = "PodTopologySpread";
+constexpr const char* kSpread = "PodTopologySpread";
 constexpr const char* kWeb = "labelSelector: {matchLabels: {app: web}}";
 
 std::string Web(const std::string& name, const std::string& node, const std::string& metadata = "") {
@@ -77,7 +77,7 @@ TEST(PodTopologySpread, ByDefaultCountsTaintedNodesButNotUnselectedOnes) {
 }
 
 TEST(PodTopologySpread, ScoresEmptierDomainsHigherAndUnlabelledNodesZero) {
-  EXPECT_EQ(ScoresOf(Probe(Uneven() + Spreading(kWeb, "", "ScheduleAnyway")), kPlugin),
+  EXPECT_EQ(ScoresOf(Probe(Uneven() + Spreading(kWeb, "", "ScheduleAnyway")), kSpread),
             (Scores{{"a", 33}, {"b", 100}, {"c", 0}}));
 }
 
@@ -88,10 +88,10 @@ std::string Service(const std::string& name, const std::string& selector) {
 
 TEST(PodTopologySpread, SpreadsByDefaultOverThePodsOfAllItsServices) {
   const std::string rest = Uneven() + Pod("p", {.labels = "app: web, rev: new"});
-  EXPECT_THAT(ScoresOf(Probe(rest), kPlugin), IsEmpty());
-  EXPECT_EQ(ScoresOf(Probe(rest + Service("web", "app: web")), kPlugin),
+  EXPECT_THAT(ScoresOf(Probe(rest), kSpread), IsEmpty());
+  EXPECT_EQ(ScoresOf(Probe(rest + Service("web", "app: web")), kSpread),
             (Scores{{"a", 16}, {"b", 41}, {"c", 100}}));
-  EXPECT_EQ(ScoresOf(Probe(rest + Service("web", "app: web") + Service("canary", "rev: new")), kPlugin),
+  EXPECT_EQ(ScoresOf(Probe(rest + Service("web", "app: web") + Service("canary", "rev: new")), kSpread),
             (Scores{{"a", 33}, {"b", 33}, {"c", 100}}));
 }
 
@@ -106,7 +106,7 @@ TEST(PodTopologySpread, SpreadsByDefaultOverThePodsOfItsController) {
     const std::string reference = "ownerReferences: [{apiVersion: " + version + ", kind: " + kind +
                                   ", name: web, uid: u, controller: true}]";
     return ScoresOf(Probe(Uneven() + owner + Pod("p", {.labels = "app: web", .metadata = reference})),
-                    kPlugin);
+                    kSpread);
   };
   const Scores spread{{"a", 16}, {"b", 41}, {"c", 100}};
   EXPECT_EQ(owned_by("v1", "ReplicationController", "{app: web}"), spread);
@@ -115,7 +115,7 @@ TEST(PodTopologySpread, SpreadsByDefaultOverThePodsOfItsController) {
 }
 
 TEST(PodTopologySpread, AProfileMayListItsOwnDefaults) {
-  const std::string defaults = Args(kPlugin,
+  const std::string defaults = Args(kSpread,
                                     "defaultingType: List, defaultConstraints: [{maxSkew: 1, topologyKey: "
                                     "topology.kubernetes.io/zone, whenUnsatisfiable: DoNotSchedule}]");
   EXPECT_THAT(

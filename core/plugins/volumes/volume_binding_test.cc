@@ -7,7 +7,7 @@ namespace {
 
 constexpr const char* kDriver = "disk.example.com";
 
-std::string Nodes() { return InZone("a", "east") + InZone("b", "west") + InZone("c", "east"); }
+std::string ZonalNodes() { return InZone("a", "east") + InZone("b", "west") + InZone("c", "east"); }
 
 std::string Classes() { return StorageClass("local", kNoProvisioner) + StorageClass("csi", kDriver); }
 
@@ -37,7 +37,7 @@ std::string On(const std::string& node, const std::string& name, const std::stri
 
 TEST(VolumeBinding, KeepsAPodWithinReachOfItsBoundVolume) {
   const PodResult pod =
-      Probe(Nodes() + Volume("data", {.more = OnlyOn("b")}) + BoundClaim("data") + PodUsing({"data"}));
+      Probe(ZonalNodes() + Volume("data", {.more = OnlyOn("b")}) + BoundClaim("data") + PodUsing({"data"}));
   EXPECT_THAT(Feasible(pod), ElementsAre("b"));
   EXPECT_EQ(Why(pod, "a"),
             "node(s) didn't match PersistentVolume's node affinity | claim data is bound to volume data, "
@@ -81,7 +81,7 @@ TEST(VolumeBinding, RejectsAPodWhoseClaimIsUnusable) {
 
 TEST(VolumeBinding, MatchesOnlyAFreeVolumeThatSuitsTheClaim) {
   const PodResult pod = Probe(
-      Nodes() + Classes() + Local("small", "a", {.size = "1Gi"}) +
+      ZonalNodes() + Classes() + Local("small", "a", {.size = "1Gi"}) +
       Local("shared", "a", {.modes = "ReadOnlyMany"}) + Local("block", "a", {.more = "volumeMode: Block"}) +
       Local("released", "c", {.phase = "Released"}) +
       Local("taken", "c", {.more = "claimRef: {namespace: default, name: other}"}) + Local("good", "b") +
@@ -94,15 +94,15 @@ TEST(VolumeBinding, MatchesOnlyAFreeVolumeThatSuitsTheClaim) {
 }
 
 TEST(VolumeBinding, AReservedVolumeIsTheClaimsOnlyChoice) {
-  EXPECT_THAT(Feasible(Probe(Nodes() + Classes() + Local("free", "a") +
+  EXPECT_THAT(Feasible(Probe(ZonalNodes() + Classes() + Local("free", "a") +
                              Local("mine", "b", {.more = "claimRef: {namespace: default, name: data}"}) +
                              Claim("data", {.storage_class = "local"}) + PodUsing({"data"}))),
               ElementsAre("b"));
 }
 
 TEST(VolumeBinding, TwoClaimsNeedTwoVolumes) {
-  EXPECT_THAT(Feasible(Probe(Nodes() + Classes() + Local("a1", "a") + Local("b1", "b") + Local("b2", "b") +
-                             Claim("one", {.storage_class = "local"}) +
+  EXPECT_THAT(Feasible(Probe(ZonalNodes() + Classes() + Local("a1", "a") + Local("b1", "b") +
+                             Local("b2", "b") + Claim("one", {.storage_class = "local"}) +
                              Claim("two", {.storage_class = "local"}) + PodUsing({"one", "two"}))),
               ElementsAre("b"));
 }
@@ -113,12 +113,12 @@ TEST(VolumeBinding, ProvisionsOnlyInAllowedTopologies) {
                    "volumeBindingMode: WaitForFirstConsumer, allowedTopologies: "
                    "[{matchLabelExpressions: [{key: topology.kubernetes.io/zone, values: [west]}]}]");
   EXPECT_THAT(
-      Feasible(Probe(Nodes() + western + Claim("data", {.storage_class = "csi"}) + PodUsing({"data"}))),
+      Feasible(Probe(ZonalNodes() + western + Claim("data", {.storage_class = "csi"}) + PodUsing({"data"}))),
       ElementsAre("b"));
 }
 
 TEST(VolumeBinding, MaximumVolumeSizeOverridesCapacity) {
-  const PodResult pod = Probe(Nodes() + Classes() + TracksCapacity() +
+  const PodResult pod = Probe(ZonalNodes() + Classes() + TracksCapacity() +
                               Capacity("east", "capacity: 99Gi, maximumVolumeSize: 4Gi") +
                               Capacity("west", "capacity: 1Gi, maximumVolumeSize: 5Gi") +
                               Claim("data", {.storage_class = "csi"}) + PodUsing({"data"}));
@@ -128,7 +128,7 @@ TEST(VolumeBinding, MaximumVolumeSizeOverridesCapacity) {
 
 TEST(VolumeBinding, AClaimWithASelectedNodeHoldsThePodThereAndIsCheckedFirst) {
   const std::string rest =
-      Nodes() + Classes() + Claim("small", {.storage_class = "local", .size = "1Gi"}) +
+      ZonalNodes() + Classes() + Claim("small", {.storage_class = "local", .size = "1Gi"}) +
       Claim("data",
             {.storage_class = "csi", .metadata = "annotations: {volume.kubernetes.io/selected-node: c}"});
   EXPECT_THAT(Feasible(Probe(rest + PodUsing({"data"}))), ElementsAre("c"));
@@ -144,7 +144,7 @@ TEST(VolumeBinding, CannotPreBindAClaimWithoutReserve) {
 }
 
 TEST(NextPod, FindsTheSmallestVolumeTaken) {
-  const Result result = Schedule(Nodes() + Classes() + Local("big", "a", {.size = "9Gi"}) +
+  const Result result = Schedule(ZonalNodes() + Classes() + Local("big", "a", {.size = "9Gi"}) +
                                  Local("snug", "a") + Claim("one", {.storage_class = "local"}) +
                                  Claim("two", {.storage_class = "local", .size = "9Gi"}) +
                                  Claim("three", {.storage_class = "local"}) + PodUsing({"one"}, "first") +
@@ -155,7 +155,7 @@ TEST(NextPod, FindsTheSmallestVolumeTaken) {
 }
 
 TEST(NextPod, FollowsAProvisionedVolumeToItsZoneOrToTheDriversTopology) {
-  const std::string rest = Nodes() + Classes() + Claim("data", {.storage_class = "csi"}) +
+  const std::string rest = ZonalNodes() + Classes() + Claim("data", {.storage_class = "csi"}) +
                            On("a", "first", "data") + PodUsing({"data"});
   EXPECT_THAT(Feasible(PodOf(Schedule(rest), "p")), ElementsAre("a", "c"));
   EXPECT_THAT(
@@ -164,7 +164,7 @@ TEST(NextPod, FollowsAProvisionedVolumeToItsZoneOrToTheDriversTopology) {
 }
 
 TEST(NextPod, FindsCapacityAndAttachmentsUsedUp) {
-  const std::string rest = Nodes() + Classes() + Claim("one", {.storage_class = "csi"}) +
+  const std::string rest = ZonalNodes() + Classes() + Claim("one", {.storage_class = "csi"}) +
                            Claim("two", {.storage_class = "csi"}) + On("a", "first", "one") +
                            PodUsing({"two"});
   const std::string pools =

@@ -34,12 +34,12 @@ bool Conflict(const api::VolumeSource& a, const api::VolumeSource& b) {
   return a.type == Type::kAwsElasticBlockStore || !a.read_only || !b.read_only;
 }
 
-struct Clash {
+struct DiskClash {
   const api::Volume* volume = nullptr;
   const api::Pod* holder = nullptr;
 };
 
-Clash FindClash(const Cycle& cycle, NodeId node) {
+DiskClash FindDiskClash(const Cycle& cycle, NodeId node) {
   for (const api::Volume& wanted : cycle.spec().volumes) {
     if (!IsExclusiveDisk(wanted)) continue;
     for (const PodId id : cycle.cluster().PodsOn(node)) {
@@ -85,9 +85,9 @@ class VolumeRestrictions : public Plugin, public PreFilterPlugin, public FilterP
   }
 
   void Filter(const Cycle& cycle, NodeFilter& nodes) override {
-    nodes.RejectIf([&](NodeId node) { return FindClash(cycle, node).volume != nullptr; }, kDiskTaken,
+    nodes.RejectIf([&](NodeId node) { return FindDiskClash(cycle, node).volume != nullptr; }, kDiskTaken,
                    [&](NodeId node) {
-                     const auto [volume, holder] = FindClash(cycle, node);
+                     const auto [volume, holder] = FindDiskClash(cycle, node);
                      return fmt::format("disk {} is held by {}", volume->source.id, holder->metadata.Key());
                    });
     const State* state = state_.Read(cycle);

@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
-#include "admission/api_server.h"
 #include "api/forms.h"
+#include "apiserver/api_server.h"
 #include "controllers/volumes.h"
 #include "simulation/alpha_annotations.h"
 #include "simulation/caveats.h"
@@ -67,12 +67,12 @@ void Kubectl::Run() {
   Publish();
 }
 
-admission::ApiServer& Kubectl::server() {
-  if (!server_) server_ = std::make_shared<admission::ApiServer>(*requests_.server);
+apiserver::ApiServer& Kubectl::server() {
+  if (!server_) server_ = std::make_shared<apiserver::ApiServer>(*requests_.server);
   return *server_;
 }
 
-bool Kubectl::Send(const admission::Verdict& refusal) {
+bool Kubectl::Send(const apiserver::Verdict& refusal) {
   if (!refusal) {
     stored_.push_back(server().last_stored());
     return true;
@@ -211,7 +211,7 @@ void Kubectl::DeleteObject(const api::Kind& kind, const std::string& name) {
   const api::Object* stored = server().Find(kind.name, kind.namespaced ? namespace_name : "", name);
   const std::optional<api::Object> object =
       stored != nullptr ? *stored : FindStorage(kind, namespace_name, name, context_.cluster.storage());
-  const admission::Verdict refusal = server().Delete(kind, namespace_name, name);
+  const apiserver::Verdict refusal = server().Delete(kind, namespace_name, name);
   if (!object || (refusal && stored != nullptr)) {
     Fail(object ? "invalid" : "not-found", refusal->message);
   } else {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "admission/refusal.h"
+#include "apiserver/refusal.h"
 #include "controllers/workloads/workload_manager.h"
 #include "simulation/input.h"
 
@@ -22,7 +22,7 @@ struct Requests {
 
   explicit Requests(const Input& input);
 
-  std::shared_ptr<const admission::ApiServer> server;
+  std::shared_ptr<const apiserver::ApiServer> server;
   std::map<std::string, Pool> pools;
   std::vector<std::shared_ptr<const document::Tree>> trees;  // The origins of the nodes that they added.
 };
@@ -44,9 +44,9 @@ class Kubectl {
   const std::string& error() const { return error_; }
 
  private:
-  admission::ApiServer& server();
+  apiserver::ApiServer& server();
   // Reports a refusal, or passes on what was stored. Returns whether the request passed.
-  bool Send(const std::optional<admission::Refusal>& refusal);
+  bool Send(const std::optional<apiserver::Refusal>& refusal);
   void Fail(std::string code, const std::string& message);
   void NotFound(std::string_view what, std::string_view name, const std::vector<std::string_view>& known);
 
@@ -71,7 +71,7 @@ class Kubectl {
   const controllers::Context& context_;
   Requests& requests_;
   controllers::WorkloadManager& workloads_;
-  std::shared_ptr<admission::ApiServer> server_;  // A copy, made by the first request.
+  std::shared_ptr<apiserver::ApiServer> server_;  // A copy, made by the first request.
   std::vector<api::Object> stored_;
   std::set<std::string, std::less<>> deleted_nodes_;
   std::string error_;

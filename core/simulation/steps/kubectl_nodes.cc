@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <map>
 
-#include "admission/api_server.h"
 #include "api/node_pool.h"
 #include "api/well_known.h"
+#include "apiserver/api_server.h"
 #include "simulation/steps/kubectl.h"
 #include "simulation/steps/node_cache.h"
 

@@ -49,7 +49,7 @@ bool Simulation::StartStep() {
   unsettled_ = {steps_[checkpoints_.size() - 1]};
   const Step& step = *unsettled_->step;
   {
-    const std::shared_ptr<const admission::ApiServer> server = requests_.server;  // The step replaces it.
+    const std::shared_ptr<const apiserver::ApiServer> server = requests_.server;  // The step replaces it.
     const controllers::Context context = this->context();
     Kubectl kubectl(step, *input_, context, requests_, workloads_);
     if (step.action == Step::Action::kExpect) {

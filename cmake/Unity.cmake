@@ -1,0 +1,27 @@
+# Compiles a target's sources as one file. Most of a small file's cost is the headers and templates that it shares with
+# its neighbours. So two files of a target cannot use one name for different things, even in an unnamed namespace.
+function(compile_as_one target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${SCHEDLAB_UNITY} UNITY_BUILD_BATCH_SIZE 0
+                                             UNITY_BUILD_RELOCATABLE ON)
+endfunction()
+
+# For code that runs once in a run, or that only prints: it compiles faster, and to less.
+function(compile_for_size target)
+  if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-O[23]")
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Os>)
+  endif()
+endfunction()
+
+# A program of all the *_test.cc files under some folders, each test a test of CTest's.
+function(add_unit_tests target library)
+  list(TRANSFORM ARGN APPEND /*_test.cc OUTPUT_VARIABLE patterns)
+  file(GLOB_RECURSE tests CONFIGURE_DEPENDS ${patterns})
+  if(NOT tests)
+    return()
+  endif()
+  add_executable(${target} ${tests})
+  compile_as_one(${target})
+  target_compile_options(${target} PRIVATE -O0)
+  target_link_libraries(${target} PRIVATE ${library} GTest::gmock GTest::gtest_main)
+  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST)
+endfunction()

@@ -1,0 +1,107 @@
+#include "apiserver/admit.h"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <set>
+
+#include "api/forms.h"
+#include "apiserver/api_server.h"
+
+namespace schedlab::apiserver {
+namespace {
+
+// One for each name, and none for a pod that another copy of it has brought into being.
+void KeepNeverStored(const ApiServer& server, std::vector<RejectedPod>& pods) {
+  std::set<std::pair<std::string, std::string>> seen;
+  std::vector<RejectedPod> kept;
+  for (RejectedPod& pod : pods) {
+    if (server.Find("Pod", pod.namespace_name, pod.name) != nullptr) continue;
+    if (pod.name.empty() || seen.emplace(pod.namespace_name, pod.name).second) kept.push_back(std::move(pod));
+  }
+  pods = std::move(kept);
+}
+
+// Objects from a cluster that a later and different copy has displaced.
+class Replaced {
+ public:
+  void Add(document::Value earlier, document::Value later) {
+    if (earlier.exists() && !earlier.IsWrittenLike(later) && count_++ == 0) first_ = {earlier, later};
+  }
+
+  void Report(Diagnostics& diagnostics) const {
+    if (count_ == 0) return;
+    const Position later = first_.second.position();
+    diagnostics.push_back(
+        {.severity = Severity::kWarning,
+         .code = "replaced",
+         .message =
+             fmt::format("this object from a cluster is replaced by the copy at {}:{}{}", later.file,
+                         later.line, count_ > 1 ? fmt::format(", and {} more by theirs", count_ - 1) : ""),
+         .position = first_.first.position()});
+  }
+
+ private:
+  size_t count_ = 0;
+  std::pair<document::Value, document::Value> first_;
+};
+
+void NotePodSecurity(const api::Objects& objects, Diagnostics& diagnostics) {
+  constexpr std::string_view kEnforce = "pod-security.kubernetes.io/enforce";
+  for (const auto& home : objects.All<api::Namespace>()) {
+    const std::string* level = home->metadata.labels.Find(kEnforce);
+    if (level == nullptr || *level == "privileged") continue;
+    const auto is_new = [&](const auto& object) {
+      return object->metadata.uid.empty() && object->metadata.namespace_name == home->metadata.name;
+    };
+    if (std::ranges::none_of(objects.All<api::Pod>(), is_new) &&
+        std::ranges::none_of(objects.All<api::Workload>(), is_new))
+      continue;
+    diagnostics.push_back(home->metadata.Diagnose(
+        Severity::kNote, "not-modelled",
+        fmt::format(
+            "Pod Security admission is not modelled: the level {} could refuse pods that schedlab admits",
+            api::Quote(api::Mention(*level, api::IsLabelValue))),
+        fmt::format("metadata.labels[{}]", kEnforce)));
+    return;
+  }
+}
+
+}  // namespace
+
+Admitted Admit(std::span<const api::DecodedObject* const> input, std::string_view default_namespace,
+               Diagnostics& diagnostics, const config::Release& release) {
+  std::array<std::vector<const api::DecodedObject*>, std::variant_size_v<api::Object>> by_kind;
+  for (const api::DecodedObject* decoded : input) by_kind.at(decoded->object.index()).push_back(decoded);
+
+  ApiServer server(std::string(default_namespace), release);
+  server.Reserve(input.size());
+  Admitted admitted;
+  Replaced replaced;
+  for (const auto& of_kind : by_kind) {
+    for (const api::DecodedObject* decoded : of_kind) {
+      const api::ObjectMeta& metadata = api::MetadataOf(decoded->object);
+      Verdict refusal =
+          decoded->error.empty() ? server.Apply(decoded->object) : Refusal{metadata.name, decoded->error, {}};
+      if (!refusal) {
+        replaced.Add(server.last_replaced(), metadata.origin);
+        continue;
+      }
+      diagnostics.insert(diagnostics.end(), refusal->diagnostics.begin(), refusal->diagnostics.end());
+      if (std::holds_alternative<api::Ref<api::Pod>>(decoded->object)) {
+        const bool placed = !refusal->diagnostics.empty();
+        admitted.rejected_pods.push_back(
+            {std::string(server.NamespaceOf(metadata)), std::move(refusal->name), std::move(refusal->message),
+             placed ? refusal->diagnostics[0].position : metadata.origin.position()});
+      }
+    }
+  }
+  replaced.Report(diagnostics);
+  KeepNeverStored(server, admitted.rejected_pods);
+  admitted.objects = server.Objects();
+  admitted.server = std::make_shared<const ApiServer>(std::move(server));
+  NotePodSecurity(admitted.objects, diagnostics);
+  return admitted;
+}
+
+}  // namespace schedlab::apiserver

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "api/object.h"
+#include "config/release.h"
+#include "document/diagnostic.h"
+#include "document/tree.h"
+
+namespace schedlab::apiserver {
+
+class ApiServer;
+
+struct RejectedPod {
+  std::string namespace_name;
+  std::string name;
+  std::string message;  // The API server's.
+  Position position;    // Of the first cause.
+};
+
+struct Admitted {
+  // Every object has a name, and a namespace if its kind has one. Every namespace that is named has
+  // a Namespace. An object that was given twice stands where it first appeared.
+  api::Objects objects;
+  std::vector<RejectedPod>
+      rejected_pods;  // Those that were never stored. A refused update is only a diagnostic.
+  std::shared_ptr<const ApiServer> server;  // It holds the origins of updated objects.
+};
+
+// What an API server holds after `kubectl apply` of the input, given in any order of kinds.
+// An object with a uid is taken as stored. A refused object is reported and left out.
+Admitted Admit(std::span<const api::DecodedObject* const> input, std::string_view default_namespace,
+               Diagnostics& diagnostics, const config::Release& release = config::DefaultRelease());
+
+}  // namespace schedlab::apiserver

@@ -1,0 +1,175 @@
+#include "apiserver/merge.h"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <string_view>
+#include <vector>
+
+namespace schedlab::apiserver {
+namespace {
+
+using document::Tree;
+using document::Type;
+using document::Value;
+
+struct ListRule {
+  std::string_view parent;  // The key of the nearest map above, or empty for any.
+  std::string_view list;
+  std::string_view merge_key;
+};
+
+// A list that is not here is replaced whole.
+constexpr auto kListRules = std::to_array<ListRule>({
+    {"spec", "containers", "name"},
+    {"spec", "initContainers", "name"},
+    {"spec", "ephemeralContainers", "name"},
+    {"spec", "volumes", "name"},
+    {"spec", "imagePullSecrets", "name"},
+    {"spec", "schedulingGates", "name"},
+    {"spec", "resourceClaims", "name"},
+    {"spec", "hostAliases", "ip"},
+    {"spec", "topologySpreadConstraints", "topologyKey"},
+    {"spec", "drivers", "name"},
+    {"spec", "ports", "port"},
+    {"", "ports", "containerPort"},
+    {"", "env", "name"},
+    {"", "volumeMounts", "mountPath"},
+    {"", "volumeDevices", "devicePath"},
+    {"metadata", "ownerReferences", "uid"},
+    {"status", "conditions", "type"},
+});
+
+std::string_view MergeKey(std::string_view parent, std::string_view list) {
+  const auto rule = std::ranges::find_if(kListRules, [&](const ListRule& one) {
+    return one.list == list && (one.parent.empty() || one.parent == parent);
+  });
+  return rule != kListRules.end() ? rule->merge_key : "";
+}
+
+// One value in each of the three documents.
+struct Versions {
+  Value live;
+  Value last;
+  Value applied;
+};
+
+// The children of a map, or the elements of a list, by what identifies them. Elements that share a merge
+// key, as one port does for TCP and UDP, are told apart by their order.
+class Children {
+ public:
+  using Id = std::pair<std::string_view, size_t>;
+
+  Children(Value parent, Type expected, std::string_view merge_key = {}) {
+    if (parent.type() != expected) return;
+    std::map<std::string_view, size_t> repeats;
+    for (const Value child : parent) {
+      const std::string_view name = expected == Type::kMap ? child.key() : child[merge_key].text();
+      const auto [at, is_new] =
+          ranks_.try_emplace({name, expected == Type::kMap ? 0 : repeats[name]++}, list_.size());
+      if (is_new) list_.emplace_back();
+      list_[at->second] = {at->first, child};
+    }
+  }
+
+  const std::vector<std::pair<Id, Value>>& list() const { return list_; }
+  // The size of the list for one that is not there.
+  size_t Rank(const Id& id) const {
+    const auto found = ranks_.find(id);
+    return found != ranks_.end() ? found->second : list_.size();
+  }
+  Value operator[](const Id& id) const {
+    const size_t rank = Rank(id);
+    return rank < list_.size() ? list_[rank].second : Value();
+  }
+
+ private:
+  std::vector<std::pair<Id, Value>> list_;
+  std::map<Id, size_t> ranks_;
+};
+
+class Merger {
+ public:
+  Merger(std::string_view kind, Tree& out) : out_(out), kind_(kind) {}
+
+  // `clear_unset` is for a union, such as a volume: choosing another member drops the former one.
+  void MergeMap(std::string_view key, Versions maps, bool clear_unset = false) {
+    const bool root = out_.depth() == 0;
+    const Children live(maps.live, Type::kMap);
+    const Children last(maps.last, Type::kMap);
+    const Children applied(maps.applied, Type::kMap);
+    out_.OpenLike(key, maps.applied);
+    for (const auto& [id, value] : applied.list()) {
+      if (!value.is_null()) MergeMember(key, {live[id], last[id], value});
+    }
+    for (const auto& [id, value] : live.list()) {
+      const bool unset = applied[id].is_null();
+      const bool dropped = clear_unset || applied[id].exists() || last[id].exists();
+      if (unset && (!dropped || (root && id.first == "status"))) out_.Copy(id.first, value);
+    }
+    out_.Close();
+  }
+
+ private:
+  void MergeMember(std::string_view parent, Versions member) {
+    const std::string_view key = member.applied.key();
+    const std::string_view merge_key = member.applied.type() == Type::kList ? MergeKey(parent, key) : "";
+    if (!merge_key.empty()) {
+      MergeList(key, merge_key, member);
+    } else if (member.applied.type() == Type::kMap && !IsReplacedWhole(key)) {
+      if (out_.depth() == 1 && key == "status") member.last = {};
+      MergeMap(key, member, parent == "spec" && key == "strategy" && ChangesType(member));
+    } else {
+      out_.Copy(key, member.applied);
+    }
+  }
+
+  bool IsReplacedWhole(std::string_view key) const {
+    return key == "selector" && kind_ == "PodDisruptionBudget";
+  }
+
+  static bool ChangesType(Versions strategy) {
+    const Value type = strategy.applied["type"];
+    return !type.is_null() && type.text() != strategy.live["type"].text();
+  }
+
+  // Applied elements come in their own order. One that only the server has stays ahead of those it preceded.
+  void MergeList(std::string_view key, std::string_view merge_key, Versions lists) {
+    const Children live(lists.live, Type::kList, merge_key);
+    const Children last(lists.last, Type::kList, merge_key);
+    const Children applied(lists.applied, Type::kList, merge_key);
+    size_t next = 0;
+    const auto keep_live_before = [&](size_t rank) {
+      for (; next < rank; ++next) {
+        const auto& [id, value] = live.list()[next];
+        if (!applied[id].exists() && !last[id].exists()) out_.Copy({}, value);
+      }
+    };
+    out_.OpenLike(key, lists.applied);
+    for (const auto& [id, value] : applied.list()) {
+      if (live[id].exists()) keep_live_before(live.Rank(id));
+      if (value.type() == Type::kMap) {
+        // A volume with only a name leaves the defaulted emptyDir alone.
+        MergeMap({}, {live[id], last[id], value}, key == "volumes" && value.size() > 1);
+      } else {
+        out_.Copy({}, value);
+      }
+    }
+    keep_live_before(live.list().size());
+    out_.Close();
+  }
+
+  Tree& out_;
+  std::string_view kind_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Tree> MergeApplied(std::string_view kind, Value live, Value last_applied,
+                                         Value applied) {
+  auto merged = std::make_shared<Tree>();
+  Merger(kind, *merged).MergeMap({}, {live, last_applied, applied});
+  return merged;
+}
+
+}  // namespace schedlab::apiserver

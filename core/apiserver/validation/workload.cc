@@ -1,0 +1,188 @@
+#include "apiserver/defaults.h"
+#include "apiserver/validation/json.h"
+#include "apiserver/validation/selectors.h"
+#include "apiserver/validation/validation.h"
+#include "document/scalar.h"
+
+namespace schedlab::apiserver {
+namespace {
+
+using api::Workload;
+
+std::vector<std::string> CheckDns1035Label(std::string_view text) {
+  std::vector<std::string> complaints;
+  if (text.size() > 63) complaints.emplace_back("must be no more than 63 characters");
+  if (text.empty() || text.front() < 'a' || text.back() == '-' ||
+      text.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") != std::string_view::npos) {
+    complaints.emplace_back(
+        "a DNS-1035 label must consist of lower case alphanumeric characters or '-', start with an "
+        "alphabetic "
+        "character, and end with an alphanumeric character (e.g. 'my-name',  or 'abc-123', regex used for "
+        "validation is '[a-z]([-a-z0-9]*[a-z0-9])?')");
+  }
+  return complaints;
+}
+
+// An absent selector matches nothing.
+void ValidateSelectsTemplate(const Workload& workload, FieldErrors& errors) {
+  const api::StringMap& labels = workload.pod_template->metadata.labels;
+  if (!workload.selector || !workload.selector->Matches(labels)) {
+    errors.Invalid(Path("spec.template.metadata.labels"), AsJson(labels),
+                   "`selector` does not match template `labels`");
+  }
+}
+
+// For the kinds of apps/v1, which differ only in their wording.
+void ValidateAppsSelector(const Workload& workload, FieldErrors& errors) {
+  const std::string_view kind = workload.metadata.kind;
+  const Path path("spec.selector");
+  if (!workload.selector && kind != "DaemonSet") errors.Required(path);
+  const size_t before = errors.list().size();
+  ValidateLabelSelector(workload.selector, path, errors);
+  if (errors.list().size() > before) {
+    if (kind == "DaemonSet") return;
+    errors.Invalid(path, AsJson(workload.selector), kind == "StatefulSet" ? "" : "invalid label selector");
+  } else if (workload.selector && workload.selector->empty()) {
+    errors.Invalid(path, AsJson(workload.selector),
+                   "empty selector is invalid for " + ToLower(kind == "ReplicaSet" ? "Deployment" : kind));
+  } else {
+    ValidateSelectsTemplate(workload, errors);
+  }
+}
+
+void ValidateJob(const Workload& job, FieldErrors& errors) {
+  const Path path("spec.selector");
+  if (document::IsTrue(job.metadata.origin["spec"]["manualSelector"].text())) {
+    if (!job.selector) errors.Required(path);
+    ValidateLabelSelector(job.selector, path, errors);
+    ValidateSelectsTemplate(job, errors);
+    return;
+  }
+  if (!job.metadata.uid.empty()) return;  // Its selector is the generated one.
+  // The server labels the template with the name, and a Job without labels takes the template's.
+  const std::string& name = job.metadata.name;
+  if (job.metadata.labels.empty() && !job.pod_template->metadata.labels.empty()) {
+    ValidateText(api::CheckLabelValue, name, Path("metadata.labels"), errors);
+  }
+  if (job.selector && !job.selector->Matches({{"job-name", name}, {"batch.kubernetes.io/job-name", name}})) {
+    errors.Invalid(path, AsJson(job.selector), "`selector` not auto-generated");
+  }
+  ValidateText(api::CheckLabelValue, name, Path("spec.template.labels"), errors);
+}
+
+void ValidateTemplate(const Workload& workload, const config::Release& release, const Path& path,
+                      FieldErrors& errors) {
+  api::Pod pod = *workload.pod_template;
+  auto spec = std::make_shared<api::PodSpec>(*pod.spec);
+  SetDefaults(*spec);
+  pod.spec = std::move(spec);
+  ValidateLabels(pod.metadata.labels, path.Child("labels"), errors);
+  ValidateSpec(pod, release, path.Child("spec"), errors);
+}
+
+void ValidateRollingUpdate(const Workload& workload, const Path& path, FieldErrors& errors) {
+  const api::UpdateStrategy& strategy = workload.strategy;
+  const bool is_daemon_set = workload.metadata.kind == "DaemonSet";
+  ValidateCountOrPercentage(strategy.max_unavailable, path.Child("maxUnavailable"), errors);
+  // A Deployment may surge by more than it has.
+  if (is_daemon_set || (strategy.max_surge && !strategy.max_surge->Percentage()))
+    ValidateCountOrPercentage(strategy.max_surge, path.Child("maxSurge"), errors);
+  const bool surges = strategy.max_surge ? strategy.max_surge->Of(100, true) != 0 : !is_daemon_set;
+  const bool drops = !strategy.max_unavailable || strategy.max_unavailable->Of(100, true) != 0;
+  if (is_daemon_set && surges && drops) {
+    errors.Invalid(path.Child("maxSurge"), AsJson(*strategy.max_surge),
+                   "may not be set when maxUnavailable is non-zero");
+  } else if (is_daemon_set && !surges && !drops) {
+    errors.Required(path.Child("maxUnavailable"), "cannot be 0 when maxSurge is 0");
+  } else if (!surges && !drops) {
+    errors.Invalid(path.Child("maxUnavailable"), AsJson(*strategy.max_unavailable),
+                   "may not be 0 when `maxSurge` is 0");
+  }
+}
+
+void ValidateStrategy(const Workload& workload, FieldErrors& errors) {
+  const std::string_view kind = workload.metadata.kind;
+  const std::string_view key = kind == "Deployment" ? "strategy" : "updateStrategy";
+  const Path spec("spec");
+  const Path path = spec.Child(key);
+  const Path rolling = path.Child("rollingUpdate");
+  const std::string& type = workload.strategy.type;
+  if (type != "RollingUpdate") {
+    ValidateOneOf(type, {kind == "Deployment" ? "Recreate" : "OnDelete", "RollingUpdate"}, path, errors);
+    if (type == "Recreate" && !workload.metadata.origin["spec"][key]["rollingUpdate"].is_null())
+      errors.Forbidden(rolling, "may not be specified when strategy `type` is 'Recreate'");
+  } else if (kind == "StatefulSet") {
+    ValidateNotNegative(workload.strategy.partition, rolling.Child("partition"), errors);
+  } else {
+    ValidateRollingUpdate(workload, rolling, errors);
+  }
+}
+
+bool SameClaims(const Workload& a, const Workload& b) {
+  return std::ranges::equal(a.claim_templates, b.claim_templates, [](const auto& one, const auto& other) {
+    return one.metadata.name == other.metadata.name && one.spec == other.spec;
+  });
+}
+
+}  // namespace
+
+void Validate(const api::Service& service, FieldErrors& errors) {
+  ValidateMetadata(service.metadata, CheckDns1035Label, errors);
+  ValidateLabels(service.selector, Path("spec.selector"), errors);
+}
+
+void Validate(const Workload& workload, FieldErrors& errors, const config::Release& release) {
+  const std::string_view kind = workload.metadata.kind;
+  ValidateMetadata(workload.metadata, kind == "StatefulSet" ? api::CheckDnsLabel : api::CheckDnsSubdomain,
+                   errors);
+  if (kind == "Job") {
+    ValidateNotNegative(workload.replicas, Path("spec.parallelism"), errors);
+    ValidateNotNegative(workload.completions.value_or(0), Path("spec.completions"), errors);
+    ValidateOneOf(workload.completion_mode, {"NonIndexed", "Indexed"}, Path("spec.completionMode"), errors);
+    ValidateJob(workload, errors);
+    ValidateTemplate(workload, release, Path("spec.template"), errors);
+    return;
+  }
+  if (kind == "CronJob") {
+    // Its Jobs' names add eleven characters, and become label values.
+    if (workload.metadata.name.size() > 52)
+      errors.Invalid(Path("metadata.name"), workload.metadata.name, "must be no more than 52 characters");
+    return;
+  }
+  if (kind != "DaemonSet") ValidateNotNegative(workload.replicas, Path("spec.replicas"), errors);
+  if (kind != "ReplicationController") {
+    ValidateAppsSelector(workload, errors);
+  } else if (!workload.selector || workload.selector->empty()) {
+    errors.Required(Path("spec.selector"));
+  } else {
+    ValidateSelectsTemplate(workload, errors);
+  }
+  ValidateTemplate(workload, release, Path("spec.template"), errors);
+  if (kind == "Deployment" || kind == "StatefulSet" || kind == "DaemonSet")
+    ValidateStrategy(workload, errors);
+  if (workload.pod_management_policy != "OrderedReady" && workload.pod_management_policy != "Parallel") {
+    errors.Invalid(Path("spec.podManagementPolicy"), workload.pod_management_policy,
+                   "must be 'OrderedReady' or 'Parallel'");
+  }
+  ValidateNotNegative(workload.first_ordinal, Path("spec.ordinals.start"), errors);
+}
+
+void ValidateChange(const Workload& now, const Workload& old, FieldErrors& errors) {
+  const std::string_view kind = now.metadata.kind;
+  // The server quotes the whole template here. A suspended Job's placement may change.
+  if (kind == "Job" && now.revision != old.revision && !old.paused)
+    errors.Add(Path("spec.template"), "Invalid value", kImmutable);
+  const bool same = now.selector == old.selector && now.pod_management_policy == old.pod_management_policy &&
+                    SameClaims(now, old);
+  if (same || kind == "ReplicationController") return;
+  if (kind == "StatefulSet") {
+    errors.Forbidden(Path("spec"),
+                     "updates to statefulset spec for fields other than 'replicas', 'ordinals', 'template', "
+                     "'updateStrategy', 'revisionHistoryLimit', 'persistentVolumeClaimRetentionPolicy' and "
+                     "'minReadySeconds' are forbidden");
+  } else {
+    errors.Invalid(Path("spec.selector"), AsJson(now.selector), kImmutable);
+  }
+}
+
+}  // namespace schedlab::apiserver

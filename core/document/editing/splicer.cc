@@ -1,0 +1,104 @@
+#include "document/editing/splicer.h"
+
+#include <algorithm>
+
+namespace schedlab::editing {
+
+using document::Type;
+using document::Value;
+
+std::string Splicer::Comments(size_t begin, size_t end, std::string_view before,
+                              std::string_view after) const {
+  std::string kept;
+  for (auto at = syntax_.comments.lower_bound(begin); at != syntax_.comments.end() && at->first < end; ++at)
+    kept.append(before).append(at->second).append(after);
+  return kept;
+}
+
+std::string Splicer::FlowLike(const Written& sibling, Value value) const {
+  return StartsItsLine(text(), sibling.start) ? style_.Spread(value, ColumnOf(text(), sibling.start))
+                                              : style_.Flow(value);
+}
+
+void Splicer::Replace(const Written& parent, const Written& old, Value value) {
+  const size_t column = ColumnOf(text(), old.start);
+  if (old.kind == Written::Kind::kScalar && old.begin < old.end && value.size() == 0) {
+    std::string scalar = style_.Flow(value);
+    const char quote = text()[old.begin];
+    if ((quote == '"' || quote == '\'') && value.type() == Type::kString && scalar[0] != '"')
+      scalar = quote + scalar + quote;
+    out_.Replace(old.begin, old.end, scalar);
+  } else if (parent.flow) {
+    out_.Replace(old.begin, old.end,
+                 Comments(old.begin, old.end, " ", style_.Break(column)) + FlowLike(old, value));
+  } else {
+    const std::string comments = Comments(old.indicated, old.end, style_.Break(column), "");
+    const bool member = parent.kind == Written::Kind::kMap;
+    out_.Replace(old.indicated, old.end,
+                 (member ? style_.AfterKey(value, column) : " " + style_.Flow(value)) + comments);
+  }
+}
+
+void Splicer::Add(const Written& container, Value entries) {
+  const Written& last = container.children.back();
+  const size_t column = ColumnOf(text(), last.start);
+  if (!container.flow) {
+    const size_t at = LineEnd(text(), last.end);
+    out_.Replace(at, at, style_.Break(column) + style_.Block(entries, column));
+    return;
+  }
+  const Value entry = *entries.begin();
+  const std::string gap = StartsItsLine(text(), last.start) ? style_.Break(column) : " ";
+  const std::string key = entries.type() == Type::kMap ? style_.String(entry.key()) + ": " : "";
+  out_.Replace(last.end, last.end, "," + gap + key + FlowLike(last, entry));
+}
+
+void Splicer::Remove(const Written& parent, const Written& entry) {
+  const size_t column = ColumnOf(text(), entry.start);
+  const std::string line_break = style_.Break(column);
+  const auto index = static_cast<size_t>(&entry - parent.children.data());
+  const bool opens_text = text().find_first_not_of(" \r\n") == entry.start;
+  if (!parent.flow && StartsItsLine(text(), entry.start) && !opens_text) {
+    // From the end of the line above.
+    size_t begin = LineStart(text(), entry.start) - 1;
+    if (begin > 0 && text()[begin - 1] == '\r') --begin;
+    const size_t end = LineEnd(text(), entry.end);
+    out_.Replace(begin, end, Comments(begin, end, line_break, ""));
+  } else if (index + 1 < parent.children.size()) {
+    const size_t end = parent.children[index + 1].start;
+    out_.Replace(entry.start, end, Comments(entry.start, end, "", line_break));
+  } else {
+    const size_t begin = parent.children[index - 1].end;
+    out_.Replace(begin, entry.end, Comments(begin, entry.end, " ", line_break));
+  }
+}
+
+bool Splicer::AddAfter(const Written& object, Value value) {
+  const size_t column = ColumnOf(text(), object.start);
+  const size_t mark =
+      object.start == 0 ? std::string_view::npos : text().find_last_not_of(" \t\r\n", object.start - 1);
+  const std::string_view lead = mark == std::string_view::npos
+                                    ? ""
+                                    : text().substr(LineStart(text(), mark), ColumnOf(text(), mark) + 1);
+  const bool in_comment = !style_.json && lead.find('#') != std::string_view::npos;
+  const auto whole = [&](size_t at_column) {
+    return object.flow ? FlowLike(object, value) : style_.Block(value, at_column);
+  };
+  size_t at = LineEnd(text(), object.end);
+  std::string addition;
+  if (object.flow && !in_comment && (lead.ends_with('[') || lead.ends_with(','))) {
+    at = object.end;
+    addition = "," + (StartsItsLine(text(), object.start) ? style_.Break(column) : " ") + whole(0);
+  } else if (!in_comment && lead.ends_with('-') && !lead.ends_with("--")) {
+    addition = style_.Break(lead.size() - 1) + "- " + whole(lead.size() + 1);
+  } else if (column == 0 || lead == "---") {
+    const bool json_stream = style_.json && text().find("\n---") == std::string_view::npos;
+    addition = (json_stream ? "" : style_.Break(0) + "---") + style_.Break(0) + whole(0);
+  } else {
+    return false;
+  }
+  out_.Replace(at, at, addition);
+  return true;
+}
+
+}  // namespace schedlab::editing

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "document/editing/edited_text.h"
+#include "document/editing/style.h"
+#include "document/editing/syntax.h"
+#include "document/tree.h"
+
+namespace schedlab::editing {
+
+// Makes one change to the text that `syntax` was scanned from, after which that is out of date.
+class Splicer {
+ public:
+  Splicer(const Syntax& syntax, Style style, EditedText& text) : syntax_(syntax), style_(style), out_(text) {}
+
+  void LimitBlockLevels(size_t levels) { style_.block_levels = levels; }
+
+  void Replace(const Written& parent, const Written& old, document::Value value);
+  // Adds the one member or element of `entries` to a container that has some already.
+  void Add(const Written& container, document::Value entries);
+  // `entry` is not the only one.
+  void Remove(const Written& parent, const Written& entry);
+  // Returns false if `object` is neither a document nor an element of a list.
+  bool AddAfter(const Written& object, document::Value value);
+
+ private:
+  std::string_view text() const { return out_.text(); }
+  // The comments of a stretch that is about to go, each between `before` and `after`.
+  std::string Comments(size_t begin, size_t end, std::string_view before, std::string_view after) const;
+  // An entry for the brackets that hold `sibling`.
+  std::string FlowLike(const Written& sibling, document::Value value) const;
+
+  const Syntax& syntax_;
+  Style style_;
+  EditedText& out_;
+};
+
+}  // namespace schedlab::editing

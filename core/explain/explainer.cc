@@ -1,0 +1,125 @@
+#include "explain/explainer.h"
+
+#include <algorithm>
+
+#include "api/names.h"
+
+namespace schedlab::explain {
+namespace {
+
+using cluster::NodeId;
+using cluster::NodeSet;
+
+// Each function below fills in its part of `nodes`, which is by NodeId.
+
+void AddVerdicts(const framework::Cycle& cycle, const scheduler::NodeSearch& search,
+                 std::vector<NodeExplanation>& nodes) {
+  search.diagnosis().Rejected(nodes.size()).ForEach([&](NodeId node) {
+    nodes[node].verdict = Verdict::kFiltered;
+  });
+  for (const NodeId node : search.feasible()) nodes[node].verdict = Verdict::kFeasible;
+  for (NodeId node = 0; node < nodes.size(); ++node) {
+    nodes[node].name = cycle.nodes().NameOf(node);
+    if (nodes[node].verdict == Verdict::kNotExamined && search.LeftOutByPreFilter(node))
+      nodes[node].verdict = Verdict::kFiltered;
+  }
+}
+
+void AddScores(const scheduler::NodeSearch& search, const std::vector<framework::PluginScores>& breakdown,
+               std::vector<NodeExplanation>& nodes) {
+  for (size_t i = 0; i < search.totals().size(); ++i) {
+    NodeExplanation& node = nodes[search.feasible()[i]];
+    node.total = search.totals()[i];
+    for (const auto& [plugin, weight, raw, normalized] : breakdown) {
+      node.scores.push_back({std::string(plugin), raw[i], normalized[i], normalized[i] * weight});
+    }
+  }
+}
+
+// The pods that the filters took to be on the node already.
+std::string NoteNominated(const framework::Cycle& cycle, NodeId node) {
+  std::vector<std::string> names;
+  for (const cluster::PodId other : framework::NominatedAhead(cycle, node)) {
+    names.push_back(cycle.cluster().pods()[other].pod->metadata.Key());
+  }
+  return names.empty() ? "" : " (nominated to this node: " + api::Join(names, ", ") + ")";
+}
+
+void AddReasons(framework::Cycle& cycle, std::vector<NodeExplanation>& nodes) {
+  for (const framework::Status& status : cycle.framework().RunAllPreFilters(cycle)) {
+    for (NodeExplanation& node : nodes)
+      node.reasons.push_back({std::string(status.plugin), status.Message(), status.detail});
+  }
+  NodeSet all = cycle.nodes().all();
+  framework::Diagnosis diagnosis;
+  cycle.framework().RunFilter(cycle, 0, all.words(), diagnosis, framework::FilterMode::kRunAll);
+  for (const framework::Rejection& one : diagnosis.rejections()) {
+    cluster::ForEachInWord(one.word, one.nodes, [&](NodeId node) {
+      nodes[node].reasons.push_back({std::string(one.plugin), std::string(one.message),
+                                     std::string(one.detail) + NoteNominated(cycle, node)});
+    });
+  }
+}
+
+void AddExtenderReasons(framework::Cycle& cycle, const framework::Diagnosis& diagnosis,
+                        std::vector<NodeExplanation>& nodes) {
+  const auto name_of = [](const framework::Extender& extender) -> std::string_view {
+    return extender.config.name;
+  };
+  const std::vector<framework::Extender>& extenders = cycle.handle().extenders;
+  for (const framework::Rejection& one : diagnosis.rejections()) {
+    if (std::ranges::find(extenders, one.plugin, name_of) == extenders.end()) continue;
+    cluster::ForEachInWord(one.word, one.nodes, [&](NodeId node) {
+      nodes[node].reasons.push_back(
+          {std::string(one.plugin), std::string(one.message), std::string(one.detail)});
+    });
+  }
+}
+
+}  // namespace
+
+Explainer::Explainer(const simulation::Simulation& simulation)
+    : journal_(simulation.cluster().journal()),
+      handle_{simulation.initial_cluster(),
+              {},
+              framework::Random(0),
+              {},
+              simulation.scheduler().handle().extenders},
+      profiles_(simulation.scheduler().profiles()) {}
+
+framework::Cycle Explainer::Replay(const scheduler::Attempt& attempt) {
+  for (size_t i = handle_.cluster.journal().size(); i < attempt.journal_size; ++i)
+    handle_.cluster.Apply(journal_[i]);
+  handle_.now = attempt.time;
+  scheduler::Profile& profile = profiles_[attempt.profile];
+  framework::Cycle cycle = profile.framework.Begin(handle_, attempt.pod);
+
+  breakdown_.clear();
+  scheduler::ExtenderCalls extenders(attempt.extender_replies);
+  // An error is in the pod's message already.
+  static_cast<void>(
+      search_.Run(cycle, profile.percentage_of_nodes_to_score, attempt.start, extenders, &breakdown_));
+  return cycle;
+}
+
+std::vector<NodeExplanation> Explainer::Explain(const scheduler::Attempt& attempt) {
+  framework::Cycle cycle = Replay(attempt);
+  std::vector<NodeExplanation> nodes(cycle.nodes().size());
+  AddVerdicts(cycle, search_, nodes);
+  AddScores(search_, breakdown_, nodes);
+  AddReasons(cycle, nodes);
+  AddExtenderReasons(cycle, search_.diagnosis(), nodes);
+
+  const framework::Status& left_out = search_.diagnosis().absent_status();
+  std::vector<NodeExplanation> in_input_order;
+  in_input_order.reserve(nodes.size());
+  for (const NodeId id : cycle.nodes().in_arrival_order()) {
+    NodeExplanation& node = in_input_order.emplace_back(std::move(nodes[id]));
+    if (node.verdict == Verdict::kFiltered && node.reasons.empty()) {
+      node.reasons.push_back({std::string(left_out.plugin), left_out.Message()});
+    }
+  }
+  return in_input_order;
+}
+
+}  // namespace schedlab::explain

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <vector>
+
+#include "explain/explanation.h"
+#include "simulation/simulation.h"
+
+namespace schedlab::explain {
+
+// Explains attempts by returning to the cluster as it was, and running them again with every filter on
+// every node. It only moves forward through the journal, so give it attempts in their order.
+class Explainer {
+ public:
+  // `simulation` must outlive it.
+  explicit Explainer(const simulation::Simulation& simulation);
+
+  // Every node, in input order.
+  std::vector<NodeExplanation> Explain(const scheduler::Attempt& attempt);
+  // The attempt's cycle at the end of its search, ready for PostFilter. Valid until the next call of either.
+  framework::Cycle Replay(const scheduler::Attempt& attempt);
+  const scheduler::NodeSearch& search() const { return search_; }
+
+ private:
+  const std::vector<cluster::Change>& journal_;
+  framework::Handle handle_;
+  std::vector<scheduler::Profile> profiles_;
+  scheduler::NodeSearch search_;
+  std::vector<framework::PluginScores> breakdown_;
+};
+
+}  // namespace schedlab::explain

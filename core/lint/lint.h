@@ -1,0 +1,12 @@
+#pragma once
+
+#include "document/diagnostic.h"
+#include "simulation/simulation.h"
+
+namespace schedlab::lint {
+
+// Warnings and notes about input that Kubernetes accepts but that seldom does what was meant, judged by the
+// cluster as it is now. docs/lints.md lists them.
+Diagnostics Lint(const simulation::Simulation& simulation);
+
+}  // namespace schedlab::lint

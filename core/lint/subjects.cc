@@ -1,0 +1,160 @@
+#include "lint/subjects.h"
+
+#include <cstdint>
+#include <map>
+#include <tuple>
+#include <unordered_map>
+#include <utility>
+#include <variant>
+
+#include "api/stable_hash.h"
+
+namespace schedlab::lint {
+namespace {
+
+using cluster::PodId;
+
+bool WasRunning(const api::Pod& pod) {
+  return !pod.node_name.empty() && !pod.status.phase.empty() && pod.status.phase != "Pending";
+}
+
+bool IsWritten(const api::Workload& workload) {
+  return lint::IsWritten(workload.metadata) || workload.first_version != nullptr;
+}
+
+std::string_view RevisionOf(const api::Pod& pod) {
+  const std::string* hash = pod.metadata.labels.Find(api::kLabelPodTemplateHash);
+  return hash != nullptr ? std::string_view(*hash) : std::string_view();
+}
+
+// Equal for pods that are alike.
+uint64_t Fingerprint(const api::Pod& pod) {
+  uint64_t sum = api::StableHash(pod.metadata.namespace_name);
+  for (const auto& [key, value] : pod.metadata.labels) sum = (sum * 31) + api::StableHash(value);
+  return sum;
+}
+
+bool AreAlike(const api::Pod& a, const api::Pod& b) {
+  return a.metadata.namespace_name == b.metadata.namespace_name && a.metadata.labels == b.metadata.labels &&
+         a.node_name == b.node_name && (a.spec == b.spec || *a.spec == *b.spec);
+}
+
+// The input's objects of one type, with the changes of the journal.
+template <typename T>
+void AddCurrent(const simulation::Simulation& simulation, api::Objects& objects) {
+  std::map<std::tuple<std::string_view, std::string_view, std::string_view>, api::Ref<T>> current;
+  const auto key = [](const api::Ref<T>& object) {
+    const api::ObjectMeta& metadata = object->metadata;
+    return typename decltype(current)::key_type(metadata.kind, metadata.namespace_name, metadata.name);
+  };
+  for (const api::Ref<T>& object : simulation.input().admitted.objects.All<T>())
+    current[key(object)] = object;
+  for (const cluster::Change& change : simulation.cluster().journal()) {
+    if (const auto* store = std::get_if<cluster::Store>(&change)) {
+      if (const auto* object = std::get_if<api::Ref<T>>(&store->object)) current[key(*object)] = *object;
+    } else if (const auto* drop = std::get_if<cluster::Drop>(&change)) {
+      if (const auto* object = std::get_if<api::Ref<T>>(&drop->object)) current.erase(key(*object));
+    }
+  }
+  for (const auto& [name, object] : current) objects.Add(object);
+}
+
+class Finder {
+ public:
+  explicit Finder(const simulation::Simulation& simulation) : simulation_(simulation) {}
+
+  // After the workloads.
+  void AddPod(PodId id) {
+    const api::Pod& pod = *simulation_.cluster().pods()[id].pod;
+    if (!simulation_.OutcomeOf(id) && (WasRunning(pod) || !simulation_.cluster().Exists(id))) return;
+    const scheduler::Decision* decision = simulation_.scheduler().DecisionOn(id);
+    const bool active = simulation_.cluster().IsActive(id);
+    const bool waits = active && decision != nullptr && decision->outcome == PodOutcome::kUnschedulable;
+    const std::string_view failure = waits ? std::string_view(decision->message) : std::string_view();
+
+    if (const api::Workload* workload = simulation_.WorkloadOf(id)) {
+      AddReplica(*workload, id, active, failure);
+    } else if (active && !WasRunning(pod)) {
+      AddLonePod(id, failure);
+    }
+  }
+
+  void AddWorkload(const api::Workload& workload) {
+    if (simulation_.cluster().workloads().ControllerOf(workload.metadata) != nullptr &&
+        workload.metadata.kind == "ReplicaSet") {
+      return;
+    }
+    by_workload_[&workload] = subjects_.size();
+    subjects_.push_back({workload.pod_template.get(), workload.metadata.namespace_name, &workload});
+  }
+
+  std::vector<Subject> Take() {
+    std::erase_if(subjects_, [](const Subject& subject) {
+      if (!subject.failure.empty() || subject.pod->status.phase == "Pending") return false;
+      return !(subject.workload != nullptr ? IsWritten(*subject.workload)
+                                           : lint::IsWritten(subject.pod->metadata));
+    });
+    return std::move(subjects_);
+  }
+
+ private:
+  void AddReplica(const api::Workload& workload, PodId id, bool active, std::string_view failure) {
+    const api::Pod& pod = *simulation_.cluster().pods()[id].pod;
+    const auto found = by_workload_.find(&workload);
+    if (found == by_workload_.end()) return;  // It was deleted.
+    const size_t index = found->second;
+    Subject& subject = subjects_[index];
+    const std::string_view revision = RevisionOf(pod);
+    subject.rolled |= first_revision_.try_emplace(index, revision).first->second != revision;
+    if (!active || WasRunning(pod)) return;
+    ++subject.count;
+    // Pods come in order of age.
+    if (subject.failure.empty() || revision != RevisionOf(*subject.pod)) {
+      subject.pod = &pod;
+      subject.id = id;
+      subject.failure = failure;
+    }
+  }
+
+  void AddLonePod(PodId id, std::string_view failure) {
+    const api::Pod& pod = *simulation_.cluster().pods()[id].pod;
+    const auto [entry, is_new] = by_fingerprint_.try_emplace(Fingerprint(pod), subjects_.size());
+    if (is_new || !AreAlike(pod, *subjects_[entry->second].pod) ||
+        failure != subjects_[entry->second].failure) {
+      entry->second = subjects_.size();
+      subjects_.push_back(
+          {.pod = &pod, .namespace_name = pod.metadata.namespace_name, .id = id, .failure = failure});
+    }
+    ++subjects_[entry->second].count;
+  }
+
+  const simulation::Simulation& simulation_;
+  std::vector<Subject> subjects_;
+  // Each of these gives or takes an index into subjects_.
+  std::unordered_map<const api::Workload*, size_t> by_workload_;
+  std::unordered_map<uint64_t, size_t> by_fingerprint_;
+  std::unordered_map<size_t, std::string_view> first_revision_;
+};
+
+}  // namespace
+
+bool IsWritten(const api::ObjectMeta& metadata) {
+  return metadata.origin.exists() && !metadata.origin["metadata"]["uid"].exists();
+}
+
+api::Objects FindSelectingObjects(const simulation::Simulation& simulation) {
+  api::Objects objects;
+  AddCurrent<api::Workload>(simulation, objects);
+  AddCurrent<api::Service>(simulation, objects);
+  AddCurrent<api::PodDisruptionBudget>(simulation, objects);
+  return objects;
+}
+
+std::vector<Subject> FindSubjects(const simulation::Simulation& simulation, const api::Objects& objects) {
+  Finder finder(simulation);
+  for (const auto& workload : objects.All<api::Workload>()) finder.AddWorkload(*workload);
+  for (PodId pod = 0; pod < simulation.cluster().end_of_pods(); ++pod) finder.AddPod(pod);
+  return finder.Take();
+}
+
+}  // namespace schedlab::lint

@@ -1,0 +1,116 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "controllers/workloads/workload_state.h"
+#include "document/diagnostic.h"
+#include "explain/explanation.h"
+#include "scheduler/outcome.h"
+
+namespace schedlab {
+
+// Nodes that were equally good, among which the seed chose.
+struct Tie {
+  size_t count = 0;
+  std::vector<std::string> nodes;  // At most ten of them, unless the pod is explained.
+};
+
+// What the node says to a pod that was bound to it.
+struct KubeletVerdict {
+  bool admitted = true;
+  std::string reason;
+  std::string message;
+  std::vector<std::string> victims;
+  std::vector<std::string> failed_kills;
+};
+
+struct PodResult {
+  std::string namespace_name;
+  std::string name;
+  PodOutcome status = PodOutcome::kUnschedulable;
+  std::string node;
+  std::string message;
+  std::vector<std::string> victims;
+  std::string preempted_by;
+  std::optional<Tie> tie;
+  std::optional<KubeletVerdict> kubelet;
+  std::optional<std::vector<NodeExplanation>> nodes;
+  std::string workload;  // Its topmost owner: deployment/web.
+};
+
+struct WorkloadResult {
+  std::string kind;
+  std::string namespace_name;
+  std::string name;
+  int64_t desired = 0;
+  int64_t ready = 0;
+  int64_t updated = 0;
+  WorkloadState state = WorkloadState::kComplete;
+  std::string message;
+  Position position;
+};
+
+// Times are in seconds since the run began.
+struct StepResult {
+  std::string action;
+  std::string description;
+  Position position;
+  int64_t time = 0;  // When the cluster had settled after it.
+  bool failed = false;
+  std::string message;
+  size_t scheduled = 0;  // Of all pods that are not terminating.
+  size_t pending = 0;
+};
+
+struct Event {
+  int64_t time = 0;
+  size_t step = 0;  // From 1, and 0 before the first.
+  std::string reason;
+  std::string namespace_name;
+  std::string object;  // pod/web-0
+  std::string message;
+  std::optional<size_t> attempt;  // Of an attempt to schedule: what Run::ExplainAttempt takes.
+};
+
+struct NodeState {
+  std::string name;
+  bool cordoned = false;
+  bool unreachable = false;
+  std::vector<std::string> taints;
+  std::vector<std::string> pods;  // namespace/name
+  std::vector<std::string> terminating;
+};
+
+struct PendingPod {
+  std::string pod;
+  std::string message;
+};
+
+// Every pod, of the input too, once the cluster had settled after a step.
+struct ClusterState {
+  size_t step = 0;
+  int64_t time = 0;
+  std::vector<NodeState> nodes;
+  std::vector<PendingPod> pending;
+  std::vector<WorkloadResult> workloads;
+};
+
+// docs/result.md describes each field.
+struct Result {
+  std::string kubernetes;
+  uint32_t seed = 1;
+  Diagnostics diagnostics;
+  std::vector<PodResult> pods;
+  std::map<std::string, int> skipped;
+  bool legacy = false;
+  std::vector<WorkloadResult> workloads;
+  std::vector<StepResult> steps;
+  std::optional<std::vector<Event>> events;  // For a caller to fill in from Run::Events.
+};
+
+}  // namespace schedlab

@@ -1,0 +1,162 @@
+#include "result/summarize.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <tuple>
+
+#include "api/forms.h"
+#include "document/pasted.h"
+#include "explain/explainer.h"
+
+namespace schedlab::result {
+namespace {
+
+std::string KeyOf(const cluster::Cluster& cluster, cluster::PodId pod) {
+  return cluster.pods()[pod].pod->metadata.Key();
+}
+
+std::vector<std::string> KeysOf(const cluster::Cluster& cluster, const std::vector<cluster::PodId>& pods) {
+  std::vector<std::string> keys;
+  keys.reserve(pods.size());
+  for (const cluster::PodId pod : pods) keys.push_back(KeyOf(cluster, pod));
+  return keys;
+}
+
+void AddDecision(const cluster::Cluster& cluster, const scheduler::Decision& decision, PodResult& pod) {
+  pod.node = decision.node;
+  pod.message = decision.message;
+  pod.victims = KeysOf(cluster, decision.victims);
+  if (decision.preempted_by) pod.preempted_by = KeyOf(cluster, *decision.preempted_by);
+  if (decision.tie_count == 0 || pod.status != PodOutcome::kScheduled) return;
+  pod.tie = Tie{decision.tie_count};
+  const size_t listed = std::min(decision.tied.size(), scheduler::Decision::kListedTies);
+  pod.tie->nodes.reserve(listed);
+  for (size_t i = 0; i < listed; ++i) pod.tie->nodes.push_back(decision.tied_in->NameOf(decision.tied[i]));
+}
+
+// Nothing for a pod that the run left alone.
+std::optional<PodResult> Describe(const simulation::Simulation& simulation, cluster::PodId id) {
+  const cluster::Cluster& cluster = simulation.cluster();
+  const scheduler::Decision* decision = simulation.scheduler().DecisionOn(id);
+  const kubelet::Verdict* verdict = simulation.kubelets().VerdictOn(id);
+  const cluster::PodId* eviction = simulation.kubelets().EvictedFor(id);
+  const std::optional<PodOutcome> outcome = simulation.OutcomeOf(id);
+  if (!outcome) return std::nullopt;
+
+  const api::Pod& object = *cluster.pods()[id].pod;
+  PodResult pod{object.metadata.namespace_name, object.metadata.name, *outcome, object.node_name};
+  if (const api::Workload* workload = simulation.WorkloadOf(id)) pod.workload = workload->Name();
+  if (decision != nullptr) AddDecision(cluster, *decision, pod);
+  if (verdict != nullptr) {
+    pod.kubelet = {verdict->admitted, verdict->reason, verdict->message, KeysOf(cluster, verdict->evicted),
+                   KeysOf(cluster, verdict->failed_kills)};
+  }
+  const auto departure = simulation.history().departures.find(id);
+  if (departure != simulation.history().departures.end() && departure->second.outcome == *outcome) {
+    pod.node = departure->second.node;
+    pod.message = departure->second.message;
+  }
+  if (eviction != nullptr) {
+    pod.message = kubelet::kPreemptedMessage;
+    pod.preempted_by = KeyOf(cluster, *eviction);
+  }
+  return pod;
+}
+
+// A tie in scores is read off the explanation; one among preemption's candidates was kept whole.
+void ListWholeTie(const scheduler::Decision& decision, PodResult& pod) {
+  std::vector<std::string>& names = pod.tie->nodes;
+  if (names.size() == decision.tie_count) return;
+  names.clear();
+  if (decision.tied.size() == decision.tie_count) {
+    for (const cluster::NodeId node : decision.tied) names.push_back(decision.tied_in->NameOf(node));
+    return;
+  }
+  const auto highest = std::ranges::max_element(*pod.nodes, {}, &NodeExplanation::total)->total;
+  for (const NodeExplanation& node : *pod.nodes) {
+    if (node.total == highest) names.push_back(node.name);
+  }
+}
+
+}  // namespace
+
+std::vector<cluster::PodId> ListPods(const simulation::Simulation& simulation) {
+  const cluster::Cluster& cluster = simulation.cluster();
+  const auto name_of = [&](cluster::PodId pod) {
+    const api::ObjectMeta& metadata = cluster.pods()[pod].pod->metadata;
+    return std::pair<std::string_view, std::string_view>(metadata.namespace_name, metadata.name);
+  };
+  std::vector<cluster::PodId> pods;
+  std::map<std::pair<std::string_view, std::string_view>, cluster::PodId> last_departed;
+  for (cluster::PodId pod = 0; pod < cluster.end_of_pods(); ++pod) {
+    if (!simulation.OutcomeOf(pod)) continue;
+    pods.push_back(pod);
+    if (const auto earlier = last_departed.find(name_of(pod)); earlier != last_departed.end())
+      earlier->second = pod;
+    if (!cluster.Exists(pod)) last_departed[name_of(pod)] = pod;
+  }
+  std::erase_if(pods, [&](cluster::PodId pod) {
+    return !cluster.Exists(pod) && last_departed.at(name_of(pod)) != pod;
+  });
+  return pods;
+}
+
+std::vector<PodResult> SummarizePods(const simulation::Simulation& simulation,
+                                     const std::vector<cluster::PodId>& pods, bool explain) {
+  const scheduler::Scheduler& scheduler = simulation.scheduler();
+  std::vector<PodResult> results;
+  results.reserve(pods.size());
+  std::map<size_t, size_t> result_of_attempt;
+  for (const cluster::PodId pod : pods) {
+    const scheduler::Decision* decision = scheduler.DecisionOn(pod);
+    auto described = Describe(simulation, pod);
+    if (!described) continue;
+    if (explain && decision != nullptr && decision->last_attempt)
+      result_of_attempt[*decision->last_attempt] = results.size();
+    results.push_back(std::move(*described));
+  }
+  if (result_of_attempt.empty()) return results;
+
+  explain::Explainer explainer(simulation);
+  for (const auto& [index, result] : result_of_attempt) {
+    const scheduler::Attempt& attempt = scheduler.attempts()[index];
+    PodResult& pod = results[result];
+    pod.nodes = explainer.Explain(attempt);
+    if (pod.tie) ListWholeTie(*scheduler.DecisionOn(attempt.pod), pod);
+  }
+  return results;
+}
+
+PodResult Summarize(const apiserver::RejectedPod& pod) {
+  return {.namespace_name = pod.namespace_name,
+          .name = pod.name,
+          .status = PodOutcome::kRejected,
+          .message = pod.message};
+}
+
+void Tidy(Diagnostics& diagnostics) {
+  const auto place = [](const Diagnostic& d) {
+    return std::tie(d.position.file, d.position.line, d.position.column);
+  };
+  std::ranges::stable_sort(diagnostics, {}, place);
+  // Messages differ in the name of their object, so compare how they end.
+  std::set<std::tuple<std::string, int, int, std::string, std::string, std::string>> seen;
+  std::erase_if(diagnostics, [&](const Diagnostic& d) {
+    const size_t field = d.field.empty() ? std::string::npos : d.message.find(d.field);
+    const std::string complaint = d.message.substr(field != std::string::npos ? field : 0);
+    return !seen.emplace(d.position.file, d.position.line, d.position.column, d.code, d.field, complaint)
+                .second;
+  });
+  document::PointOutTemplates(diagnostics);
+  HideAddresses(diagnostics);
+}
+
+void HideAddresses(Diagnostics& diagnostics) {
+  for (Diagnostic& one : diagnostics) {
+    one.message = api::WithoutAddresses(one.message);
+    one.field = api::WithoutAddresses(one.field);
+  }
+}
+
+}  // namespace schedlab::result

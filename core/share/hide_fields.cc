@@ -1,0 +1,123 @@
+// What a Hider makes of the fields of an object.
+#include <algorithm>
+
+#include "api/forms.h"
+#include "api/names.h"
+#include "api/revision.h"
+#include "document/parse.h"
+#include "share/hider.h"
+#include "share/words.h"
+
+namespace schedlab::share {
+namespace {
+
+using document::Schema;
+using document::Shape;
+using document::Tree;
+using document::Type;
+using document::Value;
+
+// In base64: "-----BEGIN HIDDEN-----", as a configuration is refused unless its keys look like PEM.
+constexpr std::string_view kHiddenPem = "LS0tLS1CRUdJTiBISURERU4tLS0tLQ==";
+// An alpha annotation inside a last-applied annotation is two deep.
+constexpr int kMaxEmbedded = 2;
+// Above every default, which a token must not be taken for.
+constexpr size_t kFirstNumberToken = 10'000;
+constexpr std::string_view kJson = "json.";
+
+const Schema::Field* FindField(const Schema& schema, std::string_view key, bool any_case) {
+  if (!any_case) return schema.Find(key);
+  const auto found = std::ranges::find(schema.fields, api::ToLower(key),
+                                       [](const Schema::Field& one) { return api::ToLower(one.name); });
+  return found != schema.fields.end() ? &*found : nullptr;
+}
+
+}  // namespace
+
+void Hider::Hide(Value value, std::string_view type, const Place& place) {
+  if (type == "dropped") {
+    ++changes_;
+  } else if (type == "objects") {
+    HideObjects(value, place);
+  } else if (type == "pem" && (value.size() > 0 || !value.text().empty())) {
+    place.out.AddLike(place.key, Noting(value.text(), std::string(kHiddenPem)), value);
+  } else if (const std::optional<Shape> shape = fields_.ShapeOf(value, type); value.type() < Type::kList) {
+    HideScalar(value, shape ? shape->type : "", place);
+  } else {
+    Place inside = place;
+    inside.key = {};
+    if (!value.key().empty()) inside.parent = value.key();
+    place.out.OpenLike(place.key, value);
+    for (const Value child : value) {
+      if (value.type() == Type::kMap) {
+        HideMember(value, shape, child, inside);
+      } else {
+        Hide(child, shape ? shape->type : "", inside);
+      }
+    }
+    place.out.Close();
+  }
+}
+
+void Hider::HideMember(Value map, const std::optional<Shape>& shape, Value member, Place place) {
+  const std::string_view key = member.key();
+  const bool is_entry = shape && shape->schema == nullptr;
+  const Schema::Field* field = shape && !is_entry ? FindField(*shape->schema, key, place.any_case) : nullptr;
+  std::string shown(key);
+  if (is_entry) {
+    shown = HideText(key, "labelKey");
+  } else if (field == nullptr) {
+    const auto [known, is_new] = is_like_field_.try_emplace(shown);
+    if (is_new) known->second = document::IsLikeField(key);
+    if (!known->second) shown = Token(key, api::IsLabelKey(api::ToLower(key)));
+  }
+  if (shown != key) ++changes_;
+  place.key = shown;
+
+  const std::string_view type = is_entry ? shape->type : field != nullptr ? field->type : "";
+  if (type == "args") {
+    const std::string arguments = std::string(map["name"].text()) + "Args";
+    Hide(member, fields_.Find(arguments) != nullptr ? arguments : "", place);
+  } else {
+    Hide(member, type, place);
+  }
+}
+
+void Hider::HideScalar(Value scalar, std::string_view form, const Place& place) {
+  const bool is_number = scalar.type() == Type::kNumber;
+  if (scalar.type() < Type::kNumber || (is_number && IsOneOf(form, "int quantity version"))) {
+    place.out.Copy(place.key, scalar);
+    return;
+  }
+  const std::string_view text = scalar.text();
+  // Where templates are compared, the spelling of a number does not count, nor does a default.
+  const std::string canonical = form.empty() ? api::CanonicalText(scalar, place.parent) : std::string(text);
+  if (form.empty() && api::IsDefault(place.parent, scalar.key(), canonical)) {
+    place.out.Copy(place.key, scalar);
+  } else if (is_number) {
+    ++changes_;
+    place.out.Add(place.key, Type::kNumber, std::to_string(kFirstNumberToken + NumberOf(canonical)));
+  } else if (form == "lastApplied" || form.starts_with(kJson)) {
+    place.out.AddLike(place.key, Noting(text, HideEmbedded(text, form, place)), scalar);
+  } else {
+    place.out.AddLike(place.key, Noting(text, HideText(canonical, form)), scalar);
+  }
+}
+
+std::string Hider::HideEmbedded(std::string_view text, std::string_view type, const Place& place) {
+  Diagnostics problems;
+  const auto inner = document::Parse({}, std::string(text), problems);
+  if (!problems.empty() || place.embedded >= kMaxEmbedded) return Token(text);
+  const bool is_alpha = type.starts_with(kJson);
+  return Rewrite(*inner, problems, Syntax::kJsonLine, [&](Value document, Tree& out) {
+    Hide(document, is_alpha ? type.substr(kJson.size()) : place.kind,
+         {.out = out, .kind = place.kind, .any_case = is_alpha, .embedded = place.embedded + 1});
+  });
+}
+
+std::string Hider::Noting(std::string_view before, std::string after) {
+  if (before != after) ++changes_;
+  return after;
+}
+
+}  // namespace schedlab::share

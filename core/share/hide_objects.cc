@@ -1,0 +1,149 @@
+// Which files and objects a Hider keeps. hide_fields.cc has what becomes of their contents.
+#include <algorithm>
+#include <vector>
+
+#include "api/config_map.h"
+#include "api/forms.h"
+#include "api/manifest.h"
+#include "document/parse.h"
+#include "share/hider.h"
+#include "share/words.h"
+
+namespace schedlab::share {
+namespace {
+
+using document::Tree;
+using document::Type;
+using document::Value;
+
+bool Has(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
+
+size_t CountHashSigns(Value value) {
+  size_t count = std::ranges::count(value.key(), '#') + std::ranges::count(value.text(), '#');
+  for (const Value child : value) count += CountHashSigns(child);
+  return count;
+}
+
+// Whether the text may say something that its tree does not: in a comment, an anchor's name, a tag, a
+// directive, a member that a merge overrode, or what the JSON reader passes over.
+bool MayHoldMore(std::string_view text) {
+  return text.find_first_of("#&!") != std::string_view::npos || text.starts_with('%') || Has(text, "\n%") ||
+         Has(text, "<<") || Has(text, "managedFields") || Has(text, "CustomResourceDefinition") ||
+         Has(text, "\\u");
+}
+
+}  // namespace
+
+Hidden Hider::hidden() const {
+  Hidden hidden = hidden_;
+  hidden.values = numbers_.size();
+  hidden.names = names_.size();
+  return hidden;
+}
+
+std::string Hider::HideFile(const Tree& file, const Diagnostics& problems) {
+  return HideManifest(file, problems, 0);
+}
+
+std::string Hider::HideManifest(const Tree& file, const Diagnostics& problems, int embedded) {
+  const std::string_view text = file.source().text();
+  const size_t first = text.find_first_not_of(" \t\r\n{[");
+  const bool json = first < text.size() && text[first] == '"' && Has(text.substr(0, first), "{");
+  return Rewrite(file, problems, json ? Syntax::kJson : Syntax::kYaml, [&](Value document, Tree& out) {
+    HideObject(document, {}, {.out = out, .embedded = embedded});
+  });
+}
+
+std::string Hider::Rewrite(const Tree& file, const Diagnostics& problems, Syntax syntax,
+                           const std::function<void(Value, Tree&)>& hide_document) {
+  const std::string_view text = file.source().text();
+  const size_t changes_before = changes_;
+  Tree out;
+  for (const Value document : file.documents()) hide_document(document, out);
+  const size_t unreadable = std::ranges::count_if(
+      problems, [](const Diagnostic& one) { return one.code == "syntax" || one.code == "input-limit"; });
+  if (changes_ == changes_before && unreadable == 0 && !MayHoldMore(text)) return std::string(text);
+  ++changes_;
+  hidden_.unreadable += std::ranges::count(problems, "syntax", &Diagnostic::code);
+  hidden_.comments |= static_cast<size_t>(std::ranges::count(text, '#')) > CountHashSigns(file.documents());
+  return WriteText(out.documents(), syntax);
+}
+
+void Hider::HideObjects(Value objects, const Place& place) {
+  Tree kept;
+  const Place aside{.out = kept, .embedded = place.embedded};
+  HideObject(objects, {}, aside);
+  place.out.Copy(place.key, kept.documents().size() == 1 ? *kept.documents().begin() : kept.documents());
+}
+
+void Hider::HideObject(Value object, api::TypeMeta implied, const Place& place) {
+  const api::TypeMeta type = api::TypeMeta::Of(object, implied);
+  const std::string_view kind = api::HasTwoKinds(object) ? "" : type.kind;
+  const bool is_read =
+      (!type.IsCustom() && (api::FindKind(kind) != nullptr ||
+                            IsOneOf(kind, "NodePool Scenario StandInPlugin StandInExtender"))) ||
+      (IsOneOf(kind, "KubeSchedulerConfiguration Policy") &&
+       !api::ReadManifest(object).scheduler_configurations.empty());
+
+  if (object.type() == Type::kList) {
+    HideItems(object, implied, place);
+  } else if (kind.ends_with("List") && object["items"].type() == Type::kList) {
+    HideAround(object, "TypeMeta", object["items"], place,
+               [&] { HideItems(object["items"], type.OfItems(), place); });
+  } else if (is_read) {
+    Hide(object, kind,
+         {.out = place.out, .kind = kind, .any_case = kind == "Policy", .embedded = place.embedded});
+  } else if (!type.IsCustom() && kind == "ConfigMap" && place.embedded == 0 &&
+             !api::SchedulerEntries(object).empty()) {
+    HideAround(object, kind, object["data"], place, [&] { HideEntries(object, place); });
+  } else if (kind == "Secret") {
+    ++changes_;
+    ++hidden_.secrets;
+  } else if (implied.kind.empty() && !api::ReadManifest(object).diagnostics.empty()) {
+    Hide(object, "TypeMeta", place);  // So that its diagnostic is not lost.
+  } else {
+    ++changes_;
+    ++hidden_.objects;
+  }
+}
+
+void Hider::HideAround(Value map, std::string_view type, Value special, const Place& place,
+                       const std::function<void()>& hide_special) {
+  const std::optional<document::Shape> shape = fields_.ShapeOf(map, type);
+  place.out.OpenLike({}, map);
+  for (const Value member : map) {
+    if (member == special) {
+      hide_special();
+    } else {
+      HideMember(map, shape, member, place);
+    }
+  }
+  place.out.Close();
+}
+
+void Hider::HideItems(Value items, api::TypeMeta implied, const Place& place) {
+  place.out.OpenLike(items.key(), items);
+  for (const Value item : items) {
+    if (!item.is_null()) HideObject(item, implied, place);
+  }
+  place.out.Close();
+}
+
+// Of a ConfigMap's data, only the scheduler's configuration stays.
+void Hider::HideEntries(Value config_map, const Place& place) {
+  const std::vector<Value> entries = api::SchedulerEntries(config_map);
+  changes_ += config_map["data"].size() - entries.size();
+  place.out.OpenLike("data", config_map["data"]);
+  for (const Value entry : entries) {
+    Diagnostics problems;
+    const auto inner = document::Parse({}, std::string(entry.text()), problems);
+    const std::string_view key = entry.key();
+    const std::string shown = key == "policy.cfg"      ? std::string(key)
+                              : api::IsLabelValue(key) ? names_.ReplaceKnown(key)
+                                                       : Token(key);
+    place.out.AddLike(Noting(key, shown), HideManifest(*inner, problems, place.embedded + 1), entry);
+  }
+  place.out.Close();
+}
+
+}  // namespace schedlab::share

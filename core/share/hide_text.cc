@@ -1,0 +1,52 @@
+// What a Hider makes of a string. A token keeps as much of the form as scheduling depends on.
+#include <fmt/format.h>
+
+#include "api/forms.h"
+#include "api/revision.h"
+#include "share/hider.h"
+#include "share/words.h"
+
+namespace schedlab::share {
+
+std::string Hider::HideText(std::string_view text, std::string_view form) {
+  if (text.empty()) return {};
+  const bool is_name = IsOneOf(form, "name namePrefix namespacedName labelKey labelValue taint");
+  if (const api::Form has_form = api::FindForm(form); has_form != nullptr && has_form(text)) {
+    if (is_name || form == "image" || form == "uid") return names_.Replace(text);
+    if (form != "reference") return std::string(text);
+    const size_t name = text.find('/') + 1;
+    return std::string(text.substr(0, name)) + names_.Replace(text.substr(name));
+  }
+  if (form == "prose") return names_.ReplaceKnown(api::WithoutAddresses(text));
+  if (form == "disk") return HideDisk(text);
+  if (form == "image") return Token(text) + (api::DefaultPullPolicy(text) == "Always" ? "" : ":1");
+  if (form == "socket") return Token(text) + (text.ends_with(":0") ? ":0" : "");
+  if (form == "address") {
+    if (text == "0.0.0.0") return std::string(text);  // It overlaps every other.
+    return fmt::format("2001:db8::{:x}:{:x}", NumberOf(text) >> 16, NumberOf(text) & 0xFFFF);
+  }
+  if (form == "url") {
+    // An extender and its stand-in may differ in a final slash.
+    return fmt::format("{}://{}.invalid", text.starts_with("https:") ? "https" : "http",
+                       Token(text.substr(0, text.find_last_not_of('/') + 1)));
+  }
+  return Token(text, !is_name);
+}
+
+// To the CSI driver, aws://ZONE/vol-1 is vol-1.
+std::string Hider::HideDisk(std::string_view id) {
+  if (id.starts_with("vol-")) return "vol-" + Token(id);
+  const size_t path = id.starts_with("aws://") ? id.rfind('/') + 1 : 0;
+  return path > 0 ? fmt::format("aws://{}/{}", Token(id.substr(0, path)), HideDisk(id.substr(path)))
+                  : Token(id);
+}
+
+std::string Hider::Token(std::string_view secret, bool well_formed) {
+  return fmt::format("hidden{}{}", well_formed ? '-' : ' ', NumberOf(secret));
+}
+
+size_t Hider::NumberOf(std::string_view secret) {
+  return numbers_.emplace(secret, numbers_.size() + 1).first->second;
+}
+
+}  // namespace schedlab::share

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "api/type_meta.h"
+#include "document/schema.h"
+#include "document/tree.h"
+#include "share/names.h"
+#include "share/share.h"
+#include "share/write_text.h"
+
+namespace schedlab::share {
+
+// Writes files afresh from their parsed form, so that nothing survives that it has not looked at. A value
+// stays only if `fields` has its field and it has that field's form. Across all files, equal secrets get one
+// token and different ones different tokens. Tokens are counted, not hashed, so they cannot be tested against
+// a guess.
+class Hider {
+ public:
+  explicit Hider(Names& names, const document::Schemas& fields = document::ReadSchemas())
+      : names_(names), fields_(fields) {}
+
+  // `problems` are those that reading the file gave.
+  std::string HideFile(const document::Tree& file, const Diagnostics& problems);
+  // `form` is a scalar type of `fields`, or empty for a field that is not among them.
+  std::string HideText(std::string_view text, std::string_view form);
+  Hidden hidden() const;
+
+ private:
+  // Where a value stands, and where its hidden form goes.
+  struct Place {
+    document::Tree& out;
+    std::string_view key;
+    std::string_view parent;  // The nearest key above.
+    std::string_view kind;    // Of the object.
+    bool any_case = false;    // Whether the names of fields are read so.
+    int embedded = 0;         // How many strings it is inside.
+  };
+
+  std::string Rewrite(const document::Tree& file, const Diagnostics& problems, Syntax syntax,
+                      const std::function<void(document::Value, document::Tree&)>& hide_document);
+  std::string HideManifest(const document::Tree& file, const Diagnostics& problems, int embedded);
+
+  void HideObjects(document::Value objects, const Place& place);
+  // Adds nothing for one that is left out.
+  void HideObject(document::Value object, api::TypeMeta implied, const Place& place);
+  void HideItems(document::Value items, api::TypeMeta implied, const Place& place);
+  void HideEntries(document::Value config_map, const Place& place);
+  // As Hide does, but for one member.
+  void HideAround(document::Value map, std::string_view type, document::Value special, const Place& place,
+                  const std::function<void()>& hide_special);
+
+  // With an empty `type`, all of it is hidden.
+  void Hide(document::Value value, std::string_view type, const Place& place);
+  void HideMember(document::Value map, const std::optional<document::Shape>& shape, document::Value member,
+                  Place place);
+  void HideScalar(document::Value scalar, std::string_view form, const Place& place);
+  std::string HideEmbedded(std::string_view text, std::string_view type, const Place& place);
+  std::string HideDisk(std::string_view id);
+  // One that is not `well_formed` is refused wherever the secret was.
+  std::string Token(std::string_view secret, bool well_formed = true);
+  size_t NumberOf(std::string_view secret);
+  std::string Noting(std::string_view before, std::string after);
+
+  Names& names_;
+  const document::Schemas& fields_;
+  std::map<std::string, size_t, std::less<>> numbers_;
+  std::map<std::string, bool, std::less<>> is_like_field_;
+  Hidden hidden_;
+  size_t changes_ = 0;
+};
+
+}  // namespace schedlab::share

@@ -1,0 +1,272 @@
+#include "share/link.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "document/json_writer.h"
+#include "document/parse.h"
+#include "document/scalar.h"
+
+namespace schedlab {
+namespace {
+
+using document::Type;
+using document::Value;
+
+constexpr std::string_view kKind = "SharedScenario";
+constexpr std::string_view kApiVersion = "schedlab/v1";
+constexpr std::string_view kStart = "v1.";
+// Tells a whole link from a cut one. It also keeps - and _ from the end, where chat tools take them off.
+constexpr std::string_view kEnd = ".end";
+constexpr std::string_view kAlphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
+constexpr size_t kStartBytes = 200;  // Enough to tell what a text is meant to be.
+constexpr std::string_view kSpace = " \t\r\n";
+
+class Writer : public document::StructWriter<Writer> {
+ public:
+  using StructWriter::Write;
+
+  void Write(const File& file) {
+    out_.StartObject();
+    Put("name", file.name);
+    Put("text", file.text);
+    out_.EndObject();
+  }
+
+  void Write(const SharedView& view) {
+    out_.StartObject();
+    Put("name", view.name);
+    if (view.step) Put("step", *view.step);
+    if (view.node) Put("node", *view.node);
+    if (view.workload) Put("workload", *view.workload);
+    out_.EndObject();
+  }
+
+  void Write(const SharedScenario& scenario) {
+    out_.StartObject();
+    Put("apiVersion", kApiVersion);
+    Put("kind", kKind);
+    Put("kubernetes", scenario.kubernetes);
+    Put("seed", scenario.seed);
+    if (scenario.default_namespace != "default") Put("namespace", scenario.default_namespace);
+    if (scenario.legacy) Put("legacy", true);
+    PutUnlessEmpty("configMap", scenario.config_map);
+    if (!scenario.selected_pod.empty()) {
+      Write("selection");
+      out_.StartObject();
+      Put("pod", scenario.selected_pod);
+      out_.EndObject();
+    }
+    if (scenario.view) Put("view", *scenario.view);
+    Put("files", scenario.files);
+    out_.EndObject();
+  }
+};
+
+// Remembers the first member that is missing or of another type.
+class Reader {
+ public:
+  Value Required(Value parent, std::string_view key, Type type) {
+    if (parent[key].type() != type) Fail(key);
+    return parent[key];
+  }
+  Value Optional(Value parent, std::string_view key, Type type) {
+    return parent[key].is_null() ? Value() : Required(parent, key, type);
+  }
+  void Fail(std::string_view key) {
+    if (wrong_.empty()) wrong_ = key;
+  }
+  const std::string& wrong() const { return wrong_; }
+
+ private:
+  std::string wrong_;
+};
+
+std::optional<uint32_t> ToUint32(Value value) {
+  const int64_t number = value.type() == Type::kNumber ? document::ToInteger(value.text()).value_or(-1) : -1;
+  return std::in_range<uint32_t>(number) ? std::optional(static_cast<uint32_t>(number)) : std::nullopt;
+}
+
+SharedScenario Read(Value root, Reader& reader) {
+  SharedScenario scenario;
+  scenario.kubernetes = reader.Required(root, "kubernetes", Type::kString).text();
+  const std::optional<uint32_t> seed = ToUint32(root["seed"]);
+  if (!seed) reader.Fail("seed");
+  scenario.seed = seed.value_or(0);
+  if (const Value given = reader.Optional(root, "namespace", Type::kString); given.exists())
+    scenario.default_namespace = given.text();
+  scenario.legacy = document::IsTrue(reader.Optional(root, "legacy", Type::kBool).text());
+  scenario.config_map = reader.Optional(root, "configMap", Type::kString).text();
+  scenario.selected_pod = reader.Optional(root["selection"], "pod", Type::kString).text();
+  // The result does not depend on it, so what is wrong in it is passed over.
+  if (const Value view = root["view"]; view["name"].type() == Type::kString) {
+    scenario.view = {std::string(view["name"].text()), ToUint32(view["step"]), ToUint32(view["node"]),
+                     ToUint32(view["workload"])};
+  }
+  for (const Value file : reader.Required(root, "files", Type::kList)) {
+    scenario.files.push_back({std::string(reader.Required(file, "name", Type::kString).text()),
+                              std::string(reader.Required(file, "text", Type::kString).text())});
+  }
+  return scenario;
+}
+
+std::nullopt_t Refuse(std::string code, std::string message, Diagnostics& diagnostics) {
+  diagnostics.push_back({.code = std::move(code), .message = std::move(message)});
+  return std::nullopt;
+}
+
+// Mail wraps a long line, and a browser then escapes the breaks.
+std::string WithoutBreaks(std::string_view text) {
+  std::string joined;
+  for (size_t i = 0; i < text.size(); ++i) {
+    const std::string_view three = text.substr(i, 3);
+    if (three == "%20" || three == "%0A" || three == "%0D") {
+      i += 2;
+    } else if (kSpace.find(text[i]) == std::string_view::npos) {
+      joined += text[i];
+    }
+  }
+  return joined;
+}
+
+// ASCII as it was, before Notepad gave it a byte-order mark or PowerShell made it UTF-16.
+std::string Narrow(std::string_view text) {
+  std::string narrow(text);
+  if (text.starts_with(document::kByteOrderMark) || text.starts_with("\xFF\xFE") ||
+      text.starts_with("\xFE\xFF"))
+    std::erase_if(narrow, [](char c) { return static_cast<signed char>(c) <= 0; });
+  return narrow;
+}
+
+std::optional<std::string> FromBase64Url(std::string_view text) {
+  std::string bytes;
+  size_t bits = 0;
+  for (size_t i = 0; i < text.size(); ++i) {
+    const size_t digit = kAlphabet.find(text[i]);
+    if (digit == std::string_view::npos) return std::nullopt;
+    bits = (bits << 6) | digit;
+    if (i % 4 != 0) bytes += static_cast<char>(bits >> (6 - (2 * (i % 4))));
+  }
+  return bytes;
+}
+
+}  // namespace
+
+RunOptions SharedScenario::Complete(RunOptions given) const {
+  if (given.kubernetes.empty()) given.kubernetes = kubernetes;
+  if (!given.seed) given.seed = seed;
+  if (given.default_namespace == "default") given.default_namespace = default_namespace;
+  given.legacy |= legacy;
+  if (given.config_map.empty()) given.config_map = config_map;
+  return given;
+}
+
+std::string ToJson(const SharedScenario& scenario) {
+  Writer writer;
+  writer.Write(scenario);
+  return writer.Take();
+}
+
+bool IsSharedFile(std::string_view text) {
+  const std::string start = WithoutBreaks(Narrow(text.substr(0, kStartBytes)));
+  // A tool that sorts keys puts the files before the kind.
+  return start.starts_with('{') &&
+         (start.find(fmt::format(R"("kind":"{}")", kKind)) != std::string::npos ||
+          (start.find(kApiVersion) != std::string::npos && start.find(R"("files":[)") != std::string::npos));
+}
+
+std::optional<SharedScenario> ReadSharedFile(std::string text, Diagnostics& diagnostics) {
+  const auto corrupt = [&](std::string_view why) {
+    return Refuse("link-corrupt", fmt::format("the shared scenario is damaged: {}", why), diagnostics);
+  };
+  if (!IsSharedFile(text)) return corrupt(fmt::format("it is not a {}", kKind));
+  Diagnostics unreadable;
+  const auto tree = document::Parse("", std::move(text), unreadable);
+  if (!unreadable.empty()) return corrupt(unreadable[0].message);
+  if (tree->documents().size() != 1) return corrupt("other text follows it");
+  const Value root = *tree->documents().begin();
+  if (root["kind"].text() != kKind) return corrupt(fmt::format("it is not a {}", kKind));
+  if (root["apiVersion"].text() != kApiVersion) {
+    return Refuse("link-version",
+                  fmt::format("the shared scenario is not of {}; open it with a newer schedlab", kApiVersion),
+                  diagnostics);
+  }
+  Reader reader;
+  SharedScenario scenario = Read(root, reader);
+  if (!reader.wrong().empty()) return corrupt(fmt::format("`{}` is missing or wrong", reader.wrong()));
+  return scenario;
+}
+
+std::string ToFragment(std::string_view deflated) {
+  std::string fragment(kStart);
+  size_t bits = 0;
+  size_t count = 0;
+  for (const char byte : deflated) {
+    bits = (bits << 8) | static_cast<unsigned char>(byte);
+    for (count += 8; count >= 6; count -= 6) fragment += kAlphabet[(bits >> (count - 6)) & 63];
+  }
+  if (count > 0) fragment += kAlphabet[(bits << (6 - count)) & 63];
+  return fragment.append(kEnd);
+}
+
+bool IsLink(std::string_view text) {
+  const auto trimmed = [](std::string_view all) {
+    return all.substr(std::min(all.size(), all.find_first_not_of(kSpace)));
+  };
+  const std::string start = Narrow(trimmed(text).substr(0, kStartBytes));
+  text = trimmed(start);
+  if (text.starts_with("http://") || text.starts_with("https://")) return true;
+  if (!text.starts_with("#v")) return false;
+  // Not a comment such as #v1.2, in a YAML file.
+  const size_t dot = text.find_first_not_of("0123456789", 2);
+  return dot > 2 && dot < text.size() && text.substr(dot).starts_with(".e");
+}
+
+std::optional<std::string> UnpackLink(std::string_view link, Diagnostics& diagnostics) {
+  const std::string narrow = Narrow(link);
+  const size_t mark = narrow.find('#');
+  const std::string fragment = WithoutBreaks(mark == std::string::npos ? "" : narrow.substr(mark + 1));
+  const size_t dot = std::min(fragment.size(), fragment.find_first_not_of("0123456789", 1));
+  if (!fragment.starts_with('v') || (dot < fragment.size() && (dot == 1 || fragment[dot] != '.'))) {
+    return Refuse("not-a-link",
+                  "this address holds no scenario: a link has #v1. and a long code after it, and schedlab "
+                  "downloads nothing",
+                  diagnostics);
+  }
+  if (dot < fragment.size() && !fragment.starts_with(kStart)) {
+    return Refuse(
+        "link-version",
+        fmt::format("the link is of format {}, and this schedlab knows only v1; open it with a newer one",
+                    fragment.substr(0, std::min<size_t>(dot, 10))),
+        diagnostics);
+  }
+  const size_t end = fragment.find(kEnd, kStart.size());
+  if (end == std::string::npos) {
+    return Refuse(
+        "link-cut",
+        fmt::format("the link is cut off: a whole one ends in \"{}\". Copy all of it, or ask for the "
+                    "scenario as a file",
+                    kEnd),
+        diagnostics);
+  }
+  auto bytes = FromBase64Url(std::string_view(fragment).substr(kStart.size(), end - kStart.size()));
+  if (!bytes) diagnostics.push_back(CorruptLink());
+  return bytes;
+}
+
+Diagnostic CorruptLink() {
+  return {.code = "link-corrupt",
+          .message =
+              "the link is damaged: part of it was changed or lost on the way. Copy it again, or ask for "
+              "the scenario as a file"};
+}
+
+Diagnostic OversizedLink() {
+  return {.code = "input-limit",
+          .message = fmt::format("the link unpacks to more than {} MiB, which is more than a link may hold",
+                                 kMaxInflatedBytes >> 20)};
+}
+
+}  // namespace schedlab

@@ -1,0 +1,129 @@
+#include "share/names.h"
+
+#include <algorithm>
+
+#include "share/words.h"
+
+namespace schedlab::share {
+namespace {
+
+constexpr std::string_view kDigits = "0123456789";
+
+// What Kubernetes or schedlab gives a meaning in a name, a label or a resource, or says in a message.
+constexpr std::string_view kVocabulary =
+    "NoExecute NoSchedule PreferNoSchedule admin affinity amd64 anti app are arm64 available cluster "
+    "containers controller copy count cpu critical daemonset default deployment ephemeral false free "
+    "generation gpu hash hostname instances is job kube latest linux match memory metadata name no node "
+    "nodes not pod pods ports preemption rbd replicas replicaset revision scheduler selector sha256 spread "
+    "statefulset storage system taint template topology true uid volume windows zone";
+
+// Kubernetes' own, and those of the drivers to which it migrates volumes.
+constexpr std::string_view kDomains =
+    "kubernetes.io k8s.io schedlab csi.aws.com gke.io csi.azure.com csi.openstack.org portworx.com "
+    "vsphere.vmware.com";
+
+bool IsDigit(char c) { return c >= '0' && c <= '9'; }
+bool IsUpper(char c) { return c >= 'A' && c <= 'Z'; }
+bool IsInWord(char c) {
+  return IsDigit(c) || IsUpper(c) || (c >= 'a' && c <= 'z') || static_cast<unsigned char>(c) >= 0x80;
+}
+
+bool IsWellKnown(std::string_view name) {
+  if (name.starts_with("hugepages-") || name.starts_with("attachable-volumes-")) return true;
+  if (name.find_first_of("./") == std::string_view::npos) return false;
+  for (std::string_view domain = name.substr(0, name.find('/'));;
+       domain.remove_prefix(domain.find('.') + 1)) {
+    if (IsOneOf(domain, kDomains)) return true;
+    if (domain.find('.') == std::string_view::npos) return false;
+  }
+}
+
+// Of the word at the start. An address, as in ip-10-0-3-7, is one word.
+size_t WordLength(std::string_view text) {
+  size_t at = 0;
+  for (int part = 0; part < 4; ++part) {
+    const size_t end = std::min(text.size(), text.find_first_not_of(kDigits, at));
+    const char next = end < text.size() ? text[end] : ' ';
+    if (end == at || end - at > 3) break;
+    if (part == 3 && !IsInWord(next)) return end;
+    if (next != '.' && next != '-') break;
+    at = end + 1;
+  }
+  return std::ranges::find_if_not(text, IsInWord) - text.begin();
+}
+
+std::string MapWords(std::string_view text, const std::function<std::string_view(std::string_view)>& map) {
+  std::string mapped;
+  while (!text.empty()) {
+    const size_t length = WordLength(text);
+    mapped += length == 0 ? text.substr(0, 1) : map(text.substr(0, length));
+    text.remove_prefix(std::max<size_t>(length, 1));
+  }
+  return mapped;
+}
+
+// An ordinal, or what Gt and Lt compare, is shorter than the number of an account.
+bool Stays(std::string_view word) {
+  return word.size() == 1 || (word.size() <= 9 && std::ranges::all_of(word, IsDigit)) ||
+         IsOneOf(word, kVocabulary);
+}
+
+bool LooksLikeToken(std::string_view word) {
+  return word.size() > 1 && (word[0] == 'n' || word[0] == 'N') &&
+         std::ranges::all_of(word.substr(1), IsDigit);
+}
+
+}  // namespace
+
+std::string Names::Replace(std::string_view name) {
+  if (!enabled_) return std::string(name);
+  // A taint as kubectl takes it, or a selector as it prints it.
+  if (const size_t sign = name.find_first_of("=,"); sign != std::string_view::npos) {
+    std::string replaced;
+    for (size_t at = 0, end = sign; at <= name.size(); at = end + 1) {
+      end = std::min(name.size(), name.find_first_of("=,", at));
+      replaced.append(Replace(name.substr(at, end - at))).append(name.substr(end, 1));
+    }
+    return replaced;
+  }
+  if (IsWellKnown(name)) return std::string(name);
+  return MapWords(name, [&](std::string_view word) -> std::string_view {
+    if (const auto known = tokens_.find(word); known != tokens_.end()) return known->second;
+    if (Stays(word)) return word;
+    // A name that is invalid for its capitals stays so.
+    const std::string letter = std::ranges::any_of(word, IsUpper) ? "N" : "n";
+    return tokens_.emplace(word, letter + std::to_string(tokens_.size() + 1)).first->second;
+  });
+}
+
+std::string Names::ReplaceKnown(std::string_view text) const {
+  std::string replaced;
+  for (size_t at = 0, end = 0; at < text.size(); at = end + 1) {
+    end = std::min(text.size(), text.find_first_of(" {}=,\"", at));
+    const std::string_view piece = text.substr(at, end - at);
+    replaced += IsWellKnown(piece) ? std::string(piece) : MapWords(piece, [&](std::string_view word) {
+      const auto known = tokens_.find(word);
+      return known != tokens_.end() ? std::string_view(known->second) : word;
+    });
+    replaced += text.substr(end, 1);
+  }
+  return replaced;
+}
+
+std::vector<std::string> Names::WithoutNames(std::string_view message) const {
+  std::vector<std::string> words;
+  for (size_t at = 0, end = 0; at < message.size(); at = end + 1) {
+    end = std::min(message.size(), message.find(' ', at));
+    const std::string_view piece = message.substr(at, end - at);
+    // The hash in a pod's name changes even where names do not.
+    if (piece.find('-') != std::string_view::npos) continue;
+    MapWords(piece, [&](std::string_view word) {
+      if (!tokens_.contains(word) && !LooksLikeToken(word)) words.emplace_back(word);
+      return word;
+    });
+  }
+  std::ranges::sort(words);
+  return words;
+}
+
+}  // namespace schedlab::share

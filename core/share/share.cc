@@ -1,0 +1,127 @@
+#include "share/share.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "answers/finish.h"
+#include "api/forms.h"
+#include "api/names.h"
+#include "document/readers.h"
+#include "share/differences.h"
+#include "share/hider.h"
+#include "simulation/input.h"
+
+namespace schedlab {
+namespace {
+
+// False if it was cancelled.
+bool Finish(Run& run, const OnProgress& on_progress) {
+  return answers::Finish(run, [&](const Progress& progress) {
+    return progress.done || !on_progress || on_progress(progress.attempted, progress.queued);
+  });
+}
+
+// Up to the first byte that JSON could not hold.
+std::string AsText(std::string_view bytes) {
+  std::string text(bytes);
+  if (const auto fault = document::ConvertToUtf8(text)) text.resize(fault->offset);
+  return text;
+}
+
+// Without its folders, and unlike any that is `taken`.
+std::string HideFileName(std::string_view path, size_t number, bool hide_all, std::set<std::string>& taken) {
+  std::string name(path.substr(path.find_last_of("/\\") + 1));
+  if (hide_all || name.find_first_of(":@?=#") != std::string::npos)
+    name = fmt::format("file-{}.{}", number, path.ends_with(".json") ? "json" : "yaml");
+  while (!taken.insert(name).second)
+    name.insert(std::min(name.size(), name.find('.')), fmt::format("-{}", number));
+  return name;
+}
+
+Hidden HideScenario(const Run& run, share::Names& names, SharedScenario& scenario) {
+  scenario = ScenarioOf(run);
+  share::Hider hider(names);
+  std::set<std::string> file_names;
+  bool folders = false;
+  for (size_t i = 0; i < scenario.files.size(); ++i) {
+    const api::Manifest& manifest = *run.input().manifests[i];
+    File& file = scenario.files[i];
+    file.text = hider.HideFile(*manifest.trees.front(), manifest.diagnostics);
+    folders |= file.name.find_first_of("/\\") != std::string::npos;
+    file.name = HideFileName(file.name, i + 1, names.enabled(), file_names);
+  }
+  scenario.kubernetes = hider.HideText(scenario.kubernetes, "version");
+  scenario.default_namespace = hider.HideText(scenario.default_namespace, "name");
+  scenario.config_map = hider.HideText(scenario.config_map, "namespacedName");
+  Hidden hidden = hider.hidden();
+  hidden.folders = folders;
+  return hidden;
+}
+
+// A pod that a workload made has the hash of its template in its name, so it is found by its place.
+std::string TranslatePod(const std::string& pod, const Result& before, const Result& after,
+                         share::Names& names) {
+  const auto key = [](const PodResult& one) { return one.namespace_name + "/" + one.name; };
+  for (size_t i = 0; i < std::min(before.pods.size(), after.pods.size()); ++i) {
+    if (key(before.pods[i]) == pod) return key(after.pods[i]);
+  }
+  return names.Replace(api::Mention(pod, api::IsNamespacedName));
+}
+
+}  // namespace
+
+SharedScenario ScenarioOf(const Run& run) {
+  const simulation::Input& input = run.input();
+  const RunOptions& options = run.options();
+  const bool refused = std::ranges::any_of(input.diagnostics, [](const Diagnostic& one) {
+    return one.severity == Severity::kError && one.code == "unknown-release";
+  });
+  SharedScenario scenario{.kubernetes = refused ? options.kubernetes : std::string(input.release->name),
+                          .seed = input.seed,
+                          .default_namespace = options.default_namespace,
+                          .legacy = options.legacy,
+                          .config_map = options.config_map};
+  for (const auto& manifest : input.manifests) {
+    scenario.files.push_back({AsText(manifest->source().name()), AsText(manifest->source().text())});
+  }
+  return scenario;
+}
+
+std::optional<Share> MakeShare(Run run, const ShareOptions& options, const OnProgress& on_progress) {
+  if (!Finish(run, on_progress)) return std::nullopt;
+  const Result before = run.GetResult();
+  Share share{ScenarioOf(run)};
+  share::Names names(options.hide == Hide::kSecretsAndNames);
+  // Names take two passes, as a message may mention one before the object that has it.
+  if (names.enabled()) HideScenario(run, names, share.scenario);
+  if (options.hide != Hide::kNothing) share.hidden = HideScenario(run, names, share.scenario);
+
+  Workspace workspace = run.workspace();  // So that a file that has not changed is not read again.
+  workspace.SetFiles(share.scenario.files);
+  Run shared(workspace, share.scenario.Complete({.registry = run.options().registry}));
+  if (!Finish(shared, on_progress)) return std::nullopt;
+  share.result = shared.GetResult();
+  share.differences = share::ListDifferences(before, share.result, names);
+  share.scenario.selected_pod = TranslatePod(options.selected_pod, before, share.result, names);
+  return share;
+}
+
+std::string ToString(const Hidden& hidden) {
+  std::vector<std::string> parts;
+  const auto add = [&](size_t count, std::string_view noun, std::string_view rest) {
+    if (count > 0) parts.push_back(fmt::format("{} {}{} {}", count, noun, count == 1 ? "" : "s", rest));
+  };
+  add(hidden.secrets, "Secret", "left out");
+  add(hidden.objects, "object", "that scheduling does not read left out");
+  add(hidden.unreadable, "document", "with a syntax error left out");
+  add(hidden.values, "value", "replaced");
+  add(hidden.names, "word", "of names replaced");
+  if (hidden.comments) parts.emplace_back("comments removed");
+  if (hidden.folders) parts.emplace_back("folders removed from the names of files");
+  return api::Join(parts, ", ");
+}
+
+}  // namespace schedlab

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "answers/progress.h"
+#include "schedlab.h"
+#include "share/link.h"
+
+// A scenario made fit for others to see. docs/sharing.md lists what is hidden.
+namespace schedlab {
+
+enum class Hide : uint8_t { kNothing, kSecrets, kSecretsAndNames };
+
+struct ShareOptions {
+  Hide hide = Hide::kSecrets;
+  std::string selected_pod;  // NAMESPACE/NAME
+};
+
+struct Hidden {
+  size_t secrets = 0;     // Objects of the kind Secret, left out.
+  size_t objects = 0;     // Others that scheduling does not read, left out.
+  size_t unreadable = 0;  // Documents with a syntax error, left out.
+  size_t values = 0;      // Distinct values that became tokens.
+  size_t names = 0;       // Distinct words of names that were replaced.
+  bool comments = false;
+  bool folders = false;  // In the names of files.
+};
+
+struct Share {
+  SharedScenario scenario;
+  Hidden hidden;
+  Result result;  // Of `scenario`.
+  // How that differs from the result of the run that was shared, in sentences that use its names.
+  std::vector<std::string> differences;
+};
+
+// The run's files as they are, with the release and the seed that it has settled on.
+SharedScenario ScenarioOf(const Run& run);
+
+// Hides the run's files, and runs both forms to the end. Names may differ between the two, and nothing else
+// that was decided.
+std::optional<Share> MakeShare(Run run, const ShareOptions& options, const OnProgress& on_progress = {});
+
+// "2 Secrets left out, 14 values replaced". Empty if nothing was hidden.
+std::string ToString(const Hidden& hidden);
+
+}  // namespace schedlab

@@ -1,0 +1,91 @@
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "answers/explain/find_pod.h"
+#include "answers/explain/narrate.h"
+#include "document/json_writer.h"
+#include "explain/explainer.h"
+#include "result/timeline.h"
+#include "wasm/overview/overview.h"
+
+namespace schedlab::overview {
+namespace {
+
+class AccountWriter : public document::StructWriter<AccountWriter> {
+ public:
+  // `json` goes under `key`, beside the places of the pod and of the reasons.
+  AccountWriter(std::string_view key, const std::string& json, const Position& pod,
+                const answers::Origins& origins,
+                const std::vector<std::vector<std::string_view>>& groups = {}) {
+    out_.StartObject();
+    Write(key);
+    out_.RawValue(json.data(), json.size(), rapidjson::kObjectType);
+    PutPosition(pod);
+    Put("origins", origins);
+    PutUnlessEmpty("groups", groups);
+    out_.EndObject();
+  }
+
+  using StructWriter::Write;
+
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): only its place is wanted.
+  void Write(document::Value origin) {
+    out_.StartObject();
+    PutPosition(origin.position());
+    out_.EndObject();
+  }
+};
+
+}  // namespace
+
+std::string Digest(const Run& run) {
+  Result result = run.GetResult();
+  std::set<std::pair<PodOutcome, bool>> sorts;
+  std::erase_if(result.pods, [&](const PodResult& pod) {
+    if (pod.status == PodOutcome::kRejected || pod.status == PodOutcome::kPreempted ||
+        pod.status == PodOutcome::kEvicted || (pod.kubelet && !pod.kubelet->admitted)) {
+      return false;
+    }
+    const bool made_room = !pod.victims.empty() || (pod.kubelet && !pod.kubelet->victims.empty());
+    return !sorts.emplace(pod.status, made_room).second;
+  });
+  return ToJson(result);
+}
+
+std::optional<std::string> AccountOfAttempt(const Run& run, size_t attempt) {
+  const simulation::Simulation* simulation = run.simulation();
+  if (simulation == nullptr || attempt >= simulation->scheduler().attempts().size()) return std::nullopt;
+  const scheduler::Attempt& made = simulation->scheduler().attempts()[attempt];
+  explain::Explainer explainer(*simulation);
+  const std::vector<NodeExplanation> nodes = explainer.Explain(made);
+  const framework::Cycle cycle = explainer.Replay(made);
+  const explain::Blockers blockers(cycle, nodes);
+  const answers::Origins origins = answers::FindOrigins(run.input(), cycle, nodes, blockers);
+  std::vector<std::vector<std::string_view>> groups;
+  for (const explain::Blockers::Group& group : blockers.groups()) {
+    std::vector<std::string_view>& names = groups.emplace_back();
+    for (const cluster::NodeId node : group.nodes) names.push_back(cycle.nodes().NameOf(node));
+  }
+  return AccountWriter("nodes", ToJson(nodes), cycle.pod().metadata.origin.position(), origins, groups)
+      .Take();
+}
+
+std::optional<std::string> AccountOfPod(const Run& run, std::string_view namespace_name,
+                                        std::string_view name) {
+  const simulation::Simulation* simulation = run.simulation();
+  if (simulation == nullptr) return std::nullopt;
+  PodExplanation out{std::string(run.input().release->name), run.input().seed};
+  out.pod = run.Explain(namespace_name, name);
+  std::optional<cluster::PodId> id;
+  if (!out.pod || out.pod->status != PodOutcome::kRejected)
+    id = answers::FindPodId(*simulation, namespace_name, name);
+  if (!out.pod && !id) return std::nullopt;
+  if (!out.pod) out.pod = answers::AsItWas(*simulation, *id);
+  std::vector<WorkloadResult> workloads;
+  if (IsWaiting(*out.pod)) workloads = result::SummarizeWorkloads(simulation->Workloads());
+  const answers::Origins origins = answers::Narrate(run, id, workloads, out);
+  return AccountWriter("explanation", ToJson(out), out.position, origins).Take();
+}
+
+}  // namespace schedlab::overview

@@ -1,0 +1,256 @@
+#include <algorithm>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <span>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "api/names.h"
+#include "document/json_writer.h"
+#include "simulation/simulation.h"
+#include "wasm/overview/overview.h"
+
+namespace schedlab::overview {
+namespace {
+
+using cluster::NodeId;
+using cluster::PodId;
+using simulation::Simulation;
+
+constexpr size_t kMaxDetailedNodes = 60;
+constexpr size_t kMaxPodsOfNode = 40;
+constexpr size_t kMaxPodsOfGroup = 6;
+
+// How much of the run came before a moment.
+struct Past {
+  size_t journal_size;
+  size_t attempt_count;
+};
+
+std::optional<Past> PastOf(const Run& run, Moment moment) {
+  const Simulation* simulation = run.simulation();
+  if (simulation == nullptr) return std::nullopt;
+  if (moment.of_attempt) {
+    const auto& attempts = simulation->scheduler().attempts();
+    if (moment.number >= attempts.size()) return std::nullopt;
+    return Past{attempts[moment.number].journal_size, moment.number};
+  }
+  if (moment.number >= simulation->checkpoints().size()) return std::nullopt;
+  const simulation::Checkpoint& then = simulation->checkpoints()[moment.number];
+  return Past{then.journal_size, then.attempt_count};
+}
+
+// The Pending pods of one owner, or those of one namespace that have none, that wait with one message.
+struct Waiting {
+  std::string_view message;
+  std::vector<PodId> pods;
+};
+
+// Nothing for the end of the journal, where the simulation's own cluster serves.
+std::optional<cluster::Cluster> Replay(const Simulation& simulation, size_t journal_size) {
+  const std::vector<cluster::Change>& journal = simulation.cluster().journal();
+  if (journal_size == journal.size()) return std::nullopt;
+  cluster::Cluster cluster = simulation.initial_cluster();
+  for (size_t i = cluster.journal().size(); i < journal_size; ++i) cluster.Apply(journal[i]);
+  return cluster;
+}
+
+class ClusterWriter : public document::StructWriter<ClusterWriter> {
+ public:
+  ClusterWriter(const Simulation& simulation, Past past)
+      : simulation_(simulation),
+        attempt_count_(past.attempt_count),
+        replayed_(Replay(simulation, past.journal_size)),
+        cluster_(replayed_ ? *replayed_ : simulation.cluster()) {}
+
+  std::string Whole() {
+    const bool detailed = cluster_.nodes().size() <= kMaxDetailedNodes;
+    out_.StartObject();
+    Write("resources");
+    out_.StartArray();
+    const cluster::ResourceNames& names = cluster_.pods().resources();
+    for (cluster::ResourceId id = 0; id < names.size(); ++id) Write(names[id]);
+    out_.EndArray();
+    Put("detailed", detailed);
+    Write("nodes");
+    out_.StartArray();
+    for (const NodeId node : cluster_.nodes().in_arrival_order()) WriteNode(node, detailed);
+    out_.EndArray();
+    size_t placed = 0;
+    size_t pending = 0;
+    for (PodId pod = 0; pod < cluster_.end_of_pods(); ++pod) {
+      if (cluster_.IsActive(pod)) ++(cluster_.IsPlaced(pod) ? placed : pending);
+    }
+    Put("placed", placed);
+    Put("pending", pending);
+    Write("waiting");
+    out_.StartArray();
+    for (const Waiting& group : GroupPending()) {
+      out_.StartObject();
+      Put("message", group.message);
+      Write("pods");
+      WritePods(group.pods, kMaxPodsOfGroup);
+      out_.EndObject();
+    }
+    out_.EndArray();
+    out_.EndObject();
+    return Take();
+  }
+
+  std::string Matching(const PodQuery& query) {
+    std::vector<PodId> pods;
+    if (query.waiting) {
+      std::vector<Waiting> groups = GroupPending();
+      if (*query.waiting < groups.size()) pods = std::move(groups[*query.waiting].pods);
+    } else {
+      for (PodId pod = 0; pod < cluster_.end_of_pods(); ++pod) {
+        if (cluster_.IsActive(pod) || cluster_.IsPlaced(pod)) pods.push_back(pod);
+      }
+    }
+    std::erase_if(pods, [&](PodId pod) { return !Matches(query, pod); });
+    WritePods(pods, query.limit);
+    return Take();
+  }
+
+ private:
+  const api::ObjectMeta& MetadataOf(PodId pod) const { return cluster_.pods()[pod].pod->metadata; }
+
+  std::string_view NodeOf(PodId pod) const {
+    if (!cluster_.IsPlaced(pod)) return {};
+    return cluster_.nodes().NameOf(cluster_.StateOf(pod).node);
+  }
+
+  std::string OwnerOf(PodId pod) const {
+    if (const api::Workload* workload = simulation_.WorkloadOf(pod)) return workload->Name();
+    if (const api::OwnerReference* controller = MetadataOf(pod).Controller())
+      return api::ToLower(controller->kind) + "/" + controller->name;
+    return "pod/" + MetadataOf(pod).name;
+  }
+
+  // The largest group first.
+  std::vector<Waiting> GroupPending() const {
+    const scheduler::Scheduler& scheduler = simulation_.scheduler();
+    std::vector<std::string_view> failures(cluster_.end_of_pods());
+    for (size_t i = 0; i < attempt_count_; ++i) {
+      const scheduler::Attempt& attempt = scheduler.attempts()[i];
+      if (attempt.pod < failures.size()) failures[attempt.pod] = attempt.failure;
+    }
+    std::vector<Waiting> groups;
+    std::map<std::tuple<std::string_view, std::string, std::string_view>, size_t> group_of;
+    for (PodId pod = 0; pod < cluster_.end_of_pods(); ++pod) {
+      if (!cluster_.IsActive(pod) || cluster_.IsPlaced(pod)) continue;
+      // A pod that is gated or ignored is never tried.
+      const scheduler::Decision* decision = scheduler.DecisionOn(pod);
+      const std::string_view message =
+          decision != nullptr && !decision->last_attempt ? decision->message : failures[pod];
+      const api::ObjectMeta& metadata = MetadataOf(pod);
+      const auto [at, is_new] = group_of.try_emplace(
+          {metadata.namespace_name, metadata.Controller() != nullptr ? OwnerOf(pod) : "", message},
+          groups.size());
+      if (is_new) groups.push_back({message});
+      groups[at->second].pods.push_back(pod);
+    }
+    std::ranges::stable_sort(groups, std::greater(), [](const Waiting& group) { return group.pods.size(); });
+    return groups;
+  }
+
+  bool Matches(const PodQuery& query, PodId pod) const {
+    const api::ObjectMeta& metadata = MetadataOf(pod);
+    return (query.node.empty() || NodeOf(pod) == query.node) &&
+           (query.pod.empty() || (query.pod.ends_with(metadata.name) && metadata.Key() == query.pod)) &&
+           (query.part.empty() || metadata.Key().find(query.part) != std::string::npos) &&
+           (query.owner.empty() || (query.owner.starts_with(metadata.namespace_name) &&
+                                    metadata.namespace_name + "/" + OwnerOf(pod) == query.owner));
+  }
+
+  void WriteNode(NodeId id, bool detailed) {
+    const api::Node& node = cluster_.nodes()[id];
+    out_.StartObject();
+    Put("name", node.metadata.name);
+    Write("labels");
+    out_.StartObject();
+    for (const auto& [key, value] : node.metadata.labels) Put(key, value);
+    out_.EndObject();
+    Write("taints");
+    out_.StartArray();
+    for (const api::Taint& taint : node.taints) Write(taint.ToString());
+    out_.EndArray();
+    if (node.unschedulable) Put("cordoned", true);
+    if (node.IsUnreachable()) Put("unreachable", true);
+    WriteAmounts(id);
+    Write("pods");
+    if (detailed) {
+      WritePods(cluster_.SortedPodsOn(id), kMaxPodsOfNode);
+    } else {
+      WritePods(cluster_.PodsOn(id), 0);
+    }
+    PutPosition(node.metadata.origin.position());
+    out_.EndObject();
+  }
+
+  // From the node and its pods, since a resource that only a later pod asks for has no column yet.
+  void WriteAmounts(NodeId node) {
+    const cluster::ResourceNames& names = cluster_.pods().resources();
+    std::vector<int64_t> allocatable(names.size());
+    std::vector<int64_t> requested(names.size());
+    for (const auto& [name, quantity] : cluster_.nodes()[node].allocatable) {
+      if (const auto id = names.Find(name))
+        allocatable[*id] = cluster::ResourceNames::AmountOf(*id, quantity);
+    }
+    for (cluster::ResourceId id = 0; id < names.size(); ++id) {
+      uint64_t sum = 0;  // It wraps, as the scheduler's does.
+      for (const PodId pod : cluster_.PodsOn(node))
+        sum += static_cast<uint64_t>(cluster::AmountOf(cluster_.pods()[pod].requests.held, id));
+      requested[id] = static_cast<int64_t>(sum);
+    }
+    requested[cluster::kPods] = static_cast<int64_t>(cluster_.PodsOn(node).size());
+    Put("allocatable", allocatable);
+    Put("requested", requested);
+  }
+
+  void WritePods(std::span<const PodId> pods, size_t limit) {
+    out_.StartObject();
+    Put("total", pods.size());
+    Write("first");
+    out_.StartArray();
+    for (size_t i = 0; i < std::min(pods.size(), limit); ++i) WritePod(pods[i]);
+    out_.EndArray();
+    out_.EndObject();
+  }
+
+  void WritePod(PodId pod) {
+    const cluster::PodInfo& info = cluster_.pods()[pod];
+    out_.StartObject();
+    Put("namespace", MetadataOf(pod).namespace_name);
+    Put("name", MetadataOf(pod).name);
+    Put("owner", OwnerOf(pod));
+    PutUnlessEmpty("node", NodeOf(pod));
+    Put("cpu", cluster::AmountOf(info.requests.held, cluster::kCpu));
+    Put("memory", cluster::AmountOf(info.requests.held, cluster::kMemory));
+    if (!cluster_.IsActive(pod)) Put("terminating", true);
+    out_.EndObject();
+  }
+
+  const Simulation& simulation_;
+  size_t attempt_count_;
+  std::optional<cluster::Cluster> replayed_;
+  const cluster::Cluster& cluster_;
+};
+
+}  // namespace
+
+std::optional<std::string> ClusterAt(const Run& run, Moment moment) {
+  const std::optional<Past> past = PastOf(run, moment);
+  if (!past) return std::nullopt;
+  return ClusterWriter(*run.simulation(), *past).Whole();
+}
+
+std::optional<std::string> PodsAt(const Run& run, Moment moment, const PodQuery& query) {
+  const std::optional<Past> past = PastOf(run, moment);
+  if (!past) return std::nullopt;
+  return ClusterWriter(*run.simulation(), *past).Matching(query);
+}
+
+}  // namespace schedlab::overview

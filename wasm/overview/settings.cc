@@ -1,0 +1,101 @@
+#include <fmt/format.h>
+
+#include "answers/census.h"
+#include "answers/edit_json.h"
+#include "api/config_map.h"
+#include "document/json_writer.h"
+#include "simulation/input.h"
+#include "wasm/overview/overview.h"
+
+namespace schedlab::overview {
+namespace {
+
+using document::Value;
+using editing::EditedText;
+
+const document::Source& SourceOf(const api::Manifest& manifest) { return manifest.source(); }
+
+struct Written {
+  Value value;
+  const api::Manifest* manifest = nullptr;
+};
+
+// The last, and one in a ConfigMap comes after all others.
+Written InForce(const simulation::Input& input, Setting setting) {
+  Written last;
+  const auto look = [&](const api::Manifest& manifest, const std::vector<Value>& documents) {
+    if (!documents.empty()) last = {documents.back(), &manifest};
+  };
+  for (const auto& file : input.manifests)
+    look(*file, setting == Setting::kScenario ? file->scenarios : file->scheduler_configurations);
+  if (setting == Setting::kScenario) return last;
+  for (const auto& entry : input.embedded) look(*entry, entry->scheduler_configurations);
+  return last;
+}
+
+class SettingWriter : public document::StructWriter<SettingWriter> {
+ public:
+  explicit SettingWriter(Value written) {
+    out_.StartObject();
+    PutPosition(written.position());
+    Put("members", written);
+    out_.EndObject();
+  }
+
+  explicit SettingWriter(const EditedText& edited) {
+    out_.StartArray();
+    for (const TextEdit& edit : edited.Edits()) {
+      out_.StartObject();
+      answers::PutEdit(edit, *this);
+      out_.EndObject();
+    }
+    out_.EndArray();
+  }
+};
+
+// An entry of a ConfigMap that stands in its file line for line is read under the file's name, and its edits
+// are the file's. Any other is a string, which has to be replaced whole.
+std::optional<std::string> EditsOfFile(const simulation::Input& input, const document::Source& source,
+                                       const EditedText& edited) {
+  for (const auto& manifest : input.manifests) {
+    if (SourceOf(*manifest).name() == source.name()) return SettingWriter(edited).Take();
+  }
+  std::optional<std::string> edits;
+  for (const auto& manifest : input.manifests) {
+    for (const Value config_map : manifest->config_maps) {
+      for (const Value entry : api::SchedulerEntries(config_map)) {
+        if (entry.text() != source.text() ||
+            SourceOf(api::ReadEntry(*manifest, config_map, entry)).name() != source.name()) {
+          continue;
+        }
+        EditedText outer(SourceOf(*manifest));
+        const editing::Operation set{editing::Operation::Kind::kSet, config_map,
+                                     fmt::format("data[{}]", entry.key()), answers::Quoted(edited.text())};
+        if (Apply(set, outer)) edits = SettingWriter(outer).Take();
+      }
+    }
+  }
+  return edits;
+}
+
+}  // namespace
+
+std::optional<std::string> ReadSetting(const Run& run, Setting setting) {
+  const Written written = InForce(run.input(), setting);
+  if (written.manifest == nullptr) return std::nullopt;
+  return SettingWriter(written.value).Take();
+}
+
+std::optional<std::string> EditSetting(const Run& run, Setting setting,
+                                       std::vector<editing::Operation> changes) {
+  const Written written = InForce(run.input(), setting);
+  if (written.manifest == nullptr) return std::nullopt;
+  EditedText edited(SourceOf(*written.manifest));
+  for (editing::Operation& change : changes) {
+    change.object = written.value;
+    if (!Apply(change, edited)) return std::nullopt;
+  }
+  return EditsOfFile(run.input(), SourceOf(*written.manifest), edited);
+}
+
+}  // namespace schedlab::overview
