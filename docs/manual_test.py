@@ -19,6 +19,7 @@ import plugins_page
 ROOT = Path(__file__).resolve().parent.parent
 COMMAND = Path(os.environ["SCHEDLAB"]).resolve()
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+GUIDES = sorted(ROOT.glob("docs/guides/*.md"))
 FENCED = re.compile(r"^```(\w*)\n(.*?)^```\n", re.MULTILINE | re.DOTALL)
 PLACEHOLDER = re.compile(r" \[|\b(FILE|POD)\b")
 
@@ -36,14 +37,14 @@ SAMPLES = {
     "new": "manifests",
 }
 
-# A cluster gives the dump, and a server stops once it listens.
+# A cluster gives the dump. A server takes a free port, shows the default one, and stops once it listens.
 FUNCTIONS = """
 set -o pipefail
 kubectl() { if [[ $1 == get ]]; then echo "$DUMP"; else [[ $1 == schedlab ]] && "$@"; fi; }
 schedlab() {
   [[ $1 == serve ]] || { "$SCHEDLAB" "$@"; return; }
   exec 3< <(exec "$SCHEDLAB" "$@" --port 0 --page-dir "$FOLDER/page")
-  grep -qm1 'The playground is at' <&3 && kill $!
+  grep -m1 'The playground is at' <&3 | sed -E "s/:[0-9]+/:$PORT/" && kill $!
 }
 """
 
@@ -53,6 +54,14 @@ def help_of(*words):
 
 
 SUBCOMMANDS = re.findall(r"^  ([a-z]+) {2,}", help_of(), re.MULTILINE)
+
+
+def defaults_in(help_text):
+    """By flag: what --help shows in brackets after its argument."""
+    return dict(re.findall(r"^ +(?:-\w, +)?(--[a-z-]+) \S+ \[(\S+)\]", help_text, re.MULTILINE))
+
+
+PORT = defaults_in(help_of("serve"))["--port"]
 
 
 def flags_in(text):
@@ -131,7 +140,7 @@ class ManualTest(unittest.TestCase):
         return count
 
     def run_line(self, line, printed, folder, cwd):
-        env = {**os.environ, "FOLDER": folder, "SCHEDLAB": COMMAND, "DUMP": dump()}
+        env = {**os.environ, "FOLDER": folder, "SCHEDLAB": COMMAND, "DUMP": dump(), "PORT": PORT}
         pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
         done = subprocess.run(["bash", "-c", FUNCTIONS + line], cwd=cwd, env=env, text=True, **pipes)
         self.assertEqual(done.returncode, int("\nFailed: " in (printed or "")), done.stdout)
@@ -140,9 +149,20 @@ class ManualTest(unittest.TestCase):
             self.assertTrue(re.fullmatch(pattern, done.stdout, re.DOTALL), f"It prints:\n{done.stdout}")
 
     def test_the_commands_of_the_pages(self):
-        counts = {page.name: self.follow(page.name, commands_of(page.read_text(encoding="utf-8"))) for page in PAGES}
-        for name in ("README.md", "tutorial.md", "what-if.md", "stand-ins.md"):
-            self.assertGreater(counts[name], 1, name)
+        counts = {page: self.follow(page.name, commands_of(page.read_text(encoding="utf-8"))) for page in PAGES}
+        for name in ("README.md", "docs/tutorial.md", "docs/what-if.md", "docs/stand-ins.md"):
+            self.assertGreater(counts[ROOT / name], 1, name)
+
+    def test_each_guide_shows_a_command_and_its_output(self):
+        self.assertTrue(GUIDES)
+        for page in GUIDES:
+            self.assertTrue(any(printed for _, printed in commands_of(page.read_text(encoding="utf-8"))), page.name)
+
+    def test_the_guides_quote_the_files_of_the_shop(self):
+        files = [path.read_text(encoding="utf-8") for path in ROOT.glob("examples/shop/**/*.yaml")]
+        for page in [ROOT / "docs/tutorial.md", *GUIDES]:
+            for language, block in FENCED.findall(page.read_text(encoding="utf-8")):
+                self.assertTrue(language != "yaml" or any(block in text for text in files), f"{page.name}:\n{block}")
 
     def test_the_examples_of_the_help(self):
         for words in [[], *([name] for name in SUBCOMMANDS)]:
@@ -153,6 +173,24 @@ class ManualTest(unittest.TestCase):
         page = (ROOT / "docs/command.md").read_text(encoding="utf-8")
         self.assertEqual(flags_in(page), flags_in(help_of()).union(*(flags_in(help_of(c)) for c in SUBCOMMANDS)))
         self.assertLessEqual(set(SUBCOMMANDS), anchors_of(ROOT / "docs/command.md"))
+
+    def test_the_reference_gives_each_command_its_own_flags_and_defaults(self):
+        page = (ROOT / "docs/command.md").read_text(encoding="utf-8")
+        sections = dict(re.findall(r"^## (.*?)\n(.*?)(?=^##|\Z)", page, re.MULTILINE | re.DOTALL))
+
+        def rows(section):
+            return re.findall(r"^\| (`-.*?) \| (.*?) \|(.*)", sections[section], re.MULTILINE)
+
+        for name in SUBCOMMANDS:
+            with self.subTest(name):
+                common = [row for row in rows("Common flags") if f"`{name}`" not in row[2]]
+                meanings = {flag: meaning for flags, meaning, _ in common + rows(name) for flag in flags_in(flags)}
+                meanings["--help"] = ""
+                self.assertEqual(set(meanings), flags_in(help_of(name).split("Examples:")[0]))
+                for flag, default in defaults_in(help_of(name)).items():
+                    text = sections[name] if flag == "--output" and default != "table" else meanings[flag]
+                    value = re.escape(f"`{default}`")
+                    self.assertRegex(text, rf"default is {value}|{value}\S* \(the default\)", flag)
 
     def test_there_is_one_way_to_make_a_dump(self):
         """A dump that lacks a kind gives another answer than the cluster would."""
@@ -181,8 +219,8 @@ class ManualTest(unittest.TestCase):
                     self.assertTrue(not anchor or anchor in anchors_of(target))
 
     def test_the_readme_leads_to_every_page(self):
-        linked = set(re.findall(r"\(docs/([\w-]+\.md)", PAGES[0].read_text(encoding="utf-8")))
-        self.assertEqual({page.name for page in ROOT.glob("docs/*.md")} - linked, set())
+        linked = {ROOT / name for name in re.findall(r"\((docs/[\w/-]+\.md)", PAGES[0].read_text(encoding="utf-8"))}
+        self.assertEqual({*ROOT.glob("docs/*.md"), *GUIDES} - linked, set())
 
     def test_the_table_of_plugins_is_current(self):
         self.assertEqual(

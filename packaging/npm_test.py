@@ -49,6 +49,13 @@ class NpmTest(OutsideTest):
         self.write("main.js", program)
         self.assertIn("report Unschedulable 0/3 nodes are available", self.call("node", "main.js"))
 
+    def test_the_guides_program_prints_what_is_shown(self):
+        page = "docs/guides/use-the-library.md"
+        shutil.copytree(ROOT / "examples/shop", self.folder, dirs_exist_ok=True)
+        (program,) = code_blocks(page, "js")
+        self.write("why.mjs", program)
+        self.assertEqual(code_blocks(page, "console"), ["$ node why.mjs\n" + self.call("node", "why.mjs")])
+
     def test_the_types_are_whole(self):
         wrong = '// @ts-expect-error\nworkspace.start({ seed: "1" });\n// @ts-expect-error\nrun.result().nothing;'
         self.write("main.ts", f'import {{ createWorkspace }} from "schedlab";{PROGRAM}{wrong}')
