@@ -23,7 +23,7 @@ if(SCHEDLAB_STANDALONE)
   include(${PROJECT_SOURCE_DIR}/cmake/Standalone.cmake)
   link_standalone(schedlab)
 endif()
-target_link_libraries(schedlab PRIVATE schedlab_files schedlab_rapidjson schedlab_yaml CLI11::CLI11
+target_link_libraries(schedlab PRIVATE schedlab_files schedlab_rapidjson CLI11::CLI11
                                        schedlab_http_server Threads::Threads ${CMAKE_DL_LIBS})
 
 if(SCHEDLAB_TESTS)

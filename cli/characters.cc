@@ -4,6 +4,8 @@
 #include <rapidjson/encodings.h>
 #include <rapidjson/memorystream.h>
 
+#include "document/yaml_writer.h"
+
 namespace schedlab::cli {
 namespace {
 
@@ -36,12 +38,9 @@ std::string AsUtf8(std::string text) {
 std::string Printable(std::string_view text) {
   std::string shown;
   ForEachCharacter(text, [&](unsigned c, std::string_view bytes) {
-    // Besides the controls, those that break a line or turn the direction of writing.
-    const bool steers =
-        (c >= 0x80 && c < 0xA0) || (c >= 0x2028 && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
     if (c < 0x20 || c == 0x7F) {
       shown += fmt::format("\\x{:02x}", c);
-    } else if (steers) {
+    } else if (document::Steers(c)) {
       shown += fmt::format("\\u{:04x}", c);
     } else {
       shown += bytes;

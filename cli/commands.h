@@ -1,24 +1,21 @@
 #pragma once
 
+#include <array>
 #include <memory>
 
 #include "cli/command.h"
 
-// Each is defined in the file of its name, and listed in main.cc.
+// The table of subcommands. Each is defined in the file of its name.
 namespace schedlab::cli {
 
-std::unique_ptr<Command> NewRunCommand();
-std::unique_ptr<Command> NewDiffCommand();
-std::unique_ptr<Command> NewCapacityCommand();
-std::unique_ptr<Command> NewResilienceCommand();
-std::unique_ptr<Command> NewCheckCommand();
+using NewCommand = std::unique_ptr<Command>();
 
-std::unique_ptr<Command> NewExplainCommand();
+NewCommand NewRunCommand, NewExplainCommand, NewDiffCommand, NewCapacityCommand, NewResilienceCommand,
+    NewCheckCommand, NewConfigCommand, NewShareCommand, NewServeCommand;
 
-std::unique_ptr<Command> NewConfigCommand();
-
-std::unique_ptr<Command> NewShareCommand();
-
-std::unique_ptr<Command> NewServeCommand();
+// In the order of the help.
+inline constexpr std::array kCommands = {NewRunCommand,      NewExplainCommand,    NewDiffCommand,
+                                         NewCapacityCommand, NewResilienceCommand, NewCheckCommand,
+                                         NewConfigCommand,   NewShareCommand,      NewServeCommand};
 
 }  // namespace schedlab::cli

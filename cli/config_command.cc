@@ -31,7 +31,7 @@ class ConfigCommand : public Command {
     // After an error, the defaults could stand where a file that was not read has a configuration.
     if (HasErrors(diagnostics)) return all.Print(diagnostics, "");
     const std::string json = run.EffectiveConfiguration();
-    return all.Print(diagnostics, (output_.format == "json" ? json : JsonToYaml(json)) + "\n");
+    return all.Print(diagnostics, output_.format == "json" ? json + "\n" : JsonToYaml(json));
   }
 
  private:

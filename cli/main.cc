@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <cstdio>
@@ -10,31 +12,16 @@
 #include <variant>
 #include <vector>
 
+#include "api/object.h"
 #include "cli/commands.h"
 #include "cli/memory.h"
 
 namespace schedlab::cli {
 namespace {
 
-// In the order of the help.
-std::vector<std::unique_ptr<Command>> AllCommands() {
-  std::vector<std::unique_ptr<Command>> commands;
-  commands.push_back(NewRunCommand());
-  commands.push_back(NewExplainCommand());
-  commands.push_back(NewDiffCommand());
-  commands.push_back(NewCapacityCommand());
-  commands.push_back(NewResilienceCommand());
-  commands.push_back(NewCheckCommand());
-
-  commands.push_back(NewConfigCommand());
-  commands.push_back(NewShareCommand());
-  commands.push_back(NewServeCommand());
-  return commands;
-}
-
 constexpr const char* kFooter = R"(Examples:
   schedlab run nodes.yaml manifests/
-  kubectl get nodes,pods,ns,pc,runtimeclasses,limits,pdb,svc,deploy,rs,rc,sts,ds,jobs,pv,pvc,sc,csinodes,csidrivers,csistoragecapacities,volumeattachments -A -o json | schedlab run -
+  {} | schedlab run -
 
 "schedlab COMMAND --help" has the options of a command, and more examples.)";
 
@@ -97,8 +84,9 @@ class Subcommand {
 // The parser's own footer would reflow the examples.
 void PrintHelp(const CLI::App& app, const std::vector<Subcommand>& subcommands, std::FILE* stream) {
   const auto chosen = std::ranges::find_if(subcommands, &Subcommand::chosen);
-  std::fprintf(stream, "%s\n%s\n", app.help().c_str(),
-               chosen != subcommands.end() ? chosen->examples().c_str() : kFooter);
+  const std::string footer =
+      chosen != subcommands.end() ? chosen->examples() : fmt::format(kFooter, api::DumpCommand());
+  std::fprintf(stream, "%s\n%s\n", app.help().c_str(), footer.c_str());
 }
 
 int Main(int argc, char** argv) {
@@ -106,10 +94,11 @@ int Main(int argc, char** argv) {
                "schedlab");
   app.set_version_flag("--version", "schedlab " SCHEDLAB_VERSION);
   app.require_subcommand(0, 1);
-  const std::vector<std::unique_ptr<Command>> commands = AllCommands();
+  std::vector<std::unique_ptr<Command>> commands;
   std::vector<Subcommand> subcommands;
-  subcommands.reserve(commands.size());
-  for (const auto& command : commands) subcommands.emplace_back(app, command->Declare());
+  subcommands.reserve(kCommands.size());
+  for (NewCommand* const make : kCommands)
+    subcommands.emplace_back(app, commands.emplace_back(make())->Declare());
 
   try {
     app.parse(argc, argv);

@@ -7,6 +7,8 @@
 #include <utility>
 
 #include "cli/terminal.h"
+#include "document/parse.h"
+#include "document/yaml_writer.h"
 
 namespace schedlab::cli {
 namespace {
@@ -30,6 +32,12 @@ std::string ToText(const Diagnostic& diagnostic) {
   return fmt::format("{}: {}: {} [{}]\n", Paint(place.empty() ? "schedlab" : place, Style::kBold, stderr),
                      Paint(ToString(diagnostic.severity), StyleOfSeverity(diagnostic.severity), stderr),
                      Printable(diagnostic.message), diagnostic.code);
+}
+
+std::string JsonToYaml(std::string json) {
+  Diagnostics none;
+  const document::YamlStyle style{.plain = document::YamlStyle::Plain::kProse, .list_indent = 2};
+  return style.Documents(document::Parse("", std::move(json), none)->documents());
 }
 
 void Output::Declare(Usage& usage, std::vector<std::string> formats) {

@@ -7,13 +7,15 @@
 
 #include "cli/characters.h"
 #include "cli/command.h"
-#include "cli/yaml_output.h"
 #include "document/diagnostic.h"
 
 namespace schedlab::cli {
 
 // One line, as a compiler would write it.
 std::string ToText(const Diagnostic& diagnostic);
+
+// The same data as block-style YAML, with a newline at its end.
+std::string JsonToYaml(std::string json);
 
 // The -o option, and the printing of an answer.
 struct Output {
@@ -35,8 +37,7 @@ struct Output {
     answer.diagnostics.insert(answer.diagnostics.begin(), earlier.begin(), earlier.end());
     if (!is_data()) return Print(answer.diagnostics, to_text(answer, wide()));
     std::string json = AsUtf8(ToJson(answer));
-    return Print(answer.diagnostics,
-                 (format == "json" ? std::move(json) : JsonToYaml(std::move(json))) + "\n");
+    return Print(answer.diagnostics, format == "json" ? std::move(json) + "\n" : JsonToYaml(std::move(json)));
   }
 };
 

@@ -1,5 +1,8 @@
+#include <fmt/format.h>
+
 #include <chrono>
 
+#include "api/object.h"
 #include "cli/commands.h"
 #include "cli/input.h"
 #include "cli/output.h"
@@ -14,7 +17,7 @@ constexpr const char* kRunExamples = R"(Examples:
   schedlab run nodes.yaml pods.yaml
   schedlab run -f nodes.yaml -f manifests/ --explain
   schedlab run dump.json steps.yaml --events -o wide
-  kubectl get nodes,pods,ns,pc,runtimeclasses,limits,pdb,svc,deploy,rs,rc,sts,ds,jobs,pv,pvc,sc,csinodes,csidrivers,csistoragecapacities,volumeattachments -A -o json | schedlab run -
+  {} | schedlab run -
 
 Exit status: 0 if it ran, even if pods stay Pending; 2 if input was refused.)";
 
@@ -27,7 +30,8 @@ bool IsMetrics(std::string_view text) { return text.starts_with("# HELP schedule
 class RunCommand : public Command {
  public:
   Usage Declare() override {
-    Usage usage{"run", "Schedule the pods that have no node, and print where they go", kRunExamples};
+    Usage usage{"run", "Schedule the pods that have no node, and print where they go",
+                fmt::format(kRunExamples, api::DumpCommand())};
     input_.DeclareFiles(usage);
     output_.Declare(usage);
     usage.Add("--explain", &explain_, "Give every node's verdict and scores for each pod");

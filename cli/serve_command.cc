@@ -10,6 +10,7 @@
 #include <system_error>
 #include <utility>
 
+#include "api/object.h"
 #include "cli/commands.h"
 #include "cli/input.h"
 #include "cli/links.h"
@@ -25,7 +26,7 @@ namespace fs = std::filesystem;
 constexpr const char* kServeExamples = R"(Examples:
   schedlab serve
   schedlab serve nodes.yaml manifests/
-  kubectl get nodes,pods,ns,pc,runtimeclasses,limits,pdb,svc,deploy,rs,rc,sts,ds,jobs,pv,pvc,sc,csinodes,csidrivers,csistoragecapacities,volumeattachments -A -o json | schedlab serve -
+  {} | schedlab serve -
 
 It listens on 127.0.0.1 until it is interrupted. Files are read again when the page is reloaded.
 
@@ -76,7 +77,8 @@ std::map<std::string, Resource> ReadPage(const fs::path& folder) {
 class ServeCommand : public Command {
  public:
   Usage Declare() override {
-    Usage usage{"serve", "Serve the playground on this machine, with these files loaded", kServeExamples};
+    Usage usage{"serve", "Serve the playground on this machine, with these files loaded",
+                fmt::format(kServeExamples, api::DumpCommand())};
     input_.DeclareFiles(usage, /*required=*/false);
     input_.DeclareSeed(usage);
     usage.Add("--port", &port_, "The port to listen on, or 0 for any free one", "N");

@@ -83,16 +83,11 @@ def values_of(value, field=""):
 
 def declared(type_name, field=""):
     """The same, of all that the JavaScript API declares."""
-    source = re.sub(r"/\*.*?\*/", "", (ROOT / "wasm/src/result.ts").read_text(), flags=re.DOTALL)
-    if alias := re.search(rf"^export type {type_name} =([^;]+);", source, re.MULTILINE):
-        yield from (f"{field}={word}" for word in re.findall(r'"(\w+)"', alias[1]))
-    if found := re.search(rf"^export interface {type_name}\b(.*?) \{{(.*?)^\}}", source, re.MULTILINE | re.DOTALL):
-        for base in re.findall(r" extends (\w+)", re.sub(r"<.*?>", "", found[1])):
-            yield from declared(base, field)
-        for name, kind in re.findall(r"^  (\w+)\??: (.+);$", found[2], re.MULTILINE):
+    source = re.sub(r"/\*.*?\*/", "", (ROOT / "wasm/src/answers.generated.ts").read_text(), flags=re.DOTALL)
+    if found := re.search(rf"^export interface {type_name} \{{(.*?)^\}}", source, re.MULTILINE | re.DOTALL):
+        for name, kind in re.findall(r"^  (\w+)\??: (.+);$", found[1], re.MULTILINE):
             yield f"{field}.{name}"
             yield from (f"{field}.{name}={word}" for word in re.findall(r'"(\w+)"', kind))
-            yield from (f"{field}.{name}.{inner}" for inner in re.findall(r"(\w+):", kind))
             inner = re.fullmatch(r"(Record<string, )?(\w+)(>|\[\])?", kind)
             yield from declared(inner[2], f"{field}.{name}{'.*' if inner[1] else ''}") if inner else ()
 
@@ -110,8 +105,8 @@ class PromisesTest(unittest.TestCase):
 
     def test_every_field_and_keyword_of_a_result_is_promised(self):
         promised = {value for path in INPUTS for value in values_of(json.loads(stored(path).read_bytes()))}
-        wanted = {*declared("Result"), *declared("RunEvent", ".events")}
-        self.assertLessEqual({".seed", ".pods.status=Gated", ".pods.nodes.scores.*.raw", ".steps.line"}, wanted)
+        wanted = set(declared("Result"))
+        self.assertLessEqual({".pods.status=Gated", ".pods.nodes.scores.*.raw", ".steps.line", ".events.time"}, wanted)
         self.assertEqual(wanted - promised, set(), __doc__)
 
     def test_what_counts_as_broken(self):

@@ -37,6 +37,12 @@ def name_of(definition: str) -> str:
     return ".".join(part for part in (group, version, name) if part not in ("core", "meta", "v1"))
 
 
+def patch_of(field: dict[str, Any]) -> str:
+    """How `kubectl apply` merges it, if not in the usual way: ;merge;name."""
+    keys = ("x-kubernetes-patch-strategy", "x-kubernetes-patch-merge-key")
+    return "".join(f";{field[key]}" for key in keys if key in field)
+
+
 def read(document: dict[str, Any]) -> Table:
     """The kinds that can be created, and the structs of those in stable versions."""
     table: Table = {}
@@ -56,7 +62,7 @@ def read(document: dict[str, Any]) -> Table:
             return SPECIAL.get(last, "any")
         if (name := name_of(definition)) not in table:
             table[name] = {}
-            table[name].update({key: type_of(schema) for key, schema in fields.items()})
+            table[name].update({key: type_of(schema) + patch_of(schema) for key, schema in fields.items()})
         return name
 
     for path, methods in document["paths"].items():

@@ -10,15 +10,14 @@
 #include <utility>
 #include <vector>
 
-#include "answers/capacity.h"
 #include "answers/check.h"
 #include "answers/diff.h"
 #include "answers/explain.h"
 #include "answers/fixes.h"
-#include "answers/resilience.h"
 #include "config/release.h"
 #include "document/sniff.h"
 #include "interop.h"
+#include "questions.h"
 #include "schedlab.h"
 
 namespace schedlab {
@@ -104,29 +103,34 @@ val WhyJson(const Run& run, const std::string& pod) {
   return Guarded([&] { return Decode(ToJson(ExplainPod(run, pod))); });
 }
 
-// These five work on copies, since `on_progress` may advance or dispose of a run.
+// These four work on copies, since `on_progress` may advance or dispose of a run.
 
 val FixesJson(const Run& run, const std::string& pod, const val& on_progress) {
   return Guarded([&] { return JsonIfAny(FindFixes(Run(run), pod, Calling(on_progress))); });
 }
 
-val CapacityJson(const Run& run, const val& given, const val& on_progress) {
-  return Guarded([&] {
-    CapacityQuestion question;
-    question.workloads = emscripten::vecFromJSArray<std::string>(given["workloads"]);
-    question.pool = given["pool"].as<std::string>();
-    question.like = given["like"].as<std::string>();
-    if (const val v = given["max"]; v.isNumber()) question.max = v.as<uint32_t>();
-    return JsonIfAny(MeasureCapacity(Run(run), question, Calling(on_progress)));
-  });
+void Take(const val& given, bool& out) { out = given.isTrue(); }
+void Take(const val& given, std::string& out) { out = given.as<std::string>(); }
+void Take(const val& given, std::optional<uint32_t>& out) { out = given.as<uint32_t>(); }
+void Take(const val& given, std::vector<std::string>& out) {
+  out = emscripten::vecFromJSArray<std::string>(given);
 }
 
-val ResilienceJson(const Run& run, const val& given, const val& on_progress) {
+val AnswerJson(const Run& run, const std::string& wanted, const val& given, const val& on_progress) {
   return Guarded([&] {
-    ResilienceQuestion question;
-    if (const val v = given["by"]; v.isString()) question.by = v.as<std::string>();
-    if (const val v = given["wait"]; v.isString()) question.wait = v.as<std::string>();
-    return JsonIfAny(TestResilience(Run(run), question, Calling(on_progress)));
+    val json;
+    ForEachQuestion(
+        [&]<typename Question, typename Answer>(const char* name, Ask<Question, Answer> ask, const char*) {
+          if (name != wanted) return;
+          Question question;
+          for (const Parameter& parameter : ParametersOf(question)) {
+            const val member = given[parameter.name];
+            if (!member.isUndefined())
+              std::visit([&](auto* target) { Take(member, *target); }, parameter.target);
+          }
+          json = JsonIfAny(ask(Run(run), question, Calling(on_progress)));
+        });
+    return json;
   });
 }
 
@@ -169,8 +173,7 @@ EMSCRIPTEN_BINDINGS(schedlab) {
       .function("stateJson", &StateJson)
       .function("whyJson", &WhyJson)
       .function("fixesJson", &FixesJson)
-      .function("capacityJson", &CapacityJson)
-      .function("resilienceJson", &ResilienceJson)
+      .function("answerJson", &AnswerJson)
       .function("diffJson", &DiffJson)
       .function("checkJson", &CheckJson)
       .function("configurationJson", &ConfigurationJson)

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "answers/parameter.h"
 #include "answers/progress.h"
 #include "schedlab.h"
 
@@ -86,5 +87,7 @@ std::optional<Capacity> MeasureCapacity(const Run& run, const CapacityQuestion& 
                                         const OnProgress& on_progress = {});
 
 std::string ToJson(const Capacity& capacity);
+void Encode(document::Encoder& out, const Capacity& capacity);
+std::vector<Parameter> ParametersOf(CapacityQuestion& question);
 
 }  // namespace schedlab

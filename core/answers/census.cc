@@ -7,7 +7,7 @@
 #include "answers/finish.h"
 #include "api/names.h"
 #include "api/well_known.h"
-#include "document/editing/style.h"
+#include "document/yaml_writer.h"
 
 namespace schedlab::answers {
 namespace {
@@ -118,6 +118,6 @@ std::string StepFailure(const Run& origin, const Run& fork) {
   return {};
 }
 
-std::string Quoted(std::string_view text) { return editing::Style{.json = true}.String(text); }
+std::string Quoted(std::string_view text) { return document::YamlStyle{.json = true}.String(text); }
 
 }  // namespace schedlab::answers

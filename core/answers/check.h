@@ -56,5 +56,6 @@ std::optional<CheckResult> Check(const Workspace& workspace, const RunOptions& o
 std::string_view ToString(CheckCase::Status status);
 // One line, without a newline at its end.
 std::string ToJson(const CheckResult& result);
+void Encode(document::Encoder& out, const CheckResult& result);
 
 }  // namespace schedlab

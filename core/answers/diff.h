@@ -83,5 +83,6 @@ std::optional<Diff> Compare(const Workspace& before, const RunOptions& before_op
                             const RunOptions& after_options, const OnProgress& on_progress = {});
 
 std::string ToJson(const Diff& diff);
+void Encode(document::Encoder& out, const Diff& diff);
 
 }  // namespace schedlab

@@ -36,5 +36,6 @@ PodExplanation ExplainPod(const Run& run, std::string_view pod);
 
 // One line, without a newline at its end.
 std::string ToJson(const PodExplanation& explanation);
+void Encode(document::Encoder& out, const PodExplanation& explanation);
 
 }  // namespace schedlab

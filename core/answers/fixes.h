@@ -43,5 +43,6 @@ std::optional<Fixes> FindFixes(const Run& run, std::string_view pod, const OnPro
 
 // One line, without a newline at its end.
 std::string ToJson(const Fixes& fixes);
+void Encode(document::Encoder& out, const Fixes& fixes);
 
 }  // namespace schedlab

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "answers/parameter.h"
 #include "answers/progress.h"
 #include "schedlab.h"
 
@@ -67,5 +68,7 @@ std::optional<Resilience> TestResilience(const Run& run, const ResilienceQuestio
                                          const OnProgress& on_progress = {});
 
 std::string ToJson(const Resilience& resilience);
+void Encode(document::Encoder& out, const Resilience& resilience);
+std::vector<Parameter> ParametersOf(ResilienceQuestion& question);
 
 }  // namespace schedlab

@@ -9,11 +9,15 @@
 #include "api/quantity.h"
 #include "api/time.h"
 #include "document/field.h"
+#include "document/text.h"
 
 namespace schedlab::api {
 namespace {
 
-constexpr size_t kNone = std::string_view::npos;
+using document::IsDigit;
+using document::IsLetter;
+using document::IsLower;
+using document::kNone;
 
 // The values of all the fields that take one of a few.
 constexpr auto kKeywords = std::to_array<std::string_view>({
@@ -33,10 +37,6 @@ constexpr auto kKeywords = std::to_array<std::string_view>({
     "Success", "Error", "Unschedulable", "UnschedulableAndUnresolvable", "Wait", "Skip", "Proportional", "Reverse",
     // clang-format on
 });
-
-bool IsDigit(char c) { return c >= '0' && c <= '9'; }
-bool IsLower(char c) { return c >= 'a' && c <= 'z'; }
-bool IsLetter(char c) { return IsLower(c) || (c >= 'A' && c <= 'Z'); }
 
 bool IsMadeOf(std::string_view text, bool (*is_letter)(char), std::string_view others) {
   return std::ranges::all_of(text, [&](char c) {

@@ -27,7 +27,7 @@ bool IsTaint(std::string_view text);      // KEY[=VALUE][:EFFECT]
 bool IsLikeQuantity(std::string_view text);
 bool IsLikeKeyword(std::string_view text);
 
-// By its name in document/schema/read.inc. Null for a name that stands for more than a test.
+// By its name in ReadFields. Null for a name that stands for more than a test.
 Form FindForm(std::string_view name);
 
 inline constexpr std::string_view kHidden = "<hidden>";

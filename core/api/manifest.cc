@@ -7,7 +7,7 @@
 
 #include "api/field_error.h"
 #include "api/forms.h"
-#include "api/kind_names.h"
+#include "api/names.h"
 #include "api/node_pool.h"
 #include "api/old_versions.h"
 #include "api/type_meta.h"
@@ -19,8 +19,6 @@ namespace {
 
 using document::Type;
 using document::Value;
-
-constexpr std::string_view kOwnApiVersion = "schedlab/v1";
 
 // Kinds that are skipped although they can change the answer.
 constexpr auto kUnmodelled = std::to_array<std::pair<std::string_view, std::string_view>>({
@@ -138,11 +136,10 @@ class Reader {
   }
 
   Value Modernize(Value value, const Kind& kind, TypeMeta& type) {
-    const std::string_view removed_in = RemovedIn(type.api_version, kind.name);
-    if (removed_in.empty()) return value;
+    if (type.api_version.empty() || !Contains(Split(kind.old_versions, " "), type.api_version)) return value;
     Report(document::Nearest(value, "apiVersion"), "api-version",
            fmt::format("Kubernetes {} and later refuse a {} of {}; it is read as if converted to {}",
-                       removed_in, kind.name, type.api_version, kind.api_version),
+                       kind.removed_in, kind.name, type.api_version, kind.api_version),
            Severity::kWarning);
     const auto tree = std::make_shared<document::Tree>();
     manifest_.trees.push_back(tree);
@@ -185,9 +182,10 @@ class Reader {
   }
 
   void Skip(Value value, TypeMeta type) {
-    std::vector<std::string_view> known = KindNames();
-    known.insert(known.end(), {"NodePool", "Scenario", "StandInPlugin", "StandInExtender",
-                               "KubeSchedulerConfiguration", "Policy", "List"});
+    std::vector<std::string_view> known = {"Pod"};  // It wins a tie.
+    for (const Kind& kind : Kinds()) known.push_back(kind.name);
+    for (const KindDescription& kind : OtherKinds()) known.push_back(kind.name);
+    known.emplace_back("List");
     std::erase(known, type.kind);  // The Policy of another API group.
     std::string_view meant = document::Closest(type.kind, known);
     if (type.api_version.starts_with(kSchedulerGroup)) meant = "KubeSchedulerConfiguration";

@@ -23,30 +23,23 @@ Diagnostic ObjectMeta::Diagnose(Severity severity, std::string code, std::string
 }
 
 void Decode(document::Field field, OwnerReference& out) {
-  field.Read({{"apiVersion", out.api_version},
-              {"kind", out.kind},
-              {"name", out.name},
-              {"uid", out.uid},
-              {"controller", out.controller},
-              "blockOwnerDeletion"});
+  field.Read("OwnerReference", {{"apiVersion", out.api_version},
+                                {"kind", out.kind},
+                                {"name", out.name},
+                                {"uid", out.uid},
+                                {"controller", out.controller}});
 }
 
 void Decode(document::Field field, ObjectMeta& out) {
-  field.Read({{"name", out.name},
-              {"namespace", out.namespace_name},
-              {"labels", out.labels},
-              {"annotations", out.annotations},
-              {"generateName", out.generate_name},
-              {"uid", out.uid},
-              {"ownerReferences", out.owner_references},
-              {"creationTimestamp", out.creation_timestamp},
-              {"deletionTimestamp", out.deletion_timestamp},
-              "resourceVersion",
-              "generation",
-              "managedFields",
-              "finalizers",
-              "deletionGracePeriodSeconds",
-              "selfLink"});
+  field.Read("ObjectMeta", {{"name", out.name},
+                            {"namespace", out.namespace_name},
+                            {"labels", out.labels},
+                            {"annotations", out.annotations},
+                            {"generateName", out.generate_name},
+                            {"uid", out.uid},
+                            {"ownerReferences", out.owner_references},
+                            {"creationTimestamp", out.creation_timestamp},
+                            {"deletionTimestamp", out.deletion_timestamp}});
 }
 
 void DecodeEnvelope(document::Field object, ObjectMeta& out) {

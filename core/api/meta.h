@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "api/flat_map.h"
+#include "api/kind.h"
 #include "api/time.h"
 #include "document/diagnostic.h"
 

@@ -1,8 +1,10 @@
 #include "api/names.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+
+#include "document/text.h"
 
 namespace schedlab::api {
 namespace {
@@ -14,18 +16,10 @@ constexpr std::string_view kNameExamples = "'MyName',  or 'my.name',  or '123-ab
 constexpr std::string_view kNamePattern = "([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]";
 constexpr std::string_view kDnsLabelPattern = "[a-z0-9]([-a-z0-9]*[a-z0-9])?";
 
-bool IsLowerOrDigit(char c) { return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9'); }
-bool IsAlphanumeric(char c) { return IsLowerOrDigit(c) || (c >= 'A' && c <= 'Z'); }
-
-bool IsMadeLikeName(std::string_view text) {
-  return !text.empty() && IsAlphanumeric(text.front()) && IsAlphanumeric(text.back()) &&
-         std::ranges::all_of(text,
-                             [](char c) { return IsAlphanumeric(c) || c == '-' || c == '_' || c == '.'; });
-}
-
 bool IsDnsLabel(std::string_view text) {
-  return !text.empty() && text.front() != '-' && text.back() != '-' &&
-         std::ranges::all_of(text, [](char c) { return IsLowerOrDigit(c) || c == '-'; });
+  return !text.empty() && text.front() != '-' && text.back() != '-' && std::ranges::all_of(text, [](char c) {
+    return document::IsLower(c) || document::IsDigit(c) || c == '-';
+  });
 }
 
 bool IsDnsSubdomain(std::string_view text) {
@@ -65,7 +59,7 @@ std::vector<std::string> CheckQualifiedName(std::string_view text) {
   }
   if (name.empty()) complaints.emplace_back("name part must be non-empty");
   for (const auto& one : CheckLength(name, 63)) complaints.push_back("name part " + one);
-  if (!IsMadeLikeName(name)) {
+  if (!document::IsMadeLikeName(name)) {
     complaints.push_back(fmt::format("name part must {} {}", kNameRule, Hint(kNameExamples, kNamePattern)));
   }
   return complaints;
@@ -73,7 +67,7 @@ std::vector<std::string> CheckQualifiedName(std::string_view text) {
 
 std::vector<std::string> CheckLabelValue(std::string_view text) {
   auto complaints = CheckLength(text, 63);
-  if (!text.empty() && !IsMadeLikeName(text)) {
+  if (!text.empty() && !document::IsMadeLikeName(text)) {
     complaints.push_back(
         fmt::format("a valid label must be an empty string or {} {}", kNameRule,
                     Hint("'MyValue',  or 'my_value',  or '12345'", fmt::format("({})?", kNamePattern))));
@@ -121,9 +115,7 @@ std::string NameSuffix(uint64_t bits, size_t length) {
 }
 
 std::string Join(const std::vector<std::string>& parts, std::string_view separator) {
-  std::string joined;
-  for (const std::string& part : parts) joined.append(&part == parts.data() ? "" : separator).append(part);
-  return joined;
+  return fmt::to_string(fmt::join(parts, separator));
 }
 
 std::vector<std::string> Split(std::string_view text, std::string_view separator) {

@@ -19,28 +19,21 @@ void Decode(Field field, ContainerImage& out) {
   field.Read({{"names", out.names}, {"sizeBytes", out.size_bytes}});
 }
 
+const KindDescription Node::kKind = {"Node", "v1", "One node.", "no", kClusterWide, Topic::kCluster, R"(
+  !spec:NodeSpec !status:NodeStatus
+NodeSpec !taints:[]Taint !unschedulable:bool
+NodeStatus !capacity:{}quantity !allocatable:Amounts|{}quantity images:[]ContainerImage conditions:[]Condition
+  declaredFeatures:[]word nodeInfo:NodeInfo
+ContainerImage names:[]image sizeBytes:int
+NodeInfo kubeletVersion:version)"};
+
 void Decode(Field field, Node& out) {
-  field["spec"].Read({{"unschedulable", out.unschedulable},
-                      {"taints", out.taints},
-                      "podCIDR",
-                      "podCIDRs",
-                      "providerID",
-                      "configSource",
-                      "externalID"});
-  field["status"].Read({{"capacity", out.capacity},
-                        {"allocatable", out.allocatable},
-                        {"images", out.images},
-                        {"conditions", out.conditions},
-                        {"declaredFeatures", out.declared_features},
-                        "phase",
-                        "addresses",
-                        "daemonEndpoints",
-                        "nodeInfo",
-                        "volumesInUse",
-                        "volumesAttached",
-                        "config",
-                        "runtimeHandlers",
-                        "features"});
+  field["spec"].Read("NodeSpec", {{"unschedulable", out.unschedulable}, {"taints", out.taints}});
+  field["status"].Read("NodeStatus", {{"capacity", out.capacity},
+                                      {"allocatable", out.allocatable},
+                                      {"images", out.images},
+                                      {"conditions", out.conditions},
+                                      {"declaredFeatures", out.declared_features}});
   DecodeEnvelope(field, out.metadata);
 }
 

@@ -19,6 +19,7 @@ struct ContainerImage {
 };
 
 struct Node {
+  static const KindDescription kKind;
   ObjectMeta metadata;
   // spec
   bool unschedulable = false;

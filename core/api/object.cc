@@ -1,9 +1,13 @@
 #include "api/object.h"
 
+#include <fmt/format.h>
+
 #include <array>
 
 #include "api/field_error.h"
 #include "api/forms.h"
+#include "api/names.h"
+#include "api/type_meta.h"
 
 namespace schedlab::api {
 namespace {
@@ -22,29 +26,31 @@ Object As(const Kind& kind, document::Field field, [[maybe_unused]] const Pod* b
   return Ref<T>(std::move(object));
 }
 
-constexpr auto kKinds = std::to_array<Kind>({
-    {"Pod", "v1", true, As<Pod>},
-    {"Node", "v1", false, As<Node>},
-    {"Namespace", "v1", false, As<Namespace>},
-    {"Service", "v1", true, As<Service>},
-    {"LimitRange", "v1", true, As<LimitRange>},
-    {"PersistentVolume", "v1", false, As<PersistentVolume>},
-    {"PersistentVolumeClaim", "v1", true, As<PersistentVolumeClaim>},
-    {"ReplicationController", "v1", true, As<Workload>},
-    {"Deployment", "apps/v1", true, As<Workload>},
-    {"ReplicaSet", "apps/v1", true, As<Workload>},
-    {"StatefulSet", "apps/v1", true, As<Workload>},
-    {"DaemonSet", "apps/v1", true, As<Workload>},
-    {"Job", "batch/v1", true, As<Workload>},
-    {"CronJob", "batch/v1", true, As<Workload>},
-    {"PodDisruptionBudget", "policy/v1", true, As<PodDisruptionBudget>},
-    {"PriorityClass", "scheduling.k8s.io/v1", false, As<PriorityClass>},
-    {"RuntimeClass", "node.k8s.io/v1", false, As<RuntimeClass>},
-    {"StorageClass", "storage.k8s.io/v1", false, As<StorageClass>},
-    {"CSIDriver", "storage.k8s.io/v1", false, As<CsiDriver>},
-    {"CSINode", "storage.k8s.io/v1", false, As<CsiNode>},
-    {"CSIStorageCapacity", "storage.k8s.io/v1", true, As<CsiStorageCapacity>},
-    {"VolumeAttachment", "storage.k8s.io/v1", false, As<VolumeAttachment>},
+template <typename T>
+void AddKinds(std::vector<Kind>& kinds) {
+  if constexpr (requires { T::kKinds; }) {
+    for (const KindDescription& one : T::kKinds) kinds.push_back({one, As<T>});
+  } else {
+    kinds.push_back({T::kKind, As<T>});
+  }
+}
+
+template <typename... T>
+std::vector<Kind> KindsOf(const std::variant<Ref<T>...>* /*objects*/) {
+  std::vector<Kind> kinds;
+  (AddKinds<T>(kinds), ...);
+  std::ranges::stable_sort(kinds, {}, &Kind::topic);
+  return kinds;
+}
+
+// document/schema/read.inc has their fields.
+constexpr auto kOtherKinds = std::to_array<KindDescription>({
+    {"NodePool", kOwnApiVersion, "Many nodes of one shape."},
+    {"Scenario", kOwnApiVersion, "The release, the seed and the steps."},
+    {"StandInPlugin", kOwnApiVersion, "Rules that answer for a plugin that schedlab lacks."},
+    {"StandInExtender", kOwnApiVersion, "Rules that answer for an extender."},
+    {"KubeSchedulerConfiguration", "kubescheduler.config.k8s.io/v1", "The scheduler's profiles and plugins."},
+    {"Policy", "v1", "The scheduler's configuration before Kubernetes 1.23."},
 });
 
 }  // namespace
@@ -59,7 +65,7 @@ void Objects::Add(Object object) {
 
 DecodedObject Kind::Decode(document::Value value, Diagnostics& diagnostics, const Pod* before) const {
   const size_t first = diagnostics.size();
-  document::Decoding decoding{.root = value, .diagnostics = diagnostics};
+  document::Decoding decoding{.root = value, .diagnostics = diagnostics, .fields = ReadSchemas};
   DecodedObject decoded{decode(*this, {value, decoding}, before)};
   for (size_t i = first; i < diagnostics.size(); ++i) {
     Diagnostic& found = diagnostics[i];
@@ -70,16 +76,58 @@ DecodedObject Kind::Decode(document::Value value, Diagnostics& diagnostics, cons
   return decoded;
 }
 
-const Kind* FindKind(std::string_view name) {
-  const auto found = std::ranges::find(kKinds, name, &Kind::name);
-  return found != kKinds.end() ? &*found : nullptr;
+std::string Kind::Plural() const {
+  const std::string noun = ToLower(name);
+  if (noun.ends_with('y')) return noun.substr(0, noun.size() - 1) + "ies";
+  return noun + (noun.ends_with('s') ? "es" : "s");
 }
 
-std::vector<std::string_view> KindNames() {
-  std::vector<std::string_view> names;
-  names.reserve(kKinds.size());
-  for (const Kind& kind : kKinds) names.push_back(kind.name);
-  return names;
+const std::vector<Kind>& Kinds() {
+  static const std::vector<Kind> kAll = KindsOf(static_cast<const Object*>(nullptr));
+  return kAll;
+}
+
+const Kind* FindKind(std::string_view name) {
+  const std::vector<Kind>& kinds = Kinds();
+  const auto found = std::ranges::find(kinds, name, &Kind::name);
+  return found != kinds.end() ? &*found : nullptr;
+}
+
+const Kind* KindCalled(std::string_view word) {
+  const std::string given = ToLower(word.substr(0, word.find('.')));
+  for (const Kind& kind : Kinds()) {
+    if (given == ToLower(kind.name) || given == kind.Plural() || (given == kind.short_name && !given.empty()))
+      return &kind;
+  }
+  return nullptr;
+}
+
+std::span<const KindDescription> OtherKinds() { return kOtherKinds; }
+
+std::string DumpCommand() {
+  std::vector<std::string> words;
+  for (const Kind& kind : Kinds()) {
+    // Nobody knows `no` and `po`.
+    const bool in_full = kind.short_name.empty() || kind.topic == Topic::kCluster;
+    if (kind.topic != Topic::kTemplates) words.emplace_back(in_full ? kind.Plural() : kind.short_name);
+  }
+  return fmt::format("kubectl get {} -A -o json", Join(words, ","));
+}
+
+const std::string& ReadFields() {
+  static const std::string kText = [] {
+    std::string text(document::CommonFields());
+    for (const Kind& kind : Kinds())
+      text +=
+          fmt::format("{} apiVersion:apiVersion kind:word !metadata:ObjectMeta {}\n", kind.name, kind.fields);
+    return text;
+  }();
+  return kText;
+}
+
+const document::Schemas& ReadSchemas() {
+  static const document::Schemas kTable(ReadFields());
+  return kTable;
 }
 
 }  // namespace schedlab::api

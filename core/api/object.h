@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -15,7 +16,8 @@
 
 namespace schedlab::api {
 
-// The kinds that bear on scheduling. Admission of each depends only on those before it.
+// The table of the kinds that bear on scheduling: all else that lists them comes from it. Admission of each
+// depends only on those before it.
 using Object =
     std::variant<Ref<Namespace>, Ref<PriorityClass>, Ref<RuntimeClass>, Ref<LimitRange>, Ref<StorageClass>,
                  Ref<CsiDriver>, Ref<CsiStorageCapacity>, Ref<Node>, Ref<CsiNode>, Ref<PersistentVolume>,
@@ -56,18 +58,29 @@ struct DecodedObject {
   std::string error;  // Why it could not be decoded whole, which has been reported. Empty on success.
 };
 
-struct Kind {
-  std::string_view name;
-  std::string_view api_version;
-  bool namespaced;
+struct Kind : KindDescription {
   Object (*decode)(const Kind&, document::Field, const Pod* before);
 
+  // As in a URL: storageclasses.
+  std::string Plural() const;
   // `before` is for a pod: see its Decode.
   DecodedObject Decode(document::Value value, Diagnostics& diagnostics, const Pod* before = nullptr) const;
 };
 
-// Null for a kind that is not one of Object's.
+// Object's, by topic.
+const std::vector<Kind>& Kinds();
+// Null for a kind that is not one of those.
 const Kind* FindKind(std::string_view name);
-std::vector<std::string_view> KindNames();
+// The kind that kubectl takes the word for: Deployment, deploy, deployments.apps. Null if there is none.
+const Kind* KindCalled(std::string_view word);
+// The scheduler's kinds and schedlab's own, which no API server stores.
+std::span<const KindDescription> OtherKinds();
+
+// The kubectl command that prints all of a cluster that schedlab reads.
+std::string DumpCommand();
+
+// The fields that schedlab reads, of every kind. Their scalars are the forms of api/forms.h.
+const std::string& ReadFields();
+const document::Schemas& ReadSchemas();
 
 }  // namespace schedlab::api

@@ -1,7 +1,5 @@
 #include "api/old_versions.h"
 
-#include <array>
-
 namespace schedlab::api {
 namespace {
 
@@ -11,35 +9,6 @@ using document::Value;
 
 constexpr std::string_view kExtensions = "extensions/v1beta1";
 constexpr std::string_view kAppsBeta1 = "apps/v1beta1";
-constexpr std::string_view kAppsBeta2 = "apps/v1beta2";
-constexpr std::string_view kStorageBeta = "storage.k8s.io/v1beta1";
-
-struct OldVersion {
-  std::string_view api_version;
-  std::string_view kind;
-  std::string_view removed_in;
-};
-
-constexpr auto kOldVersions = std::to_array<OldVersion>({
-    {kExtensions, "DaemonSet", "1.16"},
-    {kExtensions, "Deployment", "1.16"},
-    {kExtensions, "ReplicaSet", "1.16"},
-    {kAppsBeta1, "Deployment", "1.16"},
-    {kAppsBeta1, "StatefulSet", "1.16"},
-    {kAppsBeta2, "DaemonSet", "1.16"},
-    {kAppsBeta2, "Deployment", "1.16"},
-    {kAppsBeta2, "ReplicaSet", "1.16"},
-    {kAppsBeta2, "StatefulSet", "1.16"},
-    {"batch/v1beta1", "CronJob", "1.25"},
-    {"node.k8s.io/v1beta1", "RuntimeClass", "1.25"},
-    {"policy/v1beta1", "PodDisruptionBudget", "1.25"},
-    {"scheduling.k8s.io/v1beta1", "PriorityClass", "1.22"},
-    {kStorageBeta, "CSIDriver", "1.22"},
-    {kStorageBeta, "CSINode", "1.22"},
-    {kStorageBeta, "CSIStorageCapacity", "1.27"},
-    {kStorageBeta, "StorageClass", "1.22"},
-    {kStorageBeta, "VolumeAttachment", "1.22"},
-});
 
 bool IsMapOrNull(Value value) { return value.type() == Type::kMap || value.is_null(); }
 
@@ -97,13 +66,6 @@ void ConvertSpec(Value spec, std::string_view api_version, std::string_view kind
 }
 
 }  // namespace
-
-std::string_view RemovedIn(std::string_view api_version, std::string_view kind) {
-  for (const OldVersion& old : kOldVersions) {
-    if (old.api_version == api_version && old.kind == kind) return old.removed_in;
-  }
-  return {};
-}
 
 Value ConvertOldVersion(Value object, std::string_view api_version, const Kind& kind, Tree& out) {
   const Value converted = out.OpenLike({}, object);

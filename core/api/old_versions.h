@@ -8,9 +8,6 @@
 // API versions that Kubernetes once served for the kinds that we read.
 namespace schedlab::api {
 
-// The release that stopped serving the kind in this version, as 1.16. Empty if it is no old version.
-std::string_view RemovedIn(std::string_view api_version, std::string_view kind);
-
 // Adds the object to `out` in its kind's current version, with the defaults of the old one written out, as
 // `kubectl convert` would.
 document::Value ConvertOldVersion(document::Value object, std::string_view api_version, const Kind& kind,

@@ -14,33 +14,26 @@ void DecodeSpec(Field field, PodSpec& out, std::string& node_name) {
                 {"podAntiAffinity", out.pod_anti_affinity}});
   };
   auto os = [&](Field system) { system.Read({{"name", out.os}}); };
-  field.Read({{"containers", out.containers},
-              {"nodeName", node_name},
-              {"initContainers", out.init_containers},
-              {"resources", out.resources},
-              {"overhead", out.overhead},
-              {"volumes", out.volumes},
-              {"resourceClaims", out.resource_claims},
-              {"hostNetwork", out.host_network},
-              {"os", os},
-              {"nodeSelector", out.node_selector},
-              {"affinity", affinity},
-              {"tolerations", out.tolerations},
-              {"topologySpreadConstraints", out.topology_spread_constraints},
-              {"schedulerName", out.scheduler_name},
-              {"schedulingGates", out.scheduling_gates},
-              {"priorityClassName", out.priority_class_name},
-              {"priority", out.priority},
-              {"preemptionPolicy", out.preemption_policy},
-              {"runtimeClassName", out.runtime_class_name},
-              {"terminationGracePeriodSeconds", out.termination_grace_period_seconds},
-              // clang-format off
-              "activeDeadlineSeconds", "automountServiceAccountToken", "dnsConfig", "dnsPolicy",
-              "enableServiceLinks", "ephemeralContainers", "hostAliases", "hostIPC", "hostPID", "hostUsers",
-              "hostname", "hostnameOverride", "imagePullSecrets", "readinessGates", "restartPolicy",
-              "securityContext", "serviceAccount", "serviceAccountName", "setHostnameAsFQDN",
-              "shareProcessNamespace", "subdomain"});
-  // clang-format on
+  field.Read("PodSpec", {{"containers", out.containers},
+                         {"nodeName", node_name},
+                         {"initContainers", out.init_containers},
+                         {"resources", out.resources},
+                         {"overhead", out.overhead},
+                         {"volumes", out.volumes},
+                         {"resourceClaims", out.resource_claims},
+                         {"hostNetwork", out.host_network},
+                         {"os", os},
+                         {"nodeSelector", out.node_selector},
+                         {"affinity", affinity},
+                         {"tolerations", out.tolerations},
+                         {"topologySpreadConstraints", out.topology_spread_constraints},
+                         {"schedulerName", out.scheduler_name},
+                         {"schedulingGates", out.scheduling_gates},
+                         {"priorityClassName", out.priority_class_name},
+                         {"priority", out.priority},
+                         {"preemptionPolicy", out.preemption_policy},
+                         {"runtimeClassName", out.runtime_class_name},
+                         {"terminationGracePeriodSeconds", out.termination_grace_period_seconds}});
 }
 
 bool DifferOnlyInNode(document::Value spec, document::Value other) {
@@ -67,31 +60,24 @@ std::string Pod::ClaimName(const Volume& volume) const {
 }
 
 void Decode(Field field, ContainerPort& out) {
-  field.Read({{"containerPort", out.container_port},
-              {"hostPort", out.host_port},
-              {"hostIP", out.host_ip},
-              {"protocol", out.protocol},
-              "name"});
+  field.Read("ContainerPort", {{"containerPort", out.container_port},
+                               {"hostPort", out.host_port},
+                               {"hostIP", out.host_ip},
+                               {"protocol", out.protocol}});
 }
 
 void Decode(Field field, Container& out) {
   auto rules = [&](Field list) {
     if (!list.Expect(document::Type::kList)) return;
     for (const document::Value rule : list.value())
-      list.At(rule).Read({{"action", out.restart_actions.emplace_back()}, "exitCodes"});
+      list.At(rule).Read("ContainerRestartRule", {{"action", out.restart_actions.emplace_back()}});
   };
-  field.Read({{"name", out.name},
-              {"image", out.image},
-              {"resources", out.resources},
-              {"ports", out.ports},
-              {"restartPolicy", out.restart_policy},
-              {"restartPolicyRules", rules},
-              // clang-format off
-              "args", "command", "env", "envFrom", "imagePullPolicy", "lifecycle", "livenessProbe",
-              "readinessProbe", "resizePolicy", "securityContext", "startupProbe", "stdin",
-              "stdinOnce", "terminationMessagePath", "terminationMessagePolicy", "tty", "volumeDevices",
-              "volumeMounts", "workingDir"});
-  // clang-format on
+  field.Read("Container", {{"name", out.name},
+                           {"image", out.image},
+                           {"resources", out.resources},
+                           {"ports", out.ports},
+                           {"restartPolicy", out.restart_policy},
+                           {"restartPolicyRules", rules}});
 }
 
 void Decode(Field field, PodAffinityTerm& out) {
@@ -129,6 +115,35 @@ void Decode(Field field, ContainerStatus& out) {
   field.ReadSome(
       {{"name", out.name}, {"resources", out.resources}, {"allocatedResources", out.allocated_resources}});
 }
+
+const KindDescription Pod::kKind = {"Pod", "v1", "One pod.", "po", kNamespaced, Topic::kCluster, R"(
+  !spec:PodSpec status:PodStatus
+PodSpec !containers:[]Container !initContainers:[]Container !affinity:Affinity !nodeName:name !nodeSelector:{}labelValue
+  !topologySpreadConstraints:[]SpreadConstraint !tolerations:[]Toleration !volumes:[]Volume !hostNetwork:bool os:PodOS
+  overhead:{}quantity !preemptionPolicy:keyword priority:int !priorityClassName:name resources:Resources
+  restartPolicy:keyword !runtimeClassName:name !schedulerName:name !schedulingGates:[]SchedulingGate
+  !terminationGracePeriodSeconds:int
+Container name:name !image:image imagePullPolicy:keyword !resources:Resources !ports:[]ContainerPort
+  restartPolicy:keyword restartPolicyRules:[]RestartRule
+Resources !requests:Amounts|{}quantity !limits:Amounts|{}quantity
+Amounts !cpu:quantity !memory:quantity !ephemeral-storage:quantity
+ContainerPort !containerPort:int !hostPort:int !hostIP:address protocol:keyword
+RestartRule action:keyword
+PodOS name:keyword
+SchedulingGate name:labelKey
+Affinity !nodeAffinity:NodeAffinity !podAffinity:PodAffinity !podAntiAffinity:PodAffinity
+PodAffinity !requiredDuringSchedulingIgnoredDuringExecution:[]PodAffinityTerm
+  !preferredDuringSchedulingIgnoredDuringExecution:[]WeightedPodAffinityTerm
+WeightedPodAffinityTerm !weight:int !podAffinityTerm:PodAffinityTerm
+PodAffinityTerm !labelSelector:LabelSelector !topologyKey:labelKey !namespaces:[]name !namespaceSelector:LabelSelector
+  !matchLabelKeys:[]labelKey !mismatchLabelKeys:[]labelKey
+Volume name:name !persistentVolumeClaim:ClaimSource ephemeral:EphemeralSource csi:CSISource azureDisk:AzureSource
+  awsElasticBlockStore:EBSSource
+ClaimSource !claimName:name
+EphemeralSource volumeClaimTemplate:PersistentVolumeClaim
+PodStatus phase:keyword nominatedNodeName:name startTime:time conditions:[]Condition resources:Resources
+  allocatedResources:{}quantity containerStatuses:[]ContainerStatus initContainerStatuses:[]ContainerStatus
+ContainerStatus name:name resources:Resources allocatedResources:{}quantity restartCount:int)"};
 
 void Decode(Field field, Pod& out, const Pod* before) {
   DecodeEnvelope(field, out.metadata);

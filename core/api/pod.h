@@ -123,6 +123,7 @@ struct PodStatus {
 };
 
 struct Pod {
+  static const KindDescription kKind;
   ObjectMeta metadata;
   // Never null once decoded. Replicas share one, which is why spec.nodeName stands outside it.
   Ref<PodSpec> spec;

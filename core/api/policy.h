@@ -14,10 +14,12 @@
 namespace schedlab::api {
 
 struct Namespace {
+  static const KindDescription kKind;
   ObjectMeta metadata;
 };
 
 struct PriorityClass {
+  static const KindDescription kKind;
   ObjectMeta metadata;
   int32_t value = 0;
   bool global_default = false;
@@ -25,6 +27,7 @@ struct PriorityClass {
 };
 
 struct RuntimeClass {
+  static const KindDescription kKind;
   ObjectMeta metadata;
   std::string handler;
   std::optional<ResourceList> overhead;
@@ -42,6 +45,7 @@ struct LimitRangeItem {
 };
 
 struct LimitRange {
+  static const KindDescription kKind;
   ObjectMeta metadata;
   std::vector<LimitRangeItem> limits;
 };
@@ -58,6 +62,7 @@ struct IntOrString {
 };
 
 struct PodDisruptionBudget {
+  static const KindDescription kKind;
   ObjectMeta metadata;
   // spec
   std::optional<LabelSelector> selector;

@@ -43,7 +43,7 @@ bool IsPodLevelResource(std::string_view name) {
 }
 
 void Decode(document::Field field, ResourceRequirements& out) {
-  field.Read({{"requests", out.requests}, {"limits", out.limits}, "claims"});
+  field.Read("ResourceRequirements", {{"requests", out.requests}, {"limits", out.limits}});
 }
 
 }  // namespace schedlab::api

@@ -15,6 +15,7 @@ namespace schedlab::api {
 inline constexpr std::string_view kWaitForFirstConsumer = "WaitForFirstConsumer";
 
 struct StorageClass {
+  static const KindDescription kKind;
   ObjectMeta metadata;
   std::string provisioner;
   std::string volume_binding_mode = "Immediate";
@@ -22,6 +23,7 @@ struct StorageClass {
 };
 
 struct CsiDriver {
+  static const KindDescription kKind;
   ObjectMeta metadata;
   bool storage_capacity = false;
 };
@@ -34,6 +36,7 @@ struct CsiNodeDriver {
 };
 
 struct CsiNode {
+  static const KindDescription kKind;
   ObjectMeta metadata;
   std::vector<CsiNodeDriver> drivers;
 
@@ -41,6 +44,7 @@ struct CsiNode {
 };
 
 struct CsiStorageCapacity {
+  static const KindDescription kKind;
   ObjectMeta metadata;
   std::string storage_class_name;
   std::optional<LabelSelector> node_topology;
@@ -49,6 +53,7 @@ struct CsiStorageCapacity {
 };
 
 struct VolumeAttachment {
+  static const KindDescription kKind;
   ObjectMeta metadata;
   std::string attacher;
   std::string node_name;

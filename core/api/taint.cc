@@ -24,7 +24,7 @@ bool Tolerates(const std::vector<Toleration>& tolerations, const Taint& taint) {
 }
 
 void Decode(document::Field field, Taint& out) {
-  field.Read({{"key", out.key}, {"value", out.value}, {"effect", out.effect}, "timeAdded"});
+  field.Read("Taint", {{"key", out.key}, {"value", out.value}, {"effect", out.effect}});
 }
 
 void Decode(document::Field field, Toleration& out) {

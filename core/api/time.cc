@@ -7,6 +7,8 @@
 #include <charconv>
 #include <chrono>
 
+#include "api/whole_number.h"
+
 namespace schedlab::api {
 namespace {
 
@@ -33,13 +35,6 @@ std::string_view TakeDigits(std::string_view& text) {
   const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
   text.remove_prefix(digits.size());
   return digits;
-}
-
-// For at most 18 digits.
-int64_t Number(std::string_view digits) {
-  int64_t number = 0;
-  for (const char digit : digits) number = (number * 10) + (digit - '0');
-  return number;
 }
 
 std::string_view TakeFraction(std::string_view& text) {
@@ -126,7 +121,7 @@ std::optional<Time> Time::Parse(std::string_view text) {
   constexpr std::string_view kDateAndTime = "9999-99-99T99:99:99";
   if (!Fits(text.substr(0, kDateAndTime.size()), kDateAndTime)) return std::nullopt;
   const auto at = [](std::string_view in, size_t start, size_t size = 2) {
-    return static_cast<int>(Number(in.substr(start, size)));
+    return *ParseWholeNumber<int>(in.substr(start, size));
   };
   const auto date = std::chrono::year(at(text, 0, 4)) / at(text, 5) / at(text, 8);
   if (!date.ok() || at(text, 11) > 23 || at(text, 14) > 59 || at(text, 17) > 59) return std::nullopt;

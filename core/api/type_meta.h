@@ -7,6 +7,7 @@
 
 namespace schedlab::api {
 
+inline constexpr std::string_view kOwnApiVersion = "schedlab/v1";
 inline constexpr std::string_view kSchedulerGroup = "kubescheduler.config.k8s.io/";
 
 struct TypeMeta {

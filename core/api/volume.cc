@@ -51,9 +51,10 @@ constexpr auto kSourceKinds = std::to_array<SourceKind>({
 });
 
 // A source's key stands among the other members of its volume.
-void ReadWithSource(Field field, std::vector<document::Member> members, VolumeSource& out) {
+void ReadWithSource(Field field, std::string_view type, std::vector<document::Member> members,
+                    VolumeSource& out) {
   for (const SourceKind& kind : kSourceKinds) members.emplace_back(kind.key.data());
-  field.Read(members);
+  field.Read(type, members);
   for (const document::Value member : field.value()) {
     const auto kind = std::ranges::find(kSourceKinds, member.key(), &SourceKind::key);
     if (kind == kSourceKinds.end() || member.is_null()) continue;
@@ -92,16 +93,23 @@ bool PersistentVolume::IsBoundTo(const PersistentVolumeClaim& claim) const {
 }
 
 void Decode(Field field, PersistentVolumeClaimSpec& out) {
-  field.Read({{"accessModes", out.access_modes},
-              {"selector", out.selector},
-              {"resources", out.resources},
-              {"volumeName", out.volume_name},
-              {"storageClassName", out.storage_class_name},
-              {"volumeMode", out.volume_mode},
-              {"volumeAttributesClassName", out.volume_attributes_class_name},
-              "dataSource",
-              "dataSourceRef"});
+  field.Read("PersistentVolumeClaimSpec", {{"accessModes", out.access_modes},
+                                           {"selector", out.selector},
+                                           {"resources", out.resources},
+                                           {"volumeName", out.volume_name},
+                                           {"storageClassName", out.storage_class_name},
+                                           {"volumeMode", out.volume_mode},
+                                           {"volumeAttributesClassName", out.volume_attributes_class_name}});
 }
+
+const KindDescription PersistentVolumeClaim::kKind = {
+    "PersistentVolumeClaim", "v1", "A request for a volume.", "pvc", kNamespaced, Topic::kVolumes, R"(
+  !spec:ClaimSpec status:ClaimStatus
+ClaimSpec !accessModes:[]keyword !selector:LabelSelector !resources:ClaimResources !volumeName:name
+  !storageClassName:name volumeMode:keyword volumeAttributesClassName:name
+ClaimResources !requests:Size|{}quantity limits:{}quantity
+Size !storage:quantity
+ClaimStatus phase:keyword capacity:{}quantity)"};
 
 void Decode(Field field, PersistentVolumeClaim& out) {
   DecodeEnvelope(field, out.metadata);
@@ -113,25 +121,35 @@ void Decode(Field field, ClaimReference& out) {
   field.ReadSome({{"namespace", out.namespace_name}, {"name", out.name}, {"uid", out.uid}});
 }
 
+const KindDescription PersistentVolume::kKind = {"PersistentVolume", "v1", "A volume.", "pv", kClusterWide,
+                                                 Topic::kVolumes,    R"(
+  !spec:VolumeSpec status:VolumeStatus
+VolumeSpec !capacity:Size|{}quantity !accessModes:[]keyword claimRef:Identity !storageClassName:name volumeMode:keyword
+  volumeAttributesClassName:name !nodeAffinity:VolumeNodeAffinity csi:CSISource azureDisk:AzureSource
+  awsElasticBlockStore:EBSSource
+VolumeNodeAffinity !required:NodeSelector
+CSISource driver:labelKey volumeHandle:disk
+AzureSource kind:keyword
+EBSSource volumeID:disk
+VolumeStatus phase:keyword)"};
+
 void Decode(Field field, PersistentVolume& out) {
   DecodeEnvelope(field, out.metadata);
   auto node_affinity = [&](Field affinity) { affinity.Read({{"required", out.node_affinity}}); };
-  ReadWithSource(field["spec"],
+  ReadWithSource(field["spec"], "PersistentVolumeSpec",
                  {{"capacity", out.capacity},
                   {"accessModes", out.access_modes},
                   {"claimRef", out.claim_ref},
                   {"storageClassName", out.storage_class_name},
                   {"volumeMode", out.volume_mode},
                   {"volumeAttributesClassName", out.volume_attributes_class_name},
-                  {"nodeAffinity", node_affinity},
-                  "persistentVolumeReclaimPolicy",
-                  "mountOptions"},
+                  {"nodeAffinity", node_affinity}},
                  out.source);
   field["status"].ReadSome({{"phase", out.phase}});
 }
 
 void Decode(Field field, Volume& out) {
-  ReadWithSource(field, {{"name", out.name}}, out.source);
+  ReadWithSource(field, "Volume", {{"name", out.name}}, out.source);
   if (out.source.type != SourceType::kEphemeral) return;
   auto claim_template = [&](Field claim) {
     ObjectMeta metadata;

@@ -52,6 +52,7 @@ struct PersistentVolumeClaimSpec {
 };
 
 struct PersistentVolumeClaim {
+  static const KindDescription kKind;
   ObjectMeta metadata;
   PersistentVolumeClaimSpec spec;
   std::string phase;
@@ -69,6 +70,7 @@ struct ClaimReference {
 };
 
 struct PersistentVolume {
+  static const KindDescription kKind;
   ObjectMeta metadata;
   // spec
   VolumeSource source;

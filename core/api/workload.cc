@@ -38,16 +38,11 @@ void DecodeClaimTemplates(Field field, std::vector<PersistentVolumeClaim>& out) 
 }
 
 void DecodeJobSpec(Field spec, Workload& out) {
-  spec.Read({{"parallelism", out.replicas},
-             {"completions", out.completions},
-             {"completionMode", out.completion_mode},
-             {"suspend", out.paused},
-             {"selector", out.selector},
-             // clang-format off
-             "template", "activeDeadlineSeconds", "backoffLimit", "backoffLimitPerIndex", "managedBy",
-             "manualSelector", "maxFailedIndexes", "podFailurePolicy", "podReplacementPolicy", "successPolicy",
-             "ttlSecondsAfterFinished"});
-  // clang-format on
+  spec.Read("batch.JobSpec", {{"parallelism", out.replicas},
+                              {"completions", out.completions},
+                              {"completionMode", out.completion_mode},
+                              {"suspend", out.paused},
+                              {"selector", out.selector}});
 }
 
 // All but the template.
@@ -57,34 +52,55 @@ void DecodeSpec(Field spec, Workload& out) {
   auto ordinals = [&](Field field) { field.Read({{"start", out.first_ordinal}}); };
   auto claims = [&](Field field) { DecodeClaimTemplates(field, out.claim_templates); };
   auto labels = [&](Field field) { Decode(field, out.selector.emplace().match_labels); };
-  std::vector<document::Member> members = {"template", "minReadySeconds"};
+  std::vector<document::Member> members;
   if (kind != "DaemonSet") members.emplace_back("replicas", out.replicas);
   if (kind == "ReplicationController") {
     members.emplace_back("selector", labels);
   } else {
     members.emplace_back("selector", out.selector);
   }
-  if (kind == "Deployment") {
-    members.insert(
-        members.end(),
-        {{"strategy", strategy}, {"paused", out.paused}, "revisionHistoryLimit", "progressDeadlineSeconds"});
-  } else if (kind == "DaemonSet") {
-    members.insert(members.end(), {{"updateStrategy", strategy}, "revisionHistoryLimit"});
-  } else if (kind == "StatefulSet") {
-    members.insert(members.end(), {{"updateStrategy", strategy},
-                                   {"podManagementPolicy", out.pod_management_policy},
+  if (kind == "Deployment") members.insert(members.end(), {{"strategy", strategy}, {"paused", out.paused}});
+  if (kind == "DaemonSet" || kind == "StatefulSet") members.emplace_back("updateStrategy", strategy);
+  if (kind == "StatefulSet") {
+    members.insert(members.end(), {{"podManagementPolicy", out.pod_management_policy},
                                    {"ordinals", ordinals},
-                                   {"volumeClaimTemplates", claims},
-                                   "serviceName",
-                                   "revisionHistoryLimit",
-                                   "persistentVolumeClaimRetentionPolicy"});
+                                   {"volumeClaimTemplates", claims}});
   }
-  spec.Read(members);
+  spec.Read(std::string(document::KubernetesTypeOf(kind)) + "Spec", members);
 }
 
 }  // namespace
 
 std::string Workload::Name() const { return ToLower(metadata.kind) + "/" + metadata.name; }
+
+const std::array<KindDescription, 7> Workload::kKinds = {{
+    {"Deployment", "apps/v1", "Replicas that roll out.", "deploy", kNamespaced, Topic::kWorkloads, R"(
+  !spec:WorkloadSpec
+WorkloadSpec !replicas:int !selector:LabelSelector !strategy:Strategy !updateStrategy:Strategy !template:Pod paused:bool
+  !podManagementPolicy:keyword ordinals:Ordinals !volumeClaimTemplates:[]ClaimTemplate
+Strategy type:keyword !rollingUpdate:RollingUpdate
+RollingUpdate !maxSurge:int|percent !maxUnavailable:int|percent !partition:int)",
+     "extensions/v1beta1 apps/v1beta1 apps/v1beta2", "1.16"},
+    {"ReplicaSet", "apps/v1", "Replicas of one template.", "rs", kNamespaced, Topic::kWorkloads,
+     "!spec:WorkloadSpec", "extensions/v1beta1 apps/v1beta2", "1.16"},
+    {"ReplicationController", "v1", "The forerunner of ReplicaSet.", "rc", kNamespaced, Topic::kWorkloads,
+     "!spec:ControllerSpec ControllerSpec !replicas:int !selector:{}labelValue !template:Pod"},
+    {"StatefulSet", "apps/v1", "Numbered replicas, each with its own claims.", "sts", kNamespaced,
+     Topic::kWorkloads, R"(
+  !spec:WorkloadSpec status:StatefulSetStatus
+Ordinals start:int
+ClaimTemplate apiVersion:apiVersion kind:word metadata:ObjectMeta spec:ClaimSpec status:ClaimStatus
+StatefulSetStatus updateRevision:labelValue)",
+     "apps/v1beta1 apps/v1beta2", "1.16"},
+    {"DaemonSet", "apps/v1", "A pod on every node that suits it.", "ds", kNamespaced, Topic::kWorkloads,
+     "!spec:WorkloadSpec", "extensions/v1beta1 apps/v1beta2", "1.16"},
+    {"Job", "batch/v1", "Pods that run to completion.", "", kNamespaced, Topic::kWorkloads, R"(
+  !spec:JobSpec status:JobStatus
+JobSpec !parallelism:int !completions:int completionMode:keyword suspend:bool selector:LabelSelector !template:Pod
+JobStatus conditions:[]Condition succeeded:int active:int completedIndexes:digits)"},
+    {"CronJob", "batch/v1", "It is validated, and makes no Job.", "cj", kNamespaced, Topic::kTemplates,
+     "!spec:CronJobSpec CronJobSpec !jobTemplate:Job", "batch/v1beta1", "1.25"},
+}};
 
 void Decode(Field field, Workload& out) {
   DecodeEnvelope(field, out.metadata);
@@ -104,6 +120,14 @@ void Decode(Field field, Workload& out) {
     spec[is_job ? "parallelism" : "replicas"].Fail("input-limit",
                                                    fmt::format("must be at most {}", kMaxReplicas));
 }
+
+const KindDescription Service::kKind = {"Service",
+                                        "v1",
+                                        "Its pods are spread by default.",
+                                        "svc",
+                                        kNamespaced,
+                                        Topic::kWorkloads,
+                                        "spec:ServiceSpec ServiceSpec selector:{}labelValue"};
 
 void Decode(Field field, Service& out) {
   DecodeEnvelope(field, out.metadata);

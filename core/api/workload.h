@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -26,6 +27,7 @@ struct UpdateStrategy {
 // A Deployment, ReplicaSet, ReplicationController, StatefulSet, DaemonSet, Job or CronJob: metadata.kind says
 // which.
 struct Workload {
+  static const std::array<KindDescription, 7> kKinds;
   ObjectMeta metadata;
   int32_t replicas = 1;  // A Job's parallelism.
   std::optional<LabelSelector> selector;
@@ -51,6 +53,7 @@ struct Workload {
 };
 
 struct Service {
+  static const KindDescription kKind;
   ObjectMeta metadata;
   StringMap selector;
 };

@@ -1,51 +1,19 @@
 #include "apiserver/merge.h"
 
-#include <algorithm>
-#include <array>
 #include <map>
 #include <string_view>
 #include <vector>
 
+#include "document/schema.h"
+
 namespace schedlab::apiserver {
 namespace {
 
+using document::KubernetesSchemas;
+using document::Schema;
 using document::Tree;
 using document::Type;
 using document::Value;
-
-struct ListRule {
-  std::string_view parent;  // The key of the nearest map above, or empty for any.
-  std::string_view list;
-  std::string_view merge_key;
-};
-
-// A list that is not here is replaced whole.
-constexpr auto kListRules = std::to_array<ListRule>({
-    {"spec", "containers", "name"},
-    {"spec", "initContainers", "name"},
-    {"spec", "ephemeralContainers", "name"},
-    {"spec", "volumes", "name"},
-    {"spec", "imagePullSecrets", "name"},
-    {"spec", "schedulingGates", "name"},
-    {"spec", "resourceClaims", "name"},
-    {"spec", "hostAliases", "ip"},
-    {"spec", "topologySpreadConstraints", "topologyKey"},
-    {"spec", "drivers", "name"},
-    {"spec", "ports", "port"},
-    {"", "ports", "containerPort"},
-    {"", "env", "name"},
-    {"", "volumeMounts", "mountPath"},
-    {"", "volumeDevices", "devicePath"},
-    {"metadata", "ownerReferences", "uid"},
-    {"status", "conditions", "type"},
-});
-
-std::string_view MergeKey(std::string_view parent, std::string_view list) {
-  const auto rule = std::ranges::find_if(kListRules, [&](const ListRule& one) {
-    return one.list == list && (one.parent.empty() || one.parent == parent);
-  });
-  return rule != kListRules.end() ? rule->merge_key : "";
-}
 
 // One value in each of the three documents.
 struct Versions {
@@ -90,17 +58,20 @@ class Children {
 
 class Merger {
  public:
-  Merger(std::string_view kind, Tree& out) : out_(out), kind_(kind) {}
+  explicit Merger(Tree& out) : out_(out) {}
 
   // `clear_unset` is for a union, such as a volume: choosing another member drops the former one.
-  void MergeMap(std::string_view key, Versions maps, bool clear_unset = false) {
+  void MergeMap(std::string_view key, std::string_view type, Versions maps, bool clear_unset = false) {
     const bool root = out_.depth() == 0;
     const Children live(maps.live, Type::kMap);
     const Children last(maps.last, Type::kMap);
     const Children applied(maps.applied, Type::kMap);
+    const Schema* schema = KubernetesSchemas().StructIn(type);
     out_.OpenLike(key, maps.applied);
     for (const auto& [id, value] : applied.list()) {
-      if (!value.is_null()) MergeMember(key, {live[id], last[id], value});
+      const Schema::Field* field = schema != nullptr ? schema->Find(id.first) : nullptr;
+      if (!value.is_null())
+        MergeMember(field != nullptr ? *field : Schema::Field(), {live[id], last[id], value});
     }
     for (const auto& [id, value] : live.list()) {
       const bool unset = applied[id].is_null();
@@ -111,21 +82,16 @@ class Merger {
   }
 
  private:
-  void MergeMember(std::string_view parent, Versions member) {
+  void MergeMember(const Schema::Field& field, Versions member) {
     const std::string_view key = member.applied.key();
-    const std::string_view merge_key = member.applied.type() == Type::kList ? MergeKey(parent, key) : "";
-    if (!merge_key.empty()) {
-      MergeList(key, merge_key, member);
-    } else if (member.applied.type() == Type::kMap && !IsReplacedWhole(key)) {
+    if (member.applied.type() == Type::kList && !field.merge_key.empty()) {
+      MergeList(field, member);
+    } else if (member.applied.type() == Type::kMap && field.patch_strategy != "replace") {
       if (out_.depth() == 1 && key == "status") member.last = {};
-      MergeMap(key, member, parent == "spec" && key == "strategy" && ChangesType(member));
+      MergeMap(key, field.type, member, field.patch_strategy == "retainKeys" && ChangesType(member));
     } else {
       out_.Copy(key, member.applied);
     }
-  }
-
-  bool IsReplacedWhole(std::string_view key) const {
-    return key == "selector" && kind_ == "PodDisruptionBudget";
   }
 
   static bool ChangesType(Versions strategy) {
@@ -134,10 +100,10 @@ class Merger {
   }
 
   // Applied elements come in their own order. One that only the server has stays ahead of those it preceded.
-  void MergeList(std::string_view key, std::string_view merge_key, Versions lists) {
-    const Children live(lists.live, Type::kList, merge_key);
-    const Children last(lists.last, Type::kList, merge_key);
-    const Children applied(lists.applied, Type::kList, merge_key);
+  void MergeList(const Schema::Field& field, Versions lists) {
+    const Children live(lists.live, Type::kList, field.merge_key);
+    const Children last(lists.last, Type::kList, field.merge_key);
+    const Children applied(lists.applied, Type::kList, field.merge_key);
     size_t next = 0;
     const auto keep_live_before = [&](size_t rank) {
       for (; next < rank; ++next) {
@@ -145,12 +111,13 @@ class Merger {
         if (!applied[id].exists() && !last[id].exists()) out_.Copy({}, value);
       }
     };
-    out_.OpenLike(key, lists.applied);
+    out_.OpenLike(field.name, lists.applied);
     for (const auto& [id, value] : applied.list()) {
       if (live[id].exists()) keep_live_before(live.Rank(id));
       if (value.type() == Type::kMap) {
         // A volume with only a name leaves the defaulted emptyDir alone.
-        MergeMap({}, {live[id], last[id], value}, key == "volumes" && value.size() > 1);
+        MergeMap({}, field.type, {live[id], last[id], value},
+                 field.patch_strategy.ends_with("retainKeys") && value.size() > 1);
       } else {
         out_.Copy({}, value);
       }
@@ -160,7 +127,6 @@ class Merger {
   }
 
   Tree& out_;
-  std::string_view kind_;
 };
 
 }  // namespace
@@ -168,7 +134,7 @@ class Merger {
 std::shared_ptr<const Tree> MergeApplied(std::string_view kind, Value live, Value last_applied,
                                          Value applied) {
   auto merged = std::make_shared<Tree>();
-  Merger(kind, *merged).MergeMap({}, {live, last_applied, applied});
+  Merger(*merged).MergeMap({}, document::KubernetesTypeOf(kind), {live, last_applied, applied});
   return merged;
 }
 

@@ -1,8 +1,8 @@
 #include "apiserver/merge.h"
 
-#include "api/names.h"
 #include "apiserver/testing.h"
 #include "document/parse.h"
+#include "document/yaml_writer.h"
 
 namespace schedlab::apiserver {
 namespace {
@@ -11,22 +11,14 @@ using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::SizeIs;
 
-std::string Flow(document::Value value) {
-  if (value.type() < document::Type::kList) return std::string(value.text());
-  const bool map = value.type() == document::Type::kMap;
-  std::vector<std::string> parts;
-  for (const document::Value child : value)
-    parts.push_back(std::string(child.key()) + (map ? ": " : "") + Flow(child));
-  return (map ? "{" : "[") + api::Join(parts, ", ") + (map ? "}" : "]");
-}
-
 std::string Merged(const std::string& live, const std::string& last, const std::string& applied,
                    std::string_view kind = "Pod") {
   Diagnostics diagnostics;
   const auto tree =
       document::Parse("in.yaml", "--- " + live + "\n--- " + last + "\n--- " + applied, diagnostics);
   const std::vector<document::Value> three(tree->documents().begin(), tree->documents().end());
-  return Flow(*MergeApplied(kind, three.at(0), three.at(1), three.at(2))->documents().begin());
+  return document::YamlStyle().Flow(
+      *MergeApplied(kind, three.at(0), three.at(1), three.at(2))->documents().begin());
 }
 
 TEST(Merge, DropsOnlyWhatWasAppliedOrIsNull) {
@@ -42,7 +34,8 @@ TEST(Merge, MergesListsByKeyAndReplacesOthers) {
 }
 
 TEST(Merge, KeepsElementsThatShareAKey) {
-  const std::string ports = "{ports: [{containerPort: 53}, {containerPort: 53, protocol: UDP}]}";
+  const std::string ports =
+      "{spec: {containers: [{name: a, ports: [{containerPort: 53}, {containerPort: 53, protocol: UDP}]}]}}";
   EXPECT_EQ(Merged(ports, ports, ports), ports);
 }
 
@@ -50,8 +43,13 @@ TEST(Merge, ReplacesAVolumesSourceAndABudgetsSelector) {
   EXPECT_EQ(
       Merged("{spec: {volumes: [{name: v, emptyDir: {}}]}}", "{}", "{spec: {volumes: [{name: v, nfs: {}}]}}"),
       "{spec: {volumes: [{name: v, nfs: {}}]}}");
-  EXPECT_EQ(Merged("{selector: {a: 1}}", "{}", "{selector: {b: 1}}", "PodDisruptionBudget"),
-            "{selector: {b: 1}}");
+  EXPECT_EQ(Merged("{spec: {selector: {a: 1}}}", "{}", "{spec: {selector: {b: 1}}}", "PodDisruptionBudget"),
+            "{spec: {selector: {b: 1}}}");
+}
+
+TEST(Merge, TakesTheKeysOfKubernetesOwnSchema) {
+  EXPECT_EQ(Merged("{status: {addresses: [{type: a}]}}", "{}", "{status: {addresses: [{type: b}]}}", "Node"),
+            "{status: {addresses: [{type: b}, {type: a}]}}");
 }
 
 TEST(Update, TreatsAnEarlierManifestAsLastAppliedButKeepsItsStatus) {

@@ -40,10 +40,8 @@ std::string GroupSuffix(std::string_view kind) {
 
 // priorityclasses.scheduling.k8s.io "high"
 std::string ResourceAndName(const api::ObjectMeta& object) {
-  std::string plural = ToLower(object.kind);
-  if (plural.ends_with('y')) plural.back() = 'i';
-  plural += plural.ends_with('s') || plural.ends_with('i') ? "es" : "s";
-  return fmt::format("{}{} {}", plural, GroupSuffix(object.kind), api::Quote(object.name));
+  return fmt::format("{}{} {}", api::FindKind(object.kind)->Plural(), GroupSuffix(object.kind),
+                     api::Quote(object.name));
 }
 
 // Each cause is a field and a text.

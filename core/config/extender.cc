@@ -7,28 +7,13 @@
 #include "api/names.h"
 #include "api/resources.h"
 #include "config/sections.h"
+#include "document/base64.h"
 
 namespace schedlab::config {
 namespace {
 
 using api::Path;
 using document::Field;
-
-constexpr std::string_view kAlphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-
-std::optional<std::string> FromBase64(std::string text) {
-  std::erase_if(text, [](char c) { return c == '\r' || c == '\n'; });
-  const size_t end = text.find_last_not_of('=') + 1;
-  if (text.size() % 4 != 0 || text.size() - end > 2 || text.find_first_not_of(kAlphabet) < end)
-    return std::nullopt;
-  std::string bytes;
-  size_t bits = 0;
-  for (size_t i = 0; i < end; ++i) {
-    bits = (bits << 6) | kAlphabet.find(text[i]);
-    if (i % 4 != 0) bytes += static_cast<char>(bits >> (6 - (2 * (i % 4))));
-  }
-  return bytes;
-}
 
 // Go reads bytes from base64, or from a list of numbers.
 auto BytesInto(std::string& out) {
@@ -40,7 +25,7 @@ auto BytesInto(std::string& out) {
       return;
     }
     Decode(field, out);
-    const std::optional<std::string> bytes = FromBase64(out);
+    const std::optional<std::string> bytes = document::FromBase64(out);
     if (!bytes) field.Fail(kInvalidConfiguration, "illegal base64 data");
     out = bytes.value_or("");
   };
@@ -84,17 +69,6 @@ void ValidateExtendedResourceName(const std::string& name, const Path& path, api
 }
 
 }  // namespace
-
-std::string ToBase64(std::string_view bytes) {
-  const auto byte = [&](size_t i) { return i < bytes.size() ? static_cast<unsigned char>(bytes[i]) : 0U; };
-  std::string text;
-  for (size_t i = 0; i < bytes.size(); i += 3) {
-    const unsigned bits = (byte(i) << 16) | (byte(i + 1) << 8) | byte(i + 2);
-    for (size_t j = 0; j < 4; ++j)
-      text += i + j <= bytes.size() ? kAlphabet[(bits >> (18 - (6 * j))) & 63] : '=';
-  }
-  return text;
-}
 
 void Decode(Field field, ManagedResource& out) {
   field.Read({{"name", out.name}, {"ignoredByScheduler", out.ignored_by_scheduler}});

@@ -78,7 +78,6 @@ inline bool IsBeta(std::string_view version) { return version == kV1beta2 || ver
 void CheckBetaFields(document::Field root, Diagnostics& diagnostics);
 void MergeBetaPlugins(Profile& profile, std::string_view version);
 
-std::string ToBase64(std::string_view bytes);
 void Decode(document::Field field, ManagedResource& out);
 void Decode(document::Field field, Extender& out);
 void Validate(const std::vector<Extender>& extenders, api::FieldErrors& errors);

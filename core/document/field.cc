@@ -4,13 +4,11 @@
 
 #include <algorithm>
 #include <bitset>
-#include <cctype>
 #include <numeric>
-#include <set>
 
 #include "document/outline.h"
 #include "document/scalar.h"
-#include "document/schema.h"
+#include "document/text.h"
 
 namespace schedlab::document {
 namespace {
@@ -73,8 +71,8 @@ std::string_view Completion(std::string_view word, std::vector<std::string_view>
   return keys.size() == 1 && word.size() >= kShortest ? keys[0] : std::string_view();
 }
 
-// What to do about a member of `object` that is none of the `keys` of its map, or an empty string.
-std::string Advise(Value object, Value member, const std::vector<std::string_view>& keys) {
+// What to do about a member that is none of the `keys` of its map, or an empty string.
+std::string Advise(const Decoding& decoding, Value member, const std::vector<std::string_view>& keys) {
   const auto is_key = [&](std::string_view key) { return std::ranges::find(keys, key) != keys.end(); };
   std::string_view meant = Closest(member.key(), keys);
   if (meant.empty() && member.size() > 0 &&
@@ -83,7 +81,8 @@ std::string Advise(Value object, Value member, const std::vector<std::string_vie
   }
   if (meant.empty()) meant = Completion(member.key(), keys);
   if (!meant.empty()) return fmt::format("did you mean \"{}\"?", meant);
-  if (const std::string home = HomeOf(object, member); !home.empty()) return "it belongs under " + home;
+  if (const std::string home = HomeOf(decoding.fields(), decoding.root, member); !home.empty())
+    return "it belongs under " + home;
   if (is_key("matchLabels") && member.type() == Type::kString) return "a label belongs under matchLabels";
   return {};
 }
@@ -102,28 +101,23 @@ bool MayRepeatKey(Value map) {
   return false;
 }
 
-bool IsLikeLabelKey(std::string_view key) {
-  const auto is_alphanumeric = [](unsigned char c) { return c < 0x80 && std::isalnum(c) != 0; };
+// As a link would: a field's name, or a well-formed key of a map such as `labels`.
+bool MayName(const Schemas& read, Value map, Value member) {
+  const auto has_such_a_map = [&](const auto& named) {
+    const Schema::Field* field = named.second.Find(map.key());
+    return field != nullptr && Has(field->type, "{}");
+  };
+  const std::string_view key = member.key();
   const std::string_view name = key.substr(key.find('/') + 1);
-  return !name.empty() && name.size() <= 63 && is_alphanumeric(name.front()) &&
-         is_alphanumeric(name.back()) &&
-         std::ranges::all_of(
-             name, [&](char c) { return is_alphanumeric(c) || c == '-' || c == '_' || c == '.'; }) &&
-         key.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-./") >= key.size() - name.size();
+  return IsLikeField(key) ||
+         (name.size() <= 63 && IsMadeLikeName(name) && std::ranges::any_of(read.all(), has_such_a_map) &&
+          key.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-./") >= key.size() - name.size());
 }
 
-// As a link would: a field's name, or a well-formed key of a map such as `labels`.
-bool MayName(Value map, Value member) {
-  static const std::set<std::string_view> kMaps = [] {
-    std::set<std::string_view> names;
-    for (const auto& [name, schema] : ReadSchemas().all()) {
-      for (const Schema::Field& field : schema.fields) {
-        if (field.type.find("{}") != std::string_view::npos) names.insert(field.name);
-      }
-    }
-    return names;
-  }();
-  return (kMaps.contains(map.key()) && IsLikeLabelKey(member.key())) || IsLikeField(member.key());
+// A field that a later release brings may bear on scheduling, so it is reported until a decoder lists it.
+bool IsPassedOver(const Schema::Field* field) {
+  constexpr int kLastReleaseLookedAt = 34;
+  return field != nullptr && field->since <= kLastReleaseLookedAt;
 }
 
 bool RepeatsLater(Value map, Value member) { return map[member.key()] != member; }
@@ -178,21 +172,28 @@ bool Field::Expect(Type type) const {
   return false;
 }
 
-void Field::ReadMembers(std::span<const Member> members, bool complete) const {
+void Field::ReadMembers(std::span<const Member> members, bool complete, std::string_view type) const {
   if (!Expect(Type::kMap)) return;
   const bool may_repeat = MayRepeatKey(value_);
+  static const Schema kNoFields;
+  const Schema* others = type.empty() ? &kNoFields : nullptr;  // Looked up when it is first needed.
   for (const Value child : value_) {
     const std::string_view key = child.key();
     const auto member =
         std::ranges::find_if(members, [&](const Member& one) { return IsSameText(one.key_, key); });
-    if (member == members.end()) {
+    const bool is_listed = member != members.end();
+    if (!is_listed && others == nullptr) others = &KubernetesSchemas().all().at(type);
+    if (!is_listed && !IsPassedOver(others->Find(key))) {
       if (!complete || (decoding_->HasSaidEnough() && (decoding_->failed || !decoding_->strict))) continue;
       std::vector<std::string_view> keys;
       for (const Member& one : members) keys.push_back(one.key_);
+      for (const Schema::Field& one : others->fields) {
+        if (IsPassedOver(&one) && std::ranges::count(keys, one.name) == 0) keys.push_back(one.name);
+      }
       (Closest(key, keys).empty() ? At(child) : Known(child)).ReportUnknownKey(keys);
     } else if (may_repeat && RepeatsLater(value_, child)) {
       (*this)[child.key()].ReportRepeatedKey();
-    } else if (member->decode_ != nullptr && !child.is_null()) {
+    } else if (is_listed && member->decode_ != nullptr && !child.is_null()) {
       member->decode_(Known(child), member->target_);
     } else {
       for (const Value buried : BuriedIn(child)) At(buried).ReportUnknownKey({});
@@ -204,8 +205,7 @@ void Field::ReadMembers(std::span<const Member> members, bool complete) const {
 void Field::ReportUnknownKey(const std::vector<std::string_view>& known) const {
   if (decoding_->HasSaidEnough() && (decoding_->failed || !decoding_->strict)) return;
   std::string problem = decoding_->strict ? "unknown field" : "unknown field, which is ignored";
-  if (const std::string advice = Advise(decoding_->root, value_, known); !advice.empty())
-    problem += "; " + advice;
+  if (const std::string advice = Advise(*decoding_, value_, known); !advice.empty()) problem += "; " + advice;
   Report(decoding_->strict, "unknown-field", problem);
 }
 
@@ -219,7 +219,9 @@ void Field::Fail(std::string_view code, std::string_view problem) const { Report
 void Field::Report(bool error, std::string_view code, std::string_view problem) const {
   if (decoding_->HasSaidEnough() && (decoding_->failed || !error)) return;
   ++decoding_->reported;
-  const std::string path = PathTo(decoding_->root, value_, has_users_keys_ ? MayName : nullptr);
+  const std::string path = PathTo(decoding_->root, value_, [&](Value map, Value member) {
+    return !has_users_keys_ || MayName(decoding_->fields(), map, member);
+  });
   std::string message = decoding_->subject;
   for (const std::string_view part : {std::string_view(path), problem}) {
     if (!part.empty()) message.append(message.empty() ? "" : ": ").append(part);

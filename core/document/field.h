@@ -11,13 +11,14 @@
 
 #include "document/diagnostic.h"
 #include "document/input_limits.h"
+#include "document/schema.h"
 #include "document/tree.h"
 
 // Decoding of a tree into plain structs. A type T is decodable when argument-dependent look-up finds
 //
 //   void Decode(Field field, T& out);
 //
-// which usually is one call: field.Read({{"key", out.key}, {"effect", out.effect}, "notNeeded"}).
+// which usually is one call: field.Read("Taint", {{"key", out.key}, {"effect", out.effect}}).
 namespace schedlab::document {
 
 // The decoding of one object.
@@ -28,6 +29,8 @@ struct Decoding {
   bool strict = false;  // Whether an unknown or repeated key is an error rather than a warning.
   bool failed = false;
   size_t reported = 0;
+  // The fields that are read. They say which keys a message may name, and where a misplaced one belongs.
+  const Schemas& (*fields)() = CommonSchemas;
 
   bool HasSaidEnough() const { return reported >= kMaxFaultsListed; }
 };
@@ -61,7 +64,14 @@ class Field {
   // Decodes the members of a map, and reports keys that are not listed. A null leaves its target alone.
   void Read(std::initializer_list<Member> members) const { ReadMembers(members, true); }
   void Read(const std::vector<Member>& members) const { ReadMembers(members, true); }
-  // The same, for a struct of which only a part is listed.
+  // The same, but that the other fields of this struct of KubernetesSchemas are known, and passed over.
+  void Read(std::string_view type, std::initializer_list<Member> members) const {
+    ReadMembers(members, true, type);
+  }
+  void Read(std::string_view type, const std::vector<Member>& members) const {
+    ReadMembers(members, true, type);
+  }
+  // For a struct of which only a part is listed. No key is unknown.
   void ReadSome(std::initializer_list<Member> members) const { ReadMembers(members, false); }
 
   // Whether the value has this type. Any other type but null is reported.
@@ -78,7 +88,7 @@ class Field {
 
   // Of a member whose key the code has named.
   Field Known(Value member) const { return {member, *decoding_, has_users_keys_}; }
-  void ReadMembers(std::span<const Member> members, bool complete) const;
+  void ReadMembers(std::span<const Member> members, bool complete, std::string_view type = {}) const;
   void Report(bool error, std::string_view code, std::string_view problem) const;
 
   Value value_;

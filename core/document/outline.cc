@@ -1,84 +1,19 @@
 #include "document/outline.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
-#include <memory>
+#include <functional>
+#include <set>
 #include <string_view>
 #include <utility>
 #include <vector>
 
-#include "document/parse.h"
+#include "document/text.h"
 
 namespace schedlab::document {
 namespace {
-
-// Where each kind keeps the fields that bear on scheduling. The keys in lower case only hold parts.
-constexpr const char* kOutlines = R"(
-metadata: &metadata {labels, annotations, namespace}
-selector: &selector {matchLabels, matchExpressions: &expressions [{key, operator, values}]}
-nodeTerm: &nodeTerm {matchExpressions: *expressions, matchFields}
-podTerm: &podTerm
-  {labelSelector: *selector, topologyKey, namespaces, namespaceSelector, matchLabelKeys, mismatchLabelKeys}
-podRules: &podRules
-  requiredDuringSchedulingIgnoredDuringExecution: [*podTerm]
-  preferredDuringSchedulingIgnoredDuringExecution: [{weight, podAffinityTerm: *podTerm}]
-amounts: &amounts {cpu, memory, ephemeral-storage}
-
-Pod: &pod
-  metadata: *metadata
-  spec:
-    containers:
-      - image:
-        resources: {requests: *amounts, limits: *amounts}
-        ports: [{containerPort, hostPort, hostIP}]
-    affinity:
-      nodeAffinity:
-        requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [*nodeTerm]}
-        preferredDuringSchedulingIgnoredDuringExecution: [{weight, preference: *nodeTerm}]
-      podAffinity: *podRules
-      podAntiAffinity: *podRules
-    topologySpreadConstraints:
-      - {maxSkew, topologyKey, whenUnsatisfiable, labelSelector: *selector, minDomains, nodeAffinityPolicy,
-         nodeTaintsPolicy, matchLabelKeys}
-    tolerations: [{effect, tolerationSeconds}]
-    volumes: [{persistentVolumeClaim: {claimName}}]
-    initContainers:
-    nodeSelector:
-    nodeName:
-    schedulerName:
-    schedulingGates:
-    priorityClassName:
-    preemptionPolicy:
-    runtimeClassName:
-    hostNetwork:
-    terminationGracePeriodSeconds:
-Deployment:
-  metadata: *metadata
-  spec: {replicas, selector: *selector, strategy: {rollingUpdate: {maxSurge, maxUnavailable}}, template: *pod}
-ReplicaSet: {metadata: *metadata, spec: {replicas, selector: *selector, template: *pod}}
-ReplicationController: {metadata: *metadata, spec: {replicas, selector, template: *pod}}
-StatefulSet:
-  metadata: *metadata
-  spec:
-    {replicas, selector: *selector, podManagementPolicy, volumeClaimTemplates, template: *pod,
-     updateStrategy: {rollingUpdate: {partition}}}
-DaemonSet:
-  metadata: *metadata
-  spec: {selector: *selector, updateStrategy: {rollingUpdate: {maxSurge, maxUnavailable}}, template: *pod}
-Job: &job {metadata: *metadata, spec: {parallelism, completions, template: *pod}}
-CronJob: {metadata: *metadata, spec: {jobTemplate: *job}}
-Node: {metadata: *metadata, spec: {taints, unschedulable}, status: {allocatable: *amounts, capacity}}
-PodDisruptionBudget: {metadata: *metadata, spec: {selector: *selector, minAvailable, maxUnavailable}}
-PersistentVolume:
-  metadata: *metadata
-  spec:
-    {capacity: {storage}, accessModes, storageClassName,
-     nodeAffinity: {required: {nodeSelectorTerms: [*nodeTerm]}}}
-PersistentVolumeClaim:
-  metadata: *metadata
-  spec: {resources: {requests: {storage}}, accessModes, storageClassName, volumeName, selector: *selector}
-RuntimeClass: {metadata: *metadata, scheduling: {nodeSelector, tolerations}, overhead: {podFixed}}
-)";
 
 // Structs, or lists of them, that scheduling does not read.
 constexpr auto kUnread = std::to_array<std::string_view>(
@@ -93,62 +28,65 @@ constexpr auto kBuriable = std::to_array<std::string_view>(
 // More candidates than this are no help.
 constexpr size_t kMostHomes = 3;
 
-// A part of an outline, and its path in the object.
+// A place in an object: its type among the fields that are read, its type in Kubernetes, and its path.
 struct Level {
-  Value outline;
+  std::string_view type;
+  std::string_view kubernetes;
   std::string path;
 };
 
-Value OutlineOf(std::string_view kind) {
-  static const std::shared_ptr<const Tree> kTree = [] {
-    Diagnostics none;
-    return Parse("", kOutlines, none);
-  }();
-  return (*kTree->documents().begin())[kind];
-}
-
-// From the object down to the parent of what `path` names, or as far as the outline goes.
-std::vector<Level> LevelsAbove(Value outline, std::string_view path) {
-  std::vector<Level> levels;
-  for (size_t at = 0; outline.exists() && at != std::string_view::npos;) {
-    levels.push_back({outline, std::string(path.substr(0, at))});
-    const size_t end = path.find_first_of(".[", at + 1);
-    std::string_view step = path.substr(at, end - at);
-    if (step.starts_with('.')) step.remove_prefix(1);
-    if (step == "initContainers") step = "containers";
-    outline = outline.type() == Type::kList ? *outline.begin() : outline[step];
-    at = end;
+// Calls `visit` with each field that both tables have there, or with an unnamed one for a list's elements.
+void ForEachBelow(const Schemas& read, const Level& level,
+                  const std::function<void(const Schema::Field&, Level)>& visit) {
+  if (level.type.starts_with("[]")) {
+    visit({.often_misplaced = true}, {level.type.substr(2), level.kubernetes.substr(2), level.path + "[]"});
+  } else if (const Schema* schema = read.StructIn(level.type)) {
+    const Schema* real = KubernetesSchemas().Find(level.kubernetes);  // Null for a map.
+    for (const Schema::Field& field : schema->fields) {
+      const Schema::Field* theirs = real != nullptr ? real->Find(field.name) : &field;
+      const std::string path = level.path + (level.path.empty() ? "" : ".") + std::string(field.name);
+      if (theirs != nullptr) visit(field, {field.type, theirs->type, path});
+    }
   }
-  return levels;
 }
 
-// The shallowest maps at or below `top` that have the key.
-std::vector<std::string> Search(const Level& top, std::string_view key) {
+// The shallowest maps at or below `top` that have the key. Of two fields of one struct's type, such as
+// containers and initContainers, it looks in the first.
+std::vector<std::string> FindHomes(const Schemas& read, const Level& top, std::string_view key) {
   std::vector<std::string> found;
   for (std::vector<Level> row = {top}; found.empty() && !row.empty();) {
-    std::vector<Level> next;
-    for (const auto& [outline, path] : row) {
-      if (outline[key].exists()) found.push_back(path);
-      for (const Value child : outline) {
-        const std::string step = (path.empty() ? "" : ".") + std::string(child.key());
-        next.push_back({child, path + (outline.type() == Type::kList ? "[]" : step)});
-      }
+    for (const Level& level : std::exchange(row, {})) {
+      std::set<std::string_view> seen;
+      ForEachBelow(read, level, [&](const Schema::Field& field, const Level& below) {
+        if (!field.often_misplaced) return;
+        if (field.name == key && !key.empty()) found.push_back(level.path);
+        if (Has(below.kubernetes, "{}") || seen.insert(below.kubernetes).second) row.push_back(below);
+      });
     }
-    row = std::move(next);
   }
   return found;
 }
 
 }  // namespace
 
-std::string HomeOf(Value object, Value member) {
+std::string HomeOf(const Schemas& read, Value object, Value member) {
+  const std::string_view kind = object["kind"].text();
+  std::vector<Level> levels = {{kind, KubernetesTypeOf(kind), ""}};
+  if (levels[0].kubernetes.empty()) return {};
+  const std::string path = PathTo(object, member);
+  const std::vector<std::string_view> steps = StepsOf(path);
+  // Down to the member's parent, or as far as the fields are read.
+  for (size_t i = 0; i + 1 < steps.size() && levels.size() > i; ++i) {
+    const Level above = levels[i];
+    ForEachBelow(read, above, [&](const Schema::Field& field, Level below) {
+      if (field.name.empty()) below.path = fmt::format("{}[{}]", above.path, steps[i]);
+      if (field.name.empty() || field.name == steps[i]) levels.push_back(std::move(below));
+    });
+  }
   std::vector<std::string> homes;
-  std::vector<Level> levels = LevelsAbove(OutlineOf(object["kind"].text()), PathTo(object, member));
-  for (; homes.empty() && !levels.empty(); levels.pop_back()) homes = Search(levels.back(), member.key());
-  if (homes.size() > kMostHomes) return {};
-  std::string text;
-  for (const std::string& home : homes) text += (text.empty() ? "" : " or ") + home;
-  return text;
+  for (; homes.empty() && !levels.empty(); levels.pop_back())
+    homes = FindHomes(read, levels.back(), member.key());
+  return homes.size() > kMostHomes ? "" : fmt::to_string(fmt::join(homes, " or "));
 }
 
 std::vector<Value> BuriedIn(Value member) {

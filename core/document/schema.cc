@@ -1,51 +1,53 @@
 #include "document/schema.h"
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 #include <set>
 #include <string>
 
 #include "document/field.h"
+#include "document/text.h"
 
 namespace schedlab::document {
 namespace {
 
-// Up to the first of the separators, which is taken too.
-std::string_view Take(std::string_view& text, std::string_view separators) {
-  const std::string_view part = text.substr(0, text.find_first_of(separators));
+// Up to the separator, which is taken too.
+std::string_view Take(std::string_view& text, char separator) {
+  const std::string_view part = text.substr(0, text.find(separator));
   text.remove_prefix(std::min(text.size(), part.size() + 1));
   return part;
 }
 
 Schema::Field ParseField(std::string_view text) {
-  Schema::Field field{.name = Take(text, ":")};
-  field.type = Take(text, "@");
+  Schema::Field field{.often_misplaced = text.starts_with('!')};
+  field.name = Take(text, ':').substr(field.often_misplaced ? 1 : 0);
+  std::string_view type = Take(text, '@');
+  for (std::string_view* part : {&field.type, &field.patch_strategy, &field.merge_key})
+    *part = Take(type, ';');
   for (int* release : {&field.since, &field.until}) {
-    const std::string_view number = Take(text, "-");
+    const std::string_view number = Take(text, '-');
     std::from_chars(number.data(), number.data() + number.size(), *release);
   }
   return field;
 }
 
-bool IsUpper(char c) { return c >= 'A' && c <= 'Z'; }
-
 // hostIPC is host and ipc.
 std::vector<std::string> WordsOf(std::string_view key) {
   std::vector<std::string> words;
-  while (!key.empty()) {
-    const std::string_view part = Take(key, "-_./");
-    for (size_t i = 0; i < part.size(); ++i) {
-      if (i == 0 || (IsUpper(part[i]) && !IsUpper(part[i - 1]))) words.emplace_back();
-      words.back() += static_cast<char>(std::tolower(static_cast<unsigned char>(part[i])));
+  char last = '-';
+  for (const char c : key) {
+    if (!Has("-_./", {&c, 1})) {
+      if (Has("-_./", {&last, 1}) || (IsUpper(c) && !IsUpper(last))) words.emplace_back();
+      words.back() += IsUpper(c) ? static_cast<char>(c - 'A' + 'a') : c;
     }
+    last = c;
   }
   return words;
 }
 
 struct Vocabulary {
   Vocabulary() {
-    for (const Schemas* table : {&KubernetesSchemas(), &ReadSchemas()}) {
+    for (const Schemas* table : {&KubernetesSchemas(), &CommonSchemas()}) {
       for (const auto& [name, schema] : table->all()) {
         for (const Schema::Field& field : schema.fields) names.push_back(field.name);
       }
@@ -71,11 +73,13 @@ const Schema::Field* Schema::Find(std::string_view name) const {
 
 Schemas::Schemas(std::string_view text) {
   for (Schema* schema = nullptr; !text.empty();) {
-    const std::string_view word = Take(text, " \n");
-    if (word.find(':') != kNone) {
-      schema->fields.push_back(ParseField(word));
-    } else if (!word.empty()) {
-      schema = &schemas_[word];
+    for (std::string_view line = Take(text, '\n'); !line.empty();) {
+      const std::string_view word = Take(line, ' ');
+      if (word.find(':') != kNone) {
+        schema->fields.push_back(ParseField(word));
+      } else if (!word.empty()) {
+        schema = &schemas_[word];
+      }
     }
   }
 }
@@ -85,10 +89,15 @@ const Schema* Schemas::Find(std::string_view name) const {
   return found != schemas_.end() ? &found->second : nullptr;
 }
 
+const Schema* Schemas::StructIn(std::string_view type) const {
+  if (type.starts_with("[]")) type.remove_prefix(2);
+  return Find(Take(type, '|'));
+}
+
 std::optional<Shape> Schemas::ShapeOf(Value value, std::string_view type) const {
   std::optional<Shape> shape;
   while (!type.empty()) {
-    const std::string_view one = Take(type, "|");
+    const std::string_view one = Take(type, '|');
     if (one.starts_with("[]") || one.starts_with("{}")) {
       if (value.type() == (one[0] == '[' ? Type::kList : Type::kMap)) shape = {.type = one.substr(2)};
     } else if (const Schema* schema = Find(one)) {
@@ -110,11 +119,27 @@ const Schemas& KubernetesSchemas() {
   return kTable;
 }
 
-const Schemas& ReadSchemas() {
-  static const Schemas kTable(
+std::string_view KubernetesTypeOf(std::string_view kind) {
+  static const Schema kKinds = [] {
+    Schema stable;
+    for (const auto& [name, schema] : KubernetesSchemas().all()) {
+      if (name != "v1" && !name.ends_with("/v1")) continue;
+      stable.fields.insert(stable.fields.end(), schema.fields.begin(), schema.fields.end());
+    }
+    return stable;
+  }();
+  const Schema::Field* found = kKinds.Find(kind);
+  return found != nullptr ? found->type : "";
+}
+
+std::string_view CommonFields() {
+  return
 #include "document/schema/read.inc"
-#include "document/text.h"
-  );
+      ;
+}
+
+const Schemas& CommonSchemas() {
+  static const Schemas kTable(CommonFields());
   return kTable;
 }
 

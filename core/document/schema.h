@@ -14,12 +14,17 @@
 //
 // A type is a struct, which has a capital, or a scalar. `[]` is a list of it and `{}` a map, and `|` parts
 // alternatives. `@34-` and `@-33` give the first and the last minor release that has the field.
+// `;merge;name` is its patch strategy and its merge key. `!name` marks a field that people put at the wrong
+// level: an unknown key of that name is told where it belongs, if marked fields lead there.
 namespace schedlab::document {
 
 struct Schema {
   struct Field {
     std::string_view name;
     std::string_view type;
+    std::string_view patch_strategy;
+    std::string_view merge_key;
+    bool often_misplaced = false;
     int since = 0;
     int until = INT_MAX;
   };
@@ -41,6 +46,8 @@ class Schemas {
   explicit Schemas(std::string_view text);
 
   const Schema* Find(std::string_view name) const;
+  // The struct that a type is, or is a list of. Of alternatives, the first counts.
+  const Schema* StructIn(std::string_view type) const;
   // Nothing if the value is a list, a map or a scalar, and the type allows none.
   std::optional<Shape> ShapeOf(Value value, std::string_view type) const;
   const std::map<std::string_view, Schema>& all() const { return schemas_; }
@@ -51,8 +58,13 @@ class Schemas {
 
 // Every field that Kubernetes has. An API version stands as a struct whose fields are its kinds.
 const Schemas& KubernetesSchemas();
-// The fields that schedlab reads, by kind. Their scalars are the forms of api/forms.h.
-const Schemas& ReadSchemas();
+// The name of a kind's struct there. Empty if it has no stable version.
+std::string_view KubernetesTypeOf(std::string_view kind);
+
+// The fields that schedlab reads, but for those that one kind of the API has to itself: api::ReadSchemas adds
+// them.
+std::string_view CommonFields();
+const Schemas& CommonSchemas();
 
 // Whether a key is a field's name, is a slip for one, or is made of the words in such names. Any other may be
 // a value that was misread, so neither a link nor a diagnostic shows it.

@@ -150,20 +150,28 @@ bool FindWay(Value at, Value wanted, std::vector<std::pair<Value, size_t>>& way)
 
 }  // namespace
 
-Value Nearest(Value root, std::string_view path) {
+std::vector<std::string_view> StepsOf(std::string_view path) {
+  std::vector<std::string_view> steps;
   while (!path.empty()) {
     const bool bracket = path.front() == '[';
     if (bracket || path.front() == '.') path.remove_prefix(1);
-    const std::string_view step = path.substr(0, path.find_first_of(bracket ? "]" : ".["));
+    steps.push_back(path.substr(0, path.find_first_of(bracket ? "]" : ".[")));
+    path.remove_prefix(std::min(path.size(), steps.back().size() + (bracket ? 1 : 0)));
+  }
+  return steps;
+}
+
+Value Nearest(Value root, std::string_view path) {
+  for (const std::string_view step : StepsOf(path)) {
     const Value child = Child(root, step);
     if (!child.exists()) break;
     root = child;
-    path.remove_prefix(std::min(path.size(), step.size() + (bracket ? 1 : 0)));
   }
   return root;
 }
 
-std::string PathTo(Value root, Value descendant, bool (*may_name)(Value map, Value member)) {
+std::string PathTo(Value root, Value descendant,
+                   const std::function<bool(Value map, Value member)>& may_name) {
   std::vector<std::pair<Value, size_t>> way;
   FindWay(root, descendant, way);
   std::string path;
@@ -173,7 +181,7 @@ std::string PathTo(Value root, Value descendant, bool (*may_name)(Value map, Val
       path.append("[").append(std::to_string(index)).append("]");
       continue;
     }
-    const std::string_view key = may_name == nullptr || may_name(parent, child) ? child.key() : "<key>";
+    const std::string_view key = !may_name || may_name(parent, child) ? child.key() : "<key>";
     if (key.find_first_of("./") != std::string_view::npos) {
       path.append("[").append(key).append("]");
     } else {

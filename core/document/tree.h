@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <cstring>
+#include <functional>
 #include <iterator>
 #include <memory>
 #include <string>
@@ -200,10 +201,13 @@ inline Value::Iterator& Value::Iterator::operator++() {
   return *this;
 }
 
-// The deepest value that exists along a field path such as spec.containers[0].resources.limits[cpu].
+// The keys and indexes of a field path such as spec.containers[0].resources.limits[cpu].
+std::vector<std::string_view> StepsOf(std::string_view path);
+// The deepest value that exists along it.
 Value Nearest(Value root, std::string_view path);
 
 // The field path from `root` to `descendant`. A key that `may_name` turns down is written as <key>.
-std::string PathTo(Value root, Value descendant, bool (*may_name)(Value map, Value member) = nullptr);
+std::string PathTo(Value root, Value descendant,
+                   const std::function<bool(Value map, Value member)>& may_name = {});
 
 }  // namespace schedlab::document

@@ -1,187 +1,134 @@
 #include "result/json.h"
 
-#include "document/json_writer.h"
+#include "document/encoder.h"
 
 namespace schedlab {
-namespace {
 
-class ResultWriter : public document::StructWriter<ResultWriter> {
- public:
-  using StructWriter::Write;
+using document::Encoder;
 
-  void Write(const FilterReason& reason) {
-    out_.StartObject();
-    Put("plugin", reason.plugin);
-    Put("message", reason.message);
-    Put("detail", reason.detail);
-    out_.EndObject();
-  }
-
-  void Write(const std::vector<PluginScore>& scores) {
-    out_.StartObject();
-    for (const PluginScore& score : scores) {
-      Write(score.plugin);
-      out_.StartObject();
-      Put("raw", score.raw);
-      Put("normalized", score.normalized);
-      Put("weighted", score.weighted);
-      out_.EndObject();
-    }
-    out_.EndObject();
-  }
-
-  void Write(const NodeExplanation& node) {
-    out_.StartObject();
-    Put("name", node.name);
-    Put("verdict", ToString(node.verdict));
-    Put("reasons", node.reasons);
-    Put("scores", node.scores);
-    Put("total", node.total);
-    out_.EndObject();
-  }
-
-  void Write(const Tie& tie) {
-    out_.StartObject();
-    Put("count", tie.count);
-    Put("nodes", tie.nodes);
-    out_.EndObject();
-  }
-
-  void Write(const KubeletVerdict& verdict) {
-    out_.StartObject();
-    Put("admitted", verdict.admitted);
-    PutUnlessEmpty("reason", verdict.reason);
-    PutUnlessEmpty("message", verdict.message);
-    PutUnlessEmpty("victims", verdict.victims);
-    PutUnlessEmpty("failedKills", verdict.failed_kills);
-    out_.EndObject();
-  }
-
-  void Write(const PodResult& pod) {
-    out_.StartObject();
-    Put("namespace", pod.namespace_name);
-    Put("name", pod.name);
-    PutUnlessEmpty("workload", pod.workload);
-    Put("status", ToString(pod.status));
-    PutUnlessEmpty("node", pod.node);
-    PutUnlessEmpty("message", pod.message);
-    PutUnlessEmpty("victims", pod.victims);
-    PutUnlessEmpty("preemptedBy", pod.preempted_by);
-    Put("tie", pod.tie);
-    Put("kubelet", pod.kubelet);
-    Put("nodes", pod.nodes);
-    out_.EndObject();
-  }
-
-  void Write(const WorkloadResult& workload) {
-    out_.StartObject();
-    Put("kind", workload.kind);
-    Put("namespace", workload.namespace_name);
-    Put("name", workload.name);
-    Put("desired", workload.desired);
-    Put("ready", workload.ready);
-    Put("updated", workload.updated);
-    Put("state", ToString(workload.state));
-    PutUnlessEmpty("message", workload.message);
-    PutPosition(workload.position);
-    out_.EndObject();
-  }
-
-  void Write(const StepResult& step) {
-    out_.StartObject();
-    Put("action", step.action);
-    Put("description", step.description);
-    PutPosition(step.position);
-    Put("time", step.time);
-    Put("failed", step.failed);
-    PutUnlessEmpty("message", step.message);
-    Put("scheduled", step.scheduled);
-    Put("pending", step.pending);
-    out_.EndObject();
-  }
-
-  void Write(const Event& event) {
-    out_.StartObject();
-    Put("time", event.time);
-    Put("step", event.step);
-    Put("reason", event.reason);
-    Put("namespace", event.namespace_name);
-    Put("object", event.object);
-    Put("message", event.message);
-    Put("attempt", event.attempt);
-    out_.EndObject();
-  }
-
-  void Write(const NodeState& node) {
-    out_.StartObject();
-    Put("name", node.name);
-    Put("cordoned", node.cordoned);
-    Put("unreachable", node.unreachable);
-    Put("taints", node.taints);
-    Put("pods", node.pods);
-    Put("terminating", node.terminating);
-    out_.EndObject();
-  }
-
-  void Write(const PendingPod& pod) {
-    out_.StartObject();
-    Put("pod", pod.pod);
-    PutUnlessEmpty("message", pod.message);
-    out_.EndObject();
-  }
-
-  void Write(const ClusterState& state) {
-    out_.StartObject();
-    Put("step", state.step);
-    Put("time", state.time);
-    Put("nodes", state.nodes);
-    Put("pending", state.pending);
-    Put("workloads", state.workloads);
-    out_.EndObject();
-  }
-
-  void Write(const std::map<std::string, int>& counts) {
-    out_.StartObject();
-    for (const auto& [key, count] : counts) Put(key, count);
-    out_.EndObject();
-  }
-
-  void Write(const Result& result) {
-    constexpr size_t kUsualPodBytes = 400;
-    out_.Reserve(result.pods.size() * kUsualPodBytes);
-    out_.StartObject();
-    Put("apiVersion", "schedlab/v1");
-    Put("kind", "Result");
-    Put("kubernetes", result.kubernetes);
-    Put("seed", result.seed);
-    if (result.legacy) Put("legacy", true);
-    Put("diagnostics", result.diagnostics);
-    Put("pods", result.pods);
-    PutUnlessEmpty("workloads", result.workloads);
-    PutUnlessEmpty("steps", result.steps);
-    Put("events", result.events);
-    Put("skipped", result.skipped);
-    out_.EndObject();
-  }
-};
-
-template <typename T>
-std::string Serialize(const T& value) {
-  ResultWriter writer;
-  writer.Write(value);
-  return writer.Take();
+static void Encode(Encoder& out, const PluginScore& score) {
+  out.Put("raw", score.raw);
+  out.Put("normalized", score.normalized);
+  out.Put("weighted", score.weighted);
 }
 
-}  // namespace
+static void Encode(Encoder& out, const FilterReason& reason) {
+  out.Put("plugin", reason.plugin);
+  out.Put("message", reason.message, "Kubernetes' words.");
+  out.Put("detail", reason.detail, "schedlab's, with the figures. May be empty.");
+}
 
-std::string ToJson(const Result& result) { return Serialize(result); }
+void Encode(Encoder& out, const NodeExplanation& node) {
+  out.Put("name", node.name);
+  out.Put("verdict", node.verdict);
+  out.Put("reasons", node.reasons);
+  out.PutBy("scores", node.scores, &PluginScore::plugin, "By plugin. Those that skipped are absent.");
+  out.Put("total", node.total, "Absent where scoring did not run.");
+}
 
-std::string ToJson(const PodResult& pod) { return Serialize(pod); }
+static void Encode(Encoder& out, const Tie& tie) {
+  out.Put("count", tie.count);
+  out.Put("nodes", tie.nodes, "At most ten, unless the pod is explained.");
+}
 
-std::string ToJson(const std::vector<NodeExplanation>& nodes) { return Serialize(nodes); }
+static void Encode(Encoder& out, const KubeletVerdict& verdict) {
+  out.Put("admitted", verdict.admitted);
+  out.PutUnlessEmpty("reason", verdict.reason, "Of a refusal, such as OutOfcpu.");
+  out.PutUnlessEmpty("message", verdict.message);
+  out.PutUnlessEmpty("victims", verdict.victims, "The pods that it evicted for this one.");
+  out.PutUnlessEmpty("failedKills", verdict.failed_kills, "Those that it failed to kill.");
+}
 
-std::string ToJson(const std::vector<Event>& events) { return Serialize(events); }
+void Encode(Encoder& out, const PodResult& pod) {
+  out.Put("namespace", pod.namespace_name);
+  out.Put("name", pod.name);
+  out.PutUnlessEmpty("workload", pod.workload, "Its topmost owner, such as deployment/web.");
+  out.Put("status", pod.status);
+  out.PutUnlessEmpty("node", pod.node);
+  out.PutUnlessEmpty("message", pod.message, "Word for word what Kubernetes writes.");
+  out.PutUnlessEmpty("victims", pod.victims, "Each is namespace/name.");
+  out.PutUnlessEmpty("preemptedBy", pod.preempted_by, "Of a pod that is Preempted or Evicted.");
+  out.Put("tie", pod.tie, "Equally good nodes, among which the seed chose.");
+  out.Put("kubelet", pod.kubelet, "What its node said. A refusal does not change `status`.");
+  out.Put("nodes", pod.nodes, "Every node at the pod's last attempt, if the pod is explained.");
+}
 
-std::string ToJson(const ClusterState& state) { return Serialize(state); }
+static void Encode(Encoder& out, const WorkloadResult& workload) {
+  out.Put("kind", workload.kind);
+  out.Put("namespace", workload.namespace_name);
+  out.Put("name", workload.name);
+  out.Put("desired", workload.desired);
+  out.Put("ready", workload.ready);
+  out.Put("updated", workload.updated, "Pods of the newest template.");
+  out.Put("state", workload.state);
+  out.PutUnlessEmpty("message", workload.message, "Why it is not complete.");
+  Encode(out, workload.position);
+}
+
+static void Encode(Encoder& out, const StepResult& step) {
+  out.Put("action", step.action, "The step's key, such as drain or expect.");
+  out.Put("description", step.description);
+  Encode(out, step.position);
+  out.Put("time", step.time, "Seconds since the run began, when the cluster had settled.");
+  out.Put("failed", step.failed, "An expectation was not met, a request refused, or a drain blocked.");
+  out.PutUnlessEmpty("message", step.message);
+  out.Put("scheduled", step.scheduled, "These two count all pods that are not terminating.");
+  out.Put("pending", step.pending);
+}
+
+static void Encode(Encoder& out, const Event& event) {
+  out.Put("time", event.time, "Seconds since the run began.");
+  out.Put("step", event.step, "From 1, and 0 before the first.");
+  out.Put("reason", event.reason, "Such as Scheduled or FailedScheduling.");
+  out.Put("namespace", event.namespace_name);
+  out.Put("object", event.object, "Such as pod/web-0.");
+  out.Put("message", event.message);
+  out.Put("attempt", event.attempt, "Of an attempt to schedule: what `Run.explainAttempt` takes.");
+}
+
+static void Encode(Encoder& out, const NodeState& node) {
+  out.Put("name", node.name);
+  out.Put("cordoned", node.cordoned);
+  out.Put("unreachable", node.unreachable);
+  out.Put("taints", node.taints, "Each is key=value:Effect.");
+  out.Put("pods", node.pods, "Each is namespace/name.");
+  out.Put("terminating", node.terminating);
+}
+
+static void Encode(Encoder& out, const PendingPod& pod) {
+  out.Put("pod", pod.pod);
+  out.PutUnlessEmpty("message", pod.message);
+}
+
+void Encode(Encoder& out, const ClusterState& state) {
+  out.Put("step", state.step);
+  out.Put("time", state.time);
+  out.Put("nodes", state.nodes);
+  out.Put("pending", state.pending);
+  out.Put("workloads", state.workloads);
+}
+
+void Encode(Encoder& out, const Result& result) {
+  out.PutKind("Result");
+  out.Put("kubernetes", result.kubernetes);
+  out.Put("seed", result.seed);
+  out.PutUnlessEmpty("legacy", result.legacy, "Present when a Policy or the legacy switch is in force.");
+  out.Put("diagnostics", result.diagnostics);
+  out.Put("pods", result.pods);
+  out.PutUnlessEmpty("workloads", result.workloads, "These two are absent where the input has none.");
+  out.PutUnlessEmpty("steps", result.steps);
+  out.Put("events", result.events, "Only from `schedlab run --events`.");
+  out.Put("skipped", result.skipped, "How many objects of each kind were passed over.");
+}
+
+std::string ToJson(const Result& result) {
+  constexpr size_t kUsualPodBytes = 400;
+  return document::Serialize(result, result.pods.size() * kUsualPodBytes);
+}
+
+std::string ToJson(const PodResult& pod) { return document::Serialize(pod); }
+std::string ToJson(const std::vector<NodeExplanation>& nodes) { return document::Serialize(nodes); }
+std::string ToJson(const std::vector<Event>& events) { return document::Serialize(events); }
+std::string ToJson(const ClusterState& state) { return document::Serialize(state); }
 
 }  // namespace schedlab

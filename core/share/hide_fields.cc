@@ -79,7 +79,7 @@ void Hider::HideMember(Value map, const std::optional<Shape>& shape, Value membe
     const std::string arguments = std::string(map["name"].text()) + "Args";
     Hide(member, fields_.Find(arguments) != nullptr ? arguments : "", place);
   } else {
-    Hide(member, type, place);
+    Hide(member, type == "bool" ? "" : type, place);  // A boolean stays wherever it is.
   }
 }
 
@@ -109,7 +109,7 @@ std::string Hider::HideEmbedded(std::string_view text, std::string_view type, co
   const auto inner = document::Parse({}, std::string(text), problems);
   if (!problems.empty() || place.embedded >= kMaxEmbedded) return Token(text);
   const bool is_alpha = type.starts_with(kJson);
-  return Rewrite(*inner, problems, Syntax::kJsonLine, [&](Value document, Tree& out) {
+  return Rewrite(*inner, problems, {.json = true, .compact = true}, [&](Value document, Tree& out) {
     Hide(document, is_alpha ? type.substr(kJson.size()) : place.kind,
          {.out = out, .kind = place.kind, .any_case = is_alpha, .embedded = place.embedded + 1});
   });

@@ -6,17 +6,16 @@
 #include "api/forms.h"
 #include "api/manifest.h"
 #include "document/parse.h"
+#include "document/text.h"
 #include "share/hider.h"
-#include "share/words.h"
 
 namespace schedlab::share {
 namespace {
 
+using document::Has;
 using document::Tree;
 using document::Type;
 using document::Value;
-
-bool Has(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
 
 size_t CountHashSigns(Value value) {
   size_t count = std::ranges::count(value.key(), '#') + std::ranges::count(value.text(), '#');
@@ -49,12 +48,12 @@ std::string Hider::HideManifest(const Tree& file, const Diagnostics& problems, i
   const std::string_view text = file.source().text();
   const size_t first = text.find_first_not_of(" \t\r\n{[");
   const bool json = first < text.size() && text[first] == '"' && Has(text.substr(0, first), "{");
-  return Rewrite(file, problems, json ? Syntax::kJson : Syntax::kYaml, [&](Value document, Tree& out) {
-    HideObject(document, {}, {.out = out, .embedded = embedded});
-  });
+  return Rewrite(
+      file, problems, json ? document::YamlStyle{.json = true, .step = 1} : kYaml,
+      [&](Value document, Tree& out) { HideObject(document, {}, {.out = out, .embedded = embedded}); });
 }
 
-std::string Hider::Rewrite(const Tree& file, const Diagnostics& problems, Syntax syntax,
+std::string Hider::Rewrite(const Tree& file, const Diagnostics& problems, const document::YamlStyle& style,
                            const std::function<void(Value, Tree&)>& hide_document) {
   const std::string_view text = file.source().text();
   const size_t changes_before = changes_;
@@ -66,7 +65,7 @@ std::string Hider::Rewrite(const Tree& file, const Diagnostics& problems, Syntax
   ++changes_;
   hidden_.unreadable += std::ranges::count(problems, "syntax", &Diagnostic::code);
   hidden_.comments |= static_cast<size_t>(std::ranges::count(text, '#')) > CountHashSigns(file.documents());
-  return WriteText(out.documents(), syntax);
+  return style.Documents(out.documents());
 }
 
 void Hider::HideObjects(Value objects, const Place& place) {
@@ -79,11 +78,10 @@ void Hider::HideObjects(Value objects, const Place& place) {
 void Hider::HideObject(Value object, api::TypeMeta implied, const Place& place) {
   const api::TypeMeta type = api::TypeMeta::Of(object, implied);
   const std::string_view kind = api::HasTwoKinds(object) ? "" : type.kind;
-  const bool is_read =
-      (!type.IsCustom() && (api::FindKind(kind) != nullptr ||
-                            IsOneOf(kind, "NodePool Scenario StandInPlugin StandInExtender"))) ||
-      (IsOneOf(kind, "KubeSchedulerConfiguration Policy") &&
-       !api::ReadManifest(object).scheduler_configurations.empty());
+  const auto other = std::ranges::find(api::OtherKinds(), kind, &api::KindDescription::name);
+  bool is_read = !type.IsCustom() && (api::FindKind(kind) != nullptr || other != api::OtherKinds().end());
+  if (other != api::OtherKinds().end() && other->api_version != api::kOwnApiVersion)
+    is_read = !api::ReadManifest(object).scheduler_configurations.empty();
 
   if (object.type() == Type::kList) {
     HideItems(object, implied, place);

@@ -6,14 +6,18 @@
 #include <string>
 #include <string_view>
 
+#include "api/object.h"
 #include "api/type_meta.h"
 #include "document/schema.h"
 #include "document/tree.h"
+#include "document/yaml_writer.h"
 #include "share/names.h"
 #include "share/share.h"
-#include "share/write_text.h"
 
 namespace schedlab::share {
+
+inline constexpr document::YamlStyle kYaml{
+    .plain = document::YamlStyle::Plain::kNames, .keeps_lines = true, .list_indent = 2};
 
 // Writes files afresh from their parsed form, so that nothing survives that it has not looked at. A value
 // stays only if `fields` has its field and it has that field's form. Across all files, equal secrets get one
@@ -21,7 +25,7 @@ namespace schedlab::share {
 // a guess.
 class Hider {
  public:
-  explicit Hider(Names& names, const document::Schemas& fields = document::ReadSchemas())
+  explicit Hider(Names& names, const document::Schemas& fields = api::ReadSchemas())
       : names_(names), fields_(fields) {}
 
   // `problems` are those that reading the file gave.
@@ -41,7 +45,8 @@ class Hider {
     int embedded = 0;         // How many strings it is inside.
   };
 
-  std::string Rewrite(const document::Tree& file, const Diagnostics& problems, Syntax syntax,
+  std::string Rewrite(const document::Tree& file, const Diagnostics& problems,
+                      const document::YamlStyle& style,
                       const std::function<void(document::Value, document::Tree&)>& hide_document);
   std::string HideManifest(const document::Tree& file, const Diagnostics& problems, int embedded);
 

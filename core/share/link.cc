@@ -5,13 +5,16 @@
 #include <algorithm>
 #include <utility>
 
-#include "document/json_writer.h"
+#include "document/base64.h"
+#include "document/encoder.h"
 #include "document/parse.h"
 #include "document/scalar.h"
+#include "document/text.h"
 
 namespace schedlab {
 namespace {
 
+using document::kSpace;
 using document::Type;
 using document::Value;
 
@@ -20,50 +23,7 @@ constexpr std::string_view kApiVersion = "schedlab/v1";
 constexpr std::string_view kStart = "v1.";
 // Tells a whole link from a cut one. It also keeps - and _ from the end, where chat tools take them off.
 constexpr std::string_view kEnd = ".end";
-constexpr std::string_view kAlphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
 constexpr size_t kStartBytes = 200;  // Enough to tell what a text is meant to be.
-constexpr std::string_view kSpace = " \t\r\n";
-
-class Writer : public document::StructWriter<Writer> {
- public:
-  using StructWriter::Write;
-
-  void Write(const File& file) {
-    out_.StartObject();
-    Put("name", file.name);
-    Put("text", file.text);
-    out_.EndObject();
-  }
-
-  void Write(const SharedView& view) {
-    out_.StartObject();
-    Put("name", view.name);
-    if (view.step) Put("step", *view.step);
-    if (view.node) Put("node", *view.node);
-    if (view.workload) Put("workload", *view.workload);
-    out_.EndObject();
-  }
-
-  void Write(const SharedScenario& scenario) {
-    out_.StartObject();
-    Put("apiVersion", kApiVersion);
-    Put("kind", kKind);
-    Put("kubernetes", scenario.kubernetes);
-    Put("seed", scenario.seed);
-    if (scenario.default_namespace != "default") Put("namespace", scenario.default_namespace);
-    if (scenario.legacy) Put("legacy", true);
-    PutUnlessEmpty("configMap", scenario.config_map);
-    if (!scenario.selected_pod.empty()) {
-      Write("selection");
-      out_.StartObject();
-      Put("pod", scenario.selected_pod);
-      out_.EndObject();
-    }
-    if (scenario.view) Put("view", *scenario.view);
-    Put("files", scenario.files);
-    out_.EndObject();
-  }
-};
 
 // Remembers the first member that is missing or of another type.
 class Reader {
@@ -140,16 +100,12 @@ std::string Narrow(std::string_view text) {
   return narrow;
 }
 
-std::optional<std::string> FromBase64Url(std::string_view text) {
-  std::string bytes;
-  size_t bits = 0;
-  for (size_t i = 0; i < text.size(); ++i) {
-    const size_t digit = kAlphabet.find(text[i]);
-    if (digit == std::string_view::npos) return std::nullopt;
-    bits = (bits << 6) | digit;
-    if (i % 4 != 0) bytes += static_cast<char>(bits >> (6 - (2 * (i % 4))));
+// Between base64 and its form for URLs, either way.
+std::string SwapAlphabet(std::string text) {
+  for (char& c : text) {
+    if (const size_t at = std::string_view("+/-_").find(c); at != document::kNone) c = "-_+/"[at];
   }
-  return bytes;
+  return text;
 }
 
 }  // namespace
@@ -163,11 +119,31 @@ RunOptions SharedScenario::Complete(RunOptions given) const {
   return given;
 }
 
-std::string ToJson(const SharedScenario& scenario) {
-  Writer writer;
-  writer.Write(scenario);
-  return writer.Take();
+static void Encode(document::Encoder& out, const File& file) {
+  out.Put("name", file.name);
+  out.Put("text", file.text);
 }
+
+static void Encode(document::Encoder& out, const SharedView& view) {
+  out.Put("name", view.name);
+  out.Put("step", view.step);
+  out.Put("node", view.node);
+  out.Put("workload", view.workload);
+}
+
+static void Encode(document::Encoder& out, const SharedScenario& scenario) {
+  out.PutKind(kKind);
+  out.Put("kubernetes", scenario.kubernetes);
+  out.Put("seed", scenario.seed);
+  if (scenario.default_namespace != "default") out.Put("namespace", scenario.default_namespace);
+  out.PutUnlessEmpty("legacy", scenario.legacy);
+  out.PutUnlessEmpty("configMap", scenario.config_map);
+  if (!scenario.selected_pod.empty()) out.Put("selection", [&] { out.Put("pod", scenario.selected_pod); });
+  out.Put("view", scenario.view);
+  out.Put("files", scenario.files);
+}
+
+std::string ToJson(const SharedScenario& scenario) { return document::Serialize(scenario); }
 
 bool IsSharedFile(std::string_view text) {
   const std::string start = WithoutBreaks(Narrow(text.substr(0, kStartBytes)));
@@ -200,15 +176,8 @@ std::optional<SharedScenario> ReadSharedFile(std::string text, Diagnostics& diag
 }
 
 std::string ToFragment(std::string_view deflated) {
-  std::string fragment(kStart);
-  size_t bits = 0;
-  size_t count = 0;
-  for (const char byte : deflated) {
-    bits = (bits << 8) | static_cast<unsigned char>(byte);
-    for (count += 8; count >= 6; count -= 6) fragment += kAlphabet[(bits >> (count - 6)) & 63];
-  }
-  if (count > 0) fragment += kAlphabet[(bits << (6 - count)) & 63];
-  return fragment.append(kEnd);
+  const std::string padded = SwapAlphabet(document::ToBase64(deflated));
+  return fmt::format("{}{}{}", kStart, padded.substr(0, padded.find('=')), kEnd);
 }
 
 bool IsLink(std::string_view text) {
@@ -251,7 +220,8 @@ std::optional<std::string> UnpackLink(std::string_view link, Diagnostics& diagno
                     kEnd),
         diagnostics);
   }
-  auto bytes = FromBase64Url(std::string_view(fragment).substr(kStart.size(), end - kStart.size()));
+  const std::string code = SwapAlphabet(fragment.substr(kStart.size(), end - kStart.size()));
+  auto bytes = document::FromBase64(code + std::string((4 - (code.size() % 4)) % 4, '='));
   if (!bytes) diagnostics.push_back(CorruptLink());
   return bytes;
 }

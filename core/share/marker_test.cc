@@ -7,7 +7,6 @@
 #include <array>
 #include <random>
 #include <regex>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -137,7 +136,7 @@ constexpr auto kPlantings = std::to_array<Planting>({
 });
 constexpr size_t kAlways = 3;
 
-bool Has(std::string_view text) {
+bool HasMarker(std::string_view text) {
   return text.find(kMarker) != std::string_view::npos || text.find(kNumber) != std::string_view::npos;
 }
 
@@ -160,7 +159,7 @@ std::vector<std::string> Leaks(const std::string& text, const std::string& path,
   const Share share = MakeShare(Run(workspace, options), {}).value();
   std::vector<std::string> leaks;
   const auto look = [&](std::string_view where, const std::string& output) {
-    if (Has(output)) leaks.push_back(fmt::format("{} in {}: {}", path, where, output.substr(0, 600)));
+    if (HasMarker(output)) leaks.push_back(fmt::format("{} in {}: {}", path, where, output.substr(0, 600)));
   };
   // A link is the shared file, deflated. The page exports these three.
   look("the shared file", ToJson(share.scenario));
@@ -238,15 +237,13 @@ INSTANTIATE_TEST_SUITE_P(Kinds, Markers, testing::ValuesIn(KindsToPlantIn()),
 
 // The positions of a pod from which a plain marker gets into a link, if these fields are put on the list too.
 std::vector<std::string> LeaksWith(const std::string& more_fields) {
-  const std::string text =
-#include "document/schema/read.inc"
-      +more_fields;
+  const std::string text = api::ReadFields() + more_fields;
   const document::Schemas fields(text);
   std::vector<std::string> paths;
   for (const Site& site : SitesOf("Pod")) {
     Names names(false);
     const api::Manifest manifest = api::ReadManifest("", Plant(site, kPlantings[0].value));
-    if (Has(Hider(names, fields).HideFile(*manifest.trees.front(), {})) && !HoldsName(site.path))
+    if (HasMarker(Hider(names, fields).HideFile(*manifest.trees.front(), {})) && !HoldsName(site.path))
       paths.push_back(site.path);
   }
   return paths;
@@ -257,21 +254,6 @@ TEST(MarkerSearch, FindsAFieldThatIsWronglyOnTheList) {
   EXPECT_THAT(LeaksWith("AzureSource diskURI:name"), ElementsAre("Pod.spec.volumes[].azureDisk.diskURI"));
   EXPECT_THAT(LeaksWith("Container env:[]EnvVar EnvVar value:labelValue"),
               ElementsAre("Pod.spec.containers[].env[].value", "Pod.spec.initContainers[].env[].value"));
-}
-
-TEST(ReadSchemas, NameOnlyStructsAndFormsThatExist) {
-  const std::set<std::string_view> special = {"address", "args", "disk",  "dropped", "int",   "lastApplied",
-                                              "objects", "pem",  "prose", "socket",  "token", "url"};
-  for (const auto& [name, schema] : document::ReadSchemas().all()) {
-    for (const document::Schema::Field& field : schema.fields) {
-      for (const std::string& one : api::Split(field.type, "|")) {
-        const std::string type = one.substr(one.find_last_of(".]}") + 1);
-        EXPECT_TRUE(document::ReadSchemas().Find(type) != nullptr || api::FindForm(type) != nullptr ||
-                    special.contains(type))
-            << name << "." << field.name;
-      }
-    }
-  }
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "document/text.h"
 #include "share/words.h"
 
 namespace schedlab::share {
@@ -22,11 +23,7 @@ constexpr std::string_view kDomains =
     "kubernetes.io k8s.io schedlab csi.aws.com gke.io csi.azure.com csi.openstack.org portworx.com "
     "vsphere.vmware.com";
 
-bool IsDigit(char c) { return c >= '0' && c <= '9'; }
-bool IsUpper(char c) { return c >= 'A' && c <= 'Z'; }
-bool IsInWord(char c) {
-  return IsDigit(c) || IsUpper(c) || (c >= 'a' && c <= 'z') || static_cast<unsigned char>(c) >= 0x80;
-}
+bool IsInWord(char c) { return document::IsAlphanumeric(c) || static_cast<unsigned char>(c) >= 0x80; }
 
 bool IsWellKnown(std::string_view name) {
   if (name.starts_with("hugepages-") || name.starts_with("attachable-volumes-")) return true;
@@ -64,13 +61,13 @@ std::string MapWords(std::string_view text, const std::function<std::string_view
 
 // An ordinal, or what Gt and Lt compare, is shorter than the number of an account.
 bool Stays(std::string_view word) {
-  return word.size() == 1 || (word.size() <= 9 && std::ranges::all_of(word, IsDigit)) ||
+  return word.size() == 1 || (word.size() <= 9 && std::ranges::all_of(word, document::IsDigit)) ||
          IsOneOf(word, kVocabulary);
 }
 
 bool LooksLikeToken(std::string_view word) {
   return word.size() > 1 && (word[0] == 'n' || word[0] == 'N') &&
-         std::ranges::all_of(word.substr(1), IsDigit);
+         std::ranges::all_of(word.substr(1), document::IsDigit);
 }
 
 }  // namespace
@@ -91,7 +88,7 @@ std::string Names::Replace(std::string_view name) {
     if (const auto known = tokens_.find(word); known != tokens_.end()) return known->second;
     if (Stays(word)) return word;
     // A name that is invalid for its capitals stays so.
-    const std::string letter = std::ranges::any_of(word, IsUpper) ? "N" : "n";
+    const std::string letter = std::ranges::any_of(word, document::IsUpper) ? "N" : "n";
     return tokens_.emplace(word, letter + std::to_string(tokens_.size() + 1)).first->second;
   });
 }

@@ -14,7 +14,7 @@
 #include "api/object.h"
 #include "document/parse.h"
 #include "document/schema.h"
-#include "share/write_text.h"
+#include "share/hider.h"
 
 // Lists the positions that a kind has, and writes a valid object with a given value in one of them.
 namespace schedlab::share {
@@ -27,9 +27,9 @@ struct Site {
 };
 
 inline std::vector<std::string_view> KindsToPlantIn() {
-  std::vector<std::string_view> kinds = api::KindNames();
-  kinds.insert(kinds.end(), {"KubeSchedulerConfiguration", "Policy", "NodePool", "Scenario", "StandInPlugin",
-                             "StandInExtender"});
+  std::vector<std::string_view> kinds;
+  for (const api::Kind& kind : api::Kinds()) kinds.push_back(kind.name);
+  for (const api::KindDescription& kind : api::OtherKinds()) kinds.push_back(kind.name);
   return kinds;
 }
 
@@ -60,19 +60,18 @@ inline void AddSites(const document::Schemas& table, std::string_view types, con
       }
     }
   }
-  if (site.path == fmt::format("{}.metadata.annotations", site.kind) && &table != &document::ReadSchemas())
-    add_fields(document::ReadSchemas(), "Annotations", "");
+  if (site.path == fmt::format("{}.metadata.annotations", site.kind) && &table != &api::ReadSchemas())
+    add_fields(api::ReadSchemas(), "Annotations", "");
 }
 
 // Of Kubernetes' kinds these are all the fields that it has, whether or not schedlab reads them.
 inline std::vector<Site> SitesOf(std::string_view kind) {
   std::vector<Site> sites;
   const Site root{kind, std::string(kind)};
-  if (const api::Kind* known = api::FindKind(kind)) {
-    const document::Schemas& table = document::KubernetesSchemas();
-    AddSites(table, table.Find(known->api_version)->Find(kind)->type, root, sites);
+  if (api::FindKind(kind) != nullptr) {
+    AddSites(document::KubernetesSchemas(), document::KubernetesTypeOf(kind), root, sites);
   } else {
-    AddSites(document::ReadSchemas(), kind, root, sites);
+    AddSites(api::ReadSchemas(), kind, root, sites);
   }
   sites.erase(sites.begin());
   return sites;
@@ -134,21 +133,17 @@ inline std::string ValidYaml(const Site& site) {
 // `base` in JSON, with `value` at the end of the steps.
 inline std::string WithValue(document::Value base, std::span<const std::string> steps,
                              std::string_view value) {
-  if (steps.empty() && !value.empty()) return std::string(value);
-  if (steps.empty() && base.type() < document::Type::kList)
-    return base.type() == document::Type::kString ? api::Quote(base.text()) : std::string(base.text());
-  if (!steps.empty() && steps[0] == "[]")
+  constexpr document::YamlStyle kAsJson{.json = true};
+  if (steps.empty()) return value.empty() ? kAsJson.Flow(base) : std::string(value);
+  if (steps[0] == "[]")
     return "[" + WithValue(base.size() > 0 ? *base.begin() : document::Value(), steps.subspan(1), value) +
            "]";
-  const bool is_map = !steps.empty() || base.type() == document::Type::kMap;
-  std::vector<std::string> parts;
+  std::string json = "{";
   for (const document::Value child : base) {
-    if (steps.empty() || child.key() != steps[0])
-      parts.push_back((is_map ? api::Quote(child.key()) + ": " : "") + WithValue(child, {}, ""));
+    if (child.key() != steps[0])
+      json.append(kAsJson.String(child.key())).append(": ").append(kAsJson.Flow(child)).append(", ");
   }
-  if (!steps.empty())
-    parts.push_back(api::Quote(steps[0]) + ": " + WithValue(base[steps[0]], steps.subspan(1), value));
-  return (is_map ? "{" : "[") + api::Join(parts, ", ") + (is_map ? "}" : "]");
+  return json + kAsJson.String(steps[0]) + ": " + WithValue(base[steps[0]], steps.subspan(1), value) + "}";
 }
 
 inline std::string WithValue(const std::string& text, const std::vector<std::string>& steps,
@@ -202,7 +197,7 @@ inline std::string AsBlockYaml(const std::string& json) {
   // The writer keeps on one line what stood on one.
   const std::string spread = api::Join(api::Split(api::Join(api::Split(json, "{"), "{\n"), "["), "[\n");
   Diagnostics none;
-  return WriteText(document::Parse("", "---\n" + spread, none)->documents(), Syntax::kYaml);
+  return kYaml.Documents(document::Parse("", "---\n" + spread, none)->documents());
 }
 
 }  // namespace schedlab::share

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "document/parse.h"
-#include "share/write_text.h"
+#include "share/hider.h"
 #include "testing/scenario.h"
 
 namespace schedlab {
@@ -210,8 +210,7 @@ TEST(Share, OddTextIsWrittenSoThatItReadsTheSame) {
         "metadata:\n  name: " + scalar + "\n  labels: {" + scalar + ": " + scalar + "}\n";
     Diagnostics problems;
     const auto before = document::Parse("", yaml, problems);
-    const auto after =
-        document::Parse("", share::WriteText(before->documents(), share::Syntax::kYaml), problems);
+    const auto after = document::Parse("", share::kYaml.Documents(before->documents()), problems);
     ASSERT_THAT(problems, IsEmpty()) << scalar;
     EXPECT_TRUE(after->documents().IsWrittenLike(before->documents())) << scalar;
   }

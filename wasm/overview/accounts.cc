@@ -4,7 +4,7 @@
 
 #include "answers/explain/find_pod.h"
 #include "answers/explain/narrate.h"
-#include "document/json_writer.h"
+#include "document/encoder.h"
 #include "explain/explainer.h"
 #include "result/timeline.h"
 #include "wasm/overview/overview.h"
@@ -12,30 +12,17 @@
 namespace schedlab::overview {
 namespace {
 
-class AccountWriter : public document::StructWriter<AccountWriter> {
- public:
-  // `json` goes under `key`, beside the places of the pod and of the reasons.
-  AccountWriter(std::string_view key, const std::string& json, const Position& pod,
-                const answers::Origins& origins,
-                const std::vector<std::vector<std::string_view>>& groups = {}) {
-    out_.StartObject();
-    Write(key);
-    out_.RawValue(json.data(), json.size(), rapidjson::kObjectType);
-    PutPosition(pod);
-    Put("origins", origins);
-    PutUnlessEmpty("groups", groups);
-    out_.EndObject();
-  }
-
-  using StructWriter::Write;
-
-  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): only its place is wanted.
-  void Write(document::Value origin) {
-    out_.StartObject();
-    PutPosition(origin.position());
-    out_.EndObject();
-  }
-};
+// The places of the pod, and of the rule behind each reason of each node.
+void PutPlaces(document::Encoder& out, const Position& pod, const answers::Origins& origins) {
+  Encode(out, pod);
+  out.PutList("origins", [&] {
+    for (const auto& of_node : origins) {
+      std::vector<Position> places;
+      for (const document::Value origin : of_node) places.push_back(origin.position());
+      out.Write(places);
+    }
+  });
+}
 
 }  // namespace
 
@@ -67,8 +54,11 @@ std::optional<std::string> AccountOfAttempt(const Run& run, size_t attempt) {
     std::vector<std::string_view>& names = groups.emplace_back();
     for (const cluster::NodeId node : group.nodes) names.push_back(cycle.nodes().NameOf(node));
   }
-  return AccountWriter("nodes", ToJson(nodes), cycle.pod().metadata.origin.position(), origins, groups)
-      .Take();
+  return document::JsonObject([&](document::Encoder& json) {
+    json.Put("nodes", nodes);
+    PutPlaces(json, cycle.pod().metadata.origin.position(), origins);
+    json.PutUnlessEmpty("groups", groups);
+  });
 }
 
 std::optional<std::string> AccountOfPod(const Run& run, std::string_view namespace_name,
@@ -85,7 +75,10 @@ std::optional<std::string> AccountOfPod(const Run& run, std::string_view namespa
   std::vector<WorkloadResult> workloads;
   if (IsWaiting(*out.pod)) workloads = result::SummarizeWorkloads(simulation->Workloads());
   const answers::Origins origins = answers::Narrate(run, id, workloads, out);
-  return AccountWriter("explanation", ToJson(out), out.position, origins).Take();
+  return document::JsonObject([&](document::Encoder& json) {
+    json.Put("explanation", out);
+    PutPlaces(json, out.position, origins);
+  });
 }
 
 }  // namespace schedlab::overview

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "api/names.h"
-#include "document/json_writer.h"
+#include "document/encoder.h"
 #include "simulation/simulation.h"
 #include "wasm/overview/overview.h"
 
@@ -57,49 +57,44 @@ std::optional<cluster::Cluster> Replay(const Simulation& simulation, size_t jour
   return cluster;
 }
 
-class ClusterWriter : public document::StructWriter<ClusterWriter> {
+class ClusterWriter {
  public:
-  ClusterWriter(const Simulation& simulation, Past past)
-      : simulation_(simulation),
+  ClusterWriter(const Simulation& simulation, Past past, document::Encoder& out)
+      : out_(out),
+        simulation_(simulation),
         attempt_count_(past.attempt_count),
         replayed_(Replay(simulation, past.journal_size)),
         cluster_(replayed_ ? *replayed_ : simulation.cluster()) {}
 
-  std::string Whole() {
+  void PutWhole() {
     const bool detailed = cluster_.nodes().size() <= kMaxDetailedNodes;
-    out_.StartObject();
-    Write("resources");
-    out_.StartArray();
-    const cluster::ResourceNames& names = cluster_.pods().resources();
-    for (cluster::ResourceId id = 0; id < names.size(); ++id) Write(names[id]);
-    out_.EndArray();
-    Put("detailed", detailed);
-    Write("nodes");
-    out_.StartArray();
-    for (const NodeId node : cluster_.nodes().in_arrival_order()) WriteNode(node, detailed);
-    out_.EndArray();
+    out_.PutList("resources", [&] {
+      const cluster::ResourceNames& names = cluster_.pods().resources();
+      for (cluster::ResourceId id = 0; id < names.size(); ++id) out_.Write(names[id]);
+    });
+    out_.Put("detailed", detailed);
+    out_.PutList("nodes", [&] {
+      for (const NodeId node : cluster_.nodes().in_arrival_order())
+        out_.Write([&] { PutNode(node, detailed); });
+    });
     size_t placed = 0;
     size_t pending = 0;
     for (PodId pod = 0; pod < cluster_.end_of_pods(); ++pod) {
       if (cluster_.IsActive(pod)) ++(cluster_.IsPlaced(pod) ? placed : pending);
     }
-    Put("placed", placed);
-    Put("pending", pending);
-    Write("waiting");
-    out_.StartArray();
-    for (const Waiting& group : GroupPending()) {
-      out_.StartObject();
-      Put("message", group.message);
-      Write("pods");
-      WritePods(group.pods, kMaxPodsOfGroup);
-      out_.EndObject();
-    }
-    out_.EndArray();
-    out_.EndObject();
-    return Take();
+    out_.Put("placed", placed);
+    out_.Put("pending", pending);
+    out_.PutList("waiting", [&] {
+      for (const Waiting& group : GroupPending()) {
+        out_.Write([&] {
+          out_.Put("message", group.message);
+          out_.Put("pods", [&] { PutPods(group.pods, kMaxPodsOfGroup); });
+        });
+      }
+    });
   }
 
-  std::string Matching(const PodQuery& query) {
+  void PutMatching(const PodQuery& query) {
     std::vector<PodId> pods;
     if (query.waiting) {
       std::vector<Waiting> groups = GroupPending();
@@ -110,8 +105,7 @@ class ClusterWriter : public document::StructWriter<ClusterWriter> {
       }
     }
     std::erase_if(pods, [&](PodId pod) { return !Matches(query, pod); });
-    WritePods(pods, query.limit);
-    return Take();
+    PutPods(pods, query.limit);
   }
 
  private:
@@ -165,33 +159,24 @@ class ClusterWriter : public document::StructWriter<ClusterWriter> {
                                     metadata.namespace_name + "/" + OwnerOf(pod) == query.owner));
   }
 
-  void WriteNode(NodeId id, bool detailed) {
+  void PutNode(NodeId id, bool detailed) {
     const api::Node& node = cluster_.nodes()[id];
-    out_.StartObject();
-    Put("name", node.metadata.name);
-    Write("labels");
-    out_.StartObject();
-    for (const auto& [key, value] : node.metadata.labels) Put(key, value);
-    out_.EndObject();
-    Write("taints");
-    out_.StartArray();
-    for (const api::Taint& taint : node.taints) Write(taint.ToString());
-    out_.EndArray();
-    if (node.unschedulable) Put("cordoned", true);
-    if (node.IsUnreachable()) Put("unreachable", true);
-    WriteAmounts(id);
-    Write("pods");
-    if (detailed) {
-      WritePods(cluster_.SortedPodsOn(id), kMaxPodsOfNode);
-    } else {
-      WritePods(cluster_.PodsOn(id), 0);
-    }
-    PutPosition(node.metadata.origin.position());
-    out_.EndObject();
+    out_.Put("name", node.metadata.name);
+    out_.Put("labels", node.metadata.labels);
+    out_.PutList("taints", [&] {
+      for (const api::Taint& taint : node.taints) out_.Write(taint.ToString());
+    });
+    out_.PutUnlessEmpty("cordoned", node.unschedulable);
+    out_.PutUnlessEmpty("unreachable", node.IsUnreachable());
+    PutAmounts(id);
+    out_.Put("pods", [&] {
+      detailed ? PutPods(cluster_.SortedPodsOn(id), kMaxPodsOfNode) : PutPods(cluster_.PodsOn(id), 0);
+    });
+    Encode(out_, node.metadata.origin.position());
   }
 
   // From the node and its pods, since a resource that only a later pod asks for has no column yet.
-  void WriteAmounts(NodeId node) {
+  void PutAmounts(NodeId node) {
     const cluster::ResourceNames& names = cluster_.pods().resources();
     std::vector<int64_t> allocatable(names.size());
     std::vector<int64_t> requested(names.size());
@@ -206,33 +191,29 @@ class ClusterWriter : public document::StructWriter<ClusterWriter> {
       requested[id] = static_cast<int64_t>(sum);
     }
     requested[cluster::kPods] = static_cast<int64_t>(cluster_.PodsOn(node).size());
-    Put("allocatable", allocatable);
-    Put("requested", requested);
+    out_.Put("allocatable", allocatable);
+    out_.Put("requested", requested);
   }
 
-  void WritePods(std::span<const PodId> pods, size_t limit) {
-    out_.StartObject();
-    Put("total", pods.size());
-    Write("first");
-    out_.StartArray();
-    for (size_t i = 0; i < std::min(pods.size(), limit); ++i) WritePod(pods[i]);
-    out_.EndArray();
-    out_.EndObject();
+  void PutPods(std::span<const PodId> pods, size_t limit) {
+    out_.Put("total", pods.size());
+    out_.PutList("first", [&] {
+      for (size_t i = 0; i < std::min(pods.size(), limit); ++i) out_.Write([&] { PutPod(pods[i]); });
+    });
   }
 
-  void WritePod(PodId pod) {
+  void PutPod(PodId pod) {
     const cluster::PodInfo& info = cluster_.pods()[pod];
-    out_.StartObject();
-    Put("namespace", MetadataOf(pod).namespace_name);
-    Put("name", MetadataOf(pod).name);
-    Put("owner", OwnerOf(pod));
-    PutUnlessEmpty("node", NodeOf(pod));
-    Put("cpu", cluster::AmountOf(info.requests.held, cluster::kCpu));
-    Put("memory", cluster::AmountOf(info.requests.held, cluster::kMemory));
-    if (!cluster_.IsActive(pod)) Put("terminating", true);
-    out_.EndObject();
+    out_.Put("namespace", MetadataOf(pod).namespace_name);
+    out_.Put("name", MetadataOf(pod).name);
+    out_.Put("owner", OwnerOf(pod));
+    out_.PutUnlessEmpty("node", NodeOf(pod));
+    out_.Put("cpu", cluster::AmountOf(info.requests.held, cluster::kCpu));
+    out_.Put("memory", cluster::AmountOf(info.requests.held, cluster::kMemory));
+    out_.PutUnlessEmpty("terminating", !cluster_.IsActive(pod));
   }
 
+  document::Encoder& out_;
   const Simulation& simulation_;
   size_t attempt_count_;
   std::optional<cluster::Cluster> replayed_;
@@ -244,13 +225,15 @@ class ClusterWriter : public document::StructWriter<ClusterWriter> {
 std::optional<std::string> ClusterAt(const Run& run, Moment moment) {
   const std::optional<Past> past = PastOf(run, moment);
   if (!past) return std::nullopt;
-  return ClusterWriter(*run.simulation(), *past).Whole();
+  return document::JsonObject(
+      [&](document::Encoder& out) { ClusterWriter(*run.simulation(), *past, out).PutWhole(); });
 }
 
 std::optional<std::string> PodsAt(const Run& run, Moment moment, const PodQuery& query) {
   const std::optional<Past> past = PastOf(run, moment);
   if (!past) return std::nullopt;
-  return ClusterWriter(*run.simulation(), *past).Matching(query);
+  return document::JsonObject(
+      [&](document::Encoder& out) { ClusterWriter(*run.simulation(), *past, out).PutMatching(query); });
 }
 
 }  // namespace schedlab::overview

@@ -4,94 +4,72 @@
 #include <vector>
 
 #include "api/manifest.h"
-#include "document/json_writer.h"
+#include "document/encoder.h"
 #include "simulation/input.h"
 #include "wasm/overview/overview.h"
 
 namespace schedlab::overview {
 namespace {
 
-class ObjectsWriter : public document::StructWriter<ObjectsWriter> {
- public:
-  ObjectsWriter(const simulation::Input& input, std::string_view file) {
-    out_.StartArray();
-    for (const auto& manifest : input.manifests) {
-      if (manifest->source().name() == file) WriteObjects(*manifest);
-    }
-    out_.EndArray();
-  }
-
- private:
-  void WriteObjects(const api::Manifest& manifest) {
-    for (const api::Manifest::Pool& pool : manifest.pools)
-      WriteObject("NodePool", "", pool.name, pool.definition);
-    for (const auto* list : {&manifest.scenarios, &manifest.scheduler_configurations, &manifest.stand_ins,
-                             &manifest.config_maps}) {
-      for (const document::Value one : *list)
-        WriteObject(one["kind"].text(), one["metadata"]["namespace"].text(), one["metadata"]["name"].text(),
-                    one);
-    }
-    for (const api::DecodedObject& decoded : manifest.objects) {
-      const api::ObjectMeta& metadata = api::MetadataOf(decoded.object);
-      WriteObject(metadata.kind, metadata.namespace_name, metadata.name, metadata.origin);
-    }
-  }
-
-  void WriteObject(std::string_view kind, std::string_view namespace_name, std::string_view name,
-                   document::Value origin) {
-    out_.StartObject();
-    if (const api::Kind* known = api::FindKind(kind)) Put("apiVersion", known->api_version);
-    Put("kind", kind);
-    PutUnlessEmpty("namespace", namespace_name);
-    Put("name", name);
-    PutPosition(origin.position());
-    if (!origin["metadata"]["uid"].text().empty()) Put("stored", true);
-    out_.EndObject();
-  }
+struct Listed {
+  std::string_view kind;
+  std::string_view namespace_name;
+  std::string_view name;
+  document::Value origin;
 };
 
-class DumpsWriter : public document::StructWriter<DumpsWriter> {
- public:
-  explicit DumpsWriter(const simulation::Input& input) {
-    out_.StartArray();
-    for (const auto& manifest : input.manifests) {
-      if (manifest->is_dump) Write(manifest->source().name());
-    }
-    out_.EndArray();
-  }
-};
+void Encode(document::Encoder& out, const Listed& object) {
+  if (const api::Kind* known = api::FindKind(object.kind)) out.Put("apiVersion", known->api_version);
+  out.Put("kind", object.kind);
+  out.PutUnlessEmpty("namespace", object.namespace_name);
+  out.Put("name", object.name);
+  Encode(out, object.origin.position());
+  out.PutUnlessEmpty("stored", !object.origin["metadata"]["uid"].text().empty());
+}
 
-class VocabularyWriter : public document::StructWriter<VocabularyWriter> {
+void ListObjects(const api::Manifest& manifest, std::vector<Listed>& out) {
+  for (const api::Manifest::Pool& pool : manifest.pools)
+    out.push_back({"NodePool", "", pool.name, pool.definition});
+  for (const auto* list : {&manifest.scenarios, &manifest.scheduler_configurations, &manifest.stand_ins,
+                           &manifest.config_maps}) {
+    for (const document::Value one : *list)
+      out.push_back(
+          {one["kind"].text(), one["metadata"]["namespace"].text(), one["metadata"]["name"].text(), one});
+  }
+  for (const api::DecodedObject& decoded : manifest.objects) {
+    const api::ObjectMeta& metadata = api::MetadataOf(decoded.object);
+    out.push_back({metadata.kind, metadata.namespace_name, metadata.name, metadata.origin});
+  }
+}
+
+class VocabularyWriter {
  public:
-  explicit VocabularyWriter(const simulation::Input& input) {
+  VocabularyWriter(const simulation::Input& input, document::Encoder& out) {
     for (const auto& manifest : input.manifests) {
       for (const api::Manifest::Pool& pool : manifest->pools) Learn(names_, "NodePool", pool.name);
       for (const api::DecodedObject& decoded : manifest->objects) Learn(decoded.object);
     }
-    out_.StartObject();
-    Put("nodeLabels", node_labels_);
-    Put("podLabels", pod_labels_);
-    Put("taints", taints_);
-    Put("names", names_);
-    out_.EndObject();
-  }
-
-  using StructWriter::Write;
-  using Words = std::map<std::string_view, std::set<std::string_view>>;
-
-  void Write(const Words& words) {
-    out_.StartArray();
-    for (const auto& [key, values] : words) {
-      out_.StartObject();
-      Put("key", key);
-      Put("values", std::vector<std::string_view>(values.begin(), values.end()));
-      out_.EndObject();
-    }
-    out_.EndArray();
+    Put(out, "nodeLabels", node_labels_);
+    Put(out, "podLabels", pod_labels_);
+    Put(out, "taints", taints_);
+    Put(out, "names", names_);
   }
 
  private:
+  using Words = std::map<std::string_view, std::set<std::string_view>>;
+
   static constexpr size_t kMaxValues = 500;
+
+  static void Put(document::Encoder& out, std::string_view key, const Words& words) {
+    out.PutList(key, [&] {
+      for (const auto& word : words) {
+        out.Write([&] {
+          out.Put("key", word.first);
+          out.Put("values", word.second);
+        });
+      }
+    });
+  }
 
   static void Learn(Words& words, std::string_view key, std::string_view value) {
     std::set<std::string_view>& values = words[key];
@@ -126,10 +104,25 @@ class VocabularyWriter : public document::StructWriter<VocabularyWriter> {
 
 }  // namespace
 
-std::string Objects(const Run& run, std::string_view file) { return ObjectsWriter(run.input(), file).Take(); }
+std::string Objects(const Run& run, std::string_view file) {
+  std::vector<Listed> objects;
+  for (const auto& manifest : run.input().manifests) {
+    if (manifest->source().name() == file) ListObjects(*manifest, objects);
+  }
+  return document::Serialize(objects);
+}
 
-std::string Dumps(const Run& run) { return DumpsWriter(run.input()).Take(); }
+std::string Dumps(const Run& run) {
+  std::vector<std::string_view> files;
+  for (const auto& manifest : run.input().manifests) {
+    if (manifest->is_dump) files.emplace_back(manifest->source().name());
+  }
+  return document::Serialize(files);
+}
 
-std::string Vocabulary(const Run& run) { return VocabularyWriter(run.input()).Take(); }
+std::string Vocabulary(const Run& run) {
+  return document::JsonObject(
+      [&](document::Encoder& out) { const VocabularyWriter writer(run.input(), out); });
+}
 
 }  // namespace schedlab::overview

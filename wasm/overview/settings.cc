@@ -1,9 +1,8 @@
 #include <fmt/format.h>
 
 #include "answers/census.h"
-#include "answers/edit_json.h"
 #include "api/config_map.h"
-#include "document/json_writer.h"
+#include "document/encoder.h"
 #include "simulation/input.h"
 #include "wasm/overview/overview.h"
 
@@ -33,32 +32,12 @@ Written InForce(const simulation::Input& input, Setting setting) {
   return last;
 }
 
-class SettingWriter : public document::StructWriter<SettingWriter> {
- public:
-  explicit SettingWriter(Value written) {
-    out_.StartObject();
-    PutPosition(written.position());
-    Put("members", written);
-    out_.EndObject();
-  }
-
-  explicit SettingWriter(const EditedText& edited) {
-    out_.StartArray();
-    for (const TextEdit& edit : edited.Edits()) {
-      out_.StartObject();
-      answers::PutEdit(edit, *this);
-      out_.EndObject();
-    }
-    out_.EndArray();
-  }
-};
-
 // An entry of a ConfigMap that stands in its file line for line is read under the file's name, and its edits
 // are the file's. Any other is a string, which has to be replaced whole.
 std::optional<std::string> EditsOfFile(const simulation::Input& input, const document::Source& source,
                                        const EditedText& edited) {
   for (const auto& manifest : input.manifests) {
-    if (SourceOf(*manifest).name() == source.name()) return SettingWriter(edited).Take();
+    if (SourceOf(*manifest).name() == source.name()) return document::Serialize(edited.Edits());
   }
   std::optional<std::string> edits;
   for (const auto& manifest : input.manifests) {
@@ -71,7 +50,7 @@ std::optional<std::string> EditsOfFile(const simulation::Input& input, const doc
         EditedText outer(SourceOf(*manifest));
         const editing::Operation set{editing::Operation::Kind::kSet, config_map,
                                      fmt::format("data[{}]", entry.key()), answers::Quoted(edited.text())};
-        if (Apply(set, outer)) edits = SettingWriter(outer).Take();
+        if (Apply(set, outer)) edits = document::Serialize(outer.Edits());
       }
     }
   }
@@ -83,7 +62,10 @@ std::optional<std::string> EditsOfFile(const simulation::Input& input, const doc
 std::optional<std::string> ReadSetting(const Run& run, Setting setting) {
   const Written written = InForce(run.input(), setting);
   if (written.manifest == nullptr) return std::nullopt;
-  return SettingWriter(written.value).Take();
+  return document::JsonObject([&](document::Encoder& out) {
+    Encode(out, written.value.position());
+    out.Put("members", written.value);
+  });
 }
 
 std::optional<std::string> EditSetting(const Run& run, Setting setting,

@@ -25,7 +25,20 @@ export function checkUint32(what: string, value: number): number {
   return value;
 }
 
-export function checkStrings(what: string, values: readonly string[]): string[] {
+function checkStrings(what: string, values: readonly string[]): string[] {
   if (!Array.isArray(values)) throw new TypeError(`${what} must be an array`);
   return values.map((value) => checkString(`each of ${what}`, value));
+}
+
+const CHECKS = { checkBoolean, checkString, checkStrings, checkUint32 };
+
+/** The members of a question that have a check, and are given. */
+export function checkQuestion(
+  checks: Record<string, keyof typeof CHECKS>,
+  question: Record<string, unknown>,
+): object {
+  const given = Object.entries(checks).filter(([name]) => question[name] !== undefined);
+  return Object.fromEntries(
+    given.map(([name, check]) => [name, CHECKS[check](name, question[name] as never)]),
+  );
 }

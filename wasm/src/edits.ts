@@ -1,4 +1,4 @@
-import type { TextEdit } from "./explanation.js";
+import type { TextEdit } from "./answers.generated.js";
 
 /** An edit by the offsets of a JavaScript string. CodeMirror takes a list of these as it is. */
 export interface TextChange {

@@ -4,13 +4,11 @@ import instantiate from "./schedlab.js";
 import { isShared, makeShare, openShared } from "./share.js";
 import type { Workspace } from "./types.js";
 
+export type * from "./answers.generated.js";
 export { applyEdits, type TextChange, toChanges } from "./edits.js";
-export type * from "./explanation.js";
 export type * from "./overview.js";
-export type * from "./result.js";
 export { LinkError, type Share, type SharedScenario, type SharedView, type ShareOptions } from "./share.js";
 export type * from "./types.js";
-export type * from "./what-if.js";
 
 /** Each workspace has a WebAssembly instance of its own, which is collected with it and its runs. */
 export async function createWorkspace(): Promise<Workspace> {

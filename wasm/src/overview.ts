@@ -1,9 +1,14 @@
 // What the playground draws, browses and edits. All of it may change in any release.
 
-import type { PodExplanation, TextEdit } from "./explanation.js";
-import type { Located, NodeExplanation, Result } from "./result.js";
+import type {
+  Diff,
+  Located,
+  NodeExplanation,
+  PodExplanation,
+  Result,
+  TextEdit,
+} from "./answers.generated.js";
 import type { Run } from "./types.js";
-import type { Diff } from "./what-if.js";
 
 export interface Overview {
   /** The result, with all pods that were refused or removed, but only the first of each other sort. */

@@ -1,4 +1,5 @@
-import { checkString, checkStrings, checkUint32 } from "./arguments.js";
+import { PARAMETERS, type Questions } from "./answers.generated.js";
+import { checkQuestion, checkString, checkUint32 } from "./arguments.js";
 import { overviewOf } from "./overview.js";
 import type { NativeOverview, NativeProgress, NativeRun } from "./schedlab.js";
 import type { AnswerOptions, Run } from "./types.js";
@@ -18,7 +19,13 @@ export function wrapRun(module: NativeOverview, native: NativeRun, siblings: Sib
     if (!found) throw new TypeError(`${what} must be a run of the same workspace`);
     return found();
   };
+  const questions = Object.entries(PARAMETERS).map(([name, checks]) => [
+    name,
+    (question = {}, options = {}) =>
+      answer(options, (progress) => live().answerJson(name, checkQuestion(checks, question), progress)),
+  ]);
   const run: Run = {
+    ...(Object.fromEntries(questions) as Questions),
     advance: (attempts) => live().advance(checkUint32("attempts", attempts)),
     async finish({ signal, onProgress } = {}) {
       for (;;) {
@@ -43,22 +50,6 @@ export function wrapRun(module: NativeOverview, native: NativeRun, siblings: Sib
     why: (pod) => JSON.parse(live().whyJson(checkString("pod", pod))),
     fixes: (pod, options = {}) =>
       answer(options, (progress) => live().fixesJson(checkString("pod", pod), progress)),
-    capacity({ workloads = [], pool = "", like = "", max } = {}, options = {}) {
-      const question = {
-        workloads: checkStrings("workloads", workloads),
-        pool: checkString("pool", pool),
-        like: checkString("like", like),
-        ...(max !== undefined && { max: checkUint32("max", max) }),
-      };
-      return answer(options, (progress) => live().capacityJson(question, progress));
-    },
-    resilience({ by, wait } = {}, options = {}) {
-      const question = {
-        ...(by !== undefined && { by: checkString("by", by) }),
-        ...(wait !== undefined && { wait: checkString("wait", wait) }),
-      };
-      return answer(options, (progress) => live().resilienceJson(question, progress));
-    },
     diff: (after, options = {}) =>
       answer(options, (progress) => live().diffJson(sibling("after", after), progress)),
     check({ seeds = 1, baseline, ...options } = {}) {

@@ -2,7 +2,6 @@
 
 import type { SharedView } from "./share.js";
 import type { Progress, Release, RunOptions } from "./types.js";
-import type { ResilienceQuestion } from "./what-if.js";
 
 /** Returns false to cancel, and then the answer is undefined. */
 export type NativeProgress = (done: number, total: number) => boolean;
@@ -16,11 +15,7 @@ export interface NativeRun {
   stateJson(step: number): string | undefined;
   whyJson(pod: string): string;
   fixesJson(pod: string, onProgress: NativeProgress): string | undefined;
-  capacityJson(
-    question: { workloads: string[]; pool: string; like: string; max?: number },
-    onProgress: NativeProgress,
-  ): string | undefined;
-  resilienceJson(question: ResilienceQuestion, onProgress: NativeProgress): string | undefined;
+  answerJson(name: string, question: object, onProgress: NativeProgress): string | undefined;
   diffJson(after: NativeRun, onProgress: NativeProgress): string | undefined;
   checkJson(seeds: number, baseline: NativeRun | null, onProgress: NativeProgress): string | undefined;
   configurationJson(): string;

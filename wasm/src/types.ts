@@ -1,15 +1,32 @@
-import type { Explanation, Fixes } from "./explanation.js";
-import type { Overview } from "./overview.js";
-import type { ClusterState, NodeExplanation, PodResult, Result, RunEvent } from "./result.js";
-import type { Share, SharedScenario, ShareOptions } from "./share.js";
 import type {
-  Capacity,
-  CapacityQuestion,
   CheckResult,
+  ClusterState,
+  Diagnostic,
   Diff,
-  Resilience,
-  ResilienceQuestion,
-} from "./what-if.js";
+  Fixes,
+  NodeExplanation,
+  PodExplanation,
+  PodResult,
+  Questions,
+  Result,
+  RunEvent,
+} from "./answers.generated.js";
+import type { Overview } from "./overview.js";
+import type { Share, SharedScenario, ShareOptions } from "./share.js";
+
+export type Severity = Diagnostic["severity"];
+export type PodStatus = PodResult["status"];
+export type Verdict = NodeExplanation["verdict"];
+export type Cause = NonNullable<PodExplanation["cause"]>;
+
+/** What every answer about one run begins with. */
+export interface Answer<Kind extends string>
+  extends Pick<Result, "apiVersion" | "kubernetes" | "seed" | "diagnostics"> {
+  kind: Kind;
+}
+
+/** Without a `pod`, an error among the diagnostics says why there is none. */
+export type Explanation = PodExplanation | (Answer<"Explanation"> & { pod?: undefined });
 
 export interface InputFile {
   name: string;
@@ -93,7 +110,7 @@ export interface Workspace {
   openShared(text: string | Uint8Array): Promise<SharedScenario>;
 }
 
-export interface Run {
+export interface Run extends Questions {
   /** Goes on for at most this many scheduling attempts. */
   advance(attempts: number): Progress;
   /** Goes on to the end of the last step, in short slices between which other tasks run. */
@@ -117,10 +134,6 @@ export interface Run {
   why(pod: string): Explanation;
   /** For a finished run: proved edits that place the pod. None if it is unknown or not waiting. */
   fixes(pod: string, options?: AnswerOptions): Fixes;
-  /** As `schedlab capacity`, of the cluster as it is once this run has finished. */
-  capacity(question?: CapacityQuestion, options?: AnswerOptions): Capacity;
-  /** As `schedlab resilience`, likewise. */
-  resilience(question?: ResilienceQuestion, options?: AnswerOptions): Resilience;
   /** As `schedlab diff`, from this run's files and options to those of another run of the same workspace. */
   diff(after: Run, options?: AnswerOptions): Diff;
   /** As `schedlab check`, of this run's files and options. */

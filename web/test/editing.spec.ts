@@ -1,4 +1,7 @@
 import { expect } from "@playwright/test";
+import type { Field } from "../src/editor/schema";
+import { HELP } from "../src/editor/schema/kinds";
+import { KINDS, STRUCTS } from "../src/kinds.generated";
 import { CONFIGURATION, nodePool, podYaml, SCENARIO, test, ZONES } from "./page";
 
 test("results follow typing", async ({ playground }) => {
@@ -66,6 +69,8 @@ test("completion knows fields, plugins, arguments, and this scenario's labels an
     ],
     [plugin, ["ignoredResourceGroups", "ignoredResources", "scoringStrategy"]],
     [`${plugin}scoringStrategy:\n        type: Most`, ["MostAllocated"]],
+    ["kind: LimitRange\nspec:\n  limits:\n    - defaultR", ["defaultRequest"]],
+    ["kind: CSIDriver\nspec: {storageCapacity: ", ["false", "true"]],
     [`${SCENARIO}steps:\n  - wait: 1m\n  - drain: {node: `, ["pool-0", "pool-1"]],
   ];
   for (const [text, offered] of cases) {
@@ -74,6 +79,16 @@ test("completion knows fields, plugins, arguments, and this scenario's labels an
     await page.keyboard.press("Control+Space");
     await expect(page.getByRole("listbox").getByRole("option"), text).toHaveText(offered);
   }
+});
+
+test("each field that has help is one that the core reads", () => {
+  const unread = (struct = "", fields: Record<string, Field> = {}): string[] =>
+    Object.entries(fields).flatMap(([name, [, shape]]) => {
+      const holds = STRUCTS[struct]?.[name];
+      return holds ? unread(holds, shape?.fields) : [`${struct}.${name}`];
+    });
+  expect(KINDS.flatMap(({ kind, struct }) => unread(struct, HELP[kind]))).toEqual([]);
+  expect(unread("NodeSpec", { taints: ["", { fields: { colour: [""] } }] })).toEqual(["Taint.colour"]);
 });
 
 test("an empty tab offers templates", async ({ playground, page }) => {

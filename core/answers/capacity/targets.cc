@@ -5,8 +5,8 @@
 
 #include "answers/capacity/search.h"
 #include "api/field_error.h"
-#include "api/kind_names.h"
 #include "api/names.h"
+#include "api/object.h"
 #include "api/whole_number.h"
 #include "document/json_writer.h"
 

@@ -1,44 +1,29 @@
 #include "answers/check.h"
-#include "document/json_writer.h"
+#include "document/encoder.h"
 
 namespace schedlab {
-namespace {
 
-class CheckWriter : public document::StructWriter<CheckWriter> {
- public:
-  using StructWriter::Write;
+using document::Encoder;
 
-  void Write(const CheckCase& one) {
-    out_.StartObject();
-    Put("name", one.name);
-    Put("status", ToString(one.status));
-    PutUnlessEmpty("message", one.message);
-    PutPosition(one.position);
-    Put("seed", one.seed);
-    if (one.failed_seeds > 0) Put("failedSeeds", one.failed_seeds);
-    out_.EndObject();
-  }
-
-  void Write(const CheckResult& result) {
-    out_.StartObject();
-    Put("apiVersion", "schedlab/v1");
-    Put("kind", "Check");
-    Put("kubernetes", result.kubernetes);
-    Put("seed", result.seed);
-    Put("seeds", result.seeds);
-    Put("passed", result.Passed());
-    Put("diagnostics", result.diagnostics);
-    Put("cases", result.cases);
-    out_.EndObject();
-  }
-};
-
-}  // namespace
-
-std::string ToJson(const CheckResult& result) {
-  CheckWriter writer;
-  writer.Write(result);
-  return writer.Take();
+static void Encode(Encoder& out, const CheckCase& one) {
+  out.Put("name", one.name);
+  out.Put("status", one.status, "Known: it fails, but no worse than in the baseline.");
+  out.PutUnlessEmpty("message", one.message);
+  Encode(out, one.position);
+  out.Put("seed", one.seed, "The first that gave this status, unless it passed.");
+  out.PutUnlessEmpty("failedSeeds", one.failed_seeds);
 }
+
+void Encode(Encoder& out, const CheckResult& result) {
+  out.PutKind("Check");
+  out.Put("kubernetes", result.kubernetes);
+  out.Put("seed", result.seed);
+  out.Put("seeds", result.seeds, "How many were run, from `seed` on.");
+  out.Put("passed", result.Passed(), "No case failed, and no input was refused.");
+  out.Put("diagnostics", result.diagnostics);
+  out.Put("cases", result.cases);
+}
+
+std::string ToJson(const CheckResult& result) { return document::Serialize(result); }
 
 }  // namespace schedlab

@@ -165,7 +165,8 @@ void CheckForm(Value object, api::TypeMeta type, Value stored, std::string_view 
   if (type.api_version.starts_with("schedlab/") || IsCustomResource(type.api_version) ||
       api::IsSchedulerPolicy(object, type))
     return;
-  document::Decoding decoding{.root = object, .diagnostics = diagnostics, .strict = true};
+  document::Decoding decoding{
+      .root = object, .diagnostics = diagnostics, .strict = true, .fields = api::ReadSchemas};
   const Checker checker(release);
   if (const Schema::Field* kind = checker.FindKind(type)) {
     decoding.subject = type.kind;

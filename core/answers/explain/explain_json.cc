@@ -1,182 +1,131 @@
-#include "answers/edit_json.h"
 #include "answers/explain.h"
 #include "answers/fixes.h"
-#include "document/json_writer.h"
+#include "document/encoder.h"
 
 namespace schedlab {
-namespace {
 
-class ExplanationWriter : public document::StructWriter<ExplanationWriter> {
- public:
-  using StructWriter::Write;
+using document::Encoder;
 
-  void Write(const BlockingRule& rule) {
-    out_.StartObject();
-    Put("title", rule.title);
-    Put("plugin", rule.plugin);
-    Put("message", rule.message);
-    PutUnlessEmpty("note", rule.note);
-    PutUnlessEmpty("field", rule.field);
-    PutPosition(rule.position);
-    Put("nodes", rule.nodes);
-    Put("alone", rule.alone);
-    out_.EndObject();
-  }
-
-  void Write(const Blocker& blocker) {
-    out_.StartObject();
-    Put("rule", blocker.rule);
-    Put("detail", blocker.detail);
-    PutUnlessEmpty("node", blocker.node);
-    if (blocker.closest) Put("closest", true);
-    out_.EndObject();
-  }
-
-  void Write(const NodeGroup& group) {
-    out_.StartObject();
-    Put("nodes", group.nodes);
-    Put("blockers", group.blockers);
-    out_.EndObject();
-  }
-
-  void Write(const Shortage& shortage) {
-    out_.StartObject();
-    Put("resource", shortage.resource);
-    Put("needed", shortage.needed);
-    Put("largest", shortage.largest);
-    Put("mostFree", shortage.most_free);
-    Put("totalFree", shortage.total_free);
-    out_.EndObject();
-  }
-
-  void Write(const PreemptionVictim& victim) {
-    out_.StartObject();
-    Put("pod", victim.pod);
-    Put("priority", victim.priority);
-    out_.EndObject();
-  }
-
-  void Write(const PreemptionOption& option) {
-    out_.StartObject();
-    Put("node", option.node);
-    Put("victims", option.victims);
-    Put("budgetViolations", option.budget_violations);
-    Put("chosen", option.chosen);
-    PutUnlessEmpty("verdict", option.verdict);
-    out_.EndObject();
-  }
-
-  void Write(const PreemptionDeadEnd& dead_end) {
-    out_.StartObject();
-    Put("reason", dead_end.reason);
-    Put("nodes", dead_end.nodes);
-    out_.EndObject();
-  }
-
-  void Write(const PreemptionAccount& account) {
-    out_.StartObject();
-    Put("summary", account.summary);
-    Put("priority", account.priority);
-    Put("candidates", account.candidates);
-    Put("deadEnds", account.dead_ends);
-    out_.EndObject();
-  }
-
-  void Write(const ScoreMargin& margin) {
-    out_.StartObject();
-    Put("plugin", margin.plugin);
-    Put("winner", margin.winner);
-    Put("runnerUp", margin.runner_up);
-    PutUnlessEmpty("detail", margin.detail);
-    out_.EndObject();
-  }
-
-  void Write(const NodeChoice& choice) {
-    out_.StartObject();
-    Put("winner", choice.winner);
-    Put("runnerUp", choice.runner_up);
-    Put("winnerTotal", choice.winner_total);
-    Put("runnerUpTotal", choice.runner_up_total);
-    Put("feasible", choice.feasible);
-    Put("notExamined", choice.not_examined);
-    Put("margins", choice.margins);
-    out_.EndObject();
-  }
-
-  void Write(const TextEdit& edit) {
-    out_.StartObject();
-    answers::PutEdit(edit, *this);
-    out_.EndObject();
-  }
-
-  void Write(const Fix& fix) {
-    out_.StartObject();
-    Put("changes", fix.changes);
-    Put("outcome", fix.outcome);
-    Put("warnings", fix.warnings);
-    Put("pod", fix.pod);
-    Put("node", fix.node);
-    Put("stillWaiting", fix.still_waiting);
-    Put("newlyWaiting", fix.newly_waiting);
-    Put("newlyPreempted", fix.newly_preempted);
-    Put("edits", fix.edits);
-    Put("diff", fix.diff);
-    Put("commands", fix.commands);
-    out_.EndObject();
-  }
-
-  void Write(const Fixes& fixes) {
-    Begin("Fixes");
-    PutMembers(fixes);
-    out_.EndObject();
-  }
-
-  void Write(const PodExplanation& explanation) {
-    Begin("Explanation");
-    Put("kubernetes", explanation.kubernetes);
-    Put("seed", explanation.seed);
-    Put("diagnostics", explanation.diagnostics);
-    if (explanation.pod) PutMembers(explanation);
-    if (explanation.fixes) PutMembers(*explanation.fixes);
-    out_.EndObject();
-  }
-
- private:
-  void Begin(std::string_view kind) {
-    out_.StartObject();
-    Put("apiVersion", "schedlab/v1");
-    Put("kind", kind);
-  }
-
-  void PutMembers(const Fixes& fixes) {
-    Put("fixes", fixes.fixes);
-    Put("runs", fixes.runs);
-    Put("cutShort", fixes.cut_short);
-  }
-
-  void PutMembers(const PodExplanation& explanation) {
-    Put("summary", explanation.summary);
-    PutUnlessEmpty("message", explanation.message);
-    Put("notes", explanation.notes);
-    PutPosition(explanation.position);
-    if (explanation.cause) Put("cause", ToString(*explanation.cause));
-    Put("rules", explanation.rules);
-    Put("groups", explanation.groups);
-    Put("shortages", explanation.shortages);
-    Put("preemption", explanation.preemption);
-    Put("choice", explanation.choice);
-    const std::string pod = ToJson(*explanation.pod);
-    Write("pod");
-    out_.RawValue(pod.data(), pod.size(), rapidjson::kObjectType);
-  }
-};
-
-}  // namespace
-
-std::string ToJson(const PodExplanation& explanation) {
-  return document::Serialize<ExplanationWriter>(explanation);
+static void Encode(Encoder& out, const BlockingRule& rule) {
+  out.Put("title", rule.title);
+  out.Put("plugin", rule.plugin);
+  out.Put("message", rule.message, "Kubernetes' words.");
+  out.PutUnlessEmpty("note", rule.note);
+  out.PutUnlessEmpty("field", rule.field);
+  Encode(out, rule.position);
+  out.Put("nodes", rule.nodes, "How many it blocks.");
+  out.Put("alone", rule.alone, "How many of those nothing else blocks.");
 }
 
-std::string ToJson(const Fixes& fixes) { return document::Serialize<ExplanationWriter>(fixes); }
+static void Encode(Encoder& out, const Blocker& blocker) {
+  out.Put("rule", blocker.rule, "An index into `rules`.");
+  out.Put("detail", blocker.detail);
+  out.PutUnlessEmpty("node", blocker.node, "Where the detail differs in the group: whose it is.");
+  out.PutUnlessEmpty("closest", blocker.closest, "That node comes closer to passing than others.");
+}
+
+static void Encode(Encoder& out, const NodeGroup& group) {
+  out.Put("nodes", group.nodes);
+  out.Put("blockers", group.blockers);
+}
+
+static void Encode(Encoder& out, const Shortage& shortage) {
+  out.Put("resource", shortage.resource);
+  out.Put("needed", shortage.needed, "Amounts are quantities, such as 1500m.");
+  out.Put("largest", shortage.largest);
+  out.Put("mostFree", shortage.most_free);
+  out.Put("totalFree", shortage.total_free);
+}
+
+static void Encode(Encoder& out, const PreemptionVictim& victim) {
+  out.Put("pod", victim.pod);
+  out.Put("priority", victim.priority);
+}
+
+static void Encode(Encoder& out, const PreemptionOption& option) {
+  out.Put("node", option.node);
+  out.Put("victims", option.victims);
+  out.Put("budgetViolations", option.budget_violations);
+  out.Put("chosen", option.chosen);
+  out.PutUnlessEmpty("verdict", option.verdict, "What decided against it.");
+}
+
+static void Encode(Encoder& out, const PreemptionDeadEnd& dead_end) {
+  out.Put("reason", dead_end.reason);
+  out.Put("nodes", dead_end.nodes);
+}
+
+static void Encode(Encoder& out, const PreemptionAccount& account) {
+  out.Put("summary", account.summary);
+  out.Put("priority", account.priority, "The pod's own.");
+  out.Put("candidates", account.candidates, "The chosen one, then the least harmful first.");
+  out.Put("deadEnds", account.dead_ends);
+}
+
+static void Encode(Encoder& out, const ScoreMargin& margin) {
+  out.Put("plugin", margin.plugin);
+  out.Put("winner", margin.winner);
+  out.Put("runnerUp", margin.runner_up);
+  out.PutUnlessEmpty("detail", margin.detail);
+}
+
+static void Encode(Encoder& out, const NodeChoice& choice) {
+  out.Put("winner", choice.winner);
+  out.Put("runnerUp", choice.runner_up);
+  out.Put("winnerTotal", choice.winner_total);
+  out.Put("runnerUpTotal", choice.runner_up_total);
+  out.Put("feasible", choice.feasible);
+  out.Put("notExamined", choice.not_examined);
+  out.Put("margins", choice.margins, "Weighted scores, the one most in the winner's favour first.");
+}
+
+static void Encode(Encoder& out, const Fix& fix) {
+  out.Put("changes", fix.changes, "To be made together.");
+  out.Put("outcome", fix.outcome);
+  out.Put("warnings", fix.warnings, "Show these with it.");
+  out.Put("pod", fix.pod, "namespace/name of the pod, or of the replica that takes its place.");
+  out.Put("node", fix.node);
+  out.Put("stillWaiting", fix.still_waiting, "Of the pod's own workload.");
+  out.Put("newlyWaiting", fix.newly_waiting);
+  out.Put("newlyPreempted", fix.newly_preempted);
+  out.Put("edits", fix.edits, "For `applyEdits` or `toChanges`.");
+  out.Put("diff", fix.diff, "The same as a unified diff.");
+  out.Put("commands", fix.commands, "The same with kubectl, for objects that came from a cluster.");
+}
+
+static void PutFixes(Encoder& out, const Fixes& fixes) {
+  out.Put("fixes", fixes.fixes, "Those that leave no pod worse off first, and then the smallest first.");
+  out.Put("runs", fixes.runs);
+  out.Put("cutShort", fixes.cut_short, "The search reached its limit of runs.");
+}
+
+void Encode(Encoder& out, const Fixes& fixes) {
+  out.PutKind("Fixes");
+  PutFixes(out, fixes);
+}
+
+void Encode(Encoder& out, const PodExplanation& explanation) {
+  out.PutKind("Explanation");
+  out.Put("kubernetes", explanation.kubernetes);
+  out.Put("seed", explanation.seed);
+  out.Put("diagnostics", explanation.diagnostics);
+  if (explanation.pod) {
+    out.Put("summary", explanation.summary, "One plain sentence.");
+    out.PutUnlessEmpty("message", explanation.message, "Kubernetes' own words.");
+    out.Put("notes", explanation.notes);
+    Encode(out, explanation.position);
+    out.Put("cause", explanation.cause, "Of an Unschedulable pod.");
+    out.Put("rules", explanation.rules);
+    out.Put("groups", explanation.groups, "Nodes that the same rules block, the closest to fitting first.");
+    out.Put("shortages", explanation.shortages, "Over the nodes that lack nothing but room.");
+    out.Put("preemption", explanation.preemption);
+    out.Put("choice", explanation.choice, "Of a placed pod: its node against the next best.");
+    out.Put("pod", *explanation.pod, "With its `nodes`.");
+  }
+  if (explanation.fixes) PutFixes(out, *explanation.fixes);
+}
+
+std::string ToJson(const PodExplanation& explanation) { return document::Serialize(explanation); }
+std::string ToJson(const Fixes& fixes) { return document::Serialize(fixes); }
 
 }  // namespace schedlab

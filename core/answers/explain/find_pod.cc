@@ -13,8 +13,8 @@
 #include "answers/fixes.h"
 #include "api/field_error.h"
 #include "api/forms.h"
-#include "api/kind_names.h"
 #include "api/names.h"
+#include "api/object.h"
 #include "explain/wording.h"
 
 namespace schedlab::answers {

@@ -6,7 +6,7 @@
 
 #include "answers/fixes/remedy.h"
 #include "api/well_known.h"
-#include "document/editing/style.h"
+#include "document/yaml_writer.h"
 #include "explain/explainer.h"
 
 namespace schedlab::fixes {
@@ -186,7 +186,7 @@ bool Patient::IsSibling(PodId other) const {
   return workload != nullptr && simulation.WorkloadOf(other) == workload;
 }
 
-std::string Quoted(std::string_view text) { return editing::Style{.json = true}.String(text); }
+std::string Quoted(std::string_view text) { return document::YamlStyle{.json = true}.String(text); }
 
 std::vector<Remedies> Propose(const Patient& patient) {
   std::vector<Remedies> plans;

@@ -6,7 +6,7 @@
 
 #include "answers/fixes/remedy.h"
 #include "api/well_known.h"
-#include "document/editing/style.h"
+#include "document/yaml_writer.h"
 
 namespace schedlab::fixes {
 namespace {
@@ -124,7 +124,7 @@ std::vector<Operation> MakePreferred(const Document& document, std::string_view 
     operations.push_back({Operation::Kind::kAppend, document.value,
                           document.InSpec(fmt::format("affinity.{}.{}", kind, kPreferred)),
                           fmt::format("{{weight: 100, {}: {}}}", of_nodes ? "preference" : "podAffinityTerm",
-                                      editing::Style().Flow(term))});
+                                      document::YamlStyle().Flow(term))});
     operations.push_back({Operation::Kind::kRemove, document.value, fmt::format("{}[{}]", list, i)});
   }
   return operations;

@@ -11,28 +11,19 @@
 #include <vector>
 
 #include "document/editing/splicer.h"
-#include "document/editing/style.h"
 #include "document/editing/syntax.h"
 #include "document/parse.h"
+#include "document/yaml_writer.h"
 
 namespace schedlab::editing {
 namespace {
 
+using document::StepsOf;
 using document::Value;
+using document::YamlStyle;
 using Kind = Written::Kind;
 
 constexpr std::string_view kByName = "name=";
-
-std::vector<std::string_view> StepsOf(std::string_view path) {
-  std::vector<std::string_view> steps;
-  while (!path.empty()) {
-    const bool bracket = path.front() == '[';
-    if (bracket || path.front() == '.') path.remove_prefix(1);
-    steps.push_back(path.substr(0, path.find_first_of(bracket ? "]" : ".[")));
-    path.remove_prefix(std::min(path.size(), steps.back().size() + (bracket ? 1 : 0)));
-  }
-  return steps;
-}
 
 // The last, as when the text is read.
 const Written* MemberOf(const Written& map, std::string_view key) {
@@ -93,7 +84,8 @@ class Literal {
 
 // `value` inside a map for each of the keys.
 std::string Nested(std::span<const std::string_view> keys, std::string value) {
-  for (size_t i = keys.size(); i-- > 0;) value = fmt::format("{{{}: {}}}", Style().String(keys[i]), value);
+  for (size_t i = keys.size(); i-- > 0;)
+    value = fmt::format("{{{}: {}}}", YamlStyle().String(keys[i]), value);
   return value;
 }
 
@@ -103,7 +95,7 @@ class Editor {
   Editor(const Operation& operation, const Syntax& syntax, const Written& object, EditedText& text)
       : operation_(operation),
         steps_(StepsOf(operation.path)),
-        splicer_(syntax, Style::Of(text.text(), object), text),
+        splicer_(syntax, object, text),
         trail_{&object},
         meaning_(operation.object) {
     while (depth() < steps_.size()) {
@@ -125,7 +117,7 @@ class Editor {
       return false;
     const Value merged = ChildOf(meaning_, steps_[depth()]);
     if (!merged.exists()) return false;
-    splicer_.Add(here(), Literal(Nested({&steps_[depth()], 1}, Style().Flow(merged))).value());
+    splicer_.Add(here(), Literal(Nested({&steps_[depth()], 1}, YamlStyle().Flow(merged))).value());
     return true;
   }
 
@@ -187,7 +179,7 @@ class Editor {
   }
 
   static std::string Patch(std::string_view op, const std::string& pointer, Value value) {
-    const Style json{.json = true};
+    const YamlStyle json{.json = true};
     return fmt::format(R"({{"op": "{}", "path": {}{}}})", op, json.String(pointer),
                        value.exists() ? R"(, "value": )" + json.Flow(value) : "");
   }

@@ -3,9 +3,35 @@
 #include <algorithm>
 
 namespace schedlab::editing {
+namespace {
 
 using document::Type;
 using document::Value;
+
+// By how much the first map or list of this kind that has its own lines is indented below its key.
+std::optional<size_t> FindIndent(std::string_view text, const Written& parent, Written::Kind kind) {
+  for (const Written& child : parent.children) {
+    if (child.children.empty()) continue;
+    const size_t first = child.children[0].start;
+    if (child.kind == kind && !child.key.empty() && StartsItsLine(text, first) &&
+        ColumnOf(text, first) >= ColumnOf(text, child.start)) {
+      return ColumnOf(text, first) - ColumnOf(text, child.start);
+    }
+    if (const auto found = FindIndent(text, child, kind)) return found;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Splicer::Splicer(const Syntax& syntax, const Written& object, EditedText& text)
+    : syntax_(syntax), out_(text) {
+  const std::string_view all = text.text();
+  style_.json = object.flow && !object.children.empty() && all[object.children[0].start] == '"';
+  style_.step = std::max<size_t>(FindIndent(all, object, Written::Kind::kMap).value_or(2), 1);
+  style_.list_indent = FindIndent(all, object, Written::Kind::kList).value_or(0);
+  if (all.substr(LineEnd(all, 0)).starts_with("\r\n")) style_.newline = "\r\n";
+}
 
 std::string Splicer::Comments(size_t begin, size_t end, std::string_view before,
                               std::string_view after) const {

@@ -4,16 +4,17 @@
 #include <string_view>
 
 #include "document/editing/edited_text.h"
-#include "document/editing/style.h"
 #include "document/editing/syntax.h"
 #include "document/tree.h"
+#include "document/yaml_writer.h"
 
 namespace schedlab::editing {
 
 // Makes one change to the text that `syntax` was scanned from, after which that is out of date.
 class Splicer {
  public:
-  Splicer(const Syntax& syntax, Style style, EditedText& text) : syntax_(syntax), style_(style), out_(text) {}
+  // New values are written in the manner of `object`.
+  Splicer(const Syntax& syntax, const Written& object, EditedText& text);
 
   void LimitBlockLevels(size_t levels) { style_.block_levels = levels; }
 
@@ -33,7 +34,7 @@ class Splicer {
   std::string FlowLike(const Written& sibling, document::Value value) const;
 
   const Syntax& syntax_;
-  Style style_;
+  document::YamlStyle style_;
   EditedText& out_;
 };
 

@@ -93,12 +93,12 @@ ConfigMapKeySelector key:string name:string optional:bool
 ConfigMapNodeConfigSource kubeletConfigKey:string name:string namespace:string resourceVersion:string uid:string
 ConfigMapProjection items:[]KeyToPath name:string optional:bool
 ConfigMapVolumeSource defaultMode:int items:[]KeyToPath name:string optional:bool
-Container args:[]string command:[]string env:[]EnvVar envFrom:[]EnvFromSource image:string imagePullPolicy:string
-  lifecycle:Lifecycle livenessProbe:Probe name:string ports:[]ContainerPort readinessProbe:Probe
-  resizePolicy:[]ContainerResizePolicy resources:ResourceRequirements restartPolicy:string
+Container args:[]string command:[]string env:[]EnvVar;merge;name envFrom:[]EnvFromSource image:string
+  imagePullPolicy:string lifecycle:Lifecycle livenessProbe:Probe name:string ports:[]ContainerPort;merge;containerPort
+  readinessProbe:Probe resizePolicy:[]ContainerResizePolicy resources:ResourceRequirements restartPolicy:string
   restartPolicyRules:[]ContainerRestartRule@34- securityContext:SecurityContext startupProbe:Probe stdin:bool
-  stdinOnce:bool terminationMessagePath:string terminationMessagePolicy:string tty:bool volumeDevices:[]VolumeDevice
-  volumeMounts:[]VolumeMount workingDir:string
+  stdinOnce:bool terminationMessagePath:string terminationMessagePolicy:string tty:bool
+  volumeDevices:[]VolumeDevice;merge;devicePath volumeMounts:[]VolumeMount;merge;mountPath workingDir:string
 ContainerExtendedResourceRequest containerName:string requestName:string resourceName:string
 ContainerImage names:[]string sizeBytes:int
 ContainerPort containerPort:int hostIP:string hostPort:int name:string protocol:string
@@ -110,9 +110,10 @@ ContainerStateRunning startedAt:string
 ContainerStateTerminated containerID:string exitCode:int finishedAt:string message:string reason:string signal:int
   startedAt:string
 ContainerStateWaiting message:string reason:string
-ContainerStatus allocatedResources:{}quantity allocatedResourcesStatus:[]ResourceStatus containerID:string image:string
-  imageID:string lastState:ContainerState name:string ready:bool resources:ResourceRequirements restartCount:int
-  started:bool state:ContainerState stopSignal:string@33- user:ContainerUser volumeMounts:[]VolumeMountStatus
+ContainerStatus allocatedResources:{}quantity allocatedResourcesStatus:[]ResourceStatus;merge;name containerID:string
+  image:string imageID:string lastState:ContainerState name:string ready:bool resources:ResourceRequirements
+  restartCount:int started:bool state:ContainerState stopSignal:string@33- user:ContainerUser
+  volumeMounts:[]VolumeMountStatus;merge;mountPath
 ContainerUser linux:LinuxContainerUser
 DaemonEndpoint Port:int
 DownwardAPIProjection items:[]DownwardAPIVolumeFile
@@ -127,12 +128,12 @@ EnvFromSource configMapRef:ConfigMapEnvSource prefix:string secretRef:SecretEnvS
 EnvVar name:string value:string valueFrom:EnvVarSource
 EnvVarSource configMapKeyRef:ConfigMapKeySelector fieldRef:ObjectFieldSelector fileKeyRef:FileKeySelector@34-
   resourceFieldRef:ResourceFieldSelector secretKeyRef:SecretKeySelector
-EphemeralContainer args:[]string command:[]string env:[]EnvVar envFrom:[]EnvFromSource image:string
-  imagePullPolicy:string lifecycle:Lifecycle livenessProbe:Probe name:string ports:[]ContainerPort readinessProbe:Probe
-  resizePolicy:[]ContainerResizePolicy resources:ResourceRequirements restartPolicy:string
+EphemeralContainer args:[]string command:[]string env:[]EnvVar;merge;name envFrom:[]EnvFromSource image:string
+  imagePullPolicy:string lifecycle:Lifecycle livenessProbe:Probe name:string ports:[]ContainerPort;merge;containerPort
+  readinessProbe:Probe resizePolicy:[]ContainerResizePolicy resources:ResourceRequirements restartPolicy:string
   restartPolicyRules:[]ContainerRestartRule@34- securityContext:SecurityContext startupProbe:Probe stdin:bool
   stdinOnce:bool targetContainerName:string terminationMessagePath:string terminationMessagePolicy:string tty:bool
-  volumeDevices:[]VolumeDevice volumeMounts:[]VolumeMount workingDir:string
+  volumeDevices:[]VolumeDevice;merge;devicePath volumeMounts:[]VolumeMount;merge;mountPath workingDir:string
 EphemeralVolumeSource volumeClaimTemplate:PersistentVolumeClaimTemplate
 Event action:string apiVersion:string count:int eventTime:string firstTimestamp:string involvedObject:ObjectReference
   kind:string lastTimestamp:string message:string metadata:ObjectMeta reason:string related:ObjectReference
@@ -183,7 +184,7 @@ NFSVolumeSource path:string readOnly:bool server:string
 Namespace apiVersion:string kind:string metadata:ObjectMeta spec:NamespaceSpec status:NamespaceStatus
 NamespaceCondition lastTransitionTime:string message:string reason:string status:string type:string
 NamespaceSpec finalizers:[]string
-NamespaceStatus conditions:[]NamespaceCondition phase:string
+NamespaceStatus conditions:[]NamespaceCondition;merge;type phase:string
 Node apiVersion:string kind:string metadata:ObjectMeta spec:NodeSpec status:NodeStatus
 NodeAddress address:string type:string
 NodeAffinity preferredDuringSchedulingIgnoredDuringExecution:[]PreferredSchedulingTerm
@@ -199,20 +200,21 @@ NodeRuntimeHandlerFeatures recursiveReadOnlyMounts:bool userNamespaces:bool
 NodeSelector nodeSelectorTerms:[]NodeSelectorTerm
 NodeSelectorRequirement key:string operator:string values:[]string
 NodeSelectorTerm matchExpressions:[]NodeSelectorRequirement matchFields:[]NodeSelectorRequirement
-NodeSpec configSource:NodeConfigSource externalID:string podCIDR:string podCIDRs:[]string providerID:string
+NodeSpec configSource:NodeConfigSource externalID:string podCIDR:string podCIDRs:[]string;merge providerID:string
   taints:[]Taint unschedulable:bool
-NodeStatus addresses:[]NodeAddress allocatable:{}quantity capacity:{}quantity conditions:[]NodeCondition
-  config:NodeConfigStatus daemonEndpoints:NodeDaemonEndpoints declaredFeatures:[]string@35- features:NodeFeatures
-  images:[]ContainerImage nodeInfo:NodeSystemInfo phase:string runtimeHandlers:[]NodeRuntimeHandler
-  volumesAttached:[]AttachedVolume volumesInUse:[]string
+NodeStatus addresses:[]NodeAddress;merge;type allocatable:{}quantity capacity:{}quantity
+  conditions:[]NodeCondition;merge;type config:NodeConfigStatus daemonEndpoints:NodeDaemonEndpoints
+  declaredFeatures:[]string@35- features:NodeFeatures images:[]ContainerImage nodeInfo:NodeSystemInfo phase:string
+  runtimeHandlers:[]NodeRuntimeHandler volumesAttached:[]AttachedVolume volumesInUse:[]string
 NodeSwapStatus capacity:int
 NodeSystemInfo architecture:string bootID:string containerRuntimeVersion:string kernelVersion:string
   kubeProxyVersion:string kubeletVersion:string machineID:string operatingSystem:string osImage:string
   swap:NodeSwapStatus@33- systemUUID:string
 ObjectFieldSelector apiVersion:string fieldPath:string
 ObjectMeta annotations:{}string creationTimestamp:string deletionGracePeriodSeconds:int deletionTimestamp:string
-  finalizers:[]string generateName:string generation:int labels:{}string managedFields:[]ManagedFieldsEntry name:string
-  namespace:string ownerReferences:[]OwnerReference resourceVersion:string selfLink:string uid:string
+  finalizers:[]string;merge generateName:string generation:int labels:{}string managedFields:[]ManagedFieldsEntry
+  name:string namespace:string ownerReferences:[]OwnerReference;merge;uid resourceVersion:string selfLink:string
+  uid:string
 ObjectReference apiVersion:string fieldPath:string kind:string name:string namespace:string resourceVersion:string
   uid:string
 OwnerReference apiVersion:string blockOwnerDeletion:bool controller:bool kind:string name:string uid:string
@@ -226,7 +228,7 @@ PersistentVolumeClaimSpec accessModes:[]string dataSource:TypedLocalObjectRefere
   resources:VolumeResourceRequirements selector:LabelSelector storageClassName:string volumeAttributesClassName:string
   volumeMode:string volumeName:string
 PersistentVolumeClaimStatus accessModes:[]string allocatedResourceStatuses:{}string allocatedResources:{}quantity
-  capacity:{}quantity conditions:[]PersistentVolumeClaimCondition currentVolumeAttributesClassName:string
+  capacity:{}quantity conditions:[]PersistentVolumeClaimCondition;merge;type currentVolumeAttributesClassName:string
   modifyVolumeStatus:ModifyVolumeStatus phase:string
 PersistentVolumeClaimTemplate metadata:ObjectMeta spec:PersistentVolumeClaimSpec
 PersistentVolumeClaimVolumeSource claimName:string readOnly:bool
@@ -268,23 +270,25 @@ PodSecurityContext appArmorProfile:AppArmorProfile fsGroup:int fsGroupChangePoli
   runAsNonRoot:bool runAsUser:int seLinuxChangePolicy:string@32- seLinuxOptions:SELinuxOptions
   seccompProfile:SeccompProfile supplementalGroups:[]int supplementalGroupsPolicy:string sysctls:[]Sysctl
   windowsOptions:WindowsSecurityContextOptions
-PodSpec activeDeadlineSeconds:int affinity:Affinity automountServiceAccountToken:bool containers:[]Container
-  dnsConfig:PodDNSConfig dnsPolicy:string enableServiceLinks:bool ephemeralContainers:[]EphemeralContainer
-  hostAliases:[]HostAlias hostIPC:bool hostNetwork:bool hostPID:bool hostUsers:bool hostname:string
-  hostnameOverride:string@34- imagePullSecrets:[]LocalObjectReference initContainers:[]Container nodeName:string
-  nodeSelector:{}string os:PodOS overhead:{}quantity preemptionPolicy:string priority:int priorityClassName:string
-  readinessGates:[]PodReadinessGate resourceClaims:[]PodResourceClaim resources:ResourceRequirements@32-
-  restartPolicy:string runtimeClassName:string schedulerName:string schedulingGates:[]PodSchedulingGate
-  schedulingGroup:PodSchedulingGroup@36- securityContext:PodSecurityContext serviceAccount:string
-  serviceAccountName:string setHostnameAsFQDN:bool shareProcessNamespace:bool subdomain:string
-  terminationGracePeriodSeconds:int tolerations:[]Toleration topologySpreadConstraints:[]TopologySpreadConstraint
-  volumes:[]Volume workloadRef:WorkloadReference@35-35
-PodStatus allocatedResources:{}quantity@35- conditions:[]PodCondition containerStatuses:[]ContainerStatus
+PodSpec activeDeadlineSeconds:int affinity:Affinity automountServiceAccountToken:bool containers:[]Container;merge;name
+  dnsConfig:PodDNSConfig dnsPolicy:string enableServiceLinks:bool ephemeralContainers:[]EphemeralContainer;merge;name
+  hostAliases:[]HostAlias;merge;ip hostIPC:bool hostNetwork:bool hostPID:bool hostUsers:bool hostname:string
+  hostnameOverride:string@34- imagePullSecrets:[]LocalObjectReference;merge;name initContainers:[]Container;merge;name
+  nodeName:string nodeSelector:{}string os:PodOS overhead:{}quantity preemptionPolicy:string priority:int
+  priorityClassName:string readinessGates:[]PodReadinessGate resourceClaims:[]PodResourceClaim;merge,retainKeys;name
+  resources:ResourceRequirements@32- restartPolicy:string runtimeClassName:string schedulerName:string
+  schedulingGates:[]PodSchedulingGate;merge;name schedulingGroup:PodSchedulingGroup@36-
+  securityContext:PodSecurityContext serviceAccount:string serviceAccountName:string setHostnameAsFQDN:bool
+  shareProcessNamespace:bool subdomain:string terminationGracePeriodSeconds:int tolerations:[]Toleration
+  topologySpreadConstraints:[]TopologySpreadConstraint;merge;topologyKey volumes:[]Volume;merge,retainKeys;name
+  workloadRef:WorkloadReference@35-35
+PodStatus allocatedResources:{}quantity@35- conditions:[]PodCondition;merge;type containerStatuses:[]ContainerStatus
   ephemeralContainerStatuses:[]ContainerStatus extendedResourceClaimStatus:PodExtendedResourceClaimStatus@34-
-  hostIP:string hostIPs:[]HostIP initContainerStatuses:[]ContainerStatus message:string
+  hostIP:string hostIPs:[]HostIP;merge;ip initContainerStatuses:[]ContainerStatus message:string
   nodeAllocatableResourceClaimStatuses:[]NodeAllocatableResourceClaimStatus@36- nominatedNodeName:string
-  observedGeneration:int@33- phase:string podIP:string podIPs:[]PodIP qosClass:string reason:string resize:string
-  resourceClaimStatuses:[]PodResourceClaimStatus resources:ResourceRequirements@35- startTime:string
+  observedGeneration:int@33- phase:string podIP:string podIPs:[]PodIP;merge;ip qosClass:string reason:string
+  resize:string resourceClaimStatuses:[]PodResourceClaimStatus;merge,retainKeys;name resources:ResourceRequirements@35-
+  startTime:string
 PodTemplate apiVersion:string kind:string metadata:ObjectMeta template:PodTemplateSpec
 PodTemplateSpec metadata:ObjectMeta spec:PodSpec
 PortStatus error:string port:int protocol:string
@@ -302,8 +306,8 @@ ReplicationController apiVersion:string kind:string metadata:ObjectMeta spec:Rep
   status:ReplicationControllerStatus
 ReplicationControllerCondition lastTransitionTime:string message:string reason:string status:string type:string
 ReplicationControllerSpec minReadySeconds:int replicas:int selector:{}string template:PodTemplateSpec
-ReplicationControllerStatus availableReplicas:int conditions:[]ReplicationControllerCondition fullyLabeledReplicas:int
-  observedGeneration:int readyReplicas:int replicas:int
+ReplicationControllerStatus availableReplicas:int conditions:[]ReplicationControllerCondition;merge;type
+  fullyLabeledReplicas:int observedGeneration:int readyReplicas:int replicas:int
 ResourceClaim name:string request:string
 ResourceFieldSelector containerName:string divisor:quantity resource:string
 ResourceHealth health:string message:string@36- resourceID:string
@@ -331,15 +335,15 @@ SecurityContext allowPrivilegeEscalation:bool appArmorProfile:AppArmorProfile ca
   seLinuxOptions:SELinuxOptions seccompProfile:SeccompProfile windowsOptions:WindowsSecurityContextOptions
 Service apiVersion:string kind:string metadata:ObjectMeta spec:ServiceSpec status:ServiceStatus
 ServiceAccount apiVersion:string automountServiceAccountToken:bool imagePullSecrets:[]LocalObjectReference kind:string
-  metadata:ObjectMeta secrets:[]ObjectReference
+  metadata:ObjectMeta secrets:[]ObjectReference;merge;name
 ServiceAccountTokenProjection audience:string expirationSeconds:int path:string
 ServicePort appProtocol:string name:string nodePort:int port:int protocol:string targetPort:int|string
 ServiceSpec allocateLoadBalancerNodePorts:bool clusterIP:string clusterIPs:[]string externalIPs:[]string
   externalName:string externalTrafficPolicy:string healthCheckNodePort:int internalTrafficPolicy:string
   ipFamilies:[]string ipFamilyPolicy:string loadBalancerClass:string loadBalancerIP:string
-  loadBalancerSourceRanges:[]string ports:[]ServicePort publishNotReadyAddresses:bool selector:{}string
+  loadBalancerSourceRanges:[]string ports:[]ServicePort;merge;port publishNotReadyAddresses:bool selector:{}string
   sessionAffinity:string sessionAffinityConfig:SessionAffinityConfig trafficDistribution:string type:string
-ServiceStatus conditions:[]Condition loadBalancer:LoadBalancerStatus
+ServiceStatus conditions:[]Condition;merge;type loadBalancer:LoadBalancerStatus
 SessionAffinityConfig clientIP:ClientIPConfig
 SleepAction seconds:int
 StorageOSPersistentVolumeSource fsType:string readOnly:bool secretRef:ObjectReference volumeName:string
@@ -396,16 +400,16 @@ admissionregistration.MutatingAdmissionPolicyBinding apiVersion:string kind:stri
 admissionregistration.MutatingAdmissionPolicyBindingSpec matchResources:admissionregistration.MatchResources
   paramRef:admissionregistration.ParamRef policyName:string
 admissionregistration.MutatingAdmissionPolicySpec failurePolicy:string
-  matchConditions:[]admissionregistration.MatchCondition matchConstraints:admissionregistration.MatchResources
-  mutations:[]admissionregistration.Mutation paramKind:admissionregistration.ParamKind reinvocationPolicy:string
-  variables:[]admissionregistration.Variable
+  matchConditions:[]admissionregistration.MatchCondition;merge;name
+  matchConstraints:admissionregistration.MatchResources mutations:[]admissionregistration.Mutation
+  paramKind:admissionregistration.ParamKind reinvocationPolicy:string variables:[]admissionregistration.Variable
 admissionregistration.MutatingWebhook admissionReviewVersions:[]string
   clientConfig:admissionregistration.WebhookClientConfig failurePolicy:string
-  matchConditions:[]admissionregistration.MatchCondition matchPolicy:string name:string namespaceSelector:LabelSelector
-  objectSelector:LabelSelector reinvocationPolicy:string rules:[]admissionregistration.RuleWithOperations
-  sideEffects:string timeoutSeconds:int
+  matchConditions:[]admissionregistration.MatchCondition;merge;name matchPolicy:string name:string
+  namespaceSelector:LabelSelector objectSelector:LabelSelector reinvocationPolicy:string
+  rules:[]admissionregistration.RuleWithOperations sideEffects:string timeoutSeconds:int
 admissionregistration.MutatingWebhookConfiguration apiVersion:string kind:string metadata:ObjectMeta
-  webhooks:[]admissionregistration.MutatingWebhook
+  webhooks:[]admissionregistration.MutatingWebhook;merge;name
 admissionregistration.Mutation applyConfiguration:admissionregistration.ApplyConfiguration
   jsonPatch:admissionregistration.JSONPatch patchType:string
 admissionregistration.NamedRuleWithOperations apiGroups:[]string apiVersions:[]string operations:[]string
@@ -423,17 +427,18 @@ admissionregistration.ValidatingAdmissionPolicyBinding apiVersion:string kind:st
 admissionregistration.ValidatingAdmissionPolicyBindingSpec matchResources:admissionregistration.MatchResources
   paramRef:admissionregistration.ParamRef policyName:string validationActions:[]string
 admissionregistration.ValidatingAdmissionPolicySpec auditAnnotations:[]admissionregistration.AuditAnnotation
-  failurePolicy:string matchConditions:[]admissionregistration.MatchCondition
+  failurePolicy:string matchConditions:[]admissionregistration.MatchCondition;merge;name
   matchConstraints:admissionregistration.MatchResources paramKind:admissionregistration.ParamKind
-  validations:[]admissionregistration.Validation variables:[]admissionregistration.Variable
+  validations:[]admissionregistration.Validation variables:[]admissionregistration.Variable;merge;name
 admissionregistration.ValidatingAdmissionPolicyStatus conditions:[]Condition observedGeneration:int
   typeChecking:admissionregistration.TypeChecking
 admissionregistration.ValidatingWebhook admissionReviewVersions:[]string
   clientConfig:admissionregistration.WebhookClientConfig failurePolicy:string
-  matchConditions:[]admissionregistration.MatchCondition matchPolicy:string name:string namespaceSelector:LabelSelector
-  objectSelector:LabelSelector rules:[]admissionregistration.RuleWithOperations sideEffects:string timeoutSeconds:int
+  matchConditions:[]admissionregistration.MatchCondition;merge;name matchPolicy:string name:string
+  namespaceSelector:LabelSelector objectSelector:LabelSelector rules:[]admissionregistration.RuleWithOperations
+  sideEffects:string timeoutSeconds:int
 admissionregistration.ValidatingWebhookConfiguration apiVersion:string kind:string metadata:ObjectMeta
-  webhooks:[]admissionregistration.ValidatingWebhook
+  webhooks:[]admissionregistration.ValidatingWebhook;merge;name
 admissionregistration.Validation expression:string message:string messageExpression:string reason:string
 admissionregistration.Variable expression:string name:string
 admissionregistration.WebhookClientConfig caBundle:any service:admissionregistration.ServiceReference url:string
@@ -443,14 +448,14 @@ apiregistration.APIService apiVersion:string kind:string metadata:ObjectMeta spe
 apiregistration.APIServiceCondition lastTransitionTime:string message:string reason:string status:string type:string
 apiregistration.APIServiceSpec caBundle:any group:string groupPriorityMinimum:int insecureSkipTLSVerify:bool
   service:apiregistration.ServiceReference version:string versionPriority:int
-apiregistration.APIServiceStatus conditions:[]apiregistration.APIServiceCondition
+apiregistration.APIServiceStatus conditions:[]apiregistration.APIServiceCondition;merge;type
 apiregistration.ServiceReference name:string namespace:string port:int
 apps.ControllerRevision apiVersion:string data:any kind:string metadata:ObjectMeta revision:int
 apps.DaemonSet apiVersion:string kind:string metadata:ObjectMeta spec:apps.DaemonSetSpec status:apps.DaemonSetStatus
 apps.DaemonSetCondition lastTransitionTime:string message:string reason:string status:string type:string
 apps.DaemonSetSpec minReadySeconds:int revisionHistoryLimit:int selector:LabelSelector template:PodTemplateSpec
   updateStrategy:apps.DaemonSetUpdateStrategy
-apps.DaemonSetStatus collisionCount:int conditions:[]apps.DaemonSetCondition currentNumberScheduled:int
+apps.DaemonSetStatus collisionCount:int conditions:[]apps.DaemonSetCondition;merge;type currentNumberScheduled:int
   desiredNumberScheduled:int numberAvailable:int numberMisscheduled:int numberReady:int numberUnavailable:int
   observedGeneration:int updatedNumberScheduled:int
 apps.DaemonSetUpdateStrategy rollingUpdate:apps.RollingUpdateDaemonSet type:string
@@ -458,15 +463,15 @@ apps.Deployment apiVersion:string kind:string metadata:ObjectMeta spec:apps.Depl
 apps.DeploymentCondition lastTransitionTime:string lastUpdateTime:string message:string reason:string status:string
   type:string
 apps.DeploymentSpec minReadySeconds:int paused:bool progressDeadlineSeconds:int replicas:int revisionHistoryLimit:int
-  selector:LabelSelector strategy:apps.DeploymentStrategy template:PodTemplateSpec
-apps.DeploymentStatus availableReplicas:int collisionCount:int conditions:[]apps.DeploymentCondition
+  selector:LabelSelector strategy:apps.DeploymentStrategy;retainKeys template:PodTemplateSpec
+apps.DeploymentStatus availableReplicas:int collisionCount:int conditions:[]apps.DeploymentCondition;merge;type
   observedGeneration:int readyReplicas:int replicas:int terminatingReplicas:int@33- unavailableReplicas:int
   updatedReplicas:int
 apps.DeploymentStrategy rollingUpdate:apps.RollingUpdateDeployment type:string
 apps.ReplicaSet apiVersion:string kind:string metadata:ObjectMeta spec:apps.ReplicaSetSpec status:apps.ReplicaSetStatus
 apps.ReplicaSetCondition lastTransitionTime:string message:string reason:string status:string type:string
 apps.ReplicaSetSpec minReadySeconds:int replicas:int selector:LabelSelector template:PodTemplateSpec
-apps.ReplicaSetStatus availableReplicas:int conditions:[]apps.ReplicaSetCondition fullyLabeledReplicas:int
+apps.ReplicaSetStatus availableReplicas:int conditions:[]apps.ReplicaSetCondition;merge;type fullyLabeledReplicas:int
   observedGeneration:int readyReplicas:int replicas:int terminatingReplicas:int@33-
 apps.RollingUpdateDaemonSet maxSurge:int|string maxUnavailable:int|string
 apps.RollingUpdateDeployment maxSurge:int|string maxUnavailable:int|string
@@ -480,7 +485,7 @@ apps.StatefulSetSpec minReadySeconds:int ordinals:apps.StatefulSetOrdinals
   persistentVolumeClaimRetentionPolicy:apps.StatefulSetPersistentVolumeClaimRetentionPolicy podManagementPolicy:string
   replicas:int revisionHistoryLimit:int selector:LabelSelector serviceName:string template:PodTemplateSpec
   updateStrategy:apps.StatefulSetUpdateStrategy volumeClaimTemplates:[]PersistentVolumeClaim
-apps.StatefulSetStatus availableReplicas:int collisionCount:int conditions:[]apps.StatefulSetCondition
+apps.StatefulSetStatus availableReplicas:int collisionCount:int conditions:[]apps.StatefulSetCondition;merge;type
   currentReplicas:int currentRevision:string observedGeneration:int readyReplicas:int replicas:int updateRevision:string
   updatedReplicas:int
 apps.StatefulSetUpdateStrategy rollingUpdate:apps.RollingUpdateStatefulSetStrategy type:string
@@ -540,7 +545,7 @@ autoscaling.v2.HorizontalPodAutoscalerCondition lastTransitionTime:string messag
   type:string
 autoscaling.v2.HorizontalPodAutoscalerSpec behavior:autoscaling.v2.HorizontalPodAutoscalerBehavior maxReplicas:int
   metrics:[]autoscaling.v2.MetricSpec minReplicas:int scaleTargetRef:autoscaling.v2.CrossVersionObjectReference
-autoscaling.v2.HorizontalPodAutoscalerStatus conditions:[]autoscaling.v2.HorizontalPodAutoscalerCondition
+autoscaling.v2.HorizontalPodAutoscalerStatus conditions:[]autoscaling.v2.HorizontalPodAutoscalerCondition;merge;type
   currentMetrics:[]autoscaling.v2.MetricStatus currentReplicas:int desiredReplicas:int lastScaleTime:string
   observedGeneration:int
 autoscaling.v2.MetricIdentifier name:string selector:LabelSelector
@@ -570,8 +575,8 @@ batch.JobSpec activeDeadlineSeconds:int backoffLimit:int backoffLimitPerIndex:in
   managedBy:string manualSelector:bool maxFailedIndexes:int parallelism:int podFailurePolicy:batch.PodFailurePolicy
   podReplacementPolicy:string selector:LabelSelector successPolicy:batch.SuccessPolicy suspend:bool
   template:PodTemplateSpec ttlSecondsAfterFinished:int
-batch.JobStatus active:int completedIndexes:string completionTime:string conditions:[]batch.JobCondition failed:int
-  failedIndexes:string ready:int startTime:string succeeded:int terminating:int
+batch.JobStatus active:int completedIndexes:string completionTime:string conditions:[]batch.JobCondition;merge;type
+  failed:int failedIndexes:string ready:int startTime:string succeeded:int terminating:int
   uncountedTerminatedPods:batch.UncountedTerminatedPods
 batch.JobTemplateSpec metadata:ObjectMeta spec:batch.JobSpec
 batch.PodFailurePolicy rules:[]batch.PodFailurePolicyRule
@@ -614,7 +619,7 @@ flowcontrol.FlowSchema apiVersion:string kind:string metadata:ObjectMeta spec:fl
 flowcontrol.FlowSchemaCondition lastTransitionTime:string message:string reason:string status:string type:string
 flowcontrol.FlowSchemaSpec distinguisherMethod:flowcontrol.FlowDistinguisherMethod matchingPrecedence:int
   priorityLevelConfiguration:flowcontrol.PriorityLevelConfigurationReference rules:[]flowcontrol.PolicyRulesWithSubjects
-flowcontrol.FlowSchemaStatus conditions:[]flowcontrol.FlowSchemaCondition
+flowcontrol.FlowSchemaStatus conditions:[]flowcontrol.FlowSchemaCondition;merge;type
 flowcontrol.GroupSubject name:string
 flowcontrol.LimitResponse queuing:flowcontrol.QueuingConfiguration type:string
 flowcontrol.LimitedPriorityLevelConfiguration borrowingLimitPercent:int lendablePercent:int
@@ -629,7 +634,7 @@ flowcontrol.PriorityLevelConfigurationCondition lastTransitionTime:string messag
 flowcontrol.PriorityLevelConfigurationReference name:string
 flowcontrol.PriorityLevelConfigurationSpec exempt:flowcontrol.ExemptPriorityLevelConfiguration
   limited:flowcontrol.LimitedPriorityLevelConfiguration type:string
-flowcontrol.PriorityLevelConfigurationStatus conditions:[]flowcontrol.PriorityLevelConfigurationCondition
+flowcontrol.PriorityLevelConfigurationStatus conditions:[]flowcontrol.PriorityLevelConfigurationCondition;merge;type
 flowcontrol.QueuingConfiguration handSize:int queueLengthLimit:int queues:int
 flowcontrol.ResourcePolicyRule apiGroups:[]string clusterScope:bool namespaces:[]string resources:[]string
   verbs:[]string
@@ -669,17 +674,17 @@ networking.ServiceBackendPort name:string number:int
 networking.ServiceCIDR apiVersion:string kind:string metadata:ObjectMeta spec:networking.ServiceCIDRSpec
   status:networking.ServiceCIDRStatus
 networking.ServiceCIDRSpec cidrs:[]string
-networking.ServiceCIDRStatus conditions:[]Condition
+networking.ServiceCIDRStatus conditions:[]Condition;merge;type
 node.Overhead podFixed:{}quantity
 node.RuntimeClass apiVersion:string handler:string kind:string metadata:ObjectMeta overhead:node.Overhead
   scheduling:node.Scheduling
 node.Scheduling nodeSelector:{}string tolerations:[]Toleration
 policy.PodDisruptionBudget apiVersion:string kind:string metadata:ObjectMeta spec:policy.PodDisruptionBudgetSpec
   status:policy.PodDisruptionBudgetStatus
-policy.PodDisruptionBudgetSpec maxUnavailable:int|string minAvailable:int|string selector:LabelSelector
+policy.PodDisruptionBudgetSpec maxUnavailable:int|string minAvailable:int|string selector:LabelSelector;replace
   unhealthyPodEvictionPolicy:string
-policy.PodDisruptionBudgetStatus conditions:[]Condition currentHealthy:int desiredHealthy:int disruptedPods:{}string
-  disruptionsAllowed:int expectedPods:int observedGeneration:int
+policy.PodDisruptionBudgetStatus conditions:[]Condition;merge;type currentHealthy:int desiredHealthy:int
+  disruptedPods:{}string disruptionsAllowed:int expectedPods:int observedGeneration:int
 rbac.AggregationRule clusterRoleSelectors:[]LabelSelector
 rbac.ClusterRole aggregationRule:rbac.AggregationRule apiVersion:string kind:string metadata:ObjectMeta
   rules:[]rbac.PolicyRule
@@ -737,7 +742,7 @@ resource.ResourceClaim apiVersion:string kind:string metadata:ObjectMeta spec:re
 resource.ResourceClaimConsumerReference apiGroup:string name:string resource:string uid:string
 resource.ResourceClaimSpec devices:resource.DeviceClaim
 resource.ResourceClaimStatus allocation:resource.AllocationResult devices:[]resource.AllocatedDeviceStatus
-  reservedFor:[]resource.ResourceClaimConsumerReference
+  reservedFor:[]resource.ResourceClaimConsumerReference;merge;uid
 resource.ResourceClaimTemplate apiVersion:string kind:string metadata:ObjectMeta spec:resource.ResourceClaimTemplateSpec
 resource.ResourceClaimTemplateSpec metadata:ObjectMeta spec:resource.ResourceClaimSpec
 resource.ResourcePool generation:int name:string resourceSliceCount:int
@@ -753,7 +758,7 @@ storage.CSIDriverSpec attachRequired:bool fsGroupPolicy:string nodeAllocatableUp
   volumeLifecycleModes:[]string
 storage.CSINode apiVersion:string kind:string metadata:ObjectMeta spec:storage.CSINodeSpec
 storage.CSINodeDriver allocatable:storage.VolumeNodeResources name:string nodeID:string topologyKeys:[]string
-storage.CSINodeSpec drivers:[]storage.CSINodeDriver
+storage.CSINodeSpec drivers:[]storage.CSINodeDriver;merge;name
 storage.CSIStorageCapacity apiVersion:string capacity:quantity kind:string maximumVolumeSize:quantity
   metadata:ObjectMeta nodeTopology:LabelSelector storageClassName:string
 storage.StorageClass allowVolumeExpansion:bool allowedTopologies:[]TopologySelectorTerm apiVersion:string kind:string

@@ -1,13 +1,15 @@
-// The fields that scheduling, admission or a controller reads. document/schema.h has the notation.
+// The fields that schedlab reads, of the structs that kinds share and of the kinds that are not the API's. Each
+// kind of the API lists its own in its api::KindDescription. document/schema.h has the notation.
 //
-// This is the list of what a link may keep: a value stays only if its field is here, by the whole way from its
+// These are the list of what a link may keep: a value stays only if its field is here, by the whole way from its
 // kind, and it has the form that is given. Leave out a field that is only compared, such as a disk's address or
-// an environment value: its token compares alike. answers/share/marker_test.cc must be told of a new one.
+// an environment value: its token compares alike. share/marker_test.cc must be told of a new one.
 R"(
-ObjectMeta name:name generateName:namePrefix namespace:name uid:uid labels:{}labelValue annotations:Annotations
+ObjectMeta name:name generateName:namePrefix !namespace:name uid:uid !labels:{}labelValue !annotations:Annotations
   ownerReferences:[]OwnerReference creationTimestamp:time deletionTimestamp:time managedFields:dropped
   selfLink:dropped
-OwnerReference apiVersion:apiVersion kind:word name:name uid:uid
+OwnerReference apiVersion:apiVersion kind:word name:name uid:uid controller:bool
+Identity name:name namespace:name uid:uid
 Annotations batch.kubernetes.io/job-completion-index:digits controller.kubernetes.io/pod-deletion-cost:digits
   deployment.kubernetes.io/desired-replicas:digits deployment.kubernetes.io/max-replicas:digits
   deprecated.daemonset.template.generation:digits kubectl.kubernetes.io/restartedAt:token
@@ -22,112 +24,17 @@ AvoidPods preferAvoidPods:[]AvoidPodsEntry
 AvoidPodsEntry podSignature:PodSignature
 PodSignature podController:OwnerReference
 Condition type:keyword status:keyword reason:keyword lastTransitionTime:time
-LabelSelector matchLabels:{}labelValue matchExpressions:[]Requirement
-Requirement key:labelKey operator:keyword values:[]labelValue
-NodeSelector nodeSelectorTerms:[]NodeSelectorTerm
-NodeSelectorTerm matchExpressions:[]Requirement matchFields:[]Requirement
-Resources requests:{}quantity limits:{}quantity
+LabelSelector !matchLabels:{}labelValue !matchExpressions:[]Requirement
+Requirement !key:labelKey !operator:keyword !values:[]labelValue
+NodeSelector !nodeSelectorTerms:[]NodeSelectorTerm
+NodeSelectorTerm !matchExpressions:[]Requirement !matchFields:[]Requirement
+NodeAffinity !requiredDuringSchedulingIgnoredDuringExecution:NodeSelector
+  !preferredDuringSchedulingIgnoredDuringExecution:[]PreferredSchedulingTerm
+PreferredSchedulingTerm !weight:int !preference:NodeSelectorTerm
+SpreadConstraint !maxSkew:int !topologyKey:labelKey !whenUnsatisfiable:keyword !labelSelector:LabelSelector
+  !minDomains:int !nodeAffinityPolicy:keyword !nodeTaintsPolicy:keyword !matchLabelKeys:[]labelKey
 Taint key:labelKey value:labelValue effect:keyword
-Toleration key:labelKey operator:keyword value:labelValue effect:keyword tolerationSeconds:int
-
-Pod apiVersion:apiVersion kind:word metadata:ObjectMeta spec:PodSpec status:PodStatus
-PodSpec affinity:Affinity containers:[]Container initContainers:[]Container nodeName:name nodeSelector:{}labelValue
-  os:PodOS overhead:{}quantity preemptionPolicy:keyword priority:int priorityClassName:name resources:Resources
-  restartPolicy:keyword runtimeClassName:name schedulerName:name schedulingGates:[]SchedulingGate
-  terminationGracePeriodSeconds:int tolerations:[]Toleration topologySpreadConstraints:[]SpreadConstraint
-  volumes:[]Volume
-Container name:name image:image imagePullPolicy:keyword ports:[]ContainerPort resources:Resources
-  restartPolicy:keyword restartPolicyRules:[]RestartRule
-ContainerPort containerPort:int hostPort:int hostIP:address protocol:keyword
-RestartRule action:keyword
-PodOS name:keyword
-SchedulingGate name:labelKey
-Affinity nodeAffinity:NodeAffinity podAffinity:PodAffinity podAntiAffinity:PodAffinity
-NodeAffinity requiredDuringSchedulingIgnoredDuringExecution:NodeSelector
-  preferredDuringSchedulingIgnoredDuringExecution:[]PreferredSchedulingTerm
-PreferredSchedulingTerm weight:int preference:NodeSelectorTerm
-PodAffinity requiredDuringSchedulingIgnoredDuringExecution:[]PodAffinityTerm
-  preferredDuringSchedulingIgnoredDuringExecution:[]WeightedPodAffinityTerm
-WeightedPodAffinityTerm weight:int podAffinityTerm:PodAffinityTerm
-PodAffinityTerm labelSelector:LabelSelector topologyKey:labelKey namespaces:[]name namespaceSelector:LabelSelector
-  matchLabelKeys:[]labelKey mismatchLabelKeys:[]labelKey
-SpreadConstraint maxSkew:int topologyKey:labelKey whenUnsatisfiable:keyword labelSelector:LabelSelector minDomains:int
-  nodeAffinityPolicy:keyword nodeTaintsPolicy:keyword matchLabelKeys:[]labelKey
-PodStatus phase:keyword nominatedNodeName:name startTime:time conditions:[]Condition resources:Resources
-  allocatedResources:{}quantity containerStatuses:[]ContainerStatus initContainerStatuses:[]ContainerStatus
-ContainerStatus name:name resources:Resources allocatedResources:{}quantity restartCount:int
-
-Volume name:name persistentVolumeClaim:ClaimSource ephemeral:EphemeralSource csi:CSISource azureDisk:AzureSource
-  awsElasticBlockStore:EBSSource
-ClaimSource claimName:name
-EphemeralSource volumeClaimTemplate:PersistentVolumeClaim
-CSISource driver:labelKey volumeHandle:disk
-AzureSource kind:keyword
-EBSSource volumeID:disk
-PersistentVolumeClaim apiVersion:apiVersion kind:word metadata:ObjectMeta spec:ClaimSpec status:ClaimStatus
-ClaimSpec accessModes:[]keyword selector:LabelSelector resources:Resources volumeName:name storageClassName:name
-  volumeMode:keyword volumeAttributesClassName:name
-ClaimStatus phase:keyword capacity:{}quantity
-PersistentVolume apiVersion:apiVersion kind:word metadata:ObjectMeta spec:VolumeSpec status:VolumeStatus
-VolumeSpec capacity:{}quantity accessModes:[]keyword claimRef:Identity storageClassName:name volumeMode:keyword
-  volumeAttributesClassName:name nodeAffinity:VolumeNodeAffinity csi:CSISource azureDisk:AzureSource
-  awsElasticBlockStore:EBSSource
-Identity name:name namespace:name uid:uid
-VolumeNodeAffinity required:NodeSelector
-VolumeStatus phase:keyword
-StorageClass apiVersion:apiVersion kind:word metadata:ObjectMeta provisioner:labelKey reclaimPolicy:keyword
-  volumeBindingMode:keyword allowedTopologies:[]TopologySelectorTerm
-TopologySelectorTerm matchLabelExpressions:[]Requirement
-CSIDriver apiVersion:apiVersion kind:word metadata:ObjectMeta
-CSINode apiVersion:apiVersion kind:word metadata:ObjectMeta spec:CSINodeSpec
-CSINodeSpec drivers:[]CSINodeDriver
-CSINodeDriver name:labelKey topologyKeys:[]labelKey allocatable:VolumeNodeResources
-VolumeNodeResources count:int
-CSIStorageCapacity apiVersion:apiVersion kind:word metadata:ObjectMeta storageClassName:name
-  nodeTopology:LabelSelector capacity:quantity maximumVolumeSize:quantity
-VolumeAttachment apiVersion:apiVersion kind:word metadata:ObjectMeta spec:AttachmentSpec
-AttachmentSpec attacher:labelKey nodeName:name source:AttachmentSource
-AttachmentSource persistentVolumeName:name
-
-Node apiVersion:apiVersion kind:word metadata:ObjectMeta spec:NodeSpec status:NodeStatus
-NodeSpec taints:[]Taint
-NodeStatus capacity:{}quantity allocatable:{}quantity images:[]ContainerImage conditions:[]Condition
-  declaredFeatures:[]word nodeInfo:NodeInfo
-ContainerImage names:[]image sizeBytes:int
-NodeInfo kubeletVersion:version
-Namespace apiVersion:apiVersion kind:word metadata:ObjectMeta
-Service apiVersion:apiVersion kind:word metadata:ObjectMeta spec:ServiceSpec
-ServiceSpec selector:{}labelValue
-PriorityClass apiVersion:apiVersion kind:word metadata:ObjectMeta value:int preemptionPolicy:keyword
-RuntimeClass apiVersion:apiVersion kind:word metadata:ObjectMeta handler:name overhead:Overhead scheduling:Scheduling
-Overhead podFixed:{}quantity
-Scheduling nodeSelector:{}labelValue tolerations:[]Toleration
-LimitRange apiVersion:apiVersion kind:word metadata:ObjectMeta spec:LimitRangeSpec
-LimitRangeSpec limits:[]LimitRangeItem
-LimitRangeItem type:keyword max:{}quantity min:{}quantity default:{}quantity defaultRequest:{}quantity
-  maxLimitRequestRatio:{}quantity
-PodDisruptionBudget apiVersion:apiVersion kind:word metadata:ObjectMeta spec:BudgetSpec status:BudgetStatus
-BudgetSpec selector:LabelSelector minAvailable:int|percent maxUnavailable:int|percent
-  unhealthyPodEvictionPolicy:keyword
-BudgetStatus disruptionsAllowed:int disruptedPods:{}time
-
-Deployment apiVersion:apiVersion kind:word metadata:ObjectMeta spec:WorkloadSpec
-ReplicaSet apiVersion:apiVersion kind:word metadata:ObjectMeta spec:WorkloadSpec
-DaemonSet apiVersion:apiVersion kind:word metadata:ObjectMeta spec:WorkloadSpec
-StatefulSet apiVersion:apiVersion kind:word metadata:ObjectMeta spec:WorkloadSpec status:StatefulSetStatus
-WorkloadSpec replicas:int selector:LabelSelector template:Pod strategy:Strategy updateStrategy:Strategy
-  podManagementPolicy:keyword ordinals:Ordinals volumeClaimTemplates:[]PersistentVolumeClaim
-Strategy type:keyword rollingUpdate:RollingUpdate
-RollingUpdate maxSurge:int|percent maxUnavailable:int|percent partition:int
-Ordinals start:int
-StatefulSetStatus updateRevision:labelValue
-ReplicationController apiVersion:apiVersion kind:word metadata:ObjectMeta spec:ReplicationControllerSpec
-ReplicationControllerSpec replicas:int selector:{}labelValue template:Pod
-Job apiVersion:apiVersion kind:word metadata:ObjectMeta spec:JobSpec status:JobStatus
-JobSpec parallelism:int completions:int completionMode:keyword selector:LabelSelector template:Pod
-JobStatus conditions:[]Condition succeeded:int active:int completedIndexes:digits
-CronJob apiVersion:apiVersion kind:word metadata:ObjectMeta spec:CronJobSpec
-CronJobSpec jobTemplate:Job
+Toleration key:labelKey operator:keyword value:labelValue !effect:keyword !tolerationSeconds:int
 
 KubeSchedulerConfiguration apiVersion:apiVersion kind:word parallelism:int percentageOfNodesToScore:int
   podInitialBackoffSeconds:int podMaxBackoffSeconds:int profiles:[]Profile extenders:[]Extender

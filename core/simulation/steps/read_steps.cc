@@ -4,9 +4,9 @@
 #include <array>
 
 #include "api/forms.h"
-#include "api/kind_names.h"
 #include "api/names.h"
 #include "api/node_pool.h"
+#include "api/object.h"
 #include "simulation/steps/step.h"
 
 namespace schedlab::simulation {

@@ -1,6 +1,6 @@
 // The worker's requests that take many runs. Each blocks its worker, so they have one of their own.
 
-import type { AnswerOptions, CapacityQuestion, PodChange, ResilienceQuestion, Run } from "schedlab";
+import type { AnswerOptions, PodChange, Questions, Run } from "schedlab";
 import { compare, whyMoved } from "./comparing";
 import type { Input } from "./input";
 import { withRun } from "./session";
@@ -27,11 +27,9 @@ export const whatIf = {
   fixes: (input: Input, pod: string, report: OnProgress) =>
     answer(input, report, (run, options) => run.finish().then(() => run.fixes(pod, options))),
 
-  capacity: (input: Input, question: CapacityQuestion, report: OnProgress) =>
-    answer(input, report, (run, options) => run.capacity(question, options)),
-
-  resilience: (input: Input, question: ResilienceQuestion, report: OnProgress) =>
-    answer(input, report, (run, options) => run.resilience(question, options)),
+  /** `askQuestion` gives it its types, which Comlink would lose. */
+  question: (name: keyof Questions, input: Input, question: object | undefined, report: OnProgress) =>
+    answer<unknown>(input, report, (run, options) => run[name](question, options)),
 
   compare: (before: Input, after: Input, report: OnProgress) =>
     answer(before, report, (first) =>

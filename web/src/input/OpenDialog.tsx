@@ -2,11 +2,11 @@ import { FileUp, FolderOpen, Import } from "lucide-preact";
 import { useRef } from "preact/hooks";
 import { CopyButton } from "../components/CopyButton";
 import { Dialog } from "../components/Dialog";
+import { DUMP_COMMAND } from "../kinds.generated";
 import { importFiles, importText } from "../state/importing";
 import { sourceOf } from "../state/reading";
 
-const DUMP =
-  "kubectl get nodes,pods,ns,pc,runtimeclasses,limits,pdb,svc,deploy,rs,rc,sts,ds,jobs,pv,pvc,sc,csinodes,csidrivers,csistoragecapacities,volumeattachments -A -o json > dump.json";
+const DUMP = `${DUMP_COMMAND} > dump.json`;
 
 export function OpenDialog({ onClose }: { onClose: () => void }) {
   const fileChooser = useRef<HTMLInputElement>(null);

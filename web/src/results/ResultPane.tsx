@@ -1,5 +1,4 @@
 import { computed } from "@preact/signals";
-import type { ComponentType } from "preact";
 import { ClusterPanel } from "../cluster/ClusterPanel";
 import { Delayed } from "../components/Delayed";
 import { lazy } from "../components/lazy";
@@ -7,27 +6,21 @@ import { Notice } from "../components/Notice";
 import { Place } from "../components/Place";
 import { Tabs } from "../components/Tabs";
 import { countOf, formatNumber } from "../format";
-import { fault, findings, type Outcome, outcome, rerun, running } from "../state/outcome";
-import { VIEWS, view } from "../state/selection";
+import { fault, findings, outcome, rerun, running } from "../state/outcome";
+import { view } from "../state/selection";
+import { LATER_VIEWS, VIEWS } from "../state/views";
 import { FailedSteps } from "./FailedSteps";
 import { StepPicker } from "./StepPicker";
 import { Summary } from "./Summary";
 
-const PANELS: Record<(typeof VIEWS)[number], ComponentType<{ outcome: Outcome }>> = {
-  Cluster: ClusterPanel,
-  Timeline: lazy(async () => (await import("../timeline/Timeline")).Timeline),
-  Profile: lazy(async () => (await import("../profile/ProfilePanel")).ProfilePanel),
-  Compare: lazy(async () => (await import("../what-if/Compare")).Compare),
-  Capacity: lazy(async () => (await import("../what-if/Capacity")).Capacity),
-  Resilience: lazy(async () => (await import("../what-if/Resilience")).Resilience),
-};
+const PANELS = new Map(Object.entries(LATER_VIEWS).map(([name, load]) => [name, lazy(load)]));
 
 const isBusy = computed(() => running.value !== undefined);
 
 export function ResultPane() {
   const shown = outcome.value;
   const stale = findings.value?.stale;
-  const Panel = PANELS[view.value];
+  const Panel = PANELS.get(view.value) ?? ClusterPanel;
   return (
     <section class="results" aria-label="Result" aria-busy={isBusy}>
       <div class="bar">

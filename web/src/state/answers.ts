@@ -1,6 +1,8 @@
 import { proxy } from "comlink";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import type { Questions } from "schedlab";
 import { type Api, ask, askLong } from "../engine/engine";
+import type { Input } from "../engine/input";
 import type { OnProgress } from "../engine/what-if";
 import { messageOf } from "../format";
 import { outcome } from "./outcome";
@@ -45,3 +47,12 @@ export const useLongAnswer = <T>(
     request && ((signal, report) => askLong(signal, (api) => request(api, proxy(report)))),
     dependencies,
   );
+
+/** Any of the package's questions about one run, for `useLongAnswer`. */
+export const askQuestion = <Name extends keyof Questions>(
+  api: Api,
+  name: Name,
+  input: Input,
+  question: Parameters<Questions[Name]>[0],
+  report: OnProgress,
+) => api.question(name, input, question, report) as Promise<ReturnType<Questions[Name]>>;

@@ -5,9 +5,9 @@ import type { SharedView } from "schedlab";
 import { type Subject, workloadId } from "../engine/subject";
 import { type Outcome, outcome, wantedStep } from "./outcome";
 import { choice, draft, pane } from "./project";
+import { VIEWS } from "./views";
 
-export const VIEWS = ["Cluster", "Timeline", "Profile", "Compare", "Capacity", "Resilience"] as const;
-export const view = choice<(typeof VIEWS)[number]>("Cluster");
+export const view = choice("Cluster");
 
 /** What the user or a link chose last, and in which run. Each choice is a new object. */
 export const chosen = choice<{ subject: Subject; during?: Outcome } | undefined>(undefined);

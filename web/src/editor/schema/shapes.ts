@@ -58,13 +58,15 @@ export const POD_SELECTOR = map({
   matchExpressions: ["Tests that must all pass.", requirement("podLabels")],
 });
 
-export const RESOURCES = map({
-  cpu: ["In cores. 500m is half of one."],
-  memory: ["In bytes: 512Mi, 2Gi. A lower-case m means thousandths of a byte."],
-  "ephemeral-storage": ["Local disk, in bytes."],
-  pods: ["How many pods a node takes."],
-  "nvidia.com/gpu": ["An extended resource: whole numbers, and a request must equal its limit."],
-});
+export const RESOURCES: Shape = {
+  keys: oneOf({
+    cpu: "In cores. 500m is half of one.",
+    memory: "In bytes: 512Mi, 2Gi. A lower-case m means thousandths of a byte.",
+    "ephemeral-storage": "Local disk, in bytes.",
+    pods: "How many pods a node takes.",
+    "nvidia.com/gpu": "An extended resource: whole numbers, and a request must equal its limit.",
+  }).values,
+};
 
 export const EFFECT = oneOf({
   NoSchedule: "Keeps new pods off, unless they tolerate it.",

@@ -4,18 +4,19 @@
 
 #include <string>
 
+#include "api/object.h"
 #include "document/parse.h"
 
-namespace schedlab::document {
+namespace schedlab::api {
 namespace {
 
 // `path` names a member of the object, which is of this kind and has these members.
 std::string Home(const std::string& kind, const std::string& members, std::string_view path) {
   Diagnostics diagnostics;
-  const auto tree = Parse("in.yaml", "{kind: " + kind + ", " + members + "}", diagnostics);
-  const Value object = *tree->documents().begin();
+  const auto tree = document::Parse("in.yaml", "{kind: " + kind + ", " + members + "}", diagnostics);
+  const document::Value object = *tree->documents().begin();
   EXPECT_EQ(PathTo(object, Nearest(object, path)), path);
-  return HomeOf(object, Nearest(object, path));
+  return HomeOf(ReadSchemas(), object, Nearest(object, path));
 }
 
 TEST(HomeOf, LooksDown) {
@@ -34,6 +35,9 @@ TEST(HomeOf, LooksUpAndAcross) {
 TEST(HomeOf, StaysInTheSameElement) {
   EXPECT_EQ(Home("Pod", "spec: {initContainers: [{}, {requests: {}}]}", "spec.initContainers[1].requests"),
             "spec.initContainers[1].resources");
+  EXPECT_EQ(Home("StatefulSet", "spec: {volumeClaimTemplates: [{spec: {requests: {}}}]}",
+                 "spec.volumeClaimTemplates[0].spec.requests"),
+            "spec.volumeClaimTemplates[0].spec.resources");
 }
 
 TEST(HomeOf, NamesEachOfEquallyNearHomes) {
@@ -47,4 +51,4 @@ TEST(HomeOf, KnowsNoHomeForAFieldOfAnotherKind) {
 }
 
 }  // namespace
-}  // namespace schedlab::document
+}  // namespace schedlab::api

@@ -11,7 +11,7 @@ import { Table } from "../components/Table";
 import { Working } from "../components/Working";
 import { keyOf } from "../engine/subject";
 import { countOf, formatNumber, gistOf, shortName } from "../format";
-import { useLongAnswer } from "../state/answers";
+import { askQuestion, useLongAnswer } from "../state/answers";
 import type { Outcome } from "../state/outcome";
 import { choice } from "../state/project";
 import { view } from "../state/selection";
@@ -31,11 +31,12 @@ const wanted = choice(ZONE);
 const fateOf = ({ fate, recovers }: Casualty) =>
   fate === "WaitsForNode" && !recovers ? "not replaced, and deleting the node does not help" : FATES[fate];
 
-export function Resilience({ outcome }: { outcome: Outcome }) {
+export default function Resilience({ outcome }: { outcome: Outcome }) {
   const keys = useMemo(() => groupingKeys(outcome.cluster?.nodes ?? []), [outcome]);
   const by = keys.includes(wanted.value) ? wanted.value : "node";
   const answer = useLongAnswer(
-    (api, report) => api.resilience(outcome.soFar, { by }, report).then((found) => ({ found, by })),
+    (api, report) =>
+      askQuestion(api, "resilience", outcome.soFar, { by }, report).then((found) => ({ found, by })),
     [by],
   );
   return (

@@ -11,7 +11,7 @@ import { Working } from "../components/Working";
 import { workloadId } from "../engine/subject";
 import { countOf, formatNumber, shortName } from "../format";
 import { Section } from "../inspector/parts";
-import { useAnswer, useLongAnswer } from "../state/answers";
+import { askQuestion, useAnswer, useLongAnswer } from "../state/answers";
 import type { Outcome } from "../state/outcome";
 import { choice } from "../state/project";
 import { Remarks } from "./Remarks";
@@ -26,7 +26,7 @@ const growing = choice("");
 /** As it is typed. */
 const replicas = choice("10");
 
-export function Capacity({ outcome }: { outcome: Outcome }) {
+export default function Capacity({ outcome }: { outcome: Outcome }) {
   const scalable = (outcome.result.workloads ?? [])
     .filter(({ kind }) => kind !== "DaemonSet")
     .map(workloadId);
@@ -52,7 +52,7 @@ function Replicas({ outcome, scalable }: Props) {
   const one = scalable.includes(wanted) ? wanted : all ? "" : (scalable[0] ?? "");
   const answer = useLongAnswer(
     scalable.length > 0
-      ? (api, report) => api.capacity(outcome.soFar, { workloads: one ? [one] : [] }, report)
+      ? (api, report) => askQuestion(api, "capacity", outcome.soFar, { workloads: one ? [one] : [] }, report)
       : undefined,
     [one],
   );
@@ -165,7 +165,7 @@ function Nodes({ outcome, scalable }: Props) {
     shape && !(isGrowing && replicas.value === "")
       ? async (api, report) => ({
           question,
-          found: await api.capacity(outcome.soFar, { [how]: name, workloads }, report),
+          found: await askQuestion(api, "capacity", outcome.soFar, { [how]: name, workloads }, report),
         })
       : undefined,
     [question],

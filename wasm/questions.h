@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+
+#include "answers/capacity.h"
+#include "answers/resilience.h"
+
+namespace schedlab {
+
+// The Question has a ParametersOf, and the Answer an Encode.
+template <typename Question, typename Answer>
+using Ask = std::optional<Answer> (*)(const Run&, const Question&, const OnProgress&);
+
+// The table of the questions about one run. Each becomes a method of the package's Run, with its types, and
+// the page can ask it by that name.
+void ForEachQuestion(const auto& visit) {
+  visit("capacity", MeasureCapacity, "As `schedlab capacity`, of the cluster once this run has finished.");
+  visit("resilience", TestResilience, "As `schedlab resilience`, of the cluster once this run has finished.");
+}
+
+}  // namespace schedlab

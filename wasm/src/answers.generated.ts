@@ -1,0 +1,573 @@
+// Generated: do not edit. Run `build/bin/schedlab_generate write .`
+
+import type { AnswerOptions } from "./types.js";
+
+export interface Blocker {
+  /** An index into `rules`. */
+  rule: number;
+  detail: string;
+  /** Where the detail differs in the group: whose it is. */
+  node?: string;
+  /** That node comes closer to passing than others. */
+  closest?: true;
+}
+
+export interface BlockingRule {
+  title: string;
+  plugin: string;
+  /** Kubernetes' words. */
+  message: string;
+  note?: string;
+  field?: string;
+  /** Absent where there is no place in the input to name. */
+  file?: string;
+  /** From 1. */
+  line?: number;
+  /** From 1, in Unicode code points. */
+  column?: number;
+  /** How many it blocks. */
+  nodes: number;
+  /** How many of those nothing else blocks. */
+  alone: number;
+}
+
+export interface Capacity {
+  apiVersion: "schedlab/v1";
+  kind: "Capacity";
+  kubernetes: string;
+  seed: number;
+  diagnostics: Diagnostic[];
+  /** Each as if it alone grew. */
+  workloads: WorkloadRoom[];
+  /** If several were named: `more` is of each, all at once. */
+  together?: Room;
+  nodesNeeded?: NodesNeeded;
+}
+
+export interface CapacityQuestion {
+  /** Each as [NAMESPACE/]KIND/NAME, or a name alone. With a pool, =REPLICAS may follow. If there are none and there is no pool: every workload that can be scaled. */
+  workloads?: readonly string[];
+  /** A NodePool to add nodes to. */
+  pool?: string;
+  /** In place of that, a node to add copies of. */
+  like?: string;
+  /** Counting stops at this many more replicas. */
+  max?: number;
+}
+
+export interface Casualty {
+  namespace: string;
+  name: string;
+  workload?: string;
+  node: string;
+  fate: "Unschedulable" | "NoController" | "WaitsForNode" | "NotEvicted" | "NotReplaced" | "Replaced";
+  message?: string;
+  preemptedBy?: string;
+  /** For WaitsForNode: whether deleting the Node helps. */
+  recovers?: boolean;
+}
+
+export interface CheckCase {
+  name: string;
+  /** Known: it fails, but no worse than in the baseline. */
+  status: "Passed" | "Known" | "Failed";
+  message?: string;
+  /** Absent where there is no place in the input to name. */
+  file?: string;
+  /** From 1. */
+  line?: number;
+  /** From 1, in Unicode code points. */
+  column?: number;
+  /** The first that gave this status, unless it passed. */
+  seed?: number;
+  failedSeeds?: number;
+}
+
+export interface CheckResult {
+  apiVersion: "schedlab/v1";
+  kind: "Check";
+  kubernetes: string;
+  seed: number;
+  /** How many were run, from `seed` on. */
+  seeds: number;
+  /** No case failed, and no input was refused. */
+  passed: boolean;
+  diagnostics: Diagnostic[];
+  cases: CheckCase[];
+}
+
+export interface ClusterState {
+  step: number;
+  time: number;
+  nodes: NodeState[];
+  pending: PendingPod[];
+  workloads: WorkloadResult[];
+}
+
+export interface Diagnostic {
+  severity: "error" | "warning" | "note";
+  code: string;
+  message: string;
+  field?: string;
+  /** Absent where there is no place in the input to name. */
+  file?: string;
+  /** From 1. */
+  line?: number;
+  /** From 1, in Unicode code points. */
+  column?: number;
+}
+
+export interface Diff {
+  apiVersion: "schedlab/v1";
+  kind: "Diff";
+  /** Of both sides. */
+  diagnostics: Diagnostic[];
+  /** Both are absent if either's configuration was refused. */
+  before?: DiffSide;
+  after?: DiffSide;
+  unchanged: number;
+  /** Pods and workloads taken for the same under a new name. */
+  renamed: number;
+  changes: PodChange[];
+}
+
+export interface DiffSide {
+  kubernetes: string;
+  seed: number;
+  unplaced: number;
+  preempted: number;
+  cluster: Footprint;
+  zones: Footprint[];
+}
+
+export interface FilterReason {
+  plugin: string;
+  /** Kubernetes' words. */
+  message: string;
+  /** schedlab's, with the figures. May be empty. */
+  detail: string;
+}
+
+export interface Fix {
+  /** To be made together. */
+  changes: string[];
+  outcome: string;
+  /** Show these with it. */
+  warnings: string[];
+  /** namespace/name of the pod, or of the replica that takes its place. */
+  pod: string;
+  node: string;
+  /** Of the pod's own workload. */
+  stillWaiting: number;
+  newlyWaiting: string[];
+  newlyPreempted: string[];
+  /** For `applyEdits` or `toChanges`. */
+  edits: TextEdit[];
+  /** The same as a unified diff. */
+  diff: string;
+  /** The same with kubectl, for objects that came from a cluster. */
+  commands: string[];
+}
+
+export interface Fixes {
+  apiVersion: "schedlab/v1";
+  kind: "Fixes";
+  /** Those that leave no pod worse off first, and then the smallest first. */
+  fixes: Fix[];
+  runs: number;
+  /** The search reached its limit of runs. */
+  cutShort: boolean;
+}
+
+export interface Footprint {
+  zone?: string;
+  nodes: number;
+  /** With a pod that is neither a DaemonSet's nor a mirror. */
+  nodesInUse: number;
+  pods: number;
+  /** In thousandths for cpu, and otherwise in units. */
+  resources: ResourceUse[];
+}
+
+export interface KubeletVerdict {
+  admitted: boolean;
+  /** Of a refusal, such as OutOfcpu. */
+  reason?: string;
+  message?: string;
+  /** The pods that it evicted for this one. */
+  victims?: string[];
+  /** Those that it failed to kill. */
+  failedKills?: string[];
+}
+
+export interface Located {
+  /** Absent where there is no place in the input to name. */
+  file?: string;
+  /** From 1. */
+  line?: number;
+  /** From 1, in Unicode code points. */
+  column?: number;
+}
+
+export interface Loss {
+  /** The node, or the label's value. */
+  name: string;
+  nodes: number;
+  /** That ran there, without DaemonSet and mirror pods. */
+  pods: number;
+  preempted: number;
+  /** Of both of those, the pods that nothing has replaced. */
+  lost: number;
+  casualties: Casualty[];
+  /** Workloads of several replicas that had all of them there. */
+  outages: string[];
+}
+
+export interface NamedBehaviour {
+  name: string;
+  description: string;
+}
+
+export interface NodeChoice {
+  winner: string;
+  runnerUp: string;
+  winnerTotal: number;
+  runnerUpTotal: number;
+  feasible: number;
+  notExamined: number;
+  /** Weighted scores, the one most in the winner's favour first. */
+  margins: ScoreMargin[];
+}
+
+export interface NodeExplanation {
+  name: string;
+  verdict: "Feasible" | "Filtered" | "NotExamined";
+  reasons: FilterReason[];
+  /** By plugin. Those that skipped are absent. */
+  scores: Record<string, PluginScore>;
+  /** Absent where scoring did not run. */
+  total?: number;
+}
+
+export interface NodeGroup {
+  nodes: string[];
+  blockers: Blocker[];
+}
+
+export interface NodeState {
+  name: string;
+  cordoned: boolean;
+  unreachable: boolean;
+  /** Each is key=value:Effect. */
+  taints: string[];
+  /** Each is namespace/name. */
+  pods: string[];
+  terminating: string[];
+}
+
+export interface NodesNeeded {
+  pool?: string;
+  like?: string;
+  /** To add. */
+  nodes: number;
+  /** Pods without a place if none is added. */
+  waiting: number;
+  daemonPods: number;
+  victims: number;
+  unhelped: Shortfall[];
+}
+
+export interface Obstacle {
+  plugin: string;
+  message: string;
+  /** A taint, cordon or node affinity: nothing else counts on such a node. */
+  bars: boolean;
+  nodes: number;
+  exampleNode: string;
+  exampleDetail: string;
+}
+
+export interface PendingPod {
+  pod: string;
+  message?: string;
+}
+
+export interface PluginScore {
+  raw: number;
+  normalized: number;
+  weighted: number;
+}
+
+export interface PodChange {
+  change: "NoLongerFits" | "NewlyFits" | "StatusChanged" | "Moved" | "Added" | "Removed";
+  namespace: string;
+  workload?: string;
+  before?: Standing;
+  after?: Standing;
+  /** Why it left its old node. Only the first few have one. */
+  reason?: string;
+  /** The differences between releases behind it. */
+  behaviours?: NamedBehaviour[];
+}
+
+export interface PodExplanation {
+  apiVersion: "schedlab/v1";
+  kind: "Explanation";
+  kubernetes: string;
+  seed: number;
+  diagnostics: Diagnostic[];
+  /** One plain sentence. */
+  summary: string;
+  /** Kubernetes' own words. */
+  message?: string;
+  notes: string[];
+  /** Absent where there is no place in the input to name. */
+  file?: string;
+  /** From 1. */
+  line?: number;
+  /** From 1, in Unicode code points. */
+  column?: number;
+  /** Of an Unschedulable pod. */
+  cause?: "NoNodes" | "TooBig" | "Full" | "Fragmented" | "Rules" | "Refused";
+  rules: BlockingRule[];
+  /** Nodes that the same rules block, the closest to fitting first. */
+  groups: NodeGroup[];
+  /** Over the nodes that lack nothing but room. */
+  shortages: Shortage[];
+  preemption?: PreemptionAccount;
+  /** Of a placed pod: its node against the next best. */
+  choice?: NodeChoice;
+  /** With its `nodes`. */
+  pod: PodResult;
+}
+
+export interface PodResult {
+  namespace: string;
+  name: string;
+  /** Its topmost owner, such as deployment/web. */
+  workload?: string;
+  status: "Scheduled" | "Unschedulable" | "Gated" | "Rejected" | "Ignored" | "Error" | "Preempted" | "Evicted" | "Deleted";
+  node?: string;
+  /** Word for word what Kubernetes writes. */
+  message?: string;
+  /** Each is namespace/name. */
+  victims?: string[];
+  /** Of a pod that is Preempted or Evicted. */
+  preemptedBy?: string;
+  /** Equally good nodes, among which the seed chose. */
+  tie?: Tie;
+  /** What its node said. A refusal does not change `status`. */
+  kubelet?: KubeletVerdict;
+  /** Every node at the pod's last attempt, if the pod is explained. */
+  nodes?: NodeExplanation[];
+}
+
+export interface PreemptionAccount {
+  summary: string;
+  /** The pod's own. */
+  priority: number;
+  /** The chosen one, then the least harmful first. */
+  candidates: PreemptionCandidate[];
+  deadEnds: PreemptionDeadEnd[];
+}
+
+export interface PreemptionCandidate {
+  node: string;
+  victims: PreemptionVictim[];
+  budgetViolations: number;
+  chosen: boolean;
+  /** What decided against it. */
+  verdict?: string;
+}
+
+export interface PreemptionDeadEnd {
+  reason: string;
+  nodes: string[];
+}
+
+export interface PreemptionVictim {
+  pod: string;
+  priority: number;
+}
+
+export interface Questions {
+  /** As `schedlab capacity`, of the cluster once this run has finished. */
+  capacity(question?: CapacityQuestion, options?: AnswerOptions): Capacity;
+  /** As `schedlab resilience`, of the cluster once this run has finished. */
+  resilience(question?: ResilienceQuestion, options?: AnswerOptions): Resilience;
+}
+
+export interface Resilience {
+  apiVersion: "schedlab/v1";
+  kind: "Resilience";
+  kubernetes: string;
+  seed: number;
+  diagnostics: Diagnostic[];
+  by: string;
+  wait: string;
+  /** No loss is blamed for these. */
+  alreadyUnplaced: number;
+  losses: Loss[];
+}
+
+export interface ResilienceQuestion {
+  /** `node` (the default), `zone`, or the key of any node label. */
+  by?: string;
+  /** How long after the loss the cluster is judged. If absent, 10m. */
+  wait?: string;
+}
+
+export interface ResourceUse {
+  resource: string;
+  requested: number;
+  allocatable: number;
+  busiestPercent: number;
+}
+
+export interface Result {
+  apiVersion: "schedlab/v1";
+  kind: "Result";
+  kubernetes: string;
+  seed: number;
+  /** Present when a Policy or the legacy switch is in force. */
+  legacy?: true;
+  diagnostics: Diagnostic[];
+  pods: PodResult[];
+  /** These two are absent where the input has none. */
+  workloads?: WorkloadResult[];
+  steps?: StepResult[];
+  /** Only from `schedlab run --events`. */
+  events?: RunEvent[];
+  /** How many objects of each kind were passed over. */
+  skipped: Record<string, number>;
+}
+
+export interface Room {
+  /** With no pod preempted. */
+  more: number;
+  /** How many of those go to each node. */
+  nodes: Record<string, number>;
+  /** What stops one more. Absent if counting stopped first. */
+  next?: Shortfall;
+  byPreemption?: RoomByPreemption;
+}
+
+export interface RoomByPreemption {
+  more: number;
+  victims: number;
+}
+
+export interface RunEvent {
+  /** Seconds since the run began. */
+  time: number;
+  /** From 1, and 0 before the first. */
+  step: number;
+  /** Such as Scheduled or FailedScheduling. */
+  reason: string;
+  namespace: string;
+  /** Such as pod/web-0. */
+  object: string;
+  message: string;
+  /** Of an attempt to schedule: what `Run.explainAttempt` takes. */
+  attempt?: number;
+}
+
+export interface ScoreMargin {
+  plugin: string;
+  winner: number;
+  runnerUp: number;
+  detail?: string;
+}
+
+export interface Shortage {
+  resource: string;
+  /** Amounts are quantities, such as 1500m. */
+  needed: string;
+  largest: string;
+  mostFree: string;
+  totalFree: string;
+}
+
+export interface Shortfall {
+  namespace: string;
+  workload: string;
+  pods: number;
+  message: string;
+  obstacles: Obstacle[];
+}
+
+export interface Standing {
+  name?: string;
+  status: PodResult["status"] | "Refused" | "NotCreated";
+  node?: string;
+  message?: string;
+}
+
+export interface StepResult {
+  /** The step's key, such as drain or expect. */
+  action: string;
+  description: string;
+  /** Absent where there is no place in the input to name. */
+  file?: string;
+  /** From 1. */
+  line?: number;
+  /** From 1, in Unicode code points. */
+  column?: number;
+  /** Seconds since the run began, when the cluster had settled. */
+  time: number;
+  /** An expectation was not met, a request refused, or a drain blocked. */
+  failed: boolean;
+  message?: string;
+  /** These two count all pods that are not terminating. */
+  scheduled: number;
+  pending: number;
+}
+
+export interface TextEdit {
+  file: string;
+  line: number;
+  column: number;
+  endLine: number;
+  /** The end is not part of the range. */
+  endColumn: number;
+  /** What takes the place of that range of the file, as the run had it. */
+  text: string;
+}
+
+export interface Tie {
+  count: number;
+  /** At most ten, unless the pod is explained. */
+  nodes: string[];
+}
+
+export interface WorkloadResult {
+  kind: string;
+  namespace: string;
+  name: string;
+  desired: number;
+  ready: number;
+  /** Pods of the newest template. */
+  updated: number;
+  state: "Complete" | "Short" | "Stalled" | "Paused";
+  /** Why it is not complete. */
+  message?: string;
+  /** Absent where there is no place in the input to name. */
+  file?: string;
+  /** From 1. */
+  line?: number;
+  /** From 1, in Unicode code points. */
+  column?: number;
+}
+
+export interface WorkloadRoom {
+  namespace: string;
+  workload: string;
+  replicas: number;
+  room: Room;
+}
+
+/** How each member of each question is checked. */
+export const PARAMETERS = {
+  capacity: { workloads: "checkStrings", pool: "checkString", like: "checkString", max: "checkUint32" },
+  resilience: { by: "checkString", wait: "checkString" },
+} as const;
