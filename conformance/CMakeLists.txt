@@ -10,6 +10,7 @@ target_compile_options(schedlab_conformance PRIVATE -O0)
 target_link_libraries(schedlab_conformance PRIVATE schedlab_suite GTest::gtest)
 add_test(NAME fixtures COMMAND schedlab_conformance --gtest_brief=1)
 add_test(NAME fixtures_report COMMAND schedlab_fixtures check-report ${PROJECT_SOURCE_DIR})
+add_test(NAME plugins_page COMMAND schedlab_fixtures check-plugins ${PROJECT_SOURCE_DIR})
 add_test(NAME releases_page COMMAND schedlab_fixtures check-releases ${PROJECT_SOURCE_DIR})
 
 add_unit_tests(conformance_test schedlab_suite .)

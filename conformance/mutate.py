@@ -36,7 +36,7 @@ class Mutation:
 
     @contextmanager
     def applied(self, root: Path) -> Iterator[None]:
-        path = root / "core/plugins" / self.file
+        path = root / "core" / self.file
         text = path.read_text()
         if text.count(self.old) != 1:
             raise TrialError(f"{self.plugin}: {self.old!r} occurs {text.count(self.old)} times in {self.file}")

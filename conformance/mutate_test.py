@@ -16,7 +16,7 @@ class TableTest(unittest.TestCase):
     def test_each_mutation_still_applies(self):
         for plugin, mutation in read_mutations().items():
             with self.subTest(plugin):
-                self.assertEqual((ROOT / "core/plugins" / mutation.file).read_text().count(mutation.old), 1)
+                self.assertEqual((ROOT / "core" / mutation.file).read_text().count(mutation.old), 1)
                 self.assertNotEqual(mutation.old, mutation.new)
 
 

@@ -46,8 +46,8 @@ std::vector<std::string> Judge(framework::Framework& profile, framework::Handle&
 framework::Framework DefaultProfile() {
   const config::Release& release = config::DefaultRelease();
   Diagnostics diagnostics;
-  return scheduler::BuildProfiles(config::DefaultConfiguration(release), release, plugins::InTreeRegistry(),
-                                  diagnostics)
+  return scheduler::BuildProfiles(config::DefaultConfiguration(plugins::InTreeDialect()), release,
+                                  plugins::InTreeRegistry(), diagnostics)
       ->front()
       .framework;
 }

@@ -1,11 +1,11 @@
 # One static library for each folder. Each links only the one before it, and ci/layers.py holds its includes to that.
 # schedlab.cc has the entry points; the folders after it make runs as any user of the library would.
-set(layers document api config apiserver cluster framework plugins scheduler kubelet controllers simulation
+set(layers document api config apiserver cluster framework plugins scheduler kubelet controllers legacy simulation
            explain lint result schedlab answers share)
 # No pod passes through these.
 set(cold config explain lint schedlab answers share)
 # The tests of these folders need nothing below them. The others run scenarios through the whole library.
-set(self_contained document api config apiserver)
+set(self_contained document api apiserver)
 
 set(above schedlab_fmt)
 foreach(layer IN LISTS layers)

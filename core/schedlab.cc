@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "explain/explainer.h"
+#include "legacy/legacy.h"
 #include "lint/lint.h"
 #include "plugins/in_tree.h"
-#include "plugins/legacy/legacy.h"
 #include "result/configuration_json.h"
 #include "result/summarize.h"
 #include "result/timeline.h"
@@ -57,8 +57,7 @@ Run::Run(const Workspace& workspace, const RunOptions& options) {
   simulation::ReportCaveats(*input, input->diagnostics);
   Diagnostics& diagnostics = input->diagnostics;
   framework::Registry registry = options.registry != nullptr ? *options.registry : plugins::InTreeRegistry();
-  plugins::AddPluginsOf(*input->release, registry);
-  if (input->legacy) plugins::AddLegacyPlugins(registry);
+  plugins::AddPluginsOf(legacy::DialectOf(*input->release, input->legacy), registry);
   const plugins::StandIns stand_ins(input->stand_ins, registry, diagnostics);
   std::vector<framework::Extender> extenders;
   if (input->configuration) {
@@ -163,7 +162,7 @@ std::string Run::EffectiveConfiguration() const {
   const config::Configuration& configuration = *state_->input->configuration;
   Diagnostics reported_before;
   const auto plugins = config::ResolvePlugins(configuration, state_->catalog, reported_before);
-  return result::ConfigurationToJson(configuration, *plugins, state_->input->legacy);
+  return result::ConfigurationToJson(configuration, *plugins);
 }
 
 std::optional<PodResult> Run::Explain(std::string_view namespace_name, std::string_view name) const {

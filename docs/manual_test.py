@@ -14,7 +14,6 @@ import tempfile
 import unittest
 from pathlib import Path
 
-import plugins_page
 
 ROOT = Path(__file__).resolve().parent.parent
 COMMAND = Path(os.environ["SCHEDLAB"]).resolve()
@@ -221,11 +220,6 @@ class ManualTest(unittest.TestCase):
     def test_the_readme_leads_to_every_page(self):
         linked = {ROOT / name for name in re.findall(r"\((docs/[\w/-]+\.md)", PAGES[0].read_text(encoding="utf-8"))}
         self.assertEqual({*ROOT.glob("docs/*.md"), *GUIDES} - linked, set())
-
-    def test_the_table_of_plugins_is_current(self):
-        self.assertEqual(
-            plugins_page.PAGE.read_text(encoding="utf-8"), plugins_page.current_page(), plugins_page.__doc__
-        )
 
 
 if __name__ == "__main__":

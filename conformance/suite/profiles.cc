@@ -6,8 +6,8 @@
 #include "config/release.h"
 #include "config/resolve_plugins.h"
 #include "config/sections.h"
+#include "legacy/legacy.h"
 #include "plugins/in_tree.h"
-#include "plugins/legacy/legacy.h"
 
 namespace schedlab::conformance {
 
@@ -26,22 +26,29 @@ Value WithType(Case& test, Value configuration) {
   return typed;
 }
 
+void ValidateArgs(std::string_view plugin, const config::PluginArgs& args, api::FieldErrors& errors) {
+  if (const auto own = args.decoded.Get(plugin)) {
+    own->Validate({}, errors);
+    own->ValidateIfEnabled({}, errors);
+  }
+}
+
 framework::Registry AllPlugins() {
   framework::Registry registry = plugins::InTreeRegistry();
-  plugins::AddLegacyPlugins(registry);
+  plugins::AddPluginsOf(legacy::DialectOf(config::DefaultRelease(), true), registry);
   return registry;
 }
 
 Profiles TryProfiles(Case& test, Value configuration, const framework::Registry& registry, bool legacy) {
   const config::Release& release = config::DefaultRelease();
+  const config::Dialect dialect = legacy::DialectOf(release, legacy);
   Profiles made;
   if (configuration.is_null()) {
-    made.configuration = config::DefaultConfiguration(release);
+    made.configuration = config::DefaultConfiguration(dialect);
   } else if (config::IsPolicy(configuration)) {
-    made.configuration = config::ReadPolicy(configuration, made.diagnostics);
+    made.configuration = legacy::ReadPolicy(configuration, made.diagnostics);
   } else {
-    made.configuration =
-        config::ReadConfiguration(WithType(test, configuration), release, made.diagnostics, legacy);
+    made.configuration = config::ReadConfiguration(WithType(test, configuration), dialect, made.diagnostics);
   }
   if (!made.configuration) return made;
   if (auto profiles = scheduler::BuildProfiles(*made.configuration, release, registry, made.diagnostics))
@@ -62,16 +69,13 @@ std::optional<framework::Framework> ProfileOfOne(Case& test, Value name, Value a
   const auto entry = registry.entries().find(plugin);
   if (entry == registry.entries().end()) test.Fail(name, "there is no plugin " + api::Quote(plugin));
 
-  config::PluginArgs decoded;
+  config::PluginArgs decoded = legacy::DialectOf(config::DefaultRelease(), true).DefaultArgs();
   if (!args.is_null()) {
-    document::Tree defaults;
-    if (config::EffectiveArgs(plugin, decoded, /*legacy=*/true, defaults).is_null())
-      test.Fail(args, plugin + " takes no args");
-    test.Read(args, [&](document::Field field) { DecodeArgs(field, plugin, /*legacy=*/true, decoded); });
+    if (!decoded.decoded.Has(plugin)) test.Fail(args, plugin + " takes no args");
+    test.Read(args, [&](document::Field field) { decoded.Read(field, plugin, /*beta=*/true); });
   }
   api::FieldErrors invalid;
-  config::ValidateArgs(plugin, decoded, {}, invalid);
-  config::ValidateEnabledArgs(plugin, decoded, {}, invalid);
+  ValidateArgs(plugin, decoded, invalid);
   for (const api::FieldError& error : invalid.list()) errors.push_back(error.ToString());
   if (!invalid.empty()) return std::nullopt;
 

@@ -14,6 +14,9 @@
 
 namespace schedlab::conformance {
 
+// Fills `errors` with all that kube-scheduler would find in the arguments of an enabled plugin.
+void ValidateArgs(std::string_view plugin, const config::PluginArgs& args, api::FieldErrors& errors);
+
 // The in-tree and the legacy plugins.
 framework::Registry AllPlugins();
 

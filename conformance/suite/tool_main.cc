@@ -11,6 +11,7 @@
 
 #include "suite/files.h"
 #include "suite/fixture.h"
+#include "suite/plugins_page.h"
 #include "suite/profiles.h"
 #include "suite/releases_page.h"
 #include "suite/report.h"
@@ -24,6 +25,8 @@ constexpr std::string_view kUsage = R"(usage:
   schedlab_fixtures check-report REPOSITORY     check that it is current
   schedlab_fixtures write-releases REPOSITORY   write the behaviours in docs/releases.md
   schedlab_fixtures check-releases REPOSITORY   check that they are current, and that each has its fixture
+  schedlab_fixtures write-plugins REPOSITORY    write the tables in docs/plugins.md
+  schedlab_fixtures check-plugins REPOSITORY    check that they are current
   schedlab_fixtures plugins                     list the plugins that a case may name
 )";
 
@@ -82,6 +85,12 @@ int Main(const std::vector<std::string>& args) {
     return UpdateReport(args[1], args[0] == "write-report") ? 0 : 1;
   if (args.size() == 2 && (args[0] == "write-releases" || args[0] == "check-releases"))
     return UpdateReleases(args[1], args[0] == "write-releases") ? 0 : 1;
+  if (args.size() == 2 && (args[0] == "write-plugins" || args[0] == "check-plugins")) {
+    const std::string path = args[1] + "/docs/plugins.md";
+    return UpdatePage(path, WritePluginsPage(ReadFile(path)), args[0] == "write-plugins", "write-plugins")
+               ? 0
+               : 1;
+  }
   if (args.size() == 1 && args[0] == "plugins") {
     for (const auto& plugin : AllPlugins().Catalog()) std::cout << plugin.first << '\n';
     return 0;

@@ -12,7 +12,7 @@
 #include "api/field_error.h"
 #include "api/node_pool.h"
 #include "api/time.h"
-#include "simulation/alpha_annotations.h"
+#include "legacy/alpha_annotations.h"
 #include "suite/unread_fields.h"
 
 namespace schedlab::conformance {
@@ -49,7 +49,7 @@ void AddPool(Case& test, Value pool, api::Objects& objects) {
 
 api::Objects WithAlphaAnnotations(Case& test, api::Objects objects) {
   Diagnostics problems;
-  if (test.Get<bool>("legacy")) simulation::ReadAlphaAnnotations(objects, problems);
+  if (test.Get<bool>("legacy")) legacy::ReadAlphaAnnotations(objects, problems);
   if (HasErrors(problems)) throw BadCase(std::move(problems));
   return objects;
 }

@@ -6,8 +6,6 @@
 
 #include "api/forms.h"
 #include "api/well_known.h"
-#include "config/behaviours.h"
-#include "config/legacy.h"
 #include "config/sections.h"
 #include "document/schema.h"
 
@@ -55,16 +53,16 @@ void Refuse(Value root, const std::string& path, std::string message, Diagnostic
                          .position = document::Nearest(root, path).position()});
 }
 
-bool CheckVersion(Value root, const Release& release, bool legacy, Diagnostics& diagnostics) {
+bool CheckVersion(Value root, const Dialect& dialect, Diagnostics& diagnostics) {
   const std::string_view version = root["apiVersion"].text();
-  if (version == kApiVersion || (legacy && IsBeta(version))) return true;
+  if (version == kApiVersion || (dialect.beta != nullptr && IsBeta(version))) return true;
   const std::string group = fmt::format("{}/", kGroup);
   const bool retired = version.starts_with(group + "v1beta") || version.starts_with(group + "v1alpha");
   std::string message =
       version.empty()
           ? fmt::format("a {} needs apiVersion: {}", kKind, kApiVersion)
           : fmt::format("no kind \"{}\" is registered for version {}: kube-scheduler {} {} {}", kKind,
-                        api::Quote(api::Mention(version, api::IsApiVersion)), release.name,
+                        api::Quote(api::Mention(version, api::IsApiVersion)), dialect.release.name,
                         retired ? "no longer reads it; migrate to apiVersion:" : "reads only", kApiVersion);
   if (IsBeta(version)) message += fmt::format("; or, to have it converted, {}", kLegacySwitch);
   Refuse(root, "apiVersion", std::move(message), diagnostics);
@@ -82,28 +80,34 @@ void RefuseOverriddenMerges(document::Field field) {
   for (const Value child : field.value()) RefuseOverriddenMerges(field.At(child));
 }
 
-void SetProfileDefaults(std::vector<Profile>& profiles, const Release& release, std::string_view version) {
-  if (profiles.empty()) profiles.emplace_back();
+void SetProfileDefaults(Configuration& configuration, const Dialect& dialect, std::string_view version) {
+  std::vector<Profile>& profiles = configuration.profiles;
+  if (profiles.empty()) profiles.push_back({.args = dialect.DefaultArgs()});
   if (profiles.size() == 1 && profiles[0].origin["schedulerName"].is_null()) {
     profiles[0].scheduler_name = api::kDefaultSchedulerName;
   }
+  std::vector<Plugin> defaults;
+  for (const PluginRow& row : dialect.plugins) {
+    if (row.presence == PluginRow::Presence::kOn)
+      defaults.push_back({std::string(row.plugin.name), row.weight});
+    if (row.presence == PluginRow::Presence::kRemoved)
+      configuration.removed_plugins.push_back(row.plugin.name);
+  }
   for (Profile& profile : profiles) {
-    std::optional<api::Duration>& timeout = profile.args.dynamic_resources.binding_timeout;
-    if (!timeout && release.Has(Behaviour::kBindingTimeout)) timeout = api::Duration::Seconds(600);
     if (IsBeta(version)) {
-      MergeBetaPlugins(profile, version);
+      dialect.beta->merge_plugins(profile, version);
     } else {
-      MergeDefaultPlugins(profile.multi_point, release.default_plugins);
+      MergeDefaultPlugins(profile.multi_point, defaults);
     }
   }
 }
 
-void Validate(const Configuration& configuration, bool legacy, api::FieldErrors& errors) {
+void Validate(const Configuration& configuration, const Dialect& dialect, api::FieldErrors& errors) {
   if (configuration.parallelism <= 0) {
     errors.Invalid(Path("parallelism"), configuration.parallelism,
                    "should be an integer value greater than zero");
   }
-  ValidateProfiles(configuration.profiles, legacy, errors);
+  ValidateProfiles(configuration.profiles, dialect, errors);
   ValidatePercentageOfNodesToScore(configuration.percentage_of_nodes_to_score, Path(), errors);
   if (configuration.pod_initial_backoff_seconds <= 0) {
     errors.Invalid(Path("podInitialBackoffSeconds"), configuration.pod_initial_backoff_seconds,
@@ -116,20 +120,21 @@ void Validate(const Configuration& configuration, bool legacy, api::FieldErrors&
   Validate(configuration.extenders, errors);
 }
 
-void ValidateEnabledPlugins(const Profile& profile, const Release& release, bool legacy, const Path& path,
+void ValidateEnabledPlugins(const Profile& profile, const Dialect& dialect, const Path& path,
                             api::FieldErrors& errors) {
   const Path list = path.Child("pluginConfig");
   size_t index = 0;
   for (const Value entry : profile.origin["pluginConfig"]) {
     const std::string_view name = entry["name"].text();
-    if (Enables(profile, name) && (legacy || !IsLegacyPlugin(name))) {
-      ValidateEnabledArgs(name, profile.args, list.Index(index).Child("args"), errors, release);
-    }
+    if (const auto args = profile.args.decoded.Get(name); args && Enables(profile, name))
+      args->ValidateIfEnabled(list.Index(index).Child("args"), errors);
     ++index;
   }
-  if (legacy && Enables(profile, "RequestedToCapacityRatio") &&
-      !profile.args.written.Has("RequestedToCapacityRatio")) {
-    errors.Required(list, "RequestedToCapacityRatio needs args with a shape");
+  for (const PluginRow& row : dialect.plugins) {
+    const std::string_view name = row.plugin.name;
+    if (row.exists() && !row.plugin.needs.empty() && Enables(profile, name) &&
+        !profile.args.written.Has(name))
+      errors.Required(list, fmt::format("{} needs args with {}", name, row.plugin.needs));
   }
 }
 
@@ -139,15 +144,24 @@ std::string_view KeyOf(ExtensionPoint point) { return kPointNames[static_cast<si
 
 std::string_view NameOf(ExtensionPoint point) { return kPointNames[static_cast<size_t>(point)].name; }
 
-Configuration DefaultConfiguration(const Release& release) {
+PluginArgs Dialect::DefaultArgs() const {
+  PluginArgs args;
+  for (const PluginRow& row : plugins) {
+    if (!row.exists() || row.plugin.args == nullptr) continue;
+    if (auto own = row.plugin.args(release)) args.decoded[row.plugin.name] = std::move(own);
+  }
+  return args;
+}
+
+Configuration DefaultConfiguration(const Dialect& dialect) {
   Configuration configuration;
-  SetProfileDefaults(configuration.profiles, release, kApiVersion);
+  SetProfileDefaults(configuration, dialect, kApiVersion);
   return configuration;
 }
 
-std::optional<Unvalidated> DecodeConfiguration(Value value, const Release& release, Diagnostics& diagnostics,
-                                               bool legacy) {
-  if (!CheckVersion(value, release, legacy, diagnostics)) return std::nullopt;
+std::optional<Unvalidated> DecodeConfiguration(Value value, const Dialect& dialect,
+                                               Diagnostics& diagnostics) {
+  if (!CheckVersion(value, dialect, diagnostics)) return std::nullopt;
   const std::string_view version = value["apiVersion"].text();
 
   Configuration configuration{.origin = value};
@@ -160,7 +174,7 @@ std::optional<Unvalidated> DecodeConfiguration(Value value, const Release& relea
   auto profiles = [&](document::Field list) {
     if (!list.Expect(document::Type::kList)) return;
     for (const Value one : list.value())
-      DecodeProfile(list.At(one), release, legacy, configuration.profiles.emplace_back());
+      DecodeProfile(list.At(one), dialect, configuration.profiles.emplace_back());
   };
   std::vector<document::Member> members = {
       "apiVersion",
@@ -178,30 +192,30 @@ std::optional<Unvalidated> DecodeConfiguration(Value value, const Release& relea
       {"delayCacheUntilActive", unused}};
   if (version == kV1beta2) members.insert(members.end(), {"healthzBindAddress", "metricsBindAddress"});
   root.Read(members);
-  if (IsBeta(version)) CheckBetaFields(root, diagnostics);
+  if (IsBeta(version)) dialect.beta->check_fields(root, diagnostics);
   RefuseOverriddenMerges(root);
   if (decoding.failed) return std::nullopt;
-  SetProfileDefaults(configuration.profiles, release, version);
+  SetProfileDefaults(configuration, dialect, version);
   // The beta versions also knew endpointsleases and configmapsleases.
   if (IsBeta(version) && leader_election.resource_lock.ends_with("leases"))
     leader_election.resource_lock.clear();
   return Unvalidated{std::move(configuration), std::move(leader_election), client_connection};
 }
 
-std::optional<Configuration> ReadConfiguration(Value value, const Release& release, Diagnostics& diagnostics,
-                                               bool legacy) {
-  std::optional<Unvalidated> decoded = DecodeConfiguration(value, release, diagnostics, legacy);
+std::optional<Configuration> ReadConfiguration(Value value, const Dialect& dialect,
+                                               Diagnostics& diagnostics) {
+  std::optional<Unvalidated> decoded = DecodeConfiguration(value, dialect, diagnostics);
   if (!decoded) return std::nullopt;
   Configuration configuration = std::move(decoded->configuration);
 
   api::FieldErrors errors;
   Validate(decoded->client_connection, errors);
   Validate(decoded->leader_election, errors);
-  Validate(configuration, legacy, errors);
-  // Extenders can replace NodeResourcesFit's arguments, so those are checked last.
+  Validate(configuration, dialect, errors);
+  // Extenders can replace a plugin's arguments, so those are checked last.
   if (errors.empty()) ApplyExtenders(configuration, errors);
   for (size_t i = 0; i < configuration.profiles.size(); ++i) {
-    ValidateEnabledPlugins(configuration.profiles[i], release, legacy, Path("profiles").Index(i), errors);
+    ValidateEnabledPlugins(configuration.profiles[i], dialect, Path("profiles").Index(i), errors);
   }
   for (const api::FieldError& error : errors.list()) {
     Refuse(value, PathInFile(error.field), fmt::format("{}: {}", kKind, error.ToString()), diagnostics);

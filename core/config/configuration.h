@@ -16,6 +16,8 @@
 // KubeSchedulerConfiguration, with every default filled in.
 namespace schedlab::config {
 
+struct Dialect;
+
 // In running order.
 enum class ExtensionPoint : uint8_t {
   kPreEnqueue,
@@ -104,21 +106,19 @@ struct Configuration {
   int64_t pod_initial_backoff_seconds = 1;
   int64_t pod_max_backoff_seconds = 10;
   std::vector<Profile> profiles;
-  std::vector<Extender> extenders;  // In calling order: the ignorable ones last.
-  document::Value origin;           // Absent for the default configuration, and for a Policy.
+  std::vector<Extender> extenders;                // In calling order: the ignorable ones last.
+  document::Value origin;                         // Absent for the default configuration, and for a Policy.
+  std::vector<std::string_view> removed_plugins;  // Those that the legacy switch would bring back.
 };
 
 // What kube-scheduler runs with when it is given no configuration.
-Configuration DefaultConfiguration(const Release& release);
+Configuration DefaultConfiguration(const Dialect& dialect);
 
 // Decodes, defaults and validates. Returns nothing, and reports why, where kube-scheduler would not start.
 // What depends on which plugins exist is checked later, by ResolvePlugins.
-// With `legacy` it also converts v1beta2 and v1beta3, and knows the legacy plugins' arguments.
-std::optional<Configuration> ReadConfiguration(document::Value value, const Release& release,
-                                               Diagnostics& diagnostics, bool legacy = false);
+std::optional<Configuration> ReadConfiguration(document::Value value, const Dialect& dialect,
+                                               Diagnostics& diagnostics);
 
-bool IsPolicy(document::Value value);
-// Translates a Policy to one profile, which may need the legacy plugins. Returns nothing if it is refused.
-std::optional<Configuration> ReadPolicy(document::Value value, Diagnostics& reported);
+inline bool IsPolicy(document::Value value) { return value["kind"].text() == "Policy"; }
 
 }  // namespace schedlab::config

@@ -4,6 +4,7 @@
 
 #include "document/parse.h"
 #include "document/test_support.h"
+#include "legacy/legacy.h"
 
 // What is accepted and refused here is what kube-scheduler 1.34.3 accepts and refuses.
 namespace schedlab::config {
@@ -11,7 +12,6 @@ namespace {
 
 using testing::AllOf;
 using testing::ElementsAre;
-using testing::FieldsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::StartsWith;
@@ -22,11 +22,15 @@ struct Read {
                     "apiVersion: kubescheduler.config.k8s.io/v1\nkind: KubeSchedulerConfiguration\n") {
     Diagnostics diagnostics;
     tree = document::Parse("config.yaml", head + body, diagnostics);
-    configuration = ReadConfiguration(*tree->documents().begin(), DefaultRelease(), diagnostics);
+    configuration = ReadConfiguration(*tree->documents().begin(), legacy::DialectOf(DefaultRelease(), false),
+                                      diagnostics);
     errors = document::Lines(diagnostics);
     EXPECT_EQ(configuration.has_value(), errors.empty()) << body;
   }
-  const PluginArgs& args() const { return configuration.value().profiles.at(0).args; }
+  std::string ArgsOf(std::string_view plugin) const {
+    document::Tree out;
+    return document::Dump(configuration.value().profiles.at(0).args.Effective(plugin, out));
+  }
 
   std::shared_ptr<const document::Tree> tree;
   std::optional<Configuration> configuration;
@@ -65,7 +69,7 @@ TEST(Release, IsFoundByAnyOfItsNames) {
 TEST(Configuration, Defaults) {
   const Read read("");
   for (const Configuration& configuration :
-       {read.configuration.value(), DefaultConfiguration(DefaultRelease())}) {
+       {read.configuration.value(), DefaultConfiguration(legacy::DialectOf(DefaultRelease(), false))}) {
     ASSERT_EQ(configuration.profiles.size(), 1U);
     EXPECT_EQ(configuration.profiles[0].scheduler_name, "default-scheduler");
     EXPECT_EQ(configuration.profiles[0].multi_point.enabled.size(), 19U);
@@ -157,27 +161,23 @@ TEST(Configuration, NamesTheWayForwardFromOldFormats) {
 }
 
 TEST(PluginArgs, AreDefaulted) {
-  EXPECT_THAT(Read(Strategy("type: MostAllocated, resources: []"))
-                  .args()
-                  .node_resources_fit.scoring_strategy.resources,
-              ElementsAre(FieldsAre("cpu", 1), FieldsAre("memory", 1)));
-  EXPECT_THAT(Read(Args("NodeResourcesBalancedAllocation", "{resources: [{name: a, weight: 0}]}"))
-                  .args()
-                  .node_resources_balanced_allocation.resources,
-              ElementsAre(FieldsAre("a", 1)));
-  EXPECT_EQ(
-      Read(Args("PodTopologySpread", "{defaultingType: ''}")).args().pod_topology_spread.defaulting_type,
-      "System");
-  EXPECT_THAT(Read(Args("DefaultPreemption",
-                        "{apiVersion: kubescheduler.config.k8s.io/v1, kind: DefaultPreemptionArgs, "
-                        "minCandidateNodesAbsolute: 0}"))
-                  .args()
-                  .default_preemption,
-              FieldsAre(10, 0));
+  const auto effective = [](const char* plugin, const char* args) {
+    return Read(Args(plugin, args)).ArgsOf(plugin);
+  };
+  EXPECT_THAT(effective("NodeResourcesFit", "{scoringStrategy: {type: MostAllocated, resources: []}}"),
+              HasSubstr(R"(resources: [{name: "cpu", weight: 1}, {name: "memory", weight: 1}])"));
+  EXPECT_EQ(effective("NodeResourcesBalancedAllocation", "{resources: [{name: a, weight: 0}]}"),
+            R"({resources: [{name: "a", weight: 1}]})");
+  EXPECT_THAT(effective("PodTopologySpread", "{defaultingType: ''}"),
+              HasSubstr(R"(defaultingType: "System")"));
+  EXPECT_EQ(effective("DefaultPreemption",
+                      "{apiVersion: kubescheduler.config.k8s.io/v1, kind: DefaultPreemptionArgs, "
+                      "minCandidateNodesAbsolute: 0}"),
+            "{minCandidateNodesPercentage: 10, minCandidateNodesAbsolute: 0}");
 }
 
 TEST(PluginArgs, OfOtherPluginsAreKeptAsWritten) {
-  EXPECT_EQ(document::Dump(Read(Args("Mine", "{a: [1]}")).args().written.Get("Mine")), "{a: [1]}");
+  EXPECT_EQ(Read(Args("Mine", "{a: [1]}")).ArgsOf("Mine"), "{a: [1]}");
 }
 
 TEST(PluginArgs, AreValidated) {
@@ -237,7 +237,7 @@ TEST(Extenders, DataHasOnlyToLookLikePem) {
 
 TEST(Extenders, ReplaceTheResourcesThatFitIgnores) {
   const Read read(kIgnoringExtender + Args("NodeResourcesFit", "{ignoredResources: [not a name]}"));
-  EXPECT_THAT(read.args().node_resources_fit.ignored_resources, ElementsAre("a.io/b"));
+  EXPECT_THAT(read.ArgsOf("NodeResourcesFit"), HasSubstr(R"(ignoredResources: ["a.io/b"],)"));
 }
 
 TEST(Extenders, IgnorableOnesGoLast) {

@@ -130,13 +130,13 @@ void ApplyExtenders(Configuration& configuration, api::FieldErrors& errors) {
   std::ranges::stable_partition(configuration.extenders, [](const Extender& e) { return !e.ignorable; });
   if (ignored.empty()) return;
   for (size_t i = 0; i < configuration.profiles.size(); ++i) {
-    Profile& profile = configuration.profiles[i];
-    if (!Enables(profile, "NodeResourcesFit") && !profile.args.written.Has("NodeResourcesFit")) {
-      errors.Add(Path("profiles").Index(i), "can't find NodeResourcesFitArgs in plugin config",
-                 "an extender's ignoredByScheduler needs NodeResourcesFit, which this profile disables");
+    const Profile& profile = configuration.profiles[i];
+    for (const auto& [name, args] : profile.args.decoded) {
+      if (!args->IgnoreResources(ignored) || Enables(profile, name) || profile.args.written.Has(name))
+        continue;
+      errors.Add(Path("profiles").Index(i), fmt::format("can't find {}Args in plugin config", name),
+                 fmt::format("an extender's ignoredByScheduler needs {}, which this profile disables", name));
     }
-    // This replaces the profile's own list, as in kube-scheduler.
-    profile.args.node_resources_fit.ignored_resources = ignored;
   }
 }
 

@@ -5,7 +5,6 @@
 
 #include "api/names.h"
 #include "config/behaviours.h"
-#include "config/legacy.h"
 #include "config/sections.h"
 
 namespace schedlab::config {
@@ -17,9 +16,6 @@ using document::Value;
 
 namespace {
 
-constexpr auto kRemovedPlugins =
-    std::to_array<std::string_view>({"AzureDiskLimits", "CinderLimits", "EBSLimits", "GCEPDLimits"});
-
 void DecodePlugins(Field field, std::vector<Plugin>& out) {
   if (!field.Expect(document::Type::kList)) return;
   for (const Value entry : field.value()) {
@@ -28,42 +24,56 @@ void DecodePlugins(Field field, std::vector<Plugin>& out) {
   }
 }
 
-void DecodePluginConfig(Field field, const Release& release, bool legacy, PluginArgs& out) {
+void DecodePluginConfig(Field field, const Dialect& dialect, PluginArgs& out) {
   if (!field.Expect(document::Type::kList)) return;
   for (const Value value : field.value()) {
     const Field entry = field.At(value);
     std::string name;
     entry.Read({{"name", name}, "args"});
     // A second entry for one plugin is decoded too, and then refused by validation.
-    PluginArgs repeated;
-    DecodeArgs(entry["args"], name, legacy, out.written.Has(name) ? repeated : out, release);
+    PluginArgs repeated = out.written.Has(name) ? dialect.DefaultArgs() : PluginArgs();
+    (out.written.Has(name) ? repeated : out).Read(entry["args"], name, dialect.beta != nullptr);
   }
 }
 
-void RefuseRemovedPlugin(std::string_view name, const Path& path, api::FieldErrors& errors) {
-  if (!api::Contains(kRemovedPlugins, name)) return;
+void RefuseRemovedPlugin(std::string_view name, const Dialect& dialect, const Path& path,
+                         api::FieldErrors& errors) {
+  const auto is_invalid = [&](const PluginRow& row) { return row.invalid_in_v1 && row.plugin.name == name; };
+  if (std::ranges::none_of(dialect.plugins, is_invalid)) return;
   errors.Invalid(
       path, name,
       fmt::format(R"(was invalid in version "v1" ({} is version "{}"); to run it as older releases did, {})",
                   kKind, kApiVersion, kLegacySwitch));
 }
 
-void ValidatePluginConfig(const Profile& profile, bool legacy, const Path& path, api::FieldErrors& errors) {
+void ValidateArgs(std::string_view name, const PluginArgs& args, const Dialect& dialect, const Path& path,
+                  api::FieldErrors& errors) {
+  if (const auto own = args.decoded.Get(name)) own->Validate(path, errors);
+  for (const PluginRow& row : dialect.plugins) {
+    if (name.empty() || row.plugin.misfiled_as != name) continue;
+    errors.Add(path, "Invalid value",
+               fmt::format("has to match plugin args; the plugin is named {}", row.plugin.name));
+  }
+}
+
+void ValidatePluginConfig(const Profile& profile, const Dialect& dialect, const Path& path,
+                          api::FieldErrors& errors) {
   std::set<std::string_view> seen;
   size_t index = 0;
   for (const Value entry : profile.origin["pluginConfig"]) {
     const Path at = path.Index(index++);
     const std::string_view name = entry["name"].text();
     if (seen.insert(name).second) {
-      ValidateArgs(name, profile.args, at.Child("args"), errors);
+      ValidateArgs(name, profile.args, dialect, at.Child("args"), errors);
     } else {
       errors.Duplicate(at, name);
     }
-    if (!legacy) RefuseRemovedPlugin(name, at, errors);
+    RefuseRemovedPlugin(name, dialect, at, errors);
   }
 }
 
-void ValidateProfile(const Profile& profile, bool legacy, const Path& path, api::FieldErrors& errors) {
+void ValidateProfile(const Profile& profile, const Dialect& dialect, const Path& path,
+                     api::FieldErrors& errors) {
   if (profile.scheduler_name.empty()) errors.Required(path.Child("schedulerName"));
   ValidatePercentageOfNodesToScore(profile.percentage_of_nodes_to_score.value_or(0), path, errors);
   const Path plugins = path.Child("plugins");
@@ -71,10 +81,10 @@ void ValidateProfile(const Profile& profile, bool legacy, const Path& path, api:
     const Path set = plugins.Child(KeyOf(static_cast<ExtensionPoint>(point)));
     const std::vector<Plugin>& enabled = profile.points[point].enabled;
     for (size_t i = 0; i < enabled.size(); ++i) {
-      if (!legacy) RefuseRemovedPlugin(enabled[i].name, set.Child("enabled").Index(i), errors);
+      RefuseRemovedPlugin(enabled[i].name, dialect, set.Child("enabled").Index(i), errors);
     }
   }
-  ValidatePluginConfig(profile, legacy, path.Child("pluginConfig"), errors);
+  ValidatePluginConfig(profile, dialect, path.Child("pluginConfig"), errors);
 }
 
 // As kube-scheduler shows the set. Two sets that it takes for equal are shown alike.
@@ -116,36 +126,37 @@ void Decode(Field field, PluginSet& out) {
   field.Read({{"enabled", enabled}, {"disabled", disabled}});
 }
 
-void DecodeProfile(Field field, const Release& release, bool legacy, Profile& out) {
+void DecodeProfile(Field field, const Dialect& dialect, Profile& out) {
   out.origin = field.value();
+  out.args = dialect.DefaultArgs();
   auto plugins = [&](Field sets) {
     std::vector<document::Member> members = {{"multiPoint", out.multi_point}};
     for (size_t point = 0; point < kExtensionPointCount; ++point) {
       members.emplace_back(KeyOf(static_cast<ExtensionPoint>(point)), out.points[point]);
     }
     PluginSet for_pod_groups;
-    if (release.Has(Behaviour::kPlacementExtensionPoints))
+    if (dialect.release.Has(Behaviour::kPlacementExtensionPoints))
       members.insert(members.end(),
                      {{"placementGenerate", for_pod_groups}, {"placementScore", for_pod_groups}});
     sets.Read(members);
   };
-  auto plugin_config = [&](Field list) { DecodePluginConfig(list, release, legacy, out.args); };
+  auto plugin_config = [&](Field list) { DecodePluginConfig(list, dialect, out.args); };
   field.Read({{"schedulerName", out.scheduler_name},
               {"percentageOfNodesToScore", out.percentage_of_nodes_to_score},
               {"plugins", plugins},
               {"pluginConfig", plugin_config}});
 }
 
-void MergeDefaultPlugins(PluginSet& set, std::span<const DefaultPlugin> defaults) {
+void MergeDefaultPlugins(PluginSet& set, const std::vector<Plugin>& defaults) {
   std::vector<Plugin> merged;
   if (!set.Disables("*")) {
-    for (const DefaultPlugin& plugin : defaults) {
+    for (const Plugin& plugin : defaults) {
       if (set.Disables(plugin.name)) continue;
       // A default plugin that is listed again keeps its place. Of several entries, the last takes it.
       const auto listed =
           std::ranges::find(set.enabled.rbegin(), set.enabled.rend(), plugin.name, &Plugin::name);
       if (listed == set.enabled.rend()) {
-        merged.push_back({.name = std::string(plugin.name), .weight = plugin.weight});
+        merged.push_back(plugin);
       } else {
         merged.push_back(*listed);
         set.enabled.erase(std::next(listed).base());
@@ -175,11 +186,12 @@ void ValidatePercentageOfNodesToScore(int32_t percentage, const Path& parent, ap
   }
 }
 
-void ValidateProfiles(const std::vector<Profile>& profiles, bool legacy, api::FieldErrors& errors) {
+void ValidateProfiles(const std::vector<Profile>& profiles, const Dialect& dialect,
+                      api::FieldErrors& errors) {
   const Path path("profiles");
   std::set<std::string_view> names;
   for (size_t i = 0; i < profiles.size(); ++i) {
-    ValidateProfile(profiles[i], legacy, path.Index(i), errors);
+    ValidateProfile(profiles[i], dialect, path.Index(i), errors);
     if (!names.insert(profiles[i].scheduler_name).second) {
       errors.Duplicate(path.Index(i).Child("schedulerName"), profiles[i].scheduler_name);
     }

@@ -29,52 +29,6 @@ constexpr auto kRows = std::to_array<Row>({
 });
 constexpr std::string_view kDefault = "1.34";
 
-constexpr auto kPluginsOfAll = std::to_array<DefaultPlugin>({
-    {"SchedulingGates"},
-    {"PrioritySort"},
-    {"NodeUnschedulable"},
-    {"NodeName"},
-    {"TaintToleration", 3},
-    {"NodeAffinity", 2},
-    {"NodePorts"},
-    {"NodeResourcesFit", 1},
-    {"VolumeRestrictions"},
-    {"NodeVolumeLimits"},
-    {"VolumeBinding"},
-    {"VolumeZone"},
-    {"PodTopologySpread", 2},
-    {"InterPodAffinity", 2},
-    {"DefaultPreemption"},
-    {"NodeResourcesBalancedAllocation", 1},
-    {"ImageLocality", 1},
-    {"DefaultBinder"},
-});
-
-// Ends in NodeDeclaredFeatures, which a release that lacks it cuts off.
-struct PluginList {
-  std::array<DefaultPlugin, kPluginsOfAll.size() + 2> plugins;
-  size_t size = 0;
-
-  constexpr explicit PluginList(DefaultPlugin before_preemption) {
-    for (const DefaultPlugin& plugin : kPluginsOfAll) {
-      if (plugin.name == "DefaultPreemption" && !before_preemption.name.empty())
-        plugins[size++] = before_preemption;
-      plugins[size++] = plugin;
-    }
-    plugins[size++] = {"NodeDeclaredFeatures"};
-  }
-};
-
-constexpr PluginList kWithoutDevices(DefaultPlugin{});
-constexpr PluginList kWithDevices(DefaultPlugin{"DynamicResources"});
-constexpr PluginList kWithScoredDevices(DefaultPlugin{"DynamicResources", 2});
-
-std::span<const DefaultPlugin> DefaultPluginsOf(const Release& release) {
-  const PluginList& with = release.Has(Behaviour::kDynamicResourcesScore) ? kWithScoredDevices : kWithDevices;
-  const PluginList& list = release.Has(Behaviour::kDynamicResources) ? with : kWithoutDevices;
-  return {list.plugins.data(), list.size - (release.Has(Behaviour::kDeclaredFeatures) ? 0 : 1)};
-}
-
 // Major and minor.
 std::optional<std::pair<unsigned, unsigned>> ParseVersion(std::string_view text) {
   const auto take_number = [&](unsigned& out) {
@@ -104,7 +58,6 @@ std::array<Release, kRows.size()> MakeReleases() {
     for (const BehaviourInfo& info : Behaviours()) {
       if (!IsOlder(kRows[i].name, info.since)) releases[i] = Switched(releases[i], info.behaviour);
     }
-    releases[i].default_plugins = DefaultPluginsOf(releases[i]);
   }
   return releases;
 }
@@ -137,7 +90,6 @@ bool IsOlder(std::string_view version, std::string_view than) {
 
 Release Switched(Release release, Behaviour behaviour) {
   release.behaviours ^= uint64_t{1} << static_cast<int>(behaviour);
-  release.default_plugins = DefaultPluginsOf(release);
   return release;
 }
 

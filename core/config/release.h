@@ -9,16 +9,10 @@ namespace schedlab::config {
 // Its values are in config/behaviours.h, which headers leave alone, so that a new one rebuilds little.
 enum class Behaviour : uint8_t;
 
-struct DefaultPlugin {
-  std::string_view name;
-  int32_t weight = 0;
-};
-
 // What differs between Kubernetes releases. Code asks for a named behaviour, never for a version.
 struct Release {
-  std::string_view name;   // "1.34"
-  std::string_view patch;  // The release that it follows exactly: "1.34.3".
-  std::span<const DefaultPlugin> default_plugins;
+  std::string_view name;    // "1.34"
+  std::string_view patch;   // The release that it follows exactly: "1.34.3".
   uint64_t behaviours = 0;  // One bit for each.
 
   bool Has(Behaviour behaviour) const { return ((behaviours >> static_cast<int>(behaviour)) & 1) != 0; }

@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "api/forms.h"
+#include "api/names.h"
 #include "config/sections.h"
-#include "config/unknown_plugin.h"
 
 namespace schedlab::config {
 namespace {
@@ -37,11 +37,38 @@ bool SameValue(Value a, Value b) {
   return a.is_null() || (a.text() == b.text() && std::equal(a.begin(), a.end(), b.begin(), SameValue));
 }
 
+// One stand-in has to serve every point that names it: "queueSort: [], filter: []".
+std::string StandInPoints(std::string_view name, const Profile& profile) {
+  std::vector<std::string> members;
+  for (size_t i = 0; i < kExtensionPointCount; ++i) {
+    const auto point = static_cast<ExtensionPoint>(i);
+    const bool inherited =
+        point == ExtensionPoint::kFilter && profile.multi_point.FindEnabled(name) != nullptr;
+    if (inherited || profile.points[i].FindEnabled(name) != nullptr)
+      members.push_back(fmt::format("{}: []", KeyOf(point)));
+  }
+  return api::Join(members, ", ");
+}
+
+// "; did you mean ...?", or nothing.
+std::string Suggest(std::string_view name, const PluginCatalog& catalog) {
+  std::vector<std::string_view> names;
+  names.reserve(catalog.size());
+  for (const auto& [known, points] : catalog) names.push_back(known);
+  const std::string_view meant = document::Closest(name, names);
+  return meant.empty() ? "" : fmt::format("; did you mean {}?", api::Quote(meant));
+}
+
 // Resolves one profile.
 class Resolver {
  public:
-  Resolver(const Profile& profile, size_t index, const PluginCatalog& catalog, Diagnostics& diagnostics)
-      : profile_(profile), index_(index), catalog_(catalog), diagnostics_(diagnostics) {}
+  Resolver(const Configuration& configuration, size_t index, const PluginCatalog& catalog,
+           Diagnostics& diagnostics)
+      : removed_(configuration.removed_plugins),
+        profile_(configuration.profiles[index]),
+        index_(index),
+        catalog_(catalog),
+        diagnostics_(diagnostics) {}
 
   std::optional<ResolvedPlugins> Resolve() {
     CheckNames();
@@ -98,14 +125,28 @@ class Resolver {
       if (plugin.optional) {
         Report(Severity::kWarning, kUnknownPlugin, plugin.origin,
                problem + " and is left out, though only a kube-scheduler built with it would start" +
-                   WayForward(plugin.name, profile_, catalog_));
+                   WayForward(plugin.name));
       } else {
-        Refuse(plugin.origin, problem + WayForward(plugin.name, profile_, catalog_), kUnknownPlugin);
+        Refuse(plugin.origin, problem + WayForward(plugin.name), kUnknownPlugin);
       }
     }
     for (const Plugin& plugin : set.disabled) {
       if (plugin.name != "*") WarnIfUnknown(plugin.name, plugin.origin, "disabling it has");
     }
+  }
+
+  // How to get a plugin that the profile enables: by the legacy switch, or by a stand-in.
+  std::string WayForward(std::string_view name) const {
+    if (api::Contains(removed_, name)) {
+      return fmt::format("; Kubernetes has removed it, so to run it as older releases did, {}",
+                         kLegacySwitch);
+    }
+    const std::string meant = Suggest(name, catalog_);
+    return fmt::format(
+        "{} stand in for an out-of-tree plugin, add {{apiVersion: schedlab/v1, kind: StandInPlugin, "
+        "metadata: {{name: {}}}, {}}} to the input; see docs/stand-ins.md",
+        meant.empty() ? "; to" : meant + " To", api::Mention(name, api::IsPluginName),
+        StandInPoints(name, profile_));
   }
 
   // kube-scheduler passes over these in silence, which hides a slip.
@@ -205,6 +246,7 @@ class Resolver {
                             .position = (at.exists() ? at : profile_.origin).position()});
   }
 
+  const std::vector<std::string_view>& removed_;
   const Profile& profile_;
   size_t index_;
   const PluginCatalog& catalog_;
@@ -221,7 +263,7 @@ std::optional<std::vector<ResolvedPlugins>> ResolvePlugins(const Configuration& 
   std::vector<ResolvedPlugins> resolved;
   bool failed = false;
   for (size_t i = 0; i < configuration.profiles.size(); ++i) {
-    Resolver resolver(configuration.profiles[i], i, catalog, diagnostics);
+    Resolver resolver(configuration, i, catalog, diagnostics);
     std::optional<ResolvedPlugins> plugins = resolver.Resolve();
     failed |= !plugins;
     if (failed || !plugins) continue;

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "config/dialect.h"
 #include "document/parse.h"
 #include "document/test_support.h"
 
@@ -13,8 +14,6 @@ using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::StartsWith;
-
-constexpr auto kDefaults = std::to_array<DefaultPlugin>({{"Sort"}, {"A", 3}, {"B", 2}, {"C"}, {"Binder"}});
 
 PluginCatalog Catalog() {
   PluginCatalog catalog;
@@ -36,8 +35,8 @@ struct Resolved {
                     "profiles: [\n{}]}}",
                     profiles),
         diagnostics);
-    const auto configuration =
-        ReadConfiguration(*tree->documents().begin(), {.default_plugins = kDefaults}, diagnostics);
+    const Dialect dialect{.plugins = {{{"Sort"}}, {{"A"}, 3}, {{"B"}, 2}, {{"C"}}, {{"Binder"}}}};
+    const auto configuration = ReadConfiguration(*tree->documents().begin(), dialect, diagnostics);
     plugins = ResolvePlugins(configuration.value(), Catalog(), diagnostics);
     lines = document::Lines(diagnostics);
     EXPECT_EQ(plugins.has_value(), !HasErrors(diagnostics));

@@ -1,13 +1,10 @@
 #pragma once
 
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 
-#include "api/field_error.h"
-#include "config/configuration.h"
-#include "document/field.h"
+#include "config/dialect.h"
 
 // The parts of ReadConfiguration(). Each Validate expects a value that decoded without errors.
 namespace schedlab::config {
@@ -39,8 +36,8 @@ struct Unvalidated {
 };
 
 // Decodes, and fills in the defaults. Returns nothing, and reports why, if the value cannot be decoded.
-std::optional<Unvalidated> DecodeConfiguration(document::Value value, const Release& release,
-                                               Diagnostics& diagnostics, bool legacy);
+std::optional<Unvalidated> DecodeConfiguration(document::Value value, const Dialect& dialect,
+                                               Diagnostics& diagnostics);
 
 void Decode(document::Field field, LeaderElection& out);
 void Decode(document::Field field, ClientConnection& out);
@@ -50,38 +47,19 @@ void Validate(const ClientConnection& connection, api::FieldErrors& errors);
 void RefuseNullDuration(document::Field field);
 
 void Decode(document::Field field, PluginSet& out);
-void DecodeProfile(document::Field field, const Release& release, bool legacy, Profile& out);
-void MergeDefaultPlugins(PluginSet& set, std::span<const DefaultPlugin> defaults);
-void ValidateProfiles(const std::vector<Profile>& profiles, bool legacy, api::FieldErrors& errors);
+void DecodeProfile(document::Field field, const Dialect& dialect, Profile& out);
+void MergeDefaultPlugins(PluginSet& set, const std::vector<Plugin>& defaults);
+void ValidateProfiles(const std::vector<Profile>& profiles, const Dialect& dialect, api::FieldErrors& errors);
 // Whether the plugin is enabled at any point, even one where it is disabled too.
 bool Enables(const Profile& profile, std::string_view plugin);
 void ValidatePercentageOfNodesToScore(int32_t percentage, const api::Path& parent, api::FieldErrors& errors);
 
-void Decode(document::Field field, ResourceSpec& out);
-void Decode(document::Field field, UtilizationShapePoint& out);
-void DecodeArgs(document::Field field, std::string_view plugin, bool legacy, PluginArgs& out,
-                const Release& release = DefaultRelease());
-// The plugin's `args` with every default filled in, made in `out`. Null if it has none.
-document::Value EffectiveArgs(std::string_view plugin, const PluginArgs& args, bool legacy,
-                              document::Tree& out);
-void DefaultResources(std::vector<ResourceSpec>& resources);
-// What kube-scheduler checks of any pluginConfig, whether or not the plugin is enabled.
-void ValidateArgs(std::string_view plugin, const PluginArgs& args, const api::Path& path,
-                  api::FieldErrors& errors);
-// What it checks only as it builds the plugin.
-void ValidateEnabledArgs(std::string_view plugin, const PluginArgs& args, const api::Path& path,
-                         api::FieldErrors& errors, const Release& release = DefaultRelease());
-void ValidateRatio(const ScoringStrategy& args, const api::Path& path, api::FieldErrors& errors);
-
 inline bool IsBeta(std::string_view version) { return version == kV1beta2 || version == kV1beta3; }
-// Reports the fields in which a beta version differs from v1.
-void CheckBetaFields(document::Field root, Diagnostics& diagnostics);
-void MergeBetaPlugins(Profile& profile, std::string_view version);
 
 void Decode(document::Field field, ManagedResource& out);
 void Decode(document::Field field, Extender& out);
 void Validate(const std::vector<Extender>& extenders, api::FieldErrors& errors);
-// Has NodeResourcesFit ignore what extenders ask it to, and moves ignorable extenders last.
+// Has the plugins ignore what extenders ask it to, and moves ignorable extenders last.
 void ApplyExtenders(Configuration& configuration, api::FieldErrors& errors);
 
 }  // namespace schedlab::config

@@ -5,7 +5,6 @@
 namespace schedlab::plugins {
 namespace {
 
-// Binds through the API server, which refuses only a pod that still has gates.
 class DefaultBinder : public Plugin, public BindPlugin {
  public:
   Status Bind(Cycle& cycle, NodeId) override {
@@ -18,6 +17,8 @@ class DefaultBinder : public Plugin, public BindPlugin {
 
 }  // namespace
 
-void AddDefaultBinder(Registry& registry) { registry.Add<DefaultBinder>("DefaultBinder"); }
+extern const PluginDescriptor kDefaultBinder = {
+    "DefaultBinder", "Binds through the API server, which refuses only a pod that still has gates.",
+    Class<DefaultBinder>};
 
 }  // namespace schedlab::plugins

@@ -6,8 +6,30 @@
 namespace schedlab::plugins {
 namespace {
 
-// The plugin as it acts for a pod without resource claims: it lets every pod pass, and adds to the message of
-// one that fits nowhere. Claims are not modelled, and a pod that has some gets a warning when it is read.
+struct DynamicResourcesArgs : config::Args {
+  api::Duration filter_timeout = api::Duration::Seconds(10);
+  std::optional<api::Duration> binding_timeout;  // Only in a release that has it.
+
+  std::vector<config::Argument> Members() override {
+    if (!binding_timeout) return {{"filterTimeout", filter_timeout}};
+    return {{"filterTimeout", filter_timeout}, {"bindingTimeout", binding_timeout}};
+  }
+
+  void Validate(const api::Path& path, api::FieldErrors& errors) const override {
+    if (filter_timeout < api::Duration{})
+      errors.Invalid(path.Child("filterTimeout"), filter_timeout.ToString(), "must be zero or positive");
+    if (binding_timeout && *binding_timeout < api::Duration::Seconds(1))
+      errors.Invalid(path.Child("bindingTimeout"), binding_timeout->ToString(), "must be at least 1 second");
+  }
+};
+
+std::shared_ptr<config::Args> DynamicResourcesArgsOf(const config::Release& release) {
+  if (!release.Has(config::Behaviour::kDynamicResources)) return nullptr;
+  auto args = std::make_shared<DynamicResourcesArgs>();
+  if (release.Has(config::Behaviour::kBindingTimeout)) args->binding_timeout = api::Duration::Seconds(600);
+  return args;
+}
+
 class DynamicResources : public Plugin,
                          public PreEnqueuePlugin,
                          public PreFilterPlugin,
@@ -66,10 +88,14 @@ class ScoringDynamicResources : public DynamicResources, public ScorePlugin {
 
 }  // namespace
 
-void AddDynamicResources(Registry& registry) { registry.Add<DynamicResources>("DynamicResources"); }
+extern const PluginDescriptor kDynamicResources = {
+    "DynamicResources",
+    "The plugin as it acts for a pod without resource claims: it lets every pod pass, and adds to the "
+    "message of one that fits nowhere. Claims are not modelled, and a pod that has some gets a warning when "
+    "it is read.",
+    Class<DynamicResources>, DynamicResourcesArgsOf};
 
-void AddScoringDynamicResources(Registry& registry) {
-  registry.Add<ScoringDynamicResources>("DynamicResources");
-}
+extern const PluginDescriptor kScoringDynamicResources = {
+    kDynamicResources.name, kDynamicResources.manual, Class<ScoringDynamicResources>, DynamicResourcesArgsOf};
 
 }  // namespace schedlab::plugins

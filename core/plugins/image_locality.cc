@@ -15,8 +15,6 @@ std::string WithTag(const std::string& image) {
   return last != std::string::npos && image[last] == ':' ? image : image + ":latest";
 }
 
-// Prefers nodes that already hold the pod's images. An image counts by its size and by the share of nodes
-// that hold it, so that pods do not pile onto the one node that has a large image.
 class ImageLocality : public Plugin, public ScorePlugin {
  public:
   Status Score(const Cycle& cycle, std::span<const NodeId> nodes, std::span<int64_t> scores) override {
@@ -51,6 +49,10 @@ class ImageLocality : public Plugin, public ScorePlugin {
 
 }  // namespace
 
-void AddImageLocality(Registry& registry) { registry.Add<ImageLocality>("ImageLocality"); }
+extern const PluginDescriptor kImageLocality = {
+    "ImageLocality",
+    "Prefers nodes that already hold the pod's images. An image counts by its size and by the share of nodes "
+    "that hold it, so that pods do not pile onto the one node that has a large image.",
+    Class<ImageLocality>};
 
 }  // namespace schedlab::plugins

@@ -1,41 +1,67 @@
 #include "plugins/in_tree.h"
 
+#include <algorithm>
+
 #include "config/behaviours.h"
-#include "plugins/legacy/plugins.h"
-#include "plugins/plugins.h"
 
 namespace schedlab::plugins {
 
-Registry InTreeRegistry() {
-  Registry registry;
-  AddSchedulingGates(registry);
-  AddPrioritySort(registry);
-  AddNodeUnschedulable(registry);
-  AddNodeName(registry);
-  AddTaintToleration(registry);
-  AddNodeAffinity(registry);
-  AddNodePorts(registry);
-  AddNodeResourcesFit(registry);
-  AddVolumeRestrictions(registry);
-  AddNodeVolumeLimits(registry);
-  AddVolumeBinding(registry);
-  AddVolumeZone(registry);
-  AddPodTopologySpread(registry);
-  AddInterPodAffinity(registry);
-  AddDynamicResources(registry);
-  AddDefaultPreemption(registry);
-  AddNodeResourcesBalancedAllocation(registry);
-  AddImageLocality(registry);
-  AddDefaultBinder(registry);
+extern const config::PluginDescriptor kDefaultBinder, kDefaultPreemption, kDynamicResources, kImageLocality,
+    kInterPodAffinity, kNodeAffinity, kNodeDeclaredFeatures, kNodeName, kNodePorts,
+    kNodeResourcesBalancedAllocation, kNodeResourcesFit, kNodeUnschedulable, kNodeVolumeLimits,
+    kPodTopologySpread, kPrioritySort, kSchedulingGates, kScoringDynamicResources, kTaintToleration,
+    kVolumeBinding, kVolumeRestrictions, kVolumeZone;
+
+config::Dialect InTreeDialect(const config::Release& release) {
+  using config::Behaviour;
+  using enum config::PluginRow::Presence;
+  const auto devices = release.Has(Behaviour::kDynamicResources) ? kOn : kOff;
+  const auto features = release.Has(Behaviour::kDeclaredFeatures)         ? kOn
+                        : release.Has(Behaviour::kDeclaredFeaturesPlugin) ? kOff
+                                                                          : kAbsent;
+  const bool scores_devices = release.Has(Behaviour::kDynamicResourcesScore);
+  return {
+      release,
+      {
+          {kSchedulingGates},
+          {kPrioritySort},
+          {kNodeUnschedulable},
+          {kNodeName},
+          {kTaintToleration, 3},
+          {kNodeAffinity, 2},
+          {kNodePorts},
+          {kNodeResourcesFit, 1},
+          {kVolumeRestrictions},
+          {kNodeVolumeLimits},
+          {kVolumeBinding},
+          {kVolumeZone},
+          {kPodTopologySpread, 2},
+          {kInterPodAffinity, 2},
+          {scores_devices ? kScoringDynamicResources : kDynamicResources, scores_devices ? 2 : 0, devices},
+          {kDefaultPreemption},
+          {kNodeResourcesBalancedAllocation, 1},
+          {kImageLocality, 1},
+          {kDefaultBinder},
+          {kNodeDeclaredFeatures, 0, features},
+      }};
+}
+
+framework::Registry InTreeRegistry() {
+  framework::Registry registry;
+  for (const config::PluginRow& row : InTreeDialect().plugins) {
+    if (row.exists()) row.plugin.add(registry, row.plugin.name);
+  }
   return registry;
 }
 
-void AddPluginsOf(const config::Release& release, Registry& registry) {
-  using config::Behaviour;
-  if (!release.Has(Behaviour::kInTreeVolumeLimitsRemoved)) AddVolumeCounts(registry);
-  if (release.Has(Behaviour::kDynamicResourcesScore)) AddScoringDynamicResources(registry);
-  if (release.Has(Behaviour::kDeclaredFeaturesPlugin) || release.Has(Behaviour::kDeclaredFeatures))
-    AddNodeDeclaredFeatures(registry);
+void AddPluginsOf(const config::Dialect& dialect, framework::Registry& registry) {
+  const config::Dialect usual = InTreeDialect();
+  for (const config::PluginRow& row : dialect.plugins) {
+    const auto same = [&](const config::PluginRow& one) {
+      return one.exists() && one.plugin.add == row.plugin.add;
+    };
+    if (row.exists() && std::ranges::none_of(usual.plugins, same)) row.plugin.add(registry, row.plugin.name);
+  }
 }
 
 }  // namespace schedlab::plugins

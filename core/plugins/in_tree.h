@@ -1,5 +1,6 @@
 #pragma once
 
+#include "config/dialect.h"
 #include "framework/registry.h"
 
 namespace schedlab::plugins {
@@ -7,7 +8,10 @@ namespace schedlab::plugins {
 // The plugins of kube-scheduler. A program adds its own to the result, and gives that to RunOptions.
 framework::Registry InTreeRegistry();
 
-// Adds the plugins that the release has and the default release has not.
-void AddPluginsOf(const config::Release& release, framework::Registry& registry);
+// The table of a release's plugins.
+config::Dialect InTreeDialect(const config::Release& release = config::DefaultRelease());
+
+// Adds those of the dialect's plugins that InTreeRegistry lacks, or has in another form.
+void AddPluginsOf(const config::Dialect& dialect, framework::Registry& registry);
 
 }  // namespace schedlab::plugins

@@ -28,7 +28,6 @@ bool Declares(const api::Node& node) {
   return api::Contains(node.declared_features, kFeature) || node.metadata.labels.Has(api::kLabelNodePool);
 }
 
-// Rejects nodes whose kubelet does not declare a feature that the pod needs.
 class NodeDeclaredFeatures : public Plugin, public PreFilterPlugin, public FilterPlugin {
  public:
   explicit NodeDeclaredFeatures(const PluginContext& context)
@@ -60,8 +59,8 @@ class NodeDeclaredFeatures : public Plugin, public PreFilterPlugin, public Filte
 
 }  // namespace
 
-void AddNodeDeclaredFeatures(Registry& registry) {
-  registry.Add<NodeDeclaredFeatures>("NodeDeclaredFeatures");
-}
+extern const PluginDescriptor kNodeDeclaredFeatures = {
+    "NodeDeclaredFeatures", "Rejects nodes whose kubelet does not declare a feature that the pod needs.",
+    Class<NodeDeclaredFeatures>};
 
 }  // namespace schedlab::plugins

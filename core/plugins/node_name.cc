@@ -6,7 +6,6 @@ namespace {
 constexpr Reason kOtherNode{Code::kUnschedulableAndUnresolvable,
                             "node(s) didn't match the requested node name"};
 
-// Rejects every node but the one that the pod names, if it names one.
 class NodeName : public Plugin, public FilterPlugin {
  public:
   Reads FilterReads() const override { return Reads::kNode; }
@@ -22,6 +21,7 @@ class NodeName : public Plugin, public FilterPlugin {
 
 }  // namespace
 
-void AddNodeName(Registry& registry) { registry.Add<NodeName>("NodeName"); }
+extern const PluginDescriptor kNodeName = {
+    "NodeName", "Rejects every node but the one that the pod names, if it names one.", Class<NodeName>};
 
 }  // namespace schedlab::plugins

@@ -25,7 +25,6 @@ Clash FindClash(const Cycle& cycle, NodeId node) {
   return {};
 }
 
-// Rejects nodes where another pod holds one of the pod's host ports.
 class NodePorts : public Plugin, public PreFilterPlugin, public FilterPlugin {
  public:
   Status PreFilter(const Cycle& cycle, NodeNames&) override {
@@ -54,6 +53,7 @@ class NodePorts : public Plugin, public PreFilterPlugin, public FilterPlugin {
 
 }  // namespace
 
-void AddNodePorts(Registry& registry) { registry.Add<NodePorts>("NodePorts"); }
+extern const PluginDescriptor kNodePorts = {
+    "NodePorts", "Rejects nodes where another pod holds one of the pod's host ports.", Class<NodePorts>};
 
 }  // namespace schedlab::plugins

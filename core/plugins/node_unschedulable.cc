@@ -6,7 +6,6 @@ namespace {
 
 constexpr Reason kCordoned{Code::kUnschedulableAndUnresolvable, "node(s) were unschedulable"};
 
-// Rejects cordoned nodes, unless the pod tolerates the taint that stands for a cordon.
 class NodeUnschedulable : public Plugin, public FilterPlugin {
  public:
   Reads FilterReads() const override { return Reads::kNode; }
@@ -25,6 +24,9 @@ class NodeUnschedulable : public Plugin, public FilterPlugin {
 
 }  // namespace
 
-void AddNodeUnschedulable(Registry& registry) { registry.Add<NodeUnschedulable>("NodeUnschedulable"); }
+extern const PluginDescriptor kNodeUnschedulable = {
+    "NodeUnschedulable",
+    "Rejects cordoned nodes, unless the pod tolerates the taint that stands for a cordon.",
+    Class<NodeUnschedulable>};
 
 }  // namespace schedlab::plugins

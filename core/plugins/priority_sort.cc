@@ -3,7 +3,6 @@
 namespace schedlab::plugins {
 namespace {
 
-// Orders the queue by priority, then by time in the queue.
 class PrioritySort : public Plugin, public QueueSortPlugin {
  public:
   bool Less(const QueuedPod& a, const QueuedPod& b) const override {
@@ -14,6 +13,7 @@ class PrioritySort : public Plugin, public QueueSortPlugin {
 
 }  // namespace
 
-void AddPrioritySort(Registry& registry) { registry.Add<PrioritySort>("PrioritySort"); }
+extern const PluginDescriptor kPrioritySort = {
+    "PrioritySort", "Orders the queue by priority, then by time in the queue.", Class<PrioritySort>};
 
 }  // namespace schedlab::plugins

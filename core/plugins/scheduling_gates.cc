@@ -6,7 +6,6 @@
 namespace schedlab::plugins {
 namespace {
 
-// Keeps a pod out of the queue while it has scheduling gates.
 class SchedulingGates : public Plugin, public PreEnqueuePlugin {
  public:
   Status PreEnqueue(const Cycle& cycle) override {
@@ -19,6 +18,7 @@ class SchedulingGates : public Plugin, public PreEnqueuePlugin {
 
 }  // namespace
 
-void AddSchedulingGates(Registry& registry) { registry.Add<SchedulingGates>("SchedulingGates"); }
+extern const PluginDescriptor kSchedulingGates = {
+    "SchedulingGates", "Keeps a pod out of the queue while it has scheduling gates.", Class<SchedulingGates>};
 
 }  // namespace schedlab::plugins

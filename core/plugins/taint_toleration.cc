@@ -27,8 +27,6 @@ std::string DescribeTaints(const api::Node& node, const api::PodSpec& spec) {
   return "the pod does not tolerate " + api::Join(taints, ", ");
 }
 
-// Rejects nodes with a NoSchedule or NoExecute taint that the pod does not tolerate, and
-// prefers those with the fewest untolerated PreferNoSchedule taints.
 class TaintToleration : public Plugin, public FilterPlugin, public PreScorePlugin, public ScorePlugin {
  public:
   Reads FilterReads() const override { return Reads::kNode; }
@@ -93,6 +91,10 @@ class TaintToleration : public Plugin, public FilterPlugin, public PreScorePlugi
 
 }  // namespace
 
-void AddTaintToleration(Registry& registry) { registry.Add<TaintToleration>("TaintToleration"); }
+extern const PluginDescriptor kTaintToleration = {
+    "TaintToleration",
+    "Rejects nodes with a NoSchedule or NoExecute taint that the pod does not tolerate, and prefers those "
+    "with the fewest untolerated PreferNoSchedule taints.",
+    Class<TaintToleration>};
 
 }  // namespace schedlab::plugins

@@ -40,8 +40,7 @@ void PutPlugins(Encoder& out, std::string_view key, const std::vector<config::Pl
   });
 }
 
-void PutProfile(Encoder& out, const config::Profile& profile, const config::ResolvedPlugins& plugins,
-                bool legacy) {
+void PutProfile(Encoder& out, const config::Profile& profile, const config::ResolvedPlugins& plugins) {
   out.Put("schedulerName", profile.scheduler_name);
   out.Put("percentageOfNodesToScore", profile.percentage_of_nodes_to_score);
   std::set<std::string_view> names;
@@ -59,7 +58,7 @@ void PutProfile(Encoder& out, const config::Profile& profile, const config::Reso
   out.PutList("pluginConfig", [&] {
     for (const std::string_view name : names) {
       document::Tree tree;
-      const Value effective = config::EffectiveArgs(name, profile.args, legacy, tree);
+      const Value effective = profile.args.Effective(name, tree);
       if (effective.is_null()) continue;
       out.Write([&] {
         out.Put("name", name);
@@ -105,7 +104,7 @@ void PutExtender(Encoder& out, const config::Extender& extender) {
 }  // namespace
 
 std::string ConfigurationToJson(const config::Configuration& configuration,
-                                std::span<const config::ResolvedPlugins> plugins, bool legacy) {
+                                std::span<const config::ResolvedPlugins> plugins) {
   return document::JsonObject([&](Encoder& out) {
     out.Put("apiVersion", config::kApiVersion);
     out.Put("kind", config::kKind);
@@ -116,7 +115,7 @@ std::string ConfigurationToJson(const config::Configuration& configuration,
     out.Put("podMaxBackoffSeconds", configuration.pod_max_backoff_seconds);
     out.PutList("profiles", [&] {
       for (size_t i = 0; i < plugins.size(); ++i)
-        out.Write([&] { PutProfile(out, configuration.profiles[i], plugins[i], legacy); });
+        out.Write([&] { PutProfile(out, configuration.profiles[i], plugins[i]); });
     });
     if (configuration.extenders.empty()) return;
     out.PutList("extenders", [&] {

@@ -11,6 +11,6 @@ namespace schedlab::result {
 // A v1 KubeSchedulerConfiguration that leaves nothing to a default or to multiPoint. `plugins` has an entry
 // for each profile.
 std::string ConfigurationToJson(const config::Configuration& configuration,
-                                std::span<const config::ResolvedPlugins> plugins, bool legacy);
+                                std::span<const config::ResolvedPlugins> plugins);
 
 }  // namespace schedlab::result

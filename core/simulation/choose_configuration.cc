@@ -9,6 +9,7 @@
 #include "api/config_map.h"
 #include "api/forms.h"
 #include "api/names.h"
+#include "legacy/legacy.h"
 
 namespace schedlab::simulation {
 namespace {
@@ -130,11 +131,12 @@ void ChooseConfiguration(const ConfigMapReference& wanted, std::string_view defa
   }
 
   const Value written = Last(candidates, diagnostics);
+  const config::Dialect dialect = legacy::DialectOf(*input.release, input.legacy);
   if (!written.exists()) {
-    input.configuration = config::DefaultConfiguration(*input.release);
+    input.configuration = config::DefaultConfiguration(dialect);
   } else if (config::IsPolicy(written)) {
     input.legacy = true;
-    input.configuration = config::ReadPolicy(written, diagnostics);
+    input.configuration = legacy::ReadPolicy(written, diagnostics);
     diagnostics.push_back({.severity = Severity::kNote,
                            .code = "legacy",
                            .message =
@@ -142,7 +144,7 @@ void ChooseConfiguration(const ConfigMapReference& wanted, std::string_view defa
                                "a profile; `schedlab config` prints it",
                            .position = written["kind"].position()});
   } else {
-    input.configuration = config::ReadConfiguration(written, *input.release, diagnostics, input.legacy);
+    input.configuration = config::ReadConfiguration(written, dialect, diagnostics);
   }
 }
 

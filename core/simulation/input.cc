@@ -4,7 +4,7 @@
 
 #include "api/names.h"
 #include "document/field.h"
-#include "simulation/alpha_annotations.h"
+#include "legacy/alpha_annotations.h"
 #include "simulation/choose_configuration.h"
 #include "simulation/choose_release.h"
 #include "simulation/limits.h"
@@ -76,9 +76,9 @@ Input LoadInput(Manifests manifests, const RunOptions& options) {
   input.admitted = apiserver::Admit(input.objects, options.default_namespace, diagnostics, in_force);
   if (!CheckGrowth(input, diagnostics)) input.configuration.reset();
   if (input.legacy) {
-    ReadAlphaAnnotations(input.admitted.objects, diagnostics);
+    legacy::ReadAlphaAnnotations(input.admitted.objects, diagnostics);
   } else {
-    WarnOfAlphaAnnotations(input.admitted.objects, diagnostics);
+    legacy::WarnOfAlphaAnnotations(input.admitted.objects, diagnostics);
   }
   return input;
 }

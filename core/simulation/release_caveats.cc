@@ -12,7 +12,7 @@
 #include "api/forms.h"
 #include "api/well_known.h"
 #include "config/behaviours.h"
-#include "config/sections.h"
+#include "plugins/pod_topology_spread/pod_topology_spread.h"
 
 namespace schedlab::simulation {
 namespace {
@@ -138,13 +138,6 @@ class FieldChecker {
   std::set<Behaviour> reported_;
 };
 
-// Default constraints keep every pod out of a batch.
-bool SpreadsByDefault(const config::Profile& profile) {
-  const config::PodTopologySpreadArgs& args = profile.args.pod_topology_spread;
-  return config::Enables(profile, "PodTopologySpread") &&
-         (args.defaulting_type == "System" || !args.default_constraints.empty());
-}
-
 }  // namespace
 
 void ReportReleaseFields(const api::Objects& objects, const config::Release& release,
@@ -173,7 +166,8 @@ void ReportReleaseLimits(const Input& input, Diagnostics& diagnostics) {
     return;
   }
   for (const config::Profile& profile : input.configuration->profiles) {
-    if (SpreadsByDefault(profile)) continue;
+    // Default constraints keep every pod out of a batch.
+    if (plugins::SpreadsByDefault(profile)) continue;
     diagnostics.push_back(
         {.severity = Severity::kNote,
          .code = "not-modelled",

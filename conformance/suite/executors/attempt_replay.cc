@@ -46,7 +46,7 @@ Json MatchedVolumes(std::span<const cluster::Change> after_placing) {
 // Preemption takes the best of a random sample, so any candidate may win that enough others are no better
 // than.
 std::vector<Candidate> PossibleChoices(framework::Cycle& cycle, const framework::Diagnosis& diagnosis,
-                                       const config::DefaultPreemptionArgs& args) {
+                                       const plugins::DefaultPreemptionArgs& args) {
   const cluster::NodeSet potential = diagnosis.Resolvable(cycle.nodes().size());
   std::vector<Candidate> rest;
   framework::Diagnosis failures;
@@ -176,7 +176,8 @@ Json AttemptReplay::Victims(framework::Cycle& cycle, const scheduler::Attempt& a
   const size_t earlier = std::exchange(earlier_victims_[attempt.pod], evicted.size());
   const config::PluginArgs& args = simulation().input().configuration->profiles[attempt.profile].args;
   Json victims = Json::Map();
-  for (Candidate& candidate : PossibleChoices(cycle, search_.diagnosis(), args.default_preemption)) {
+  for (Candidate& candidate :
+       PossibleChoices(cycle, search_.diagnosis(), args.Of<plugins::DefaultPreemptionArgs>())) {
     if (candidate.node == chosen) {
       // The run's own victims. It lists a pod only once, however often it picks it.
       const auto before = std::span(evicted).first(earlier);

@@ -14,6 +14,7 @@
 
 #include "config/resolve_plugins.h"
 #include "config/sections.h"
+#include "legacy/legacy.h"
 #include "plugins/in_tree.h"
 #include "suite/case.h"
 #include "suite/profiles.h"
@@ -28,15 +29,18 @@ using document::Value;
 
 std::string_view KeyAt(size_t point) { return KeyOf(static_cast<ExtensionPoint>(point)); }
 
-// Their names point into the case.
-std::vector<config::DefaultPlugin> ReadDefaultPlugins(Case& test, Value list) {
-  std::vector<config::DefaultPlugin> plugins;
-  for (const Value entry : test.As<std::vector<Value>>(list)) {
+// The names of its default plugins point into the case.
+config::Dialect ReadDialect(Case& test) {
+  config::Dialect dialect = legacy::DialectOf(config::DefaultRelease(), false);
+  if (!test["defaultPlugins"].exists()) return dialect;
+  for (config::PluginRow& row : dialect.plugins)
+    row.presence = std::max(row.presence, config::PluginRow::Presence::kOff);
+  for (const Value entry : test.As<std::vector<Value>>(test["defaultPlugins"])) {
     int32_t weight = 0;
     test.Read(entry, [&](Field field) { field.Read({"name", {"weight", weight}}); });
-    plugins.push_back({entry["name"].text(), weight});
+    dialect.plugins.push_back({{entry["name"].text()}, weight});
   }
-  return plugins;
+  return dialect;
 }
 
 config::PluginCatalog ReadCatalog(Case& test) {
@@ -70,7 +74,7 @@ void PutSet(std::string_view key, const config::PluginSet& set, Json& out) {
 // Without empty lists and maps, as kube-scheduler writes them. Null if the plugin has none.
 Json ArgsOf(std::string_view plugin, const config::PluginArgs& args) {
   document::Tree tree;
-  const Value effective = config::EffectiveArgs(plugin, args, false, tree);
+  const Value effective = args.Effective(plugin, tree);
   if (effective.is_null()) return {};
   Json out = Json::Map();
   for (const Value member : effective) {
@@ -136,15 +140,13 @@ Json RunConfiguration(Case& test) {
   const bool validate = test.Get<bool>("validate", true);
   const bool build = test.Get<bool>("build", true);
   const config::PluginCatalog catalog = ReadCatalog(test);
-  config::Release release = config::DefaultRelease();
-  const std::vector<config::DefaultPlugin> default_plugins = ReadDefaultPlugins(test, test["defaultPlugins"]);
-  if (test["defaultPlugins"].exists()) release.default_plugins = default_plugins;
+  const config::Dialect dialect = ReadDialect(test);
 
   Diagnostics diagnostics;
   std::optional<config::Configuration> configuration;
   if (validate) {
-    configuration = config::ReadConfiguration(written, release, diagnostics);
-  } else if (auto decoded = config::DecodeConfiguration(written, release, diagnostics, false)) {
+    configuration = config::ReadConfiguration(written, dialect, diagnostics);
+  } else if (auto decoded = config::DecodeConfiguration(written, dialect, diagnostics)) {
     configuration = std::move(decoded->configuration);
   }
   Json out = configuration ? Describe(*configuration) : Json::Map();
@@ -159,11 +161,10 @@ Json RunConfiguration(Case& test) {
 
 Json RunPluginArgs(Case& test) {
   const auto plugin = test.As<std::string>(test.Require("plugin"));
-  config::PluginArgs args;
-  test.Read(test.Require("args"), [&](Field field) { config::DecodeArgs(field, plugin, false, args); });
+  config::PluginArgs args = plugins::InTreeDialect().DefaultArgs();
+  test.Read(test.Require("args"), [&](Field field) { args.Read(field, plugin); });
   api::FieldErrors errors;
-  config::ValidateArgs(plugin, args, api::Path(), errors);
-  config::ValidateEnabledArgs(plugin, args, api::Path(), errors);
+  ValidateArgs(plugin, args, errors);
   Json messages = Json::List();
   for (const api::FieldError& error : errors.list()) messages.Append(error.ToString());
   return Json::Map({{"args", ArgsOf(plugin, args)}, {"errors", messages}});

@@ -132,8 +132,7 @@ Json RunProfiles(Case& test) {
   out["plugins"] =
       PluginsByPoint(ResolvePlugins(configuration, registry.Catalog(), built.diagnostics)->front());
   for (const std::string& name : args_of)
-    out["args"][name] =
-        Json::Of(EffectiveArgs(name, configuration.profiles.front().args, legacy, test.NewTree()));
+    out["args"][name] = Json::Of(configuration.profiles.front().args.Effective(name, test.NewTree()));
   const int32_t percentage = built.profiles.front().percentage_of_nodes_to_score;
   out["percentageOfNodesToScore"] = percentage;
   out["nodesToFind"] = scheduler::NumFeasibleNodesToFind(percentage, static_cast<size_t>(node_count));

@@ -58,9 +58,9 @@ Json RunDryRun(Case& test) {
   diagnosis.Resolvable(cycle.nodes().size()).ForEach([&](NodeId node) { potential.push_back(node); });
   Diagnosis failures;
   framework::NodeMemo<plugins::Option> memo;
-  plugins::Options options =
-      plugins::DryRunPreemption(cycle, rig.profiles().configuration->profiles.front().args.default_preemption,
-                                potential, static_cast<size_t>(offset), failures, memo);
+  plugins::Options options = plugins::DryRunPreemption(
+      cycle, rig.profiles().configuration->profiles.front().args.Of<plugins::DefaultPreemptionArgs>(),
+      potential, static_cast<size_t>(offset), failures, memo);
   Json out = Json::Map({{"eligible", plugins::Ineligibility(cycle, diagnosis).empty()},
                         {"potentialNodes", rig.NodeNames(potential)},
                         {"candidates", rig.Describe(plugins::CandidatesOf(options))},

@@ -111,9 +111,8 @@ std::optional<Candidate> SelectVictimsOnNode(Cycle& cycle, NodeId node, Diagnosi
   return std::nullopt;
 }
 
-Options DryRunPreemption(Cycle& cycle, const config::DefaultPreemptionArgs& args,
-                         std::span<const NodeId> nodes, size_t offset, Diagnosis& failures,
-                         NodeMemo<Option>& memo) {
+Options DryRunPreemption(Cycle& cycle, const DefaultPreemptionArgs& args, std::span<const NodeId> nodes,
+                         size_t offset, Diagnosis& failures, NodeMemo<Option>& memo) {
   const size_t count = nodes.size();
   const size_t share = count * args.min_candidate_nodes_percentage / 100;
   const size_t enough = std::min(count, std::max<size_t>(share, args.min_candidate_nodes_absolute));

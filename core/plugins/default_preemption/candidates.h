@@ -13,6 +13,17 @@
 
 namespace schedlab::plugins {
 
+struct DefaultPreemptionArgs : config::Args {
+  int32_t min_candidate_nodes_percentage = 10;
+  int32_t min_candidate_nodes_absolute = 100;
+
+  std::vector<config::Argument> Members() override {
+    return {{"minCandidateNodesPercentage", min_candidate_nodes_percentage},
+            {"minCandidateNodesAbsolute", min_candidate_nodes_absolute}};
+  }
+  void Validate(const api::Path& path, api::FieldErrors& errors) const override;
+};
+
 using Candidate = framework::PreemptionCandidate;
 
 // Why the pod may not preempt now, or an empty string.
@@ -41,7 +52,7 @@ using Options = std::vector<const Option*>;
 
 // Tries the nodes from `offset` on, until there are enough candidates and one of them breaks no budget. The
 // result points into `memo`.
-Options DryRunPreemption(framework::Cycle& cycle, const config::DefaultPreemptionArgs& args,
+Options DryRunPreemption(framework::Cycle& cycle, const DefaultPreemptionArgs& args,
                          std::span<const cluster::NodeId> nodes, size_t offset,
                          framework::Diagnosis& failures, framework::NodeMemo<Option>& memo);
 

@@ -19,10 +19,10 @@ std::string ErrorsIn(const Diagnosis& failures) {
   return errors.size() > 1 ? "[" + api::Join(errors, ", ") + "]" : api::Join(errors, "");
 }
 
-// Makes room for a pod that fits nowhere by evicting pods of lower priority from one node.
 class DefaultPreemption : public Plugin, public PreEnqueuePlugin, public PostFilterPlugin {
  public:
-  explicit DefaultPreemption(const PluginContext& context) : args_(context.args.default_preemption) {}
+  explicit DefaultPreemption(const PluginContext& context)
+      : args_(context.args.Of<DefaultPreemptionArgs>()) {}
 
   // kube-scheduler holds a preemptor back while its calls to evict are under way. Here they take no time.
   Status PreEnqueue(const Cycle&) override { return {}; }
@@ -87,7 +87,7 @@ class DefaultPreemption : public Plugin, public PreEnqueuePlugin, public PostFil
     return DryRunPreemption(cycle, args_, potential_, offset, failures_, memo_);
   }
 
-  config::DefaultPreemptionArgs args_;
+  DefaultPreemptionArgs args_;
   std::vector<NodeId> potential_;
   Diagnosis failures_;
   NodeMemo<Option> memo_;
@@ -97,6 +97,22 @@ class DefaultPreemption : public Plugin, public PreEnqueuePlugin, public PostFil
 
 }  // namespace
 
-void AddDefaultPreemption(Registry& registry) { registry.Add<DefaultPreemption>("DefaultPreemption"); }
+void DefaultPreemptionArgs::Validate(const api::Path& path, api::FieldErrors& errors) const {
+  const api::Path percentage = path.Child("minCandidateNodesPercentage");
+  const api::Path absolute = path.Child("minCandidateNodesAbsolute");
+  config::ValidateRange(min_candidate_nodes_percentage, 100, percentage, errors);
+  if (min_candidate_nodes_absolute < 0) {
+    errors.Invalid(absolute, min_candidate_nodes_absolute, "not in valid range [0, inf)");
+  }
+  if (min_candidate_nodes_percentage == 0 && min_candidate_nodes_absolute == 0) {
+    errors.Invalid(percentage, int64_t{0}, "cannot be zero at the same time as minCandidateNodesAbsolute");
+    errors.Invalid(absolute, int64_t{0}, "cannot be zero at the same time as minCandidateNodesPercentage");
+  }
+}
+
+extern const PluginDescriptor kDefaultPreemption = {
+    "DefaultPreemption",
+    "Makes room for a pod that fits nowhere by evicting pods of lower priority from one node.",
+    Class<DefaultPreemption>, Arguments<DefaultPreemptionArgs>};
 
 }  // namespace schedlab::plugins

@@ -45,6 +45,10 @@ cluster::PodQueryView InterPodAffinity::QueryOf(const Cycle& cycle, const api::P
   return query;
 }
 
-void AddInterPodAffinity(Registry& registry) { registry.Add<InterPodAffinity>("InterPodAffinity"); }
+extern const PluginDescriptor kInterPodAffinity = {
+    "InterPodAffinity",
+    "Draws a pod to the domains of some pods and keeps it from those of others, by its own terms and by the "
+    "terms of the pods that are already placed.",
+    Class<InterPodAffinity>, Arguments<InterPodAffinityArgs>};
 
 }  // namespace schedlab::plugins

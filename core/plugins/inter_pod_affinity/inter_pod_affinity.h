@@ -8,15 +8,26 @@
 
 namespace schedlab::plugins {
 
-// Draws a pod to the domains of some pods and keeps it from those of others, by its own terms
-// and by the terms of the pods that are already placed.
+struct InterPodAffinityArgs : config::Args {
+  int32_t hard_pod_affinity_weight = 1;
+  bool ignore_preferred_terms_of_existing_pods = false;
+
+  std::vector<config::Argument> Members() override {
+    return {{"hardPodAffinityWeight", hard_pod_affinity_weight},
+            {"ignorePreferredTermsOfExistingPods", ignore_preferred_terms_of_existing_pods}};
+  }
+  void Validate(const api::Path& path, api::FieldErrors& errors) const override {
+    config::ValidateRange(hard_pod_affinity_weight, 100, path.Child("hardPodAffinityWeight"), errors);
+  }
+};
+
 class InterPodAffinity : public Plugin,
                          public PreFilterPlugin,
                          public FilterPlugin,
                          public PreScorePlugin,
                          public ScorePlugin {
  public:
-  explicit InterPodAffinity(const PluginContext& context) : args_(context.args.inter_pod_affinity) {}
+  explicit InterPodAffinity(const PluginContext& context) : args_(context.args.Of<InterPodAffinityArgs>()) {}
 
   Status PreFilter(const Cycle& cycle, NodeNames& only) override;
   Status AddPod(const Cycle& cycle, const cluster::PodInfo& other, NodeId node) override;
@@ -60,7 +71,7 @@ class InterPodAffinity : public Plugin,
   static void FilterByAffinity(const Cycle& cycle, const std::vector<Whereabouts>& wanted, NodeFilter& nodes);
   void OnTrial(const Cycle& cycle, PodId other, NodeId node, int32_t change);
 
-  config::InterPodAffinityArgs args_;
+  InterPodAffinityArgs args_;
   CycleState<Rules> rules_;
   CycleState<std::vector<Preference>> preferences_;
 };

@@ -37,12 +37,26 @@ SCHEDLAB_VECTORIZED void BalanceTwo(const UsageBlock& __restrict first, const Us
   }
 }
 
-// Prefers nodes whose resources would be used to an equal degree with the pod on them, or in later releases,
-// to a more equal degree than without it.
+struct NodeResourcesBalancedAllocationArgs : config::Args {
+  std::vector<ResourceSpec> resources = ScoringStrategy().resources;
+
+  std::vector<config::Argument> Members() override { return {{"resources", resources}}; }
+
+  void Validate(const api::Path& path, api::FieldErrors& errors) const override {
+    const api::Path list = path.Child("resources");
+    std::set<std::string_view> seen;
+    for (size_t i = 0; i < resources.size(); ++i) {
+      const ResourceSpec& resource = resources[i];
+      if (!seen.insert(resource.name).second) errors.Duplicate(list.Index(i).Child("name"), resource.name);
+      if (resource.weight != 1) errors.Invalid(list.Index(i).Child("weight"), resource.weight, "must be 1");
+    }
+  }
+};
+
 class NodeResourcesBalancedAllocation : public Plugin, public PreScorePlugin, public ScorePlugin {
  public:
   explicit NodeResourcesBalancedAllocation(const PluginContext& context)
-      : resources_(context.args.node_resources_balanced_allocation.resources),
+      : resources_(context.args.Of<NodeResourcesBalancedAllocationArgs>().resources),
         fractions_(resources_.size()),
         skips_best_effort_(context.release.Has(config::Behaviour::kBalanceSkipsBestEffort)),
         scores_change_(context.release.Has(config::Behaviour::kBalanceScoresChange)) {}
@@ -108,7 +122,7 @@ class NodeResourcesBalancedAllocation : public Plugin, public PreScorePlugin, pu
         cycle, [&](std::vector<Usage>& out) { ListUsage(cycle, resources_, Requests::kAsWritten, out); });
   }
 
-  std::vector<config::ResourceSpec> resources_;
+  std::vector<ResourceSpec> resources_;
   std::vector<double> fractions_;
   std::vector<int64_t> before_;
   bool skips_best_effort_;
@@ -119,8 +133,10 @@ class NodeResourcesBalancedAllocation : public Plugin, public PreScorePlugin, pu
 
 }  // namespace
 
-void AddNodeResourcesBalancedAllocation(Registry& registry) {
-  registry.Add<NodeResourcesBalancedAllocation>("NodeResourcesBalancedAllocation");
-}
+extern const PluginDescriptor kNodeResourcesBalancedAllocation = {
+    "NodeResourcesBalancedAllocation",
+    "Prefers nodes whose resources would be used to an equal degree with the pod on them, or in later "
+    "releases, to a more equal degree than without it.",
+    Class<NodeResourcesBalancedAllocation>, Arguments<NodeResourcesBalancedAllocationArgs>};
 
 }  // namespace schedlab::plugins

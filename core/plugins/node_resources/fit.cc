@@ -27,14 +27,55 @@ std::string DescribeShortage(const Cycle& cycle, cluster::Amount need, NodeId no
   return fmt::format("needs {}, {} of {} free", show(need.value), show(free), show(allocatable));
 }
 
-// Rejects nodes without room for the pod's requests, and scores the others by how full they would be.
+struct NodeResourcesFitArgs : config::Args {
+  std::vector<std::string> ignored_resources;
+  std::vector<std::string> ignored_resource_groups;
+  ScoringStrategy scoring_strategy;
+  bool ratio_needs_its_type;
+
+  explicit NodeResourcesFitArgs(const config::Release& release)
+      : ratio_needs_its_type(release.Has(config::Behaviour::kRatioNeedsItsType)) {}
+
+  std::vector<config::Argument> Members() override {
+    return {{"ignoredResources", ignored_resources},
+            {"ignoredResourceGroups", ignored_resource_groups},
+            {"scoringStrategy", scoring_strategy}};
+  }
+
+  void ValidateIfEnabled(const api::Path& path, api::FieldErrors& errors) const override {
+    for (size_t i = 0; i < ignored_resources.size(); ++i) {
+      config::ValidateLabelName(ignored_resources[i], path.Child("ignoredResources").Index(i), errors);
+    }
+    const api::Path groups = path.Child("ignoredResourceGroups");
+    for (size_t i = 0; i < ignored_resource_groups.size(); ++i) {
+      const std::string& group = ignored_resource_groups[i];
+      if (group.find('/') != std::string::npos) {
+        errors.Invalid(groups.Index(i), group, "resource group name can't contain '/'");
+      }
+      config::ValidateLabelName(group, groups.Index(i), errors);
+    }
+    ValidateStrategy(scoring_strategy, path.Child("scoringStrategy"), errors);
+    if (ratio_needs_its_type && scoring_strategy.shape &&
+        scoring_strategy.type != "RequestedToCapacityRatio") {
+      errors.Forbidden(path.Child("scoringStrategy.requestedToCapacityRatio"),
+                       "must be nil when type is not RequestedToCapacityRatio");
+    }
+  }
+
+  // This replaces the profile's own list, as in kube-scheduler.
+  bool IgnoreResources(const std::vector<std::string>& names) override {
+    ignored_resources = names;
+    return true;
+  }
+};
+
 class NodeResourcesFit : public Plugin,
                          public PreFilterPlugin,
                          public FilterPlugin,
                          public PreScorePlugin,
                          public ScorePlugin {
  public:
-  explicit NodeResourcesFit(const PluginContext& context) : args_(context.args.node_resources_fit) {}
+  explicit NodeResourcesFit(const PluginContext& context) : args_(context.args.Of<NodeResourcesFitArgs>()) {}
 
   Status PreFilter(const Cycle& cycle, NodeNames&) override {
     const cluster::ResourceNames& names = cycle.cluster().pods().resources();
@@ -92,7 +133,7 @@ class NodeResourcesFit : public Plugin,
     });
   }
 
-  config::NodeResourcesFitArgs args_;
+  NodeResourcesFitArgs args_;
   std::deque<std::string> messages_;  // By resource.
   CycleState<cluster::Amounts> needs_;
   CycleState<std::vector<Usage>> usage_;
@@ -101,6 +142,12 @@ class NodeResourcesFit : public Plugin,
 
 }  // namespace
 
-void AddNodeResourcesFit(Registry& registry) { registry.Add<NodeResourcesFit>("NodeResourcesFit"); }
+extern const PluginDescriptor kNodeResourcesFit = {
+    "NodeResourcesFit",
+    "Rejects nodes without room for the pod's requests, and scores the others by how full they would be.",
+    Class<NodeResourcesFit>,
+    Arguments<NodeResourcesFitArgs>,
+    /*needs=*/{},
+    /*misfiled_as=*/"NodeResourcesFitArgs"};
 
 }  // namespace schedlab::plugins

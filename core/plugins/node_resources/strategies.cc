@@ -20,7 +20,7 @@ int64_t Utilization(int64_t requested, int64_t allocatable) {
   return static_cast<int64_t>(static_cast<uint64_t>(std::min(requested, allocatable)) * 100) / allocatable;
 }
 
-int64_t Interpolate(std::span<const config::UtilizationShapePoint> shape, int64_t utilization) {
+int64_t Interpolate(std::span<const UtilizationShapePoint> shape, int64_t utilization) {
   const auto score = [&](size_t point) { return shape[point].score * (kMaxNodeScore / kMaxShapeScore); };
   size_t above = 0;
   while (above < shape.size() && shape[above].utilization < utilization) ++above;
@@ -93,7 +93,7 @@ void MeanShare(std::span<const Usage> usage, std::span<const cluster::NodeId> al
 
 }  // namespace
 
-void ScoreByStrategy(const config::ScoringStrategy& strategy, std::span<const Usage> usage,
+void ScoreByStrategy(const ScoringStrategy& strategy, std::span<const Usage> usage,
                      std::span<const cluster::NodeId> nodes, std::span<int64_t> scores) {
   if (const bool least = strategy.type == "LeastAllocated"; least || strategy.type == "MostAllocated") {
     MeanShare(usage, nodes, scores, /*of_free=*/least);

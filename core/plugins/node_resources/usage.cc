@@ -2,8 +2,8 @@
 
 namespace schedlab::plugins {
 
-void ListUsage(const framework::Cycle& cycle, const std::vector<config::ResourceSpec>& resources,
-               Requests kind, std::vector<Usage>& out) {
+void ListUsage(const framework::Cycle& cycle, const std::vector<ResourceSpec>& resources, Requests kind,
+               std::vector<Usage>& out) {
   const cluster::Cluster& cluster = cycle.cluster();
   const bool stand_ins = kind == Requests::kWithStandIns;
   const cluster::Amounts& requests = stand_ins ? cycle.info().requests.scored : cycle.info().requests.held;

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "cluster/columns.h"
-#include "config/plugin_args.h"
 #include "framework/cycle.h"
+#include "plugins/node_resources/args.h"
 
 namespace schedlab::plugins {
 
@@ -52,7 +52,7 @@ void ScoreInBlocks(std::span<const cluster::NodeId> nodes, std::span<int64_t> sc
 enum class Requests : uint8_t { kAsWritten, kWithStandIns };
 
 // Leaves out a scalar resource that the pod does not ask for. Scorers pass over one that a node lacks.
-void ListUsage(const framework::Cycle& cycle, const std::vector<config::ResourceSpec>& resources,
-               Requests kind, std::vector<Usage>& out);
+void ListUsage(const framework::Cycle& cycle, const std::vector<ResourceSpec>& resources, Requests kind,
+               std::vector<Usage>& out);
 
 }  // namespace schedlab::plugins

@@ -22,8 +22,8 @@ std::optional<api::LabelSelector> OwnSelector(const api::TopologySpreadConstrain
 }  // namespace
 
 PodTopologySpread::PodTopologySpread(const PluginContext& context)
-    : defaults_(context.args.pod_topology_spread.default_constraints),
-      system_defaults_(context.args.pod_topology_spread.defaulting_type == "System") {
+    : defaults_(context.args.Of<PodTopologySpreadArgs>().default_constraints.value),
+      system_defaults_(context.args.Of<PodTopologySpreadArgs>().defaulting_type == "System") {
   if (system_defaults_) defaults_ = {Soft(api::kLabelHostname, 3), Soft(api::kLabelZone, 5)};
 }
 
@@ -79,6 +79,11 @@ const cluster::DomainCounts& PodTopologySpread::Count(const Cycle& cycle, const 
                                cluster::Terminating::kIgnored);
 }
 
-void AddPodTopologySpread(Registry& registry) { registry.Add<PodTopologySpread>("PodTopologySpread"); }
+extern const PluginDescriptor kPodTopologySpread = {
+    "PodTopologySpread",
+    "Keeps the counts of matching pods even across domains: as a rule for DoNotSchedule constraints, and as "
+    "a preference for ScheduleAnyway. A pod without constraints gets the profile's, over the pods of its "
+    "Services and its controller.",
+    Class<PodTopologySpread>, Arguments<PodTopologySpreadArgs>};
 
 }  // namespace schedlab::plugins

@@ -10,9 +10,22 @@
 
 namespace schedlab::plugins {
 
-// Keeps the counts of matching pods even across domains: as a rule for DoNotSchedule constraints, and as a
-// preference for ScheduleAnyway. A pod without constraints gets the profile's, over the pods of its
-// Services and its controller.
+struct PodTopologySpreadArgs : config::Args {
+  std::string defaulting_type = "System";  // Or List.
+  config::AsWritten<std::vector<api::TopologySpreadConstraint>, document::Type::kList> default_constraints;
+
+  std::vector<config::Argument> Members() override {
+    return {{"defaultingType", defaulting_type}, {"defaultConstraints", default_constraints}};
+  }
+  void SetDefaults() override {
+    if (defaulting_type.empty()) defaulting_type = "System";
+  }
+  void Validate(const api::Path& path, api::FieldErrors& errors) const override;
+};
+
+// Whether the profile gives constraints to pods that have none.
+bool SpreadsByDefault(const config::Profile& profile);
+
 class PodTopologySpread : public Plugin,
                           public PreFilterPlugin,
                           public FilterPlugin,

@@ -88,7 +88,6 @@ const api::Quantity* AllocatableLimit(const api::Node& node, const std::string& 
   return nullptr;
 }
 
-// Rejects nodes where the pod's volumes would pass a CSI driver's limit.
 class NodeVolumeLimits : public Plugin, public PreFilterPlugin, public PerNodeFilterPlugin {
  public:
   Status PreFilter(const Cycle& cycle, NodeNames&) override {
@@ -176,6 +175,8 @@ class NodeVolumeLimits : public Plugin, public PreFilterPlugin, public PerNodeFi
 
 }  // namespace
 
-void AddNodeVolumeLimits(Registry& registry) { registry.Add<NodeVolumeLimits>("NodeVolumeLimits"); }
+extern const PluginDescriptor kNodeVolumeLimits = {
+    "NodeVolumeLimits", "Rejects nodes where the pod's volumes would pass a CSI driver's limit.",
+    Class<NodeVolumeLimits>};
 
 }  // namespace schedlab::plugins

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <map>
 
+#include "api/names.h"
 #include "api/well_known.h"
 #include "cluster/volume_matching.h"
 #include "config/behaviours.h"
+#include "plugins/node_resources/args.h"
 #include "plugins/plugins.h"
 #include "plugins/volumes/pod_volumes.h"
 #include "plugins/volumes/provisioning.h"
@@ -23,8 +25,38 @@ constexpr Reason kNoSpace{kCode, "node(s) did not have enough free storage"};
 constexpr Reason kMissingVolume{kCode,
                                 "node(s) unavailable due to one or more pvc(s) bound to non-existent pv(s)"};
 
-// Rejects nodes that the pod's bound volumes cannot reach, or where its delayed claims cannot get a volume.
-// Once a node is chosen, it binds those claims.
+// Read only to be refused, so never printed.
+struct GatedShape {
+  std::optional<std::vector<UtilizationShapePoint>> points;
+
+  friend void Decode(document::Field field, GatedShape& out) { Decode(field, out.points); }
+  friend void Print(document::Tree&, std::string_view, const GatedShape&) {}
+};
+
+struct VolumeBindingArgs : config::Args {
+  int64_t bind_timeout_seconds = 600;
+  GatedShape shape;
+
+  std::vector<config::Argument> Members() override {
+    return {{"bindTimeoutSeconds", bind_timeout_seconds}, {"shape", shape}};
+  }
+
+  void Validate(const api::Path& path, api::FieldErrors& errors) const override {
+    if (bind_timeout_seconds < 0) {
+      errors.Invalid(path.Child("bindTimeoutSeconds"), bind_timeout_seconds,
+                     "invalid BindTimeoutSeconds, should not be a negative value");
+    }
+    if (!shape.points) return;
+    std::vector<std::string> points;
+    points.reserve(shape.points->size());
+    for (const UtilizationShapePoint& point : *shape.points) {
+      points.push_back(fmt::format(R"({{"Utilization":{},"Score":{}}})", point.utilization, point.score));
+    }
+    errors.Invalid(path.Child("shape"), api::Shown::Verbatim("[" + api::Join(points, ",") + "]"),
+                   "unexpected field `shape`, remove it or turn on the feature gate StorageCapacityScoring");
+  }
+};
+
 class VolumeBinding : public Plugin,
                       public PreFilterPlugin,
                       public FilterPlugin,
@@ -136,6 +168,10 @@ class VolumeBinding : public Plugin,
 
 }  // namespace
 
-void AddVolumeBinding(Registry& registry) { registry.Add<VolumeBinding>("VolumeBinding"); }
+extern const PluginDescriptor kVolumeBinding = {
+    "VolumeBinding",
+    "Rejects nodes that the pod's bound volumes cannot reach, or where its delayed claims cannot get a "
+    "volume. Once a node is chosen, it binds those claims. It gives no score, as that needs a feature gate.",
+    Class<VolumeBinding>, Arguments<VolumeBindingArgs>};
 
 }  // namespace schedlab::plugins

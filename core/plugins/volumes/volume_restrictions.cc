@@ -52,8 +52,6 @@ DiskClash FindDiskClash(const Cycle& cycle, NodeId node) {
   return {};
 }
 
-// Rejects nodes where another pod has one of the pod's inline disks, and every node while another pod
-// uses one of its ReadWriteOncePod claims.
 class VolumeRestrictions : public Plugin, public PreFilterPlugin, public FilterPlugin {
  public:
   Status PreFilter(const Cycle& cycle, NodeNames&) override {
@@ -122,6 +120,10 @@ class VolumeRestrictions : public Plugin, public PreFilterPlugin, public FilterP
 
 }  // namespace
 
-void AddVolumeRestrictions(Registry& registry) { registry.Add<VolumeRestrictions>("VolumeRestrictions"); }
+extern const PluginDescriptor kVolumeRestrictions = {
+    "VolumeRestrictions",
+    "Rejects nodes where another pod has one of the pod's inline disks, and every node while another pod "
+    "uses one of its ReadWriteOncePod claims.",
+    Class<VolumeRestrictions>};
 
 }  // namespace schedlab::plugins

@@ -20,7 +20,6 @@ constexpr auto kLabels = std::to_array<std::pair<std::string_view, std::string_v
     {api::kLabelRegion, api::kLabelRegion},
 });
 
-// Rejects nodes outside the zone and region that the pod's bound volumes are labelled with.
 class VolumeZone : public Plugin, public PreFilterPlugin, public FilterPlugin {
  public:
   Status PreFilter(const Cycle& cycle, NodeNames&) override {
@@ -99,6 +98,8 @@ class VolumeZone : public Plugin, public PreFilterPlugin, public FilterPlugin {
 
 }  // namespace
 
-void AddVolumeZone(Registry& registry) { registry.Add<VolumeZone>("VolumeZone"); }
+extern const PluginDescriptor kVolumeZone = {
+    "VolumeZone", "Rejects nodes outside the zone and region that the pod's bound volumes are labelled with.",
+    Class<VolumeZone>};
 
 }  // namespace schedlab::plugins

@@ -8,7 +8,7 @@
 #include "api/forms.h"
 #include "apiserver/api_server.h"
 #include "controllers/volumes.h"
-#include "simulation/alpha_annotations.h"
+#include "legacy/alpha_annotations.h"
 #include "simulation/caveats.h"
 
 namespace schedlab::simulation {
@@ -277,7 +277,7 @@ void Kubectl::Publish() {
   api::Objects objects;
   for (api::Object& object : stored_) objects.Add(std::move(object));
   Diagnostics found;
-  if (input_.legacy) ReadAlphaAnnotations(objects, found);
+  if (input_.legacy) legacy::ReadAlphaAnnotations(objects, found);
   if (step_.action == Action::kApply) ReportUnmodelled(objects, context_.cluster.release(), found);
   for (Diagnostic& one : found) context_.Report(std::move(one));
 

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "document/parse.h"
-#include "plugins/legacy/plugins.h"
+#include "plugins/plugins.h"
 
 namespace schedlab::plugins {
 namespace {
@@ -25,8 +25,6 @@ std::vector<api::OwnerReference> ReadControllers(const std::string& annotation) 
   return controllers;
 }
 
-// Scores 0 for a node whose annotation names the pod's ReplicaSet or ReplicationController, and otherwise
-// 100.
 class NodePreferAvoidPods : public Plugin, public PerNodeScorePlugin {
  public:
   int64_t ScoreNode(const Cycle& cycle, NodeId node) override {
@@ -49,6 +47,10 @@ class NodePreferAvoidPods : public Plugin, public PerNodeScorePlugin {
 
 }  // namespace
 
-void AddNodePreferAvoidPods(Registry& registry) { registry.Add<NodePreferAvoidPods>("NodePreferAvoidPods"); }
+extern const PluginDescriptor kNodePreferAvoidPods = {
+    "NodePreferAvoidPods",
+    "Scores 0 for a node whose annotation names the pod's ReplicaSet or ReplicationController, and otherwise "
+    "100.",
+    Class<NodePreferAvoidPods>};
 
 }  // namespace schedlab::plugins

@@ -1,30 +1,30 @@
 // What v1beta2 and v1beta3 do otherwise than v1, as of Kubernetes 1.27, the last release to read both.
 #include <fmt/format.h>
 
-#include <array>
-#include <span>
-
 #include "config/sections.h"
 
-namespace schedlab::config {
+namespace schedlab::legacy {
 namespace {
 
+using namespace config;  // NOLINT(google-build-using-namespace): it is translated into these terms.
 using document::Field;
 using document::Value;
 using enum ExtensionPoint;
 
-constexpr auto kV1beta3Plugins = std::to_array<DefaultPlugin>({
-    {"PrioritySort"},        {"NodeUnschedulable"},  {"NodeName"},
-    {"TaintToleration", 3},  {"NodeAffinity", 2},    {"NodePorts"},
-    {"NodeResourcesFit", 1}, {"VolumeRestrictions"}, {"EBSLimits"},
-    {"GCEPDLimits"},         {"NodeVolumeLimits"},   {"AzureDiskLimits"},
-    {"VolumeBinding"},       {"VolumeZone"},         {"PodTopologySpread", 2},
-    {"InterPodAffinity", 2}, {"DefaultPreemption"},  {"NodeResourcesBalancedAllocation", 1},
-    {"ImageLocality", 1},    {"DefaultBinder"},      {"SchedulingGates"},
-});
+std::vector<Plugin> V1beta3Plugins() {
+  return {
+      {"PrioritySort"},        {"NodeUnschedulable"},  {"NodeName"},
+      {"TaintToleration", 3},  {"NodeAffinity", 2},    {"NodePorts"},
+      {"NodeResourcesFit", 1}, {"VolumeRestrictions"}, {"EBSLimits"},
+      {"GCEPDLimits"},         {"NodeVolumeLimits"},   {"AzureDiskLimits"},
+      {"VolumeBinding"},       {"VolumeZone"},         {"PodTopologySpread", 2},
+      {"InterPodAffinity", 2}, {"DefaultPreemption"},  {"NodeResourcesBalancedAllocation", 1},
+      {"ImageLocality", 1},    {"DefaultBinder"},      {"SchedulingGates"},
+  };
+}
 
 // v1beta2 has defaults for each point, and none for multiPoint.
-std::vector<DefaultPlugin> V1beta2Plugins(ExtensionPoint point) {
+std::vector<Plugin> V1beta2Plugins(ExtensionPoint point) {
   switch (point) {
     case kPreEnqueue:
       return {{"SchedulingGates"}};
@@ -87,8 +87,6 @@ void WarnOfIgnoredPoints(Value root, Value profile, Diagnostics& diagnostics) {
   }
 }
 
-}  // namespace
-
 void CheckBetaFields(Field root, Diagnostics& diagnostics) {
   const std::string_view version = root["apiVersion"].value().text();
   RefuseIfGiven(root["delayCacheUntilActive"], version);
@@ -103,7 +101,7 @@ void CheckBetaFields(Field root, Diagnostics& diagnostics) {
 
 void MergeBetaPlugins(Profile& profile, std::string_view version) {
   if (version == kV1beta3) {
-    MergeDefaultPlugins(profile.multi_point, kV1beta3Plugins);
+    MergeDefaultPlugins(profile.multi_point, V1beta3Plugins());
     return;
   }
   profile.multi_point = {};
@@ -115,4 +113,8 @@ void MergeBetaPlugins(Profile& profile, std::string_view version) {
   profile.points[static_cast<size_t>(kQueueSort)].disabled.clear();
 }
 
-}  // namespace schedlab::config
+}  // namespace
+
+extern const config::BetaVersions kBetaVersions = {CheckBetaFields, MergeBetaPlugins};
+
+}  // namespace schedlab::legacy

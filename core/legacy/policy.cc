@@ -1,4 +1,4 @@
-#include "config/policy.h"
+#include "legacy/policy_parts.h"
 
 #include <fmt/format.h>
 
@@ -9,10 +9,10 @@
 
 #include "api/forms.h"
 #include "api/well_known.h"
-#include "config/legacy.h"
-#include "config/sections.h"
+#include "legacy/legacy.h"
+#include "plugins/inter_pod_affinity/inter_pod_affinity.h"
 
-namespace schedlab::config {
+namespace schedlab::legacy {
 namespace {
 
 using api::Path;
@@ -88,7 +88,9 @@ void DecodeExtenders(Field list, std::vector<Extender>& out, Diagnostics& diagno
 
 // A Policy chose only filters and scorers.
 Profile BaseProfile(Value policy) {
-  Profile profile{.scheduler_name = std::string(api::kDefaultSchedulerName), .origin = policy};
+  Profile profile{.scheduler_name = std::string(api::kDefaultSchedulerName),
+                  .args = DialectOf(DefaultRelease(), true).DefaultArgs(),
+                  .origin = policy};
   // Gates came later than Policies, but the API server lets no scheduler bind a gated pod.
   Enable(profile, kPreEnqueue, {"SchedulingGates"});
   Enable(profile, kQueueSort, {"PrioritySort"});
@@ -97,7 +99,7 @@ Profile BaseProfile(Value policy) {
   return profile;
 }
 
-void Validate(Configuration& configuration, int32_t symmetric_weight, api::FieldErrors& errors) {
+void ValidatePolicy(Configuration& configuration, int32_t symmetric_weight, api::FieldErrors& errors) {
   if (symmetric_weight < 0 || symmetric_weight > 100) {
     errors.Invalid(Path("hardPodAffinitySymmetricWeight"), symmetric_weight, "not in valid range [0-100]");
   }
@@ -135,21 +137,18 @@ void CheckUnknownName(Field entry, std::string_view what, const std::vector<std:
   const std::string_view name = entry["name"].value().text();
   const std::string problem =
       fmt::format("{} type not found for {}", what, api::Quote(api::Mention(name, api::IsPluginName)));
-  const auto current = DefaultRelease().default_plugins;
+  const auto is_named = [&](const PluginRow& row) { return row.exists() && row.plugin.name == name; };
   if (name.empty()) {
     entry.Fail(kInvalidConfiguration, fmt::format("a {} needs a name", what));
   } else if (const std::string_view meant = document::Closest(name, known); !meant.empty()) {
     entry["name"].Fail(kInvalidConfiguration,
                        fmt::format("{}; did you mean {}?", problem, api::Quote(meant)));
-  } else if (IsLegacyPlugin(name) ||
-             std::ranges::find(current, name, &DefaultPlugin::name) != current.end()) {
+  } else if (std::ranges::any_of(DialectOf(DefaultRelease(), true).plugins, is_named)) {
     entry["name"].Fail(
         kInvalidConfiguration,
         problem + "; that is a plugin, and docs/legacy.md gives its name and argument in a Policy");
   }
 }
-
-bool IsPolicy(Value value) { return value["kind"].text() == "Policy"; }
 
 std::optional<Configuration> ReadPolicy(Value value, Diagnostics& reported) {
   Diagnostics diagnostics;
@@ -173,7 +172,8 @@ std::optional<Configuration> ReadPolicy(Value value, Diagnostics& reported) {
   }
   TranslatePredicates(policy["predicates"], profile, diagnostics);
   TranslatePriorities(policy["priorities"], profile, diagnostics);
-  if (symmetric_weight != 0) profile.args.inter_pod_affinity.hard_pod_affinity_weight = symmetric_weight;
+  if (symmetric_weight != 0)
+    profile.args.Of<plugins::InterPodAffinityArgs>().hard_pod_affinity_weight = symmetric_weight;
   if (check_all) {
     diagnostics.push_back(
         Remark(profile, value["alwaysCheckAllPredicates"], Severity::kWarning, "not-modelled",
@@ -182,7 +182,7 @@ std::optional<Configuration> ReadPolicy(Value value, Diagnostics& reported) {
   }
 
   api::FieldErrors errors;
-  if (!HasErrors(diagnostics)) Validate(configuration, symmetric_weight, errors);
+  if (!HasErrors(diagnostics)) ValidatePolicy(configuration, symmetric_weight, errors);
   for (const api::FieldError& error : errors.list()) {
     diagnostics.push_back({.code = std::string(kInvalidConfiguration),
                            .message = "Policy: " + error.ToString(),
@@ -194,4 +194,4 @@ std::optional<Configuration> ReadPolicy(Value value, Diagnostics& reported) {
   return configuration;
 }
 
-}  // namespace schedlab::config
+}  // namespace schedlab::legacy

@@ -1,11 +1,10 @@
 #include <fmt/format.h>
 
-#include <array>
 #include <set>
 #include <string>
 #include <string_view>
 
-#include "plugins/legacy/plugins.h"
+#include "plugins/plugins.h"
 #include "plugins/volumes/csi_migration.h"
 
 namespace schedlab::plugins {
@@ -17,18 +16,15 @@ constexpr Reason kTooMany{Code::kUnschedulable, "node(s) exceed max volume count
 constexpr int64_t kNitroLimit = 25;
 
 struct DiskKind {
-  std::string_view plugin;
   Type type;
   std::string_view resource;  // Of a node's allocatable.
   int64_t default_limit;
 };
 
-constexpr auto kDiskKinds = std::to_array<DiskKind>({
-    {"EBSLimits", Type::kAwsElasticBlockStore, "attachable-volumes-aws-ebs", 39},
-    {"GCEPDLimits", Type::kGcePersistentDisk, "attachable-volumes-gce-pd", 16},
-    {"AzureDiskLimits", Type::kAzureDisk, "attachable-volumes-azure-disk", 16},
-    {"CinderLimits", Type::kCinder, "attachable-volumes-cinder", 256},
-});
+constexpr DiskKind kEbs{Type::kAwsElasticBlockStore, "attachable-volumes-aws-ebs", 39};
+constexpr DiskKind kGcePd{Type::kGcePersistentDisk, "attachable-volumes-gce-pd", 16};
+constexpr DiskKind kAzureDisk{Type::kAzureDisk, "attachable-volumes-azure-disk", 16};
+constexpr DiskKind kCinder{Type::kCinder, "attachable-volumes-cinder", 256};
 
 // By kube-scheduler's pattern, ^[cmr]5.*|t3|z1d.
 bool IsNitro(const api::StringMap& labels) {
@@ -105,11 +101,13 @@ class VolumeCount : public Plugin, public FilterPlugin {
 
 }  // namespace
 
-void AddVolumeCounts(Registry& registry) {
-  for (const DiskKind& kind : kDiskKinds) {
-    registry.Add<VolumeCount>(std::string(kind.plugin),
-                              [kind](const PluginContext&) { return VolumeCount(kind); });
-  }
-}
+extern const PluginDescriptor kEbsLimits = {"EBSLimits", "Limits a node's in-tree EBS volumes.",
+                                            Class<VolumeCount, kEbs>};
+extern const PluginDescriptor kGcePdLimits = {"GCEPDLimits", "Limits a node's in-tree GCE persistent disks.",
+                                              Class<VolumeCount, kGcePd>};
+extern const PluginDescriptor kAzureDiskLimits = {"AzureDiskLimits", "Limits a node's in-tree Azure disks.",
+                                                  Class<VolumeCount, kAzureDisk>};
+extern const PluginDescriptor kCinderLimits = {"CinderLimits", "Limits a node's in-tree Cinder volumes.",
+                                               Class<VolumeCount, kCinder>};
 
 }  // namespace schedlab::plugins

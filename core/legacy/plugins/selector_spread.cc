@@ -2,7 +2,7 @@
 #include <map>
 #include <vector>
 
-#include "plugins/legacy/plugins.h"
+#include "plugins/plugins.h"
 
 namespace schedlab::plugins {
 namespace {
@@ -13,8 +13,6 @@ double Emptiness(int64_t count, int64_t most) {
   return kMaxNodeScore * (most == 0 ? 1 : static_cast<double>(most - count) / static_cast<double>(most));
 }
 
-// Prefers the nodes and, twice as much, the zones with the fewest pods of the pod's Services and workload.
-// It leaves a pod that has topology spread constraints to those.
 class SelectorSpread : public Plugin, public PreScorePlugin, public ScorePlugin {
  public:
   Status PreScore(const Cycle& cycle, std::span<const NodeId>) override {
@@ -64,6 +62,10 @@ class SelectorSpread : public Plugin, public PreScorePlugin, public ScorePlugin 
 
 }  // namespace
 
-void AddSelectorSpread(Registry& registry) { registry.Add<SelectorSpread>("SelectorSpread"); }
+extern const PluginDescriptor kSelectorSpread = {
+    "SelectorSpread",
+    "Prefers the nodes and, twice as much, the zones with the fewest pods of the pod's Services and "
+    "workload. It leaves a pod that has topology spread constraints to those.",
+    Class<SelectorSpread>};
 
 }  // namespace schedlab::plugins

@@ -1,6 +1,10 @@
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <string>
 
-#include "plugins/legacy/plugins.h"
+#include "legacy/plugins/args.h"
+#include "plugins/plugins.h"
 
 namespace schedlab::plugins {
 namespace {
@@ -8,11 +12,19 @@ namespace {
 constexpr Reason kWrongLabels{Code::kUnschedulableAndUnresolvable,
                               "node(s) didn't have the requested labels"};
 
-// Rejects nodes by the labels that they have or lack, whatever their values, and scores the others by the
-// share of the profile's preferences that they meet.
+void ValidateNoConflict(const std::vector<std::string>& present, const std::vector<std::string>& absent,
+                        const api::Path& path, std::string_view absent_key, api::FieldErrors& errors) {
+  for (size_t i = 0; i < present.size(); ++i) {
+    const auto found = std::ranges::find(absent, present[i]);
+    if (found == absent.end()) continue;
+    errors.Invalid(path.Index(i), present[i],
+                   fmt::format("conflict with {}[{}]", absent_key, found - absent.begin()));
+  }
+}
+
 class NodeLabel : public Plugin, public FilterPlugin, public PerNodeScorePlugin {
  public:
-  explicit NodeLabel(const PluginContext& context) : args_(context.args.legacy.node_label) {}
+  explicit NodeLabel(const PluginContext& context) : args_(context.args.Of<NodeLabelArgs>()) {}
 
   void Filter(const Cycle& cycle, NodeFilter& nodes) override {
     for (const std::string& label : args_.present_labels) {
@@ -36,11 +48,21 @@ class NodeLabel : public Plugin, public FilterPlugin, public PerNodeScorePlugin 
   }
 
  private:
-  config::NodeLabelArgs args_;
+  NodeLabelArgs args_;
 };
 
 }  // namespace
 
-void AddNodeLabel(Registry& registry) { registry.Add<NodeLabel>("NodeLabel"); }
+void NodeLabelArgs::ValidateIfEnabled(const api::Path& path, api::FieldErrors& errors) const {
+  ValidateNoConflict(present_labels, absent_labels, path.Child("presentLabels"), "absentLabels", errors);
+  ValidateNoConflict(present_labels_preference, absent_labels_preference,
+                     path.Child("presentLabelsPreference"), "absentLabelsPreference", errors);
+}
+
+extern const PluginDescriptor kNodeLabel = {
+    "NodeLabel",
+    "Rejects nodes by the labels that they have or lack, whatever their values, and scores the others by the "
+    "share of the profile's preferences that they meet.",
+    Class<NodeLabel>, Arguments<NodeLabelArgs>};
 
 }  // namespace schedlab::plugins

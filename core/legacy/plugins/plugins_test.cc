@@ -1,11 +1,9 @@
-#include "plugins/legacy/legacy.h"
-
 #include <fmt/format.h>
 
 #include <set>
 
-#include "config/legacy.h"
 #include "document/parse.h"
+#include "legacy/legacy.h"
 #include "plugins/in_tree.h"
 #include "testing/scenario.h"
 
@@ -13,7 +11,6 @@ namespace schedlab::test {
 namespace {
 
 using testing::ElementsAre;
-using testing::ElementsAreArray;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
@@ -35,14 +32,6 @@ std::string WebPod(const std::string& name, const std::string& on = "") {
   return Pod(name, {.labels = "app: web", .on = on});
 }
 
-TEST(LegacyPlugins, AreThoseThatTheConfigurationKnows) {
-  framework::Registry registry;
-  plugins::AddLegacyPlugins(registry);
-  std::vector<std::string_view> names;
-  for (const auto& [name, entry] : registry.entries()) names.push_back(name);
-  EXPECT_THAT(names, ElementsAreArray(config::kLegacyPlugins));
-}
-
 TEST(LegacyPlugins, EveryFilterIsRegisteredUnderAPredicate) {
   Diagnostics diagnostics;
   const auto tree = document::Parse("policy.yaml", R"({kind: Policy, apiVersion: v1, predicates: [
@@ -55,7 +44,7 @@ TEST(LegacyPlugins, EveryFilterIsRegisteredUnderAPredicate) {
     {name: Labelled, argument: {labelsPresence: {labels: [rack], presence: true}}},
     {name: Together, argument: {serviceAffinity: {labels: [rack]}}}]})",
                                     diagnostics);
-  const auto policy = config::ReadPolicy(*tree->documents().begin(), diagnostics);
+  const auto policy = legacy::ReadPolicy(*tree->documents().begin(), diagnostics);
   ASSERT_TRUE(policy);
   constexpr auto kFilter = static_cast<size_t>(config::ExtensionPoint::kFilter);
   // A Policy runs the four parts of the first, and the second is younger than any Policy.
@@ -64,7 +53,7 @@ TEST(LegacyPlugins, EveryFilterIsRegisteredUnderAPredicate) {
     reachable.insert(plugin.name);
 
   framework::Registry registry = plugins::InTreeRegistry();
-  plugins::AddLegacyPlugins(registry);
+  plugins::AddPluginsOf(legacy::DialectOf(config::DefaultRelease(), true), registry);
   std::set<std::string> registered;
   for (const auto& [name, entry] : registry.entries()) {
     if (entry.points[kFilter]) registered.insert(name);
@@ -73,7 +62,10 @@ TEST(LegacyPlugins, EveryFilterIsRegisteredUnderAPredicate) {
 }
 
 TEST(LegacyPlugins, AreRefusedWithoutTheSwitch) {
-  for (const std::string_view name : config::kLegacyPlugins) {
+  const auto removed =
+      config::DefaultConfiguration(legacy::DialectOf(config::DefaultRelease(), false)).removed_plugins;
+  EXPECT_EQ(removed.size(), 15U);
+  for (const std::string_view name : removed) {
     for (const char* point : {"multiPoint", "filter"}) {
       const Result result = Attempt(
           Config(fmt::format("profiles: [{{plugins: {{{}: {{enabled: [{{name: {}}}]}}}}}}]", point, name)));

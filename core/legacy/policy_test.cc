@@ -1,10 +1,13 @@
 #include <gmock/gmock.h>
 
-#include "config/configuration.h"
 #include "document/parse.h"
 #include "document/test_support.h"
+#include "legacy/legacy.h"
+#include "legacy/policy_parts.h"
+#include "plugins/inter_pod_affinity/inter_pod_affinity.h"
+#include "plugins/pod_topology_spread/pod_topology_spread.h"
 
-namespace schedlab::config {
+namespace schedlab::legacy {
 namespace {
 
 using enum ExtensionPoint;
@@ -24,7 +27,7 @@ struct Old {
     tree = document::Parse("old.yaml", head + body, diagnostics);
     const document::Value root = *tree->documents().begin();
     configuration = IsPolicy(root) ? ReadPolicy(root, diagnostics)
-                                   : ReadConfiguration(root, DefaultRelease(), diagnostics, /*legacy=*/true);
+                                   : ReadConfiguration(root, DialectOf(DefaultRelease(), true), diagnostics);
     lines = document::Lines(diagnostics);
     EXPECT_EQ(configuration.has_value(), !HasErrors(diagnostics)) << body;
   }
@@ -67,7 +70,7 @@ TEST(Policy, AnOmittedListHasTheDefaults) {
             "NodeResourcesBalancedAllocation*1 PodTopologySpread*2 ImageLocality*1 InterPodAffinity*1 "
             "NodeResourcesLeastAllocated*1 NodeAffinity*1 NodePreferAvoidPods*10000 TaintToleration*1");
   EXPECT_EQ(policy.At(kPreBind), "VolumeBinding");
-  EXPECT_EQ(policy.profile().args.pod_topology_spread.defaulting_type, "System");
+  EXPECT_EQ(policy.profile().args.Of<plugins::PodTopologySpreadArgs>().defaulting_type, "System");
 }
 
 TEST(Policy, AnEmptyListKeepsOnlyTheMandatoryPredicates) {
@@ -87,8 +90,8 @@ hardPodAffinitySymmetricWeight: 10)");
   EXPECT_EQ(policy.At(kFilter),
             "NodeUnschedulable NodePorts NodeResourcesFit TaintToleration InterPodAffinity");
   EXPECT_EQ(policy.At(kScore), "PodTopologySpread*3 NodeResourcesMostAllocated*2 SelectorSpread*4");
-  EXPECT_EQ(policy.profile().args.pod_topology_spread.defaulting_type, "List");
-  EXPECT_EQ(policy.profile().args.inter_pod_affinity.hard_pod_affinity_weight, 10);
+  EXPECT_EQ(policy.profile().args.Of<plugins::PodTopologySpreadArgs>().defaulting_type, "List");
+  EXPECT_EQ(policy.profile().args.Of<plugins::InterPodAffinityArgs>().hard_pod_affinity_weight, 10);
 }
 
 TEST(Policy, MergesCustomArguments) {
@@ -101,13 +104,13 @@ priorities: [{}, {}, {{name: s, weight: 5, argument: {{serviceAntiAffinity: {{la
                                Ratio("shape: [{utilization: 0, score: 1}]")));
   EXPECT_EQ(policy.At(kFilter), "NodeUnschedulable TaintToleration NodeLabel ServiceAffinity");
   EXPECT_EQ(policy.At(kScore), "NodeLabel*6 RequestedToCapacityRatio*1 ServiceAffinity*5");
-  const LegacyArgs& args = policy.profile().args.legacy;
+  const PluginArgs& args = policy.profile().args;
   EXPECT_THAT(policy.lines, ElementsAre(HasSubstr("without `resources` this weighs cpu and memory")));
-  EXPECT_THAT(args.node_label.present_labels, ElementsAre("a", "b"));
-  EXPECT_THAT(args.node_label.absent_labels, ElementsAre("c"));
-  EXPECT_THAT(args.node_label.absent_labels_preference, ElementsAre("old"));
-  EXPECT_THAT(args.service_affinity.affinity_labels, ElementsAre("rack"));
-  EXPECT_THAT(args.service_affinity.anti_affinity_labels_preference, ElementsAre("zone"));
+  EXPECT_THAT(args.Of<plugins::NodeLabelArgs>().present_labels, ElementsAre("a", "b"));
+  EXPECT_THAT(args.Of<plugins::NodeLabelArgs>().absent_labels, ElementsAre("c"));
+  EXPECT_THAT(args.Of<plugins::NodeLabelArgs>().absent_labels_preference, ElementsAre("old"));
+  EXPECT_THAT(args.Of<plugins::ServiceAffinityArgs>().affinity_labels, ElementsAre("rack"));
+  EXPECT_THAT(args.Of<plugins::ServiceAffinityArgs>().anti_affinity_labels_preference, ElementsAre("zone"));
 }
 
 TEST(Policy, AnExtenderHasAnyCaseAndNanoseconds) {
@@ -158,7 +161,7 @@ TEST(Policy, WarnsOfWhatHasNoEffect) {
         "predicates: [{name: CheckServiceAffinity, argument: {serviceAffinity: {labels: [a]}}}]"}) {
     const Old policy(body);
     EXPECT_THAT(policy.lines, ElementsAre(HasSubstr(" warning "))) << body;
-    EXPECT_THAT(policy.profile().args.legacy.service_affinity.affinity_labels, IsEmpty());
+    EXPECT_THAT(policy.profile().args.Of<plugins::ServiceAffinityArgs>().affinity_labels, IsEmpty());
   }
 }
 
@@ -183,7 +186,7 @@ TEST(V1beta3, HasTheOldVolumeCountsAndItsOwnArguments) {
       "v1beta3");
   EXPECT_NE(old.profile().multi_point.FindEnabled("EBSLimits"), nullptr);
   EXPECT_EQ(old.profile().multi_point.FindEnabled("DynamicResources"), nullptr);
-  EXPECT_EQ(old.profile().args.inter_pod_affinity.hard_pod_affinity_weight, 5);
+  EXPECT_EQ(old.profile().args.Of<plugins::InterPodAffinityArgs>().hard_pod_affinity_weight, 5);
 }
 
 TEST(BetaVersions, KnowOnlyTheirOwnFields) {
@@ -204,11 +207,13 @@ TEST(LegacyArgs, AreDefaultedAndValidated) {
                "v1");
   };
   const Old most = with("NodeResourcesMostAllocated", "resources: [{name: gpu, weight: 3}]");
-  const LegacyArgs& args = most.profile().args.legacy;
-  const auto defaults = ElementsAre(testing::FieldsAre("cpu", 1), testing::FieldsAre("memory", 1));
-  EXPECT_THAT(args.most_allocated.resources, ElementsAre(testing::FieldsAre("gpu", 3)));
-  EXPECT_THAT(args.least_allocated.resources, defaults);
-  EXPECT_THAT(args.requested_to_capacity_ratio.resources, defaults);
+  const auto resources = [&](const char* plugin) {
+    document::Tree out;
+    return document::Dump(most.profile().args.Effective(plugin, out)["resources"]);
+  };
+  EXPECT_EQ(resources("NodeResourcesMostAllocated"), R"([{name: "gpu", weight: 3}])");
+  for (const char* plugin : {"NodeResourcesLeastAllocated", "RequestedToCapacityRatio"})
+    EXPECT_EQ(resources(plugin), R"([{name: "cpu", weight: 1}, {name: "memory", weight: 1}])");
   EXPECT_THAT(with("NodeLabel", "presentLabels: [a], absentLabels: [b, a]").lines,
               ElementsAre(HasSubstr("conflict with absentLabels[1]")));
   EXPECT_THAT(with("NodeResourcesLeastAllocated", "resources: [{name: cpu, weight: 101}]").lines,
@@ -220,4 +225,4 @@ TEST(LegacyArgs, AreDefaultedAndValidated) {
 }
 
 }  // namespace
-}  // namespace schedlab::config
+}  // namespace schedlab::legacy

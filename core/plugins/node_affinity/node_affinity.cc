@@ -62,15 +62,32 @@ std::string DescribeMismatch(const api::Node& node, const api::PodSpec& spec) {
   return "node affinity needs " + DescribeMismatch(node, *spec.node_affinity.required);
 }
 
-// Rejects nodes that fail the pod's nodeSelector or required node affinity, and scores the others by the
-// weights of the preferred terms that they match. A profile may add terms of both kinds to every pod.
+struct NodeAffinityArgs : config::Args {
+  config::AsWritten<api::NodeAffinity, document::Type::kMap> added_affinity;
+
+  std::vector<config::Argument> Members() override { return {{"addedAffinity", added_affinity}}; }
+
+  void Validate(const api::Path& path, api::FieldErrors& errors) const override {
+    const api::Path added = path.Child("addedAffinity");
+    if (const auto& required = added_affinity.value.required) {
+      const api::Path terms = added.Child("requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms");
+      for (size_t i = 0; i < required->terms.size(); ++i) {
+        api::CheckParses(required->terms[i], terms.Index(i), errors);
+      }
+    }
+    api::CheckParses(added_affinity.value.preferred,
+                     added.Child("preferredDuringSchedulingIgnoredDuringExecution"), errors);
+  }
+};
+
 class NodeAffinity : public Plugin,
                      public PreFilterPlugin,
                      public FilterPlugin,
                      public PreScorePlugin,
                      public ScorePlugin {
  public:
-  explicit NodeAffinity(const PluginContext& context) : added_(context.args.node_affinity.added_affinity) {}
+  explicit NodeAffinity(const PluginContext& context)
+      : added_(context.args.Of<NodeAffinityArgs>().added_affinity.value) {}
 
   Status PreFilter(const Cycle& cycle, NodeNames& only) override {
     const auto& required = cycle.spec().node_affinity.required;
@@ -132,6 +149,10 @@ class NodeAffinity : public Plugin,
 
 }  // namespace
 
-void AddNodeAffinity(Registry& registry) { registry.Add<NodeAffinity>("NodeAffinity"); }
+extern const PluginDescriptor kNodeAffinity = {
+    "NodeAffinity",
+    "Rejects nodes that fail the pod's nodeSelector or required node affinity, and scores the others by the "
+    "weights of the preferred terms that they match. A profile may add terms of both kinds to every pod.",
+    Class<NodeAffinity>, Arguments<NodeAffinityArgs>};
 
 }  // namespace schedlab::plugins

@@ -7,10 +7,10 @@
 #include <vector>
 
 #include "api/forms.h"
-#include "config/policy.h"
-#include "config/sections.h"
+#include "legacy/policy_parts.h"
+#include "plugins/pod_topology_spread/pod_topology_spread.h"
 
-namespace schedlab::config {
+namespace schedlab::legacy {
 namespace {
 
 using document::Field;
@@ -42,7 +42,7 @@ const Priority* FindPriority(std::string_view name) {
   return found != kPriorities.end() ? &*found : nullptr;
 }
 
-void ReadLabelPreference(Field field, NodeLabelArgs& args) {
+void ReadLabelPreference(Field field, plugins::NodeLabelArgs& args) {
   std::string label;
   bool presence = false;
   field.Read({{"label", label}, {"presence", presence}});
@@ -53,9 +53,9 @@ void ReadLabelPreference(Field field, NodeLabelArgs& args) {
   (presence ? args.present_labels_preference : args.absent_labels_preference).push_back(label);
 }
 
-void ReadRatio(Field field, ScoringStrategy& strategy) {
+void ReadRatio(Field field, plugins::RequestedToCapacityRatioArgs& args) {
+  plugins::ScoringStrategy& strategy = args.strategy;
   field.Read({{"shape", *strategy.shape}, {"resources", strategy.resources}});
-  DefaultResources(strategy.resources);
   // Unlike a plugin's arguments, a Policy has no default for a weight.
   size_t index = 0;
   for (const Value resource : field["resources"].value()) {
@@ -66,25 +66,26 @@ void ReadRatio(Field field, ScoringStrategy& strategy) {
     ++index;
   }
   api::FieldErrors errors;
-  ValidateRatio(strategy, {}, errors);
+  args.ValidateIfEnabled({}, errors);
   for (const api::FieldError& error : errors.list()) {
     field.At(document::Nearest(field.value(), error.field)).Fail(kInvalidConfiguration, error.body);
   }
 }
 
 // Adds the argument to `args`, and returns the plugin that applies it.
-std::string_view ReadPriorityArgument(Field argument, LegacyArgs& args) {
+std::string_view ReadPriorityArgument(Field argument, const PluginArgs& args) {
   std::vector<std::string_view> plugins;
   auto anti_affinity = [&](Field given) {
-    given.Read({{"label", args.service_affinity.anti_affinity_labels_preference.emplace_back()}});
+    given.Read(
+        {{"label", args.Of<plugins::ServiceAffinityArgs>().anti_affinity_labels_preference.emplace_back()}});
     plugins.emplace_back("ServiceAffinity");
   };
   auto preference = [&](Field given) {
-    ReadLabelPreference(given, args.node_label);
+    ReadLabelPreference(given, args.Of<plugins::NodeLabelArgs>());
     plugins.emplace_back("NodeLabel");
   };
   auto ratio = [&](Field given) {
-    ReadRatio(given, args.requested_to_capacity_ratio);
+    ReadRatio(given, args.Of<plugins::RequestedToCapacityRatioArgs>());
     plugins.emplace_back("RequestedToCapacityRatio");
   };
   argument.Read({{"serviceAntiAffinity", anti_affinity},
@@ -117,7 +118,7 @@ class Translator {
       if (!origin["argument"].is_null()) diagnostics_.push_back(IgnoredArgument(profile_, origin));
       scorers_[name] = {std::string(priority->plugin), weight, origin};
     } else if (!origin["argument"].is_null()) {
-      AddCustom(entry, ReadPriorityArgument(entry["argument"], profile_.args.legacy), weight);
+      AddCustom(entry, ReadPriorityArgument(entry["argument"], profile_.args), weight);
     } else if (name == "RequestedToCapacityRatioPriority") {
       entry.Fail(kInvalidConfiguration, "this priority needs argument.requestedToCapacityRatioArguments");
     } else {
@@ -144,7 +145,7 @@ class Translator {
     }
     // Spreading the pods of a Service or a workload is then SelectorSpreadPriority's job.
     if (scorers_.contains("EvenPodsSpreadPriority"))
-      profile_.args.pod_topology_spread.defaulting_type = "List";
+      profile_.args.Of<plugins::PodTopologySpreadArgs>().defaulting_type = "List";
     if (const auto spread = scorers_.find("SelectorSpreadPriority"); spread != scorers_.end()) {
       diagnostics_.push_back(
           Remark(profile_, spread->second.origin, Severity::kNote, "legacy",
@@ -199,4 +200,4 @@ void TranslatePriorities(Field list, Profile& profile, Diagnostics& diagnostics)
   }
 }
 
-}  // namespace schedlab::config
+}  // namespace schedlab::legacy

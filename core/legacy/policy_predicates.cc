@@ -7,10 +7,10 @@
 #include <vector>
 
 #include "api/forms.h"
-#include "config/policy.h"
-#include "config/sections.h"
+#include "legacy/legacy.h"
+#include "legacy/policy_parts.h"
 
-namespace schedlab::config {
+namespace schedlab::legacy {
 namespace {
 
 using document::Field;
@@ -69,7 +69,7 @@ void EnableFilter(Profile& profile, const Plugin& plugin) {
 }
 
 // Adds the argument to `args`, and returns the built-in predicate that applies it.
-std::string_view ReadPredicateArgument(Field argument, LegacyArgs& args) {
+std::string_view ReadPredicateArgument(Field argument, const PluginArgs& args) {
   std::vector<std::string> labels;
   bool presence = false;
   auto affinity = [&](Field given) { given.Read({{"labels", labels}}); };
@@ -81,10 +81,10 @@ std::string_view ReadPredicateArgument(Field argument, LegacyArgs& args) {
                   "exactly 1 predicate argument is required: serviceAffinity or labelsPresence");
   }
   if (is_affinity) {
-    std::ranges::copy(labels, std::back_inserter(args.service_affinity.affinity_labels));
+    std::ranges::copy(labels, std::back_inserter(args.Of<plugins::ServiceAffinityArgs>().affinity_labels));
     return "CheckServiceAffinity";
   }
-  NodeLabelArgs& to = args.node_label;
+  auto& to = args.Of<plugins::NodeLabelArgs>();
   for (const std::string& label : labels) {
     if (api::Contains(presence ? to.absent_labels : to.present_labels, label)) {
       argument.Fail(kInvalidConfiguration,
@@ -111,9 +111,8 @@ void TranslatePredicates(Field list, Profile& profile, Diagnostics& diagnostics)
     entry.Read({{"name", name}, "argument"});
     const bool built_in = api::Contains(known, name);
     if (!value["argument"].is_null()) {
-      LegacyArgs ignored;
-      const std::string_view custom =
-          ReadPredicateArgument(entry["argument"], built_in ? ignored : profile.args.legacy);
+      const std::string_view custom = ReadPredicateArgument(
+          entry["argument"], built_in ? DialectOf(DefaultRelease(), true).DefaultArgs() : profile.args);
       if (built_in) diagnostics.push_back(IgnoredArgument(profile, value));
       listed.emplace(built_in ? std::string_view(name) : custom, value);
     } else if (name == "CheckNodeCondition") {
@@ -140,4 +139,4 @@ void TranslatePredicates(Field list, Profile& profile, Diagnostics& diagnostics)
   }
 }
 
-}  // namespace schedlab::config
+}  // namespace schedlab::legacy

@@ -1,25 +1,21 @@
 #include <algorithm>
-#include <array>
 #include <string>
 #include <string_view>
 
-#include "plugins/legacy/plugins.h"
+#include "plugins/plugins.h"
 
 namespace schedlab::plugins {
 namespace {
 
 struct Pressure {
-  std::string_view plugin;
   std::string_view condition;
   std::string_view message;
   bool only_best_effort = false;
 };
 
-constexpr auto kPressures = std::to_array<Pressure>({
-    {"CheckNodeMemoryPressure", "MemoryPressure", "node(s) had memory pressure", true},
-    {"CheckNodeDiskPressure", "DiskPressure", "node(s) had disk pressure"},
-    {"CheckNodePIDPressure", "PIDPressure", "node(s) had pid pressure"},
-});
+constexpr Pressure kMemoryPressure{"MemoryPressure", "node(s) had memory pressure", true};
+constexpr Pressure kDiskPressure{"DiskPressure", "node(s) had disk pressure"};
+constexpr Pressure kPidPressure{"PIDPressure", "node(s) had pid pressure"};
 
 bool NamesCpuOrMemory(const api::ResourceRequirements& resources) {
   const auto names = [](const api::ResourceList& list) {
@@ -57,11 +53,14 @@ class NodePressure : public Plugin, public FilterPlugin {
 
 }  // namespace
 
-void AddNodePressure(Registry& registry) {
-  for (const Pressure& pressure : kPressures) {
-    registry.Add<NodePressure>(std::string(pressure.plugin),
-                               [pressure](const PluginContext&) { return NodePressure(pressure); });
-  }
-}
+extern const PluginDescriptor kCheckNodeMemoryPressure = {
+    "CheckNodeMemoryPressure", "Keeps BestEffort pods off nodes with that condition.",
+    Class<NodePressure, kMemoryPressure>};
+extern const PluginDescriptor kCheckNodeDiskPressure = {"CheckNodeDiskPressure",
+                                                        "Keeps all pods off nodes with that condition.",
+                                                        Class<NodePressure, kDiskPressure>};
+extern const PluginDescriptor kCheckNodePidPressure = {"CheckNodePIDPressure",
+                                                       "Keeps all pods off nodes with that condition.",
+                                                       Class<NodePressure, kPidPressure>};
 
 }  // namespace schedlab::plugins

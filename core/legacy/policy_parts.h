@@ -3,11 +3,13 @@
 #include <string>
 #include <string_view>
 
-#include "config/configuration.h"
-#include "document/field.h"
+#include "config/sections.h"
+#include "legacy/plugins/args.h"
 
 // The parts of ReadPolicy(). A Policy is translated as kube-scheduler 1.22, the last to read one, did.
-namespace schedlab::config {
+namespace schedlab::legacy {
+
+using namespace config;  // NOLINT(google-build-using-namespace): it is translated into these terms.
 
 // Each takes its list, which may be absent, and adds to the profile's plugins and their arguments.
 void TranslatePredicates(document::Field list, Profile& profile, Diagnostics& diagnostics);
@@ -25,4 +27,4 @@ Diagnostic IgnoredArgument(const Profile& profile, document::Value entry);
 void CheckUnknownName(document::Field entry, std::string_view what,
                       const std::vector<std::string_view>& known);
 
-}  // namespace schedlab::config
+}  // namespace schedlab::legacy

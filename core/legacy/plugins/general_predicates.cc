@@ -1,7 +1,8 @@
 #include <memory>
 #include <vector>
 
-#include "plugins/legacy/plugins.h"
+#include "plugins/in_tree.h"
+#include "plugins/plugins.h"
 
 namespace schedlab::plugins {
 namespace {
@@ -30,15 +31,10 @@ class Part {
   CycleState<bool> skipped_;
 };
 
-// Checks resources, the node's name, host ports and the node selector, as one filter.
 class GeneralPredicates : public Plugin, public FilterPlugin {
  public:
   explicit GeneralPredicates(const PluginContext& context) {
-    Registry registry;
-    AddNodeResourcesFit(registry);
-    AddNodeName(registry);
-    AddNodePorts(registry);
-    AddNodeAffinity(registry);
+    const Registry registry = InTreeRegistry();
     for (const char* name : {"NodeResourcesFit", "NodeName", "NodePorts", "NodeAffinity"}) {
       parts_.emplace_back(registry.entries().at(name), context);
     }
@@ -54,6 +50,9 @@ class GeneralPredicates : public Plugin, public FilterPlugin {
 
 }  // namespace
 
-void AddGeneralPredicates(Registry& registry) { registry.Add<GeneralPredicates>("GeneralPredicates"); }
+extern const PluginDescriptor kGeneralPredicates = {
+    "GeneralPredicates",
+    "Checks resources, the node's name, host ports and the node selector, as one filter.",
+    Class<GeneralPredicates>};
 
 }  // namespace schedlab::plugins

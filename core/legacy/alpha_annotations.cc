@@ -1,4 +1,4 @@
-#include "simulation/alpha_annotations.h"
+#include "legacy/alpha_annotations.h"
 
 #include <fmt/format.h>
 
@@ -14,10 +14,10 @@
 
 #include "api/forms.h"
 #include "apiserver/validation/validation.h"
-#include "config/legacy.h"
+#include "config/dialect.h"
 #include "document/parse.h"
 
-namespace schedlab::simulation {
+namespace schedlab::legacy {
 namespace {
 
 using document::Field;
@@ -210,4 +210,4 @@ void WarnOfAlphaAnnotations(const api::Objects& objects, Diagnostics& diagnostic
   Warn(objects.All<api::Node>(), kTaints, "spec.taints", diagnostics);
 }
 
-}  // namespace schedlab::simulation
+}  // namespace schedlab::legacy

@@ -5,7 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "plugins/legacy/plugins.h"
+#include "legacy/plugins/args.h"
+#include "plugins/plugins.h"
 
 namespace schedlab::plugins {
 namespace {
@@ -17,10 +18,9 @@ cluster::GroupId GroupWith(const Cycle& cycle, const api::StringMap& labels) {
       {{api::LabelSelector{.match_labels = labels}, {cycle.pod().metadata.namespace_name}}});
 }
 
-// Keeps the pods of a Service on nodes that agree in some labels, and spreads them over the values of others.
 class ServiceAffinity : public Plugin, public PreFilterPlugin, public FilterPlugin, public ScorePlugin {
  public:
-  explicit ServiceAffinity(const PluginContext& context) : args_(context.args.legacy.service_affinity) {}
+  explicit ServiceAffinity(const PluginContext& context) : args_(context.args.Of<ServiceAffinityArgs>()) {}
 
   // A pod's peers are those that have all of its labels, and not merely those that its Service selects.
   Status PreFilter(const Cycle& cycle, NodeNames&) override {
@@ -120,12 +120,15 @@ class ServiceAffinity : public Plugin, public PreFilterPlugin, public FilterPlug
     return is_peer ? &peers->nodes : nullptr;
   }
 
-  config::ServiceAffinityArgs args_;
+  ServiceAffinityArgs args_;
   CycleState<Peers> peers_;
 };
 
 }  // namespace
 
-void AddServiceAffinity(Registry& registry) { registry.Add<ServiceAffinity>("ServiceAffinity"); }
+extern const PluginDescriptor kServiceAffinity = {"ServiceAffinity",
+                                                  "Keeps the pods of a Service on nodes that agree in some "
+                                                  "labels, and spreads them over the values of others.",
+                                                  Class<ServiceAffinity>, Arguments<ServiceAffinityArgs>};
 
 }  // namespace schedlab::plugins
