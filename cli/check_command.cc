@@ -42,7 +42,7 @@ void Refuse(const Diagnostics& doubts, Diagnostics& diagnostics) {
 bool Repeats(const File& file, const File& given, const Workspace& baseline) {
   if (file.text != given.text) return false;
   const auto is_stored = [](const api::DecodedObject& one) {
-    return !api::MetadataOf(one.object).uid.empty();
+    return api::MetadataOf(one.object).IsFromCluster();
   };
   std::error_code not_on_disk;
   return std::filesystem::equivalent(given.name, file.name, not_on_disk) ||

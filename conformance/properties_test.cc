@@ -62,24 +62,24 @@ TEST(Property, IndexesAgreeWithARecountAfterAddsAndRemoves) {
     for (const api::DecodedObject& one : manifest.objects) objects.Add(one.object);
     const auto& pods = objects.All<api::Pod>();
     framework::Handle kept{.cluster = Cluster(objects), .random = framework::Random(seed)};
-    for (const auto& pod : pods) kept.cluster.AddPod(pod);
+    for (const auto& pod : pods) kept.cluster.CreatePod(pod);
     framework::Framework profile = DefaultProfile();
 
     for (int step = 0; step < 400; ++step) {
       SCOPED_TRACE(fmt::format("seed {}, step {}", seed, step));
       const auto pod = static_cast<PodId>(kept.random.Below(pods.size()));
       if (kept.cluster.IsPlaced(pod)) {
-        kept.cluster.Apply(cluster::Remove{pod});
+        kept.cluster.Apply(store::Remove{pod});
         continue;
       }
       if (step % 10 == 0) {
         framework::Handle fresh{.cluster = Cluster(objects), .random = framework::Random(seed)};
         for (PodId id = 0; id < pods.size(); ++id)
-          fresh.cluster.AddPod(pods[id], kept.cluster.StateOf(id).node);
+          fresh.cluster.CreatePod(pods[id], kept.cluster.StateOf(id).node);
         framework::Framework fresh_profile = DefaultProfile();
         ASSERT_EQ(Judge(profile, kept, pod), Judge(fresh_profile, fresh, pod));
       }
-      kept.cluster.Apply(cluster::Place{pod, static_cast<NodeId>(kept.random.Below(made.nodes.size()))});
+      kept.cluster.Apply(store::Place{pod, static_cast<NodeId>(kept.random.Below(made.nodes.size()))});
     }
 
     std::vector<Room> used(made.nodes.size());

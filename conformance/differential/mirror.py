@@ -119,6 +119,8 @@ class Mirror:
 
     def follow(self, kind: str, event: Object) -> None:
         if kind == "pod":
+            if event["id"] in self._pods:
+                self._erase(self._pods[event["id"]])
             self._pods[event["id"]] = Pod(self._admit(event["stored"], event.get("written")), {})
         elif kind == "state":
             self._move(self._pods[event["id"]], event)

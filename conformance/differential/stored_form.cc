@@ -135,9 +135,9 @@ Json StoredForm(const api::Object& object) {
   return out;
 }
 
-Json StoredForm(const cluster::Budget& budget) {
-  Json out = StoredForm(budget.object);
-  out["status"]["disruptionsAllowed"] = budget.disruptions_allowed;
+Json StoredBudget(const store::Store& store, store::ObjectId budget) {
+  Json out = StoredForm(store.Get<api::PodDisruptionBudget>(budget));
+  out["status"]["disruptionsAllowed"] = store.DisruptionsAllowed(budget);
   return out;
 }
 

@@ -10,7 +10,7 @@ namespace schedlab::conformance {
 
 // For any kind but Pod.
 Json StoredForm(const api::Object& object);
-Json StoredForm(const cluster::Budget& budget);
+Json StoredBudget(const store::Store& store, store::ObjectId budget);
 Json StoredForm(const cluster::Cluster& cluster, cluster::PodId pod);
 
 }  // namespace schedlab::conformance

@@ -31,7 +31,6 @@
 namespace schedlab::conformance {
 namespace {
 
-using cluster::NodeId;
 using cluster::PodId;
 
 void Print(std::string_view key, Json value) {
@@ -43,19 +42,17 @@ void Print(std::string_view key, Json value) {
 class Tracer {
  public:
   Tracer(Run& run, const api::Objects& objects) : replay_(run) {
-    StoreAll<api::Namespace, api::PriorityClass, api::RuntimeClass, api::LimitRange, api::StorageClass,
-             api::CsiDriver, api::CsiStorageCapacity, api::CsiNode, api::PersistentVolume,
-             api::PersistentVolumeClaim, api::VolumeAttachment, api::Service, api::Workload,
-             api::PodDisruptionBudget>(objects);
-    for (const cluster::Change& change : cluster().journal()) {
-      if (!std::holds_alternative<cluster::Create>(change)) Follow(change);
-    }
-    See(cluster::SetNodes{});
-    for (PodId pod = 0; pod < cluster().end_of_pods(); ++pod) See(cluster::Create{pod});
+    objects.ForEach([&](const api::Object& object) {
+      const store::Write write{cluster().store().IdOf(object).value_or(0), object};
+      if (write.As<api::Pod>() == nullptr && write.As<api::Node>() == nullptr) PrintStored(write);
+    });
+    // In order of arrival, from which kube-scheduler works out its own order.
+    for (const auto& node : objects.All<api::Node>()) Print("store", StoredForm(node));
+    for (PodId pod = 0; pod < cluster().end_of_pods(); ++pod) PrintPod(pod);
   }
 
   void PrintAttempts() {
-    while (auto attempt = replay_.Next([&](const cluster::Change& change) { Follow(change); })) {
+    while (auto attempt = replay_.Next([&](const store::Change& change) { Follow(change); })) {
       for (const PodId pod : std::exchange(changed_, {replay_.pod()})) PrintState(pod);
       (*attempt)["id"] = replay_.pod();
       Print("attempt", std::move(*attempt));
@@ -65,15 +62,7 @@ class Tracer {
  private:
   const cluster::Cluster& cluster() const { return replay_.cluster(); }
 
-  template <typename... Kinds>
-  void StoreAll(const api::Objects& objects) {
-    const auto store = [&](const auto& list) {
-      for (const auto& object : list) See(object);
-    };
-    (store(objects.All<Kinds>()), ...);
-  }
-
-  void Follow(const cluster::Change& change) {
+  void Follow(const store::Change& change) {
     std::visit([this](const auto& one) { this->See(one); }, change);
   }
 
@@ -82,53 +71,41 @@ class Tracer {
   void See(const OfPod& change) {
     changed_.insert(change.pod);
   }
-  template <typename T>
-  void See(const api::Ref<T>& object) {
-    Print("store", StoredForm(object));
+  void See(const store::AllowDisruptions& allow) {
+    Print("store", StoredBudget(cluster().store(), allow.budget));
   }
-  void See(const api::Ref<api::PodDisruptionBudget>& object) {
-    for (const cluster::Budget& budget : cluster().budgets()) {
-      if (budget.object == object) Print("store", StoredForm(budget));
+  void See(const store::Create& create) { PrintStored(create); }
+  void See(const store::Update& update) {
+    // An update that changes nothing would still make kube-scheduler read the node's images anew.
+    if (update.As<api::Node>() == nullptr ||
+        StoredForm(*update.before).ToString() != StoredForm(update.object).ToString())
+      PrintStored(update);
+  }
+  void See(const store::Delete& deletion) {
+    if (deletion.As<api::Pod>() != nullptr) {
+      changed_.insert(deletion.id);
+    } else {
+      Print("drop", StoredForm(deletion.object));
     }
   }
-  void See(const cluster::AllowDisruptions& allow) {
-    Print("store", StoredForm(cluster().budgets()[allow.budget]));
-  }
-  void See(const cluster::Store& store) {
-    std::visit([this](const auto& object) { this->See(object); }, store.object);
-  }
-  static void See(const cluster::Drop& drop) { Print("drop", StoredForm(drop.object)); }
 
-  void See(const cluster::Create& create) {
-    const api::ObjectMeta& metadata = cluster().pods()[create.pod].pod->metadata;
+  void PrintStored(const store::Write& write) {
+    if (write.As<api::Pod>() != nullptr) return PrintPod(write.id);
+    const bool is_budget = write.As<api::PodDisruptionBudget>() != nullptr;
+    Print("store", is_budget ? StoredBudget(cluster().store(), write.id) : StoredForm(write.object));
+  }
+
+  void PrintPod(PodId id) {
+    const api::ObjectMeta& metadata = cluster().pods()[id].pod->metadata;
     const document::Value written = metadata.origin;
-    Json pod = Json::Map({{"id", create.pod}, {"stored", StoredForm(cluster(), create.pod)}});
+    Json pod = Json::Map({{"id", id}, {"stored", StoredForm(cluster(), id)}});
     // A pod that replaces or updates another has its document too, but comes from what was stored.
     if (written["kind"].text() == "Pod" && written["metadata"]["uid"].is_null() &&
         written["metadata"]["name"].text() == metadata.name && admitted_.insert(metadata.Key()).second) {
       pod["written"] = Json::Of(written);
     }
     Print("pod", std::move(pod));
-    changed_.insert(create.pod);
-  }
-
-  // In order of arrival, from which kube-scheduler works out its own order.
-  void See(const cluster::SetNodes&) {
-    const cluster::NodeTable& now = cluster().nodes();
-    for (const auto& [name, node] : nodes_) {
-      if (now.Find(name) == cluster::kNoNode) Print("drop", StoredForm(node));
-    }
-    auto before = std::exchange(nodes_, {});
-    for (const NodeId id : now.in_arrival_order()) {
-      const api::Ref<api::Node>& node = nodes_[now.NameOf(id)] = now.RefTo(id);
-      const api::Ref<api::Node>& old = before[now.NameOf(id)];
-      if (old == node) continue;
-      // An update that changes nothing would still make kube-scheduler read the node's images anew.
-      Json stored = StoredForm(node);
-      if (!old || StoredForm(old).ToString() != stored.ToString()) Print("store", std::move(stored));
-    }
-    // A nomination ends with its node.
-    changed_.insert(nominated_.begin(), nominated_.end());
+    changed_.insert(id);
   }
 
   void PrintState(PodId pod) {
@@ -136,19 +113,14 @@ class Tracer {
     Json out = Json::Map({{"id", pod}, {"terminating", state.terminating}, {"preempted", state.preempted}});
     if (state.node != cluster::kNoNode) out["node"] = cluster().nodes().NameOf(state.node);
     if (state.start_time) out["started"] = state.start_time->nanoseconds;
-    nominated_.erase(pod);
-    if (state.nominated_node != cluster::kNoNode) {
+    if (state.nominated_node != cluster::kNoNode)
       out["nominated"] = cluster().nodes().NameOf(state.nominated_node);
-      nominated_.insert(pod);
-    }
     Print("state", std::move(out));
   }
 
   AttemptReplay replay_;
-  std::map<std::string, api::Ref<api::Node>> nodes_;
   std::set<std::string> admitted_;
   std::set<PodId> changed_;
-  std::set<PodId> nominated_;
 };
 
 std::string Describe(const Diagnostic& diagnostic) {

@@ -32,7 +32,7 @@ struct Rig {
     diagnosis.Clear();
     feasible.clear();
     if (!framework.RunPreFilter(cycle).status.ok()) return false;
-    NodeSet nodes = NodeSet::All(cycle.nodes().size());
+    NodeSet nodes = cycle.nodes().all();
     framework.RunFilter(cycle, 0, nodes.words(), diagnosis);
     nodes.ForEach([&](NodeId node) { feasible.push_back(node); });
     return true;
@@ -49,7 +49,7 @@ struct Rig {
 bool FilterAndScore(Rig& rig, Cycle& cycle) {
   if (!rig.Filter(cycle) || rig.feasible.empty()) return false;
   if (!rig.framework.RunScore(cycle, rig.feasible, rig.totals).ok()) return false;
-  return rig.feasible.size() < cycle.nodes().size() ||
+  return rig.feasible.size() < cycle.nodes().count() ||
          std::ranges::adjacent_find(rig.totals, std::not_equal_to()) != rig.totals.end();
 }
 
@@ -111,7 +111,7 @@ profiles:
     Cycle cycle = rig.framework.Begin(rig.handle, pods[turn % pods.size()]);
     if (!subject.work(rig, cycle)) state.SkipWithError("the plugin had nothing to do, or failed");
   }
-  state.counters["nodes"] = {static_cast<double>(rig.handle.cluster.nodes().size()),
+  state.counters["nodes"] = {static_cast<double>(rig.handle.cluster.nodes().count()),
                              benchmark::Counter::kIsIterationInvariantRate};
 }
 

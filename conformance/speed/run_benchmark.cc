@@ -16,7 +16,7 @@ namespace {
 // the cluster, unless it placed a pod on its nominated node.
 size_t NodesExamined(const simulation::Simulation& simulation) {
   const auto& attempts = simulation.scheduler().attempts();
-  const size_t nodes = simulation.cluster().nodes().size();
+  const size_t nodes = simulation.cluster().nodes().count();
   std::set<cluster::PodId> failed;
   size_t examined = 0;
   for (size_t i = 1; i < attempts.size(); ++i) {

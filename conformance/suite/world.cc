@@ -99,9 +99,9 @@ World::World(Case& test)
     return name.empty() ? kNoNode : cluster().nodes().Find(name);
   };
   const auto add = [&](const api::Ref<api::Pod>& pod, cluster::NodeId node) {
-    const cluster::PodId id = cluster().AddPod(pod, node);
+    const cluster::PodId id = cluster().CreatePod(pod, node);
     const cluster::NodeId nominated = find(pod->status.nominated_node_name);
-    if (node == kNoNode && nominated != kNoNode) cluster().Apply(cluster::Nominate{id, nominated});
+    if (node == kNoNode && nominated != kNoNode) cluster().Apply(store::Nominate{id, nominated});
     return id;
   };
   for (const auto& pod : objects_.All<api::Pod>()) add(pod, find(pod->node_name));
@@ -126,7 +126,7 @@ cluster::NodeId World::FindNode(Value name) const {
 cluster::PodId World::FindPod(Value name) const {
   const auto wanted = test_->As<std::string>(name);
   const cluster::PodTable& pods = handle_.cluster.pods();
-  for (cluster::PodId pod = 0; pod < pods.size(); ++pod) {
+  for (cluster::PodId pod = 0; pod < handle_.cluster.end_of_pods(); ++pod) {
     const api::ObjectMeta& metadata = pods[pod].pod->metadata;
     if (metadata.name == wanted || metadata.Key() == wanted) return pod;
   }

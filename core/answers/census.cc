@@ -8,6 +8,7 @@
 #include "api/names.h"
 #include "api/well_known.h"
 #include "document/yaml_writer.h"
+#include "simulation/replay.h"
 
 namespace schedlab::answers {
 namespace {
@@ -18,16 +19,6 @@ constexpr int kMaxOwnerDepth = 8;  // Owner references may form a ring.
 
 std::string NameOf(std::string_view kind, std::string_view name) {
   return api::ToLower(kind).append("/").append(name);
-}
-
-template <typename Change>
-std::vector<PodId> ActiveAfter(const cluster::Cluster& cluster, size_t since) {
-  std::vector<PodId> pods;
-  for (const cluster::Change& change : std::span(cluster.journal()).subspan(since)) {
-    if (const auto* one = std::get_if<Change>(&change); one != nullptr && cluster.IsActive(one->pod))
-      pods.push_back(one->pod);
-  }
-  return pods;
 }
 
 }  // namespace
@@ -78,26 +69,38 @@ std::string MessageOn(const simulation::Simulation& simulation, PodId pod) {
 std::vector<Victim> VictimsSince(const simulation::Simulation& simulation, size_t since) {
   std::vector<Victim> victims;
   std::set<PodId> seen;
-  for (const cluster::Change& change : std::span(simulation.cluster().journal()).subspan(since)) {
-    if (const auto* preempt = std::get_if<cluster::Preempt>(&change)) {
-      const scheduler::Decision* decision = simulation.scheduler().DecisionOn(preempt->pod);
-      if (decision != nullptr && decision->preempted_by && seen.insert(preempt->pod).second)
-        victims.push_back({preempt->pod, *decision->preempted_by});
-    } else if (const auto* deletion = std::get_if<cluster::Delete>(&change)) {
-      const PodId* critical = simulation.kubelets().EvictedFor(deletion->pod);
-      if (critical != nullptr && seen.insert(deletion->pod).second)
-        victims.push_back({deletion->pod, *critical});
+  simulation::Replay past(simulation);
+  for (size_t moment = since; moment < simulation.cluster().moment(); ++moment) {
+    const store::Change& change = past.ChangeAt(moment);
+    if (const auto* told = std::get_if<store::Terminate>(&change); told != nullptr && told->preempted) {
+      const scheduler::Decision* decision = simulation.scheduler().DecisionOn(told->pod);
+      if (decision != nullptr && decision->preempted_by && seen.insert(told->pod).second)
+        victims.push_back({told->pod, *decision->preempted_by});
+    } else if (const auto* deletion = store::Match<store::Delete, api::Pod>(change)) {
+      const PodId* critical = simulation.kubelets().EvictedFor(deletion->id);
+      if (critical != nullptr && seen.insert(deletion->id).second)
+        victims.push_back({deletion->id, *critical});
     }
   }
   return victims;
 }
 
-std::vector<PodId> StartedSince(const cluster::Cluster& cluster, size_t since) {
-  return ActiveAfter<cluster::Start>(cluster, since);
+std::vector<PodId> StartedSince(const simulation::Simulation& simulation, size_t since) {
+  std::vector<PodId> pods;
+  simulation::Replay past(simulation);
+  for (size_t moment = since; moment < simulation.cluster().moment(); ++moment) {
+    const auto* started = std::get_if<store::Start>(&past.ChangeAt(moment));
+    if (started != nullptr && simulation.cluster().IsActive(started->pod)) pods.push_back(started->pod);
+  }
+  return pods;
 }
 
-std::vector<PodId> CreatedSince(const cluster::Cluster& cluster, size_t since) {
-  return ActiveAfter<cluster::Create>(cluster, since);
+std::vector<PodId> CreatedSince(const cluster::Cluster& cluster, const cluster::Cluster& base) {
+  std::vector<PodId> pods;
+  for (PodId pod = base.end_of_pods(); pod < cluster.end_of_pods(); ++pod) {
+    if (cluster.IsActive(pod)) pods.push_back(pod);
+  }
+  return pods;
 }
 
 bool Settle(Run& run, const std::function<bool()>& go_on) {

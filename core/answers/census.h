@@ -42,13 +42,13 @@ struct Victim {
   cluster::PodId preemptor;
 };
 
-// The pods that the scheduler or a kubelet has preempted since the journal was `since` changes long.
+// The pods that the scheduler or a kubelet has preempted since a moment.
 std::vector<Victim> VictimsSince(const simulation::Simulation& simulation, size_t since);
 
 // The pods that have started since then, and run still.
-std::vector<cluster::PodId> StartedSince(const cluster::Cluster& cluster, size_t since);
-// The pods that have been made since then, and exist still.
-std::vector<cluster::PodId> CreatedSince(const cluster::Cluster& cluster, size_t since);
+std::vector<cluster::PodId> StartedSince(const simulation::Simulation& simulation, size_t since);
+// The pods that have been made since the cluster was `base`, and exist still.
+std::vector<cluster::PodId> CreatedSince(const cluster::Cluster& cluster, const cluster::Cluster& base);
 
 // Run::Finish, for work that may be cancelled. Returns false if it was.
 bool Settle(Run& run, const std::function<bool()>& go_on);

@@ -92,9 +92,9 @@ class Successors {
  public:
   Successors(const Cluster& base, const Run& run) {
     const Cluster& cluster = run.simulation()->cluster();
-    for (const PodId pod : answers::StartedSince(cluster, base.journal().size()))
+    for (const PodId pod : answers::StartedSince(*run.simulation(), base.moment()))
       ++running_[RoleOf(cluster, pod)];
-    for (const PodId pod : answers::CreatedSince(cluster, base.journal().size())) {
+    for (const PodId pod : answers::CreatedSince(cluster, base)) {
       if (!cluster.IsBound(pod)) waiting_[RoleOf(cluster, pod)] = answers::MessageOn(*run.simulation(), pod);
     }
   }
@@ -148,11 +148,11 @@ class Tester {
       if (casualty.fate == Fate::kWaitsForNode) stuck.emplace_back(pod, loss.casualties.size());
       if (casualty.fate != Fate::kReplaced) loss.casualties.push_back(std::move(casualty));
     }
-    for (const auto& [pod, preemptor] : answers::VictimsSince(*run.simulation(), cluster_.journal().size())) {
+    for (const auto& [pod, preemptor] : answers::VictimsSince(*run.simulation(), cluster_.moment())) {
       if (!IsRunning(cluster_, pod) || std::ranges::binary_search(hit, pod)) continue;
       ++loss.preempted;
       loss.casualties.push_back(Judge(run, pod, successors));
-      loss.casualties.back().preempted_by = cluster_.pods()[preemptor].pod->metadata.Key();
+      loss.casualties.back().preempted_by = run.simulation()->cluster().pods()[preemptor].pod->metadata.Key();
     }
     if (!stuck.empty()) {
       run.Then(fmt::format(R"([{{"delete": {}}}])", domain.target));

@@ -39,7 +39,11 @@ struct ObjectMeta {
   std::vector<OwnerReference> owner_references;
   std::optional<Time> creation_timestamp;
   std::optional<Time> deletion_timestamp;
+  document::Value
+      last_applied;  // By `kubectl apply`. Absent for an object from a cluster, or that a run made.
 
+  // Whether an API server has admitted it already, as it has all of a dump.
+  bool IsFromCluster() const { return !uid.empty(); }
   // namespace/name, or the name alone.
   std::string Key() const;
   const OwnerReference* Controller() const;

@@ -6,17 +6,16 @@
 #include <set>
 
 #include "api/forms.h"
-#include "apiserver/api_server.h"
 
 namespace schedlab::apiserver {
 namespace {
 
 // One for each name, and none for a pod that another copy of it has brought into being.
-void KeepNeverStored(const ApiServer& server, std::vector<RejectedPod>& pods) {
+void KeepNeverStored(const store::Store& store, std::vector<RejectedPod>& pods) {
   std::set<std::pair<std::string, std::string>> seen;
   std::vector<RejectedPod> kept;
   for (RejectedPod& pod : pods) {
-    if (server.Find("Pod", pod.namespace_name, pod.name) != nullptr) continue;
+    if (store.Find<api::Pod>(pod.namespace_name, pod.name)) continue;
     if (pod.name.empty() || seen.emplace(pod.namespace_name, pod.name).second) kept.push_back(std::move(pod));
   }
   pods = std::move(kept);
@@ -25,8 +24,10 @@ void KeepNeverStored(const ApiServer& server, std::vector<RejectedPod>& pods) {
 // Objects from a cluster that a later and different copy has displaced.
 class Replaced {
  public:
-  void Add(document::Value earlier, document::Value later) {
-    if (earlier.exists() && !earlier.IsWrittenLike(later) && count_++ == 0) first_ = {earlier, later};
+  void Add(const api::ObjectMeta& earlier, const api::ObjectMeta& later) {
+    if (!earlier.IsFromCluster() || !later.IsFromCluster() || earlier.origin.IsWrittenLike(later.origin))
+      return;
+    if (count_++ == 0) first_ = {earlier.origin, later.origin};
   }
 
   void Report(Diagnostics& diagnostics) const {
@@ -52,7 +53,7 @@ void NotePodSecurity(const api::Objects& objects, Diagnostics& diagnostics) {
     const std::string* level = home->metadata.labels.Find(kEnforce);
     if (level == nullptr || *level == "privileged") continue;
     const auto is_new = [&](const auto& object) {
-      return object->metadata.uid.empty() && object->metadata.namespace_name == home->metadata.name;
+      return !object->metadata.IsFromCluster() && object->metadata.namespace_name == home->metadata.name;
     };
     if (std::ranges::none_of(objects.All<api::Pod>(), is_new) &&
         std::ranges::none_of(objects.All<api::Workload>(), is_new))
@@ -74,17 +75,22 @@ Admitted Admit(std::span<const api::DecodedObject* const> input, std::string_vie
   std::array<std::vector<const api::DecodedObject*>, std::variant_size_v<api::Object>> by_kind;
   for (const api::DecodedObject* decoded : input) by_kind.at(decoded->object.index()).push_back(decoded);
 
-  ApiServer server(std::string(default_namespace), release);
-  server.Reserve(input.size());
   Admitted admitted;
+  ApiServer& server = admitted.server.emplace(std::string(default_namespace), release);
+  store::Store store = server.NewStore();
   Replaced replaced;
   for (const auto& of_kind : by_kind) {
     for (const api::DecodedObject* decoded : of_kind) {
       const api::ObjectMeta& metadata = api::MetadataOf(decoded->object);
-      Verdict refusal =
-          decoded->error.empty() ? server.Apply(decoded->object) : Refusal{metadata.name, decoded->error, {}};
+      auto [refusal, object, home] = decoded->error.empty()
+                                         ? server.Apply(store, decoded->object)
+                                         : Response{Refusal{metadata.name, decoded->error, {}}};
       if (!refusal) {
-        replaced.Add(server.last_replaced(), metadata.origin);
+        if (home) store.Put(home);
+        store::Change change = store.ToPut(std::move(object));
+        if (const auto* update = std::get_if<store::Update>(&change))
+          replaced.Add(api::MetadataOf(*update->before), metadata);
+        store.Apply(std::move(change));
         continue;
       }
       diagnostics.insert(diagnostics.end(), refusal->diagnostics.begin(), refusal->diagnostics.end());
@@ -97,9 +103,8 @@ Admitted Admit(std::span<const api::DecodedObject* const> input, std::string_vie
     }
   }
   replaced.Report(diagnostics);
-  KeepNeverStored(server, admitted.rejected_pods);
-  admitted.objects = server.Objects();
-  admitted.server = std::make_shared<const ApiServer>(std::move(server));
+  KeepNeverStored(store, admitted.rejected_pods);
+  admitted.objects = store.List();
   NotePodSecurity(admitted.objects, diagnostics);
   return admitted;
 }

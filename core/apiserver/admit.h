@@ -1,19 +1,18 @@
 #pragma once
 
-#include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "api/object.h"
+#include "apiserver/api_server.h"
 #include "config/release.h"
 #include "document/diagnostic.h"
 #include "document/tree.h"
 
 namespace schedlab::apiserver {
-
-class ApiServer;
 
 struct RejectedPod {
   std::string namespace_name;
@@ -27,8 +26,8 @@ struct Admitted {
   // a Namespace. An object that was given twice stands where it first appeared.
   api::Objects objects;
   std::vector<RejectedPod>
-      rejected_pods;  // Those that were never stored. A refused update is only a diagnostic.
-  std::shared_ptr<const ApiServer> server;  // It holds the origins of updated objects.
+      rejected_pods;                // Those that were never stored. A refused update is only a diagnostic.
+  std::optional<ApiServer> server;  // It keeps the origins of updated objects.
 };
 
 // What an API server holds after `kubectl apply` of the input, given in any order of kinds.

@@ -152,27 +152,26 @@ TEST(ApiServer, DeletingAClassAffectsOnlyLaterPodsAndNotACopy) {
                                        PodDoc("priorityClassName: high") +
                                        Doc("PriorityClass", "value: 8, globalDefault: true", "name: next"));
   ApiServer server("default");
-  ASSERT_FALSE(server.Apply(file.objects[0].object));
-  ASSERT_FALSE(server.Apply(file.objects[1].object));
-  const ApiServer copy = server;
-  EXPECT_FALSE(server.Delete(*api::FindKind("PriorityClass"), "", "high"));
+  store::Store store = server.NewStore();
+  for (const size_t i : {0, 1}) store.Put(server.Apply(store, file.objects[i].object).object);
+  const store::Store copy = store;
+  store.Apply(store::Delete{{*store.IdOf(file.objects[0].object), file.objects[0].object}});
 
-  EXPECT_THAT(server.Objects().All<api::PriorityClass>(), SizeIs(2));
-  EXPECT_EQ(server.Objects().All<api::Pod>().at(0)->spec->priority, 7);
+  EXPECT_THAT(store.List().All<api::PriorityClass>(), SizeIs(2));
+  EXPECT_EQ(store.Get<api::Pod>(0)->spec->priority, 7);
   api::Pod pod = *std::get<api::Ref<api::Pod>>(file.objects[1].object);
-  EXPECT_EQ(MessageOf(server.DryRun(pod)),
+  EXPECT_EQ(MessageOf(server.Admit(store, pod)),
             R"(pods "x" is forbidden: no PriorityClass with name high was found)");
-  EXPECT_FALSE(copy.DryRun(pod));
-  EXPECT_FALSE(server.Apply(file.objects[2].object));
+  EXPECT_FALSE(server.Admit(copy, pod));
+  EXPECT_FALSE(server.Apply(store, file.objects[2].object).refusal);
 }
 
 TEST(ApiServer, DeletesNoSystemClassAndNothingAbsent) {
-  ApiServer server("default");
-  const api::Kind& kind = *api::FindKind("PriorityClass");
-  EXPECT_EQ(MessageOf(server.Delete(kind, "", "system-node-critical")),
+  EXPECT_EQ(MessageOf(ApiServer("default").Delete({.kind = "PriorityClass", .name = "system-node-critical"})),
             R"(priorityclasses.scheduling.k8s.io "system-node-critical" is forbidden: )"
             "this is a system priority class and cannot be deleted");
-  EXPECT_EQ(MessageOf(server.Delete(kind, "", "x")), R"(priorityclasses.scheduling.k8s.io "x" not found)");
+  EXPECT_EQ(NotFound({.kind = "PriorityClass", .name = "x"}).message,
+            R"(priorityclasses.scheduling.k8s.io "x" not found)");
 }
 
 TEST(Replicas, ShareTheSpecThatTheFirstWasGiven) {

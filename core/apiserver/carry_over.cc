@@ -1,5 +1,7 @@
 #include "apiserver/carry_over.h"
 
+#include "api/well_known.h"
+
 namespace schedlab::apiserver {
 namespace {
 
@@ -100,10 +102,30 @@ void CarryOver(const api::Workload& stored, api::Workload& merged) {
       stored.first_version ? stored.first_version : std::make_shared<api::Workload>(stored);
 }
 
+void CarryOver(const api::PersistentVolume& stored, api::PersistentVolume& merged) {
+  CarryOver(stored.metadata, merged.metadata);
+  const api::Ref<api::PersistentVolume> written = AsWritten(stored);
+  const auto names_same = [](const auto& a, const auto& b) {
+    return a && b ? a->namespace_name == b->namespace_name && a->name == b->name : !a && !b;
+  };
+  // To change its claimRef frees a volume, and the controller gives it its next phase.
+  const bool same_claim = names_same(written->claim_ref, merged.claim_ref);
+  if (same_claim) merged.claim_ref = stored.claim_ref;
+  if (merged.phase == written->phase) merged.phase = same_claim ? stored.phase : "";
+}
+
 void CarryOver(const api::PersistentVolumeClaim& stored, api::PersistentVolumeClaim& merged) {
   CarryOver(stored.metadata, merged.metadata);
-  Keep(AsWritten(stored)->spec.storage_class_name, stored.spec.storage_class_name,
-       merged.spec.storage_class_name);
+  const api::Ref<api::PersistentVolumeClaim> written = AsWritten(stored);
+  Keep(written->metadata.annotations, stored.metadata.annotations, merged.metadata.annotations);
+  Keep(written->metadata.owner_references, stored.metadata.owner_references,
+       merged.metadata.owner_references);
+  Keep(written->spec.storage_class_name, stored.spec.storage_class_name, merged.spec.storage_class_name);
+  Keep(written->spec.volume_name, stored.spec.volume_name, merged.spec.volume_name);
+  if (merged.phase == written->phase) merged.phase = stored.phase;
+  if (stored.IsFullyBound())
+    merged.metadata.annotations[api::kAnnotationBindCompleted] =
+        stored.metadata.annotations.Get(api::kAnnotationBindCompleted);
 }
 
 }  // namespace schedlab::apiserver

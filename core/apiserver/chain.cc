@@ -15,27 +15,7 @@ api::PodSpec& OwnDefaultedSpec(api::Pod& pod, const config::Release& release) {
   return *spec;
 }
 
-// Calls `tell` with each plugin that accepts the object.
-template <typename Tell, typename... Plugins>
-void Broadcast(const api::Object& object, Tell tell, Plugins&... plugins) {
-  std::visit([&](const auto& ref) { (tell(plugins, ref), ...); }, object);
-}
-
 }  // namespace
-
-void Chain::Watch(const api::Object& stored) {
-  const auto watch = [](auto& plugin, const auto& ref) {
-    if constexpr (requires { plugin.Watch(ref); }) plugin.Watch(ref);
-  };
-  Broadcast(stored, watch, limit_ranger_, priority_, default_storage_class_, runtime_class_);
-}
-
-void Chain::Forget(const api::Object& deleted) {
-  const auto forget = [](auto& plugin, const auto& ref) {
-    if constexpr (requires { plugin.Forget(*ref); }) plugin.Forget(*ref);
-  };
-  Broadcast(deleted, forget, limit_ranger_, priority_, default_storage_class_, runtime_class_);
-}
 
 Verdict Chain::Create(api::Pod& pod) const {
   api::PodSpec& spec = OwnDefaultedSpec(pod, release_);

@@ -17,15 +17,16 @@
 namespace schedlab::apiserver {
 
 // The way of one object through the API server: defaulting, mutating plugins, validation, validating
-// plugins. It stores nothing, and knows only the classes and ranges that it is told to watch.
+// plugins. The plugins read their classes and ranges from the store.
 // Create and Update take an object that has its name and namespace, and leave it as it would be stored.
 class Chain {
  public:
-  explicit Chain(const config::Release& release) : release_(release) {}
-  const config::Release& release() const { return release_; }
-
-  void Watch(const api::Object& stored);
-  void Forget(const api::Object& deleted);
+  Chain(const store::Store& store, const config::Release& release)
+      : release_(release),
+        limit_ranger_(store),
+        priority_(store),
+        default_storage_class_(store),
+        runtime_class_(store) {}
 
   Verdict Create(api::Pod& pod) const;
   Verdict Update(api::Pod& pod, const api::Pod& old) const;
@@ -72,7 +73,7 @@ class Chain {
     return std::nullopt;
   }
 
-  config::Release release_;
+  const config::Release& release_;
   LimitRangerPlugin limit_ranger_;
   PriorityPlugin priority_;
   DefaultStorageClassPlugin default_storage_class_;

@@ -59,6 +59,11 @@ struct Applied {
   const T& First() const {
     return *All<T>().at(0);
   }
+  store::Store Stored() const {
+    store::Store store;
+    admitted.objects.ForEach([&](const api::Object& object) { store.Put(object); });
+    return store;
+  }
   const api::PodSpec& Spec() const { return *First<api::Pod>().spec; }
   // Every diagnostic's message, one a line.
   std::string Messages() const {

@@ -5,15 +5,14 @@
 #include <cstdint>
 #include <map>
 #include <memory>
-#include <optional>
 #include <span>
 #include <vector>
 
-#include "api/object.h"
-#include "cluster/change.h"
+#include "apiserver/store/store.h"
 #include "cluster/domain_counts.h"
 #include "cluster/ids.h"
 #include "cluster/node_table.h"
+#include "cluster/pod_groups.h"
 #include "cluster/pod_table.h"
 #include "cluster/storage.h"
 #include "cluster/workloads.h"
@@ -21,62 +20,62 @@
 
 namespace schedlab::cluster {
 
-struct PodState {
-  NodeId node = kNoNode;
-  NodeId nominated_node = kNoNode;
-  std::optional<api::Time> start_time;
-  bool exists = false;  // Not so once it is deleted, or if another fork made it.
-  bool ready = false;   // It may be terminating all the same.
-  bool terminating = false;
-  bool preempted = false;  // Terminating because the scheduler chose it as a victim.
-};
+using store::PodState;
 
 struct Budget {
-  api::Ref<api::PodDisruptionBudget> object;  // One that was dropped keeps its place, and is no pod's.
+  const api::PodDisruptionBudget* object;
   GroupId pods;
   int32_t disruptions_allowed;
 };
 
 enum class Terminating : uint8_t { kCounted, kIgnored };
 
-// Nodes, and the pods on them. A copy is a fork: it shares the objects and all that was worked out
-// from them alone, and copies only who is where.
+// A store, and the indexes that scheduling reads. Every write goes through here, so the two cannot part. A
+// copy is a fork: it shares the objects and what follows from them alone, and copies who is where.
 class Cluster {
  public:
   // Takes all but the pods from `objects`.
   explicit Cluster(const api::Objects& objects, const config::Release& release = config::DefaultRelease());
+  // The same store, with every index made afresh from it.
+  Cluster Reindexed() const { return {store_, *nodes_, release()}; }
 
-  // Makes a pod known, and puts it on `node` if there is one. This is not journalled.
-  PodId AddPod(api::Ref<api::Pod> pod, NodeId node = kNoNode);
-  // Makes a pod known, with a Create in the journal.
-  PodId CreatePod(api::Ref<api::Pod> pod);
-  void Apply(const Change& change);
-  const std::vector<Change>& journal() const { return journal_; }
+  const store::Store& store() const { return store_; }
+  // How many changes the journal has had.
+  size_t moment() const { return store_.journal().size(); }
+  void StartJournal() { store_.StartJournal(); }
+  void CutJournal(size_t before) { store_.CutJournal(before); }
+
+  void Apply(store::Change change);
+  // Creates the object, or updates the one of its name.
+  void Put(api::Object object) { Apply(store_.ToPut(std::move(object))); }
+  // Puts it on `node`, if there is one.
+  PodId CreatePod(api::Ref<api::Pod> pod, NodeId node = kNoNode);
+  void DeletePod(PodId pod, bool refused = false) { Apply(store::Delete{{pod, pods_[pod].pod}, refused}); }
+  // The object of that name, if there is one. A node must hold no pod.
+  void Delete(const api::Object& object);
 
   // For a trial: changes PodsOn() and the requested amounts, and nothing else. The caller undoes it.
   void AddToNode(NodeId node, PodId pod);
   void RemoveFromNode(NodeId node, PodId pod);
 
-  const config::Release& release() const { return pods_->release(); }
+  const config::Release& release() const { return pods_.release(); }
+  // Valid until a node changes.
   const NodeTable& nodes() const { return *nodes_; }
-  const PodTable& pods() const { return *pods_; }
-  const Storage& storage() const { return *storage_; }
-  const Workloads& workloads() const { return *workloads_; }
+  const PodTable& pods() const { return pods_; }
+  Storage storage() const { return {store_, *attachments_}; }
+  Workloads workloads() const { return {store_, *services_}; }
   // Asking for a group changes no answer, so a const cluster allows it.
-  PodGroups& groups() const { return pods_->groups(); }
+  PodGroups& groups() const { return groups_; }
 
-  const PodState& StateOf(PodId pod) const { return states_[pod]; }
-  // Pods from this id on are not this cluster's.
-  PodId end_of_pods() const { return static_cast<PodId>(states_.size()); }
-  // These also take a pod that only another fork knows.
-  bool Exists(PodId pod) const { return pod < states_.size() && states_[pod].exists; }
-  bool IsActive(PodId pod) const { return Exists(pod) && !states_[pod].terminating; }
-  bool IsAvailable(PodId pod) const { return IsActive(pod) && states_[pod].ready; }
-  bool IsPlaced(PodId pod) const { return pod < states_.size() && states_[pod].node != kNoNode; }
-  // Not so a pod that the scheduler has only assumed on a node.
-  bool IsBound(PodId pod) const {
-    return IsPlaced(pod) && (states_[pod].start_time || !pods()[pod].pod->node_name.empty());
-  }
+  const PodState& StateOf(PodId pod) const { return store_.pod_states()[pod]; }
+  // Every pod that it has had has a lower id.
+  PodId end_of_pods() const { return static_cast<PodId>(store_.pod_states().size()); }
+  // These also take a pod of a later moment.
+  bool Exists(PodId pod) const { return pod < end_of_pods() && StateOf(pod).exists; }
+  bool IsActive(PodId pod) const { return Exists(pod) && !StateOf(pod).terminating; }
+  bool IsAvailable(PodId pod) const { return IsActive(pod) && StateOf(pod).ready; }
+  bool IsPlaced(PodId pod) const { return pod < end_of_pods() && StateOf(pod).node != kNoNode; }
+  bool IsBound(PodId pod) const { return pod < end_of_pods() && StateOf(pod).bound(); }
   // In no particular order.
   std::span<const PodId> PodsOn(NodeId node) const { return pods_on_[node]; }
   // By id, for whatever lets the order show.
@@ -93,36 +92,37 @@ class Cluster {
   // No pod on the node has a lower one. It is not raised when a pod leaves.
   int32_t PriorityFloorOf(NodeId node) const { return priority_floors_[node]; }
   // Grows whenever the node changes, or a pod that is on it or nominated to it. Not so in a trial.
-  uint64_t VersionOf(NodeId node) const { return std::max(versions_[node], common_version_); }
+  uint64_t VersionOf(NodeId node) const { return versions_[node]; }
   // The highest of any node.
   uint64_t version() const { return last_version_; }
   // Visits the nodes that have changed since an earlier version(). Returns false instead if they are many.
   template <typename Visit>
   bool ForEachChangedSince(uint64_t version, Visit visit) const {
-    if (version < common_version_ || last_version_ - version > touched_.size()) return false;
+    if (last_version_ - version > touched_.size()) return false;
     while (version < last_version_) visit(touched_[++version % touched_.size()]);
     return true;
   }
 
   // The group's placed pods in each domain. Counted when first asked for, and kept current from then on.
+  // Valid until a node changes.
   const DomainCounts& Count(GroupId group, const Partition& partition, Terminating terminating) const;
 
   template <typename Visit>
   void ForEachPlaced(GroupId group, Visit visit) const {
-    groups().ForEachMember(group, [&](PodId pod) {
-      if (IsPlaced(pod)) visit(pod);
+    groups_.ForEachMember(group, [&](PodId pod) {
+      if (StateOf(pod).node != kNoNode) visit(pod);
     });
   }
 
-  const std::vector<Budget>& budgets() const { return budgets_; }
+  Budget BudgetAt(store::ObjectId id) const;
+  std::vector<store::ObjectId> BudgetsOf(PodId pod) const;
   // Grows whenever one changes.
   uint64_t budgets_version() const { return budgets_version_; }
-  // Indexes into budgets().
-  std::vector<uint32_t> BudgetsOf(PodId pod) const;
 
  private:
   struct Tally {
     Terminating terminating;
+    uint64_t parts_version;  // When its partition was made. 0 for a whole one, which lasts.
     DomainCounts counts;
   };
   // By group. A copy starts empty, and counts again only what it is asked for.
@@ -133,39 +133,48 @@ class Cluster {
     Tallies& operator=(const Tallies&) = delete;
     std::vector<std::vector<std::unique_ptr<Tally>>> of;
   };
+  struct Budgets {
+    std::vector<GroupId> groups;  // By budget.
+    std::multimap<GroupId, store::ObjectId> by_group;
+  };
 
-  void Do(const Create& create);
-  void Do(const Place& place);
-  void Do(const Start& start);
-  void Do(const Preempt& preempt);
-  void Do(const Terminate& terminate);
-  void Do(const Unready& unready);
-  void Do(const Remove& remove);
-  void Do(const Delete& deletion);
-  void Do(const SetNodes& set);
-  void Do(const Store& store);
-  void Do(const Drop& drop);
-  void Do(const Nominate& nominate);
-  void Do(const AllowDisruptions& allow);
-  template <typename T>
-  void Do(const api::Ref<T>& storage_object);
+  Cluster(store::Store store, const NodeTable& nodes, const config::Release& release);
+  void IndexStore();
 
-  template <typename T>
-  void Update(const api::Ref<T>& object, bool exists);
-  void UpdateBudget(const api::Ref<api::PodDisruptionBudget>& budget, bool exists);
-  void AddBudget(const api::Ref<api::PodDisruptionBudget>& budget);
+  // Each is called before the store has the change.
+  void Index(const store::Place& place);
+  void Index(const store::Remove& remove);
+  void Index(const store::Start& start) { Touch(StateOf(start.pod).node); }
+  void Index(const store::Terminate& terminate);
+  void Index(const store::Unready& unready) { Touch(StateOf(unready.pod).node); }
+  void Index(const store::Nominate& nominate);
+  void Index(const store::AllowDisruptions&) { ++budgets_version_; }
+  // See index_objects.cc.
+  void Index(const store::Create& create);
+  void Index(const store::Update& update);
+  void Index(const store::Delete& deletion);
+  void Unindex(store::ObjectId id, const api::Object& object);
+  void IndexPod(PodId id, const api::Ref<api::Pod>& pod, const api::Ref<api::Namespace>& home);
+  void UpdatePod(PodId id, const api::Ref<api::Pod>& pod, const api::Ref<api::Namespace>& home);
+  void PutNode(NodeId id, const api::Ref<api::Node>& node);
+  NodeTable& EditNodes();
   void AddColumns();
+
   void Charge(NodeId node, PodId pod, int64_t sign);
   void Touch(NodeId node);
-  void UpdateTallies(PodId pod, int32_t change);
+  std::vector<std::unique_ptr<Tally>>& TalliesOf(GroupId group) const;
+  void UpdateTallies(PodId pod, NodeId node, bool terminating, int32_t change);
 
-  std::shared_ptr<const NodeTable> nodes_;
-  std::shared_ptr<PodTable> pods_;
-  // These two are copied on write.
-  std::shared_ptr<Workloads> workloads_;
-  std::shared_ptr<Storage> storage_;
+  store::Store store_;
+  PodTable pods_;
+  mutable PodGroups groups_;
+  // These are copied on write.
+  std::shared_ptr<NodeTable> nodes_;
+  std::shared_ptr<Workloads::Services> services_ = std::make_shared<Workloads::Services>();
+  std::shared_ptr<Storage::Attachments> attachments_ = std::make_shared<Storage::Attachments>();
+  std::shared_ptr<Budgets> budgets_ = std::make_shared<Budgets>();
 
-  std::vector<PodState> states_;
+  // By node.
   std::vector<std::vector<PodId>> pods_on_;
   std::vector<std::vector<int64_t>> allocatable_;
   std::vector<std::vector<int64_t>> requested_;
@@ -173,15 +182,12 @@ class Cluster {
   std::vector<int64_t> non_zero_memory_;
   std::vector<int32_t> priority_floors_;
   std::vector<uint64_t> versions_;
-  std::array<NodeId, 32> touched_{};  // The last few, by version.
-  uint64_t common_version_ = 0;       // Of the last change to the set of nodes.
-  uint64_t last_version_ = 0;
   NodeSet nominated_nodes_;
   std::map<NodeId, std::vector<PodId>> nominated_;
-  std::vector<Budget> budgets_;
-  std::multimap<GroupId, uint32_t> budgets_by_group_;
+
+  std::array<NodeId, 32> touched_{};  // The last few, by version.
+  uint64_t last_version_ = 0;
   uint64_t budgets_version_ = 0;
-  std::vector<Change> journal_;
   mutable Tallies tallies_;
 };
 

@@ -45,19 +45,45 @@ TEST_F(ClusterTest, NodesGoRoundTheZonesInOrderOfArrival) {
 
 TEST_F(ClusterTest, AForkGoesItsOwnWay) {
   Cluster original = Load(Node("a") + Pod("web", {.labels = "app: web", .requests = "cpu: 1"}));
-  const PodId web = original.AddPod(pods()[0]);
+  const PodId web = original.CreatePod(pods()[0]);
   const GroupId group = original.groups().GroupOf({{api::LabelSelector(), {"default"}}});
   const Partition& hosts = original.nodes().ByNode().whole();
   const DomainCounts& counts = original.Count(group, hosts, Terminating::kCounted);
 
   Cluster fork = original;
-  fork.Apply(Place{web, 0});
-  fork.AddPod(pods()[0], 0);
+  fork.Apply(store::Place{web, 0});
+  fork.CreatePod(pods()[0], 0);
   EXPECT_EQ(fork.Requested(kCpu)[0], 2000);
   EXPECT_EQ(fork.Count(group, hosts, Terminating::kCounted).total(), 2);
   EXPECT_EQ(original.Requested(kCpu)[0], 0);
   EXPECT_EQ(counts.total(), 0);
   EXPECT_EQ(original.Count(group, hosts, Terminating::kIgnored).total(), 0);
+}
+
+TEST_F(ClusterTest, ANodeKeepsItsIdAndACountItsPlaceWhileOthersComeAndGo) {
+  const std::string zone = "topology.kubernetes.io/zone: ";
+  Cluster cluster =
+      Load(Node("a1", zone + "a") + Node("b1", zone + "b") + Node("a2", zone + "a") + Pod("web"));
+  const NodeId held = cluster.nodes().Find("a2");
+  cluster.CreatePod(pods()[0], held);
+  const GroupId group = cluster.groups().GroupOf({{api::LabelSelector(), {"default"}}});
+  const auto count = [&]() -> const DomainCounts& {
+    return cluster.Count(group, cluster.nodes().TopologyOf("topology.kubernetes.io/zone").whole(),
+                         Terminating::kCounted);
+  };
+  const DomainCounts* before = &count();
+  EXPECT_EQ(before->min(), 0);
+
+  const api::Ref<api::Node> b1 = cluster.nodes().RefTo(cluster.nodes().Find("b1"));
+  cluster.Delete(b1);
+  EXPECT_EQ(count().min(), 1);
+  cluster.Delete(cluster.nodes().RefTo(cluster.nodes().Find("a1")));
+  cluster.Put(b1);
+  EXPECT_EQ(cluster.nodes().Find("a2"), held);
+  EXPECT_EQ(cluster.nodes().Find("b1"), 3);
+  EXPECT_EQ(cluster.nodes().order().At(0), held);
+  EXPECT_EQ(&count(), before);
+  EXPECT_EQ(before->min(), 0);
 }
 
 struct Question {
@@ -114,12 +140,12 @@ TEST_F(ClusterTest, CountsAgreeWithAPlainRecountUnderRandomChanges) {
       {{{{"app", "a1"}, {"tier", "t1"}}}, "zone", Terminating::kCounted},
   };
   for (size_t step = 0; step < 600; ++step) {
-    if (step < pods().size()) cluster.AddPod(pods()[step]);
-    const auto pod = static_cast<PodId>(random.Below(cluster.pods().size()));
+    if (step < pods().size()) cluster.CreatePod(pods()[step]);
+    const auto pod = static_cast<PodId>(random.Below(cluster.end_of_pods()));
     if (!cluster.IsPlaced(pod)) {
-      cluster.Apply(Place{pod, static_cast<NodeId>(random.Below(70))});
+      cluster.Apply(store::Place{pod, static_cast<NodeId>(random.Below(70))});
     } else {
-      cluster.Apply(random.Below(3) == 0 ? Change(Preempt{pod}) : Change(Remove{pod}));
+      cluster.Apply(random.Below(3) == 0 ? store::Change(store::Terminate{pod}) : store::Remove{pod});
     }
     // Each question is first asked of a fuller cluster than the one before it.
     for (size_t i = 0; i < questions.size() && i * 60 <= step && step % 10 == 0; ++i) {

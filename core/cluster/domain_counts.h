@@ -14,10 +14,20 @@ namespace schedlab::cluster {
 class DomainCounts {
  public:
   explicit DomainCounts(const Partition& partition)
-      : partition_(&partition),
-        page_of_((partition.topology->domain_limit() / kPageSize) + 1),
-        cells_(kPageSize),
-        domains_with_{static_cast<int32_t>(partition.domain_count)} {}
+      : partition_(&partition), cells_(kPageSize), domains_with_{0} {
+    FollowDomains();
+  }
+
+  // Takes in the domains that have come or gone, none of which held a pod.
+  void FollowDomains() {
+    topology_version_ = topology().version();
+    page_of_.resize((topology().domain_limit() / kPageSize) + 1);
+    domains_with_[0] += static_cast<int32_t>(partition_->domain_count - domain_count_);
+    domain_count_ = partition_->domain_count;
+    min_ = 0;
+    while (domain_count_ > 0 && domains_with_[min_] == 0) ++min_;
+  }
+  bool follows_domains() const { return topology_version_ == topology().version(); }
 
   const Partition& partition() const { return *partition_; }
   const Topology& topology() const { return *partition_->topology; }
@@ -35,7 +45,6 @@ class DomainCounts {
     if (limit + 1 >= std::ssize(domains_with_)) return 0;
     if (limit < 0) return among;
     if (topology().is_one_per_node() && !std::has_single_bit(among)) {
-      // Node n is domain n + 1.
       return among & ((PageAbove(limit, 2 * word) >> 1) | (PageAbove(limit, (2 * word) + 1) << 31) |
                       (PageAbove(limit, (2 * word) + 2) << 63));
     }
@@ -105,6 +114,8 @@ class DomainCounts {
   std::vector<uint32_t> page_of_;
   std::vector<int32_t> cells_;
   std::vector<int32_t> domains_with_;  // By count.
+  uint64_t topology_version_ = 0;
+  size_t domain_count_ = 0;
   int32_t min_ = 0;
   int32_t total_ = 0;
 };

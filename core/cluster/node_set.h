@@ -28,16 +28,11 @@ uint64_t SelectInWord(size_t word, uint64_t bits, Test test) {
 // Appends the nodes of some words of a NodeSet, from `first_word` on.
 void AppendNodes(size_t first_word, std::span<const uint64_t> words, std::vector<NodeId>& out);
 
-// A set of the nodes of one cluster, a bit for each.
+// A set of the nodes of one cluster, a bit for each id.
 class NodeSet {
  public:
   NodeSet() = default;
-  static NodeSet None(size_t cluster_size) { return NodeSet(cluster_size); }
-  static NodeSet All(size_t cluster_size) {
-    NodeSet set(cluster_size);
-    for (size_t i = 0; i < set.words_.size(); ++i) set.words_[i] = RangeInWord(i, 0, cluster_size);
-    return set;
-  }
+  static NodeSet None(size_t id_limit) { return NodeSet(id_limit); }
 
   static size_t WordOf(NodeId node) { return node / 64; }
   static uint64_t BitOf(NodeId node) { return uint64_t{1} << (node % 64); }
@@ -53,6 +48,10 @@ class NodeSet {
   bool Has(NodeId node) const { return (words_[WordOf(node)] & BitOf(node)) != 0; }
   void Add(NodeId node) { words_[WordOf(node)] |= BitOf(node); }
   void Remove(NodeId node) { words_[WordOf(node)] &= ~BitOf(node); }
+  void Set(NodeId node, bool member) { member ? Add(node) : Remove(node); }
+  void MakeRoomFor(NodeId node) {
+    if (WordOf(node) >= words_.size()) words_.resize(WordOf(node) + 1);
+  }
 
   uint64_t word(size_t index) const { return words_[index]; }
   uint64_t& word(size_t index) { return words_[index]; }
@@ -85,7 +84,7 @@ class NodeSet {
   auto operator<=>(const NodeSet&) const = default;
 
  private:
-  explicit NodeSet(size_t cluster_size) : words_((cluster_size + 63) / 64) {}
+  explicit NodeSet(size_t id_limit) : words_((id_limit + 63) / 64) {}
 
   std::vector<uint64_t> words_;
 };

@@ -1,90 +1,144 @@
 #include "cluster/node_table.h"
 
-#include <numeric>
+#include <algorithm>
 
 namespace schedlab::cluster {
-namespace {
-
-template <typename Key, typename Compute>
-const NodeSet& Remember(std::map<Key, NodeSet>& answers, const Key& key, Compute compute) {
-  const auto known = answers.find(key);
-  return known != answers.end() ? known->second : answers.emplace(key, compute()).first->second;
-}
-
-// Indexes into `arrivals`.
-std::vector<size_t> RoundTheZones(const std::vector<api::Ref<api::Node>>& arrivals) {
-  struct Zone {
-    size_t rank;
-    size_t nodes = 0;
-  };
-  std::map<api::Zone, Zone> zones;
-  std::vector<std::pair<size_t, size_t>> turns;
-  for (const auto& node : arrivals) {
-    Zone& zone = zones.try_emplace(ZoneOf(*node), Zone{zones.size()}).first->second;
-    turns.emplace_back(zone.nodes++, zone.rank);
-  }
-  std::vector<size_t> order(arrivals.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, [&](size_t arrival) { return turns[arrival]; });
-  return order;
-}
-
-}  // namespace
 
 NodeTable::NodeTable(const std::vector<api::Ref<api::Node>>& arrivals)
-    : arrivals_(arrivals.size()),
-      all_(NodeSet::All(arrivals.size())),
-      cordoned_(NodeSet::None(arrivals.size())) {
-  const NodeSet none = NodeSet::None(arrivals.size());
+    : all_(NodeSet::None(arrivals.size())), cordoned_(all_) {
+  for (NodeId node = 0; node < arrivals.size(); ++node) order_.Add(node, ZoneOf(*arrivals[node]));
   nodes_.reserve(arrivals.size());
-  by_name_.Reserve(arrivals.size());
-  for (const size_t arrival : RoundTheZones(arrivals)) {
-    const auto id = static_cast<NodeId>(nodes_.size());
-    const api::Node& node = *nodes_.emplace_back(arrivals[arrival]);
-    arrivals_[arrival] = id;
-    by_name_.Add(api::Hash(node.metadata.name), id);
-    if (node.unschedulable) cordoned_.Add(id);
-    for (const api::Taint& taint : node.taints) taints_.try_emplace(taint, none).first->second.Add(id);
+  for (const NodeId arrival : order_.Renumber()) nodes_.push_back(arrivals[arrival]);
+  by_name_.Reserve(id_limit());
+  for (NodeId node = 0; node < id_limit(); ++node) {
+    by_name_.Add(api::Hash(NameOf(node)), node);
+    Index(node);
   }
+}
+
+NodeTable::NodeTable(const NodeTable& other)
+    : nodes_(other.nodes_),
+      order_(other.order_),
+      by_name_(other.by_name_),
+      all_(other.all_),
+      cordoned_(other.cordoned_),
+      taints_(other.taints_),
+      images_(other.images()) {}
+
+void NodeTable::Index(NodeId id) {
+  all_.Add(id);
+  cordoned_.Set(id, nodes_[id]->unschedulable);
+  for (const api::Taint& taint : nodes_[id]->taints) {
+    NodeSet& tainted = taints_[taint];
+    tainted.MakeRoomFor(id_limit() - 1);
+    tainted.Add(id);
+  }
+  if (images_) images_->Add(id, nodes_[id], id_limit());
+}
+
+void NodeTable::Unindex(NodeId id) {
+  all_.Remove(id);
+  cordoned_.Remove(id);
+  for (const api::Taint& taint : nodes_[id]->taints) {
+    const auto tainted = taints_.find(taint);
+    if (tainted == taints_.end()) continue;  // The node has it twice.
+    tainted->second.Remove(id);
+    if (tainted->second.Count() == 0) taints_.erase(tainted);
+  }
+  images_->Remove(id, *nodes_[id]);
+}
+
+void NodeTable::Put(NodeId id, const api::Ref<api::Node>& node) {
+  images();
+  if (id < id_limit()) {
+    Unindex(id);
+    // It joins the end of its new zone.
+    if (ZoneOf(*node) != ZoneOf(*nodes_[id])) {
+      order_.Remove(id);
+      order_.Add(id, ZoneOf(*node));
+    }
+    nodes_[id] = node;
+  } else {
+    nodes_.push_back(node);
+    order_.Add(id, ZoneOf(*node));
+    by_name_.Add(api::Hash(NameOf(id)), id);
+    if (NodeSet::WordOf(id) == all_.words().size()) {
+      all_.MakeRoomFor(id);
+      cordoned_.MakeRoomFor(id);
+      for (auto& [taint, tainted] : taints_) tainted.MakeRoomFor(id);
+      images_->MakeRoomFor(id);
+    }
+  }
+  Index(id);
+  Changed(id);
+}
+
+void NodeTable::Remove(NodeId id) {
+  images();
+  Unindex(id);
+  order_.Remove(id);
+  Changed(id);
+}
+
+void NodeTable::Changed(NodeId id) {
+  constexpr size_t kMostParts = 256;  // Each cordon may make some needless.
+  changed_.push_back(id);
+  bool stale = false;
+  const auto set = [&](Topology& topology, Topology::Value value) {
+    const uint64_t before = topology.version();
+    topology.Set(id, std::move(value));
+    stale |= topology.part_count() > (topology.version() == before ? kMostParts : 0);
+  };
+  for (auto& [label, topology] : topologies_) set(topology, LabelOf(id, label));
+  if (by_node_) set(*by_node_, OwnName(id));
+  if (!stale) return;
+  ++parts_version_;
+  for (auto& [label, topology] : topologies_) topology.ForgetParts();
+  if (by_node_) by_node_->ForgetParts();
 }
 
 NodeId NodeTable::Find(std::string_view name) const {
   if (name.empty()) return kNoNode;
-  return by_name_.Find(api::Hash(name), [&](NodeId node) { return NameOf(node) == name; }).value_or(kNoNode);
+  const auto is_wanted = [&](NodeId node) { return all_.Has(node) && NameOf(node) == name; };
+  return by_name_.Find(api::Hash(name), is_wanted).value_or(kNoNode);
+}
+
+Topology::Value NodeTable::LabelOf(NodeId node, std::string_view label) const {
+  const std::string* value = all_.Has(node) ? nodes_[node]->metadata.labels.Find(label) : nullptr;
+  return value != nullptr ? Topology::Value(nodes_[node], value) : nullptr;
+}
+
+Topology::Value NodeTable::OwnName(NodeId node) const {
+  return all_.Has(node) ? Topology::Value(nodes_[node], &NameOf(node)) : nullptr;
 }
 
 const Topology& NodeTable::TopologyOf(std::string_view label) const {
   if (const auto known = topologies_.find(label); known != topologies_.end()) return known->second;
-  std::vector<const std::string*> values(size());
-  for (NodeId node = 0; node < size(); ++node) values[node] = nodes_[node]->metadata.labels.Find(label);
-  return topologies_.try_emplace(std::string(label), values).first->second;
+  Topology& topology = topologies_.try_emplace(std::string(label), id_limit()).first->second;
+  for (NodeId node = 0; node < id_limit(); ++node) topology.Set(node, LabelOf(node, label));
+  return topology;
 }
 
 const Topology& NodeTable::ByNode() const {
   if (by_node_) return *by_node_;
-  std::vector<const std::string*> names(size());
-  for (NodeId node = 0; node < size(); ++node) names[node] = &NameOf(node);
-  return by_node_.emplace(names);
+  by_node_.emplace(id_limit());
+  for (NodeId node = 0; node < id_limit(); ++node) by_node_->Set(node, OwnName(node));
+  return *by_node_;
 }
 
-void NodeTable::IndexImages() const {
+const NodeImages& NodeTable::images() const {
+  if (images_) return *images_;
   images_.emplace();
-  for (const NodeId node : arrivals_) {
-    for (const api::ContainerImage& reported : nodes_[node]->images) {
-      for (const std::string& name : reported.names) {
-        Image& image = (*images_)[name];
-        if (image.node_count == 0) image = {reported.size_bytes, 0, NodeSet::None(size())};
-        if (!image.nodes.Has(node)) ++image.node_count;
-        image.nodes.Add(node);
-      }
-    }
-  }
+  for (const NodeId node : in_arrival_order()) images_->Add(node, nodes_[node], id_limit());
+  return *images_;
 }
 
-const NodeTable::Image* NodeTable::FindImage(std::string_view name) const {
-  if (!images_) IndexImages();
-  const auto found = images_->find(name);
-  return found != images_->end() ? &found->second : nullptr;
+// For answers that are a few operations on other sets.
+template <typename Key, typename Compute>
+const NodeSet& NodeTable::Remember(std::map<Key, Answer>& answers, const Key& key, Compute compute) const {
+  Answer& answer = answers[key];
+  if (answer.changes != changed_.size()) answer = {compute(), changed_.size()};
+  return answer.nodes;
 }
 
 const NodeSet& NodeTable::Matching(const api::StringMap& labels) const {
@@ -96,31 +150,36 @@ const NodeSet& NodeTable::Matching(const api::StringMap& labels) const {
 }
 
 const NodeSet& NodeTable::Matching(const api::Requirement& on_label) const {
-  return Remember(by_requirement_, on_label, [&] {
-    const Topology& topology = TopologyOf(on_label.key);
+  Answer& answer = by_requirement_[on_label];
+  if (answer.changes == changed_.size()) return answer.nodes;
+  const Topology& topology = TopologyOf(on_label.key);
+  if (answer.changes == SIZE_MAX) {
     std::vector<bool> matches(topology.domain_limit());
-    for (DomainId domain = 0; domain < matches.size(); ++domain) {
+    for (DomainId domain = 0; domain < matches.size(); ++domain)
       matches[domain] = on_label.Matches(topology.ValueOf(domain));
+    answer.nodes = None();
+    all_.ForEach([&](NodeId node) { answer.nodes.Set(node, matches[topology.DomainOf(node)]); });
+  } else {
+    for (const NodeId node : std::span(changed_).subspan(answer.changes)) {
+      answer.nodes.MakeRoomFor(node);
+      answer.nodes.Set(node, all_.Has(node) && on_label.Matches(topology.ValueOf(topology.DomainOf(node))));
     }
-    NodeSet nodes = NodeSet::None(size());
-    for (NodeId node = 0; node < size(); ++node) {
-      if (matches[topology.DomainOf(node)]) nodes.Add(node);
-    }
-    return nodes;
-  });
+  }
+  answer.changes = changed_.size();
+  return answer.nodes;
 }
 
 NodeSet NodeTable::Evaluate(const api::NodeSelectorTerm& term) const {
   api::FieldErrors errors;
   CheckParses(term, {}, errors);
-  if (term.empty() || !errors.empty()) return NodeSet::None(size());
+  if (term.empty() || !errors.empty()) return None();
   NodeSet nodes = all_;
   for (const api::Requirement& on_label : term.match_expressions) nodes &= Matching(on_label);
   for (const api::Requirement& on_field : term.match_fields) {
     // The name is a node's only field. Any other reads as empty.
     const std::string& wanted = on_field.values[0];
     const bool on_name = on_field.key == "metadata.name";
-    NodeSet equal = !on_name && wanted.empty() ? all_ : NodeSet::None(size());
+    NodeSet equal = !on_name && wanted.empty() ? all_ : None();
     if (on_name && Find(wanted) != kNoNode) equal.Add(Find(wanted));
     if (on_field.op == "In") {
       nodes &= equal;
@@ -137,7 +196,7 @@ const NodeSet& NodeTable::Matching(const api::NodeSelectorTerm& term) const {
 
 const NodeSet& NodeTable::Matching(const api::NodeSelector& selector) const {
   return Remember(by_selector_, selector, [&] {
-    NodeSet nodes = NodeSet::None(size());
+    NodeSet nodes = None();
     for (const api::NodeSelectorTerm& term : selector.terms) nodes |= Matching(term);
     return nodes;
   });
@@ -158,7 +217,7 @@ NodeSet NodeTable::RequiredBy(const api::PodSpec& spec) const {
 
 const NodeSet& NodeTable::Untolerated(const std::vector<api::Toleration>& tolerations) const {
   return Remember(untolerated_, tolerations, [&] {
-    NodeSet nodes = NodeSet::None(size());
+    NodeSet nodes = None();
     for (const auto& [taint, tainted] : taints_) {
       if (taint.ForbidsScheduling() && !api::Tolerates(tolerations, taint)) nodes |= tainted;
     }

@@ -4,7 +4,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "api/hash_index.h"
@@ -12,32 +11,40 @@
 #include "api/pod.h"
 #include "api/selector.h"
 #include "cluster/ids.h"
+#include "cluster/node_images.h"
+#include "cluster/node_order.h"
 #include "cluster/node_set.h"
 #include "cluster/topology.h"
 
 namespace schedlab::cluster {
 
-// The nodes, and what follows from them alone. Each question is worked out once and its answer kept, so
-// pods with equal rules share the work. Returned references live as long as the table.
+// The nodes, and what follows from them alone. Each question is worked out once and its answer kept, so pods
+// with equal rules share the work. An answer is valid until a node changes, and catches up when it is next
+// asked for.
 class NodeTable {
  public:
-  struct Image {
-    int64_t size_bytes = 0;  // As the first node to arrive reported it.
-    size_t node_count = 0;
-    NodeSet nodes;
-  };
-
-  // Numbers the nodes as kube-scheduler lists them: round the zones, each in order of arrival.
+  // Numbers these in the scheduler's order.
   explicit NodeTable(const std::vector<api::Ref<api::Node>>& arrivals);
+  // It has none of the answers.
+  NodeTable(const NodeTable& other);
+  NodeTable& operator=(const NodeTable&) = delete;
 
-  size_t size() const { return nodes_.size(); }
+  // Of a new node, which has the next id, or a known one.
+  void Put(NodeId id, const api::Ref<api::Node>& node);
+  void Remove(NodeId id);
+
+  size_t count() const { return order_.arrivals().size(); }
+  // Every node that it has had has a lower id, and is still there to be read.
+  size_t id_limit() const { return nodes_.size(); }
   const api::Node& operator[](NodeId node) const { return *nodes_[node]; }
   const api::Ref<api::Node>& RefTo(NodeId node) const { return nodes_[node]; }
   const std::string& NameOf(NodeId node) const { return nodes_[node]->metadata.name; }
   // kNoNode if there is none.
   NodeId Find(std::string_view name) const;
-  const std::vector<NodeId>& in_arrival_order() const { return arrivals_; }
+  const std::vector<NodeId>& in_arrival_order() const { return order_.arrivals(); }
+  const NodeOrder& order() const { return order_; }
 
+  NodeSet None() const { return NodeSet::None(id_limit()); }
   const NodeSet& all() const { return all_; }
   const NodeSet& cordoned() const { return cordoned_; }
   const std::map<api::Taint, NodeSet>& taints() const { return taints_; }
@@ -45,8 +52,9 @@ class NodeTable {
   const Topology& TopologyOf(std::string_view label) const;
   // The topology in which each node is a domain.
   const Topology& ByNode() const;
-  // Null if no node has it.
-  const Image* FindImage(std::string_view name) const;
+  // Grows when the partitions that are not whole are forgotten.
+  uint64_t parts_version() const { return parts_version_; }
+  const NodeImages& images() const;
 
   const NodeSet& Matching(const api::StringMap& labels) const;
   const NodeSet& Matching(const api::Requirement& on_label) const;
@@ -59,24 +67,37 @@ class NodeTable {
   const NodeSet& Untolerated(const std::vector<api::Toleration>& tolerations) const;
 
  private:
-  void IndexImages() const;
+  struct Answer {
+    NodeSet nodes;
+    size_t changes = SIZE_MAX;  // How many of changed_ it has seen.
+  };
+
+  template <typename Key, typename Compute>
+  const NodeSet& Remember(std::map<Key, Answer>& answers, const Key& key, Compute compute) const;
   NodeSet Evaluate(const api::NodeSelectorTerm& term) const;
+  void Index(NodeId id);
+  void Unindex(NodeId id);
+  void Changed(NodeId id);
+  Topology::Value LabelOf(NodeId node, std::string_view label) const;
+  Topology::Value OwnName(NodeId node) const;
 
   std::vector<api::Ref<api::Node>> nodes_;
-  std::vector<NodeId> arrivals_;
+  NodeOrder order_;
   api::HashIndex by_name_;
   NodeSet all_;
   NodeSet cordoned_;
   std::map<api::Taint, NodeSet> taints_;
+  mutable std::optional<NodeImages> images_;  // Made before the first change, since it remembers the past.
 
+  std::vector<NodeId> changed_;
+  uint64_t parts_version_ = 1;
   mutable std::map<std::string, Topology, std::less<>> topologies_;
   mutable std::optional<Topology> by_node_;
-  mutable std::optional<std::unordered_map<std::string_view, Image>> images_;
-  mutable std::map<api::StringMap, NodeSet> by_labels_;
-  mutable std::map<api::Requirement, NodeSet> by_requirement_;
-  mutable std::map<api::NodeSelectorTerm, NodeSet> by_term_;
-  mutable std::map<api::NodeSelector, NodeSet> by_selector_;
-  mutable std::map<std::vector<api::Toleration>, NodeSet> untolerated_;
+  mutable std::map<api::StringMap, Answer> by_labels_;
+  mutable std::map<api::Requirement, Answer> by_requirement_;
+  mutable std::map<api::NodeSelectorTerm, Answer> by_term_;
+  mutable std::map<api::NodeSelector, Answer> by_selector_;
+  mutable std::map<std::vector<api::Toleration>, Answer> untolerated_;
 };
 
 }  // namespace schedlab::cluster

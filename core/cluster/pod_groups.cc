@@ -38,6 +38,10 @@ bool AreLabelledAlike(const api::Pod& a, const api::Pod& b) {
   return a.metadata.namespace_name == b.metadata.namespace_name && a.metadata.labels == b.metadata.labels;
 }
 
+bool AreLabelledAlike(const api::Ref<api::Namespace>& a, const api::Ref<api::Namespace>& b) {
+  return a == b || (a && b && a->metadata.labels == b->metadata.labels);
+}
+
 }  // namespace
 
 PodQuery PodQuery::Of(const api::PodAffinityTerm& term, const std::string& own_namespace) {
@@ -61,31 +65,31 @@ PodQuery PodQueryView::Copy() const {
   return {copy(selector), {namespaces.begin(), namespaces.end()}, copy(namespace_selector)};
 }
 
-PodGroups::PodGroups(const std::vector<api::Ref<api::Namespace>>& namespaces) {
-  for (const auto& one : namespaces) namespaces_[one->metadata.name] = one;
+void PodGroups::Put(PodId id, const api::Ref<api::Pod>& pod, const api::Ref<api::Namespace>& home) {
+  const Class* last = pod->spec == last_spec_ ? &shared_->classes[last_class_] : nullptr;
+  if (last == nullptr || last->home != home || !AreLabelledAlike(*pod, *last->first)) {
+    last_class_ = ClassOf(pod, home);
+    last_spec_ = pod->spec;
+  }
+  if (id == class_of_.size()) class_of_.emplace_back();
+  class_of_[id] = last_class_;
+  InsertSorted(shared_->classes[last_class_].pods, id);
 }
 
-void PodGroups::AddPod(PodId id, const api::Pod& pod) {
-  const bool is_replica =
-      last_pod_ != nullptr && pod.spec == last_pod_->spec && AreLabelledAlike(pod, *last_pod_);
-  class_of_.push_back(is_replica ? class_of_.back() : ClassOf(pod));
-  classes_[class_of_.back()].pods.push_back(id);
-  last_pod_ = &pod;
-}
-
-PodGroups::ClassId PodGroups::ClassOf(const api::Pod& pod) {
-  std::vector<GroupId> held = HeldTerms(pod);
-  size_t hash = HashOf(pod.metadata.labels, api::Hash(pod.metadata.namespace_name));
+PodGroups::ClassId PodGroups::ClassOf(const api::Ref<api::Pod>& pod, const api::Ref<api::Namespace>& home) {
+  std::vector<GroupId> held = HeldTerms(*pod);
+  size_t hash = HashOf(pod->metadata.labels, api::Hash(pod->metadata.namespace_name));
   for (const GroupId holders : held) hash = (hash * 31) + holders;
-  const auto known = class_ids_.Find(hash, [&](ClassId id) {
-    const Class& other = classes_[id];
-    return AreLabelledAlike(pod, *other.first) &&
+  const auto known = shared_->class_ids.Find(hash, [&](ClassId id) {
+    const Class& other = shared_->classes[id];
+    return AreLabelledAlike(*pod, *other.first) && AreLabelledAlike(home, other.home) &&
            std::ranges::equal(held, std::span(other.groups).first(other.held_count));
   });
   if (known) return *known;
-  class_ids_.Add(hash, classes_.size());
-  AddClass(pod, std::move(held));
-  return static_cast<ClassId>(classes_.size() - 1);
+  shared_->class_ids.Add(hash, shared_->classes.size());
+  const size_t held_count = held.size();
+  AddClass({pod, home, held_count, {}, std::move(held)});
+  return static_cast<ClassId>(shared_->classes.size() - 1);
 }
 
 GroupId PodGroups::GroupOf(const std::vector<PodQuery>& all_of) {
@@ -98,14 +102,14 @@ GroupId PodGroups::GroupOf(const std::vector<PodQuery>& all_of) {
 GroupId PodGroups::GroupOfViews(std::span<const PodQueryView> all_of) {
   size_t hash = 0;
   for (const PodQueryView& query : all_of) hash = HashOf(query, hash);
-  const auto known = group_ids_.Find(hash, [&](GroupId id) {
-    return std::ranges::equal(all_of, groups_[id].all_of,
+  const auto known = shared_->group_ids.Find(hash, [&](GroupId id) {
+    return std::ranges::equal(all_of, shared_->groups[id].all_of,
                               [](const auto& a, const auto& b) { return AreEqual(a, b); });
   });
   if (known) return *known;
-  const auto group = static_cast<GroupId>(groups_.size());
-  group_ids_.Add(hash, group);
-  std::vector<PodQuery>& queries = groups_.emplace_back().all_of;
+  const auto group = static_cast<GroupId>(shared_->groups.size());
+  shared_->group_ids.Add(hash, group);
+  std::vector<PodQuery>& queries = shared_->groups.emplace_back().all_of;
   for (const PodQueryView& query : all_of) queries.push_back(query.Copy());
   for (Posting* posting : Anchors(queries)) {
     posting->groups.push_back(group);
@@ -119,11 +123,12 @@ std::vector<GroupId> PodGroups::HeldTerms(const api::Pod& pod) {
   std::vector<GroupId> held;
   const auto hold = [&](const api::PodAffinityTerm& written, Kind kind, int32_t weight) {
     const GroupId targets = GroupOfView(PodQueryView::Of(written, pod.metadata.namespace_name));
-    const auto [entry, is_new] = terms_.try_emplace({targets, kind, weight, written.topology_key});
+    const auto [entry, is_new] = shared_->terms.try_emplace({targets, kind, weight, written.topology_key});
     if (is_new) {
-      entry->second = {kind, weight, written.topology_key, targets, static_cast<GroupId>(groups_.size())};
-      groups_.emplace_back();
-      groups_[targets].terms.push_back(&entry->second);
+      entry->second = {kind, weight, written.topology_key, targets,
+                       static_cast<GroupId>(shared_->groups.size())};
+      shared_->groups.emplace_back();
+      shared_->groups[targets].terms.push_back(&entry->second);
     }
     held.push_back(entry->second.holders);
   };
@@ -135,25 +140,25 @@ std::vector<GroupId> PodGroups::HeldTerms(const api::Pod& pod) {
   return held;
 }
 
-void PodGroups::AddClass(const api::Pod& first, std::vector<GroupId> held) {
-  const auto id = static_cast<ClassId>(classes_.size());
-  for (const GroupId holders : held) groups_[holders].classes.push_back(id);
-  classes_.push_back({&first, held.size(), {}, std::move(held)});
+void PodGroups::AddClass(Class added) {
+  const auto id = static_cast<ClassId>(shared_->classes.size());
+  for (const GroupId holders : added.groups) shared_->groups[holders].classes.push_back(id);
+  const api::Pod& first = *shared_->classes.emplace_back(std::move(added)).first;
   const auto post = [&](Posting& posting) {
     posting.classes.push_back(id);
     for (const GroupId group : posting.groups) JoinIfMatching(group, id);
   };
-  post(everything_);
+  post(shared_->everything);
   for (const auto& [label, value] : first.metadata.labels) post(PostingOf(label, value));
 }
 
 PodGroups::Posting& PodGroups::PostingOf(const std::string& key, const std::string& value) {
-  return postings_[key + '\0' + value];
+  return shared_->postings[key + '\0' + value];
 }
 
 // Postings such that every member of the group is in exactly one: the shortest that a requirement offers.
 std::vector<PodGroups::Posting*> PodGroups::Anchors(const std::vector<PodQuery>& all_of) {
-  std::vector<Posting*> best = {&everything_};
+  std::vector<Posting*> best = {&shared_->everything};
   size_t best_size = SIZE_MAX;
   const auto consider = [&](const std::string& key, const std::vector<std::string>& values) {
     std::vector<Posting*> postings;
@@ -176,25 +181,23 @@ std::vector<PodGroups::Posting*> PodGroups::Anchors(const std::vector<PodQuery>&
   return best;
 }
 
-bool PodGroups::Matches(const PodQuery& query, const api::ObjectMeta& pod) const {
-  const std::string& namespace_name = pod.namespace_name;
-  if (!api::Contains(query.namespaces, namespace_name)) {
-    if (!query.namespace_selector) return false;
-    const auto found = namespaces_.find(namespace_name);
+bool PodGroups::Matches(const PodQuery& query, const Class& candidate) {
+  const api::ObjectMeta& pod = candidate.first->metadata;
+  if (!api::Contains(query.namespaces, pod.namespace_name)) {
     const api::StringMap none;
-    if (!query.namespace_selector->Matches(found != namespaces_.end() ? found->second->metadata.labels
-                                                                      : none))
+    if (!query.namespace_selector ||
+        !query.namespace_selector->Matches(candidate.home ? candidate.home->metadata.labels : none))
       return false;
   }
   return query.selector && query.selector->Matches(pod.labels);
 }
 
 void PodGroups::JoinIfMatching(GroupId group, ClassId candidate) {
-  for (const PodQuery& query : groups_[group].all_of) {
-    if (!Matches(query, classes_[candidate].first->metadata)) return;
+  for (const PodQuery& query : shared_->groups[group].all_of) {
+    if (!Matches(query, shared_->classes[candidate])) return;
   }
-  groups_[group].classes.push_back(candidate);
-  classes_[candidate].groups.push_back(group);
+  shared_->groups[group].classes.push_back(candidate);
+  shared_->classes[candidate].groups.push_back(group);
 }
 
 }  // namespace schedlab::cluster

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <deque>
 #include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -51,29 +52,26 @@ struct AffinityTerm {
 
 // Which pods each selector matches, and which selectors match each pod. Pods with equal namespace, labels
 // and terms form a class, and a class meets a selector at most once, and only if they share a label.
-// It knows nothing of where pods are, and only grows.
+// It knows nothing of where pods are. Copies share the classes and groups, which only grow.
 class PodGroups {
  public:
-  explicit PodGroups(const std::vector<api::Ref<api::Namespace>>& namespaces);
-
-  // Before any of its pods. One that is known keeps its labels.
-  void AddNamespace(const api::Ref<api::Namespace>& object) {
-    namespaces_.emplace(object->metadata.name, object);
-  }
-  // Pods are added in the order of their ids, and must outlive this.
-  void AddPod(PodId id, const api::Pod& pod);
+  // Of a new pod, which has the next id, or a known one. `home` is its namespace, or null.
+  void Put(PodId id, const api::Ref<api::Pod>& pod, const api::Ref<api::Namespace>& home);
   // The group of the pods that match every one of the queries.
   GroupId GroupOf(const std::vector<PodQuery>& all_of);
   GroupId GroupOfViews(std::span<const PodQueryView> all_of);
   GroupId GroupOfView(const PodQueryView& query) { return GroupOfViews({&query, 1}); }
 
-  const std::vector<GroupId>& GroupsOf(PodId pod) const { return classes_[class_of_[pod]].groups; }
+  const std::vector<GroupId>& GroupsOf(PodId pod) const { return shared_->classes[class_of_[pod]].groups; }
   bool Contains(GroupId group, PodId pod) const { return api::Contains(GroupsOf(pod), group); }
 
+  // Pods that have been deleted too.
   template <typename Visit>
   void ForEachMember(GroupId group, Visit visit) const {
-    for (const ClassId member : groups_[group].classes) {
-      for (const PodId pod : classes_[member].pods) visit(pod);
+    for (const ClassId member : shared_->groups[group].classes) {
+      for (const PodId pod : shared_->classes[member].pods) {
+        if (pod < class_of_.size() && class_of_[pod] == member) visit(pod);
+      }
     }
   }
 
@@ -81,7 +79,7 @@ class PodGroups {
   template <typename Visit>
   void ForEachTermOn(PodId pod, Visit visit) const {
     for (const GroupId group : GroupsOf(pod)) {
-      for (const AffinityTerm* term : groups_[group].terms) visit(*term);
+      for (const AffinityTerm* term : shared_->groups[group].terms) visit(*term);
     }
   }
 
@@ -90,9 +88,10 @@ class PodGroups {
   using TermKey = std::tuple<GroupId, AffinityTerm::Kind, int32_t, std::string>;
 
   struct Class {
-    const api::Pod* first;
-    size_t held_count;  // The first of `groups` are the holder groups of its terms.
-    std::vector<PodId> pods;
+    api::Ref<api::Pod> first;
+    api::Ref<api::Namespace> home;
+    size_t held_count;        // The first of `groups` are the holder groups of its terms.
+    std::vector<PodId> pods;  // That it has, or had, in any copy.
     std::vector<GroupId> groups;
   };
   struct Group {
@@ -106,24 +105,29 @@ class PodGroups {
     std::vector<GroupId> groups;
   };
 
+  struct Shared {
+    std::deque<Class> classes;
+    std::deque<Group> groups;
+    api::HashIndex class_ids;
+    api::HashIndex group_ids;
+    std::map<TermKey, AffinityTerm> terms;
+    std::unordered_map<std::string, Posting> postings;
+    Posting everything;  // Every class, and the groups that require no particular label.
+  };
+
   std::vector<GroupId> HeldTerms(const api::Pod& pod);
-  ClassId ClassOf(const api::Pod& pod);
-  void AddClass(const api::Pod& first, std::vector<GroupId> held);
+  ClassId ClassOf(const api::Ref<api::Pod>& pod, const api::Ref<api::Namespace>& home);
+  void AddClass(Class added);
   Posting& PostingOf(const std::string& key, const std::string& value);
   std::vector<Posting*> Anchors(const std::vector<PodQuery>& all_of);
-  bool Matches(const PodQuery& query, const api::ObjectMeta& pod) const;
+  static bool Matches(const PodQuery& query, const Class& candidate);
   void JoinIfMatching(GroupId group, ClassId candidate);
 
-  std::map<std::string, api::Ref<api::Namespace>, std::less<>> namespaces_;
+  std::shared_ptr<Shared> shared_ = std::make_shared<Shared>();
   std::vector<ClassId> class_of_;
-  std::deque<Class> classes_;
-  std::deque<Group> groups_;
-  const api::Pod* last_pod_ = nullptr;
-  api::HashIndex class_ids_;
-  api::HashIndex group_ids_;
-  std::map<TermKey, AffinityTerm> terms_;
-  std::unordered_map<std::string, Posting> postings_;
-  Posting everything_;  // Every class, and the groups that require no particular label.
+  // The last that was put.
+  api::Ref<api::PodSpec> last_spec_;
+  ClassId last_class_ = 0;
 };
 
 }  // namespace schedlab::cluster

@@ -1,4 +1,7 @@
 #include "cluster/pod_table.h"
+
+#include <algorithm>
+
 #include "config/behaviours.h"
 
 namespace schedlab::cluster {
@@ -29,25 +32,37 @@ bool HostPort::Conflicts(const HostPort& other) const {
          (ip == other.ip || ip == kAnyAddress || other.ip == kAnyAddress);
 }
 
-PodId PodTable::Add(api::Ref<api::Pod> pod) {
-  const auto id = static_cast<PodId>(pods_.size());
+void PodTable::Put(PodId id, api::Ref<api::Pod> pod) {
   const api::Pod& added = *pod;
-  groups_.AddPod(id, added);
   for (const api::Volume& volume : added.spec->volumes) {
-    if (volume.source.type != api::VolumeSource::Type::kPersistentVolumeClaim) continue;
-    claim_users_[{added.metadata.namespace_name, volume.source.id}].push_back(id);
+    if (volume.source.type == api::VolumeSource::Type::kPersistentVolumeClaim)
+      InsertSorted(shared_->claim_users[added.metadata.namespace_name + "/" + volume.source.id], id);
   }
-  if (pods_.empty() || !Requests::AreSurelyEqual(added, *pods_.back().pod))
-    requests_.push_back(Requests::Of(added, release_, resources_));
-  pods_.push_back({id, added.spec->priority.value_or(0), std::move(pod), requests_.back(),
-                   HostPortsOf(*added.spec, release_)});
-  index_.push_back(&pods_.back());
-  return id;
+  if (batches_.empty() || batches_.back().use_count() > 1) batches_.push_back(std::make_shared<Batch>());
+  Batch& batch = *batches_.back();
+  const bool as_before = !index_.empty() && Requests::AreSurelyEqual(added, *index_.back()->pod);
+  const Requests& requests = as_before
+                                 ? index_.back()->requests
+                                 : batch.requests.emplace_back(Requests::Of(added, release(), resources_));
+  batch.pods.push_back(
+      {id, added.spec->priority.value_or(0), std::move(pod), requests, HostPortsOf(*added.spec, release())});
+  if (id == index_.size()) index_.emplace_back();
+  index_[id] = &batch.pods.back();
 }
 
-std::span<const PodId> PodTable::UsersOf(const api::PersistentVolumeClaim& claim) const {
-  const auto found = claim_users_.find({claim.metadata.namespace_name, claim.metadata.name});
-  return found != claim_users_.end() ? found->second : std::span<const PodId>();
+std::vector<PodId> PodTable::UsersOf(const api::PersistentVolumeClaim& claim) const {
+  const auto found = shared_->claim_users.find(claim.metadata.Key());
+  if (found == shared_->claim_users.end()) return {};
+  const auto is_claim = [&](const api::Volume& volume) {
+    return volume.source.type == api::VolumeSource::Type::kPersistentVolumeClaim &&
+           volume.source.id == claim.metadata.name;
+  };
+  std::vector<PodId> users = found->second;
+  std::erase_if(users, [&](PodId id) {
+    return id >= index_.size() || index_[id]->pod->metadata.namespace_name != claim.metadata.namespace_name ||
+           std::ranges::none_of(index_[id]->pod->spec->volumes, is_claim);
+  });
+  return users;
 }
 
 }  // namespace schedlab::cluster

@@ -4,14 +4,12 @@
 #include <deque>
 #include <map>
 #include <memory>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "api/pod.h"
 #include "cluster/ids.h"
-#include "cluster/pod_groups.h"
 #include "cluster/resources.h"
 #include "config/release.h"
 
@@ -25,7 +23,7 @@ struct HostPort {
   bool Conflicts(const HostPort& other) const;
 };
 
-// A pod, with what scheduling needs of it worked out once.
+// One version of a pod, with what scheduling needs of it worked out once.
 struct PodInfo {
   PodId id;
   int32_t priority;
@@ -34,33 +32,35 @@ struct PodInfo {
   std::vector<HostPort> host_ports;
 };
 
-// Every pod that a cluster or one of its forks has known, wherever it is now. It only grows.
+// The last version of every pod that a cluster has had. A PodInfo lives as long as the table or a copy.
 class PodTable {
  public:
-  PodTable(const std::vector<api::Ref<api::Namespace>>& namespaces, const config::Release& release)
-      : release_(release), groups_(namespaces) {}
+  explicit PodTable(const config::Release& release) : shared_(std::make_shared<Shared>(Shared{release})) {}
 
-  PodTable(const PodTable&) = delete;
-  PodTable& operator=(const PodTable&) = delete;
+  // Of a new pod, which has the next id, or a known one.
+  void Put(PodId id, api::Ref<api::Pod> pod);
 
-  PodId Add(api::Ref<api::Pod> pod);
-
-  const config::Release& release() const { return release_; }
-  size_t size() const { return pods_.size(); }
+  const config::Release& release() const { return shared_->release; }
   const PodInfo& operator[](PodId pod) const { return *index_[pod]; }
   const ResourceNames& resources() const { return resources_; }
-  PodGroups& groups() { return groups_; }
   // The pods that name this claim in a persistentVolumeClaim volume.
-  std::span<const PodId> UsersOf(const api::PersistentVolumeClaim& claim) const;
+  std::vector<PodId> UsersOf(const api::PersistentVolumeClaim& claim) const;
 
  private:
-  config::Release release_;
-  std::deque<PodInfo> pods_;
-  std::vector<const PodInfo*> index_;  // Quicker than the deque.
-  std::deque<Requests> requests_;
+  // What one table has added since it was last copied.
+  struct Batch {
+    std::deque<PodInfo> pods;
+    std::deque<Requests> requests;
+  };
+  struct Shared {
+    config::Release release;
+    std::map<std::string, std::vector<PodId>> claim_users;  // In this table or in any copy.
+  };
+
+  std::shared_ptr<Shared> shared_;
+  std::vector<std::shared_ptr<Batch>> batches_;
+  std::vector<const PodInfo*> index_;
   ResourceNames resources_;
-  PodGroups groups_;
-  std::map<std::pair<std::string_view, std::string_view>, std::vector<PodId>> claim_users_;
 };
 
 }  // namespace schedlab::cluster

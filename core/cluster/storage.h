@@ -6,59 +6,66 @@
 #include <string_view>
 #include <vector>
 
-#include "api/object.h"
+#include "apiserver/store/store.h"
 
 namespace schedlab::cluster {
 
-// Volumes, claims and the objects of storage.k8s.io. Each Find gives null where there is no such object.
+// A view of the volumes, the claims and the objects of storage.k8s.io. Each Find gives null where there is no
+// such object.
 class Storage {
  public:
-  template <typename T>
-  using ByKey = std::map<std::string, api::Ref<T>, std::less<>>;
+  using Attachments = std::map<std::string, std::vector<api::Ref<api::VolumeAttachment>>, std::less<>>;
 
-  explicit Storage(const api::Objects& objects);
+  Storage(const store::Store& store, const Attachments& by_node) : store_(store), attachments_(by_node) {}
 
-  const api::Ref<api::PersistentVolumeClaim>& FindClaim(const std::string& namespace_name,
-                                                        std::string_view name) const;
-  const api::Ref<api::PersistentVolume>& FindVolume(std::string_view name) const {
-    return Find(volumes_, name);
+  api::Ref<api::PersistentVolumeClaim> FindClaim(std::string_view namespace_name,
+                                                 std::string_view name) const {
+    return store_.Find<api::PersistentVolumeClaim>(namespace_name, name);
   }
-  const api::Ref<api::StorageClass>& FindClass(std::string_view name) const { return Find(classes_, name); }
-  const api::Ref<api::CsiDriver>& FindDriver(std::string_view name) const { return Find(drivers_, name); }
-  const api::Ref<api::CsiNode>& FindCsiNode(std::string_view name) const { return Find(csi_nodes_, name); }
+  api::Ref<api::PersistentVolume> FindVolume(std::string_view name) const {
+    return store_.Find<api::PersistentVolume>({}, name);
+  }
+  api::Ref<api::StorageClass> FindClass(std::string_view name) const {
+    return store_.Find<api::StorageClass>({}, name);
+  }
+  api::Ref<api::CsiDriver> FindDriver(std::string_view name) const {
+    return store_.Find<api::CsiDriver>({}, name);
+  }
+  api::Ref<api::CsiNode> FindCsiNode(std::string_view name) const {
+    return store_.Find<api::CsiNode>({}, name);
+  }
 
-  const ByKey<api::PersistentVolumeClaim>& claims() const { return claims_; }
-  const ByKey<api::PersistentVolume>& volumes() const { return volumes_; }
-  const ByKey<api::CsiStorageCapacity>& capacities() const { return capacities_; }
-  std::span<const api::Ref<api::VolumeAttachment>> AttachmentsTo(std::string_view node) const;
+  // Those that pass `test`, by namespace and name.
+  template <typename T, typename Test>
+  std::vector<api::Ref<T>> Select(Test test) const {
+    std::vector<api::Ref<T>> found;
+    store_.ForEach<T>([&](const api::Ref<T>& one) {
+      if (test(*one)) found.push_back(one);
+    });
+    std::sort(found.begin(), found.end(), ByKey<T>);
+    return found;
+  }
+
+  std::span<const api::Ref<api::VolumeAttachment>> AttachmentsTo(std::string_view node) const {
+    const auto found = attachments_.find(node);
+    return found != attachments_.end() ? found->second : std::span<const api::Ref<api::VolumeAttachment>>();
+  }
 
   // Whether the claim's class is WaitForFirstConsumer.
-  bool DelaysBinding(const api::PersistentVolumeClaim& claim) const;
-
-  // Each adds the object, replaces the one of that name, or removes it.
-  void Update(const api::Ref<api::PersistentVolumeClaim>& claim, bool exists);
-  void Update(const api::Ref<api::PersistentVolume>& volume, bool exists);
-  void Update(const api::Ref<api::StorageClass>& storage_class, bool exists);
-  void Update(const api::Ref<api::CsiDriver>& driver, bool exists);
-  void Update(const api::Ref<api::CsiNode>& node, bool exists);
-  void Update(const api::Ref<api::CsiStorageCapacity>& capacity, bool exists);
-  void Update(const api::Ref<api::VolumeAttachment>& attachment, bool exists);
+  bool DelaysBinding(const api::PersistentVolumeClaim& claim) const {
+    const auto storage_class = FindClass(claim.ClassName());
+    return storage_class && storage_class->volume_binding_mode == api::kWaitForFirstConsumer;
+  }
 
  private:
   template <typename T>
-  static const api::Ref<T>& Find(const ByKey<T>& objects, std::string_view key) {
-    static const api::Ref<T> kNone;
-    const auto found = objects.find(key);
-    return found != objects.end() ? found->second : kNone;
+  static bool ByKey(const api::Ref<T>& a, const api::Ref<T>& b) {
+    const bool together = a->metadata.namespace_name == b->metadata.namespace_name;
+    return together ? a->metadata.name < b->metadata.name : a->metadata.Key() < b->metadata.Key();
   }
 
-  ByKey<api::PersistentVolumeClaim> claims_;
-  ByKey<api::PersistentVolume> volumes_;
-  ByKey<api::StorageClass> classes_;
-  ByKey<api::CsiDriver> drivers_;
-  ByKey<api::CsiNode> csi_nodes_;
-  ByKey<api::CsiStorageCapacity> capacities_;
-  std::map<std::string, std::vector<api::Ref<api::VolumeAttachment>>, std::less<>> attachments_;
+  const store::Store& store_;
+  const Attachments& attachments_;
 };
 
 }  // namespace schedlab::cluster

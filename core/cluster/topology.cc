@@ -1,35 +1,55 @@
 #include "cluster/topology.h"
 
-#include "api/hash_index.h"
+#include <utility>
 
 namespace schedlab::cluster {
 
-Topology::Topology(std::span<const std::string* const> values) : domain_of_(values.size()), values_{nullptr} {
+Topology::Topology(size_t id_limit) : members_{NodeSet::None(id_limit)}, labelled_(NodeSet::None(id_limit)) {
+  domain_of_.reserve(id_limit);
+}
+
+DomainId Topology::Intern(Value value) {
   constexpr size_t kFewDomains = 24;
-  api::HashIndex known;
-  NodeSet labelled = NodeSet::None(values.size());
-  for (NodeId node = 0; node < values.size(); ++node) {
-    if (values[node] == nullptr) continue;
-    const std::string& value = *values[node];
-    const size_t hash = api::Hash(value);
-    const auto domain = known.Find(hash, [&](DomainId other) { return *values_[other] == value; });
-    domain_of_[node] = domain.value_or(values_.size());
-    if (!domain) {
-      known.Add(hash, values_.size());
-      values_.push_back(&value);
-    }
-    if (value.empty()) empty_value_ = domain_of_[node];
-    labelled.Add(node);
+  const size_t hash = api::Hash(*value);
+  if (const auto known = by_value_.Find(hash, [&](DomainId other) { return *values_[other] == *value; }))
+    return *known;
+  const auto domain = static_cast<DomainId>(values_.size());
+  by_value_.Add(hash, domain);
+  if (value->empty()) empty_value_ = domain;
+  values_.push_back(std::move(value));
+  sizes_.push_back(0);
+  if (domain_limit() > kFewDomains) {
+    members_.clear();
+  } else {
+    members_.push_back(NodeSet::None(labelled_.words().size() * 64));
   }
-  whole_ = &Over(labelled);
-  if (domain_limit() > kFewDomains) return;
-  members_.assign(domain_limit(), NodeSet::None(values.size()));
-  for (NodeId node = 0; node < values.size(); ++node) members_[DomainOf(node)].Add(node);
+  return domain;
+}
+
+void Topology::Set(NodeId node, Value value) {
+  const DomainId domain = value ? Intern(std::move(value)) : kNoDomain;
+  if (node == domain_of_.size()) {
+    domain_of_.push_back(kNoDomain);
+    labelled_.MakeRoomFor(node);
+    for (NodeSet& nodes : members_) nodes.MakeRoomFor(node);
+  } else if (domain == domain_of_[node]) {
+    return;
+  }
+  const DomainId before = std::exchange(domain_of_[node], domain);
+  if (before != kNoDomain && --sizes_[before] == 0) --whole_.domain_count;
+  if (domain != kNoDomain && sizes_[domain]++ == 0) ++whole_.domain_count;
+  labelled_.Set(node, domain != kNoDomain);
+  if (!members_.empty()) {
+    members_[before].Remove(node);
+    members_[domain].Add(node);
+  }
+  one_per_node_ &= domain == kNoDomain || domain == node + 1;
+  ++version_;
 }
 
 const Partition& Topology::Over(const NodeSet& nodes) const {
-  if (whole_ != nullptr && nodes == labelled()) return *whole_;
-  const auto [entry, is_new] = partitions_.try_emplace(nodes);
+  if (nodes == labelled_) return whole_;
+  const auto [entry, is_new] = parts_.try_emplace(nodes);
   Partition& partition = entry->second;
   if (!is_new) return partition;
   partition = {this, &entry->first};

@@ -23,25 +23,21 @@ bool OffersModes(const api::PersistentVolume& volume, const api::PersistentVolum
 std::vector<api::Ref<api::PersistentVolume>> FreeVolumesFor(const api::PersistentVolumeClaim& claim,
                                                             const Storage& storage) {
   const std::string class_name = claim.ClassName();
-  std::vector<api::Ref<api::PersistentVolume>> volumes;
-  for (const auto& [name, volume] : storage.volumes()) {
-    if (!volume->claim_ref && volume->phase == "Available" && volume->ClassName() == class_name &&
-        CanHold(*volume, claim) && OffersModes(*volume, claim) &&
-        (!claim.spec.selector || claim.spec.selector->Matches(volume->metadata.labels))) {
-      volumes.push_back(volume);
-    }
-  }
+  auto volumes = storage.Select<api::PersistentVolume>([&](const api::PersistentVolume& volume) {
+    return !volume.claim_ref && volume.phase == "Available" && volume.ClassName() == class_name &&
+           CanHold(volume, claim) && OffersModes(volume, claim) &&
+           (!claim.spec.selector || claim.spec.selector->Matches(volume.metadata.labels));
+  });
   std::ranges::stable_sort(volumes, {}, [](const auto& volume) { return volume->Size(); });
   return volumes;
 }
 
 std::vector<api::Ref<api::PersistentVolume>> VolumesFor(const api::PersistentVolumeClaim& claim,
                                                         const Storage& storage) {
-  for (const auto& [name, volume] : storage.volumes()) {
-    if (volume->IsBoundTo(claim) && volume->ClassName() == claim.ClassName() && CanHold(*volume, claim))
-      return {volume};
-  }
-  return FreeVolumesFor(claim, storage);
+  const auto reserved = storage.Select<api::PersistentVolume>([&](const api::PersistentVolume& volume) {
+    return volume.IsBoundTo(claim) && volume.ClassName() == claim.ClassName() && CanHold(volume, claim);
+  });
+  return reserved.empty() ? FreeVolumesFor(claim, storage) : std::vector{reserved.front()};
 }
 
 api::Ref<api::PersistentVolume> BoundTo(api::PersistentVolume volume,

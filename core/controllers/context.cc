@@ -13,14 +13,23 @@ void Context::Stop(PodId pod, PodOutcome outcome, std::string_view reason, std::
   history.departures[pod] = {outcome, reason, std::move(message),
                              bound ? cluster.nodes().NameOf(cluster.StateOf(pod).node) : ""};
   if (bound) {
-    cluster.Apply(cluster::Terminate{pod});
+    cluster.Apply(store::Terminate{pod});
   } else {
-    cluster.Apply(cluster::Delete{pod});
+    cluster.DeletePod(pod);
   }
 }
 
+void Context::DeleteNode(NodeId node) const {
+  for (const PodId pod : cluster.SortedPodsOn(node)) {
+    history.departures.emplace(pod, Departure{PodOutcome::kDeleted, "Killing", "PodGC: node no longer exists",
+                                              cluster.nodes().NameOf(node)});
+    cluster.DeletePod(pod);
+  }
+  cluster.Delete(cluster.nodes().RefTo(node));
+}
+
 void Context::Notify(const api::ObjectMeta& object, std::string_view reason, std::string message) const {
-  history.notices.push_back({cluster.journal().size(), reason, object.namespace_name,
+  history.notices.push_back({cluster.moment(), reason, object.namespace_name,
                              api::ToLower(object.kind) + "/" + object.name, std::move(message)});
 }
 

@@ -7,11 +7,16 @@
 #include <vector>
 
 #include "cluster/cluster.h"
+#include "controllers/timers.h"
 #include "document/diagnostic.h"
 #include "scheduler/outcome.h"
 
 namespace schedlab::apiserver {
 class ApiServer;
+}
+
+namespace schedlab::scheduler {
+class Scheduler;
 }
 
 namespace schedlab::controllers {
@@ -29,7 +34,7 @@ struct Departure {
 
 // An event that the cluster's journal does not show.
 struct Notice {
-  size_t journal_size;  // How many changes came before it.
+  size_t moment;
   std::string_view reason;
   std::string namespace_name;
   std::string object;  // deployment/web
@@ -46,14 +51,24 @@ struct History {
 struct Context {
   cluster::Cluster& cluster;
   const apiserver::ApiServer& server;
+  scheduler::Scheduler& scheduler;
   History& history;
+  Timers& timers;
   api::Time now;
   uint32_t seed;
+  uint32_t controller = 0;  // The row of the one that is called.
 
+  const store::Store& store() const { return cluster.store(); }
   const api::Pod& PodOf(PodId pod) const { return *cluster.pods()[pod].pod; }
 
   // Deletes a pod with its grace period, which one that is not bound does without. The first cause stands.
   void Stop(PodId pod, PodOutcome outcome, std::string_view reason, std::string message) const;
+  // Its pods go at once, as the pod garbage collector would have it.
+  void DeleteNode(NodeId node) const;
+  // The controller's OnTimer will get `key`.
+  Timer SetTimer(api::Duration delay, Runs runs, uint32_t key) const {
+    return timers.Set(now, delay, runs, controller, key);
+  }
   void Notify(const api::ObjectMeta& object, std::string_view reason, std::string message) const;
   // Unless it has been reported for that place already.
   void Report(Diagnostic diagnostic) const;

@@ -9,7 +9,7 @@ namespace schedlab::controllers {
 namespace {
 
 using cluster::Cluster;
-using cluster::PodId;
+using Counts = Disruption::Counts;
 
 // The workload whose `replicas` the pod counts towards. Null for an owner that has none.
 const api::Workload* ScaledOwner(const cluster::Workloads& workloads, const api::Pod& pod) {
@@ -22,65 +22,7 @@ const api::Workload* ScaledOwner(const cluster::Workloads& workloads, const api:
   return kind == "DaemonSet" || kind == "Job" || kind == "CronJob" ? nullptr : owner;
 }
 
-}  // namespace
-
-Disruption::Disruption(Cluster& cluster) : counts_(cluster.budgets().size()) {
-  for (uint32_t i = 0; i < counts_.size(); ++i) {
-    if (!cluster.budgets()[i].object->disruptions_allowed)
-      Publish(cluster, i, Count(cluster, cluster.budgets()[i]));
-  }
-}
-
-void Disruption::Sync(Cluster& cluster) {
-  if (cluster.budgets().empty()) return;
-  std::set<uint32_t> stale;
-  while (counts_.size() < cluster.budgets().size()) {
-    stale.insert(static_cast<uint32_t>(counts_.size()));
-    counts_.emplace_back();
-  }
-  for (; seen_ < cluster.journal().size(); ++seen_) {
-    const cluster::Change& change = cluster.journal()[seen_];
-    const bool started = std::holds_alternative<cluster::Start>(change);
-    const auto* created = std::get_if<cluster::Create>(&change);
-    const auto pod = created != nullptr ? created->pod : cluster::PodWhoseHealthChanges(change);
-    if (!pod) continue;
-    for (const uint32_t budget : cluster.BudgetsOf(*pod)) {
-      if (started && counts_[budget] && !stale.contains(budget)) {
-        Publish(cluster, budget, {counts_[budget]->healthy + 1, counts_[budget]->desired});
-      } else {
-        stale.insert(budget);
-      }
-    }
-  }
-  for (const uint32_t budget : stale) Publish(cluster, budget, Count(cluster, cluster.budgets()[budget]));
-}
-
-std::string Disruption::WhyNotEvictable(const Cluster& cluster, PodId pod) {
-  const std::vector<uint32_t> budgets = cluster.BudgetsOf(pod);
-  const bool ready = cluster.StateOf(pod).ready;
-  if (budgets.empty() || (!ready && cluster.pods()[pod].pod->status.phase == "Pending")) return {};
-  if (budgets.size() > 1) {
-    std::string names;
-    for (const uint32_t one : budgets)
-      names += (names.empty() ? "" : ", ") + cluster.budgets()[one].object->metadata.name;
-    return "This pod has more than one PodDisruptionBudget, which the eviction subresource does not support. "
-           "They are " +
-           names;
-  }
-  const cluster::Budget& budget = cluster.budgets()[budgets[0]];
-  if (budget.disruptions_allowed > 0) return {};
-  const Counts counts = Count(cluster, budget);
-  const int64_t desired = counts.desired.value_or(0);
-  if (!ready && (budget.object->unhealthy_pod_eviction_policy == "AlwaysAllow" ||
-                 (desired > 0 && counts.healthy >= desired)))
-    return {};
-  return fmt::format(
-      "Cannot evict pod as it would violate the pod's disruption budget. The disruption budget {} needs {} "
-      "healthy pods and has {} currently",
-      budget.object->metadata.name, desired, counts.healthy);
-}
-
-Disruption::Counts Disruption::Count(const Cluster& cluster, const cluster::Budget& budget) {
+Counts CountPods(const Cluster& cluster, const cluster::Budget& budget) {
   Counts counts;
   std::set<const api::Workload*> owners;
   const api::OwnerReference* last = nullptr;  // Replicas follow one another.
@@ -108,12 +50,97 @@ Disruption::Counts Disruption::Count(const Cluster& cluster, const cluster::Budg
   return counts;
 }
 
-void Disruption::Publish(Cluster& cluster, uint32_t budget, Counts counts) {
-  counts_[budget] = counts;
+void Publish(Cluster& cluster, store::ObjectId budget, const Counts& counts) {
   const auto allowed =
       static_cast<int32_t>(counts.desired ? std::max<int64_t>(0, counts.healthy - *counts.desired) : 0);
-  if (allowed != cluster.budgets()[budget].disruptions_allowed)
-    cluster.Apply(cluster::AllowDisruptions{budget, allowed});
+  if (allowed != cluster.store().DisruptionsAllowed(budget))
+    cluster.Apply(store::AllowDisruptions{budget, allowed});
+}
+
+}  // namespace
+
+void Disruption::Start(const Context& context) {
+  end_of_input_ = context.cluster.end_of_pods();
+  counts_.resize(context.store().TableOf<api::PodDisruptionBudget>().id_limit());
+  for (store::ObjectId id = 0; id < counts_.size(); ++id) {
+    if (!context.cluster.BudgetAt(id).object->disruptions_allowed) MarkStale(id);
+  }
+  Sync(context);
+}
+
+void Disruption::MarkStale(store::ObjectId budget) {
+  counts_[budget].reset();
+  changed_.push_back(budget);
+}
+
+void Disruption::OnChange(const Context& context, const store::Change& change) {
+  if (const store::Write* budget = store::MatchPut<api::PodDisruptionBudget>(change)) {
+    if (budget->id == counts_.size()) counts_.emplace_back();
+    return MarkStale(budget->id);
+  }
+  if (counts_.empty()) return;
+  std::optional<PodId> pod = store::PodWhoseHealthChanges(change);
+  if (const auto* created = store::Match<store::Create, api::Pod>(change);
+      created != nullptr && created->id >= end_of_input_)
+    pod = created->id;
+  if (const auto* updated = store::Match<store::Update, api::Pod>(change)) {
+    const api::ObjectMeta& before = api::MetadataOf(*updated->before);
+    for (const store::ObjectId id :
+         context.store().TableOf<api::PodDisruptionBudget>().InNamespace(before.namespace_name)) {
+      const auto& selector = context.cluster.BudgetAt(id).object->selector;
+      if (selector && selector->Matches(before.labels)) MarkStale(id);
+    }
+    pod = updated->id;
+  }
+  if (!pod) return;
+  for (const store::ObjectId budget : context.cluster.BudgetsOf(*pod)) {
+    // A budget may be younger than this change.
+    if (budget >= counts_.size()) continue;
+    if (std::holds_alternative<store::Start>(change) && counts_[budget]) {
+      ++counts_[budget]->healthy;
+      changed_.push_back(budget);
+    } else {
+      MarkStale(budget);
+    }
+  }
+}
+
+void Disruption::Sync(const Context& context) {
+  for (const store::ObjectId budget : changed_) {
+    if (!counts_[budget]) counts_[budget] = CountPods(context.cluster, context.cluster.BudgetAt(budget));
+    Publish(context.cluster, budget, *counts_[budget]);
+  }
+  changed_.clear();
+}
+
+void ChargeBudgets(Cluster& cluster, PodId evicted) {
+  for (const store::ObjectId budget : cluster.BudgetsOf(evicted))
+    Publish(cluster, budget, CountPods(cluster, cluster.BudgetAt(budget)));
+}
+
+std::string WhyNotEvictable(const Cluster& cluster, PodId pod) {
+  const std::vector<store::ObjectId> budgets = cluster.BudgetsOf(pod);
+  const bool ready = cluster.StateOf(pod).ready;
+  if (budgets.empty() || (!ready && cluster.pods()[pod].pod->status.phase == "Pending")) return {};
+  if (budgets.size() > 1) {
+    std::string names;
+    for (const store::ObjectId one : budgets)
+      names += (names.empty() ? "" : ", ") + cluster.BudgetAt(one).object->metadata.name;
+    return "This pod has more than one PodDisruptionBudget, which the eviction subresource does not support. "
+           "They are " +
+           names;
+  }
+  const cluster::Budget budget = cluster.BudgetAt(budgets[0]);
+  if (budget.disruptions_allowed > 0) return {};
+  const Counts counts = CountPods(cluster, budget);
+  const int64_t desired = counts.desired.value_or(0);
+  if (!ready && (budget.object->unhealthy_pod_eviction_policy == "AlwaysAllow" ||
+                 (desired > 0 && counts.healthy >= desired)))
+    return {};
+  return fmt::format(
+      "Cannot evict pod as it would violate the pod's disruption budget. The disruption budget {} needs {} "
+      "healthy pods and has {} currently",
+      budget.object->metadata.name, desired, counts.healthy);
 }
 
 }  // namespace schedlab::controllers

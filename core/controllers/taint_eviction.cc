@@ -6,72 +6,83 @@
 #include "api/well_known.h"
 
 namespace schedlab::controllers {
+namespace {
 
-void TaintEviction::Wake(const Context& context, api::Duration waited) {
-  if (std::exchange(dormant_, nullptr) != nullptr) JudgeAll(context, waited);
+bool Evicts(const api::Taint& taint) { return taint.effect == api::kNoExecute; }
+
+// Nothing if for ever. Only the first toleration that matches counts.
+std::optional<int64_t> SecondsTolerated(const api::Pod& pod, const api::Taint& taint) {
+  const auto& tolerations = pod.spec->tolerations;
+  const auto used = std::ranges::find_if(tolerations, [&](const auto& one) { return one.Tolerates(taint); });
+  return used != tolerations.end() ? used->toleration_seconds : 0;
 }
 
-std::optional<TaintEviction::Timer> TaintEviction::Judge(const Context& context, PodId pod,
-                                                         api::Duration waited) const {
-  if (!context.cluster.IsActive(pod) || !context.cluster.IsBound(pod)) return std::nullopt;
+}  // namespace
+
+void TaintEviction::Start(const Context& context) {
+  const cluster::NodeTable& nodes = context.cluster.nodes();
+  for (const auto& [taint, tainted] : nodes.taints()) {
+    if (Evicts(taint)) tainted.ForEach([&](NodeId node) { dormant_[node] = nodes.RefTo(node); });
+  }
+}
+
+void TaintEviction::OnChange(const Context& context, const store::Change& change) {
+  if (const auto* started = std::get_if<store::Start>(&change)) {
+    const NodeId node = context.cluster.StateOf(started->pod).node;
+    if (node != cluster::kNoNode && !context.cluster.nodes()[node].taints.empty())
+      unjudged_.push_back(started->pod);
+  } else if (const auto* pod = store::Match<store::Update, api::Pod>(change)) {
+    unjudged_.push_back(pod->id);
+  } else if (const auto* node = store::Match<store::Update, api::Node>(change)) {
+    for (const PodId one : context.cluster.PodsOn(node->id)) unjudged_.push_back(one);
+  }
+}
+
+void TaintEviction::OnStep(const Context& context, const StepNotice& step) {
+  if (!step.waits) return;
+  for (const auto& [node, given] : std::exchange(dormant_, {})) {
+    for (const PodId pod : context.cluster.PodsOn(node)) unjudged_.push_back(pod);
+  }
+}
+
+void TaintEviction::Judge(const Context& context, PodId pod) {
+  if (!context.cluster.IsActive(pod) || !context.cluster.IsBound(pod)) return;
   const api::Pod& object = context.PodOf(pod);
-  const api::Node& node = context.cluster.nodes()[context.cluster.StateOf(pod).node];
-  std::optional<Timer> first;
-  for (const api::Taint& taint : node.taints) {
-    if (taint.effect != api::kNoExecute || object.metadata.annotations.Has(api::kAnnotationMirror)) continue;
-    const NodeId given = dormant_ != nullptr ? dormant_->Find(node.metadata.name) : cluster::kNoNode;
-    if (given != cluster::kNoNode && api::Contains((*dormant_)[given].taints, taint)) continue;
-    // Only the first toleration that matches counts.
-    const auto& tolerations = object.spec->tolerations;
-    const auto used =
-        std::ranges::find_if(tolerations, [&](const auto& one) { return one.Tolerates(taint); });
-    const std::optional<int64_t> seconds = used != tolerations.end() ? used->toleration_seconds : 0;
-    if (!seconds) continue;
-    const api::Duration due{waited.nanoseconds +
-                            api::Duration::Seconds(std::max<int64_t>(0, *seconds)).nanoseconds};
-    if (!first || due < first->due) first = {due, taint.ToString()};
+  const NodeId node = context.cluster.StateOf(pod).node;
+  const auto given = dormant_.find(node);
+  const api::Taint* first = nullptr;
+  int64_t soonest = 0;
+  for (const api::Taint& taint : context.cluster.nodes()[node].taints) {
+    if (!Evicts(taint) || object.metadata.annotations.Has(api::kAnnotationMirror) ||
+        (given != dormant_.end() && api::Contains(given->second->taints, taint)))
+      continue;
+    const std::optional<int64_t> seconds = SecondsTolerated(object, taint);
+    if (!seconds || (first != nullptr && std::max<int64_t>(0, *seconds) >= soonest)) continue;
+    first = &taint;
+    soonest = std::max<int64_t>(0, *seconds);
   }
-  return first;
+  if (const auto running = evictions_.find(pod); running != evictions_.end()) {
+    // A timer that runs is not set anew, unless the pod must go at once.
+    if (first != nullptr && soonest > 0) return;
+    context.timers.Cancel(running->second.timer);
+    evictions_.erase(running);
+    due_.erase(pod);
+  }
+  if (first == nullptr) return;
+  evictions_[pod].taint = first->ToString();
+  if (soonest == 0) {
+    due_.insert(pod);
+  } else {
+    evictions_[pod].timer = context.SetTimer(api::Duration::Seconds(soonest), Runs::kInWaits, pod);
+  }
 }
 
-void TaintEviction::JudgeAll(const Context& context, api::Duration waited) {
-  const std::map<PodId, Timer> running = std::exchange(timers_, {});
-  for (const auto& [taint, nodes] : context.cluster.nodes().taints()) {
-    if (taint.effect != api::kNoExecute) continue;
-    nodes.ForEach([&](NodeId node) {
-      for (const PodId pod : context.cluster.PodsOn(node)) {
-        const std::optional<Timer> timer = Judge(context, pod, waited);
-        const auto known = running.find(pod);
-        // A timer that runs is not set anew, unless the pod must go at once.
-        if (timer) timers_[pod] = known != running.end() && timer->due > waited ? known->second : *timer;
-      }
-    });
-  }
-  next_ = waited;
-}
-
-void TaintEviction::Sync(const Context& context, api::Duration waited) {
-  for (; seen_ < context.cluster.journal().size(); ++seen_) {
-    const cluster::Change& change = context.cluster.journal()[seen_];
-    if (std::holds_alternative<cluster::SetNodes>(change)) JudgeAll(context, waited);
-    const auto* started = std::get_if<cluster::Start>(&change);
-    if (const auto timer = started != nullptr ? Judge(context, started->pod, waited) : std::nullopt) {
-      timers_.emplace(started->pod, *timer);
-      next_ = std::min(next_.value_or(timer->due), timer->due);
-    }
-  }
-  if (!next_ || *next_ > waited) return;
-  next_.reset();
-  for (auto at = timers_.begin(); at != timers_.end();) {
-    const auto& [pod, timer] = *at;
-    if (timer.due > waited) {
-      next_ = std::min(next_.value_or(timer.due), timer.due);
-      ++at;
-    } else {
-      context.Stop(pod, PodOutcome::kEvicted, "TaintManagerEviction",
-                   "Taint manager: deleting due to NoExecute taint " + timer.taint);
-      at = timers_.erase(at);
-    }
+void TaintEviction::Sync(const Context& context) {
+  if (unjudged_.empty() && due_.empty()) return;
+  for (const PodId pod : std::exchange(unjudged_, {})) Judge(context, pod);
+  for (const PodId pod : std::exchange(due_, {})) {
+    context.Stop(pod, PodOutcome::kEvicted, "TaintManagerEviction",
+                 "Taint manager: deleting due to NoExecute taint " + evictions_.extract(pod).mapped().taint);
   }
 }
 

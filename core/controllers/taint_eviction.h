@@ -1,39 +1,36 @@
 #pragma once
 
 #include <map>
-#include <optional>
+#include <set>
 #include <string>
+#include <vector>
 
-#include "controllers/context.h"
+#include "controllers/controller.h"
 
 namespace schedlab::controllers {
 
-// Evicts the pods that do not tolerate a NoExecute taint of their node, or no longer. Its timers run on
-// `waited`, the time that wait steps have let pass.
-class TaintEviction {
+// Evicts the pods that do not tolerate a NoExecute taint of their node, or no longer. The input's taints
+// evict nothing until a step waits, and only then do tolerationSeconds run.
+class TaintEviction : public Controller {
  public:
-  // The taints of these nodes evict nothing until Wake. They must outlive it.
-  explicit TaintEviction(const cluster::NodeTable& input) : dormant_(&input) {}
-
-  void Wake(const Context& context, api::Duration waited);
-  // Catches up with the cluster's journal.
-  void Sync(const Context& context, api::Duration waited);
-  std::optional<api::Duration> NextDeadline() const { return next_; }
+  void Start(const Context& context) override;
+  void OnChange(const Context& context, const store::Change& change) override;
+  void OnTimer(uint32_t pod) override { due_.insert(pod); }
+  void OnStep(const Context& context, const StepNotice& step) override;
+  void Sync(const Context& context) override;
 
  private:
-  struct Timer {
-    api::Duration due;
+  struct Eviction {
+    Timer timer;
     std::string taint;
   };
 
-  void JudgeAll(const Context& context, api::Duration waited);
-  // When the pod must go, if it must.
-  std::optional<Timer> Judge(const Context& context, PodId pod, api::Duration waited) const;
+  void Judge(const Context& context, PodId pod);
 
-  const cluster::NodeTable* dormant_;
-  size_t seen_ = 0;
-  std::map<PodId, Timer> timers_;
-  std::optional<api::Duration> next_;  // No timer is due before this.
+  std::map<NodeId, api::Ref<api::Node>> dormant_;  // As the input had them.
+  std::vector<PodId> unjudged_;
+  std::map<PodId, Eviction> evictions_;
+  std::set<PodId> due_;
 };
 
 }  // namespace schedlab::controllers

@@ -1,5 +1,8 @@
 #include "controllers/terminations.h"
 
+#include <algorithm>
+#include <utility>
+
 namespace schedlab::controllers {
 namespace {
 
@@ -7,36 +10,45 @@ constexpr int64_t kDefaultGraceSeconds = 30;
 
 }  // namespace
 
-void Terminations::Sync(const Context& context) {
-  cluster::Cluster& cluster = context.cluster;
-  for (; seen_ < cluster.journal().size(); ++seen_) {
-    const cluster::Change& change = cluster.journal()[seen_];
-    if (!std::holds_alternative<cluster::Preempt>(change) &&
-        !std::holds_alternative<cluster::Terminate>(change))
+void Terminations::Start(const Context& context) {
+  any_held_ = std::ranges::any_of(context.store().pod_states(), &store::PodState::terminating);
+}
+
+void Terminations::OnChange(const Context& context, const store::Change& change) {
+  if (const auto* told = std::get_if<store::Terminate>(&change)) {
+    const auto& grace = context.PodOf(told->pod).spec->termination_grace_period_seconds;
+    context.SetTimer(api::Duration::Seconds(grace.value_or(kDefaultGraceSeconds)), Runs::kAlways, told->pod);
+  } else if (const auto* created = store::Match<store::Create, api::Pod>(change)) {
+    any_held_ |= context.cluster.StateOf(created->id).terminating;
+  }
+}
+
+void Terminations::OnStep(const Context& context, const StepNotice& step) {
+  if (!any_held_) return;
+  any_held_ = !step.waits;
+  for (const NodeId node : step.waits ? context.cluster.nodes().in_arrival_order() : step.drains)
+    Release(context, node);
+}
+
+void Terminations::Release(const Context& context, NodeId node) {
+  for (const PodId pod : context.cluster.SortedPodsOn(node)) {
+    if (context.cluster.IsActive(pod) || !context.PodOf(pod).metadata.deletion_timestamp) continue;
+    if (IsStranded(context.cluster, pod)) {
+      any_held_ = true;
       continue;
-    const PodId pod = *cluster::PodWhoseHealthChanges(change);
-    const auto& grace = context.PodOf(pod).spec->termination_grace_period_seconds;
-    leaving_.emplace(context.now + api::Duration::Seconds(grace.value_or(kDefaultGraceSeconds)), pod);
+    }
+    context.history.departures.emplace(
+        pod, Departure{PodOutcome::kDeleted, "Killing", "it was terminating in the input",
+                       context.PodOf(pod).node_name});
+    due_.push_back(pod);
   }
-  for (auto due = leaving_.begin(); due != leaving_.end() && due->first <= context.now;
-       due = leaving_.erase(due)) {
+}
+
+void Terminations::Sync(const Context& context) {
+  for (const PodId pod : std::exchange(due_, {})) {
     // Its kubelet may have evicted it in the meantime.
-    if (cluster.Exists(due->second) && !IsStranded(cluster, due->second))
-      cluster.Apply(cluster::Delete{due->second});
+    if (context.cluster.Exists(pod) && !IsStranded(context.cluster, pod)) context.cluster.DeletePod(pod);
   }
-}
-
-void Terminations::Release(const Context& context, PodId pod) {
-  if (!context.cluster.Exists(pod) || context.cluster.IsActive(pod)) return;
-  const api::Pod& object = context.PodOf(pod);
-  if (!object.metadata.deletion_timestamp || IsStranded(context.cluster, pod)) return;
-  context.history.departures.emplace(
-      pod, Departure{PodOutcome::kDeleted, "Killing", "it was terminating in the input", object.node_name});
-  leaving_.emplace(context.now, pod);
-}
-
-std::optional<api::Time> Terminations::NextDeadline() const {
-  return leaving_.empty() ? std::nullopt : std::optional(leaving_.begin()->first);
 }
 
 }  // namespace schedlab::controllers

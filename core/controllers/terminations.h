@@ -1,26 +1,26 @@
 #pragma once
 
-#include <map>
-#include <optional>
+#include <vector>
 
-#include "api/time.h"
-#include "controllers/context.h"
+#include "controllers/controller.h"
 
 namespace schedlab::controllers {
 
-// Removes each pod that was told to stop, at the end of its grace period. One on a node that does not
-// answer stays.
-class Terminations {
+// Deletes each pod that was told to stop, at the end of its grace period. One on a node that does not answer
+// stays. One that came terminating stays until a step waits, or drains its node.
+class Terminations : public Controller {
  public:
-  // Catches up with the cluster's journal.
-  void Sync(const Context& context);
-  // Lets a pod go that was terminating in the input.
-  void Release(const Context& context, PodId pod);
-  std::optional<api::Time> NextDeadline() const;
+  void Start(const Context& context) override;
+  void OnChange(const Context& context, const store::Change& change) override;
+  void OnTimer(uint32_t pod) override { due_.push_back(pod); }
+  void OnStep(const Context& context, const StepNotice& step) override;
+  void Sync(const Context& context) override;
 
  private:
-  size_t seen_ = 0;
-  std::multimap<api::Time, cluster::PodId> leaving_;
+  void Release(const Context& context, NodeId node);
+
+  bool any_held_ = false;  // Whether some pod that came terminating may still be there.
+  std::vector<PodId> due_;
 };
 
 }  // namespace schedlab::controllers

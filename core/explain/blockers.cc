@@ -15,7 +15,7 @@ namespace schedlab::explain {
 using cluster::NodeId;
 
 Blockers::Blockers(const framework::Cycle& cycle, const std::vector<NodeExplanation>& nodes)
-    : hits_(nodes.size()), origins_(nodes.size()) {
+    : hits_(cycle.nodes().id_limit()), origins_(hits_.size()) {
   Tracer tracer(cycle, *this);
   for (size_t i = 0; i < nodes.size(); ++i) {
     const NodeId node = cycle.nodes().in_arrival_order()[i];

@@ -14,7 +14,7 @@ using cluster::NodeSet;
 
 void AddVerdicts(const framework::Cycle& cycle, const scheduler::NodeSearch& search,
                  std::vector<NodeExplanation>& nodes) {
-  search.diagnosis().Rejected(nodes.size()).ForEach([&](NodeId node) {
+  search.diagnosis().Rejected(cycle.nodes().all()).ForEach([&](NodeId node) {
     nodes[node].verdict = Verdict::kFiltered;
   });
   for (const NodeId node : search.feasible()) nodes[node].verdict = Verdict::kFeasible;
@@ -79,7 +79,7 @@ void AddExtenderReasons(framework::Cycle& cycle, const framework::Diagnosis& dia
 }  // namespace
 
 Explainer::Explainer(const simulation::Simulation& simulation)
-    : journal_(simulation.cluster().journal()),
+    : past_(simulation),
       handle_{simulation.initial_cluster(),
               {},
               framework::Random(0),
@@ -88,8 +88,7 @@ Explainer::Explainer(const simulation::Simulation& simulation)
       profiles_(simulation.scheduler().profiles()) {}
 
 framework::Cycle Explainer::Replay(const scheduler::Attempt& attempt) {
-  for (size_t i = handle_.cluster.journal().size(); i < attempt.journal_size; ++i)
-    handle_.cluster.Apply(journal_[i]);
+  past_.Advance(handle_.cluster, attempt.moment);
   handle_.now = attempt.time;
   scheduler::Profile& profile = profiles_[attempt.profile];
   framework::Cycle cycle = profile.framework.Begin(handle_, attempt.pod);
@@ -104,7 +103,7 @@ framework::Cycle Explainer::Replay(const scheduler::Attempt& attempt) {
 
 std::vector<NodeExplanation> Explainer::Explain(const scheduler::Attempt& attempt) {
   framework::Cycle cycle = Replay(attempt);
-  std::vector<NodeExplanation> nodes(cycle.nodes().size());
+  std::vector<NodeExplanation> nodes(cycle.nodes().id_limit());
   AddVerdicts(cycle, search_, nodes);
   AddScores(search_, breakdown_, nodes);
   AddReasons(cycle, nodes);

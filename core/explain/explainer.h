@@ -3,12 +3,12 @@
 #include <vector>
 
 #include "explain/explanation.h"
-#include "simulation/simulation.h"
+#include "simulation/replay.h"
 
 namespace schedlab::explain {
 
 // Explains attempts by returning to the cluster as it was, and running them again with every filter on
-// every node. It only moves forward through the journal, so give it attempts in their order.
+// every node. It only moves forward in time, so give it attempts in their order.
 class Explainer {
  public:
   // `simulation` must outlive it.
@@ -21,7 +21,7 @@ class Explainer {
   const scheduler::NodeSearch& search() const { return search_; }
 
  private:
-  const std::vector<cluster::Change>& journal_;
+  simulation::Replay past_;
   framework::Handle handle_;
   std::vector<scheduler::Profile> profiles_;
   scheduler::NodeSearch search_;

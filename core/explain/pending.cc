@@ -85,7 +85,7 @@ class RoomAccount {
   }
 
  private:
-  bool whole_cluster() const { return nodes_.size() == cycle_.nodes().size(); }
+  bool whole_cluster() const { return nodes_.size() == cycle_.nodes().count(); }
   std::string Show(const Supply& supply, int64_t amount) const {
     return Rounded(names_, supply.resource, amount);
   }
@@ -165,7 +165,7 @@ std::string DescribeShares(const cluster::NodeTable& table, const std::vector<Sh
     if (count == 1) subject = table.NameOf(nodes[0]);
     if (count == 1 && first && left == 1)
       subject =
-          fmt::format("{}, {},", table.size() == 1 ? "the only node" : "its only possible node", subject);
+          fmt::format("{}, {},", table.count() == 1 ? "the only node" : "its only possible node", subject);
     clauses.push_back(subject + " " + rule->predicate.For(count));
     left -= count;
   }

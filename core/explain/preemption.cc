@@ -46,7 +46,7 @@ size_t Criterion(const Harm& best, const Harm& other) {
 // Tries every node, where the scheduler may have stopped at a sample.
 std::vector<Candidate> Survey(Cycle& cycle, const Diagnosis& diagnosis, PreemptionAccount& account) {
   const cluster::Cluster& cluster = cycle.cluster();
-  const cluster::NodeSet resolvable = diagnosis.Resolvable(cycle.nodes().size());
+  const cluster::NodeSet resolvable = diagnosis.Resolvable(cycle.nodes().all());
   std::vector<Candidate> candidates;
   for (const NodeId node : cycle.nodes().in_arrival_order()) {
     const bool has_lower = std::ranges::any_of(

@@ -71,14 +71,20 @@ Status Diagnosis::StatusOf(NodeId node) const {
   return status.ok() ? absent_ : status;
 }
 
-NodeSet Diagnosis::Rejected(size_t node_count) const {
-  NodeSet nodes = NodeSet::None(node_count);
+size_t Diagnosis::RejectedCount() const {
+  if (rejections_.empty()) return 0;
+  const size_t last_word = std::ranges::max(rejections_, {}, &Rejection::word).word;
+  return Rejected(NodeSet::None((last_word + 1) * 64)).Count();
+}
+
+NodeSet Diagnosis::Rejected(const NodeSet& all) const {
+  NodeSet nodes = NodeSet::None(all.words().size() * 64);
   for (const Rejection& one : rejections_) nodes.word(one.word) |= one.nodes;
   return nodes;
 }
 
-NodeSet Diagnosis::Resolvable(size_t node_count) const {
-  NodeSet nodes = absent_.code == Code::kUnschedulable ? NodeSet::All(node_count) : Rejected(node_count);
+NodeSet Diagnosis::Resolvable(const NodeSet& all) const {
+  NodeSet nodes = absent_.code == Code::kUnschedulable ? all : Rejected(all);
   for (const Rejection& one : rejections_) {
     nodes.word(one.word) &= ~(one.code == Code::kUnschedulable ? one.unresolvable : one.nodes);
   }
@@ -96,7 +102,7 @@ std::string Diagnosis::Summary(size_t node_count, bool with_absent) const {
     last->second += std::popcount(one.nodes);
   }
   for (const std::string& reason : unknown_nodes_) ++counts[reason];
-  if (const size_t explained = Rejected(node_count).Count() + unknown_nodes_.size();
+  if (const size_t explained = RejectedCount() + unknown_nodes_.size();
       with_absent && explained < node_count) {
     for (const std::string& reason : absent_.reasons) counts[reason] += node_count - explained;
   }

@@ -55,12 +55,10 @@ class Diagnosis {
   // Of several codes the gravest counts: an error, then unresolvable.
   Status StatusOf(cluster::NodeId node) const;
   // The nodes that have a status of their own.
-  cluster::NodeSet Rejected(size_t node_count) const;
-  size_t RejectedCount(size_t node_count) const {
-    return rejections_.empty() ? 0 : Rejected(node_count).Count();
-  }
+  cluster::NodeSet Rejected(const cluster::NodeSet& all) const;
+  size_t RejectedCount() const;
   // The nodes whose code is kUnschedulable, where preemption might help.
-  cluster::NodeSet Resolvable(size_t node_count) const;
+  cluster::NodeSet Resolvable(const cluster::NodeSet& all) const;
   // "0/3 nodes are available: 1 Too many pods, 2 Insufficient cpu." Nodes that have no status of their own
   // are counted only `with_absent`.
   std::string Summary(size_t node_count, bool with_absent = true) const;

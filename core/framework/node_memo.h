@@ -21,7 +21,7 @@ class NodeMemo {
   template <typename Find>
   const T& Get(const Cycle& cycle, cluster::NodeId node, Find find) {
     const cluster::Cluster& cluster = cycle.cluster();
-    if (slots_.size() != cluster.nodes().size()) slots_.resize(cluster.nodes().size());
+    if (slots_.size() != cluster.nodes().id_limit()) slots_.resize(cluster.nodes().id_limit());
     Slot& slot = slots_[node];
     // A pod does not make way for itself, as its replicas do.
     const uint64_t likeness = node != cluster.StateOf(cycle.info().id).nominated_node ? cycle.likeness() : 0;

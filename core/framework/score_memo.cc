@@ -18,9 +18,9 @@ void ScoreMemo::Score(const Cycle& cycle, std::span<const cluster::NodeId> nodes
     scorer(nodes, scores);
     return;
   }
-  if (known_.empty() ||
+  if (known_.size() != cluster.nodes().id_limit() ||
       !cluster.ForEachChangedSince(version_, [&](cluster::NodeId node) { known_[node] = kUnknown; }))
-    known_.assign(cluster.nodes().size(), kUnknown);
+    known_.assign(cluster.nodes().id_limit(), kUnknown);
   version_ = cluster.version();
 
   positions_.resize(std::max(positions_.size(), nodes.size()));

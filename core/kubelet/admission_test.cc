@@ -37,7 +37,7 @@ Verdict Arrive(const std::string& scene, const Parts& parts = {}) {
   const Decoded input(scene + PodDoc("new", parts));
   cluster::Cluster cluster(input.objects);
   cluster::PodId last = 0;
-  for (const auto& pod : input.pods()) last = cluster.AddPod(pod, 0);
+  for (const auto& pod : input.pods()) last = cluster.CreatePod(pod, 0);
   return Admit(cluster, last);
 }
 

@@ -126,8 +126,9 @@ class NodeSelectors {
                            : DidYouMean(Key(meant));
     }
     std::vector<std::string_view> values;
-    for (cluster::DomainId domain = 1; domain < label.domain_limit(); ++domain)
-      values.emplace_back(*label.ValueOf(domain));
+    for (cluster::DomainId domain = 1; domain < label.domain_limit(); ++domain) {
+      if (label.HasNodes(domain)) values.emplace_back(*label.ValueOf(domain));
+    }
     std::ranges::sort(values);
     for (const std::string& value : unmet.values) {
       const std::string_view meant = unmet.op == "In" ? document::Closest(value, values) : "";
@@ -142,7 +143,8 @@ class NodeSelectors {
   const std::vector<std::string_view>& LabelKeys() {
     if (!keys_.empty()) return keys_;
     std::set<std::string_view> keys;
-    for (cluster::NodeId node = 0; node < nodes_.size(); ++node) {
+    for (size_t position = 0; position < nodes_.count(); ++position) {
+      const cluster::NodeId node = nodes_.order().At(position);
       for (const auto& [key, value] : nodes_[node].metadata.labels) keys.insert(key);
     }
     keys_.assign(keys.begin(), keys.end());
@@ -174,7 +176,7 @@ class NodeSelectors {
 }  // namespace
 
 void LintNodeSelectors(Linter& linter) {
-  if (linter.nodes().size() == 0) return;
+  if (linter.nodes().count() == 0) return;
   NodeSelectors selectors(linter);
   for (const Subject& subject : linter.subjects()) {
     selectors.CheckSelectors(subject);

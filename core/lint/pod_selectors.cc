@@ -112,8 +112,7 @@ class PodSelectors {
   bool MatchesSome(cluster::GroupId group, const cluster::PodQuery& query) {
     bool found = false;
     linter_.cluster().groups().ForEachMember(group, [&](cluster::PodId pod) {
-      found = found || linter_.cluster().Exists(pod) ||
-              (pod < linter_.cluster().end_of_pods() && linter_.simulation().OutcomeOf(pod));
+      found = found || linter_.cluster().Exists(pod) || linter_.simulation().OutcomeOf(pod);
     });
     return found || std::ranges::any_of(linter_.objects().All<api::Workload>(), [&](const auto& workload) {
              return Covers(query, workload->metadata.namespace_name) &&

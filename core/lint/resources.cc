@@ -18,8 +18,9 @@ class Quantities {
  public:
   explicit Quantities(Linter& linter)
       : linter_(linter),
-        nodes_are_toys_(linter.nodes().size() > 0 &&
-                        linter.nodes()[0].allocatable.Get(api::kMemory).Value() < kRealNodeMemory) {}
+        nodes_are_toys_(linter.nodes().count() > 0 &&
+                        linter.nodes()[linter.nodes().order().At(0)].allocatable.Get(api::kMemory).Value() <
+                            kRealNodeMemory) {}
 
   void Check(const Subject& subject) {
     const api::PodSpec& spec = subject.spec();

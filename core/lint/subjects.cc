@@ -39,24 +39,14 @@ bool AreAlike(const api::Pod& a, const api::Pod& b) {
          a.node_name == b.node_name && (a.spec == b.spec || *a.spec == *b.spec);
 }
 
-// The input's objects of one type, with the changes of the journal.
+// By kind, namespace and name.
 template <typename T>
 void AddCurrent(const simulation::Simulation& simulation, api::Objects& objects) {
-  std::map<std::tuple<std::string_view, std::string_view, std::string_view>, api::Ref<T>> current;
-  const auto key = [](const api::Ref<T>& object) {
-    const api::ObjectMeta& metadata = object->metadata;
-    return typename decltype(current)::key_type(metadata.kind, metadata.namespace_name, metadata.name);
-  };
-  for (const api::Ref<T>& object : simulation.input().admitted.objects.All<T>())
-    current[key(object)] = object;
-  for (const cluster::Change& change : simulation.cluster().journal()) {
-    if (const auto* store = std::get_if<cluster::Store>(&change)) {
-      if (const auto* object = std::get_if<api::Ref<T>>(&store->object)) current[key(*object)] = *object;
-    } else if (const auto* drop = std::get_if<cluster::Drop>(&change)) {
-      if (const auto* object = std::get_if<api::Ref<T>>(&drop->object)) current.erase(key(*object));
-    }
-  }
-  for (const auto& [name, object] : current) objects.Add(object);
+  std::map<std::tuple<std::string_view, std::string_view, std::string_view>, api::Ref<T>> sorted;
+  simulation.cluster().store().ForEach<T>([&](const api::Ref<T>& object) {
+    sorted[{object->metadata.kind, object->metadata.namespace_name, object->metadata.name}] = object;
+  });
+  for (const auto& [name, object] : sorted) objects.Add(object);
 }
 
 class Finder {

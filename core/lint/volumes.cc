@@ -53,8 +53,8 @@ void CheckPinnedClaims(Linter& linter, const Subject& subject) {
     const api::PersistentVolumeClaim* claim = ClaimOf(linter, subject, i);
     if (claim == nullptr || !claim->spec.volume_name.empty() || !storage.DelaysBinding(*claim) ||
         claim->metadata.annotations.Has(api::kAnnotationSelectedNode) ||
-        std::ranges::any_of(storage.volumes(),
-                            [&](const auto& entry) { return entry.second->IsBoundTo(*claim); })) {
+        !storage.Select<api::PersistentVolume>([&](const auto& volume) { return volume.IsBoundTo(*claim); })
+             .empty()) {
       continue;
     }
     linter.Report(subject,

@@ -22,9 +22,10 @@ class ImageLocality : public Plugin, public ScorePlugin {
     const api::PodSpec& spec = cycle.spec();
     bool any_held = false;
     const auto add = [&](const std::string& name) {
-      const auto* image = cycle.nodes().FindImage(WithTag(name));
+      const auto* image = cycle.nodes().images().Find(WithTag(name));
       if (image == nullptr) return;
-      const double share = static_cast<double>(image->node_count) / static_cast<double>(cycle.nodes().size());
+      const double share =
+          static_cast<double>(image->node_count) / static_cast<double>(cycle.nodes().count());
       AddWhere(image->nodes, static_cast<int64_t>(static_cast<double>(image->size_bytes) * share), nodes,
                scores);
       any_held = true;

@@ -32,7 +32,7 @@ void AddDecision(const cluster::Cluster& cluster, const scheduler::Decision& dec
   pod.tie = Tie{decision.tie_count};
   const size_t listed = std::min(decision.tied.size(), scheduler::Decision::kListedTies);
   pod.tie->nodes.reserve(listed);
-  for (size_t i = 0; i < listed; ++i) pod.tie->nodes.push_back(decision.tied_in->NameOf(decision.tied[i]));
+  for (size_t i = 0; i < listed; ++i) pod.tie->nodes.push_back(cluster.nodes().NameOf(decision.tied[i]));
 }
 
 // Nothing for a pod that the run left alone.
@@ -65,12 +65,12 @@ std::optional<PodResult> Describe(const simulation::Simulation& simulation, clus
 }
 
 // A tie in scores is read off the explanation; one among preemption's candidates was kept whole.
-void ListWholeTie(const scheduler::Decision& decision, PodResult& pod) {
+void ListWholeTie(const cluster::NodeTable& nodes, const scheduler::Decision& decision, PodResult& pod) {
   std::vector<std::string>& names = pod.tie->nodes;
   if (names.size() == decision.tie_count) return;
   names.clear();
   if (decision.tied.size() == decision.tie_count) {
-    for (const cluster::NodeId node : decision.tied) names.push_back(decision.tied_in->NameOf(node));
+    for (const cluster::NodeId node : decision.tied) names.push_back(nodes.NameOf(node));
     return;
   }
   const auto highest = std::ranges::max_element(*pod.nodes, {}, &NodeExplanation::total)->total;
@@ -123,7 +123,7 @@ std::vector<PodResult> SummarizePods(const simulation::Simulation& simulation,
     const scheduler::Attempt& attempt = scheduler.attempts()[index];
     PodResult& pod = results[result];
     pod.nodes = explainer.Explain(attempt);
-    if (pod.tie) ListWholeTie(*scheduler.DecisionOn(attempt.pod), pod);
+    if (pod.tie) ListWholeTie(simulation.cluster().nodes(), *scheduler.DecisionOn(attempt.pod), pod);
   }
   return results;
 }

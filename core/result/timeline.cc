@@ -6,6 +6,8 @@
 #include <map>
 #include <set>
 
+#include "simulation/replay.h"
+
 namespace schedlab::result {
 namespace {
 
@@ -19,14 +21,14 @@ int64_t SecondsInto(const Simulation& simulation, api::Time time) {
 // Merges the journal, the attempts and the notices.
 class EventList {
  public:
-  explicit EventList(const Simulation& simulation)
-      : simulation_(simulation), nodes_(&simulation.initial_cluster().nodes()) {}
+  explicit EventList(const Simulation& simulation) : simulation_(simulation) {}
 
   std::vector<Event> Build() && {
-    const std::vector<cluster::Change>& journal = simulation_.cluster().journal();
-    for (; change_ <= journal.size(); ++change_) {
+    simulation::Replay past(simulation_);
+    const size_t end = simulation_.cluster().moment();
+    for (; change_ <= end; ++change_) {
       AddBetweenChanges();
-      if (change_ < journal.size()) AddChange(journal[change_]);
+      if (change_ < end) AddChange(past.ChangeAt(change_));
     }
     return std::move(events_);
   }
@@ -36,8 +38,8 @@ class EventList {
     const auto& attempts = simulation_.scheduler().attempts();
     const auto& notices = simulation_.history().notices;
     while (true) {
-      const bool notice_due = notice_ < notices.size() && notices[notice_].journal_size == change_;
-      const bool attempt_due = attempt_ < attempts.size() && attempts[attempt_].journal_size == change_;
+      const bool notice_due = notice_ < notices.size() && notices[notice_].moment == change_;
+      const bool attempt_due = attempt_ < attempts.size() && attempts[attempt_].moment == change_;
       // An attempt that belongs to a later step must wait for this step's notices.
       const auto& checkpoints = simulation_.checkpoints();
       const bool step_over = step_ < checkpoints.size() && checkpoints[step_].attempt_count == attempt_;
@@ -52,7 +54,7 @@ class EventList {
         events_.push_back(
             {Now(), step_, std::string(notice.reason), notice.namespace_name, notice.object, notice.message});
         ++notice_;
-      } else if (step_over && checkpoints[step_].journal_size == change_) {
+      } else if (step_over && checkpoints[step_].moment == change_) {
         ++step_;
       } else {
         return;
@@ -62,7 +64,7 @@ class EventList {
 
   int64_t Now() {
     const auto& ticks = simulation_.ticks();
-    while (tick_ + 1 < ticks.size() && ticks[tick_ + 1].journal_size <= change_ &&
+    while (tick_ + 1 < ticks.size() && ticks[tick_ + 1].moment <= change_ &&
            ticks[tick_ + 1].notice_count <= notice_)
       ++tick_;
     return SecondsInto(simulation_, ticks[tick_].time);
@@ -78,36 +80,35 @@ class EventList {
                        std::move(message), attempt});
   }
 
-  void AddChange(const cluster::Change& change) {
-    if (const auto* set = std::get_if<cluster::SetNodes>(&change)) {
-      nodes_ = set->nodes.get();
-    } else if (const auto* created = std::get_if<cluster::Create>(&change)) {
-      const api::Workload* owner = simulation_.WorkloadOf(created->pod);
-      AddOfPod(created->pod, "Created", owner != nullptr ? "Created by " + owner->Name() : "Created");
-    } else if (const auto* placed = std::get_if<cluster::Place>(&change)) {
-      node_of_[placed->pod] = &nodes_->NameOf(placed->node);
-    } else if (const auto* started = std::get_if<cluster::Start>(&change);
+  void AddChange(const store::Change& change) {
+    if (const auto* created = store::Match<store::Create, api::Pod>(change)) {
+      const api::Workload* owner = simulation_.WorkloadOf(created->id);
+      AddOfPod(created->id, "Created", owner != nullptr ? "Created by " + owner->Name() : "Created");
+    } else if (const auto* placed = std::get_if<store::Place>(&change)) {
+      node_of_[placed->pod] = placed->node;
+    } else if (const auto* started = std::get_if<store::Start>(&change);
                started != nullptr && last_attempt_.contains(started->pod)) {
       AddOfPod(started->pod, "Scheduled",
                fmt::format("Successfully assigned {} to {}", MetadataOf(started->pod).Key(),
-                           *node_of_[started->pod]),
+                           simulation_.cluster().nodes().NameOf(node_of_[started->pod])),
                last_attempt_[started->pod]);
-    } else if (const auto* preempted = std::get_if<cluster::Preempt>(&change)) {
+    } else if (const auto* preempted = std::get_if<store::Terminate>(&change);
+               preempted != nullptr && preempted->preempted) {
       const scheduler::Decision& decision = *simulation_.scheduler().DecisionOn(preempted->pod);
       AddOfPod(preempted->pod, "Preempted",
                fmt::format("Preempted by pod {} on node {}", MetadataOf(*decision.preempted_by).Key(),
                            decision.node));
-    } else if (const auto* stopped = std::get_if<cluster::Terminate>(&change)) {
+    } else if (const auto* stopped = std::get_if<store::Terminate>(&change)) {
       const controllers::Departure& departure = simulation_.history().departures.at(stopped->pod);
       AddOfPod(stopped->pod, departure.reason, departure.message);
       stopped_.insert(stopped->pod);
-    } else if (const auto* deleted = std::get_if<cluster::Delete>(&change)) {
+    } else if (const auto* deleted = store::Match<store::Delete, api::Pod>(change)) {
       AddDeletion(*deleted);
     }
   }
 
-  void AddDeletion(const cluster::Delete& deletion) {
-    const PodId pod = deletion.pod;
+  void AddDeletion(const store::Delete& deletion) {
+    const PodId pod = deletion.id;
     const auto departure = simulation_.history().departures.find(pod);
     if (deletion.refused) {
       const kubelet::Verdict& verdict = *simulation_.kubelets().VerdictOn(pod);
@@ -122,7 +123,6 @@ class EventList {
   }
 
   const Simulation& simulation_;
-  const cluster::NodeTable* nodes_;
   // How many of each have been passed.
   size_t change_ = 0;
   size_t attempt_ = 0;
@@ -130,22 +130,30 @@ class EventList {
   size_t tick_ = 0;
   size_t step_ = 0;
   std::map<PodId, size_t> last_attempt_;
-  std::map<PodId, const std::string*> node_of_;
+  std::map<PodId, cluster::NodeId> node_of_;
   std::set<PodId> stopped_;
   std::vector<Event> events_;
 };
+
+WorkloadResult Summarize(const controllers::WorkloadStatus& status) {
+  const api::ObjectMeta& metadata = status.object->metadata;
+  return {std::string(metadata.kind),
+          metadata.namespace_name,
+          metadata.name,
+          status.desired,
+          status.ready,
+          status.updated,
+          status.state,
+          status.message,
+          metadata.origin.position()};
+}
 
 }  // namespace
 
 std::vector<WorkloadResult> SummarizeWorkloads(const std::vector<controllers::WorkloadStatus>& statuses) {
   std::vector<WorkloadResult> results;
   results.reserve(statuses.size());
-  for (const controllers::WorkloadStatus& status : statuses) {
-    const api::ObjectMeta& metadata = status.object->metadata;
-    results.push_back({std::string(metadata.kind), metadata.namespace_name, metadata.name, status.desired,
-                       status.ready, status.updated, status.state, status.message,
-                       metadata.origin.position()});
-  }
+  for (const controllers::WorkloadStatus& status : statuses) results.push_back(Summarize(status));
   return results;
 }
 
@@ -166,13 +174,12 @@ std::vector<Event> ListEvents(const Simulation& simulation) { return EventList(s
 std::optional<ClusterState> StateAfter(const Simulation& simulation, size_t step) {
   if (step >= simulation.checkpoints().size()) return std::nullopt;
   const simulation::Checkpoint& then = simulation.checkpoints()[step];
-  cluster::Cluster cluster = simulation.initial_cluster();
-  for (size_t i = cluster.journal().size(); i < then.journal_size; ++i)
-    cluster.Apply(simulation.cluster().journal()[i]);
+  simulation::Replay past(simulation);
+  const cluster::Cluster& cluster = past.ClusterAt(then.moment);
 
-  ClusterState state{.step = step,
-                     .time = SecondsInto(simulation, then.time),
-                     .workloads = SummarizeWorkloads(*then.workloads)};
+  ClusterState state{.step = step, .time = SecondsInto(simulation, then.time)};
+  for (const controllers::WorkloadStatus* status : simulation.WorkloadsAt(then))
+    state.workloads.push_back(Summarize(*status));
   for (const cluster::NodeId id : cluster.nodes().in_arrival_order()) {
     const api::Node& node = cluster.nodes()[id];
     NodeState& out =

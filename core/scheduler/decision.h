@@ -10,10 +10,6 @@
 #include "framework/extender.h"
 #include "scheduler/outcome.h"
 
-namespace schedlab::cluster {
-class NodeTable;
-}
-
 namespace schedlab::scheduler {
 
 // All that it takes to run one scheduling cycle again.
@@ -21,8 +17,8 @@ struct Attempt {
   cluster::PodId pod;
   size_t profile;
   api::Time time;
-  size_t journal_size;  // How many of the cluster's changes came before it.
-  cluster::NodeId start;
+  size_t moment;
+  size_t start;  // The position of its first node.
   std::vector<framework::ExtenderReply> extender_replies;
   std::string failure;  // Kubernetes' message, if the attempt did not end in a binding.
 };
@@ -37,8 +33,7 @@ struct Decision {
   std::vector<cluster::PodId> victims;
   std::optional<cluster::PodId> preempted_by;
   size_t tie_count = 0;
-  std::vector<cluster::NodeId> tied;            // Of a tie in scores, at most kListedTies.
-  const cluster::NodeTable* tied_in = nullptr;  // The nodes as they were then.
+  std::vector<cluster::NodeId> tied;  // Of a tie in scores, at most kListedTies.
   std::optional<size_t> last_attempt;
 };
 

@@ -26,7 +26,7 @@ bool ComparesNodes(Cycle& cycle) {
 }
 
 NodeSet NodesNamed(const cluster::NodeTable& nodes, const std::set<std::string>& names) {
-  NodeSet named = NodeSet::None(nodes.size());
+  NodeSet named = nodes.None();
   for (const std::string& name : names) {
     if (const NodeId node = nodes.Find(name); node != cluster::kNoNode) named.Add(node);
   }
@@ -52,7 +52,7 @@ size_t NumFeasibleNodesToFind(int32_t percentage, size_t node_count) {
                   node_count * static_cast<size_t>(percentage != 0 ? percentage : adaptive) / 100);
 }
 
-Status NodeSearch::Run(Cycle& cycle, int32_t percentage, NodeId start, ExtenderCalls& extenders,
+Status NodeSearch::Run(Cycle& cycle, int32_t percentage, size_t start, ExtenderCalls& extenders,
                        std::vector<framework::PluginScores>* breakdown) {
   feasible_.clear();
   totals_.clear();
@@ -88,7 +88,7 @@ Status NodeSearch::FindFeasible(Cycle& cycle, int32_t percentage, ExtenderCalls&
   const cluster::NodeTable& nodes = cycle.nodes();
   framework::PreFilterResult pre = framework.RunPreFilter(cycle);
   if (pre.status.rejected()) {
-    candidates_ = NodeSet::None(nodes.size());
+    candidates_ = nodes.None();
     pre_filter_message_ = pre.status.Message();
     diagnosis_.SetAbsentStatus(std::move(pre.status));
     return {};
@@ -112,16 +112,18 @@ Status NodeSearch::FindFeasible(Cycle& cycle, int32_t percentage, ExtenderCalls&
   } else {
     candidates_ = nodes.all();
   }
-  const size_t wanted =
-      ComparesNodes(cycle) ? NumFeasibleNodesToFind(percentage, pre.only ? candidates_.Count() : nodes.size())
-                           : 1;
+  const size_t wanted = ComparesNodes(cycle) ? NumFeasibleNodesToFind(
+                                                   percentage, pre.only ? candidates_.Count() : nodes.count())
+                                             : 1;
   Status status = TimePoint(cycle, "Filter", [&] {
-    if (!Scan(cycle, next_start_, nodes.size(), wanted)) Scan(cycle, 0, next_start_, wanted);
+    const auto scan = nodes.order().is_by_id() ? &NodeSearch::ScanById : &NodeSearch::ScanByPosition;
+    if (!(this->*scan)(cycle, next_start_, nodes.count(), wanted))
+      (this->*scan)(cycle, 0, next_start_, wanted);
     return FirstError();
   });
-  if (!verdict.ok() && !diagnosis_.Rejected(nodes.size()).Has(judged_)) diagnosis_.Add(judged_, verdict);
-  const size_t processed = feasible_.size() + diagnosis_.RejectedCount(nodes.size());
-  next_start_ = static_cast<NodeId>((next_start_ + processed) % nodes.size());
+  if (!verdict.ok() && !diagnosis_.Rejected(nodes.all()).Has(judged_)) diagnosis_.Add(judged_, verdict);
+  const size_t processed = feasible_.size() + diagnosis_.RejectedCount();
+  next_start_ = (next_start_ + processed) % nodes.count();
   return status.ok() ? extenders.Filter(cycle, feasible_, diagnosis_) : status;
 }
 
@@ -141,7 +143,7 @@ bool NodeSearch::FitsNominatedNode(Cycle& cycle, NodeId node, ExtenderCalls& ext
 
 // With parallelism 1, kube-scheduler goes on until it meets one feasible node too many, and drops that one.
 // This filters a stretch at a time, and forgets what lay beyond that node. Returns whether it was met.
-bool NodeSearch::Scan(Cycle& cycle, size_t begin, size_t end, size_t wanted) {
+bool NodeSearch::ScanById(Cycle& cycle, size_t begin, size_t end, size_t wanted) {
   std::vector<Rejection>& rejections = diagnosis_.rejections();
   while (begin < end) {
     const size_t first_word = begin / 64;
@@ -161,6 +163,31 @@ bool NodeSearch::Scan(Cycle& cycle, size_t begin, size_t end, size_t wanted) {
       return true;
     }
     begin = stop;
+  }
+  return false;
+}
+
+// The same once nodes have come or gone, so that a stretch of the order is scattered over the ids.
+bool NodeSearch::ScanByPosition(Cycle& cycle, size_t begin, size_t end, size_t wanted) {
+  const cluster::NodeOrder& order = cycle.nodes().order();
+  std::vector<Rejection>& rejections = diagnosis_.rejections();
+  while (begin < end) {
+    const size_t stop = std::min(end, begin + wanted - feasible_.size() + 64);
+    NodeSet stretch = cycle.nodes().None();
+    for (size_t at = begin; at < stop; ++at) stretch.Add(order.At(at));
+    stretch &= candidates_;
+    const size_t earlier = rejections.size();
+    cycle.framework().RunFilter(cycle, 0, stretch.words(), diagnosis_);
+    for (; begin < stop; ++begin) {
+      if (!stretch.Has(order.At(begin))) continue;
+      if (feasible_.size() == wanted) break;
+      feasible_.push_back(order.At(begin));
+    }
+    if (begin == stop) continue;
+    for (; begin < stop; ++begin) stretch.Add(order.At(begin));
+    for (Rejection& one : std::span(rejections).subspan(earlier)) one.nodes &= ~stretch.word(one.word);
+    std::erase_if(rejections, [](const Rejection& one) { return one.nodes == 0; });
+    return true;
   }
   return false;
 }

@@ -19,8 +19,9 @@ size_t NumFeasibleNodesToFind(int32_t percentage, size_t node_count);
 // The results are those of the last Run.
 class NodeSearch {
  public:
-  // Looks at the nodes from `start` on. A pod that fits nowhere is not a failure: it has no feasible nodes.
-  framework::Status Run(framework::Cycle& cycle, int32_t percentage, NodeId start, ExtenderCalls& extenders,
+  // Looks at the nodes from the position `start` on. A pod that fits nowhere is not a failure: it has no
+  // feasible nodes.
+  framework::Status Run(framework::Cycle& cycle, int32_t percentage, size_t start, ExtenderCalls& extenders,
                         std::vector<framework::PluginScores>* breakdown = nullptr);
 
   const std::vector<NodeId>& feasible() const { return feasible_; }
@@ -33,14 +34,15 @@ class NodeSearch {
     return !diagnosis_.absent_status().ok() && !candidates_.Has(node);
   }
   // Where the next pod's search starts.
-  NodeId next_start() const { return next_start_; }
+  size_t next_start() const { return next_start_; }
   // Kubernetes' message, up to what PostFilter adds.
   std::string FitError(size_t node_count) const;
 
  private:
   framework::Status FindFeasible(framework::Cycle& cycle, int32_t percentage, ExtenderCalls& extenders);
   bool FitsNominatedNode(framework::Cycle& cycle, NodeId node, ExtenderCalls& extenders);
-  bool Scan(framework::Cycle& cycle, size_t begin, size_t end, size_t wanted);
+  bool ScanById(framework::Cycle& cycle, size_t begin, size_t end, size_t wanted);
+  bool ScanByPosition(framework::Cycle& cycle, size_t begin, size_t end, size_t wanted);
   framework::Status FirstError() const;
 
   std::vector<NodeId> feasible_;
@@ -49,7 +51,7 @@ class NodeSearch {
   framework::Diagnosis diagnosis_;
   std::string pre_filter_message_;
   bool counts_narrowed_nodes_ = true;  // In the message.
-  NodeId next_start_ = 0;
+  size_t next_start_ = 0;
   NodeId judged_ = cluster::kNoNode;  // The nominated node, once a filter has rejected it.
   cluster::NodeSet candidates_;       // What PreFilter left to filter.
   std::vector<uint64_t> window_;

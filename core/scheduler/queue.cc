@@ -73,6 +73,16 @@ void Queue::PutBack(Entry entry, Failure failure, api::Time now, const Order& or
   }
 }
 
+bool Queue::Remove(cluster::PodId pod, const Order& order) {
+  const auto is_it = [&](const Entry& entry) { return entry.pod.info->id == pod; };
+  for (auto* heap : {&active_, &backing_off_, &after_error_}) {
+    if (std::erase_if(*heap, is_it) == 0) continue;
+    std::make_heap(heap->begin(), heap->end(), After{order, heap != &active_});
+    return true;
+  }
+  return std::erase_if(parked_, [&](const Parked& one) { return is_it(one.entry); }) > 0;
+}
+
 void Queue::Notify(Event event) {
   ++last_event_;
   if (event == Event::kProgress) last_progress_ = last_event_;

@@ -58,6 +58,8 @@ class Queue {
   // The next pod that may be tried at `now`.
   std::optional<Entry> Pop(api::Time now, const Order& order);
   void PutBack(Entry entry, Failure failure, api::Time now, const Order& order);
+  // Returns whether it was there.
+  bool Remove(cluster::PodId pod, const Order& order);
   void Notify(Event event);
   // When the next back-off ends.
   std::optional<api::Time> NextDeadline() const;

@@ -13,8 +13,7 @@ using framework::Cycle;
 using framework::Status;
 using Search = framework::Guide::Search;
 
-void RecordTie(const Cycle& cycle, Decision& decision, const std::vector<NodeId>& equals, size_t listed) {
-  decision.tied_in = &cycle.nodes();
+void RecordTie(Decision& decision, const std::vector<NodeId>& equals, size_t listed) {
   decision.tie_count = equals.size() > 1 ? equals.size() : 0;
   decision.tied.assign(equals.begin(),
                        equals.begin() + static_cast<ptrdiff_t>(std::min(decision.tie_count, listed)));
@@ -44,18 +43,19 @@ void Scheduler::RunSchedulingCycle(const Queue::Entry& entry) {
     queue_.PutBack(entry, Failure::kNoNode, handle_.now, QueueOrder());
     return;
   }
-  if (cycle.nodes().size() == 0) {
+  if (cycle.nodes().count() == 0) {
     Decide(pod).last_attempt.reset();
     Fail(entry, Failure::kNoNode, "no nodes available to schedule pods");
     return;
   }
 
-  next_start_ %= static_cast<NodeId>(cycle.nodes().size());  // Nodes may have gone.
-  if (handle_.guide != nullptr)
-    next_start_ = handle_.guide->Start(handle_.cluster, pod, Search::kPlacement, next_start_);
+  next_start_ %= cycle.nodes().count();  // Nodes may have gone.
+  if (const cluster::NodeOrder& order = cycle.nodes().order(); handle_.guide != nullptr)
+    next_start_ = order.PositionOf(
+        handle_.guide->Start(handle_.cluster, pod, Search::kPlacement, order.At(next_start_)));
   Decide(pod).last_attempt = attempts_.size();
   attempts_.push_back({pod, static_cast<size_t>(profile - profiles_.begin()), handle_.now,
-                       cycle.cluster().journal().size(), next_start_});
+                       cycle.cluster().moment(), next_start_});
   ExtenderCalls extenders;
   const Status status = search_.Run(cycle, profile->percentage_of_nodes_to_score, next_start_, extenders);
   attempts_.back().extender_replies = extenders.TakeReplies();
@@ -74,13 +74,13 @@ void Scheduler::RunSchedulingCycle(const Queue::Entry& entry) {
       node = handle_.guide->Choose(handle_.cluster, pod, Search::kPlacement, best, node);
     // A preemptor that lands on its nominated node keeps the tie that chose it.
     if (node != cycle.cluster().StateOf(pod).nominated_node)
-      RecordTie(cycle, Decide(pod), best, Decision::kListedTies);
+      RecordTie(Decide(pod), best, Decision::kListedTies);
     Assume(cycle, entry, node);
   }
 }
 
 void Scheduler::HandleNoFit(Cycle& cycle, const Queue::Entry& entry) {
-  std::string message = search_.FitError(cycle.nodes().size());
+  std::string message = search_.FitError(cycle.nodes().count());
   framework::PostFilterResult result;
   const Status status = cycle.framework().RunPostFilter(cycle, search_.diagnosis(), result);
   if (const std::string more = status.Message(); !more.empty()) message += " " + more;
@@ -94,7 +94,7 @@ void Scheduler::Evict(Cycle& cycle, const framework::PostFilterResult& preemptio
   const PodId preemptor = cycle.info().id;
   const NodeId node = *preemption.nominated_node;
   if (handle_.metrics) handle_.metrics->ObserveVictims(preemption.victims.size());
-  RecordTie(cycle, Decide(preemptor), preemption.tied, preemption.tied.size());
+  RecordTie(Decide(preemptor), preemption.tied, preemption.tied.size());
   const size_t victims_before = Decide(preemptor).victims.size();
   for (const PodId victim : preemption.victims) {
     if (!api::Contains(Decide(preemptor).victims, victim)) Decide(preemptor).victims.push_back(victim);
@@ -106,7 +106,7 @@ void Scheduler::Evict(Cycle& cycle, const framework::PostFilterResult& preemptio
       decision.message =
           std::string(cycle.pod().SchedulerName()) + ": preempting to accommodate a higher priority pod";
       decision.preempted_by = preemptor;
-      handle_.cluster.Apply(cluster::Preempt{victim});
+      handle_.cluster.Apply(store::Terminate{victim, /*preempted=*/true});
     }
   }
   // Only once for the same victims, or two pods could displace and wake each other for ever.
@@ -118,7 +118,7 @@ void Scheduler::Evict(Cycle& cycle, const framework::PostFilterResult& preemptio
 }
 
 void Scheduler::Assume(Cycle& cycle, const Queue::Entry& entry, NodeId node) {
-  handle_.cluster.Apply(cluster::Place{cycle.info().id, node});
+  handle_.cluster.Apply(store::Place{cycle.info().id, node});
   Status status = cycle.framework().RunReserve(cycle, node);
   if (status.ok()) status = cycle.framework().RunPermit(cycle, node);
   if (status.ok()) {
@@ -156,7 +156,7 @@ void Scheduler::RunBindingCycle(Cycle& cycle, const Queue::Entry& entry, NodeId 
     Forget(cycle, entry, node, status);
     return;
   }
-  handle_.cluster.Apply(cluster::Start{cycle.info().id, handle_.now});
+  handle_.cluster.Apply(store::Start{cycle.info().id, handle_.now});
   RecordBinding(entry, cycle.nodes().NameOf(node));
   cycle.framework().RunPostBind(cycle, node);
 }
@@ -184,7 +184,7 @@ void Scheduler::RecordBinding(const Queue::Entry& entry, const std::string& node
 
 void Scheduler::Forget(Cycle& cycle, const Queue::Entry& entry, NodeId node, const Status& status) {
   cycle.framework().RunUnreserve(cycle, node);
-  handle_.cluster.Apply(cluster::Remove{cycle.info().id});
+  handle_.cluster.Apply(store::Remove{cycle.info().id});
   queue_.Notify(Queue::Event::kReleased);
   const Failure rejection = status.code == Code::kPending ? Failure::kPending : Failure::kRefused;
   Fail(entry, status.rejected() ? rejection : Failure::kError, status.Message());

@@ -90,7 +90,7 @@ void Scheduler::Fail(const Queue::Entry& entry, Queue::Failure failure, std::str
 void Scheduler::Nominate(PodId pod, NodeId node) {
   const NodeId before = handle_.cluster.StateOf(pod).nominated_node;
   if (before == node) return;
-  handle_.cluster.Apply(cluster::Nominate{pod, node});
+  handle_.cluster.Apply(store::Nominate{pod, node});
   if (before != cluster::kNoNode) queue_.Notify(Queue::Event::kReleased);
 }
 

@@ -25,6 +25,8 @@ class Scheduler {
 
   // Takes charge of a pod of the cluster that has no node.
   void Add(PodId pod);
+  // Takes a pod out of the queue, to be added again. Returns whether it was there.
+  bool Withdraw(PodId pod) { return queue_.Remove(pod, QueueOrder()); }
   // The pod has been deleted from the cluster.
   void OnPodDeleted(PodId pod);
   // Binds or releases one pod whose wait at Permit is over. Returns false if there is none.
@@ -40,6 +42,8 @@ class Scheduler {
   const framework::Handle& handle() const { return handle_; }
   const std::vector<Profile>& profiles() const { return profiles_; }
   const std::vector<Attempt>& attempts() const { return attempts_; }
+  // That of the last attempt.
+  const NodeSearch& search() const { return search_; }
   // Null for a pod that it has neither decided on nor evicted.
   const Decision* DecisionOn(PodId pod) const;
   size_t queued_count() const { return queued_count_; }
@@ -71,7 +75,7 @@ class Scheduler {
   Queue queue_;
   std::map<PodId, std::pair<Queue::Entry, NodeId>> waiting_;
   NodeSearch search_;
-  NodeId next_start_ = 0;
+  size_t next_start_ = 0;  // A position in the order of nodes.
 
   std::vector<Attempt> attempts_;
   // By pod, in pages that forks share until they write. A page is null until it has one.

@@ -16,7 +16,7 @@ using document::Value;
 using Action = Step::Action;
 
 constexpr int64_t kMaxPods = 1'000'000;
-// A step that changes a node leaves a new table of all nodes in the journal.
+// Each keeps its document.
 constexpr int64_t kMaxNodeVersions = 20'000'000;
 
 // Of what each of its pods has for itself.
@@ -104,11 +104,12 @@ class Growth {
       Scale(replicas, step.action == Action::kScale ? step.count : std::exchange(replicas.count, 0),
             step.written);
     }
-    if (step.nodes.given() || step.action == Action::kAddNodes) node_versions_ += nodes_;
+    node_versions_ += step.nodes.selector ? nodes_ : std::ssize(step.nodes.names);
     if (node_versions_ > kMaxNodeVersions) {
-      Refuse(fmt::format("the steps that change nodes, times the cluster's nodes, come to more than {}",
-                         kMaxNodeVersions),
-             step.written);
+      Refuse(
+          fmt::format("the steps that choose nodes by label, times the cluster's nodes, come to more than {}",
+                      kMaxNodeVersions),
+          step.written);
     }
   }
 
@@ -163,14 +164,13 @@ std::string WhyTooManyDaemons(const std::vector<const api::Workload*>& workloads
     int64_t pods = 0;
     api::Made made;
     for (const api::Workload* workload : workloads) {
-      if (workload->metadata.kind != "DaemonSet") continue;
       const auto count = static_cast<int64_t>(count_nodes(*workload));
       pods += count;
       made.bytes += count * WeightOfPod(*workload);
     }
     return WhyTooMuch(pods, made);
   };
-  if (judge([&](const api::Workload&) { return nodes.size(); }).empty()) return {};
+  if (judge([&](const api::Workload&) { return nodes.count(); }).empty()) return {};
   return judge([&](const api::Workload& set) { return controllers::NodesWanting(set, nodes).Count(); });
 }
 

@@ -16,7 +16,7 @@ inline constexpr size_t kMaxWork = 10'000'000;
 // Whether what the pools, workloads and steps would make is within the limits. If not, that is reported.
 bool CheckGrowth(const Input& input, Diagnostics& diagnostics);
 
-// The same for the DaemonSets among these, on the nodes as they are by now. Empty if it is.
+// The same for these DaemonSets, on the nodes as they are by now. Empty if it is.
 std::string WhyTooManyDaemons(const std::vector<const api::Workload*>& workloads,
                               const cluster::NodeTable& nodes);
 

@@ -110,7 +110,8 @@ TEST(Limits, RestartsOfAWorkloadInAnotherNamespace) {
 
 TEST(Limits, Steps) {
   ExpectRefused(Repeated("wait: 1s", 10'001), "there may be at most 10000");
-  ExpectRefused(NamedPool("a", 2001) + Repeated("cordon: {node: a-0}", 10'000), "times the cluster's nodes");
+  ExpectRefused(NamedPool("a", 2001) + Repeated("cordon: {nodes: {kubernetes.io/os: linux}}", 10'000),
+                "times the cluster's nodes");
 }
 
 TEST(Limits, VirtualTime) {

@@ -45,6 +45,8 @@ struct RunOptions {
   std::vector<config::Behaviour> switched;
   // Also for those: how many of the first files describe the cluster, whatever the others hold.
   size_t baseline_files = 0;
+  // For schedlab's own tests: a journal of more changes than this is cut at the next checkpoint.
+  size_t longest_journal = 1'000'000;
 };
 
 }  // namespace schedlab

@@ -5,23 +5,14 @@
 #include <algorithm>
 #include <tuple>
 
-#include "api/forms.h"
 #include "api/hash_index.h"
-#include "controllers/volumes.h"
+#include "controllers/drain.h"
 #include "simulation/limits.h"
 
 namespace schedlab::simulation {
 namespace {
 
 using cluster::PodId;
-
-Diagnostic UnknownNode(const api::Pod& pod) {
-  return pod.metadata.Diagnose(
-      Severity::kWarning, "unknown-node",
-      fmt::format("pod {} is left out: its node {} is not in the input",
-                  api::Mention(pod.metadata.Key(), api::IsNamespacedName), api::Mention(pod.node_name)),
-      "spec.nodeName");
-}
 
 // A second after the newest timestamp of the nodes and pods.
 api::Time StartTime(const api::Objects& objects) {
@@ -43,21 +34,17 @@ api::Time StartTime(const api::Objects& objects) {
   return newest + api::Duration::Seconds(1);
 }
 
-// Returns those that are not on a node yet.
-std::vector<PodId> AddPods(const api::Objects& objects, cluster::Cluster& cluster, Diagnostics& diagnostics) {
-  std::vector<PodId> arriving;
+// One that has only been given its node is not on it until its kubelet has seen it.
+void AddPods(const api::Objects& objects, cluster::Cluster& cluster, Diagnostics& diagnostics) {
   for (const auto& pod : objects.All<api::Pod>()) {
     if (pod->IsFinished()) continue;
     const cluster::NodeId node = cluster.nodes().Find(pod->node_name);
     if (!pod->node_name.empty() && node == cluster::kNoNode) {
-      diagnostics.push_back(UnknownNode(*pod));
-    } else if (pod->node_name.empty() || pod->status.phase.empty()) {
-      arriving.push_back(cluster.AddPod(pod));
+      diagnostics.push_back(controllers::UnknownNode(*pod));
     } else {
-      cluster.AddPod(pod, node);
+      cluster.CreatePod(pod, pod->status.phase.empty() ? cluster::kNoNode : node);
     }
   }
-  return arriving;
 }
 
 // A pod that a workload made stands where the workload does.
@@ -104,111 +91,72 @@ std::optional<Simulation> Simulation::Create(const Input& input, const RunOption
 
   const api::Objects& objects = input.admitted.objects;
   cluster::Cluster cluster(objects, *input.release);
-  std::vector<PodId> arriving = AddPods(objects, cluster, diagnostics);
+  AddPods(objects, cluster, diagnostics);
+  cluster.StartJournal();
   framework::Handle handle{std::move(cluster),   StartTime(objects),    framework::Random(input.seed), {},
                            std::move(extenders), options.extender_binds};
   handle.guide = options.guide;
   if (options.metrics_clock) handle.metrics.emplace(options.metrics_clock);
-  Simulation simulation(input, scheduler::Scheduler(*input.configuration, *input.release,
-                                                    std::move(*profiles), std::move(handle)));
-  simulation.Begin(std::move(arriving));
+  // What calls the caller's code may not go the same way twice.
+  const bool repeats = options.guide == nullptr && options.registry == nullptr && !options.extender_transport;
+  Simulation simulation(
+      input,
+      scheduler::Scheduler(*input.configuration, *input.release, std::move(*profiles), std::move(handle)),
+      repeats ? options.longest_journal : SIZE_MAX);
+  simulation.start_ = std::make_shared<Start>(Start{simulation});
+  simulation.Begin();
   return simulation;
 }
 
-Simulation::Simulation(const Input& input, scheduler::Scheduler scheduler)
+Simulation::Simulation(const Input& input, scheduler::Scheduler scheduler, size_t longest_journal)
     : input_(&input),
       scheduler_(std::move(scheduler)),
-      initial_(std::make_shared<const cluster::Cluster>(cluster())),
+      server_(*input.admitted.server),
       ticks_({{0, 0, scheduler_.handle().now}}),
-      disruption_(scheduler_.handle().cluster),
-      taint_eviction_(initial_->nodes()),
-      requests_(input),
+      longest_journal_(longest_journal),
+      pools_(input),
       steps_(input.steps),
       unsettled_(Checkpoint()) {}
 
-void Simulation::Begin(std::vector<PodId> arriving) {
-  const api::Objects& objects = input_->admitted.objects;
-  controllers::ReconcileVolumes(context(), objects);
-  for (const auto& pod : objects.All<api::Pod>()) {
-    if (!pod->node_name.empty() && !pod->IsFinished()) controllers::CreateEphemeralClaims(context(), *pod);
+Simulation Simulation::RunAgain() const {
+  Simulation again = start_->simulation;
+  again.start_ = start_;
+  again.steps_ = steps_;
+  again.scheduler_.handle().metrics.reset();
+  again.Begin();
+  return again;
+}
+
+const cluster::Cluster& Simulation::initial_cluster() const { return start_->simulation.cluster(); }
+
+void Simulation::Begin() {
+  controllers_.Start(context());
+  if (!StopAtTooManyDaemons({})) controllers_.Reconcile(context());
+  std::vector<PodId> arriving;
+  for (PodId pod = 0; pod < cluster().end_of_pods(); ++pod) {
+    if (!initial_cluster().IsPlaced(pod)) arriving.push_back(pod);
   }
-  for (const auto& workload : objects.All<api::Workload>()) workloads_.Put(workload);
-  workloads_.Adopt(context());
-  if (!StopAtTooManyDaemons({})) workloads_.Sync(context());
-  const bool mixed = !arriving.empty() && cluster().end_of_pods() > initial_->end_of_pods();
-  for (PodId made = initial_->end_of_pods(); made < cluster().end_of_pods(); ++made) arriving.push_back(made);
-  if (mixed) SortAsInInput(*this, arriving);
-  seen_ = cluster().journal().size();
-  for (const PodId pod : arriving) Enter(pod);
+  const PodId first_made = initial_cluster().end_of_pods();
+  if (!arriving.empty() && arriving.front() < first_made && arriving.back() >= first_made)
+    SortAsInInput(*this, arriving);
+  controllers_.DeliverFirst(context(), arriving);
+  controllers_.React(context());
 }
 
 controllers::Context Simulation::context() {
-  return {scheduler_.handle().cluster, *requests_.server, history_, scheduler_.handle().now, input_->seed};
-}
-
-void Simulation::Enter(PodId pod) {
-  const controllers::Context context = this->context();
-  if (!context.cluster.Exists(pod)) return;
-  const api::Pod& object = context.PodOf(pod);
-  const cluster::NodeId node = context.cluster.nodes().Find(object.node_name);
-  controllers::CreateEphemeralClaims(context, object);
-  if (object.node_name.empty()) {
-    scheduler_.Add(pod);
-  } else if (node == cluster::kNoNode) {
-    context.Report(UnknownNode(object));
-    context.cluster.Apply(cluster::Unready{pod});
-  } else {
-    context.cluster.Apply(cluster::Place{pod, node});
-    if (object.status.phase.empty()) context.cluster.Apply(cluster::Start{pod, context.now});
-    kubelets_.Sync(context.cluster);
-  }
-}
-
-void Simulation::React() {
-  const controllers::Context context = this->context();
-  do {
-    while (seen_ < cluster().journal().size()) {
-      const cluster::Change change = cluster().journal()[seen_++];  // A copy, as the journal grows.
-      if (const auto* created = std::get_if<cluster::Create>(&change)) {
-        Enter(created->pod);
-        if (cluster().IsPlaced(created->pod)) scheduler_.OnClusterChanged();
-      } else if (const auto* started = std::get_if<cluster::Start>(&change)) {
-        if (controllers::IsStranded(cluster(), started->pod))
-          context.cluster.Apply(cluster::Unready{started->pod});
-      } else if (const auto* deleted = std::get_if<cluster::Delete>(&change)) {
-        scheduler_.OnPodDeleted(deleted->pod);
-        controllers::DeleteEphemeralClaims(context, context.PodOf(deleted->pod));
-      } else if (std::holds_alternative<cluster::Terminate>(change)) {
-        scheduler_.OnClusterChanged();
-      }
-    }
-    kubelets_.Sync(context.cluster);
-    taint_eviction_.Sync(context, waited_);
-    terminations_.Sync(context);
-    disruption_.Sync(context.cluster);
-  } while (seen_ < cluster().journal().size());
-}
-
-// In a cluster, pods take far longer to become Ready than to be scheduled.
-bool Simulation::Reconcile() {
-  const size_t before = cluster().journal().size();
-  drain_.Sync(context(), disruption_);
-  workloads_.Sync(context());
-  return cluster().journal().size() > before;
+  return {scheduler_.handle().cluster, server_,     scheduler_, history_, timers_,
+          scheduler_.handle().now,     input_->seed};
 }
 
 bool Simulation::MoveClock() {
   api::Time& now = scheduler_.handle().now;
-  std::optional<api::Time> next = api::Earliest(scheduler_.NextDeadline(), terminations_.NextDeadline());
-  if (now < wait_ends_) {
-    next = api::Earliest(next, wait_ends_);
-    if (const auto due = taint_eviction_.NextDeadline())
-      next = api::Earliest(next, now + api::Duration{due->nanoseconds - waited_.nanoseconds});
-    waited_.nanoseconds += (*next - now).nanoseconds;
-  }
+  const bool waiting = now < wait_ends_;
+  std::optional<api::Time> next = api::Earliest(scheduler_.NextDeadline(), timers_.NextDeadline(waiting));
+  if (waiting) next = api::Earliest(next, wait_ends_);
   if (!next) return false;
+  if (!waiting) timers_.Pause(*next - now);
   now = *next;
-  ticks_.push_back({cluster().journal().size(), history_.notices.size(), now});
+  ticks_.push_back({cluster().moment(), history_.notices.size(), now});
   return true;
 }
 
@@ -218,32 +166,42 @@ void Simulation::Stop(std::string why, Position cause) {
 }
 
 bool Simulation::StopAtTooManyDaemons(Position cause) {
-  if (std::string why = WhyTooManyDaemons(workloads_.All(), cluster().nodes()); !why.empty())
+  if (std::string why = WhyTooManyDaemons(workloads().DaemonSets(), cluster().nodes()); !why.empty())
     Stop(std::move(why), std::move(cause));
   return stopped_;
 }
 
 bool Simulation::Advance() {
+  if (!checkpoints_.empty() &&
+      checkpoints_.back().moment - cluster().store().journal().first() > longest_journal_)
+    scheduler_.handle().cluster.CutJournal(checkpoints_.back().moment);
   do {
-    if (cluster().journal().size() + scheduler_.attempts().size() > kMaxWork)
+    if (cluster().moment() + scheduler_.attempts().size() > kMaxWork)
       Stop(fmt::format("the run was stopped after {} attempts and changes", kMaxWork), {});
     if (stopped_) {
       FinishStep();
       return false;
     }
-    React();
+    controllers_.React(context());
     if (scheduler_.FinishWaiting() || scheduler_.ScheduleOne()) {
-      React();
+      controllers_.React(context());
       return true;
     }
-  } while (Reconcile() || MoveClock() || drain_.GiveUp(context()) || FinishStep() || StartStep());
+  } while (controllers_.Reconcile(context()) || MoveClock() ||
+           controllers_.Get<controllers::Drain>().GiveUp(context()) || FinishStep() || StartStep());
   return false;
 }
 
+WorkloadLog::Status Simulation::StatusOf(uint32_t workload) const {
+  WorkloadLog::Status status = workloads().StatusAt(cluster(), workload);
+  if (status && status->message.empty() && status->blocker) status->message = WhyNotReady(*status->blocker);
+  return status;
+}
+
 std::vector<controllers::WorkloadStatus> Simulation::Workloads() const {
-  std::vector<controllers::WorkloadStatus> statuses = workloads_.Statuses(cluster());
-  for (controllers::WorkloadStatus& status : statuses) {
-    if (status.message.empty() && status.blocker) status.message = WhyNotReady(*status.blocker);
+  std::vector<controllers::WorkloadStatus> statuses;
+  for (uint32_t workload = 0; workload < workloads().size(); ++workload) {
+    if (WorkloadLog::Status status = StatusOf(workload)) statuses.push_back(std::move(*status));
   }
   return statuses;
 }
@@ -251,16 +209,16 @@ std::vector<controllers::WorkloadStatus> Simulation::Workloads() const {
 std::optional<PodOutcome> Simulation::OutcomeOf(PodId pod) const {
   const scheduler::Decision* decision = scheduler_.DecisionOn(pod);
   const auto departure = history_.departures.find(pod);
-  if (kubelets_.EvictedFor(pod) != nullptr) return PodOutcome::kEvicted;
+  if (kubelets().EvictedFor(pod) != nullptr) return PodOutcome::kEvicted;
   // One that was terminating in the input may still be chosen as a victim.
   if (decision != nullptr && decision->outcome == PodOutcome::kPreempted) return PodOutcome::kPreempted;
   if (departure != history_.departures.end()) return departure->second.outcome;
-  const kubelet::Verdict* verdict = kubelets_.VerdictOn(pod);
+  const kubelet::Verdict* verdict = kubelets().VerdictOn(pod);
   if (!cluster().Exists(pod) && (verdict == nullptr || verdict->admitted)) return std::nullopt;
   if (decision != nullptr) return decision->outcome;
-  // A pod that a step has updated on its node is a new one here.
-  const bool updated = pod >= initial_->end_of_pods() && cluster().IsBound(pod);
-  return verdict != nullptr || updated ? std::optional(PodOutcome::kScheduled) : std::nullopt;
+  // A step may bring a pod that is running already.
+  const bool brought = pod >= initial_cluster().end_of_pods() && cluster().IsBound(pod);
+  return verdict != nullptr || brought ? std::optional(PodOutcome::kScheduled) : std::nullopt;
 }
 
 std::string Simulation::WhyNotReady(PodId pod) const {

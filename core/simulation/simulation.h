@@ -5,15 +5,12 @@
 #include <string>
 #include <vector>
 
-#include "controllers/disruption.h"
-#include "controllers/drain.h"
-#include "controllers/taint_eviction.h"
-#include "controllers/terminations.h"
-#include "controllers/workloads/workload_manager.h"
+#include "controllers/kubelets.h"
+#include "controllers/manager.h"
 #include "scheduler/scheduler.h"
 #include "simulation/input.h"
-#include "simulation/kubelets.h"
 #include "simulation/steps/kubectl.h"
+#include "simulation/workload_log.h"
 
 namespace schedlab::simulation {
 
@@ -25,17 +22,17 @@ struct Checkpoint {
   const api::Workload* named = nullptr;  // The workload that an expectation names.
   std::vector<cluster::PodId> kept;      // The pods that a drain could not remove.
   cluster::PodId end_of_pods = 0;
-  size_t journal_size = 0;
+  size_t moment = 0;
   size_t attempt_count = 0;
   size_t notice_count = 0;
   size_t scheduled = 0;  // Pods that are not terminating.
   size_t pending = 0;
-  std::shared_ptr<const std::vector<controllers::WorkloadStatus>> workloads;
+  size_t workload_log_size = 0;
 };
 
-// The clock showed `time` from this place in the journal on.
+// The clock showed `time` from this moment on.
 struct Tick {
-  size_t journal_size;
+  size_t moment;
   size_t notice_count;
   api::Time time;
 };
@@ -60,34 +57,39 @@ class Simulation {
 
   const Input& input() const { return *input_; }
   const scheduler::Scheduler& scheduler() const { return scheduler_; }
-  const Kubelets& kubelets() const { return kubelets_; }
+  const controllers::Kubelets& kubelets() const { return controllers_.Get<controllers::Kubelets>(); }
   const cluster::Cluster& cluster() const { return scheduler_.handle().cluster; }
-  // The cluster with the input's pods. Its journal is the start of cluster()'s.
-  const cluster::Cluster& initial_cluster() const { return *initial_; }
+  // The cluster with the input's pods, at moment 0. See replay.h for later ones.
+  const cluster::Cluster& initial_cluster() const;
   const controllers::History& history() const { return history_; }
   const std::vector<Checkpoint>& checkpoints() const { return checkpoints_; }
   const std::vector<Tick>& ticks() const { return ticks_; }
 
   // The pod's topmost owner as it is now, or null.
-  const api::Workload* WorkloadOf(cluster::PodId pod) const { return workloads_.WorkloadOf(pod); }
+  const api::Workload* WorkloadOf(cluster::PodId pod) const { return workloads().WorkloadOf(pod); }
   std::vector<controllers::WorkloadStatus> Workloads() const;
+  std::vector<const controllers::WorkloadStatus*> WorkloadsAt(const Checkpoint& then) const {
+    return workload_log_.At(then.workload_log_size);
+  }
   // Nothing for a pod that the run has left alone.
   std::optional<PodOutcome> OutcomeOf(cluster::PodId pod) const;
   // Of a pod that exists and is not available, in a sentence that names it.
   std::string WhyNotReady(cluster::PodId pod) const;
 
  private:
-  Simulation(const Input& input, scheduler::Scheduler scheduler);
+  friend class Replay;
+  struct Start;
+
+  Simulation(const Input& input, scheduler::Scheduler scheduler, size_t longest_journal);
+  // From the start, with the same steps.
+  Simulation RunAgain() const;
+  void Begin();
 
   controllers::Context context();
-  // `arriving` are the input's pods that are not on a node yet.
-  void Begin(std::vector<cluster::PodId> arriving);
-  // Hands a new pod to the scheduler, or to the kubelet that it names.
-  void Enter(cluster::PodId pod);
-  // What follows from a change at once, before the next cycle.
-  void React();
-  // What waits until the scheduler has nothing to try. Returns whether anything changed.
-  bool Reconcile();
+  const controllers::WorkloadManager& workloads() const {
+    return controllers_.Get<controllers::WorkloadManager>();
+  }
+  WorkloadLog::Status StatusOf(uint32_t workload) const;
   bool MoveClock();
   // Ends the run at a limit.
   void Stop(std::string why, Position cause);
@@ -95,32 +97,33 @@ class Simulation {
   // ended.
   bool StopAtTooManyDaemons(Position cause);
 
-  // See steps/run_steps.cc. The first two return false if there is nothing to do.
+  // See steps/run_steps.cc. They return false if there is nothing to do.
   bool FinishStep();
   bool StartStep();
-  void ReleaseTerminating(cluster::NodeId node);
 
   const Input* input_;
-  scheduler::Scheduler scheduler_;
-  std::shared_ptr<const cluster::Cluster> initial_;
+  std::shared_ptr<Start> start_;
+  scheduler::Scheduler scheduler_;  // It holds the cluster.
+  apiserver::ApiServer server_;
+  controllers::Manager controllers_;
+  controllers::Timers timers_;
   controllers::History history_;
   std::vector<Tick> ticks_;
-  size_t seen_ = 0;  // Of the journal.
+  size_t longest_journal_;
 
-  Kubelets kubelets_;
-  controllers::Disruption disruption_;
-  controllers::Terminations terminations_;
-  controllers::TaintEviction taint_eviction_;
-  controllers::WorkloadManager workloads_;
-  controllers::Drain drain_;
-
-  Requests requests_;
+  NodePools pools_;
   Steps steps_;
   std::vector<Checkpoint> checkpoints_;
   std::optional<Checkpoint> unsettled_;  // The next one, while the cluster settles.
-  api::Duration waited_;                 // In all the wait steps so far.
+  WorkloadLog workload_log_;
   api::Time wait_ends_;
   bool stopped_ = false;
+};
+
+// A simulation as it was before anything happened, which its forks share.
+struct Simulation::Start {
+  Simulation simulation;
+  std::vector<apiserver::ApiServer> reruns;  // For their documents.
 };
 
 }  // namespace schedlab::simulation

@@ -9,6 +9,7 @@
 
 #include "api/names.h"
 #include "document/encoder.h"
+#include "simulation/replay.h"
 #include "simulation/simulation.h"
 #include "wasm/overview/overview.h"
 
@@ -25,7 +26,7 @@ constexpr size_t kMaxPodsOfGroup = 6;
 
 // How much of the run came before a moment.
 struct Past {
-  size_t journal_size;
+  size_t moment;
   size_t attempt_count;
 };
 
@@ -35,11 +36,11 @@ std::optional<Past> PastOf(const Run& run, Moment moment) {
   if (moment.of_attempt) {
     const auto& attempts = simulation->scheduler().attempts();
     if (moment.number >= attempts.size()) return std::nullopt;
-    return Past{attempts[moment.number].journal_size, moment.number};
+    return Past{attempts[moment.number].moment, moment.number};
   }
   if (moment.number >= simulation->checkpoints().size()) return std::nullopt;
   const simulation::Checkpoint& then = simulation->checkpoints()[moment.number];
-  return Past{then.journal_size, then.attempt_count};
+  return Past{then.moment, then.attempt_count};
 }
 
 // The Pending pods of one owner, or those of one namespace that have none, that wait with one message.
@@ -48,26 +49,17 @@ struct Waiting {
   std::vector<PodId> pods;
 };
 
-// Nothing for the end of the journal, where the simulation's own cluster serves.
-std::optional<cluster::Cluster> Replay(const Simulation& simulation, size_t journal_size) {
-  const std::vector<cluster::Change>& journal = simulation.cluster().journal();
-  if (journal_size == journal.size()) return std::nullopt;
-  cluster::Cluster cluster = simulation.initial_cluster();
-  for (size_t i = cluster.journal().size(); i < journal_size; ++i) cluster.Apply(journal[i]);
-  return cluster;
-}
-
 class ClusterWriter {
  public:
   ClusterWriter(const Simulation& simulation, Past past, document::Encoder& out)
       : out_(out),
         simulation_(simulation),
         attempt_count_(past.attempt_count),
-        replayed_(Replay(simulation, past.journal_size)),
-        cluster_(replayed_ ? *replayed_ : simulation.cluster()) {}
+        replay_(simulation),
+        cluster_(replay_.ClusterAt(past.moment)) {}
 
   void PutWhole() {
-    const bool detailed = cluster_.nodes().size() <= kMaxDetailedNodes;
+    const bool detailed = cluster_.nodes().count() <= kMaxDetailedNodes;
     out_.PutList("resources", [&] {
       const cluster::ResourceNames& names = cluster_.pods().resources();
       for (cluster::ResourceId id = 0; id < names.size(); ++id) out_.Write(names[id]);
@@ -216,7 +208,7 @@ class ClusterWriter {
   document::Encoder& out_;
   const Simulation& simulation_;
   size_t attempt_count_;
-  std::optional<cluster::Cluster> replayed_;
+  simulation::Replay replay_;
   const cluster::Cluster& cluster_;
 };
 

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <utility>
 
+#include "suite/cache_check.h"
 #include "suite/case.h"
 #include "suite/executors/attempt_replay.h"
 
@@ -50,6 +51,10 @@ Json RunAttempt(Case& test) {
     if (diagnostic.severity == Severity::kError || diagnostic.code == "unknown-field")
       test.Fail({}, diagnostic.message);
   }
+
+  Run checked = run;
+  if (const std::string stale = FinishCheckingCaches(checked); !stale.empty())
+    test.Fail({}, "a cache is stale: " + stale);
 
   AttemptReplay replay(run);
   int64_t seen = 0;

@@ -30,14 +30,15 @@ Json Names(const cluster::Cluster& cluster, const std::vector<PodId>& pods) {
 }
 
 // By claim, the size of the volume that Reserve took for it. Kubernetes draws among volumes of one size.
-Json MatchedVolumes(std::span<const cluster::Change> after_placing) {
+Json MatchedVolumes(const store::Pages<store::Change>& journal, size_t after_placing) {
   Json sizes = Json::Map();
-  for (const cluster::Change& change : after_placing) {
-    if (std::holds_alternative<api::Ref<api::PersistentVolumeClaim>>(change)) continue;
-    const auto* volume = std::get_if<api::Ref<api::PersistentVolume>>(&change);
-    if (volume == nullptr) break;
-    const document::Value size = (*volume)->metadata.origin["spec"]["capacity"]["storage"];
-    const auto& claim = (*volume)->claim_ref;
+  for (size_t moment = after_placing; moment < journal.size(); ++moment) {
+    if (store::MatchPut<api::PersistentVolumeClaim>(journal[moment]) != nullptr) continue;
+    const store::Write* put = store::MatchPut<api::PersistentVolume>(journal[moment]);
+    if (put == nullptr) break;
+    const auto* volume = put->As<api::PersistentVolume>();
+    const document::Value size = volume->metadata.origin["spec"]["capacity"]["storage"];
+    const auto& claim = volume->claim_ref;
     if (size.exists() && claim) sizes[claim->namespace_name + "/" + claim->name] = Json::Of(size);
   }
   return sizes;
@@ -47,7 +48,7 @@ Json MatchedVolumes(std::span<const cluster::Change> after_placing) {
 // than.
 std::vector<Candidate> PossibleChoices(framework::Cycle& cycle, const framework::Diagnosis& diagnosis,
                                        const plugins::DefaultPreemptionArgs& args) {
-  const cluster::NodeSet potential = diagnosis.Resolvable(cycle.nodes().size());
+  const cluster::NodeSet potential = diagnosis.Resolvable(cycle.nodes().all());
   std::vector<Candidate> rest;
   framework::Diagnosis failures;
   potential.ForEach([&](NodeId node) {
@@ -90,8 +91,8 @@ std::optional<Json> AttemptReplay::Next(const OnChange& on_change) {
     if (run_->Advance(1).done && simulation().scheduler().attempts().size() == next_) return std::nullopt;
   }
   const scheduler::Attempt& attempt = simulation().scheduler().attempts()[next_++];
-  const std::vector<cluster::Change>& journal = simulation().cluster().journal();
-  for (size_t i = cluster().journal().size(); i < attempt.journal_size; ++i) {
+  const auto& journal = simulation().cluster().store().journal();
+  for (size_t i = cluster().moment(); i < attempt.moment; ++i) {
     handle_.cluster.Apply(journal[i]);
     if (on_change) on_change(journal[i]);
   }
@@ -104,14 +105,13 @@ std::optional<Json> AttemptReplay::Next(const OnChange& on_change) {
       search_.Run(cycle, profile.percentage_of_nodes_to_score, attempt.start, extenders, &scores);
 
   Json out = Json::Map({{"pod", cycle.pod().metadata.Key()}});
-  const auto* placed = attempt.journal_size < journal.size()
-                           ? std::get_if<cluster::Place>(&journal[attempt.journal_size])
-                           : nullptr;
+  const auto* placed =
+      attempt.moment < journal.size() ? std::get_if<store::Place>(&journal[attempt.moment]) : nullptr;
   if (placed != nullptr && placed->pod == attempt.pod) {
     out["outcome"] = "Scheduled";
     out["node"] = cycle.nodes().NameOf(placed->node);
     DescribeChoice(scores, out);
-    out["volumes"] = MatchedVolumes(std::span(journal).subspan(attempt.journal_size + 1));
+    out["volumes"] = MatchedVolumes(journal, attempt.moment + 1);
   } else {
     DescribeFailure(cycle, attempt, !status.ok(), out);
   }
@@ -130,7 +130,7 @@ void AttemptReplay::DescribeChoice(const std::vector<framework::PluginScores>& s
     return list;
   };
 
-  out["evaluated"] = feasible.size() + search_.diagnosis().Rejected(nodes.size()).Count();
+  out["evaluated"] = feasible.size() + search_.diagnosis().Rejected(nodes.all()).Count();
   out["feasible"] = column([&](size_t i) { return nodes.NameOf(feasible[i]); });
   out["scores"] = Json::Map();
   for (const framework::PluginScores& one : scores)
@@ -146,15 +146,17 @@ void AttemptReplay::DescribeFailure(framework::Cycle& cycle, const scheduler::At
                                     Json& out) {
   NodeId nominated = cluster().StateOf(attempt.pod).nominated_node;
   std::vector<PodId> displaced;
-  for (const cluster::Change& change :
-       std::span(simulation().cluster().journal()).subspan(attempt.journal_size)) {
-    if (const auto* nomination = std::get_if<cluster::Nominate>(&change)) {
+  const auto& journal = simulation().cluster().store().journal();
+  for (size_t moment = attempt.moment; moment < journal.size(); ++moment) {
+    const store::Change& change = journal[moment];
+    if (const auto* nomination = std::get_if<store::Nominate>(&change)) {
       if (nomination->pod == attempt.pod) {
         nominated = nomination->node;
       } else {
         displaced.push_back(nomination->pod);
       }
-    } else if (!std::holds_alternative<cluster::Preempt>(change)) {
+    } else if (const auto* told = std::get_if<store::Terminate>(&change);
+               told == nullptr || !told->preempted) {
       break;
     }
   }

@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "cluster/change.h"
+#include "apiserver/store/change.h"
 #include "framework/cycle.h"
 #include "schedlab.h"
 #include "scheduler/node_search.h"
@@ -21,7 +21,7 @@ namespace schedlab::conformance {
 // might have chosen come from running the attempt again.
 class AttemptReplay {
  public:
-  using OnChange = std::function<void(const cluster::Change&)>;
+  using OnChange = std::function<void(const store::Change&)>;
 
   // `run` must have a simulation, must not have begun, and must outlive this.
   explicit AttemptReplay(Run& run);

@@ -23,7 +23,7 @@ using scheduler::Scheduler;
 void AddRejections(const framework::Diagnosis& diagnosis, const cluster::NodeTable& nodes, Json& out) {
   out["rejected"] = Json::Map();
   out["rejectedBy"] = Json::Map();
-  diagnosis.Rejected(nodes.size()).ForEach([&](NodeId node) {
+  diagnosis.Rejected(nodes.all()).ForEach([&](NodeId node) {
     const framework::Status status = diagnosis.StatusOf(node);
     out["rejected"][nodes.NameOf(node)] = ToJson(status);
     out["rejectedBy"][nodes.NameOf(node)] = status.plugin;
@@ -36,7 +36,7 @@ Json RunSchedulePod(Case& test) {
   if (searches < 1) test.Fail(test["searches"], "must be at least 1");
   Rig rig(test);
   const cluster::NodeTable& nodes = rig.cluster().nodes();
-  if (nodes.size() == 0) test.Fail({}, "this run needs a node");
+  if (nodes.count() == 0) test.Fail({}, "this run needs a node");
   scheduler::NodeSearch search;
   std::vector<framework::PluginScores> breakdown;
   framework::Status status;
@@ -56,8 +56,8 @@ Json RunSchedulePod(Case& test) {
   out["best"] = rig.NodeNames(search.best());
   out["feasible"] = rig.NodeNames(search.feasible());
   out["feasibleNodes"] = search.feasible().size();
-  out["evaluatedNodes"] = search.feasible().size() + search.diagnosis().Rejected(nodes.size()).Count();
-  if (search.feasible().empty()) out["message"] = search.FitError(nodes.size());
+  out["evaluatedNodes"] = search.feasible().size() + search.diagnosis().Rejected(nodes.all()).Count();
+  if (search.feasible().empty()) out["message"] = search.FitError(nodes.count());
   AddRejections(search.diagnosis(), nodes, out);
   rig.AddScores(search.feasible(), breakdown, search.totals(), out);
   return out;
@@ -88,7 +88,7 @@ void Act(Case& test, Value action, const Rig& rig, Scheduler& scheduler) {
     const PodId pod = rig.FindPod(remove);
     if (!handle.cluster.IsPlaced(pod) || api::Contains(handle.waiting_pods.List(), pod))
       test.Fail(remove, "this pod is not bound");
-    handle.cluster.Apply(cluster::Remove{pod});
+    handle.cluster.Apply(store::Remove{pod});
     scheduler.OnClusterChanged();
     scheduler.ScheduleOne();
   } else if (wait) {
@@ -117,7 +117,7 @@ Json RunScheduler(Case& test) {
   Scheduler scheduler(*rig.profiles().configuration, config::DefaultRelease(),
                       std::move(rig.profiles().profiles), rig.handle());
   const framework::Handle& handle = scheduler.handle();
-  const auto pod_count = static_cast<PodId>(handle.cluster.pods().size());
+  const auto pod_count = handle.cluster.end_of_pods();
   for (PodId pod = 0; pod < pod_count; ++pod) {
     if (!handle.cluster.IsPlaced(pod)) scheduler.Add(pod);
   }

@@ -41,7 +41,7 @@ Status CallFilter(Cycle& cycle, framework::FilterMode mode, Json& out) {
 }
 
 Status CallScore(Rig& rig, Cycle& cycle, Json& out) {
-  std::vector<NodeId> nodes(cycle.nodes().size());
+  std::vector<NodeId> nodes(cycle.nodes().count());
   std::iota(nodes.begin(), nodes.end(), 0);
   std::vector<int64_t> totals;
   std::vector<framework::PluginScores> breakdown;
@@ -83,7 +83,7 @@ Json RunFramework(Case& test) {
   const auto mode = test.Get<bool>("runAllFilters") ? framework::FilterMode::kRunAll
                                                     : framework::FilterMode::kFirstRejection;
   Rig rig(test);
-  if (rig.cluster().nodes().size() == 0) test.Fail({}, "this run needs a node");
+  if (rig.cluster().nodes().count() == 0) test.Fail({}, "this run needs a node");
   Cycle cycle = rig.Begin();
   Json out = Json::Map();
   for (const Value call : calls) {

@@ -35,8 +35,8 @@ Json Amounts(const kubelet::Requirements& requirements) {
 Json RunKubelet(Case& test) {
   World world(test);
   cluster::Cluster& cluster = world.cluster();
-  if (cluster.nodes().size() != 1) test.Fail(test["nodes"], "a kubelet needs exactly one node");
-  cluster.Apply(cluster::Place{world.pod(), 0});
+  if (cluster.nodes().count() != 1) test.Fail(test["nodes"], "a kubelet needs exactly one node");
+  cluster.Apply(store::Place{world.pod(), 0});
   const kubelet::Verdict verdict = kubelet::Admit(cluster, world.pod());
   const auto names = [&](const std::vector<cluster::PodId>& pods) {
     Json list = Json::List();

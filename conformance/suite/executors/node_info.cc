@@ -60,11 +60,11 @@ Json RunNodeInfo(Case& test) {
   for (const Value name : removed) {
     const cluster::PodId pod = world.FindPod(name);
     if (!cluster.IsPlaced(pod)) test.Fail(name, "this pod is on no node");
-    cluster.Apply(cluster::Remove{pod});
+    cluster.Apply(store::Remove{pod});
   }
   Json out = Json::Map();
   if (world.has_pod()) AddPod(cluster, cluster.pods()[world.pod()], out);
-  if (cluster.nodes().size() > 0) AddNode(cluster, 0, out);
+  if (cluster.nodes().count() > 0) AddNode(cluster, 0, out);
   return out;
 }
 

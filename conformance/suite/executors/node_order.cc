@@ -36,7 +36,8 @@ Json RunNodeOrder(Case& test) {
   }
   if (run.simulation() == nullptr) test.Fail({}, "the scenario does not run");
   const cluster::NodeTable& nodes = run.simulation()->cluster().nodes();
-  for (cluster::NodeId node = 0; node < nodes.size(); ++node) {
+  for (size_t position = 0; position < nodes.count(); ++position) {
+    const cluster::NodeId node = nodes.order().At(position);
     const auto [region, zone] = api::ZoneOf(nodes[node]);
     out["order"].Append(nodes.NameOf(node));
     out["zones"][fmt::format("{}/{}", region, zone)].Append(nodes.NameOf(node));

@@ -126,7 +126,7 @@ class PluginRun {
 
   NodeId ChosenNode() {
     if (!test_["node"].is_null()) return world_.FindNode(test_["node"]);
-    if (nodes().size() == 0) test_.Fail(call_->origin, call_->name + " needs a node");
+    if (nodes().count() == 0) test_.Fail(call_->origin, call_->name + " needs a node");
     return nodes().in_arrival_order().front();
   }
 
@@ -143,7 +143,7 @@ class PluginRun {
     for (const Value entry : test_.As<std::vector<Value>>(call_->argument)) {
       api::Time timestamp;
       test_.Read(entry, [&](document::Field field) { field.Read({"pod", {"timestamp", timestamp}}); });
-      const PodId pod = world_.cluster().AddPod(DecodePod(test_, entry["pod"]));
+      const PodId pod = world_.cluster().CreatePod(DecodePod(test_, entry["pod"]));
       pair.push_back({&world_.cluster().pods()[pod], timestamp});
     }
     if (pair.size() != 2) test_.Fail(call_->argument, "Less takes two pods");
@@ -187,7 +187,7 @@ class PluginRun {
   void Filter() {
     auto& plugin = Plugin<framework::FilterPlugin>();
     if (PreFilterFailed()) return;
-    NodeSet offered = changed_node_ ? NodeSet::None(nodes().size()) : nodes().all();
+    NodeSet offered = changed_node_ ? nodes().None() : nodes().all();
     if (changed_node_) offered.Add(*changed_node_);
     NodeSet remaining = offered;
     framework::Diagnosis diagnosis;
@@ -236,7 +236,7 @@ Json RunPlugin(Case& test) {
   std::vector<Call> calls = ReadCalls(test);
   World world(test);
   for (Call& call : calls) {
-    if (call.name == "AddPod") call.added = world.cluster().AddPod(DecodePod(test, call.argument));
+    if (call.name == "AddPod") call.added = world.cluster().CreatePod(DecodePod(test, call.argument));
   }
   std::vector<std::string> errors;
   auto profile = ProfileOfOne(test, test.Require("plugin"), test["args"], AllPlugins(), errors);

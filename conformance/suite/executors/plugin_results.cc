@@ -56,9 +56,9 @@ Json Details(const framework::Diagnosis& diagnosis, cluster::NodeId node) {
 void AddBindings(World& world, Json& result) {
   const cluster::Storage& storage = world.cluster().storage();
   Json volumes = Json::Map();
-  for (const auto& [name, volume] : storage.volumes()) {
-    if (const auto& claim = volume->claim_ref) volumes[name] = claim->namespace_name + "/" + claim->name;
-  }
+  for (const auto& volume :
+       storage.Select<api::PersistentVolume>([](const auto& one) { return one.claim_ref.has_value(); }))
+    volumes[volume->metadata.name] = volume->claim_ref->namespace_name + "/" + volume->claim_ref->name;
   Json claims = Json::Map();
   for (const auto& written : world.objects().All<api::PersistentVolumeClaim>()) {
     const auto& claim = storage.FindClaim(written->metadata.namespace_name, written->metadata.name);

@@ -55,7 +55,7 @@ Json RunDryRun(Case& test) {
   Diagnosis diagnosis;
   Cycle cycle = BeginAfterFilter(test, rig, diagnosis);
   std::vector<NodeId> potential;
-  diagnosis.Resolvable(cycle.nodes().size()).ForEach([&](NodeId node) { potential.push_back(node); });
+  diagnosis.Resolvable(cycle.nodes().all()).ForEach([&](NodeId node) { potential.push_back(node); });
   Diagnosis failures;
   framework::NodeMemo<plugins::Option> memo;
   plugins::Options options = plugins::DryRunPreemption(

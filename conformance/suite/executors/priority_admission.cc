@@ -1,5 +1,4 @@
 // See docs/fixtures/priority-admission.md.
-#include <algorithm>
 #include <optional>
 #include <string>
 #include <variant>
@@ -42,22 +41,21 @@ Verdict CreatePod(const PriorityPlugin& plugin, const api::Pod& pod, Json& out) 
 
 Json RunPriorityAdmission(Case& test) {
   const api::Objects objects = ReadObjects(test);
-  const auto& classes = objects.All<api::PriorityClass>();
-  PriorityPlugin plugin;
-  for (const auto& stored : classes) plugin.Watch(stored);
+  store::Store store;
+  for (const auto& stored : objects.All<api::PriorityClass>()) store.Put(stored);
+  const PriorityPlugin plugin(store);
 
   Json out = Json::Map({{"defaultBefore", DefaultOf(plugin)}});
   Verdict refusal;
   if (const Value name = test["delete"]; name.exists()) {
-    const auto found = std::ranges::find_if(
-        classes, [&](const auto& stored) { return stored->metadata.name == name.text(); });
-    if (found == classes.end()) test.Fail(name, "`objects` has no PriorityClass of this name");
-    plugin.Forget(**found);
+    const auto found = store.Find<api::PriorityClass>({}, name.text());
+    if (!found) test.Fail(name, "`objects` has no PriorityClass of this name");
+    store.Apply(store::Delete{{*store.IdOf(found), found}});
   }
   if (const Value written = test["apply"]; written.exists()) {
     const auto applied = std::get<api::Ref<api::PriorityClass>>(DecodeObject(test, written, "PriorityClass"));
     refusal = plugin.Validate(*applied);
-    if (!refusal) plugin.Watch(applied);
+    if (!refusal) store.Put(applied);
   }
   out["defaultAfter"] = DefaultOf(plugin);
   if (const Value pod = test["pod"]; pod.exists() && !refusal)

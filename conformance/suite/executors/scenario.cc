@@ -5,7 +5,8 @@
 
 #include "config/behaviours.h"
 #include "schedlab.h"
-#include "simulation/simulation.h"
+#include "simulation/replay.h"
+#include "suite/cache_check.h"
 #include "suite/case.h"
 
 namespace schedlab::conformance {
@@ -27,7 +28,8 @@ Run Finished(Case& test) {
   }
   Run run(workspace, options);
   run.Then(Json::Of(test["steps"]).ToString());
-  run.Finish();
+  if (const std::string stale = FinishCheckingCaches(run); !stale.empty())
+    test.Fail({}, "a cache is stale: " + stale);
   return run;
 }
 
@@ -58,18 +60,16 @@ Json RunScenario(Case& test) {
 class Observer {
  public:
   Observer(const simulation::Simulation& simulation, bool with_nodes)
-      : journal_(simulation.cluster().journal()),
-        cluster_(simulation.initial_cluster()),
-        with_nodes_(with_nodes) {}
+      : past_(simulation), cluster_(simulation.initial_cluster()), with_nodes_(with_nodes) {}
 
   Json Until(const simulation::Checkpoint& checkpoint) {
     Json waves = Json::List();
     bool in_wave = false;
-    while (cluster_.journal().size() < checkpoint.journal_size) {
-      const cluster::Change& change = journal_[cluster_.journal().size()];
-      const bool starts = std::holds_alternative<cluster::Start>(change);
+    while (cluster_.moment() < checkpoint.moment) {
+      const store::Change& change = past_.ChangeAt(cluster_.moment());
+      const bool starts = std::holds_alternative<store::Start>(change);
       if (starts && !in_wave) waves.Append(Census(/*settled=*/false));
-      if (std::holds_alternative<cluster::Create>(change) || cluster::PodWhoseHealthChanges(change))
+      if (store::Match<store::Create, api::Pod>(change) != nullptr || store::PodWhoseHealthChanges(change))
         in_wave = starts;
       cluster_.Apply(change);
     }
@@ -120,7 +120,7 @@ class Observer {
     return census;
   }
 
-  const std::vector<cluster::Change>& journal_;
+  simulation::Replay past_;
   Cluster cluster_;
   bool with_nodes_;
 };

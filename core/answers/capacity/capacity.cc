@@ -38,7 +38,7 @@ class Growth {
   std::optional<Room> Measure() {
     if (!Grow(/*preempting=*/false)) return std::nullopt;
     Room room{more_};
-    for (const PodId pod : answers::CreatedSince(cluster(), base_.journal().size())) {
+    for (const PodId pod : answers::CreatedSince(cluster(), base_)) {
       if (cluster().IsBound(pod)) ++room.nodes[cluster().nodes().NameOf(cluster().StateOf(pod).node)];
     }
     if (!failed_) return room;
@@ -52,7 +52,7 @@ class Growth {
  private:
   const Cluster& cluster() const { return run_.simulation()->cluster(); }
   size_t Victims(const Run& run) const {
-    return answers::VictimsSince(*run.simulation(), base_.journal().size()).size();
+    return answers::VictimsSince(*run.simulation(), base_.moment()).size();
   }
 
   // Goes on until one more fails. Returns false if it was cancelled.
@@ -84,7 +84,7 @@ class Growth {
     const auto old = members_.find(target.owner);
     std::vector<PodId> pods = old != members_.end() ? old->second : std::vector<PodId>();
     const Owner grower = target.Grower();
-    for (const PodId pod : answers::CreatedSince(now, base_.journal().size())) {
+    for (const PodId pod : answers::CreatedSince(now, base_)) {
       if (answers::OwnerOf(now, pod) == grower) pods.push_back(pod);
     }
     std::erase_if(pods, [&](PodId pod) { return !now.IsActive(pod); });

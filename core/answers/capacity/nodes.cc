@@ -45,7 +45,7 @@ void CountMissing(const Cluster& base, Trial& trial) {
     if (owner.kind() != "daemonset" && std::cmp_less(made[owner], workload.desired))
       trial.missing_of[owner] += workload.desired - made[owner];
   }
-  for (const Victim& victim : VictimsSince(simulation, base.journal().size())) {
+  for (const Victim& victim : VictimsSince(simulation, base.moment())) {
     if (const Owner owner = OwnerOf(cluster, victim.pod); owner.is_pod()) ++trial.missing_of[owner];
   }
   for (const auto& [owner, count] : trial.missing_of) trial.missing += count;
@@ -54,7 +54,7 @@ void CountMissing(const Cluster& base, Trial& trial) {
 void SurveyAddedNodes(const Cluster& base, Trial& trial) {
   const Cluster& cluster = trial.run.simulation()->cluster();
   std::set<api::Zone> zones;
-  for (NodeId node = 0; node < cluster.nodes().size(); ++node) {
+  for (const NodeId node : cluster.nodes().in_arrival_order()) {
     if (base.nodes().Find(cluster.nodes().NameOf(node)) != cluster::kNoNode) continue;
     zones.insert(api::ZoneOf(cluster.nodes()[node]));
     const size_t own = std::ranges::count_if(

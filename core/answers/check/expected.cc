@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <variant>
 
+#include "simulation/replay.h"
+
 namespace schedlab::check {
 namespace {
 
@@ -21,14 +23,16 @@ bool AreSame(const api::Workload* a, const api::Workload* b) {
          a->metadata.namespace_name == b->metadata.namespace_name && a->metadata.kind == b->metadata.kind;
 }
 
-// For each pod, the place in the journal where it was told to go, if it was.
-std::vector<size_t> FindDepartures(const cluster::Cluster& cluster) {
-  std::vector<size_t> left_at(cluster.end_of_pods(), SIZE_MAX);
-  for (size_t i = cluster.journal().size(); i-- > 0;) {
-    const cluster::Change& change = cluster.journal()[i];
-    if (std::holds_alternative<cluster::Preempt>(change) ||
-        std::holds_alternative<cluster::Terminate>(change) || std::holds_alternative<cluster::Delete>(change))
-      left_at[*cluster::PodWhoseHealthChanges(change)] = i;
+// For each pod, the moment at which it was told to go, if it was.
+std::vector<size_t> FindDepartures(const simulation::Simulation& simulation) {
+  std::vector<size_t> left_at(simulation.cluster().end_of_pods(), SIZE_MAX);
+  simulation::Replay past(simulation);
+  for (size_t moment = 0; moment < simulation.cluster().moment(); ++moment) {
+    const store::Change& change = past.ChangeAt(moment);
+    if (!std::holds_alternative<store::Terminate>(change) && !std::holds_alternative<store::Delete>(change))
+      continue;
+    if (const auto pod = store::PodWhoseHealthChanges(change))
+      left_at[*pod] = std::min(left_at[*pod], moment);
   }
   return left_at;
 }
@@ -46,7 +50,7 @@ bool SelectsTemplate(const Checkpoint& expectation, const api::Workload& workloa
 Expected::Expected(const simulation::Simulation& simulation)
     : simulation_(simulation), covered_(simulation.cluster().end_of_pods()) {
   if (std::ranges::none_of(simulation.checkpoints(), IsExpectation)) return;
-  const std::vector<size_t> left_at = FindDepartures(simulation.cluster());
+  const std::vector<size_t> left_at = FindDepartures(simulation);
   for (const Checkpoint& checkpoint : simulation.checkpoints()) {
     if (IsExpectation(checkpoint)) Take(checkpoint, left_at);
   }
@@ -63,14 +67,14 @@ void Expected::Take(const Checkpoint& expectation, const std::vector<size_t>& le
   std::map<const api::Workload*, bool> all_selected;
   for (PodId pod = 0; pod < expectation.end_of_pods; ++pod) {
     const bool selected = Selects(expectation, pod);
-    const bool had_left = left_at[pod] < expectation.journal_size;
+    const bool had_left = left_at[pod] < expectation.moment;
     if (selected && (had_left || left_at[pod] == SIZE_MAX)) covered_[pod] = true;
     if (!had_left) all_selected.try_emplace(simulation_.WorkloadOf(pod), true).first->second &= selected;
   }
-  for (const controllers::WorkloadStatus& status : *expectation.workloads) {
-    const auto pods = all_selected.find(status.object.get());
-    if (pods != all_selected.end() ? pods->second : SelectsTemplate(expectation, *status.object))
-      seen_[status.object.get()] = &status;
+  for (const controllers::WorkloadStatus* status : simulation_.WorkloadsAt(expectation)) {
+    const auto pods = all_selected.find(status->object.get());
+    if (pods != all_selected.end() ? pods->second : SelectsTemplate(expectation, *status->object))
+      seen_[status->object.get()] = status;
   }
 }
 

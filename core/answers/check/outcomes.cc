@@ -103,7 +103,7 @@ class Judger {
     // The run leaves these out. A dump may have caught one just as its node went.
     for (const auto& pod : simulation_.input().admitted.objects.All<api::Pod>()) {
       const bool has_run = !pod->status.phase.empty() && pod->status.phase != "Pending";
-      if (pod->metadata.uid.empty() && !has_run && !pod->node_name.empty() &&
+      if (!pod->metadata.IsFromCluster() && !has_run && !pod->node_name.empty() &&
           simulation_.initial_cluster().nodes().Find(pod->node_name) == cluster::kNoNode)
         add(pod->metadata, "it names the unknown node " + pod->node_name);
     }

@@ -115,12 +115,12 @@ bool SamplesOtherNodes(const Run& before, const Run& after) {
   const cluster::NodeTable& was = before.simulation()->cluster().nodes();
   const cluster::NodeTable& is = after.simulation()->cluster().nodes();
   const auto samples = [&](const scheduler::Profile& profile) {
-    return scheduler::NumFeasibleNodesToFind(profile.percentage_of_nodes_to_score, is.size()) < is.size();
+    return scheduler::NumFeasibleNodesToFind(profile.percentage_of_nodes_to_score, is.count()) < is.count();
   };
   if (std::ranges::none_of(after.simulation()->scheduler().profiles(), samples)) return false;
-  if (was.size() != is.size()) return true;
-  for (NodeId node = 0; node < is.size(); ++node) {
-    if (was.NameOf(node) != is.NameOf(node)) return true;
+  if (was.count() != is.count()) return true;
+  for (size_t position = 0; position < is.count(); ++position) {
+    if (was.NameOf(was.order().At(position)) != is.NameOf(is.order().At(position))) return true;
   }
   return false;
 }

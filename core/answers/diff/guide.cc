@@ -19,7 +19,8 @@ void Echo::Replay(const cluster::Cluster& initial, std::map<Owner, Owner> former
 }
 
 NodeId Echo::Start(const cluster::Cluster& cluster, cluster::PodId pod, Search search, NodeId drawn) {
-  if (search == Search::kPlacement) NoteSample(cluster.nodes().size(), drawn);
+  if (search == Search::kPlacement)
+    NoteSample(cluster.nodes().count(), cluster.nodes().order().PositionOf(drawn));
   start_ = drawn;
   if (!replaying_) return drawn;
   const Track& track = TrackOf(cluster, pod, search);
@@ -38,7 +39,7 @@ NodeId Echo::Choose(const cluster::Cluster& cluster, cluster::PodId pod, Search 
   const cluster::NodeTable& nodes = cluster.nodes();
   Track& track = TrackOf(cluster, pod, search);
   const size_t index = replaying_ ? track.replayed++ : track.choices.size();
-  if (search == Search::kPlacement) finished_ = {&track, index, start_};
+  if (search == Search::kPlacement) finished_ = {&track, index, nodes.order().PositionOf(start_)};
   if (replaying_) {
     const std::optional<NodeId> same = Repeat(track, nodes, equals);
     return same ? *same : LeastWanted(nodes, equals, drawn);
@@ -55,7 +56,7 @@ Echo::Track& Echo::TrackOf(const cluster::Cluster& cluster, cluster::PodId pod, 
   return tracks_[{former != former_names_.end() ? former->second : owner, search}];
 }
 
-void Echo::NoteSample(size_t node_count, NodeId next_start) {
+void Echo::NoteSample(size_t node_count, size_t next_start) {
   const std::optional<Finished> last = std::exchange(finished_, std::nullopt);
   if (!last || last->index >= last->track->choices.size() || last->start >= node_count) return;
   const size_t examined = ((next_start + node_count - last->start - 1) % node_count) + 1;

@@ -46,11 +46,11 @@ class Echo : public framework::Guide {
   struct Finished {
     Track* track;
     size_t index;
-    cluster::NodeId start;
+    size_t start;  // A position.
   };
 
   Track& TrackOf(const cluster::Cluster& cluster, cluster::PodId pod, Search search);
-  void NoteSample(size_t node_count, cluster::NodeId next_start);
+  void NoteSample(size_t node_count, size_t next_start);
   std::optional<cluster::NodeId> Repeat(Track& track, const cluster::NodeTable& nodes,
                                         std::span<const cluster::NodeId> equals);
   cluster::NodeId LeastWanted(const cluster::NodeTable& nodes, std::span<const cluster::NodeId> equals,

@@ -142,13 +142,13 @@ class Narrator {
   void TellPreemption(explain::Explainer& explainer) {
     if (decision_->victims.empty()) return;
     const std::vector<scheduler::Attempt>& attempts = simulation_.scheduler().attempts();
-    const std::vector<cluster::Change>& journal = simulation_.cluster().journal();
+    simulation::Replay past(simulation_);
     for (size_t i = *decision_->last_attempt; i-- > 0;) {
       if (attempts[i].pod != id_) continue;
       std::vector<PodId> victims;
-      for (size_t at = attempts[i].journal_size; at < attempts[i + 1].journal_size; ++at) {
-        if (const auto* preempt = std::get_if<cluster::Preempt>(&journal[at]))
-          victims.push_back(preempt->pod);
+      for (size_t at = attempts[i].moment; at < attempts[i + 1].moment; ++at) {
+        const auto* told = std::get_if<store::Terminate>(&past.ChangeAt(at));
+        if (told != nullptr && told->preempted) victims.push_back(told->pod);
       }
       if (victims.empty()) continue;
       framework::Cycle cycle = explainer.Replay(attempts[i]);

@@ -157,7 +157,7 @@ void ProposeForAttempt(const Patient& patient, const scheduler::Attempt& attempt
   // A pod that fits and is still held back is most often one of a gang that lacks room as a whole.
   if (const std::vector<cluster::NodeId>& feasible = explainer.search().feasible(); !feasible.empty())
     AddNodes(patient, {cycle, {.kind = explain::Rule::Kind::kPodCount}, blockers, feasible}, alone);
-  if (explainer.search().diagnosis().Resolvable(nodes.size()).Count() == 0) return;
+  if (explainer.search().diagnosis().Resolvable(cycle.nodes().all()).Count() == 0) return;
   LetOldPodsGo(patient, alone);
   RaisePriority(patient, alone);
 }

@@ -30,7 +30,7 @@ size_t RunLimit(const Run& run) {
   constexpr uint64_t kBytesPerObject = 500;
   const simulation::Simulation& simulation = *run.simulation();
   uint64_t bytes = 1 + (kBytesPerObject *
-                        (simulation.scheduler().attempts().size() + simulation.cluster().nodes().size()));
+                        (simulation.scheduler().attempts().size() + simulation.cluster().nodes().count()));
   for (const auto& manifest : run.input().manifests) bytes += manifest->source().text().size();
   return static_cast<size_t>(std::clamp<uint64_t>(kBudget / bytes, 12, 200));
 }

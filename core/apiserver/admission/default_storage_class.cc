@@ -21,21 +21,14 @@ bool Precedes(const api::Ref<api::StorageClass>& a, const api::Ref<api::StorageC
 
 }  // namespace
 
-void DefaultStorageClassPlugin::Watch(const api::Ref<api::StorageClass>& stored) {
-  Forget(*stored);
-  if (IsDefault(stored->metadata.annotations)) defaults_.push_back(stored);
-}
-
-void DefaultStorageClassPlugin::Forget(const api::StorageClass& deleted) {
-  std::erase_if(defaults_, [&](const auto& one) { return one->metadata.name == deleted.metadata.name; });
-}
-
 void DefaultStorageClassPlugin::Mutate(api::PersistentVolumeClaim& claim) const {
-  if (defaults_.empty() || claim.spec.storage_class_name ||
-      claim.metadata.annotations.Has(api::kAnnotationBetaStorageClass)) {
+  if (claim.spec.storage_class_name || claim.metadata.annotations.Has(api::kAnnotationBetaStorageClass))
     return;
-  }
-  claim.spec.storage_class_name = (*std::ranges::min_element(defaults_, Precedes))->metadata.name;
+  api::Ref<api::StorageClass> newest;
+  store_.ForEach<api::StorageClass>([&](const auto& one) {
+    if (IsDefault(one->metadata.annotations) && (!newest || Precedes(one, newest))) newest = one;
+  });
+  if (newest) claim.spec.storage_class_name = newest->metadata.name;
 }
 
 }  // namespace schedlab::apiserver

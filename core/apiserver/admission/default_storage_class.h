@@ -1,22 +1,20 @@
 #pragma once
 
-#include <vector>
-
 #include "api/storage.h"
 #include "api/volume.h"
+#include "apiserver/store/store.h"
 
 namespace schedlab::apiserver {
 
 // Gives a new claim that names no class the newest of those marked as default.
 class DefaultStorageClassPlugin {
  public:
-  void Watch(const api::Ref<api::StorageClass>& stored);
-  void Forget(const api::StorageClass& deleted);
+  explicit DefaultStorageClassPlugin(const store::Store& store) : store_(store) {}
 
   void Mutate(api::PersistentVolumeClaim& claim) const;
 
  private:
-  std::vector<api::Ref<api::StorageClass>> defaults_;
+  const store::Store& store_;
 };
 
 }  // namespace schedlab::apiserver

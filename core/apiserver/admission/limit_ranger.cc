@@ -14,8 +14,6 @@ using api::Quantity;
 using api::ResourceList;
 using api::ResourceRequirements;
 
-const std::string& NameOf(const api::Ref<api::LimitRange>& range) { return range->metadata.name; }
-
 // Fills in what `list` lacks, and adds a phrase about that to `note`.
 void FillIn(ResourceList& list, const ResourceList& defaults, std::string_view what,
             std::string_view container, std::string& note) {
@@ -114,25 +112,9 @@ void CheckContainers(const LimitRangeItem& item, const std::vector<api::Containe
 
 }  // namespace
 
-void LimitRangerPlugin::Watch(const api::Ref<api::LimitRange>& stored) {
-  auto& ranges = by_namespace_[stored->metadata.namespace_name];
-  const auto known = std::ranges::find(ranges, stored->metadata.name, NameOf);
-  (known != ranges.end() ? *known : ranges.emplace_back()) = stored;
-}
-
-void LimitRangerPlugin::Forget(const api::LimitRange& deleted) {
-  std::erase_if(by_namespace_[deleted.metadata.namespace_name],
-                [&](const auto& range) { return NameOf(range) == deleted.metadata.name; });
-}
-
-std::span<const api::Ref<api::LimitRange>> LimitRangerPlugin::RangesFor(const api::ObjectMeta& object) const {
-  const auto found = by_namespace_.find(object.namespace_name);
-  if (found == by_namespace_.end()) return {};
-  return found->second;
-}
-
 void LimitRangerPlugin::Mutate(api::ObjectMeta& pod, api::PodSpec& spec) const {
-  for (const auto& range : RangesFor(pod)) {
+  for (const store::ObjectId id : store_.TableOf<api::LimitRange>().InNamespace(pod.namespace_name)) {
+    const auto& range = store_.Get<api::LimitRange>(id);
     const auto item = std::ranges::find(range->limits, "Container", &LimitRangeItem::type);
     if (item == range->limits.end()) continue;
     std::string note;
@@ -150,7 +132,9 @@ void LimitRangerPlugin::Mutate(api::ObjectMeta& pod, api::PodSpec& spec) const {
 
 Verdict LimitRangerPlugin::Validate(const api::Pod& pod) const {
   std::vector<Objection> objections;
-  for (const auto& range : RangesFor(pod.metadata)) {
+  for (const store::ObjectId id :
+       store_.TableOf<api::LimitRange>().InNamespace(pod.metadata.namespace_name)) {
+    const auto& range = store_.Get<api::LimitRange>(id);
     for (const LimitRangeItem& item : range->limits) {
       if (item.type == "Container") {
         CheckContainers(item, pod.spec->containers, Path("spec.containers"), objections);
@@ -166,7 +150,9 @@ Verdict LimitRangerPlugin::Validate(const api::Pod& pod) const {
 
 Verdict LimitRangerPlugin::Validate(const api::PersistentVolumeClaim& claim) const {
   std::vector<Objection> objections;
-  for (const auto& range : RangesFor(claim.metadata)) {
+  for (const store::ObjectId id :
+       store_.TableOf<api::LimitRange>().InNamespace(claim.metadata.namespace_name)) {
+    const auto& range = store_.Get<api::LimitRange>(id);
     for (const LimitRangeItem& item : range->limits) {
       if (item.type == "PersistentVolumeClaim") {
         Checker(item, claim.spec.resources, Path("spec"), objections).CheckClaim();

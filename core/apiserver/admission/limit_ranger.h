@@ -1,13 +1,9 @@
 #pragma once
 
-#include <map>
-#include <span>
-#include <string>
-#include <vector>
-
 #include "api/pod.h"
 #include "api/policy.h"
 #include "apiserver/refusal.h"
+#include "apiserver/store/store.h"
 
 namespace schedlab::apiserver {
 
@@ -15,17 +11,14 @@ namespace schedlab::apiserver {
 // The server takes several LimitRanges in no set order; here the earliest comes first.
 class LimitRangerPlugin {
  public:
-  void Watch(const api::Ref<api::LimitRange>& stored);
-  void Forget(const api::LimitRange& deleted);
+  explicit LimitRangerPlugin(const store::Store& store) : store_(store) {}
 
   void Mutate(api::ObjectMeta& pod, api::PodSpec& spec) const;
   Verdict Validate(const api::Pod& pod) const;
   Verdict Validate(const api::PersistentVolumeClaim& claim) const;
 
  private:
-  std::span<const api::Ref<api::LimitRange>> RangesFor(const api::ObjectMeta& object) const;
-
-  std::map<std::string, std::vector<api::Ref<api::LimitRange>>> by_namespace_;
+  const store::Store& store_;
 };
 
 }  // namespace schedlab::apiserver

@@ -129,7 +129,7 @@ TEST(DefaultStorageClass, IsTheNewestAndOnlyForAClaimThatNamesNone) {
   EXPECT_EQ(run.All<api::PersistentVolumeClaim>().at(1)->ClassName(), "");
   api::PersistentVolumeClaim later = run.First<api::PersistentVolumeClaim>();
   later.spec.storage_class_name.reset();
-  EXPECT_FALSE(run.admitted.server->DryRun(later));
+  EXPECT_FALSE(run.admitted.server->Admit(run.Stored(), later));
   EXPECT_EQ(later.ClassName(), "b");
 }
 

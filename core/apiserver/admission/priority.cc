@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <tuple>
+
 namespace schedlab::apiserver {
 namespace {
 
@@ -15,32 +17,23 @@ Verdict Mismatch(const api::ObjectMeta& pod, std::string field, std::string_view
 
 }  // namespace
 
-void PriorityPlugin::Watch(const api::Ref<api::PriorityClass>& stored) {
-  Forget(*stored);
-  classes_[stored->metadata.name] = stored;
-  if (stored->global_default) defaults_[stored->metadata.name] = stored;
-}
-
-void PriorityPlugin::Forget(const api::PriorityClass& deleted) {
-  defaults_.erase(deleted.metadata.name);
-  classes_.erase(deleted.metadata.name);
-}
-
+// A cluster can come to have several, by a race.
 const api::PriorityClass* PriorityPlugin::Default() const {
-  const auto lowest =
-      std::ranges::min_element(defaults_, {}, [](const auto& one) { return one.second->value; });
-  return lowest != defaults_.end() ? lowest->second.get() : nullptr;
+  const auto rank = [](const api::PriorityClass& one) { return std::tie(one.value, one.metadata.name); };
+  const api::PriorityClass* lowest = nullptr;
+  store_.ForEach<api::PriorityClass>([&](const auto& one) {
+    if (one->global_default && (lowest == nullptr || rank(*one) < rank(*lowest))) lowest = one.get();
+  });
+  return lowest;
 }
 
 Verdict PriorityPlugin::Mutate(const api::ObjectMeta& pod, api::PodSpec& spec) const {
-  const api::PriorityClass* chosen = Default();
-  if (!spec.priority_class_name.empty()) {
-    const auto named = classes_.find(spec.priority_class_name);
-    if (named == classes_.end()) {
-      return Forbidden(pod, "spec.priorityClassName",
-                       fmt::format("no PriorityClass with name {} was found", spec.priority_class_name));
-    }
-    chosen = named->second.get();
+  const bool named = !spec.priority_class_name.empty();
+  const api::PriorityClass* chosen =
+      named ? store_.Find<api::PriorityClass>({}, spec.priority_class_name).get() : Default();
+  if (named && chosen == nullptr) {
+    return Forbidden(pod, "spec.priorityClassName",
+                     fmt::format("no PriorityClass with name {} was found", spec.priority_class_name));
   }
   const int32_t priority = chosen != nullptr ? chosen->value : 0;
   const std::string_view policy =
@@ -64,8 +57,8 @@ void PriorityPlugin::MutateUpdate(api::PodSpec& spec, const api::PodSpec& old) {
 }
 
 Verdict PriorityPlugin::Validate(const api::PriorityClass& object) const {
-  const api::PriorityClass* current = Default();
-  if (!object.global_default || current == nullptr || current->metadata.name == object.metadata.name) {
+  const api::PriorityClass* current = object.global_default ? Default() : nullptr;
+  if (current == nullptr || current->metadata.name == object.metadata.name) {
     return std::nullopt;
   }
   return Forbidden(object.metadata, "globalDefault",

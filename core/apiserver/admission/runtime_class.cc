@@ -39,8 +39,8 @@ std::vector<Toleration> WithoutRedundant(std::span<const Toleration> all) {
 }  // namespace
 
 const api::RuntimeClass* RuntimeClassPlugin::ClassOf(const api::PodSpec& spec) const {
-  const auto found = spec.runtime_class_name ? classes_.find(*spec.runtime_class_name) : classes_.end();
-  return found != classes_.end() ? found->second.get() : nullptr;
+  return spec.runtime_class_name ? store_.Find<api::RuntimeClass>({}, *spec.runtime_class_name).get()
+                                 : nullptr;
 }
 
 Verdict RuntimeClassPlugin::Mutate(const api::ObjectMeta& pod, api::PodSpec& spec) const {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
 #include "api/stable_hash.h"
 #include "api/well_known.h"
@@ -48,34 +49,42 @@ ReplicaSet ImplyReplicaSet(const Context& context, const Managed& deployment, co
                     "add the cluster's Deployments or ReplicaSets",
                     original.Name())));
   }
-  context.cluster.Apply(cluster::Store{api::Ref<api::Workload>(set)});
+  context.cluster.Put(api::Ref<api::Workload>(set));
   return {.object = set, .implied = true};
 }
 
 }  // namespace
 
 void WorkloadManager::Adopt(const Context& context) {
-  AdoptReplicaSets();
-  // The newest first, since a rollout's newest pod is of its newest template.
-  struct Orphan {
-    std::optional<api::Time> created;
-    PodId pod;
-  };
-  std::vector<Orphan> orphans;
-  for (PodId pod = 0; pod < context.cluster.end_of_pods() && !workloads_.empty(); ++pod) {
-    if (!context.cluster.Exists(pod) || OwnerOf(pod) != kNone) continue;
-    const api::ObjectMeta& metadata = context.PodOf(pod).metadata;
-    if (metadata.Controller() != nullptr) orphans.push_back({metadata.creation_timestamp, pod});
+  std::vector<PodId> pods = std::exchange(new_orphans_, {});
+  if (std::exchange(any_new_, false)) {
+    AdoptReplicaSets();
+    pods.insert(pods.end(), orphans_.begin(), orphans_.end());
+    orphans_.clear();
   }
-  std::ranges::stable_sort(orphans, std::greater(), &Orphan::created);
-  for (const Orphan& orphan : orphans) AdoptPod(context, orphan.pod);
+  // The newest first, since a rollout's newest pod is of its newest template.
+  std::vector<std::pair<int64_t, PodId>> by_age;
+  by_age.reserve(pods.size());
+  for (const PodId pod : pods) {
+    const std::optional<api::Time>& created = context.PodOf(pod).metadata.creation_timestamp;
+    by_age.emplace_back(created ? -created->nanoseconds : INT64_MAX, pod);
+  }
+  std::sort(by_age.begin(), by_age.end());
+  by_age.erase(std::unique(by_age.begin(), by_age.end()), by_age.end());
+  for (const auto& [age, pod] : by_age) {
+    if (!context.cluster.Exists(pod) || OwnerOf(pod) != kNone ||
+        context.PodOf(pod).metadata.Controller() == nullptr)
+      continue;
+    AdoptPod(context, pod);
+    if (OwnerOf(pod) == kNone) orphans_.push_back(pod);
+  }
 }
 
 void WorkloadManager::AdoptReplicaSets() {
+  std::erase_if(loose_replica_sets_, [&](uint32_t index) { return workloads_[index].gone; });
   std::vector<Managed*> sets;
-  for (Managed& workload : workloads_) {
-    if (!workload.gone && workload.object->metadata.kind == "ReplicaSet") sets.push_back(&workload);
-  }
+  sets.reserve(loose_replica_sets_.size());
+  for (const uint32_t index : loose_replica_sets_) sets.push_back(&workloads_[index]);
   std::ranges::stable_sort(sets, {}, [](const Managed* set) {
     return std::tie(set->object->metadata.creation_timestamp, set->object->metadata.name);
   });
@@ -98,6 +107,7 @@ void WorkloadManager::AdoptReplicaSets() {
          api::ParseWholeNumber(metadata.annotations.Get("deployment.kubernetes.io/max-replicas"))
              .value_or(0)});
     set->gone = true;
+    Touch(static_cast<uint32_t>(set - workloads_.data()));
     stale_.insert(index);
   }
 }

@@ -48,14 +48,14 @@ class DaemonSetPass {
         set_(set),
         object_(*set.object),
         spec_(WithDaemonTolerations(*object_.pod_template->spec)),
-        slots_(nodes_.size()) {
+        slots_(nodes_.id_limit()) {
     const cluster::NodeSet selected = nodes_.RequiredBy(spec_);
-    const cluster::NodeSet wanting = NodesWanting(object_, nodes_);
+    const cluster::NodeSet& tainted = nodes_.Untolerated(spec_.tolerations);
     const std::string& pinned = object_.pod_template->node_name;
     set.desired = 0;
     selected.ForEach([&](NodeId node) {
       if (!pinned.empty() && pinned != nodes_.NameOf(node)) return;
-      slots_[node].wanted = wanting.Has(node);
+      slots_[node].wanted = !tainted.Has(node);
       slots_[node].allowed = std::ranges::none_of(nodes_[node].taints, [&](const api::Taint& taint) {
         return taint.effect == api::kNoExecute && !api::Tolerates(spec_.tolerations, taint);
       });
@@ -131,7 +131,8 @@ class DaemonSetPass {
   // Old pods go first, and new ones follow.
   void Replace() {
     int64_t room = unavailable_;
-    for (Slot& slot : slots_) {
+    for (size_t position = 0; position < nodes_.count(); ++position) {
+      Slot& slot = slots_[nodes_.order().At(position)];
       if (slot.old && !IsAvailable(slot.old)) Retire(slot);
       if ((slot.wanted || slot.fresh) && !IsAvailable(slot.fresh) && !slot.old) --room;
     }

@@ -78,7 +78,7 @@ class DeploymentPass {
     if (new_ < sets_.size()) return;
     sets_.push_back({NewReplicaSet(deployment_, RevisionLabel(managed_, deployment_.revision, ""))});
     available_.push_back(0);
-    context_.cluster.Apply(cluster::Store{sets_.back().object});
+    context_.cluster.Put(sets_.back().object);
   }
 
   void Recreate() {

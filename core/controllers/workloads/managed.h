@@ -40,6 +40,7 @@ struct Managed {
   int64_t desired = 0;
   bool rolling = false;
   bool gone = false;
+  bool touched = false;  // Since the last checkpoint.
 
   uint64_t names_drawn = 0;
   // These three start afresh at each step.
@@ -62,6 +63,7 @@ void SyncStatefulSet(const Context& context, Managed& set);
 // The nodes that its selectors and tolerations allow a pod on.
 cluster::NodeSet NodesWanting(const api::Workload& daemon_set, const cluster::NodeTable& nodes);
 void SyncDaemonSet(const Context& context, Managed& set);
+void SyncReplicaSet(const Context& context, Managed& set);
 void SyncJob(const Context& context, Managed& job);
 // Makes or deletes pods until `owner`, which is the workload or its replica set of that index, has
 // `replicas`.

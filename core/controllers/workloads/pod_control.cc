@@ -60,7 +60,7 @@ bool AdmitPod(const Context& context, Managed& workload, const api::Workload& ow
                                                       fmt::format("{}: {}", workload.object->Name(), why)));
     return false;
   }
-  if (apiserver::Verdict refusal = context.server.DryRun(pod)) {
+  if (apiserver::Verdict refusal = context.server.Admit(context.store(), pod)) {
     const std::string& failure = workload.failures[owner.revision] = "Error creating: " + refusal->message;
     context.Notify(owner.metadata, "FailedCreate", failure);
     for (Diagnostic& cause : refusal->diagnostics) {

@@ -88,4 +88,9 @@ void SyncReplicas(const Context& context, Managed& workload, const api::Workload
   }
 }
 
+void SyncReplicaSet(const Context& context, Managed& set) {
+  set.desired = set.object->replicas;
+  SyncReplicas(context, set, *set.object, set.desired);
+}
+
 }  // namespace schedlab::controllers

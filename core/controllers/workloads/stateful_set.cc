@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "api/whole_number.h"
-#include "controllers/volumes.h"
+#include "controllers/persistent_volumes.h"
 #include "controllers/workloads/managed.h"
 
 namespace schedlab::controllers {

@@ -25,6 +25,20 @@ namespace {
 
 constexpr int kMaxGenerations = 10;
 
+struct KindSync {
+  std::string_view kind;
+  void (*sync)(const Context&, Managed&);
+};
+
+constexpr auto kKindSyncs = std::to_array<KindSync>({
+    {"Deployment", SyncDeployment},
+    {"ReplicaSet", SyncReplicaSet},
+    {"ReplicationController", SyncReplicaSet},
+    {"StatefulSet", SyncStatefulSet},
+    {"DaemonSet", SyncDaemonSet},
+    {"Job", SyncJob},
+});
+
 size_t HashOf(std::string_view namespace_name, std::string_view name) {
   return api::Hash(name, api::Hash(namespace_name));
 }
@@ -71,7 +85,7 @@ WorkloadStatus StatusOf(const cluster::Cluster& cluster, const Managed& workload
 }  // namespace
 
 bool IsManaged(std::string_view kind) {
-  return kind == "Deployment" || kind == "Job" || kind == "ReplicationController" || kind.ends_with("Set");
+  return std::ranges::find(kKindSyncs, kind, &KindSync::kind) != kKindSyncs.end();
 }
 
 std::vector<const api::Workload*> WorkloadManager::All() const {
@@ -80,6 +94,13 @@ std::vector<const api::Workload*> WorkloadManager::All() const {
     if (!workload.gone) all.push_back(workload.object.get());
   }
   return all;
+}
+
+std::vector<const api::Workload*> WorkloadManager::DaemonSets() const {
+  std::vector<const api::Workload*> sets;
+  sets.reserve(daemon_sets_.size());
+  for (const uint32_t index : daemon_sets_) sets.push_back(workloads_[index].object.get());
+  return sets;
 }
 
 uint32_t WorkloadManager::IndexOf(std::string_view kind, std::string_view namespace_name,
@@ -112,6 +133,10 @@ void WorkloadManager::SetOwner(PodId pod, uint32_t workload) {
   owners_[pod] = workload;
 }
 
+void WorkloadManager::Touch(uint32_t index) {
+  if (!std::exchange(workloads_[index].touched, true)) touched_.push_back(index);
+}
+
 void WorkloadManager::Put(const api::Ref<api::Workload>& workload) {
   const api::ObjectMeta& metadata = workload->metadata;
   if (!IsManaged(metadata.kind)) return;
@@ -126,10 +151,17 @@ void WorkloadManager::Put(const api::Ref<api::Workload>& workload) {
   if (is_new || managed.gone) {
     // Pods of a deleted workload of this name may still be terminating.
     managed = {.object = workload->first_version ? workload->first_version : workload,
+               .touched = managed.touched,
                .names_drawn = managed.names_drawn};
     managed.current = managed.object;
     const std::string generation = metadata.annotations.Get(api::kAnnotationTemplateGeneration);
     managed.template_generation = api::ParseWholeNumber(generation).value_or(1);
+    if (metadata.kind == "DaemonSet") daemon_sets_.insert(index);
+    any_new_ = true;
+  }
+  if (metadata.kind == "ReplicaSet" && metadata.Controller() != nullptr) {
+    loose_replica_sets_.insert(index);
+    any_new_ = true;
   }
   if (managed.object->revision != workload->revision) {
     ++managed.template_generation;
@@ -137,52 +169,88 @@ void WorkloadManager::Put(const api::Ref<api::Workload>& workload) {
   }
   managed.object = workload;
   stale_.insert(index);
+  Touch(index);
 }
 
-void WorkloadManager::Delete(const Context& context, const api::Workload& workload) {
+bool WorkloadManager::IsMadeByDeployment(const api::Workload& workload) const {
+  const api::OwnerReference* owner = workload.metadata.Controller();
   const uint32_t index =
-      IndexOf(workload.metadata.kind, workload.metadata.namespace_name, workload.metadata.name);
-  if (index == kNone) return;
-  Managed& managed = workloads_[index];
-  managed.gone = true;
-  for (const Member& member : managed.pods)
-    context.Stop(member.pod, PodOutcome::kDeleted, "Killing", workload.Name() + " was deleted");
-  for (const ReplicaSet& set : managed.replica_sets) context.cluster.Apply(cluster::Drop{set.object});
+      owner != nullptr ? PlaceOf(owner->kind, workload.metadata.namespace_name, owner->name) : kNone;
+  return index != kNone && std::ranges::any_of(workloads_[index].replica_sets, [&](const ReplicaSet& set) {
+           return set.object.get() == &workload;
+         });
 }
 
-void WorkloadManager::Retry() {
-  generations_.clear();
-  for (uint32_t i = 0; i < workloads_.size(); ++i) {
-    Managed& workload = workloads_[i];
-    if (!workload.failures.empty()) stale_.insert(i);
-    workload.failures.clear();
-    workload.created = workload.refused = 0;
+void WorkloadManager::Start(const Context& context) {
+  context.store().ForEach<api::Workload>([&](const api::Ref<api::Workload>& workload) { Put(workload); });
+  for (PodId pod = 0; pod < context.cluster.end_of_pods(); ++pod) {
+    if (context.PodOf(pod).metadata.Controller() != nullptr) new_orphans_.push_back(pod);
+  }
+  Adopt(context);
+}
+
+void WorkloadManager::OnChange(const Context& context, const store::Change& change) {
+  if (const store::Write* put = store::MatchPut<api::Workload>(change)) {
+    if (!IsMadeByDeployment(*put->As<api::Workload>())) Put(std::get<api::Ref<api::Workload>>(put->object));
+  } else if (const auto* deleted = store::Match<store::Delete, api::Workload>(change)) {
+    const api::ObjectMeta& metadata = api::MetadataOf(deleted->object);
+    const uint32_t index = IndexOf(metadata.kind, metadata.namespace_name, metadata.name);
+    if (index == kNone) return;
+    workloads_[index].gone = true;
+    daemon_sets_.erase(index);
+    deleted_.push_back(index);
+    Touch(index);
+  } else if (store::MatchPut<api::Node>(change) != nullptr ||
+             store::Match<store::Delete, api::Node>(change) != nullptr) {
+    stale_.insert(daemon_sets_.begin(), daemon_sets_.end());
+  } else if (const store::Write* pod = store::MatchPut<api::Pod>(change)) {
+    if (OwnerOf(pod->id) == kNone && pod->As<api::Pod>()->metadata.Controller() != nullptr)
+      new_orphans_.push_back(pod->id);
+  } else {
+    OnPodChange(context, change);
   }
 }
 
-void WorkloadManager::Sync(const Context& context) {
-  // A copy, as replacing an orphan adds to the journal.
-  while (seen_ < context.cluster.journal().size())
-    See(context, cluster::Change(context.cluster.journal()[seen_++]));
-  for (const uint32_t index : std::exchange(stale_, {})) SyncOne(context, index);
-}
-
-void WorkloadManager::See(const Context& context, const cluster::Change& change) {
-  if (std::holds_alternative<cluster::SetNodes>(change)) {
-    for (uint32_t i = 0; i < workloads_.size(); ++i) {
-      if (workloads_[i].object->metadata.kind == "DaemonSet") stale_.insert(i);
-    }
-  }
-  const std::optional<PodId> pod = cluster::PodWhoseHealthChanges(change);
+void WorkloadManager::OnPodChange(const Context& context, const store::Change& change) {
+  const std::optional<PodId> pod = store::PodWhoseHealthChanges(change);
   if (!pod) return;
-  const auto* deletion = std::get_if<cluster::Delete>(&change);
+  const auto* deletion = std::get_if<store::Delete>(&change);
   const bool refused = deletion != nullptr && deletion->refused;
   if (const uint32_t owner = OwnerOf(*pod); owner != kNone) {
     stale_.insert(owner);
     if (refused) ++workloads_[owner].refused;
-  } else if (replaces_orphans_ && !refused && !context.cluster.IsActive(*pod)) {
-    ReplaceOrphan(context, *pod, deletion != nullptr);
+  } else if (!refused && context.PodOf(*pod).metadata.Controller() != nullptr) {
+    changed_orphans_.emplace_back(*pod, deletion != nullptr);
   }
+}
+
+void WorkloadManager::OnStep(const Context&, const StepNotice&) {
+  replaces_orphans_ = true;
+  generations_.clear();
+  for (const uint32_t index : std::exchange(touched_, {})) {
+    Managed& workload = workloads_[index];
+    if (!workload.failures.empty()) stale_.insert(index);
+    workload.failures.clear();
+    workload.created = workload.refused = 0;
+    workload.touched = false;
+  }
+  for (const uint32_t index : stale_) Touch(index);
+  for (const uint32_t index : deleted_) Touch(index);
+}
+
+void WorkloadManager::Sync(const Context& context) {
+  for (const uint32_t index : std::exchange(deleted_, {})) {
+    const Managed& workload = workloads_[index];
+    for (const Member& member : workload.pods)
+      context.Stop(member.pod, PodOutcome::kDeleted, "Killing", workload.object->Name() + " was deleted");
+    for (const ReplicaSet& set : workload.replica_sets) context.cluster.Delete(set.object);
+  }
+  Adopt(context);
+  for (const auto& [pod, gone] : std::exchange(changed_orphans_, {})) {
+    if (replaces_orphans_ && OwnerOf(pod) == kNone && !context.cluster.IsActive(pod))
+      ReplaceOrphan(context, pod, gone);
+  }
+  for (const uint32_t index : std::exchange(stale_, {})) SyncOne(context, index);
 }
 
 void WorkloadManager::ReplaceOrphan(const Context& context, PodId pod, bool gone) {
@@ -212,34 +280,20 @@ void WorkloadManager::ReplaceOrphan(const Context& context, PodId pod, bool gone
 }
 
 void WorkloadManager::SyncOne(const Context& context, uint32_t index) {
+  Touch(index);
   Managed& workload = workloads_[index];
   if (workload.gone || workload.object->metadata.deletion_timestamp) return;
   std::erase_if(workload.pods, [&](const Member& member) { return !context.cluster.Exists(member.pod); });
   const size_t before = workload.pods.size();
-  const std::string_view kind = workload.object->metadata.kind;
-  if (kind == "Deployment") {
-    SyncDeployment(context, workload);
-  } else if (kind == "StatefulSet") {
-    SyncStatefulSet(context, workload);
-  } else if (kind == "DaemonSet") {
-    SyncDaemonSet(context, workload);
-  } else if (kind == "Job") {
-    SyncJob(context, workload);
-  } else {
-    workload.desired = workload.object->replicas;
-    SyncReplicas(context, workload, *workload.object, workload.desired);
-  }
+  std::ranges::find(kKindSyncs, workload.object->metadata.kind, &KindSync::kind)->sync(context, workload);
   for (size_t i = before; i < workload.pods.size(); ++i) SetOwner(workload.pods[i].pod, index);
   if (workload.rolling)
     workload.rolling = StatusOf(context.cluster, workload).state != WorkloadState::kComplete;
 }
 
-std::vector<WorkloadStatus> WorkloadManager::Statuses(const cluster::Cluster& cluster) const {
-  std::vector<WorkloadStatus> statuses;
-  for (const Managed& workload : workloads_) {
-    if (!workload.gone) statuses.push_back(StatusOf(cluster, workload));
-  }
-  return statuses;
+std::optional<WorkloadStatus> WorkloadManager::StatusAt(const cluster::Cluster& cluster,
+                                                        uint32_t index) const {
+  return workloads_[index].gone ? std::nullopt : std::optional(StatusOf(cluster, workloads_[index]));
 }
 
 }  // namespace schedlab::controllers

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "api/hash_index.h"
+#include "controllers/controller.h"
 #include "controllers/workloads/managed.h"
 #include "controllers/workloads/workload_state.h"
 
@@ -21,35 +22,36 @@ struct WorkloadStatus {
   WorkloadState state = WorkloadState::kComplete;
   std::string message;           // Why it is not complete.
   std::optional<PodId> blocker;  // The pod that it waits for.
+
+  bool operator==(const WorkloadStatus&) const = default;
 };
 
 // Whether objects of this kind make pods here.
 bool IsManaged(std::string_view kind);
 
 // Runs the controller of each workload, in the order of their arrival.
-class WorkloadManager {
+class WorkloadManager : public Controller {
  public:
-  // Adds a workload, or takes its next version.
-  void Put(const api::Ref<api::Workload>& workload);
-  // Gives the workloads the pods and replica sets that name them as their controller.
-  void Adopt(const Context& context);
-  // Deletes the workload's pods and replica sets too.
-  void Delete(const Context& context, const api::Workload& workload);
-  // Each workload looks at the cluster again, and tries again what failed.
-  void Retry();
-  // From here on, a pod whose controller is not in the input is replaced by a copy when it is removed.
-  void ReplaceOrphans() { replaces_orphans_ = true; }
-
-  // Catches up with the cluster's journal.
-  void Sync(const Context& context);
+  void Start(const Context& context) override;
+  void OnChange(const Context& context, const store::Change& change) override;
+  // Each workload tries again what failed. From the first step on, a pod whose controller is not in the input
+  // is replaced by a copy when it is removed.
+  void OnStep(const Context& context, const StepNotice& step) override;
+  void Sync(const Context& context) override;
 
   // These know only the workloads that no Deployment controls, and give null for any other.
   const api::Workload* Find(std::string_view kind, std::string_view namespace_name,
                             std::string_view name) const;
   const api::Workload* WorkloadOf(PodId pod) const;
   std::vector<const api::Workload*> All() const;
-  // A message is left empty where the blocker's own says it all.
-  std::vector<WorkloadStatus> Statuses(const cluster::Cluster& cluster) const;
+  std::vector<const api::Workload*> DaemonSets() const;
+
+  // Workloads are numbered in the order of their arrival.
+  uint32_t size() const { return static_cast<uint32_t>(workloads_.size()); }
+  // Nothing for one that is gone. A message is left empty where the blocker's own says it all.
+  std::optional<WorkloadStatus> StatusAt(const cluster::Cluster& cluster, uint32_t index) const;
+  // Those that anything has happened to since the last step began.
+  const std::vector<uint32_t>& touched() const { return touched_; }
 
  private:
   static constexpr uint32_t kNone = UINT32_MAX;
@@ -59,18 +61,33 @@ class WorkloadManager {
   uint32_t PlaceOf(std::string_view kind, std::string_view namespace_name, std::string_view name) const;
   uint32_t OwnerOf(PodId pod) const { return pod < owners_.size() ? owners_[pod] : kNone; }
   void SetOwner(PodId pod, uint32_t workload);
-  void AdoptReplicaSets();
-  void AdoptPod(const Context& context, PodId pod);
-  void See(const Context& context, const cluster::Change& change);
+  void Touch(uint32_t index);
+  void Put(const api::Ref<api::Workload>& workload);
+  bool IsMadeByDeployment(const api::Workload& workload) const;
+  void OnPodChange(const Context& context, const store::Change& change);
   void ReplaceOrphan(const Context& context, PodId pod, bool gone);
   void SyncOne(const Context& context, uint32_t index);
+
+  // See adoption.cc. Gives the workloads the pods and replica sets that name them as their controller.
+  void Adopt(const Context& context);
+  void AdoptReplicaSets();
+  void AdoptPod(const Context& context, PodId pod);
 
   std::vector<Managed> workloads_;
   api::HashIndex index_;
   std::vector<uint32_t> owners_;  // By pod.
+  std::set<uint32_t> daemon_sets_;
+  std::set<uint32_t> loose_replica_sets_;  // They name a controller that has not adopted them.
+  std::vector<PodId> orphans_;             // The same, of pods.
+
   std::set<uint32_t> stale_;
-  size_t seen_ = 0;
+  std::vector<uint32_t> touched_;
+  std::vector<uint32_t> deleted_;
+  std::vector<PodId> new_orphans_;
+  bool any_new_ = false;  // Whether a workload has come that may adopt.
+
   bool replaces_orphans_ = false;
+  std::vector<std::pair<PodId, bool>> changed_orphans_;  // With whether it is gone.
   std::set<PodId> replaced_orphans_;
   std::map<PodId, int> generations_;  // Of the replacements of this step: how many went before each.
 };

@@ -31,7 +31,7 @@ size_t PutViolatingFirst(const cluster::Cluster& cluster, std::vector<PodId>& po
   for (auto at = pods.begin(); at != pods.end(); ++at) {
     bool violates = false;
     for (const uint32_t index : cluster.BudgetsOf(*at)) {
-      const cluster::Budget& budget = cluster.budgets()[index];
+      const cluster::Budget budget = cluster.BudgetAt(index);
       const api::ObjectMeta& pod = cluster.pods()[*at].pod->metadata;
       if (pod.labels.empty() || budget.object->selector->empty() ||
           budget.object->disrupted_pods.Has(pod.name))

@@ -44,7 +44,7 @@ class DefaultPreemption : public Plugin, public PreEnqueuePlugin, public PostFil
       if (std::string errors = ErrorsIn(failures_); !errors.empty()) return Status::Error(std::move(errors));
       failures_.SetAbsentStatus(Status::Unresolvable("Preemption is not helpful for scheduling"));
       result.nominated_node = cluster::kNoNode;
-      return Status::Unschedulable(failures_.Summary(cycle.nodes().size()));
+      return Status::Unschedulable(failures_.Summary(cycle.nodes().count()));
     }
     if (Status status = AskExtenders(cycle, options); !status.ok()) return status;
     if (options.empty()) return Status::Unschedulable("no candidate node for preemption");
@@ -77,12 +77,15 @@ class DefaultPreemption : public Plugin, public PreEnqueuePlugin, public PostFil
     if (std::exchange(memo_setting_, setting) != setting) memo_.Forget();
     failures_.Clear();
     potential_.clear();
-    cluster::AppendNodes(0, diagnosis.Resolvable(cycle.nodes().size()).words(), potential_);
+    const cluster::NodeOrder& order = cycle.nodes().order();
+    order.Append(diagnosis.Resolvable(cycle.nodes().all()), potential_);
     if (potential_.empty()) return {};
     size_t offset = cycle.handle().random.Below(potential_.size());
     if (framework::Guide* guide = cycle.handle().guide) {
       const NodeId start = guide->Start(cycle.cluster(), cycle.info().id, kSearch, potential_[offset]);
-      offset = std::ranges::lower_bound(potential_, start) - potential_.begin();
+      offset = std::ranges::lower_bound(potential_, order.PositionOf(start), {},
+                                        [&](NodeId node) { return order.PositionOf(node); }) -
+               potential_.begin();
     }
     return DryRunPreemption(cycle, args_, potential_, offset, failures_, memo_);
   }

@@ -23,7 +23,7 @@ void ForEachOutside(const Cycle& cycle, const NodeSet& set, std::span<const Node
 // A node without the label counts as having the empty value.
 size_t PodTopologySpread::CountDomains(const Cycle& cycle, const cluster::Topology& topology,
                                        std::span<const NodeId> nodes) {
-  const size_t most = topology.domain_limit() - (topology.labelled() == cycle.nodes().all() ? 1 : 0);
+  const size_t most = topology.whole().domain_count + (topology.labelled() == cycle.nodes().all() ? 0 : 1);
   seen_.assign(topology.domain_limit(), 0);
   size_t count = 0;
   for (const NodeId node : nodes) {

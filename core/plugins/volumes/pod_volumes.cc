@@ -19,7 +19,7 @@ using Obstacle = BindingPlan::Obstacle;
 // The scheduler matches a volume's terms against a node's labels alone, so matchFields always hold.
 NodeSet Reach(const cluster::NodeTable& nodes, const std::optional<api::NodeSelector>& affinity) {
   if (!affinity) return nodes.all();
-  NodeSet reach = NodeSet::None(nodes.size());
+  NodeSet reach = nodes.None();
   for (const api::NodeSelectorTerm& term : affinity->terms) {
     if (term.empty()) continue;
     reach |= term.match_expressions.empty() ? nodes.all()
@@ -57,16 +57,15 @@ Obstacle PlanProvisioning(const Cycle& cycle, NodeId node, BindingPlan::Step& st
   const auto& driver = storage.FindDriver(storage_class.provisioner);
   if (!driver || !driver->storage_capacity || !step.claim->spec.resources.requests.Has(api::kStorage))
     return Obstacle::kNone;
-  for (const auto& [key, pool] : storage.capacities()) {
-    const auto& largest = pool->maximum_volume_size ? pool->maximum_volume_size : pool->capacity;
-    if (pool->storage_class_name == storage_class.metadata.name && largest &&
-        largest->Value() >= step.claim->Size().Value() && pool->node_topology &&
-        pool->node_topology->Matches(cycle.nodes()[node].metadata.labels)) {
-      step.capacity = pool;
-      return Obstacle::kNone;
-    }
-  }
-  return Obstacle::kNoSpace;
+  const auto pools = storage.Select<api::CsiStorageCapacity>([&](const api::CsiStorageCapacity& pool) {
+    const auto& largest = pool.maximum_volume_size ? pool.maximum_volume_size : pool.capacity;
+    return pool.storage_class_name == storage_class.metadata.name && largest &&
+           largest->Value() >= step.claim->Size().Value() && pool.node_topology &&
+           pool.node_topology->Matches(cycle.nodes()[node].metadata.labels);
+  });
+  if (pools.empty()) return Obstacle::kNoSpace;
+  step.capacity = pools.front();
+  return Obstacle::kNone;
 }
 
 }  // namespace
@@ -80,8 +79,8 @@ PodVolumes::Bound PodVolumes::Describe(const Cycle& cycle, const ClaimRef& claim
   const CsiMigration* migration = CsiMigration::Of(volume->source.type);
   if (migration == nullptr) return bound;
 
-  bound.migrated = NodeSet::None(nodes.size());
-  for (NodeId node = 0; node < nodes.size(); ++node) {
+  bound.migrated = nodes.None();
+  for (const NodeId node : nodes.in_arrival_order()) {
     if (migration->IsListedBy(storage.FindCsiNode(nodes.NameOf(node)).get())) bound.migrated.Add(node);
   }
   bound.error = migration->Translate(volume->source, volume->metadata.labels).error;

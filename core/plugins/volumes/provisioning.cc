@@ -66,11 +66,12 @@ void CompleteBinding(cluster::Cluster& cluster, const BindingPlan::Step& step, c
   const VolumeRef volume = cluster::BoundTo(
       step.volume ? *step.volume : Provision(cluster.storage(), *step.claim, cluster.nodes()[node]),
       *step.claim);
-  cluster.Apply(volume);
-  cluster.Apply(cluster::BoundTo(*reserved, *volume));
-  if (step.capacity)
-    cluster.Apply(
-        Without(*cluster.storage().capacities().at(step.capacity->metadata.Key()), step.claim->Size()));
+  cluster.Put(volume);
+  cluster.Put(cluster::BoundTo(*reserved, *volume));
+  if (!step.capacity) return;
+  const api::ObjectMeta& pool = step.capacity->metadata;
+  if (const auto now = cluster.store().Find<api::CsiStorageCapacity>(pool.namespace_name, pool.name))
+    cluster.Put(Without(*now, step.claim->Size()));
 }
 
 }  // namespace schedlab::plugins

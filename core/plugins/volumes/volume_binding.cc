@@ -118,11 +118,11 @@ class VolumeBinding : public Plugin,
     if (runs_filter_) steps = volumes->Plan(cycle, node).steps;
     for (const BindingPlan::Step& step : steps) {
       if (step.volume) {
-        cycle.handle().cluster.Apply(cluster::BoundTo(*step.volume, *step.claim));
+        cycle.handle().cluster.Put(cluster::BoundTo(*step.volume, *step.claim));
       } else {
         auto claim = std::make_shared<api::PersistentVolumeClaim>(*step.claim);
         claim->metadata.annotations[api::kAnnotationSelectedNode] = cycle.nodes().NameOf(node);
-        cycle.handle().cluster.Apply(ClaimRef(std::move(claim)));
+        cycle.handle().cluster.Put(ClaimRef(std::move(claim)));
       }
     }
     return {};
@@ -132,7 +132,7 @@ class VolumeBinding : public Plugin,
     const auto reserved = reserved_.extract(cycle.info().id);
     if (reserved.empty()) return;
     for (const BindingPlan::Step& step : reserved.mapped()) {
-      cycle.handle().cluster.Apply(step.volume ? cluster::Change(step.volume) : cluster::Change(step.claim));
+      cycle.handle().cluster.Put(step.volume ? api::Object(step.volume) : api::Object(step.claim));
     }
   }
 

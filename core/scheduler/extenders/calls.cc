@@ -18,7 +18,7 @@ using framework::Status;
 constexpr int64_t kMaxExtenderPriority = 10;
 
 NodeSet SetOf(const Cycle& cycle, const std::vector<NodeId>& nodes) {
-  NodeSet set = NodeSet::None(cycle.nodes().size());
+  NodeSet set = cycle.nodes().None();
   for (const NodeId node : nodes) set.Add(node);
   return set;
 }

@@ -154,7 +154,8 @@ class WireEndpoint : public framework::ExtenderEndpoint {
       return std::string();
     }));
     // The order of a JSON object's members must not decide a tie.
-    std::ranges::stable_sort(kept, {}, &PreemptionCandidate::node);
+    std::ranges::stable_sort(
+        kept, {}, [&](const PreemptionCandidate& one) { return cycle.nodes().order().PositionOf(one.node); });
     if (status.ok()) candidates = std::move(kept);
     return status;
   }

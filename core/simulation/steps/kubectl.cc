@@ -6,8 +6,6 @@
 #include <algorithm>
 
 #include "api/forms.h"
-#include "apiserver/api_server.h"
-#include "controllers/volumes.h"
 #include "legacy/alpha_annotations.h"
 #include "simulation/caveats.h"
 
@@ -17,44 +15,26 @@ namespace {
 using cluster::PodId;
 using Action = Step::Action;
 
-// The API server here does not hear of bindings, so what it stores would undo them.
-bool IsBoundInCluster(const api::Object& object, const cluster::Storage& storage) {
-  const api::ObjectMeta& metadata = api::MetadataOf(object);
-  if (std::holds_alternative<api::Ref<api::PersistentVolume>>(object)) {
-    const auto& volume = storage.FindVolume(metadata.name);
-    return volume && volume->claim_ref;
-  }
-  if (!std::holds_alternative<api::Ref<api::PersistentVolumeClaim>>(object)) return false;
-  const auto& claim = storage.FindClaim(metadata.namespace_name, metadata.name);
-  return claim && claim->IsFullyBound();
-}
-
-// Those that a run made are not in the API server.
-std::optional<api::Object> FindStorage(const api::Kind& kind, const std::string& namespace_name,
-                                       const std::string& name, const cluster::Storage& storage) {
-  if (const auto& claim = storage.FindClaim(namespace_name, name);
-      claim && kind.name == "PersistentVolumeClaim")
-    return claim;
-  if (const auto& volume = storage.FindVolume(name); volume && kind.name == "PersistentVolume") return volume;
-  return std::nullopt;
-}
-
 }  // namespace
 
-Requests::Requests(const Input& input) : server(input.admitted.server) {
+NodePools::NodePools(const Input& input) {
   for (const auto& manifest : input.manifests) {
     for (const api::Manifest::Pool& pool : manifest->pools)
-      pools[pool.name] = {pool.definition, static_cast<int32_t>(pool.end - pool.begin)};
+      by_name[pool.name] = {pool.definition, static_cast<int32_t>(pool.end - pool.begin)};
   }
 }
 
 Kubectl::Kubectl(const Step& step, const Input& input, const controllers::Context& context,
-                 Requests& requests, controllers::WorkloadManager& workloads)
-    : step_(step), input_(input), context_(context), requests_(requests), workloads_(workloads) {}
+                 apiserver::ApiServer& server, NodePools& pools,
+                 const controllers::WorkloadManager& workloads)
+    : step_(step), input_(input), context_(context), server_(server), pools_(pools), workloads_(workloads) {}
 
 void Kubectl::Run() {
   if (step_.action == Action::kApply) {
     Apply(step_.manifest);
+    Diagnostics found;
+    ReportUnmodelled(stored_, context_.cluster.release(), found);
+    for (Diagnostic& one : found) context_.Report(std::move(one));
   } else if (step_.action == Action::kDelete) {
     Delete();
   } else if (step_.action == Action::kScale || step_.action == Action::kRestart) {
@@ -62,25 +42,49 @@ void Kubectl::Run() {
   } else if (step_.action == Action::kAddNodes) {
     AddNodes();
   } else {
-    for (const auto& node : ChosenNodes()) PatchNode(*node);
+    for (const cluster::NodeId node : ChosenNodes()) PatchNode(node);
+    if (step_.action == Action::kFail && error_.empty()) WarnIfEvictionsWouldStop();
   }
-  Publish();
 }
 
-apiserver::ApiServer& Kubectl::server() {
-  if (!server_) server_ = std::make_shared<apiserver::ApiServer>(*requests_.server);
-  return *server_;
+void Kubectl::Take(apiserver::Response response) {
+  if (const apiserver::Verdict& refusal = response.refusal) {
+    if (refusal->diagnostics.empty()) Fail("invalid", refusal->message);
+    if (error_.empty()) error_ = refusal->message;
+    for (const Diagnostic& cause : refusal->diagnostics) context_.Report(cause);
+    return;
+  }
+  const api::Object object = WithAlphaAnnotations(response.object);
+  stored_.Add(object);
+  if (response.home) context_.cluster.Put(response.home);
+  const auto* pod = std::get_if<api::Ref<api::Pod>>(&object);
+  if (pod == nullptr || MakeWayFor(*pod)) context_.cluster.Put(object);
 }
 
-bool Kubectl::Send(const apiserver::Verdict& refusal) {
-  if (!refusal) {
-    stored_.push_back(server().last_stored());
-    return true;
+api::Object Kubectl::WithAlphaAnnotations(const api::Object& object) {
+  if (!input_.legacy) return object;
+  api::Objects one;
+  one.Add(object);
+  Diagnostics found;
+  legacy::ReadAlphaAnnotations(one, found);
+  for (Diagnostic& diagnostic : found) context_.Report(std::move(diagnostic));
+  api::Object read;
+  one.ForEach([&](const api::Object& only) { read = only; });
+  return read;
+}
+
+// An export of a pod may show it elsewhere than it is, or finished. Then it is not the pod that is here.
+bool Kubectl::MakeWayFor(const api::Ref<api::Pod>& pod) {
+  cluster::Cluster& cluster = context_.cluster;
+  const cluster::NodeId node = cluster.nodes().Find(pod->node_name);
+  if (!pod->node_name.empty() && node == cluster::kNoNode) {
+    NotFound("node", pod->node_name, {});
+    return false;
   }
-  if (refusal->diagnostics.empty()) Fail("invalid", refusal->message);
-  if (error_.empty()) error_ = refusal->message;
-  for (const Diagnostic& cause : refusal->diagnostics) context_.Report(cause);
-  return false;
+  const std::optional<PodId> old = context_.store().IdOf(pod);
+  const bool moves = old && node != cluster::kNoNode && !cluster.IsBound(*old);
+  if (old && (moves || pod->IsFinished())) cluster.DeletePod(*old);
+  return !pod->IsFinished();
 }
 
 void Kubectl::Fail(std::string code, const std::string& message) {
@@ -128,47 +132,35 @@ const api::Workload* Kubectl::ChosenWorkload() {
 void Kubectl::Apply(const api::Manifest& manifest) {
   for (const api::Manifest::Pool& pool : manifest.pools) {
     const auto size = static_cast<int32_t>(pool.end - pool.begin);
-    for (int32_t i = size; i < requests_.pools[pool.name].size; ++i)
-      DeleteNode(fmt::format("{}-{}", pool.name, i));
-    requests_.pools[pool.name] = {pool.definition, size};
+    for (int32_t i = size; i < pools_.by_name[pool.name].size; ++i)
+      DeleteNode(context_.cluster.nodes().Find(fmt::format("{}-{}", pool.name, i)));
+    pools_.by_name[pool.name] = {pool.definition, size};
   }
   std::vector<api::Object> objects;
   objects.reserve(manifest.objects.size());
   for (const api::DecodedObject& decoded : manifest.objects) objects.push_back(decoded.object);
   std::ranges::stable_sort(objects, {}, &api::Object::index);
+  const store::Store& store = context_.store();
   for (const api::Object& object : objects) {
-    api::ObjectMeta wanted = api::MetadataOf(object);
-    wanted.namespace_name = server().NamespaceOf(wanted);
-    // The API server here does not hear of the pods that a run makes and deletes.
-    if (wanted.kind == "Pod") {
-      const std::optional<PodId> live = FindPod(wanted);
-      if (!live)
-        static_cast<void>(server().Delete(*api::FindKind("Pod"), wanted.namespace_name, wanted.name));
-      if (live && workloads_.WorkloadOf(*live) != nullptr) {
-        Fail("invalid", fmt::format("pod {} belongs to {}; apply that instead", wanted.Key(),
-                                    workloads_.WorkloadOf(*live)->Name()));
-        continue;
-      }
+    const api::ObjectMeta& wanted = api::MetadataOf(object);
+    const auto live = wanted.kind == "Pod"
+                          ? store.TableOf(object).Find({}, server_.NamespaceOf(wanted), wanted.name)
+                          : std::nullopt;
+    if (const api::Workload* owner = live ? workloads_.WorkloadOf(*live) : nullptr) {
+      Fail("invalid", fmt::format("pod {} belongs to {}; apply that instead",
+                                  context_.PodOf(*live).metadata.Key(), owner->Name()));
+    } else {
+      Take(server_.Apply(store, object,
+                         [this](const api::Object& merged) { return WithAlphaAnnotations(merged); }));
     }
-    Send(server().Apply(object));
   }
-}
-
-std::optional<PodId> Kubectl::FindPod(const api::ObjectMeta& metadata) const {
-  for (PodId pod = 0; pod < context_.cluster.end_of_pods(); ++pod) {
-    const api::ObjectMeta& other = context_.PodOf(pod).metadata;
-    if (other.name == metadata.name && other.namespace_name == metadata.namespace_name &&
-        context_.cluster.Exists(pod))
-      return pod;
-  }
-  return std::nullopt;
 }
 
 void Kubectl::Delete() {
   const api::Kind* kind = step_.object.kind;
   const bool names_pod = kind != nullptr && kind->name == "Pod";
   if (step_.nodes.given()) {
-    for (const auto& node : ChosenNodes()) DeleteNode(node->metadata.name);
+    for (const cluster::NodeId node : ChosenNodes()) DeleteNode(node);
     return;
   }
   if (kind != nullptr && !names_pod) {
@@ -199,23 +191,22 @@ void Kubectl::DeleteObject(const api::Kind& kind, const std::string& name) {
     return;
   }
   if (kind.name == "Node" && context_.cluster.nodes().Find(name) != cluster::kNoNode) {
-    DeleteNode(name);
+    DeleteNode(context_.cluster.nodes().Find(name));
     return;
   }
   if (controllers::IsManaged(kind.name)) {
     const api::Workload* workload = ChosenWorkload();
     if (workload == nullptr) return;
     namespace_name = workload->metadata.namespace_name;
-    workloads_.Delete(context_, *workload);
   }
-  const api::Object* stored = server().Find(kind.name, kind.namespaced ? namespace_name : "", name);
-  const std::optional<api::Object> object =
-      stored != nullptr ? *stored : FindStorage(kind, namespace_name, name, context_.cluster.storage());
-  const apiserver::Verdict refusal = server().Delete(kind, namespace_name, name);
-  if (!object || (refusal && stored != nullptr)) {
-    Fail(object ? "invalid" : "not-found", refusal->message);
+  if (!kind.namespaced) namespace_name.clear();
+  const api::Object* stored = context_.store().Find(kind.name, namespace_name, name);
+  if (stored == nullptr) {
+    Fail("not-found", apiserver::NotFound({.kind = kind.name, .name = name}).message);
+  } else if (const apiserver::Verdict refusal = server_.Delete(api::MetadataOf(*stored))) {
+    Fail("invalid", refusal->message);
   } else {
-    context_.cluster.Apply(cluster::Drop{*object});
+    context_.cluster.Delete(api::Object(*stored));
   }
 }
 
@@ -245,68 +236,9 @@ void Kubectl::PatchWorkload() {
     patch.AddLike("kubectl.kubernetes.io/restartedAt", std::to_string(workload->revision), step_.written);
   }
   while (patch.depth() > 0) patch.Close();
-  Send(server().Patch(workload->metadata, root));
-}
-
-// A pod's object does not change, so one that is updated is replaced in its place.
-void Kubectl::PublishPod(const api::Ref<api::Pod>& pod) {
-  cluster::Cluster& cluster = context_.cluster;
-  const std::optional<PodId> old = FindPod(pod->metadata);
-  auto next = std::make_shared<api::Pod>(*pod);
-  if (old) {
-    const api::Pod& before = context_.PodOf(*old);
-    if ((*before.spec == *pod->spec && before.metadata.labels == pod->metadata.labels) ||
-        !cluster.IsActive(*old))
-      return;
-    if (cluster.IsBound(*old)) {
-      next->node_name = cluster.nodes().NameOf(cluster.StateOf(*old).node);
-      next->status.phase = "Running";
-      next->status.start_time = cluster.StateOf(*old).start_time;
-    }
-    cluster.Apply(cluster::Delete{*old});
-  }
-  if (!next->node_name.empty() && cluster.nodes().Find(next->node_name) == cluster::kNoNode) {
-    NotFound("node", next->node_name, {});
-  } else if (!next->IsFinished()) {
-    cluster.CreatePod(next);
-  }
-}
-
-void Kubectl::Publish() {
-  if (!server_) return;
-  api::Objects objects;
-  for (api::Object& object : stored_) objects.Add(std::move(object));
-  Diagnostics found;
-  if (input_.legacy) legacy::ReadAlphaAnnotations(objects, found);
-  if (step_.action == Action::kApply) ReportUnmodelled(objects, context_.cluster.release(), found);
-  for (Diagnostic& one : found) context_.Report(std::move(one));
-
-  PublishNodes(objects.All<api::Node>());
-  std::set<std::string> homes;
-  objects.ForEach([&](const api::Object& object) {
-    const api::ObjectMeta& metadata = api::MetadataOf(object);
-    const api::Object* home = server_->Find("Namespace", {}, metadata.namespace_name);
-    if (home != nullptr && requests_.server->Find("Namespace", {}, metadata.namespace_name) == nullptr &&
-        homes.insert(metadata.namespace_name).second)
-      context_.cluster.Apply(cluster::Store{*home});
-    if (const api::Object* known = requests_.server->Find("Namespace", {}, metadata.name);
-        metadata.kind == "Namespace" && known != nullptr &&
-        api::MetadataOf(*known).labels != metadata.labels) {
-      context_.Report(metadata.Diagnose(
-          Severity::kWarning, "not-modelled",
-          "namespace selectors go on seeing the labels that a namespace had before a step changed them"));
-    }
-    if (metadata.kind != "Node" && metadata.kind != "Pod" &&
-        !IsBoundInCluster(object, context_.cluster.storage()))
-      context_.cluster.Apply(cluster::Store{object});
-  });
-  for (const auto& workload : objects.All<api::Workload>()) workloads_.Put(workload);
-  for (const auto& pod : objects.All<api::Pod>()) PublishPod(pod);
-  if (step_.action == Action::kApply) {
-    workloads_.Adopt(context_);
-    controllers::ReconcileVolumes(context_, objects);
-  }
-  requests_.server = server_;
+  const api::ObjectMeta& metadata = workload->metadata;
+  Take(server_.Patch(context_.store(), *context_.store().Find(kind, metadata.namespace_name, metadata.name),
+                     root));
 }
 
 }  // namespace schedlab::simulation

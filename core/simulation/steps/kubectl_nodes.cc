@@ -4,11 +4,10 @@
 #include <algorithm>
 #include <map>
 
+#include "api/names.h"
 #include "api/node_pool.h"
 #include "api/well_known.h"
-#include "apiserver/api_server.h"
 #include "simulation/steps/kubectl.h"
-#include "simulation/steps/node_cache.h"
 
 namespace schedlab::simulation {
 namespace {
@@ -72,7 +71,7 @@ TaintChange TaintsOf(const Step& step) {
 std::string WhyEvictionsWouldStop(const cluster::NodeTable& nodes) {
   constexpr int64_t kSmallZone = 50;
   std::map<api::Zone, std::pair<int64_t, int64_t>> zones;  // How many are down, and how many there are.
-  for (NodeId node = 0; node < nodes.size(); ++node) {
+  for (const NodeId node : nodes.in_arrival_order()) {
     auto& [down, all] = zones[api::ZoneOf(nodes[node])];
     down += nodes[node].IsUnreachable() ? 1 : 0;
     ++all;
@@ -87,25 +86,55 @@ std::string WhyEvictionsWouldStop(const cluster::NodeTable& nodes) {
   return {};
 }
 
+// A label's value may equal the node's name or zone by chance, as a pool's often does. Its key tells, or the
+// node's drivers do.
+bool IsTopologyLabel(std::string_view key, std::initializer_list<std::string_view> endings,
+                     const api::CsiNode* drivers) {
+  std::string word = api::ToLower(key);
+  std::erase_if(word, [](char c) { return c == '-' || c == '_'; });
+  const auto ends_it = [&](const std::string& ending) { return word.ends_with(ending); };
+  const auto has_key = [&](const api::CsiNodeDriver& driver) {
+    return api::Contains(driver.topology_keys, key);
+  };
+  for (const std::string_view ending : endings) {
+    if (ends_it(std::string(ending)) || ends_it(fmt::format("{}name", ending)) ||
+        ends_it(fmt::format("{}id", ending)))
+      return true;
+  }
+  return drivers != nullptr && std::ranges::any_of(drivers->drivers, has_key);
+}
+
 }  // namespace
 
-std::vector<api::Ref<api::Node>> Kubectl::ChosenNodes() {
+void Kubectl::NodeNotFound(std::string_view name) {
   const cluster::NodeTable& nodes = context_.cluster.nodes();
-  std::vector<api::Ref<api::Node>> chosen;
   std::vector<std::string_view> known;
-  for (const NodeId node : nodes.in_arrival_order()) {
-    if (step_.nodes.Matches(nodes[node])) chosen.push_back(nodes.RefTo(node));
-    known.push_back(nodes.NameOf(node));
-  }
+  known.reserve(nodes.count());
+  for (const NodeId node : nodes.in_arrival_order()) known.push_back(nodes.NameOf(node));
+  NotFound("node", name, known);
+}
+
+std::vector<NodeId> Kubectl::ChosenNodes() {
+  const cluster::NodeTable& nodes = context_.cluster.nodes();
+  std::vector<NodeId> chosen;
   for (const std::string& name : step_.nodes.names) {
-    if (nodes.Find(name) == cluster::kNoNode) NotFound("node", name, known);
+    if (nodes.Find(name) == cluster::kNoNode) NodeNotFound(name);
+  }
+  if (step_.nodes.names.size() == 1 && !step_.nodes.selector) {
+    if (const NodeId node = nodes.Find(step_.nodes.names[0]); node != cluster::kNoNode)
+      chosen.push_back(node);
+    return chosen;
+  }
+  for (const NodeId node : nodes.in_arrival_order()) {
+    if (step_.nodes.Matches(nodes[node])) chosen.push_back(node);
   }
   if (chosen.empty() && step_.nodes.selector) Fail("not-found", "no node has those labels");
   return chosen;
 }
 
-void Kubectl::PatchNode(const api::Node& node) {
-  const Value origin = node.metadata.origin;
+void Kubectl::PatchNode(NodeId id) {
+  const api::Ref<api::Node> node = context_.cluster.nodes().RefTo(id);
+  const Value origin = node->metadata.origin;
   Tree patch;
   Draft draft(patch, step_.written);
   const Value root = draft.Open({}, origin);
@@ -136,38 +165,34 @@ void Kubectl::PatchNode(const api::Node& node) {
     draft.Add("status", "Unknown");
   }
   while (patch.depth() > 0) patch.Close();
-  Send(server().Patch(node.metadata, root));
+  Take(server_.Patch(context_.store(), node, root));
 }
 
 void Kubectl::AddNodes() {
-  const cluster::NodeTable& nodes = context_.cluster.nodes();
-  std::vector<std::string_view> known;
   if (step_.pool.empty()) {
-    for (NodeId node = 0; node < nodes.size(); ++node) known.push_back(nodes.NameOf(node));
-    if (api::Contains(known, step_.like)) {
-      AddNodesLike(nodes[nodes.Find(step_.like)]);
-    } else {
-      NotFound("node", step_.like, known);
-    }
-    return;
+    const auto model = context_.store().Find<api::Node>({}, step_.like);
+    return model ? AddNodesLike(*model) : NodeNotFound(step_.like);
   }
-  const auto pool = requests_.pools.find(step_.pool);
-  if (pool == requests_.pools.end()) {
-    for (const auto& [name, other] : requests_.pools) known.push_back(name);
-    NotFound("NodePool", step_.pool, known);
-    return;
+  const auto pool = pools_.by_name.find(step_.pool);
+  if (pool == pools_.by_name.end()) {
+    std::vector<std::string_view> known;
+    for (const auto& [name, other] : pools_.by_name) known.push_back(name);
+    return NotFound("NodePool", step_.pool, known);
   }
   auto& [definition, size] = pool->second;
-  requests_.trees.push_back(api::GrowNodePool(definition, size, step_.count, step_.zone));
+  const auto tree = api::GrowNodePool(definition, size, step_.count, step_.zone);
   size += step_.count;
-  Apply(api::ReadManifest(requests_.trees.back()->documents()));
+  server_.Keep(tree);
+  Apply(api::ReadManifest(tree->documents()));
 }
 
 // They are as it was when new: without its pods, images, conditions, cordon, and the taints for those.
 void Kubectl::AddNodesLike(const api::Node& model) {
   const Value origin = model.metadata.origin;
-  const api::Object* drivers = server().Find("CSINode", {}, model.metadata.name);
-  const Value drivers_spec = drivers != nullptr ? api::MetadataOf(*drivers).origin["spec"] : Value();
+  const auto drivers = context_.cluster.storage().FindCsiNode(model.metadata.name);
+  const Value drivers_spec = drivers ? drivers->metadata.origin["spec"] : Value();
+  const std::string zone = model.metadata.labels.Get(api::kLabelZone);
+  const std::string* hostname = model.metadata.labels.Find(api::kLabelHostname);
   auto tree = std::make_shared<Tree>();
   Draft draft(*tree, step_.written);
   const auto open = [&](std::string_view api_version, std::string_view kind, const std::string& name) {
@@ -177,19 +202,20 @@ void Kubectl::AddNodesLike(const api::Node& model) {
     draft.Open("metadata");
     draft.Add("name", name);
   };
-  for (int32_t number = 1, made = 0; made < step_.count; ++number) {
-    const std::string name = fmt::format("{}-copy-{}", model.metadata.name, number);
+  int32_t& number = pools_.copies[model.metadata.name];
+  for (int32_t made = 0; made < step_.count;) {
+    const std::string name = fmt::format("{}-copy-{}", model.metadata.name, ++number);
     if (context_.cluster.nodes().Find(name) != cluster::kNoNode) continue;
     ++made;
     open("v1", "Node", name);
     draft.Open("labels");
-    // A driver's own labels may hold the node's name or its zone too.
-    const std::string zone = model.metadata.labels.Get(api::kLabelZone);
     for (const auto& [key, value] : model.metadata.labels) {
-      const bool moves = !step_.zone.empty() && !zone.empty() && value == zone;
-      draft.Add(key, key == api::kLabelHostname || value == model.metadata.name ? name
-                     : moves                                                    ? step_.zone
-                                                                                : value);
+      const bool is_name =
+          (value == model.metadata.name || (hostname != nullptr && value == *hostname)) &&
+          IsTopologyLabel(key, {"host", "node", "instance", "machine", "server"}, drivers.get());
+      const bool moves = !step_.zone.empty() && !zone.empty() && value == zone &&
+                         IsTopologyLabel(key, {"zone"}, drivers.get());
+      draft.Add(key, is_name ? name : moves ? step_.zone : value);
     }
     if (zone.empty() && !step_.zone.empty()) draft.Add(api::kLabelZone, step_.zone);
     tree->Close();
@@ -213,62 +239,25 @@ void Kubectl::AddNodesLike(const api::Node& model) {
     tree->Copy("spec", drivers_spec);
     tree->Close();
   }
-  requests_.trees.push_back(tree);
+  server_.Keep(tree);
   Apply(api::ReadManifest(tree->documents()));
 }
 
-// Its pods go at once, as the pod garbage collector would have it.
-void Kubectl::DeleteNode(const std::string& name) {
-  cluster::Cluster& cluster = context_.cluster;
-  const NodeId node = cluster.nodes().Find(name);
+void Kubectl::DeleteNode(NodeId node) {
   if (node == cluster::kNoNode) return;
-  static_cast<void>(server().Delete(*api::FindKind("Node"), {}, name));
-  deleted_nodes_.insert(name);
-  const std::vector<cluster::PodId> pods = cluster.SortedPodsOn(node);
-  for (const cluster::PodId pod : pods) {
-    context_.history.departures.emplace(
-        pod, controllers::Departure{PodOutcome::kDeleted, "Killing", "PodGC: node no longer exists", name});
-    cluster.Apply(cluster::Delete{pod});
-  }
+  context_.DeleteNode(node);
+  pools_.copies.clear();
 }
 
-void Kubectl::PublishNodes(const std::vector<api::Ref<api::Node>>& changed) {
-  if (changed.empty() && deleted_nodes_.empty()) return;
-  cluster::Cluster& cluster = context_.cluster;
-  const cluster::NodeTable& before = cluster.nodes();
-  std::map<std::string_view, api::Ref<api::Node>> waiting;
-  for (const auto& node : changed) waiting[node->metadata.name] = node;
-  std::vector<api::Ref<api::Node>> arrivals;
-  for (const NodeId id : before.in_arrival_order()) {
-    const auto update = waiting.find(before.NameOf(id));
-    if (deleted_nodes_.contains(before.NameOf(id))) continue;
-    if (update == waiting.end()) {
-      arrivals.push_back(before.RefTo(id));
-    } else if (api::ZoneOf(*update->second) ==
-               api::ZoneOf(before[id])) {  // Or it joins the end of its new zone.
-      arrivals.push_back(waiting.extract(update).mapped());
-    }
-  }
-  for (const auto& node : changed) {
-    if (auto last = waiting.extract(node->metadata.name)) arrivals.push_back(last.mapped());
-  }
-  KeepWhatTheCacheRemembers(before, arrivals);
-  cluster.Apply(cluster::SetNodes{std::make_shared<const cluster::NodeTable>(arrivals)});
-
-  for (const auto& node : changed) {
-    if (!node->IsUnreachable()) continue;
-    for (const cluster::PodId pod : cluster.SortedPodsOn(cluster.nodes().Find(node->metadata.name)))
-      cluster.Apply(cluster::Unready{pod});
-  }
-  if (const std::string why = step_.action == Action::kFail ? WhyEvictionsWouldStop(cluster.nodes()) : "";
-      !why.empty()) {
-    context_.Report({Severity::kWarning,
-                     "not-modelled",
-                     why + ", so Kubernetes would suspect the network and evict nothing from them; schedlab "
-                           "evicts all the same",
-                     {},
-                     step_.written.position()});
-  }
+void Kubectl::WarnIfEvictionsWouldStop() {
+  const std::string why = WhyEvictionsWouldStop(context_.cluster.nodes());
+  if (why.empty()) return;
+  context_.Report({Severity::kWarning,
+                   "not-modelled",
+                   why + ", so Kubernetes would suspect the network and evict nothing from them; schedlab "
+                         "evicts all the same",
+                   {},
+                   step_.written.position()});
 }
 
 }  // namespace schedlab::simulation

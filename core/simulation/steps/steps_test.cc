@@ -91,7 +91,8 @@ TEST(Steps, ANewNodeGetsItsDaemonsBeforeWaitingPods) {
 TEST(Steps, AZoneKeepsItsTurnWhenItsFirstNodeGoes) {
   schedlab::Run run = Start(Pool(3) + Steps({"delete: {node: p-0}"}));
   run.Finish();
-  EXPECT_EQ(run.simulation()->cluster().nodes().NameOf(0), "p-2");
+  EXPECT_EQ(run.simulation()->cluster().nodes().NameOf(run.simulation()->cluster().nodes().order().At(0)),
+            "p-2");
 }
 
 TEST(Steps, ApplyingAPoolResizesIt) {

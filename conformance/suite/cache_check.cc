@@ -1,0 +1,108 @@
+#include "suite/cache_check.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "simulation/replay.h"
+
+namespace schedlab::conformance {
+namespace {
+
+using cluster::Cluster;
+using cluster::NodeId;
+using cluster::PodId;
+
+// Each of these gives the name of what differs, or nothing.
+
+std::string_view CompareAttempt(const scheduler::Scheduler& kept, framework::Handle& fresh,
+                                scheduler::Profile profile) {
+  const scheduler::Attempt& attempt = kept.attempts().back();
+  framework::Cycle cycle = profile.framework.Begin(fresh, attempt.pod);
+  scheduler::ExtenderCalls extenders(attempt.extender_replies);
+  scheduler::NodeSearch search;
+  const framework::Status status =
+      search.Run(cycle, profile.percentage_of_nodes_to_score, attempt.start, extenders);
+  if (search.feasible() != kept.search().feasible()) return "the feasible nodes";
+  if (search.totals() != kept.search().totals()) return "the scores";
+  if (search.next_start() != kept.search().next_start()) return "the nodes that were examined";
+  if (!status.ok() || !search.feasible().empty() || !extenders.unknown_node().empty()) return {};
+
+  framework::PostFilterResult result;
+  const std::string more = cycle.framework().RunPostFilter(cycle, search.diagnosis(), result).Message();
+  if (attempt.failure != search.FitError(cycle.nodes().count()) + (more.empty() ? "" : " ") + more)
+    return "the message";
+  const scheduler::Decision& decision = *kept.DecisionOn(attempt.pod);
+  const auto was_chosen = [&](PodId victim) { return api::Contains(decision.victims, victim); };
+  if (!std::ranges::all_of(result.victims, was_chosen)) return "the victims";
+  return result.tied.size() > 1 && result.tied != decision.tied ? "the candidates for preemption" : "";
+}
+
+std::string_view CompareColumns(const Cluster& kept) {
+  const cluster::ResourceNames& names = kept.pods().resources();
+  std::vector<std::vector<PodId>> pods_on(kept.nodes().id_limit());
+  for (PodId pod = 0; pod < kept.end_of_pods(); ++pod) {
+    if (kept.IsPlaced(pod)) pods_on[kept.StateOf(pod).node].push_back(pod);
+  }
+  for (const NodeId node : kept.nodes().in_arrival_order()) {
+    if (kept.nodes().RefTo(node) != kept.store().Get<api::Node>(node)) return "a node";
+    if (pods_on[node] != kept.SortedPodsOn(node)) return "the pods on a node";
+    std::vector<int64_t> requested(names.size());
+    requested[cluster::kPods] = std::ssize(pods_on[node]);
+    for (const PodId pod : pods_on[node]) {
+      if (kept.pods()[pod].priority < kept.PriorityFloorOf(node)) return "the floor of a node's priorities";
+      cluster::ResourceNames scratch = names;
+      for (const auto [resource, value] :
+           cluster::Requests::Of(*kept.store().Get<api::Pod>(pod), kept.release(), scratch).held)
+        requested.at(resource) += value;
+    }
+    for (cluster::ResourceId resource = 0; resource < names.size(); ++resource) {
+      if (requested[resource] != kept.Requested(resource)[node]) return "what is requested of a node";
+    }
+  }
+  return {};
+}
+
+std::string_view CompareCheckpoint(const simulation::Simulation& simulation) {
+  const simulation::Checkpoint& last = simulation.checkpoints().back();
+  const Cluster& cluster = simulation.cluster();
+  size_t scheduled = 0;
+  size_t pending = 0;
+  for (PodId pod = 0; pod < cluster.end_of_pods(); ++pod) {
+    if (cluster.IsActive(pod)) ++(cluster.IsBound(pod) ? scheduled : pending);
+  }
+  if (scheduled != last.scheduled || pending != last.pending) return "the counts of pods";
+  const auto is_same = [](const auto* logged, const auto& now) { return *logged == now; };
+  return std::ranges::equal(simulation.WorkloadsAt(last), simulation.Workloads(), is_same)
+             ? CompareColumns(cluster)
+             : "the workloads";
+}
+
+}  // namespace
+
+std::string FinishCheckingCaches(Run& run, const Run& unused) {
+  if (run.simulation() == nullptr) return {};
+  const simulation::Simulation& simulation = *run.simulation();
+  const scheduler::Scheduler& kept = simulation.scheduler();
+  simulation::Replay past(simulation);
+  for (bool done = false; !done;) {
+    const size_t attempts = kept.attempts().size();
+    const framework::Random random = kept.handle().random;
+    done = run.Advance(1).done;
+    if (kept.attempts().size() == attempts) continue;
+    const scheduler::Attempt& attempt = kept.attempts().back();
+    framework::Handle fresh{
+        past.ClusterAt(attempt.moment).Reindexed(), attempt.time, random, {}, kept.handle().extenders};
+    const std::string_view differs =
+        CompareAttempt(kept, fresh, unused.simulation()->scheduler().profiles()[attempt.profile]);
+    if (!differs.empty())
+      return fmt::format("attempt {}, of {}: {}", attempts,
+                         fresh.cluster.pods()[attempt.pod].pod->metadata.Key(), differs);
+  }
+  const std::string_view differs = CompareCheckpoint(simulation);
+  return differs.empty() ? ""
+                         : fmt::format("after step {}: {}", simulation.checkpoints().size() - 1, differs);
+}
+
+}  // namespace schedlab::conformance

@@ -1,0 +1,112 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <variant>
+
+#include "api/object.h"
+
+// All that can be written to a store. A list of these leads from its first state to any later one.
+namespace schedlab::store {
+
+// Each of api::Object's types counts its objects from 0. An object keeps its id for life, and no other gets
+// it.
+using ObjectId = uint32_t;
+using NodeId = ObjectId;
+using PodId = ObjectId;
+inline constexpr NodeId kNoNode = UINT32_MAX;
+
+struct Write {
+  ObjectId id;
+  api::Object object;
+
+  // Null if it is of another type.
+  template <typename T>
+  const T* As() const {
+    const auto* ref = std::get_if<api::Ref<T>>(&object);
+    return ref != nullptr ? ref->get() : nullptr;
+  }
+};
+
+// A pod is on no node yet, even if it names one.
+struct Create : Write {};
+
+// A pod keeps its status.
+struct Update : Write {
+  std::shared_ptr<const api::Object> before;
+};
+
+// A pod leaves its node too. A node holds no pod and no nomination by then.
+struct Delete : Write {
+  bool refused = false;  // Of a pod, by its kubelet.
+};
+
+// The rest are updates of a status, which are too frequent to copy an object for.
+
+// The pod takes room on the node: it is bound, or the scheduler assumes that it will be.
+struct Place {
+  PodId pod;
+  NodeId node;
+};
+
+// The scheduler takes back what it had assumed.
+struct Remove {
+  PodId pod;
+};
+
+// A placed pod starts to run.
+struct Start {
+  PodId pod;
+  api::Time time;
+};
+
+// A placed pod is told to stop, and holds its room until it is deleted.
+struct Terminate {
+  PodId pod;
+  bool preempted = false;  // By the scheduler.
+};
+
+// A running pod is no longer Ready.
+struct Unready {
+  PodId pod;
+};
+
+// With kNoNode, the nomination is withdrawn.
+struct Nominate {
+  PodId pod;
+  NodeId node;
+};
+
+struct AllowDisruptions {
+  ObjectId budget;
+  int32_t allowed;
+};
+
+using Change = std::variant<Place, Remove, Start, Terminate, Unready, Nominate, AllowDisruptions, Create,
+                            Update, Delete>;
+
+// The change, if it is a `Verb` of a T: Match<Create, api::Pod>(change). Otherwise null.
+template <typename Verb, typename T>
+const Verb* Match(const Change& change) {
+  const Verb* write = std::get_if<Verb>(&change);
+  return write != nullptr && write->template As<T>() != nullptr ? write : nullptr;
+}
+
+// The same for a Create or an Update.
+template <typename T>
+const Write* MatchPut(const Change& change) {
+  if (const Write* created = Match<Create, T>(change)) return created;
+  return Match<Update, T>(change);
+}
+
+// Of a Start, a Terminate, an Unready, or a pod's Delete.
+inline std::optional<PodId> PodWhoseHealthChanges(const Change& change) {
+  if (const auto* start = std::get_if<Start>(&change)) return start->pod;
+  if (const auto* terminate = std::get_if<Terminate>(&change)) return terminate->pod;
+  if (const auto* unready = std::get_if<Unready>(&change)) return unready->pod;
+  if (const auto* deletion = Match<Delete, api::Pod>(change)) return deletion->id;
+  return std::nullopt;
+}
+
+}  // namespace schedlab::store

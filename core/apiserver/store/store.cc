@@ -1,0 +1,160 @@
+#include "apiserver/store/store.h"
+
+#include <utility>
+
+namespace schedlab::store {
+namespace {
+
+size_t HashOf(std::string_view namespace_name, std::string_view name) {
+  return api::Hash(name, api::Hash(namespace_name));
+}
+
+PodState FirstStateOf(const api::Pod& pod) {
+  const api::Condition* ready = api::FindCondition(pod.status.conditions, "Ready");
+  const api::Condition* disruption = api::FindCondition(pod.status.conditions, "DisruptionTarget");
+  PodState state{.start_time = pod.status.start_time,
+                 .exists = true,
+                 .pinned = !pod.node_name.empty(),
+                 .terminating = pod.metadata.deletion_timestamp.has_value()};
+  state.ready = state.pinned && (ready != nullptr ? ready->status == "True" : pod.status.phase != "Pending");
+  state.preempted = state.terminating && disruption != nullptr && disruption->status == "True" &&
+                    disruption->reason == "PreemptionByScheduler";
+  return state;
+}
+
+void Edit(PodState& pod, const Place& place) {
+  pod.node = place.node;
+  pod.nominated_node = kNoNode;
+}
+
+void Edit(PodState& pod, const Start& start) {
+  pod.start_time = start.time;
+  pod.ready = true;
+}
+
+void Edit(PodState& pod, const Terminate& terminate) {
+  pod.terminating = true;
+  pod.preempted |= terminate.preempted;
+}
+
+void Edit(PodState& pod, const Remove&) { pod.node = kNoNode; }
+void Edit(PodState& pod, const Unready&) { pod.ready = false; }
+void Edit(PodState& pod, const Nominate& nominate) { pod.nominated_node = nominate.node; }
+
+}  // namespace
+
+std::optional<ObjectId> Table::Find(std::string_view kind, std::string_view namespace_name,
+                                    std::string_view name) const {
+  if (id_limit() == 0) return std::nullopt;
+  if (named_ < id_limit()) {
+    if (!by_name_) by_name_ = std::make_shared<api::HashIndex>();
+    api::HashIndex& index = Own(by_name_);
+    for (index.Reserve(id_limit()); named_ < id_limit(); ++named_) {
+      const api::ObjectMeta& metadata = api::MetadataOf(entries_[named_].object);
+      index.Add(HashOf(metadata.namespace_name, metadata.name), named_);
+    }
+  }
+  return by_name_->Find(HashOf(namespace_name, name), [&](ObjectId id) {
+    if (!Exists(id)) return false;
+    const api::ObjectMeta& metadata = api::MetadataOf(entries_[id].object);
+    return metadata.name == name && metadata.namespace_name == namespace_name &&
+           (kind.empty() || metadata.kind == kind);
+  });
+}
+
+std::span<const ObjectId> Table::InNamespace(std::string_view namespace_name) const {
+  if (!by_namespace_) {
+    ByNamespace index;
+    for (ObjectId id = 0; id < id_limit(); ++id) {
+      if (Exists(id)) index[api::MetadataOf(entries_[id].object).namespace_name].push_back(id);
+    }
+    by_namespace_ = std::make_shared<const ByNamespace>(std::move(index));
+  }
+  const auto found = by_namespace_->find(namespace_name);
+  return found != by_namespace_->end() ? found->second : std::span<const ObjectId>();
+}
+
+void Table::Set(const Write& write, bool exists) {
+  if (write.id == id_limit()) {
+    entries_.Add({write.object, exists});
+  } else {
+    entries_.Edit(write.id) = {write.object, exists};
+  }
+  by_namespace_.reset();
+}
+
+const api::Object* Store::Find(std::string_view kind, std::string_view namespace_name,
+                               std::string_view name) const {
+  for (const Table& table : tables_) {
+    // So that no other question makes an index of the pods.
+    if (&table == &TableOf<api::Pod>() && kind != "Pod") continue;
+    if (const auto id = table.Find(kind, namespace_name, name)) return &table[*id];
+  }
+  return nullptr;
+}
+
+std::optional<ObjectId> Store::IdOf(const api::Object& object) const {
+  const api::ObjectMeta& metadata = api::MetadataOf(object);
+  return tables_[object.index()].Find(metadata.kind, metadata.namespace_name, metadata.name);
+}
+
+api::Objects Store::List() const {
+  api::Objects objects;
+  for (const Table& table : tables_) {
+    for (ObjectId id = 0; id < table.id_limit(); ++id) {
+      if (table.Exists(id)) objects.Add(table[id]);
+    }
+  }
+  return objects;
+}
+
+Change Store::ToPut(api::Object object) const {
+  const std::optional<ObjectId> id = IdOf(object);
+  if (!id) return ToCreate(std::move(object));
+  auto before = std::make_shared<const api::Object>(tables_[object.index()][*id]);
+  return Update{{*id, std::move(object)}, std::move(before)};
+}
+
+Create Store::ToCreate(api::Object object) const {
+  const ObjectId id = tables_[object.index()].id_limit();
+  return {{id, std::move(object)}};
+}
+
+template <typename OfPod>
+void Store::Do(const OfPod& change) {
+  PodState& pod = pod_states_[change.pod];
+  CountActive(pod, -1);
+  Edit(pod, change);
+  CountActive(pod, 1);
+}
+
+void Store::Apply(Change change) {
+  std::visit([this](const auto& one) { Do(one); }, change);
+  if (journalled_) journal_.Add(std::move(change));
+}
+
+void Store::Do(const Create& create) {
+  tables_[create.object.index()].Set(create, true);
+  if (const auto* pod = create.As<api::Pod>()) {
+    CountActive(pod_states_.emplace_back(FirstStateOf(*pod)), 1);
+  } else if (const auto* budget = create.As<api::PodDisruptionBudget>()) {
+    disruptions_allowed_.push_back(budget->disruptions_allowed.value_or(0));
+  }
+}
+
+void Store::Do(const Update& update) { tables_[update.object.index()].Set(update, true); }
+
+void Store::Do(const Delete& deletion) {
+  tables_[deletion.object.index()].Set(deletion, false);
+  if (deletion.As<api::Pod>() == nullptr) return;
+  PodState& pod = pod_states_[deletion.id];
+  CountActive(pod, -1);
+  pod.exists = false;
+  pod.node = pod.nominated_node = kNoNode;
+}
+
+void Store::CountActive(const PodState& pod, int change) {
+  if (pod.exists && !pod.terminating) active_pods_[pod.bound() ? 1 : 0] += change;
+}
+
+}  // namespace schedlab::store

@@ -1,0 +1,132 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "api/hash_index.h"
+#include "apiserver/store/change.h"
+#include "apiserver/store/pages.h"
+
+namespace schedlab::store {
+
+// What has become of a pod since it was created.
+struct PodState {
+  NodeId node = kNoNode;
+  NodeId nominated_node = kNoNode;
+  std::optional<api::Time> start_time;
+  bool exists = false;
+  bool pinned = false;  // Its spec names a node.
+  bool ready = false;   // It may be terminating all the same.
+  bool terminating = false;
+  bool preempted = false;  // Terminating because the scheduler chose it as a victim.
+
+  // Not so a pod that the scheduler has only assumed on a node.
+  bool bound() const { return node != kNoNode && (start_time || pinned); }
+};
+
+// The objects of one of api::Object's types, by id. A deleted one keeps its last version.
+class Table {
+ public:
+  ObjectId id_limit() const { return static_cast<ObjectId>(entries_.size()); }
+  bool Exists(ObjectId id) const { return entries_[id].exists; }
+  const api::Object& operator[](ObjectId id) const { return entries_[id].object; }
+  // An empty `kind` stands for any.
+  std::optional<ObjectId> Find(std::string_view kind, std::string_view namespace_name,
+                               std::string_view name) const;
+  // Valid until the next write.
+  std::span<const ObjectId> InNamespace(std::string_view namespace_name) const;
+
+  void Set(const Write& write, bool exists);
+
+ private:
+  struct Entry {
+    api::Object object;
+    bool exists;
+  };
+  using ByNamespace = std::map<std::string, std::vector<ObjectId>, std::less<>>;
+
+  Pages<Entry> entries_;
+  // These are made when they are asked for, which for pods is seldom.
+  mutable std::shared_ptr<api::HashIndex> by_name_;
+  mutable ObjectId named_ = 0;
+  mutable std::shared_ptr<const ByNamespace> by_namespace_;
+};
+
+// Every object of a cluster, and the journal of what was written. It checks nothing: see ApiServer for the
+// way in. A copy is a fork.
+class Store {
+ public:
+  template <typename T>
+  const Table& TableOf() const {
+    static const size_t kIndex = api::Object(api::Ref<T>()).index();
+    return tables_[kIndex];
+  }
+  const Table& TableOf(const api::Object& alike) const { return tables_[alike.index()]; }
+  template <typename T>
+  const api::Ref<T>& Get(ObjectId id) const {
+    return *std::get_if<api::Ref<T>>(&TableOf<T>()[id]);
+  }
+  // Null if there is none. Only workloads need their kind.
+  template <typename T>
+  api::Ref<T> Find(std::string_view namespace_name, std::string_view name, std::string_view kind = {}) const {
+    const std::optional<ObjectId> id = TableOf<T>().Find(kind, namespace_name, name);
+    return id ? Get<T>(*id) : nullptr;
+  }
+  // Valid until the next write.
+  const api::Object* Find(std::string_view kind, std::string_view namespace_name,
+                          std::string_view name) const;
+  // The id of the object of that kind and name.
+  std::optional<ObjectId> IdOf(const api::Object& object) const;
+
+  // Visits those that exist, by id. `visit` must not write.
+  template <typename T, typename Visit>
+  void ForEach(Visit visit) const {
+    const Table& table = TableOf<T>();
+    for (ObjectId id = 0; id < table.id_limit(); ++id) {
+      if (table.Exists(id)) visit(*std::get_if<api::Ref<T>>(&table[id]));
+    }
+  }
+  api::Objects List() const;
+
+  const std::vector<PodState>& pod_states() const { return pod_states_; }
+  // Of the pods that exist and are not terminating.
+  size_t bound_pods() const { return active_pods_[1]; }
+  size_t pending_pods() const { return active_pods_[0]; }
+  int32_t DisruptionsAllowed(ObjectId budget) const { return disruptions_allowed_[budget]; }
+
+  // These two only draw up a change. The first is an Update if there is an object of that name.
+  Change ToPut(api::Object object) const;
+  Create ToCreate(api::Object object) const;
+  void Apply(Change change);
+  void Put(api::Object object) { Apply(ToPut(std::move(object))); }
+
+  // The changes since StartJournal. Its size names a moment.
+  const Pages<Change>& journal() const { return journal_; }
+  void StartJournal() { journalled_ = true; }
+  void CutJournal(size_t before) { journal_.CutBefore(before); }
+
+ private:
+  void Do(const Create& create);
+  void Do(const Update& update);
+  void Do(const Delete& deletion);
+  void Do(const AllowDisruptions& allow) { disruptions_allowed_[allow.budget] = allow.allowed; }
+  template <typename OfPod>
+  void Do(const OfPod& change);
+  void CountActive(const PodState& pod, int change);
+
+  std::array<Table, std::variant_size_v<api::Object>> tables_;
+  std::vector<PodState> pod_states_;
+  std::array<size_t, 2> active_pods_{};  // Without and with a binding.
+  std::vector<int32_t> disruptions_allowed_;
+  Pages<Change> journal_;
+  bool journalled_ = false;
+};
+
+}  // namespace schedlab::store

@@ -1,0 +1,172 @@
+// How a Cluster's indexes follow whole objects. cluster.cc has the pods' statuses.
+#include <utility>
+
+#include "cluster/cluster.h"
+
+namespace schedlab::cluster {
+namespace {
+
+using store::Own;
+
+Workloads::Services::key_type KeyOf(const api::Service& service) {
+  const auto& [key, value] = *service.selector.begin();
+  return {service.metadata.namespace_name, key, value};
+}
+
+template <typename Map>
+void EraseEntry(Map& map, const typename Map::key_type& key, const typename Map::mapped_type& value) {
+  auto at = map.lower_bound(key);
+  while (at->second != value) ++at;
+  map.erase(at);
+}
+
+}  // namespace
+
+Cluster::Cluster(const api::Objects& objects, const config::Release& release)
+    : pods_(release), nodes_(std::make_shared<NodeTable>(objects.All<api::Node>())) {
+  nodes_->all().ForEach([&](NodeId node) { store_.Apply(store_.ToCreate(nodes_->RefTo(node))); });
+  objects.ForEach([&](const api::Object& object) {
+    if (!std::holds_alternative<api::Ref<api::Node>>(object) &&
+        !std::holds_alternative<api::Ref<api::Pod>>(object))
+      store_.Apply(store_.ToCreate(object));
+  });
+  IndexStore();
+}
+
+Cluster::Cluster(store::Store store, const NodeTable& nodes, const config::Release& release)
+    : store_(std::move(store)), pods_(release), nodes_(std::make_shared<NodeTable>(nodes)) {
+  IndexStore();
+}
+
+void Cluster::IndexStore() {
+  AddColumns();
+  for (const store::Table* table :
+       {&store_.TableOf<api::Service>(), &store_.TableOf<api::VolumeAttachment>(),
+        &store_.TableOf<api::PodDisruptionBudget>(), &store_.TableOf<api::Pod>()}) {
+    for (store::ObjectId id = 0; id < table->id_limit(); ++id) {
+      Index(store::Create{{id, (*table)[id]}});
+      if (!table->Exists(id)) Unindex(id, (*table)[id]);
+    }
+  }
+  for (PodId pod = 0; pod < end_of_pods(); ++pod) {
+    const PodState& state = StateOf(pod);
+    if (state.node != kNoNode) AddToNode(state.node, pod);
+    if (state.nominated_node == kNoNode) continue;
+    nominated_[state.nominated_node].push_back(pod);
+    nominated_nodes_.Add(state.nominated_node);
+  }
+}
+
+// Gives each new resource its columns, and each new node its cells.
+void Cluster::AddColumns() {
+  const ResourceNames& names = pods_.resources();
+  const size_t limit = nodes().id_limit();
+  if (allocatable_.size() == names.size() && pods_on_.size() == limit) return;
+  allocatable_.resize(names.size());
+  requested_.resize(names.size());
+  for (ResourceId resource = 0; resource < names.size(); ++resource) {
+    std::vector<int64_t>& column = allocatable_[resource];
+    for (auto node = static_cast<NodeId>(column.size()); node < limit; ++node)
+      column.push_back(ResourceNames::AmountOf(resource, nodes()[node].allocatable.Get(names[resource])));
+    requested_[resource].resize(limit);
+  }
+  pods_on_.resize(limit);
+  non_zero_cpu_.resize(limit);
+  non_zero_memory_.resize(limit);
+  priority_floors_.resize(limit, INT32_MAX);
+  versions_.resize(limit);
+  if (limit > 0) nominated_nodes_.MakeRoomFor(limit - 1);
+}
+
+void Cluster::Index(const store::Create& create) {
+  const api::Object& object = create.object;
+  if (const auto* pod = std::get_if<api::Ref<api::Pod>>(&object)) {
+    IndexPod(create.id, *pod, store_.Find<api::Namespace>({}, (*pod)->metadata.namespace_name));
+  } else if (const auto* node = std::get_if<api::Ref<api::Node>>(&object)) {
+    PutNode(create.id, *node);
+  } else if (const auto* service = std::get_if<api::Ref<api::Service>>(&object)) {
+    if (!(*service)->selector.empty()) Own(services_).emplace(KeyOf(**service), *service);
+  } else if (const auto* attachment = std::get_if<api::Ref<api::VolumeAttachment>>(&object)) {
+    Own(attachments_)[(*attachment)->node_name].push_back(*attachment);
+  } else if (const auto* budget = create.As<api::PodDisruptionBudget>()) {
+    Budgets& budgets = Own(budgets_);
+    if (create.id == budgets.groups.size()) budgets.groups.emplace_back();
+    budgets.groups[create.id] = groups_.GroupOf({{budget->selector, {budget->metadata.namespace_name}}});
+    budgets.by_group.emplace(budgets.groups[create.id], create.id);
+    ++budgets_version_;
+  }
+}
+
+void Cluster::Index(const store::Update& update) {
+  if (const auto* pod = std::get_if<api::Ref<api::Pod>>(&update.object)) {
+    UpdatePod(update.id, *pod, store_.Find<api::Namespace>({}, (*pod)->metadata.namespace_name));
+  } else if (const auto* home = std::get_if<api::Ref<api::Namespace>>(&update.object)) {
+    if ((*home)->metadata.labels == api::MetadataOf(*update.before).labels) return;
+    for (const PodId id : store_.TableOf<api::Pod>().InNamespace((*home)->metadata.name))
+      UpdatePod(id, pods_[id].pod, *home);
+  } else {
+    Unindex(update.id, *update.before);
+    Index(store::Create{update});
+  }
+}
+
+void Cluster::Index(const store::Delete& deletion) {
+  if (deletion.As<api::Pod>() != nullptr) {
+    if (IsPlaced(deletion.id)) Index(store::Remove{deletion.id});
+    Index(store::Nominate{deletion.id, kNoNode});
+  } else if (deletion.As<api::Node>() != nullptr) {
+    EditNodes().Remove(deletion.id);
+    Touch(deletion.id);
+  } else {
+    Unindex(deletion.id, deletion.object);
+  }
+}
+
+void Cluster::Unindex(store::ObjectId id, const api::Object& object) {
+  if (const auto* service = std::get_if<api::Ref<api::Service>>(&object)) {
+    if (!(*service)->selector.empty()) EraseEntry(Own(services_), KeyOf(**service), *service);
+  } else if (const auto* attachment = std::get_if<api::Ref<api::VolumeAttachment>>(&object)) {
+    std::erase(Own(attachments_)[(*attachment)->node_name], *attachment);
+  } else if (std::holds_alternative<api::Ref<api::PodDisruptionBudget>>(object)) {
+    Budgets& budgets = Own(budgets_);
+    EraseEntry(budgets.by_group, budgets.groups[id], id);
+    ++budgets_version_;
+  }
+}
+
+void Cluster::IndexPod(PodId id, const api::Ref<api::Pod>& pod, const api::Ref<api::Namespace>& home) {
+  groups_.Put(id, pod, home);
+  pods_.Put(id, pod);
+  AddColumns();
+}
+
+void Cluster::UpdatePod(PodId id, const api::Ref<api::Pod>& pod, const api::Ref<api::Namespace>& home) {
+  const PodState& state = StateOf(id);
+  if (state.node != kNoNode) Index(store::Remove{id});
+  IndexPod(id, pod, home);
+  if (state.node != kNoNode) Index(store::Place{id, state.node});
+  Touch(state.nominated_node);
+}
+
+void Cluster::PutNode(NodeId id, const api::Ref<api::Node>& node) {
+  NodeTable& nodes = EditNodes();
+  const bool relabelled = id < nodes.id_limit() && nodes[id].metadata.labels != node->metadata.labels;
+  const auto count_pods = [&](int32_t change) {
+    for (const PodId pod : pods_on_[id]) UpdateTallies(pod, id, StateOf(pod).terminating, change);
+  };
+  if (relabelled) count_pods(-1);
+  nodes.Put(id, node);
+  if (relabelled) count_pods(1);
+  AddColumns();
+  const ResourceNames& names = pods_.resources();
+  for (ResourceId resource = 0; resource < names.size(); ++resource)
+    allocatable_[resource][id] = ResourceNames::AmountOf(resource, node->allocatable.Get(names[resource]));
+  Touch(id);
+}
+
+NodeTable& Cluster::EditNodes() {
+  if (nodes_.use_count() > 1) tallies_.of.clear();  // They point into the table that stays behind.
+  return Own(nodes_);
+}
+
+}  // namespace schedlab::cluster

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "controllers/context.h"
+
+namespace schedlab::controllers {
+
+// What a controller needs to know of a step.
+struct StepNotice {
+  bool waits = false;
+  std::span<const NodeId> drains;
+};
+
+// As in kube-controller-manager: it notes the keys of what has changed, and later works on those. It must be
+// copyable, for a fork. To be run it needs a row in manager.cc.
+class Controller {
+ public:
+  virtual ~Controller() = default;
+
+  // Takes in the input's objects, of which it will not hear.
+  virtual void Start(const Context&) {}
+  // These three only take notes and set timers. The cluster may have changed further since.
+  virtual void OnChange(const Context&, const store::Change&) {}
+  virtual void OnTimer(uint32_t /*key*/) {}
+  virtual void OnStep(const Context&, const StepNotice&) {}
+  // Does the work that is due. With nothing noted, it must cost next to nothing.
+  virtual void Sync(const Context& context) = 0;
+};
+
+}  // namespace schedlab::controllers

@@ -1,0 +1,122 @@
+#include "controllers/manager.h"
+
+#include <array>
+#include <utility>
+
+#include "controllers/disruption.h"
+#include "controllers/drain.h"
+#include "controllers/ephemeral_volumes.h"
+#include "controllers/kubelets.h"
+#include "controllers/node_lifecycle.h"
+#include "controllers/persistent_volumes.h"
+#include "controllers/scheduler_events.h"
+#include "controllers/taint_eviction.h"
+#include "controllers/terminations.h"
+#include "controllers/workloads/workload_manager.h"
+
+namespace schedlab::controllers {
+namespace {
+
+// In a cluster, pods take far longer to become Ready than to be scheduled. So whatever waits for them acts
+// after a step, and then only when the scheduler has nothing to try.
+enum Pace : uint8_t { kAtOnce = 1, kWhenIdle = 2 };
+
+struct Row {
+  int pace;
+  std::unique_ptr<Controller> (*make)(const Controller* original);
+};
+
+template <typename T>
+std::unique_ptr<Controller> Make(const Controller* original) {
+  return original != nullptr ? std::make_unique<T>(static_cast<const T&>(*original)) : std::make_unique<T>();
+}
+
+constexpr auto kControllers = std::to_array<Row>({
+    {kWhenIdle, Make<PersistentVolumes>},
+    {kAtOnce, Make<EphemeralVolumes>},
+    {kAtOnce, Make<SchedulerEvents>},
+    {kAtOnce, Make<Kubelets>},
+    {kAtOnce | kWhenIdle, Make<NodeLifecycle>},
+    {kAtOnce, Make<TaintEviction>},
+    {kAtOnce, Make<Terminations>},
+    {kAtOnce, Make<Disruption>},
+    {kWhenIdle, Make<Drain>},
+    {kWhenIdle, Make<WorkloadManager>},
+});
+
+const Context& For(Context& context, size_t row) {
+  context.controller = static_cast<uint32_t>(row);
+  return context;
+}
+
+}  // namespace
+
+Manager::Manager() {
+  for (const Row& row : kControllers) controllers_.push_back(row.make(nullptr));
+}
+
+Manager::Manager(const Manager& other) : heard_(other.heard_), noted_(other.noted_) {
+  for (size_t row = 0; row < kControllers.size(); ++row)
+    controllers_.push_back(kControllers[row].make(other.controllers_[row].get()));
+}
+
+size_t Manager::RowOf(const std::type_info& type) const {
+  for (size_t row = 0;; ++row) {
+    if (const Controller& one = *controllers_.at(row); typeid(one) == type) return row;
+  }
+}
+
+void Manager::Start(Context context) {
+  for (size_t row = 0; row < kControllers.size(); ++row) controllers_[row]->Start(For(context, row));
+  noted_ = true;
+}
+
+void Manager::BeginStep(Context context, const StepNotice& step) {
+  Deliver(context);
+  for (size_t row = 0; row < kControllers.size(); ++row) controllers_[row]->OnStep(For(context, row), step);
+  noted_ = true;
+}
+
+void Manager::Announce(Context& context, const store::Change& change) {
+  for (size_t row = 0; row < kControllers.size(); ++row)
+    controllers_[row]->OnChange(For(context, row), change);
+  noted_ = true;
+}
+
+void Manager::Deliver(Context context) {
+  while (heard_ < context.cluster.moment()) Announce(context, context.store().journal()[heard_++]);
+  while (const std::optional<Timer> timer = context.timers.TakeDue(context.now)) {
+    controllers_[timer->controller]->OnTimer(timer->key);
+    noted_ = true;
+  }
+}
+
+void Manager::DeliverFirst(Context context, std::span<const PodId> arrivals) {
+  for (; heard_ < context.cluster.moment(); ++heard_) {
+    const store::Change& change = context.store().journal()[heard_];
+    if (store::Match<store::Create, api::Pod>(change) == nullptr) Announce(context, change);
+  }
+  for (const PodId pod : arrivals) Announce(context, store::Create{{pod, context.cluster.pods()[pod].pod}});
+}
+
+void Manager::React(Context context) {
+  for (Deliver(context); std::exchange(noted_, false);) {
+    for (size_t row = 0; row < kControllers.size(); ++row) {
+      if ((kControllers[row].pace & kAtOnce) == 0) continue;
+      controllers_[row]->Sync(For(context, row));
+      if (heard_ < context.cluster.moment()) Deliver(context);
+    }
+  }
+}
+
+bool Manager::Reconcile(Context context) {
+  const size_t before = context.cluster.moment();
+  for (size_t row = 0; row < kControllers.size(); ++row) {
+    if ((kControllers[row].pace & kWhenIdle) == 0) continue;
+    Deliver(context);
+    controllers_[row]->Sync(For(context, row));
+  }
+  return context.cluster.moment() > before;
+}
+
+}  // namespace schedlab::controllers
