@@ -12,6 +12,16 @@ function(compile_for_size target)
   endif()
 endfunction()
 
+# Of the copies of an inline function, the linker keeps the first. So for a program that is less optimized than the core,
+# the core goes before its own objects.
+function(link_core_first target)
+  if(CMAKE_SYSTEM_NAME STREQUAL Linux OR EMSCRIPTEN)
+    get_property(libraries GLOBAL PROPERTY SCHEDLAB_LIBRARIES)
+    list(TRANSFORM libraries REPLACE ".+" "$<TARGET_FILE:\\0>")
+    target_link_options(${target} PRIVATE LINKER:--whole-archive ${libraries} LINKER:--no-whole-archive)
+  endif()
+endfunction()
+
 # A program of all the *_test.cc files under some folders, each test a test of CTest's.
 function(add_unit_tests target library)
   list(TRANSFORM ARGN APPEND /*_test.cc OUTPUT_VARIABLE patterns)
@@ -23,5 +33,6 @@ function(add_unit_tests target library)
   compile_as_one(${target})
   target_compile_options(${target} PRIVATE -O0)
   target_link_libraries(${target} PRIVATE ${library} GTest::gmock GTest::gtest_main)
+  link_core_first(${target})
   gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST)
 endfunction()

@@ -4,8 +4,6 @@ set(layers document api config apiserver cluster framework plugins scheduler kub
            explain lint result schedlab answers share)
 # No pod passes through these.
 set(cold config explain lint schedlab answers share)
-# The tests of these folders need nothing below them. The others run scenarios through the whole library.
-set(self_contained document api apiserver)
 
 set(above schedlab_fmt)
 foreach(layer IN LISTS layers)
@@ -28,6 +26,7 @@ foreach(layer IN LISTS layers)
     target_compile_options(${library} PRIVATE -fignore-exceptions)
   endif()
   set(above ${library})
+  set_property(GLOBAL APPEND PROPERTY SCHEDLAB_LIBRARIES ${library})
 endforeach()
 target_link_libraries(schedlab_document PRIVATE schedlab_yaml)
 if(EMSCRIPTEN)
@@ -42,10 +41,6 @@ add_library(schedlab::schedlab ALIAS schedlab_core)
 
 if(SCHEDLAB_TESTS)
   foreach(layer IN LISTS layers)
-    if(layer IN_LIST self_contained)
-      add_unit_tests(${layer}_test schedlab_${layer} ${layer})
-    else()
-      add_unit_tests(${layer}_test schedlab_core ${layer})
-    endif()
+    add_unit_tests(${layer}_test schedlab_core ${layer})
   endforeach()
 endif()

@@ -2,6 +2,7 @@
 add_executable(schedlab_wasm binding.cc memchr.cc overview_binding.cc share_binding.cc)
 compile_as_one(schedlab_wasm)
 compile_for_size(schedlab_wasm)
+link_core_first(schedlab_wasm)
 target_link_libraries(schedlab_wasm PRIVATE schedlab_overview embind)
 set_target_properties(schedlab_wasm PROPERTIES OUTPUT_NAME schedlab
                                                RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/dist)

@@ -29,7 +29,7 @@ create_environment() {
     install_once "$cache/micromamba-$micromamba_release" fetch_micromamba
     micromamba=$cache/micromamba-$micromamba_release/micromamba
   fi
-  say "Installing $1 into $2"
+  say "Installing $1 into $2. This is done once, and takes up to a few minutes."
   if ! "$micromamba" create --yes --root-prefix "$cache/mamba" --prefix "$2" --file "$1" &>"$2.log"; then
     tail -n 12 "$2.log" >&2
     die "micromamba could not install $1. Its whole output is in $2.log." \
@@ -77,6 +77,11 @@ configure_native() {
   configure build -DCMAKE_CXX_COMPILER="$toolchain/bin/clang++" -DCMAKE_CXX_COMPILER_LAUNCHER=ccache \
     -DCMAKE_PREFIX_PATH="$toolchain" -DCMAKE_LINKER_TYPE=LLD -DSCHEDLAB_HTTPLIB="$command_libraries/include" \
     -DSCHEDLAB_STANDALONE=ON -DSCHEDLAB_YAML_CPP_ARCHIVE="$command_libraries/lib/libyaml-cpp.a"
+}
+
+# first_run FILE MINUTES WHAT: says what to expect, unless an earlier run has left FILE.
+first_run() {
+  [[ -e $1 ]] || say "This first run $3. With an empty compiler cache that takes about $2 minutes on two cores."
 }
 
 # build DIR [TARGET...]

@@ -3,6 +3,7 @@ file(GLOB benchmarks CONFIGURE_DEPENDS *_benchmark.cc)
 add_executable(schedlab_benchmark main.cc ${benchmarks})
 compile_as_one(schedlab_benchmark)
 compile_for_size(schedlab_benchmark)
+link_core_first(schedlab_benchmark)
 target_include_directories(schedlab_benchmark PRIVATE ${PROJECT_SOURCE_DIR}/conformance)
 target_link_libraries(schedlab_benchmark PRIVATE schedlab::schedlab schedlab_yaml benchmark::benchmark)
 

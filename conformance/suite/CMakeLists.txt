@@ -11,6 +11,7 @@ target_link_libraries(schedlab_suite PUBLIC schedlab::schedlab PRIVATE schedlab_
 
 add_executable(schedlab_fixtures tool_main.cc)
 target_compile_options(schedlab_fixtures PRIVATE -O0)
+link_core_first(schedlab_fixtures)
 target_link_libraries(schedlab_fixtures PRIVATE schedlab_suite)
 if(EMSCRIPTEN)
   # The libraries are the product's own. Above -O1 the link would spend minutes in Binaryen.

@@ -5,7 +5,7 @@
 namespace schedlab::cluster {
 
 NodeTable::NodeTable(const std::vector<api::Ref<api::Node>>& arrivals)
-    : all_(NodeSet::None(arrivals.size())), cordoned_(all_) {
+    : all_(NodeSet::None(arrivals.size())), cordoned_(all_), unreachable_(all_) {
   for (NodeId node = 0; node < arrivals.size(); ++node) order_.Add(node, ZoneOf(*arrivals[node]));
   nodes_.reserve(arrivals.size());
   for (const NodeId arrival : order_.Renumber()) nodes_.push_back(arrivals[arrival]);
@@ -22,12 +22,14 @@ NodeTable::NodeTable(const NodeTable& other)
       by_name_(other.by_name_),
       all_(other.all_),
       cordoned_(other.cordoned_),
+      unreachable_(other.unreachable_),
       taints_(other.taints_),
       images_(other.images()) {}
 
 void NodeTable::Index(NodeId id) {
   all_.Add(id);
   cordoned_.Set(id, nodes_[id]->unschedulable);
+  unreachable_.Set(id, nodes_[id]->IsUnreachable());
   for (const api::Taint& taint : nodes_[id]->taints) {
     NodeSet& tainted = taints_[taint];
     tainted.MakeRoomFor(id_limit() - 1);
@@ -39,6 +41,7 @@ void NodeTable::Index(NodeId id) {
 void NodeTable::Unindex(NodeId id) {
   all_.Remove(id);
   cordoned_.Remove(id);
+  unreachable_.Remove(id);
   for (const api::Taint& taint : nodes_[id]->taints) {
     const auto tainted = taints_.find(taint);
     if (tainted == taints_.end()) continue;  // The node has it twice.
@@ -63,8 +66,7 @@ void NodeTable::Put(NodeId id, const api::Ref<api::Node>& node) {
     order_.Add(id, ZoneOf(*node));
     by_name_.Add(api::Hash(NameOf(id)), id);
     if (NodeSet::WordOf(id) == all_.words().size()) {
-      all_.MakeRoomFor(id);
-      cordoned_.MakeRoomFor(id);
+      for (NodeSet* nodes : {&all_, &cordoned_, &unreachable_}) nodes->MakeRoomFor(id);
       for (auto& [taint, tainted] : taints_) tainted.MakeRoomFor(id);
       images_->MakeRoomFor(id);
     }

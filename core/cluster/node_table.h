@@ -47,6 +47,7 @@ class NodeTable {
   NodeSet None() const { return NodeSet::None(id_limit()); }
   const NodeSet& all() const { return all_; }
   const NodeSet& cordoned() const { return cordoned_; }
+  const NodeSet& unreachable() const { return unreachable_; }
   const std::map<api::Taint, NodeSet>& taints() const { return taints_; }
 
   const Topology& TopologyOf(std::string_view label) const;
@@ -86,6 +87,7 @@ class NodeTable {
   api::HashIndex by_name_;
   NodeSet all_;
   NodeSet cordoned_;
+  NodeSet unreachable_;
   std::map<api::Taint, NodeSet> taints_;
   mutable std::optional<NodeImages> images_;  // Made before the first change, since it remembers the past.
 

@@ -43,7 +43,7 @@ void Context::Report(Diagnostic diagnostic) const {
 }
 
 bool IsStranded(const cluster::Cluster& cluster, PodId pod) {
-  return cluster.IsPlaced(pod) && cluster.nodes()[cluster.StateOf(pod).node].IsUnreachable();
+  return cluster.IsPlaced(pod) && cluster.nodes().unreachable().Has(cluster.StateOf(pod).node);
 }
 
 }  // namespace schedlab::controllers

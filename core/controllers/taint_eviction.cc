@@ -28,9 +28,7 @@ void TaintEviction::Start(const Context& context) {
 
 void TaintEviction::OnChange(const Context& context, const store::Change& change) {
   if (const auto* started = std::get_if<store::Start>(&change)) {
-    const NodeId node = context.cluster.StateOf(started->pod).node;
-    if (node != cluster::kNoNode && !context.cluster.nodes()[node].taints.empty())
-      unjudged_.push_back(started->pod);
+    if (!context.cluster.nodes().taints().empty()) unjudged_.push_back(started->pod);
   } else if (const auto* pod = store::Match<store::Update, api::Pod>(change)) {
     unjudged_.push_back(pod->id);
   } else if (const auto* node = store::Match<store::Update, api::Node>(change)) {
@@ -79,7 +77,8 @@ void TaintEviction::Judge(const Context& context, PodId pod) {
 
 void TaintEviction::Sync(const Context& context) {
   if (unjudged_.empty() && due_.empty()) return;
-  for (const PodId pod : std::exchange(unjudged_, {})) Judge(context, pod);
+  for (const PodId pod : unjudged_) Judge(context, pod);
+  unjudged_.clear();
   for (const PodId pod : std::exchange(due_, {})) {
     context.Stop(pod, PodOutcome::kEvicted, "TaintManagerEviction",
                  "Taint manager: deleting due to NoExecute taint " + evictions_.extract(pod).mapped().taint);

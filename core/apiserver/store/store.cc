@@ -45,7 +45,14 @@ void Edit(PodState& pod, const Nominate& nominate) { pod.nominated_node = nomina
 
 std::optional<ObjectId> Table::Find(std::string_view kind, std::string_view namespace_name,
                                     std::string_view name) const {
+  const auto is_wanted = [&](ObjectId id) {
+    if (!Exists(id)) return false;
+    const api::ObjectMeta& metadata = api::MetadataOf(entries_[id].object);
+    return metadata.name == name && metadata.namespace_name == namespace_name &&
+           (kind.empty() || metadata.kind == kind);
+  };
   if (id_limit() == 0) return std::nullopt;
+  if (is_wanted(last_found_)) return last_found_;
   if (named_ < id_limit()) {
     if (!by_name_) by_name_ = std::make_shared<api::HashIndex>();
     api::HashIndex& index = Own(by_name_);
@@ -54,12 +61,9 @@ std::optional<ObjectId> Table::Find(std::string_view kind, std::string_view name
       index.Add(HashOf(metadata.namespace_name, metadata.name), named_);
     }
   }
-  return by_name_->Find(HashOf(namespace_name, name), [&](ObjectId id) {
-    if (!Exists(id)) return false;
-    const api::ObjectMeta& metadata = api::MetadataOf(entries_[id].object);
-    return metadata.name == name && metadata.namespace_name == namespace_name &&
-           (kind.empty() || metadata.kind == kind);
-  });
+  const std::optional<ObjectId> found = by_name_->Find(HashOf(namespace_name, name), is_wanted);
+  last_found_ = found.value_or(last_found_);
+  return found;
 }
 
 std::span<const ObjectId> Table::InNamespace(std::string_view namespace_name) const {

@@ -56,6 +56,7 @@ class Table {
   // These are made when they are asked for, which for pods is seldom.
   mutable std::shared_ptr<api::HashIndex> by_name_;
   mutable ObjectId named_ = 0;
+  mutable ObjectId last_found_ = 0;  // Neighbours share their namespace, and their owner.
   mutable std::shared_ptr<const ByNamespace> by_namespace_;
 };
 
