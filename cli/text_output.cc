@@ -135,7 +135,7 @@ std::string VerdictTable(const PodResult& pod) {
     std::string name = node.name;
     std::string verdict(ToString(node.verdict));
     if (node.reasons.empty()) table.Add({name, verdict});
-    for (const auto& [plugin, message, detail] : node.reasons) {
+    for (const auto& [plugin, message, detail, ground, subject] : node.reasons) {
       table.Add({std::exchange(name, ""), std::exchange(verdict, ""), plugin,
                  message + (message.empty() || detail.empty() ? "" : ": ") + detail});
     }

@@ -7,45 +7,31 @@
 
 #include "explain/explanation.h"
 #include "explain/findings.h"
-#include "explain/wording.h"
-#include "framework/cycle.h"
+#include "framework/finding.h"
 
 namespace schedlab::explain {
 
-// A BlockingRule, with what a sentence and a fix need to know of it.
-struct Rule {
-  // From what a node or a claim is to what a node now holds. A node is blamed on the first that it fails.
-  enum class Kind : uint8_t {
-    kClaim,      // One that no node could use. `key` is its name, and `index` its volume.
-    kOtherNode,  // The pod is tied to a node by name, as a DaemonSet's is.
-    kNodeSelector,
-    kNodeAffinity,
-    kCordon,
-    kTaint,
-    kSpreadLabel,  // For these and the affinity kinds, `key` is the topology key.
-    kOther,
-    kPodAffinity,
-    kAntiAffinity,
-    kOthersAntiAffinity,  // `index` is of a term of `holder`.
-    kSpread,
-    kHostPort,
-    kPodCount,
-    kResource,
-  };
+using framework::Counted;
+using framework::Ground;
+using framework::Listed;
 
-  Kind kind = Kind::kOther;
-  std::string key;   // The label, the taint or the resource.
-  size_t index = 0;  // In its list in the pod's spec.
-  cluster::PodId holder = 0;
-  BlockingRule shown;
-  Predicate predicate;
-  document::Value origin;  // What `shown` points to.
+// A plugin's finding, over all the nodes.
+struct Rule : framework::Finding {
+  std::string plugin;
+  size_t nodes = 0;
+  size_t alone = 0;  // Those of `nodes` that nothing else blocks.
 
-  bool IsAboutRoom() const { return kind >= Kind::kPodCount; }
+  bool IsAboutRoom() const { return ground >= Ground::kPodCount; }
+  BlockingRule Shown() const {
+    return {plugin, message, title, note, field, origin.position(), nodes, alone};
+  }
 };
 
-// The filters' verdicts on one attempt, traced to the rules behind them. A filter names only the first rule
-// of its own that a node fails; these are all of them.
+// For each node in input order, and each of its reasons, where the rule behind that is written: in an object,
+// in a stand-in, or else in the configuration. One that is written nowhere is absent.
+using Origins = std::vector<std::vector<document::Value>>;
+
+// The filters' verdicts on one attempt, with the rules that their plugins find behind them.
 class Blockers {
  public:
   struct Hit {
@@ -59,31 +45,27 @@ class Blockers {
   };
 
   // `nodes` is the Explainer's account of the cycle's attempt.
-  Blockers(const framework::Cycle& cycle, const std::vector<NodeExplanation>& nodes);
+  Blockers(const framework::Cycle& cycle, const std::vector<NodeExplanation>& nodes,
+           const config::Configuration& configuration);
 
   const std::vector<Rule>& rules() const { return rules_; }
-  // By kind.
+  // By ground.
   const std::vector<Hit>& On(cluster::NodeId node) const { return hits_[node]; }
-  // For each of the node's reasons, the rule that the filter names. Absent unless it is in a Kubernetes
-  // object.
-  const std::vector<document::Value>& OriginsOn(cluster::NodeId node) const { return origins_[node]; }
+  const Origins& origins() const { return origins_; }
   // Of the blocked nodes. The closest to fitting come first.
   const std::vector<Group>& groups() const { return groups_; }
   NodeGroup Describe(const Group& group, const cluster::NodeTable& nodes) const;
 
  private:
-  friend class Tracer;
+  class Asking;
 
   void DropIdleRules();
   void GroupNodes(const cluster::NodeTable& nodes);
 
   std::vector<Rule> rules_;
   std::vector<std::vector<Hit>> hits_;
-  std::vector<std::vector<document::Value>> origins_;
+  Origins origins_;
   std::vector<Group> groups_;
 };
-
-// What is left on the node once the pods that are nominated ahead of this one are there too.
-int64_t FreeOn(const framework::Cycle& cycle, cluster::NodeId node, cluster::ResourceId resource);
 
 }  // namespace schedlab::explain

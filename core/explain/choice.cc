@@ -3,81 +3,40 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <string_view>
 #include <utility>
 
-#include "explain/wording.h"
+#include "framework/finding.h"
+#include "framework/framework.h"
 
 namespace schedlab::explain {
 namespace {
 
+using framework::Counted;
 using framework::Cycle;
 
-struct Merit {
-  std::string_view plugin;
-  std::string_view of_winner;
-  std::string_view raw_counts;  // What the raw score is a number of, where a person can use that.
-};
-
-constexpr auto kMerits = std::to_array<Merit>({
-    {"TaintToleration", "it has fewer PreferNoSchedule taints that the pod does not tolerate",
-     "untolerated PreferNoSchedule taints"},
-    {"NodeAffinity", "it better matches the pod's preferred node affinity",
-     "weight of matching preferred terms"},
-    {"InterPodAffinity", "the pods near it better suit pod affinity and anti-affinity",
-     "weight of terms that attract, less those that repel"},
-    {"PodTopologySpread", "it spreads the pod's replicas more evenly", "crowding by matching pods"},
-    {"NodeResourcesBalancedAllocation", "the pod leaves its resources more evenly used", ""},
-    {"ImageLocality", "it already has more of the pod's images", ""},
-});
-
-const Merit* MeritOf(std::string_view plugin) {
-  const auto found = std::ranges::find(kMerits, plugin, &Merit::plugin);
-  return found != kMerits.end() ? &*found : nullptr;
+// What the plugin of the `index`th score says for the winner.
+framework::Merit MeritOf(const Cycle& cycle, const NodeExplanation& winner, const NodeExplanation& second,
+                         size_t index) {
+  const PluginScore& score = winner.scores[index];
+  framework::Merit merit;
+  if (auto* plugin =
+          dynamic_cast<framework::ExplainingPlugin*>(cycle.framework().plugins().Find(score.plugin)))
+    merit = plugin->ExplainScore({cycle, cycle.nodes().Find(winner.name), cycle.nodes().Find(second.name),
+                                  score.raw, second.scores[index].raw});
+  if (merit.because.empty()) merit.because = score.plugin + " prefers it";
+  return merit;
 }
 
-// With the pod on it.
-struct Fullness {
-  int cpu;
-  int memory;
-
-  static Fullness Of(const Cycle& cycle, const std::string& name) {
-    const cluster::NodeId node = cycle.nodes().Find(name);
-    const auto percent = [&](cluster::ResourceId resource) {
-      const auto allocatable = static_cast<double>(cycle.cluster().Allocatable(resource)[node]);
-      const double requested = static_cast<double>(cycle.cluster().Requested(resource)[node]) +
-                               static_cast<double>(cluster::AmountOf(cycle.info().requests.needed, resource));
-      return allocatable > 0 ? static_cast<int>(std::min(100 * requested / allocatable, 999.0)) : 0;
-    };
-    return {percent(cluster::kCpu), percent(cluster::kMemory)};
-  }
-};
-
-std::vector<ScoreMargin> Margins(const NodeExplanation& winner, const NodeExplanation& second, Fullness ours,
-                                 Fullness theirs) {
+std::vector<ScoreMargin> Margins(const Cycle& cycle, const NodeExplanation& winner,
+                                 const NodeExplanation& second) {
   std::vector<ScoreMargin> margins;
   for (size_t i = 0; i < winner.scores.size(); ++i) {
     const PluginScore& score = winner.scores[i];
-    ScoreMargin& margin =
-        margins.emplace_back(ScoreMargin{score.plugin, score.weighted, second.scores[i].weighted});
-    const Merit* merit = MeritOf(score.plugin);
-    if (score.plugin.starts_with("NodeResources")) {
-      margin.detail = fmt::format("cpu {}% and memory {}% requested, against {}% and {}%", ours.cpu,
-                                  ours.memory, theirs.cpu, theirs.memory);
-    } else if (merit != nullptr && !merit->raw_counts.empty() && score.raw != second.scores[i].raw) {
-      margin.detail = fmt::format("{}: {} against {}", merit->raw_counts, score.raw, second.scores[i].raw);
-    }
+    margins.push_back(
+        {score.plugin, score.weighted, second.scores[i].weighted, MeritOf(cycle, winner, second, i).figures});
   }
   std::ranges::stable_sort(margins, {}, [](const ScoreMargin& one) { return one.runner_up - one.winner; });
   return margins;
-}
-
-std::string DescribeMerit(const std::string& plugin, Fullness ours, Fullness theirs) {
-  if (const Merit* merit = MeritOf(plugin)) return std::string(merit->of_winner);
-  const int fuller = ours.cpu + ours.memory - theirs.cpu - theirs.memory;
-  if (plugin != "NodeResourcesFit" || fuller == 0) return plugin + " prefers it";
-  return fuller < 0 ? "it has more room left" : "it is fuller, which this profile prefers";
 }
 
 }  // namespace
@@ -102,15 +61,13 @@ ChoiceAccount AccountForChoice(const Cycle& cycle, const std::vector<NodeExplana
                               : fmt::format("the only one of {} nodes where it fits", nodes.size())};
   }
 
-  const Fullness ours = Fullness::Of(cycle, winner);
-  const Fullness theirs = Fullness::Of(cycle, second->name);
   NodeChoice choice{winner,
                     second->name,
                     *chosen->total,
                     *second->total,
                     count(Verdict::kFeasible),
                     count(Verdict::kNotExamined),
-                    Margins(*chosen, *second, ours, theirs)};
+                    Margins(cycle, *chosen, *second)};
   if (chosen->total == second->total || choice.margins.empty()) {
     const auto tied = std::ranges::count(nodes, chosen->total, &NodeExplanation::total);
     return {fmt::format("one of {} nodes that tied at {} points, among which Kubernetes picks at random",
@@ -118,10 +75,11 @@ ChoiceAccount AccountForChoice(const Cycle& cycle, const std::vector<NodeExplana
             std::move(choice)};
   }
   const int64_t lead = *chosen->total - *second->total;
+  const auto decisive = std::ranges::find(chosen->scores, choice.margins[0].plugin, &PluginScore::plugin);
   std::string why = fmt::format(
       "which beat {} by {}, {}because {}", second->name, Counted(static_cast<size_t>(lead), "point"),
       choice.margins.size() > 1 && choice.margins[1].winner > choice.margins[1].runner_up ? "mainly " : "",
-      DescribeMerit(choice.margins[0].plugin, ours, theirs));
+      MeritOf(cycle, *chosen, *second, static_cast<size_t>(decisive - chosen->scores.begin())).because);
   return {std::move(why), std::move(choice)};
 }
 

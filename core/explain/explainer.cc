@@ -48,7 +48,7 @@ std::string NoteNominated(const framework::Cycle& cycle, NodeId node) {
 void AddReasons(framework::Cycle& cycle, std::vector<NodeExplanation>& nodes) {
   for (const framework::Status& status : cycle.framework().RunAllPreFilters(cycle)) {
     for (NodeExplanation& node : nodes)
-      node.reasons.push_back({std::string(status.plugin), status.Message(), status.detail});
+      node.reasons.push_back({std::string(status.plugin), status.Message(), status.detail, status.ground});
   }
   NodeSet all = cycle.nodes().all();
   framework::Diagnosis diagnosis;
@@ -56,7 +56,8 @@ void AddReasons(framework::Cycle& cycle, std::vector<NodeExplanation>& nodes) {
   for (const framework::Rejection& one : diagnosis.rejections()) {
     cluster::ForEachInWord(one.word, one.nodes, [&](NodeId node) {
       nodes[node].reasons.push_back({std::string(one.plugin), std::string(one.message),
-                                     std::string(one.detail) + NoteNominated(cycle, node)});
+                                     std::string(one.detail) + NoteNominated(cycle, node), one.ground,
+                                     one.subject});
     });
   }
 }

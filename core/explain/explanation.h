@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "framework/ground.h"
+
 namespace schedlab {
 
 enum class Verdict : uint8_t { kFeasible, kFiltered, kNotExamined };
@@ -14,8 +16,10 @@ std::string_view ToString(Verdict verdict);
 
 struct FilterReason {
   std::string plugin;
-  std::string message;  // Kubernetes' words.
-  std::string detail;   // Ours, with the figures.
+  std::string message;                                   // Kubernetes' words.
+  std::string detail;                                    // Ours, with the figures.
+  framework::Ground ground = framework::Ground::kOther;  // These two are schedlab's own.
+  uint32_t subject = 0;
 };
 
 struct PluginScore {

@@ -86,8 +86,12 @@ class RoomAccount {
 
  private:
   bool whole_cluster() const { return nodes_.size() == cycle_.nodes().count(); }
+  // Bytes that are not round are rounded down to Mi.
   std::string Show(const Supply& supply, int64_t amount) const {
-    return Rounded(names_, supply.resource, amount);
+    constexpr int64_t kMebibyte = 1 << 20;
+    const bool bytes = supply.resource == cluster::kMemory || supply.resource == cluster::kEphemeralStorage;
+    const bool ragged = bytes && amount > 10 * kMebibyte && amount % 1'000'000 != 0;
+    return names_.Format(supply.resource, ragged ? amount - (amount % kMebibyte) : amount);
   }
 
   const Supply* FirstAbove(int64_t Supply::* figure) const {
@@ -182,10 +186,10 @@ PendingAccount AccountForPending(const framework::Cycle& cycle, const Blockers& 
     if (blockers.On(node).empty()) continue;
     const size_t first = blockers.On(node)[0].rule;
     const Rule& rule = blockers.rules()[first];
-    if (rule.kind == Rule::Kind::kClaim) return {Cause::kRules, rule.predicate.one};
+    if (rule.ground == Ground::kClaim) return {Cause::kRules, rule.predicate.one};
     if (rule.IsAboutRoom()) {
       lack_only_room.push_back(node);
-    } else if (rule.kind != Rule::Kind::kOtherNode) {
+    } else if (rule.ground != Ground::kOtherNode) {
       blamed[first].push_back(node);
     }
   }
@@ -197,7 +201,7 @@ PendingAccount AccountForPending(const framework::Cycle& cycle, const Blockers& 
   shares.reserve(blamed.size());
   for (auto& [rule, nodes] : blamed) shares.push_back({&blockers.rules()[rule], std::move(nodes)});
   std::ranges::stable_sort(shares, std::greater(), [](const Share& share) {
-    return std::pair(share.rule->kind, share.nodes.size());
+    return std::pair(share.rule->ground, share.nodes.size());
   });
   if (lack_only_room.empty()) return {Cause::kRules, DescribeShares(cycle.nodes(), shares, false)};
   PendingAccount account = RoomAccount(cycle, blockers, std::move(lack_only_room)).Account();

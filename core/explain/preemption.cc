@@ -11,8 +11,7 @@
 #include <utility>
 
 #include "api/names.h"
-#include "explain/wording.h"
-#include "framework/framework.h"
+#include "framework/wording.h"
 #include "plugins/default_preemption/candidates.h"
 
 namespace schedlab::explain {
@@ -20,6 +19,7 @@ namespace {
 
 using cluster::NodeId;
 using cluster::PodId;
+using framework::Counted;
 using framework::Cycle;
 using framework::Diagnosis;
 using plugins::Candidate;
@@ -60,7 +60,7 @@ std::vector<Candidate> Survey(Cycle& cycle, const Diagnosis& diagnosis, Preempti
     } else if (auto candidate = plugins::SelectVictimsOnNode(cycle, node, failures)) {
       candidates.push_back(std::move(*candidate));
       continue;
-    } else if (failures.StatusOf(node).Message().starts_with("expected at least one victim")) {
+    } else if (failures.StatusOf(node).ground == framework::Ground::kNoVictimNeeded) {
       reason = "only an extender's filter objects, and the search for victims does not ask it";
     } else {
       reason = fmt::format("evicting every pod of lower priority would still leave \"{}\"",
@@ -101,8 +101,7 @@ std::string DescribeDeadEnds(const std::vector<PreemptionDeadEnd>& dead_ends) {
 
 PreemptionAccount AccountForNoPreemption(Cycle& cycle, const Diagnosis& diagnosis) {
   PreemptionAccount account{.priority = cycle.info().priority};
-  const auto& post_filters = cycle.framework().plugins().At<framework::PostFilterPlugin>();
-  if (std::ranges::none_of(post_filters, [](const auto& one) { return one.name == "DefaultPreemption"; })) {
+  if (!plugins::Preempts(cycle)) {
     account.summary = "Its profile does not preempt: DefaultPreemption is turned off.";
     return account;
   }

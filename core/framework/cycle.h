@@ -62,7 +62,9 @@ class Cycle {
   uint64_t likeness() const { return trials_ == 0 ? likeness_ : 0; }
 
   Handle& handle() { return *handle_; }
+  const Handle& handle() const { return *handle_; }
   Framework& framework() { return *framework_; }
+  const Framework& framework() const { return *framework_; }
 
  private:
   friend class Framework;

@@ -31,7 +31,7 @@ void Diagnosis::Clear() {
 void Diagnosis::Add(size_t word, uint64_t nodes, const Status& status) {
   const std::string_view detail = status.detail.empty() ? "" : Keep(status.detail);
   const auto add = [&](std::string_view message) {
-    rejections_.push_back({word, nodes, 0, status.code, status.plugin, message, detail});
+    rejections_.push_back({word, nodes, 0, status.code, status.ground, 0, status.plugin, message, detail});
   };
   for (const std::string& reason : status.reasons) add(Keep(reason));
   if (status.reasons.empty()) add({});
@@ -65,10 +65,19 @@ Status Diagnosis::StatusOf(NodeId node) const {
     if (Gravity(code) > Gravity(status.code)) {
       status.code = code;
       status.plugin = one.plugin;
+      status.ground = one.ground;
     }
     if (!one.message.empty()) status.reasons.emplace_back(one.message);
   }
   return status.ok() ? absent_ : status;
+}
+
+Grounds Diagnosis::grounds() const {
+  Grounds grounds;
+  for (const Rejection& one : rejections_) {
+    if (one.nodes != 0) grounds.Add(one.ground);
+  }
+  return grounds;
 }
 
 size_t Diagnosis::RejectedCount() const {

@@ -18,6 +18,8 @@ struct Rejection {
   uint64_t nodes;
   uint64_t unresolvable;  // Those of `nodes` for which `code` is raised to kUnschedulableAndUnresolvable.
   Code code;
+  Ground ground;
+  uint32_t subject;
   std::string_view plugin;
   std::string_view message;
   std::string_view detail;
@@ -54,6 +56,7 @@ class Diagnosis {
 
   // Of several codes the gravest counts: an error, then unresolvable.
   Status StatusOf(cluster::NodeId node) const;
+  Grounds grounds() const;
   // The nodes that have a status of their own.
   cluster::NodeSet Rejected(const cluster::NodeSet& all) const;
   size_t RejectedCount() const;

@@ -51,6 +51,8 @@ class ExtenderEndpoint {
                          std::vector<PreemptionCandidate>& candidates) const = 0;
   // The node may be one that an extender made up.
   virtual Status Bind(const config::Extender& extender, const Cycle& cycle, std::string_view node) const = 0;
+  // Where the rule is written by which Filter rejects the node, if that is known.
+  virtual document::Value RuleFor(const Cycle&, cluster::NodeId) const { return {}; }
 };
 
 struct Extender {

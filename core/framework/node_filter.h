@@ -15,6 +15,8 @@ namespace schedlab::framework {
 struct Reason {
   Code code;
   std::string_view message;
+  Ground ground = Ground::kOther;
+  uint32_t subject = 0;  // For a plugin that gives one ground several times: which of its rules this is.
 };
 
 // The nodes put before one Filter plugin, which rejects some of them.
@@ -101,11 +103,12 @@ class NodeFilter {
       remaining_[i] &= ~rejected;
       if (explain_) {
         cluster::ForEachInWord(word, rejected, [&](cluster::NodeId node) {
-          rejections.push_back({word, cluster::NodeSet::BitOf(node), 0, reason.code, plugin_, reason.message,
-                                diagnosis_.Keep(detail(node))});
+          rejections.push_back({word, cluster::NodeSet::BitOf(node), 0, reason.code, reason.ground,
+                                reason.subject, plugin_, reason.message, diagnosis_.Keep(detail(node))});
         });
       } else {
-        rejections.push_back({word, rejected, 0, reason.code, plugin_, reason.message});
+        rejections.push_back(
+            {word, rejected, 0, reason.code, reason.ground, reason.subject, plugin_, reason.message});
       }
     }
   }

@@ -98,6 +98,7 @@ struct PostFilterResult {
   std::optional<NodeId> nominated_node;  // kNoNode withdraws the pod's nomination; nothing leaves it.
   std::vector<PodId> victims;            // On success, the scheduler evicts these from the nominated node.
   std::vector<NodeId> tied;              // The nodes among which the seed chose, if it did.
+  Grounds grounds;                       // Where it found no node: why not.
 };
 
 class PostFilterPlugin {

@@ -25,6 +25,11 @@ PluginSet::PluginSet(const PluginSet& other) : resolved_(other.resolved_) {
   Link();
 }
 
+Plugin* PluginSet::Find(std::string_view name) const {
+  const auto found = std::ranges::find(instances_, name, &Instance::name);
+  return found != instances_.end() ? found->plugin.get() : nullptr;
+}
+
 void PluginSet::Link() {
   size_t point = 0;
   const auto link = [&]<typename Point>(std::vector<Enabled<Point>>& list) {

@@ -29,6 +29,8 @@ class PluginSet {
   PluginSet& operator=(const PluginSet&) = delete;
 
   size_t size() const { return instances_.size(); }
+  // Null if the profile does not enable it.
+  Plugin* Find(std::string_view name) const;
 
   template <typename Point>
   const std::vector<Enabled<Point>>& At() const {

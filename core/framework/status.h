@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "framework/ground.h"
+
 namespace schedlab::framework {
 
 enum class Code : uint8_t {
@@ -33,6 +35,7 @@ struct [[nodiscard]] Status {
   std::vector<std::string> reasons;
   std::string detail;       // Of a rejection: what a person needs besides Kubernetes' words.
   std::string_view plugin;  // Filled in by the framework.
+  Ground ground = Ground::kOther;
 
   static Status Skip() { return {Code::kSkip}; }
   static Status Error(std::string reason) { return {Code::kError, {std::move(reason)}}; }

@@ -148,6 +148,10 @@ TEST(RolloutLint, NeedsRoomForANewPod) {
               Says("rollout-has-no-room", "anti-affinity leaves room for 2"));
   EXPECT_THAT(Lints(TwoNodes() + Web(2, "", "ports: [{containerPort: 80, hostPort: 80}]")),
               Says("rollout-has-no-room", "host port"));
+  EXPECT_THAT(Lints(TwoNodes() + Web(2,
+                                     "initContainers: [{name: s, image: i, restartPolicy: Always, ports: "
+                                     "[{containerPort: 80, hostPort: 80}]}]")),
+              Says("rollout-has-no-room", "host port"));
   EXPECT_THAT(Lints(TwoNodes() + Web(1, apart)), IsEmpty());
   EXPECT_THAT(
       Lints(TwoNodes() + Web(2, Required("podAntiAffinity", ByHost() + ", " + OfWeb() +

@@ -94,7 +94,7 @@ class NodeSelectors {
   }
 
   void CheckTolerations(const Subject& subject) {
-    if (!subject.FailedWith("untolerated taint")) return;
+    if (!subject.FailedOn(Ground::kTaint)) return;
     const auto& tolerations = subject.spec().tolerations;
     for (size_t i = 0; i < tolerations.size(); ++i) {
       const api::Taint* taint = NearlyTolerated(tolerations[i]);

@@ -13,25 +13,27 @@ namespace {
 using cluster::PodId;
 
 struct Rule {
-  std::string_view reason;  // A part of the scheduler's.
+  Ground ground;
+  Ground other_ground;
   std::string_view field;
   std::string_view name;
 };
 
 // The filters that run after NodeResourcesFit, and so go unmentioned on a node that is full.
 constexpr auto kLateRules = std::to_array<Rule>({
-    {"match pod affinity rules", "spec.affinity.podAffinity", "pod affinity"},
-    {"match pod anti-affinity rules", "spec.affinity.podAntiAffinity", "pod anti-affinity"},
-    {"match pod topology spread constraints", "spec.topologySpreadConstraints", "spread constraints"},
+    {Ground::kPodAffinity, Ground::kPodAffinity, "spec.affinity.podAffinity", "pod affinity"},
+    {Ground::kAntiAffinity, Ground::kAntiAffinity, "spec.affinity.podAntiAffinity", "pod anti-affinity"},
+    {Ground::kSpread, Ground::kSpreadLabel, "spec.topologySpreadConstraints", "spread constraints"},
 });
 
 int32_t PriorityOf(const Linter& linter, PodId pod) { return linter.cluster().pods()[pod].priority; }
 
 void CheckHiddenRules(Linter& linter, const Subject& subject) {
-  const size_t preemption = subject.failure.find("preemption: ");
-  for (const auto& [reason, field, name] : kLateRules) {
-    const size_t first = subject.failure.find(reason);
-    if (first == std::string_view::npos || first < preemption) continue;
+  for (const auto& [ground, other_ground, field, name] : kLateRules) {
+    const auto is_among = [&](framework::Grounds grounds) {
+      return grounds.Has(ground) || grounds.Has(other_ground);
+    };
+    if (!is_among(subject.failure->preemption_grounds) || is_among(subject.failure->grounds)) continue;
     linter.Report(subject,
                   {Severity::kNote, "rule-blocks-preemption", std::string(field),
                    fmt::format("it evicts nobody, since its {} would not be met with the pods of lower "
@@ -43,9 +45,8 @@ void CheckHiddenRules(Linter& linter, const Subject& subject) {
 
 void CheckDaemon(Linter& linter, const Subject& subject) {
   if (subject.workload == nullptr || subject.workload->metadata.kind != "DaemonSet" ||
-      subject.spec().priority_class_name == "system-node-critical" ||
-      !subject.FailedWith("No preemption victims found") ||
-      !(subject.FailedWith("Insufficient ") || subject.FailedWith("Too many pods"))) {
+      subject.spec().priority_class_name == "system-node-critical" || !subject.FailedOn(Ground::kNoVictims) ||
+      !(subject.FailedOn(Ground::kResource) || subject.FailedOn(Ground::kPodCount))) {
     return;
   }
   linter.Report(subject,
@@ -63,7 +64,7 @@ bool Requests(const api::PodSpec& spec, std::string_view resource) {
 // For one resource that the scheduler leaves to an extender.
 void CheckExtenderResource(Linter& linter, const std::string& resource) {
   const auto wants = [&](const Subject& subject) {
-    return !subject.failure.empty() && Requests(subject.spec(), resource);
+    return subject.failure != nullptr && Requests(subject.spec(), resource);
   };
   if (std::ranges::none_of(linter.subjects(), wants)) return;
   const cluster::Cluster& cluster = linter.cluster();
@@ -103,7 +104,7 @@ void CheckKubeletVictims(Linter& linter, const Subject& subject) {
 
 void LintPreemption(Linter& linter) {
   for (const Subject& subject : linter.subjects()) {
-    if (!subject.failure.empty()) {
+    if (subject.failure != nullptr) {
       CheckHiddenRules(linter, subject);
       CheckDaemon(linter, subject);
     } else if (subject.id && !subject.pod->node_name.empty()) {

@@ -6,7 +6,9 @@
 
 #include "api/forms.h"
 #include "api/well_known.h"
+#include "config/behaviours.h"
 #include "lint/linter.h"
+#include "plugins/pod_topology_spread/pod_topology_spread.h"
 
 namespace schedlab::lint {
 namespace {
@@ -47,7 +49,8 @@ class Spread {
   }
 
   void CheckTaintedNodes() {
-    if (rule_.node_taints_policy == "Honor" || !subject_.FailedWith("pod topology spread constraints"))
+    if (rule_.node_taints_policy == "Honor" ||
+        !(subject_.FailedOn(Ground::kSpread) || subject_.FailedOn(Ground::kSpreadLabel)))
       return;
     const cluster::Partition& counted = topology_.Over(CountedNodes());
     if (std::cmp_less(counted.domain_count, rule_.min_domains.value_or(1))) return;
@@ -90,13 +93,12 @@ class Spread {
   NodeSet CountedNodes() const {
     const api::PodSpec& spec = subject_.spec();
     const cluster::NodeTable& nodes = linter_.nodes();
-    NodeSet counted = rule_.node_affinity_policy == "Ignore" ? nodes.all() : nodes.RequiredBy(spec);
+    NodeSet labelled = nodes.all();
     for (const api::TopologySpreadConstraint& other : spec.topology_spread_constraints) {
       if (other.when_unsatisfiable == api::kDoNotSchedule)
-        counted &= nodes.TopologyOf(other.topology_key).labelled();
+        labelled &= nodes.TopologyOf(other.topology_key).labelled();
     }
-    if (rule_.node_taints_policy == "Honor") counted -= nodes.Untolerated(spec.tolerations);
-    return counted;
+    return plugins::NodesCountedBy(rule_, spec, nodes, labelled);
   }
 
   // One that the required node affinity names, or an empty string.
@@ -189,12 +191,18 @@ void CheckRollout(Linter& linter, const Subject& subject) {
     CheckRoomToRoll(linter, subject, topology.Over(usable).domain_count, "its anti-affinity", rule.Field());
     return;
   }
-  for (size_t i = 0; i < spec.containers.size(); ++i) {
-    const auto& ports = spec.containers[i].ports;
-    if (std::ranges::none_of(ports, [](const api::ContainerPort& port) { return port.host_port != 0; }))
-      continue;
+  const bool sidecars_count = linter.cluster().release().Has(config::Behaviour::kSidecarHostPorts);
+  for (const bool init : {false, true}) {
+    const std::vector<api::Container>& containers = init ? spec.init_containers : spec.containers;
+    const auto holder = std::ranges::find_if(containers, [&](const api::Container& one) {
+      return (!init || (sidecars_count && one.IsSidecar())) &&
+             std::ranges::any_of(one.ports,
+                                 [](const api::ContainerPort& port) { return port.host_port != 0; });
+    });
+    if (holder == containers.end()) continue;
     CheckRoomToRoll(linter, subject, usable_nodes().Count(), "its host port",
-                    fmt::format("spec.containers[{}].ports", i));
+                    fmt::format("spec.{}[{}].ports", init ? "initContainers" : "containers",
+                                holder - containers.begin()));
     return;
   }
 }

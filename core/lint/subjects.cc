@@ -39,6 +39,10 @@ bool AreAlike(const api::Pod& a, const api::Pod& b) {
          a.node_name == b.node_name && (a.spec == b.spec || *a.spec == *b.spec);
 }
 
+bool FailAlike(const scheduler::Decision* a, const scheduler::Decision* b) {
+  return a == nullptr || b == nullptr ? a == b : a->message == b->message;
+}
+
 // By kind, namespace and name.
 template <typename T>
 void AddCurrent(const simulation::Simulation& simulation, api::Objects& objects) {
@@ -60,7 +64,7 @@ class Finder {
     const scheduler::Decision* decision = simulation_.scheduler().DecisionOn(id);
     const bool active = simulation_.cluster().IsActive(id);
     const bool waits = active && decision != nullptr && decision->outcome == PodOutcome::kUnschedulable;
-    const std::string_view failure = waits ? std::string_view(decision->message) : std::string_view();
+    const scheduler::Decision* failure = waits && !decision->message.empty() ? decision : nullptr;
 
     if (const api::Workload* workload = simulation_.WorkloadOf(id)) {
       AddReplica(*workload, id, active, failure);
@@ -80,7 +84,7 @@ class Finder {
 
   std::vector<Subject> Take() {
     std::erase_if(subjects_, [](const Subject& subject) {
-      if (!subject.failure.empty() || subject.pod->status.phase == "Pending") return false;
+      if (subject.failure != nullptr || subject.pod->status.phase == "Pending") return false;
       return !(subject.workload != nullptr ? IsWritten(*subject.workload)
                                            : lint::IsWritten(subject.pod->metadata));
     });
@@ -88,7 +92,7 @@ class Finder {
   }
 
  private:
-  void AddReplica(const api::Workload& workload, PodId id, bool active, std::string_view failure) {
+  void AddReplica(const api::Workload& workload, PodId id, bool active, const scheduler::Decision* failure) {
     const api::Pod& pod = *simulation_.cluster().pods()[id].pod;
     const auto found = by_workload_.find(&workload);
     if (found == by_workload_.end()) return;  // It was deleted.
@@ -99,18 +103,18 @@ class Finder {
     if (!active || WasRunning(pod)) return;
     ++subject.count;
     // Pods come in order of age.
-    if (subject.failure.empty() || revision != RevisionOf(*subject.pod)) {
+    if (subject.failure == nullptr || revision != RevisionOf(*subject.pod)) {
       subject.pod = &pod;
       subject.id = id;
       subject.failure = failure;
     }
   }
 
-  void AddLonePod(PodId id, std::string_view failure) {
+  void AddLonePod(PodId id, const scheduler::Decision* failure) {
     const api::Pod& pod = *simulation_.cluster().pods()[id].pod;
     const auto [entry, is_new] = by_fingerprint_.try_emplace(Fingerprint(pod), subjects_.size());
     if (is_new || !AreAlike(pod, *subjects_[entry->second].pod) ||
-        failure != subjects_[entry->second].failure) {
+        !FailAlike(failure, subjects_[entry->second].failure)) {
       entry->second = subjects_.size();
       subjects_.push_back(
           {.pod = &pod, .namespace_name = pod.metadata.namespace_name, .id = id, .failure = failure});

@@ -10,6 +10,8 @@
 
 namespace schedlab::lint {
 
+using framework::Ground;
+
 // Pods that the lints look at once: those of a workload, or equal pods that have none.
 struct Subject {
   // One of the newest revision, and if possible one that waits. Of a workload without pods, its template.
@@ -18,11 +20,13 @@ struct Subject {
   const api::Workload* workload = nullptr;  // The topmost.
   std::optional<cluster::PodId> id;         // Absent for a template.
   size_t count = 0;
-  std::string_view failure;  // The scheduler's message, if it found no node for `pod`.
-  bool rolled = false;       // Whether the run has replaced pods of one revision by those of another.
+  const scheduler::Decision* failure = nullptr;  // If the scheduler found no node for `pod`.
+  bool rolled = false;  // Whether the run has replaced pods of one revision by those of another.
 
   const api::PodSpec& spec() const { return *pod->spec; }
-  bool FailedWith(std::string_view text) const { return failure.find(text) != std::string_view::npos; }
+  bool FailedOn(Ground ground) const {
+    return failure != nullptr && (failure->grounds.Has(ground) || failure->preemption_grounds.Has(ground));
+  }
 };
 
 // The workloads, Services and budgets as they are now.

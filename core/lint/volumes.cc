@@ -5,6 +5,7 @@
 #include "api/names.h"
 #include "api/well_known.h"
 #include "lint/linter.h"
+#include "plugins/volumes/pod_volumes.h"
 
 namespace schedlab::lint {
 namespace {
@@ -20,7 +21,7 @@ const api::PersistentVolumeClaim* ClaimOf(const Linter& linter, const Subject& s
 
 // By its node affinity, and by the zone label of an older volume.
 NodeSet NodesThatReach(const cluster::NodeTable& nodes, const api::PersistentVolume& volume) {
-  NodeSet reach = volume.node_affinity ? nodes.Matching(*volume.node_affinity) : nodes.all();
+  NodeSet reach = plugins::Reach(nodes, volume.node_affinity);
   if (const std::string* zones = volume.metadata.labels.Find(api::kLabelZone))
     reach &= nodes.Matching(api::Requirement{std::string(api::kLabelZone), "In", api::Split(*zones, "__")});
   return reach;
@@ -68,7 +69,7 @@ void CheckPinnedClaims(Linter& linter, const Subject& subject) {
 }
 
 void CheckAttachLimit(Linter& linter, const Subject& subject) {
-  if (!subject.FailedWith("exceed max volume count")) return;
+  if (!subject.FailedOn(Ground::kVolumeLimit)) return;
   linter.Report(subject,
                 {Severity::kNote, "attach-limit-reached", "spec.volumes",
                  "nodes that have room for it can attach no more volumes, by the limit in their CSINode",
@@ -80,7 +81,7 @@ void CheckAttachLimit(Linter& linter, const Subject& subject) {
 void LintVolumes(Linter& linter) {
   for (const Subject& subject : linter.subjects()) {
     if (!subject.id || subject.spec().volumes.empty()) continue;
-    if (!subject.failure.empty()) {
+    if (subject.failure != nullptr) {
       CheckVolumesMeet(linter, subject);
       CheckAttachLimit(linter, subject);
     } else if (!subject.pod->node_name.empty()) {

@@ -15,7 +15,7 @@ std::string WithTag(const std::string& image) {
   return last != std::string::npos && image[last] == ':' ? image : image + ":latest";
 }
 
-class ImageLocality : public Plugin, public ScorePlugin {
+class ImageLocality : public Plugin, public ScorePlugin, public ExplainingPlugin {
  public:
   Status Score(const Cycle& cycle, std::span<const NodeId> nodes, std::span<int64_t> scores) override {
     if (cycle.scores_bare_nodes()) return {};
@@ -46,6 +46,8 @@ class ImageLocality : public Plugin, public ScorePlugin {
     }
     return {};
   }
+
+  Merit ExplainScore(const Contest&) const override { return {"it already has more of the pod's images"}; }
 };
 
 }  // namespace

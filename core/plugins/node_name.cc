@@ -4,7 +4,7 @@ namespace schedlab::plugins {
 namespace {
 
 constexpr Reason kOtherNode{Code::kUnschedulableAndUnresolvable,
-                            "node(s) didn't match the requested node name"};
+                            "node(s) didn't match the requested node name", Ground::kOtherNode};
 
 class NodeName : public Plugin, public FilterPlugin {
  public:

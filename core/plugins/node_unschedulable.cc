@@ -1,12 +1,28 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
 #include "api/well_known.h"
-#include "plugins/plugins.h"
+#include "plugins/explaining.h"
 
 namespace schedlab::plugins {
 namespace {
 
-constexpr Reason kCordoned{Code::kUnschedulableAndUnresolvable, "node(s) were unschedulable"};
+constexpr Reason kCordoned{Code::kUnschedulableAndUnresolvable, "node(s) were unschedulable",
+                           Ground::kCordon};
 
-class NodeUnschedulable : public Plugin, public FilterPlugin {
+void OfferUncordon(Complaint& complaint) {
+  const std::string& name = complaint.node().metadata.name;
+  const auto document = complaint.DocumentOf(complaint.node().metadata);
+  if (!document || !document->value["spec"]["unschedulable"].exists()) return;
+  Change change{"Uncordon " + name,
+                {{Operation::Kind::kRemove, document->value, "spec.unschedulable"}},
+                "kubectl uncordon " + name};
+  RemoveTaint(*document, complaint.node(), std::string(api::kTaintUnschedulable) + ":NoSchedule", change);
+  complaint.Offer("uncordon", name, cost::kSetting, *document, std::move(change));
+}
+
+class NodeUnschedulable : public Plugin, public FilterPlugin, public ExplainingPlugin {
  public:
   Reads FilterReads() const override { return Reads::kNode; }
 
@@ -17,12 +33,32 @@ class NodeUnschedulable : public Plugin, public FilterPlugin {
       nodes.RejectIn(cycle.nodes().cordoned(), kCordoned, [](NodeId) { return "the node is cordoned"; });
   }
 
+  void ExplainRejection(Inquiry& inquiry) override { ExplainCordon(inquiry); }
+
  private:
   api::Taint cordon_{.key = std::string(api::kTaintUnschedulable), .effect = std::string(api::kNoSchedule)};
   CycleState<bool> tolerated_;
 };
 
 }  // namespace
+
+void ExplainCordon(Inquiry& inquiry) {
+  const api::Node& node = inquiry.object();
+  std::string field = "spec.unschedulable";
+  if (document::Nearest(node.metadata.origin, field).position().line == 0) {
+    // Of what a step sets, only the taint has the step's line.
+    const auto taint = std::ranges::find(node.taints, api::kTaintUnschedulable, &api::Taint::key);
+    field = fmt::format("spec.taints[{}]", taint - node.taints.begin());
+  }
+  if (!inquiry.answered()) inquiry.written_at = document::Nearest(node.metadata.origin, field);
+  if (Finding* finding = inquiry.Add(Ground::kCordon, "", 0, "the node takes no new pods")) {
+    finding->title = "Cordon";
+    finding->predicate = Predicate::Of("is", "are", "cordoned");
+    finding->Locate(node.metadata, field);
+    finding->new_node = Finding::NewNode::kPasses;
+    finding->fixes = OfferUncordon;
+  }
+}
 
 extern const PluginDescriptor kNodeUnschedulable = {
     "NodeUnschedulable",

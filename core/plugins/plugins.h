@@ -7,6 +7,7 @@
 
 #include "config/dialect.h"
 #include "framework/registry.h"
+#include "framework/remedy.h"
 
 // For the plugins' own files. Each keeps its class to itself, and offers a descriptor to the table in
 // in_tree.cc.

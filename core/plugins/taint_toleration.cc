@@ -8,12 +8,13 @@
 #include "api/names.h"
 #include "api/well_known.h"
 #include "config/behaviours.h"
-#include "plugins/plugins.h"
+#include "plugins/explaining.h"
 
 namespace schedlab::plugins {
 namespace {
 
-constexpr Reason kTainted{Code::kUnschedulableAndUnresolvable, "node(s) had untolerated taint(s)"};
+constexpr Reason kTainted{Code::kUnschedulableAndUnresolvable, "node(s) had untolerated taint(s)",
+                          Ground::kTaint};
 
 bool Forbids(const api::Taint& taint, const api::PodSpec& spec) {
   return taint.ForbidsScheduling() && !api::Tolerates(spec.tolerations, taint);
@@ -27,7 +28,53 @@ std::string DescribeTaints(const api::Node& node, const api::PodSpec& spec) {
   return "the pod does not tolerate " + api::Join(taints, ", ");
 }
 
-class TaintToleration : public Plugin, public FilterPlugin, public PreScorePlugin, public ScorePlugin {
+void OfferTaintFixes(Complaint& complaint, const api::Taint& taint) {
+  const std::string text = taint.ToString();
+  const bool control_plane =
+      taint.key == "node-role.kubernetes.io/control-plane" || taint.key == "node-role.kubernetes.io/master";
+  const std::string match = taint.value.empty() ? "operator: Exists" : "value: " + Quoted(taint.value);
+  Remedy& tolerate = complaint.Offer(
+      "tolerate", control_plane ? cost::kGiveUp + 1 : cost::kAdjust,
+      {fmt::format("Let {} tolerate the taint {}", complaint.document.name, text),
+       {complaint.document.Append("tolerations", fmt::format("{{key: {}, {}, effect: {}}}", Quoted(taint.key),
+                                                             match, taint.effect))}});
+  if (control_plane) tolerate.warning = "This lets it run on the control plane.";
+
+  const api::ObjectMeta& node = complaint.node().metadata;
+  const auto document = complaint.DocumentOf(node);
+  if (!document || taint.key.find("kubernetes.io/") != std::string::npos) return;
+  Change change{fmt::format("Remove the taint {} from {}", text, document->name),
+                {},
+                fmt::format("kubectl taint node {} {}-", node.name, text)};
+  RemoveTaint(*document, complaint.node(), text, change);
+  if (change.operations.empty()) return;
+  Remedy& untaint =
+      complaint.Offer("untaint", node.name + text, cost::kIntrusive, *document, std::move(change));
+  untaint.warning = "Any pod may then go there.";
+}
+
+void ExplainTaint(Inquiry& inquiry, const api::Taint& taint, const std::string& field) {
+  if (!inquiry.answered()) inquiry.written_at = document::Nearest(inquiry.object().metadata.origin, field);
+  Finding* finding = inquiry.Add(Ground::kTaint, taint.ToString(), 0, taint.ToString() + " is not tolerated");
+  if (finding == nullptr) return;
+  finding->title = "Taint";
+  finding->predicate =
+      Predicate::Of("has", "have", fmt::format("a taint that it does not tolerate ({})", finding->key));
+  if (taint.key == api::kTaintUnreachable) finding->predicate = Predicate::Of("is", "are", "unreachable");
+  if (taint.key == api::kTaintNotReady) finding->predicate = Predicate::Of("is", "are", "not ready");
+  finding->Locate(inquiry.object().metadata, field);
+  if (IsConditionTaint(taint.key)) {
+    finding->new_node = Finding::NewNode::kPasses;
+  } else {
+    finding->fixes = [taint](Complaint& complaint) { OfferTaintFixes(complaint, taint); };
+  }
+}
+
+class TaintToleration : public Plugin,
+                        public FilterPlugin,
+                        public PreScorePlugin,
+                        public ScorePlugin,
+                        public ExplainingPlugin {
  public:
   Reads FilterReads() const override { return Reads::kNode; }
 
@@ -64,6 +111,23 @@ class TaintToleration : public Plugin, public FilterPlugin, public PreScorePlugi
     return {};
   }
 
+  void ExplainRejection(Inquiry& inquiry) override {
+    const api::Node& node = inquiry.object();
+    for (size_t i = 0; i < node.taints.size(); ++i) {
+      if (!Forbids(node.taints[i], inquiry.cycle.spec())) continue;
+      if (node.taints[i].key == api::kTaintUnschedulable && node.unschedulable) {
+        ExplainCordon(inquiry);
+      } else {
+        ExplainTaint(inquiry, node.taints[i], fmt::format("spec.taints[{}]", i));
+      }
+    }
+  }
+
+  Merit ExplainScore(const Contest& contest) const override {
+    return {"it has fewer PreferNoSchedule taints that the pod does not tolerate",
+            contest.Figures("untolerated PreferNoSchedule taints")};
+  }
+
  private:
   // Each node's reason names the first of its taints that keeps the pod off.
   void FilterNamingTaints(const Cycle& cycle, NodeFilter& nodes) {
@@ -79,7 +143,7 @@ class TaintToleration : public Plugin, public FilterPlugin, public PreScorePlugi
         const std::vector<api::Taint>& taints = cycle.nodes()[node].taints;
         return taints.size() == 1 || *std::ranges::find_if(taints, forbids) == taint;
       };
-      nodes.RejectIf(comes_first, {kTainted.code, message},
+      nodes.RejectIf(comes_first, {kTainted.code, message, kTainted.ground},
                      [&](NodeId node) { return DescribeTaints(cycle.nodes()[node], cycle.spec()); });
     }
   }

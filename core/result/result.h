@@ -53,6 +53,7 @@ struct WorkloadResult {
   WorkloadState state = WorkloadState::kComplete;
   std::string message;
   Position position;
+  bool refused = false;  // schedlab's own: whether `message` is the API server's refusal of its pods.
 };
 
 // Times are in seconds since the run began.

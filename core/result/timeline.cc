@@ -145,7 +145,8 @@ WorkloadResult Summarize(const controllers::WorkloadStatus& status) {
           status.updated,
           status.state,
           status.message,
-          metadata.origin.position()};
+          metadata.origin.position(),
+          status.refused};
 }
 
 }  // namespace

@@ -30,6 +30,8 @@ struct Decision {
   PodOutcome outcome = PodOutcome::kUnschedulable;
   std::string node;
   std::string message;
+  framework::Grounds grounds;             // If no node fitted: the codes of the reasons in the message,
+  framework::Grounds preemption_grounds;  // and of those in its part on preemption.
   std::vector<cluster::PodId> victims;
   std::optional<cluster::PodId> preempted_by;
   size_t tie_count = 0;

@@ -86,6 +86,8 @@ void Scheduler::HandleNoFit(Cycle& cycle, const Queue::Entry& entry) {
   if (const std::string more = status.Message(); !more.empty()) message += " " + more;
   if (result.nominated_node) Nominate(cycle.info().id, *result.nominated_node);
   Fail(entry, Failure::kNoNode, std::move(message));
+  Decide(cycle.info().id).grounds = search_.diagnosis().grounds();
+  Decide(cycle.info().id).preemption_grounds = result.grounds;
   if (status.ok() && !result.victims.empty() && result.nominated_node.value_or(kNoNode) != kNoNode)
     Evict(cycle, result);
 }

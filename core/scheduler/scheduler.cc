@@ -79,6 +79,7 @@ void Scheduler::Fail(const Queue::Entry& entry, Queue::Failure failure, std::str
   Decision& decision = Decide(entry.pod.info->id);
   decision.outcome = failure == Queue::Failure::kError ? PodOutcome::kError : PodOutcome::kUnschedulable;
   decision.message = std::move(message);
+  decision.grounds = decision.preemption_grounds = {};
   if (decision.last_attempt) attempts_[*decision.last_attempt].failure = decision.message;
   if (handle_.metrics) {
     handle_.metrics->CountAttempt(entry.pod.info->pod->SchedulerName(),

@@ -13,7 +13,7 @@ namespace schedlab::overview {
 namespace {
 
 // The places of the pod, and of the rule behind each reason of each node.
-void PutPlaces(document::Encoder& out, const Position& pod, const answers::Origins& origins) {
+void PutPlaces(document::Encoder& out, const Position& pod, const explain::Origins& origins) {
   Encode(out, pod);
   out.PutList("origins", [&] {
     for (const auto& of_node : origins) {
@@ -47,8 +47,7 @@ std::optional<std::string> AccountOfAttempt(const Run& run, size_t attempt) {
   explain::Explainer explainer(*simulation);
   const std::vector<NodeExplanation> nodes = explainer.Explain(made);
   const framework::Cycle cycle = explainer.Replay(made);
-  const explain::Blockers blockers(cycle, nodes);
-  const answers::Origins origins = answers::FindOrigins(run.input(), cycle, nodes, blockers);
+  const explain::Blockers blockers(cycle, nodes, *run.input().configuration);
   std::vector<std::vector<std::string_view>> groups;
   for (const explain::Blockers::Group& group : blockers.groups()) {
     std::vector<std::string_view>& names = groups.emplace_back();
@@ -56,7 +55,7 @@ std::optional<std::string> AccountOfAttempt(const Run& run, size_t attempt) {
   }
   return document::JsonObject([&](document::Encoder& json) {
     json.Put("nodes", nodes);
-    PutPlaces(json, cycle.pod().metadata.origin.position(), origins);
+    PutPlaces(json, cycle.pod().metadata.origin.position(), blockers.origins());
     json.PutUnlessEmpty("groups", groups);
   });
 }
@@ -74,7 +73,7 @@ std::optional<std::string> AccountOfPod(const Run& run, std::string_view namespa
   if (!out.pod) out.pod = answers::AsItWas(*simulation, *id);
   std::vector<WorkloadResult> workloads;
   if (IsWaiting(*out.pod)) workloads = result::SummarizeWorkloads(simulation->Workloads());
-  const answers::Origins origins = answers::Narrate(run, id, workloads, out);
+  const explain::Origins origins = answers::Narrate(run, id, workloads, out);
   return document::JsonObject([&](document::Encoder& json) {
     json.Put("explanation", out);
     PutPlaces(json, out.position, origins);

@@ -10,8 +10,9 @@ namespace {
 
 // Whether the filter would refuse the node however empty it were.
 bool Bars(const FilterReason& reason) {
-  return reason.plugin == "TaintToleration" || reason.plugin == "NodeAffinity" ||
-         reason.plugin == "NodeUnschedulable" || reason.plugin == "NodeName";
+  using enum framework::Ground;
+  return reason.ground == kTaint || reason.ground == kNodeAffinity || reason.ground == kAddedAffinity ||
+         reason.ground == kCordon || reason.ground == kOtherNode;
 }
 
 // That a barred node is also full would only mislead.

@@ -1,6 +1,9 @@
 #include "answers/explain.h"
 
 #include "answers/explain/testing.h"
+#include "config/release.h"
+#include "plugins/stand_in/testing.h"
+#include "plugins/volumes/testing.h"
 
 namespace schedlab::test {
 namespace {
@@ -239,6 +242,44 @@ TEST(Explain, FindsThePodThatIsMeant) {
   EXPECT_THAT(error("web-5d9c7b-x2x4z"), HasSubstr("did you mean default/deployment/web?"));
   EXPECT_THAT(error("a/b/c/d"), HasSubstr("; waiting for a node: default/web-"));
   EXPECT_EQ(error("idle"), "deployment/idle has no pod: it wants none");
+}
+
+TEST(Explain, AStandInIsNotTakenForThePluginThatItSoundsLike) {
+  for (const std::string name : {"LowVolumeTraffic", "NodeResourcesByRack"}) {
+    const std::string plugin =
+        Config("profiles: [{plugins: {multiPoint: {enabled: [{name: " + name + "}]}}}]") +
+        StandInPlugin(name,
+                      "filter: [{podNames: [p], reason: fails the node affinity policy}], score: "
+                      "[{nodeNames: [b], score: 9}]");
+    const std::string yaml = plugin + Node("a") + Node("b") + Pod("p") + Pod("q");
+    const PodExplanation pod = Explained(yaml);
+    EXPECT_THAT(pod.summary, HasSubstr("turned down by " + name + " (fails the node affinity policy)"));
+    EXPECT_EQ(pod.rules.at(0).position.line, 4);
+    EXPECT_EQ(Explained(yaml, "q").choice->margins.at(0).detail, "");
+  }
+}
+
+TEST(Explain, AVolumeOutOfReachIsTheSameRuleInEveryRelease) {
+  for (const config::Release& release : config::Releases()) {
+    auto run = Start(InZone("a", "x") + Volume("data", {.more = OnlyOn("y1", kZone)}) + BoundClaim("data") +
+                         PodUsing({"data"}),
+                     {.kubernetes = std::string(release.name)});
+    run.Finish();
+    EXPECT_THAT(BlockersOf(ExplainPod(run, "p")),
+                ElementsAre("a: Volume affinity (4): claim data is bound to volume data, which needs "
+                            "topology.kubernetes.io/zone in (y1)"))
+        << release.name;
+  }
+}
+
+TEST(Explain, ADefaultSpreadHasItsFiguresAndItsLine) {
+  const PodExplanation pod =
+      Explained(DefaultSpread() + Node("a") + Node("t", "", kRoomy, kTainted) + Deployment("web", 2), "web");
+  EXPECT_THAT(pod.summary, HasSubstr("a would break the scheduler's default spread over nodes (maxSkew 1)"));
+  EXPECT_EQ(
+      BlockersOf(pod).at(0),
+      "a: Default topology spread (3): the node would hold 2 pods against a minimum of 0, and maxSkew is 1");
+  EXPECT_EQ(pod.rules.at(0).field, "profiles[0].pluginConfig[0].args.defaultConstraints[0]");
 }
 
 }  // namespace

@@ -15,12 +15,12 @@
 #include "api/forms.h"
 #include "api/names.h"
 #include "api/object.h"
-#include "explain/wording.h"
+#include "framework/wording.h"
 
 namespace schedlab::answers {
 namespace {
 
-using explain::Listed;
+using framework::Listed;
 
 struct Entry {
   std::string_view namespace_name;
@@ -135,7 +135,7 @@ std::optional<FoundPod> FindAbsent(const Run& run, const Result& result, const Q
   for (const WorkloadResult& workload : result.workloads) {
     const std::string name = api::ToLower(workload.kind) + "/" + workload.name;
     if (!query.In(workload.namespace_name) || !query.NamesWorkload(name)) continue;
-    if (workload.message.starts_with("Error creating")) return FoundPod{.refused = &workload};
+    if (workload.refused) return FoundPod{.refused = &workload};
     return FoundPod{.remark = fmt::format("{} has no pod: {}", name,
                                           workload.message.empty() ? "it wants none" : workload.message)};
   }

@@ -7,7 +7,6 @@
 #include <variant>
 
 #include "api/names.h"
-#include "explain/blockers.h"
 #include "explain/choice.h"
 #include "explain/explainer.h"
 #include "explain/pending.h"
@@ -17,8 +16,9 @@ namespace schedlab::answers {
 namespace {
 
 using cluster::PodId;
-using explain::Counted;
-using explain::Listed;
+using explain::Origins;
+using framework::Counted;
+using framework::Listed;
 
 // Explains one pod that the cluster has known.
 class Narrator {
@@ -65,25 +65,12 @@ class Narrator {
   }
 
   explain::Blockers ListBlockers(const framework::Cycle& cycle) {
-    explain::Blockers blockers(cycle, *pod_.nodes);
-    origins_ = FindOrigins(simulation_.input(), cycle, *pod_.nodes, blockers);
-    for (const explain::Rule& rule : blockers.rules()) {
-      out_.rules.push_back(rule.shown);
-      if (!rule.origin.exists()) out_.rules.back().position = FirstOriginOf(rule.shown).position();
-    }
+    explain::Blockers blockers(cycle, *pod_.nodes, *simulation_.input().configuration);
+    origins_ = blockers.origins();
+    for (const explain::Rule& rule : blockers.rules()) out_.rules.push_back(rule.Shown());
     for (const auto& group : blockers.groups())
       out_.groups.push_back(blockers.Describe(group, cycle.nodes()));
     return blockers;
-  }
-
-  document::Value FirstOriginOf(const BlockingRule& rule) const {
-    for (size_t node = 0; node < origins_.size(); ++node) {
-      for (size_t i = 0; i < origins_[node].size(); ++i) {
-        const FilterReason& reason = (*pod_.nodes)[node].reasons[i];
-        if (reason.plugin == rule.plugin && reason.message == rule.message) return origins_[node][i];
-      }
-    }
-    return {};
   }
 
   std::string TellPending() {
@@ -191,7 +178,11 @@ class Narrator {
   }
 
   std::string TellEvicted() {
-    if (pod_.message.starts_with("evicted ")) return "was " + std::exchange(out_.message, "");
+    const auto& departures = simulation_.history().departures;
+    const auto departure = departures.find(id_);
+    const bool drained = pod_.status == PodOutcome::kEvicted && pod_.preempted_by.empty() &&
+                         departure != departures.end() && departure->second.reason == "Evicted";
+    if (drained) return "was " + std::exchange(out_.message, "");
     if (pod_.preempted_by.empty()) return fmt::format("was evicted from {} by a NoExecute taint", pod_.node);
     if (pod_.status == PodOutcome::kEvicted) {
       return fmt::format("was evicted by the kubelet of {}, to admit the critical pod {}", pod_.node,
@@ -250,8 +241,8 @@ PodResult AsItWas(const simulation::Simulation& simulation, PodId id) {
   return pod;
 }
 
-Origins Narrate(const Run& run, std::optional<PodId> id, const std::vector<WorkloadResult>& workloads,
-                PodExplanation& out) {
+explain::Origins Narrate(const Run& run, std::optional<PodId> id,
+                         const std::vector<WorkloadResult>& workloads, PodExplanation& out) {
   out.message = out.pod->message;
   if (IsWaiting(*out.pod)) NoteWorkload(workloads, out);
   std::optional<Narrator> narrator;

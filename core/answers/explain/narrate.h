@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "answers/explain.h"
-#include "answers/explain/origins.h"
 #include "cluster/ids.h"
+#include "explain/blockers.h"
 
 namespace schedlab::answers {
 
@@ -14,7 +14,7 @@ PodResult AsItWas(const simulation::Simulation& simulation, cluster::PodId id);
 
 // Fills in what follows from `out.pod`, which has no `id` if the API server refused it. `workloads` are read
 // only if it waits. Returns the origins of its nodes' reasons, or none if its story has no need of them.
-Origins Narrate(const Run& run, std::optional<cluster::PodId> id,
-                const std::vector<WorkloadResult>& workloads, PodExplanation& out);
+explain::Origins Narrate(const Run& run, std::optional<cluster::PodId> id,
+                         const std::vector<WorkloadResult>& workloads, PodExplanation& out);
 
 }  // namespace schedlab::answers

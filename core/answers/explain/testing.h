@@ -22,6 +22,13 @@ inline std::string Spreads(const std::string& app) {
          app + "}}}]";
 }
 
+// The constraint is on line 3.
+inline std::string DefaultSpread() {
+  return Config(
+      "profiles: [{pluginConfig: [{name: PodTopologySpread, args: {defaultingType: List, defaultConstraints: "
+      "[\n{maxSkew: 1, topologyKey: kubernetes.io/hostname, whenUnsatisfiable: DoNotSchedule}]}}]}]");
+}
+
 // The members of a workload's spec.
 inline std::string Replicas(const std::string& app, int count, const std::string& spec,
                             const std::string& requests = "") {

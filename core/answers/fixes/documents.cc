@@ -8,10 +8,6 @@
 
 namespace schedlab::fixes {
 
-std::string Document::InSpec(std::string_view field) const {
-  return (Is("pod") ? "spec." : "spec.template.spec.") + std::string(field);
-}
-
 Documents::Documents(const simulation::Input& input, std::string default_namespace)
     : input_(input), default_namespace_(std::move(default_namespace)), objects_(input.objects) {
   for (const document::Value step : scenario()["steps"]) {
@@ -60,6 +56,15 @@ document::Value Documents::scenario() const {
     if (!manifest->scenarios.empty()) last = manifest->scenarios.back();
   }
   return last;
+}
+
+std::optional<Document> Documents::configuration() const {
+  const document::Value written = input_.configuration->origin;
+  const auto holds = [&](const auto& manifest) {
+    return api::Contains(manifest->scheduler_configurations, written);
+  };
+  if (std::ranges::none_of(input_.manifests, holds)) return std::nullopt;
+  return Document{written, "the scheduler's configuration"};
 }
 
 const document::Source* Documents::SourceOf(document::Value value) const {

@@ -5,24 +5,13 @@
 #include <vector>
 
 #include "api/manifest.h"
-#include "api/meta.h"
 #include "document/source.h"
+#include "framework/remedy.h"
 #include "simulation/input.h"
 
 namespace schedlab::fixes {
 
-// An object as the user wrote it.
-struct Document {
-  document::Value value;
-  std::string name;  // As kubectl has it: deployment/web.
-  std::string namespace_name;
-
-  // Whether it came from a cluster.
-  bool stored() const { return !value["metadata"]["uid"].text().empty(); }
-  bool Is(std::string_view kind) const { return name.starts_with(std::string(kind) + "/"); }
-  // The path of a field of the pod's spec, in a pod or a workload.
-  std::string InSpec(std::string_view field) const;
-};
+using framework::Document;
 
 // Finds the text behind objects, by their names. So it also serves for the objects of an edited run.
 class Documents {
@@ -35,6 +24,8 @@ class Documents {
   std::vector<Document> pools() const;
   // The one in force. Absent if there is none.
   document::Value scenario() const;
+  // Nothing for the default one, a Policy, or one in a ConfigMap.
+  std::optional<Document> configuration() const;
   const document::Source* SourceOf(document::Value value) const;
 
  private:

@@ -214,5 +214,21 @@ TEST(Fixes, HasNoneForAPlacedPodAndCanBeCancelled) {
   EXPECT_FALSE(FindFixes(run, "p", [](size_t, size_t) { return false; }).has_value());
 }
 
+TEST(Fixes, DropsEachHostPortOfASidecar) {
+  const std::string sidecar =
+      "initContainers: [{name: s, image: i, restartPolicy: Always, ports: [{containerPort: 53, hostPort: "
+      "53}, {containerPort: 53, hostPort: 53, protocol: UDP}]}]";
+  EXPECT_THAT(
+      Titles(Node("a") + Deployment("web", 2, sidecar), "web"),
+      Contains("Remove hostPort 53/TCP from deployment/web + Remove hostPort 53/UDP from deployment/web"));
+}
+
+TEST(Fixes, ADefaultSpreadIsChangedInTheConfiguration) {
+  EXPECT_THAT(
+      Titles(DefaultSpread() + Node("a") + Node("t", "", kRoomy, kTainted) + Deployment("web", 2), "web"),
+      Contains("Leave tainted nodes out of the scheduler's default spread over kubernetes.io/hostname "
+               "(nodeTaintsPolicy: Honor)"));
+}
+
 }  // namespace
 }  // namespace schedlab::test

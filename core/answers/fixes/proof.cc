@@ -11,13 +11,13 @@
 #include "api/names.h"
 #include "api/well_known.h"
 #include "document/scalar.h"
-#include "explain/wording.h"
+#include "framework/wording.h"
 
 namespace schedlab::fixes {
 namespace {
 
-using explain::Counted;
-using explain::Listed;
+using framework::Counted;
+using framework::Listed;
 
 std::string KeyOf(const PodResult& pod) { return pod.namespace_name + "/" + pod.name; }
 

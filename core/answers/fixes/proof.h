@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "answers/fixes.h"
-#include "answers/fixes/remedy.h"
+#include "answers/fixes/propose.h"
 
 namespace schedlab::fixes {
 

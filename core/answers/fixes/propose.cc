@@ -1,12 +1,13 @@
 // Puts remedies together, and has those that concern the pod as a whole.
+#include "answers/fixes/propose.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
 
-#include "answers/fixes/remedy.h"
 #include "api/well_known.h"
-#include "document/yaml_writer.h"
+#include "explain/blockers.h"
 #include "explain/explainer.h"
 
 namespace schedlab::fixes {
@@ -21,9 +22,9 @@ constexpr size_t kMostRules = 5;
 
 void RemoveGates(const Patient& patient, Remedies& out) {
   if (patient.pod().spec->scheduling_gates.empty()) return;
-  out.push_back(Remedy::Of(
-      "gates", "", cost::kSetting, patient.document,
-      {"Remove the scheduling gates of " + patient.document.name, {patient.Remove("schedulingGates")}}));
+  out.push_back(Remedy::Of("gates", "", cost::kSetting, patient.document,
+                           {"Remove the scheduling gates of " + patient.document.name,
+                            {patient.document.Remove("schedulingGates")}}));
   out.back().warning = "A gate is usually removed by the controller that set it, once the pod may start.";
 }
 
@@ -35,14 +36,14 @@ void ChangeScheduler(const Patient& patient, Remedies& out) {
   const std::string_view name = meant.empty() ? names[0] : meant;
   out.push_back(Remedy::Of("scheduler", "", cost::kSlip, patient.document,
                            {fmt::format("Set the schedulerName of {} to {}", patient.document.name, name),
-                            {patient.Set("schedulerName", Quoted(name))}}));
+                            {patient.document.Set("schedulerName", Quoted(name))}}));
 }
 
 void Unpin(const Patient& patient, Remedies& out) {
   out.push_back(Remedy::Of(
       "unpin", "", cost::kAdjust, patient.document,
       {fmt::format("Remove the nodeName of {}, so that the scheduler places it", patient.document.name),
-       {patient.Remove("nodeName")}}));
+       {patient.document.Remove("nodeName")}}));
 }
 
 void RaisePriority(const Patient& patient, Remedies& out) {
@@ -61,9 +62,8 @@ void RaisePriority(const Patient& patient, Remedies& out) {
   std::ranges::sort(classes);
   const auto sized = [classes, document = patient.document](size_t size) {
     const std::string& name = classes[size].second;
-    return Change{
-        fmt::format("Give {} the priority class {}, so that it preempts", document.name, name),
-        {{Operation::Kind::kSet, document.value, document.InSpec("priorityClassName"), Quoted(name)}}};
+    return Change{fmt::format("Give {} the priority class {}, so that it preempts", document.name, name),
+                  {document.Set("priorityClassName", Quoted(name))}};
   };
   out.push_back({"priority", "", cost::kEvict, patient.document, sized, classes.size()});
 }
@@ -113,19 +113,50 @@ void DeleteStuckPod(const Patient& patient, Remedies& out) {
                   fmt::format("kubectl delete pod {} -n {}", pod.name, pod.namespace_name)}));
 }
 
-Remedies RemediesFor(const Patient& patient, const Complaint& complaint) {
-  Remedies remedies;
-  for (const auto add : {RelaxNodeRule, RelaxPodRule, LowerRequest, ChangeNode, AddNodes, MendClaim})
-    add(patient, complaint, remedies);
-  return remedies;
+// Lets a rule's plugin look into the input.
+class Hearing final : public framework::Complaint {
+ public:
+  Hearing(const Patient& patient, const framework::Cycle& in, const explain::Rule& rule,
+          const Blockers::Group& group)
+      : Complaint(in, rule, group.nodes, patient.document, patient.waiting), patient_(patient) {}
+
+  std::optional<Document> DocumentOf(const api::ObjectMeta& object) const override {
+    return patient_.documents.Of(object);
+  }
+  std::optional<Document> DocumentOf(PodId pod) const override {
+    const api::Workload* workload = patient_.simulation.WorkloadOf(pod);
+    return DocumentOf(workload != nullptr ? workload->metadata : cycle.cluster().pods()[pod].pod->metadata);
+  }
+  std::optional<Document> SchedulerConfiguration() const override {
+    return patient_.documents.configuration();
+  }
+  const api::Objects& objects() const override { return patient_.input.admitted.objects; }
+  bool IsSibling(PodId other) const override { return patient_.IsSibling(other); }
+
+ private:
+  const Patient& patient_;
+};
+
+// The ways to lift the group's `index`th rule.
+Remedies RemediesFor(const Patient& patient, const framework::Cycle& cycle, const Blockers& blockers,
+                     const Blockers::Group& group, size_t index) {
+  using enum framework::Finding::NewNode;
+  const explain::Rule& rule = blockers.rules()[group.rules[index]];
+  Hearing hearing(patient, cycle, rule, group);
+  for (const cluster::NodeId node : group.nodes)
+    hearing.gap = std::min(hearing.gap, blockers.On(node)[index].gap);
+  if (rule.fixes) rule.fixes(hearing);
+  if (rule.new_node != kFails)
+    AddNodes(patient, cycle, group.nodes[0], rule.new_node == kPassesInNewZone, hearing.remedies);
+  return std::move(hearing.remedies);
 }
 
 // Every way to take one remedy for each of the group's rules. One remedy may serve for several.
 std::vector<Remedies> Combine(const Patient& patient, const framework::Cycle& cycle, const Blockers& blockers,
                               const Blockers::Group& group) {
   std::vector<Remedies> plans(1);
-  for (const size_t rule : group.rules) {
-    const Remedies options = RemediesFor(patient, {cycle, blockers.rules()[rule], blockers, group.nodes});
+  for (size_t i = 0; i < group.rules.size(); ++i) {
+    const Remedies options = RemediesFor(patient, cycle, blockers, group, i);
     std::vector<Remedies> longer;
     for (const Remedies& plan : plans) {
       const auto in_plan = [&](const Remedy& option) {
@@ -148,7 +179,7 @@ void ProposeForAttempt(const Patient& patient, const scheduler::Attempt& attempt
   explain::Explainer explainer(patient.simulation);
   const std::vector<NodeExplanation> nodes = explainer.Explain(attempt);
   const framework::Cycle cycle = explainer.Replay(attempt);
-  const Blockers blockers(cycle, nodes);
+  const Blockers blockers(cycle, nodes, *patient.input.configuration);
   size_t taken = 0;
   for (const Blockers::Group& group : blockers.groups()) {
     if (group.rules.size() > kMostRules || ++taken > kMostGroups) continue;
@@ -156,7 +187,7 @@ void ProposeForAttempt(const Patient& patient, const scheduler::Attempt& attempt
   }
   // A pod that fits and is still held back is most often one of a gang that lacks room as a whole.
   if (const std::vector<cluster::NodeId>& feasible = explainer.search().feasible(); !feasible.empty())
-    AddNodes(patient, {cycle, {.kind = explain::Rule::Kind::kPodCount}, blockers, feasible}, alone);
+    AddNodes(patient, cycle, feasible[0], /*in_new_zone=*/false, alone);
   if (explainer.search().diagnosis().Resolvable(cycle.nodes().all()).Count() == 0) return;
   LetOldPodsGo(patient, alone);
   RaisePriority(patient, alone);
@@ -164,29 +195,10 @@ void ProposeForAttempt(const Patient& patient, const scheduler::Attempt& attempt
 
 }  // namespace
 
-Remedy Remedy::Of(std::string family, std::string key, int cost, const Document& document, Change change) {
-  return {std::move(family), std::move(key), cost, document,
-          [change = std::move(change)](size_t) { return change; }};
-}
-
-Operation Patient::Set(std::string_view field, std::string value) const {
-  return {Operation::Kind::kSet, document.value, document.InSpec(field), std::move(value)};
-}
-
-Operation Patient::Append(std::string_view field, std::string value) const {
-  return {Operation::Kind::kAppend, document.value, document.InSpec(field), std::move(value)};
-}
-
-Operation Patient::Remove(std::string_view field) const {
-  return {Operation::Kind::kRemove, document.value, document.InSpec(field)};
-}
-
 bool Patient::IsSibling(PodId other) const {
   const api::Workload* workload = simulation.WorkloadOf(id);
   return workload != nullptr && simulation.WorkloadOf(other) == workload;
 }
-
-std::string Quoted(std::string_view text) { return document::YamlStyle{.json = true}.String(text); }
 
 std::vector<Remedies> Propose(const Patient& patient) {
   std::vector<Remedies> plans;

@@ -157,9 +157,7 @@ class Search {
       const auto clashes = [&](const Remedy& remedy) {
         // Several taints may each be tolerated, but a thing that has sizes is changed once.
         return std::ranges::any_of(plan, [&](const SizedRemedy& one) {
-          return one.remedy->family == remedy.family &&
-                 (one.remedy->key == remedy.key || remedy.family == "nodes" ||
-                  remedy.family.starts_with("request"));
+          return one.remedy->family == remedy.family && (one.remedy->key == remedy.key || remedy.exclusive);
         });
       };
       if (std::ranges::any_of(remedies, clashes)) continue;

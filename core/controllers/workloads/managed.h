@@ -44,7 +44,8 @@ struct Managed {
 
   uint64_t names_drawn = 0;
   // These three start afresh at each step.
-  std::map<uint64_t, std::string> failures;  // Why it makes no more pods of a revision.
+  // Why it makes no more pods of a revision, and whether that is because the API server refuses them.
+  std::map<uint64_t, std::pair<std::string, bool>> failures;
   int64_t created = 0;
   int refused = 0;  // By kubelets.
 

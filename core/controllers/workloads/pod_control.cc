@@ -55,13 +55,14 @@ api::Pod DraftPod(Managed& workload, const api::Workload& owner, std::string nam
 bool AdmitPod(const Context& context, Managed& workload, const api::Workload& owner, api::Pod& pod) {
   if (workload.failures.contains(owner.revision)) return false;
   if (const std::string_view why = WhyGiveUp(workload); !why.empty()) {
-    workload.failures[owner.revision] = why;
+    workload.failures[owner.revision] = {std::string(why), false};
     context.Report(workload.object->metadata.Diagnose(Severity::kWarning, "endless-replacement",
                                                       fmt::format("{}: {}", workload.object->Name(), why)));
     return false;
   }
   if (apiserver::Verdict refusal = context.server.Admit(context.store(), pod)) {
-    const std::string& failure = workload.failures[owner.revision] = "Error creating: " + refusal->message;
+    const std::string failure = "Error creating: " + refusal->message;
+    workload.failures[owner.revision] = {failure, true};
     context.Notify(owner.metadata, "FailedCreate", failure);
     for (Diagnostic& cause : refusal->diagnostics) {
       context.Report({Severity::kWarning, "failed-create",

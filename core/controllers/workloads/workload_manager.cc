@@ -77,7 +77,7 @@ WorkloadStatus StatusOf(const cluster::Cluster& cluster, const Managed& workload
   } else {
     status.state = workload.rolling || old > 0 ? WorkloadState::kStalled : WorkloadState::kShort;
     const auto failure = workload.failures.find(object.revision);
-    if (failure != workload.failures.end()) status.message = failure->second;
+    if (failure != workload.failures.end()) std::tie(status.message, status.refused) = failure->second;
   }
   return status;
 }

@@ -22,6 +22,7 @@ struct WorkloadStatus {
   WorkloadState state = WorkloadState::kComplete;
   std::string message;           // Why it is not complete.
   std::optional<PodId> blocker;  // The pod that it waits for.
+  bool refused = false;          // Whether the API server refuses its pods.
 
   bool operator==(const WorkloadStatus&) const = default;
 };

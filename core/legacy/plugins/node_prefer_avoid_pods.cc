@@ -49,7 +49,8 @@ class NodePreferAvoidPods : public Plugin, public PerNodeScorePlugin {
 
 extern const PluginDescriptor kNodePreferAvoidPods = {
     "NodePreferAvoidPods",
-    "Scores 0 for a node whose annotation names the pod's ReplicaSet or ReplicationController, and otherwise "
+    "Scores 0 for a node whose annotation `scheduler.alpha.kubernetes.io/preferAvoidPods` names the pod's "
+    "ReplicaSet or ReplicationController, and otherwise "
     "100.",
     Class<NodePreferAvoidPods>};
 

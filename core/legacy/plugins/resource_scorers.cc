@@ -3,9 +3,9 @@
 #include <vector>
 
 #include "legacy/plugins/args.h"
+#include "plugins/node_resources/explain.h"
 #include "plugins/node_resources/strategies.h"
 #include "plugins/node_resources/usage.h"
-#include "plugins/plugins.h"
 
 namespace schedlab::plugins {
 namespace {
@@ -22,7 +22,7 @@ struct AllocatedArgs : config::Args {
 
 // One of NodeResourcesFit's scoring strategies, as a plugin of its own.
 template <typename Args>
-class ResourceScorer : public Plugin, public ScorePlugin {
+class ResourceScorer : public Plugin, public ScorePlugin, public ExplainingPlugin {
  public:
   explicit ResourceScorer(const PluginContext& context) : strategy_(context.args.Of<Args>().strategy) {
     // A resource that is listed twice counts once, with its last weight.
@@ -36,6 +36,10 @@ class ResourceScorer : public Plugin, public ScorePlugin {
     ListUsage(cycle, strategy_.resources, Requests::kWithStandIns, usage_);
     ScoreByStrategy(strategy_, usage_, nodes, scores);
     return {};
+  }
+
+  Merit ExplainScore(const Contest& contest) const override {
+    return {.figures = CompareFullness(contest).figures};
   }
 
  private:

@@ -126,9 +126,10 @@ class ServiceAffinity : public Plugin, public PreFilterPlugin, public FilterPlug
 
 }  // namespace
 
-extern const PluginDescriptor kServiceAffinity = {"ServiceAffinity",
-                                                  "Keeps the pods of a Service on nodes that agree in some "
-                                                  "labels, and spreads them over the values of others.",
-                                                  Class<ServiceAffinity>, Arguments<ServiceAffinityArgs>};
+extern const PluginDescriptor kServiceAffinity = {
+    "ServiceAffinity",
+    "Keeps the pods of a Service on nodes that agree in the `affinityLabels`, and spreads them over the "
+    "values of the `antiAffinityLabelsPreference`.",
+    Class<ServiceAffinity>, Arguments<ServiceAffinityArgs>};
 
 }  // namespace schedlab::plugins

@@ -12,7 +12,7 @@ namespace {
 
 using Type = api::VolumeSource::Type;
 
-constexpr Reason kTooMany{Code::kUnschedulable, "node(s) exceed max volume count"};
+constexpr Reason kTooMany{Code::kUnschedulable, "node(s) exceed max volume count", Ground::kVolumeLimit};
 constexpr int64_t kNitroLimit = 25;
 
 struct DiskKind {

@@ -46,14 +46,20 @@ size_t PutViolatingFirst(const cluster::Cluster& cluster, std::vector<PodId>& po
 constexpr std::string_view kNoVictims = "No preemption victims found for incoming pod";
 
 Rejection NoVictims(NodeId node) {
-  return {
-      NodeSet::WordOf(node), NodeSet::BitOf(node), 0, Code::kUnschedulableAndUnresolvable, {}, kNoVictims};
+  return {NodeSet::WordOf(node),
+          NodeSet::BitOf(node),
+          0,
+          Code::kUnschedulableAndUnresolvable,
+          Ground::kNoVictims,
+          0,
+          {},
+          kNoVictims};
 }
 
 // Joins the last rejection where it can, since this is often the fate of every node.
 void AddNoVictims(NodeId node, std::vector<Rejection>& rejections) {
   if (!rejections.empty() && rejections.back().word == NodeSet::WordOf(node) &&
-      rejections.back().message.data() == kNoVictims.data()) {
+      rejections.back().ground == Ground::kNoVictims) {
     rejections.back().nodes |= NodeSet::BitOf(node);
   } else {
     rejections.push_back(NoVictims(node));
@@ -105,9 +111,10 @@ std::optional<Candidate> SelectVictimsOnNode(Cycle& cycle, NodeId node, Diagnosi
     if (violating > 0) std::ranges::sort(candidate.victims, {}, ByImportance(cycle));
     return candidate;
   }
-  const std::string no_victim =
-      "expected at least one victim pod on node " + api::Quote(cycle.nodes().NameOf(node));
-  failures.Add(node, trial.status().ok() ? Status::Error(no_victim) : trial.status());
+  Status no_victim =
+      Status::Error("expected at least one victim pod on node " + api::Quote(cycle.nodes().NameOf(node)));
+  no_victim.ground = Ground::kNoVictimNeeded;
+  failures.Add(node, trial.status().ok() ? no_victim : trial.status());
   return std::nullopt;
 }
 

@@ -26,6 +26,9 @@ struct DefaultPreemptionArgs : config::Args {
 
 using Candidate = framework::PreemptionCandidate;
 
+// Whether the cycle's profile runs DefaultPreemption.
+bool Preempts(const framework::Cycle& cycle);
+
 // Why the pod may not preempt now, or an empty string.
 std::string_view Ineligibility(const framework::Cycle& cycle, const framework::Diagnosis& diagnosis);
 

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "api/names.h"
+#include "framework/framework.h"
 #include "plugins/default_preemption/candidates.h"
 #include "plugins/plugins.h"
 
@@ -44,6 +45,7 @@ class DefaultPreemption : public Plugin, public PreEnqueuePlugin, public PostFil
       if (std::string errors = ErrorsIn(failures_); !errors.empty()) return Status::Error(std::move(errors));
       failures_.SetAbsentStatus(Status::Unresolvable("Preemption is not helpful for scheduling"));
       result.nominated_node = cluster::kNoNode;
+      result.grounds = failures_.grounds();
       return Status::Unschedulable(failures_.Summary(cycle.nodes().count()));
     }
     if (Status status = AskExtenders(cycle, options); !status.ok()) return status;
@@ -99,6 +101,12 @@ class DefaultPreemption : public Plugin, public PreEnqueuePlugin, public PostFil
 };
 
 }  // namespace
+
+bool Preempts(const Cycle& cycle) {
+  return std::ranges::any_of(cycle.framework().plugins().At<PostFilterPlugin>(), [](const auto& one) {
+    return dynamic_cast<DefaultPreemption*>(one.plugin) != nullptr;
+  });
+}
 
 void DefaultPreemptionArgs::Validate(const api::Path& path, api::FieldErrors& errors) const {
   const api::Path percentage = path.Child("minCandidateNodesPercentage");

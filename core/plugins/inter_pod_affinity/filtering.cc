@@ -8,10 +8,6 @@
 namespace schedlab::plugins {
 namespace {
 
-constexpr Reason kAffinity{Code::kUnschedulableAndUnresolvable, "node(s) didn't match pod affinity rules"};
-constexpr Reason kAntiAffinity{Code::kUnschedulable, "node(s) didn't match pod anti-affinity rules"};
-constexpr Reason kExisting{Code::kUnschedulable, "node(s) didn't satisfy existing pods anti-affinity rules"};
-
 std::string DescribeDomain(const api::Node& node, const std::string& key) {
   return fmt::format("{}={}", key, node.metadata.labels.Get(key));
 }

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -25,7 +27,8 @@ class InterPodAffinity : public Plugin,
                          public PreFilterPlugin,
                          public FilterPlugin,
                          public PreScorePlugin,
-                         public ScorePlugin {
+                         public ScorePlugin,
+                         public ExplainingPlugin {
  public:
   explicit InterPodAffinity(const PluginContext& context) : args_(context.args.Of<InterPodAffinityArgs>()) {}
 
@@ -39,7 +42,21 @@ class InterPodAffinity : public Plugin,
   Status NormalizeScore(const Cycle& cycle, std::span<const NodeId> nodes,
                         std::span<int64_t> scores) override;
 
+  void ExplainRejection(Inquiry& inquiry) override;
+  Merit ExplainScore(const Contest& contest) const override {
+    return {"the pods near it better suit pod affinity and anti-affinity",
+            contest.Figures("weight of terms that attract, less those that repel")};
+  }
+
  private:
+  static constexpr Reason kAffinity{Code::kUnschedulableAndUnresolvable,
+                                    "node(s) didn't match pod affinity rules", Ground::kPodAffinity};
+  static constexpr Reason kAntiAffinity{Code::kUnschedulable, "node(s) didn't match pod anti-affinity rules",
+                                        Ground::kAntiAffinity};
+  static constexpr Reason kExisting{Code::kUnschedulable,
+                                    "node(s) didn't satisfy existing pods anti-affinity rules",
+                                    Ground::kOthersAntiAffinity};
+
   // Where the pods of one group are, by one topology key.
   struct Whereabouts {
     Whereabouts(const Cycle& cycle, cluster::GroupId of, const std::string& key);
@@ -70,10 +87,17 @@ class InterPodAffinity : public Plugin,
   static std::string NamePodNear(const Cycle& cycle, const Whereabouts& pods, NodeId node);
   static void FilterByAffinity(const Cycle& cycle, const std::vector<Whereabouts>& wanted, NodeFilter& nodes);
   void OnTrial(const Cycle& cycle, PodId other, NodeId node, int32_t change);
+  void ExplainAntiAffinity(Inquiry& inquiry);
+  void ExplainOthersAntiAffinity(Inquiry& inquiry);
+  // A pod of the group in the node's domain.
+  std::optional<PodId> FindNear(const Inquiry& inquiry, cluster::GroupId group,
+                                const std::string& topology_key);
 
   InterPodAffinityArgs args_;
   CycleState<Rules> rules_;
   CycleState<std::vector<Preference>> preferences_;
+  CycleState<std::map<std::pair<cluster::GroupId, std::string>, std::map<cluster::DomainId, PodId>>>
+      residents_;
 };
 
 }  // namespace schedlab::plugins

@@ -1,15 +1,15 @@
 #include <fmt/format.h>
 
 #include "api/names.h"
-#include "plugins/plugins.h"
+#include "plugins/node_affinity/explain.h"
 
 namespace schedlab::plugins {
 namespace {
 
 constexpr Reason kEnforced{Code::kUnschedulableAndUnresolvable,
-                           "node(s) didn't match scheduler-enforced node affinity"};
+                           "node(s) didn't match scheduler-enforced node affinity", Ground::kAddedAffinity};
 constexpr Reason kNoMatch{Code::kUnschedulableAndUnresolvable,
-                          "node(s) didn't match Pod's node affinity/selector"};
+                          "node(s) didn't match Pod's node affinity/selector", Ground::kNodeAffinity};
 
 // What each of the terms allows by name, put together. Nothing if one of them allows any name.
 NodeNames NamesAllowedBy(const api::NodeSelector& selector) {
@@ -84,7 +84,8 @@ class NodeAffinity : public Plugin,
                      public PreFilterPlugin,
                      public FilterPlugin,
                      public PreScorePlugin,
-                     public ScorePlugin {
+                     public ScorePlugin,
+                     public ExplainingPlugin {
  public:
   explicit NodeAffinity(const PluginContext& context)
       : added_(context.args.Of<NodeAffinityArgs>().added_affinity.value) {}
@@ -94,8 +95,11 @@ class NodeAffinity : public Plugin,
     if (!required && !added_.required && cycle.spec().node_selector.empty()) return Status::Skip();
     if (required && !required->terms.empty()) only = NamesAllowedBy(*required);
     if (only && only->empty()) {
-      return Status::Unresolvable("pod affinity terms conflict",
-                                  "each term asks for two different node names at once");
+      return {Code::kUnschedulableAndUnresolvable,
+              {"pod affinity terms conflict"},
+              "each term asks for two different node names at once",
+              {},
+              Ground::kOtherNode};
     }
     return {};
   }
@@ -131,6 +135,17 @@ class NodeAffinity : public Plugin,
   Status NormalizeScore(const Cycle&, std::span<const NodeId>, std::span<int64_t> scores) override {
     DefaultNormalizeScore(scores, /*reverse=*/false);
     return {};
+  }
+
+  void ExplainRejection(Inquiry& inquiry) override {
+    if (inquiry.ground != kNoMatch.ground) return;
+    ExplainNodeSelector(inquiry);
+    ExplainNodeAffinity(inquiry);
+  }
+
+  Merit ExplainScore(const Contest& contest) const override {
+    return {"it better matches the pod's preferred node affinity",
+            contest.Figures("weight of matching preferred terms")};
   }
 
  private:

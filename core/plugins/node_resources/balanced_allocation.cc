@@ -4,8 +4,8 @@
 #include "cluster/vectorized.h"
 #include "config/behaviours.h"
 #include "framework/score_memo.h"
+#include "plugins/node_resources/explain.h"
 #include "plugins/node_resources/usage.h"
-#include "plugins/plugins.h"
 
 namespace schedlab::plugins {
 namespace {
@@ -53,7 +53,10 @@ struct NodeResourcesBalancedAllocationArgs : config::Args {
   }
 };
 
-class NodeResourcesBalancedAllocation : public Plugin, public PreScorePlugin, public ScorePlugin {
+class NodeResourcesBalancedAllocation : public Plugin,
+                                        public PreScorePlugin,
+                                        public ScorePlugin,
+                                        public ExplainingPlugin {
  public:
   explicit NodeResourcesBalancedAllocation(const PluginContext& context)
       : resources_(context.args.Of<NodeResourcesBalancedAllocationArgs>().resources),
@@ -71,6 +74,10 @@ class NodeResourcesBalancedAllocation : public Plugin, public PreScorePlugin, pu
       ScoreAfresh(UsageOf(cycle), some, their_scores);
     });
     return {};
+  }
+
+  Merit ExplainScore(const Contest& contest) const override {
+    return {"the pod leaves its resources more evenly used", CompareFullness(contest).figures};
   }
 
  private:

@@ -5,14 +5,14 @@
 #include "cluster/columns.h"
 #include "config/behaviours.h"
 #include "framework/score_memo.h"
+#include "plugins/node_resources/explain.h"
 #include "plugins/node_resources/strategies.h"
 #include "plugins/node_resources/usage.h"
-#include "plugins/plugins.h"
 
 namespace schedlab::plugins {
 namespace {
 
-constexpr Reason kTooManyPods{Code::kUnschedulable, "Too many pods"};
+constexpr Reason kTooManyPods{Code::kUnschedulable, "Too many pods", Ground::kPodCount, cluster::kPods};
 
 auto Lacking(cluster::Column have, cluster::Column used, int64_t need) {
   return [=](size_t word, uint64_t among) { return cluster::Short(have, used, need, word, among); };
@@ -73,7 +73,8 @@ class NodeResourcesFit : public Plugin,
                          public PreFilterPlugin,
                          public FilterPlugin,
                          public PreScorePlugin,
-                         public ScorePlugin {
+                         public ScorePlugin,
+                         public ExplainingPlugin {
  public:
   explicit NodeResourcesFit(const PluginContext& context) : args_(context.args.Of<NodeResourcesFitArgs>()) {}
 
@@ -102,9 +103,10 @@ class NodeResourcesFit : public Plugin,
     for (const cluster::Amount need : *needs) {
       const auto allocatable = cycle.cluster().Allocatable(need.resource);
       const auto requested = cycle.cluster().Requested(need.resource);
-      nodes.AlsoRejectSelected(Lacking(allocatable, requested, need.value),
-                               {Code::kUnschedulable, messages_[need.resource]},
-                               [&](NodeId node) { return DescribeShortage(cycle, need, node); });
+      nodes.AlsoRejectSelected(
+          Lacking(allocatable, requested, need.value),
+          {Code::kUnschedulable, messages_[need.resource], Ground::kResource, need.resource},
+          [&](NodeId node) { return DescribeShortage(cycle, need, node); });
       if (cycle.cluster().release().Has(config::Behaviour::kOversizedIsUnresolvable))
         nodes.UnresolvableIfSelected(Lacking(allocatable, {}, need.value));
     }
@@ -118,6 +120,9 @@ class NodeResourcesFit : public Plugin,
     });
     return {};
   }
+
+  void ExplainRejection(Inquiry& inquiry) override { ExplainShortage(inquiry); }
+  Merit ExplainScore(const Contest& contest) const override { return CompareFullness(contest); }
 
  private:
   bool IsIgnored(std::string_view name) const {

@@ -23,6 +23,7 @@ std::optional<api::LabelSelector> OwnSelector(const api::TopologySpreadConstrain
 
 PodTopologySpread::PodTopologySpread(const PluginContext& context)
     : defaults_(context.args.Of<PodTopologySpreadArgs>().default_constraints.value),
+      defaults_origin_(context.args.Of<PodTopologySpreadArgs>().default_constraints.origin),
       system_defaults_(context.args.Of<PodTopologySpreadArgs>().defaulting_type == "System") {
   if (system_defaults_) defaults_ = {Soft(api::kLabelHostname, 3), Soft(api::kLabelZone, 5)};
 }
@@ -68,14 +69,19 @@ bool PodTopologySpread::Collect(const Cycle& cycle, std::string_view when_unsati
   return true;
 }
 
+NodeSet NodesCountedBy(const api::TopologySpreadConstraint& constraint, const api::PodSpec& spec,
+                       const cluster::NodeTable& nodes, NodeSet labelled) {
+  const bool is_choosy = !spec.node_selector.empty() || spec.node_affinity.required;
+  if (is_choosy && constraint.node_affinity_policy != "Ignore") labelled &= nodes.RequiredBy(spec);
+  if (constraint.node_taints_policy == "Honor") labelled -= nodes.Untolerated(spec.tolerations);
+  return labelled;
+}
+
 const cluster::DomainCounts& PodTopologySpread::Count(const Cycle& cycle, const Constraint& constraint,
                                                       NodeSet labelled) {
-  const bool is_choosy = !cycle.spec().node_selector.empty() || cycle.spec().node_affinity.required;
-  if (is_choosy && constraint.written->node_affinity_policy != "Ignore")
-    labelled &= cycle.nodes().RequiredBy(cycle.spec());
-  if (constraint.written->node_taints_policy == "Honor")
-    labelled -= cycle.nodes().Untolerated(cycle.spec().tolerations);
-  return cycle.cluster().Count(constraint.counted, constraint.topology->Over(labelled),
+  const NodeSet counted =
+      NodesCountedBy(*constraint.written, cycle.spec(), cycle.nodes(), std::move(labelled));
+  return cycle.cluster().Count(constraint.counted, constraint.topology->Over(counted),
                                cluster::Terminating::kIgnored);
 }
 

@@ -4,14 +4,6 @@
 #include "plugins/pod_topology_spread/pod_topology_spread.h"
 
 namespace schedlab::plugins {
-namespace {
-
-constexpr Reason kMissingLabel{
-    Code::kUnschedulableAndUnresolvable,
-    "node(s) didn't match pod topology spread constraints (missing required label)"};
-constexpr Reason kSkewed{Code::kUnschedulable, "node(s) didn't match pod topology spread constraints"};
-
-}  // namespace
 
 Status PodTopologySpread::PreFilter(const Cycle& cycle, NodeNames&) {
   if (const std::string error = SelectorError(cycle.spec(), api::kDoNotSchedule); !error.empty())
@@ -19,7 +11,12 @@ Status PodTopologySpread::PreFilter(const Cycle& cycle, NodeNames&) {
                          error);
   Constraints& hard = hard_.Write(cycle);
   if (!Collect(cycle, api::kDoNotSchedule, hard)) return Status::Skip();
-  for (Constraint& constraint : hard.list) constraint.counts = &Count(cycle, constraint, hard.labelled);
+  for (Constraint& constraint : hard.list) {
+    constraint.counts = &Count(cycle, constraint, hard.labelled);
+    constraint.self = cycle.cluster().groups().Contains(constraint.matching, cycle.info().id) ? 1 : 0;
+    constraint.too_few_domains = static_cast<int64_t>(constraint.counts->partition().domain_count) <
+                                 constraint.written->min_domains.value_or(1);
+  }
   return {};
 }
 
@@ -53,33 +50,27 @@ void PodTopologySpread::Filter(const Cycle& cycle, NodeFilter& nodes) {
     const api::TopologySpreadConstraint& written = *constraint.written;
     const cluster::DomainCounts& counts = *constraint.counts;
     const cluster::Topology& topology = *constraint.topology;
-    nodes.RejectOutside(topology.labelled(), kMissingLabel,
+    nodes.RejectOutside(topology.labelled(), kMissingSpreadLabel,
                         [&](NodeId) { return "the node lacks the label " + written.topology_key; });
 
-    const int32_t self = cycle.cluster().groups().Contains(constraint.matching, cycle.info().id) ? 1 : 0;
-    const auto domains = static_cast<int64_t>(counts.partition().domain_count);
-    const bool too_few_domains = domains < written.min_domains.value_or(1);
-    const auto with_pod = [&](NodeId node) {
-      return counts.InDomainOf(node) + constraint.trial_change + self;
-    };
-    const auto least = [&](NodeId node) {
-      return too_few_domains ? 0 : counts.MinIf(topology.DomainOf(node), constraint.trial_change);
-    };
     const auto skewed = [&](size_t word, uint64_t among) {
       // Outside a trial, every domain is held against the same one.
       if (constraint.trial_change == 0 && written.max_skew > 0)
-        return counts.Above(int64_t{too_few_domains ? 0 : counts.min()} + written.max_skew - self, word,
-                            among);
-      return cluster::SelectInWord(
-          word, among, [&](NodeId node) { return with_pod(node) - least(node) > written.max_skew; });
+        return counts.Above(
+            int64_t{constraint.too_few_domains ? 0 : counts.min()} + written.max_skew - constraint.self, word,
+            among);
+      return cluster::SelectInWord(word, among, [&](NodeId node) {
+        return constraint.WithPod(node) - constraint.Least(node) > written.max_skew;
+      });
     };
     nodes.RejectSelected(skewed, kSkewed, [&](NodeId node) {
-      const std::string against = too_few_domains
-                                      ? fmt::format("0, since there are {} domains and minDomains is {}",
-                                                    domains, written.min_domains.value_or(1))
-                                      : fmt::format("{} in the emptiest domain", least(node));
+      const std::string against =
+          constraint.too_few_domains
+              ? fmt::format("0, since there are {} domains and minDomains is {}",
+                            counts.partition().domain_count, written.min_domains.value_or(1))
+              : fmt::format("{} in the emptiest domain", constraint.Least(node));
       return fmt::format("{}={} would hold {} matching pods against {}; maxSkew is {}", written.topology_key,
-                         *topology.ValueOf(topology.DomainOf(node)), with_pod(node), against,
+                         *topology.ValueOf(topology.DomainOf(node)), constraint.WithPod(node), against,
                          written.max_skew);
     });
   }

@@ -26,11 +26,22 @@ struct PodTopologySpreadArgs : config::Args {
 // Whether the profile gives constraints to pods that have none.
 bool SpreadsByDefault(const config::Profile& profile);
 
+// Those of the `labelled` nodes whose pods the constraint counts.
+NodeSet NodesCountedBy(const api::TopologySpreadConstraint& constraint, const api::PodSpec& spec,
+                       const cluster::NodeTable& nodes, NodeSet labelled);
+
+inline constexpr Reason kMissingSpreadLabel{
+    Code::kUnschedulableAndUnresolvable,
+    "node(s) didn't match pod topology spread constraints (missing required label)", Ground::kSpreadLabel};
+inline constexpr Reason kSkewed{Code::kUnschedulable, "node(s) didn't match pod topology spread constraints",
+                                Ground::kSpread};
+
 class PodTopologySpread : public Plugin,
                           public PreFilterPlugin,
                           public FilterPlugin,
                           public PreScorePlugin,
-                          public ScorePlugin {
+                          public ScorePlugin,
+                          public ExplainingPlugin {
  public:
   explicit PodTopologySpread(const PluginContext& context);
 
@@ -44,6 +55,11 @@ class PodTopologySpread : public Plugin,
   Status NormalizeScore(const Cycle& cycle, std::span<const NodeId> nodes,
                         std::span<int64_t> scores) override;
 
+  void ExplainRejection(Inquiry& inquiry) override;
+  Merit ExplainScore(const Contest& contest) const override {
+    return {"it spreads the pod's replicas more evenly", contest.Figures("crowding by matching pods")};
+  }
+
  private:
   struct Constraint {
     const api::TopologySpreadConstraint* written;
@@ -53,6 +69,13 @@ class PodTopologySpread : public Plugin,
     const cluster::DomainCounts* counts = nullptr;
     int32_t trial_change = 0;  // In the domain of the node on trial.
     double weight = 0;         // Of one pod in the score.
+    int32_t self = 0;          // 1 if the pod matches. Only a hard constraint has this and the next.
+    bool too_few_domains = false;
+
+    int32_t WithPod(NodeId node) const { return counts->InDomainOf(node) + trial_change + self; }
+    int32_t Least(NodeId node) const {
+      return too_few_domains ? 0 : counts->MinIf(topology->DomainOf(node), trial_change);
+    }
   };
   struct Constraints {
     std::vector<Constraint> list;
@@ -66,9 +89,12 @@ class PodTopologySpread : public Plugin,
   static const cluster::DomainCounts& Count(const Cycle& cycle, const Constraint& constraint,
                                             NodeSet labelled);
   void OnTrial(const Cycle& cycle, PodId other, NodeId node, int32_t change);
+  static Finding* ExplainSkew(Inquiry& inquiry, const Constraint& constraint, size_t index,
+                              std::string_view whose);
   size_t CountDomains(const Cycle& cycle, const cluster::Topology& topology, std::span<const NodeId> nodes);
 
   std::vector<api::TopologySpreadConstraint> defaults_;
+  document::Value defaults_origin_;
   bool system_defaults_;
   CycleState<Constraints> hard_;
   CycleState<Constraints> soft_;

@@ -48,7 +48,7 @@ Status ReadStatus(Field field, const RuleForm& form, std::string name, std::stri
 }
 
 Rule ReadRule(Field field, const RuleForm& form, std::string_view owner) {
-  Rule rule;
+  Rule rule{field.value()};
   std::string status;
   std::string reason;
   const std::vector<std::pair<std::string_view, document::Member>> optional = {

@@ -19,6 +19,8 @@ struct RuleSelector {
 };
 
 struct Rule {
+  document::Value origin;
+
   // When it applies. What is absent matches all.
   std::optional<RuleSelector> pods;
   std::optional<std::vector<std::string>> pod_names;

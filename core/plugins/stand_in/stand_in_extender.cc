@@ -67,6 +67,11 @@ class StandInExtender : public ExtenderEndpoint {
     return node != cluster::kNoNode ? bind_.StatusFor(cycle, node) : Status();
   }
 
+  document::Value RuleFor(const Cycle& cycle, NodeId node) const override {
+    const Rule* rule = filter_.Find(cycle, node);
+    return rule != nullptr && rule->status.rejected() ? rule->origin : document::Value();
+  }
+
  private:
   static void ChangeVictims(const Cycle& cycle, const Rule& rule, PreemptionCandidate& candidate) {
     const std::span<const PodId> here = cycle.cluster().PodsOn(candidate.node);

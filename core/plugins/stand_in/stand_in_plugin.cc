@@ -54,7 +54,8 @@ class StandInPlugin : public Plugin,
                       public PermitPlugin,
                       public PreBindPlugin,
                       public BindPlugin,
-                      public PostBindPlugin {
+                      public PostBindPlugin,
+                      public ExplainingPlugin {
  public:
   explicit StandInPlugin(std::shared_ptr<const Definition> rules) : rules_(std::move(rules)) {}
 
@@ -152,6 +153,15 @@ class StandInPlugin : public Plugin,
   }
 
   void PostBind(Cycle&, NodeId) override {}
+
+  // Filter is not asked once PreFilter has turned the pod down.
+  void ExplainRejection(Inquiry& inquiry) override {
+    const Rule* first = rules_->pre_filter.Find(inquiry.cycle.pod());
+    const Rule* own = rules_->filter.Find(inquiry.cycle, inquiry.node);
+    const bool by_filter =
+        own != nullptr && own->status.rejected() && (first == nullptr || first->status.ok());
+    if (const Rule* rule = by_filter ? own : first) inquiry.written_at = rule->origin;
+  }
 
  private:
   // In input order.

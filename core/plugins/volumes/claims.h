@@ -3,15 +3,14 @@
 #include <string>
 #include <string_view>
 
-#include "api/pod.h"
-#include "framework/status.h"
+#include "plugins/plugins.h"
 
 // What the volume plugins say of claims alike.
 namespace schedlab::plugins {
 
 // persistentvolumeclaim "data" not found
-inline framework::Status NotFound(std::string_view resource, std::string_view name) {
-  return framework::Status::Unresolvable(std::string(resource) + " " + api::Quote(name) + " not found");
+inline Status NotFound(std::string_view resource, std::string_view name) {
+  return Status::Unresolvable(std::string(resource) + " " + api::Quote(name) + " not found");
 }
 
 // An ephemeral volume may use only a claim that was made for its pod. Empty if the claim will do.
@@ -23,5 +22,14 @@ inline std::string CheckOwner(const api::Pod& pod, const api::Volume& volume,
   return "PVC " + claim.metadata.Key() + " was not created for pod " + pod.metadata.Key() +
          " (pod is not owner)";
 }
+
+// Up to four plugins object to one claim, and it is shown once.
+class ExplainingVolumePlugin : public ExplainingPlugin {
+ public:
+  void ExplainRejection(Inquiry& inquiry) override;
+};
+
+// That the volume of a bound claim is out of the node's reach.
+void ExplainVolumeAffinity(Inquiry& inquiry, const api::PersistentVolumeClaim& claim);
 
 }  // namespace schedlab::plugins

@@ -4,7 +4,6 @@
 #include <set>
 
 #include "config/behaviours.h"
-#include "plugins/plugins.h"
 #include "plugins/volumes/claims.h"
 #include "plugins/volumes/csi_migration.h"
 
@@ -88,7 +87,10 @@ const api::Quantity* AllocatableLimit(const api::Node& node, const std::string& 
   return nullptr;
 }
 
-class NodeVolumeLimits : public Plugin, public PreFilterPlugin, public PerNodeFilterPlugin {
+class NodeVolumeLimits : public Plugin,
+                         public PreFilterPlugin,
+                         public PerNodeFilterPlugin,
+                         public ExplainingVolumePlugin {
  public:
   Status PreFilter(const Cycle& cycle, NodeNames&) override {
     const bool attaches = std::ranges::any_of(cycle.spec().volumes, [&](const api::Volume& volume) {
@@ -165,7 +167,9 @@ class NodeVolumeLimits : public Plugin, public PreFilterPlugin, public PerNodeFi
     return {Code::kUnschedulable,
             {"node(s) exceed max volume count"},
             fmt::format("needs {} more of {}, which has {} of {} attached", added.size(), driver.name,
-                        attached.size(), *driver.allocatable_count)};
+                        attached.size(), *driver.allocatable_count),
+            {},
+            Ground::kVolumeLimit};
   }
 
   api::CsiNode no_csi_node_;

@@ -16,18 +16,6 @@ namespace {
 
 using Obstacle = BindingPlan::Obstacle;
 
-// The scheduler matches a volume's terms against a node's labels alone, so matchFields always hold.
-NodeSet Reach(const cluster::NodeTable& nodes, const std::optional<api::NodeSelector>& affinity) {
-  if (!affinity) return nodes.all();
-  NodeSet reach = nodes.None();
-  for (const api::NodeSelectorTerm& term : affinity->terms) {
-    if (term.empty()) continue;
-    reach |= term.match_expressions.empty() ? nodes.all()
-                                            : nodes.Matching(api::NodeSelectorTerm{term.match_expressions});
-  }
-  return reach;
-}
-
 Status CheckUsable(const api::Pod& pod, const api::Volume& volume, const ClaimRef& claim) {
   const std::string name = pod.ClaimName(volume);
   if (!claim && volume.source.type == api::VolumeSource::Type::kEphemeral) {
@@ -69,6 +57,18 @@ Obstacle PlanProvisioning(const Cycle& cycle, NodeId node, BindingPlan::Step& st
 }
 
 }  // namespace
+
+// The scheduler matches a volume's terms against a node's labels alone, so matchFields always hold.
+NodeSet Reach(const cluster::NodeTable& nodes, const std::optional<api::NodeSelector>& affinity) {
+  if (!affinity) return nodes.all();
+  NodeSet reach = nodes.None();
+  for (const api::NodeSelectorTerm& term : affinity->terms) {
+    if (term.empty()) continue;
+    reach |= term.match_expressions.empty() ? nodes.all()
+                                            : nodes.Matching(api::NodeSelectorTerm{term.match_expressions});
+  }
+  return reach;
+}
 
 PodVolumes::Bound PodVolumes::Describe(const Cycle& cycle, const ClaimRef& claim) {
   const cluster::Storage& storage = cycle.cluster().storage();
@@ -128,6 +128,14 @@ PodVolumes::Unusable PodVolumes::CheckBound(NodeId node) const {
     if (one.missing || !one.reach.Has(node)) return {one.claim.get(), one.missing};
   }
   return {};
+}
+
+std::vector<ClaimRef> PodVolumes::OutOfReach(NodeId node) const {
+  std::vector<ClaimRef> claims;
+  for (const Bound& one : bound_) {
+    if (!one.missing && !one.reach.Has(node)) claims.push_back(one.claim);
+  }
+  return claims;
 }
 
 Status PodVolumes::CheckNewBinding(const Cycle& cycle, const api::ObjectMeta& claim, NodeId node) {

@@ -15,6 +15,9 @@ namespace schedlab::plugins {
 using ClaimRef = api::Ref<api::PersistentVolumeClaim>;
 using VolumeRef = api::Ref<api::PersistentVolume>;
 
+// The nodes that a volume with this node affinity reaches.
+cluster::NodeSet Reach(const cluster::NodeTable& nodes, const std::optional<api::NodeSelector>& affinity);
+
 // What a pod's delayed claims would get on one node.
 struct BindingPlan {
   enum class Obstacle : uint8_t { kNone, kNoVolume, kNoSpace };
@@ -42,6 +45,7 @@ class PodVolumes {
     std::string_view error;
   };
   Unusable CheckBound(cluster::NodeId node) const;
+  std::vector<ClaimRef> OutOfReach(cluster::NodeId node) const;
 
   BindingPlan Plan(const framework::Cycle& cycle, cluster::NodeId node) const;
 

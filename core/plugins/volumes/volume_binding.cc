@@ -8,7 +8,7 @@
 #include "cluster/volume_matching.h"
 #include "config/behaviours.h"
 #include "plugins/node_resources/args.h"
-#include "plugins/plugins.h"
+#include "plugins/volumes/claims.h"
 #include "plugins/volumes/pod_volumes.h"
 #include "plugins/volumes/provisioning.h"
 
@@ -18,12 +18,16 @@ namespace {
 using Obstacle = BindingPlan::Obstacle;
 
 constexpr Code kCode = Code::kUnschedulableAndUnresolvable;
-constexpr Reason kOutOfReach{kCode, "node(s) didn't match PersistentVolume's node affinity"};
-constexpr Reason kAffinityConflict{kCode, "node(s) had volume node affinity conflict"};
-constexpr Reason kNoVolume{kCode, "node(s) didn't find available persistent volumes to bind"};
-constexpr Reason kNoSpace{kCode, "node(s) did not have enough free storage"};
+constexpr Reason kOutOfReach{kCode, "node(s) didn't match PersistentVolume's node affinity",
+                             Ground::kVolumeAffinity};
+constexpr Reason kAffinityConflict{kCode, "node(s) had volume node affinity conflict",
+                                   Ground::kVolumeAffinity};
+constexpr Reason kNoVolume{kCode, "node(s) didn't find available persistent volumes to bind",
+                           Ground::kNoVolume};
+constexpr Reason kNoSpace{kCode, "node(s) did not have enough free storage", Ground::kVolumeUnusable};
 constexpr Reason kMissingVolume{kCode,
-                                "node(s) unavailable due to one or more pvc(s) bound to non-existent pv(s)"};
+                                "node(s) unavailable due to one or more pvc(s) bound to non-existent pv(s)",
+                                Ground::kVolumeUnusable};
 
 // Read only to be refused, so never printed.
 struct GatedShape {
@@ -63,7 +67,8 @@ class VolumeBinding : public Plugin,
                       public PreScorePlugin,
                       public ScorePlugin,
                       public ReservePlugin,
-                      public PreBindPlugin {
+                      public PreBindPlugin,
+                      public ExplainingVolumePlugin {
  public:
   Status PreFilter(const Cycle& cycle, NodeNames&) override {
     runs_pre_filter_ = true;
@@ -148,6 +153,14 @@ class VolumeBinding : public Plugin,
         return status;
     }
     return {};
+  }
+
+  void ExplainRejection(Inquiry& inquiry) override {
+    if (inquiry.ground == Ground::kVolumeAffinity) {
+      for (const ClaimRef& claim : volumes_.Read(inquiry.cycle)->OutOfReach(inquiry.node))
+        ExplainVolumeAffinity(inquiry, *claim);
+    }
+    ExplainingVolumePlugin::ExplainRejection(inquiry);
   }
 
  private:

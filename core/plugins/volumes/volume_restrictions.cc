@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "config/behaviours.h"
-#include "plugins/plugins.h"
 #include "plugins/volumes/claims.h"
 
 namespace schedlab::plugins {
@@ -11,13 +10,15 @@ namespace {
 
 using Type = api::VolumeSource::Type;
 
-constexpr Reason kDiskTaken{Code::kUnschedulable, "node(s) had no available disk"};
+constexpr Reason kDiskTaken{Code::kUnschedulable, "node(s) had no available disk", Ground::kVolumeUnusable};
 constexpr Reason kClaimTaken{Code::kUnschedulable,
                              "node(s) unavailable due to PersistentVolumeClaim with ReadWriteOncePod access "
-                             "mode already in-use by another pod"};
+                             "mode already in-use by another pod",
+                             Ground::kVolumeUnusable};
 constexpr Reason kClaimInUse{
     Code::kUnschedulable,
-    "node has pod using PersistentVolumeClaim with the same name and ReadWriteOncePod access mode"};
+    "node has pod using PersistentVolumeClaim with the same name and ReadWriteOncePod access mode",
+    Ground::kVolumeUnusable};
 
 bool IsExclusiveDisk(const api::Volume& volume) {
   const Type type = volume.source.type;
@@ -52,7 +53,10 @@ DiskClash FindDiskClash(const Cycle& cycle, NodeId node) {
   return {};
 }
 
-class VolumeRestrictions : public Plugin, public PreFilterPlugin, public FilterPlugin {
+class VolumeRestrictions : public Plugin,
+                           public PreFilterPlugin,
+                           public FilterPlugin,
+                           public ExplainingVolumePlugin {
  public:
   Status PreFilter(const Cycle& cycle, NodeNames&) override {
     const cluster::Cluster& cluster = cycle.cluster();

@@ -4,13 +4,13 @@
 
 #include "api/names.h"
 #include "api/well_known.h"
-#include "plugins/plugins.h"
 #include "plugins/volumes/claims.h"
 
 namespace schedlab::plugins {
 namespace {
 
-constexpr Reason kOtherZone{Code::kUnschedulableAndUnresolvable, "node(s) had no available volume zone"};
+constexpr Reason kOtherZone{Code::kUnschedulableAndUnresolvable, "node(s) had no available volume zone",
+                            Ground::kVolumeZone};
 
 // A volume's label, and the one that a node may have in its place.
 constexpr auto kLabels = std::to_array<std::pair<std::string_view, std::string_view>>({
@@ -20,7 +20,7 @@ constexpr auto kLabels = std::to_array<std::pair<std::string_view, std::string_v
     {api::kLabelRegion, api::kLabelRegion},
 });
 
-class VolumeZone : public Plugin, public PreFilterPlugin, public FilterPlugin {
+class VolumeZone : public Plugin, public PreFilterPlugin, public FilterPlugin, public ExplainingVolumePlugin {
  public:
   Status PreFilter(const Cycle& cycle, NodeNames&) override {
     const State& state = StateOf(cycle);

@@ -1,23 +1,17 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "cluster/resources.h"
-
-namespace schedlab::explain {
+namespace schedlab::framework {
 
 // "1 node", "2 nodes".
 std::string Counted(size_t count, std::string_view noun);
 
 // "a", "a and b", "a, b and c", "a, b, c and 4 more".
 std::string Listed(const std::vector<std::string>& items, size_t limit = 3);
-
-// A quantity for a sentence: bytes that are not round are rounded down to Mi.
-std::string Rounded(const cluster::ResourceNames& names, cluster::ResourceId resource, int64_t amount);
 
 // What is said of one node, and of several.
 struct Predicate {
@@ -28,4 +22,4 @@ struct Predicate {
   const std::string& For(size_t count) const { return count == 1 ? one : many; }
 };
 
-}  // namespace schedlab::explain
+}  // namespace schedlab::framework

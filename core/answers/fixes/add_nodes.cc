@@ -1,0 +1,123 @@
+// The remedy of more nodes.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "answers/fixes/propose.h"
+#include "api/names.h"
+#include "api/well_known.h"
+#include "document/scalar.h"
+#include "framework/wording.h"
+#include "plugins/explaining.h"
+
+namespace schedlab::fixes {
+namespace {
+
+using enum Operation::Kind;
+
+Remedy GrowPool(const Patient& patient, const Document& pool) {
+  const int64_t count =
+      pool.value["count"].is_null() ? 1 : document::ToInteger(pool.value["count"].text()).value_or(0);
+  const auto sized = [pool, count](size_t size) {
+    return Change{fmt::format("Add {} to {}", framework::Counted(size + 1, "node"), pool.name),
+                  {{kSet, pool.value, "count", std::to_string(count + 1 + static_cast<int64_t>(size))}}};
+  };
+  // Only every so many of the new nodes are in the zone that is short.
+  const size_t zones = std::max<size_t>(pool.value["zones"].size(), 1);
+  return {"nodes", pool.name, cost::kNewNode, pool, sized, patient.waiting * zones, /*exclusive=*/true};
+}
+
+template <typename Map, typename Show>
+std::string FlowMap(const Map& map, Show show) {
+  std::vector<std::string> members;
+  members.reserve(map.size());
+  for (const auto& [key, value] : map) members.push_back(Quoted(key) + ": " + Quoted(show(value)));
+  return "{" + api::Join(members, ", ") + "}";
+}
+
+// A NodePool's members after `count`, for nodes like this one when it was new.
+std::string PoolLike(api::Node node) {
+  api::StringMap& labels = node.metadata.labels;
+  labels.Erase(api::kLabelHostname);
+  labels.Erase(api::kLabelNodePool);
+  if (labels.Get(api::kLabelOs) == "linux") labels.Erase(api::kLabelOs);
+  if (labels.Get(api::kLabelArch) == "amd64") labels.Erase(api::kLabelArch);
+  std::string members =
+      "allocatable: " + FlowMap(node.allocatable, [](const api::Quantity& one) { return one.ToString(); });
+  if (!labels.empty()) members += ", labels: " + FlowMap(labels, [](const std::string& one) { return one; });
+  std::vector<std::string> taints;
+  for (const api::Taint& taint : node.taints) {
+    if (plugins::IsConditionTaint(taint.key)) continue;
+    taints.push_back(fmt::format("{{key: {}, {}effect: {}}}", Quoted(taint.key),
+                                 taint.value.empty() ? "" : "value: " + Quoted(taint.value) + ", ",
+                                 taint.effect));
+  }
+  return taints.empty() ? members : members + ", taints: [" + api::Join(taints, ", ") + "]";
+}
+
+// Gives the node more of whatever it is too small in, and says so.
+std::vector<std::string> Enlarge(const framework::Cycle& cycle, api::Node& node) {
+  const cluster::ResourceNames& names = cycle.cluster().pods().resources();
+  std::vector<std::string> differences;
+  for (const auto [resource, needed] : cycle.info().requests.needed) {
+    if (needed <= cluster::ResourceNames::AmountOf(resource, node.allocatable.Get(names[resource]))) continue;
+    // Machines come in powers of two.
+    const int64_t unit = resource == cluster::kCpu ? 1000 : 1;
+    const auto units = static_cast<uint64_t>(((std::min(needed, INT64_MAX / 4) - 1) / unit) + 1);
+    const std::string amount = names.Format(resource, static_cast<int64_t>(std::bit_ceil(units)) * unit);
+    node.allocatable[names[resource]] = *api::Quantity::Parse(amount);
+    differences.push_back(fmt::format("with {} {}", amount, names[resource]));
+  }
+  return differences;
+}
+
+std::string UnusedPoolName(const Patient& patient, const cluster::NodeTable& nodes) {
+  const std::vector<Document> pools = patient.documents.pools();
+  for (int number = 1;; ++number) {
+    std::string name = number == 1 ? "extra" : fmt::format("extra{}", number);
+    if (std::ranges::find(pools, "nodepool/" + name, &Document::name) == pools.end() &&
+        nodes.Find(name + "-0") == cluster::kNoNode) {
+      return name;
+    }
+  }
+}
+
+}  // namespace
+
+void AddNodes(const Patient& patient, const framework::Cycle& cycle, cluster::NodeId like, bool in_new_zone,
+              Remedies& out) {
+  api::Node node = cycle.nodes()[like];
+  const auto document = patient.documents.Of(node.metadata);
+  if (!document || patient.document.Is("daemonset")) return;
+  std::vector<std::string> differences = Enlarge(cycle, node);
+  if (in_new_zone) {
+    node.metadata.labels[api::kLabelZone] = "new-zone";
+    differences.emplace_back("in a new zone");
+  }
+  if (differences.empty() && document->Is("nodepool")) {
+    out.push_back(GrowPool(patient, *document));
+    return;
+  }
+  const std::string model =
+      node.metadata.name + (differences.empty() ? "" : ", but " + framework::Listed(differences));
+  const auto sized = [model, after = document->value, name = UnusedPoolName(patient, cycle.nodes()),
+                      members = PoolLike(node)](size_t size) {
+    return Change{
+        fmt::format("Add {} like {}", framework::Counted(size + 1, "node"), model),
+        {{kAddAfter, after, "",
+          fmt::format("{{apiVersion: schedlab/v1, kind: NodePool, metadata: {{name: {}}}, count: {}, {}}}",
+                      name, size + 1, members)}}};
+  };
+  out.push_back({"nodes", model, cost::kNewNode + (differences.empty() ? 0 : 10), *document, sized,
+                 patient.waiting, /*exclusive=*/true});
+}
+
+void GrowEmptyPools(const Patient& patient, Remedies& out) {
+  for (const Document& pool : patient.documents.pools()) {
+    if (pool.value["count"].text() == "0") out.push_back(GrowPool(patient, pool));
+  }
+}
+
+}  // namespace schedlab::fixes

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+
+namespace schedlab::framework {
+
+// The stable code of a rejection: the kind of rule behind it, whatever a release's words for it. Code asks
+// for this, and never reads a message. A plugin needs one of its own only if other code must know its rule.
+enum class Ground : uint8_t {
+  // From what a node or a claim is to what a node now holds. A node is blamed on the first that it fails.
+  kClaim,      // One that no node could use.
+  kOtherNode,  // The pod is tied to a node by name, as a DaemonSet's is.
+  kNodeSelector,
+  kNodeAffinity,
+  kCordon,
+  kTaint,
+  kSpreadLabel,
+  kOther,
+  kPodAffinity,
+  kAntiAffinity,
+  kOthersAntiAffinity,
+  kSpread,
+  kHostPort,
+  kPodCount,
+  kResource,
+  // These are for rejections alone. A Finding has kOther for them.
+  kAddedAffinity,
+  kVolumeAffinity,
+  kVolumeZone,
+  kVolumeUnusable,
+  kNoVolume,
+  kVolumeLimit,
+  kNoVictims,       // No pod on the node has a lower priority.
+  kNoVictimNeeded,  // The plugins' filters pass the node as it is.
+};
+
+class Grounds {
+ public:
+  void Add(Ground ground) { bits_ |= uint64_t{1} << static_cast<int>(ground); }
+  bool Has(Ground ground) const { return ((bits_ >> static_cast<int>(ground)) & 1) != 0; }
+
+ private:
+  uint64_t bits_ = 0;
+};
+
+}  // namespace schedlab::framework

@@ -1,0 +1,82 @@
+#include "plugins/explaining.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "api/names.h"
+#include "api/well_known.h"
+#include "document/yaml_writer.h"
+
+namespace schedlab::plugins {
+
+std::string LabelOf(const api::Node& node, const std::string& key) {
+  const std::string* value = node.metadata.labels.Find(key);
+  return value != nullptr ? fmt::format("{}={}", key, *value) : fmt::format("no {} label", key);
+}
+
+std::string DomainsOf(const std::string& key) {
+  if (key == api::kLabelHostname) return "nodes";
+  return key == api::kLabelZone || key == api::kLabelBetaZone ? "zones" : key;
+}
+
+std::string DescribeTerms(const api::NodeSelector& selector) {
+  std::vector<std::string> terms;
+  for (const api::NodeSelectorTerm& term : selector.terms) {
+    std::vector<std::string> parts;
+    for (const auto* list : {&term.match_expressions, &term.match_fields}) {
+      for (const api::Requirement& one : *list) parts.push_back(one.ToString());
+    }
+    terms.push_back(parts.empty() ? "an empty term" : api::Join(parts, " and "));
+  }
+  return api::Join(terms, ", or ");
+}
+
+std::string MeantKey(const Complaint& complaint, const std::string& key) {
+  if (complaint.cycle.nodes().TopologyOf(key).labelled().Count() > 0) return "";
+  const api::StringMap& labels = complaint.node().metadata.labels;
+  if ((key == api::kLabelBetaZone || key == "zone") && labels.Has(api::kLabelZone))
+    return std::string(api::kLabelZone);
+  if (key == "hostname") return std::string(api::kLabelHostname);
+  std::vector<std::string_view> keys;
+  for (const auto& [known, value] : labels) keys.emplace_back(known);
+  return std::string(document::Closest(key, keys));
+}
+
+std::vector<Operation> MakePreferred(const Document& document, std::string_view kind, size_t first,
+                                     size_t end) {
+  const bool of_nodes = kind == "nodeAffinity";
+  const std::string required = document.InSpec(fmt::format("affinity.{}.{}", kind, kRequired));
+  const std::string list = required + (of_nodes ? ".nodeSelectorTerms" : "");
+  std::vector<Operation> operations;
+  for (size_t i = first; i < end; ++i) {
+    const document::Value term = document::Nearest(document.value, fmt::format("{}[{}]", list, i));
+    operations.push_back(
+        {Operation::Kind::kAppend, document.value,
+         document.InSpec(fmt::format("affinity.{}.preferredDuringSchedulingIgnoredDuringExecution", kind)),
+         fmt::format("{{weight: 100, {}: {}}}", of_nodes ? "preference" : "podAffinityTerm",
+                     document::YamlStyle().Flow(term))});
+    operations.push_back({Operation::Kind::kRemove, document.value, fmt::format("{}[{}]", list, i)});
+  }
+  return operations;
+}
+
+bool IsConditionTaint(std::string_view key) {
+  constexpr auto kPrefixes =
+      std::to_array<std::string_view>({"node.kubernetes.io/", "node.cloudprovider.kubernetes.io/",
+                                       "ToBeDeletedByClusterAutoscaler", "karpenter.sh/"});
+  return std::ranges::any_of(kPrefixes, [&](std::string_view prefix) { return key.starts_with(prefix); });
+}
+
+void RemoveTaint(const Document& document, const api::Node& node, const std::string& taint, Change& change) {
+  const auto found = std::ranges::find(node.taints, taint, &api::Taint::ToString);
+  const document::Value written =
+      document.Is("node") ? document.value["spec"]["taints"] : document.value["taints"];
+  const auto index = static_cast<size_t>(found - node.taints.begin());
+  if (index < written.size())
+    change.operations.push_back({Operation::Kind::kRemove, document.value,
+                                 fmt::format("{}taints[{}]", document.Is("node") ? "spec." : "", index)});
+}
+
+}  // namespace schedlab::plugins
