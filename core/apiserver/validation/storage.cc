@@ -85,10 +85,6 @@ void ValidateChange(const api::StorageClass& now, const api::StorageClass& old, 
   }
 }
 
-void Validate(const api::CsiDriver& object, FieldErrors& errors) {
-  ValidateMetadata(object.metadata, api::CheckDnsSubdomain, errors);
-}
-
 void Validate(const api::CsiStorageCapacity& object, FieldErrors& errors) {
   ValidateMetadata(object.metadata, api::CheckDnsSubdomain, errors);
   ValidateLabelSelector(object.node_topology, Path("nodeTopology"), errors);

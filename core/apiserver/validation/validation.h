@@ -2,6 +2,7 @@
 
 #include "api/field_error.h"
 #include "api/object.h"
+#include "apiserver/validation/common.h"
 #include "config/release.h"
 
 // The API server's validation of defaulted objects, for the fields that bear on scheduling. Errors come
@@ -13,7 +14,6 @@ void Validate(const api::PriorityClass& object, api::FieldErrors& errors);
 void Validate(const api::RuntimeClass& object, api::FieldErrors& errors);
 void Validate(const api::LimitRange& object, api::FieldErrors& errors);
 void Validate(const api::StorageClass& object, api::FieldErrors& errors);
-void Validate(const api::CsiDriver& object, api::FieldErrors& errors);
 void Validate(const api::CsiStorageCapacity& object, api::FieldErrors& errors);
 void Validate(const api::Node& node, api::FieldErrors& errors);
 void Validate(const api::CsiNode& object, api::FieldErrors& errors);
@@ -21,6 +21,11 @@ void Validate(const api::PersistentVolumeClaim& claim, api::FieldErrors& errors)
 void Validate(const api::VolumeAttachment& object, api::FieldErrors& errors);
 void Validate(const api::Service& service, api::FieldErrors& errors);
 void Validate(const api::PodDisruptionBudget& budget, api::FieldErrors& errors);
+// Of a kind that has no rules of its own.
+template <typename T>
+void Validate(const T& object, api::FieldErrors& errors) {
+  ValidateMetadata(object.metadata, api::CheckDnsSubdomain, errors);
+}
 // These differ between releases.
 void Validate(const api::PersistentVolume& volume, api::FieldErrors& errors,
               const config::Release& release = config::DefaultRelease());
