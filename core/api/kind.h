@@ -5,9 +5,6 @@
 
 namespace schedlab::api {
 
-inline constexpr bool kNamespaced = true;
-inline constexpr bool kClusterWide = false;
-
 // Kinds are listed by topic. The last makes no pod yet, so a dump leaves it out.
 enum class Topic : uint8_t { kCluster, kPolicy, kWorkloads, kVolumes, kStorage, kTemplates };
 
@@ -16,15 +13,15 @@ enum class Topic : uint8_t { kCluster, kPolicy, kWorkloads, kVolumes, kStorage, 
 struct KindDescription {
   std::string_view name;
   std::string_view api_version;
-  std::string_view summary;
   std::string_view short_name;  // kubectl's, if it has one.
-  bool namespaced = kClusterWide;
+  bool namespaced = false;
   Topic topic = Topic::kCluster;
+  std::string_view summary;
+  std::string_view old_versions;  // With spaces between them. They are read as if converted.
+  std::string_view removed_in;    // The release that stopped serving those.
   // What is read besides the type and the metadata, and so may stay in a link: its own fields, and then the
   // structs that they bring in. It goes on from document/schema/read.inc, whose rules hold.
   std::string_view fields;
-  std::string_view old_versions;  // With spaces between them. They are read as if converted.
-  std::string_view removed_in;    // The release that stopped serving those.
 };
 
 }  // namespace schedlab::api

@@ -194,6 +194,13 @@ spec:
   EXPECT_THAT(manifest.objects.at(1).error, HasSubstr("1GB"));
 }
 
+TEST(Manifest, PassesOverKubernetesOtherFieldsButForThoseOfALaterRelease) {
+  EXPECT_THAT(
+      Problems("{apiVersion: v1, kind: Pod, spec: {hostnameOverride: a, subdomian: b, schedulingGroup: {}}}"),
+      ElementsAre(HasSubstr(R"(did you mean "subdomain"?)"),
+                  HasSubstr("spec.schedulingGroup: unknown field")));
+}
+
 TEST(Manifest, AnUnquotedQuantityIsAYamlNumber) {
   const Manifest manifest =
       Read("{apiVersion: v1, kind: Node, status: {capacity: {a: 010, b: '010', c: 0.1}}}");

@@ -22,7 +22,7 @@ Diagnostic ObjectMeta::Diagnose(Severity severity, std::string code, std::string
   return {severity, std::move(code), std::move(message), std::move(field), std::move(position)};
 }
 
-void Decode(document::Field field, OwnerReference& out) {
+static void Decode(document::Field field, OwnerReference& out) {
   field.Read("OwnerReference", {{"apiVersion", out.api_version},
                                 {"kind", out.kind},
                                 {"name", out.name},

@@ -53,7 +53,6 @@ struct ObjectMeta {
   Diagnostic Diagnose(Severity severity, std::string code, std::string message, std::string field = {}) const;
 };
 
-void Decode(document::Field field, OwnerReference& out);
 void Decode(document::Field field, ObjectMeta& out);
 // For a whole object that has a spec and a status, which the caller reads.
 void DecodeEnvelope(document::Field object, ObjectMeta& out);

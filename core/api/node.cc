@@ -15,17 +15,9 @@ Zone ZoneOf(const Node& node) {
   return {either(kLabelBetaRegion, kLabelRegion), either(kLabelBetaZone, kLabelZone)};
 }
 
-void Decode(Field field, ContainerImage& out) {
+static void Decode(Field field, ContainerImage& out) {
   field.Read({{"names", out.names}, {"sizeBytes", out.size_bytes}});
 }
-
-const KindDescription Node::kKind = {"Node", "v1", "One node.", "no", kClusterWide, Topic::kCluster, R"(
-  !spec:NodeSpec !status:NodeStatus
-NodeSpec !taints:[]Taint !unschedulable:bool
-NodeStatus !capacity:{}quantity !allocatable:Amounts|{}quantity images:[]ContainerImage conditions:[]Condition
-  declaredFeatures:[]word nodeInfo:NodeInfo
-ContainerImage names:[]image sizeBytes:int
-NodeInfo kubeletVersion:version)"};
 
 void Decode(Field field, Node& out) {
   field["spec"].Read("NodeSpec", {{"unschedulable", out.unschedulable}, {"taints", out.taints}});
@@ -36,5 +28,16 @@ void Decode(Field field, Node& out) {
                                       {"declaredFeatures", out.declared_features}});
   DecodeEnvelope(field, out.metadata);
 }
+
+// clang-format off
+const KindDescription Node::kKind = {
+    .name = "Node", .api_version = "v1", .short_name = "no", .topic = Topic::kCluster, .summary = "One node.",
+    .fields = R"(!spec:NodeSpec !status:NodeStatus
+NodeSpec !taints:[]Taint !unschedulable:bool
+NodeStatus !capacity:{}quantity !allocatable:Amounts|{}quantity images:[]ContainerImage conditions:[]Condition
+  declaredFeatures:[]word nodeInfo:NodeInfo
+ContainerImage names:[]image sizeBytes:int
+NodeInfo kubeletVersion:version)"};
+// clang-format on
 
 }  // namespace schedlab::api

@@ -42,7 +42,6 @@ struct Node {
 using Zone = std::pair<std::string_view, std::string_view>;
 Zone ZoneOf(const Node& node);
 
-void Decode(document::Field field, ContainerImage& out);
 void Decode(document::Field field, Node& out);
 
 }  // namespace schedlab::api

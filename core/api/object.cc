@@ -45,12 +45,20 @@ std::vector<Kind> KindsOf(const std::variant<Ref<T>...>* /*objects*/) {
 
 // document/schema/read.inc has their fields.
 constexpr auto kOtherKinds = std::to_array<KindDescription>({
-    {"NodePool", kOwnApiVersion, "Many nodes of one shape."},
-    {"Scenario", kOwnApiVersion, "The release, the seed and the steps."},
-    {"StandInPlugin", kOwnApiVersion, "Rules that answer for a plugin that schedlab lacks."},
-    {"StandInExtender", kOwnApiVersion, "Rules that answer for an extender."},
-    {"KubeSchedulerConfiguration", "kubescheduler.config.k8s.io/v1", "The scheduler's profiles and plugins."},
-    {"Policy", "v1", "The scheduler's configuration before Kubernetes 1.23."},
+    {.name = "NodePool", .api_version = kOwnApiVersion, .summary = "Many nodes of one shape."},
+    {.name = "Scenario", .api_version = kOwnApiVersion, .summary = "The release, the seed and the steps."},
+    {.name = "StandInPlugin",
+     .api_version = kOwnApiVersion,
+     .summary = "Rules that answer for a plugin that schedlab lacks."},
+    {.name = "StandInExtender",
+     .api_version = kOwnApiVersion,
+     .summary = "Rules that answer for an extender."},
+    {.name = "KubeSchedulerConfiguration",
+     .api_version = "kubescheduler.config.k8s.io/v1",
+     .summary = "The scheduler's profiles and plugins."},
+    {.name = "Policy",
+     .api_version = "v1",
+     .summary = "The scheduler's configuration before Kubernetes 1.23."},
 });
 
 }  // namespace

@@ -59,7 +59,7 @@ std::string Pod::ClaimName(const Volume& volume) const {
   return volume.source.type == VolumeSource::Type::kPersistentVolumeClaim ? volume.source.id : "";
 }
 
-void Decode(Field field, ContainerPort& out) {
+static void Decode(Field field, ContainerPort& out) {
   field.Read("ContainerPort", {{"containerPort", out.container_port},
                                {"hostPort", out.host_port},
                                {"hostIP", out.host_ip},
@@ -80,7 +80,7 @@ void Decode(Field field, Container& out) {
                            {"restartPolicyRules", rules}});
 }
 
-void Decode(Field field, PodAffinityTerm& out) {
+static void Decode(Field field, PodAffinityTerm& out) {
   field.Read({{"labelSelector", out.label_selector},
               {"topologyKey", out.topology_key},
               {"namespaces", out.namespaces},
@@ -89,7 +89,7 @@ void Decode(Field field, PodAffinityTerm& out) {
               {"mismatchLabelKeys", out.mismatch_label_keys}});
 }
 
-void Decode(Field field, WeightedPodAffinityTerm& out) {
+static void Decode(Field field, WeightedPodAffinityTerm& out) {
   field.Read({{"weight", out.weight}, {"podAffinityTerm", out.term}});
 }
 
@@ -111,13 +111,36 @@ void Decode(Field field, TopologySpreadConstraint& out) {
 
 void Decode(Field field, Named& out) { field.ReadSome({{"name", out.name}}); }
 
-void Decode(Field field, ContainerStatus& out) {
+static void Decode(Field field, ContainerStatus& out) {
   field.ReadSome(
       {{"name", out.name}, {"resources", out.resources}, {"allocatedResources", out.allocated_resources}});
 }
 
-const KindDescription Pod::kKind = {"Pod", "v1", "One pod.", "po", kNamespaced, Topic::kCluster, R"(
-  !spec:PodSpec status:PodStatus
+void Decode(Field field, Pod& out, const Pod* before) {
+  DecodeEnvelope(field, out.metadata);
+  const Field written = field["spec"];
+  if (before != nullptr && DifferOnlyInNode(written.value(), before->metadata.origin["spec"])) {
+    out.spec = before->spec;
+    out.node_name = written.value()["nodeName"].text();
+  } else {
+    auto spec = std::make_shared<PodSpec>();
+    DecodeSpec(written, *spec, out.node_name);
+    out.spec = std::move(spec);
+  }
+  field["status"].ReadSome({{"phase", out.status.phase},
+                            {"nominatedNodeName", out.status.nominated_node_name},
+                            {"startTime", out.status.start_time},
+                            {"conditions", out.status.conditions},
+                            {"containerStatuses", out.status.container_statuses},
+                            {"initContainerStatuses", out.status.init_container_statuses},
+                            {"resources", out.status.resources},
+                            {"allocatedResources", out.status.allocated_resources}});
+}
+
+// clang-format off
+const KindDescription Pod::kKind = {
+    .name = "Pod", .api_version = "v1", .short_name = "po", .namespaced = true, .topic = Topic::kCluster,
+    .summary = "One pod.", .fields = R"(!spec:PodSpec status:PodStatus
 PodSpec !containers:[]Container !initContainers:[]Container !affinity:Affinity !nodeName:name !nodeSelector:{}labelValue
   !topologySpreadConstraints:[]SpreadConstraint !tolerations:[]Toleration !volumes:[]Volume !hostNetwork:bool os:PodOS
   overhead:{}quantity !preemptionPolicy:keyword priority:int !priorityClassName:name resources:Resources
@@ -144,26 +167,6 @@ EphemeralSource volumeClaimTemplate:PersistentVolumeClaim
 PodStatus phase:keyword nominatedNodeName:name startTime:time conditions:[]Condition resources:Resources
   allocatedResources:{}quantity containerStatuses:[]ContainerStatus initContainerStatuses:[]ContainerStatus
 ContainerStatus name:name resources:Resources allocatedResources:{}quantity restartCount:int)"};
-
-void Decode(Field field, Pod& out, const Pod* before) {
-  DecodeEnvelope(field, out.metadata);
-  const Field written = field["spec"];
-  if (before != nullptr && DifferOnlyInNode(written.value(), before->metadata.origin["spec"])) {
-    out.spec = before->spec;
-    out.node_name = written.value()["nodeName"].text();
-  } else {
-    auto spec = std::make_shared<PodSpec>();
-    DecodeSpec(written, *spec, out.node_name);
-    out.spec = std::move(spec);
-  }
-  field["status"].ReadSome({{"phase", out.status.phase},
-                            {"nominatedNodeName", out.status.nominated_node_name},
-                            {"startTime", out.status.start_time},
-                            {"conditions", out.status.conditions},
-                            {"containerStatuses", out.status.container_statuses},
-                            {"initContainerStatuses", out.status.init_container_statuses},
-                            {"resources", out.status.resources},
-                            {"allocatedResources", out.status.allocated_resources}});
-}
+// clang-format on
 
 }  // namespace schedlab::api

@@ -138,14 +138,10 @@ struct Pod {
   std::string ClaimName(const Volume& volume) const;
 };
 
-void Decode(document::Field field, ContainerPort& out);
 void Decode(document::Field field, Container& out);
-void Decode(document::Field field, PodAffinityTerm& out);
-void Decode(document::Field field, WeightedPodAffinityTerm& out);
 void Decode(document::Field field, PodAffinity& out);
 void Decode(document::Field field, TopologySpreadConstraint& out);
 void Decode(document::Field field, Named& out);
-void Decode(document::Field field, ContainerStatus& out);
 // Shares the spec of `before`, a pod that was decoded without a diagnostic, if the two are written alike.
 void Decode(document::Field field, Pod& out, const Pod* before = nullptr);
 

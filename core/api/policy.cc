@@ -15,21 +15,7 @@ int64_t IntOrString::Of(int64_t total, bool round_up) const {
   return text ? ((Percentage().value_or(0) * total) + (round_up ? 99 : 0)) / 100 : number;
 }
 
-const KindDescription Namespace::kKind = {
-    "Namespace", "v1",         "Its labels are what a namespaceSelector matches.",
-    "ns",        kClusterWide, Topic::kPolicy};
-
 void Decode(Field field, Namespace& out) { DecodeEnvelope(field, out.metadata); }
-
-const KindDescription PriorityClass::kKind = {"PriorityClass",
-                                              "scheduling.k8s.io/v1",
-                                              "A named priority.",
-                                              "pc",
-                                              kClusterWide,
-                                              Topic::kPolicy,
-                                              "value:int globalDefault:bool preemptionPolicy:keyword",
-                                              "scheduling.k8s.io/v1beta1",
-                                              "1.22"};
 
 void Decode(Field field, PriorityClass& out) {
   field.Read("scheduling.PriorityClass", {{"metadata", out.metadata},
@@ -37,19 +23,6 @@ void Decode(Field field, PriorityClass& out) {
                                           {"globalDefault", out.global_default},
                                           {"preemptionPolicy", out.preemption_policy}});
 }
-
-const KindDescription RuntimeClass::kKind = {"RuntimeClass",
-                                             "node.k8s.io/v1",
-                                             "Gives its pods overhead, a node selector and tolerations.",
-                                             "",
-                                             kClusterWide,
-                                             Topic::kPolicy,
-                                             R"(
-  handler:name !overhead:Overhead !scheduling:Scheduling
-Overhead !podFixed:{}quantity
-Scheduling !nodeSelector:{}labelValue !tolerations:[]Toleration)",
-                                             "node.k8s.io/v1beta1",
-                                             "1.25"};
 
 void Decode(Field field, RuntimeClass& out) {
   auto overhead = [&](Field from) { from.Read({{"podFixed", out.overhead.emplace()}}); };
@@ -62,7 +35,7 @@ void Decode(Field field, RuntimeClass& out) {
                                    {"scheduling", scheduling}});
 }
 
-void Decode(Field field, LimitRangeItem& out) {
+static void Decode(Field field, LimitRangeItem& out) {
   field.Read({{"type", out.type},
               {"max", out.max},
               {"min", out.min},
@@ -70,14 +43,6 @@ void Decode(Field field, LimitRangeItem& out) {
               {"defaultRequest", out.default_request},
               {"maxLimitRequestRatio", out.max_limit_request_ratio}});
 }
-
-const KindDescription LimitRange::kKind = {
-    "LimitRange",   "v1", "Defaults and bounds for a namespace's requests and limits.", "limits", kNamespaced,
-    Topic::kPolicy, R"(
-  spec:LimitRangeSpec
-LimitRangeSpec limits:[]LimitRangeItem
-LimitRangeItem type:keyword max:{}quantity min:{}quantity default:{}quantity defaultRequest:{}quantity
-  maxLimitRequestRatio:{}quantity)"};
 
 void Decode(Field field, LimitRange& out) {
   DecodeEnvelope(field, out.metadata);
@@ -92,21 +57,6 @@ void Decode(Field field, IntOrString& out) {
   }
 }
 
-const KindDescription PodDisruptionBudget::kKind = {
-    "PodDisruptionBudget",
-    "policy/v1",
-    "Limits evictions. Preemption only prefers to respect it.",
-    "pdb",
-    kNamespaced,
-    Topic::kPolicy,
-    R"(
-  !spec:BudgetSpec status:BudgetStatus
-BudgetSpec !selector:LabelSelector !minAvailable:int|percent !maxUnavailable:int|percent
-  unhealthyPodEvictionPolicy:keyword
-BudgetStatus disruptionsAllowed:int disruptedPods:{}time)",
-    "policy/v1beta1",
-    "1.25"};
-
 void Decode(Field field, PodDisruptionBudget& out) {
   DecodeEnvelope(field, out.metadata);
   field["spec"].Read({{"selector", out.selector},
@@ -116,5 +66,38 @@ void Decode(Field field, PodDisruptionBudget& out) {
   field["status"].ReadSome(
       {{"disruptionsAllowed", out.disruptions_allowed}, {"disruptedPods", out.disrupted_pods}});
 }
+
+// clang-format off
+const KindDescription Namespace::kKind = {
+    .name = "Namespace", .api_version = "v1", .short_name = "ns", .topic = Topic::kPolicy,
+    .summary = "Its labels are what a namespaceSelector matches."};
+
+const KindDescription PriorityClass::kKind = {
+    .name = "PriorityClass", .api_version = "scheduling.k8s.io/v1", .short_name = "pc", .topic = Topic::kPolicy,
+    .summary = "A named priority.", .old_versions = "scheduling.k8s.io/v1beta1", .removed_in = "1.22",
+    .fields = "value:int globalDefault:bool preemptionPolicy:keyword"};
+
+const KindDescription RuntimeClass::kKind = {
+    .name = "RuntimeClass", .api_version = "node.k8s.io/v1", .topic = Topic::kPolicy,
+    .summary = "Gives its pods overhead, a node selector and tolerations.", .old_versions = "node.k8s.io/v1beta1",
+    .removed_in = "1.25", .fields = R"(handler:name !overhead:Overhead !scheduling:Scheduling
+Overhead !podFixed:{}quantity
+Scheduling !nodeSelector:{}labelValue !tolerations:[]Toleration)"};
+
+const KindDescription LimitRange::kKind = {
+    .name = "LimitRange", .api_version = "v1", .short_name = "limits", .namespaced = true, .topic = Topic::kPolicy,
+    .summary = "Defaults and bounds for a namespace's requests and limits.", .fields = R"(spec:LimitRangeSpec
+LimitRangeSpec limits:[]LimitRangeItem
+LimitRangeItem type:keyword max:{}quantity min:{}quantity default:{}quantity defaultRequest:{}quantity
+  maxLimitRequestRatio:{}quantity)"};
+
+const KindDescription PodDisruptionBudget::kKind = {
+    .name = "PodDisruptionBudget", .api_version = "policy/v1", .short_name = "pdb", .namespaced = true,
+    .topic = Topic::kPolicy, .summary = "Limits evictions. Preemption only prefers to respect it.",
+    .old_versions = "policy/v1beta1", .removed_in = "1.25", .fields = R"(!spec:BudgetSpec status:BudgetStatus
+BudgetSpec !selector:LabelSelector !minAvailable:int|percent !maxUnavailable:int|percent
+  unhealthyPodEvictionPolicy:keyword
+BudgetStatus disruptionsAllowed:int disruptedPods:{}time)"};
+// clang-format on
 
 }  // namespace schedlab::api

@@ -77,7 +77,6 @@ struct PodDisruptionBudget {
 void Decode(document::Field field, Namespace& out);
 void Decode(document::Field field, PriorityClass& out);
 void Decode(document::Field field, RuntimeClass& out);
-void Decode(document::Field field, LimitRangeItem& out);
 void Decode(document::Field field, LimitRange& out);
 void Decode(document::Field field, IntOrString& out);
 void Decode(document::Field field, PodDisruptionBudget& out);

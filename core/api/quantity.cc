@@ -9,17 +9,19 @@
 #include "api/forms.h"
 #include "document/pasted.h"
 #include "document/scalar.h"
+#include "document/text.h"
 
 namespace schedlab::api {
 namespace {
 
 __extension__ using Int128 = __int128;
+using document::kDigits;
+using document::TakeWhile;
 using Format = Quantity::Format;
 
 constexpr Int128 kUnit = 1'000'000'000;
 constexpr Int128 kMilli = 1'000'000;
 constexpr Int128 kLargest = Int128{INT64_MAX} * kUnit;
-constexpr std::string_view kDigits = "0123456789";
 // Each letter is 1000, or with an `i` 1024, times the one before it.
 constexpr std::string_view kDecimalSuffixes = "num kMGTPE";
 constexpr std::string_view kBinarySuffixes = " KMGTPE";
@@ -29,13 +31,6 @@ struct Suffix {
   int64_t power_of_ten = 0;
   int power_of_1024 = 0;
 };
-
-std::string_view TakeWhile(std::string_view& text, std::string_view allowed,
-                           size_t most = std::string::npos) {
-  const std::string_view taken = text.substr(0, std::min(most, text.find_first_not_of(allowed)));
-  text.remove_prefix(taken.size());
-  return taken;
-}
 
 std::optional<Suffix> ParseSuffix(std::string_view text) {
   if (text.empty()) return Suffix{};

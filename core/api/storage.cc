@@ -26,18 +26,6 @@ const CsiNodeDriver* CsiNode::FindDriver(std::string_view name) const {
   return found != drivers.end() ? &*found : nullptr;
 }
 
-const KindDescription StorageClass::kKind = {"StorageClass",
-                                             "storage.k8s.io/v1",
-                                             "How volumes are made.",
-                                             "sc",
-                                             kClusterWide,
-                                             Topic::kStorage,
-                                             R"(
-  provisioner:labelKey reclaimPolicy:keyword volumeBindingMode:keyword allowedTopologies:[]TopologySelectorTerm
-TopologySelectorTerm matchLabelExpressions:[]Requirement)",
-                                             "storage.k8s.io/v1beta1",
-                                             "1.22"};
-
 void Decode(Field field, StorageClass& out) {
   std::vector<TopologyTerm> topologies;
   field.Read("storage.StorageClass", {{"metadata", out.metadata},
@@ -51,22 +39,12 @@ void Decode(Field field, StorageClass& out) {
   }
 }
 
-const KindDescription CsiDriver::kKind = {"CSIDriver",
-                                          "storage.k8s.io/v1",
-                                          "Whether a driver reports its free storage.",
-                                          "",
-                                          kClusterWide,
-                                          Topic::kStorage,
-                                          "spec:DriverSpec DriverSpec storageCapacity:bool",
-                                          "storage.k8s.io/v1beta1",
-                                          "1.22"};
-
 void Decode(Field field, CsiDriver& out) {
   DecodeEnvelope(field, out.metadata);
   field["spec"].ReadSome({{"storageCapacity", out.storage_capacity}});
 }
 
-void Decode(Field field, CsiNodeDriver& out) {
+static void Decode(Field field, CsiNodeDriver& out) {
   auto allocatable = [&](Field limits) { limits.Read({{"count", out.allocatable_count}}); };
   field.Read({{"name", out.name},
               {"nodeID", out.node_id},
@@ -74,35 +52,10 @@ void Decode(Field field, CsiNodeDriver& out) {
               {"allocatable", allocatable}});
 }
 
-const KindDescription CsiNode::kKind = {"CSINode",
-                                        "storage.k8s.io/v1",
-                                        "The drivers of a node, and how many volumes each attaches.",
-                                        "",
-                                        kClusterWide,
-                                        Topic::kStorage,
-                                        R"(
-  spec:CSINodeSpec
-CSINodeSpec drivers:[]CSINodeDriver
-CSINodeDriver name:labelKey topologyKeys:[]labelKey allocatable:VolumeNodeResources
-VolumeNodeResources count:int)",
-                                        "storage.k8s.io/v1beta1",
-                                        "1.22"};
-
 void Decode(Field field, CsiNode& out) {
   DecodeEnvelope(field, out.metadata);
   field["spec"].Read({{"drivers", out.drivers}});
 }
-
-const KindDescription CsiStorageCapacity::kKind = {
-    "CSIStorageCapacity",
-    "storage.k8s.io/v1",
-    "The free storage of a class on some nodes.",
-    "",
-    kNamespaced,
-    Topic::kStorage,
-    "storageClassName:name nodeTopology:LabelSelector capacity:quantity maximumVolumeSize:quantity",
-    "storage.k8s.io/v1beta1",
-    "1.27"};
 
 void Decode(Field field, CsiStorageCapacity& out) {
   field.Read("storage.CSIStorageCapacity", {{"metadata", out.metadata},
@@ -112,19 +65,6 @@ void Decode(Field field, CsiStorageCapacity& out) {
                                             {"maximumVolumeSize", out.maximum_volume_size}});
 }
 
-const KindDescription VolumeAttachment::kKind = {"VolumeAttachment",
-                                                 "storage.k8s.io/v1",
-                                                 "A volume that counts against a node's limit.",
-                                                 "",
-                                                 kClusterWide,
-                                                 Topic::kStorage,
-                                                 R"(
-  spec:AttachmentSpec
-AttachmentSpec attacher:labelKey nodeName:name source:AttachmentSource
-AttachmentSource persistentVolumeName:name)",
-                                                 "storage.k8s.io/v1beta1",
-                                                 "1.22"};
-
 void Decode(Field field, VolumeAttachment& out) {
   DecodeEnvelope(field, out.metadata);
   auto source = [&](Field from) {
@@ -132,5 +72,39 @@ void Decode(Field field, VolumeAttachment& out) {
   };
   field["spec"].Read({{"attacher", out.attacher}, {"nodeName", out.node_name}, {"source", source}});
 }
+
+// clang-format off
+const KindDescription StorageClass::kKind = {
+    .name = "StorageClass", .api_version = "storage.k8s.io/v1", .short_name = "sc", .topic = Topic::kStorage,
+    .summary = "How volumes are made.", .old_versions = "storage.k8s.io/v1beta1", .removed_in = "1.22",
+    .fields = R"(provisioner:labelKey reclaimPolicy:keyword volumeBindingMode:keyword allowedTopologies:[]TopologySelectorTerm
+TopologySelectorTerm matchLabelExpressions:[]Requirement)"};
+
+const KindDescription CsiDriver::kKind = {
+    .name = "CSIDriver", .api_version = "storage.k8s.io/v1", .topic = Topic::kStorage,
+    .summary = "Whether a driver reports its free storage.", .old_versions = "storage.k8s.io/v1beta1",
+    .removed_in = "1.22", .fields = "spec:DriverSpec DriverSpec storageCapacity:bool"};
+
+const KindDescription CsiNode::kKind = {
+    .name = "CSINode", .api_version = "storage.k8s.io/v1", .topic = Topic::kStorage,
+    .summary = "The drivers of a node, and how many volumes each attaches.", .old_versions = "storage.k8s.io/v1beta1",
+    .removed_in = "1.22", .fields = R"(spec:CSINodeSpec
+CSINodeSpec drivers:[]CSINodeDriver
+CSINodeDriver name:labelKey topologyKeys:[]labelKey allocatable:VolumeNodeResources
+VolumeNodeResources count:int)"};
+
+const KindDescription CsiStorageCapacity::kKind = {
+    .name = "CSIStorageCapacity", .api_version = "storage.k8s.io/v1", .namespaced = true, .topic = Topic::kStorage,
+    .summary = "The free storage of a class on some nodes.", .old_versions = "storage.k8s.io/v1beta1",
+    .removed_in = "1.27",
+    .fields = "storageClassName:name nodeTopology:LabelSelector capacity:quantity maximumVolumeSize:quantity"};
+
+const KindDescription VolumeAttachment::kKind = {
+    .name = "VolumeAttachment", .api_version = "storage.k8s.io/v1", .topic = Topic::kStorage,
+    .summary = "A volume that counts against a node's limit.", .old_versions = "storage.k8s.io/v1beta1",
+    .removed_in = "1.22", .fields = R"(spec:AttachmentSpec
+AttachmentSpec attacher:labelKey nodeName:name source:AttachmentSource
+AttachmentSource persistentVolumeName:name)"};
+// clang-format on
 
 }  // namespace schedlab::api

@@ -62,7 +62,6 @@ struct VolumeAttachment {
 
 void Decode(document::Field field, StorageClass& out);
 void Decode(document::Field field, CsiDriver& out);
-void Decode(document::Field field, CsiNodeDriver& out);
 void Decode(document::Field field, CsiNode& out);
 void Decode(document::Field field, CsiStorageCapacity& out);
 void Decode(document::Field field, VolumeAttachment& out);

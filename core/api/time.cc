@@ -8,6 +8,7 @@
 #include <chrono>
 
 #include "api/whole_number.h"
+#include "document/text.h"
 
 namespace schedlab::api {
 namespace {
@@ -31,16 +32,8 @@ constexpr auto kUnits = std::to_array<Unit>({{"ns", 1},
                                              {"m", kMinute},
                                              {"h", kHour}});
 
-std::string_view TakeDigits(std::string_view& text) {
-  const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
-  text.remove_prefix(digits.size());
-  return digits;
-}
-
 std::string_view TakeFraction(std::string_view& text) {
-  if (!text.starts_with('.')) return {};
-  text.remove_prefix(1);
-  return TakeDigits(text);
+  return document::TakeWhile(text, ".", 1).empty() ? "" : document::TakeWhile(text, document::kDigits);
 }
 
 int64_t FractionOf(int64_t unit, std::string_view digits) {
@@ -85,7 +78,7 @@ std::optional<Duration> Duration::Parse(std::string_view text) {
   if (text == "0") return Duration{};
   int64_t total = 0;
   do {
-    const std::string_view whole = TakeDigits(text);
+    const std::string_view whole = document::TakeWhile(text, document::kDigits);
     const std::string_view fraction = TakeFraction(text);
     const std::string_view name = text.substr(0, text.find_first_of(".0123456789"));
     text.remove_prefix(name.size());

@@ -16,6 +16,7 @@ struct SourceKind {
   std::string_view id_key;
 };
 
+// Those of which anything is read.
 constexpr auto kSourceKinds = std::to_array<SourceKind>({
     {"persistentVolumeClaim", SourceType::kPersistentVolumeClaim, "claimName"},
     {"ephemeral", SourceType::kEphemeral},
@@ -27,40 +28,20 @@ constexpr auto kSourceKinds = std::to_array<SourceKind>({
     {"portworxVolume", SourceType::kPortworx, "volumeID"},
     {"iscsi", SourceType::kIscsi, "iqn"},
     {"rbd", SourceType::kRbd, "image"},
-    {"configMap"},
-    {"secret"},
-    {"projected"},
-    {"emptyDir"},
-    {"downwardAPI"},
-    {"hostPath"},
-    {"local"},
-    {"nfs"},
     {"image", SourceType::kOther, "reference"},
-    {"azureFile"},
-    {"cephfs"},
-    {"fc"},
-    {"flexVolume"},
-    {"flocker"},
-    {"gitRepo"},
-    {"glusterfs"},
-    {"photonPersistentDisk"},
-    {"quobyte"},
-    {"scaleIO"},
-    {"storageos"},
-    {"vsphereVolume"},
 });
 
 // A source's key stands among the other members of its volume.
 void ReadWithSource(Field field, std::string_view type, std::vector<document::Member> members,
                     VolumeSource& out) {
-  for (const SourceKind& kind : kSourceKinds) members.emplace_back(kind.key.data());
+  for (const std::string_view key : kVolumeSources) members.emplace_back(key.data());
   field.Read(type, members);
   for (const document::Value member : field.value()) {
+    if (member.is_null() || !Contains(kVolumeSources, member.key())) continue;
+    out.members.emplace_back(member.key());
     const auto kind = std::ranges::find(kSourceKinds, member.key(), &SourceKind::key);
-    if (kind == kSourceKinds.end() || member.is_null()) continue;
-    out.members.emplace_back(kind->key);
-    out.type = kind->type;
-    if (kind->id_key.empty()) continue;
+    out.type = kind != kSourceKinds.end() ? kind->type : SourceType::kOther;
+    if (kind == kSourceKinds.end() || kind->id_key.empty()) continue;
     field.At(member).ReadSome({{kind->id_key, out.id},
                                {"readOnly", out.read_only},
                                {"driver", out.driver},
@@ -102,36 +83,15 @@ void Decode(Field field, PersistentVolumeClaimSpec& out) {
                                            {"volumeAttributesClassName", out.volume_attributes_class_name}});
 }
 
-const KindDescription PersistentVolumeClaim::kKind = {
-    "PersistentVolumeClaim", "v1", "A request for a volume.", "pvc", kNamespaced, Topic::kVolumes, R"(
-  !spec:ClaimSpec status:ClaimStatus
-ClaimSpec !accessModes:[]keyword !selector:LabelSelector !resources:ClaimResources !volumeName:name
-  !storageClassName:name volumeMode:keyword volumeAttributesClassName:name
-ClaimResources !requests:Size|{}quantity limits:{}quantity
-Size !storage:quantity
-ClaimStatus phase:keyword capacity:{}quantity)"};
-
 void Decode(Field field, PersistentVolumeClaim& out) {
   DecodeEnvelope(field, out.metadata);
   Decode(field["spec"], out.spec);
   field["status"].ReadSome({{"phase", out.phase}});
 }
 
-void Decode(Field field, ClaimReference& out) {
+static void Decode(Field field, ClaimReference& out) {
   field.ReadSome({{"namespace", out.namespace_name}, {"name", out.name}, {"uid", out.uid}});
 }
-
-const KindDescription PersistentVolume::kKind = {"PersistentVolume", "v1", "A volume.", "pv", kClusterWide,
-                                                 Topic::kVolumes,    R"(
-  !spec:VolumeSpec status:VolumeStatus
-VolumeSpec !capacity:Size|{}quantity !accessModes:[]keyword claimRef:Identity !storageClassName:name volumeMode:keyword
-  volumeAttributesClassName:name !nodeAffinity:VolumeNodeAffinity csi:CSISource azureDisk:AzureSource
-  awsElasticBlockStore:EBSSource
-VolumeNodeAffinity !required:NodeSelector
-CSISource driver:labelKey volumeHandle:disk
-AzureSource kind:keyword
-EBSSource volumeID:disk
-VolumeStatus phase:keyword)"};
 
 void Decode(Field field, PersistentVolume& out) {
   DecodeEnvelope(field, out.metadata);
@@ -158,5 +118,28 @@ void Decode(Field field, Volume& out) {
   };
   field["ephemeral"].Read({{"volumeClaimTemplate", claim_template}});
 }
+
+// clang-format off
+const KindDescription PersistentVolumeClaim::kKind = {
+    .name = "PersistentVolumeClaim", .api_version = "v1", .short_name = "pvc", .namespaced = true,
+    .topic = Topic::kVolumes, .summary = "A request for a volume.", .fields = R"(!spec:ClaimSpec status:ClaimStatus
+ClaimSpec !accessModes:[]keyword !selector:LabelSelector !resources:ClaimResources !volumeName:name
+  !storageClassName:name volumeMode:keyword volumeAttributesClassName:name
+ClaimResources !requests:Size|{}quantity limits:{}quantity
+Size !storage:quantity
+ClaimStatus phase:keyword capacity:{}quantity)"};
+
+const KindDescription PersistentVolume::kKind = {
+    .name = "PersistentVolume", .api_version = "v1", .short_name = "pv", .topic = Topic::kVolumes,
+    .summary = "A volume.", .fields = R"(!spec:VolumeSpec status:VolumeStatus
+VolumeSpec !capacity:Size|{}quantity !accessModes:[]keyword claimRef:Identity !storageClassName:name volumeMode:keyword
+  volumeAttributesClassName:name !nodeAffinity:VolumeNodeAffinity csi:CSISource azureDisk:AzureSource
+  awsElasticBlockStore:EBSSource
+VolumeNodeAffinity !required:NodeSelector
+CSISource driver:labelKey volumeHandle:disk
+AzureSource kind:keyword
+EBSSource volumeID:disk
+VolumeStatus phase:keyword)"};
+// clang-format on
 
 }  // namespace schedlab::api

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -10,6 +11,17 @@
 #include "api/selector.h"
 
 namespace schedlab::api {
+
+// The keys that choose a source: a pod's in the order in which the API server tries them, and then the one
+// that only a PersistentVolume has.
+inline constexpr auto kVolumeSources = std::to_array<std::string_view>({
+    // clang-format off
+    "emptyDir", "hostPath", "gitRepo", "gcePersistentDisk", "awsElasticBlockStore", "secret", "nfs", "iscsi",
+    "glusterfs", "flocker", "persistentVolumeClaim", "rbd", "cinder", "cephfs", "quobyte", "downwardAPI", "fc",
+    "flexVolume", "configMap", "azureFile", "vsphereVolume", "photonPersistentDisk", "portworxVolume", "azureDisk",
+    "storageos", "projected", "scaleIO", "csi", "ephemeral", "image", "local",
+    // clang-format on
+});
 
 // Where a volume's data lives, as far as scheduling cares.
 struct VolumeSource {
@@ -102,7 +114,6 @@ struct Volume {
 
 void Decode(document::Field field, PersistentVolumeClaimSpec& out);
 void Decode(document::Field field, PersistentVolumeClaim& out);
-void Decode(document::Field field, ClaimReference& out);
 void Decode(document::Field field, PersistentVolume& out);
 void Decode(document::Field field, Volume& out);
 

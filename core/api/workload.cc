@@ -73,35 +73,6 @@ void DecodeSpec(Field spec, Workload& out) {
 
 std::string Workload::Name() const { return ToLower(metadata.kind) + "/" + metadata.name; }
 
-const std::array<KindDescription, 7> Workload::kKinds = {{
-    {"Deployment", "apps/v1", "Replicas that roll out.", "deploy", kNamespaced, Topic::kWorkloads, R"(
-  !spec:WorkloadSpec
-WorkloadSpec !replicas:int !selector:LabelSelector !strategy:Strategy !updateStrategy:Strategy !template:Pod paused:bool
-  !podManagementPolicy:keyword ordinals:Ordinals !volumeClaimTemplates:[]ClaimTemplate
-Strategy type:keyword !rollingUpdate:RollingUpdate
-RollingUpdate !maxSurge:int|percent !maxUnavailable:int|percent !partition:int)",
-     "extensions/v1beta1 apps/v1beta1 apps/v1beta2", "1.16"},
-    {"ReplicaSet", "apps/v1", "Replicas of one template.", "rs", kNamespaced, Topic::kWorkloads,
-     "!spec:WorkloadSpec", "extensions/v1beta1 apps/v1beta2", "1.16"},
-    {"ReplicationController", "v1", "The forerunner of ReplicaSet.", "rc", kNamespaced, Topic::kWorkloads,
-     "!spec:ControllerSpec ControllerSpec !replicas:int !selector:{}labelValue !template:Pod"},
-    {"StatefulSet", "apps/v1", "Numbered replicas, each with its own claims.", "sts", kNamespaced,
-     Topic::kWorkloads, R"(
-  !spec:WorkloadSpec status:StatefulSetStatus
-Ordinals start:int
-ClaimTemplate apiVersion:apiVersion kind:word metadata:ObjectMeta spec:ClaimSpec status:ClaimStatus
-StatefulSetStatus updateRevision:labelValue)",
-     "apps/v1beta1 apps/v1beta2", "1.16"},
-    {"DaemonSet", "apps/v1", "A pod on every node that suits it.", "ds", kNamespaced, Topic::kWorkloads,
-     "!spec:WorkloadSpec", "extensions/v1beta1 apps/v1beta2", "1.16"},
-    {"Job", "batch/v1", "Pods that run to completion.", "", kNamespaced, Topic::kWorkloads, R"(
-  !spec:JobSpec status:JobStatus
-JobSpec !parallelism:int !completions:int completionMode:keyword suspend:bool selector:LabelSelector !template:Pod
-JobStatus conditions:[]Condition succeeded:int active:int completedIndexes:digits)"},
-    {"CronJob", "batch/v1", "It is validated, and makes no Job.", "cj", kNamespaced, Topic::kTemplates,
-     "!spec:CronJobSpec CronJobSpec !jobTemplate:Job", "batch/v1beta1", "1.25"},
-}};
-
 void Decode(Field field, Workload& out) {
   DecodeEnvelope(field, out.metadata);
   const std::string_view kind = out.metadata.kind;
@@ -121,17 +92,49 @@ void Decode(Field field, Workload& out) {
                                                    fmt::format("must be at most {}", kMaxReplicas));
 }
 
-const KindDescription Service::kKind = {"Service",
-                                        "v1",
-                                        "Its pods are spread by default.",
-                                        "svc",
-                                        kNamespaced,
-                                        Topic::kWorkloads,
-                                        "spec:ServiceSpec ServiceSpec selector:{}labelValue"};
-
 void Decode(Field field, Service& out) {
   DecodeEnvelope(field, out.metadata);
   field["spec"].ReadSome({{"selector", out.selector}});
 }
+
+// clang-format off
+const std::array<KindDescription, 7> Workload::kKinds = {{
+    {.name = "Deployment", .api_version = "apps/v1", .short_name = "deploy", .namespaced = true,
+     .topic = Topic::kWorkloads, .summary = "Replicas that roll out.",
+     .old_versions = "extensions/v1beta1 apps/v1beta1 apps/v1beta2", .removed_in = "1.16",
+     .fields = R"(!spec:WorkloadSpec
+WorkloadSpec !replicas:int !selector:LabelSelector !strategy:Strategy !updateStrategy:Strategy !template:Pod paused:bool
+  !podManagementPolicy:keyword ordinals:Ordinals !volumeClaimTemplates:[]ClaimTemplate
+Strategy type:keyword !rollingUpdate:RollingUpdate
+RollingUpdate !maxSurge:int|percent !maxUnavailable:int|percent !partition:int)"},
+    {.name = "ReplicaSet", .api_version = "apps/v1", .short_name = "rs", .namespaced = true, .topic = Topic::kWorkloads,
+     .summary = "Replicas of one template.", .old_versions = "extensions/v1beta1 apps/v1beta2", .removed_in = "1.16",
+     .fields = "!spec:WorkloadSpec"},
+    {.name = "ReplicationController", .api_version = "v1", .short_name = "rc", .namespaced = true,
+     .topic = Topic::kWorkloads, .summary = "The forerunner of ReplicaSet.",
+     .fields = "!spec:ControllerSpec ControllerSpec !replicas:int !selector:{}labelValue !template:Pod"},
+    {.name = "StatefulSet", .api_version = "apps/v1", .short_name = "sts", .namespaced = true,
+     .topic = Topic::kWorkloads, .summary = "Numbered replicas, each with its own claims.",
+     .old_versions = "apps/v1beta1 apps/v1beta2", .removed_in = "1.16",
+     .fields = R"(!spec:WorkloadSpec status:StatefulSetStatus
+Ordinals start:int
+ClaimTemplate apiVersion:apiVersion kind:word metadata:ObjectMeta spec:ClaimSpec status:ClaimStatus
+StatefulSetStatus updateRevision:labelValue)"},
+    {.name = "DaemonSet", .api_version = "apps/v1", .short_name = "ds", .namespaced = true, .topic = Topic::kWorkloads,
+     .summary = "A pod on every node that suits it.", .old_versions = "extensions/v1beta1 apps/v1beta2",
+     .removed_in = "1.16", .fields = "!spec:WorkloadSpec"},
+    {.name = "Job", .api_version = "batch/v1", .namespaced = true, .topic = Topic::kWorkloads,
+     .summary = "Pods that run to completion.", .fields = R"(!spec:JobSpec status:JobStatus
+JobSpec !parallelism:int !completions:int completionMode:keyword suspend:bool selector:LabelSelector !template:Pod
+JobStatus conditions:[]Condition succeeded:int active:int completedIndexes:digits)"},
+    {.name = "CronJob", .api_version = "batch/v1", .short_name = "cj", .namespaced = true, .topic = Topic::kTemplates,
+     .summary = "It is read, but makes no Job.", .old_versions = "batch/v1beta1", .removed_in = "1.25",
+     .fields = "!spec:CronJobSpec CronJobSpec !jobTemplate:Job"},
+}};
+
+const KindDescription Service::kKind = {
+    .name = "Service", .api_version = "v1", .short_name = "svc", .namespaced = true, .topic = Topic::kWorkloads,
+    .summary = "Its pods are spread by default.", .fields = "spec:ServiceSpec ServiceSpec selector:{}labelValue"};
+// clang-format on
 
 }  // namespace schedlab::api

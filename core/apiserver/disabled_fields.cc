@@ -1,6 +1,5 @@
 #include "apiserver/disabled_fields.h"
 
-#include <algorithm>
 #include <memory>
 #include <utility>
 
@@ -18,58 +17,45 @@ bool DropsPolicy(const api::Container& container, bool is_init, const Release& r
          release.Has(Behaviour::kRestartPolicyAccepted) && !release.Has(Behaviour::kContainerRestartRules);
 }
 
-bool HasDisabled(const api::PodSpec& spec, const Release& release) {
-  for (const auto* containers : {&spec.containers, &spec.init_containers}) {
-    for (const api::Container& container : *containers) {
-      if (DropsPolicy(container, containers == &spec.init_containers, release)) return true;
-      if (!container.restart_actions.empty() && !release.Has(Behaviour::kContainerRestartRules)) return true;
+// Calls `found` with each field that is set, and that the release does not store. `spec` may be const.
+void FindInSpec(auto& spec, const Release& release, const auto& found) {
+  for (auto* containers : {&spec.containers, &spec.init_containers}) {
+    for (auto& container : *containers) {
+      if (DropsPolicy(container, containers == &spec.init_containers, release))
+        found(container.restart_policy);
+      if (!container.restart_actions.empty() && !release.Has(Behaviour::kContainerRestartRules))
+        found(container.restart_actions);
     }
   }
   const bool has_resources = !spec.resources.requests.empty() || !spec.resources.limits.empty();
-  return (has_resources && !release.Has(Behaviour::kPodLevelResources)) ||
-         (!spec.resource_claims.empty() && !release.Has(Behaviour::kDynamicResources)) ||
-         (!release.Has(Behaviour::kVolumeAttributesClass) &&
-          std::ranges::any_of(spec.volumes, [](const api::Volume& volume) {
-            return volume.claim_template && !volume.claim_template->volume_attributes_class_name.empty();
-          }));
-}
-
-void Drop(api::PodSpec& spec, const Release& release) {
-  for (auto* containers : {&spec.containers, &spec.init_containers}) {
-    for (api::Container& container : *containers) {
-      if (DropsPolicy(container, containers == &spec.init_containers, release))
-        container.restart_policy.reset();
-      if (!release.Has(Behaviour::kContainerRestartRules)) container.restart_actions.clear();
-    }
-  }
-  if (!release.Has(Behaviour::kPodLevelResources)) spec.resources = {};
-  if (!release.Has(Behaviour::kDynamicResources)) spec.resource_claims.clear();
+  if (has_resources && !release.Has(Behaviour::kPodLevelResources)) found(spec.resources);
+  if (!spec.resource_claims.empty() && !release.Has(Behaviour::kDynamicResources))
+    found(spec.resource_claims);
   if (release.Has(Behaviour::kVolumeAttributesClass)) return;
-  for (api::Volume& volume : spec.volumes) {
-    if (volume.claim_template) volume.claim_template->volume_attributes_class_name.clear();
+  for (auto& volume : spec.volumes) {
+    if (volume.claim_template && !volume.claim_template->volume_attributes_class_name.empty())
+      found(volume.claim_template->volume_attributes_class_name);
   }
 }
 
-bool HasDisabled(const api::PodStatus& status, const Release& release) {
-  const auto holds = [](const api::ContainerStatus& container) { return container.resources.has_value(); };
-  return (status.resources && !release.Has(Behaviour::kPodLevelResize)) ||
-         (!release.Has(Behaviour::kResizeHoldsResources) &&
-          (std::ranges::any_of(status.container_statuses, holds) ||
-           std::ranges::any_of(status.init_container_statuses, holds)));
-}
-
-void Drop(api::PodStatus& status, const Release& release) {
-  if (!release.Has(Behaviour::kPodLevelResize)) status.resources.reset();
+void FindInStatus(auto& status, const Release& release, const auto& found) {
+  if (status.resources && !release.Has(Behaviour::kPodLevelResize)) found(status.resources);
   if (release.Has(Behaviour::kResizeHoldsResources)) return;
   for (auto* statuses : {&status.container_statuses, &status.init_container_statuses}) {
-    for (api::ContainerStatus& container : *statuses) container.resources.reset();
+    for (auto& container : *statuses) {
+      if (container.resources) found(container.resources);
+    }
   }
 }
 
 }  // namespace
 
 bool HasDisabledFields(const api::Pod& pod, const Release& release) {
-  return HasDisabled(*pod.spec, release) || HasDisabled(pod.status, release);
+  bool has = false;
+  const auto note = [&](const auto& /*field*/) { has = true; };
+  FindInSpec(*pod.spec, release, note);
+  FindInStatus(pod.status, release, note);
+  return has;
 }
 
 bool HasDisabledFields(const api::Workload& workload, const Release& release) {
@@ -85,10 +71,11 @@ bool HasDisabledFields(const api::PersistentVolumeClaim& claim, const Release& r
 }
 
 void DropDisabledFields(api::Pod& pod, const Release& release) {
-  Drop(pod.status, release);
-  if (!HasDisabled(*pod.spec, release)) return;
+  const auto drop = [](auto& field) { field = {}; };
+  FindInStatus(pod.status, release, drop);
+  if (!HasDisabledFields(pod, release)) return;
   auto spec = std::make_shared<api::PodSpec>(*pod.spec);
-  Drop(*spec, release);
+  FindInSpec(*spec, release, drop);
   pod.spec = std::move(spec);
   pod.lost_fields = true;
 }

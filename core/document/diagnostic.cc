@@ -1,19 +1,13 @@
 #include "document/diagnostic.h"
 
 #include <algorithm>
+#include <array>
 
 namespace schedlab {
 
 std::string_view ToString(Severity severity) {
-  switch (severity) {
-    case Severity::kError:
-      return "error";
-    case Severity::kWarning:
-      return "warning";
-    case Severity::kNote:
-      return "note";
-  }
-  return {};
+  constexpr std::array<std::string_view, 3> kNames = {"error", "warning", "note"};
+  return kNames.at(static_cast<size_t>(severity));
 }
 
 bool HasErrors(const Diagnostics& diagnostics) {

@@ -8,6 +8,8 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "document/text.h"
+
 namespace schedlab::document {
 namespace {
 
@@ -27,17 +29,8 @@ std::string WithoutUnderscores(std::string_view text) {
   return bare;
 }
 
-bool Consume(std::string_view& text, std::string_view one_of) {
-  if (text.empty() || one_of.find(text.front()) == std::string_view::npos) return false;
-  text.remove_prefix(1);
-  return true;
-}
-
-bool ConsumeDigits(std::string_view& text) {
-  const size_t digits = std::min(text.size(), text.find_first_not_of("0123456789"));
-  text.remove_prefix(digits);
-  return digits > 0;
-}
+bool Consume(std::string_view& text, std::string_view one_of) { return !TakeWhile(text, one_of, 1).empty(); }
+bool ConsumeDigits(std::string_view& text) { return !TakeWhile(text, kDigits).empty(); }
 
 std::optional<int64_t> ParseInteger(std::string_view text) {
   const bool negative = text.starts_with('-');

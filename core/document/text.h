@@ -7,8 +7,16 @@ namespace schedlab::document {
 
 inline constexpr size_t kNone = std::string_view::npos;
 inline constexpr std::string_view kSpace = " \t\r\n";
+inline constexpr std::string_view kDigits = "0123456789";
 
 inline bool Has(std::string_view text, std::string_view part) { return text.find(part) != kNone; }
+
+// Takes the `allowed` characters from the start of `text`, but no more than `most`.
+inline std::string_view TakeWhile(std::string_view& text, std::string_view allowed, size_t most = kNone) {
+  const std::string_view taken = text.substr(0, std::min(most, text.find_first_not_of(allowed)));
+  text.remove_prefix(taken.size());
+  return taken;
+}
 
 // Of ASCII. Those of <cctype> depend on the caller's locale.
 inline bool IsDigit(char c) { return c >= '0' && c <= '9'; }

@@ -2,11 +2,11 @@
 // said.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <regex.h>
 
 #include <algorithm>
 #include <array>
 #include <random>
-#include <regex>
 #include <string>
 #include <vector>
 
@@ -37,22 +37,21 @@ constexpr std::string_view kMarker = "zqmarker";
 constexpr std::string_view kNumber = "918273645";
 
 // What follows is written from what scheduling reads, and not from the list that links are made by. A pattern
-// is the end of a path.
-std::regex Endings(std::string_view patterns) {
-  return std::regex(fmt::format(R"((?:{})(?:\[\]|\.\*)*)", api::Join(api::Split(patterns, " "), "|")));
+// is the end of a path. Tests are not optimized, so std::regex would take much of their time.
+regex_t Endings(std::string_view patterns) {
+  const std::string any =
+      fmt::format(R"((^|\.)({})(\[\]|\.\*)*$)", api::Join(api::Split(patterns, " "), "|"));
+  regex_t compiled;
+  EXPECT_EQ(regcomp(&compiled, any.c_str(), REG_EXTENDED | REG_NOSUB), 0);
+  return compiled;
 }
 
-// A search that tried every start would take most of the test's time.
-bool Ends(const std::string& path, const std::regex& endings) {
-  constexpr size_t kLongest = 80;
-  for (size_t at = path.size() - std::min(path.size(), kLongest); at < path.size(); ++at) {
-    if ((at == 0 || path[at - 1] == '.') && std::regex_match(path.c_str() + at, endings)) return true;
-  }
-  return false;
+bool Ends(const std::string& path, const regex_t& endings) {
+  return regexec(&endings, path.c_str(), 0, nullptr, 0) == 0;
 }
 
 bool HoldsName(const std::string& path) {
-  static const std::regex kNames = Endings(
+  static const regex_t kNames = Endings(
       R"(metadata\.(name|namespace|generateName|labels) ownerReferences\[\]\.(kind|name) claimRef\.(name|namespace) )"
       R"(kind (initC|c)ontainers\[\]\.(name|image) (initC|c)ontainerStatuses\[\]\.name images\[\]\.names )"
       R"(matchLabels (matchExpressions|matchFields|matchLabelExpressions)\[\]\.(key|values) (mis)?matchLabelKeys )"
@@ -72,7 +71,7 @@ bool HoldsName(const std::string& path) {
 
 // Maps whose keys are names.
 bool HasNamedKeys(const std::string& path) {
-  static const std::regex kMaps = Endings(
+  static const regex_t kMaps = Endings(
       R"(labels matchLabels nodeSelector spec\.selector requests limits capacity allocatable allocatedResources )"
       R"(overhead podFixed max min default defaultRequest maxLimitRequestRatio disruptedPods maxSkew set )"
       R"(nodes? pods onNodes notOnNodes allow reject evict spare)");
@@ -80,7 +79,7 @@ bool HasNamedKeys(const std::string& path) {
 }
 
 bool HoldsNumber(const std::string& path) {
-  static const std::regex kNumbers = Endings(
+  static const regex_t kNumbers = Endings(
       R"(requests limits capacity allocatable allocatedResources overhead podFixed max min default defaultRequest )"
       R"(maxLimitRequestRatio maximumVolumeSize priority PriorityClass\.value spec\.terminationGracePeriodSeconds )"
       R"(tolerationSeconds containerPort hostPort weight maxSkew minDomains restartCount sizeBytes count replicas )"
@@ -93,7 +92,7 @@ bool HoldsNumber(const std::string& path) {
 
 // Whether Kubernetes' own message may quote what is there, whatever its form.
 bool IsRead(const std::string& path) {
-  static const std::regex kOthers = Endings(
+  static const regex_t kOthers = Endings(
       R"(operator effect protocol restartPolicy action preemptionPolicy whenUnsatisfiable node\w+Policy os\.name )"
       R"(accessModes volumeMode volumeBindingMode type podManagementPolicy completionMode unhealthyPodEvictionPolicy )"
       R"(uid apiVersion resourceLock defaultingType)");

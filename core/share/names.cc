@@ -8,8 +8,6 @@
 namespace schedlab::share {
 namespace {
 
-constexpr std::string_view kDigits = "0123456789";
-
 // What Kubernetes or schedlab gives a meaning in a name, a label or a resource, or says in a message.
 constexpr std::string_view kVocabulary =
     "NoExecute NoSchedule PreferNoSchedule admin affinity amd64 anti app are arm64 available cluster "
@@ -39,7 +37,7 @@ bool IsWellKnown(std::string_view name) {
 size_t WordLength(std::string_view text) {
   size_t at = 0;
   for (int part = 0; part < 4; ++part) {
-    const size_t end = std::min(text.size(), text.find_first_not_of(kDigits, at));
+    const size_t end = std::min(text.size(), text.find_first_not_of(document::kDigits, at));
     const char next = end < text.size() ? text[end] : ' ';
     if (end == at || end - at > 3) break;
     if (part == 3 && !IsInWord(next)) return end;

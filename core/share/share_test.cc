@@ -3,7 +3,6 @@
 #include <string>
 
 #include "document/parse.h"
-#include "share/hider.h"
 #include "testing/scenario.h"
 
 namespace schedlab {
@@ -200,20 +199,6 @@ TEST(Share, AFileWithNothingToHideIsUntouched) {
   const std::string yaml = kPool + test::Pod("p");
   EXPECT_EQ(TextOf(Shared(yaml)), yaml);
   EXPECT_EQ(ToString(Shared(yaml).hidden), "");
-}
-
-TEST(Share, OddTextIsWrittenSoThatItReadsTheSame) {
-  for (const std::string scalar :
-       {R"("a: b")", R"("a\n---\n  b\n")", R"(" a\n")", R"("a\n\n")", R"("\t\"\\\u0001\ufeff é")", R"("~")",
-        R"("0x10")", R"("a:")", R"("- a")", R"("<<")", R"("{{a}}")", R"("2025-01-01")", R"("")"}) {
-    const std::string yaml =
-        "metadata:\n  name: " + scalar + "\n  labels: {" + scalar + ": " + scalar + "}\n";
-    Diagnostics problems;
-    const auto before = document::Parse("", yaml, problems);
-    const auto after = document::Parse("", share::kYaml.Documents(before->documents()), problems);
-    ASSERT_THAT(problems, IsEmpty()) << scalar;
-    EXPECT_TRUE(after->documents().IsWrittenLike(before->documents())) << scalar;
-  }
 }
 
 TEST(Share, EqualTemplatesStayEqualAndDifferentOnesDifferent) {

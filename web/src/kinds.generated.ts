@@ -24,7 +24,7 @@ export const KINDS = [
   { kind: "CSIStorageCapacity", apiVersion: "storage.k8s.io/v1", struct: "storage.CSIStorageCapacity", summary: "The free storage of a class on some nodes." },
   { kind: "CSINode", apiVersion: "storage.k8s.io/v1", struct: "storage.CSINode", summary: "The drivers of a node, and how many volumes each attaches." },
   { kind: "VolumeAttachment", apiVersion: "storage.k8s.io/v1", struct: "storage.VolumeAttachment", summary: "A volume that counts against a node's limit." },
-  { kind: "CronJob", apiVersion: "batch/v1", struct: "batch.CronJob", summary: "It is validated, and makes no Job." },
+  { kind: "CronJob", apiVersion: "batch/v1", struct: "batch.CronJob", summary: "It is read, but makes no Job." },
   { kind: "NodePool", apiVersion: "schedlab/v1", struct: "NodePool", summary: "Many nodes of one shape." },
   { kind: "Scenario", apiVersion: "schedlab/v1", struct: "Scenario", summary: "The release, the seed and the steps." },
   { kind: "StandInPlugin", apiVersion: "schedlab/v1", struct: "StandInPlugin", summary: "Rules that answer for a plugin that schedlab lacks." },

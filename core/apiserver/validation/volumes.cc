@@ -9,58 +9,14 @@ using api::VolumeSource;
 using SourceType = VolumeSource::Type;
 
 // The server takes the first source in this order, and refuses the others.
-constexpr auto kPodSources = std::to_array<std::string_view>({"emptyDir",
-                                                              "hostPath",
-                                                              "gitRepo",
-                                                              "gcePersistentDisk",
-                                                              "awsElasticBlockStore",
-                                                              "secret",
-                                                              "nfs",
-                                                              "iscsi",
-                                                              "glusterfs",
-                                                              "flocker",
-                                                              "persistentVolumeClaim",
-                                                              "rbd",
-                                                              "cinder",
-                                                              "cephfs",
-                                                              "quobyte",
-                                                              "downwardAPI",
-                                                              "fc",
-                                                              "flexVolume",
-                                                              "configMap",
-                                                              "azureFile",
-                                                              "vsphereVolume",
-                                                              "photonPersistentDisk",
-                                                              "portworxVolume",
-                                                              "azureDisk",
-                                                              "storageos",
-                                                              "projected",
-                                                              "scaleIO",
-                                                              "csi",
-                                                              "ephemeral",
-                                                              "image"});
-constexpr auto kPersistentSources = std::to_array<std::string_view>({"hostPath",
-                                                                     "gcePersistentDisk",
-                                                                     "awsElasticBlockStore",
-                                                                     "glusterfs",
-                                                                     "flocker",
-                                                                     "nfs",
-                                                                     "rbd",
-                                                                     "quobyte",
-                                                                     "cephfs",
-                                                                     "iscsi",
-                                                                     "cinder",
-                                                                     "fc",
-                                                                     "flexVolume",
-                                                                     "azureFile",
-                                                                     "vsphereVolume",
-                                                                     "photonPersistentDisk",
-                                                                     "portworxVolume",
-                                                                     "azureDisk",
-                                                                     "scaleIO",
-                                                                     "local",
-                                                                     "storageos",
-                                                                     "csi"});
+constexpr auto kPodSources = std::span(api::kVolumeSources).first(api::kVolumeSources.size() - 1);
+constexpr auto kPersistentSources = std::to_array<std::string_view>({
+    // clang-format off
+    "hostPath", "gcePersistentDisk", "awsElasticBlockStore", "glusterfs", "flocker", "nfs", "rbd", "quobyte", "cephfs",
+    "iscsi", "cinder", "fc", "flexVolume", "azureFile", "vsphereVolume", "photonPersistentDisk", "portworxVolume",
+    "azureDisk", "scaleIO", "local", "storageos", "csi",
+    // clang-format on
+});
 
 // Says whether there is exactly one source.
 bool ValidateOneSource(const VolumeSource& source, std::span<const std::string_view> order, const Path& path,

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "document/source.h"
+#include "document/yaml_text.h"
 
 namespace schedlab::editing {
 namespace {
@@ -56,16 +57,7 @@ class Scanner {
   }
 
   size_t QuotedEnd(size_t from) const {
-    const char quote = At(from);
-    for (size_t i = from + 1; i < text_.size(); ++i) {
-      const bool escape = quote == '"' ? At(i) == '\\' : At(i) == quote && At(i + 1) == quote;
-      if (escape) {
-        ++i;
-      } else if (At(i) == quote) {
-        return i + 1;
-      }
-    }
-    return text_.size();
+    return document::ClosingQuote(text_, from).value_or(text_.size() - 1) + 1;
   }
 
   // Outside brackets, this stops at the end of the line.
