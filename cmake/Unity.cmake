@@ -12,6 +12,13 @@ function(compile_for_size target)
   endif()
 endfunction()
 
+# For tests and tools. Without optimization libstdc++ turns its assertions on, and so emits a slow std::string that
+# the whole program would then use. The sanitizers' build has the assertions everywhere.
+function(compile_unoptimized target)
+  target_compile_options(${target} PRIVATE -O0)
+  target_compile_definitions(${target} PRIVATE _GLIBCXX_NO_ASSERTIONS)
+endfunction()
+
 # Of the copies of an inline function, the linker keeps the first. So for a program that is less optimized than the core,
 # the core goes before its own objects.
 function(link_core_first target)
@@ -31,7 +38,7 @@ function(add_unit_tests target library)
   endif()
   add_executable(${target} ${tests})
   compile_as_one(${target})
-  target_compile_options(${target} PRIVATE -O0)
+  compile_unoptimized(${target})
   target_link_libraries(${target} PRIVATE ${library} GTest::gmock GTest::gtest_main)
   link_core_first(${target})
   gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST)

@@ -6,7 +6,7 @@ add_subdirectory(fuzz)
 
 add_executable(schedlab_conformance suite/runner_main.cc)
 target_compile_definitions(schedlab_conformance PRIVATE SCHEDLAB_ROOT="${PROJECT_SOURCE_DIR}")
-target_compile_options(schedlab_conformance PRIVATE -O0)
+compile_unoptimized(schedlab_conformance)
 link_core_first(schedlab_conformance)
 target_link_libraries(schedlab_conformance PRIVATE schedlab_suite GTest::gtest)
 add_test(NAME fixtures COMMAND schedlab_conformance --gtest_brief=1)

@@ -5,7 +5,7 @@ set(SCHEDLAB_HTTPLIB "" CACHE PATH "A folder that holds the single-header httpli
 add_library(schedlab_http_server STATIC http_server.cc peer.cc)
 compile_as_one(schedlab_http_server)
 # It serves a few files to one person, and the library is slow to optimize.
-target_compile_options(schedlab_http_server PRIVATE -O0)
+compile_unoptimized(schedlab_http_server)
 target_include_directories(schedlab_http_server PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(schedlab_http_server PRIVATE schedlab_fmt)
 

@@ -1,6 +1,6 @@
 add_executable(schedlab_trace trace.cc stored_form.cc)
 compile_as_one(schedlab_trace)
-target_compile_options(schedlab_trace PRIVATE -O0)
+compile_unoptimized(schedlab_trace)
 link_core_first(schedlab_trace)
 target_link_libraries(schedlab_trace PRIVATE schedlab_suite schedlab_files schedlab_rapidjson)
 

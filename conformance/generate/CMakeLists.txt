@@ -1,7 +1,7 @@
 add_executable(schedlab_generate kinds.cc main.cc typescript.cc)
 compile_as_one(schedlab_generate)
 target_include_directories(schedlab_generate PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/conformance)
-target_compile_options(schedlab_generate PRIVATE -O0)
+compile_unoptimized(schedlab_generate)
 link_core_first(schedlab_generate)
 target_link_libraries(schedlab_generate PRIVATE schedlab::schedlab)
 add_test(NAME generated_files COMMAND schedlab_generate check ${PROJECT_SOURCE_DIR})

@@ -18,8 +18,11 @@ constexpr size_t kLongestSimpleKey = 1024;
 // With an escape for each character that cannot stand for itself, and for each of `also`. JSON has no \x.
 std::string WithEscapes(std::string_view text, std::string_view also, bool has_x) {
   constexpr std::string_view kNamed = "\"\\\n\r\t\b\f";
-  std::string escaped;
-  for (size_t at = 0, size = 1; at < text.size(); at += size) {
+  const auto is_ordinary = [](unsigned char c) {
+    return c >= ' ' && c < 0x7F && c != '"' && c != '\\' && c != '&';
+  };
+  std::string escaped(text.begin(), std::ranges::find_if_not(text, is_ordinary));
+  for (size_t at = escaped.size(), size = 1; at < text.size(); at += size) {
     rapidjson::MemoryStream in(&text[at], text.size() - at);
     unsigned c = 0;
     const bool valid = rapidjson::UTF8<>::Decode(in, &c);
