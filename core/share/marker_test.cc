@@ -191,13 +191,24 @@ TEST_P(Markers, ComeOutOfNoPosition) {
     if (site.path.find("template.spec.") != std::string::npos && random() % 8 != 0) continue;
     const bool is_read = IsRead(site.path) || IsRead(site.path + ".name");
     const auto other = [&] { return kAlways + (random() % (kPlantings.size() - kAlways)); };
+    // Most of the time goes into starting runs. So where nothing is read, the objects share one, each under a
+    // name of its own. A run takes only one Scenario and one configuration.
+    std::string together;
+    const auto run = [&](const std::string& text, bool may_quote) {
+      for (std::string& leak : Leaks(text, site.path, may_quote)) leaks.push_back(std::move(leak));
+    };
     for (const size_t i : {size_t{0}, size_t{1}, size_t{2}, other(), other()}) {
       const Planting& planting = kPlantings[i];
       if (planting.may_stay(site.path)) continue;
       const std::string text = Wrap(Plant(site, planting.value), site, random());
-      for (std::string& leak : Leaks(text, site.path, is_read && !planting.is_address))
-        leaks.push_back(std::move(leak));
+      if (is_read || api::FindKind(site.kind) == nullptr || text.find("Scenario") != std::string::npos) {
+        run(text, is_read && !planting.is_address);
+      } else {
+        together +=
+            api::Join(api::Split(text, R"("name": "x")"), fmt::format(R"("name": "x{}")", together.size()));
+      }
     }
+    if (!together.empty()) run(together, false);
   }
   EXPECT_THAT(leaks, IsEmpty()) << fmt::format("{}", fmt::join(leaks, "\n"));
 }
