@@ -107,7 +107,8 @@ These are the fields that bear on an answer. A [link](sharing.md) keeps their va
 Some hidden values are still compared, such as a disk's name.
 
 A name in brackets is the struct that the field holds. "By `name`" says that an update merges the list by that key.
-A field that Kubernetes does not have gets the warning `unknown-field`.
+[One table](../core/document/schema/read.inc) has the annotations that are read, and the fields of the kinds that
+configure a run.
 
 | Struct | Fields |
 | --- | --- |

@@ -18,6 +18,7 @@ void PutPlaces(document::Encoder& out, const Position& pod, const explain::Origi
   out.PutList("origins", [&] {
     for (const auto& of_node : origins) {
       std::vector<Position> places;
+      places.reserve(of_node.size());
       for (const document::Value origin : of_node) places.push_back(origin.position());
       out.Write(places);
     }
