@@ -1,37 +1,18 @@
 #include "explain/explanation.h"
 
+#include <array>
+
 #include "explain/findings.h"
 
 namespace schedlab {
 
 std::string_view ToString(Verdict verdict) {
-  switch (verdict) {
-    case Verdict::kFeasible:
-      return "Feasible";
-    case Verdict::kFiltered:
-      return "Filtered";
-    case Verdict::kNotExamined:
-      return "NotExamined";
-  }
-  return {};
+  return std::array{"Feasible", "Filtered", "NotExamined"}.at(static_cast<size_t>(verdict));
 }
 
 std::string_view ToString(Cause cause) {
-  switch (cause) {
-    case Cause::kNoNodes:
-      return "NoNodes";
-    case Cause::kTooBig:
-      return "TooBig";
-    case Cause::kFull:
-      return "Full";
-    case Cause::kFragmented:
-      return "Fragmented";
-    case Cause::kRules:
-      return "Rules";
-    case Cause::kRefused:
-      return "Refused";
-  }
-  return {};
+  return std::array{"NoNodes", "TooBig", "Full", "Fragmented", "Rules", "Refused"}.at(
+      static_cast<size_t>(cause));
 }
 
 }  // namespace schedlab

@@ -81,7 +81,8 @@ void InterPodAffinity::ExplainAntiAffinity(Inquiry& inquiry) {
   const auto& terms = inquiry.cycle.spec().pod_anti_affinity.required;
   for (size_t i = 0; i < terms.size(); ++i) {
     const std::string& key = terms[i].topology_key;
-    const auto other = FindNear(inquiry, rules_.Read(inquiry.cycle)->unwanted[i].group, key);
+    const auto other =
+        FindNear(inquiry.cycle, inquiry.node, rules_.Read(inquiry.cycle)->unwanted[i].group, key);
     Finding* finding =
         other ? inquiry.Add(Ground::kAntiAffinity, key, i, Holds(inquiry, key, *other)) : nullptr;
     if (finding == nullptr) continue;
@@ -102,7 +103,7 @@ void InterPodAffinity::ExplainOthersAntiAffinity(Inquiry& inquiry) {
   groups.ForEachTermOn(cycle.info().id, [&](const cluster::AffinityTerm& term) {
     if (term.kind != cluster::AffinityTerm::Kind::kRequiredAntiAffinity) return;
     const std::string& key = term.topology_key;
-    const auto holder = FindNear(inquiry, term.holders, key);
+    const auto holder = FindNear(inquiry.cycle, inquiry.node, term.holders, key);
     if (!holder) return;
     const api::Pod& other = *cycle.cluster().pods()[*holder].pod;
     const auto& terms = other.spec->pod_anti_affinity.required;
@@ -133,12 +134,12 @@ void InterPodAffinity::ExplainOthersAntiAffinity(Inquiry& inquiry) {
   });
 }
 
-std::optional<PodId> InterPodAffinity::FindNear(const Inquiry& inquiry, cluster::GroupId group,
+std::optional<PodId> InterPodAffinity::FindNear(const Cycle& cycle, NodeId node, cluster::GroupId group,
                                                 const std::string& topology_key) {
-  const cluster::Cluster& cluster = inquiry.cycle.cluster();
-  const cluster::Topology& topology = inquiry.cycle.nodes().TopologyOf(topology_key);
+  const cluster::Cluster& cluster = cycle.cluster();
+  const cluster::Topology& topology = cycle.nodes().TopologyOf(topology_key);
   const auto [at, is_new] =
-      residents_.Ensure(inquiry.cycle, [](auto& all) { all.clear(); }).try_emplace({group, topology_key});
+      residents_.Ensure(cycle, [](auto& all) { all.clear(); }).try_emplace({group, topology_key});
   auto& residents = at->second;
   if (is_new) {
     cluster.ForEachPlaced(group, [&](PodId other) {
@@ -146,7 +147,7 @@ std::optional<PodId> InterPodAffinity::FindNear(const Inquiry& inquiry, cluster:
     });
     residents.erase(cluster::kNoDomain);
   }
-  const auto found = residents.find(topology.DomainOf(inquiry.node));
+  const auto found = residents.find(topology.DomainOf(node));
   return found != residents.end() ? std::optional(found->second) : std::nullopt;
 }
 

@@ -50,17 +50,7 @@ Status InterPodAffinity::PreFilter(const Cycle& cycle, NodeNames&) {
   return objected || !rules.wanted.empty() || !rules.unwanted.empty() ? Status() : Status::Skip();
 }
 
-Status InterPodAffinity::AddPod(const Cycle& cycle, const cluster::PodInfo& other, NodeId node) {
-  OnTrial(cycle, other.id, node, 1);
-  return {};
-}
-
-Status InterPodAffinity::RemovePod(const Cycle& cycle, const cluster::PodInfo& other, NodeId node) {
-  OnTrial(cycle, other.id, node, -1);
-  return {};
-}
-
-void InterPodAffinity::OnTrial(const Cycle& cycle, PodId other, NodeId node, int32_t change) {
+Status InterPodAffinity::OnTrial(const Cycle& cycle, PodId other, NodeId node, int32_t change) {
   const std::vector<cluster::GroupId>& memberships = cycle.cluster().groups().GroupsOf(other);
   Rules& rules = *rules_.Read(cycle);
   for (auto* list : {&rules.wanted, &rules.unwanted, &rules.objectors}) {
@@ -69,6 +59,7 @@ void InterPodAffinity::OnTrial(const Cycle& cycle, PodId other, NodeId node, int
       pods.trial_change += change * static_cast<int32_t>(std::ranges::count(memberships, pods.group));
     }
   }
+  return {};
 }
 
 void InterPodAffinity::Filter(const Cycle& cycle, NodeFilter& nodes) {
@@ -117,15 +108,10 @@ void InterPodAffinity::FilterByAffinity(const Cycle& cycle, const std::vector<Wh
 
 std::string InterPodAffinity::NamePodNear(const Cycle& cycle, const Whereabouts& pods, NodeId node) {
   const cluster::Cluster& cluster = cycle.cluster();
-  const cluster::Topology& topology = pods.counts->topology();
-  std::optional<PodId> found;
   for (const PodId pod : cluster.PodsOn(node)) {
     if (cluster.groups().Contains(pods.group, pod)) return cluster.pods()[pod].pod->metadata.Key();
   }
-  cluster.ForEachPlaced(pods.group, [&](PodId pod) {
-    if (!found && topology.DomainOf(cluster.StateOf(pod).node) == topology.DomainOf(node)) found = pod;
-  });
-  return cluster.pods()[found.value()].pod->metadata.Key();
+  return cluster.pods()[FindNear(cycle, node, pods.group, *pods.topology_key).value()].pod->metadata.Key();
 }
 
 }  // namespace schedlab::plugins

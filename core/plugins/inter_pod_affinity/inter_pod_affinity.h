@@ -33,8 +33,12 @@ class InterPodAffinity : public Plugin,
   explicit InterPodAffinity(const PluginContext& context) : args_(context.args.Of<InterPodAffinityArgs>()) {}
 
   Status PreFilter(const Cycle& cycle, NodeNames& only) override;
-  Status AddPod(const Cycle& cycle, const cluster::PodInfo& other, NodeId node) override;
-  Status RemovePod(const Cycle& cycle, const cluster::PodInfo& other, NodeId node) override;
+  Status AddPod(const Cycle& cycle, const cluster::PodInfo& other, NodeId node) override {
+    return OnTrial(cycle, other.id, node, 1);
+  }
+  Status RemovePod(const Cycle& cycle, const cluster::PodInfo& other, NodeId node) override {
+    return OnTrial(cycle, other.id, node, -1);
+  }
   void Filter(const Cycle& cycle, NodeFilter& nodes) override;
 
   Status PreScore(const Cycle& cycle, std::span<const NodeId> feasible) override;
@@ -84,13 +88,13 @@ class InterPodAffinity : public Plugin,
   // Why the terms cannot be parsed, or nothing.
   static std::string TermsError(const api::PodSpec& spec);
   static cluster::PodQueryView QueryOf(const Cycle& cycle, const api::PodAffinityTerm& term);
-  static std::string NamePodNear(const Cycle& cycle, const Whereabouts& pods, NodeId node);
+  std::string NamePodNear(const Cycle& cycle, const Whereabouts& pods, NodeId node);
   static void FilterByAffinity(const Cycle& cycle, const std::vector<Whereabouts>& wanted, NodeFilter& nodes);
-  void OnTrial(const Cycle& cycle, PodId other, NodeId node, int32_t change);
+  Status OnTrial(const Cycle& cycle, PodId other, NodeId node, int32_t change);
   void ExplainAntiAffinity(Inquiry& inquiry);
   void ExplainOthersAntiAffinity(Inquiry& inquiry);
   // A pod of the group in the node's domain.
-  std::optional<PodId> FindNear(const Inquiry& inquiry, cluster::GroupId group,
+  std::optional<PodId> FindNear(const Cycle& cycle, NodeId node, cluster::GroupId group,
                                 const std::string& topology_key);
 
   InterPodAffinityArgs args_;

@@ -20,24 +20,15 @@ Status PodTopologySpread::PreFilter(const Cycle& cycle, NodeNames&) {
   return {};
 }
 
-Status PodTopologySpread::AddPod(const Cycle& cycle, const cluster::PodInfo& other, NodeId node) {
-  OnTrial(cycle, other.id, node, 1);
-  return {};
-}
-
-Status PodTopologySpread::RemovePod(const Cycle& cycle, const cluster::PodInfo& other, NodeId node) {
-  OnTrial(cycle, other.id, node, -1);
-  return {};
-}
-
 // As in kube-scheduler, this takes off even a pod that PreFilter did not count, such as a terminating one.
-void PodTopologySpread::OnTrial(const Cycle& cycle, PodId other, NodeId node, int32_t change) {
+Status PodTopologySpread::OnTrial(const Cycle& cycle, PodId other, NodeId node, int32_t change) {
   for (Constraint& constraint : hard_.Read(cycle)->list) {
     if (constraint.counts->partition().nodes->Has(node) &&
         cycle.cluster().groups().Contains(constraint.matching, other)) {
       constraint.trial_change += change;
     }
   }
+  return {};
 }
 
 void PodTopologySpread::Filter(const Cycle& cycle, NodeFilter& nodes) {

@@ -46,8 +46,12 @@ class PodTopologySpread : public Plugin,
   explicit PodTopologySpread(const PluginContext& context);
 
   Status PreFilter(const Cycle& cycle, NodeNames& only) override;
-  Status AddPod(const Cycle& cycle, const cluster::PodInfo& other, NodeId node) override;
-  Status RemovePod(const Cycle& cycle, const cluster::PodInfo& other, NodeId node) override;
+  Status AddPod(const Cycle& cycle, const cluster::PodInfo& other, NodeId node) override {
+    return OnTrial(cycle, other.id, node, 1);
+  }
+  Status RemovePod(const Cycle& cycle, const cluster::PodInfo& other, NodeId node) override {
+    return OnTrial(cycle, other.id, node, -1);
+  }
   void Filter(const Cycle& cycle, NodeFilter& nodes) override;
 
   Status PreScore(const Cycle& cycle, std::span<const NodeId> feasible) override;
@@ -88,7 +92,7 @@ class PodTopologySpread : public Plugin,
   bool Collect(const Cycle& cycle, std::string_view when_unsatisfiable, Constraints& out) const;
   static const cluster::DomainCounts& Count(const Cycle& cycle, const Constraint& constraint,
                                             NodeSet labelled);
-  void OnTrial(const Cycle& cycle, PodId other, NodeId node, int32_t change);
+  Status OnTrial(const Cycle& cycle, PodId other, NodeId node, int32_t change);
   static Finding* ExplainSkew(Inquiry& inquiry, const Constraint& constraint, size_t index,
                               std::string_view whose);
   size_t CountDomains(const Cycle& cycle, const cluster::Topology& topology, std::span<const NodeId> nodes);

@@ -6,6 +6,7 @@
 
 #include "api/field_error.h"
 #include "api/forms.h"
+#include "config/sections.h"
 
 namespace schedlab::plugins {
 namespace {
@@ -22,13 +23,6 @@ std::string OriginOf(std::string_view url) {
   const std::string shown = api::WithoutCredentials(url);
   const size_t scheme = shown.find("://");
   return shown.substr(0, shown.find('/', scheme == std::string::npos ? 0 : scheme + 3));
-}
-
-bool IsEnabled(const config::Configuration& configuration, std::string_view name) {
-  const auto has = [&](const config::PluginSet& set) { return set.FindEnabled(name) != nullptr; };
-  return std::ranges::any_of(configuration.profiles, [&](const config::Profile& profile) {
-    return has(profile.multi_point) || std::ranges::any_of(profile.points, has);
-  });
 }
 
 void Warn(Value place, std::string message, Diagnostics& diagnostics) {
@@ -74,7 +68,8 @@ std::shared_ptr<const framework::ExtenderEndpoint> StandIns::ExtenderFor(std::st
 
 void StandIns::ReportUnused(const config::Configuration& configuration, Diagnostics& diagnostics) const {
   for (const auto& [name, origin] : plugins_) {
-    if (IsEnabled(configuration, name)) continue;
+    const auto enables = [&](const config::Profile& profile) { return Enables(profile, name); };
+    if (std::ranges::any_of(configuration.profiles, enables)) continue;
     Warn(origin,
          fmt::format("no profile enables the stand-in {0}; add `plugins: {{multiPoint: {{enabled: [{{name: "
                      "{0}}}]}}}}` to one",
