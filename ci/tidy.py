@@ -72,13 +72,16 @@ def key_of(unit: Unit, joined: Path, setup: str) -> str:
 
 def check(unit: Unit, options: argparse.Namespace) -> bool:
     text, starts = join(unit.files)
-    joined = options.database.parent.resolve() / str(unit.files[0].relative_to(ROOT)).replace("/", "-")
+    joined = options.database.parent.resolve() / unit.files[0].relative_to(ROOT).with_suffix("") / "unit.cc"
+    joined.parent.mkdir(parents=True, exist_ok=True)
     joined.write_text(text)
     passed = options.passes / key_of(unit, joined, options.setup)
     if passed.exists():
         return True
-    command = [options.clang_tidy, "--quiet", joined, "--", *unit.command[1:], *shlex.split(options.flags)]
-    run = subprocess.run(command, cwd=unit.directory, check=False, capture_output=True, text=True)
+    arguments = [*unit.command, f"-resource-dir={options.resource_dir}", str(joined)]
+    entry = {"directory": str(unit.directory), "file": str(joined), "arguments": arguments}
+    (joined.parent / "compile_commands.json").write_text(json.dumps([entry]))
+    run = subprocess.run([options.clang_tidy, "--quiet", joined], check=False, capture_output=True, text=True)
     if run.returncode == 0:
         passed.touch()
     else:
@@ -88,10 +91,9 @@ def check(unit: Unit, options: argparse.Namespace) -> bool:
 
 def main() -> str | int:
     parser = argparse.ArgumentParser(description=__doc__)
-    for name in ("--database", "--passes", "--clang-tidy"):
+    for name in ("--database", "--passes", "--clang-tidy", "--resource-dir"):
         parser.add_argument(name, type=Path, required=True)
     parser.add_argument("--setup", required=True, help="stands for the tools and their configuration")
-    parser.add_argument("--flags", default="", help="more for the compiler")
     parser.add_argument("--jobs", type=int, default=1)
     parser.add_argument("files", type=Path, nargs="+")
     options = parser.parse_args()

@@ -17,12 +17,11 @@ write_tidy_database() {
 
 # tidy FILE...: headers are checked through the files that include them.
 tidy() {
-  local tools setup flags
+  local tools setup
   tools=$(environment ci/clang-tidy.yml)
   write_tidy_database
   setup=$(basename "$toolchain" && sha256sum .clang-tidy ci/clang-tidy.yml ci/tidy.py ci/lib/tidy.sh)
-  # clang-tidy comes without a compiler's headers, so it is given the toolchain's.
-  flags="-resource-dir=$(clang++ -print-resource-dir) -ccc-install-dir $toolchain/bin"
+  # clang-tidy comes without a compiler's built-in headers, so it is given the toolchain's.
   python3 -B ci/tidy.py --database build/tidy/compile_commands.json --passes "$cache/tidy" --jobs "$jobs" \
-    --clang-tidy "$tools/bin/clang-tidy" --setup "$setup" --flags="$flags" "$@"
+    --clang-tidy "$tools/bin/clang-tidy" --setup "$setup" --resource-dir "$(clang++ -print-resource-dir)" "$@"
 }

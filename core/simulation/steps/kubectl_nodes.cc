@@ -176,6 +176,7 @@ void Kubectl::AddNodes() {
   const auto pool = pools_.by_name.find(step_.pool);
   if (pool == pools_.by_name.end()) {
     std::vector<std::string_view> known;
+    known.reserve(pools_.by_name.size());
     for (const auto& [name, other] : pools_.by_name) known.push_back(name);
     return NotFound("NodePool", step_.pool, known);
   }
