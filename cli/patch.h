@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "cli/files.h"
-#include "document/editing/text_edit.h"
+#include "document/diagnostic.h"
 
 namespace schedlab::cli {
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "answers/progress.h"
-#include "document/editing/text_edit.h"
+#include "document/diagnostic.h"
 #include "schedlab.h"
 
 // The smallest changes to the input that place a waiting pod. docs/explain.md describes each field.

@@ -1,27 +1,18 @@
 #include "answers/resilience.h"
 
-#include "answers/what_if_testing.h"
+#include "answers/testing.h"
 
 namespace schedlab::test {
 namespace {
 
-using testing::ElementsAre;
-using testing::HasSubstr;
-using testing::IsEmpty;
-
 Resilience Lose(const std::string& yaml, const ResilienceQuestion& question = {}) {
-  Resilience resilience = TestResilience(Start(yaml), question).value();
-  for (const Diagnostic& diagnostic : resilience.diagnostics)
-    EXPECT_NE(diagnostic.severity, Severity::kError) << diagnostic.message;
-  return resilience;
+  return Accepted(TestResilience(Start(yaml), question));
 }
 
 std::vector<std::string> Fates(const Loss& loss) {
-  std::vector<std::string> lines;
-  lines.reserve(loss.casualties.size());
-  for (const Casualty& one : loss.casualties)
-    lines.push_back((one.workload.empty() ? one.name : one.workload) + " " + std::string(ToString(one.fate)));
-  return lines;
+  return Told(loss.casualties, [](const Casualty& one) {
+    return (one.workload.empty() ? one.name : one.workload) + " " + std::string(ToString(one.fate));
+  });
 }
 
 constexpr const char* kPrefersA =
@@ -43,7 +34,7 @@ TEST(Resilience, SpareRoomSurvivesANodeButNotAZone) {
 
 TEST(Resilience, WhatWasPendingBeforeIsNotTheLossesFault) {
   const Resilience resilience =
-      Lose(Pool("w", 2) + Web(5, "1", OnePerNode("web")) + Pod("huge", {.requests = "cpu: 9"}));
+      Lose(Pool("w", 2) + Web(5, "1", Avoids("web")) + Pod("huge", {.requests = "cpu: 9"}));
   EXPECT_EQ(resilience.already_unplaced, 4U);
   EXPECT_THAT(Fates(resilience.losses[0]), ElementsAre("deployment/web Unschedulable"));
 }
@@ -91,7 +82,7 @@ TEST(Resilience, ListsWhoIsPreemptedInTurn) {
   EXPECT_EQ(std::tuple(loss.pods, loss.preempted, loss.lost), std::tuple(1U, 1U, 1U));
   ASSERT_THAT(Fates(loss), ElementsAre("deployment/batch Unschedulable"));
   EXPECT_EQ(loss.casualties[0].node, "b");
-  EXPECT_THAT(loss.casualties[0].preempted_by, testing::StartsWith("default/web-"));
+  EXPECT_THAT(loss.casualties[0].preempted_by, StartsWith("default/web-"));
 }
 
 TEST(Resilience, NotesAWorkloadWithAllItsReplicasInOnePlace) {

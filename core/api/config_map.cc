@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "api/forms.h"
+#include "document/text.h"
 
 namespace schedlab::api {
 namespace {
@@ -16,8 +17,7 @@ namespace {
 using document::Value;
 
 std::string_view TakeLine(std::string_view& text) {
-  std::string_view line = text.substr(0, text.find('\n'));
-  text.remove_prefix(std::min(text.size(), line.size() + 1));
+  std::string_view line = document::Take(text, '\n');
   if (line.ends_with('\r')) line.remove_suffix(1);
   return line;
 }
@@ -47,7 +47,7 @@ std::optional<std::string> InPlace(std::string_view text, std::string_view file,
 std::vector<Value> SchedulerEntries(Value config_map) {
   std::vector<Value> entries;
   for (const Value entry : config_map["data"]) {
-    const auto has = [&](std::string_view word) { return entry.text().find(word) != std::string_view::npos; };
+    const auto has = [&](std::string_view word) { return document::Has(entry.text(), word); };
     const bool policy =
         has("kind") && has("Policy") &&
         (entry.key() == "policy.cfg" || has("predicates") || has("priorities") || has("extenders"));

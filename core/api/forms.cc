@@ -180,13 +180,8 @@ std::string MentionName(document::Value object) {
 }
 
 std::string WithoutAddresses(std::string_view message) {
-  std::string shown;
-  for (size_t at = 0, end = 0; at < message.size(); at = end + 1) {
-    end = std::min(message.size(), message.find_first_of(" \n\"", at));
-    const std::string_view word = message.substr(at, end - at);
-    shown.append(IsAddress(word) ? kHidden : word).append(message.substr(end, 1));
-  }
-  return shown;
+  return document::MapPieces(message, " \n\"",
+                             [](std::string_view word) { return IsAddress(word) ? kHidden : word; });
 }
 
 std::string WithoutCredentials(std::string_view url) {

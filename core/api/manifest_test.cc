@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "api/names.h"
 #include "document/test_support.h"
 
 namespace schedlab::api {
@@ -123,30 +124,12 @@ TEST(Manifest, AListOrPolicyWithASlipInItsKindIsNotSkipped) {
 }
 
 TEST(Manifest, TakesNoRealKindForAMisspelling) {
-  for (const std::string kind : {"APIService",
-                                 "Binding",
-                                 "ClusterRole",
-                                 "ConfigMap",
-                                 "ControllerRevision",
-                                 "DeviceClass",
-                                 "Endpoints",
-                                 "Event",
-                                 "Eviction",
-                                 "IngressClass",
-                                 "KubeletConfiguration",
-                                 "KubeProxyConfiguration",
-                                 "Lease",
-                                 "NodeMetrics",
-                                 "PodMetrics",
-                                 "PodTemplate",
-                                 "ResourceClaim",
-                                 "Role",
-                                 "Scale",
-                                 "Secret",
-                                 "ServiceAccount",
-                                 "ServiceCIDR",
-                                 "StorageVersion",
-                                 "VolumeAttributesClass"}) {
+  for (const std::string& kind :
+       Split("APIService Binding ClusterRole ConfigMap ControllerRevision DeviceClass Endpoints Event "
+             "Eviction IngressClass KubeletConfiguration KubeProxyConfiguration Lease NodeMetrics "
+             "PodMetrics PodTemplate ResourceClaim Role Scale Secret ServiceAccount ServiceCIDR "
+             "StorageVersion VolumeAttributesClass",
+             " ")) {
     const Manifest manifest = Read("apiVersion: v1\nkind: " + kind);
     EXPECT_THAT(Lines(manifest.diagnostics), IsEmpty());
     EXPECT_THAT(manifest.skipped, ElementsAre(Pair(kind, 1)));
@@ -250,7 +233,7 @@ TEST(Manifest, AMapWithTooManyKeysIsRefused) {
   std::string labels;
   for (size_t i = 0; i <= kMaxMapKeys; ++i) labels += "k" + std::to_string(i) + ": v, ";
   const Manifest manifest =
-      ReadManifest("in.yaml", "{apiVersion: v1, kind: Node, metadata: {name: a, labels: {" + labels + "}}}");
+      Read("{apiVersion: v1, kind: Node, metadata: {name: a, labels: {" + labels + "}}}");
   ASSERT_EQ(manifest.diagnostics.size(), 1);
   EXPECT_EQ(manifest.diagnostics[0].code, "input-limit");
 }
@@ -258,8 +241,7 @@ TEST(Manifest, AMapWithTooManyKeysIsRefused) {
 TEST(Manifest, AnErrorIsStillReportedAfterTooManyWarnings) {
   std::string unknown;
   for (int i = 0; i < 150; ++i) unknown += "k" + std::to_string(i) + ": v, ";
-  const Manifest manifest =
-      ReadManifest("in.yaml", "{apiVersion: v1, kind: Node, spec: {" + unknown + "taints: 1}}");
+  const Manifest manifest = Read("{apiVersion: v1, kind: Node, spec: {" + unknown + "taints: 1}}");
   ASSERT_EQ(manifest.diagnostics.size(), 101);
   EXPECT_EQ(manifest.diagnostics.back().severity, Severity::kError);
 }

@@ -87,6 +87,16 @@ std::vector<std::string> CheckDnsLabel(std::string_view text) {
   return complaints;
 }
 
+std::vector<std::string> CheckDns1035Label(std::string_view text) {
+  auto complaints = CheckLength(text, 63);
+  if (IsDnsLabel(text) && document::IsLower(text[0])) return complaints;
+  complaints.push_back(
+      "a DNS-1035 label must consist of lower case alphanumeric characters or '-', start with an alphabetic "
+      "character, and end with an alphanumeric character " +
+      Hint("'my-name',  or 'abc-123'", "[a-z]([-a-z0-9]*[a-z0-9])?"));
+  return complaints;
+}
+
 std::vector<std::string> CheckDnsSubdomain(std::string_view text) {
   auto complaints = CheckLength(text, 253);
   if (!IsDnsSubdomain(text)) {

@@ -11,6 +11,7 @@ namespace schedlab::api {
 std::vector<std::string> CheckQualifiedName(std::string_view text);
 std::vector<std::string> CheckLabelValue(std::string_view text);
 std::vector<std::string> CheckDnsLabel(std::string_view text);
+std::vector<std::string> CheckDns1035Label(std::string_view text);
 std::vector<std::string> CheckDnsSubdomain(std::string_view text);
 
 std::string ToLower(std::string_view text);

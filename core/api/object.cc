@@ -68,7 +68,15 @@ const ObjectMeta& MetadataOf(const Object& object) {
 }
 
 void Objects::Add(Object object) {
-  std::visit([&]<typename R>(R& ref) { std::get<std::vector<R>>(lists_).push_back(std::move(ref)); }, object);
+  std::visit([&]<typename R>(R& ref) { static_cast<std::vector<R>&>(lists_).push_back(std::move(ref)); },
+             object);
+}
+
+void Objects::ForEach(const std::function<void(const Object&)>& visit) const {
+  const auto visit_all = [&](const auto& list) {
+    for (const auto& object : list) visit(object);
+  };
+  [&]<typename... T>(const Lists<Ref<T>...>&) { (visit_all(All<T>()), ...); }(lists_);
 }
 
 DecodedObject Kind::Decode(document::Value value, Diagnostics& diagnostics, const Pod* before) const {

@@ -1,9 +1,9 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
-#include <tuple>
 #include <variant>
 #include <vector>
 
@@ -33,23 +33,20 @@ class Objects {
 
   template <typename T>
   const std::vector<Ref<T>>& All() const {
-    return std::get<std::vector<Ref<T>>>(lists_);
+    return lists_;
   }
 
   // Kind by kind.
-  template <typename Visit>
-  void ForEach(Visit visit) const {
-    const auto visit_all = [&](const auto& list) {
-      for (const auto& object : list) visit(Object(object));
-    };
-    std::apply([&](const auto&... lists) { (visit_all(lists), ...); }, lists_);
-  }
+  void ForEach(const std::function<void(const Object&)>& visit) const;
 
  private:
+  // A std::tuple would cost every folder's compilation far more.
   template <typename... Refs>
-  static std::tuple<std::vector<Refs>...> ListsOf(std::variant<Refs...>);
+  struct Lists : std::vector<Refs>... {};
+  template <typename... Refs>
+  static Lists<Refs...> ListsOf(const std::variant<Refs...>*);
 
-  decltype(ListsOf(Object())) lists_;
+  decltype(ListsOf(static_cast<const Object*>(nullptr))) lists_;
 };
 
 // An object as decoded, before admission.

@@ -2,19 +2,16 @@
 
 #include <gmock/gmock.h>
 
-#include <string>
-
 #include "api/object.h"
-#include "document/parse.h"
+#include "document/test_support.h"
 
 namespace schedlab::api {
 namespace {
 
 // `path` names a member of the object, which is of this kind and has these members.
 std::string Home(const std::string& kind, const std::string& members, std::string_view path) {
-  Diagnostics diagnostics;
-  const auto tree = document::Parse("in.yaml", "{kind: " + kind + ", " + members + "}", diagnostics);
-  const document::Value object = *tree->documents().begin();
+  const document::Parsed parsed("{kind: " + kind + ", " + members + "}");
+  const document::Value object = parsed.first();
   EXPECT_EQ(PathTo(object, Nearest(object, path)), path);
   return HomeOf(ReadSchemas(), object, Nearest(object, path));
 }

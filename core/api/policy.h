@@ -59,6 +59,7 @@ struct IntOrString {
   std::optional<int32_t> Percentage() const;
   // The count, or that percentage of `total`.
   int64_t Of(int64_t total, bool round_up) const;
+  bool operator==(const IntOrString&) const = default;
 };
 
 struct PodDisruptionBudget {

@@ -1,15 +1,9 @@
 #include "api/resources.h"
 
 #include "api/names.h"
+#include "document/text.h"
 
 namespace schedlab::api {
-namespace {
-
-bool InKubernetesDomain(std::string_view name) {
-  return name.find("kubernetes.io/") != std::string_view::npos;
-}
-
-}  // namespace
 
 void AddTo(ResourceList& total, const ResourceList& more) {
   for (const auto& [name, amount] : more) total[name] += amount;
@@ -22,7 +16,7 @@ void RaiseTo(ResourceList& most, const ResourceList& other) {
 }
 
 bool IsNativeResource(std::string_view name) {
-  return name.find('/') == std::string_view::npos || InKubernetesDomain(name);
+  return name.find('/') == std::string_view::npos || document::Has(name, "kubernetes.io/");
 }
 
 bool IsExtendedResource(std::string_view name) {
@@ -34,7 +28,7 @@ bool IsExtendedResource(std::string_view name) {
 bool IsHugePageResource(std::string_view name) { return name.starts_with("hugepages-"); }
 
 bool IsScalarResource(std::string_view name) {
-  return IsExtendedResource(name) || IsHugePageResource(name) || InKubernetesDomain(name) ||
+  return IsExtendedResource(name) || IsHugePageResource(name) || document::Has(name, "kubernetes.io/") ||
          name.starts_with("attachable-volumes-");
 }
 

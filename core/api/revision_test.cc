@@ -1,19 +1,15 @@
 #include <gtest/gtest.h>
 
-#include <string>
-
 #include "api/revision.h"
-#include "api/workload.h"
-#include "document/parse.h"
+#include "document/test_support.h"
 
 namespace schedlab::api {
 namespace {
 
 uint64_t Of(const std::string& spec, const std::string& metadata = "") {
-  Diagnostics diagnostics;
-  const auto tree = document::Parse("", "{metadata: {" + metadata + "}, spec: {" + spec + "}}", diagnostics);
-  EXPECT_TRUE(diagnostics.empty());
-  return RevisionOf(*tree->documents().begin());
+  const document::Parsed parsed("{metadata: {" + metadata + "}, spec: {" + spec + "}}");
+  EXPECT_TRUE(parsed.errors.empty());
+  return RevisionOf(parsed.first());
 }
 
 uint64_t OfContainer(const std::string& members) { return Of("containers: [{name: c, " + members + "}]"); }

@@ -5,19 +5,20 @@ namespace {
 
 using document::Field;
 
-struct TopologyRequirement {
-  Requirement requirement{.op = "In"};
-};
-
-struct TopologyTerm {
-  std::vector<TopologyRequirement> expressions;
-};
-
-void Decode(Field field, TopologyRequirement& out) {
-  field.Read({{"key", out.requirement.key}, {"values", out.requirement.values}});
+void DecodeTopologies(Field field, NodeSelector& out) {
+  if (!field.Expect(document::Type::kList)) return;
+  for (const document::Value term : field.value()) {
+    std::vector<Requirement>& all = out.terms.emplace_back().match_expressions;
+    auto expressions = [&](Field list) {
+      if (!list.Expect(document::Type::kList)) return;
+      for (const document::Value one : list.value()) {
+        Requirement& requirement = all.emplace_back(Requirement{.op = "In"});
+        list.At(one).Read({{"key", requirement.key}, {"values", requirement.values}});
+      }
+    };
+    field.At(term).Read({{"matchLabelExpressions", expressions}});
+  }
 }
-
-void Decode(Field field, TopologyTerm& out) { field.Read({{"matchLabelExpressions", out.expressions}}); }
 
 }  // namespace
 
@@ -27,16 +28,11 @@ const CsiNodeDriver* CsiNode::FindDriver(std::string_view name) const {
 }
 
 void Decode(Field field, StorageClass& out) {
-  std::vector<TopologyTerm> topologies;
+  auto topologies = [&](Field list) { DecodeTopologies(list, out.allowed_topologies); };
   field.Read("storage.StorageClass", {{"metadata", out.metadata},
                                       {"provisioner", out.provisioner},
                                       {"volumeBindingMode", out.volume_binding_mode},
                                       {"allowedTopologies", topologies}});
-  for (const TopologyTerm& topology : topologies) {
-    NodeSelectorTerm& term = out.allowed_topologies.terms.emplace_back();
-    for (const auto& expression : topology.expressions)
-      term.match_expressions.push_back(expression.requirement);
-  }
 }
 
 void Decode(Field field, CsiDriver& out) {

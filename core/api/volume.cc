@@ -1,7 +1,5 @@
 #include "api/volume.h"
 
-#include <array>
-
 #include "api/well_known.h"
 
 namespace schedlab::api {

@@ -4,10 +4,7 @@
 namespace schedlab::apiserver {
 namespace {
 
-using ::testing::ElementsAre;
-using ::testing::IsEmpty;
 using ::testing::MatchesRegex;
-using ::testing::SizeIs;
 
 TEST(Admit, TakesKindsInAnyOrderAndKeepsTheOrderWithinOne) {
   const Applied run(PodDoc("priorityClassName: high", "", "name: b") + PodDoc("", "", "name: a") +

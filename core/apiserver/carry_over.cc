@@ -54,10 +54,6 @@ void KeepInEach(const std::vector<T>& written, const std::vector<T>& stored, std
   }
 }
 
-bool Same(const std::optional<api::IntOrString>& a, const std::optional<api::IntOrString>& b) {
-  return a && b ? a->number == b->number && a->text == b->text : !a && !b;
-}
-
 }  // namespace
 
 void CarryOver(const api::ObjectMeta& stored, api::ObjectMeta& merged) {
@@ -91,8 +87,8 @@ void CarryOver(const api::Pod& stored, api::Pod& merged) {
 void CarryOver(const api::PodDisruptionBudget& stored, api::PodDisruptionBudget& merged) {
   CarryOver(stored.metadata, merged.metadata);
   if (merged.disruptions_allowed != AsWritten(stored)->disruptions_allowed) return;
-  const bool same = stored.selector == merged.selector && Same(stored.min_available, merged.min_available) &&
-                    Same(stored.max_unavailable, merged.max_unavailable);
+  const bool same = stored.selector == merged.selector && stored.min_available == merged.min_available &&
+                    stored.max_unavailable == merged.max_unavailable;
   merged.disruptions_allowed = same ? stored.disruptions_allowed : std::nullopt;
 }
 

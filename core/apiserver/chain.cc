@@ -1,8 +1,5 @@
 #include "apiserver/chain.h"
 
-#include "apiserver/admission/default_toleration_seconds.h"
-#include "apiserver/label_keys.h"
-
 namespace schedlab::apiserver {
 namespace {
 
@@ -19,17 +16,17 @@ api::PodSpec& OwnDefaultedSpec(api::Pod& pod, const config::Release& release) {
 
 Verdict Chain::Create(api::Pod& pod) const {
   api::PodSpec& spec = OwnDefaultedSpec(pod, release_);
-  limit_ranger_.Mutate(pod.metadata, spec);
-  if (Verdict refusal = priority_.Mutate(pod.metadata, spec)) return refusal;
+  AdmitLimits(store_, pod.metadata, spec);
+  if (Verdict refusal = AdmitPriority(store_, pod.metadata, spec)) return refusal;
   AddDefaultTolerations(spec);
-  if (Verdict refusal = runtime_class_.Mutate(pod.metadata, spec)) return refusal;
+  if (Verdict refusal = AdmitRuntimeClass(store_, pod.metadata, spec)) return refusal;
   MergeLabelKeys(pod.metadata.labels, release_, spec);
 
   api::FieldErrors errors;
   Validate(pod, errors, release_);
   if (Verdict refusal = Invalid(pod.metadata, errors)) return refusal;
-  if (Verdict refusal = limit_ranger_.Validate(pod)) return refusal;
-  if (Verdict refusal = runtime_class_.Validate(pod)) return refusal;
+  if (Verdict refusal = ValidateLimits(store_, pod)) return refusal;
+  if (Verdict refusal = ValidateRuntimeClass(store_, pod)) return refusal;
   // Reading a pod from storage defaults it again, now with what the plugins added.
   SetDefaults(spec);
   return std::nullopt;
@@ -39,7 +36,7 @@ Verdict Chain::Update(api::Pod& pod, const api::Pod& old) const {
   api::Pod stored = old;
   OwnDefaultedSpec(stored, release_);
   api::PodSpec& spec = OwnDefaultedSpec(pod, release_);
-  PriorityPlugin::MutateUpdate(spec, *old.spec);
+  KeepPriority(spec, *old.spec);
   AddDefaultTolerations(spec);
   api::FieldErrors errors;
   Validate(pod, errors, release_);

@@ -3,10 +3,7 @@
 #include <type_traits>
 
 #include "api/object.h"
-#include "apiserver/admission/default_storage_class.h"
-#include "apiserver/admission/limit_ranger.h"
-#include "apiserver/admission/priority.h"
-#include "apiserver/admission/runtime_class.h"
+#include "apiserver/admission/plugins.h"
 #include "apiserver/defaults.h"
 #include "apiserver/disabled_fields.h"
 #include "apiserver/refusal.h"
@@ -17,16 +14,11 @@
 namespace schedlab::apiserver {
 
 // The way of one object through the API server: defaulting, mutating plugins, validation, validating
-// plugins. The plugins read their classes and ranges from the store.
+// plugins.
 // Create and Update take an object that has its name and namespace, and leave it as it would be stored.
 class Chain {
  public:
-  Chain(const store::Store& store, const config::Release& release)
-      : release_(release),
-        limit_ranger_(store),
-        priority_(store),
-        default_storage_class_(store),
-        runtime_class_(store) {}
+  Chain(const store::Store& store, const config::Release& release) : store_(store), release_(release) {}
 
   Verdict Create(api::Pod& pod) const;
   Verdict Update(api::Pod& pod, const api::Pod& old) const;
@@ -35,7 +27,7 @@ class Chain {
   Verdict Create(T& object) const {
     DropDisabledFields(object, release_);
     SetDefaults(object);
-    if constexpr (std::is_same_v<T, api::PersistentVolumeClaim>) default_storage_class_.Mutate(object);
+    if constexpr (std::is_same_v<T, api::PersistentVolumeClaim>) AdmitStorageClass(store_, object);
     api::FieldErrors errors;
     RunValidation(object, errors);
     return errors.empty() ? RunValidatingPlugins(object) : Invalid(object.metadata, errors);
@@ -68,16 +60,13 @@ class Chain {
 
   template <typename T>
   Verdict RunValidatingPlugins(const T& object) const {
-    if constexpr (std::is_same_v<T, api::PersistentVolumeClaim>) return limit_ranger_.Validate(object);
-    if constexpr (std::is_same_v<T, api::PriorityClass>) return priority_.Validate(object);
+    if constexpr (std::is_same_v<T, api::PersistentVolumeClaim>) return ValidateLimits(store_, object);
+    if constexpr (std::is_same_v<T, api::PriorityClass>) return ValidateOneDefault(store_, object);
     return std::nullopt;
   }
 
+  const store::Store& store_;
   const config::Release& release_;
-  LimitRangerPlugin limit_ranger_;
-  PriorityPlugin priority_;
-  DefaultStorageClassPlugin default_storage_class_;
-  RuntimeClassPlugin runtime_class_;
 };
 
 }  // namespace schedlab::apiserver

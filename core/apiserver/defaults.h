@@ -1,6 +1,7 @@
 #pragma once
 
 #include "api/object.h"
+#include "config/release.h"
 
 // The API server's defaulting, as far as the scheduler can see it. Constant defaults of other kinds are
 // the initial values of their structs.
@@ -15,5 +16,9 @@ void SetDefaults(api::PersistentVolume& volume);
 void SetDefaults(api::PersistentVolumeClaim& claim);
 template <typename T>
 void SetDefaults(T& /*object*/) {}
+
+// Adds to each selector of affinity and spreading what its matchLabelKeys and mismatchLabelKeys stand
+// for. The server does this once, to a new pod, after the mutating plugins and before validation.
+void MergeLabelKeys(const api::StringMap& pod_labels, const config::Release& release, api::PodSpec& spec);
 
 }  // namespace schedlab::apiserver

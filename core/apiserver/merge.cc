@@ -1,7 +1,6 @@
 #include "apiserver/merge.h"
 
 #include <map>
-#include <string_view>
 #include <vector>
 
 #include "document/schema.h"

@@ -1,21 +1,15 @@
 #include "apiserver/merge.h"
 
 #include "apiserver/testing.h"
-#include "document/parse.h"
+#include "document/test_support.h"
 #include "document/yaml_writer.h"
 
 namespace schedlab::apiserver {
 namespace {
 
-using ::testing::HasSubstr;
-using ::testing::IsEmpty;
-using ::testing::SizeIs;
-
 std::string Merged(const std::string& live, const std::string& last, const std::string& applied,
                    std::string_view kind = "Pod") {
-  Diagnostics diagnostics;
-  const auto tree =
-      document::Parse("in.yaml", "--- " + live + "\n--- " + last + "\n--- " + applied, diagnostics);
+  const auto tree = document::Parsed("--- " + live + "\n--- " + last + "\n--- " + applied).tree;
   const std::vector<document::Value> three(tree->documents().begin(), tree->documents().end());
   return document::YamlStyle().Flow(
       *MergeApplied(kind, three.at(0), three.at(1), three.at(2))->documents().begin());

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <gmock/gmock.h>
-#include <gtest/gtest.h>
 
 #include <string>
 #include <string_view>
@@ -12,6 +11,11 @@
 
 // For the tests of this folder. Their expected messages are those of kube-apiserver 1.34.3.
 namespace schedlab::apiserver {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using ::testing::SizeIs;
 
 // One document on one line. `members` are in YAML's flow style.
 inline std::string Doc(const std::string& kind, const std::string& members,

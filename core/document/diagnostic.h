@@ -19,6 +19,13 @@ struct Position {
   int column = 0;
 };
 
+// Puts `text` in the place of what lies from `start` up to `end`, which are in one file.
+struct TextEdit {
+  Position start;
+  Position end;
+  std::string text;
+};
+
 struct Diagnostic {
   Severity severity = Severity::kError;
   std::string code;  // Stable, and listed in docs/diagnostics.md.

@@ -2,7 +2,6 @@
 
 #include <vector>
 
-#include "document/editing/text_edit.h"
 #include "document/json_writer.h"
 
 namespace schedlab::document {

@@ -135,8 +135,6 @@ std::string Serialize(const T& value, size_t expected_bytes = 0) {
 
 namespace schedlab {
 
-struct TextEdit;
-
 void Encode(document::Encoder& out, const Position& position);
 void Encode(document::Encoder& out, const Diagnostic& diagnostic);
 void Encode(document::Encoder& out, const TextEdit& edit);

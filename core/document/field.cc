@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <bitset>
 #include <numeric>
 
@@ -14,21 +15,8 @@ namespace schedlab::document {
 namespace {
 
 std::string_view Name(Type type) {
-  switch (type) {
-    case Type::kNull:
-      return "null";
-    case Type::kBool:
-      return "a boolean";
-    case Type::kNumber:
-      return "a number";
-    case Type::kString:
-      return "a string";
-    case Type::kList:
-      return "a list";
-    case Type::kMap:
-      return "a map";
-  }
-  return {};
+  constexpr std::array kNames = {"null", "a boolean", "a number", "a string", "a list", "a map"};
+  return kNames.at(static_cast<size_t>(type));
 }
 
 bool SameLetter(char a, char b) {

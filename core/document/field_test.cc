@@ -1,17 +1,11 @@
 #include "document/field.h"
 
-#include <gmock/gmock.h>
-
 #include <utility>
 
-#include "document/parse.h"
 #include "document/test_support.h"
 
 namespace schedlab::document {
 namespace {
-
-using testing::ElementsAre;
-using testing::IsEmpty;
 
 struct Decoded {
   explicit Decoded(std::string text, bool strict = false) {
@@ -79,11 +73,10 @@ TEST(Field, NoticesALevelTooMany) {
 }
 
 TEST(Field, NamesAKeyOnlyIfItIsLikeAFieldAndQuotesNoNumber) {
-  EXPECT_THAT(Decoded("replicaCount: 1\nhunter2: 1\nname: 4711\n").lines,
-              ElementsAre(testing::HasSubstr("Thing: replicaCount: unknown field"),
-                          testing::HasSubstr("Thing: <key>: unknown field"),
-                          testing::HasSubstr(
-                              "Thing: name: expected a string, but this is a number; put it in quotes (")));
+  EXPECT_THAT(
+      Decoded("replicaCount: 1\nhunter2: 1\nname: 4711\n").lines,
+      ElementsAre(HasSubstr("Thing: replicaCount: unknown field"), HasSubstr("Thing: <key>: unknown field"),
+                  HasSubstr("Thing: name: expected a string, but this is a number; put it in quotes (")));
 }
 
 TEST(Field, StrictDecodingRefusesThem) {
@@ -100,9 +93,8 @@ TEST(Closest, FindsSlipsOnly) {
 }
 
 TEST(Path, NearestAndPathToAgree) {
-  Diagnostics diagnostics;
-  const auto tree = Parse("in.yaml", "a: [{b: 1}, {limits: {example.com/gpu: 2, cpu: 3}}]", diagnostics);
-  const Value root = *tree->documents().begin();
+  const Parsed parsed("a: [{b: 1}, {limits: {example.com/gpu: 2, cpu: 3}}]");
+  const Value root = parsed.first();
   for (const char* path : {"", "a[0].b", "a[1].limits[example.com/gpu]"}) {
     EXPECT_EQ(PathTo(root, Nearest(root, path)), path);
   }

@@ -1,9 +1,8 @@
-#include "document/merge_keys.h"
-
 #include <algorithm>
 #include <map>
 #include <utility>
-#include <vector>
+
+#include "document/readers.h"
 
 namespace schedlab::document {
 

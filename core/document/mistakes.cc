@@ -59,11 +59,9 @@ std::optional<SyntaxError> Match(const std::array<Opening, N>& openings, std::st
   return std::nullopt;
 }
 
-size_t StartOfLine(std::string_view text, size_t at) { return at == 0 ? 0 : text.rfind('\n', at - 1) + 1; }
-
 // A stray line mostly passes for the start of a scalar, and the parser trips on one of the next.
 std::optional<SyntaxError> FindStrayLine(std::string_view text, size_t line) {
-  for (int tries = 3; tries > 0; --tries, line = StartOfLine(text, line - 1)) {
+  for (int tries = 3; tries > 0; --tries, line = LineStart(text, line - 1)) {
     if (auto stray = Match(kStrayLines, text, text.find_first_not_of(' ', line))) return stray;
     if (line == 0) break;
   }
@@ -104,7 +102,7 @@ SyntaxError Describe(std::string_view text, size_t at, std::string_view symptom,
                      std::optional<size_t> last_quote) {
   const size_t end = text.find_last_not_of(" \t\r\n") + 1;
   at = std::min(at, end);  // The very end is the first line of the next document.
-  const size_t line_start = StartOfLine(text, at);
+  const size_t line_start = LineStart(text, at);
   const std::string_view line = text.substr(line_start, text.find('\n', line_start) - line_start);
   if (line.substr(0, line.find_first_not_of(" \t")).find('\t') != kNone) {
     return {line_start, "this line is indented with a tab; YAML allows only spaces"};

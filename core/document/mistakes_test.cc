@@ -1,6 +1,4 @@
-#include <gmock/gmock.h>
 
-#include "document/parse.h"
 #include "document/pasted.h"
 #include "document/sniff.h"
 #include "document/test_support.h"
@@ -9,16 +7,8 @@ namespace schedlab::document {
 namespace {
 
 using testing::AllOf;
-using testing::ElementsAre;
-using testing::HasSubstr;
-using testing::IsEmpty;
-using testing::StartsWith;
 
-std::vector<std::string> Errors(std::string text) {
-  Diagnostics diagnostics;
-  Parse("in.yaml", std::move(text), diagnostics);
-  return Lines(diagnostics);
-}
+std::vector<std::string> Errors(const std::string& text) { return Parsed(text).errors; }
 
 struct Case {
   std::string text;

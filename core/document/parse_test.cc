@@ -1,7 +1,5 @@
 #include "document/parse.h"
 
-#include <gmock/gmock.h>
-
 #include <utility>
 
 #include "document/input_limits.h"
@@ -9,27 +7,6 @@
 
 namespace schedlab::document {
 namespace {
-
-using testing::ElementsAre;
-using testing::HasSubstr;
-using testing::IsEmpty;
-using testing::StartsWith;
-
-struct Parsed {
-  explicit Parsed(std::string text) {
-    Diagnostics diagnostics;
-    tree = Parse("in.yaml", std::move(text), diagnostics);
-    errors = Lines(diagnostics);
-  }
-  std::string dump() const { return Dump(tree->documents()); }
-  // `path` starts with the index of a document.
-  std::string PlaceOf(std::string_view path) const {
-    return Place(Nearest(tree->documents(), path).position());
-  }
-
-  std::shared_ptr<const Tree> tree;
-  std::vector<std::string> errors;
-};
 
 // The documents, or else the first error.
 std::string Read(std::string text) {

@@ -27,6 +27,12 @@ std::optional<SyntaxError> ReadJson(std::string_view text, Tree& tree);
 // Appends the documents that have no error to `tree`.
 std::vector<SyntaxError> ReadYaml(std::string_view text, Tree& tree, const ForEach& for_each);
 
+inline constexpr std::string_view kMergeKey = "<<";
+
+// Copies the members of `map`, with each `<<` replaced by what it brings. As in kubectl, a later key wins
+// over an earlier one, but in a list of maps the first wins. False if `<<` is given anything else.
+bool CopyMerged(Value map, Tree& into);
+
 SyntaxError TooDeep(size_t offset);
 
 }  // namespace schedlab::document

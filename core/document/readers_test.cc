@@ -1,10 +1,5 @@
 // The quick ways of reading, against the plain ones.
-#include <gmock/gmock.h>
 
-#include <string>
-#include <vector>
-
-#include "document/parse.h"
 #include "document/test_support.h"
 
 namespace schedlab::document {
@@ -19,11 +14,10 @@ void ListPlaces(Value value, std::vector<std::string>& out) {
 
 // The errors, the values, and the place of each.
 std::vector<std::string> Documents(const std::string& text, const ForEach& for_each = OneByOne) {
-  Diagnostics diagnostics;
-  const auto tree = Parse("in", text, diagnostics, for_each);
-  std::vector<std::string> all = Lines(diagnostics);
-  all.push_back(Dump(tree->documents()));
-  ListPlaces(tree->documents(), all);
+  const Parsed parsed(text, for_each);
+  std::vector<std::string> all = parsed.errors;
+  all.push_back(parsed.dump());
+  ListPlaces(parsed.tree->documents(), all);
   return all;
 }
 
@@ -43,7 +37,7 @@ TEST(JsonScanner, AgreesWithYamlWhereverAStringOrAnIndentEnds) {
 TEST(JsonScanner, SaysOfEveryCutThatItIsOne) {
   const std::string json = R"({"a": [1.5e3, "b\u00e9", true], "managedFields": [{"c": null}]})";
   for (size_t size = 1; size < json.size(); ++size)
-    EXPECT_THAT(Documents(json.substr(0, size))[0], testing::HasSubstr("cut off")) << json.substr(0, size);
+    EXPECT_THAT(Documents(json.substr(0, size))[0], HasSubstr("cut off")) << json.substr(0, size);
 }
 
 TEST(JsonScanner, BuildsNothingThatSchedulingNeverReads) {
@@ -71,17 +65,16 @@ TEST(YamlBatches, TheLaterDocumentsAreThoseThatPassTheLimitOnAliases) {
     for (int copy = 0; copy < 200; ++copy) text += "*a,";
     text += "]\n";
   }
-  Diagnostics diagnostics;
-  EXPECT_EQ(Parse("in", text, diagnostics, Backwards)->documents().size(), 2);
-  EXPECT_THAT(Lines(diagnostics),
-              testing::ElementsAre("9:1 error input-limit: aliases expand to more than 64 MiB"));
+  const Parsed parsed(text, Backwards);
+  EXPECT_EQ(parsed.tree->documents().size(), 2);
+  EXPECT_THAT(parsed.errors, ElementsAre("9:1 error input-limit: aliases expand to more than 64 MiB"));
 }
 
 TEST(Encoding, ACharacterMayLieAcrossAnyOffset) {
   for (size_t size = 500; size < 520; ++size) {
     const std::string start = "a: " + std::string(size, 'x');
     EXPECT_THAT(Documents(start + "€")[0], testing::EndsWith("x€\"}]"));
-    EXPECT_THAT(Documents(start + "€\x80")[0], testing::StartsWith(fmt::format("1:{} error", size + 5)));
+    EXPECT_THAT(Documents(start + "€\x80")[0], StartsWith(fmt::format("1:{} error", size + 5)));
   }
 }
 

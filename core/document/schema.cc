@@ -11,13 +11,6 @@
 namespace schedlab::document {
 namespace {
 
-// Up to the separator, which is taken too.
-std::string_view Take(std::string_view& text, char separator) {
-  const std::string_view part = text.substr(0, text.find(separator));
-  text.remove_prefix(std::min(text.size(), part.size() + 1));
-  return part;
-}
-
 Schema::Field ParseField(std::string_view text) {
   Schema::Field field{.often_misplaced = text.starts_with('!')};
   field.name = Take(text, ':').substr(field.often_misplaced ? 1 : 0);

@@ -1,15 +1,20 @@
 #pragma once
 
 #include <fmt/format.h>
+#include <gmock/gmock.h>
 
 #include <string>
 #include <vector>
 
-#include "document/diagnostic.h"
-#include "document/tree.h"
+#include "document/parse.h"
 
 // For tests only.
 namespace schedlab::document {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using ::testing::StartsWith;
 
 // Flow style, with quotes round strings and no others: {a: ["x", 1, true]}.
 inline std::string Dump(Value value) {
@@ -39,5 +44,23 @@ inline std::vector<std::string> Lines(const Diagnostics& diagnostics) {
   }
   return lines;
 }
+
+struct Parsed {
+  explicit Parsed(std::string text, const ForEach& for_each = OneByOne) {
+    Diagnostics diagnostics;
+    tree = Parse("in.yaml", std::move(text), diagnostics, for_each);
+    errors = Lines(diagnostics);
+  }
+
+  Value first() const { return *tree->documents().begin(); }
+  std::string dump() const { return Dump(tree->documents()); }
+  // `path` starts with the index of a document.
+  std::string PlaceOf(std::string_view path) const {
+    return Place(Nearest(tree->documents(), path).position());
+  }
+
+  std::shared_ptr<const Tree> tree;
+  std::vector<std::string> errors;
+};
 
 }  // namespace schedlab::document

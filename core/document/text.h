@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <string>
 #include <string_view>
 
 namespace schedlab::document {
@@ -16,6 +17,37 @@ inline std::string_view TakeWhile(std::string_view& text, std::string_view allow
   const std::string_view taken = text.substr(0, std::min(most, text.find_first_not_of(allowed)));
   text.remove_prefix(taken.size());
   return taken;
+}
+
+// Takes the text up to the separator, and the separator too.
+inline std::string_view Take(std::string_view& text, char separator) {
+  const std::string_view part = text.substr(0, text.find(separator));
+  text.remove_prefix(std::min(text.size(), part.size() + 1));
+  return part;
+}
+
+// With what `replace` gives for each piece between the separators, which stay.
+std::string MapPieces(std::string_view text, std::string_view separators, const auto& replace) {
+  std::string mapped;
+  for (size_t at = 0, end = 0; at < text.size(); at = end + 1) {
+    end = std::min(text.size(), text.find_first_of(separators, at));
+    mapped.append(replace(text.substr(at, end - at))).append(text.substr(end, 1));
+  }
+  return mapped;
+}
+
+inline size_t LineStart(std::string_view text, size_t offset) {
+  return offset == 0 ? 0 : text.rfind('\n', offset - 1) + 1;
+}
+
+// Whether it is one of `words`, which have a space between them.
+inline bool IsOneOf(std::string_view word, std::string_view words) {
+  if (word.empty() || word.find(' ') != std::string_view::npos) return false;
+  for (size_t at = words.find(word); at != std::string_view::npos; at = words.find(word, at + 1)) {
+    const size_t end = at + word.size();
+    if ((at == 0 || words[at - 1] == ' ') && (end == words.size() || words[end] == ' ')) return true;
+  }
+  return false;
 }
 
 // Of ASCII. Those of <cctype> depend on the caller's locale.

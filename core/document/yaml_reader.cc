@@ -13,7 +13,6 @@
 #include <utility>
 
 #include "document/input_limits.h"
-#include "document/merge_keys.h"
 #include "document/mistakes.h"
 #include "document/readers.h"
 #include "document/scalar.h"

@@ -5,8 +5,8 @@
 #include "api/names.h"
 #include "api/revision.h"
 #include "document/parse.h"
+#include "document/text.h"
 #include "share/hider.h"
-#include "share/words.h"
 
 namespace schedlab::share {
 namespace {
@@ -85,7 +85,7 @@ void Hider::HideMember(Value map, const std::optional<Shape>& shape, Value membe
 
 void Hider::HideScalar(Value scalar, std::string_view form, const Place& place) {
   const bool is_number = scalar.type() == Type::kNumber;
-  if (scalar.type() < Type::kNumber || (is_number && IsOneOf(form, "int quantity version"))) {
+  if (scalar.type() < Type::kNumber || (is_number && document::IsOneOf(form, "int quantity version"))) {
     place.out.Copy(place.key, scalar);
     return;
   }

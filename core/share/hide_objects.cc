@@ -40,11 +40,7 @@ Hidden Hider::hidden() const {
   return hidden;
 }
 
-std::string Hider::HideFile(const Tree& file, const Diagnostics& problems) {
-  return HideManifest(file, problems, 0);
-}
-
-std::string Hider::HideManifest(const Tree& file, const Diagnostics& problems, int embedded) {
+std::string Hider::HideFile(const Tree& file, const Diagnostics& problems, int embedded) {
   const std::string_view text = file.source().text();
   const size_t first = text.find_first_not_of(" \t\r\n{[");
   const bool json = first < text.size() && text[first] == '"' && Has(text.substr(0, first), "{");
@@ -139,7 +135,7 @@ void Hider::HideEntries(Value config_map, const Place& place) {
     const std::string shown = key == "policy.cfg"      ? std::string(key)
                               : api::IsLabelValue(key) ? names_.ReplaceKnown(key)
                                                        : Token(key);
-    place.out.AddLike(Noting(key, shown), HideManifest(*inner, problems, place.embedded + 1), entry);
+    place.out.AddLike(Noting(key, shown), HideFile(*inner, problems, place.embedded + 1), entry);
   }
   place.out.Close();
 }

@@ -3,14 +3,14 @@
 
 #include "api/forms.h"
 #include "api/revision.h"
+#include "document/text.h"
 #include "share/hider.h"
-#include "share/words.h"
 
 namespace schedlab::share {
 
 std::string Hider::HideText(std::string_view text, std::string_view form) {
   if (text.empty()) return {};
-  const bool is_name = IsOneOf(form, "name namePrefix namespacedName labelKey labelValue taint");
+  const bool is_name = document::IsOneOf(form, "name namePrefix namespacedName labelKey labelValue taint");
   if (const api::Form has_form = api::FindForm(form); has_form != nullptr && has_form(text)) {
     if (is_name || form == "image" || form == "uid") return names_.Replace(text);
     if (form != "reference") return std::string(text);

@@ -28,8 +28,8 @@ class Hider {
   explicit Hider(Names& names, const document::Schemas& fields = api::ReadSchemas())
       : names_(names), fields_(fields) {}
 
-  // `problems` are those that reading the file gave.
-  std::string HideFile(const document::Tree& file, const Diagnostics& problems);
+  // `problems` are those that reading the file gave. `embedded` is how many strings it is inside.
+  std::string HideFile(const document::Tree& file, const Diagnostics& problems, int embedded = 0);
   // `form` is a scalar type of `fields`, or empty for a field that is not among them.
   std::string HideText(std::string_view text, std::string_view form);
   Hidden hidden() const;
@@ -48,7 +48,6 @@ class Hider {
   std::string Rewrite(const document::Tree& file, const Diagnostics& problems,
                       const document::YamlStyle& style,
                       const std::function<void(document::Value, document::Tree&)>& hide_document);
-  std::string HideManifest(const document::Tree& file, const Diagnostics& problems, int embedded);
 
   void HideObjects(document::Value objects, const Place& place);
   // Adds nothing for one that is left out.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "api/type_meta.h"
 #include "document/base64.h"
 #include "document/encoder.h"
 #include "document/parse.h"
@@ -19,55 +20,43 @@ using document::Type;
 using document::Value;
 
 constexpr std::string_view kKind = "SharedScenario";
-constexpr std::string_view kApiVersion = "schedlab/v1";
 constexpr std::string_view kStart = "v1.";
 // Tells a whole link from a cut one. It also keeps - and _ from the end, where chat tools take them off.
 constexpr std::string_view kEnd = ".end";
 constexpr size_t kStartBytes = 200;  // Enough to tell what a text is meant to be.
-
-// Remembers the first member that is missing or of another type.
-class Reader {
- public:
-  Value Required(Value parent, std::string_view key, Type type) {
-    if (parent[key].type() != type) Fail(key);
-    return parent[key];
-  }
-  Value Optional(Value parent, std::string_view key, Type type) {
-    return parent[key].is_null() ? Value() : Required(parent, key, type);
-  }
-  void Fail(std::string_view key) {
-    if (wrong_.empty()) wrong_ = key;
-  }
-  const std::string& wrong() const { return wrong_; }
-
- private:
-  std::string wrong_;
-};
 
 std::optional<uint32_t> ToUint32(Value value) {
   const int64_t number = value.type() == Type::kNumber ? document::ToInteger(value.text()).value_or(-1) : -1;
   return std::in_range<uint32_t>(number) ? std::optional(static_cast<uint32_t>(number)) : std::nullopt;
 }
 
-SharedScenario Read(Value root, Reader& reader) {
+// `wrong` gets the first member that is missing or of another type.
+SharedScenario Read(Value root, std::string_view& wrong) {
+  const auto required = [&](Value parent, std::string_view key, Type type) {
+    if (parent[key].type() != type && wrong.empty()) wrong = key;
+    return parent[key];
+  };
+  const auto optional = [&](Value parent, std::string_view key, Type type) {
+    return parent[key].is_null() ? Value() : required(parent, key, type);
+  };
   SharedScenario scenario;
-  scenario.kubernetes = reader.Required(root, "kubernetes", Type::kString).text();
+  scenario.kubernetes = required(root, "kubernetes", Type::kString).text();
   const std::optional<uint32_t> seed = ToUint32(root["seed"]);
-  if (!seed) reader.Fail("seed");
+  if (!seed && wrong.empty()) wrong = "seed";
   scenario.seed = seed.value_or(0);
-  if (const Value given = reader.Optional(root, "namespace", Type::kString); given.exists())
+  if (const Value given = optional(root, "namespace", Type::kString); given.exists())
     scenario.default_namespace = given.text();
-  scenario.legacy = document::IsTrue(reader.Optional(root, "legacy", Type::kBool).text());
-  scenario.config_map = reader.Optional(root, "configMap", Type::kString).text();
-  scenario.selected_pod = reader.Optional(root["selection"], "pod", Type::kString).text();
+  scenario.legacy = document::IsTrue(optional(root, "legacy", Type::kBool).text());
+  scenario.config_map = optional(root, "configMap", Type::kString).text();
+  scenario.selected_pod = optional(root["selection"], "pod", Type::kString).text();
   // The result does not depend on it, so what is wrong in it is passed over.
   if (const Value view = root["view"]; view["name"].type() == Type::kString) {
     scenario.view = {std::string(view["name"].text()), ToUint32(view["step"]), ToUint32(view["node"]),
                      ToUint32(view["workload"])};
   }
-  for (const Value file : reader.Required(root, "files", Type::kList)) {
-    scenario.files.push_back({std::string(reader.Required(file, "name", Type::kString).text()),
-                              std::string(reader.Required(file, "text", Type::kString).text())});
+  for (const Value file : required(root, "files", Type::kList)) {
+    scenario.files.push_back({std::string(required(file, "name", Type::kString).text()),
+                              std::string(required(file, "text", Type::kString).text())});
   }
   return scenario;
 }
@@ -148,9 +137,9 @@ std::string ToJson(const SharedScenario& scenario) { return document::Serialize(
 bool IsSharedFile(std::string_view text) {
   const std::string start = WithoutBreaks(Narrow(text.substr(0, kStartBytes)));
   // A tool that sorts keys puts the files before the kind.
-  return start.starts_with('{') &&
-         (start.find(fmt::format(R"("kind":"{}")", kKind)) != std::string::npos ||
-          (start.find(kApiVersion) != std::string::npos && start.find(R"("files":[)") != std::string::npos));
+  return start.starts_with('{') && (start.find(fmt::format(R"("kind":"{}")", kKind)) != std::string::npos ||
+                                    (start.find(api::kOwnApiVersion) != std::string::npos &&
+                                     start.find(R"("files":[)") != std::string::npos));
 }
 
 std::optional<SharedScenario> ReadSharedFile(std::string text, Diagnostics& diagnostics) {
@@ -164,14 +153,15 @@ std::optional<SharedScenario> ReadSharedFile(std::string text, Diagnostics& diag
   if (tree->documents().size() != 1) return corrupt("other text follows it");
   const Value root = *tree->documents().begin();
   if (root["kind"].text() != kKind) return corrupt(fmt::format("it is not a {}", kKind));
-  if (root["apiVersion"].text() != kApiVersion) {
-    return Refuse("link-version",
-                  fmt::format("the shared scenario is not of {}; open it with a newer schedlab", kApiVersion),
-                  diagnostics);
+  if (root["apiVersion"].text() != api::kOwnApiVersion) {
+    return Refuse(
+        "link-version",
+        fmt::format("the shared scenario is not of {}; open it with a newer schedlab", api::kOwnApiVersion),
+        diagnostics);
   }
-  Reader reader;
-  SharedScenario scenario = Read(root, reader);
-  if (!reader.wrong().empty()) return corrupt(fmt::format("`{}` is missing or wrong", reader.wrong()));
+  std::string_view wrong;
+  SharedScenario scenario = Read(root, wrong);
+  if (!wrong.empty()) return corrupt(fmt::format("`{}` is missing or wrong", wrong));
   return scenario;
 }
 

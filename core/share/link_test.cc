@@ -1,9 +1,6 @@
 #include "share/link.h"
 
 #include <gmock/gmock.h>
-#include <gtest/gtest.h>
-
-#include <string>
 
 namespace schedlab {
 namespace {

@@ -1,23 +1,16 @@
 // Plants a marker in each position of each kind, whole and broken, and looks for it in all that is shared or
 // said.
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <regex.h>
 
 #include <algorithm>
 #include <array>
 #include <random>
-#include <string>
-#include <vector>
 
 #include "answers/check.h"
-#include "api/forms.h"
 #include "api/manifest.h"
-#include "api/names.h"
 #include "result/markdown.h"
-#include "share/hider.h"
 #include "share/plant_testing.h"
-#include "share/share.h"
 #include "testing/scenario.h"
 
 namespace schedlab::share {

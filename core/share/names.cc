@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "document/text.h"
-#include "share/words.h"
 
 namespace schedlab::share {
 namespace {
@@ -28,7 +27,7 @@ bool IsWellKnown(std::string_view name) {
   if (name.find_first_of("./") == std::string_view::npos) return false;
   for (std::string_view domain = name.substr(0, name.find('/'));;
        domain.remove_prefix(domain.find('.') + 1)) {
-    if (IsOneOf(domain, kDomains)) return true;
+    if (document::IsOneOf(domain, kDomains)) return true;
     if (domain.find('.') == std::string_view::npos) return false;
   }
 }
@@ -60,7 +59,7 @@ std::string MapWords(std::string_view text, const std::function<std::string_view
 // An ordinal, or what Gt and Lt compare, is shorter than the number of an account.
 bool Stays(std::string_view word) {
   return word.size() == 1 || (word.size() <= 9 && std::ranges::all_of(word, document::IsDigit)) ||
-         IsOneOf(word, kVocabulary);
+         document::IsOneOf(word, kVocabulary);
 }
 
 bool LooksLikeToken(std::string_view word) {
@@ -73,14 +72,8 @@ bool LooksLikeToken(std::string_view word) {
 std::string Names::Replace(std::string_view name) {
   if (!enabled_) return std::string(name);
   // A taint as kubectl takes it, or a selector as it prints it.
-  if (const size_t sign = name.find_first_of("=,"); sign != std::string_view::npos) {
-    std::string replaced;
-    for (size_t at = 0, end = sign; at <= name.size(); at = end + 1) {
-      end = std::min(name.size(), name.find_first_of("=,", at));
-      replaced.append(Replace(name.substr(at, end - at))).append(name.substr(end, 1));
-    }
-    return replaced;
-  }
+  if (name.find_first_of("=,") != std::string_view::npos)
+    return document::MapPieces(name, "=,", [&](std::string_view piece) { return Replace(piece); });
   if (IsWellKnown(name)) return std::string(name);
   return MapWords(name, [&](std::string_view word) -> std::string_view {
     if (const auto known = tokens_.find(word); known != tokens_.end()) return known->second;
@@ -92,24 +85,18 @@ std::string Names::Replace(std::string_view name) {
 }
 
 std::string Names::ReplaceKnown(std::string_view text) const {
-  std::string replaced;
-  for (size_t at = 0, end = 0; at < text.size(); at = end + 1) {
-    end = std::min(text.size(), text.find_first_of(" {}=,\"", at));
-    const std::string_view piece = text.substr(at, end - at);
-    replaced += IsWellKnown(piece) ? std::string(piece) : MapWords(piece, [&](std::string_view word) {
+  return document::MapPieces(text, " {}=,\"", [&](std::string_view piece) {
+    return IsWellKnown(piece) ? std::string(piece) : MapWords(piece, [&](std::string_view word) {
       const auto known = tokens_.find(word);
       return known != tokens_.end() ? std::string_view(known->second) : word;
     });
-    replaced += text.substr(end, 1);
-  }
-  return replaced;
+  });
 }
 
 std::vector<std::string> Names::WithoutNames(std::string_view message) const {
   std::vector<std::string> words;
-  for (size_t at = 0, end = 0; at < message.size(); at = end + 1) {
-    end = std::min(message.size(), message.find(' ', at));
-    const std::string_view piece = message.substr(at, end - at);
+  while (!message.empty()) {
+    const std::string_view piece = document::Take(message, ' ');
     // The hash in a pod's name changes even where names do not.
     if (piece.find('-') != std::string_view::npos) continue;
     MapWords(piece, [&](std::string_view word) {

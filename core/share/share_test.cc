@@ -1,20 +1,9 @@
 #include "share/share.h"
 
-#include <string>
+#include "answers/testing.h"
 
-#include "document/parse.h"
-#include "testing/scenario.h"
-
-namespace schedlab {
+namespace schedlab::test {
 namespace {
-
-using test::Doc;
-using testing::AllOf;
-using testing::Contains;
-using testing::ElementsAre;
-using testing::HasSubstr;
-using testing::IsEmpty;
-using testing::Not;
 
 constexpr const char* kPool = R"(---
 apiVersion: schedlab/v1
@@ -25,7 +14,7 @@ allocatable: {cpu: 4, memory: 8Gi}
 )";
 
 Share Shared(const std::string& yaml, Hide hide = Hide::kSecrets, const RunOptions& options = {}) {
-  return MakeShare(test::Start(yaml, options), {hide}).value();
+  return MakeShare(Start(yaml, options), {hide}).value();
 }
 
 std::string TextOf(const Share& share) { return share.scenario.files.at(0).text; }
@@ -33,20 +22,13 @@ std::string TextOf(const Share& share) { return share.scenario.files.at(0).text;
 std::string PodWith(const std::string& container, const std::string& metadata = "",
                     const std::string& spec = "") {
   return Doc("v1", "Pod",
-             "metadata: {name: p" + test::Member(metadata) + "}, spec: {containers: [{name: c, image: app" +
-                 test::Member(container) + "}]" + test::Member(spec) + "}");
+             "metadata: {name: p" + Member(metadata) + "}, spec: {containers: [{name: c, image: app" +
+                 Member(container) + "}]" + Member(spec) + "}");
 }
 
 std::string Deployment(const std::string& password, const std::string& more = "") {
-  return "{apiVersion: apps/v1, kind: Deployment, metadata: {name: shop}, spec: {replicas: 2, selector: "
-         "{matchLabels: {team: acme}}, template: {metadata: {labels: {team: acme}}, spec: {containers: "
-         "[{name: c, "
-         "image: acme/shop, env: [{name: P, value: " +
-         password + "}]" + test::Member(more) + "}]}}}}";
-}
-
-std::string Steps(const std::string& steps) {
-  return Doc("schedlab/v1", "Scenario", "steps: [" + steps + "]");
+  const std::string container = "image: acme/shop, env: [{name: P, value: " + password + "}]" + Member(more);
+  return Workload("Deployment", "shop", {.spec = "replicas: 2", .container = container}).substr(4);
 }
 
 TEST(Share, ASecretSurvivesNowhere) {
@@ -81,11 +63,10 @@ TEST(Share, ASecretSurvivesNowhere) {
            std::string("---\napiVersion: v1\nkind: Secret\ntype: hunter2\nkind: Pod\n"),
            Doc("storage.k8s.io/v1", "StorageClass",
                "metadata: {name: s}, provisioner: p, parameters: {pool: hunter2}, mountOptions: [hunter2]"),
-           Steps("{apply: {apiVersion: v1, kind: Secret, data: {name: hunter2}}}, {apply: [" +
-                 Deployment("hunter2") + "]}"),
-           test::Config("profiles: [{pluginConfig: [{name: Mine, args: {name: hunter2}}]}]"),
-           test::Config(
-               "extenders: [{urlPrefix: 'https://me:hunter2@host', tlsConfig: {keyData: hunter2A}}]"),
+           WithSteps("{apply: {apiVersion: v1, kind: Secret, data: {name: hunter2}}}, {apply: [" +
+                     Deployment("hunter2") + "]}"),
+           Config("profiles: [{pluginConfig: [{name: Mine, args: {name: hunter2}}]}]"),
+           Config("extenders: [{urlPrefix: 'https://me:hunter2@host', tlsConfig: {keyData: hunter2A}}]"),
            Doc("v1", "ConfigMap",
                "metadata: {name: c}, data: {other: hunter2, config: \"apiVersion: " + config +
                    "\\nkind: KubeSchedulerConfiguration # hunter2\\n\"}"),
@@ -106,7 +87,7 @@ TEST(Share, ACredentialInsideANameSurvivesNowhere) {
               "{name: a, azureDisk: {diskURI: 'https://blob/x?sig=hunter2'}}, "
               "{name: b, rbd: {monitors: [hunter2], image: hunter2, pool: hunter2, user: hunter2, keyring: "
               "hunter2}}]") +
-      test::Config(
+      Config(
           "extenders: [{urlPrefix: 'https://host/hunter2', filterVerb: 'filter?token=hunter2', "
           "bearerToken: hunter2, tlsConfig: {password: hunter2}}]");
   const Share share = Shared(yaml);
@@ -119,7 +100,7 @@ TEST(Share, WhatIsOnlyComparedStillComparesAlike) {
     const auto pod = [](const std::string& name, const std::string& spec) {
       return Doc("v1", "Pod", "metadata: {name: " + name + "}, spec: {" + spec + "}");
     };
-    const Share share = Shared(test::Node("a") + pod("p", one) + pod("q", other));
+    const Share share = Shared(Node("a") + pod("p", one) + pod("q", other));
     EXPECT_THAT(share.differences, IsEmpty());
     return share.result.pods.at(1).status == PodOutcome::kScheduled;
   };
@@ -138,16 +119,15 @@ TEST(Share, WhatIsOnlyComparedStillComparesAlike) {
 }
 
 TEST(Share, AMalformedValueIsStillRefused) {
-  const Share share =
-      Shared(kPool + test::Pod("Upper") + test::Pod("p", {.labels = "a: 'b c'"}) +
-             test::Pod("q", {.requests = "memory: 1GB"}) + test::Pod("r", {.requests = "cpu: hunter2"}));
+  const Share share = Shared(kPool + Pod("Upper") + Pod("p", {.labels = "a: 'b c'"}) +
+                             Pod("q", {.requests = "memory: 1GB"}) + Pod("r", {.requests = "cpu: hunter2"}));
   EXPECT_THAT(TextOf(share), AllOf(Not(HasSubstr("Upper")), HasSubstr("1GB"), Not(HasSubstr("hunter2"))));
   ASSERT_EQ(share.result.pods.size(), 4);
   for (const PodResult& pod : share.result.pods) EXPECT_EQ(pod.status, PodOutcome::kRejected);
 }
 
 TEST(Share, KeepsTheObjectsOfABareList) {
-  const Share share = Shared(test::Node("a") + "---\n[" + Deployment("hunter2") + "]\n");
+  const Share share = Shared(Node("a") + "---\n[" + Deployment("hunter2") + "]\n");
   EXPECT_THAT(TextOf(share), Not(HasSubstr("hunter2")));
   EXPECT_EQ(share.result.pods.size(), 2);
 }
@@ -196,14 +176,14 @@ spec:
 }
 
 TEST(Share, AFileWithNothingToHideIsUntouched) {
-  const std::string yaml = kPool + test::Pod("p");
+  const std::string yaml = kPool + Pod("p");
   EXPECT_EQ(TextOf(Shared(yaml)), yaml);
   EXPECT_EQ(ToString(Shared(yaml).hidden), "");
 }
 
 TEST(Share, EqualTemplatesStayEqualAndDifferentOnesDifferent) {
   const auto pods_after = [](const std::string& before, const std::string& after) {
-    const Share share = Shared(kPool + ("---\n" + before + "\n") + Steps("{apply: " + after + "}"));
+    const Share share = Shared(kPool + ("---\n" + before + "\n") + WithSteps("{apply: " + after + "}"));
     EXPECT_THAT(share.differences, IsEmpty());
     return share.result.pods.size();
   };
@@ -237,7 +217,7 @@ metadata:
 status: {allocatable: {cpu: 1, memory: 1Gi, pods: 9}}
 )";
   const std::string yaml =
-      live + Doc("v1", "Node", "metadata: {name: a}") + test::Pod("p", {.spec = "nodeSelector: {old: x}"});
+      live + Doc("v1", "Node", "metadata: {name: a}") + Pod("p", {.spec = "nodeSelector: {old: x}"});
   for (const Hide hide : {Hide::kSecrets, Hide::kSecretsAndNames}) {
     const Share share = Shared(yaml, hide);
     EXPECT_EQ(share.result.pods.at(0).status, PodOutcome::kUnschedulable);
@@ -247,11 +227,11 @@ status: {allocatable: {cpu: 1, memory: 1Gi, pods: 9}}
 
 TEST(Share, NamesThatFollowFromOthersStillDo) {
   const std::string yaml =
-      Steps(
+      WithSteps(
           "{drain: {node: general-1}}, {scale: {workload: sts/ledger, replicas: 3}}, "
           "{taint: {nodes: {schedlab/pool: general}, add: 'acme.com/lock=vault:NoSchedule'}}, "
           "{delete: {pod: ledger-0}}, {expect: {pod: ledger-0, message: untolerated}}") +
-      kPool + test::Node("ip-10-20-30-40", "", "cpu: 1, memory: 1Gi, pods: 0") +
+      kPool + Node("ip-10-20-30-40", "", "cpu: 1, memory: 1Gi, pods: 0") +
       Doc("apps/v1", "StatefulSet",
           "metadata: {name: ledger}, spec: {replicas: 2, selector: {matchLabels: {team: acme}}, "
           "template: {metadata: {labels: {team: acme}}, spec: {containers: [{name: c, image: "
@@ -267,25 +247,24 @@ TEST(Share, NamesThatFollowFromOthersStillDo) {
 
 TEST(Share, TheSelectionFollowsAPodWhoseHashChanges) {
   const std::string yaml = kPool + ("---\n" + Deployment("one"));
-  const std::string chosen = test::Schedule(yaml).pods.at(1).name;
-  const Share share = MakeShare(test::Start(yaml), {.selected_pod = "default/" + chosen}).value();
+  const std::string chosen = Schedule(yaml).pods.at(1).name;
+  const Share share = MakeShare(Start(yaml), {.selected_pod = "default/" + chosen}).value();
   EXPECT_NE(share.result.pods.at(1).name, chosen);
   EXPECT_EQ(share.scenario.selected_pod, "default/" + share.result.pods.at(1).name);
 }
 
 TEST(Share, SaysWhenTheOutcomeDiffers) {
   const std::string workload = kPool + ("---\n" + Deployment("one") + "\n");
-  const std::string pod = test::Schedule(workload).pods.at(0).name;
-  EXPECT_THAT(Shared(workload + Steps("{delete: {pod: " + pod + "}}")).differences,
+  const std::string pod = Schedule(workload).pods.at(0).name;
+  EXPECT_THAT(Shared(workload + WithSteps("{delete: {pod: " + pod + "}}")).differences,
               Contains(AllOf(HasSubstr("step 1"), HasSubstr("fails"))));
   EXPECT_THAT(Shared(workload + "---\na: 'b\n").differences,
               ElementsAre("errors of the kind syntax: 0 instead of 1"));
 
   // Gt cannot compare a number that has been taken for a name.
   const std::string large =
-      test::Node("a", "size: '20000000000'") +
-      test::Pod(
-          "p",
+      Node("a", "size: '20000000000'") +
+      Pod("p",
           {.spec =
                "affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: "
                "{nodeSelectorTerms: [{matchExpressions: [{key: size, operator: Gt, values: ['1']}]}]}}}"});
@@ -307,9 +286,9 @@ TEST(Share, RecordsTheReleaseAndSeedInForce) {
 
 TEST(Share, CanBeCancelled) {
   std::string yaml = kPool;
-  for (int i = 0; i < 300; ++i) yaml += test::Pod("p" + std::to_string(i));
-  EXPECT_FALSE(MakeShare(test::Start(yaml), {}, [](size_t, size_t) { return false; }));
+  for (int i = 0; i < 300; ++i) yaml += Pod("p" + std::to_string(i));
+  EXPECT_FALSE(MakeShare(Start(yaml), {}, [](size_t, size_t) { return false; }));
 }
 
 }  // namespace
-}  // namespace schedlab
+}  // namespace schedlab::test

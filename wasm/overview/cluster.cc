@@ -1,11 +1,9 @@
 #include <algorithm>
-#include <cstdint>
 #include <functional>
 #include <map>
 #include <span>
 #include <tuple>
 #include <utility>
-#include <vector>
 
 #include "api/names.h"
 #include "document/encoder.h"
@@ -160,31 +158,17 @@ class ClusterWriter {
     });
     out_.PutUnlessEmpty("cordoned", node.unschedulable);
     out_.PutUnlessEmpty("unreachable", node.IsUnreachable());
-    PutAmounts(id);
+    const size_t resources = cluster_.pods().resources().size();
+    out_.PutList("allocatable", [&] {
+      for (cluster::ResourceId one = 0; one < resources; ++one) out_.Write(cluster_.Allocatable(one)[id]);
+    });
+    out_.PutList("requested", [&] {
+      for (cluster::ResourceId one = 0; one < resources; ++one) out_.Write(cluster_.Requested(one)[id]);
+    });
     out_.Put("pods", [&] {
       detailed ? PutPods(cluster_.SortedPodsOn(id), kMaxPodsOfNode) : PutPods(cluster_.PodsOn(id), 0);
     });
     Encode(out_, node.metadata.origin.position());
-  }
-
-  // From the node and its pods, since a resource that only a later pod asks for has no column yet.
-  void PutAmounts(NodeId node) {
-    const cluster::ResourceNames& names = cluster_.pods().resources();
-    std::vector<int64_t> allocatable(names.size());
-    std::vector<int64_t> requested(names.size());
-    for (const auto& [name, quantity] : cluster_.nodes()[node].allocatable) {
-      if (const auto id = names.Find(name))
-        allocatable[*id] = cluster::ResourceNames::AmountOf(*id, quantity);
-    }
-    for (cluster::ResourceId id = 0; id < names.size(); ++id) {
-      uint64_t sum = 0;  // It wraps, as the scheduler's does.
-      for (const PodId pod : cluster_.PodsOn(node))
-        sum += static_cast<uint64_t>(cluster::AmountOf(cluster_.pods()[pod].requests.held, id));
-      requested[id] = static_cast<int64_t>(sum);
-    }
-    requested[cluster::kPods] = static_cast<int64_t>(cluster_.PodsOn(node).size());
-    out_.Put("allocatable", allocatable);
-    out_.Put("requested", requested);
   }
 
   void PutPods(std::span<const PodId> pods, size_t limit) {

@@ -1,7 +1,6 @@
 #include <map>
 #include <set>
 #include <variant>
-#include <vector>
 
 #include "api/manifest.h"
 #include "document/encoder.h"

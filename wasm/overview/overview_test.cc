@@ -1,33 +1,20 @@
 #include "wasm/overview/overview.h"
 
 #include <gmock/gmock.h>
-#include <gtest/gtest.h>
-
-#include <string>
 
 #include "answers/explain.h"
-#include "answers/explain/testing.h"
+#include "answers/testing.h"
 
 namespace schedlab::overview {
 namespace {
 
-using testing::AllOf;
-using testing::HasSubstr;
-using testing::Not;
 using testing::Optional;
+using namespace test;
 using enum editing::Operation::Kind;
 
-schedlab::Run Finished(const std::string& yaml) {
-  schedlab::Run run = test::Start(yaml);
-  run.Finish();
-  return run;
-}
-
 schedlab::Run Cordoned() {
-  return Finished(test::Node("a", "disk: ssd") +
-                  test::Pod("web", {.labels = "app: web", .requests = "cpu: 1500m"}) +
-                  test::Pod("large", {.requests = "cpu: 9"}) +
-                  test::Doc("schedlab/v1", "Scenario", "steps: [{cordon: {node: a}}]"));
+  return Finished(Node("a", "disk: ssd") + Pod("web", {.labels = "app: web", .requests = "cpu: 1500m"}) +
+                  Pod("large", {.requests = "cpu: 9"}) + WithSteps("{cordon: {node: a}}"));
 }
 
 constexpr const char* kConfiguration =
@@ -46,6 +33,17 @@ TEST(Overview, ShowsTheClusterAfterEachStep) {
   EXPECT_FALSE(ClusterAt(run, {2}));
 }
 
+TEST(Overview, ShowsAResourceThatAStepBringsAndNoNodeThatItDeletes) {
+  const std::string pod =
+      Pod("p", {.spec = "initContainers: [{name: i, image: i, resources: {limits: {a.io/gpu: 1}}}]"});
+  const schedlab::Run run = Finished(Node("a") + Node("b", "", "pods: 9, a.io/gpu: 2") +
+                                     WithSteps("{delete: {node: a}}, {apply: " + pod.substr(4) + "}"));
+  EXPECT_THAT(ClusterAt(run, {0}), Optional(HasSubstr(R"("name":"a")")));
+  EXPECT_THAT(ClusterAt(run, {2}),
+              Optional(AllOf(Not(HasSubstr(R"("name":"a")")),
+                             HasSubstr(R"("allocatable":[0,0,0,9,2],"requested":[0,0,0,1,1])"))));
+}
+
 TEST(Overview, ShowsTheClusterAsAnAttemptFoundIt) {
   const schedlab::Run run = Cordoned();
   EXPECT_THAT(ClusterAt(run, {0, true}), Optional(HasSubstr(R"("requested":[0,0,0,0],"pods":{"total":0,)")));
@@ -55,8 +53,8 @@ TEST(Overview, ShowsTheClusterAsAnAttemptFoundIt) {
 
 TEST(Overview, ListsALargeClustersPodsOnlyOnRequest) {
   const schedlab::Run run =
-      Finished(test::Doc("schedlab/v1", "NodePool", "metadata: {name: p}, count: 61, allocatable: {cpu: 1}") +
-               test::Deployment("web", 63, "", "cpu: 1") + test::Pod("lone"));
+      Finished(Doc("schedlab/v1", "NodePool", "metadata: {name: p}, count: 61, allocatable: {cpu: 1}") +
+               Web(63, "1") + Pod("lone"));
   EXPECT_THAT(ClusterAt(run, {0}),
               Optional(AllOf(HasSubstr(R"("placed":62)"), Not(HasSubstr(R"("node":)")))));
   EXPECT_THAT(PodsAt(run, {0}, {.owner = "default/deployment/web", .limit = 0}),
@@ -68,9 +66,8 @@ TEST(Overview, ListsALargeClustersPodsOnlyOnRequest) {
 
 TEST(Overview, GroupsPendingPodsByOwnerAndMessage) {
   const schedlab::Run run =
-      Finished(test::Node("a") + test::Pod("big", {.requests = "cpu: 9"}) +
-               test::Pod("wide", {.requests = "memory: 1Ti"}) + test::Pod("huge", {.requests = "cpu: 99"}) +
-               test::Deployment("web", 9, "", "cpu: 9"));
+      Finished(Node("a") + Pod("big", {.requests = "cpu: 9"}) + Pod("wide", {.requests = "memory: 1Ti"}) +
+               Pod("huge", {.requests = "cpu: 99"}) + Web(9, "9"));
   const auto group = [&](size_t at) { return PodsAt(run, {0}, {.waiting = at}).value(); };
   EXPECT_THAT(group(0), AllOf(HasSubstr(R"({"total":9,)"), Not(HasSubstr("pod/"))));
   EXPECT_THAT(group(1), AllOf(HasSubstr(R"({"total":2,)"), HasSubstr("pod/big"), HasSubstr("pod/huge")));
@@ -79,21 +76,21 @@ TEST(Overview, GroupsPendingPodsByOwnerAndMessage) {
 }
 
 TEST(Overview, ComparesTwoRunsAsTheyAre) {
-  const std::string web = test::Pod("web");
-  EXPECT_THAT(Changes(Finished(test::Node("a") + web), Finished(test::Node("b") + web)),
+  const std::string web = Pod("web");
+  EXPECT_THAT(Changes(Finished(Node("a") + web), Finished(Node("b") + web)),
               AllOf(HasSubstr(R"("change":"Moved")"), HasSubstr(R"("node":"b")")));
   EXPECT_THAT(Changes(Cordoned(), Cordoned()), HasSubstr(R"("unchanged":2)"));
 }
 
 TEST(Overview, TellsADumpByItsStoredNodes) {
-  EXPECT_EQ(Dumps(Finished(test::Doc("v1", "Node", "metadata: {name: a, uid: b}"))), R"(["test.yaml"])");
+  EXPECT_EQ(Dumps(Finished(Doc("v1", "Node", "metadata: {name: a, uid: b}"))), R"(["test.yaml"])");
   EXPECT_EQ(Dumps(Cordoned()), "[]");
 }
 
 TEST(Overview, DigestsToOnePodOfEachSortAndAllThatAreRefused) {
-  const std::string digest = Digest(Finished(
-      test::Node("a") + test::Pod("one") + test::Pod("two") + test::Pod("big", {.requests = "cpu: 9"}) +
-      test::Pod("huge", {.requests = "cpu: 99"}) + test::Pod("Bad") + test::Pod("Worse")));
+  const std::string digest =
+      Digest(Finished(Node("a") + Pod("one") + Pod("two") + Pod("big", {.requests = "cpu: 9"}) +
+                      Pod("huge", {.requests = "cpu: 99"}) + Pod("Bad") + Pod("Worse")));
   for (const std::string name : {"one", "big", "Bad", "Worse"})
     EXPECT_THAT(digest, HasSubstr(R"("name":")" + name));
   for (const std::string name : {"two", "huge"}) EXPECT_THAT(digest, Not(HasSubstr(R"("name":")" + name)));
@@ -110,12 +107,7 @@ TEST(Overview, AccountsForAPodAsExplainDoes) {
 }
 
 TEST(Overview, TracesEachNodeToItsOwnTaint) {
-  const auto tainted = [](const std::string& name) {
-    return test::Doc(
-        "v1", "Node",
-        "metadata: {name: " + name + "}, spec: {" + test::kTainted + "}, status: {allocatable: {pods: 9}}");
-  };
-  const schedlab::Run run = Finished(tainted("a") + tainted("b") + test::Pod("web"));
+  const schedlab::Run run = Finished(Tainted("a") + Tainted("b") + Pod("web"));
   const auto both = testing::ContainsRegex(R"("origins":\[\[[^]]*"line":2,[^]]*\],\[[^]]*"line":4,)");
   EXPECT_THAT(AccountOfPod(run, "default", "web"), Optional(both));
   EXPECT_THAT(AccountOfAttempt(run, 0), Optional(AllOf(both, HasSubstr(R"("groups":[["a","b"]])"))));
@@ -145,8 +137,8 @@ kind: StandInPlugin
 metadata: {name: Mine}
 filter:
 - {nodeNames: [c], reason: mine}
-)" + test::Node("b") + test::Node("a") +
-                                     test::Node("c") + test::Node("d", "old: x") + test::Pod("web"));
+)" + Node("b") + Node("a") + Node("c") +
+                                     Node("d", "old: x") + Pod("web"));
   const auto at = [](int line, int column) {
     return R"([{"file":"test.yaml","line":)" + std::to_string(line) + R"(,"column":)" +
            std::to_string(column) + "}]";
@@ -179,7 +171,7 @@ TEST(Overview, EditsTheSettingThatIsInForce) {
 TEST(Overview, EditsAConfigurationInAConfigMap) {
   const auto edits = [](const std::string& entry) {
     return EditSetting(Finished("apiVersion: v1\nkind: ConfigMap\nmetadata: {name: s}\ndata:\n  c.yaml: " +
-                                entry + test::Doc("schedlab/v1", "Scenario", "configMap: s")),
+                                entry + Doc("schedlab/v1", "Scenario", "configMap: s")),
                        Setting::kConfiguration, {{kSet, {}, "parallelism", "1"}});
   };
   EXPECT_THAT(

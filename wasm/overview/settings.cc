@@ -12,8 +12,6 @@ namespace {
 using document::Value;
 using editing::EditedText;
 
-const document::Source& SourceOf(const api::Manifest& manifest) { return manifest.source(); }
-
 struct Written {
   Value value;
   const api::Manifest* manifest = nullptr;
@@ -37,17 +35,17 @@ Written InForce(const simulation::Input& input, Setting setting) {
 std::optional<std::string> EditsOfFile(const simulation::Input& input, const document::Source& source,
                                        const EditedText& edited) {
   for (const auto& manifest : input.manifests) {
-    if (SourceOf(*manifest).name() == source.name()) return document::Serialize(edited.Edits());
+    if (manifest->source().name() == source.name()) return document::Serialize(edited.Edits());
   }
   std::optional<std::string> edits;
   for (const auto& manifest : input.manifests) {
     for (const Value config_map : manifest->config_maps) {
       for (const Value entry : api::SchedulerEntries(config_map)) {
         if (entry.text() != source.text() ||
-            SourceOf(api::ReadEntry(*manifest, config_map, entry)).name() != source.name()) {
+            api::ReadEntry(*manifest, config_map, entry).source().name() != source.name()) {
           continue;
         }
-        EditedText outer(SourceOf(*manifest));
+        EditedText outer(manifest->source());
         const editing::Operation set{editing::Operation::Kind::kSet, config_map,
                                      fmt::format("data[{}]", entry.key()), answers::Quoted(edited.text())};
         if (Apply(set, outer)) edits = document::Serialize(outer.Edits());
@@ -72,12 +70,12 @@ std::optional<std::string> EditSetting(const Run& run, Setting setting,
                                        std::vector<editing::Operation> changes) {
   const Written written = InForce(run.input(), setting);
   if (written.manifest == nullptr) return std::nullopt;
-  EditedText edited(SourceOf(*written.manifest));
+  EditedText edited(written.manifest->source());
   for (editing::Operation& change : changes) {
     change.object = written.value;
     if (!Apply(change, edited)) return std::nullopt;
   }
-  return EditsOfFile(run.input(), SourceOf(*written.manifest), edited);
+  return EditsOfFile(run.input(), written.manifest->source(), edited);
 }
 
 }  // namespace schedlab::overview

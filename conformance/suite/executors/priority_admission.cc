@@ -3,14 +3,13 @@
 #include <string>
 #include <variant>
 
-#include "apiserver/admission/priority.h"
+#include "apiserver/admission/plugins.h"
 #include "suite/case.h"
 #include "suite/world.h"
 
 namespace schedlab::conformance {
 namespace {
 
-using apiserver::PriorityPlugin;
 using apiserver::Verdict;
 using document::Value;
 
@@ -23,17 +22,17 @@ Json PriorityOf(const api::PodSpec& spec) {
 }
 
 // What a pod that names no class is given.
-Json DefaultOf(const PriorityPlugin& plugin) {
+Json DefaultOf(const store::Store& store) {
   api::PodSpec spec;
-  const Verdict refusal = plugin.Mutate({.kind = "Pod"}, spec);
+  const Verdict refusal = apiserver::AdmitPriority(store, {.kind = "Pod"}, spec);
   return refusal ? Json(refusal->message) : PriorityOf(spec);
 }
 
-Verdict CreatePod(const PriorityPlugin& plugin, const api::Pod& pod, Json& out) {
+Verdict CreatePod(const store::Store& store, const api::Pod& pod, Json& out) {
   api::PodSpec spec = *pod.spec;
   // The API server may call a mutating plugin a second time.
   for (int call = 0; call < 2; ++call) {
-    if (Verdict refusal = plugin.Mutate(pod.metadata, spec)) return refusal;
+    if (Verdict refusal = apiserver::AdmitPriority(store, pod.metadata, spec)) return refusal;
   }
   out["spec"] = PriorityOf(spec);
   return std::nullopt;
@@ -43,9 +42,8 @@ Json RunPriorityAdmission(Case& test) {
   const api::Objects objects = ReadObjects(test);
   store::Store store;
   for (const auto& stored : objects.All<api::PriorityClass>()) store.Put(stored);
-  const PriorityPlugin plugin(store);
 
-  Json out = Json::Map({{"defaultBefore", DefaultOf(plugin)}});
+  Json out = Json::Map({{"defaultBefore", DefaultOf(store)}});
   Verdict refusal;
   if (const Value name = test["delete"]; name.exists()) {
     const auto found = store.Find<api::PriorityClass>({}, name.text());
@@ -54,12 +52,12 @@ Json RunPriorityAdmission(Case& test) {
   }
   if (const Value written = test["apply"]; written.exists()) {
     const auto applied = std::get<api::Ref<api::PriorityClass>>(DecodeObject(test, written, "PriorityClass"));
-    refusal = plugin.Validate(*applied);
+    refusal = apiserver::ValidateOneDefault(store, *applied);
     if (!refusal) store.Put(applied);
   }
-  out["defaultAfter"] = DefaultOf(plugin);
+  out["defaultAfter"] = DefaultOf(store);
   if (const Value pod = test["pod"]; pod.exists() && !refusal)
-    refusal = CreatePod(plugin, *DecodePod(test, pod), out);
+    refusal = CreatePod(store, *DecodePod(test, pod), out);
   out["admitted"] = !refusal;
   out["message"] = refusal ? refusal->message : std::string();
   return out;

@@ -1,7 +1,6 @@
 #include "answers/capacity.h"
 
 #include <algorithm>
-#include <functional>
 #include <span>
 #include <utility>
 

@@ -1,20 +1,12 @@
 #include "answers/capacity.h"
 
-#include "answers/what_if_testing.h"
+#include "answers/testing.h"
 
 namespace schedlab::test {
 namespace {
 
-using testing::ElementsAre;
-using testing::HasSubstr;
-using testing::IsEmpty;
-using testing::Pair;
-
 Capacity Ask(const std::string& yaml, const CapacityQuestion& question) {
-  Capacity capacity = MeasureCapacity(Start(yaml), question).value();
-  for (const Diagnostic& diagnostic : capacity.diagnostics)
-    EXPECT_NE(diagnostic.severity, Severity::kError) << diagnostic.message;
-  return capacity;
+  return Accepted(MeasureCapacity(Start(yaml), question));
 }
 
 Room RoomOf(const std::string& yaml, const std::string& name = "web") {
@@ -45,7 +37,7 @@ TEST(Capacity, IsExactForEveryCount) {
 }
 
 TEST(Capacity, HonoursRulesAndNotOnlyRoom) {
-  const Room room = RoomOf(Pool("w", 5) + Apps("StatefulSet", "db", 2, "100m", OnePerNode("db")), "sts/db");
+  const Room room = RoomOf(Pool("w", 5) + Apps("StatefulSet", "db", 2, "100m", Avoids("db")), "sts/db");
   EXPECT_EQ(room.more, 3U);
   EXPECT_EQ(room.next->obstacles.at(0).plugin, "InterPodAffinity");
 }
@@ -84,9 +76,8 @@ TEST(Capacity, SeveralWorkloadsShareTheRoom) {
 }
 
 TEST(Capacity, CopiesAPod) {
-  const Room room =
-      RoomOf(Pool("w", 3) + Pod("solo", {.labels = "app: solo", .spec = OnePerNode("solo"), .on = "w-1"}),
-             "pod/solo");
+  const Room room = RoomOf(
+      Pool("w", 3) + Pod("solo", {.labels = "app: solo", .spec = Avoids("solo"), .on = "w-1"}), "pod/solo");
   EXPECT_THAT(room.nodes, ElementsAre(Pair("w-0", 1), Pair("w-2", 1)));
   EXPECT_EQ(room.next->workload, "pod/solo");
 }
@@ -108,7 +99,7 @@ TEST(Capacity, FillsAnEmptyPoolWithRoomForDaemonSets) {
 }
 
 TEST(Capacity, CountsNodesForReplicasNotYetMade) {
-  EXPECT_EQ(Need(Pool("w", 1) + Apps("StatefulSet", "db", 6, "1", OnePerNode("db"))).nodes, 5U);
+  EXPECT_EQ(Need(Pool("w", 1) + Apps("StatefulSet", "db", 6, "1", Avoids("db"))).nodes, 5U);
   EXPECT_EQ(Need(Pool("w", 1) + Web(2, "1")).nodes, 0U);
   EXPECT_EQ(Need(Pool("w", 1) + Web(2, "1"), {"web=13"}).nodes, 3U);
   EXPECT_EQ(Ask(Node("a") + Web(9, "1"), {.like = "a"}).nodes_needed.value().nodes, 2U);

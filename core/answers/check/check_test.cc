@@ -2,41 +2,26 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <string>
-#include <vector>
-
-#include "testing/scenario.h"
+#include "answers/testing.h"
 
 namespace schedlab::test {
 namespace {
 
-using testing::AllOf;
-using testing::Contains;
-using testing::ElementsAre;
-using testing::HasSubstr;
-using testing::IsEmpty;
-using testing::StartsWith;
-
 std::string TwoNodes() { return Node("a") + Node("b"); }
 
 std::string App(const std::string& name, int replicas, const std::string& spec = "") {
-  return Doc(
-      "apps/v1", "Deployment",
-      fmt::format("metadata: {{name: {0}}}, spec: {{replicas: {1}, selector: {{matchLabels: {{app: {0}}}}}, "
-                  "template: {{metadata: {{labels: {{app: {0}}}}}, spec: {{containers: [{{name: c, image: i, "
-                  "resources: {{requests: {{cpu: 3}}}}}}]{2}}}}}}}",
-                  name, replicas, Member(spec)));
+  return Apps("Deployment", name, replicas, "3", spec);
 }
 
-std::string WithSteps(const std::string& steps) {
-  return Doc("schedlab/v1", "Scenario", "steps: [" + steps + "]");
+std::string Budget(const std::string& metadata, const std::string& app, int least,
+                   const std::string& status = "") {
+  return Doc("policy/v1", "PodDisruptionBudget",
+             "metadata: {" + metadata + "}, spec: {minAvailable: " + std::to_string(least) +
+                 ", selector: {matchLabels: {app: " + app + "}}}" + Member(status));
 }
 
 CheckResult CheckOf(const std::string& yaml, uint32_t seeds = 1, const RunOptions& options = {}) {
-  Workspace workspace;
-  workspace.SetFiles({{"test.yaml", yaml}});
-  return Check(workspace, options, {.seeds = seeds}).value();
+  return Check(Files(yaml), options, {.seeds = seeds}).value();
 }
 
 CheckResult CheckChange(const std::string& dump, const std::string& change) {
@@ -48,12 +33,10 @@ CheckResult CheckChange(const std::string& dump, const std::string& change) {
 }
 
 std::vector<std::string> Cases(const CheckResult& result) {
-  std::vector<std::string> lines;
-  lines.reserve(result.cases.size());
-  for (const CheckCase& one : result.cases)
-    lines.push_back(fmt::format("{} {}{}{}", ToString(one.status), one.name, one.message.empty() ? "" : ": ",
-                                one.message));
-  return lines;
+  return Told(result.cases, [](const CheckCase& one) {
+    return fmt::format("{} {}{}{}", ToString(one.status), one.name, one.message.empty() ? "" : ": ",
+                       one.message);
+  });
 }
 
 TEST(Check, WithoutExpectationsEveryPodMustRun) {
@@ -127,9 +110,7 @@ TEST(Check, AnExpectationDoesNotCoverWhatHappensAfterIt) {
 
 TEST(Check, ABlockedDrainFailsUnlessItIsExpectedTo) {
   const std::string cluster =
-      TwoNodes() + App("web", 2) + Pod("p", {.spec = "nodeName: b"}) +
-      Doc("policy/v1", "PodDisruptionBudget",
-          "metadata: {name: keep}, spec: {minAvailable: 2, selector: {matchLabels: {app: web}}}");
+      TwoNodes() + App("web", 2) + Pod("p", {.spec = "nodeName: b"}) + Budget("name: keep", "web", 2);
   const auto after_drain = [&](const std::string& more) {
     return CheckOf(cluster + WithSteps("{drain: {node: a}}" + more));
   };
@@ -146,19 +127,14 @@ TEST(Check, ABlockedDrainFailsUnlessItIsExpectedTo) {
 }
 
 TEST(Check, ABudgetThatTheChangeLoosensBlocksNoDrain) {
-  const auto budget = [](const std::string& metadata, int least, const std::string& status) {
-    return Doc(
-        "policy/v1", "PodDisruptionBudget",
-        fmt::format(
-            "metadata: {{name: keep{}}}, spec: {{minAvailable: {}, selector: {{matchLabels: {{app: p}}}}}}{}",
-            Member(metadata), least, Member(status)));
-  };
   const std::string dump = TwoNodes() + Pod("q") + Pod("p", {.labels = "app: p", .on = "a"}) +
-                           budget("uid: u", 1, "status: {disruptionsAllowed: 0}");
+                           Budget("name: keep, uid: u", "p", 1, "status: {disruptionsAllowed: 0}");
   const std::string drain = WithSteps("{drain: {node: a}}");
-  EXPECT_FALSE(CheckChange(dump, budget("", 1, "") + drain).Passed());
-  EXPECT_TRUE(CheckChange(dump, budget("", 0, "") + drain).Passed());
-  EXPECT_TRUE(CheckChange(dump, budget("", 0, "") + budget("labels: {a: b}", 0, "") + drain).Passed());
+  EXPECT_FALSE(CheckChange(dump, Budget("name: keep", "p", 1) + drain).Passed());
+  EXPECT_TRUE(CheckChange(dump, Budget("name: keep", "p", 0) + drain).Passed());
+  EXPECT_TRUE(
+      CheckChange(dump, Budget("name: keep", "p", 0) + Budget("name: keep, labels: {a: b}", "p", 0) + drain)
+          .Passed());
 }
 
 TEST(Check, ADrainOfANodeThatDoesNotAnswerFailsUnlessItIsExpectedTo) {
@@ -174,16 +150,7 @@ TEST(Check, ADrainOfANodeThatDoesNotAnswerFailsUnlessItIsExpectedTo) {
 
 TEST(Check, ADrainThatKeepsTheSameWorkloadsAsInTheBaselineIsKnown) {
   const auto guarded = [](const std::string& name, const std::string& image) {
-    return Doc("apps/v1", "Deployment",
-               fmt::format(
-                   "metadata: {{name: {0}}}, spec: {{selector: {{matchLabels: {{app: {0}}}}}, template: "
-                   "{{metadata: {{labels: {{app: {0}}}}}, spec: {{containers: [{{name: c, image: "
-                   "{1}}}]}}}}}}",
-                   name, image)) +
-           Doc("policy/v1", "PodDisruptionBudget",
-               fmt::format("metadata: {{name: {0}}}, spec: {{minAvailable: 1, selector: {{matchLabels: "
-                           "{{app: {0}}}}}}}",
-                           name));
+    return Workload("Deployment", name, {.container = "image: " + image}) + Budget("name: " + name, name, 1);
   };
   const std::string before = Node("a") + guarded("db", "one") + WithSteps("{drain: {node: a}}");
   EXPECT_THAT(Cases(CheckChange(before, guarded("db", "two"))), Contains(StartsWith("Known step 1")));

@@ -1,24 +1,16 @@
-#include <string>
 #include <vector>
 
 #include "answers/check.h"
-#include "testing/scenario.h"
+#include "answers/testing.h"
 
 // The verdicts for 1.34 are those of kubectl 1.34.3 and its API server.
 namespace schedlab::test {
 namespace {
 
-using testing::ElementsAre;
-using testing::HasSubstr;
-using testing::IsEmpty;
-
 std::string WithContainer(const std::string& container, const std::string& spec = "",
-                          const std::string& top = "") {
-  return Doc(
-      "apps/v1", "Deployment",
-      "metadata: {name: web}, spec: {selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, "
-      "spec: {containers: [{name: c, image: i" +
-          Member(container) + "}]}}" + Member(spec) + "}" + Member(top));
+                          const std::string& status = "") {
+  return Workload("Deployment", "web",
+                  {.spec = spec, .container = "image: i" + Member(container), .status = status});
 }
 
 // Of a check of these files, whose first is the baseline if `has_baseline`.
@@ -50,7 +42,7 @@ TEST(Form, WhatKubectlRefusesIsRefusedOnce) {
            {WithContainer("livenessProbe: {httpGet: {port: 80, pth: /}}"), "httpGet.pth: unknown field"},
            {WithContainer("ImagePullPolicy: Always"), "unknown field"},
            {WithContainer("", "strategy: {rollingUpdate: {partition: 1}}"), "partition: unknown field"},
-           {WithContainer("", "", "status: {bogus: 1}"), "unknown-field"},
+           {WithContainer("", "", "bogus: 1"), "unknown-field"},
            {WithContainer("livenessProbe: {periodSeconds: '5'}"), "remove the quotes"},
            {WithContainer("livenessProbe: {periodSeconds: 5.5}"), "not a whole number"},
            {WithContainer("env: {}"), "env: expected a list"},
@@ -74,9 +66,7 @@ TEST(Form, WhatKubectlRefusesIsRefusedOnce) {
            {Doc("v1", "List", "item: [{apiVersion: v1, kind: Pod}]"), "the list has no `items`"},
            {Doc("apps/v1", "DeploymentList", named + ", spec: {replicas: 2}"), "the list has no `items`"},
            {"{kind: ConfigMap}", "use apiVersion: v1"},
-           {Doc("schedlab/v1", "Scenario",
-                "steps: [{apply: " + WithContainer("resource: {}").substr(4) + "}]"),
-            "unknown field"},
+           {WithSteps("{apply: " + WithContainer("resource: {}").substr(4) + "}"), "unknown field"},
        }) {
     EXPECT_THAT(ErrorsOf(change), ElementsAre(HasSubstr(error))) << change;
   }

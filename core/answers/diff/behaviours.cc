@@ -7,7 +7,6 @@
 #include <span>
 #include <string>
 #include <tuple>
-#include <utility>
 
 #include "answers/finish.h"
 #include "config/behaviours.h"

@@ -1,26 +1,15 @@
 #include <cstddef>
-#include <string>
 #include <vector>
 
 #include "answers/diff.h"
-#include "answers/what_if_testing.h"
+#include "answers/testing.h"
 
 namespace schedlab::test {
 namespace {
 
-using testing::ElementsAre;
-using testing::HasSubstr;
-using testing::IsEmpty;
-
-Workspace Holding(const std::string& yaml) {
-  Workspace workspace;
-  workspace.SetFiles({{"test.yaml", yaml}});
-  return workspace;
-}
-
 Diff Between(const std::string& from, const std::string& to, const std::string& before,
              const std::string& after) {
-  return Compare(Holding(before), {.kubernetes = from}, Holding(after), {.kubernetes = to}).value();
+  return Compare(Files(before), {.kubernetes = from}, Files(after), {.kubernetes = to}).value();
 }
 
 // "NoLongerFits p: one two"
@@ -82,7 +71,7 @@ TEST(DiffBehaviours, NamesTheScoreThatMovedAPod) {
 }
 
 TEST(DiffBehaviours, CanBeCancelledWhileItSearches) {
-  const Workspace workspace = Holding(Small() + Pod("large", {.spec = kTooLarge}));
+  const Workspace workspace = Files(Small() + Pod("large", {.spec = kTooLarge}));
   const auto until_the_search = [](size_t, size_t total) { return total != 0; };
   EXPECT_FALSE(
       Compare(workspace, {.kubernetes = "1.33"}, workspace, {.kubernetes = "1.34"}, until_the_search));

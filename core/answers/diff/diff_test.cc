@@ -1,24 +1,12 @@
 #include "answers/diff.h"
 
-#include "answers/what_if_testing.h"
+#include "answers/testing.h"
 
 namespace schedlab::test {
 namespace {
 
-using testing::ElementsAre;
-using testing::HasSubstr;
-using testing::IsEmpty;
-
-Workspace Files(const std::string& yaml) {
-  Workspace workspace;
-  workspace.SetFiles({{"test.yaml", yaml}});
-  return workspace;
-}
-
 Diff DiffOf(const std::string& before, const std::string& after, uint32_t seed = 1) {
-  Diff diff = Compare(Files(before), {.seed = seed}, Files(after), {.seed = seed + 100}).value();
-  EXPECT_FALSE(HasErrors(diff.diagnostics)) << diff.diagnostics[0].message;
-  return diff;
+  return Accepted(Compare(Files(before), {.seed = seed}, Files(after), {.seed = seed + 100}));
 }
 
 // A node that takes no other pod than the decoy. Placing that uses up a draw, so later ties fall otherwise.
@@ -36,22 +24,16 @@ std::vector<std::string> Changes(const Diff& diff) {
   const auto where = [](const std::optional<Standing>& pod) {
     return !pod ? "-" : pod->node.empty() ? pod->status : pod->node;
   };
-  std::vector<std::string> lines;
-  lines.reserve(diff.changes.size());
-  for (const PodChange& change : diff.changes) {
-    lines.push_back(
-        std::string(ToString(change.kind)) + " " +
-        (change.workload.empty() ? (change.after ? change.after : change.before)->name : change.workload) +
-        " " + where(change.before) + " " + where(change.after));
-  }
-  return lines;
+  return Told(diff.changes, [&](const PodChange& change) {
+    const std::string& name = (change.after ? change.after : change.before)->name;
+    return std::string(ToString(change.kind)) + " " + (change.workload.empty() ? name : change.workload) +
+           " " + where(change.before) + " " + where(change.after);
+  });
 }
 
 std::vector<std::string> Placements(const std::string& yaml, uint32_t seed) {
-  Run run = Start(yaml, {.seed = seed});
-  run.Finish();
   std::vector<std::string> nodes;
-  for (const PodResult& pod : run.GetResult().pods) {
+  for (const PodResult& pod : Finished(yaml, {.seed = seed}).GetResult().pods) {
     if (pod.name != "decoy") nodes.push_back(pod.node);
   }
   return nodes;
@@ -66,9 +48,8 @@ std::string Strategy(const std::string& type) {
 std::string Crowded() {
   return Pool("w", 6, "zones: [a, b, c]") + PriorityClass("high", 10) + Web(5, "1") +
          Apps("StatefulSet", "db", 2, "1500m") + Apps("Deployment", "batch", 9, "1700m") +
-         Doc("schedlab/v1", "Scenario",
-             "steps: [{apply: " +
-                 Pod("urgent", {.requests = "cpu: 3", .spec = "priorityClassName: high"}).substr(4) + "}]");
+         WithSteps("{apply: " +
+                   Pod("urgent", {.requests = "cpu: 3", .spec = "priorityClassName: high"}).substr(4) + "}");
 }
 
 TEST(Diff, AnotherSeedIsNoEffect) {
@@ -91,8 +72,7 @@ TEST(Diff, WhatFollowsFromOtherDrawsIsNoEffect) {
 
 TEST(Diff, AnotherSeedScalesDownTheSamePods) {
   const std::string yaml =
-      Pool("w", 8) + Web(8, "1") +
-      Doc("schedlab/v1", "Scenario", "steps: [{scale: {workload: deployment/web, replicas: 4}}]");
+      Pool("w", 8) + Web(8, "1") + WithSteps("{scale: {workload: deployment/web, replicas: 4}}");
   EXPECT_THAT(Changes(DiffOf(yaml, yaml)), IsEmpty());
 }
 
@@ -145,14 +125,14 @@ TEST(Diff, AnAddedPodKeepsOutOfTheWayWhereItCan) {
   for (uint32_t seed = 1; seed <= 5; ++seed) {
     EXPECT_THAT(
         Changes(DiffOf(Pool("w", 3) + pods, Pool("w", 3) + Pod("new", {.requests = "cpu: 2"}) + pods, seed)),
-        ElementsAre(testing::StartsWith("Added new - w-")));
+        ElementsAre(StartsWith("Added new - w-")));
   }
 }
 
 TEST(Diff, WhereASampleBeginsIsChanceToo) {
   // The added pod's search moves the start of the next by a hundred nodes.
   const std::string input = Pool("w", 250) + Web(20, "1");
-  EXPECT_THAT(Changes(DiffOf(input, Pod("first") + input)), ElementsAre(testing::StartsWith("Added first")));
+  EXPECT_THAT(Changes(DiffOf(input, Pod("first") + input)), ElementsAre(StartsWith("Added first")));
 }
 
 TEST(Diff, ASmallerSampleStillGoesRoundAllNodes) {
@@ -166,7 +146,7 @@ TEST(Diff, PackingMovesPodsAndFreesNodes) {
   const std::string input = Pool("w", 4, "zones: [a, b]") + Pod("p", {.requests = "cpu: 1, memory: 2Gi"}) +
                             Pod("q", {.requests = "cpu: 1, memory: 2Gi"});
   const Diff diff = DiffOf(input, input + Strategy("MostAllocated"));
-  ASSERT_THAT(Changes(diff), ElementsAre(testing::StartsWith("Moved q ")));
+  ASSERT_THAT(Changes(diff), ElementsAre(StartsWith("Moved q ")));
   EXPECT_THAT(diff.changes[0].reason, HasSubstr("(NodeResourcesFit +25)"));
   EXPECT_EQ(diff.before->cluster.nodes_in_use, 2U);
   EXPECT_EQ(diff.after->cluster.nodes_in_use, 1U);
@@ -217,12 +197,7 @@ TEST(Diff, ADaemonSetsPodDoesNotMove) {
 }
 
 TEST(Diff, SaysWhatItCannotTell) {
-  const auto codes = [](const Diff& diff) {
-    std::vector<std::string> found;
-    found.reserve(diff.diagnostics.size());
-    for (const Diagnostic& diagnostic : diff.diagnostics) found.push_back(diagnostic.code);
-    return found;
-  };
+  const auto codes = [](const Diff& diff) { return Told(diff.diagnostics, &Diagnostic::code); };
   const std::string dump = Node("a") + Pod("p", {.on = "a"});
   EXPECT_THAT(codes(DiffOf(dump, dump)), IsEmpty());
   EXPECT_THAT(codes(DiffOf(dump, dump + Strategy("MostAllocated"))), ElementsAre("already-bound"));

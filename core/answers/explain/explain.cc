@@ -1,8 +1,8 @@
 #include "answers/explain.h"
 
+#include "answers/census.h"
 #include "answers/explain/find_pod.h"
 #include "answers/explain/narrate.h"
-#include "api/names.h"
 
 namespace schedlab {
 namespace {
@@ -13,7 +13,7 @@ void TellRefusedWorkload(const WorkloadResult& workload, PodExplanation& out) {
                       .name = workload.name,
                       .status = PodOutcome::kRejected,
                       .message = workload.message,
-                      .workload = api::ToLower(workload.kind) + "/" + workload.name};
+                      .workload = answers::OwnerOf(workload).name};
   out.summary = out.pod->workload + " has no pod, because the API server refuses each one that it makes.";
   out.message = workload.message;
   out.position = workload.position;

@@ -1,5 +1,4 @@
 #include "answers/explain.h"
-#include "answers/fixes.h"
 #include "document/encoder.h"
 
 namespace schedlab {

@@ -1,6 +1,6 @@
 #include "answers/explain.h"
 
-#include "answers/explain/testing.h"
+#include "answers/testing.h"
 #include "config/release.h"
 #include "plugins/stand_in/testing.h"
 #include "plugins/volumes/testing.h"
@@ -8,13 +8,8 @@
 namespace schedlab::test {
 namespace {
 
-using ::testing::ElementsAre;
-using ::testing::HasSubstr;
-
 PodExplanation Explained(const std::string& yaml, std::string_view pod = "p") {
-  Run run = Start(yaml);
-  run.Finish();
-  return ExplainPod(run, pod);
+  return ExplainPod(Finished(yaml), pod);
 }
 
 // Each as "nodes: title (line): detail".
@@ -63,8 +58,8 @@ TEST(Explain, RoomForEachResourceOnADifferentNodeIsFragmented) {
 }
 
 TEST(Explain, CountsRoomOnlyWhereThePodMayGo) {
-  const PodExplanation pod = Explained(Node("a") + Node("b", "", kRoomy, kTainted) + Busy("a", "cpu: 4") +
-                                       Pod("p", {.requests = "cpu: 1"}));
+  const PodExplanation pod =
+      Explained(Node("a") + Tainted("b") + Busy("a", "cpu: 4") + Pod("p", {.requests = "cpu: 1"}));
   EXPECT_EQ(
       pod.summary,
       "p is Pending because the one node that it may use, a, is full: it needs 1 cpu, and none is free; "
@@ -92,16 +87,14 @@ TEST(Explain, PointsAtTheOtherPodsAntiAffinity) {
 }
 
 TEST(Explain, ShowsReplicasThatAvoidEachOtherOnce) {
-  const PodExplanation pod =
-      Explained(Node("a") + Node("b") + Deployment("web", 3, Avoids("web")), "deploy/web");
+  const PodExplanation pod = Explained(Node("a") + Node("b") + Web(3, "", Avoids("web")), "deploy/web");
   EXPECT_THAT(pod.summary, HasSubstr("because both nodes already run a pod that it must avoid (app=web)."));
   EXPECT_EQ(pod.rules.size(), 1U);
   EXPECT_THAT(pod.notes, ElementsAre("deployment/web has 2 of its 3 pods ready."));
 }
 
 TEST(Explain, NamesTheDomainThatHoldsASpreadBack) {
-  const PodExplanation pod =
-      Explained(Node("a") + Node("t", "", kRoomy, kTainted) + Deployment("web", 2, Spreads("web")), "web");
+  const PodExplanation pod = Explained(Node("a") + Tainted("t") + Web(2, "", Spreads("web")), "web");
   EXPECT_EQ(pod.rules[pod.groups[0].blockers[0].rule].note,
             "The spread counts these pods: 0 in t and 1 in a. The pod cannot go to t, which still holds the "
             "minimum at 0.");
@@ -138,11 +131,9 @@ TEST(Explain, NamesEachVolumeThatIsOutOfReach) {
 TEST(Explain, ADaemonSetsPodCaresOnlyForItsOwnNode) {
   const PodExplanation pod =
       Explained(Node("a") + Node("b") + Busy("b", "cpu: 4") +
-                    Doc("apps/v1", "DaemonSet",
-                        "metadata: {name: agent}, spec: {selector: {matchLabels: {app: x}}, template: "
-                        "{metadata: {labels: {app: x}}, "
-                        "spec: {containers: [{name: c, image: app, ports: [{containerPort: 80, hostPort: "
-                        "80}], resources: {requests: {cpu: 1}}}]}}}"),
+                    Workload("DaemonSet", "agent",
+                             {.container = "image: app, ports: [{containerPort: 80, hostPort: 80}], "
+                                           "resources: {requests: {cpu: 1}}"}),
                 "ds/agent");
   EXPECT_THAT(BlockersOf(pod), ElementsAre("b: Insufficient cpu (8): needs 1, 0 of 4 free",
                                            "a: Node affinity (8): the pod is for b alone"));
@@ -150,16 +141,14 @@ TEST(Explain, ADaemonSetsPodCaresOnlyForItsOwnNode) {
 }
 
 TEST(Explain, FollowsSteps) {
-  const std::string yaml = Node("a") + Pod("p") + Deployment("web", 1) +
-                           Doc("schedlab/v1", "Scenario", "steps: [{drain: {node: a}}]");
+  const std::string yaml = Node("a") + Pod("p") + Web(1) + WithSteps("{drain: {node: a}}");
   EXPECT_EQ(Explained(yaml).summary, "p was evicted by the drain of a; it has no controller to replace it.");
   EXPECT_THAT(BlockersOf(Explained(yaml, "web")), ElementsAre("a: Cordon (8): the node takes no new pods"));
 }
 
 TEST(Explain, SaysWhyPreemptionDidNotHelp) {
-  const std::string cluster = Node("a") + Node("b") + Node("c", "", kRoomy, kTainted) +
-                              PriorityClass("high", 10) + Busy("a", "cpu: 4", "priorityClassName: high") +
-                              Busy("b", "cpu: 4");
+  const std::string cluster = Node("a") + Node("b") + Tainted("c") + PriorityClass("high", 10) +
+                              Busy("a", "cpu: 4", "priorityClassName: high") + Busy("b", "cpu: 4");
   const std::string joins =
       "affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: "
       "kubernetes.io/hostname, labelSelector: {matchLabels: {app: db}}}]}}";
@@ -184,7 +173,7 @@ TEST(Explain, ComparesTheWinnerWithTheRunnerUp) {
   EXPECT_EQ(pod.choice->margins[0].plugin, "NodeResourcesFit");
   EXPECT_EQ(pod.choice->margins[0].detail, "cpu 25% and memory 25% requested, against 75% and 75%");
   EXPECT_THAT(Explained(Node("a") + Node("b") + Pod("p")).summary, HasSubstr("one of 2 nodes that tied"));
-  EXPECT_EQ(Explained(Node("a") + Node("b", "", kRoomy, kTainted) + Pod("p")).summary,
+  EXPECT_EQ(Explained(Node("a") + Tainted("b") + Pod("p")).summary,
             "p runs on a, the only one of 2 nodes where it fits.");
 }
 
@@ -215,16 +204,15 @@ TEST(Explain, CoversPodsThatTheSchedulerNeverJudged) {
   EXPECT_THAT(summary({.requests = "cpu: 5", .spec = "nodeName: a"}),
               HasSubstr("the kubelet of a refused it (OutOfcpu)"));
   EXPECT_THAT(summary({.on = "a"}), HasSubstr("is on a in the input already"));
-  EXPECT_EQ(Explained(Node("a") + Deployment("web", 2, "priorityClassName: none"), "web").summary,
+  EXPECT_EQ(Explained(Node("a") + Web(2, "", "priorityClassName: none"), "web").summary,
             "deployment/web has no pod, because the API server refuses each one that it makes.");
   EXPECT_EQ(Explained(Pod("p")).cause, Cause::kNoNodes);
 }
 
 TEST(Explain, FindsThePodThatIsMeant) {
-  const std::string yaml = Node("a") + Deployment("web", 2, Avoids("web")) +
-                           Pod("job", {.metadata = "namespace: x"}) +
+  const std::string yaml = Node("a") + Web(2, "", Avoids("web")) + Pod("job", {.metadata = "namespace: x"}) +
                            Pod("job", {.metadata = "namespace: z"}) +
-                           Pod("only", {.metadata = "namespace: x"}) + Deployment("idle", 0);
+                           Pod("only", {.metadata = "namespace: x"}) + Apps("Deployment", "idle", 0);
   for (const char* name :
        {"web", "deployment/web", "deployments.apps/web", "default/web", "default/deploy/web"})
     EXPECT_EQ(Explained(yaml, name).pod->status, PodOutcome::kUnschedulable) << name;
@@ -261,10 +249,9 @@ TEST(Explain, AStandInIsNotTakenForThePluginThatItSoundsLike) {
 
 TEST(Explain, AVolumeOutOfReachIsTheSameRuleInEveryRelease) {
   for (const config::Release& release : config::Releases()) {
-    auto run = Start(InZone("a", "x") + Volume("data", {.more = OnlyOn("y1", kZone)}) + BoundClaim("data") +
-                         PodUsing({"data"}),
-                     {.kubernetes = std::string(release.name)});
-    run.Finish();
+    const auto run = Finished(InZone("a", "x") + Volume("data", {.more = OnlyOn("y1", kZone)}) +
+                                  BoundClaim("data") + PodUsing({"data"}),
+                              {.kubernetes = std::string(release.name)});
     EXPECT_THAT(BlockersOf(ExplainPod(run, "p")),
                 ElementsAre("a: Volume affinity (4): claim data is bound to volume data, which needs "
                             "topology.kubernetes.io/zone in (y1)"))
@@ -273,8 +260,7 @@ TEST(Explain, AVolumeOutOfReachIsTheSameRuleInEveryRelease) {
 }
 
 TEST(Explain, ADefaultSpreadHasItsFiguresAndItsLine) {
-  const PodExplanation pod =
-      Explained(DefaultSpread() + Node("a") + Node("t", "", kRoomy, kTainted) + Deployment("web", 2), "web");
+  const PodExplanation pod = Explained(DefaultSpread() + Node("a") + Tainted("t") + Web(2), "web");
   EXPECT_THAT(pod.summary, HasSubstr("a would break the scheduler's default spread over nodes (maxSkew 1)"));
   EXPECT_EQ(
       BlockersOf(pod).at(0),

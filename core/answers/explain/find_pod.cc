@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "answers/census.h"
 #include "answers/fixes.h"
 #include "api/field_error.h"
 #include "api/forms.h"
@@ -133,7 +134,7 @@ std::string Suggest(const std::vector<Entry>& pods, const std::string& name) {
 // For what is in the input and yet has no pod in the run.
 std::optional<FoundPod> FindAbsent(const Run& run, const Result& result, const Query& query) {
   for (const WorkloadResult& workload : result.workloads) {
-    const std::string name = api::ToLower(workload.kind) + "/" + workload.name;
+    const std::string name = OwnerOf(workload).name;
     if (!query.In(workload.namespace_name) || !query.NamesWorkload(name)) continue;
     if (workload.refused) return FoundPod{.refused = &workload};
     return FoundPod{.remark = fmt::format("{} has no pod: {}", name,

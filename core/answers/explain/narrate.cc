@@ -2,11 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <utility>
 #include <variant>
 
-#include "api/names.h"
+#include "answers/census.h"
 #include "explain/choice.h"
 #include "explain/explainer.h"
 #include "explain/pending.h"
@@ -218,8 +217,7 @@ std::string TellRejected(const Run& run, PodExplanation& out) {
 // What the pod's plight means for its workload.
 void NoteWorkload(const std::vector<WorkloadResult>& workloads, PodExplanation& out) {
   for (const WorkloadResult& workload : workloads) {
-    if (workload.namespace_name != out.pod->namespace_name ||
-        api::ToLower(workload.kind) + "/" + workload.name != out.pod->workload) {
+    if (workload.namespace_name != out.pod->namespace_name || OwnerOf(workload).name != out.pod->workload) {
       continue;
     }
     if (workload.state == WorkloadState::kStalled) {

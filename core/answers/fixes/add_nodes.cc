@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <utility>
 
 #include "answers/fixes/propose.h"
 #include "api/names.h"

@@ -1,15 +1,9 @@
 #include "answers/fixes.h"
 
-#include "answers/explain/testing.h"
+#include "answers/testing.h"
 
 namespace schedlab::test {
 namespace {
-
-using ::testing::Contains;
-using ::testing::ElementsAre;
-using ::testing::HasSubstr;
-using ::testing::IsEmpty;
-using ::testing::Not;
 
 // As an editor would, for ASCII.
 std::string Applied(std::string text, const std::vector<TextEdit>& edits) {
@@ -25,9 +19,7 @@ std::string Applied(std::string text, const std::vector<TextEdit>& edits) {
 
 // Also checks each fix's edits against what it claims.
 std::vector<Fix> FixesFor(const std::string& yaml, std::string_view pod = "p") {
-  Run run = Start(yaml);
-  run.Finish();
-  std::vector<Fix> fixes = FindFixes(run, pod)->fixes;
+  std::vector<Fix> fixes = FindFixes(Finished(yaml), pod)->fixes;
   for (const Fix& fix : fixes) {
     const Result after = Schedule(Applied(yaml, fix.edits));
     const auto is_placed = [&](const PodResult& one) {
@@ -47,15 +39,9 @@ std::vector<std::string> Titles(const std::string& yaml, std::string_view pod = 
   return titles;
 }
 
-std::string SmallPool(int count, const std::string& more = "") {
-  return Doc("schedlab/v1", "NodePool",
-             "metadata: {name: pool}, count: " + std::to_string(count) +
-                 ", allocatable: {cpu: 4, memory: 8Gi}" + Member(more));
-}
-
 TEST(Fixes, OffersTheSmallestFirst) {
-  EXPECT_THAT(Titles(Node("a") + Node("t", "", kRoomy, kTainted) +
-                     Pod("busy", {.requests = "cpu: 2200m", .on = "a"}) + Pod("p", {.requests = "cpu: 2"})),
+  EXPECT_THAT(Titles(Node("a") + Tainted("t") + Pod("busy", {.requests = "cpu: 2200m", .on = "a"}) +
+                     Pod("p", {.requests = "cpu: 2"})),
               ElementsAre("Lower the cpu request of pod/p from 2 to 1800m",
                           "Let pod/p tolerate the taint team=x:NoSchedule", "Add 1 node like a",
                           "Remove the taint team=x:NoSchedule from node/t"));
@@ -69,17 +55,15 @@ TEST(Fixes, JoinsChangesWhereOneIsNotEnough) {
 }
 
 TEST(Fixes, GoesOnToWhatAFirstChangeUncovers) {
-  EXPECT_EQ(
-      Titles(Node("t", "", kRoomy, kTainted) + Pod("p", {.spec = "schedulingGates: [{name: g}]"})).at(0),
-      "Remove the scheduling gates of pod/p + Let pod/p tolerate the taint team=x:NoSchedule");
+  EXPECT_EQ(Titles(Tainted("t") + Pod("p", {.spec = "schedulingGates: [{name: g}]"})).at(0),
+            "Remove the scheduling gates of pod/p + Let pod/p tolerate the taint team=x:NoSchedule");
 }
 
 TEST(Fixes, SizesAChangeToPlaceEveryReplica) {
   EXPECT_THAT(
-      Titles(SmallPool(2) + Deployment("web", 5, "", "cpu: 3"), "web"),
+      Titles(Pool("pool", 2) + Web(5, "3"), "web"),
       ElementsAre("Lower the cpu request of deployment/web from 3 to 1330m", "Add 3 nodes to nodepool/pool"));
-  EXPECT_THAT(Titles(SmallPool(0) + Deployment("web", 5, "", "cpu: 2"), "web"),
-              ElementsAre("Add 3 nodes to nodepool/pool"));
+  EXPECT_THAT(Titles(Pool("pool", 0) + Web(5, "2"), "web"), ElementsAre("Add 3 nodes to nodepool/pool"));
 }
 
 TEST(Fixes, LowersTheContainerThatAsksForMostAndLeavesItsLimit) {
@@ -93,10 +77,9 @@ TEST(Fixes, LowersTheContainerThatAsksForMostAndLeavesItsLimit) {
 }
 
 TEST(Fixes, ChangesNothingElseInAWorkload) {
-  const std::string yaml = Node("t", "", kRoomy, kTainted) + Deployment("web", 1);
+  const std::string yaml = Tainted("t") + Web(1);
   EXPECT_EQ(Applied(yaml, FixesFor(yaml, "web").at(0).edits),
-            Node("t", "", kRoomy, kTainted) +
-                Deployment("web", 1, "tolerations: [{key: team, value: x, effect: NoSchedule}]"));
+            Tainted("t") + Web(1, "", "tolerations: [{key: team, value: x, effect: NoSchedule}]"));
 }
 
 TEST(Fixes, SeesAMissingUnitAndANodeThatIsTooSmall) {
@@ -107,14 +90,12 @@ TEST(Fixes, SeesAMissingUnitAndANodeThatIsTooSmall) {
 }
 
 TEST(Fixes, RelaxesSpreadAndAffinity) {
+  EXPECT_THAT(Titles(Node("a") + Tainted("t") + Web(3, "", Spreads("web")), "web"),
+              ElementsAre(HasSubstr("nodeTaintsPolicy: Honor"), HasSubstr("tolerate"),
+                          HasSubstr("Raise maxSkew from 1 to 3"), "Add 2 nodes like a"));
   EXPECT_THAT(
-      Titles(Node("a") + Node("t", "", kRoomy, kTainted) + Deployment("web", 3, Spreads("web")), "web"),
-      ElementsAre(HasSubstr("nodeTaintsPolicy: Honor"), HasSubstr("tolerate"),
-                  HasSubstr("Raise maxSkew from 1 to 3"), "Add 2 nodes like a"));
-  EXPECT_THAT(
-      Titles(
-          SmallPool(4, "zones: [a, b]") + Deployment("web", 3, Avoids("web", "topology.kubernetes.io/zone")),
-          "web"),
+      Titles(Pool("pool", 4, "zones: [a, b]") + Web(3, "", Avoids("web", "topology.kubernetes.io/zone")),
+             "web"),
       ElementsAre(HasSubstr("to single nodes"), "Make the pod anti-affinity of deployment/web a preference",
                   HasSubstr("in a new zone")));
   EXPECT_THAT(
@@ -136,14 +117,12 @@ TEST(Fixes, MendsPodsThatTheSchedulerNeverJudged) {
 
 TEST(Fixes, MendsAClaimAndThenWhatItHid) {
   const std::string yaml =
-      SmallPool(1) +
+      Pool("pool", 1) +
       Doc("storage.k8s.io/v1", "StorageClass",
           "metadata: {name: fast}, provisioner: a.example, volumeBindingMode: WaitForFirstConsumer") +
-      Doc("apps/v1", "StatefulSet",
-          "metadata: {name: db}, spec: {" + Replicas("db", 2, Avoids("db")) +
-              ", volumeClaimTemplates: [{metadata: {name: data}, "
-              "spec: {storageClassName: fsat, accessModes: [ReadWriteOnce], resources: {requests: {storage: "
-              "1Gi}}}}]}");
+      Apps("StatefulSet", "db", 2, "", Avoids("db"),
+           "volumeClaimTemplates: [{metadata: {name: data}, spec: {storageClassName: fsat, "
+           "accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}]");
   EXPECT_EQ(Titles(yaml, "db").at(0),
             "Use the StorageClass fast for statefulset/db + Add 1 node to nodepool/pool");
 }
@@ -167,8 +146,7 @@ TEST(Fixes, NeverToleratesADeadNode) {
 
 TEST(Fixes, SaysWhenAnotherPodPays) {
   const std::vector<Fix> fixes =
-      FixesFor(Node("a") + PriorityClass("high", 10) + Deployment("web", 1, "", "cpu: 4") +
-               Pod("p", {.requests = "cpu: 4"}));
+      FixesFor(Node("a") + PriorityClass("high", 10) + Web(1, "4") + Pod("p", {.requests = "cpu: 4"}));
   ASSERT_EQ(fixes.size(), 2U);
   EXPECT_THAT(fixes[0].warnings, IsEmpty());
   EXPECT_THAT(fixes[1].changes, ElementsAre(HasSubstr("priority class high")));
@@ -176,12 +154,8 @@ TEST(Fixes, SaysWhenAnotherPodPays) {
 }
 
 TEST(Fixes, UnsticksARollout) {
-  const std::string update = "{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {" +
-                             Replicas("web", 2, Avoids("web"), "cpu: 1") + "}}";
-  EXPECT_THAT(Titles(SmallPool(2) + Deployment("web", 2, Avoids("web")) +
-                         Doc("schedlab/v1", "Scenario", "steps: [{apply: " + update + "}]"),
-                     "web")
-                  .at(0),
+  const std::string update = WithSteps("{apply: " + Web(2, "1", Avoids("web")).substr(4) + "}");
+  EXPECT_THAT(Titles(Pool("pool", 2) + Web(2, "", Avoids("web")) + update, "web").at(0),
               HasSubstr("Set maxUnavailable of deployment/web to 1"));
 }
 
@@ -191,10 +165,10 @@ TEST(Fixes, ForADumpRollsTheOwnerAndGivesCommands) {
                              "uid: p, ownerReferences: [{apiVersion: apps/v1, kind: StatefulSet, name: db, "
                              "uid: s, controller: true}]",
                          .status = "phase: Pending"};
-  const std::string dump = Node("t", "", kRoomy, kTainted) + Pod("db-0", replica) +
-                           Doc("apps/v1", "StatefulSet",
-                               "metadata: {name: db, uid: s}, spec: {" + Replicas("db", 1, "") +
-                                   "}, status: {updateRevision: db-1}");
+  const std::string dump =
+      Tainted("t") + Pod("db-0", replica) +
+      Workload("StatefulSet", "db",
+               {.container = "image: app", .metadata = "uid: s", .status = "updateRevision: db-1"});
   const Fix fix = FixesFor(dump, "db-0").at(0);
   EXPECT_THAT(fix.changes, ElementsAre("Let statefulset/db tolerate the taint team=x:NoSchedule",
                                        HasSubstr("Delete the pod db-0")));
@@ -207,8 +181,7 @@ TEST(Fixes, ForADumpRollsTheOwnerAndGivesCommands) {
 }
 
 TEST(Fixes, HasNoneForAPlacedPodAndCanBeCancelled) {
-  auto run = Start(Node("a") + Pod("fits") + Pod("p", {.requests = "cpu: 5"}));
-  run.Finish();
+  const auto run = Finished(Node("a") + Pod("fits") + Pod("p", {.requests = "cpu: 5"}));
   EXPECT_EQ(FindFixes(run, "fits")->runs, 0U);
   EXPECT_THAT(FindFixes(run, "p")->fixes, Not(IsEmpty()));
   EXPECT_FALSE(FindFixes(run, "p", [](size_t, size_t) { return false; }).has_value());
@@ -219,13 +192,13 @@ TEST(Fixes, DropsEachHostPortOfASidecar) {
       "initContainers: [{name: s, image: i, restartPolicy: Always, ports: [{containerPort: 53, hostPort: "
       "53}, {containerPort: 53, hostPort: 53, protocol: UDP}]}]";
   EXPECT_THAT(
-      Titles(Node("a") + Deployment("web", 2, sidecar), "web"),
+      Titles(Node("a") + Web(2, "", sidecar), "web"),
       Contains("Remove hostPort 53/TCP from deployment/web + Remove hostPort 53/UDP from deployment/web"));
 }
 
 TEST(Fixes, ADefaultSpreadIsChangedInTheConfiguration) {
   EXPECT_THAT(
-      Titles(DefaultSpread() + Node("a") + Node("t", "", kRoomy, kTainted) + Deployment("web", 2), "web"),
+      Titles(DefaultSpread() + Node("a") + Tainted("t") + Web(2), "web"),
       Contains("Leave tainted nodes out of the scheduler's default spread over kubernetes.io/hostname "
                "(nodeTaintsPolicy: Honor)"));
 }

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "api/well_known.h"
 #include "explain/blockers.h"
 #include "explain/explainer.h"
 

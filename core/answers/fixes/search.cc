@@ -1,5 +1,4 @@
 // Tries plans from the cheapest on. One that gets part of the way is extended by what is then in the way.
-#include <fmt/format.h>
 
 #include <algorithm>
 #include <deque>

@@ -1,6 +1,6 @@
-#include "apiserver/admission/default_storage_class.h"
-
 #include "api/well_known.h"
+
+#include "apiserver/admission/plugins.h"
 
 namespace schedlab::apiserver {
 namespace {
@@ -21,11 +21,11 @@ bool Precedes(const api::Ref<api::StorageClass>& a, const api::Ref<api::StorageC
 
 }  // namespace
 
-void DefaultStorageClassPlugin::Mutate(api::PersistentVolumeClaim& claim) const {
+void AdmitStorageClass(const store::Store& store, api::PersistentVolumeClaim& claim) {
   if (claim.spec.storage_class_name || claim.metadata.annotations.Has(api::kAnnotationBetaStorageClass))
     return;
   api::Ref<api::StorageClass> newest;
-  store_.ForEach<api::StorageClass>([&](const auto& one) {
+  store.ForEach<api::StorageClass>([&](const auto& one) {
     if (IsDefault(one->metadata.annotations) && (!newest || Precedes(one, newest))) newest = one;
   });
   if (newest) claim.spec.storage_class_name = newest->metadata.name;

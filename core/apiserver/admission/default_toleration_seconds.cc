@@ -1,6 +1,6 @@
-#include "apiserver/admission/default_toleration_seconds.h"
-
 #include "api/well_known.h"
+
+#include "apiserver/admission/plugins.h"
 
 namespace schedlab::apiserver {
 

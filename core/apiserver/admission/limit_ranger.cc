@@ -1,9 +1,7 @@
-#include "apiserver/admission/limit_ranger.h"
-
 #include <fmt/format.h>
 
-#include "api/names.h"
 #include "api/pod_requests.h"
+#include "apiserver/admission/plugins.h"
 
 namespace schedlab::apiserver {
 namespace {
@@ -110,11 +108,21 @@ void CheckContainers(const LimitRangeItem& item, const std::vector<api::Containe
   }
 }
 
+// Only the first range that objects is heard.
+Verdict CheckRanges(const store::Store& store, const api::ObjectMeta& object, const auto& check_item) {
+  std::vector<Objection> objections;
+  for (const store::ObjectId id : store.TableOf<api::LimitRange>().InNamespace(object.namespace_name)) {
+    for (const LimitRangeItem& item : store.Get<api::LimitRange>(id)->limits) check_item(item, objections);
+    if (!objections.empty()) break;
+  }
+  return Forbidden(object, objections);
+}
+
 }  // namespace
 
-void LimitRangerPlugin::Mutate(api::ObjectMeta& pod, api::PodSpec& spec) const {
-  for (const store::ObjectId id : store_.TableOf<api::LimitRange>().InNamespace(pod.namespace_name)) {
-    const auto& range = store_.Get<api::LimitRange>(id);
+void AdmitLimits(const store::Store& store, api::ObjectMeta& pod, api::PodSpec& spec) {
+  for (const store::ObjectId id : store.TableOf<api::LimitRange>().InNamespace(pod.namespace_name)) {
+    const auto& range = store.Get<api::LimitRange>(id);
     const auto item = std::ranges::find(range->limits, "Container", &LimitRangeItem::type);
     if (item == range->limits.end()) continue;
     std::string note;
@@ -130,37 +138,22 @@ void LimitRangerPlugin::Mutate(api::ObjectMeta& pod, api::PodSpec& spec) const {
   }
 }
 
-Verdict LimitRangerPlugin::Validate(const api::Pod& pod) const {
-  std::vector<Objection> objections;
-  for (const store::ObjectId id :
-       store_.TableOf<api::LimitRange>().InNamespace(pod.metadata.namespace_name)) {
-    const auto& range = store_.Get<api::LimitRange>(id);
-    for (const LimitRangeItem& item : range->limits) {
-      if (item.type == "Container") {
-        CheckContainers(item, pod.spec->containers, Path("spec.containers"), objections);
-        CheckContainers(item, pod.spec->init_containers, Path("spec.initContainers"), objections);
-      } else if (item.type == "Pod") {
-        Checker(item, PodTotals(*pod.spec), Path("spec"), objections).CheckPodOrContainer();
-      }
+Verdict ValidateLimits(const store::Store& store, const api::Pod& pod) {
+  return CheckRanges(store, pod.metadata, [&](const LimitRangeItem& item, auto& objections) {
+    if (item.type == "Container") {
+      CheckContainers(item, pod.spec->containers, Path("spec.containers"), objections);
+      CheckContainers(item, pod.spec->init_containers, Path("spec.initContainers"), objections);
+    } else if (item.type == "Pod") {
+      Checker(item, PodTotals(*pod.spec), Path("spec"), objections).CheckPodOrContainer();
     }
-    if (!objections.empty()) break;
-  }
-  return Forbidden(pod.metadata, objections);
+  });
 }
 
-Verdict LimitRangerPlugin::Validate(const api::PersistentVolumeClaim& claim) const {
-  std::vector<Objection> objections;
-  for (const store::ObjectId id :
-       store_.TableOf<api::LimitRange>().InNamespace(claim.metadata.namespace_name)) {
-    const auto& range = store_.Get<api::LimitRange>(id);
-    for (const LimitRangeItem& item : range->limits) {
-      if (item.type == "PersistentVolumeClaim") {
-        Checker(item, claim.spec.resources, Path("spec"), objections).CheckClaim();
-      }
-    }
-    if (!objections.empty()) break;
-  }
-  return Forbidden(claim.metadata, objections);
+Verdict ValidateLimits(const store::Store& store, const api::PersistentVolumeClaim& claim) {
+  return CheckRanges(store, claim.metadata, [&](const LimitRangeItem& item, auto& objections) {
+    if (item.type == "PersistentVolumeClaim")
+      Checker(item, claim.spec.resources, Path("spec"), objections).CheckClaim();
+  });
 }
 
 }  // namespace schedlab::apiserver

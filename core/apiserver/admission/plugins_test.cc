@@ -4,7 +4,6 @@
 namespace schedlab::apiserver {
 namespace {
 
-using ::testing::ElementsAre;
 using ::testing::Field;
 
 std::string PodForbidden(const std::string& reason) { return R"(pods "x" is forbidden: )" + reason; }

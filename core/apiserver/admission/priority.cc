@@ -1,8 +1,8 @@
-#include "apiserver/admission/priority.h"
-
 #include <fmt/format.h>
 
 #include <tuple>
+
+#include "apiserver/admission/plugins.h"
 
 namespace schedlab::apiserver {
 namespace {
@@ -15,22 +15,23 @@ Verdict Mismatch(const api::ObjectMeta& pod, std::string field, std::string_view
                                what, given, computed));
 }
 
-}  // namespace
-
 // A cluster can come to have several, by a race.
-const api::PriorityClass* PriorityPlugin::Default() const {
+const api::PriorityClass* DefaultPriorityClass(const store::Store& store) {
   const auto rank = [](const api::PriorityClass& one) { return std::tie(one.value, one.metadata.name); };
   const api::PriorityClass* lowest = nullptr;
-  store_.ForEach<api::PriorityClass>([&](const auto& one) {
+  store.ForEach<api::PriorityClass>([&](const auto& one) {
     if (one->global_default && (lowest == nullptr || rank(*one) < rank(*lowest))) lowest = one.get();
   });
   return lowest;
 }
 
-Verdict PriorityPlugin::Mutate(const api::ObjectMeta& pod, api::PodSpec& spec) const {
+}  // namespace
+
+Verdict AdmitPriority(const store::Store& store, const api::ObjectMeta& pod, api::PodSpec& spec) {
   const bool named = !spec.priority_class_name.empty();
-  const api::PriorityClass* chosen =
-      named ? store_.Find<api::PriorityClass>({}, spec.priority_class_name).get() : Default();
+  const api::PriorityClass* chosen = named
+                                         ? store.Find<api::PriorityClass>({}, spec.priority_class_name).get()
+                                         : DefaultPriorityClass(store);
   if (named && chosen == nullptr) {
     return Forbidden(pod, "spec.priorityClassName",
                      fmt::format("no PriorityClass with name {} was found", spec.priority_class_name));
@@ -51,13 +52,13 @@ Verdict PriorityPlugin::Mutate(const api::ObjectMeta& pod, api::PodSpec& spec) c
   return std::nullopt;
 }
 
-void PriorityPlugin::MutateUpdate(api::PodSpec& spec, const api::PodSpec& old) {
+void KeepPriority(api::PodSpec& spec, const api::PodSpec& old) {
   if (!spec.priority) spec.priority = old.priority;
   if (!spec.preemption_policy) spec.preemption_policy = old.preemption_policy;
 }
 
-Verdict PriorityPlugin::Validate(const api::PriorityClass& object) const {
-  const api::PriorityClass* current = object.global_default ? Default() : nullptr;
+Verdict ValidateOneDefault(const store::Store& store, const api::PriorityClass& object) {
+  const api::PriorityClass* current = object.global_default ? DefaultPriorityClass(store) : nullptr;
   if (current == nullptr || current->metadata.name == object.metadata.name) {
     return std::nullopt;
   }

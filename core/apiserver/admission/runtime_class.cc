@@ -1,10 +1,9 @@
-#include "apiserver/admission/runtime_class.h"
-
 #include <fmt/format.h>
 
 #include <span>
 
 #include "api/well_known.h"
+#include "apiserver/admission/plugins.h"
 
 namespace schedlab::apiserver {
 namespace {
@@ -36,16 +35,16 @@ std::vector<Toleration> WithoutRedundant(std::span<const Toleration> all) {
   return kept;
 }
 
-}  // namespace
-
-const api::RuntimeClass* RuntimeClassPlugin::ClassOf(const api::PodSpec& spec) const {
-  return spec.runtime_class_name ? store_.Find<api::RuntimeClass>({}, *spec.runtime_class_name).get()
+const api::RuntimeClass* RuntimeClassOf(const store::Store& store, const api::PodSpec& spec) {
+  return spec.runtime_class_name ? store.Find<api::RuntimeClass>({}, *spec.runtime_class_name).get()
                                  : nullptr;
 }
 
-Verdict RuntimeClassPlugin::Mutate(const api::ObjectMeta& pod, api::PodSpec& spec) const {
+}  // namespace
+
+Verdict AdmitRuntimeClass(const store::Store& store, const api::ObjectMeta& pod, api::PodSpec& spec) {
   if (!spec.runtime_class_name) return std::nullopt;
-  const api::RuntimeClass* runtime = ClassOf(spec);
+  const api::RuntimeClass* runtime = RuntimeClassOf(store, spec);
   if (runtime == nullptr) {
     return Forbidden(
         pod, "spec.runtimeClassName",
@@ -75,8 +74,8 @@ Verdict RuntimeClassPlugin::Mutate(const api::ObjectMeta& pod, api::PodSpec& spe
   return std::nullopt;
 }
 
-Verdict RuntimeClassPlugin::Validate(const api::Pod& pod) const {
-  const api::RuntimeClass* runtime = ClassOf(*pod.spec);
+Verdict ValidateRuntimeClass(const store::Store& store, const api::Pod& pod) {
+  const api::RuntimeClass* runtime = RuntimeClassOf(store, *pod.spec);
   const bool has_overhead = !pod.spec->overhead.empty() || !pod.metadata.origin["spec"]["overhead"].is_null();
   if (!has_overhead || (runtime != nullptr && runtime->overhead)) return std::nullopt;
   return Forbidden(pod.metadata, "spec.overhead",

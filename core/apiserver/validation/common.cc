@@ -58,6 +58,10 @@ void ValidateRequiredText(TextRule rule, std::string_view text, const Path& path
   }
 }
 
+void ValidateOptionalText(TextRule rule, std::string_view text, const Path& path, FieldErrors& errors) {
+  if (!text.empty()) ValidateText(rule, text, path, errors);
+}
+
 void ValidateOneOf(std::string_view value, std::initializer_list<std::string_view> supported,
                    const Path& path, FieldErrors& errors) {
   if (!api::Contains(supported, value)) errors.NotSupported(path, value, supported);
@@ -106,9 +110,7 @@ void ValidateMetadata(const api::ObjectMeta& metadata, TextRule name_rule, Field
   } else {
     ValidateText(name_rule, metadata.name, path.Child("name"), errors);
   }
-  if (!metadata.namespace_name.empty()) {
-    ValidateText(api::CheckDnsLabel, metadata.namespace_name, path.Child("namespace"), errors);
-  }
+  ValidateOptionalText(api::CheckDnsLabel, metadata.namespace_name, path.Child("namespace"), errors);
   ValidateLabels(metadata.labels, path.Child("labels"), errors);
   ValidateAnnotations(metadata.annotations, path.Child("annotations"), errors);
   ValidateOwners(metadata.owner_references, path.Child("ownerReferences"), errors);

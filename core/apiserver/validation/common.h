@@ -31,6 +31,8 @@ inline constexpr std::string_view kPositive = "must be greater than zero";
 void ValidateText(TextRule rule, std::string_view text, const Path& path, FieldErrors& errors);
 // The same, except that an empty text is reported as missing.
 void ValidateRequiredText(TextRule rule, std::string_view text, const Path& path, FieldErrors& errors);
+// The same, except that an empty text passes.
+void ValidateOptionalText(TextRule rule, std::string_view text, const Path& path, FieldErrors& errors);
 void ValidateOneOf(std::string_view value, std::initializer_list<std::string_view> supported,
                    const Path& path, FieldErrors& errors);
 void ValidateNotNegative(int64_t value, const Path& path, FieldErrors& errors);

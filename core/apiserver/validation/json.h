@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "api/field_error.h"
 #include "api/object.h"
+#include "apiserver/validation/common.h"
 
 // Structured values as the API server quotes them in errors. It marshals its internal types, most of
 // which have no JSON names, so their keys are Go's field names.
@@ -47,6 +47,11 @@ std::string ToJson(const api::FlatMap<T>& map) {
 template <typename T>
 api::Shown AsJson(const T& value) {
   return api::Shown::Verbatim(ToJson(value));
+}
+
+template <typename T>
+void ValidateImmutable(const T& now, const T& old, std::string_view field, FieldErrors& errors) {
+  if (now != old) errors.Invalid(Path(field), AsJson(now), kImmutable);
 }
 
 }  // namespace schedlab::apiserver

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "apiserver/validation/resources.h"
+#include "apiserver/validation/parts.h"
 #include "apiserver/validation/validation.h"
 
 namespace schedlab::apiserver {

@@ -1,6 +1,5 @@
 #include "apiserver/validation/json.h"
-#include "apiserver/validation/placement.h"
-#include "apiserver/validation/resources.h"
+#include "apiserver/validation/parts.h"
 #include "apiserver/validation/validation.h"
 
 namespace schedlab::apiserver {

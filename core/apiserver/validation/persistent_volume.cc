@@ -2,9 +2,8 @@
 
 #include "api/well_known.h"
 #include "apiserver/validation/json.h"
-#include "apiserver/validation/selectors.h"
+#include "apiserver/validation/parts.h"
 #include "apiserver/validation/validation.h"
-#include "apiserver/validation/volumes.h"
 #include "config/behaviours.h"
 
 namespace schedlab::apiserver {
@@ -25,13 +24,10 @@ void ValidateAccessModes(const std::vector<std::string>& modes, const Path& path
 
 void ValidateClassesAndMode(std::string_view storage_class, std::string_view mode,
                             std::string_view attributes_class, const Path& spec, FieldErrors& errors) {
-  if (!storage_class.empty()) {
-    ValidateText(api::CheckDnsSubdomain, storage_class, spec.Child("storageClassName"), errors);
-  }
+  ValidateOptionalText(api::CheckDnsSubdomain, storage_class, spec.Child("storageClassName"), errors);
   ValidateOneOf(mode, {"Block", "Filesystem"}, spec.Child("volumeMode"), errors);
-  if (!attributes_class.empty()) {
-    ValidateText(api::CheckDnsSubdomain, attributes_class, spec.Child("volumeAttributesClassName"), errors);
-  }
+  ValidateOptionalText(api::CheckDnsSubdomain, attributes_class, spec.Child("volumeAttributesClassName"),
+                       errors);
 }
 
 void ValidateCapacity(const api::ResourceList& capacity, const Path& path, FieldErrors& errors) {
@@ -115,7 +111,7 @@ void ValidateChange(const api::PersistentVolume& now, const api::PersistentVolum
     errors.Forbidden(Path("spec.persistentvolumesource"),
                      "spec.persistentvolumesource is immutable after creation");
   }
-  if (now.volume_mode != old.volume_mode) errors.Invalid(Path("volumeMode"), now.volume_mode, kImmutable);
+  ValidateImmutable(now.volume_mode, old.volume_mode, "volumeMode", errors);
   if (old.node_affinity && !(now.node_affinity && IsSameAffinity(*now.node_affinity, *old.node_affinity))) {
     const std::string shown = now.node_affinity ? fmt::format(R"({{"Required":{{"NodeSelectorTerms":{}}}}})",
                                                               ToJson(now.node_affinity->terms))
@@ -155,9 +151,7 @@ void ValidateChange(const api::PersistentVolumeClaim& now, const api::Persistent
   if (now.Size() < old.Size() && now.Size() <= held.value_or(api::Quantity())) {
     errors.Forbidden(Path("spec.resources.requests.storage"), "field can not be less than status.capacity");
   }
-  if (now.spec.volume_mode != old.spec.volume_mode) {
-    errors.Invalid(Path("volumeMode"), now.spec.volume_mode, kImmutable);
-  }
+  ValidateImmutable(now.spec.volume_mode, old.spec.volume_mode, "volumeMode", errors);
 }
 
 }  // namespace schedlab::apiserver

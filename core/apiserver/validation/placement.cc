@@ -1,9 +1,7 @@
-#include "apiserver/validation/placement.h"
-
 #include <fmt/format.h>
 
 #include "api/well_known.h"
-#include "apiserver/validation/selectors.h"
+#include "apiserver/validation/parts.h"
 #include "config/behaviours.h"
 
 namespace schedlab::apiserver {

@@ -2,10 +2,8 @@
 
 #include "api/forms.h"
 #include "api/well_known.h"
-#include "apiserver/validation/placement.h"
-#include "apiserver/validation/resources.h"
+#include "apiserver/validation/parts.h"
 #include "apiserver/validation/validation.h"
-#include "apiserver/validation/volumes.h"
 #include "config/behaviours.h"
 
 namespace schedlab::apiserver {
@@ -160,12 +158,10 @@ void ValidateSpec(const api::Pod& pod, const config::Release& release, const Pat
   ValidateGates(spec.scheduling_gates, path.Child("schedulingGates"), errors);
   ValidateSpreadConstraints(spec.topology_spread_constraints, release,
                             path.Child("topologySpreadConstraints"), errors);
-  if (!pod.node_name.empty())
-    ValidateText(api::CheckDnsSubdomain, pod.node_name, path.Child("nodeName"), errors);
+  ValidateOptionalText(api::CheckDnsSubdomain, pod.node_name, path.Child("nodeName"), errors);
   ValidateTolerations(spec.tolerations, path.Child("tolerations"), errors);
-  if (!spec.priority_class_name.empty()) {
-    ValidateText(api::CheckDnsSubdomain, spec.priority_class_name, path.Child("priorityClassName"), errors);
-  }
+  ValidateOptionalText(api::CheckDnsSubdomain, spec.priority_class_name, path.Child("priorityClassName"),
+                       errors);
   if (spec.runtime_class_name) {
     ValidateText(api::CheckDnsSubdomain, *spec.runtime_class_name, path.Child("runtimeClassName"), errors);
   }

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "apiserver/validation/json.h"
-#include "apiserver/validation/placement.h"
+#include "apiserver/validation/parts.h"
 #include "apiserver/validation/validation.h"
 
 namespace schedlab::apiserver {

@@ -2,9 +2,7 @@
 
 #include "apiserver/system_priority_classes.h"
 #include "apiserver/validation/json.h"
-#include "apiserver/validation/placement.h"
-#include "apiserver/validation/resources.h"
-#include "apiserver/validation/selectors.h"
+#include "apiserver/validation/parts.h"
 #include "apiserver/validation/validation.h"
 
 namespace schedlab::apiserver {
@@ -55,9 +53,7 @@ void Validate(const api::PriorityClass& object, FieldErrors& errors) {
 
 void ValidateChange(const api::PriorityClass& now, const api::PriorityClass& old, FieldErrors& errors) {
   if (now.value != old.value) errors.Forbidden(Path("value"), "may not be changed in an update.");
-  if (now.preemption_policy != old.preemption_policy) {
-    errors.Invalid(Path("preemptionPolicy"), now.preemption_policy, kImmutable);
-  }
+  ValidateImmutable(now.preemption_policy, old.preemption_policy, "preemptionPolicy", errors);
 }
 
 void Validate(const api::RuntimeClass& object, FieldErrors& errors) {
@@ -76,7 +72,7 @@ void Validate(const api::RuntimeClass& object, FieldErrors& errors) {
 }
 
 void ValidateChange(const api::RuntimeClass& now, const api::RuntimeClass& old, FieldErrors& errors) {
-  if (now.handler != old.handler) errors.Invalid(Path("handler"), now.handler, kImmutable);
+  ValidateImmutable(now.handler, old.handler, "handler", errors);
 }
 
 void Validate(const api::PodDisruptionBudget& budget, FieldErrors& errors) {

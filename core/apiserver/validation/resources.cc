@@ -1,8 +1,7 @@
-#include "apiserver/validation/resources.h"
-
 #include <fmt/format.h>
 
 #include "api/pod_requests.h"
+#include "apiserver/validation/parts.h"
 
 namespace schedlab::apiserver {
 namespace {

@@ -1,4 +1,4 @@
-#include "apiserver/validation/selectors.h"
+#include "apiserver/validation/parts.h"
 #include "config/behaviours.h"
 
 namespace schedlab::apiserver {

@@ -4,9 +4,8 @@
 
 #include "api/forms.h"
 #include "apiserver/validation/json.h"
-#include "apiserver/validation/selectors.h"
+#include "apiserver/validation/parts.h"
 #include "apiserver/validation/validation.h"
-#include "apiserver/validation/volumes.h"
 
 namespace schedlab::apiserver {
 namespace {
@@ -80,9 +79,7 @@ void ValidateChange(const api::StorageClass& now, const api::StorageClass& old, 
   if (parameters(now) != parameters(old)) forbid("parameters");
   if (now.provisioner != old.provisioner) forbid("provisioner");
   if (reclaim_policy(now) != reclaim_policy(old)) forbid("reclaimPolicy");
-  if (now.volume_binding_mode != old.volume_binding_mode) {
-    errors.Invalid(Path("volumeBindingMode"), now.volume_binding_mode, kImmutable);
-  }
+  ValidateImmutable(now.volume_binding_mode, old.volume_binding_mode, "volumeBindingMode", errors);
 }
 
 void Validate(const api::CsiStorageCapacity& object, FieldErrors& errors) {
@@ -96,12 +93,8 @@ void Validate(const api::CsiStorageCapacity& object, FieldErrors& errors) {
 
 void ValidateChange(const api::CsiStorageCapacity& now, const api::CsiStorageCapacity& old,
                     FieldErrors& errors) {
-  if (now.node_topology != old.node_topology) {
-    errors.Invalid(Path("nodeTopology"), AsJson(now.node_topology), kImmutable);
-  }
-  if (now.storage_class_name != old.storage_class_name) {
-    errors.Invalid(Path("storageClassName"), now.storage_class_name, kImmutable);
-  }
+  ValidateImmutable(now.node_topology, old.node_topology, "nodeTopology", errors);
+  ValidateImmutable(now.storage_class_name, old.storage_class_name, "storageClassName", errors);
 }
 
 void Validate(const api::CsiNode& object, FieldErrors& errors) {

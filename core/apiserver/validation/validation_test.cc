@@ -7,7 +7,7 @@ namespace {
 void ExpectInvalid(const std::string& yaml, const std::string& error) {
   const std::string messages = Applied(yaml).Messages();
   const std::string marker = " is invalid: ";
-  ASSERT_THAT(messages, ::testing::HasSubstr(marker)) << yaml;
+  ASSERT_THAT(messages, HasSubstr(marker)) << yaml;
   EXPECT_EQ(messages.substr(messages.find(marker) + marker.size()), error) << yaml;
 }
 

@@ -1,6 +1,6 @@
-#include "apiserver/validation/volumes.h"
-
 #include <fmt/format.h>
+
+#include "apiserver/validation/parts.h"
 
 namespace schedlab::apiserver {
 namespace {
@@ -34,38 +34,20 @@ bool ValidateOneSource(const VolumeSource& source, std::span<const std::string_v
 
 // What tells one disk from another.
 void ValidateIdentity(const VolumeSource& source, const Path& path, FieldErrors& errors) {
-  const auto require_id = [&](std::string_view field) {
-    if (source.id.empty()) errors.Required(path.Child(field));
-  };
-  const Path member = path.Child(source.members.front());
-  switch (source.type) {
-    case SourceType::kPersistentVolumeClaim:
-      require_id("persistentVolumeClaim.claimName");
-      break;
-    case SourceType::kCsi:
-      ValidateCsiDriverName(source.driver, member.Child("driver"), errors);
-      break;
-    case SourceType::kGcePersistentDisk:
-      require_id("persistentDisk.pdName");
-      break;
-    case SourceType::kAwsElasticBlockStore:
-    case SourceType::kCinder:
-    case SourceType::kPortworx:
-      if (source.id.empty()) errors.Required(member.Child("volumeID"));
-      break;
-    case SourceType::kAzureDisk:
-      require_id("azureDisk.diskURI");
-      break;
-    case SourceType::kIscsi:
-      require_id("iscsi.iqn");
-      break;
-    case SourceType::kRbd:
-      if (source.monitors.empty()) errors.Required(member.Child("monitors"));
-      require_id("rbd.image");
-      break;
-    case SourceType::kEphemeral:
-    case SourceType::kOther:
-      break;
+  constexpr auto kIdFields = std::to_array<std::pair<SourceType, std::string_view>>({
+      {SourceType::kPersistentVolumeClaim, "persistentVolumeClaim.claimName"},
+      {SourceType::kGcePersistentDisk, "persistentDisk.pdName"},
+      {SourceType::kAwsElasticBlockStore, "awsElasticBlockStore.volumeID"},
+      {SourceType::kCinder, "cinder.volumeID"},
+      {SourceType::kPortworx, "portworxVolume.volumeID"},
+      {SourceType::kAzureDisk, "azureDisk.diskURI"},
+      {SourceType::kIscsi, "iscsi.iqn"},
+      {SourceType::kRbd, "rbd.image"},
+  });
+  if (source.type == SourceType::kCsi) ValidateCsiDriverName(source.driver, path.Child("csi.driver"), errors);
+  if (source.type == SourceType::kRbd && source.monitors.empty()) errors.Required(path.Child("rbd.monitors"));
+  for (const auto& [type, field] : kIdFields) {
+    if (type == source.type && source.id.empty()) errors.Required(path.Child(field));
   }
 }
 

@@ -1,6 +1,6 @@
 #include "apiserver/defaults.h"
 #include "apiserver/validation/json.h"
-#include "apiserver/validation/selectors.h"
+#include "apiserver/validation/parts.h"
 #include "apiserver/validation/validation.h"
 #include "document/scalar.h"
 
@@ -8,20 +8,6 @@ namespace schedlab::apiserver {
 namespace {
 
 using api::Workload;
-
-std::vector<std::string> CheckDns1035Label(std::string_view text) {
-  std::vector<std::string> complaints;
-  if (text.size() > 63) complaints.emplace_back("must be no more than 63 characters");
-  if (text.empty() || text.front() < 'a' || text.back() == '-' ||
-      text.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") != std::string_view::npos) {
-    complaints.emplace_back(
-        "a DNS-1035 label must consist of lower case alphanumeric characters or '-', start with an "
-        "alphabetic "
-        "character, and end with an alphanumeric character (e.g. 'my-name',  or 'abc-123', regex used for "
-        "validation is '[a-z]([-a-z0-9]*[a-z0-9])?')");
-  }
-  return complaints;
-}
 
 // An absent selector matches nothing.
 void ValidateSelectsTemplate(const Workload& workload, FieldErrors& errors) {
@@ -127,7 +113,7 @@ bool SameClaims(const Workload& a, const Workload& b) {
 }  // namespace
 
 void Validate(const api::Service& service, FieldErrors& errors) {
-  ValidateMetadata(service.metadata, CheckDns1035Label, errors);
+  ValidateMetadata(service.metadata, api::CheckDns1035Label, errors);
   ValidateLabels(service.selector, Path("spec.selector"), errors);
 }
 

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "document/editing/text_edit.h"
+#include "document/diagnostic.h"
 #include "document/source.h"
 
 namespace schedlab::editing {

@@ -173,10 +173,6 @@ class Scanner {
 
 std::optional<Syntax> ScanMap(std::string_view text, size_t offset) { return Scanner(text, offset).Scan(); }
 
-size_t LineStart(std::string_view text, size_t offset) {
-  return offset == 0 ? 0 : text.rfind('\n', offset - 1) + 1;
-}
-
 size_t LineEnd(std::string_view text, size_t offset) {
   const size_t end = std::min(text.find('\n', offset), text.size());
   return end > offset && text[end - 1] == '\r' ? end - 1 : end;

@@ -9,6 +9,8 @@
 #include <vector>
 
 // Where the parts of an object are in its text. A document::Tree knows only where each begins.
+#include "document/text.h"
+
 namespace schedlab::editing {
 
 // One value as it is written. Offsets are in bytes.
@@ -33,7 +35,7 @@ struct Syntax {
 // The map that starts at `offset` of valid YAML or JSON. Nothing if there is none, or it has a `?` key.
 std::optional<Syntax> ScanMap(std::string_view text, size_t offset);
 
-size_t LineStart(std::string_view text, size_t offset);
+using document::LineStart;
 // Before the line break.
 size_t LineEnd(std::string_view text, size_t offset);
 // From 0.

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "apiserver/refusal.h"
+#include "apiserver/store/store.h"
+
+// The admission plugins, each in the file of its name. They read their classes and ranges from the store.
+namespace schedlab::apiserver {
+
+// LimitRanger gives containers the default resources of their namespace, and holds pods and claims to its
+// bounds. The server takes several LimitRanges in no set order; here the earliest comes first.
+void AdmitLimits(const store::Store& store, api::ObjectMeta& pod, api::PodSpec& spec);
+Verdict ValidateLimits(const store::Store& store, const api::Pod& pod);
+Verdict ValidateLimits(const store::Store& store, const api::PersistentVolumeClaim& claim);
+
+// Priority gives a pod the priority and preemption policy of its class, and allows only one default class.
+Verdict AdmitPriority(const store::Store& store, const api::ObjectMeta& pod, api::PodSpec& spec);
+// An update keeps what the pod was given, whatever has become of its class.
+void KeepPriority(api::PodSpec& spec, const api::PodSpec& old);
+Verdict ValidateOneDefault(const store::Store& store, const api::PriorityClass& object);
+
+// DefaultTolerationSeconds lets a pod stay five minutes on a node that is not ready or unreachable, unless it
+// says otherwise.
+void AddDefaultTolerations(api::PodSpec& spec);
+
+// DefaultStorageClass gives a new claim that names no class the newest of those marked as default.
+void AdmitStorageClass(const store::Store& store, api::PersistentVolumeClaim& claim);
+
+// RuntimeClass gives a new pod the overhead, node selector and tolerations of its class.
+Verdict AdmitRuntimeClass(const store::Store& store, const api::ObjectMeta& pod, api::PodSpec& spec);
+Verdict ValidateRuntimeClass(const store::Store& store, const api::Pod& pod);
+
+}  // namespace schedlab::apiserver
