@@ -25,9 +25,8 @@ struct Admitted {
   // Every object has a name, and a namespace if its kind has one. Every namespace that is named has
   // a Namespace. An object that was given twice stands where it first appeared.
   api::Objects objects;
-  std::vector<RejectedPod>
-      rejected_pods;                // Those that were never stored. A refused update is only a diagnostic.
-  std::optional<ApiServer> server;  // It keeps the origins of updated objects.
+  std::vector<RejectedPod> rejected_pods;  // Never stored. A refused update is only a diagnostic.
+  std::optional<ApiServer> server;         // It keeps the origins of updated objects.
 };
 
 // What an API server holds after `kubectl apply` of the input, given in any order of kinds.

@@ -116,8 +116,7 @@ Response ApiServer::Create(const Store& store, const api::Ref<T>& given) {
   if constexpr (std::is_same_v<T, api::Pod>) {
     if (FollowPrecedent(*given, *object)) return {.object = api::Ref<T>(std::move(object))};
   }
-  Verdict refusal = RefuseIfTerminating(store, metadata);
-  if (!refusal) refusal = Chain(store, release_).Create(*object);
+  Verdict refusal = Admit(store, *object);
   if constexpr (std::is_same_v<T, api::Pod>) {
     if (!refusal) precedent_ = {given, object};
   }
@@ -150,15 +149,13 @@ bool ApiServer::FollowPrecedent(const api::Pod& given, api::Pod& pod) const {
   return true;
 }
 
-Verdict ApiServer::Admit(const Store& store, api::Pod& pod) const {
-  const Verdict refusal = RefuseIfTerminating(store, pod.metadata);
-  return refusal ? refusal : Chain(store, release_).Create(pod);
+template <typename T>
+Verdict ApiServer::Admit(const Store& store, T& object) const {
+  const Verdict refusal = RefuseIfTerminating(store, object.metadata);
+  return refusal ? refusal : Chain(store, release_).Create(object);
 }
-
-Verdict ApiServer::Admit(const Store& store, api::PersistentVolumeClaim& claim) const {
-  const Verdict refusal = RefuseIfTerminating(store, claim.metadata);
-  return refusal ? refusal : Chain(store, release_).Create(claim);
-}
+template Verdict ApiServer::Admit(const Store&, api::Pod&) const;
+template Verdict ApiServer::Admit(const Store&, api::PersistentVolumeClaim&) const;
 
 Response ApiServer::Patch(const Store& store, const api::Object& stored, Value patch) {
   precedent_ = {};

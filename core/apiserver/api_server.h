@@ -4,10 +4,8 @@
 #include <functional>
 #include <map>
 #include <memory>
-#include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "api/object.h"
 #include "apiserver/refusal.h"
@@ -43,10 +41,10 @@ class ApiServer {
   Response Patch(const store::Store& store, const api::Object& stored, document::Value patch);
   // Why it must stay, if it must.
   Verdict Delete(const api::ObjectMeta& stored);
-  // Admits what a controller wants to make, which has its name and namespace. Replicas that have the same
-  // labels can share the spec that results.
-  Verdict Admit(const store::Store& store, api::Pod& pod) const;
-  Verdict Admit(const store::Store& store, api::PersistentVolumeClaim& claim) const;
+  // Admits a pod or a claim that a controller wants, which has its name and namespace. Replicas that have the
+  // same labels can share the spec that results.
+  template <typename T>
+  Verdict Admit(const store::Store& store, T& object) const;
 
   // The namespace in which an object would be stored.
   std::string_view NamespaceOf(const api::ObjectMeta& metadata) const;

@@ -4,6 +4,10 @@
 
 namespace schedlab::cluster {
 
+Cluster::Cluster(const Cluster& other) = default;
+Cluster::Cluster(Cluster&& other) noexcept = default;
+Cluster::~Cluster() = default;
+
 void Cluster::Apply(store::Change change) {
   std::visit([this](const auto& one) { Index(one); }, change);
   store_.Apply(std::move(change));

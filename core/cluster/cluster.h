@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <map>
@@ -36,6 +35,10 @@ class Cluster {
  public:
   // Takes all but the pods from `objects`.
   explicit Cluster(const api::Objects& objects, const config::Release& release = config::DefaultRelease());
+  // Not inline, or every folder would compile them again.
+  Cluster(const Cluster& other);
+  Cluster(Cluster&& other) noexcept;
+  ~Cluster();
   // The same store, with every index made afresh from it.
   Cluster Reindexed() const { return {store_, *nodes_, release()}; }
 

@@ -1,9 +1,9 @@
 #include "cluster/cluster.h"
 
 #include <algorithm>
+#include <set>
 
-#include "api/manifest.h"
-#include "apiserver/admit.h"
+#include "apiserver/testing.h"
 #include "framework/random.h"
 #include "testing/scenario.h"
 
@@ -17,19 +17,14 @@ using ::testing::ElementsAre;
 class ClusterTest : public ::testing::Test {
  protected:
   Cluster Load(const std::string& yaml) {
-    manifest_ = api::ReadManifest("test.yaml", yaml);
-    std::vector<const api::DecodedObject*> objects;
-    objects.reserve(manifest_.objects.size());
-    for (const api::DecodedObject& object : manifest_.objects) objects.push_back(&object);
-    admitted_ = apiserver::Admit(objects, "default", manifest_.diagnostics);
-    EXPECT_FALSE(HasErrors(manifest_.diagnostics));
-    return Cluster(admitted_.objects);
+    input_.emplace(yaml);
+    EXPECT_FALSE(HasErrors(input_->diagnostics));
+    return Cluster(input_->admitted.objects);
   }
-  const std::vector<api::Ref<api::Pod>>& pods() const { return admitted_.objects.All<api::Pod>(); }
+  const std::vector<api::Ref<api::Pod>>& pods() const { return input_->All<api::Pod>(); }
 
  private:
-  api::Manifest manifest_;
-  apiserver::Admitted admitted_;
+  std::optional<apiserver::Applied> input_;
 };
 
 TEST_F(ClusterTest, NodesGoRoundTheZonesInOrderOfArrival) {
@@ -84,6 +79,32 @@ TEST_F(ClusterTest, ANodeKeepsItsIdAndACountItsPlaceWhileOthersComeAndGo) {
   EXPECT_EQ(cluster.nodes().order().At(0), held);
   EXPECT_EQ(&count(), before);
   EXPECT_EQ(before->min(), 0);
+}
+
+TEST(NodeOrder, AgreesWithAPlainListAsNodesComeAndGo) {
+  framework::Random random(7);
+  NodeOrder order;
+  std::vector<NodeId> plain;
+  std::vector<std::string> zones;  // By node.
+  for (int step = 0; step < 3000; ++step) {
+    if (random.Below(24) >= plain.size()) {
+      plain.push_back(zones.size());
+      order.Add(plain.back(), {"", zones.emplace_back(std::to_string(random.Below(4)))});
+      continue;
+    }
+    const auto gone = plain.begin() + static_cast<ptrdiff_t>(random.Below(plain.size()));
+    const auto zone_of = [&](NodeId node) { return zones[node]; };
+    std::set<std::string> earlier;
+    std::ranges::transform(plain.begin(), gone, std::inserter(earlier, earlier.end()), zone_of);
+    // If it is its zone's first, the next of that zone goes ahead of every later zone.
+    const auto next = std::ranges::find(gone + 1, plain.end(), zones[*gone], zone_of);
+    const auto later =
+        std::find_if(gone + 1, next, [&](NodeId node) { return !earlier.contains(zones[node]); });
+    if (next != plain.end() && !earlier.contains(zones[*gone])) std::rotate(later, next, next + 1);
+    order.Remove(*gone);
+    plain.erase(gone);
+    if (step % 3 == 0) ASSERT_EQ(order.arrivals(), plain) << "step " << step;
+  }
 }
 
 struct Question {

@@ -2,41 +2,66 @@
 
 #include <algorithm>
 #include <numeric>
-#include <utility>
 
 namespace schedlab::cluster {
 
-void NodeOrder::Add(NodeId node, const api::Zone& zone) {
-  const auto [entry, is_new] =
-      turns_.try_emplace(std::string(zone.first).append(1, '\0').append(zone.second));
-  if (is_new || sizes_[entry->second] == 0) {
-    entry->second = static_cast<uint32_t>(sizes_.size());
-    sizes_.push_back(0);
+// The nodes that are there, by `key` and then by turn. `key` sees them in the order of the log.
+template <typename Key>
+std::vector<std::pair<uint64_t, NodeId>> NodeOrder::Sorted(Key key) const {
+  std::vector<std::pair<uint64_t, NodeId>> sorted;
+  sorted.reserve(count_);
+  for (const Arrival& one : log_) {
+    if (one.node != kNoNode) sorted.emplace_back((uint64_t{key(one)} << 32) | one.turn, one.node);
   }
-  ++sizes_[entry->second];
-  if (node == turn_of_.size()) turn_of_.emplace_back();
-  turn_of_[node] = entry->second;
-  arrivals_.push_back(node);
+  std::sort(sorted.begin(), sorted.end());
+  return sorted;
+}
+
+void NodeOrder::Add(NodeId node, const api::Zone& zone) {
+  const auto serial = static_cast<uint32_t>(log_.size());
+  uint32_t& turn =
+      turns_.try_emplace(std::string(zone.first).append(1, '\0').append(zone.second), serial).first->second;
+  if (const auto known = zones_.find(turn); known != zones_.end()) {
+    log_[std::exchange(known->second.last, serial)].next = serial;
+  } else {
+    turn = serial;
+    zones_[turn] = {serial, serial};
+  }
+  log_.push_back({node, turn, serial});
+  if (node == serial_of_.size()) serial_of_.emplace_back();
+  serial_of_[node] = serial;
+  if (arrivals_.size() == count_++) arrivals_.push_back(node);
   visits_.current = false;
 }
 
 void NodeOrder::Remove(NodeId node) {
-  const uint32_t turn = turn_of_[node];
-  std::erase(arrivals_, node);
-  if (--sizes_[turn] > 0) {
-    const auto later = std::ranges::find_if(arrivals_, [&](NodeId other) { return turn_of_[other] >= turn; });
-    const auto first =
-        std::find_if(later, arrivals_.end(), [&](NodeId other) { return turn_of_[other] == turn; });
-    std::rotate(later, first, first + 1);
+  log_[serial_of_[node]].node = kNoNode;
+  const auto zone = zones_.find(log_[serial_of_[node]].turn);
+  uint32_t& first = zone->second.first;
+  while (first != zone->second.last && log_[first].node == kNoNode) first = log_[first].next;
+  if (log_[first].node == kNoNode) {
+    zones_.erase(zone);
+  } else if (const auto later = std::next(zone); later != zones_.end()) {
+    log_[first].rank = std::min(log_[first].rank, log_[later->second.first].rank);
   }
+  --count_;
+  arrivals_.clear();
   visits_.current = false;
+}
+
+const std::vector<NodeId>& NodeOrder::arrivals() const {
+  if (arrivals_.size() == count_) return arrivals_;
+  for (const auto& [place, node] : Sorted([](const Arrival& one) { return one.rank; }))
+    arrivals_.push_back(node);
+  return arrivals_;
 }
 
 std::vector<NodeId> NodeOrder::Renumber() {
   std::vector<NodeId> former = Visits().nodes;
-  const std::vector<uint32_t> former_turns = turn_of_;
-  for (NodeId node = 0; node < former.size(); ++node) turn_of_[node] = former_turns[former[node]];
-  for (NodeId& node : arrivals_) node = visits_.positions[node];
+  for (uint32_t serial = 0; serial < log_.size(); ++serial) {
+    arrivals_[serial] = log_[serial].node = visits_.positions[log_[serial].node];
+    serial_of_[log_[serial].node] = serial;
+  }
   std::iota(visits_.nodes.begin(), visits_.nodes.end(), 0);
   visits_.positions = visits_.nodes;
   visits_.by_id = true;
@@ -51,14 +76,9 @@ void NodeOrder::Append(const NodeSet& nodes, std::vector<NodeId>& out) const {
 }
 
 void NodeOrder::GoRound() const {
-  std::vector<uint32_t> rounds(sizes_.size());
-  std::vector<std::pair<uint64_t, NodeId>> ranked;
-  ranked.reserve(arrivals_.size());
-  for (const NodeId node : arrivals_)
-    ranked.emplace_back((uint64_t{rounds[turn_of_[node]]++} << 32) | turn_of_[node], node);
-  std::sort(ranked.begin(), ranked.end());
-  visits_ = {.current = true, .positions = std::vector<uint32_t>(turn_of_.size())};
-  for (const auto& [rank, node] : ranked) {
+  std::vector<uint32_t> rounds(log_.size());  // By turn.
+  visits_ = {.current = true, .positions = std::vector<uint32_t>(serial_of_.size())};
+  for (const auto& [place, node] : Sorted([&](const Arrival& one) { return rounds[one.turn]++; })) {
     visits_.by_id &= node == visits_.nodes.size();
     visits_.positions[node] = static_cast<uint32_t>(visits_.nodes.size());
     visits_.nodes.push_back(node);

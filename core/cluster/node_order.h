@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "api/node.h"
@@ -16,11 +17,12 @@ class NodeOrder {
  public:
   void Add(NodeId node, const api::Zone& zone);
   void Remove(NodeId node);
-  // Gives each node its position as its id, and returns the ids that they had.
+  // Gives each node its position as its id, and returns the ids that they had. None may have been removed.
   std::vector<NodeId> Renumber();
 
   // Where a zone's first node has gone, its next moves up, so the zones still appear in their turns.
-  const std::vector<NodeId>& arrivals() const { return arrivals_; }
+  const std::vector<NodeId>& arrivals() const;
+  size_t count() const { return count_; }
   NodeId At(size_t position) const { return Visits().nodes[position]; }
   size_t PositionOf(NodeId node) const { return Visits().positions[node]; }
   // Whether each node's position is its id, so that a stretch of the order is a range of bits.
@@ -29,6 +31,17 @@ class NodeOrder {
   void Append(const NodeSet& nodes, std::vector<NodeId>& out) const;
 
  private:
+  // Its serial is its place in the log. A zone's turn is the serial that brought it.
+  struct Arrival {
+    NodeId node;  // kNoNode once it has gone.
+    uint32_t turn;
+    uint32_t rank;      // Its serial, unless it has moved up.
+    uint32_t next = 0;  // The serial of its zone's next.
+  };
+  struct Ends {
+    uint32_t first;
+    uint32_t last;
+  };
   struct Sequence {
     bool current = false;
     bool by_id = true;
@@ -42,11 +55,15 @@ class NodeOrder {
     return visits_;
   }
   void GoRound() const;
+  template <typename Key>
+  std::vector<std::pair<uint64_t, NodeId>> Sorted(Key key) const;
 
-  std::vector<NodeId> arrivals_;
+  std::vector<Arrival> log_;
+  std::vector<uint32_t> serial_of_;        // By node.
   std::map<std::string, uint32_t> turns_;  // By zone.
-  std::vector<uint32_t> sizes_;            // By turn.
-  std::vector<uint32_t> turn_of_;          // By node.
+  std::map<uint32_t, Ends> zones_;         // By turn, of those that have a node.
+  size_t count_ = 0;
+  mutable std::vector<NodeId> arrivals_;  // Empty from a removal until it is asked for.
   mutable Sequence visits_;
 };
 

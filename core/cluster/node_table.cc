@@ -1,7 +1,5 @@
 #include "cluster/node_table.h"
 
-#include <algorithm>
-
 namespace schedlab::cluster {
 
 NodeTable::NodeTable(const std::vector<api::Ref<api::Node>>& arrivals)

@@ -33,7 +33,7 @@ class NodeTable {
   void Put(NodeId id, const api::Ref<api::Node>& node);
   void Remove(NodeId id);
 
-  size_t count() const { return order_.arrivals().size(); }
+  size_t count() const { return order_.count(); }
   // Every node that it has had has a lower id, and is still there to be read.
   size_t id_limit() const { return nodes_.size(); }
   const api::Node& operator[](NodeId node) const { return *nodes_[node]; }

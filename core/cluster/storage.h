@@ -42,7 +42,10 @@ class Storage {
     store_.ForEach<T>([&](const api::Ref<T>& one) {
       if (test(*one)) found.push_back(one);
     });
-    std::sort(found.begin(), found.end(), ByKey<T>);
+    std::sort(found.begin(), found.end(), [](const api::Ref<T>& a, const api::Ref<T>& b) {
+      const bool together = a->metadata.namespace_name == b->metadata.namespace_name;
+      return together ? a->metadata.name < b->metadata.name : a->metadata.Key() < b->metadata.Key();
+    });
     return found;
   }
 
@@ -58,12 +61,6 @@ class Storage {
   }
 
  private:
-  template <typename T>
-  static bool ByKey(const api::Ref<T>& a, const api::Ref<T>& b) {
-    const bool together = a->metadata.namespace_name == b->metadata.namespace_name;
-    return together ? a->metadata.name < b->metadata.name : a->metadata.Key() < b->metadata.Key();
-  }
-
   const store::Store& store_;
   const Attachments& attachments_;
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 
 #include "controllers/context.h"
@@ -14,7 +15,7 @@ struct StepNotice {
 };
 
 // As in kube-controller-manager: it notes the keys of what has changed, and later works on those. It must be
-// copyable, for a fork. To be run it needs a row in manager.cc.
+// copyable, for a fork. Its file offers a Factory to the table in manager.cc.
 class Controller {
  public:
   virtual ~Controller() = default;
@@ -28,5 +29,13 @@ class Controller {
   // Does the work that is due. With nothing noted, it must cost next to nothing.
   virtual void Sync(const Context& context) = 0;
 };
+
+// Makes a new controller or, given one of its class, a copy.
+using Factory = std::unique_ptr<Controller> (*)(const Controller* original);
+
+template <typename T>
+std::unique_ptr<Controller> Make(const Controller* original) {
+  return original != nullptr ? std::make_unique<T>(static_cast<const T&>(*original)) : std::make_unique<T>();
+}
 
 }  // namespace schedlab::controllers

@@ -3,13 +3,20 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <optional>
 #include <set>
+
+#include "controllers/controller.h"
 
 namespace schedlab::controllers {
 namespace {
 
 using cluster::Cluster;
-using Counts = Disruption::Counts;
+
+struct Counts {
+  int64_t healthy = 0;
+  std::optional<int64_t> desired;  // Nothing where no pod is expected, or their number cannot be told.
+};
 
 // The workload whose `replicas` the pod counts towards. Null for an owner that has none.
 const api::Workload* ScaledOwner(const cluster::Workloads& workloads, const api::Pod& pod) {
@@ -57,61 +64,73 @@ void Publish(Cluster& cluster, store::ObjectId budget, const Counts& counts) {
     cluster.Apply(store::AllowDisruptions{budget, allowed});
 }
 
+// Keeps each PodDisruptionBudget's disruptionsAllowed current. A status that came with the input stands until
+// one of the budget's pods changes.
+class Disruption : public Controller {
+ public:
+  void Start(const Context& context) override {
+    end_of_input_ = context.cluster.end_of_pods();
+    counts_.resize(context.store().TableOf<api::PodDisruptionBudget>().id_limit());
+    for (store::ObjectId id = 0; id < counts_.size(); ++id) {
+      if (!context.cluster.BudgetAt(id).object->disruptions_allowed) MarkStale(id);
+    }
+    Sync(context);
+  }
+
+  void OnChange(const Context& context, const store::Change& change) override {
+    if (const store::Write* budget = store::MatchPut<api::PodDisruptionBudget>(change)) {
+      if (budget->id == counts_.size()) counts_.emplace_back();
+      return MarkStale(budget->id);
+    }
+    if (counts_.empty()) return;
+    std::optional<PodId> pod = store::PodWhoseHealthChanges(change);
+    if (const auto* created = store::Match<store::Create, api::Pod>(change);
+        created != nullptr && created->id >= end_of_input_)
+      pod = created->id;
+    if (const auto* updated = store::Match<store::Update, api::Pod>(change)) {
+      const api::ObjectMeta& before = api::MetadataOf(*updated->before);
+      for (const store::ObjectId id :
+           context.store().TableOf<api::PodDisruptionBudget>().InNamespace(before.namespace_name)) {
+        const auto& selector = context.cluster.BudgetAt(id).object->selector;
+        if (selector && selector->Matches(before.labels)) MarkStale(id);
+      }
+      pod = updated->id;
+    }
+    if (!pod) return;
+    for (const store::ObjectId budget : context.cluster.BudgetsOf(*pod)) {
+      // A budget may be younger than this change.
+      if (budget >= counts_.size()) continue;
+      if (std::holds_alternative<store::Start>(change) && counts_[budget]) {
+        ++counts_[budget]->healthy;
+        changed_.push_back(budget);
+      } else {
+        MarkStale(budget);
+      }
+    }
+  }
+
+  void Sync(const Context& context) override {
+    for (const store::ObjectId budget : changed_) {
+      if (!counts_[budget]) counts_[budget] = CountPods(context.cluster, context.cluster.BudgetAt(budget));
+      Publish(context.cluster, budget, *counts_[budget]);
+    }
+    changed_.clear();
+  }
+
+ private:
+  void MarkStale(store::ObjectId budget) {
+    counts_[budget].reset();
+    changed_.push_back(budget);
+  }
+
+  PodId end_of_input_ = 0;
+  std::vector<std::optional<Counts>> counts_;  // By budget. Nothing where they must be counted.
+  std::vector<store::ObjectId> changed_;
+};
+
 }  // namespace
 
-void Disruption::Start(const Context& context) {
-  end_of_input_ = context.cluster.end_of_pods();
-  counts_.resize(context.store().TableOf<api::PodDisruptionBudget>().id_limit());
-  for (store::ObjectId id = 0; id < counts_.size(); ++id) {
-    if (!context.cluster.BudgetAt(id).object->disruptions_allowed) MarkStale(id);
-  }
-  Sync(context);
-}
-
-void Disruption::MarkStale(store::ObjectId budget) {
-  counts_[budget].reset();
-  changed_.push_back(budget);
-}
-
-void Disruption::OnChange(const Context& context, const store::Change& change) {
-  if (const store::Write* budget = store::MatchPut<api::PodDisruptionBudget>(change)) {
-    if (budget->id == counts_.size()) counts_.emplace_back();
-    return MarkStale(budget->id);
-  }
-  if (counts_.empty()) return;
-  std::optional<PodId> pod = store::PodWhoseHealthChanges(change);
-  if (const auto* created = store::Match<store::Create, api::Pod>(change);
-      created != nullptr && created->id >= end_of_input_)
-    pod = created->id;
-  if (const auto* updated = store::Match<store::Update, api::Pod>(change)) {
-    const api::ObjectMeta& before = api::MetadataOf(*updated->before);
-    for (const store::ObjectId id :
-         context.store().TableOf<api::PodDisruptionBudget>().InNamespace(before.namespace_name)) {
-      const auto& selector = context.cluster.BudgetAt(id).object->selector;
-      if (selector && selector->Matches(before.labels)) MarkStale(id);
-    }
-    pod = updated->id;
-  }
-  if (!pod) return;
-  for (const store::ObjectId budget : context.cluster.BudgetsOf(*pod)) {
-    // A budget may be younger than this change.
-    if (budget >= counts_.size()) continue;
-    if (std::holds_alternative<store::Start>(change) && counts_[budget]) {
-      ++counts_[budget]->healthy;
-      changed_.push_back(budget);
-    } else {
-      MarkStale(budget);
-    }
-  }
-}
-
-void Disruption::Sync(const Context& context) {
-  for (const store::ObjectId budget : changed_) {
-    if (!counts_[budget]) counts_[budget] = CountPods(context.cluster, context.cluster.BudgetAt(budget));
-    Publish(context.cluster, budget, *counts_[budget]);
-  }
-  changed_.clear();
-}
+extern const Factory kDisruption = Make<Disruption>;
 
 void ChargeBudgets(Cluster& cluster, PodId evicted) {
   for (const store::ObjectId budget : cluster.BudgetsOf(evicted))

@@ -1,16 +1,12 @@
-#include "testing/scenario.h"
+#include "testing/workloads.h"
 
 namespace schedlab::test {
 namespace {
-
-using ::testing::ElementsAre;
 
 // Each node is full. Without a budget, preemption takes the `web` pods, which are of lower priority than
 // `db`.
 std::vector<std::string> Victims(const std::string& budget, int preemptors,
                                  const std::string& web_status = "") {
-  const std::string owner =
-      "ownerReferences: [{apiVersion: apps/v1, kind: ReplicaSet, name: web, uid: u1, controller: true}]";
   std::string yaml =
       PriorityClass("mid", 5) + PriorityClass("high", 9) + Node("d") +
       Pod("db", {.requests = "cpu: 4", .spec = "priorityClassName: mid", .on = "d"}) +
@@ -22,7 +18,7 @@ std::vector<std::string> Victims(const std::string& budget, int preemptors,
     yaml += Node("w" + n) + Pod("web" + n, {.labels = "app: web",
                                             .requests = "cpu: 4",
                                             .on = "w" + n,
-                                            .metadata = owner,
+                                            .metadata = OwnedBy("ReplicaSet", "web", "u1"),
                                             .status = n == "1" ? web_status : ""});
   }
   for (int i = 0; i < preemptors; ++i)

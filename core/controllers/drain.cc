@@ -11,14 +11,13 @@ namespace schedlab::controllers {
 
 std::vector<PodId> Drain::PodsLeft(const Context& context) const {
   std::vector<PodId> pods;
-  for (const PodId pod : context.cluster.PodsOn(nodes_.front())) {
+  for (const PodId pod : context.cluster.SortedPodsOn(nodes_.front())) {
     const api::ObjectMeta& metadata = context.PodOf(pod).metadata;
     const api::OwnerReference* owner = metadata.Controller();
     const bool stays =
         (owner != nullptr && owner->kind == "DaemonSet") || metadata.annotations.Has(api::kAnnotationMirror);
     if (!stays && context.cluster.IsBound(pod)) pods.push_back(pod);
   }
-  std::ranges::sort(pods);
   return pods;
 }
 
@@ -51,5 +50,7 @@ bool Drain::GiveUp(const Context& context) {
   nodes_.pop_front();
   return true;
 }
+
+extern const Factory kDrain = Make<Drain>;
 
 }  // namespace schedlab::controllers

@@ -1,8 +1,7 @@
-#include "controllers/ephemeral_volumes.h"
-
 #include <algorithm>
 #include <utility>
 
+#include "controllers/controller.h"
 #include "controllers/persistent_volumes.h"
 
 namespace schedlab::controllers {
@@ -36,24 +35,33 @@ void DeleteEphemeralClaims(const Context& context, const api::Pod& pod) {
   }
 }
 
+// Makes the claim of each ephemeral volume, and deletes it with its pod.
+class EphemeralVolumes : public Controller {
+ public:
+  void Start(const Context& context) override {
+    for (PodId pod = 0; pod < context.cluster.end_of_pods(); ++pod) {
+      if (context.cluster.StateOf(pod).pinned) CreateEphemeralClaims(context, context.PodOf(pod));
+    }
+  }
+
+  void OnChange(const Context&, const store::Change& change) override {
+    const store::Write* write = store::Match<store::Create, api::Pod>(change);
+    if (write == nullptr) write = store::Match<store::Delete, api::Pod>(change);
+    if (write != nullptr && HasEphemeralVolume(*write->As<api::Pod>())) pods_.push_back(write->id);
+  }
+
+  void Sync(const Context& context) override {
+    for (const PodId pod : std::exchange(pods_, {}))
+      (context.cluster.Exists(pod) ? CreateEphemeralClaims : DeleteEphemeralClaims)(context,
+                                                                                    context.PodOf(pod));
+  }
+
+ private:
+  std::vector<PodId> pods_;  // That have come or gone.
+};
+
 }  // namespace
 
-void EphemeralVolumes::Start(const Context& context) {
-  for (PodId pod = 0; pod < context.cluster.end_of_pods(); ++pod) {
-    if (context.cluster.StateOf(pod).pinned) CreateEphemeralClaims(context, context.PodOf(pod));
-  }
-}
-
-void EphemeralVolumes::OnChange(const Context&, const store::Change& change) {
-  const store::Write* write = store::Match<store::Create, api::Pod>(change);
-  if (write == nullptr) write = store::Match<store::Delete, api::Pod>(change);
-  if (write != nullptr && HasEphemeralVolume(*write->As<api::Pod>())) pods_.push_back(write->id);
-}
-
-void EphemeralVolumes::Sync(const Context& context) {
-  for (const PodId pod : std::exchange(pods_, {}))
-    (context.cluster.Exists(pod) ? CreateEphemeralClaims : DeleteEphemeralClaims)(context,
-                                                                                  context.PodOf(pod));
-}
+extern const Factory kEphemeralVolumes = Make<EphemeralVolumes>;
 
 }  // namespace schedlab::controllers

@@ -70,4 +70,6 @@ const PodId* Kubelets::EvictedFor(PodId pod) const {
   return found != evictions_.end() ? &found->second : nullptr;
 }
 
+extern const Factory kKubelets = Make<Kubelets>;
+
 }  // namespace schedlab::controllers

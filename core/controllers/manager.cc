@@ -3,18 +3,11 @@
 #include <array>
 #include <utility>
 
-#include "controllers/disruption.h"
-#include "controllers/drain.h"
-#include "controllers/ephemeral_volumes.h"
-#include "controllers/kubelets.h"
-#include "controllers/node_lifecycle.h"
-#include "controllers/persistent_volumes.h"
-#include "controllers/scheduler_events.h"
-#include "controllers/taint_eviction.h"
-#include "controllers/terminations.h"
-#include "controllers/workloads/workload_manager.h"
-
 namespace schedlab::controllers {
+
+extern const Factory kDisruption, kDrain, kEphemeralVolumes, kKubelets, kNodeLifecycle, kPersistentVolumes,
+    kSchedulerEvents, kTaintEviction, kTerminations, kWorkloadManager;
+
 namespace {
 
 // In a cluster, pods take far longer to become Ready than to be scheduled. So whatever waits for them acts
@@ -23,25 +16,20 @@ enum Pace : uint8_t { kAtOnce = 1, kWhenIdle = 2 };
 
 struct Row {
   int pace;
-  std::unique_ptr<Controller> (*make)(const Controller* original);
+  const Factory& make;
 };
 
-template <typename T>
-std::unique_ptr<Controller> Make(const Controller* original) {
-  return original != nullptr ? std::make_unique<T>(static_cast<const T&>(*original)) : std::make_unique<T>();
-}
-
 constexpr auto kControllers = std::to_array<Row>({
-    {kWhenIdle, Make<PersistentVolumes>},
-    {kAtOnce, Make<EphemeralVolumes>},
-    {kAtOnce, Make<SchedulerEvents>},
-    {kAtOnce, Make<Kubelets>},
-    {kAtOnce | kWhenIdle, Make<NodeLifecycle>},
-    {kAtOnce, Make<TaintEviction>},
-    {kAtOnce, Make<Terminations>},
-    {kAtOnce, Make<Disruption>},
-    {kWhenIdle, Make<Drain>},
-    {kWhenIdle, Make<WorkloadManager>},
+    {kWhenIdle, kPersistentVolumes},
+    {kAtOnce, kEphemeralVolumes},
+    {kAtOnce, kSchedulerEvents},
+    {kAtOnce, kKubelets},
+    {kAtOnce | kWhenIdle, kNodeLifecycle},
+    {kAtOnce, kTaintEviction},
+    {kAtOnce, kTerminations},
+    {kAtOnce, kDisruption},
+    {kWhenIdle, kDrain},
+    {kWhenIdle, kWorkloadManager},
 });
 
 const Context& For(Context& context, size_t row) {

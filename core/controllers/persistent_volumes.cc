@@ -3,15 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <memory>
 #include <numeric>
-#include <string>
+#include <set>
 #include <utility>
-#include <vector>
 
 #include "api/well_known.h"
 #include "apiserver/api_server.h"
 #include "cluster/volume_matching.h"
+#include "controllers/controller.h"
 
 namespace schedlab::controllers {
 namespace {
@@ -64,81 +63,93 @@ bool Bind(const Context& context, const api::PersistentVolumeClaim& claim) {
   return false;
 }
 
-}  // namespace
-
-void PersistentVolumes::Start(const Context& context) {
-  volumes_.resize(context.store().TableOf<api::PersistentVolume>().id_limit());
-  std::iota(volumes_.begin(), volumes_.end(), 0);
-  NoteAllClaims(context);
-  Sync(context);
-}
-
-void PersistentVolumes::NoteAllClaims(const Context& context) {
-  for (store::ObjectId id = 0; id < context.store().TableOf<api::PersistentVolumeClaim>().id_limit(); ++id)
-    claims_.push_back(id);
-}
-
-void PersistentVolumes::OnChange(const Context& context, const store::Change& change) {
-  if (const store::Write* claim = store::MatchPut<api::PersistentVolumeClaim>(change)) {
-    claims_.push_back(claim->id);
-  } else if (const store::Write* volume = store::MatchPut<api::PersistentVolume>(change)) {
-    // One that the run has bound to its claim is of no use to another.
-    const auto& [namespace_name, name, uid] =
-        volume->As<api::PersistentVolume>()->claim_ref.value_or(api::ClaimReference());
-    const auto holder = context.cluster.storage().FindClaim(namespace_name, name);
-    if (!holder || !holder->IsFullyBound() || volume->As<api::PersistentVolume>()->phase.empty())
-      volumes_.push_back(volume->id);
-  } else if (store::MatchPut<api::StorageClass>(change) != nullptr ||
-             store::Match<store::Delete, api::StorageClass>(change) != nullptr) {
+// Makes new volumes available, and binds the claims that do not wait for a consumer.
+class PersistentVolumes : public Controller {
+ public:
+  void Start(const Context& context) override {
+    volumes_.resize(context.store().TableOf<api::PersistentVolume>().id_limit());
+    std::iota(volumes_.begin(), volumes_.end(), 0);
     NoteAllClaims(context);
+    Sync(context);
   }
-}
 
-// A new volume becomes available, unless a claim is bound to it already.
-void PersistentVolumes::AdmitVolumes(const Context& context) {
-  const store::Store& store = context.store();
-  for (const store::ObjectId id : claims_) {
-    const api::PersistentVolumeClaim& claim = *store.Get<api::PersistentVolumeClaim>(id);
-    const VolumeRef volume = context.cluster.storage().FindVolume(claim.spec.volume_name);
-    if (claim.IsFullyBound() && volume && volume->phase.empty() && !volume->claim_ref)
-      context.cluster.Put(cluster::BoundTo(*volume, claim));
-  }
-  for (const store::ObjectId id : volumes_) {
-    const api::PersistentVolume& volume = *store.Get<api::PersistentVolume>(id);
-    if (!store.TableOf<api::PersistentVolume>().Exists(id) || !volume.phase.empty()) continue;
-    auto available = std::make_shared<api::PersistentVolume>(volume);
-    available->phase = "Available";
-    context.cluster.Put(VolumeRef(std::move(available)));
-  }
-}
-
-void PersistentVolumes::Sync(const Context& context) {
-  if (volumes_.empty() && claims_.empty()) return;
-  const store::Store& store = context.store();
-  const auto claim_at = [&](store::ObjectId id) { return store.Get<api::PersistentVolumeClaim>(id); };
-  const auto is_gone = [&](store::ObjectId id) {
-    return !store.TableOf<api::PersistentVolumeClaim>().Exists(id);
-  };
-  std::erase_if(claims_, is_gone);
-  AdmitVolumes(context);
-  std::vector<store::ObjectId> claims = std::exchange(claims_, {});
-  if (!std::exchange(volumes_, {}).empty()) {
-    std::erase_if(unbound_, is_gone);
-    const auto older = claims.insert(claims.end(), unbound_.begin(), unbound_.end());
-    std::sort(older, claims.end(),
-              [&](auto a, auto b) { return claim_at(a)->metadata.Key() < claim_at(b)->metadata.Key(); });
-  }
-  // A claim that names its volume goes first, so that no other takes it.
-  std::ranges::stable_partition(claims,
-                                [&](store::ObjectId id) { return !claim_at(id)->spec.volume_name.empty(); });
-  for (const store::ObjectId id : claims) {
-    if (Bind(context, *claim_at(id))) {
-      unbound_.erase(id);
-    } else {
-      unbound_.insert(id);
+  void OnChange(const Context& context, const store::Change& change) override {
+    if (const store::Write* claim = store::MatchPut<api::PersistentVolumeClaim>(change)) {
+      claims_.push_back(claim->id);
+    } else if (const store::Write* volume = store::MatchPut<api::PersistentVolume>(change)) {
+      // One that the run has bound to its claim is of no use to another.
+      const auto& [namespace_name, name, uid] =
+          volume->As<api::PersistentVolume>()->claim_ref.value_or(api::ClaimReference());
+      const auto holder = context.cluster.storage().FindClaim(namespace_name, name);
+      if (!holder || !holder->IsFullyBound() || volume->As<api::PersistentVolume>()->phase.empty())
+        volumes_.push_back(volume->id);
+    } else if (store::MatchPut<api::StorageClass>(change) != nullptr ||
+               store::Match<store::Delete, api::StorageClass>(change) != nullptr) {
+      NoteAllClaims(context);
     }
   }
-}
+
+  void Sync(const Context& context) override {
+    if (volumes_.empty() && claims_.empty()) return;
+    const store::Store& store = context.store();
+    const auto claim_at = [&](store::ObjectId id) { return store.Get<api::PersistentVolumeClaim>(id); };
+    const auto is_gone = [&](store::ObjectId id) {
+      return !store.TableOf<api::PersistentVolumeClaim>().Exists(id);
+    };
+    std::erase_if(claims_, is_gone);
+    AdmitVolumes(context);
+    std::vector<store::ObjectId> claims = std::exchange(claims_, {});
+    if (!std::exchange(volumes_, {}).empty()) {
+      std::erase_if(unbound_, is_gone);
+      const auto older = claims.insert(claims.end(), unbound_.begin(), unbound_.end());
+      std::sort(older, claims.end(),
+                [&](auto a, auto b) { return claim_at(a)->metadata.Key() < claim_at(b)->metadata.Key(); });
+    }
+    // A claim that names its volume goes first, so that no other takes it.
+    std::ranges::stable_partition(
+        claims, [&](store::ObjectId id) { return !claim_at(id)->spec.volume_name.empty(); });
+    for (const store::ObjectId id : claims) {
+      if (Bind(context, *claim_at(id))) {
+        unbound_.erase(id);
+      } else {
+        unbound_.insert(id);
+      }
+    }
+  }
+
+ private:
+  void NoteAllClaims(const Context& context) {
+    for (store::ObjectId id = 0; id < context.store().TableOf<api::PersistentVolumeClaim>().id_limit(); ++id)
+      claims_.push_back(id);
+  }
+
+  // A new volume becomes available, unless a claim is bound to it already.
+  void AdmitVolumes(const Context& context) {
+    const store::Store& store = context.store();
+    for (const store::ObjectId id : claims_) {
+      const api::PersistentVolumeClaim& claim = *store.Get<api::PersistentVolumeClaim>(id);
+      const VolumeRef volume = context.cluster.storage().FindVolume(claim.spec.volume_name);
+      if (claim.IsFullyBound() && volume && volume->phase.empty() && !volume->claim_ref)
+        context.cluster.Put(cluster::BoundTo(*volume, claim));
+    }
+    for (const store::ObjectId id : volumes_) {
+      const api::PersistentVolume& volume = *store.Get<api::PersistentVolume>(id);
+      if (!store.TableOf<api::PersistentVolume>().Exists(id) || !volume.phase.empty()) continue;
+      auto available = std::make_shared<api::PersistentVolume>(volume);
+      available->phase = "Available";
+      context.cluster.Put(VolumeRef(std::move(available)));
+    }
+  }
+
+  // New or changed.
+  std::vector<store::ObjectId> volumes_;
+  std::vector<store::ObjectId> claims_;
+  std::set<store::ObjectId> unbound_;  // The claims that it could not bind.
+};
+
+}  // namespace
+
+extern const Factory kPersistentVolumes = Make<PersistentVolumes>;
 
 void EnsureClaim(const Context& context, api::PersistentVolumeClaim claim) {
   if (context.cluster.storage().FindClaim(claim.metadata.namespace_name, claim.metadata.name)) return;

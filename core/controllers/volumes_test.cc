@@ -1,11 +1,8 @@
-#include <string>
-
 #include "plugins/volumes/testing.h"
+#include "testing/workloads.h"
 
 namespace schedlab::test {
 namespace {
-
-using ::testing::HasSubstr;
 
 constexpr const char* kForData = "claimRef: {namespace: default, name: data}";
 
@@ -73,12 +70,9 @@ std::string WithScratch() {
 }
 
 TEST(EphemeralClaim, IsMadeWithTheDefaultClass) {
-  const std::string by_default =
-      Doc("storage.k8s.io/v1", "StorageClass",
-          "metadata: {name: local, annotations: {storageclass.kubernetes.io/is-default-class: 'true'}}, "
-          "provisioner: kubernetes.io/no-provisioner, volumeBindingMode: WaitForFirstConsumer");
-  EXPECT_THAT(Feasible(Probe(At("a") + At("b", {.storage_class = "local"}) + by_default + WithScratch())),
-              ElementsAre("b"));
+  EXPECT_THAT(
+      Feasible(Probe(At("a") + At("b", {.storage_class = "local"}) + DefaultLocalClass() + WithScratch())),
+      ElementsAre("b"));
 }
 
 TEST(EphemeralClaim, IsNotTakenOverFromAnotherOwner) {

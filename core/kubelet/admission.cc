@@ -12,12 +12,6 @@
 namespace schedlab::kubelet {
 namespace {
 
-void Refuse(Refusal refusal, Verdict& verdict) {
-  verdict.admitted = false;
-  verdict.reason = std::move(refusal.reason);
-  verdict.message = "Pod was rejected: " + refusal.message;
-}
-
 // The columns also count pods that the kubelet does not know, so only a yes is certain.
 bool SurelyFits(const cluster::Cluster& cluster, const cluster::PodInfo& pod, cluster::NodeId node) {
   const auto left = [&](cluster::ResourceId resource) {
@@ -76,7 +70,10 @@ Verdict Admit(const cluster::Cluster& cluster, cluster::PodId pod) {
   if (!refusal) refusal = CheckOs(*info.pod, node);
   if (!refusal) refusal = RunGeneralPredicates(cluster, info, node_id, verdict);
   if (!refusal) refusal = CheckFeatures(*info.pod->spec, node);
-  if (refusal) Refuse(std::move(*refusal), verdict);
+  if (!refusal) return verdict;
+  verdict.admitted = false;
+  verdict.reason = std::move(refusal->reason);
+  verdict.message = "Pod was rejected: " + refusal->message;
   return verdict;
 }
 

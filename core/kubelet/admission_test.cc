@@ -1,15 +1,10 @@
 #include "kubelet/admission.h"
 
-#include <string>
-
 #include "kubelet/fit.h"
 #include "kubelet/testing.h"
 
 namespace schedlab::kubelet {
 namespace {
-
-using ::testing::ElementsAre;
-using ::testing::IsEmpty;
 
 constexpr const char* kPort = "{name: c, ports: [{containerPort: 80, hostPort: 80}]}";
 

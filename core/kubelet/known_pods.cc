@@ -45,10 +45,9 @@ bool IsKnown(const cluster::Cluster& cluster, cluster::PodId pod) {
 
 KnownPods KnownPods::Beside(const cluster::Cluster& cluster, cluster::PodId pod) {
   KnownPods known;
-  for (const cluster::PodId other : cluster.PodsOn(cluster.StateOf(pod).node)) {
+  for (const cluster::PodId other : cluster.SortedPodsOn(cluster.StateOf(pod).node)) {
     if (other != pod && IsKnown(cluster, other)) known.ids.push_back(other);
   }
-  std::ranges::sort(known.ids);
   known.pods.reserve(known.ids.size());
   for (const cluster::PodId other : known.ids) known.pods.push_back(AsAllocated(cluster.pods()[other].pod));
   return known;

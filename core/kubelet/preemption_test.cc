@@ -1,17 +1,10 @@
 #include "kubelet/preemption.h"
 
-#include <string>
-#include <vector>
-
 #include "kubelet/pod_class.h"
-#include "kubelet/requirements.h"
 #include "kubelet/testing.h"
 
 namespace schedlab::kubelet {
 namespace {
-
-using ::testing::ElementsAre;
-using ::testing::IsEmpty;
 
 constexpr const char* kWhole = "cpu: 1, memory: 1Gi";
 

@@ -1,12 +1,7 @@
 #include "testing/scenario.h"
 
-#include <string>
-
 namespace schedlab::test {
 namespace {
-
-using ::testing::ElementsAre;
-using ::testing::IsEmpty;
 
 constexpr const char* kNamed = "nodeName: here";
 constexpr const char* kNamedAndCritical = "nodeName: here, priorityClassName: system-node-critical";

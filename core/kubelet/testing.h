@@ -1,7 +1,6 @@
 #pragma once
 
 #include <gmock/gmock.h>
-#include <gtest/gtest.h>
 
 #include <string>
 #include <vector>
@@ -10,6 +9,9 @@
 
 // For the tests of this folder.
 namespace schedlab::kubelet {
+
+using ::testing::ElementsAre;
+using ::testing::IsEmpty;
 
 // A container. `requests` and `limits` are members of a map in YAML's flow style, as are the parts of a pod.
 inline std::string Asking(const std::string& requests, const std::string& limits = "") {

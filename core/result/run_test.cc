@@ -3,10 +3,6 @@
 namespace schedlab::test {
 namespace {
 
-using ::testing::ElementsAre;
-using ::testing::HasSubstr;
-using ::testing::StartsWith;
-
 std::string Crowd() {
   std::string yaml = Node("a") + Node("b") + Node("c") + PriorityClass("high", 9) +
                      Pod("old", {.requests = "cpu: 4", .on = "a"});

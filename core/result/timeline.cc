@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <map>
 #include <set>
 
@@ -186,8 +185,7 @@ std::optional<ClusterState> StateAfter(const Simulation& simulation, size_t step
     NodeState& out =
         state.nodes.emplace_back(NodeState{node.metadata.name, node.unschedulable, node.IsUnreachable()});
     for (const api::Taint& taint : node.taints) out.taints.push_back(taint.ToString());
-    const std::vector<PodId> pods = cluster.SortedPodsOn(id);
-    for (const PodId pod : pods)
+    for (const PodId pod : cluster.SortedPodsOn(id))
       (cluster.IsActive(pod) ? out.pods : out.terminating).push_back(cluster.pods()[pod].pod->metadata.Key());
   }
   std::map<PodId, std::string_view> failures;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string_view>
 
@@ -17,6 +18,11 @@ enum class PodOutcome : uint8_t {
   kDeleted,    // By its controller or a step, or it was being deleted in the input.
 };
 
-std::string_view ToString(PodOutcome outcome);
+inline std::string_view ToString(PodOutcome outcome) {
+  constexpr auto kNames =
+      std::to_array<std::string_view>({"Scheduled", "Unschedulable", "Gated", "Rejected", "Ignored", "Error",
+                                       "Preempted", "Evicted", "Deleted"});
+  return kNames.at(static_cast<size_t>(outcome));
+}
 
 }  // namespace schedlab

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <random>
 
-#include "testing/scenario.h"
+#include "testing/workloads.h"
 
 namespace schedlab::test {
 namespace {
@@ -37,8 +37,7 @@ std::string Crowd(uint32_t seed, bool unlike) {
     if (below(3) == 0) parts.spec += ", tolerations: [{operator: Exists}]";
     for (size_t left = 2 + below(nodes / 2); left > 0; --left) add(parts);
   }
-  return yaml + Doc("schedlab/v1", "Scenario",
-                    "steps: [{cordon: {node: n0}}, {delete: {node: n2}}, {uncordon: {node: n0}}]");
+  return yaml + Steps({"cordon: {node: n0}", "delete: {node: n2}", "uncordon: {node: n0}"});
 }
 
 std::vector<std::string> Story(const std::string& yaml) {

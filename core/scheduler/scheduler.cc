@@ -70,8 +70,8 @@ std::vector<Profile>::iterator Scheduler::ProfileOf(const api::Pod& pod) {
 Decision& Scheduler::Decide(PodId pod) {
   if (pod / kPageSize >= decisions_.size()) decisions_.resize((pod / kPageSize) + 1);
   std::shared_ptr<Page>& page = decisions_[pod / kPageSize];
-  if (page.use_count() != 1) page = page ? std::make_shared<Page>(*page) : std::make_shared<Page>();
-  std::optional<Decision>& decision = (*page)[pod % kPageSize];
+  if (!page) page = std::make_shared<Page>();
+  std::optional<Decision>& decision = store::Own(page)[pod % kPageSize];
   return decision ? *decision : decision.emplace();
 }
 

@@ -1,41 +1,29 @@
 #include "scheduler/scheduler.h"
 
-#include <algorithm>
-
 #include "plugins/stand_in/testing.h"
+#include "testing/workloads.h"
 
 namespace schedlab::scheduler {
 namespace {
 
 using namespace test;  // NOLINT(google-build-using-namespace)
-using ::testing::ElementsAre;
-using ::testing::EndsWith;
-using ::testing::HasSubstr;
-
-std::string Pool(const std::string& name, int count, const std::string& more = "") {
-  return Doc("schedlab/v1", "NodePool",
-             "metadata: {name: " + name + "}, count: " + std::to_string(count) +
-                 ", allocatable: {cpu: 4, memory: 8Gi}" + Member(more));
-}
 
 std::string Classes() { return PriorityClass("mid", 5) + PriorityClass("high", 9); }
 
 TEST(Sampling, AsksForAShareThatShrinksWithTheCluster) {
-  for (const auto& [percentage, nodes, wanted] :
-       std::vector<std::tuple<int32_t, size_t, size_t>>{{0, 99, 99},
-                                                        {10, 99, 99},
-                                                        {0, 200, 100},
-                                                        {0, 1000, 420},
-                                                        {40, 1000, 400},
-                                                        {0, 6000, 300},
-                                                        {100, 6000, 6000}}) {
-    EXPECT_EQ(NumFeasibleNodesToFind(percentage, nodes), wanted);
-  }
+  EXPECT_EQ(NumFeasibleNodesToFind(0, 99), 99);
+  EXPECT_EQ(NumFeasibleNodesToFind(10, 99), 99);
+  EXPECT_EQ(NumFeasibleNodesToFind(0, 200), 100);
+  EXPECT_EQ(NumFeasibleNodesToFind(0, 1000), 420);
+  EXPECT_EQ(NumFeasibleNodesToFind(40, 1000), 400);
+  EXPECT_EQ(NumFeasibleNodesToFind(0, 6000), 300);
+  EXPECT_EQ(NumFeasibleNodesToFind(100, 6000), 6000);
 }
 
 TEST(Sampling, EachPodStartsWhereTheLastStopped) {
-  const Result result = Schedule(Pool("a", 100) + Pool("shut", 20, "taints: [{key: k, effect: NoSchedule}]") +
-                                 Pool("b", 80) + Pod("p") + Pod("q"));
+  const Result result =
+      Schedule(NamedPool("a", 100) + NamedPool("shut", 20, "taints: [{key: k, effect: NoSchedule}]") +
+               NamedPool("b", 80) + Pod("p") + Pod("q"));
   const PodResult p = PodOf(result, "p");
   EXPECT_EQ(Feasible(p).size(), 100);
   EXPECT_EQ(NodeOf(p, "shut-19").verdict, Verdict::kFiltered)
@@ -61,7 +49,7 @@ TEST(Scheduler, TheSeedBreaksTiesAndTheResultSaysSo) {
     chosen.insert(PodOf(Schedule(TwoNodes() + Pod("p"), {.seed = seed}), "p").node);
   EXPECT_THAT(chosen, ElementsAre("a", "b"));
 
-  schedlab::Run run = Start(Pool("many", 30) + Pod("p"));
+  schedlab::Run run = Start(NamedPool("many", 30) + Pod("p"));
   run.Finish();
   EXPECT_EQ(run.GetResult().pods.at(0).tie->count, 30);
   EXPECT_EQ(run.GetResult().pods.at(0).tie->nodes.size(), 10);

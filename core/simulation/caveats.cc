@@ -8,7 +8,6 @@
 #include "api/forms.h"
 #include "api/well_known.h"
 #include "simulation/limits.h"
-#include "simulation/release_caveats.h"
 
 namespace schedlab::simulation {
 namespace {
@@ -48,14 +47,13 @@ void CheckTaints(const api::Node& node, Diagnostics& diagnostics) {
 }
 
 void CheckPod(const api::Pod& pod, std::string_view subject, Diagnostics& diagnostics) {
-  if (pod.node_name.empty() && !pod.spec->resource_claims.empty()) {
-    diagnostics.push_back(
-        pod.metadata.Diagnose(Severity::kWarning, "not-modelled",
-                              fmt::format("{} has resource claims, which are not modelled: it is scheduled "
-                                          "as if every node had the devices",
-                                          subject),
-                              "spec.resourceClaims"));
-  }
+  if (!pod.node_name.empty() || pod.spec->resource_claims.empty()) return;
+  diagnostics.push_back(
+      pod.metadata.Diagnose(Severity::kWarning, "not-modelled",
+                            fmt::format("{} has resource claims, which are not modelled: it is scheduled "
+                                        "as if every node had the devices",
+                                        subject),
+                            "spec.resourceClaims"));
 }
 
 }  // namespace

@@ -1,5 +1,3 @@
-#include "simulation/choose_configuration.h"
-
 #include <fmt/format.h>
 
 #include <map>
@@ -10,6 +8,7 @@
 #include "api/forms.h"
 #include "api/names.h"
 #include "legacy/legacy.h"
+#include "simulation/input_parts.h"
 
 namespace schedlab::simulation {
 namespace {

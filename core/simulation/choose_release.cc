@@ -1,12 +1,10 @@
-#include "simulation/choose_release.h"
-
 #include <fmt/format.h>
 
-#include <string>
 #include <variant>
 
 #include "api/field_error.h"
 #include "api/forms.h"
+#include "simulation/input_parts.h"
 
 namespace schedlab::simulation {
 namespace {

@@ -1,14 +1,7 @@
-#include <string>
-
 #include "testing/scenario.h"
 
 namespace schedlab::test {
 namespace {
-
-using testing::AllOf;
-using testing::ElementsAre;
-using testing::HasSubstr;
-using testing::IsEmpty;
 
 std::string Kubelet(const std::string& name, const std::string& version) {
   return Doc("v1", "Node",

@@ -5,10 +5,8 @@
 #include "api/names.h"
 #include "document/field.h"
 #include "legacy/alpha_annotations.h"
-#include "simulation/choose_configuration.h"
-#include "simulation/choose_release.h"
+#include "simulation/input_parts.h"
 #include "simulation/limits.h"
-#include "simulation/order_objects.h"
 
 namespace schedlab::simulation {
 namespace {

@@ -5,14 +5,6 @@
 namespace schedlab::test {
 namespace {
 
-using testing::AllOf;
-using testing::Contains;
-using testing::ElementsAre;
-using testing::HasSubstr;
-using testing::IsEmpty;
-using testing::Not;
-using testing::StartsWith;
-
 std::string Scenario(std::string_view members) { return Doc("schedlab/v1", "Scenario", members); }
 
 // Its profile is named after its namespace, and `more` starts line 10.

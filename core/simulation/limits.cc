@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 
 #include "api/forms.h"
 #include "api/node_pool.h"
@@ -13,7 +12,6 @@ namespace schedlab::simulation {
 namespace {
 
 using document::Value;
-using Action = Step::Action;
 
 constexpr int64_t kMaxPods = 1'000'000;
 // Each keeps its document.

@@ -1,36 +1,22 @@
 #include <fmt/format.h>
 
-#include "testing/scenario.h"
+#include "testing/workloads.h"
 
 namespace schedlab::test {
 namespace {
 
-using testing::AllOf;
-using testing::Contains;
-using testing::ElementsAre;
-using testing::HasSubstr;
-using testing::IsEmpty;
-using testing::SizeIs;
-
-std::string NamedPool(const std::string& name, int count, const std::string& more = "") {
-  return Doc(
-      "schedlab/v1", "NodePool",
-      fmt::format("metadata: {{name: {}}}, count: {}, allocatable: {{cpu: 4}}{}", name, count, Member(more)));
-}
+constexpr const char* kIdle = "image: app";
 
 std::string Replicas(const std::string& name, int replicas, const std::string& spec = "",
                      const std::string& metadata = "") {
-  return Doc("apps/v1", "Deployment",
-             "metadata: {name: " + name + "}, spec: {replicas: " + std::to_string(replicas) +
-                 ", selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}" +
-                 Member(metadata) + "}, spec: {containers: [{name: c, image: app}]" + Member(spec) + "}}}");
+  return Workload("Deployment", name,
+                  {.spec = fmt::format("replicas: {}", replicas),
+                   .pod = spec,
+                   .container = kIdle,
+                   .pod_metadata = metadata});
 }
 
-std::string Repeated(const std::string& step, int times = 1) {
-  std::string text = "---\napiVersion: schedlab/v1\nkind: Scenario\nsteps:\n";
-  for (int i = 0; i < times; ++i) text += "- " + step + "\n";
-  return text;
-}
+std::string Repeated(const std::string& step, size_t times = 1) { return Steps(std::vector(times, step)); }
 
 void ExpectRefused(const std::string& yaml, const std::string& why) {
   const Result result = Attempt(yaml);
@@ -47,7 +33,7 @@ TEST(Limits, NodesAddUp) {
   const std::string why = "would make more than 200000 nodes";
   ExpectRefused(NamedPool("a", 100'000) + NamedPool("b", 100'000) + NamedPool("c", 2), why);
   ExpectRefused(NamedPool("a", 1) + Repeated("addNodes: {pool: a, count: 100000}", 2), why);
-  ExpectRefused(Repeated("apply: " + NamedPool("a", 100'000).substr(4), 3), why);
+  ExpectRefused(Repeated(Applying(NamedPool("a", 100'000)), 3), why);
 }
 
 TEST(Limits, PodsAddUp) {
@@ -69,13 +55,9 @@ TEST(Limits, CopiesAddUp) {
 
 std::string DaemonSets(int count, const std::string& spec = "", const std::string& metadata = "") {
   std::string yaml;
-  for (int i = 0; i < count; ++i) {
-    yaml += Doc("apps/v1", "DaemonSet",
-                "metadata: {name: d" + std::to_string(i) +
-                    "}, spec: {selector: {matchLabels: {a: b}}, template: "
-                    "{metadata: {labels: {a: b}" +
-                    Member(metadata) + "}, spec: {containers: [{name: c, image: i}]" + Member(spec) + "}}}");
-  }
+  for (int i = 0; i < count; ++i)
+    yaml += Workload("DaemonSet", fmt::format("d{}", i),
+                     {.pod = spec, .container = kIdle, .pod_metadata = metadata});
   return yaml;
 }
 
@@ -84,9 +66,8 @@ TEST(Limits, DaemonPodsOnNodesThatComeLater) {
   ExpectRefused(NamedPool("a", 1) + DaemonSets(20) + Repeated("addNodes: {pool: a, count: 100000}"), why);
   const auto expect_stop = [](const std::string& yaml, const std::string& cause) {
     const Result result = Attempt(yaml);
-    EXPECT_THAT(DiagnosticsOf(result),
-                Contains(testing::AllOf(HasSubstr("error input-limit"), HasSubstr(cause))));
-    EXPECT_THAT(result.pods, testing::IsEmpty());
+    EXPECT_THAT(DiagnosticsOf(result), Contains(AllOf(HasSubstr("error input-limit"), HasSubstr(cause))));
+    EXPECT_THAT(result.pods, IsEmpty());
   };
   const std::string chosen = DaemonSets(501, "nodeSelector: {k: v}");
   expect_stop(NamedPool("a", 2000, "labels: {k: v}") + chosen, why);
@@ -100,12 +81,9 @@ TEST(Limits, DaemonPodsOnNodesThatComeLater) {
 }
 
 TEST(Limits, RestartsOfAWorkloadInAnotherNamespace) {
-  ExpectRefused(
-      Doc("apps/v1", "Deployment",
-          "metadata: {name: a, namespace: shop}, spec: {replicas: 400000, selector: {matchLabels: {a: b}}, "
-          "template: {metadata: {labels: {a: b}}, spec: {containers: [{name: c, image: i}]}}}") +
-          Repeated("restart: {workload: deployment/a}", 2),
-      "more than 1000000 pods");
+  ExpectRefused(Workload("Deployment", "a", {.spec = "replicas: 400000", .metadata = "namespace: shop"}) +
+                    Repeated("restart: {workload: deployment/a}", 2),
+                "more than 1000000 pods");
 }
 
 TEST(Limits, Steps) {
@@ -125,9 +103,7 @@ constexpr const char* kForASecond =
 
 TEST(Limits, EndlessEvictionEnds) {
   const auto orphan = [](const std::string& kind) {
-    return Pod("p", {.spec = kForASecond,
-                     .metadata = "ownerReferences: [{apiVersion: apps/v1, kind: " + kind +
-                                 ", name: o, uid: u, controller: true}]"});
+    return Pod("p", {.spec = kForASecond, .metadata = OwnedBy(kind, "o", "u")});
   };
   for (const std::string& pods :
        {Replicas("a", 2, kForASecond), orphan("ReplicaSet"), orphan("StatefulSet")}) {
@@ -154,7 +130,7 @@ TEST(Limits, AmountsThatKubernetesWouldWrapGetAWarning) {
     return DiagnosticsOf(Schedule(Node("a", "", allocatable + ", pods: 10")));
   };
   EXPECT_THAT(warnings("cpu: 4, memory: 80Pi, ephemeral-storage: 8Ei"),
-              testing::Not(Contains(HasSubstr("huge-quantity"))));
+              Not(Contains(HasSubstr("huge-quantity"))));
   EXPECT_THAT(warnings("cpu: 4, memory: 90Pi"), Contains(HasSubstr("huge-quantity: memory: 90Pi overflows")));
   EXPECT_THAT(warnings("cpu: 1e14, memory: 1Gi"), Contains(HasSubstr("huge-quantity: cpu")));
 }

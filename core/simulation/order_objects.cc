@@ -1,10 +1,8 @@
-#include "simulation/order_objects.h"
-
 #include <algorithm>
 #include <map>
-#include <span>
 #include <tuple>
-#include <utility>
+
+#include "simulation/input_parts.h"
 
 namespace schedlab::simulation {
 namespace {

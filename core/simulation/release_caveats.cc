@@ -1,5 +1,3 @@
-#include "simulation/release_caveats.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -13,6 +11,7 @@
 #include "api/well_known.h"
 #include "config/behaviours.h"
 #include "plugins/pod_topology_spread/pod_topology_spread.h"
+#include "simulation/caveats.h"
 
 namespace schedlab::simulation {
 namespace {

@@ -55,7 +55,7 @@ void SortAsInInput(const Simulation& simulation, std::vector<PodId>& pods) {
     return Key(object.kind, object.namespace_name.empty() ? input.default_namespace : object.namespace_name,
                object.name);
   };
-  const auto hash = [](const Key& of) { return api::Hash(std::get<2>(of), api::Hash(std::get<1>(of))); };
+  const auto hash = [](const Key& of) { return store::HashOfName(std::get<1>(of), std::get<2>(of)); };
   std::vector<Key> keys;
   api::HashIndex places;
   const auto place_of = [&](const Key& wanted) {
@@ -117,6 +117,10 @@ Simulation::Simulation(const Input& input, scheduler::Scheduler scheduler, size_
       pools_(input),
       steps_(input.steps),
       unsettled_(Checkpoint()) {}
+
+Simulation::Simulation(const Simulation& other) = default;
+Simulation::Simulation(Simulation&& other) noexcept = default;
+Simulation::~Simulation() = default;
 
 Simulation Simulation::RunAgain() const {
   Simulation again = start_->simulation;

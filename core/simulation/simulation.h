@@ -46,6 +46,11 @@ class Simulation {
                                           std::vector<framework::Extender> extenders,
                                           Diagnostics& diagnostics);
 
+  // Not inline, or every folder would compile them again.
+  Simulation(const Simulation& other);
+  Simulation(Simulation&& other) noexcept;
+  ~Simulation();
+
   // Runs one cycle of the scheduler, after whatever must come before the next: controllers, time, steps.
   // Returns false once the cluster has settled after the last step.
   bool Advance();
@@ -100,6 +105,9 @@ class Simulation {
   // See steps/run_steps.cc. They return false if there is nothing to do.
   bool FinishStep();
   bool StartStep();
+  // See steps/expectation.cc. Each part of an `expect` step that does not hold, in a sentence. `workload` is
+  // the one that it names, if any.
+  std::vector<std::string> Unmet(const Step& step, const api::Workload* workload) const;
 
   const Input* input_;
   std::shared_ptr<Start> start_;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <gmock/gmock.h>
-#include <gtest/gtest.h>
 
 #include <map>
 #include <stdexcept>
@@ -9,11 +8,22 @@
 #include <string_view>
 #include <vector>
 
+#include "document/test_support.h"
 #include "schedlab.h"
 
-// Runs a scenario through the whole library, for tests. The builders give YAML documents, which add up with
-// +.
+// Runs a scenario through the whole library, for tests. The builders give YAML documents, to be joined by +.
 namespace schedlab::test {
+
+using ::testing::AllOf;
+using ::testing::Contains;
+using ::testing::ElementsAre;
+using ::testing::EndsWith;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using ::testing::Not;
+using ::testing::Pair;
+using ::testing::SizeIs;
+using ::testing::StartsWith;
 
 // `more` is further members of the same map, as in "taints: [...]".
 inline std::string Member(std::string_view more) { return more.empty() ? "" : ", " + std::string(more); }
@@ -117,13 +127,7 @@ inline Scores ScoresOf(const PodResult& pod, std::string_view plugin) {
 
 // Each as "line:column severity code: message".
 inline std::vector<std::string> DiagnosticsOf(const Result& result) {
-  std::vector<std::string> lines;
-  lines.reserve(result.diagnostics.size());
-  for (const Diagnostic& d : result.diagnostics) {
-    lines.push_back(std::to_string(d.position.line) + ":" + std::to_string(d.position.column) + " " +
-                    std::string(ToString(d.severity)) + " " + d.code + ": " + d.message);
-  }
-  return lines;
+  return document::Lines(result.diagnostics);
 }
 
 }  // namespace schedlab::test

@@ -9,12 +9,35 @@
 // Builders for scenarios with workloads and steps.
 namespace schedlab::test {
 
+inline std::string NamedPool(const std::string& name, int count, const std::string& more = "",
+                             const std::string& cpu = "4") {
+  return Doc("schedlab/v1", "NodePool",
+             "metadata: {name: " + name + "}, count: " + std::to_string(count) + Member(more) +
+                 ", allocatable: {cpu: " + cpu + ", memory: 8Gi}");
+}
+
 // Nodes p-0, p-1 and so on, dealt round the zones a and b.
 inline std::string Pool(int count, const std::string& cpu = "4") {
-  return Doc("schedlab/v1", "NodePool",
-             "metadata: {name: p}, count: " + std::to_string(count) +
-                 ", zones: [a, b], allocatable: {cpu: " + cpu + ", memory: 8Gi}");
+  return NamedPool("p", count, "zones: [a, b]", cpu);
 }
+
+// For an object's metadata.
+inline std::string OwnedBy(const std::string& kind, const std::string& name, const std::string& uid) {
+  return "ownerReferences: [{apiVersion: apps/v1, kind: " + kind + ", name: " + name + ", uid: " + uid +
+         ", controller: true}]";
+}
+
+// It is named local, provisions nothing, and waits for a consumer.
+inline std::string DefaultLocalClass() {
+  return Doc("storage.k8s.io/v1", "StorageClass",
+             "metadata: {name: local, annotations: {storageclass.kubernetes.io/is-default-class: 'true'}}, "
+             "provisioner: kubernetes.io/no-provisioner, volumeBindingMode: WaitForFirstConsumer");
+}
+
+// For a StatefulSet's spec.
+inline constexpr const char* kDataClaims =
+    "volumeClaimTemplates: [{metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: "
+    "{requests: {storage: 1Gi}}}}]";
 
 struct WorkloadParts {
   std::string spec;
@@ -22,24 +45,23 @@ struct WorkloadParts {
   std::string container = "image: app:1, resources: {requests: {cpu: 1}}";
   std::string metadata;
   std::string status;
+  std::string pod_metadata;
 };
 
-// On one line, so that it can stand in a step. Its pods have the label app=NAME.
-inline std::string WorkloadObject(const std::string& kind, const std::string& name,
-                                  const WorkloadParts& parts = {}) {
-  const bool job = kind == "Job";
-  return "{apiVersion: " + std::string(job ? "batch" : "apps") + "/v1, kind: " + kind +
-         ", metadata: {name: " + name + Member(parts.metadata) +
-         "}, spec: {template: {metadata: {labels: {app: " + name + "}}, spec: {containers: [{name: c, " +
-         parts.container + "}]" + Member(parts.pod) + "}}" +
-         Member(job ? "" : "selector: {matchLabels: {app: " + name + "}}") + Member(parts.spec) +
-         "}, status: {" + parts.status + "}}";
-}
-
+// Its pods have the label app=NAME.
 inline std::string Workload(const std::string& kind, const std::string& name,
                             const WorkloadParts& parts = {}) {
-  return "---\n" + WorkloadObject(kind, name, parts) + "\n";
+  const bool job = kind == "Job";
+  return Doc(job ? "batch/v1" : "apps/v1", kind,
+             "metadata: {name: " + name + Member(parts.metadata) +
+                 "}, spec: {template: {metadata: {labels: {app: " + name + "}" + Member(parts.pod_metadata) +
+                 "}, spec: {containers: [{name: c, " + parts.container + "}]" + Member(parts.pod) + "}}" +
+                 Member(job ? "" : "selector: {matchLabels: {app: " + name + "}}") + Member(parts.spec) +
+                 "}, status: {" + parts.status + "}");
 }
+
+// The step that applies a document.
+inline std::string Applying(const std::string& document) { return "apply: " + document.substr(4); }
 
 inline std::string Steps(const std::vector<std::string>& steps) {
   std::string text = "---\napiVersion: schedlab/v1\nkind: Scenario\nsteps:\n";
@@ -54,6 +76,14 @@ inline std::vector<std::string> Failures(const Result& result) {
     if (step.failed) messages.push_back(step.message);
   }
   return messages;
+}
+
+// The steps' own expectations are the assertions.
+inline Result ExpectMet(const std::string& objects, const std::vector<std::string>& steps) {
+  Result result = Schedule(objects + Steps(steps));
+  EXPECT_EQ(result.steps.size(), steps.size());
+  EXPECT_THAT(Failures(result), IsEmpty());
+  return result;
 }
 
 // How many pods have each status.

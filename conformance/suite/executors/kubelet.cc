@@ -8,7 +8,6 @@
 #include "kubelet/admission.h"
 #include "kubelet/fit.h"
 #include "kubelet/preemption.h"
-#include "kubelet/requirements.h"
 #include "suite/case.h"
 #include "suite/world.h"
 

@@ -10,8 +10,8 @@
 #include "config/configuration.h"
 #include "config/sections.h"
 #include "plugins/stand_in/stand_ins.h"
+#include "scheduler/extenders/connect.h"
 #include "scheduler/extenders/transport.h"
-#include "scheduler/extenders/wire.h"
 
 namespace schedlab::conformance {
 namespace {

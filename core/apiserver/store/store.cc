@@ -5,10 +5,6 @@
 namespace schedlab::store {
 namespace {
 
-size_t HashOf(std::string_view namespace_name, std::string_view name) {
-  return api::Hash(name, api::Hash(namespace_name));
-}
-
 PodState FirstStateOf(const api::Pod& pod) {
   const api::Condition* ready = api::FindCondition(pod.status.conditions, "Ready");
   const api::Condition* disruption = api::FindCondition(pod.status.conditions, "DisruptionTarget");
@@ -58,10 +54,10 @@ std::optional<ObjectId> Table::Find(std::string_view kind, std::string_view name
     api::HashIndex& index = Own(by_name_);
     for (index.Reserve(id_limit()); named_ < id_limit(); ++named_) {
       const api::ObjectMeta& metadata = api::MetadataOf(entries_[named_].object);
-      index.Add(HashOf(metadata.namespace_name, metadata.name), named_);
+      index.Add(HashOfName(metadata.namespace_name, metadata.name), named_);
     }
   }
-  const std::optional<ObjectId> found = by_name_->Find(HashOf(namespace_name, name), is_wanted);
+  const std::optional<ObjectId> found = by_name_->Find(HashOfName(namespace_name, name), is_wanted);
   last_found_ = found.value_or(last_found_);
   return found;
 }

@@ -16,6 +16,10 @@
 
 namespace schedlab::store {
 
+inline size_t HashOfName(std::string_view namespace_name, std::string_view name) {
+  return api::Hash(name, api::Hash(namespace_name));
+}
+
 // What has become of a pod since it was created.
 struct PodState {
   NodeId node = kNoNode;

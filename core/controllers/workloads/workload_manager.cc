@@ -11,15 +11,6 @@
 #include "api/well_known.h"
 #include "api/whole_number.h"
 
-namespace schedlab {
-
-std::string_view ToString(WorkloadState state) {
-  constexpr std::array<std::string_view, 4> kNames = {"Complete", "Short", "Stalled", "Paused"};
-  return kNames.at(static_cast<size_t>(state));
-}
-
-}  // namespace schedlab
-
 namespace schedlab::controllers {
 namespace {
 
@@ -38,10 +29,6 @@ constexpr auto kKindSyncs = std::to_array<KindSync>({
     {"DaemonSet", SyncDaemonSet},
     {"Job", SyncJob},
 });
-
-size_t HashOf(std::string_view namespace_name, std::string_view name) {
-  return api::Hash(name, api::Hash(namespace_name));
-}
 
 // Empty if nothing holds back a rollout that has so many old pods left.
 std::string_view WhyPaused(const api::Workload& workload, int64_t old) {
@@ -115,7 +102,7 @@ uint32_t WorkloadManager::PlaceOf(std::string_view kind, std::string_view namesp
     const api::ObjectMeta& metadata = workloads_[index].object->metadata;
     return metadata.name == name && metadata.namespace_name == namespace_name && metadata.kind == kind;
   };
-  return index_.Find(HashOf(namespace_name, name), is_wanted).value_or(kNone);
+  return index_.Find(store::HashOfName(namespace_name, name), is_wanted).value_or(kNone);
 }
 
 const api::Workload* WorkloadManager::Find(std::string_view kind, std::string_view namespace_name,
@@ -144,7 +131,7 @@ void WorkloadManager::Put(const api::Ref<api::Workload>& workload) {
   const bool is_new = index == kNone;
   if (is_new) {
     index = static_cast<uint32_t>(workloads_.size());
-    index_.Add(HashOf(metadata.namespace_name, metadata.name), index);
+    index_.Add(store::HashOfName(metadata.namespace_name, metadata.name), index);
     workloads_.emplace_back();
   }
   Managed& managed = workloads_[index];
@@ -295,5 +282,7 @@ std::optional<WorkloadStatus> WorkloadManager::StatusAt(const cluster::Cluster& 
                                                         uint32_t index) const {
   return workloads_[index].gone ? std::nullopt : std::optional(StatusOf(cluster, workloads_[index]));
 }
+
+extern const Factory kWorkloadManager = Make<WorkloadManager>;
 
 }  // namespace schedlab::controllers

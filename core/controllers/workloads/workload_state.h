@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string_view>
 
@@ -12,6 +13,9 @@ enum class WorkloadState : uint8_t {
   kPaused,    // A rollout is held back on purpose: by `paused`, a partition or OnDelete.
 };
 
-std::string_view ToString(WorkloadState state);
+inline std::string_view ToString(WorkloadState state) {
+  constexpr std::array<std::string_view, 4> kNames = {"Complete", "Short", "Stalled", "Paused"};
+  return kNames.at(static_cast<size_t>(state));
+}
 
 }  // namespace schedlab

@@ -3,19 +3,13 @@
 
 #include <set>
 
+#include "plugins/volumes/testing.h"
+
 namespace schedlab::test {
 namespace {
 
-using ::testing::Contains;
-using ::testing::ElementsAre;
-using ::testing::HasSubstr;
-using ::testing::IsEmpty;
-using ::testing::Pair;
-using ::testing::StartsWith;
-
-std::string OwnedBy(const std::string& kind, const std::string& name, const std::string& uid) {
-  return "uid: of-" + uid + ", ownerReferences: [{apiVersion: apps/v1, kind: " + kind + ", name: " + name +
-         ", uid: " + uid + ", controller: true}]";
+std::string ChildOf(const std::string& kind, const std::string& name, const std::string& uid) {
+  return "uid: of-" + uid + ", " + OwnedBy(kind, name, uid);
 }
 
 const char* const kNewImage = "image: app:2, resources: {requests: {cpu: 1}}";
@@ -24,13 +18,12 @@ std::string DumpedPod() {
   return Pod("web-abc-1", {.labels = "app: web, pod-template-hash: abc",
                            .requests = "cpu: 1",
                            .on = "p-0",
-                           .metadata = OwnedBy("ReplicaSet", "web-abc", "rs")});
+                           .metadata = ChildOf("ReplicaSet", "web-abc", "rs")});
 }
 
 std::string DumpedReplicaSet() {
-  std::string set = Workload("ReplicaSet", "web",
-                             {.metadata = "uid: rs, ownerReferences: [{apiVersion: apps/v1, kind: "
-                                          "Deployment, name: web, uid: d, controller: true}]"});
+  std::string set =
+      Workload("ReplicaSet", "web", {.metadata = "uid: rs, " + OwnedBy("Deployment", "web", "d")});
   return set.replace(set.find("name: web"), 9, "name: web-abc");
 }
 
@@ -61,7 +54,7 @@ TEST(Workloads, PodsAreQueuedWhereTheirWorkloadStands) {
 TEST(Workloads, APreemptedPodIsReplaced) {
   const Result result =
       Schedule(Pool(1, "1") + PriorityClass("high", 10) + Workload("Deployment", "web") +
-               Steps({"apply: " + WorkloadObject("Job", "urgent", {.pod = "priorityClassName: high"})}));
+               Steps({Applying(Workload("Job", "urgent", {.pod = "priorityClassName: high"}))}));
   EXPECT_THAT(Statuses(result),
               ElementsAre(Pair("Preempted", 1), Pair("Scheduled", 1), Pair("Unschedulable", 1)));
   EXPECT_EQ(Named(result.workloads, "web").state, WorkloadState::kShort);
@@ -81,7 +74,7 @@ TEST(Workloads, ScalingDownHeedsDeletionCostAndThenAge) {
     return Pod(name,
                {.labels = "app: web",
                 .on = "p-0",
-                .metadata = OwnedBy("ReplicaSet", "web", "rs") +
+                .metadata = ChildOf("ReplicaSet", "web", "rs") +
                             ", annotations: {controller.kubernetes.io/pod-deletion-cost: '" + cost + "'}",
                 .status = "conditions: [{type: Ready, status: 'True', lastTransitionTime: '" + since +
                           "-01-01T00:00:00Z'}]"});
@@ -117,7 +110,7 @@ TEST(Workloads, ADumpedStatefulSetGoesOnWithItsRollout) {
   const auto pod = [](const std::string& revision) {
     return Pod("db-0", {.labels = "app: db, controller-revision-hash: " + revision,
                         .on = "p-0",
-                        .metadata = OwnedBy("StatefulSet", "db", "s")});
+                        .metadata = ChildOf("StatefulSet", "db", "s")});
   };
   EXPECT_THAT(Schedule(Pool(1) + set + pod("db-new")).pods, IsEmpty());
   // The old pod of that name is not listed beside the new one.
@@ -128,7 +121,7 @@ TEST(Workloads, OnlyAPodThatNamesItsUidIsAdopted) {
   const Result result = Schedule(
       Pool(1) + Workload("ReplicaSet", "web", {.metadata = "uid: new"}) +
       Pod("bare", {.labels = "app: web", .on = "p-0"}) +
-      Pod("stale", {.labels = "app: web", .on = "p-0", .metadata = OwnedBy("ReplicaSet", "web", "old")}));
+      Pod("stale", {.labels = "app: web", .on = "p-0", .metadata = ChildOf("ReplicaSet", "web", "old")}));
   EXPECT_THAT(Statuses(result), ElementsAre(Pair("Scheduled", 1)));
 }
 
@@ -141,20 +134,12 @@ TEST(Workloads, APodWhoseControllerIsMissingIsCopied) {
 
 TEST(Workloads, AStatefulSetsClaimHoldsItsPodToAZone) {
   const std::string storage =
-      Doc("storage.k8s.io/v1", "StorageClass",
-          "metadata: {name: local, annotations: {storageclass.kubernetes.io/is-default-class: 'true'}}, "
-          "provisioner: kubernetes.io/no-provisioner, volumeBindingMode: WaitForFirstConsumer") +
-      Doc("v1", "PersistentVolume",
-          "metadata: {name: disk}, spec: {storageClassName: local, capacity: {storage: 1Gi}, accessModes: "
-          "[ReadWriteOnce], "
-          "local: {path: /d}, nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: "
-          "topology.kubernetes.io/zone, operator: In, values: [b]}]}]}}}");
-  const std::string claims =
-      "volumeClaimTemplates: [{metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: "
-      "{requests: {storage: 1Gi}}}}]";
-  const Result result = Schedule(Pool(2) + storage + Workload("StatefulSet", "db", {.spec = claims}) +
-                                 Steps({"expect: {pod: db-0, onNodes: p-1}", "drain: {node: p-1}"}));
-  EXPECT_THAT(Failures(result), IsEmpty());
+      DefaultLocalClass() + Volume("disk", {.storage_class = "local",
+                                            .size = "1Gi",
+                                            .more = OnlyOn("b", "topology.kubernetes.io/zone"),
+                                            .source = "local: {path: /d}"});
+  const Result result = ExpectMet(Pool(2) + storage + Workload("StatefulSet", "db", {.spec = kDataClaims}),
+                                  {"expect: {pod: db-0, onNodes: p-1}", "drain: {node: p-1}"});
   EXPECT_THAT(PodOf(result, "db-0").message, HasSubstr("didn't match PersistentVolume's node affinity"));
 }
 
@@ -175,11 +160,9 @@ TEST(Workloads, PodsThatAdmissionRefusesAreReportedAndTriedAgain) {
   EXPECT_THAT(refused.workloads[0].message, HasSubstr("no PriorityClass with name high was found"));
   EXPECT_THAT(DiagnosticsOf(refused),
               Contains(StartsWith("4:193 warning failed-create: deployment/web cannot make its pods")));
-  const Result mended = Schedule(Pool(1) + web +
-                                 Steps({"apply: {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, "
-                                        "metadata: {name: high}, value: 1}"}));
+  const Result mended = Schedule(Pool(1) + web + Steps({Applying(PriorityClass("high", 1))}));
   EXPECT_EQ(mended.workloads[0].state, WorkloadState::kComplete);
-  const Result rolled = Schedule(Pool(1) + web + Steps({"apply: " + WorkloadObject("Deployment", "web")}));
+  const Result rolled = Schedule(Pool(1) + web + Steps({Applying(Workload("Deployment", "web"))}));
   EXPECT_EQ(rolled.workloads[0].state, WorkloadState::kComplete);
 }
 

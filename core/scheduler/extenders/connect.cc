@@ -1,7 +1,5 @@
 #include "scheduler/extenders/connect.h"
 
-#include "scheduler/extenders/wire.h"
-
 namespace schedlab::scheduler {
 
 std::vector<framework::Extender> ConnectExtenders(const config::Configuration& configuration,

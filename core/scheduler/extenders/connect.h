@@ -10,6 +10,10 @@
 
 namespace schedlab::scheduler {
 
+// Speaks kube-scheduler's wire format to real extenders.
+std::shared_ptr<const framework::ExtenderEndpoint> NewWireEndpoint(
+    std::shared_ptr<ExtenderTransport> transport);
+
 // Gives each configured extender its stand-in or, failing that, the transport. One that gets neither is
 // left out, with a warning. So is the bind of a real one, unless `binds`.
 std::vector<framework::Extender> ConnectExtenders(const config::Configuration& configuration,

@@ -4,11 +4,6 @@
 namespace schedlab::test {
 namespace {
 
-using ::testing::ElementsAre;
-using ::testing::EndsWith;
-using ::testing::HasSubstr;
-using ::testing::IsEmpty;
-
 std::string Extender(const std::string& settings) {
   return Config(
       "extenders: [{urlPrefix: 'http://gpu.example/', filterVerb: f, prioritizeVerb: p, preemptVerb: v, "

@@ -1,16 +1,10 @@
 #include "scheduler/extenders/object_json.h"
 
-#include <string>
-
 #include "simulation/simulation.h"
-#include "testing/scenario.h"
+#include "testing/workloads.h"
 
 namespace schedlab::test {
 namespace {
-
-using ::testing::AllOf;
-using ::testing::HasSubstr;
-using ::testing::Not;
 
 template <typename Write>
 std::string AtTheEnd(const std::string& yaml, Write write) {
@@ -27,23 +21,13 @@ std::string NewestPod(const std::string& yaml) {
   });
 }
 
-std::string Workload(const std::string& kind, const std::string& pod_spec, const std::string& more = "") {
-  return Doc("apps/v1", kind,
-             "metadata: {name: w, uid: u1}, spec: {selector: {matchLabels: {app: w}}, template: {metadata: "
-             "{labels: {app: w}}, spec: {containers: [{name: c, image: app}]" +
-                 Member(pod_spec) + "}}" + Member(more) + "}");
-}
-
-std::string Steps(const std::string& steps) {
-  return Doc("schedlab/v1", "Scenario", "steps: [" + steps + "]");
-}
-
 TEST(ObjectJson, HasWhatADaemonSetAdds) {
   const std::string affinity =
       "affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: "
       "[{matchExpressions: [{key: disk, operator: Exists}]}]}}}";
   EXPECT_THAT(
-      NewestPod(Node("a", "disk: ssd") + Workload("DaemonSet", affinity)),
+      NewestPod(Node("a", "disk: ssd") +
+                Workload("DaemonSet", "w", {.pod = affinity, .metadata = "uid: u1"})),
       AllOf(
           HasSubstr(
               R"("nodeSelectorTerms":[{"matchFields":[{"key":"metadata.name","operator":"In","values":["a"]}]}])"),
@@ -54,27 +38,23 @@ TEST(ObjectJson, HasWhatADaemonSetAdds) {
 }
 
 TEST(ObjectJson, HasAStatefulSetsClaimInPlaceOfTheVolumeOfItsName) {
-  const std::string claims =
-      "volumeClaimTemplates: [{metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: "
-      "{requests: {storage: 1Gi}}}}]";
   const std::string volumes = "volumes: [{name: logs, hostPath: {path: /l}}, {name: data, emptyDir: {}}]";
-  EXPECT_THAT(NewestPod(Node("a") + Workload("StatefulSet", volumes, claims)),
+  EXPECT_THAT(NewestPod(Node("a") + Workload("StatefulSet", "w",
+                                             {.spec = kDataClaims, .pod = volumes, .metadata = "uid: u1"})),
               AllOf(HasSubstr(R"({"name":"data","persistentVolumeClaim":{"claimName":"data-w-0"}})"),
                     HasSubstr(R"({"name":"logs","hostPath":{"path":"/l"}})"), Not(HasSubstr("emptyDir"))));
 }
 
 TEST(ObjectJson, GivesACopyNothingOfTheOriginalsLife) {
-  const std::string pod = Pod("p", {.on = "a",
-                                    .metadata = "ownerReferences: [{apiVersion: apps/v1, kind: ReplicaSet, "
-                                                "name: gone, uid: u, controller: true}]",
-                                    .status = "podIP: 10.0.0.1"});
-  EXPECT_THAT(NewestPod(Node("a") + pod + Steps("{drain: {node: a}}")),
+  const std::string pod =
+      Pod("p", {.on = "a", .metadata = OwnedBy("ReplicaSet", "gone", "u"), .status = "podIP: 10.0.0.1"});
+  EXPECT_THAT(NewestPod(Node("a") + pod + Steps({"drain: {node: a}"})),
               AllOf(HasSubstr(R"("status":{"phase":"Pending"})"), Not(HasSubstr("nodeName"))));
 }
 
 TEST(ObjectJson, HasWhatStepsDidToANode) {
   const std::string yaml = Node("a", "", "cpu: 1", "taints: [{key: old, effect: NoSchedule}]") +
-                           Steps("{taint: {node: a, remove: old}}, {cordon: {node: a}}, {fail: {node: a}}");
+                           Steps({"taint: {node: a, remove: old}", "cordon: {node: a}", "fail: {node: a}"});
   EXPECT_THAT(
       AtTheEnd(yaml, [](const cluster::Cluster& cluster,
                         document::JsonWriter& out) { scheduler::WriteNode(cluster.nodes()[0], out); }),

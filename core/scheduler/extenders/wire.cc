@@ -1,5 +1,3 @@
-#include "scheduler/extenders/wire.h"
-
 #include <fmt/format.h>
 #include <rapidjson/error/en.h>
 
@@ -7,6 +5,7 @@
 
 #include "api/forms.h"
 #include "framework/cycle.h"
+#include "scheduler/extenders/connect.h"
 #include "scheduler/extenders/object_json.h"
 #include "scheduler/extenders/wire_reply.h"
 

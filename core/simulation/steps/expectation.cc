@@ -1,5 +1,3 @@
-#include "simulation/steps/expectation.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,6 +6,7 @@
 
 #include "api/forms.h"
 #include "api/names.h"
+#include "simulation/simulation.h"
 
 namespace schedlab::simulation {
 namespace {
@@ -176,9 +175,8 @@ class Check {
 
 }  // namespace
 
-std::vector<std::string> Unmet(const Step& step, const api::Workload* workload,
-                               const Simulation& simulation) {
-  return Check(step, workload, simulation).Run();
+std::vector<std::string> Simulation::Unmet(const Step& step, const api::Workload* workload) const {
+  return Check(step, workload, *this).Run();
 }
 
 }  // namespace schedlab::simulation

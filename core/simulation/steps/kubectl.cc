@@ -10,12 +10,8 @@
 #include "simulation/caveats.h"
 
 namespace schedlab::simulation {
-namespace {
 
 using cluster::PodId;
-using Action = Step::Action;
-
-}  // namespace
 
 NodePools::NodePools(const Input& input) {
   for (const auto& manifest : input.manifests) {
@@ -23,11 +19,6 @@ NodePools::NodePools(const Input& input) {
       by_name[pool.name] = {pool.definition, static_cast<int32_t>(pool.end - pool.begin)};
   }
 }
-
-Kubectl::Kubectl(const Step& step, const Input& input, const controllers::Context& context,
-                 apiserver::ApiServer& server, NodePools& pools,
-                 const controllers::WorkloadManager& workloads)
-    : step_(step), input_(input), context_(context), server_(server), pools_(pools), workloads_(workloads) {}
 
 void Kubectl::Run() {
   if (step_.action == Action::kApply) {

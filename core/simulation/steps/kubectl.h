@@ -28,7 +28,13 @@ struct NodePools {
 class Kubectl {
  public:
   Kubectl(const Step& step, const Input& input, const controllers::Context& context,
-          apiserver::ApiServer& server, NodePools& pools, const controllers::WorkloadManager& workloads);
+          apiserver::ApiServer& server, NodePools& pools, const controllers::WorkloadManager& workloads)
+      : step_(step),
+        input_(input),
+        context_(context),
+        server_(server),
+        pools_(pools),
+        workloads_(workloads) {}
 
   // Of a drain it does the cordon, and of a wait or an expectation nothing.
   void Run();

@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 
 #include "api/names.h"
 #include "api/node_pool.h"
@@ -16,7 +15,6 @@ using cluster::NodeId;
 using document::Tree;
 using document::Type;
 using document::Value;
-using Action = Step::Action;
 
 // Builds a document whose new values stand where the step was written.
 class Draft {
@@ -92,14 +90,13 @@ bool IsTopologyLabel(std::string_view key, std::initializer_list<std::string_vie
                      const api::CsiNode* drivers) {
   std::string word = api::ToLower(key);
   std::erase_if(word, [](char c) { return c == '-' || c == '_'; });
-  const auto ends_it = [&](const std::string& ending) { return word.ends_with(ending); };
   const auto has_key = [&](const api::CsiNodeDriver& driver) {
     return api::Contains(driver.topology_keys, key);
   };
   for (const std::string_view ending : endings) {
-    if (ends_it(std::string(ending)) || ends_it(fmt::format("{}name", ending)) ||
-        ends_it(fmt::format("{}id", ending)))
-      return true;
+    for (const char* more : {"", "name", "id"}) {
+      if (word.ends_with(std::string(ending) + more)) return true;
+    }
   }
   return drivers != nullptr && std::ranges::any_of(drivers->drivers, has_key);
 }

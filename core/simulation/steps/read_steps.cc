@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -18,15 +19,10 @@ using document::Value;
 
 namespace {
 
-using Action = Step::Action;
-
 // In the order of Action.
-const std::vector<std::string_view>& ActionNames() {
-  static const std::vector<std::string_view> kNames = {"apply",    "delete", "scale", "restart", "cordon",
-                                                       "uncordon", "drain",  "taint", "label",   "addNodes",
-                                                       "fail",     "wait",   "expect"};
-  return kNames;
-}
+constexpr auto kActionNames =
+    std::to_array<std::string_view>({"apply", "delete", "scale", "restart", "cordon", "uncordon", "drain",
+                                     "taint", "label", "addNodes", "fail", "wait", "expect"});
 
 constexpr size_t kMaxSteps = 10'000;
 constexpr int64_t kMaxWaitHours = 24 * 365;
@@ -242,16 +238,16 @@ Steps ReadSteps(Value list, const std::shared_ptr<const document::Tree>& tree, D
     document::Decoding decoding{entry, fmt::format("step {}", ++number), found, true};
     const Field field(entry, decoding);
     const Value body = entry.type() == Type::kMap && entry.size() == 1 ? *entry.begin() : Value();
-    const auto name = std::ranges::find(ActionNames(), body.key());
-    auto step = std::make_shared<Step>(Step{static_cast<Action>(name - ActionNames().begin()), body, tree});
+    const auto name = std::ranges::find(kActionNames, body.key());
+    auto step = std::make_shared<Step>(Step{static_cast<Action>(name - kActionNames.begin()), body, tree});
     if (!body.exists()) {
       field.Fail("invalid", "a step has one key, its action, as in `- drain: {node: general-0}`");
-    } else if (name == ActionNames().end()) {
-      const std::string_view meant = document::Closest(body.key(), ActionNames());
+    } else if (name == kActionNames.end()) {
+      const std::string_view meant =
+          document::Closest(body.key(), {kActionNames.begin(), kActionNames.end()});
       field.At(body).Fail("unknown-field",
                           meant.empty()
-                              ? fmt::format("not an action; they are {}",
-                                            api::Join({ActionNames().begin(), ActionNames().end()}, ", "))
+                              ? fmt::format("not an action; they are {}", fmt::join(kActionNames, ", "))
                               : "not an action; did you mean " + api::Quote(meant) + "?");
     } else {
       ReadStep(field.At(body), *step, found);

@@ -5,7 +5,6 @@
 #include "controllers/drain.h"
 #include "document/parse.h"
 #include "simulation/simulation.h"
-#include "simulation/steps/expectation.h"
 
 namespace schedlab::simulation {
 
@@ -45,7 +44,7 @@ bool Simulation::StartStep() {
   if (step.action == Step::Action::kExpect) {
     unsettled_->named = kubectl.ChosenWorkload();
     unsettled_->failure =
-        kubectl.error().empty() ? api::Join(Unmet(step, unsettled_->named, *this), "; ") : kubectl.error();
+        kubectl.error().empty() ? api::Join(Unmet(step, unsettled_->named), "; ") : kubectl.error();
     return true;
   }
   const bool waits = step.action == Step::Action::kWait;

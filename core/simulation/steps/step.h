@@ -4,7 +4,6 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "api/manifest.h"
@@ -95,6 +94,7 @@ struct Step {
   bool SelectsPod(const api::ObjectMeta& metadata) const;
 };
 
+using Action = Step::Action;
 using Steps = std::vector<std::shared_ptr<const Step>>;
 
 // The steps up to the first that has an error, since those after it would mean something else.

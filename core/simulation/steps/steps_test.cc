@@ -4,27 +4,13 @@
 namespace schedlab::test {
 namespace {
 
-using ::testing::Contains;
-using ::testing::ElementsAre;
-using ::testing::HasSubstr;
-using ::testing::IsEmpty;
-using ::testing::Pair;
-
 std::string Web(int replicas) {
   return Workload("Deployment", "web", {.spec = "replicas: " + std::to_string(replicas)});
 }
 
 std::string Budget(const std::string& limit) {
-  return "{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: keep}, spec: {selector: "
-         "{matchLabels: {app: web}}, " +
-         limit + "}}";
-}
-
-// The steps' own expectations are the assertions.
-void ExpectMet(const std::string& objects, const std::vector<std::string>& steps) {
-  const Result result = Schedule(objects + Steps(steps));
-  EXPECT_EQ(result.steps.size(), steps.size());
-  EXPECT_THAT(Failures(result), IsEmpty());
+  return Doc("policy/v1", "PodDisruptionBudget",
+             "metadata: {name: keep}, spec: {selector: {matchLabels: {app: web}}, " + limit + "}");
 }
 
 TEST(Steps, AFailedZoneIsLeftWhenTolerationsRunOut) {
@@ -70,12 +56,12 @@ TEST(Steps, AStatefulSetWaitsUntilItsDeadNodeIsDeleted) {
 }
 
 TEST(Steps, ADrainNamesTheBudgetThatBlocksIt) {
-  const Result result = Schedule(
-      Pool(1) + Web(2) +
-      Pod("mirror", {.on = "p-0", .metadata = "annotations: {kubernetes.io/config.mirror: a}"}) +
-      Steps({"apply: " + Budget("minAvailable: 1"), "drain: {node: p-0}", "delete: {object: pdb/keep}",
-             "drain: {node: p-0}", "expect: {scheduled: 1, unschedulable: 2}", "uncordon: {node: p-0}",
-             "expect: {scheduled: 3}"}));
+  const Result result =
+      Schedule(Pool(1) + Web(2) +
+               Pod("mirror", {.on = "p-0", .metadata = "annotations: {kubernetes.io/config.mirror: a}"}) +
+               Steps({Applying(Budget("minAvailable: 1")), "drain: {node: p-0}", "delete: {object: pdb/keep}",
+                      "drain: {node: p-0}", "expect: {scheduled: 1, unschedulable: 2}",
+                      "uncordon: {node: p-0}", "expect: {scheduled: 3}"}));
   EXPECT_THAT(Failures(result),
               ElementsAre(HasSubstr("The disruption budget keep needs 1 healthy pods and has 1 currently")));
 }
@@ -96,9 +82,8 @@ TEST(Steps, AZoneKeepsItsTurnWhenItsFirstNodeGoes) {
 }
 
 TEST(Steps, ApplyingAPoolResizesIt) {
-  ExpectMet(Pool(3, "1") + Web(3), {"apply: {apiVersion: schedlab/v1, kind: NodePool, metadata: {name: p}, "
-                                    "count: 1, allocatable: {cpu: 2}}",
-                                    "expect: {scheduled: 2, unschedulable: 1, onNodes: p-0}"});
+  ExpectMet(Pool(3, "1") + Web(3),
+            {Applying(NamedPool("p", 1, "", "2")), "expect: {scheduled: 2, unschedulable: 1, onNodes: p-0}"});
 }
 
 TEST(Steps, ALabelOutlastsOtherChangesOfItsNode) {
@@ -108,18 +93,17 @@ TEST(Steps, ALabelOutlastsOtherChangesOfItsNode) {
 }
 
 TEST(Steps, APodIsUpdatedInPlace) {
-  const auto applied = [](const PodParts& parts) { return "apply: " + Pod("a", parts).substr(4); };
-  const Result result = Schedule(Pool(1) + Pod("a", {.spec = "schedulingGates: [{name: g}]"}) +
-                                 Steps({"expect: {gated: 1}", applied({}), applied({.labels = "new: label"}),
-                                        "expect: {pods: {new: label}, ready: 1, gated: 0}"}));
-  EXPECT_THAT(Failures(result), IsEmpty());
+  const Result result =
+      ExpectMet(Pool(1) + Pod("a", {.spec = "schedulingGates: [{name: g}]"}),
+                {"expect: {gated: 1}", Applying(Pod("a")), Applying(Pod("a", {.labels = "new: label"})),
+                 "expect: {pods: {new: label}, ready: 1, gated: 0}"});
   EXPECT_THAT(Statuses(result), ElementsAre(Pair("Scheduled", 1)));
 }
 
 TEST(Steps, ADeletedWorkloadTakesItsPodsAndCanReturn) {
   ExpectMet(Pool(1, "1") + Web(2),
             {"delete: {workload: deployment/web}", "expect: {scheduled: 0, unschedulable: 0}",
-             "apply: " + WorkloadObject("Deployment", "web"), "expect: {scheduled: 1, rolledOut: true}"});
+             Applying(Workload("Deployment", "web")), "expect: {scheduled: 1, rolledOut: true}"});
 }
 
 TEST(Steps, AnObjectWithoutANamespaceIsInTheDefaultOne) {
@@ -186,8 +170,7 @@ TEST(Steps, EveryEventAttemptAndStateIsKept) {
   const std::vector<Event> events = run.Events();
   lines.reserve(events.size());
   for (const Event& event : events)
-    lines.push_back(std::to_string(event.step) + " " + std::to_string(event.time) + "s " + event.reason +
-                    " " + event.object);
+    lines.push_back(fmt::format("{} {}s {} {}", event.step, event.time, event.reason, event.object));
   EXPECT_THAT(
       lines, ElementsAre("0 0s Created pod/db-0", "0 0s Scheduled pod/db-0", "0 0s Created pod/db-1",
                          "0 0s FailedScheduling pod/db-1", "1 0s Scheduled pod/db-1", "2 0s Evicted pod/db-0",
@@ -202,7 +185,7 @@ TEST(Steps, EveryEventAttemptAndStateIsKept) {
 }
 
 TEST(Steps, AForkDoesNotShowInItsParent) {
-  const std::string input = Pool(4) + Web(6) + "---\n" + Budget("maxUnavailable: 1") + "\n";
+  const std::string input = Pool(4) + Web(6) + Budget("maxUnavailable: 1");
   const std::string later = "[{drain: {node: p-0}}, {scale: {workload: deployment/web, replicas: 3}}]";
   schedlab::Run alone = Start(input);
   schedlab::Run parent = Start(input);

@@ -1,23 +1,12 @@
 // A step that applies an object again changes that same object, whatever the run has done with it.
-#include "testing/scenario.h"
+#include "plugins/volumes/testing.h"
 #include "testing/workloads.h"
 
 namespace schedlab::test {
 namespace {
 
-using ::testing::ElementsAre;
-using ::testing::IsEmpty;
-
-Result Met(const std::string& objects, const std::vector<std::string>& steps) {
-  Result result = Schedule(objects + Steps(steps));
-  EXPECT_EQ(result.steps.size(), steps.size());
-  EXPECT_THAT(Failures(result), IsEmpty());
-  return result;
-}
-
 std::string ApplyPod(const std::string& name, const std::string& labels, const std::string& spec = "") {
-  return "apply: {apiVersion: v1, kind: Pod, metadata: {name: " + name + ", labels: {" + labels +
-         "}}, spec: {containers: [{name: c, image: i}]" + Member(spec) + "}}";
+  return Applying(Pod(name, {.labels = labels, .spec = spec}));
 }
 
 std::string Shuns(const std::string& more = "") {
@@ -38,24 +27,26 @@ TEST(Updates, ARelabelledPodIsTheSamePod) {
 }
 
 TEST(Updates, APodOnAFailedNodeKeepsItsTimerAndStaysUnready) {
-  Met(Pool(1),
-      {ApplyPod("p", "app: a"), "addNodes: {pool: p}", "fail: {node: p-0}", "wait: 200s",
-       ApplyPod("p", "app: b"), "expect: {scheduled: 1, ready: 0}", "wait: 100s", "expect: {evicted: 1}"});
+  ExpectMet(Pool(1), {ApplyPod("p", "app: a"), "addNodes: {pool: p}", "fail: {node: p-0}", "wait: 200s",
+                      ApplyPod("p", "app: b"), "expect: {scheduled: 1, ready: 0}", "wait: 100s",
+                      "expect: {evicted: 1}"});
 }
 
 TEST(Updates, ATolerationThatIsAddedStopsTheTimer) {
   const std::string brief = "{key: k, operator: Exists, effect: NoExecute, tolerationSeconds: 60}";
-  Met(Pool(1), {ApplyPod("p", "", "tolerations: [" + brief + "]"), "taint: {node: p-0, add: 'k:NoExecute'}",
-                ApplyPod("p", "",
-                         "tolerations: [{operator: Exists}, " + brief +
-                             ", {key: node.kubernetes.io/not-ready, operator: Exists, effect: NoExecute}, "
-                             "{key: node.kubernetes.io/unreachable, operator: Exists, effect: NoExecute}]"),
-                "wait: 1h", "expect: {evicted: 0, ready: 1}"});
+  ExpectMet(Pool(1),
+            {ApplyPod("p", "", "tolerations: [" + brief + "]"), "taint: {node: p-0, add: 'k:NoExecute'}",
+             ApplyPod("p", "",
+                      "tolerations: [{operator: Exists}, " + brief +
+                          ", {key: node.kubernetes.io/not-ready, operator: Exists, effect: NoExecute}, "
+                          "{key: node.kubernetes.io/unreachable, operator: Exists, effect: NoExecute}]"),
+             "wait: 1h", "expect: {evicted: 0, ready: 1}"});
 }
 
 TEST(Updates, OtherPodsSeeTheNewLabels) {
-  Met(Pool(1), {ApplyPod("p", "app: a"), ApplyPod("q", "", Shuns()), "expect: {pod: q, unschedulable: 1}",
-                ApplyPod("p", "app: b"), "expect: {pod: q, scheduled: 1}"});
+  ExpectMet(Pool(1),
+            {ApplyPod("p", "app: a"), ApplyPod("q", "", Shuns()), "expect: {pod: q, unschedulable: 1}",
+             ApplyPod("p", "app: b"), "expect: {pod: q, scheduled: 1}"});
 }
 
 TEST(Updates, ABudgetLetsGoOfARelabelledPod) {
@@ -66,42 +57,29 @@ TEST(Updates, ABudgetLetsGoOfARelabelledPod) {
       Schedule(Pool(1) + budget +
                Steps({ApplyPod("p", "app: a"), ApplyPod("q", "app: a"), ApplyPod("q", "app: b"),
                       "drain: {node: p-0}", "expect: {pod: q, evicted: 1}", "expect: {pod: p, evicted: 0}"}));
-  EXPECT_THAT(Failures(result), ElementsAre(testing::StartsWith("p-0 keeps default/p:")));
+  EXPECT_THAT(Failures(result), ElementsAre(StartsWith("p-0 keeps default/p:")));
 }
 
 TEST(Updates, NamespaceSelectorsSeeTheNewLabels) {
   const auto label = [](const std::string& team) {
-    return "apply: {apiVersion: v1, kind: Namespace, metadata: {name: default, labels: {team: " + team +
-           "}}}";
+    return Applying(Doc("v1", "Namespace", "metadata: {name: default, labels: {team: " + team + "}}"));
   };
-  const Result result =
-      Met(Pool(1), {ApplyPod("p", "app: a"), label("x"),
-                    ApplyPod("q", "", Shuns("namespaceSelector: {matchLabels: {team: x}}")),
-                    "expect: {pod: q, unschedulable: 1}", label("z"), "expect: {pod: q, scheduled: 1}"});
+  const Result result = ExpectMet(
+      Pool(1), {ApplyPod("p", "app: a"), label("x"),
+                ApplyPod("q", "", Shuns("namespaceSelector: {matchLabels: {team: x}}")),
+                "expect: {pod: q, unschedulable: 1}", label("z"), "expect: {pod: q, scheduled: 1}"});
   for (const Diagnostic& one : result.diagnostics) EXPECT_NE(one.code, "not-modelled");
 }
 
-std::string VolumeIn(const std::string& zone) {
-  return "{apiVersion: v1, kind: PersistentVolume, metadata: {name: v, labels: "
-         "{topology.kubernetes.io/zone: " +
-         zone +
-         "}}, spec: {capacity: {storage: 1Gi}, accessModes: [ReadWriteOnce], csi: {driver: d.example.com, "
-         "volumeHandle: h}}}";
-}
-
-std::string ClaimNamed(const std::string& name, const std::string& labels = "") {
-  return "{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: " + name + ", labels: {" + labels +
-         "}}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}";
-}
-
 TEST(Updates, ABoundVolumeAndItsClaimChangeAndStayBound) {
-  const auto mounts = [](const std::string& claim) {
-    return "volumes: [{name: d, persistentVolumeClaim: {claimName: " + claim + "}}]";
+  const auto volume_in = [](const std::string& zone) {
+    return Volume("v", {.metadata = "labels: {topology.kubernetes.io/zone: " + zone + "}"});
   };
-  Met(Pool(1) + "--- " + VolumeIn("b") + "\n--- " + ClaimNamed("c") + "\n--- " + ClaimNamed("rival") + "\n",
-      {ApplyPod("p", "", mounts("c")), ApplyPod("q", "", mounts("rival")),
-       "expect: {pod: p, unschedulable: 1}", "apply: " + ClaimNamed("c", "tier: db"),
-       "apply: " + VolumeIn("a"), "expect: {pod: p, scheduled: 1}", "expect: {pod: q, unschedulable: 1}"});
+  ExpectMet(
+      Pool(1) + volume_in("b") + Claim("c") + Claim("rival"),
+      {Applying(PodUsing({"c"}, "p")), Applying(PodUsing({"rival"}, "q")),
+       "expect: {pod: p, unschedulable: 1}", Applying(Claim("c", {.metadata = "labels: {tier: db}"})),
+       Applying(volume_in("a")), "expect: {pod: p, scheduled: 1}", "expect: {pod: q, unschedulable: 1}"});
 }
 
 TEST(Updates, OnlyLabelsThatNameTheNodeOrItsZoneChangeInACopy) {

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "simulation/input.h"
+
+// The choices that LoadInput makes. Each has a file of its name.
+namespace schedlab::simulation {
+
+// The objects as they are applied: the baseline's before the others, and of each a dump's first. No object
+// from a cluster comes after a manifest of its name, which it would displace. Otherwise they keep their
+// order. The nodes of a pool that a later pool of that name replaces are left out.
+std::vector<const api::DecodedObject*> OrderObjects(const Manifests& manifests, const RunOptions& options);
+
+// The release that the option asks for, or else the Scenario, or else that of the newest kubelet, or else the
+// default. For one outside the table, the nearest. Null if what was asked for is not a version.
+const config::Release* ChooseRelease(std::string_view option, document::Value in_scenario,
+                                     std::span<const api::DecodedObject* const> objects,
+                                     Diagnostics& diagnostics);
+
+// The ConfigMap that the user points at.
+struct ConfigMapReference {
+  std::string text;  // [NAMESPACE/]NAME. Empty if there is none.
+  Position position;
+};
+
+// Of several documents of a kind that a run has only one of, the last counts. The others get a warning.
+document::Value Last(const std::vector<document::Value>& documents, Diagnostics& diagnostics);
+
+// Finds the scheduler's configuration or Policy among the manifests, and sets input.configuration unless it
+// is refused. A Policy also sets input.legacy.
+void ChooseConfiguration(const ConfigMapReference& wanted, std::string_view default_namespace, Input& input);
+
+}  // namespace schedlab::simulation
