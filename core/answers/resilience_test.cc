@@ -21,7 +21,7 @@ constexpr const char* kPrefersA =
 
 TEST(Resilience, SpareRoomSurvivesANodeButNotAZone) {
   const std::string yaml =
-      Pool("w", 4, "zones: [a, b]") + Apps("DaemonSet", "agent", 0, "100m") + Web(8, "1");
+      NamedPool("w", 4, "zones: [a, b]") + Apps("DaemonSet", "agent", 0, "100m") + Web(8, "1");
   const Resilience by_node = Lose(yaml);
   ASSERT_EQ(by_node.losses.size(), 4U);
   for (const Loss& loss : by_node.losses) EXPECT_EQ(std::tuple(loss.pods, loss.lost), std::tuple(2U, 0U));
@@ -34,7 +34,7 @@ TEST(Resilience, SpareRoomSurvivesANodeButNotAZone) {
 
 TEST(Resilience, WhatWasPendingBeforeIsNotTheLossesFault) {
   const Resilience resilience =
-      Lose(Pool("w", 2) + Web(5, "1", Avoids("web")) + Pod("huge", {.requests = "cpu: 9"}));
+      Lose(NamedPool("w", 2) + Web(5, "1", Avoids("web")) + Pod("huge", {.requests = "cpu: 9"}));
   EXPECT_EQ(resilience.already_unplaced, 4U);
   EXPECT_THAT(Fates(resilience.losses[0]), ElementsAre("deployment/web Unschedulable"));
 }
@@ -106,7 +106,7 @@ TEST(Resilience, RefusesAQuestionThatItCannotAnswer) {
 }
 
 TEST(Resilience, ReportsProgressAndCanBeCancelled) {
-  EXPECT_FALSE(TestResilience(Start(Pool("w", 3) + Web(3, "1")), {},
+  EXPECT_FALSE(TestResilience(Start(NamedPool("w", 3) + Web(3, "1")), {},
                               [](size_t done, size_t total) { return done != 2 || total != 3; }));
 }
 

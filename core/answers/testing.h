@@ -9,25 +9,10 @@
 // What the tests of the answers share.
 namespace schedlab::test {
 
-using ::testing::AllOf;
-using ::testing::Contains;
-using ::testing::ElementsAre;
-using ::testing::HasSubstr;
-using ::testing::IsEmpty;
-using ::testing::Not;
-using ::testing::Pair;
-using ::testing::StartsWith;
-
 inline constexpr const char* kRoomy = "cpu: 4, memory: 8Gi, pods: 110";
 inline constexpr const char* kTainted = "taints: [{key: team, value: x, effect: NoSchedule}]";
 
 inline std::string Tainted(const std::string& name) { return Node(name, "", kRoomy, kTainted); }
-
-inline std::string Pool(const std::string& name, int count, const std::string& more = "") {
-  return Doc("schedlab/v1", "NodePool",
-             "metadata: {name: " + name + "}, count: " + std::to_string(count) +
-                 ", allocatable: {cpu: 4, memory: 8Gi}" + Member(more));
-}
 
 // Its pods have the label app=NAME. `replicas` is ignored for a DaemonSet, and an empty `cpu` is no request.
 inline std::string Apps(const std::string& kind, const std::string& name, int replicas,

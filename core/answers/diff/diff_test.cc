@@ -46,7 +46,7 @@ std::string Strategy(const std::string& type) {
 
 // Ties at every turn, a preemption, and pods that find no room.
 std::string Crowded() {
-  return Pool("w", 6, "zones: [a, b, c]") + PriorityClass("high", 10) + Web(5, "1") +
+  return NamedPool("w", 6, "zones: [a, b, c]") + PriorityClass("high", 10) + Web(5, "1") +
          Apps("StatefulSet", "db", 2, "1500m") + Apps("Deployment", "batch", 9, "1700m") +
          WithSteps("{apply: " +
                    Pod("urgent", {.requests = "cpu: 3", .spec = "priorityClassName: high"}).substr(4) + "}");
@@ -72,7 +72,7 @@ TEST(Diff, WhatFollowsFromOtherDrawsIsNoEffect) {
 
 TEST(Diff, AnotherSeedScalesDownTheSamePods) {
   const std::string yaml =
-      Pool("w", 8) + Web(8, "1") + WithSteps("{scale: {workload: deployment/web, replicas: 4}}");
+      NamedPool("w", 8) + Web(8, "1") + WithSteps("{scale: {workload: deployment/web, replicas: 4}}");
   EXPECT_THAT(Changes(DiffOf(yaml, yaml)), IsEmpty());
 }
 
@@ -91,14 +91,15 @@ TEST(Diff, APodThatOnlyTheLuckOfATieKeptOutIsNoEffect) {
 
 TEST(Diff, IrrelevantChangesHaveNoEffect) {
   const std::string apps = Web(7, "500m") + Apps("Deployment", "api", 4, "1");
-  const std::string before = Pool("w", 6, "zones: [a, b]") + apps;
+  const std::string before = NamedPool("w", 6, "zones: [a, b]") + apps;
   for (const std::string& after : {
-           Pool("w", 6, "zones: [a, b], labels: {team: x}") + apps,
+           NamedPool("w", 6, "zones: [a, b], labels: {team: x}") + apps,
            Aside() + before,
-           Pool("w", 6, "zones: [a, b]") + Pod("huge", {.requests = "cpu: 9", .status = "phase: Failed"}) +
-               apps,
+           NamedPool("w", 6, "zones: [a, b]") +
+               Pod("huge", {.requests = "cpu: 9", .status = "phase: Failed"}) + apps,
            // The pods get other names.
-           Pool("w", 6, "zones: [a, b]") + Web(7, "500m", "hostname: x") + Apps("Deployment", "api", 4, "1"),
+           NamedPool("w", 6, "zones: [a, b]") + Web(7, "500m", "hostname: x") +
+               Apps("Deployment", "api", 4, "1"),
            before + Config("profiles: [{plugins: {score: {enabled: [{name: ImageLocality, weight: 9}]}}}]"),
        }) {
     EXPECT_THAT(Changes(DiffOf(before, after)), IsEmpty()) << after;
@@ -107,13 +108,14 @@ TEST(Diff, IrrelevantChangesHaveNoEffect) {
 
 TEST(Diff, APodThatIsPlacedAfreshTakesItsOldNodeInATie) {
   for (uint32_t seed = 1; seed <= 5; ++seed)
-    EXPECT_THAT(Changes(DiffOf(Pool("w", 9) + Pod("p", {.on = "w-4"}), Pool("w", 9) + Pod("p"), seed)),
-                IsEmpty());
+    EXPECT_THAT(
+        Changes(DiffOf(NamedPool("w", 9) + Pod("p", {.on = "w-4"}), NamedPool("w", 9) + Pod("p"), seed)),
+        IsEmpty());
 }
 
 TEST(Diff, ARenamedPodOrWorkloadIsTheSame) {
   const auto input = [](const std::string& pod, const std::string& workload) {
-    return Pool("w", 5) + Pod(pod, {.requests = "cpu: 1"}) + Apps("Deployment", workload, 3, "2");
+    return NamedPool("w", 5) + Pod(pod, {.requests = "cpu: 1"}) + Apps("Deployment", workload, 3, "2");
   };
   const Diff diff = DiffOf(Aside() + input("one", "web"), Aside() + Decoy() + input("two", "shop"));
   EXPECT_THAT(Changes(diff), ElementsAre("Added decoy - aside"));
@@ -123,27 +125,28 @@ TEST(Diff, ARenamedPodOrWorkloadIsTheSame) {
 TEST(Diff, AnAddedPodKeepsOutOfTheWayWhereItCan) {
   const std::string pods = Pod("a", {.requests = "cpu: 1"}) + Pod("b", {.requests = "cpu: 1"});
   for (uint32_t seed = 1; seed <= 5; ++seed) {
-    EXPECT_THAT(
-        Changes(DiffOf(Pool("w", 3) + pods, Pool("w", 3) + Pod("new", {.requests = "cpu: 2"}) + pods, seed)),
-        ElementsAre(StartsWith("Added new - w-")));
+    EXPECT_THAT(Changes(DiffOf(NamedPool("w", 3) + pods,
+                               NamedPool("w", 3) + Pod("new", {.requests = "cpu: 2"}) + pods, seed)),
+                ElementsAre(StartsWith("Added new - w-")));
   }
 }
 
 TEST(Diff, WhereASampleBeginsIsChanceToo) {
   // The added pod's search moves the start of the next by a hundred nodes.
-  const std::string input = Pool("w", 250) + Web(20, "1");
+  const std::string input = NamedPool("w", 250) + Web(20, "1");
   EXPECT_THAT(Changes(DiffOf(input, Pod("first") + input)), ElementsAre(StartsWith("Added first")));
 }
 
 TEST(Diff, ASmallerSampleStillGoesRoundAllNodes) {
-  const std::string input = Pool("w", 300) + Web(300, "1");
+  const std::string input = NamedPool("w", 300) + Web(300, "1");
   const Diff diff =
       DiffOf(input + Config("percentageOfNodesToScore: 100"), input + Config("percentageOfNodesToScore: 1"));
   EXPECT_GT(diff.after->cluster.nodes_in_use, 280U);
 }
 
 TEST(Diff, PackingMovesPodsAndFreesNodes) {
-  const std::string input = Pool("w", 4, "zones: [a, b]") + Pod("p", {.requests = "cpu: 1, memory: 2Gi"}) +
+  const std::string input = NamedPool("w", 4, "zones: [a, b]") +
+                            Pod("p", {.requests = "cpu: 1, memory: 2Gi"}) +
                             Pod("q", {.requests = "cpu: 1, memory: 2Gi"});
   const Diff diff = DiffOf(input, input + Strategy("MostAllocated"));
   ASSERT_THAT(Changes(diff), ElementsAre(StartsWith("Moved q ")));
@@ -201,7 +204,7 @@ TEST(Diff, SaysWhatItCannotTell) {
   const std::string dump = Node("a") + Pod("p", {.on = "a"});
   EXPECT_THAT(codes(DiffOf(dump, dump)), IsEmpty());
   EXPECT_THAT(codes(DiffOf(dump, dump + Strategy("MostAllocated"))), ElementsAre("already-bound"));
-  EXPECT_THAT(codes(DiffOf(Pool("a", 150) + Web(2, "1"), Pool("b", 150) + Web(2, "1"))),
+  EXPECT_THAT(codes(DiffOf(NamedPool("a", 150) + Web(2, "1"), NamedPool("b", 150) + Web(2, "1"))),
               ElementsAre("sampled"));
 }
 

@@ -61,9 +61,9 @@ TEST(Fixes, GoesOnToWhatAFirstChangeUncovers) {
 
 TEST(Fixes, SizesAChangeToPlaceEveryReplica) {
   EXPECT_THAT(
-      Titles(Pool("pool", 2) + Web(5, "3"), "web"),
+      Titles(NamedPool("pool", 2) + Web(5, "3"), "web"),
       ElementsAre("Lower the cpu request of deployment/web from 3 to 1330m", "Add 3 nodes to nodepool/pool"));
-  EXPECT_THAT(Titles(Pool("pool", 0) + Web(5, "2"), "web"), ElementsAre("Add 3 nodes to nodepool/pool"));
+  EXPECT_THAT(Titles(NamedPool("pool", 0) + Web(5, "2"), "web"), ElementsAre("Add 3 nodes to nodepool/pool"));
 }
 
 TEST(Fixes, LowersTheContainerThatAsksForMostAndLeavesItsLimit) {
@@ -94,7 +94,7 @@ TEST(Fixes, RelaxesSpreadAndAffinity) {
               ElementsAre(HasSubstr("nodeTaintsPolicy: Honor"), HasSubstr("tolerate"),
                           HasSubstr("Raise maxSkew from 1 to 3"), "Add 2 nodes like a"));
   EXPECT_THAT(
-      Titles(Pool("pool", 4, "zones: [a, b]") + Web(3, "", Avoids("web", "topology.kubernetes.io/zone")),
+      Titles(NamedPool("pool", 4, "zones: [a, b]") + Web(3, "", Avoids("web", "topology.kubernetes.io/zone")),
              "web"),
       ElementsAre(HasSubstr("to single nodes"), "Make the pod anti-affinity of deployment/web a preference",
                   HasSubstr("in a new zone")));
@@ -117,7 +117,7 @@ TEST(Fixes, MendsPodsThatTheSchedulerNeverJudged) {
 
 TEST(Fixes, MendsAClaimAndThenWhatItHid) {
   const std::string yaml =
-      Pool("pool", 1) +
+      NamedPool("pool", 1) +
       Doc("storage.k8s.io/v1", "StorageClass",
           "metadata: {name: fast}, provisioner: a.example, volumeBindingMode: WaitForFirstConsumer") +
       Apps("StatefulSet", "db", 2, "", Avoids("db"),
@@ -155,7 +155,7 @@ TEST(Fixes, SaysWhenAnotherPodPays) {
 
 TEST(Fixes, UnsticksARollout) {
   const std::string update = WithSteps("{apply: " + Web(2, "1", Avoids("web")).substr(4) + "}");
-  EXPECT_THAT(Titles(Pool("pool", 2) + Web(2, "", Avoids("web")) + update, "web").at(0),
+  EXPECT_THAT(Titles(NamedPool("pool", 2) + Web(2, "", Avoids("web")) + update, "web").at(0),
               HasSubstr("Set maxUnavailable of deployment/web to 1"));
 }
 
