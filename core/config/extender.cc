@@ -61,11 +61,9 @@ void DecodeTlsConfig(Field field, TlsConfig& out) {
 }
 
 void ValidateExtendedResourceName(const std::string& name, const Path& path, api::FieldErrors& errors) {
-  const std::vector<std::string> complaints = api::CheckQualifiedName(name);
-  for (const std::string& complaint : complaints) errors.Invalid(path, name, complaint);
-  if (complaints.empty() && !api::IsExtendedResource(name)) {
+  ValidateLabelName(name, path, errors);
+  if (api::CheckQualifiedName(name).empty() && !api::IsExtendedResource(name))
     errors.Invalid(path, name, "is an invalid extended resource name");
-  }
 }
 
 }  // namespace

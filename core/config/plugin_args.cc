@@ -18,9 +18,11 @@ using document::Type;
 using document::Value;
 
 // Reads the members beside apiVersion and kind, which arguments may have or leave out.
-void ReadArgs(Field field, std::string_view plugin, bool beta, std::vector<Member> members) {
+void ReadArgs(Field field, std::string_view plugin, bool beta, Args& args) {
   std::string api_version;
   std::string kind;
+  std::vector<Member> members;
+  for (const Argument& argument : args.Members()) members.push_back(argument.member);
   members.insert(members.end(), {{"apiVersion", api_version}, {"kind", kind}});
   field.Read(members);
   if (!kind.empty() && kind != fmt::format("{}Args", plugin)) {
@@ -78,15 +80,12 @@ void ValidateLabelName(std::string_view name, const api::Path& path, api::FieldE
 
 void PluginArgs::Read(Field field, std::string_view plugin, bool beta) {
   written[plugin] = field.value();
-  const std::shared_ptr<Args> args = decoded.Get(plugin);
-  if (!args) {
+  if (const std::shared_ptr<Args> args = decoded.Get(plugin)) {
+    ReadArgs(field, plugin, beta, *args);
+    args->SetDefaults();
+  } else {
     RefuseRepeatedKeys(field);
-    return;
   }
-  std::vector<Member> members;
-  for (const Argument& argument : args->Members()) members.push_back(argument.member);
-  ReadArgs(field, plugin, beta, std::move(members));
-  args->SetDefaults();
 }
 
 Value PluginArgs::Effective(std::string_view plugin, Tree& out) const {

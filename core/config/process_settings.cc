@@ -5,15 +5,8 @@
 #include "document/scalar.h"
 
 namespace schedlab::config {
-namespace {
 
 using api::Duration;
-
-Duration OrSeconds(Duration given, int64_t seconds) {
-  return given == Duration{} ? Duration::Seconds(seconds) : given;
-}
-
-}  // namespace
 
 void RefuseNullDuration(document::Field field) {
   if (field.value().exists() && field.value().is_null()) {
@@ -52,7 +45,7 @@ void Validate(const LeaderElection& election, api::FieldErrors& errors) {
   const api::Path path("leaderElection");
   const auto positive = [&](std::string_view key, Duration given, int64_t default_seconds) {
     if (given < Duration{}) errors.Invalid(path.Child(key), given.ToString(), "must be greater than zero");
-    return OrSeconds(given, default_seconds);
+    return given == Duration{} ? Duration::Seconds(default_seconds) : given;
   };
   const Duration lease = positive("leaseDuration", election.lease_duration, 15);
   const Duration renew = positive("renewDeadline", election.renew_deadline, 10);

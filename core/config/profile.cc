@@ -16,14 +16,6 @@ using document::Value;
 
 namespace {
 
-void DecodePlugins(Field field, std::vector<Plugin>& out) {
-  if (!field.Expect(document::Type::kList)) return;
-  for (const Value entry : field.value()) {
-    Plugin& plugin = out.emplace_back(Plugin{.origin = entry});
-    field.At(entry).Read({{"name", plugin.name}, {"weight", plugin.weight}});
-  }
-}
-
 void DecodePluginConfig(Field field, const Dialect& dialect, PluginArgs& out) {
   if (!field.Expect(document::Type::kList)) return;
   for (const Value value : field.value()) {
@@ -120,10 +112,13 @@ void ValidateCommonQueueSort(const std::vector<Profile>& profiles, const Path& p
 
 }  // namespace
 
+void Decode(Field field, Plugin& out) {
+  out.origin = field.value();
+  field.Read({{"name", out.name}, {"weight", out.weight}});
+}
+
 void Decode(Field field, PluginSet& out) {
-  auto enabled = [&](Field list) { DecodePlugins(list, out.enabled); };
-  auto disabled = [&](Field list) { DecodePlugins(list, out.disabled); };
-  field.Read({{"enabled", enabled}, {"disabled", disabled}});
+  field.Read({{"enabled", out.enabled}, {"disabled", out.disabled}});
 }
 
 void DecodeProfile(Field field, const Dialect& dialect, Profile& out) {

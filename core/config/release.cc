@@ -14,12 +14,7 @@
 namespace schedlab::config {
 namespace {
 
-struct Row {
-  std::string_view name;
-  std::string_view patch;
-};
-
-constexpr auto kRows = std::to_array<Row>({
+constexpr auto kRows = std::to_array<Release>({
     {"1.31", "1.31.4"},
     {"1.32", "1.32.3"},
     {"1.33", "1.33.4"},
@@ -51,12 +46,11 @@ std::optional<std::pair<unsigned, unsigned>> ParseVersion(std::string_view text)
   return text.empty() || take('-') || take('+') ? std::optional(version) : std::nullopt;
 }
 
-std::array<Release, kRows.size()> MakeReleases() {
-  std::array<Release, kRows.size()> releases;
-  for (size_t i = 0; i < kRows.size(); ++i) {
-    releases[i] = {.name = kRows[i].name, .patch = kRows[i].patch};
+auto MakeReleases() {
+  auto releases = kRows;
+  for (Release& release : releases) {
     for (const BehaviourInfo& info : Behaviours()) {
-      if (!IsOlder(kRows[i].name, info.since)) releases[i] = Switched(releases[i], info.behaviour);
+      if (!IsOlder(release.name, info.since)) release = Switched(release, info.behaviour);
     }
   }
   return releases;

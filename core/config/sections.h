@@ -46,6 +46,7 @@ void Validate(const ClientConnection& connection, api::FieldErrors& errors);
 // Go decodes a null into most fields as if they were left out, but not into a duration.
 void RefuseNullDuration(document::Field field);
 
+void Decode(document::Field field, Plugin& out);
 void Decode(document::Field field, PluginSet& out);
 void DecodeProfile(document::Field field, const Dialect& dialect, Profile& out);
 void MergeDefaultPlugins(PluginSet& set, const std::vector<Plugin>& defaults);

@@ -1,17 +1,14 @@
-#include "explain/choice.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
 
-#include "framework/finding.h"
+#include "explain/accounts.h"
 #include "framework/framework.h"
 
 namespace schedlab::explain {
 namespace {
 
-using framework::Counted;
 using framework::Cycle;
 
 // What the plugin of the `index`th score says for the winner.

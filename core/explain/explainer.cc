@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "api/names.h"
+#include "framework/wording.h"
 
 namespace schedlab::explain {
 namespace {
@@ -38,10 +39,8 @@ void AddScores(const scheduler::NodeSearch& search, const std::vector<framework:
 
 // The pods that the filters took to be on the node already.
 std::string NoteNominated(const framework::Cycle& cycle, NodeId node) {
-  std::vector<std::string> names;
-  for (const cluster::PodId other : framework::NominatedAhead(cycle, node)) {
-    names.push_back(cycle.cluster().pods()[other].pod->metadata.Key());
-  }
+  const auto key_of = [&](cluster::PodId other) { return cycle.cluster().pods()[other].pod->metadata.Key(); };
+  const auto names = framework::TextsOf(framework::NominatedAhead(cycle, node), key_of);
   return names.empty() ? "" : " (nominated to this node: " + api::Join(names, ", ") + ")";
 }
 
@@ -64,12 +63,11 @@ void AddReasons(framework::Cycle& cycle, std::vector<NodeExplanation>& nodes) {
 
 void AddExtenderReasons(framework::Cycle& cycle, const framework::Diagnosis& diagnosis,
                         std::vector<NodeExplanation>& nodes) {
-  const auto name_of = [](const framework::Extender& extender) -> std::string_view {
-    return extender.config.name;
-  };
-  const std::vector<framework::Extender>& extenders = cycle.handle().extenders;
   for (const framework::Rejection& one : diagnosis.rejections()) {
-    if (std::ranges::find(extenders, one.plugin, name_of) == extenders.end()) continue;
+    const auto is_author = [&](const framework::Extender& extender) {
+      return extender.config.name == one.plugin;
+    };
+    if (std::ranges::none_of(cycle.handle().extenders, is_author)) continue;
     cluster::ForEachInWord(one.word, one.nodes, [&](NodeId node) {
       nodes[node].reasons.push_back(
           {std::string(one.plugin), std::string(one.message), std::string(one.detail)});

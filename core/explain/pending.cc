@@ -1,5 +1,3 @@
-#include "explain/pending.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -9,6 +7,7 @@
 #include <utility>
 
 #include "api/names.h"
+#include "explain/accounts.h"
 
 namespace schedlab::explain {
 namespace {
@@ -106,10 +105,7 @@ class RoomAccount {
   }
 
   std::string Needs() const {
-    std::vector<std::string> needs;
-    needs.reserve(supplies_.size());
-    for (const Supply& one : supplies_) needs.push_back(Need(one));
-    return Listed(needs);
+    return Listed(framework::TextsOf(supplies_, [&](const Supply& one) { return Need(one); }));
   }
 
   std::string Nodes() const {

@@ -1,17 +1,14 @@
-#include "explain/preemption.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <functional>
-#include <string>
 #include <string_view>
 #include <tuple>
 #include <utility>
 
 #include "api/names.h"
-#include "framework/wording.h"
+#include "explain/accounts.h"
 #include "plugins/default_preemption/candidates.h"
 
 namespace schedlab::explain {
@@ -19,7 +16,6 @@ namespace {
 
 using cluster::NodeId;
 using cluster::PodId;
-using framework::Counted;
 using framework::Cycle;
 using framework::Diagnosis;
 using plugins::Candidate;

@@ -2,15 +2,13 @@
 
 #include "plugins/in_tree.h"
 #include "plugins/stand_in/testing.h"
+#include "plugins/testing.h"
 
 namespace schedlab::framework {
 namespace {
 
 using namespace test;  // NOLINT(google-build-using-namespace)
 using ::testing::Contains;
-using ::testing::ElementsAre;
-using ::testing::HasSubstr;
-using ::testing::StartsWith;
 
 struct Answer {
   std::string sections;
@@ -62,7 +60,7 @@ TEST(Framework, TreatsEachStatusAsKubeSchedulerDoes) {
   };
   for (const auto& [sections, outcome, message] : answers) {
     SCOPED_TRACE(sections);
-    const PodResult pod = PodOf(Schedule(TwoNodes() + Pod("p") + Fake(sections)), "p");
+    const PodResult pod = Probe(TwoNodes() + Pod("p") + Fake(sections));
     EXPECT_EQ(ToString(pod.status), ToString(outcome));
     EXPECT_EQ(pod.message, message);
   }
@@ -75,28 +73,26 @@ TEST(Framework, TheFirstBinderThatDoesNotSkipDecides) {
   EXPECT_EQ(PodOf(result, "p").message, R"(running Bind plugin "Fake": boom)");
   EXPECT_EQ(PodOf(result, "q").status, PodOutcome::kScheduled);
   const std::string only = "bind: {disabled: [{name: DefaultBinder}]}";
-  EXPECT_EQ(PodOf(Schedule(TwoNodes() + Pod("p") + Fake("bind: []", only)), "p").status, PodOutcome::kError);
+  EXPECT_EQ(Probe(TwoNodes() + Pod("p") + Fake("bind: []", only)).status, PodOutcome::kError);
 }
 
 TEST(Framework, NarrowingsIntersect) {
   const std::string yaml =
       TwoNodes() + Pod("p") + StandInPlugin("One", "preFilter: [{nodes: {disk: ssd}}]") +
       Config("profiles: [{plugins: {multiPoint: {enabled: [{name: Two}, {name: One}]}}}]");
-  const PodResult narrowed =
-      PodOf(Schedule(yaml + StandInPlugin("Two", "preFilter: [{nodeNames: [a, b]}]")), "p");
+  const PodResult narrowed = Probe(yaml + StandInPlugin("Two", "preFilter: [{nodeNames: [a, b]}]"));
   EXPECT_THAT(Feasible(narrowed), ElementsAre("a"));
   EXPECT_EQ(NodeOf(narrowed, "b").verdict, Verdict::kFiltered);
   EXPECT_EQ(NodeOf(narrowed, "b").reasons.at(0).message, "node(s) didn't satisfy plugin(s) [One Two]");
   EXPECT_THAT(
-      PodOf(Schedule(yaml + StandInPlugin("Two", "preFilter: [{nodeNames: [b]}]")), "p").message,
+      Probe(yaml + StandInPlugin("Two", "preFilter: [{nodeNames: [b]}]")).message,
       StartsWith("0/2 nodes are available: node(s) didn't satisfy plugin(s) [One Two] simultaneously."));
 }
 
 TEST(Framework, AnExplanationRunsAllFiltersAndTheMessageOnlyTheFirst) {
   const PodResult pod =
-      PodOf(Schedule(Node("a", "", "cpu: 1, pods: 9", "taints: [{key: k, effect: NoSchedule}]") +
-                     Pod("p", {.requests = "cpu: 2, memory: 1Gi", .spec = "nodeSelector: {disk: ssd}"})),
-            "p");
+      Probe(Node("a", "", "cpu: 1, pods: 9", "taints: [{key: k, effect: NoSchedule}]") +
+            Pod("p", {.requests = "cpu: 2, memory: 1Gi", .spec = "nodeSelector: {disk: ssd}"}));
   EXPECT_THAT(pod.message, StartsWith("0/1 nodes are available: 1 node(s) had untolerated taint(s). no new"));
   std::vector<std::string> plugins;
   for (const FilterReason& reason : NodeOf(pod, "a").reasons) plugins.push_back(reason.plugin);

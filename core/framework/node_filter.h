@@ -102,10 +102,8 @@ class NodeFilter {
       if (rejected == 0) continue;
       remaining_[i] &= ~rejected;
       if (explain_) {
-        cluster::ForEachInWord(word, rejected, [&](cluster::NodeId node) {
-          rejections.push_back({word, cluster::NodeSet::BitOf(node), 0, reason.code, reason.ground,
-                                reason.subject, plugin_, reason.message, diagnosis_.Keep(detail(node))});
-        });
+        cluster::ForEachInWord(word, rejected,
+                               [&](cluster::NodeId node) { Explain(node, reason, detail(node)); });
       } else {
         rejections.push_back(
             {word, rejected, 0, reason.code, reason.ground, reason.subject, plugin_, reason.message});
@@ -113,6 +111,7 @@ class NodeFilter {
     }
   }
 
+  void Explain(cluster::NodeId node, const Reason& reason, std::string detail);
   void Record(size_t index, uint64_t nodes, Status status);
 
   size_t first_word_;

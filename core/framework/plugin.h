@@ -53,7 +53,10 @@ class QueueSortPlugin {
 // Nothing stands for all nodes.
 using NodeNames = std::optional<std::set<std::string>>;
 
-void Intersect(NodeNames& names, std::set<std::string> with);
+inline void Intersect(NodeNames& names, std::set<std::string> with) {
+  if (names) std::erase_if(with, [&](const std::string& name) { return !names->contains(name); });
+  names = std::move(with);
+}
 
 class PreFilterPlugin {
  public:

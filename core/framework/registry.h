@@ -39,16 +39,11 @@ class Registry {
     std::unique_ptr<Plugin> (*copy)(const Plugin&);
   };
 
-  // Adds or replaces a plugin. T is copyable, and is constructed from a PluginContext or from nothing.
-  template <typename T>
+  // Adds or replaces a plugin. T is copyable, and is constructed from a PluginContext or else from the
+  // constants, of which there may be none.
+  template <typename T, const auto&... kConstants>
   void Add(std::string name) {
-    Add<T>(std::move(name), []([[maybe_unused]] const PluginContext& context) {
-      if constexpr (std::is_constructible_v<T, const PluginContext&>) {
-        return T(context);
-      } else {
-        return T();
-      }
-    });
+    Add(std::move(name), Entry{PointsOf<T>(Points()), Construct<T, kConstants...>, Copy<T>});
   }
 
   // The same, with a function from a PluginContext to a T.
@@ -61,13 +56,8 @@ class Registry {
 
   template <typename T, typename Make>
   static Entry EntryFor(const Make& make) {
-    return {PointsOf<T>(ForEachPoint<std::type_identity>()),
-            [make](const PluginContext& context) -> std::unique_ptr<Plugin> {
-              return std::make_unique<T>(make(context));
-            },
-            [](const Plugin& plugin) -> std::unique_ptr<Plugin> {
-              return std::make_unique<T>(static_cast<const T&>(plugin));
-            }};
+    return {PointsOf<T>(Points()),
+            [make](const PluginContext& context) { return Owned(new T(make(context))); }, Copy<T>};
   }
 
   const std::map<std::string, Entry, std::less<>>& entries() const { return entries_; }
@@ -79,11 +69,28 @@ class Registry {
   }
 
  private:
-  template <typename T, typename... Points>
-  static std::bitset<config::kExtensionPointCount> PointsOf(std::tuple<std::type_identity<Points>...>) {
+  using Points = ForEachPoint<std::type_identity>;
+  using Owned = std::unique_ptr<Plugin>;  // A unique_ptr<T> for each plugin is slow to compile.
+
+  template <typename T, const auto&... kConstants>
+  static Owned Construct([[maybe_unused]] const PluginContext& context) {
+    if constexpr (std::is_constructible_v<T, const PluginContext&>) {
+      return Owned(new T(context));
+    } else {
+      return Owned(new T(kConstants...));
+    }
+  }
+
+  template <typename T>
+  static Owned Copy(const Plugin& plugin) {
+    return Owned(new T(static_cast<const T&>(plugin)));
+  }
+
+  template <typename T, typename... Each>
+  static std::bitset<config::kExtensionPointCount> PointsOf(std::tuple<std::type_identity<Each>...>) {
     std::bitset<config::kExtensionPointCount> points;
     size_t index = 0;
-    (points.set(index++, std::is_base_of_v<Points, T>), ...);
+    (points.set(index++, std::is_base_of_v<Each, T>), ...);
     return points;
   }
 

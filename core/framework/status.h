@@ -24,11 +24,6 @@ enum class Code : uint8_t {
 std::string_view ToString(Code code);
 std::optional<Code> ParseCode(std::string_view name);
 
-inline bool IsRejection(Code code) {
-  return code == Code::kUnschedulable || code == Code::kUnschedulableAndUnresolvable ||
-         code == Code::kPending;
-}
-
 // A plugin's answer. Success allocates nothing.
 struct [[nodiscard]] Status {
   Code code = Code::kSuccess;
@@ -45,7 +40,10 @@ struct [[nodiscard]] Status {
   }
 
   bool ok() const { return code == Code::kSuccess; }
-  bool rejected() const { return IsRejection(code); }
+  bool rejected() const {
+    return code == Code::kUnschedulable || code == Code::kUnschedulableAndUnresolvable ||
+           code == Code::kPending;
+  }
   std::string Message() const;
 };
 

@@ -4,9 +4,7 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <memory>
-#include <string>
 #include <type_traits>
 #include <utility>
 #include <variant>
@@ -14,8 +12,8 @@
 
 #include "api/forms.h"
 #include "apiserver/validation/validation.h"
-#include "config/dialect.h"
 #include "document/parse.h"
+#include "legacy/policy_parts.h"
 
 namespace schedlab::legacy {
 namespace {
@@ -48,12 +46,8 @@ constexpr auto kKeys = std::to_array<std::string_view>({"nodeAffinity",
                                                         "effect",
                                                         "tolerationSeconds"});
 
-// Go's JSON decoder, which read the annotations, takes the name of a field in any case.
 document::Value CopyInUsualSpelling(document::Value value, document::Tree& out) {
-  const auto lower = [](unsigned char c) { return std::tolower(c); };
-  const auto known = std::ranges::find_if(
-      kKeys, [&](std::string_view key) { return std::ranges::equal(key, value.key(), {}, lower, lower); });
-  const std::string_view key = known != kKeys.end() ? *known : value.key();
+  const std::string_view key = InUsualSpelling(value.key(), kKeys);
   if (value.type() < document::Type::kList || key == "matchLabels") return out.Copy(key, value);
   const document::Value copy = out.OpenLike(key, value);
   for (const document::Value child : value) CopyInUsualSpelling(child, out);

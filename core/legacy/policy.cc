@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <utility>
 
 #include "api/forms.h"
+#include "api/names.h"
 #include "api/well_known.h"
 #include "legacy/legacy.h"
 #include "plugins/inter_pod_affinity/inter_pod_affinity.h"
@@ -44,18 +44,10 @@ constexpr auto kExtenderKeys = std::to_array<std::string_view>({"urlPrefix",
                                                                 "keyData",
                                                                 "caData"});
 
-std::string_view InV1Spelling(std::string_view key) {
-  const auto lower = [](unsigned char c) { return std::tolower(c); };
-  const auto found = std::ranges::find_if(kExtenderKeys, [&](std::string_view known) {
-    return std::ranges::equal(key, known, {}, lower, lower);
-  });
-  return found != kExtenderKeys.end() ? *found : key;
-}
-
 // A Policy's extender may write its keys in any case, and gives its time-out in nanoseconds.
 void CopyAsV1(Field field, document::Tree& out) {
   const Value value = field.value();
-  const std::string_view key = InV1Spelling(value.key());
+  const std::string_view key = InUsualSpelling(value.key(), kExtenderKeys);
   if (key == "httpTimeout") {
     int64_t nanoseconds = 0;
     if (value.type() == Type::kString) {
@@ -113,6 +105,11 @@ void ValidatePolicy(Configuration& configuration, int32_t symmetric_weight, api:
 }
 
 }  // namespace
+
+std::string_view InUsualSpelling(std::string_view key, std::span<const std::string_view> known) {
+  const auto found = std::ranges::find(known, api::ToLower(key), api::ToLower);
+  return found != known.end() ? *found : key;
+}
 
 void Enable(Profile& profile, ExtensionPoint point, Plugin plugin) {
   PluginSet& set = profile.points[static_cast<size_t>(point)];

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -26,5 +27,8 @@ Diagnostic IgnoredArgument(const Profile& profile, document::Value entry);
 // stand-in to take.
 void CheckUnknownName(document::Field entry, std::string_view what,
                       const std::vector<std::string_view>& known);
+
+// Go's JSON decoder takes the name of a field in any case. Gives `key` as `known` spells it, if it has it.
+std::string_view InUsualSpelling(std::string_view key, std::span<const std::string_view> known);
 
 }  // namespace schedlab::legacy

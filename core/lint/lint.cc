@@ -1,11 +1,5 @@
 #include "lint/lint.h"
 
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <utility>
-
-#include "api/forms.h"
 #include "lint/linter.h"
 
 namespace schedlab::lint {

@@ -1,18 +1,7 @@
-#include <fmt/format.h>
-
-#include <string>
-#include <vector>
-
-#include "testing/scenario.h"
+#include "plugins/volumes/testing.h"
 
 namespace schedlab::test {
 namespace {
-
-using testing::AllOf;
-using testing::ElementsAre;
-using testing::EndsWith;
-using testing::HasSubstr;
-using testing::IsEmpty;
 
 std::string ByHost() { return "topologyKey: kubernetes.io/hostname"; }
 std::string OfWeb() { return "labelSelector: {matchLabels: {app: web}}"; }
@@ -312,42 +301,21 @@ TEST(PreemptionLints, AResourceThatOnlyAnExtenderCounts) {
   EXPECT_THAT(Lints(held + gpu_pod("p", "")), IsEmpty());
 }
 
-std::string Claim(const std::string& name, const std::string& members) {
-  return Doc("v1", "PersistentVolumeClaim",
-             "metadata: {name: " + name +
-                 "}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}, " + members +
-                 "}");
+std::string ClaimIn(const std::string& name, const std::string& zone) {
+  return Claim(name, {.more = "volumeName: " + name}) + Volume(name, {.more = OnlyOn(zone, "zone")});
 }
 
-std::string BoundClaim(const std::string& name, const std::string& zone) {
-  return Claim(name, "volumeName: " + name) +
-         Doc("v1", "PersistentVolume",
-             "metadata: {name: " + name +
-                 "}, spec: {accessModes: [ReadWriteOnce], capacity: {storage: 1Gi}, csi: {driver: d, "
-                 "volumeHandle: " +
-                 name +
-                 "}, nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: zone, operator: "
-                 "In, values: [" +
-                 zone + "]}]}]}}}");
-}
-
-std::string TwoVolumes() {
-  return "volumes: [{name: data, persistentVolumeClaim: {claimName: data}}, {name: logs, "
-         "persistentVolumeClaim: "
-         "{claimName: logs}}]";
-}
+std::string TwoVolumes() { return Mounting({"data", "logs"}); }
 
 TEST(VolumeLints, ClaimsInDifferentZones) {
-  const std::string data = TwoNodes() + BoundClaim("data", "east") + Pod("p", {.spec = TwoVolumes()});
-  EXPECT_THAT(Lints(data + BoundClaim("logs", "west")), Says("volumes-share-no-node", "data and logs"));
-  EXPECT_THAT(Lints(data + BoundClaim("logs", "east")), IsEmpty());
+  const std::string data = TwoNodes() + ClaimIn("data", "east") + Pod("p", {.spec = TwoVolumes()});
+  EXPECT_THAT(Lints(data + ClaimIn("logs", "west")), Says("volumes-share-no-node", "data and logs"));
+  EXPECT_THAT(Lints(data + ClaimIn("logs", "east")), IsEmpty());
 }
 
 TEST(VolumeLints, APinnedPodWithADelayedClaim) {
-  const std::string claims =
-      TwoNodes() + BoundClaim("data", "east") + Claim("logs", "storageClassName: late") +
-      Doc("storage.k8s.io/v1", "StorageClass",
-          "metadata: {name: late}, provisioner: d, volumeBindingMode: WaitForFirstConsumer");
+  const std::string claims = TwoNodes() + ClaimIn("data", "east") + Claim("logs", {.storage_class = "late"}) +
+                             StorageClass("late", "d");
   EXPECT_THAT(Lints(claims + Pod("p", {.spec = "nodeName: a, " + TwoVolumes()})),
               Says("claim-never-binds", "its claim logs"));
   EXPECT_THAT(Lints(claims + Pod("p", {.spec = TwoVolumes()})), IsEmpty());
@@ -355,11 +323,9 @@ TEST(VolumeLints, APinnedPodWithADelayedClaim) {
 
 TEST(VolumeLints, TheAttachLimit) {
   const auto limit = [](const std::string& count) {
-    return Lints(TwoNodes() + BoundClaim("data", "east") + BoundClaim("logs", "east") +
+    return Lints(TwoNodes() + ClaimIn("data", "east") + ClaimIn("logs", "east") +
                  Pod("p", {.spec = TwoVolumes()}) +
-                 Doc("storage.k8s.io/v1", "CSINode",
-                     "metadata: {name: a}, spec: {drivers: [{name: d, nodeID: a, allocatable: {count: " +
-                         count + "}}]}"));
+                 CsiNode("a", "disk.example.com", "allocatable: {count: " + count + "}"));
   };
   EXPECT_THAT(limit("1"), Says("attach-limit-reached", "add nodes"));
   EXPECT_THAT(limit("2"), IsEmpty());

@@ -1,13 +1,6 @@
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <map>
 #include <set>
-#include <utility>
 
-#include "api/forms.h"
 #include "api/names.h"
-#include "api/well_known.h"
 #include "document/field.h"
 #include "lint/linter.h"
 
@@ -143,8 +136,7 @@ class NodeSelectors {
   const std::vector<std::string_view>& LabelKeys() {
     if (!keys_.empty()) return keys_;
     std::set<std::string_view> keys;
-    for (size_t position = 0; position < nodes_.count(); ++position) {
-      const cluster::NodeId node = nodes_.order().At(position);
+    for (const cluster::NodeId node : nodes_.in_arrival_order()) {
       for (const auto& [key, value] : nodes_[node].metadata.labels) keys.insert(key);
     }
     keys_.assign(keys.begin(), keys.end());

@@ -1,10 +1,3 @@
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <map>
-#include <optional>
-#include <utility>
-
 #include "document/field.h"
 #include "lint/linter.h"
 
@@ -48,10 +41,9 @@ class PodSelectors {
     for (size_t i = 0; i < constraints.size(); ++i) {
       const auto& selector = constraints[i].label_selector;
       if (!selector || matches_itself(*selector)) continue;
-      if (auto finding = Judge({selector, {home}}, subject.id.has_value(), "so nothing is spread")) {
-        finding->field = ConstraintField(i) + ".labelSelector";
+      if (const auto finding = Judge({selector, {home}}, ConstraintField(i) + ".labelSelector",
+                                     subject.id.has_value(), "so nothing is spread"))
         linter_.Report(subject, *finding);
-      }
     }
     for (const PodTerm& rule : PodTermsOf(subject.spec())) {
       const api::PodAffinityTerm& term = *rule.term;
@@ -61,40 +53,36 @@ class PodSelectors {
           (is_local && term.label_selector && matches_itself(*term.label_selector)))
         continue;
       const bool blocks = rule.required && !rule.anti;
-      if (auto finding = Judge(cluster::PodQuery::Of(term, home), blocks && subject.id.has_value(),
-                               blocks ? "so no node meets the affinity" : "so the rule has no effect")) {
-        finding->field = rule.Field() + ".labelSelector";
+      if (const auto finding = Judge(cluster::PodQuery::Of(term, home), rule.Field() + ".labelSelector",
+                                     blocks && subject.id.has_value(),
+                                     blocks ? "so no node meets the affinity" : "so the rule has no effect"))
         linter_.Report(subject, *finding);
-      }
     }
   }
 
   void Check(const api::PodDisruptionBudget& budget) {
     if (!IsWritten(budget.metadata)) return;
-    if (auto finding = Judge({budget.selector, {budget.metadata.namespace_name}}, false,
-                             "so the budget protects nothing")) {
-      finding->field = "spec.selector";
+    if (const auto finding = Judge({budget.selector, {budget.metadata.namespace_name}}, "spec.selector",
+                                   false, "so the budget protects nothing"))
       linter_.Report(budget.metadata, *finding);
-    }
   }
 
   // Many a Service selects pods that an operator makes, so only a near miss is worth a word.
   void Check(const api::Service& service) {
     if (service.selector.empty() || !IsWritten(service.metadata)) return;
-    auto finding = Judge({api::LabelSelector{service.selector}, {service.metadata.namespace_name}}, false,
-                         "so the Service adds nothing to default spreading");
-    if (!finding || finding->severity != Severity::kWarning) return;
-    finding->field = "spec.selector";
-    linter_.Report(service.metadata, *finding);
+    const auto finding = Judge({api::LabelSelector{service.selector}, {service.metadata.namespace_name}},
+                               "spec.selector", false, "so the Service adds nothing to default spreading");
+    if (finding && finding->severity == Severity::kWarning) linter_.Report(service.metadata, *finding);
   }
 
  private:
   using Labelled = std::pair<std::string_view, const api::StringMap*>;  // With the namespace.
 
   // A warning if the query is surely wrong, and a note if its pods may just be missing from the input.
-  std::optional<Finding> Judge(const cluster::PodQuery& query, bool harmful, std::string_view effect) {
+  std::optional<Finding> Judge(const cluster::PodQuery& query, const std::string& field, bool harmful,
+                               std::string_view effect) {
     if (!query.selector) {
-      return Finding{Severity::kWarning, kCode, "",
+      return Finding{Severity::kWarning, kCode, field,
                      fmt::format("a selector that is left out matches no pod, {}", effect),
                      "give one, or {} for all pods"};
     }
@@ -103,7 +91,7 @@ class PodSelectors {
     if (!known->second) return std::nullopt;
     const std::string& near_miss = *known->second;
     const std::string text = query.selector->ToString();
-    return Finding{harmful || !near_miss.empty() ? Severity::kWarning : Severity::kNote, kCode, "",
+    return Finding{harmful || !near_miss.empty() ? Severity::kWarning : Severity::kNote, kCode, field,
                    fmt::format("the selector {} matches no pod, {}", text.empty() ? "{}" : text, effect),
                    near_miss.empty() ? "check its labels, or add those pods to the input" : near_miss};
   }

@@ -1,9 +1,4 @@
-#include <fmt/format.h>
-
-#include <algorithm>
 #include <array>
-#include <cstdint>
-#include <utility>
 
 #include "lint/linter.h"
 

@@ -1,8 +1,3 @@
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <cstdint>
-
 #include "api/pod_requests.h"
 #include "lint/linter.h"
 

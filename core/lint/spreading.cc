@@ -1,11 +1,3 @@
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <cstdint>
-#include <utility>
-
-#include "api/forms.h"
-#include "api/well_known.h"
 #include "config/behaviours.h"
 #include "lint/linter.h"
 #include "plugins/pod_topology_spread/pod_topology_spread.h"

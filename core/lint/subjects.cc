@@ -1,13 +1,7 @@
-#include "lint/subjects.h"
-
-#include <cstdint>
-#include <map>
-#include <tuple>
 #include <unordered_map>
-#include <utility>
-#include <variant>
 
 #include "api/stable_hash.h"
+#include "lint/linter.h"
 
 namespace schedlab::lint {
 namespace {

@@ -1,9 +1,4 @@
-#include <fmt/format.h>
-
-#include <algorithm>
-
 #include "api/names.h"
-#include "api/well_known.h"
 #include "lint/linter.h"
 #include "plugins/volumes/pod_volumes.h"
 

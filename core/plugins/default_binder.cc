@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include "plugins/plugins.h"
 
 namespace schedlab::plugins {

@@ -1,12 +1,7 @@
 #include "plugins/explaining.h"
 
-#include <fmt/format.h>
-
-#include <algorithm>
 #include <array>
 
-#include "api/names.h"
-#include "api/well_known.h"
 #include "document/yaml_writer.h"
 
 namespace schedlab::plugins {
@@ -47,17 +42,17 @@ std::string MeantKey(const Complaint& complaint, const std::string& key) {
 std::vector<Operation> MakePreferred(const Document& document, std::string_view kind, size_t first,
                                      size_t end) {
   const bool of_nodes = kind == "nodeAffinity";
-  const std::string required = document.InSpec(fmt::format("affinity.{}.{}", kind, kRequired));
-  const std::string list = required + (of_nodes ? ".nodeSelectorTerms" : "");
+  const std::string list =
+      fmt::format("affinity.{}.{}{}", kind, kRequired, of_nodes ? ".nodeSelectorTerms" : "");
   std::vector<Operation> operations;
   for (size_t i = first; i < end; ++i) {
-    const document::Value term = document::Nearest(document.value, fmt::format("{}[{}]", list, i));
+    const std::string field = fmt::format("{}[{}]", list, i);
+    const document::Value term = document::Nearest(document.value, document.InSpec(field));
     operations.push_back(
-        {Operation::Kind::kAppend, document.value,
-         document.InSpec(fmt::format("affinity.{}.preferredDuringSchedulingIgnoredDuringExecution", kind)),
-         fmt::format("{{weight: 100, {}: {}}}", of_nodes ? "preference" : "podAffinityTerm",
-                     document::YamlStyle().Flow(term))});
-    operations.push_back({Operation::Kind::kRemove, document.value, fmt::format("{}[{}]", list, i)});
+        document.Append(fmt::format("affinity.{}.preferredDuringSchedulingIgnoredDuringExecution", kind),
+                        fmt::format("{{weight: 100, {}: {}}}", of_nodes ? "preference" : "podAffinityTerm",
+                                    document::YamlStyle().Flow(term))));
+    operations.push_back(document.Remove(field));
   }
   return operations;
 }

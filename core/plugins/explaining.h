@@ -1,9 +1,5 @@
 #pragma once
 
-#include <string>
-#include <string_view>
-#include <vector>
-
 #include "plugins/plugins.h"
 
 // What the explanations and fixes of several plugins share.

@@ -1,6 +1,5 @@
 // The small plugins around the cycle, and what each plugin does when a profile turns off one of its points.
 
-#include <string>
 #include <utility>
 
 #include "plugins/testing.h"

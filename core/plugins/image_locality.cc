@@ -1,6 +1,3 @@
-#include <algorithm>
-
-#include "api/names.h"
 #include "config/behaviours.h"
 #include "plugins/plugins.h"
 

@@ -1,9 +1,5 @@
-#include <algorithm>
-#include <string>
-#include <string_view>
 #include <variant>
 
-#include "api/well_known.h"
 #include "config/behaviours.h"
 #include "plugins/plugins.h"
 

@@ -1,6 +1,4 @@
-#include <fmt/format.h>
-
-#include <algorithm>
+#include <variant>
 
 #include "plugins/plugins.h"
 
@@ -73,10 +71,7 @@ class NodePorts : public Plugin, public PreFilterPlugin, public FilterPlugin, pu
   Reads FilterReads() const override { return Reads::kPodsOnNode; }
 
   void Filter(const Cycle& cycle, NodeFilter& nodes) override {
-    if (prepared_.Read(cycle) == nullptr) {
-      nodes.JudgeAll(MissingState("reading", "PreFilterNodePorts"));
-      return;
-    }
+    if (ReadOrFail(prepared_, cycle, nodes, "reading", "PreFilterNodePorts") == nullptr) return;
     nodes.RejectIf(
         [&](NodeId node) { return FindClash(cycle, node, cycle.info().host_ports).port != nullptr; },
         kPortTaken,

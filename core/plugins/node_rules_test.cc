@@ -1,7 +1,5 @@
 // The small plugins that judge a node: cordons, taints, node affinity, host ports and images.
 
-#include <string>
-
 #include "plugins/testing.h"
 
 namespace schedlab::test {

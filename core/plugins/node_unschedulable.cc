@@ -1,8 +1,3 @@
-#include <fmt/format.h>
-
-#include <algorithm>
-
-#include "api/well_known.h"
 #include "plugins/explaining.h"
 
 namespace schedlab::plugins {

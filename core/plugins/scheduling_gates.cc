@@ -1,6 +1,3 @@
-#include <fmt/format.h>
-
-#include "api/names.h"
 #include "plugins/plugins.h"
 
 namespace schedlab::plugins {
@@ -9,8 +6,7 @@ namespace {
 class SchedulingGates : public Plugin, public PreEnqueuePlugin {
  public:
   Status PreEnqueue(const Cycle& cycle) override {
-    std::vector<std::string> gates;
-    for (const api::Named& gate : cycle.spec().scheduling_gates) gates.push_back(gate.name);
+    const auto gates = TextsOf(cycle.spec().scheduling_gates, &api::Named::name);
     if (gates.empty()) return {};
     return Status::Unresolvable(fmt::format("waiting for scheduling gates: [{}]", api::Join(gates, " ")));
   }

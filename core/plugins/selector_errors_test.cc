@@ -1,7 +1,5 @@
 #include "plugins/selector_errors.h"
 
-#include <optional>
-#include <string>
 #include <utility>
 
 #include "plugins/testing.h"
@@ -61,8 +59,8 @@ TEST(SelectorErrors, AreListedForEachKindOfAffinityTerm) {
           "affinity: {{podAntiAffinity: {{requiredDuringSchedulingIgnoredDuringExecution: [{0}, {0}], "
           "preferredDuringSchedulingIgnoredDuringExecution: [{{weight: 1, podAffinityTerm: {0}}}]}}}}",
           term)),
-      ::testing::HasSubstr(fmt::format(
-          "parsing pod: [requiredAntiAffinityTerms: {0}, preferredAntiAffinityTerms: {0}]", kBadOperator)));
+      HasSubstr(fmt::format("parsing pod: [requiredAntiAffinityTerms: {0}, preferredAntiAffinityTerms: {0}]",
+                            kBadOperator)));
 }
 
 }  // namespace

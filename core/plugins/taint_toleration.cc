@@ -1,12 +1,3 @@
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <map>
-#include <string>
-#include <vector>
-
-#include "api/names.h"
-#include "api/well_known.h"
 #include "config/behaviours.h"
 #include "plugins/explaining.h"
 

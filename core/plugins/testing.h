@@ -1,12 +1,6 @@
 #pragma once
 
 #include <fmt/format.h>
-#include <gmock/gmock.h>
-#include <gtest/gtest.h>
-
-#include <map>
-#include <string>
-#include <vector>
 
 #include "testing/scenario.h"
 
@@ -14,8 +8,10 @@
 // kube-scheduler 1.34.3 gives for the same objects.
 namespace schedlab::test {
 
+using ::testing::AllOf;
 using ::testing::ElementsAre;
 using ::testing::EndsWith;
+using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::StartsWith;
 
@@ -24,7 +20,9 @@ inline constexpr const char* kHost = "kubernetes.io/hostname";
 inline constexpr const char* kTerminating = "deletionTimestamp: '2024-01-01T00:00:00Z'";
 
 // What became of the pod named p, which is the only one to schedule.
-inline PodResult Probe(const std::string& yaml) { return PodOf(Schedule(yaml), "p"); }
+inline PodResult Probe(const std::string& yaml, const RunOptions& options = {}) {
+  return PodOf(Schedule(yaml, options), "p");
+}
 
 inline std::string InZone(const std::string& node, const std::string& zone) {
   return Node(node, fmt::format("{}: '{}'", kZone, zone));

@@ -6,10 +6,8 @@
 #include <variant>
 
 #include "answers/census.h"
-#include "explain/choice.h"
+#include "explain/accounts.h"
 #include "explain/explainer.h"
-#include "explain/pending.h"
-#include "explain/preemption.h"
 
 namespace schedlab::answers {
 namespace {

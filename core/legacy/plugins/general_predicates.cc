@@ -1,6 +1,3 @@
-#include <memory>
-#include <vector>
-
 #include "plugins/in_tree.h"
 #include "plugins/plugins.h"
 

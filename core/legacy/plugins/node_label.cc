@@ -1,8 +1,3 @@
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <string>
-
 #include "legacy/plugins/args.h"
 #include "plugins/plugins.h"
 

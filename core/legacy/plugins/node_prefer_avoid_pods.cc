@@ -1,7 +1,3 @@
-#include <map>
-#include <string>
-#include <vector>
-
 #include "document/parse.h"
 #include "plugins/plugins.h"
 

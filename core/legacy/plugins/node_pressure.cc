@@ -1,7 +1,3 @@
-#include <algorithm>
-#include <string>
-#include <string_view>
-
 #include "plugins/plugins.h"
 
 namespace schedlab::plugins {
@@ -56,11 +52,10 @@ class NodePressure : public Plugin, public FilterPlugin {
 extern const PluginDescriptor kCheckNodeMemoryPressure = {
     "CheckNodeMemoryPressure", "Keeps BestEffort pods off nodes with that condition.",
     Class<NodePressure, kMemoryPressure>};
-extern const PluginDescriptor kCheckNodeDiskPressure = {"CheckNodeDiskPressure",
-                                                        "Keeps all pods off nodes with that condition.",
+constexpr std::string_view kKeepsAllOff = "Keeps all pods off nodes with that condition.";
+extern const PluginDescriptor kCheckNodeDiskPressure = {"CheckNodeDiskPressure", kKeepsAllOff,
                                                         Class<NodePressure, kDiskPressure>};
-extern const PluginDescriptor kCheckNodePidPressure = {"CheckNodePIDPressure",
-                                                       "Keeps all pods off nodes with that condition.",
+extern const PluginDescriptor kCheckNodePidPressure = {"CheckNodePIDPressure", kKeepsAllOff,
                                                        Class<NodePressure, kPidPressure>};
 
 }  // namespace schedlab::plugins

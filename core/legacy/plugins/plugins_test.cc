@@ -1,18 +1,12 @@
-#include <fmt/format.h>
-
 #include <set>
 
 #include "document/parse.h"
 #include "legacy/legacy.h"
 #include "plugins/in_tree.h"
-#include "testing/scenario.h"
+#include "plugins/volumes/testing.h"
 
 namespace schedlab::test {
 namespace {
-
-using testing::ElementsAre;
-using testing::HasSubstr;
-using testing::IsEmpty;
 
 // What becomes of the pod named p under a profile that filters and scores with this one plugin.
 PodResult Under(std::string_view plugin, std::string_view args, const std::string& objects) {
@@ -21,7 +15,7 @@ PodResult Under(std::string_view plugin, std::string_view args, const std::strin
       "{{name: DefaultPreemption}}, {{name: DefaultBinder}}, {{name: {0}}}]}}}}, "
       "pluginConfig: [{{name: {0}, args: {{{1}}}}}]}}]",
       plugin, args));
-  return PodOf(Schedule(profile + objects, {.legacy = true}), "p");
+  return Probe(profile + objects, {.legacy = true});
 }
 
 std::string WebService() {
@@ -69,8 +63,7 @@ TEST(LegacyPlugins, AreRefusedWithoutTheSwitch) {
     for (const char* point : {"multiPoint", "filter"}) {
       const Result result = Attempt(
           Config(fmt::format("profiles: [{{plugins: {{{}: {{enabled: [{{name: {}}}]}}}}}}]", point, name)));
-      EXPECT_THAT(DiagnosticsOf(result),
-                  ElementsAre(testing::AllOf(HasSubstr(" error "), HasSubstr("--legacy"))));
+      EXPECT_THAT(DiagnosticsOf(result), ElementsAre(AllOf(HasSubstr(" error "), HasSubstr("--legacy"))));
     }
   }
 }
@@ -111,13 +104,12 @@ TEST(ServiceAffinity, HoldsDuringPreemption) {
   const std::string pod =
       Pod("p", {.labels = "app: web", .requests = "cpu: 2", .spec = "priorityClassName: high"});
   const std::string common = profile + PriorityClass("high", 9) + WebService() + nodes + pod;
-  EXPECT_THAT(PodOf(Schedule(common + WebPod("far", "a"), {.legacy = true}), "p").message,
+  EXPECT_THAT(Probe(common + WebPod("far", "a"), {.legacy = true}).message,
               HasSubstr("1 node(s) didn't match service affinity"));
-  EXPECT_EQ(PodOf(Schedule(common + Pod("near", {.labels = "app: web", .requests = "cpu: 3", .on = "b"}),
-                           {.legacy = true}),
-                  "p")
-                .node,
-            "b");
+  EXPECT_EQ(
+      Probe(common + Pod("near", {.labels = "app: web", .requests = "cpu: 3", .on = "b"}), {.legacy = true})
+          .node,
+      "b");
 }
 
 TEST(ServiceAffinity, SpreadsOverALabel) {
@@ -129,10 +121,8 @@ TEST(ServiceAffinity, SpreadsOverALabel) {
 }
 
 TEST(SelectorSpread, WeighsZonesTwiceAsMuchAsNodes) {
-  const std::string cluster = Node("a", "topology.kubernetes.io/zone: z1") +
-                              Node("b", "topology.kubernetes.io/zone: z1") +
-                              Node("c", "topology.kubernetes.io/zone: z2") + Node("d") + WebService() +
-                              WebPod("x", "a") + WebPod("v", "a") + WebPod("z", "d");
+  const std::string cluster = InZone("a", "z1") + InZone("b", "z1") + InZone("c", "z2") + Node("d") +
+                              WebService() + WebPod("x", "a") + WebPod("v", "a") + WebPod("z", "d");
   EXPECT_EQ(ScoresOf(Under("SelectorSpread", "", cluster + WebPod("p")), "SelectorSpread"),
             (Scores{{"a", 0}, {"b", 33}, {"c", 100}, {"d", 50}}));
   const std::string constrained = Pod(
@@ -198,15 +188,11 @@ TEST(GeneralPredicates, ChecksResourcesAndTheSelector) {
 }
 
 // A name that starts with "claim" is a claim's.
-std::string WithDisks(const std::string& name, const std::vector<std::string>& disks,
-                      const std::string& on = "") {
-  std::string volumes;
-  for (const std::string& disk : disks) {
-    const char* source =
-        disk.starts_with("claim") ? "persistentVolumeClaim: {claimName" : "awsElasticBlockStore: {volumeID";
-    volumes += fmt::format("{{name: {0}, {1}: {0}}}}}, ", disk, source);
+std::string WithDisks(const std::string& name, std::vector<std::string> disks, const std::string& on = "") {
+  for (std::string& disk : disks) {
+    if (!disk.starts_with("claim")) disk = fmt::format("awsElasticBlockStore: {{volumeID: {}}}", disk);
   }
-  return Pod(name, {.spec = "volumes: [" + volumes + "]", .on = on});
+  return Pod(name, {.spec = Mounting(disks), .on = on});
 }
 
 TEST(VolumeCounts, CountEachDiskOnce) {
@@ -217,28 +203,18 @@ TEST(VolumeCounts, CountEachDiskOnce) {
                                WithDisks("old", held, "a") + WithDisks("p", wanted) + more))
                 .empty();
   };
-  const auto claim = [](const std::string& spec) {
-    return Doc("v1", "PersistentVolumeClaim", "metadata: {name: claim, uid: u}, spec: {" + spec + "}");
-  };
-  const auto storage_class = [](const std::string& provisioner) {
-    return Doc("storage.k8s.io/v1", "StorageClass",
-               "metadata: {name: s}, provisioner: kubernetes.io/" + provisioner);
-  };
+  const std::string of_class = Claim("claim", {.storage_class = "s"});
   EXPECT_TRUE(fits({"d1", "d2"}, {"d2"}));
   EXPECT_FALSE(fits({"d1", "d2"}, {"d3"}));
   EXPECT_TRUE(fits({"d1", "d2", "d3"}, {}));
   EXPECT_FALSE(fits({"d1", "claim"}, {"d2"}));
-  EXPECT_FALSE(fits({"d1", "claim"}, {"d2"}, claim("volumeName: lost")));
+  EXPECT_FALSE(fits({"d1", "claim"}, {"d2"}, Claim("claim", {.more = "volumeName: lost"})));
   EXPECT_TRUE(fits({"d1", "claim"}, {"d2"},
-                   claim("volumeName: v") +
-                       Doc("v1", "PersistentVolume",
-                           "metadata: {name: v, uid: w}, spec: {awsElasticBlockStore: {volumeID: d2}}")));
-  EXPECT_FALSE(fits({"d1", "d2"}, {"claim"}, claim("storageClassName: s") + storage_class("aws-ebs")));
-  EXPECT_TRUE(fits({"d1", "d2"}, {"claim"}, claim("storageClassName: s") + storage_class("gce-pd")));
-  EXPECT_TRUE(fits({"d1", "d2"}, {"d3"},
-                   Doc("storage.k8s.io/v1", "CSINode",
-                       "metadata: {name: a, annotations: {storage.alpha.kubernetes.io/migrated-plugins: "
-                       "kubernetes.io/aws-ebs}}")));
+                   Claim("claim", {.more = "volumeName: v"}) +
+                       Volume("v", {.source = "awsElasticBlockStore: {volumeID: d2}"})));
+  EXPECT_FALSE(fits({"d1", "d2"}, {"claim"}, of_class + StorageClass("s", "kubernetes.io/aws-ebs", "")));
+  EXPECT_TRUE(fits({"d1", "d2"}, {"claim"}, of_class + StorageClass("s", "kubernetes.io/gce-pd", "")));
+  EXPECT_TRUE(fits({"d1", "d2"}, {"d3"}, CsiNode("a", "ebs.csi.aws.com", "", "kubernetes.io/aws-ebs")));
 }
 
 TEST(VolumeCounts, TheDefaultLimitFollowsTheInstanceType) {

@@ -1,11 +1,5 @@
-#include <fmt/format.h>
-
-#include <vector>
-
 #include "legacy/plugins/args.h"
-#include "plugins/node_resources/explain.h"
-#include "plugins/node_resources/strategies.h"
-#include "plugins/node_resources/usage.h"
+#include "plugins/node_resources/node_resources.h"
 
 namespace schedlab::plugins {
 namespace {

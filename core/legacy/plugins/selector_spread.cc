@@ -1,7 +1,3 @@
-#include <algorithm>
-#include <map>
-#include <vector>
-
 #include "plugins/plugins.h"
 
 namespace schedlab::plugins {

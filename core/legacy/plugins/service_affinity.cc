@@ -1,10 +1,3 @@
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <optional>
-#include <string>
-#include <vector>
-
 #include "legacy/plugins/args.h"
 #include "plugins/plugins.h"
 
@@ -51,11 +44,8 @@ class ServiceAffinity : public Plugin, public PreFilterPlugin, public FilterPlug
   // Each label must have the value in the pod's nodeSelector, or else that of the first node with a peer.
   void Filter(const Cycle& cycle, NodeFilter& nodes) override {
     if (args_.affinity_labels.empty()) return;
-    const Peers* peers = peers_.Read(cycle);
-    if (peers == nullptr) {
-      nodes.JudgeAll(MissingState("error reading", "PreFilterServiceAffinity"));
-      return;
-    }
+    const Peers* peers = ReadOrFail(peers_, cycle, nodes, "error reading", "PreFilterServiceAffinity");
+    if (peers == nullptr) return;
     const cluster::NodeTable& table = cycle.nodes();
     for (const std::string& label : args_.affinity_labels) {
       const std::string* own = cycle.spec().node_selector.Find(label);

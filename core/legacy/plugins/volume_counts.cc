@@ -1,9 +1,3 @@
-#include <fmt/format.h>
-
-#include <set>
-#include <string>
-#include <string_view>
-
 #include "plugins/plugins.h"
 #include "plugins/volumes/csi_migration.h"
 

@@ -1,7 +1,5 @@
 #include "plugins/default_preemption/candidates.h"
 
-#include <algorithm>
-#include <map>
 #include <tuple>
 
 #include "framework/framework.h"

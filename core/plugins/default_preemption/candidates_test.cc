@@ -1,5 +1,3 @@
-#include <string>
-
 #include "plugins/testing.h"
 
 namespace schedlab::test {
@@ -95,8 +93,7 @@ TEST(Candidates, ThenTheLatestStart) {
 }
 
 TEST(Candidates, EqualOnesAreReportedAsATie) {
-  const PodResult pod =
-      PodOf(Schedule(Cluster("ab") + Running("a1", "p1", 4) + Running("b1", "p1", 4) + Urgent(4)), "p");
+  const PodResult pod = Probe(Cluster("ab") + Running("a1", "p1", 4) + Running("b1", "p1", 4) + Urgent(4));
   EXPECT_THAT(pod.tie.value().nodes, UnorderedElementsAre("a", "b"));
 }
 

@@ -1,7 +1,3 @@
-#include <algorithm>
-#include <utility>
-
-#include "api/names.h"
 #include "framework/framework.h"
 #include "plugins/default_preemption/candidates.h"
 #include "plugins/plugins.h"

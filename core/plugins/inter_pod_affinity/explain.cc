@@ -1,8 +1,3 @@
-#include <fmt/format.h>
-
-#include <algorithm>
-
-#include "api/well_known.h"
 #include "plugins/explaining.h"
 #include "plugins/inter_pod_affinity/inter_pod_affinity.h"
 
@@ -52,12 +47,10 @@ void ExplainPodAffinity(Inquiry& inquiry) {
   const auto& terms = inquiry.cycle.spec().pod_affinity.required;
   Finding* finding = inquiry.Add(Ground::kPodAffinity, terms[0].topology_key, 0, inquiry.detail);
   if (finding == nullptr) return;
-  std::vector<std::string> selectors;
-  selectors.reserve(terms.size());
-  for (const api::PodAffinityTerm& term : terms) selectors.push_back(SelectorOf(term));
+  const std::string selectors = Listed(TextsOf(terms, SelectorOf));
   finding->title = "Pod affinity";
   finding->predicate =
-      Predicate::Of("is", "are", fmt::format("not near a pod that it must join ({})", Listed(selectors)));
+      Predicate::Of("is", "are", fmt::format("not near a pod that it must join ({})", selectors));
   if (terms.size() > 1) finding->note = "One and the same pod must match every term of the pod affinity.";
   finding->Locate(inquiry.cycle.pod().metadata, "spec." + TermField("podAffinity", 0));
   finding->fixes = [count = terms.size()](Complaint& complaint) {

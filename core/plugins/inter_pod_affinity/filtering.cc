@@ -1,25 +1,11 @@
-#include <fmt/format.h>
-
-#include <algorithm>
-
-#include "api/names.h"
+#include "plugins/explaining.h"
 #include "plugins/inter_pod_affinity/inter_pod_affinity.h"
 
 namespace schedlab::plugins {
 namespace {
 
-std::string DescribeDomain(const api::Node& node, const std::string& key) {
-  return fmt::format("{}={}", key, node.metadata.labels.Get(key));
-}
-
-std::string DescribeSelectors(const std::vector<api::PodAffinityTerm>& terms) {
-  std::vector<std::string> selectors;
-  selectors.reserve(terms.size());
-  for (const auto& term : terms) {
-    selectors.push_back(term.label_selector ? term.label_selector->ToString()
-                                            : "a term without a labelSelector");
-  }
-  return api::Join(selectors, " and ");
+std::string DescribeSelector(const api::PodAffinityTerm& term) {
+  return term.label_selector ? term.label_selector->ToString() : "a term without a labelSelector";
 }
 
 }  // namespace
@@ -63,11 +49,8 @@ Status InterPodAffinity::OnTrial(const Cycle& cycle, PodId other, NodeId node, i
 }
 
 void InterPodAffinity::Filter(const Cycle& cycle, NodeFilter& nodes) {
-  const Rules* rules = rules_.Read(cycle);
-  if (rules == nullptr) {
-    nodes.JudgeAll(MissingState("error reading", "PreFilterInterPodAffinity"));
-    return;
-  }
+  const Rules* rules = ReadOrFail(rules_, cycle, nodes, "error reading", "PreFilterInterPodAffinity");
+  if (rules == nullptr) return;
   FilterByAffinity(cycle, rules->wanted, nodes);
   const auto keep_away = [&](const std::vector<Whereabouts>& list, Reason reason, std::string_view relation) {
     for (const Whereabouts& pods : list) {
@@ -75,7 +58,7 @@ void InterPodAffinity::Filter(const Cycle& cycle, NodeFilter& nodes) {
       nodes.RejectSelected([&](size_t word, uint64_t among) { return pods.Near(word, among); }, reason,
                            [&](NodeId node) {
                              return fmt::format("{} holds {}, {}",
-                                                DescribeDomain(cycle.nodes()[node], *pods.topology_key),
+                                                LabelOf(cycle.nodes()[node], *pods.topology_key),
                                                 NamePodNear(cycle, pods, node), relation);
                            });
     }
@@ -96,13 +79,13 @@ void InterPodAffinity::FilterByAffinity(const Cycle& cycle, const std::vector<Wh
     return;
   }
   for (const Whereabouts& pods : wanted) {
-    nodes.RejectSelected([&](size_t word, uint64_t among) { return among & ~pods.Near(word, among); },
-                         kAffinity,
-                         [&](NodeId node) {
-                           return fmt::format("{} holds no pod that matches {}",
-                                              DescribeDomain(cycle.nodes()[node], *pods.topology_key),
-                                              DescribeSelectors(cycle.spec().pod_affinity.required));
-                         });
+    nodes.RejectSelected(
+        [&](size_t word, uint64_t among) { return among & ~pods.Near(word, among); }, kAffinity,
+        [&](NodeId node) {
+          return fmt::format(
+              "{} holds no pod that matches {}", LabelOf(cycle.nodes()[node], *pods.topology_key),
+              api::Join(TextsOf(cycle.spec().pod_affinity.required, DescribeSelector), " and "));
+        });
   }
 }
 

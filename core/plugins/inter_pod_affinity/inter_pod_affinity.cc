@@ -1,11 +1,7 @@
 #include "plugins/inter_pod_affinity/inter_pod_affinity.h"
 
-#include <fmt/format.h>
-
 #include <functional>
-#include <string_view>
 
-#include "api/names.h"
 #include "plugins/selector_errors.h"
 
 namespace schedlab::plugins {

@@ -1,5 +1,3 @@
-#include <string>
-
 #include "plugins/testing.h"
 
 namespace schedlab::test {

@@ -1,11 +1,5 @@
 #include "plugins/node_affinity/explain.h"
 
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <set>
-#include <utility>
-
 #include "plugins/explaining.h"
 
 namespace schedlab::plugins {

@@ -1,6 +1,3 @@
-#include <fmt/format.h>
-
-#include "api/names.h"
 #include "plugins/node_affinity/explain.h"
 
 namespace schedlab::plugins {
@@ -47,10 +44,8 @@ std::string DescribeMismatch(const api::Node& node, const api::NodeSelectorTerm&
 }
 
 std::string DescribeMismatch(const api::Node& node, const api::NodeSelector& selector) {
-  std::vector<std::string> terms;
-  terms.reserve(selector.terms.size());
-  for (const api::NodeSelectorTerm& term : selector.terms) terms.push_back(DescribeMismatch(node, term));
-  return api::Join(terms, "; or ");
+  const auto describe = [&](const api::NodeSelectorTerm& term) { return DescribeMismatch(node, term); };
+  return api::Join(TextsOf(selector.terms, describe), "; or ");
 }
 
 std::string DescribeMismatch(const api::Node& node, const api::PodSpec& spec) {

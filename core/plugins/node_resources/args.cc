@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "api/names.h"
-
 namespace schedlab::plugins {
 
 void Decode(document::Field field, std::vector<ResourceSpec>& out) {

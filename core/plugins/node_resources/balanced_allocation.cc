@@ -1,11 +1,9 @@
-#include <algorithm>
 #include <cmath>
 
 #include "cluster/vectorized.h"
 #include "config/behaviours.h"
 #include "framework/score_memo.h"
-#include "plugins/node_resources/explain.h"
-#include "plugins/node_resources/usage.h"
+#include "plugins/node_resources/node_resources.h"
 
 namespace schedlab::plugins {
 namespace {

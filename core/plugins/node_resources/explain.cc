@@ -1,13 +1,7 @@
-#include "plugins/node_resources/explain.h"
-
-#include <fmt/format.h>
-
-#include <algorithm>
 #include <functional>
-#include <set>
-#include <utility>
 
 #include "api/pod_requests.h"
+#include "plugins/node_resources/node_resources.h"
 
 namespace schedlab::plugins {
 namespace {

@@ -1,13 +1,8 @@
-#include <fmt/format.h>
-
 #include <deque>
 
-#include "cluster/columns.h"
 #include "config/behaviours.h"
 #include "framework/score_memo.h"
-#include "plugins/node_resources/explain.h"
-#include "plugins/node_resources/strategies.h"
-#include "plugins/node_resources/usage.h"
+#include "plugins/node_resources/node_resources.h"
 
 namespace schedlab::plugins {
 namespace {
@@ -90,11 +85,9 @@ class NodeResourcesFit : public Plugin,
   Reads FilterReads() const override { return Reads::kPodsOnNode; }
 
   void Filter(const Cycle& cycle, NodeFilter& nodes) override {
-    const cluster::Amounts* needs = needs_.Read(cycle);
-    if (needs == nullptr) {
-      nodes.JudgeAll(MissingState("error reading", "PreFilterNodeResourcesFit"));
-      return;
-    }
+    const cluster::Amounts* needs =
+        ReadOrFail(needs_, cycle, nodes, "error reading", "PreFilterNodeResourcesFit");
+    if (needs == nullptr) return;
     const auto pod_limit = cycle.cluster().Allocatable(cluster::kPods);
     const auto pod_count = cycle.cluster().Requested(cluster::kPods);
     nodes.AlsoRejectSelected(Lacking(pod_limit, pod_count, 1), kTooManyPods, [&](NodeId node) {
@@ -116,7 +109,8 @@ class NodeResourcesFit : public Plugin,
 
   Status Score(const Cycle& cycle, std::span<const NodeId> nodes, std::span<int64_t> scores) override {
     memo_.Score(cycle, nodes, scores, [this, &cycle](auto some, auto their_scores) {
-      ScoreByStrategy(args_.scoring_strategy, UsageOf(cycle), some, their_scores);
+      ListUsage(cycle, args_.scoring_strategy.resources, Requests::kWithStandIns, usage_);
+      ScoreByStrategy(args_.scoring_strategy, usage_, some, their_scores);
     });
     return {};
   }
@@ -132,16 +126,10 @@ class NodeResourcesFit : public Plugin,
     return listed && api::IsExtendedResource(name);
   }
 
-  std::span<const Usage> UsageOf(const Cycle& cycle) {
-    return usage_.Ensure(cycle, [&](std::vector<Usage>& out) {
-      ListUsage(cycle, args_.scoring_strategy.resources, Requests::kWithStandIns, out);
-    });
-  }
-
   NodeResourcesFitArgs args_;
   std::deque<std::string> messages_;  // By resource.
   CycleState<cluster::Amounts> needs_;
-  CycleState<std::vector<Usage>> usage_;
+  std::vector<Usage> usage_;  // A buffer.
   ScoreMemo memo_;
 };
 

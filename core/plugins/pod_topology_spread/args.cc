@@ -1,7 +1,3 @@
-#include <fmt/format.h>
-
-#include <set>
-
 #include "config/sections.h"
 #include "plugins/pod_topology_spread/pod_topology_spread.h"
 

@@ -1,4 +1,3 @@
-#include "api/well_known.h"
 #include "plugins/pod_topology_spread/pod_topology_spread.h"
 #include "plugins/selector_errors.h"
 

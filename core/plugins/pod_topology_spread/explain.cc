@@ -1,10 +1,5 @@
-#include <fmt/format.h>
-
 #include <iterator>
-#include <map>
-#include <utility>
 
-#include "api/well_known.h"
 #include "plugins/explaining.h"
 #include "plugins/pod_topology_spread/pod_topology_spread.h"
 

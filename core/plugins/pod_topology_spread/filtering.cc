@@ -1,6 +1,3 @@
-#include <fmt/format.h>
-
-#include "api/well_known.h"
 #include "plugins/pod_topology_spread/pod_topology_spread.h"
 
 namespace schedlab::plugins {
@@ -32,11 +29,8 @@ Status PodTopologySpread::OnTrial(const Cycle& cycle, PodId other, NodeId node, 
 }
 
 void PodTopologySpread::Filter(const Cycle& cycle, NodeFilter& nodes) {
-  const Constraints* hard = hard_.Read(cycle);
-  if (hard == nullptr) {
-    nodes.JudgeAll(MissingState("reading", "PreFilterPodTopologySpread"));
-    return;
-  }
+  const Constraints* hard = ReadOrFail(hard_, cycle, nodes, "reading", "PreFilterPodTopologySpread");
+  if (hard == nullptr) return;
   for (const Constraint& constraint : hard->list) {
     const api::TopologySpreadConstraint& written = *constraint.written;
     const cluster::DomainCounts& counts = *constraint.counts;

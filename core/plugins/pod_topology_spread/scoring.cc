@@ -1,7 +1,5 @@
-#include <algorithm>
 #include <cmath>
 
-#include "api/well_known.h"
 #include "plugins/pod_topology_spread/pod_topology_spread.h"
 
 namespace schedlab::plugins {

@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "plugins/plugins.h"
 #include "plugins/stand_in/rule.h"
 #include "plugins/stand_in/stand_ins.h"

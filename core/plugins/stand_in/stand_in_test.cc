@@ -1,11 +1,8 @@
 #include "plugins/stand_in/testing.h"
+#include "plugins/testing.h"
 
 namespace schedlab::test {
 namespace {
-
-using ::testing::ElementsAre;
-using ::testing::HasSubstr;
-using ::testing::IsEmpty;
 
 TEST(StandInPlugin, TheFirstMatchingRuleAnswers) {
   const Result result = Schedule(TwoNodes() + Pod("db", {.labels = "app: db"}) +
@@ -23,7 +20,7 @@ TEST(StandInPlugin, ScoresAndNormalizes) {
   const auto scores = [](const std::string& normalize) {
     const std::string rules =
         "score: [{nodes: {disk: ssd}, score: 40}, {score: 10}], normalizeScore: [" + normalize + "]";
-    return ScoresOf(PodOf(Schedule(TwoNodes() + Pod("p") + Fake(rules)), "p"), "Fake");
+    return ScoresOf(Probe(TwoNodes() + Pod("p") + Fake(rules)), "Fake");
   };
   EXPECT_EQ(scores(""), (Scores{{"a", 40}, {"b", 10}}));
   EXPECT_EQ(scores("{scale: Proportional}"), (Scores{{"a", 100}, {"b", 25}}));

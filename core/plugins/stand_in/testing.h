@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string>
-
 #include "testing/scenario.h"
 
 namespace schedlab::test {

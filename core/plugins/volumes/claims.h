@@ -1,8 +1,5 @@
 #pragma once
 
-#include <string>
-#include <string_view>
-
 #include "plugins/plugins.h"
 
 // What the volume plugins say of claims alike.

@@ -1,6 +1,3 @@
-#include <fmt/format.h>
-
-#include "api/well_known.h"
 #include "plugins/explaining.h"
 #include "plugins/volumes/claims.h"
 

@@ -1,8 +1,3 @@
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <set>
-
 #include "config/behaviours.h"
 #include "plugins/volumes/claims.h"
 #include "plugins/volumes/csi_migration.h"
@@ -133,9 +128,8 @@ class NodeVolumeLimits : public Plugin,
       const api::Quantity* limit = AllocatableLimit(cycle.nodes()[node], volume.driver);
       const auto listed = std::ranges::find(csi_node.drivers, volume.driver, &api::CsiNodeDriver::name);
       if (limit == nullptr || (listed != csi_node.drivers.end() && listed->allocatable_count)) continue;
-      api::CsiNodeDriver driver;
-      driver.name = volume.driver;
-      driver.allocatable_count = static_cast<int32_t>(std::min<int64_t>(limit->Value(), INT32_MAX));
+      const auto count = static_cast<int32_t>(std::min<int64_t>(limit->Value(), INT32_MAX));
+      const api::CsiNodeDriver driver{.name = volume.driver, .allocatable_count = count};
       if (Status status = CheckLimit(cycle, node, csi_node, driver, wanted); !status.ok()) return status;
     }
     return {};

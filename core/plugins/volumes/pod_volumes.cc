@@ -1,11 +1,5 @@
 #include "plugins/volumes/pod_volumes.h"
 
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <optional>
-
-#include "api/well_known.h"
 #include "cluster/volume_matching.h"
 #include "plugins/plugins.h"
 #include "plugins/volumes/claims.h"

@@ -1,8 +1,7 @@
-#include "plugins/volumes/provisioning.h"
-
 #include "api/well_known.h"
 #include "cluster/volume_matching.h"
 #include "plugins/volumes/csi_migration.h"
+#include "plugins/volumes/pod_volumes.h"
 
 namespace schedlab::plugins {
 namespace {

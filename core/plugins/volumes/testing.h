@@ -1,8 +1,5 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
 #include "plugins/testing.h"
 
 // Builders of storage objects. Each `more` is further members of the object's spec, or of the object itself

@@ -1,16 +1,8 @@
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <map>
-
-#include "api/names.h"
-#include "api/well_known.h"
 #include "cluster/volume_matching.h"
 #include "config/behaviours.h"
 #include "plugins/node_resources/args.h"
 #include "plugins/volumes/claims.h"
 #include "plugins/volumes/pod_volumes.h"
-#include "plugins/volumes/provisioning.h"
 
 namespace schedlab::plugins {
 namespace {
@@ -51,11 +43,9 @@ struct VolumeBindingArgs : config::Args {
                      "invalid BindTimeoutSeconds, should not be a negative value");
     }
     if (!shape.points) return;
-    std::vector<std::string> points;
-    points.reserve(shape.points->size());
-    for (const UtilizationShapePoint& point : *shape.points) {
-      points.push_back(fmt::format(R"({{"Utilization":{},"Score":{}}})", point.utilization, point.score));
-    }
+    const auto points = TextsOf(*shape.points, [](const UtilizationShapePoint& point) {
+      return fmt::format(R"({{"Utilization":{},"Score":{}}})", point.utilization, point.score);
+    });
     errors.Invalid(path.Child("shape"), api::Shown::Verbatim("[" + api::Join(points, ",") + "]"),
                    "unexpected field `shape`, remove it or turn on the feature gate StorageCapacityScoring");
   }

@@ -1,5 +1,3 @@
-#include <string>
-
 #include "plugins/volumes/testing.h"
 
 namespace schedlab::test {
@@ -157,10 +155,9 @@ TEST(NextPod, FindsTheSmallestVolumeTaken) {
 TEST(NextPod, FollowsAProvisionedVolumeToItsZoneOrToTheDriversTopology) {
   const std::string rest = ZonalNodes() + Classes() + Claim("data", {.storage_class = "csi"}) +
                            On("a", "first", "data") + PodUsing({"data"});
-  EXPECT_THAT(Feasible(PodOf(Schedule(rest), "p")), ElementsAre("a", "c"));
-  EXPECT_THAT(
-      Feasible(PodOf(Schedule(rest + CsiNode("a", kDriver, "topologyKeys: [kubernetes.io/hostname]")), "p")),
-      ElementsAre("a"));
+  EXPECT_THAT(Feasible(Probe(rest)), ElementsAre("a", "c"));
+  EXPECT_THAT(Feasible(Probe(rest + CsiNode("a", kDriver, "topologyKeys: [kubernetes.io/hostname]"))),
+              ElementsAre("a"));
 }
 
 TEST(NextPod, FindsCapacityAndAttachmentsUsedUp) {
@@ -169,8 +166,8 @@ TEST(NextPod, FindsCapacityAndAttachmentsUsedUp) {
                            PodUsing({"two"});
   const std::string pools =
       TracksCapacity() + Capacity("east", "capacity: 8Gi") + Capacity("west", "capacity: 8Gi");
-  EXPECT_THAT(Feasible(PodOf(Schedule(rest + pools), "p")), ElementsAre("b"));
-  EXPECT_THAT(Feasible(PodOf(Schedule(rest + CsiNode("a", kDriver, "allocatable: {count: 1}")), "p")),
+  EXPECT_THAT(Feasible(Probe(rest + pools)), ElementsAre("b"));
+  EXPECT_THAT(Feasible(Probe(rest + CsiNode("a", kDriver, "allocatable: {count: 1}"))),
               ElementsAre("b", "c"));
 }
 

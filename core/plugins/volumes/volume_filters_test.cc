@@ -1,7 +1,5 @@
 // VolumeRestrictions, NodeVolumeLimits, VolumeZone, and the migration of in-tree volumes.
 
-#include <string>
-
 #include "plugins/volumes/testing.h"
 
 namespace schedlab::test {

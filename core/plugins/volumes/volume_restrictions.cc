@@ -1,7 +1,3 @@
-#include <fmt/format.h>
-
-#include <algorithm>
-
 #include "config/behaviours.h"
 #include "plugins/volumes/claims.h"
 

@@ -1,9 +1,5 @@
-#include <fmt/format.h>
-
 #include <array>
 
-#include "api/names.h"
-#include "api/well_known.h"
 #include "plugins/volumes/claims.h"
 
 namespace schedlab::plugins {

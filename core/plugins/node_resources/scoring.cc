@@ -1,17 +1,11 @@
-#include "plugins/node_resources/strategies.h"
-
-#include <algorithm>
 #include <cmath>
 #include <functional>
-#include <optional>
 
 #include "cluster/vectorized.h"
-#include "framework/scores.h"
+#include "plugins/node_resources/node_resources.h"
 
 namespace schedlab::plugins {
 namespace {
-
-using framework::kMaxNodeScore;
 
 constexpr int64_t kMaxShapeScore = 10;
 
@@ -33,8 +27,8 @@ int64_t Interpolate(std::span<const UtilizationShapePoint> shape, int64_t utiliz
 
 // `score_of` gives nothing for a resource that does not count.
 template <typename ScoreOf, typename Divide>
-void WeightedMean(std::span<const Usage> usage, std::span<const cluster::NodeId> nodes,
-                  std::span<int64_t> scores, ScoreOf score_of, Divide divide) {
+void WeightedMean(std::span<const Usage> usage, std::span<const NodeId> nodes, std::span<int64_t> scores,
+                  ScoreOf score_of, Divide divide) {
   for (size_t i = 0; i < nodes.size(); ++i) {
     int64_t sum = 0;
     int64_t weights = 0;
@@ -70,9 +64,9 @@ SCHEDLAB_VECTORIZED void Divide(const Sums& __restrict sums, const Sums& __restr
 }
 
 // The weighted mean of the percentages that are free, or else used.
-void MeanShare(std::span<const Usage> usage, std::span<const cluster::NodeId> all,
-               std::span<int64_t> all_scores, bool of_free) {
-  const auto quick = [&](std::span<const cluster::NodeId> nodes, std::span<int64_t> scores) {
+void MeanShare(std::span<const Usage> usage, std::span<const NodeId> all, std::span<int64_t> all_scores,
+               bool of_free) {
+  const auto quick = [&](std::span<const NodeId> nodes, std::span<int64_t> scores) {
     UsageBlock block;
     Sums sums{};
     Sums weights{};
@@ -93,8 +87,26 @@ void MeanShare(std::span<const Usage> usage, std::span<const cluster::NodeId> al
 
 }  // namespace
 
+void ListUsage(const Cycle& cycle, const std::vector<ResourceSpec>& resources, Requests kind,
+               std::vector<Usage>& out) {
+  const cluster::Cluster& cluster = cycle.cluster();
+  const bool stand_ins = kind == Requests::kWithStandIns;
+  const cluster::Amounts& requests = stand_ins ? cycle.info().requests.scored : cycle.info().requests.held;
+  out.clear();
+  for (const auto& [name, weight] : resources) {
+    const auto resource = cluster.pods().resources().Find(name);
+    if (!resource || *resource == cluster::kPods) continue;
+    const int64_t request = AmountOf(requests, *resource);
+    if (request == 0 && *resource >= cluster::kFirstScalarResource) continue;
+    out.push_back({cluster.Allocatable(*resource),
+                   stand_ins ? cluster.NonZeroRequested(*resource) : cluster.Requested(*resource), request,
+                   weight});
+    if (cycle.scores_bare_nodes()) out.back().requested = {};
+  }
+}
+
 void ScoreByStrategy(const ScoringStrategy& strategy, std::span<const Usage> usage,
-                     std::span<const cluster::NodeId> nodes, std::span<int64_t> scores) {
+                     std::span<const NodeId> nodes, std::span<int64_t> scores) {
   if (const bool least = strategy.type == "LeastAllocated"; least || strategy.type == "MostAllocated") {
     MeanShare(usage, nodes, scores, /*of_free=*/least);
   } else {

@@ -1,15 +1,13 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
-#include <cstdint>
 #include <span>
-#include <vector>
 
 #include "cluster/columns.h"
-#include "framework/cycle.h"
 #include "plugins/node_resources/args.h"
+#include "plugins/plugins.h"
 
+// What the plugins that weigh resources share.
 namespace schedlab::plugins {
 
 // One resource that a scorer weighs.
@@ -19,9 +17,7 @@ struct Usage {
   int64_t request;                     // The pod's own.
   int64_t weight;
 
-  int64_t WithPod(cluster::NodeId node) const {
-    return requested.empty() ? request : requested[node] + request;
-  }
+  int64_t WithPod(NodeId node) const { return requested.empty() ? request : requested[node] + request; }
 };
 
 // One Usage on some nodes, as doubles, which processors divide several at a time.
@@ -29,7 +25,7 @@ struct UsageBlock {
   static constexpr size_t kMaxNodes = 256;
 
   // Returns false if an amount is too large for that to be exact.
-  bool Gather(const Usage& usage, std::span<const cluster::NodeId> nodes) {
+  bool Gather(const Usage& usage, std::span<const NodeId> nodes) {
     return cluster::Gather(usage.allocatable, 0, nodes, allocatable) &&
            cluster::Gather(usage.requested, usage.request, nodes, with_pod);
   }
@@ -40,8 +36,7 @@ struct UsageBlock {
 
 // Offers the nodes and their scores to `quick` a block at a time, and to `plain` those that it turns down.
 template <typename Quick, typename Plain>
-void ScoreInBlocks(std::span<const cluster::NodeId> nodes, std::span<int64_t> scores, Quick quick,
-                   Plain plain) {
+void ScoreInBlocks(std::span<const NodeId> nodes, std::span<int64_t> scores, Quick quick, Plain plain) {
   for (size_t first = 0; first < nodes.size(); first += UsageBlock::kMaxNodes) {
     const size_t count = std::min(nodes.size() - first, UsageBlock::kMaxNodes);
     if (!quick(nodes.subspan(first, count), scores.subspan(first, count)))
@@ -52,7 +47,16 @@ void ScoreInBlocks(std::span<const cluster::NodeId> nodes, std::span<int64_t> sc
 enum class Requests : uint8_t { kAsWritten, kWithStandIns };
 
 // Leaves out a scalar resource that the pod does not ask for. Scorers pass over one that a node lacks.
-void ListUsage(const framework::Cycle& cycle, const std::vector<ResourceSpec>& resources, Requests kind,
+void ListUsage(const Cycle& cycle, const std::vector<ResourceSpec>& resources, Requests kind,
                std::vector<Usage>& out);
+
+// NodeResourcesFit's score of each node: a weighted mean of one score for each resource.
+void ScoreByStrategy(const ScoringStrategy& strategy, std::span<const Usage> usage,
+                     std::span<const NodeId> nodes, std::span<int64_t> scores);
+
+// For a rejection whose subject is the resource that the node lacks.
+void ExplainShortage(Inquiry& inquiry);
+// How full the two nodes would be with the pod.
+Merit CompareFullness(const Contest& contest);
 
 }  // namespace schedlab::plugins
