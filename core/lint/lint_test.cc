@@ -112,6 +112,18 @@ TEST(SpreadLints, AClosedNodeHoldsPodsBack) {
               IsEmpty());
 }
 
+// The scheduler goes round the zones, so it comes to c before b.
+TEST(SpreadLints, NameTheFirstClosedNodeInTheSchedulersOrder) {
+  const auto closed = [](const std::string& name, const std::string& zone) {
+    return Node(name, fmt::format("{}: {}", kZone, zone), "pods: 9",
+                "taints: [{key: k, effect: NoSchedule}]");
+  };
+  EXPECT_THAT(
+      Lints(InZone("a", "east") + closed("b", "east") + Web(3, HardSpread(ByHost() + ", " + OfWeb())) +
+            Steps("{apply: " + closed("c", "west").substr(4) + "}")),
+      Says("spread-counts-tainted-nodes", "node c, which is tainted"));
+}
+
 TEST(SpreadLints, NeedASelector) {
   EXPECT_THAT(Lints(TwoNodes() + Web(2, HardSpread(ByHost()))),
               Says("spread-without-selector", "has no labelSelector"));

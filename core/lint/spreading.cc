@@ -53,10 +53,12 @@ class Spread {
     const NodeSet& closed = linter_.nodes().Untolerated(subject_.spec().tolerations);
     int32_t least_open = INT32_MAX;
     NodeId emptiest = cluster::kNoNode;
-    counted.nodes->ForEach([&](NodeId node) {
+    std::vector<NodeId> in_order;
+    linter_.nodes().order().Append(*counted.nodes, in_order);
+    for (const NodeId node : in_order) {
       if (!closed.Has(node)) least_open = std::min(least_open, counts.InDomainOf(node));
       if (emptiest == cluster::kNoNode && counts.InDomainOf(node) == counts.min()) emptiest = node;
-    });
+    }
     if (least_open == INT32_MAX || least_open - counts.min() < rule_.max_skew) return;
     Report(Severity::kWarning, "spread-counts-tainted-nodes",
            fmt::format("its pods may not use node {}, which is {}, yet the spread over {} counts that node "

@@ -89,6 +89,13 @@ TEST(Fixes, SeesAMissingUnitAndANodeThatIsTooSmall) {
               Contains("Add 1 node like a, but with 16Gi memory"));
 }
 
+TEST(Fixes, ADeletedNodeDoesNotHideAMissingUnit) {
+  const std::string steps =
+      "steps: [{delete: {node: b}}, {apply: " + Pod("p", {.requests = "cpu: 500"}).substr(4) + "}]";
+  EXPECT_EQ(Titles(Node("a") + Node("b", "", "cpu: 600") + Doc("schedlab/v1", "Scenario", steps)).at(0),
+            "Lower the cpu request of pod/p from 500 to 500m");
+}
+
 TEST(Fixes, RelaxesSpreadAndAffinity) {
   EXPECT_THAT(Titles(Node("a") + Tainted("t") + Web(3, "", Spreads("web")), "web"),
               ElementsAre(HasSubstr("nodeTaintsPolicy: Honor"), HasSubstr("tolerate"),

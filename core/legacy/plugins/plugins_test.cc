@@ -112,6 +112,16 @@ TEST(ServiceAffinity, HoldsDuringPreemption) {
       "b");
 }
 
+// The scheduler goes round the zones, so it comes to c before b.
+TEST(ServiceAffinity, FollowsTheFirstPeerInTheSchedulersOrder) {
+  const auto apply = [](const std::string& document) { return "{apply: " + document.substr(4) + "}, "; };
+  const std::string steps = apply(InZone("c", "west")) + apply(WebPod("z", "c")) + apply(WebPod("p"));
+  EXPECT_THAT(Feasible(Under("ServiceAffinity", fmt::format("affinityLabels: [{}]", kZone),
+                             InZone("a", "east") + InZone("b", "east") + WebService() + WebPod("x", "b") +
+                                 Doc("schedlab/v1", "Scenario", "steps: [" + steps + "]"))),
+              ElementsAre("c"));
+}
+
 TEST(ServiceAffinity, SpreadsOverALabel) {
   const PodResult pod =
       Under("ServiceAffinity", "antiAffinityLabelsPreference: [rack]",

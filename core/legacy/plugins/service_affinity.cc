@@ -11,6 +11,10 @@ cluster::GroupId GroupWith(const Cycle& cycle, const api::StringMap& labels) {
       {{api::LabelSelector{.match_labels = labels}, {cycle.pod().metadata.namespace_name}}});
 }
 
+auto ByPosition(const Cycle& cycle) {
+  return [&order = cycle.nodes().order()](NodeId node) { return order.PositionOf(node); };
+}
+
 class ServiceAffinity : public Plugin, public PreFilterPlugin, public FilterPlugin, public ScorePlugin {
  public:
   explicit ServiceAffinity(const PluginContext& context) : args_(context.args.Of<ServiceAffinityArgs>()) {}
@@ -24,13 +28,13 @@ class ServiceAffinity : public Plugin, public PreFilterPlugin, public FilterPlug
     peers.group = GroupWith(cycle, cycle.pod().metadata.labels);
     cycle.cluster().ForEachPlaced(
         *peers.group, [&](PodId pod) { peers.nodes.push_back(cycle.cluster().StateOf(pod).node); });
-    std::ranges::sort(peers.nodes);
+    std::ranges::sort(peers.nodes, {}, ByPosition(cycle));
     return {};
   }
 
   Status AddPod(const Cycle& cycle, const cluster::PodInfo& other, NodeId node) override {
     if (std::vector<NodeId>* nodes = NodesIfPeer(cycle, other))
-      nodes->insert(std::ranges::lower_bound(*nodes, node), node);
+      nodes->insert(std::ranges::lower_bound(*nodes, ByPosition(cycle)(node), {}, ByPosition(cycle)), node);
     return {};
   }
 
@@ -100,7 +104,7 @@ class ServiceAffinity : public Plugin, public PreFilterPlugin, public FilterPlug
  private:
   struct Peers {
     std::optional<cluster::GroupId> group;  // Nothing for a pod without a Service.
-    std::vector<NodeId> nodes;              // One for each peer, in order.
+    std::vector<NodeId> nodes;              // One for each peer, in the scheduler's order.
   };
 
   std::vector<NodeId>* NodesIfPeer(const Cycle& cycle, const cluster::PodInfo& other) {

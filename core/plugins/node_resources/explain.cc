@@ -118,7 +118,9 @@ void LowerRequest(Complaint& complaint) {
   const cluster::Cluster& cluster = complaint.cycle.cluster();
   const ResourceId resource = *cluster.pods().resources().Find(complaint.finding.key);
   const int64_t needed = cluster::AmountOf(complaint.cycle.info().requests.needed, resource);
-  const int64_t largest = std::ranges::max(cluster.Allocatable(resource));
+  int64_t largest = 0;
+  for (const NodeId node : cluster.nodes().in_arrival_order())
+    largest = std::max(largest, cluster.Allocatable(resource)[node]);
   const Capper capper(complaint, resource);
   const std::string family = "request " + complaint.finding.key;
   if (const int64_t meant = MeantAmount(resource, needed); meant > 0 && needed > largest)
