@@ -8,7 +8,6 @@ namespace schedlab::framework {
 namespace {
 
 using namespace test;  // NOLINT(google-build-using-namespace)
-using ::testing::Contains;
 
 struct Answer {
   std::string sections;

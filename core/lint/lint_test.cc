@@ -1,4 +1,5 @@
 #include "plugins/volumes/testing.h"
+#include "testing/workloads.h"
 
 namespace schedlab::test {
 namespace {
@@ -17,16 +18,9 @@ auto Says(const std::string& code, const std::string& text) {
   return ElementsAre(AllOf(HasSubstr(" " + code + ": "), HasSubstr(text)));
 }
 
-std::string Workload(const std::string& kind, const std::string& members, const std::string& spec,
-                     const std::string& container = "") {
-  return Doc("apps/v1", kind,
-             "metadata: {name: web}, spec: {selector: {matchLabels: {app: web}}" + Member(members) +
-                 ",\n template: {metadata: {labels: {app: web}}, spec: {containers: [{name: c, image: web" +
-                 Member(container) + "}]" + Member(spec) + "}}}");
-}
-
 std::string Web(int replicas, const std::string& spec, const std::string& container = "") {
-  return Workload("Deployment", fmt::format("replicas: {}", replicas), spec, container);
+  return Workload("Deployment", "web",
+                  {fmt::format("replicas: {}", replicas), spec, "image: web" + Member(container)});
 }
 
 std::string HardSpread(const std::string& members) {
@@ -37,14 +31,10 @@ std::string Required(const std::string& rules, const std::string& term) {
   return "affinity: {" + rules + ": {requiredDuringSchedulingIgnoredDuringExecution: [{" + term + "}]}}";
 }
 
-std::string Steps(const std::string& steps) {
-  return Doc("schedlab/v1", "Scenario", "steps: [" + steps + "]");
-}
-
 TEST(Lints, SpeakOnceForAWorkloadAtItsTemplate) {
   const Result result = Schedule(TwoNodes() + Web(5, "", "resources: {limits: {memory: 400m}}"));
   EXPECT_THAT(DiagnosticsOf(result),
-              ElementsAre("7:108 warning unlikely-quantity: Deployment default/web: memory: 400m means less "
+              ElementsAre("6:177 warning unlikely-quantity: Deployment default/web: memory: 400m means less "
                           "than one byte; did you mean 400Mi?"));
   EXPECT_EQ(result.diagnostics.at(0).field, "spec.template.spec.containers[0].resources.limits[memory]");
 }
@@ -69,11 +59,11 @@ TEST(Lints, PassOverADumpsRunningPodsButNotItsPendingOnes) {
 }
 
 TEST(Lints, JudgeWhatStepsApply) {
-  const auto apply = [](const std::string& document) { return "{apply: " + document.substr(4) + "}"; };
   const std::string tiny = Web(1, "", "resources: {requests: {memory: 1m}}");
-  EXPECT_THAT(Lints(TwoNodes() + Steps(apply(tiny))), Says("unlikely-quantity", "Deployment default/web"));
-  EXPECT_THAT(Lints(TwoNodes() + tiny + Steps(apply(Web(1, "")))), IsEmpty());
-  EXPECT_THAT(Lints(TwoNodes() + tiny + Steps("{delete: {workload: deployment/web}}")), IsEmpty());
+  EXPECT_THAT(Lints(TwoNodes() + Steps({Applying(tiny)})),
+              Says("unlikely-quantity", "Deployment default/web"));
+  EXPECT_THAT(Lints(TwoNodes() + tiny + Steps({Applying(Web(1, ""))})), IsEmpty());
+  EXPECT_THAT(Lints(TwoNodes() + tiny + Steps({"delete: {workload: deployment/web}"})), IsEmpty());
 }
 
 TEST(Lints, ReadACronJob) {
@@ -87,7 +77,7 @@ TEST(Lints, ReadACronJob) {
 }
 
 TEST(SpreadLints, OldPodsCountOnlyInARollout) {
-  const std::string restart = Steps("{restart: {workload: deployment/web}}");
+  const std::string restart = Steps({"restart: {workload: deployment/web}"});
   const std::string rule = ByHost() + ", " + OfWeb();
   EXPECT_THAT(Lints(TwoNodes() + Web(4, HardSpread(rule)) + restart),
               Says("spread-counts-old-pods", "matchLabelKeys"));
@@ -101,7 +91,7 @@ TEST(SpreadLints, AClosedNodeHoldsPodsBack) {
   const std::string rule = ByHost() + ", " + OfWeb();
   EXPECT_THAT(Lints(TwoNodes() + TaintedNode() + Web(3, HardSpread(rule))),
               Says("spread-counts-tainted-nodes", "node c, which is tainted"));
-  EXPECT_THAT(Lints(TwoNodes() + Web(4, HardSpread(rule)) + Steps("{drain: {node: b}}")),
+  EXPECT_THAT(Lints(TwoNodes() + Web(4, HardSpread(rule)) + Steps({"drain: {node: b}"})),
               Says("spread-counts-tainted-nodes", "node b, which is cordoned"));
   EXPECT_THAT(Lints(TwoNodes() + TaintedNode() + Web(2, HardSpread(rule))), IsEmpty());
   EXPECT_THAT(Lints(TwoNodes() + TaintedNode() + Web(3, HardSpread(rule + ", nodeTaintsPolicy: Honor"))),
@@ -118,10 +108,9 @@ TEST(SpreadLints, NameTheFirstClosedNodeInTheSchedulersOrder) {
     return Node(name, fmt::format("{}: {}", kZone, zone), "pods: 9",
                 "taints: [{key: k, effect: NoSchedule}]");
   };
-  EXPECT_THAT(
-      Lints(InZone("a", "east") + closed("b", "east") + Web(3, HardSpread(ByHost() + ", " + OfWeb())) +
-            Steps("{apply: " + closed("c", "west").substr(4) + "}")),
-      Says("spread-counts-tainted-nodes", "node c, which is tainted"));
+  EXPECT_THAT(Lints(InZone("a", "east") + closed("b", "east") +
+                    Web(3, HardSpread(ByHost() + ", " + OfWeb())) + Steps({Applying(closed("c", "west"))})),
+              Says("spread-counts-tainted-nodes", "node c, which is tainted"));
 }
 
 TEST(SpreadLints, NeedASelector) {
@@ -160,9 +149,9 @@ TEST(RolloutLint, NeedsRoomForANewPod) {
       IsEmpty());
   for (const std::string strategy :
        {"type: Recreate", "rollingUpdate: {maxUnavailable: 50%}", "rollingUpdate: {maxSurge: 0}"}) {
-    EXPECT_THAT(
-        Lints(TwoNodes() + Workload("Deployment", "replicas: 2, strategy: {" + strategy + "}", apart)),
-        IsEmpty())
+    EXPECT_THAT(Lints(TwoNodes() +
+                      Workload("Deployment", "web", {"replicas: 2, strategy: {" + strategy + "}", apart})),
+                IsEmpty())
         << strategy;
   }
 }
@@ -186,7 +175,7 @@ TEST(SelectorLints, AntiAffinityMayNamePodsThatAreAbsent) {
   EXPECT_THAT(Lints(web + Pod("db", {.labels = "app: db", .metadata = "namespace: data"})),
               Says("warning selector-matches-nothing", "such pods are in namespace data"));
   EXPECT_THAT(Lints(web + db), IsEmpty());
-  EXPECT_THAT(Lints(web + db + Steps("{delete: {pod: db}}")), IsEmpty());
+  EXPECT_THAT(Lints(web + db + Steps({"delete: {pod: db}"})), IsEmpty());
   EXPECT_THAT(Lints(TwoNodes() + Web(1, Required("podAntiAffinity", ByHost()))),
               Says("warning selector-matches-nothing", "left out"));
 }
@@ -214,7 +203,7 @@ TEST(SelectorLints, NodeLabels) {
   EXPECT_THAT(select("zone: north"), Says("selector-matches-nothing", "values of zone: east, west"));
   EXPECT_THAT(select("zone: east, kubernetes.io/hostname: b"),
               Says("selector-matches-nothing", "meets all of it"));
-  EXPECT_THAT(Lints(TwoNodes() + Workload("DaemonSet", "", "nodeSelector: {gpu: big}")),
+  EXPECT_THAT(Lints(TwoNodes() + Workload("DaemonSet", "web", {.pod = "nodeSelector: {gpu: big}"})),
               Says("note selector-matches-nothing", "DaemonSet"));
   EXPECT_THAT(
       Lints(TwoNodes() +
@@ -275,10 +264,8 @@ TEST(PreemptionLints, ARuleThatTheMessageHides) {
 
 TEST(PreemptionLints, ADaemonOnAFullNode) {
   const std::string full = TwoNodes() + Pod("batch", {.requests = "cpu: 4", .on = "a"});
-  const std::string requests = "resources: {requests: {cpu: 1}}";
-  EXPECT_THAT(Lints(full + Workload("DaemonSet", "", "", requests)),
-              Says("daemon-cannot-preempt", "priority of 0"));
-  EXPECT_THAT(Lints(full + Workload("DaemonSet", "", "priorityClassName: system-node-critical", requests)),
+  EXPECT_THAT(Lints(full + Workload("DaemonSet", "web")), Says("daemon-cannot-preempt", "priority of 0"));
+  EXPECT_THAT(Lints(full + Workload("DaemonSet", "web", {.pod = "priorityClassName: system-node-critical"})),
               IsEmpty());
 }
 
@@ -347,7 +334,8 @@ TEST(FieldLints, AdviseOnMisplacedAndShortenedKeys) {
   const auto advice = [](const std::string& workload, const std::string& text) {
     EXPECT_THAT(Lints(TwoNodes() + workload), Says("warning unknown-field", text));
   };
-  advice(Workload("Deployment", "nodeSelector: {zone: east}", ""), "it belongs under spec.template.spec");
+  advice(Workload("Deployment", "web", {.spec = "nodeSelector: {zone: east}"}),
+         "it belongs under spec.template.spec");
   advice(Web(1, "", "tolerations: []"), "it belongs under spec.template.spec");
   advice(Web(1, "", "livenessProbe: {resources: {}}"), "it belongs under spec.template.spec.containers[0]");
   advice(Web(1, "", "env: [{name: A, resources: {}}]"), "env[0].resources: unknown field");

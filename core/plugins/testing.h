@@ -8,13 +8,6 @@
 // kube-scheduler 1.34.3 gives for the same objects.
 namespace schedlab::test {
 
-using ::testing::AllOf;
-using ::testing::ElementsAre;
-using ::testing::EndsWith;
-using ::testing::HasSubstr;
-using ::testing::IsEmpty;
-using ::testing::StartsWith;
-
 inline constexpr const char* kZone = "topology.kubernetes.io/zone";
 inline constexpr const char* kHost = "kubernetes.io/hostname";
 inline constexpr const char* kTerminating = "deletionTimestamp: '2024-01-01T00:00:00Z'";

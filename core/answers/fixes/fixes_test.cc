@@ -90,9 +90,8 @@ TEST(Fixes, SeesAMissingUnitAndANodeThatIsTooSmall) {
 }
 
 TEST(Fixes, ADeletedNodeDoesNotHideAMissingUnit) {
-  const std::string steps =
-      "steps: [{delete: {node: b}}, {apply: " + Pod("p", {.requests = "cpu: 500"}).substr(4) + "}]";
-  EXPECT_EQ(Titles(Node("a") + Node("b", "", "cpu: 600") + Doc("schedlab/v1", "Scenario", steps)).at(0),
+  const std::string steps = Steps({"delete: {node: b}", Applying(Pod("p", {.requests = "cpu: 500"}))});
+  EXPECT_EQ(Titles(Node("a") + Node("b", "", "cpu: 600") + steps).at(0),
             "Lower the cpu request of pod/p from 500 to 500m");
 }
 

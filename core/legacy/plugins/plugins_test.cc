@@ -4,6 +4,7 @@
 #include "legacy/legacy.h"
 #include "plugins/in_tree.h"
 #include "plugins/volumes/testing.h"
+#include "testing/workloads.h"
 
 namespace schedlab::test {
 namespace {
@@ -114,11 +115,10 @@ TEST(ServiceAffinity, HoldsDuringPreemption) {
 
 // The scheduler goes round the zones, so it comes to c before b.
 TEST(ServiceAffinity, FollowsTheFirstPeerInTheSchedulersOrder) {
-  const auto apply = [](const std::string& document) { return "{apply: " + document.substr(4) + "}, "; };
-  const std::string steps = apply(InZone("c", "west")) + apply(WebPod("z", "c")) + apply(WebPod("p"));
-  EXPECT_THAT(Feasible(Under("ServiceAffinity", fmt::format("affinityLabels: [{}]", kZone),
-                             InZone("a", "east") + InZone("b", "east") + WebService() + WebPod("x", "b") +
-                                 Doc("schedlab/v1", "Scenario", "steps: [" + steps + "]"))),
+  const std::string objects =
+      InZone("a", "east") + InZone("b", "east") + WebService() + WebPod("x", "b") +
+      Steps({Applying(InZone("c", "west")), Applying(WebPod("z", "c")), Applying(WebPod("p"))});
+  EXPECT_THAT(Feasible(Under("ServiceAffinity", fmt::format("affinityLabels: [{}]", kZone), objects)),
               ElementsAre("c"));
 }
 
@@ -162,9 +162,7 @@ TEST(NodePreferAvoidPods, ShunsTheNamedController) {
       Doc("v1", "Node", R"(metadata: {name: a, annotations: {scheduler.alpha.kubernetes.io/preferAvoidPods:
     '{"preferAvoidPods": [{"podSignature": {"podController": {"kind": "ReplicaSet", "uid": "u"}}}]}'}})");
   const auto scores = [&](const std::string& uid) {
-    const std::string owner =
-        "ownerReferences: [{apiVersion: apps/v1, kind: ReplicaSet, name: r, controller: true, uid: " + uid +
-        "}]";
+    const std::string owner = OwnedBy("ReplicaSet", "r", uid);
     return ScoresOf(Under("NodePreferAvoidPods", "", shy + Node("b") + Pod("p", {.metadata = owner})),
                     "NodePreferAvoidPods");
   };
