@@ -3,7 +3,7 @@
 set(layers document api config apiserver cluster framework plugins scheduler kubelet controllers legacy simulation
            explain lint result schedlab answers share)
 # No pod passes through these.
-set(cold config explain lint schedlab answers share)
+set(cold config legacy explain lint schedlab answers share)
 
 set(above schedlab_fmt)
 foreach(layer IN LISTS layers)

@@ -85,8 +85,9 @@ DecodedObject Kind::Decode(document::Value value, Diagnostics& diagnostics, cons
   DecodedObject decoded{decode(*this, {value, decoding}, before)};
   for (size_t i = first; i < diagnostics.size(); ++i) {
     Diagnostic& found = diagnostics[i];
-    found.message =
-        std::string(name) + " " + Quote(Mention(MetadataOf(decoded.object).name)) + ": " + found.message;
+    const std::string subject = fmt::format("{} {}: ", name, Quote(Mention(MetadataOf(decoded.object).name)));
+    found.message.insert(0, subject);
+    found.subject_size = subject.size();
     if (found.severity == Severity::kError && decoded.error.empty()) decoded.error = found.message;
   }
   return decoded;

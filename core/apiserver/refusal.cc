@@ -58,6 +58,7 @@ Verdict Refuse(const api::ObjectMeta& object, const std::string& code, const std
     refusal.diagnostics.push_back(object.Diagnose(
         Severity::kError, code, fmt::format("{} is {}: {}", subject, code, reason), WrittenAt(field)));
     refusal.diagnostics.back().field = field;
+    refusal.diagnostics.back().subject_size = subject.size();
   }
   if (reasons.size() > document::kMaxFaultsListed)
     refusal.diagnostics.back().message += " (further faults of this object are not listed)";

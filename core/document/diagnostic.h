@@ -32,6 +32,7 @@ struct Diagnostic {
   std::string message;
   std::string field;  // As Kubernetes writes it: spec.containers[0].resources.limits[cpu].
   Position position;
+  size_t subject_size = 0;  // For schedlab's own layers: how much of `message` only names the object.
 };
 
 using Diagnostics = std::vector<Diagnostic>;

@@ -81,9 +81,14 @@ Grounds Diagnosis::grounds() const {
 }
 
 size_t Diagnosis::RejectedCount() const {
-  if (rejections_.empty()) return 0;
-  const size_t last_word = std::ranges::max(rejections_, {}, &Rejection::word).word;
-  return Rejected(NodeSet::None((last_word + 1) * 64)).Count();
+  std::vector<uint64_t> words(rejections_.empty() ? 0 : rejections_.back().word + 1);
+  for (const Rejection& one : rejections_) {
+    if (one.word >= words.size()) words.resize((2 * one.word) + 1);
+    words[one.word] |= one.nodes;
+  }
+  size_t count = 0;
+  for (const uint64_t bits : words) count += std::popcount(bits);
+  return count;
 }
 
 NodeSet Diagnosis::Rejected(const NodeSet& all) const {
@@ -111,8 +116,9 @@ std::string Diagnosis::Summary(size_t node_count, bool with_absent) const {
     last->second += std::popcount(one.nodes);
   }
   for (const std::string& reason : unknown_nodes_) ++counts[reason];
-  if (const size_t explained = RejectedCount() + unknown_nodes_.size();
-      with_absent && explained < node_count) {
+  if (const size_t explained =
+          with_absent && !absent_.reasons.empty() ? RejectedCount() + unknown_nodes_.size() : node_count;
+      explained < node_count) {
     for (const std::string& reason : absent_.reasons) counts[reason] += node_count - explained;
   }
   std::vector<std::string> entries;

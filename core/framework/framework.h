@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -23,7 +24,11 @@ enum class FilterMode : uint8_t {
 struct PreFilterResult {
   Status status;
   NodeNames only;
-  Status outside;  // Of the nodes that are not in `only`.
+  std::set<std::string_view> narrowing;  // The plugins that gave `only`,
+  std::string_view last_narrowing;       // and the last of them.
+
+  // Of the nodes that are not in `only`.
+  Status Outside() const;
 };
 
 // What one plugin gave each of the nodes.

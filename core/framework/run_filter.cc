@@ -1,9 +1,9 @@
 // Framework's PreFilter, Filter and PostFilter.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
-#include "api/names.h"
 #include "framework/framework.h"
 #include "framework/timing.h"
 #include "framework/trial.h"
@@ -31,6 +31,13 @@ void TimeFilter(const Cycle& cycle, const Enabled<FilterPlugin>& each, NodeFilte
 }
 
 }  // namespace
+
+Status PreFilterResult::Outside() const {
+  Status outside =
+      Status::Unresolvable(fmt::format("node(s) didn't satisfy plugin(s) [{}]", fmt::join(narrowing, " ")));
+  outside.plugin = last_narrowing;
+  return outside;
+}
 
 std::vector<PodId> NominatedAhead(const Cycle& cycle, NodeId node) {
   std::vector<PodId> ahead;
@@ -78,7 +85,6 @@ PreFilterResult Framework::RunPreFilter(const Cycle& cycle) {
 
 PreFilterResult Framework::RunPreFilterPlugins(const Cycle& cycle) {
   PreFilterResult result;
-  std::vector<std::string> narrowing;
   std::ranges::fill(skipped_, false);
   for (const auto& each : plugins_.At<PreFilterPlugin>()) {
     NodeNames only;
@@ -95,15 +101,13 @@ PreFilterResult Framework::RunPreFilterPlugins(const Cycle& cycle) {
       result = {rejected ? std::move(status) : PluginError("PreFilter", each.name, status)};
       break;
     } else if (only) {
-      narrowing.insert(std::ranges::upper_bound(narrowing, each.name), std::string(each.name));
-      const std::string names = api::Join(narrowing, " ");
-      result.outside = Status::Unresolvable(fmt::format("node(s) didn't satisfy plugin(s) [{}]", names));
-      result.outside.plugin = each.name;
+      result.narrowing.insert(result.last_narrowing = each.name);
       Intersect(result.only, std::move(*only));
       if (!result.only->empty()) continue;
-      result.status = result.outside;
-      result.status.reasons[0] = narrowing.size() == 1 ? "node(s) didn't satisfy plugin " + names
-                                                       : result.outside.reasons[0] + " simultaneously";
+      result.status = result.Outside();
+      std::string& reason = result.status.reasons[0];
+      reason = result.narrowing.size() == 1 ? fmt::format("node(s) didn't satisfy plugin {}", each.name)
+                                            : reason + " simultaneously";
       break;
     }
   }

@@ -140,12 +140,11 @@ void Tidy(Diagnostics& diagnostics) {
     return std::tie(d.position.file, d.position.line, d.position.column);
   };
   std::ranges::stable_sort(diagnostics, {}, place);
-  // Messages differ in the name of their object, so compare how they end.
+  // The nodes of a pool share their place, and so their faults.
   std::set<std::tuple<std::string, int, int, std::string, std::string, std::string>> seen;
   std::erase_if(diagnostics, [&](const Diagnostic& d) {
-    const size_t field = d.field.empty() ? std::string::npos : d.message.find(d.field);
-    const std::string complaint = d.message.substr(field != std::string::npos ? field : 0);
-    return !seen.emplace(d.position.file, d.position.line, d.position.column, d.code, d.field, complaint)
+    return !seen.emplace(d.position.file, d.position.line, d.position.column, d.code, d.field,
+                         d.message.substr(std::min(d.subject_size, d.message.size())))
                 .second;
   });
   document::PointOutTemplates(diagnostics);

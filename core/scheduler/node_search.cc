@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "api/names.h"
 #include "config/behaviours.h"
 #include "framework/timing.h"
 
@@ -31,16 +30,6 @@ NodeSet NodesNamed(const cluster::NodeTable& nodes, const std::set<std::string>&
     if (const NodeId node = nodes.Find(name); node != cluster::kNoNode) named.Add(node);
   }
   return named;
-}
-
-// kube-scheduler keeps one set for the plugins that narrowed the search and for those that have rejected a
-// node, so the plugin that turned down the nominated node joins the list in "didn't satisfy plugin(s) [A B]".
-void AddToPluginList(std::string& reason, std::string_view plugin) {
-  const size_t first = reason.find('[') + 1;
-  const std::string listed = reason.substr(first, reason.size() - first - 1);
-  std::vector<std::string> names = api::Split(listed, " ");
-  if (!api::Contains(names, plugin)) names.emplace(std::ranges::upper_bound(names, plugin), plugin);
-  reason.replace(first, listed.size(), api::Join(names, " "));
 }
 
 }  // namespace
@@ -107,8 +96,10 @@ Status NodeSearch::FindFeasible(Cycle& cycle, int32_t percentage, ExtenderCalls&
 
   if (pre.only) {
     candidates_ = NodesNamed(nodes, *pre.only);
-    if (!verdict.ok()) AddToPluginList(pre.outside.reasons[0], verdict.plugin);
-    diagnosis_.SetAbsentStatus(std::move(pre.outside));
+    // kube-scheduler keeps one set for the plugins that narrowed the search and those that have rejected a
+    // node.
+    if (!verdict.ok()) pre.narrowing.insert(verdict.plugin);
+    diagnosis_.SetAbsentStatus(pre.Outside());
   } else {
     candidates_ = nodes.all();
   }

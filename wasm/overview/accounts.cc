@@ -57,6 +57,11 @@ std::optional<std::string> AccountOfAttempt(const Run& run, size_t attempt) {
     json.Put("nodes", nodes);
     PutPlaces(json, cycle.pod().metadata.origin.position(), blockers.origins());
     json.PutUnlessEmpty("groups", groups);
+    if (made.failure.empty() && made.moment < simulation->cluster().moment()) {
+      simulation::Replay past(*simulation);
+      const auto* placed = std::get_if<store::Place>(&past.ChangeAt(made.moment));
+      if (placed != nullptr) json.Put("chosen", cycle.nodes().NameOf(placed->node));
+    }
   });
 }
 

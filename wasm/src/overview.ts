@@ -137,6 +137,8 @@ export interface AttemptAccount extends Account {
   nodes: NodeExplanation[];
   /** The names of the nodes that the same rules block, the closest to fitting first. */
   groups?: string[][];
+  /** The node that the pod was bound to. */
+  chosen?: string;
 }
 
 export type PodAccount = Account & { explanation: PodExplanation };

@@ -23,7 +23,7 @@ export function MomentDetail({ entry }: { entry: Entry }) {
     [step, attempt],
   );
   const { cluster, account } = value ?? {};
-  const chosen = event?.reason === "Scheduled" ? event.message.split(" ").at(-1) : undefined;
+  const chosen = account?.chosen;
   const when =
     attempt !== undefined
       ? "As this attempt found it"
