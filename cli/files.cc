@@ -16,7 +16,7 @@
 #include "cli/links.h"
 #include "cli/table.h"
 #include "document/input_limits.h"
-#include "document/sniff.h"
+#include "document/parse.h"
 
 namespace schedlab::cli {
 namespace {

@@ -12,7 +12,6 @@
 #include <variant>
 #include <vector>
 
-#include "api/object.h"
 #include "cli/commands.h"
 #include "cli/memory.h"
 
@@ -85,7 +84,7 @@ class Subcommand {
 void PrintHelp(const CLI::App& app, const std::vector<Subcommand>& subcommands, std::FILE* stream) {
   const auto chosen = std::ranges::find_if(subcommands, &Subcommand::chosen);
   const std::string footer =
-      chosen != subcommands.end() ? chosen->examples() : fmt::format(kFooter, api::DumpCommand());
+      chosen != subcommands.end() ? chosen->examples() : fmt::format(kFooter, DumpCommand());
   std::fprintf(stream, "%s\n%s\n", app.help().c_str(), footer.c_str());
 }
 

@@ -71,6 +71,8 @@ class RunCommand : public Command {
 
 }  // namespace
 
+std::string DumpCommand() { return api::DumpCommand(); }
+
 std::unique_ptr<Command> NewRunCommand() { return std::make_unique<RunCommand>(); }
 
 }  // namespace schedlab::cli

@@ -11,7 +11,7 @@
 #include "cli/output.h"
 #include "cli/terminal.h"
 #include "cli/write_file.h"
-#include "result/markdown.h"
+#include "result/json.h"
 #include "share/share.h"
 
 namespace schedlab::cli {

@@ -13,7 +13,7 @@
 
 #include "api/names.h"
 #include "cli/characters.h"
-#include "document/sniff.h"
+#include "document/parse.h"
 #include "share/link.h"
 
 namespace schedlab::cli {

@@ -5,10 +5,10 @@ function(compile_as_one target)
                                              UNITY_BUILD_RELOCATABLE ON)
 endfunction()
 
-# For code that runs once in a run, or that only prints: it compiles faster, and to less.
-function(compile_for_size target)
+# Optimizes for size, which also compiles faster. LEVEL is -Os, or -Oz for code that takes no noticeable part of a run.
+function(compile_for_size target level)
   if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-O[23]")
-    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Os>)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:${level}>)
   endif()
 endfunction()
 

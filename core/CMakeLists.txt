@@ -2,8 +2,9 @@
 # schedlab.cc has the entry points; the folders after it make runs as any user of the library would.
 set(layers document api config apiserver cluster framework plugins scheduler kubelet controllers legacy simulation
            explain lint result schedlab answers share)
-# No pod passes through these.
-set(cold config legacy explain lint schedlab answers share)
+# Little of a run is spent in the first of these, and next to nothing in the second.
+set(warm legacy simulation lint)
+set(cold config explain schedlab answers share)
 
 set(above schedlab_fmt)
 foreach(layer IN LISTS layers)
@@ -18,8 +19,10 @@ foreach(layer IN LISTS layers)
   target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
   target_compile_features(${library} PUBLIC cxx_std_20)
   target_link_libraries(${library} PUBLIC ${above} PRIVATE schedlab_rapidjson)
-  if(layer IN_LIST cold)
-    compile_for_size(${library})
+  if(layer IN_LIST warm)
+    compile_for_size(${library} -Os)
+  elseif(layer IN_LIST cold)
+    compile_for_size(${library} -Oz)
   endif()
   # yaml-cpp throws. The only other exception says that memory has run out, after which the module is not used again.
   if(EMSCRIPTEN AND NOT layer STREQUAL document)

@@ -1,7 +1,7 @@
 # Links the module into dist/, where tsc puts the rest of the package.
 add_executable(schedlab_wasm binding.cc memchr.cc overview_binding.cc share_binding.cc)
 compile_as_one(schedlab_wasm)
-compile_for_size(schedlab_wasm)
+compile_for_size(schedlab_wasm -Os)
 link_core_first(schedlab_wasm)
 target_link_libraries(schedlab_wasm PRIVATE schedlab_overview embind)
 set_target_properties(schedlab_wasm PROPERTIES OUTPUT_NAME schedlab

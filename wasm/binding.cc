@@ -15,7 +15,7 @@
 #include "answers/explain.h"
 #include "answers/fixes.h"
 #include "config/release.h"
-#include "document/sniff.h"
+#include "document/parse.h"
 #include "interop.h"
 #include "questions.h"
 #include "schedlab.h"

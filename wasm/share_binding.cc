@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "interop.h"
-#include "result/markdown.h"
+#include "result/json.h"
 #include "share/share.h"
 
 namespace schedlab {

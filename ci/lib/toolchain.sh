@@ -58,7 +58,7 @@ install_once "$toolchain" create_environment environment.yml
 export PATH=$toolchain/bin:$PATH
 
 # With paths relative to the clone, one clone's objects serve another.
-export CCACHE_DIR=$cache/ccache CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1 CCACHE_MAXSIZE=4G
+export CCACHE_DIR=$cache/ccache CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1 CCACHE_DEPEND=1 CCACHE_MAXSIZE=4G
 export CCACHE_PREFIX=$root/ci/precompile
 
 # configure DIR OPTION...: starts afresh if DIR was made with other options or tools. Otherwise Ninja

@@ -3,7 +3,6 @@
 #include "document/input_limits.h"
 #include "document/json_writer.h"
 #include "document/parse.h"
-#include "document/sniff.h"
 
 namespace schedlab::fuzz {
 namespace {

@@ -12,7 +12,7 @@
 #include "conformance/fuzz/require.h"
 #include "document/parse.h"
 #include "document/scalar.h"
-#include "result/markdown.h"
+#include "result/json.h"
 #include "share/share.h"
 #include "wasm/overview/overview.h"
 

@@ -12,7 +12,7 @@
 #include "api/field_error.h"
 #include "api/node_pool.h"
 #include "api/time.h"
-#include "legacy/alpha_annotations.h"
+#include "legacy/legacy.h"
 #include "suite/unread_fields.h"
 
 namespace schedlab::conformance {

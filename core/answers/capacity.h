@@ -7,8 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "answers/parameter.h"
-#include "answers/progress.h"
+#include "answers/question.h"
 #include "schedlab.h"
 
 // How many more replicas fit, and how many more nodes are needed. docs/what-if.md describes each field.

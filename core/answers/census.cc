@@ -1,10 +1,5 @@
 #include "answers/census.h"
 
-#include <set>
-#include <span>
-#include <variant>
-
-#include "answers/finish.h"
 #include "api/names.h"
 #include "api/well_known.h"
 #include "document/yaml_writer.h"

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "answers/progress.h"
+#include "answers/question.h"
 #include "schedlab.h"
 
 // Whether the input does what it should: kubectl would apply it, a Scenario's steps finish and its

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "answers/progress.h"
+#include "answers/question.h"
 #include "schedlab.h"
 
 // What a change of configuration, input or release does to placement. docs/what-if.md describes each field.

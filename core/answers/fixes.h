@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "answers/progress.h"
+#include "answers/question.h"
 #include "document/diagnostic.h"
 #include "schedlab.h"
 

@@ -7,8 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "answers/parameter.h"
-#include "answers/progress.h"
+#include "answers/question.h"
 #include "schedlab.h"
 
 // What the loss of each node or zone would cost. docs/what-if.md describes each field.

@@ -2,17 +2,14 @@
 
 #include <fmt/format.h>
 
-#include <array>
 #include <set>
 
-#include "api/field_error.h"
 #include "api/forms.h"
 #include "api/names.h"
 #include "api/node_pool.h"
-#include "api/old_versions.h"
 #include "api/type_meta.h"
+#include "document/mistakes.h"
 #include "document/parse.h"
-#include "document/pasted.h"
 
 namespace schedlab::api {
 namespace {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <string_view>
 #include "api/object.h"
 #include "document/diagnostic.h"
 #include "document/for_each.h"
@@ -45,5 +46,11 @@ bool IsList(document::Value value, std::string_view kind);
 Manifest ReadManifest(std::string file_name, std::string bytes, const ForEach& for_each = OneByOne);
 // Of an object, or a list of them, inside a document that outlives the result. It has no source.
 Manifest ReadManifest(document::Value objects);
+
+// API versions that Kubernetes once served for the kinds that we read.
+// Adds the object to `out` in its kind's current version, with the defaults of the old one written out, as
+// `kubectl convert` would.
+document::Value ConvertOldVersion(document::Value object, std::string_view api_version, const Kind& kind,
+                                  document::Tree& out);
 
 }  // namespace schedlab::api

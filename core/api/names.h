@@ -1,6 +1,8 @@
 #pragma once
 
+#include <charconv>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,5 +22,21 @@ std::string NameSuffix(uint64_t bits, size_t length);
 
 std::string Join(const std::vector<std::string>& parts, std::string_view separator);
 std::vector<std::string> Split(std::string_view text, std::string_view separator);
+
+// FNV-1a, for names and uids that must be the same on every platform.
+inline uint64_t StableHash(std::string_view text) {
+  uint64_t hash = 0xCBF29CE484222325;
+  for (const char c : text) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001B3;
+  return hash;
+}
+
+// Nothing unless all of the text is a decimal number that the type can hold. A plus sign is refused.
+template <typename Integer = int64_t>
+std::optional<Integer> ParseWholeNumber(std::string_view text) {
+  Integer number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+  return number;
+}
 
 }  // namespace schedlab::api

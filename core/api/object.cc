@@ -2,9 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <array>
-
-#include "api/field_error.h"
 #include "api/forms.h"
 #include "api/names.h"
 #include "api/type_meta.h"

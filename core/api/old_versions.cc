@@ -1,4 +1,4 @@
-#include "api/old_versions.h"
+#include "api/manifest.h"
 
 namespace schedlab::api {
 namespace {

@@ -1,4 +1,3 @@
-#include "api/old_versions.h"
 
 #include <gmock/gmock.h>
 

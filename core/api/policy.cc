@@ -1,6 +1,6 @@
 #include "api/policy.h"
 
-#include "api/whole_number.h"
+#include "api/names.h"
 
 namespace schedlab::api {
 

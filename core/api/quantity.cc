@@ -7,7 +7,7 @@
 #include <charconv>
 
 #include "api/forms.h"
-#include "document/pasted.h"
+#include "document/mistakes.h"
 #include "document/scalar.h"
 #include "document/text.h"
 

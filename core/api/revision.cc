@@ -4,8 +4,8 @@
 #include <array>
 #include <map>
 
+#include "api/names.h"
 #include "api/quantity.h"
-#include "api/stable_hash.h"
 #include "api/workload.h"
 #include "document/scalar.h"
 

@@ -4,7 +4,6 @@
 
 #include "api/forms.h"
 #include "api/names.h"
-#include "api/whole_number.h"
 
 namespace schedlab::api {
 namespace {

@@ -7,7 +7,7 @@
 #include <charconv>
 #include <chrono>
 
-#include "api/whole_number.h"
+#include "api/names.h"
 #include "document/text.h"
 
 namespace schedlab::api {

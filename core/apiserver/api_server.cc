@@ -2,14 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <utility>
-
-#include "api/stable_hash.h"
+#include "api/names.h"
 #include "api/well_known.h"
-#include "apiserver/carry_over.h"
+#include "apiserver/admission/plugins.h"
 #include "apiserver/chain.h"
 #include "apiserver/merge.h"
-#include "apiserver/system_priority_classes.h"
 #include "document/parse.h"
 
 namespace schedlab::apiserver {

@@ -1,4 +1,4 @@
-#include "apiserver/carry_over.h"
+#include "apiserver/merge.h"
 
 #include "api/well_known.h"
 

@@ -5,7 +5,6 @@
 #include "api/object.h"
 #include "apiserver/admission/plugins.h"
 #include "apiserver/defaults.h"
-#include "apiserver/disabled_fields.h"
 #include "apiserver/refusal.h"
 #include "apiserver/validation/common.h"
 #include "apiserver/validation/validation.h"

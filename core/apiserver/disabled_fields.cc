@@ -1,4 +1,4 @@
-#include "apiserver/disabled_fields.h"
+#include "apiserver/defaults.h"
 
 #include <memory>
 #include <utility>

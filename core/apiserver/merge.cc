@@ -1,10 +1,5 @@
 #include "apiserver/merge.h"
 
-#include <map>
-#include <vector>
-
-#include "document/schema.h"
-
 namespace schedlab::apiserver {
 namespace {
 

@@ -1,7 +1,5 @@
 #include "cluster/cluster.h"
 
-#include <utility>
-
 namespace schedlab::cluster {
 
 Cluster::Cluster(const Cluster& other) = default;

@@ -1,7 +1,5 @@
 #include "cluster/columns.h"
 
-#include <algorithm>
-#include <array>
 #include <bit>
 
 #include "cluster/vectorized.h"

@@ -1,7 +1,5 @@
 #include "cluster/pod_table.h"
 
-#include <algorithm>
-
 #include "config/behaviours.h"
 
 namespace schedlab::cluster {

@@ -1,7 +1,5 @@
 #include "cluster/topology.h"
 
-#include <utility>
-
 namespace schedlab::cluster {
 
 Topology::Topology(size_t id_limit) : members_{NodeSet::None(id_limit)}, labelled_(NodeSet::None(id_limit)) {

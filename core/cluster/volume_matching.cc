@@ -1,9 +1,5 @@
 #include "cluster/volume_matching.h"
 
-#include <algorithm>
-#include <memory>
-#include <string>
-
 #include "api/well_known.h"
 
 namespace schedlab::cluster {

@@ -2,12 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <utility>
-
 #include "api/forms.h"
 #include "api/well_known.h"
 #include "config/sections.h"
-#include "document/schema.h"
 
 namespace schedlab::config {
 namespace {

@@ -7,7 +7,7 @@
 #include "api/names.h"
 #include "api/resources.h"
 #include "config/sections.h"
-#include "document/base64.h"
+#include "document/text.h"
 
 namespace schedlab::config {
 namespace {

@@ -4,7 +4,6 @@
 #include <array>
 #include <charconv>
 #include <cstddef>
-#include <memory>
 #include <optional>
 #include <system_error>
 #include <utility>

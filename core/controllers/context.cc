@@ -1,8 +1,5 @@
 #include "controllers/context.h"
 
-#include <algorithm>
-#include <tuple>
-
 #include "api/names.h"
 
 namespace schedlab::controllers {

@@ -2,10 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <optional>
-#include <set>
-
 #include "controllers/controller.h"
 
 namespace schedlab::controllers {

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "api/well_known.h"
 #include "controllers/disruption.h"
 

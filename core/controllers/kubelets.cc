@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <utility>
-
 #include "api/forms.h"
 
 namespace schedlab::controllers {

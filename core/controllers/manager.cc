@@ -1,8 +1,5 @@
 #include "controllers/manager.h"
 
-#include <array>
-#include <utility>
-
 namespace schedlab::controllers {
 
 extern const Factory kDisruption, kDrain, kEphemeralVolumes, kKubelets, kNodeLifecycle, kPersistentVolumes,

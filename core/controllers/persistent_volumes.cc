@@ -2,10 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <numeric>
-#include <set>
-#include <utility>
 
 #include "api/well_known.h"
 #include "apiserver/api_server.h"

@@ -1,7 +1,5 @@
 #include "document/encoder.h"
 
-#include <vector>
-
 #include "document/json_writer.h"
 
 namespace schedlab::document {

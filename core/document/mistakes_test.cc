@@ -1,6 +1,6 @@
 
-#include "document/pasted.h"
-#include "document/sniff.h"
+#include "document/mistakes.h"
+#include "document/parse.h"
 #include "document/test_support.h"
 
 namespace schedlab::document {

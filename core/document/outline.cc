@@ -4,9 +4,7 @@
 
 #include <algorithm>
 #include <array>
-#include <functional>
 #include <set>
-#include <string_view>
 #include <utility>
 
 #include "document/text.h"

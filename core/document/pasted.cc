@@ -1,4 +1,3 @@
-#include "document/pasted.h"
 
 #include <algorithm>
 #include <array>

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <charconv>
 #include <set>
-#include <string>
 
 #include "document/field.h"
 #include "document/text.h"

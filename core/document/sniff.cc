@@ -1,4 +1,3 @@
-#include "document/sniff.h"
 
 #include <algorithm>
 #include <array>

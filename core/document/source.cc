@@ -1,7 +1,6 @@
 #include "document/source.h"
 
 #include <algorithm>
-#include <cstdint>
 #include <utility>
 
 namespace schedlab::document {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -66,5 +67,9 @@ inline bool IsMadeLikeName(std::string_view text) {
   return !text.empty() && IsAlphanumeric(text.front()) && IsAlphanumeric(text.back()) &&
          IsAlphanumericOr(text, "-_.");
 }
+
+std::string ToBase64(std::string_view bytes);
+// As Go reads it: it must be padded, and may have line breaks.
+std::optional<std::string> FromBase64(std::string text);
 
 }  // namespace schedlab::document

@@ -2,12 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <functional>
-#include <map>
-#include <tuple>
-#include <utility>
-
 #include "framework/framework.h"
 
 namespace schedlab::explain {

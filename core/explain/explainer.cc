@@ -1,7 +1,5 @@
 #include "explain/explainer.h"
 
-#include <algorithm>
-
 #include "api/names.h"
 #include "framework/wording.h"
 

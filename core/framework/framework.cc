@@ -3,8 +3,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "framework/timing.h"
 
 namespace schedlab::framework {
@@ -102,6 +100,11 @@ void Framework::RunPostBind(Cycle& cycle, NodeId node) {
         each.plugin->PostBind(cycle, node);
         return Status();
       });
+}
+
+void Handle::Warn(std::string code, std::string message, document::Value place) {
+  if (std::ranges::find(diagnostics, message, &Diagnostic::message) != diagnostics.end()) return;
+  diagnostics.push_back({Severity::kWarning, std::move(code), std::move(message), {}, place.position()});
 }
 
 }  // namespace schedlab::framework

@@ -1,7 +1,5 @@
 #include "framework/plugin_set.h"
 
-#include <algorithm>
-
 namespace schedlab::framework {
 
 PluginSet::PluginSet(config::ResolvedPlugins resolved, const Registry& registry,

@@ -1,7 +1,5 @@
 #include "framework/remedy.h"
 
-#include <utility>
-
 #include "document/yaml_writer.h"
 
 namespace schedlab::framework {

@@ -1,8 +1,5 @@
 #include "framework/score_memo.h"
 
-#include <algorithm>
-#include <utility>
-
 #include "framework/scores.h"
 
 namespace schedlab::framework {

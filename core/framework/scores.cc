@@ -2,7 +2,6 @@
 // that are small enough for it to be exact go through 32 bits and doubles, and others take the plain way.
 #include "framework/scores.h"
 
-#include <algorithm>
 #include <cmath>
 
 #include "cluster/vectorized.h"

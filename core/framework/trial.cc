@@ -1,7 +1,5 @@
 #include "framework/trial.h"
 
-#include <algorithm>
-
 #include "framework/framework.h"
 
 namespace schedlab::framework {

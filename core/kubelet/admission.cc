@@ -1,11 +1,6 @@
 #include "kubelet/admission.h"
 
-#include <optional>
-#include <utility>
-
-#include "kubelet/fit.h"
-#include "kubelet/known_pods.h"
-#include "kubelet/pod_class.h"
+#include "kubelet/pods.h"
 #include "kubelet/predicates.h"
 #include "kubelet/preemption.h"
 

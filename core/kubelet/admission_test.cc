@@ -1,6 +1,6 @@
 #include "kubelet/admission.h"
 
-#include "kubelet/fit.h"
+#include "kubelet/predicates.h"
 #include "kubelet/testing.h"
 
 namespace schedlab::kubelet {

@@ -1,4 +1,4 @@
-#include "kubelet/fit.h"
+#include "kubelet/predicates.h"
 
 #include <fmt/format.h>
 

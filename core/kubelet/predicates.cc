@@ -3,13 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <algorithm>
-#include <string_view>
-#include <vector>
-
 #include "api/well_known.h"
-#include "kubelet/known_pods.h"
-#include "kubelet/pod_class.h"
+#include "kubelet/pods.h"
 
 namespace schedlab::kubelet {
 namespace {

@@ -2,13 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <array>
 #include <limits>
-#include <utility>
 
 #include "api/pod_requests.h"
-#include "kubelet/fit.h"
-#include "kubelet/pod_class.h"
+#include "kubelet/pods.h"
+#include "kubelet/predicates.h"
 
 namespace schedlab::kubelet {
 namespace {

@@ -1,6 +1,6 @@
 #include "kubelet/preemption.h"
 
-#include "kubelet/pod_class.h"
+#include "kubelet/pods.h"
 #include "kubelet/testing.h"
 
 namespace schedlab::kubelet {

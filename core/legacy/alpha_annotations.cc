@@ -1,4 +1,4 @@
-#include "legacy/alpha_annotations.h"
+#include "legacy/legacy.h"
 
 #include <fmt/format.h>
 

@@ -2,7 +2,9 @@
 
 #include <optional>
 
+#include "api/object.h"
 #include "config/dialect.h"
+#include "document/diagnostic.h"
 
 // What today's kube-scheduler no longer has, and a Policy or the legacy switch brings back.
 namespace schedlab::legacy {
@@ -12,5 +14,13 @@ config::Dialect DialectOf(const config::Release& release, bool switched_on);
 
 // Translates a Policy to one profile, which may need the removed plugins. Returns nothing if it is refused.
 std::optional<config::Configuration> ReadPolicy(document::Value value, Diagnostics& reported);
+
+// Before Kubernetes 1.6, affinity, tolerations and taints were JSON in annotations.
+// Moves what the annotations of pods and nodes say into their fields. Tolerations and taints are added, and
+// an affinity counts only where the pod's spec has none of that kind.
+void ReadAlphaAnnotations(api::Objects& objects, Diagnostics& diagnostics);
+
+// One warning for each of the annotations that is in use.
+void WarnOfAlphaAnnotations(const api::Objects& objects, Diagnostics& diagnostics);
 
 }  // namespace schedlab::legacy

@@ -1,6 +1,6 @@
 #include <unordered_map>
 
-#include "api/stable_hash.h"
+#include "api/names.h"
 #include "lint/linter.h"
 
 namespace schedlab::lint {

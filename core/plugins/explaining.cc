@@ -1,7 +1,5 @@
 #include "plugins/explaining.h"
 
-#include <array>
-
 #include "document/yaml_writer.h"
 
 namespace schedlab::plugins {

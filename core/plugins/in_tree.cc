@@ -1,7 +1,5 @@
 #include "plugins/in_tree.h"
 
-#include <algorithm>
-
 #include "config/behaviours.h"
 
 namespace schedlab::plugins {

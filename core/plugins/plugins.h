@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "api/names.h"
+#include "api/selector.h"
 #include "api/well_known.h"
 #include "config/dialect.h"
 #include "framework/registry.h"
@@ -52,5 +53,9 @@ const T* ReadOrFail(CycleState<T>& state, const Cycle& cycle, NodeFilter& nodes,
   if (value == nullptr) nodes.JudgeAll(MissingState(verb, key));
   return value;
 }
+
+// Why kube-scheduler cannot parse a selector, or nothing. The API server refuses such a selector in a new
+// pod, but keeps one that was stored before it checked.
+std::string ParseError(const std::optional<api::LabelSelector>& selector);
 
 }  // namespace schedlab::plugins

@@ -1,4 +1,4 @@
-#include "plugins/selector_errors.h"
+#include "plugins/plugins.h"
 
 #include <utility>
 

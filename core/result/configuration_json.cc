@@ -1,12 +1,12 @@
-#include "result/configuration_json.h"
+#include "result/summarize.h"
 
 #include <set>
 #include <string_view>
 #include <vector>
 
 #include "config/sections.h"
-#include "document/base64.h"
 #include "document/encoder.h"
+#include "document/text.h"
 
 namespace schedlab::result {
 namespace {

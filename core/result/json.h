@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include <string_view>
 #include "result/result.h"
 
 namespace schedlab {
@@ -22,5 +23,10 @@ void Encode(document::Encoder& out, const Result& result);
 void Encode(document::Encoder& out, const PodResult& pod);
 void Encode(document::Encoder& out, const NodeExplanation& node);
 void Encode(document::Encoder& out, const ClusterState& state);
+
+// A summary for an issue, in GitHub's Markdown. Long lists are cut short, and say so. Text from the input
+// stands in code spans, where it can neither format, link nor mention anyone. The link to the scenario is
+// left out if an issue could not hold it.
+std::string ToMarkdown(const Result& result, std::string_view link = {});
 
 }  // namespace schedlab

@@ -1,10 +1,8 @@
-#include "result/markdown.h"
+#include "result/json.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
-#include <vector>
 
 #include "api/names.h"
 

@@ -1,12 +1,7 @@
 #include "result/summarize.h"
 
-#include <algorithm>
-#include <map>
-#include <set>
-#include <tuple>
-
 #include "api/forms.h"
-#include "document/pasted.h"
+#include "document/mistakes.h"
 #include "explain/explainer.h"
 
 namespace schedlab::result {

@@ -2,7 +2,12 @@
 
 #include <vector>
 
+#include <optional>
+#include <span>
+#include <string>
 #include "apiserver/admit.h"
+#include "config/configuration.h"
+#include "config/resolve_plugins.h"
 #include "result/result.h"
 #include "simulation/simulation.h"
 
@@ -21,5 +26,16 @@ PodResult Summarize(const apiserver::RejectedPod& pod);
 void Tidy(Diagnostics& diagnostics);
 // Kubernetes quotes any value that it refuses, and a URL in the wrong place may have a password.
 void HideAddresses(Diagnostics& diagnostics);
+
+// What happened in a run and when, read off its journal.
+std::vector<WorkloadResult> SummarizeWorkloads(const std::vector<controllers::WorkloadStatus>& statuses);
+std::vector<StepResult> SummarizeSteps(const simulation::Simulation& simulation);
+std::vector<Event> ListEvents(const simulation::Simulation& simulation);
+std::optional<ClusterState> StateAfter(const simulation::Simulation& simulation, size_t step);
+
+// A v1 KubeSchedulerConfiguration that leaves nothing to a default or to multiPoint. `plugins` has an entry
+// for each profile.
+std::string ConfigurationToJson(const config::Configuration& configuration,
+                                std::span<const config::ResolvedPlugins> plugins);
 
 }  // namespace schedlab::result

@@ -1,4 +1,4 @@
-#include "result/timeline.h"
+#include "result/summarize.h"
 
 #include <fmt/format.h>
 

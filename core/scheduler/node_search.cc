@@ -1,7 +1,5 @@
 #include "scheduler/node_search.h"
 
-#include <algorithm>
-
 #include "config/behaviours.h"
 #include "framework/timing.h"
 

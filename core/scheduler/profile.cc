@@ -1,7 +1,5 @@
 #include "scheduler/profile.h"
 
-#include "config/resolve_plugins.h"
-
 namespace schedlab::scheduler {
 
 std::optional<std::vector<Profile>> BuildProfiles(const config::Configuration& configuration,

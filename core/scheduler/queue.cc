@@ -1,7 +1,5 @@
 #include "scheduler/queue.h"
 
-#include <algorithm>
-
 namespace schedlab::scheduler {
 namespace {
 

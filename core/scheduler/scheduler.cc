@@ -3,8 +3,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "api/forms.h"
 #include "config/behaviours.h"
 

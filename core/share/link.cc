@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "api/type_meta.h"
-#include "document/base64.h"
 #include "document/encoder.h"
 #include "document/parse.h"
 #include "document/scalar.h"

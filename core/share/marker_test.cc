@@ -9,7 +9,7 @@
 
 #include "answers/check.h"
 #include "api/manifest.h"
-#include "result/markdown.h"
+#include "result/json.h"
 #include "share/plant_testing.h"
 #include "testing/scenario.h"
 

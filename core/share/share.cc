@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "answers/finish.h"
+#include "answers/census.h"
 #include "api/forms.h"
 #include "api/names.h"
 #include "document/readers.h"

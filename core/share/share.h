@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "answers/progress.h"
+#include "answers/question.h"
 #include "schedlab.h"
 #include "share/link.h"
 

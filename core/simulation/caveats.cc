@@ -2,9 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <array>
-#include <utility>
-
 #include "api/forms.h"
 #include "api/well_known.h"
 #include "simulation/limits.h"

@@ -3,8 +3,7 @@
 #include <fmt/format.h>
 
 #include "api/names.h"
-#include "document/field.h"
-#include "legacy/alpha_annotations.h"
+#include "legacy/legacy.h"
 #include "simulation/input_parts.h"
 #include "simulation/limits.h"
 

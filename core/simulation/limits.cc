@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "api/forms.h"
 #include "api/node_pool.h"
 #include "controllers/workloads/managed.h"

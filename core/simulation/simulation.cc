@@ -2,10 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <tuple>
-
-#include "api/hash_index.h"
 #include "controllers/drain.h"
 #include "simulation/limits.h"
 

@@ -1,7 +1,5 @@
 #include "simulation/workload_log.h"
 
-#include <utility>
-
 namespace schedlab::simulation {
 
 size_t WorkloadLog::Record(std::span<const uint32_t> touched,

@@ -1,11 +1,10 @@
 #include <set>
 #include <utility>
 
-#include "answers/explain/find_pod.h"
 #include "answers/explain/narrate.h"
 #include "document/encoder.h"
 #include "explain/explainer.h"
-#include "result/timeline.h"
+#include "result/summarize.h"
 #include "wasm/overview/overview.h"
 
 namespace schedlab::overview {

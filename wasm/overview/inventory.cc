@@ -2,6 +2,7 @@
 #include <set>
 #include <variant>
 
+#include "answers/diff/pods.h"
 #include "api/manifest.h"
 #include "document/encoder.h"
 #include "simulation/input.h"
@@ -122,6 +123,16 @@ std::string Dumps(const Run& run) {
 std::string Vocabulary(const Run& run) {
   return document::JsonObject(
       [&](document::Encoder& out) { const VocabularyWriter writer(run.input(), out); });
+}
+
+std::string Changes(const Run& before, const Run& after) {
+  Diff diff;
+  if (before.simulation() == nullptr || after.simulation() == nullptr) return ToJson(diff);
+  const std::map<answers::Owner, answers::Owner> former_names = answers::FindFormerNames(before, after);
+  diff.renamed = former_names.size();
+  answers::CompareRosters(answers::TakeRoster(before, before.GetResult(), {}),
+                          answers::TakeRoster(after, after.GetResult(), former_names), diff);
+  return ToJson(diff);
 }
 
 }  // namespace schedlab::overview

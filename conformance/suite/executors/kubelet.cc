@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "kubelet/admission.h"
-#include "kubelet/fit.h"
+#include "kubelet/predicates.h"
 #include "kubelet/preemption.h"
 #include "suite/case.h"
 #include "suite/world.h"

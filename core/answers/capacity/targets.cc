@@ -7,7 +7,6 @@
 #include "api/field_error.h"
 #include "api/names.h"
 #include "api/object.h"
-#include "api/whole_number.h"
 #include "document/json_writer.h"
 
 namespace schedlab::answers {

@@ -3,13 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 #include <set>
-#include <string_view>
 #include <tuple>
-#include <vector>
 
-#include "answers/check/form.h"
 #include "simulation/input.h"
 
 namespace schedlab::check {

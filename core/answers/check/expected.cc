@@ -1,9 +1,5 @@
 #include "answers/check/expected.h"
 
-#include <algorithm>
-#include <cstdint>
-#include <variant>
-
 #include "simulation/replay.h"
 
 namespace schedlab::check {

@@ -1,15 +1,11 @@
-#include "answers/check/form.h"
+#include "answers/check/change.h"
 
 #include <fmt/format.h>
-
-#include <string>
-#include <vector>
 
 #include "api/field_error.h"
 #include "api/forms.h"
 #include "api/manifest.h"
 #include "api/names.h"
-#include "api/whole_number.h"
 #include "document/schema.h"
 
 namespace schedlab::check {

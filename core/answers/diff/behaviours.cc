@@ -1,14 +1,5 @@
-#include "answers/diff/behaviours.h"
+#include "answers/diff/pods.h"
 
-#include <algorithm>
-#include <cstddef>
-#include <iterator>
-#include <optional>
-#include <span>
-#include <string>
-#include <tuple>
-
-#include "answers/finish.h"
 #include "config/behaviours.h"
 
 namespace schedlab::answers {

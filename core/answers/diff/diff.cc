@@ -10,10 +10,9 @@
 #include <tuple>
 #include <utility>
 
-#include "answers/diff/behaviours.h"
+#include "answers/census.h"
 #include "answers/diff/guide.h"
 #include "answers/diff/pods.h"
-#include "answers/finish.h"
 #include "scheduler/node_search.h"
 
 namespace schedlab {

@@ -1,7 +1,5 @@
 #include "answers/diff/guide.h"
 
-#include <algorithm>
-
 namespace schedlab::answers {
 
 using cluster::NodeId;

@@ -1,10 +1,6 @@
 #include "answers/diff/pods.h"
 
-#include <algorithm>
 #include <list>
-#include <optional>
-#include <tuple>
-#include <utility>
 
 #include "result/summarize.h"
 

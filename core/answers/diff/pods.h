@@ -5,6 +5,9 @@
 
 #include "answers/census.h"
 #include "answers/diff.h"
+#include "answers/diff/guide.h"
+#include "answers/question.h"
+#include "config/release.h"
 
 // Which pod of one run is which pod of another.
 namespace schedlab::answers {
@@ -20,5 +23,19 @@ Roster TakeRoster(const Run& run, const Result& result, const std::map<Owner, Ow
 
 // Pairs each owner's pods so that the fewest differ, and fills in `changes` and `unchanged`.
 void CompareRosters(Roster before, Roster after, Diff& diff);
+
+// Which differences between two releases caused the changes of a diff.
+// What it takes to play the second side of a diff again.
+struct SecondSide {
+  const Workspace& workspace;
+  RunOptions options;
+  const Echo& echo;  // As it was before that side ran.
+  const std::map<Owner, Owner>& former_names;
+  const Roster& first_roster;
+};
+
+// Fills in each change's `behaviours`. Returns false if it was cancelled.
+bool NameBehaviours(const config::Release& before, const config::Release& after, const SecondSide& side,
+                    const OnProgress& on_progress, std::vector<PodChange>& changes);
 
 }  // namespace schedlab::answers

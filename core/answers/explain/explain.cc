@@ -1,7 +1,6 @@
 #include "answers/explain.h"
 
 #include "answers/census.h"
-#include "answers/explain/find_pod.h"
 #include "answers/explain/narrate.h"
 
 namespace schedlab {

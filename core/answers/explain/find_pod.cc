@@ -1,4 +1,4 @@
-#include "answers/explain/find_pod.h"
+#include "answers/explain/narrate.h"
 
 #include <fmt/format.h>
 

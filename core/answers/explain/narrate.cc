@@ -2,9 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <utility>
-#include <variant>
-
 #include "answers/census.h"
 #include "explain/accounts.h"
 #include "explain/explainer.h"

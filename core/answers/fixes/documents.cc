@@ -1,8 +1,5 @@
 #include "answers/fixes/documents.h"
 
-#include <algorithm>
-#include <utility>
-
 #include "api/names.h"
 #include "api/well_known.h"
 

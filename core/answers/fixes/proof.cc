@@ -2,16 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <functional>
-#include <iterator>
-#include <set>
-#include <utility>
-
 #include "api/names.h"
 #include "api/well_known.h"
 #include "document/scalar.h"
-#include "framework/wording.h"
 
 namespace schedlab::fixes {
 namespace {

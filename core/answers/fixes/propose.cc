@@ -3,9 +3,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <utility>
-
 #include "explain/blockers.h"
 #include "explain/explainer.h"
 

@@ -7,7 +7,7 @@
 #include <tuple>
 #include <utility>
 
-#include "answers/explain/find_pod.h"
+#include "answers/explain/narrate.h"
 #include "answers/fixes.h"
 #include "answers/fixes/proof.h"
 

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <string_view>
 #include "apiserver/refusal.h"
 #include "apiserver/store/store.h"
 
@@ -28,5 +32,19 @@ void AdmitStorageClass(const store::Store& store, api::PersistentVolumeClaim& cl
 // RuntimeClass gives a new pod the overhead, node selector and tolerations of its class.
 Verdict AdmitRuntimeClass(const store::Store& store, const api::ObjectMeta& pod, api::PodSpec& spec);
 Verdict ValidateRuntimeClass(const store::Store& store, const api::Pod& pod);
+
+struct SystemPriorityClass {
+  std::string_view name;
+  int32_t value;
+};
+
+// Every cluster has these.
+inline constexpr auto kSystemPriorityClasses = std::to_array<SystemPriorityClass>(
+    {{"system-node-critical", 2'000'001'000}, {"system-cluster-critical", 2'000'000'000}});
+
+inline const SystemPriorityClass* FindSystemPriorityClass(std::string_view name) {
+  const auto found = std::ranges::find(kSystemPriorityClasses, name, &SystemPriorityClass::name);
+  return found != kSystemPriorityClasses.end() ? &*found : nullptr;
+}
 
 }  // namespace schedlab::apiserver

@@ -1,7 +1,5 @@
 #include "apiserver/store/store.h"
 
-#include <utility>
-
 namespace schedlab::store {
 namespace {
 

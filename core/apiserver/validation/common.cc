@@ -4,7 +4,6 @@
 
 #include "api/forms.h"
 #include "apiserver/validation/json.h"
-#include "document/schema.h"
 
 namespace schedlab::apiserver {
 namespace {

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "api/names.h"
-
 namespace schedlab::apiserver {
 
 std::string ToJson(const std::string& text) { return api::Quote(text); }

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "apiserver/system_priority_classes.h"
+#include "apiserver/admission/plugins.h"
 #include "apiserver/validation/json.h"
 #include "apiserver/validation/parts.h"
 #include "apiserver/validation/validation.h"

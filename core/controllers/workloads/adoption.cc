@@ -5,9 +5,8 @@
 #include <tuple>
 #include <utility>
 
-#include "api/stable_hash.h"
+#include "api/names.h"
 #include "api/well_known.h"
-#include "api/whole_number.h"
 #include "controllers/workloads/workload_manager.h"
 
 namespace schedlab::controllers {

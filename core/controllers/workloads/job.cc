@@ -4,8 +4,6 @@
 #include <set>
 
 #include "api/names.h"
-#include "api/stable_hash.h"
-#include "api/whole_number.h"
 #include "controllers/workloads/managed.h"
 #include "document/scalar.h"
 

@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include "api/names.h"
-#include "api/stable_hash.h"
 #include "apiserver/api_server.h"
 #include "controllers/workloads/managed.h"
 

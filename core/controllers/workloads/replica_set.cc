@@ -3,7 +3,7 @@
 #include <bit>
 #include <tuple>
 
-#include "api/whole_number.h"
+#include "api/names.h"
 #include "controllers/workloads/managed.h"
 #include "framework/random.h"
 

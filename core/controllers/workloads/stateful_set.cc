@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "api/whole_number.h"
+#include "api/names.h"
 #include "controllers/persistent_volumes.h"
 #include "controllers/workloads/managed.h"
 

@@ -3,13 +3,8 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <array>
-
 #include "api/names.h"
-#include "api/stable_hash.h"
 #include "api/well_known.h"
-#include "api/whole_number.h"
 
 namespace schedlab::controllers {
 namespace {

@@ -4,10 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
-#include <memory>
 #include <span>
-#include <string_view>
-#include <vector>
 
 #include "document/editing/splicer.h"
 #include "document/editing/syntax.h"

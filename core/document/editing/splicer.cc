@@ -1,7 +1,5 @@
 #include "document/editing/splicer.h"
 
-#include <algorithm>
-
 namespace schedlab::editing {
 namespace {
 

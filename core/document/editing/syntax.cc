@@ -1,6 +1,5 @@
 #include "document/editing/syntax.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "document/source.h"

@@ -1,7 +1,5 @@
 #include "plugins/default_preemption/candidates.h"
 
-#include <tuple>
-
 #include "framework/framework.h"
 #include "framework/trial.h"
 #include "plugins/plugins.h"

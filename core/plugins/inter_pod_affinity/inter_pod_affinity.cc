@@ -1,9 +1,5 @@
 #include "plugins/inter_pod_affinity/inter_pod_affinity.h"
 
-#include <functional>
-
-#include "plugins/selector_errors.h"
-
 namespace schedlab::plugins {
 
 std::string InterPodAffinity::TermsError(const api::PodSpec& spec) {

@@ -1,5 +1,4 @@
 #include <cmath>
-#include <functional>
 
 #include "cluster/vectorized.h"
 #include "plugins/node_resources/node_resources.h"

@@ -1,5 +1,5 @@
+#include "plugins/plugins.h"
 #include "plugins/pod_topology_spread/pod_topology_spread.h"
-#include "plugins/selector_errors.h"
 
 namespace schedlab::plugins {
 namespace {

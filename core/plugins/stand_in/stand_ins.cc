@@ -2,9 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
-#include "api/field_error.h"
 #include "api/forms.h"
 #include "config/sections.h"
 

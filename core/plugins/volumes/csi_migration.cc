@@ -2,10 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <array>
 #include <set>
-#include <vector>
 
 #include "api/names.h"
 #include "api/well_known.h"

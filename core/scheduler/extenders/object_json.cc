@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "api/stable_hash.h"
+#include "api/names.h"
 #include "scheduler/extenders/overlay.h"
 
 namespace schedlab::scheduler {

@@ -3,10 +3,8 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "api/forms.h"
-#include "legacy/alpha_annotations.h"
+#include "legacy/legacy.h"
 #include "simulation/caveats.h"
 
 namespace schedlab::simulation {

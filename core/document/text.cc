@@ -1,4 +1,3 @@
-#include "document/base64.h"
 
 #include <yaml-cpp/binary.h>
 
