@@ -3,7 +3,7 @@
 set(layers document api config apiserver cluster framework plugins scheduler kubelet controllers legacy simulation
            explain lint result schedlab answers share)
 # Little of a run is spent in the first of these, and next to nothing in the second.
-set(warm legacy simulation lint)
+set(warm legacy lint)
 set(cold config explain schedlab answers share)
 
 set(above schedlab_fmt)
@@ -29,8 +29,12 @@ foreach(layer IN LISTS layers)
     target_compile_options(${library} PRIVATE -fignore-exceptions)
   endif()
   set(above ${library})
-  set_property(GLOBAL APPEND PROPERTY SCHEDLAB_LIBRARIES ${library})
 endforeach()
+set(fastest_first ${layers})
+list(REMOVE_ITEM fastest_first ${warm} ${cold})
+list(APPEND fastest_first ${warm} ${cold})
+list(TRANSFORM fastest_first PREPEND schedlab_)
+set_property(GLOBAL PROPERTY SCHEDLAB_LIBRARIES ${fastest_first})
 target_link_libraries(schedlab_document PRIVATE schedlab_yaml)
 if(EMSCRIPTEN)
   # A WebAssembly vector holds only two scores.

@@ -22,8 +22,9 @@ std::string_view CompareAttempt(const scheduler::Scheduler& kept, framework::Han
   framework::Cycle cycle = profile.framework.Begin(fresh, attempt.pod);
   scheduler::ExtenderCalls extenders(attempt.extender_replies);
   scheduler::NodeSearch search;
+  std::vector<framework::PluginScores> breakdown;  // So that no score is taken to be flat.
   const framework::Status status =
-      search.Run(cycle, profile.percentage_of_nodes_to_score, attempt.start, extenders);
+      search.Run(cycle, profile.percentage_of_nodes_to_score, attempt.start, extenders, &breakdown);
   if (search.feasible() != kept.search().feasible()) return "the feasible nodes";
   if (search.totals() != kept.search().totals()) return "the scores";
   if (search.next_start() != kept.search().next_start()) return "the nodes that were examined";
@@ -59,6 +60,8 @@ std::string_view CompareColumns(const Cluster& kept) {
     }
     for (cluster::ResourceId resource = 0; resource < names.size(); ++resource) {
       if (requested[resource] != kept.Requested(resource)[node]) return "what is requested of a node";
+      if (kept.Allocatable(resource)[node] - requested[resource] != kept.Free(resource)[node])
+        return "what is free on a node";
     }
   }
   return {};

@@ -1,7 +1,5 @@
 #include "api/manifest.h"
 
-#include <gmock/gmock.h>
-
 #include "api/names.h"
 #include "document/test_support.h"
 

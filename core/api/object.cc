@@ -69,8 +69,9 @@ void Objects::Add(Object object) {
              object);
 }
 
-void Objects::ForEach(const std::function<void(const Object&)>& visit) const {
-  const auto visit_all = [&](const auto& list) {
+void Objects::ForEach(const std::function<void(const Object&)>& visit, bool with_pods) const {
+  const auto visit_all = [&]<typename T>(const std::vector<Ref<T>>& list) {
+    if (std::is_same_v<T, Pod> && !with_pods) return;
     for (const auto& object : list) visit(object);
   };
   [&]<typename... T>(const Lists<Ref<T>...>&) { (visit_all(All<T>()), ...); }(lists_);

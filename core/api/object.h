@@ -37,7 +37,7 @@ class Objects {
   }
 
   // Kind by kind.
-  void ForEach(const std::function<void(const Object&)>& visit) const;
+  void ForEach(const std::function<void(const Object&)>& visit, bool with_pods = true) const;
 
  private:
   // A std::tuple would cost every folder's compilation far more.

@@ -1,5 +1,4 @@
 
-#include <gmock/gmock.h>
 
 #include "api/manifest.h"
 #include "document/test_support.h"

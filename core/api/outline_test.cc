@@ -1,7 +1,5 @@
 #include "document/outline.h"
 
-#include <gmock/gmock.h>
-
 #include "api/object.h"
 #include "document/test_support.h"
 

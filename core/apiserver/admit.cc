@@ -79,6 +79,7 @@ Admitted Admit(std::span<const api::DecodedObject* const> input, std::string_vie
   store::Store store = server.NewStore();
   Replaced replaced;
   for (const auto& of_kind : by_kind) {
+    if (!of_kind.empty()) store.Reserve(of_kind[0]->object, of_kind.size() + 1);
     for (const api::DecodedObject* decoded : of_kind) {
       const api::ObjectMeta& metadata = api::MetadataOf(decoded->object);
       auto [refusal, object, home] = decoded->error.empty()
@@ -103,7 +104,7 @@ Admitted Admit(std::span<const api::DecodedObject* const> input, std::string_vie
   }
   replaced.Report(diagnostics);
   KeepNeverStored(store, admitted.rejected_pods);
-  admitted.objects = store.List();
+  admitted.objects = std::move(store).List();
   NotePodSecurity(admitted.objects, diagnostics);
   return admitted;
 }

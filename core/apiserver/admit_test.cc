@@ -154,7 +154,7 @@ TEST(ApiServer, DeletingAClassAffectsOnlyLaterPodsAndNotACopy) {
   const store::Store copy = store;
   store.Apply(store::Delete{{*store.IdOf(file.objects[0].object), file.objects[0].object}});
 
-  EXPECT_THAT(store.List().All<api::PriorityClass>(), SizeIs(2));
+  EXPECT_THAT(store::Store(store).List().All<api::PriorityClass>(), SizeIs(2));
   EXPECT_EQ(store.Get<api::Pod>(0)->spec->priority, 7);
   api::Pod pod = *std::get<api::Ref<api::Pod>>(file.objects[1].object);
   EXPECT_EQ(MessageOf(server.Admit(store, pod)),

@@ -89,8 +89,12 @@ void Cluster::RemoveFromNode(NodeId node, PodId pod) {
 
 void Cluster::Charge(NodeId node, PodId pod, int64_t sign) {
   const Requests& requests = pods()[pod].requests;
-  for (const auto [resource, value] : requests.held) requested_[resource][node] += sign * value;
-  requested_[kPods][node] += sign;
+  const auto charge = [&](Amount amount) {
+    requested_[amount.resource][node] += sign * amount.value;
+    free_[amount.resource][node] -= sign * amount.value;
+  };
+  for (const Amount amount : requests.held) charge(amount);
+  charge({kPods, 1});
   non_zero_cpu_[node] += sign * requests.non_zero_cpu;
   non_zero_memory_[node] += sign * requests.non_zero_memory;
 }

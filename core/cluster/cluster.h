@@ -89,6 +89,8 @@ class Cluster {
   // Columns, by node.
   std::span<const int64_t> Allocatable(ResourceId resource) const { return allocatable_[resource]; }
   std::span<const int64_t> Requested(ResourceId resource) const { return requested_[resource]; }
+  // The first less the second.
+  std::span<const int64_t> Free(ResourceId resource) const { return free_[resource]; }
   // With stand-ins for missing cpu and memory requests.
   std::span<const int64_t> NonZeroRequested(ResourceId resource) const;
 
@@ -181,6 +183,7 @@ class Cluster {
   std::vector<std::vector<PodId>> pods_on_;
   std::vector<std::vector<int64_t>> allocatable_;
   std::vector<std::vector<int64_t>> requested_;
+  std::vector<std::vector<int64_t>> free_;
   std::vector<int64_t> non_zero_cpu_;
   std::vector<int64_t> non_zero_memory_;
   std::vector<int32_t> priority_floors_;

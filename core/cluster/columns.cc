@@ -7,8 +7,6 @@
 namespace schedlab::cluster {
 namespace {
 
-constexpr std::array<int64_t, 64> kZeros{};
-
 // A table, as WebAssembly cannot shift each lane by its own amount.
 constexpr auto kBits = [] {
   std::array<uint64_t, 64> bits{};
@@ -16,9 +14,9 @@ constexpr auto kBits = [] {
   return bits;
 }();
 
-SCHEDLAB_VECTORIZED uint64_t MarkShort(const int64_t* have, const int64_t* used, int64_t need, size_t count) {
+SCHEDLAB_VECTORIZED uint64_t MarkShort(const int64_t* have, int64_t need, size_t count) {
   uint64_t found = 0;
-  for (size_t i = 0; i < count; ++i) found |= kBits[i] & -static_cast<uint64_t>(need > have[i] - used[i]);
+  for (size_t i = 0; i < count; ++i) found |= kBits[i] & -static_cast<uint64_t>(need > have[i]);
   return found;
 }
 
@@ -38,14 +36,12 @@ SCHEDLAB_VECTORIZED uint64_t Convert(const int64_t* __restrict column, int64_t o
 
 }  // namespace
 
-uint64_t Short(Column have, Column used, int64_t need, size_t word, uint64_t among) {
+uint64_t Short(Column have, int64_t need, size_t word, uint64_t among) {
   if (among == 0) return 0;
   const size_t skipped = std::countr_zero(among);
   const size_t first = (word * 64) + skipped;
-  const int64_t* taken = used.empty() ? kZeros.data() : &used[first];
-  if (std::has_single_bit(among)) return need > have[first] - *taken ? among : 0;
-  return among &
-         (Vectorized<MarkShort>(&have[first], taken, need, std::bit_width(among) - skipped) << skipped);
+  if (std::has_single_bit(among)) return need > have[first] ? among : 0;
+  return among & (Vectorized<MarkShort>(&have[first], need, std::bit_width(among) - skipped) << skipped);
 }
 
 bool Gather(Column column, int64_t offset, std::span<const NodeId> nodes, std::span<double> out) {

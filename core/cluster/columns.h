@@ -10,9 +10,8 @@ namespace schedlab::cluster {
 
 using Column = std::span<const int64_t>;
 
-// Of the nodes `among` one word of a NodeSet, those where `need` exceeds `have` less `used`. An empty `used`
-// stands for zeros.
-uint64_t Short(Column have, Column used, int64_t need, size_t word, uint64_t among);
+// Of the nodes `among` one word of a NodeSet, those where `need` exceeds `have`.
+uint64_t Short(Column have, int64_t need, size_t word, uint64_t among);
 
 // Sets out[i] to column[nodes[i]] + offset. An empty column stands for zeros. Returns whether all are small:
 // not negative, and below 2^46. A hundred times a small number is exact as a double, and its quotient by

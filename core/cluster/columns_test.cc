@@ -11,17 +11,11 @@ namespace {
 
 TEST(Columns, ShortFindsTheNodesThatLackSomething) {
   std::vector<int64_t> have(100);
-  std::vector<int64_t> used(100);
-  for (int64_t i = 0; i < 100; ++i) {
-    have[i] = (i * 7) % 11;
-    used[i] = i % 3;
-  }
+  for (int64_t i = 0; i < 100; ++i) have[i] = ((i * 7) % 11) - (i % 3);
   // The second word ends with the column, which must not be read beyond.
   for (const uint64_t among : {0xFFFFFFFFFULL, 0x800000000ULL, 0x5A5A5A5A0ULL, 0ULL}) {
     for (const size_t word : {0, 1}) {
-      EXPECT_EQ(Short(have, used, 5, word, among),
-                SelectInWord(word, among, [&](NodeId node) { return have[node] - used[node] < 5; }));
-      EXPECT_EQ(Short(have, {}, 5, word, among),
+      EXPECT_EQ(Short(have, 5, word, among),
                 SelectInWord(word, among, [&](NodeId node) { return have[node] < 5; }));
     }
   }

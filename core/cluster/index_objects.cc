@@ -25,11 +25,10 @@ void EraseEntry(Map& map, const typename Map::key_type& key, const typename Map:
 Cluster::Cluster(const api::Objects& objects, const config::Release& release)
     : pods_(release), nodes_(std::make_shared<NodeTable>(objects.All<api::Node>())) {
   nodes_->all().ForEach([&](NodeId node) { store_.Apply(store_.ToCreate(nodes_->RefTo(node))); });
-  objects.ForEach([&](const api::Object& object) {
-    if (!std::holds_alternative<api::Ref<api::Node>>(object) &&
-        !std::holds_alternative<api::Ref<api::Pod>>(object))
-      store_.Apply(store_.ToCreate(object));
-  });
+  const auto create = [&](const api::Object& object) {
+    if (!std::holds_alternative<api::Ref<api::Node>>(object)) store_.Apply(store_.ToCreate(object));
+  };
+  objects.ForEach(create, /*with_pods=*/false);
   IndexStore();
 }
 
@@ -64,11 +63,13 @@ void Cluster::AddColumns() {
   if (allocatable_.size() == names.size() && pods_on_.size() == limit) return;
   allocatable_.resize(names.size());
   requested_.resize(names.size());
+  free_.resize(names.size());
   for (ResourceId resource = 0; resource < names.size(); ++resource) {
     std::vector<int64_t>& column = allocatable_[resource];
     for (auto node = static_cast<NodeId>(column.size()); node < limit; ++node)
       column.push_back(ResourceNames::AmountOf(resource, nodes()[node].allocatable.Get(names[resource])));
     requested_[resource].resize(limit);
+    free_[resource].insert(free_[resource].end(), column.begin() + std::ssize(free_[resource]), column.end());
   }
   pods_on_.resize(limit);
   non_zero_cpu_.resize(limit);
@@ -159,8 +160,10 @@ void Cluster::PutNode(NodeId id, const api::Ref<api::Node>& node) {
   if (relabelled) count_pods(1);
   AddColumns();
   const ResourceNames& names = pods_.resources();
-  for (ResourceId resource = 0; resource < names.size(); ++resource)
+  for (ResourceId resource = 0; resource < names.size(); ++resource) {
     allocatable_[resource][id] = ResourceNames::AmountOf(resource, node->allocatable.Get(names[resource]));
+    free_[resource][id] = allocatable_[resource][id] - requested_[resource][id];
+  }
   Touch(id);
 }
 

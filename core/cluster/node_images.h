@@ -22,6 +22,7 @@ class NodeImages {
   void Add(NodeId id, const api::Ref<api::Node>& node, size_t id_limit);
   void Remove(NodeId id, const api::Node& node);
   void MakeRoomFor(NodeId id);
+  bool empty() const { return images_.empty(); }
   // Null if no node has it.
   const Image* Find(std::string_view name) const;
 

@@ -1,7 +1,5 @@
 #include "config/configuration.h"
 
-#include <gmock/gmock.h>
-
 #include "document/parse.h"
 #include "document/test_support.h"
 #include "legacy/legacy.h"

@@ -1,7 +1,5 @@
 #include "config/resolve_plugins.h"
 
-#include <gmock/gmock.h>
-
 #include "config/dialect.h"
 #include "document/parse.h"
 #include "document/test_support.h"

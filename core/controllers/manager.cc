@@ -57,9 +57,9 @@ void Manager::Start(Context context) {
 }
 
 void Manager::BeginStep(Context context, const StepNotice& step) {
-  Deliver(context);
   for (size_t row = 0; row < kControllers.size(); ++row) controllers_[row]->OnStep(For(context, row), step);
   noted_ = true;
+  Deliver(context);
 }
 
 void Manager::Announce(Context& context, const store::Change& change) {

@@ -128,6 +128,9 @@ class ScorePlugin {
                                 std::span<int64_t> /*scores*/) {
     return {};
   }
+  // The normalized score, if it is plain that every node has the same. The two above are then called only for
+  // an explanation or for metrics.
+  virtual std::optional<int64_t> FlatScore(const Cycle&) { return std::nullopt; }
 };
 
 // The simple way to write a scorer.

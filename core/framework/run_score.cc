@@ -38,9 +38,15 @@ Status Framework::RunPreScorePlugins(const Cycle& cycle, std::span<const NodeId>
 
 Status Framework::RunScorePlugins(const Cycle& cycle, std::span<const NodeId> nodes,
                                   std::vector<int64_t>& totals, std::vector<PluginScores>* breakdown) {
-  totals.resize(nodes.size());
+  int64_t flat_total = 0;
+  for (const auto& each : plugins_.At<ScorePlugin>()) {
+    if (skipped_[each.index] || breakdown != nullptr || cycle.metrics() != nullptr) continue;
+    const std::optional<int64_t> flat = each.plugin->FlatScore(cycle);
+    flat_total += flat.value_or(0) * each.weight;
+    skipped_[each.index] = flat.has_value();
+  }
+  totals.assign(nodes.size(), flat_total);
   scores_.resize(nodes.size());
-  std::fill(totals.begin(), totals.end(), 0);
   for (const auto& each : plugins_.At<ScorePlugin>()) {
     if (skipped_[each.index]) continue;
     std::fill(scores_.begin(), scores_.end(), 0);

@@ -1,4 +1,3 @@
-#include <gmock/gmock.h>
 
 #include "document/parse.h"
 #include "document/test_support.h"

@@ -14,6 +14,10 @@ std::string WithTag(const std::string& image) {
 
 class ImageLocality : public Plugin, public ScorePlugin, public ExplainingPlugin {
  public:
+  std::optional<int64_t> FlatScore(const Cycle& cycle) override {
+    return cycle.nodes().images().empty() ? std::optional<int64_t>(0) : std::nullopt;
+  }
+
   Status Score(const Cycle& cycle, std::span<const NodeId> nodes, std::span<int64_t> scores) override {
     if (cycle.scores_bare_nodes()) return {};
     const api::PodSpec& spec = cycle.spec();

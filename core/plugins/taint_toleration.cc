@@ -90,6 +90,11 @@ class TaintToleration : public Plugin,
     return {};
   }
 
+  std::optional<int64_t> FlatScore(const Cycle& cycle) override {
+    const auto* avoided = avoided_.Read(cycle);
+    return avoided != nullptr && avoided->empty() ? std::optional(kMaxNodeScore) : std::nullopt;
+  }
+
   Status Score(const Cycle& cycle, std::span<const NodeId> nodes, std::span<int64_t> scores) override {
     const auto* avoided = avoided_.Read(cycle);
     if (avoided == nullptr) return MissingState("failed to read", "PreScoreTaintToleration");

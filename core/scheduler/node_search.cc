@@ -62,6 +62,7 @@ Status NodeSearch::Run(Cycle& cycle, int32_t percentage, size_t start, ExtenderC
   // Without a branch, which no processor could predict.
   best_.resize(feasible_.size());
   size_t count = 0;
+#pragma GCC unroll 4
   for (size_t i = 0; i < feasible_.size(); ++i) {
     best_[count] = feasible_[i];
     count += totals_[i] == highest ? 1 : 0;

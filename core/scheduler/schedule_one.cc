@@ -120,6 +120,9 @@ void Scheduler::Evict(Cycle& cycle, const framework::PostFilterResult& preemptio
 }
 
 void Scheduler::Assume(Cycle& cycle, const Queue::Entry& entry, NodeId node) {
+  // Binding and the kubelet read the node next. In a large cluster it is seldom in the processor's cache.
+  const auto* bytes = reinterpret_cast<const char*>(&cycle.nodes()[node]);
+  for (size_t offset = 0; offset < sizeof(api::Node); offset += 64) __builtin_prefetch(bytes + offset);
   handle_.cluster.Apply(store::Place{cycle.info().id, node});
   Status status = cycle.framework().RunReserve(cycle, node);
   if (status.ok()) status = cycle.framework().RunPermit(cycle, node);

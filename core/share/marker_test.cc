@@ -3,8 +3,6 @@
 #include <fmt/ranges.h>
 #include <regex.h>
 
-#include <algorithm>
-#include <array>
 #include <random>
 
 #include "answers/check.h"

@@ -1,7 +1,5 @@
 #include "wasm/overview/overview.h"
 
-#include <gmock/gmock.h>
-
 #include "answers/explain.h"
 #include "answers/testing.h"
 

@@ -1,7 +1,5 @@
 #include "answers/check.h"
 
-#include <fmt/format.h>
-
 #include "answers/testing.h"
 
 namespace schedlab::test {

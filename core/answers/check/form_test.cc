@@ -1,4 +1,3 @@
-#include <vector>
 
 #include "answers/check.h"
 #include "answers/testing.h"

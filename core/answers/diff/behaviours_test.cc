@@ -1,5 +1,3 @@
-#include <cstddef>
-#include <vector>
 
 #include "answers/diff.h"
 #include "answers/testing.h"

@@ -41,17 +41,16 @@ std::optional<ObjectId> Table::Find(std::string_view kind, std::string_view name
                                     std::string_view name) const {
   const auto is_wanted = [&](ObjectId id) {
     if (!Exists(id)) return false;
-    const api::ObjectMeta& metadata = api::MetadataOf(entries_[id].object);
+    const api::ObjectMeta& metadata = api::MetadataOf(objects_[id]);
     return metadata.name == name && metadata.namespace_name == namespace_name &&
            (kind.empty() || metadata.kind == kind);
   };
   if (id_limit() == 0) return std::nullopt;
   if (is_wanted(last_found_)) return last_found_;
   if (named_ < id_limit()) {
-    if (!by_name_) by_name_ = std::make_shared<api::HashIndex>();
     api::HashIndex& index = Own(by_name_);
     for (index.Reserve(id_limit()); named_ < id_limit(); ++named_) {
-      const api::ObjectMeta& metadata = api::MetadataOf(entries_[named_].object);
+      const api::ObjectMeta& metadata = api::MetadataOf(objects_[named_]);
       index.Add(HashOfName(metadata.namespace_name, metadata.name), named_);
     }
   }
@@ -64,7 +63,7 @@ std::span<const ObjectId> Table::InNamespace(std::string_view namespace_name) co
   if (!by_namespace_) {
     ByNamespace index;
     for (ObjectId id = 0; id < id_limit(); ++id) {
-      if (Exists(id)) index[api::MetadataOf(entries_[id].object).namespace_name].push_back(id);
+      if (Exists(id)) index[api::MetadataOf(objects_[id]).namespace_name].push_back(id);
     }
     by_namespace_ = std::make_shared<const ByNamespace>(std::move(index));
   }
@@ -72,11 +71,12 @@ std::span<const ObjectId> Table::InNamespace(std::string_view namespace_name) co
   return found != by_namespace_->end() ? found->second : std::span<const ObjectId>();
 }
 
-void Table::Set(const Write& write, bool exists) {
+void Table::Set(const Write& write) {
   if (write.id == id_limit()) {
-    entries_.Add({write.object, exists});
+    objects_.Add(write.object);
+    exists_.push_back(true);
   } else {
-    entries_.Edit(write.id) = {write.object, exists};
+    objects_.Edit(write.id) = write.object;
   }
   by_namespace_.reset();
 }
@@ -96,11 +96,11 @@ std::optional<ObjectId> Store::IdOf(const api::Object& object) const {
   return tables_[object.index()].Find(metadata.kind, metadata.namespace_name, metadata.name);
 }
 
-api::Objects Store::List() const {
+api::Objects Store::List() && {
   api::Objects objects;
-  for (const Table& table : tables_) {
+  for (Table& table : tables_) {
     for (ObjectId id = 0; id < table.id_limit(); ++id) {
-      if (table.Exists(id)) objects.Add(table[id]);
+      if (table.Exists(id)) objects.Add(std::move(table.objects_.Edit(id)));
     }
   }
   return objects;
@@ -132,7 +132,7 @@ void Store::Apply(Change change) {
 }
 
 void Store::Do(const Create& create) {
-  tables_[create.object.index()].Set(create, true);
+  tables_[create.object.index()].Set(create);
   if (const auto* pod = create.As<api::Pod>()) {
     CountActive(pod_states_.emplace_back(FirstStateOf(*pod)), 1);
   } else if (const auto* budget = create.As<api::PodDisruptionBudget>()) {
@@ -140,10 +140,12 @@ void Store::Do(const Create& create) {
   }
 }
 
-void Store::Do(const Update& update) { tables_[update.object.index()].Set(update, true); }
+void Store::Do(const Update& update) { tables_[update.object.index()].Set(update); }
 
 void Store::Do(const Delete& deletion) {
-  tables_[deletion.object.index()].Set(deletion, false);
+  Table& table = tables_[deletion.object.index()];
+  table.exists_[deletion.id] = false;
+  table.by_namespace_.reset();
   if (deletion.As<api::Pod>() == nullptr) return;
   PodState& pod = pod_states_[deletion.id];
   CountActive(pod, -1);

@@ -38,27 +38,25 @@ struct PodState {
 // The objects of one of api::Object's types, by id. A deleted one keeps its last version.
 class Table {
  public:
-  ObjectId id_limit() const { return static_cast<ObjectId>(entries_.size()); }
-  bool Exists(ObjectId id) const { return entries_[id].exists; }
-  const api::Object& operator[](ObjectId id) const { return entries_[id].object; }
+  ObjectId id_limit() const { return static_cast<ObjectId>(exists_.size()); }
+  bool Exists(ObjectId id) const { return exists_[id]; }
+  const api::Object& operator[](ObjectId id) const { return objects_[id]; }
   // An empty `kind` stands for any.
   std::optional<ObjectId> Find(std::string_view kind, std::string_view namespace_name,
                                std::string_view name) const;
   // Valid until the next write.
   std::span<const ObjectId> InNamespace(std::string_view namespace_name) const;
 
-  void Set(const Write& write, bool exists);
-
  private:
-  struct Entry {
-    api::Object object;
-    bool exists;
-  };
+  friend class Store;
   using ByNamespace = std::map<std::string, std::vector<ObjectId>, std::less<>>;
 
-  Pages<Entry> entries_;
+  void Set(const Write& write);
+
+  Pages<api::Object> objects_;
+  std::vector<bool> exists_;
   // These are made when they are asked for, which for pods is seldom.
-  mutable std::shared_ptr<api::HashIndex> by_name_;
+  mutable std::shared_ptr<api::HashIndex> by_name_ = std::make_shared<api::HashIndex>();
   mutable ObjectId named_ = 0;
   mutable ObjectId last_found_ = 0;  // Neighbours share their namespace, and their owner.
   mutable std::shared_ptr<const ByNamespace> by_namespace_;
@@ -98,7 +96,11 @@ class Store {
       if (table.Exists(id)) visit(*std::get_if<api::Ref<T>>(&table[id]));
     }
   }
-  api::Objects List() const;
+  api::Objects List() &&;
+  // Makes room for so many objects of that one's type.
+  void Reserve(const api::Object& alike, size_t count) {
+    Own(tables_[alike.index()].by_name_).Reserve(count);
+  }
 
   const std::vector<PodState>& pod_states() const { return pod_states_; }
   // Of the pods that exist and are not terminating.

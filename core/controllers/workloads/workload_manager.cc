@@ -3,6 +3,8 @@
 
 #include <fmt/format.h>
 
+#include <numeric>
+
 #include "api/names.h"
 #include "api/well_known.h"
 
@@ -165,9 +167,8 @@ bool WorkloadManager::IsMadeByDeployment(const api::Workload& workload) const {
 
 void WorkloadManager::Start(const Context& context) {
   context.store().ForEach<api::Workload>([&](const api::Ref<api::Workload>& workload) { Put(workload); });
-  for (PodId pod = 0; pod < context.cluster.end_of_pods(); ++pod) {
-    if (context.PodOf(pod).metadata.Controller() != nullptr) new_orphans_.push_back(pod);
-  }
+  orphans_.resize(context.cluster.end_of_pods());
+  std::iota(orphans_.begin(), orphans_.end(), 0);
   Adopt(context);
 }
 
@@ -186,7 +187,7 @@ void WorkloadManager::OnChange(const Context& context, const store::Change& chan
              store::Match<store::Delete, api::Node>(change) != nullptr) {
     stale_.insert(daemon_sets_.begin(), daemon_sets_.end());
   } else if (const store::Write* pod = store::MatchPut<api::Pod>(change)) {
-    if (OwnerOf(pod->id) == kNone && pod->As<api::Pod>()->metadata.Controller() != nullptr)
+    if (stepping_ && OwnerOf(pod->id) == kNone && pod->As<api::Pod>()->metadata.Controller() != nullptr)
       new_orphans_.push_back(pod->id);
   } else {
     OnPodChange(context, change);
@@ -201,13 +202,13 @@ void WorkloadManager::OnPodChange(const Context& context, const store::Change& c
   if (const uint32_t owner = OwnerOf(*pod); owner != kNone) {
     stale_.insert(owner);
     if (refused) ++workloads_[owner].refused;
-  } else if (!refused && context.PodOf(*pod).metadata.Controller() != nullptr) {
+  } else if (stepping_ && !refused && context.PodOf(*pod).metadata.Controller() != nullptr) {
     changed_orphans_.emplace_back(*pod, deletion != nullptr);
   }
 }
 
 void WorkloadManager::OnStep(const Context&, const StepNotice&) {
-  replaces_orphans_ = true;
+  stepping_ = true;
   generations_.clear();
   for (const uint32_t index : std::exchange(touched_, {})) {
     Managed& workload = workloads_[index];
@@ -216,8 +217,6 @@ void WorkloadManager::OnStep(const Context&, const StepNotice&) {
     workload.created = workload.refused = 0;
     workload.touched = false;
   }
-  for (const uint32_t index : stale_) Touch(index);
-  for (const uint32_t index : deleted_) Touch(index);
 }
 
 void WorkloadManager::Sync(const Context& context) {
@@ -229,8 +228,7 @@ void WorkloadManager::Sync(const Context& context) {
   }
   Adopt(context);
   for (const auto& [pod, gone] : std::exchange(changed_orphans_, {})) {
-    if (replaces_orphans_ && OwnerOf(pod) == kNone && !context.cluster.IsActive(pod))
-      ReplaceOrphan(context, pod, gone);
+    if (OwnerOf(pod) == kNone && !context.cluster.IsActive(pod)) ReplaceOrphan(context, pod, gone);
   }
   for (const uint32_t index : std::exchange(stale_, {})) SyncOne(context, index);
 }

@@ -79,7 +79,7 @@ class WorkloadManager : public Controller {
   std::vector<uint32_t> owners_;  // By pod.
   std::set<uint32_t> daemon_sets_;
   std::set<uint32_t> loose_replica_sets_;  // They name a controller that has not adopted them.
-  std::vector<PodId> orphans_;             // The same, of pods.
+  std::vector<PodId> orphans_;             // The pods that a new workload may adopt.
 
   std::set<uint32_t> stale_;
   std::vector<uint32_t> touched_;
@@ -87,7 +87,7 @@ class WorkloadManager : public Controller {
   std::vector<PodId> new_orphans_;
   bool any_new_ = false;  // Whether a workload has come that may adopt.
 
-  bool replaces_orphans_ = false;
+  bool stepping_ = false;
   std::vector<std::pair<PodId, bool>> changed_orphans_;  // With whether it is gone.
   std::set<PodId> replaced_orphans_;
   std::map<PodId, int> generations_;  // Of the replacements of this step: how many went before each.

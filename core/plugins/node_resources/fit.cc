@@ -9,8 +9,8 @@ namespace {
 
 constexpr Reason kTooManyPods{Code::kUnschedulable, "Too many pods", Ground::kPodCount, cluster::kPods};
 
-auto Lacking(cluster::Column have, cluster::Column used, int64_t need) {
-  return [=](size_t word, uint64_t among) { return cluster::Short(have, used, need, word, among); };
+auto Lacking(cluster::Column have, int64_t need) {
+  return [=](size_t word, uint64_t among) { return cluster::Short(have, need, word, among); };
 }
 
 std::string DescribeShortage(const Cycle& cycle, cluster::Amount need, NodeId node) {
@@ -90,18 +90,18 @@ class NodeResourcesFit : public Plugin,
     if (needs == nullptr) return;
     const auto pod_limit = cycle.cluster().Allocatable(cluster::kPods);
     const auto pod_count = cycle.cluster().Requested(cluster::kPods);
-    nodes.AlsoRejectSelected(Lacking(pod_limit, pod_count, 1), kTooManyPods, [&](NodeId node) {
-      return fmt::format("holds {} pods, and allows {}", pod_count[node], pod_limit[node]);
-    });
+    nodes.AlsoRejectSelected(
+        Lacking(cycle.cluster().Free(cluster::kPods), 1), kTooManyPods, [&](NodeId node) {
+          return fmt::format("holds {} pods, and allows {}", pod_count[node], pod_limit[node]);
+        });
     for (const cluster::Amount need : *needs) {
       const auto allocatable = cycle.cluster().Allocatable(need.resource);
-      const auto requested = cycle.cluster().Requested(need.resource);
       nodes.AlsoRejectSelected(
-          Lacking(allocatable, requested, need.value),
+          Lacking(cycle.cluster().Free(need.resource), need.value),
           {Code::kUnschedulable, messages_[need.resource], Ground::kResource, need.resource},
           [&](NodeId node) { return DescribeShortage(cycle, need, node); });
       if (cycle.cluster().release().Has(config::Behaviour::kOversizedIsUnresolvable))
-        nodes.UnresolvableIfSelected(Lacking(allocatable, {}, need.value));
+        nodes.UnresolvableIfSelected(Lacking(allocatable, need.value));
     }
   }
 
