@@ -14,7 +14,6 @@ import tempfile
 import unittest
 from pathlib import Path
 
-
 ROOT = Path(__file__).resolve().parent.parent
 COMMAND = Path(os.environ["SCHEDLAB"]).resolve()
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]

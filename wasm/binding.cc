@@ -16,9 +16,9 @@
 #include "answers/fixes.h"
 #include "config/release.h"
 #include "document/parse.h"
-#include "interop.h"
-#include "questions.h"
 #include "schedlab.h"
+#include "wasm/interop.h"
+#include "wasm/questions.h"
 
 namespace schedlab {
 namespace {

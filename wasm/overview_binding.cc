@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "interop.h"
+#include "wasm/interop.h"
 #include "wasm/overview/overview.h"
 
 namespace schedlab::overview {

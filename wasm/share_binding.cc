@@ -8,9 +8,9 @@
 #include <string>
 #include <utility>
 
-#include "interop.h"
 #include "result/json.h"
 #include "share/share.h"
+#include "wasm/interop.h"
 
 namespace schedlab {
 namespace {

@@ -2,8 +2,10 @@
 
 namespace schedlab::controllers {
 
+// NOLINTBEGIN(readability-redundant-declaration): some of their files come first in the unit.
 extern const Factory kDisruption, kDrain, kEphemeralVolumes, kKubelets, kNodeLifecycle, kPersistentVolumes,
     kSchedulerEvents, kTaintEviction, kTerminations, kWorkloadManager;
+// NOLINTEND(readability-redundant-declaration)
 
 namespace {
 

@@ -5,16 +5,20 @@
 
 namespace schedlab::plugins {
 
+// NOLINTBEGIN(readability-redundant-declaration): some of their files come first in the unit.
 extern const config::PluginDescriptor kAzureDiskLimits, kCheckNodeDiskPressure, kCheckNodeMemoryPressure,
     kCheckNodePidPressure, kCinderLimits, kEbsLimits, kGcePdLimits, kGeneralPredicates, kNodeLabel,
     kNodePreferAvoidPods, kNodeResourcesLeastAllocated, kNodeResourcesMostAllocated,
     kRequestedToCapacityRatio, kSelectorSpread, kServiceAffinity;
+// NOLINTEND(readability-redundant-declaration)
 
 }  // namespace schedlab::plugins
 
 namespace schedlab::legacy {
 
+// NOLINTBEGIN(readability-redundant-declaration): some of their files come first in the unit.
 extern const config::BetaVersions kBetaVersions;
+// NOLINTEND(readability-redundant-declaration)
 
 config::Dialect DialectOf(const config::Release& release, bool switched_on) {
   using namespace plugins;  // NOLINT(google-build-using-namespace): for the descriptors.

@@ -4,11 +4,13 @@
 
 namespace schedlab::plugins {
 
+// NOLINTBEGIN(readability-redundant-declaration): some of their files come first in the unit.
 extern const config::PluginDescriptor kDefaultBinder, kDefaultPreemption, kDynamicResources, kImageLocality,
     kInterPodAffinity, kNodeAffinity, kNodeDeclaredFeatures, kNodeName, kNodePorts,
     kNodeResourcesBalancedAllocation, kNodeResourcesFit, kNodeUnschedulable, kNodeVolumeLimits,
     kPodTopologySpread, kPrioritySort, kSchedulingGates, kScoringDynamicResources, kTaintToleration,
     kVolumeBinding, kVolumeRestrictions, kVolumeZone;
+// NOLINTEND(readability-redundant-declaration)
 
 config::Dialect InTreeDialect(const config::Release& release) {
   using config::Behaviour;
