@@ -31,10 +31,8 @@ def read_unit(entry: dict[str, str]) -> Unit:
     source, command = Path(entry["file"]), shlex.split(entry["command"])
     del command[command.index("-o") : command.index("-c") + 2]
     files = [source]
-    if source.parent.name == "Unity":
-        folders = [source.parent, *(Path(entry["directory"], flag[2:]) for flag in command if flag.startswith("-I"))]
-        names = re.findall(r'^#include "(.+)"', source.read_text(), re.MULTILINE)
-        files = [next(path for folder in folders if (path := (folder / name).resolve()).is_file()) for name in names]
+    if source.parent.name == "schedlab-units":
+        files = [ROOT / name for name in re.findall(r'^#include "(.+)"', source.read_text(), re.MULTILINE)]
     return Unit(Path(entry["directory"]), command, files)
 
 

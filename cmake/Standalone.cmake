@@ -10,7 +10,6 @@ endif()
 function(link_standalone target)
   configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/fmt.cc.in fmt.cc)
   target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/fmt.cc)
-  set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/fmt.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   target_link_libraries(${target} PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,${SCHEDLAB_YAML_CPP_ARCHIVE}>")
   # Nothing is exported, or it would take the place of the C++ runtime under libcurl.
   target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc

@@ -1,8 +1,21 @@
 # Compiles a target's sources as one file. Most of a small file's cost is the headers and templates that it shares with
 # its neighbours. So two files of a target cannot use one name for different things, even in an unnamed namespace.
+# CMake's UNITY_BUILD would give the file other paths in a subproject, where the compiler's cache then has nothing.
 function(compile_as_one target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ${SCHEDLAB_UNITY} UNITY_BUILD_BATCH_SIZE 0
-                                             UNITY_BUILD_RELOCATABLE ON)
+  if(NOT SCHEDLAB_UNITY)
+    return()
+  endif()
+  get_target_property(sources ${target} SOURCES)
+  set(text "")
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source NORMALIZE)
+    cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+    string(APPEND text "#include \"${source}\"\n")
+  endforeach()
+  set(unit ${CMAKE_BINARY_DIR}/schedlab-units/${target}.cc)
+  file(CONFIGURE OUTPUT ${unit} CONTENT "${text}" @ONLY)
+  set_target_properties(${target} PROPERTIES SOURCES ${unit})
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
 endfunction()
 
 # Optimizes for size, which also compiles faster. LEVEL is -Os, or -Oz for code that takes no noticeable part of a run.
