@@ -10,11 +10,17 @@ from pathlib import Path
 MARKED = re.compile(r"^SCHEDLAB_VECTORIZED\b[^(]*?(\w+)\(.*?^}", re.MULTILINE | re.DOTALL)
 
 
+def folder_of(source: Path) -> str:
+    """Of core/, whose files are compiled as one unit."""
+    return next(folder.name for folder in source.resolve().parents if folder.parent.name == "core")
+
+
 def vectorized_lines(source: Path, build: Path) -> set[int]:
     """Compiles the file as the build does, and returns the lines on which a vectorised loop starts."""
     entries = json.loads((build / "compile_commands.json").read_text())
-    entry = next(entry for entry in entries if Path(entry["file"]) == source.resolve())
+    entry = next(entry for entry in entries if Path(entry["file"]).stem == "schedlab_" + folder_of(source))
     command = shlex.split(entry["command"])
+    command[command.index("-c") + 1] = str(source.resolve())
     command[command.index("-o") + 1] = str(build.resolve() / "vectorized.o")
     # With link-time optimisation, loops would be vectorised only by the linker.
     command += ["-Rpass=loop-vectorize", "-fno-lto"]
