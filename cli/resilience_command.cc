@@ -27,16 +27,13 @@ constexpr size_t kListedLosses = 20;
 constexpr size_t kDetailedLosses = 5;
 constexpr size_t kListedCasualties = 5;
 
-// Without what the scheduler adds about claims and preemption.
-std::string_view GistOfLoss(std::string_view message) {
-  return message.substr(0, std::min(message.find(" no new claims"), message.find(" preemption: ")));
-}
-
 // The pods that fare alike, under their cause.
 std::string Details(const Loss& loss, bool wide) {
   std::map<std::pair<Fate, std::string_view>, std::vector<const Casualty*>> groups;
   for (const Casualty& one : loss.casualties)
-    groups[{one.fate, wide ? std::string_view(one.message) : GistOfLoss(one.message)}].push_back(&one);
+    groups[{one.fate,
+            std::string_view(one.message).substr(0, one.message.size() - (wide ? 0 : one.aside_size))}]
+        .push_back(&one);
   std::string text = "\n" + Paint("Without " + loss.name, Style::kBold) + "\n";
   for (const auto& [cause, pods] : groups) {
     const auto& [fate, message] = cause;

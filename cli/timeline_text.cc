@@ -25,9 +25,6 @@ std::string NameOf(const WorkloadResult& workload) {
   return api::ToLower(workload.kind) + "/" + workload.name;
 }
 
-// The scheduler's message stands with the pod already.
-std::string_view Gist(std::string_view message) { return message.substr(0, message.find(": 0/")); }
-
 }  // namespace
 
 std::string WorkloadsToText(const std::vector<WorkloadResult>& workloads, bool wide) {
@@ -44,7 +41,7 @@ std::string WorkloadsToText(const std::vector<WorkloadResult>& workloads, bool w
                fmt::format("{}/{}", one.ready, one.desired),
                std::to_string(one.updated),
                {ToString(one.state), style},
-               Gist(one.message)});
+               one.message.substr(0, one.message.size() - one.echo_size)});
   }
   return table.empty() ? "" : table.ToString("", wide ? Table::kAll : kListedWorkloads);
 }

@@ -42,12 +42,6 @@ Owner OwnerOf(const WorkloadResult& workload) {
   return {workload.namespace_name, NameOf(workload.kind, workload.name)};
 }
 
-bool BelongsToNode(const api::Pod& pod) {
-  const api::OwnerReference* controller = pod.metadata.Controller();
-  return (controller != nullptr && controller->kind == "DaemonSet") ||
-         pod.metadata.annotations.Has(api::kAnnotationMirror);
-}
-
 std::vector<PodId> WaitingPods(const cluster::Cluster& cluster) {
   std::vector<PodId> waiting;
   for (PodId pod = 0; pod < cluster.end_of_pods(); ++pod) {

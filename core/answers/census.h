@@ -28,9 +28,6 @@ struct Owner {
 Owner OwnerOf(const cluster::Cluster& cluster, cluster::PodId pod);
 Owner OwnerOf(const WorkloadResult& workload);
 
-// A DaemonSet's pod, or a mirror pod.
-bool BelongsToNode(const api::Pod& pod);
-
 // The pods that exist, are not terminating and are not bound.
 std::vector<cluster::PodId> WaitingPods(const cluster::Cluster& cluster);
 

@@ -67,8 +67,7 @@ std::vector<Domain> DomainsOf(const cluster::NodeTable& nodes, const std::string
 }
 
 bool IsRunning(const Cluster& cluster, PodId pod) {
-  return cluster.IsActive(pod) && cluster.IsBound(pod) &&
-         !cluster.nodes()[cluster.StateOf(pod).node].IsUnreachable();
+  return cluster.IsActive(pod) && cluster.IsBound(pod) && !controllers::IsStranded(cluster, pod);
 }
 
 bool IsStateful(const api::Pod& pod) {
@@ -87,26 +86,31 @@ Role RoleOf(const Cluster& cluster, PodId pod) {
 // What has become of each role since the cluster was `base`.
 class Successors {
  public:
-  Successors(const Cluster& base, const Run& run) {
+  Successors(const Cluster& base, const Run& run) : simulation_(*run.simulation()) {
     const Cluster& cluster = run.simulation()->cluster();
     for (const PodId pod : answers::StartedSince(*run.simulation(), base.moment()))
       ++running_[RoleOf(cluster, pod)];
     for (const PodId pod : answers::CreatedSince(cluster, base)) {
-      if (!cluster.IsBound(pod)) waiting_[RoleOf(cluster, pod)] = answers::MessageOn(*run.simulation(), pod);
+      if (!cluster.IsBound(pod)) waiting_[RoleOf(cluster, pod)] = pod;
     }
   }
 
   // Each new pod that runs replaces one old one.
   bool TakeRunning(const Role& role) { return running_[role]-- > 0; }
-  // Why a new pod waits. Null if none does.
-  const std::string* WhyWaiting(const Role& role) const {
+  // Appends why a new pod waits to the casualty's message. Returns false if none does.
+  bool TellWhyWaiting(const Role& role, Casualty& casualty) const {
     const auto found = waiting_.find(role);
-    return found != waiting_.end() ? &found->second : nullptr;
+    if (found == waiting_.end()) return false;
+    casualty.message += answers::MessageOn(simulation_, found->second);
+    if (const scheduler::Attempt* last = simulation_.scheduler().RejectionOf(found->second))
+      casualty.aside_size = last->aside_size;
+    return true;
   }
 
  private:
+  const simulation::Simulation& simulation_;
   std::map<Role, int> running_;
-  std::map<Role, std::string> waiting_;
+  std::map<Role, PodId> waiting_;
 };
 
 class Tester {
@@ -126,8 +130,7 @@ class Tester {
     std::vector<PodId> hit;
     for (const NodeId node : domain.nodes) {
       for (const PodId pod : cluster_.PodsOn(node)) {
-        if (IsRunning(cluster_, pod) && !answers::BelongsToNode(*cluster_.pods()[pod].pod))
-          hit.push_back(pod);
+        if (IsRunning(cluster_, pod) && !cluster_.pods()[pod].pod->BelongsToNode()) hit.push_back(pod);
       }
     }
     std::ranges::sort(hit);
@@ -205,7 +208,7 @@ class Tester {
       return fate(Fate::kNotEvicted,
                   "still tolerates node.kubernetes.io/unreachable, so nothing replaces it");
     if (successors.TakeRunning(role)) return fate(Fate::kReplaced);
-    if (const std::string* why = successors.WhyWaiting(role)) return fate(Fate::kUnschedulable, *why);
+    if (Casualty one = fate(Fate::kUnschedulable); successors.TellWhyWaiting(role, one)) return one;
     if (now.Exists(id)) return fate(Fate::kWaitsForNode);
     if (base_.simulation()->WorkloadOf(id) == nullptr)
       return fate(Fate::kNotReplaced, role.first.name + " is not in the input");
@@ -216,11 +219,10 @@ class Tester {
   void JudgeRecovery(PodId pod, Successors& successors, Casualty& casualty) const {
     const Role role = RoleOf(cluster_, pod);
     casualty.recovers = successors.TakeRunning(role);
-    const std::string* why = successors.WhyWaiting(role);
-    casualty.message = *casualty.recovers ? "runs again once the Node is deleted"
-                       : why != nullptr
-                           ? "even with the Node deleted: " + *why
-                           : "even with the Node deleted, " + role.first.name + " makes no other yet";
+    casualty.message =
+        *casualty.recovers ? "runs again once the Node is deleted" : "even with the Node deleted: ";
+    if (!*casualty.recovers && !successors.TellWhyWaiting(role, casualty))
+      casualty.message = "even with the Node deleted, " + role.first.name + " makes no other yet";
   }
 
   const Run& base_;

@@ -40,6 +40,7 @@ struct Casualty {
   std::string preempted_by;
   // For kWaitsForNode: whether it runs again once the Node is deleted. If not, `message` says why.
   std::optional<bool> recovers;
+  size_t aside_size = 0;  // schedlab's own: how much of the end of `message` is on claims and preemption.
 };
 
 struct Loss {

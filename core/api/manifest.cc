@@ -118,7 +118,7 @@ class Reader {
       if (const auto* pod = std::get_if<Ref<Pod>>(&object))
         last_pod_ = manifest_.diagnostics.size() == reported ? pod->get() : nullptr;
       if (const auto* node = std::get_if<Ref<Node>>(&object))
-        manifest_.is_dump |= !(*node)->metadata.uid.empty();
+        manifest_.is_dump |= (*node)->metadata.IsFromCluster();
       if (!CheckVersion(value, type, kind->api_version))
         manifest_.objects.back().error = manifest_.diagnostics.back().message;
     } else if (type.kind == "NodePool") {

@@ -54,6 +54,11 @@ std::string_view Pod::SchedulerName() const {
 
 bool Pod::IsFinished() const { return status.phase == "Succeeded" || status.phase == "Failed"; }
 
+bool Pod::BelongsToNode() const {
+  const OwnerReference* owner = metadata.Controller();
+  return (owner != nullptr && owner->kind == "DaemonSet") || metadata.annotations.Has(kAnnotationMirror);
+}
+
 std::string Pod::ClaimName(const Volume& volume) const {
   if (volume.source.type == VolumeSource::Type::kEphemeral) return metadata.name + "-" + volume.name;
   return volume.source.type == VolumeSource::Type::kPersistentVolumeClaim ? volume.source.id : "";

@@ -134,6 +134,8 @@ struct Pod {
   std::string_view SchedulerName() const;
   // Succeeded or Failed.
   bool IsFinished() const;
+  // A DaemonSet's pod, or a mirror pod.
+  bool BelongsToNode() const;
   // The claim behind one of its volumes, or an empty string.
   std::string ClaimName(const Volume& volume) const;
 };

@@ -12,12 +12,10 @@ namespace {
 // One for each name, and none for a pod that another copy of it has brought into being.
 void KeepNeverStored(const store::Store& store, std::vector<RejectedPod>& pods) {
   std::set<std::pair<std::string, std::string>> seen;
-  std::vector<RejectedPod> kept;
-  for (RejectedPod& pod : pods) {
-    if (store.Find<api::Pod>(pod.namespace_name, pod.name)) continue;
-    if (pod.name.empty() || seen.emplace(pod.namespace_name, pod.name).second) kept.push_back(std::move(pod));
-  }
-  pods = std::move(kept);
+  std::erase_if(pods, [&](const RejectedPod& pod) {
+    return store.Find<api::Pod>(pod.namespace_name, pod.name) ||
+           (!pod.name.empty() && !seen.emplace(pod.namespace_name, pod.name).second);
+  });
 }
 
 // Objects from a cluster that a later and different copy has displaced.

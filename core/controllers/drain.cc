@@ -2,20 +2,14 @@
 
 #include <fmt/format.h>
 
-#include "api/well_known.h"
 #include "controllers/disruption.h"
 
 namespace schedlab::controllers {
 
 std::vector<PodId> Drain::PodsLeft(const Context& context) const {
-  std::vector<PodId> pods;
-  for (const PodId pod : context.cluster.SortedPodsOn(nodes_.front())) {
-    const api::ObjectMeta& metadata = context.PodOf(pod).metadata;
-    const api::OwnerReference* owner = metadata.Controller();
-    const bool stays =
-        (owner != nullptr && owner->kind == "DaemonSet") || metadata.annotations.Has(api::kAnnotationMirror);
-    if (!stays && context.cluster.IsBound(pod)) pods.push_back(pod);
-  }
+  std::vector<PodId> pods = context.cluster.SortedPodsOn(nodes_.front());
+  std::erase_if(
+      pods, [&](PodId pod) { return context.PodOf(pod).BelongsToNode() || !context.cluster.IsBound(pod); });
   return pods;
 }
 

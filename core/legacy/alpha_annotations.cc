@@ -188,12 +188,9 @@ void Warn(const std::vector<api::Ref<T>>& objects, std::string_view key, std::st
 
 }  // namespace
 
-void ReadAlphaAnnotations(api::Objects& objects, Diagnostics& diagnostics) {
-  api::Objects rebuilt;
-  objects.ForEach([&](const api::Object& object) {
-    std::visit([&](const auto& ref) { rebuilt.Add(WithAnnotations(ref, diagnostics)); }, object);
-  });
-  objects = std::move(rebuilt);
+api::Object WithAlphaAnnotations(const api::Object& object, Diagnostics& diagnostics) {
+  return std::visit([&](const auto& ref) -> api::Object { return WithAnnotations(ref, diagnostics); },
+                    object);
 }
 
 void WarnOfAlphaAnnotations(const api::Objects& objects, Diagnostics& diagnostics) {

@@ -53,6 +53,7 @@ struct WorkloadResult {
   std::string message;
   Position position;
   bool refused = false;  // schedlab's own: whether `message` is the API server's refusal of its pods.
+  size_t echo_size = 0;  // Also: how much of the end of `message` repeats that of one of its pods.
 };
 
 // Times are in seconds since the run began.

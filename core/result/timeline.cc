@@ -145,7 +145,8 @@ WorkloadResult Summarize(const controllers::WorkloadStatus& status) {
           status.state,
           status.message,
           metadata.origin.position(),
-          status.refused};
+          status.refused,
+          status.echo_size};
 }
 
 }  // namespace

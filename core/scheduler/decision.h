@@ -15,12 +15,13 @@ namespace schedlab::scheduler {
 // All that it takes to run one scheduling cycle again.
 struct Attempt {
   cluster::PodId pod;
-  size_t profile;
+  uint32_t profile;
   api::Time time;
   size_t moment;
   size_t start;  // The position of its first node.
   std::vector<framework::ExtenderReply> extender_replies;
-  std::string failure;  // Kubernetes' message, if the attempt did not end in a binding.
+  std::string failure;    // Kubernetes' message, if the attempt did not end in a binding.
+  size_t aside_size = 0;  // How much of its end PostFilter added, on claims and preemption.
 };
 
 // Where a pod stands, and why.

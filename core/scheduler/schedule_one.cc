@@ -54,7 +54,7 @@ void Scheduler::RunSchedulingCycle(const Queue::Entry& entry) {
     next_start_ = order.PositionOf(
         handle_.guide->Start(handle_.cluster, pod, Search::kPlacement, order.At(next_start_)));
   Decide(pod).last_attempt = attempts_.size();
-  attempts_.push_back({pod, static_cast<size_t>(profile - profiles_.begin()), handle_.now,
+  attempts_.push_back({pod, static_cast<uint32_t>(profile - profiles_.begin()), handle_.now,
                        cycle.cluster().moment(), next_start_});
   ExtenderCalls extenders;
   const Status status = search_.Run(cycle, profile->percentage_of_nodes_to_score, next_start_, extenders);
@@ -81,9 +81,11 @@ void Scheduler::RunSchedulingCycle(const Queue::Entry& entry) {
 
 void Scheduler::HandleNoFit(Cycle& cycle, const Queue::Entry& entry) {
   std::string message = search_.FitError(cycle.nodes().count());
+  const size_t gist_size = message.size();
   framework::PostFilterResult result;
   const Status status = cycle.framework().RunPostFilter(cycle, search_.diagnosis(), result);
   if (const std::string more = status.Message(); !more.empty()) message += " " + more;
+  attempts_.back().aside_size = message.size() - gist_size;
   if (result.nominated_node) Nominate(cycle.info().id, *result.nominated_node);
   Fail(entry, Failure::kNoNode, std::move(message));
   Decide(cycle.info().id).grounds = search_.diagnosis().grounds();

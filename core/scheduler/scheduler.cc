@@ -56,6 +56,12 @@ const Decision* Scheduler::DecisionOn(PodId pod) const {
   return decision ? &*decision : nullptr;
 }
 
+const Attempt* Scheduler::RejectionOf(PodId pod) const {
+  const Decision* decision = DecisionOn(pod);
+  const bool rejected = decision != nullptr && decision->outcome == PodOutcome::kUnschedulable;
+  return rejected && decision->last_attempt ? &attempts_[*decision->last_attempt] : nullptr;
+}
+
 // Every profile has the same one.
 const Queue::Order& Scheduler::QueueOrder() const {
   return *profiles_.front().framework.plugins().At<framework::QueueSortPlugin>().front().plugin;

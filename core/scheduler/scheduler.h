@@ -46,6 +46,8 @@ class Scheduler {
   const NodeSearch& search() const { return search_; }
   // Null for a pod that it has neither decided on nor evicted.
   const Decision* DecisionOn(PodId pod) const;
+  // The attempt that left the pod Unschedulable, or null.
+  const Attempt* RejectionOf(PodId pod) const;
   size_t queued_count() const { return queued_count_; }
   size_t attempted_count() const { return attempted_count_; }
 

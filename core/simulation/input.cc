@@ -73,7 +73,9 @@ Input LoadInput(Manifests manifests, const RunOptions& options) {
   input.admitted = apiserver::Admit(input.objects, options.default_namespace, diagnostics, in_force);
   if (!CheckGrowth(input, diagnostics)) input.configuration.reset();
   if (input.legacy) {
-    legacy::ReadAlphaAnnotations(input.admitted.objects, diagnostics);
+    std::exchange(input.admitted.objects, {}).ForEach([&](const api::Object& object) {
+      input.admitted.objects.Add(legacy::WithAlphaAnnotations(object, diagnostics));
+    });
   } else {
     legacy::WarnOfAlphaAnnotations(input.admitted.objects, diagnostics);
   }

@@ -194,7 +194,11 @@ bool Simulation::Advance() {
 
 WorkloadLog::Status Simulation::StatusOf(uint32_t workload) const {
   WorkloadLog::Status status = workloads().StatusAt(cluster(), workload);
-  if (status && status->message.empty() && status->blocker) status->message = WhyNotReady(*status->blocker);
+  if (!status || !status->message.empty() || !status->blocker) return status;
+  status->message = WhyNotReady(*status->blocker);
+  if (const scheduler::Attempt* last = scheduler_.RejectionOf(*status->blocker);
+      last && !last->failure.empty())
+    status->echo_size = last->failure.size() + 2;  // With the colon before it.
   return status;
 }
 

@@ -44,6 +44,7 @@ std::optional<Past> PastOf(const Run& run, Moment moment) {
 // The Pending pods of one owner, or those of one namespace that have none, that wait with one message.
 struct Waiting {
   std::string_view message;
+  size_t aside_size = 0;
   std::vector<PodId> pods;
 };
 
@@ -78,6 +79,7 @@ class ClusterWriter {
       for (const Waiting& group : GroupPending()) {
         out_.Write([&] {
           out_.Put("message", group.message);
+          out_.Put("gist", group.message.substr(0, group.message.size() - group.aside_size));
           out_.Put("pods", [&] { PutPods(group.pods, kMaxPodsOfGroup); });
         });
       }
@@ -116,10 +118,10 @@ class ClusterWriter {
   // The largest group first.
   std::vector<Waiting> GroupPending() const {
     const scheduler::Scheduler& scheduler = simulation_.scheduler();
-    std::vector<std::string_view> failures(cluster_.end_of_pods());
+    std::vector<Waiting> failures(cluster_.end_of_pods());
     for (size_t i = 0; i < attempt_count_; ++i) {
       const scheduler::Attempt& attempt = scheduler.attempts()[i];
-      if (attempt.pod < failures.size()) failures[attempt.pod] = attempt.failure;
+      if (attempt.pod < failures.size()) failures[attempt.pod] = {attempt.failure, attempt.aside_size};
     }
     std::vector<Waiting> groups;
     std::map<std::tuple<std::string_view, std::string, std::string_view>, size_t> group_of;
@@ -127,13 +129,13 @@ class ClusterWriter {
       if (!cluster_.IsActive(pod) || cluster_.IsPlaced(pod)) continue;
       // A pod that is gated or ignored is never tried.
       const scheduler::Decision* decision = scheduler.DecisionOn(pod);
-      const std::string_view message =
-          decision != nullptr && !decision->last_attempt ? decision->message : failures[pod];
+      if (decision != nullptr && !decision->last_attempt) failures[pod] = {decision->message};
       const api::ObjectMeta& metadata = MetadataOf(pod);
-      const auto [at, is_new] = group_of.try_emplace(
-          {metadata.namespace_name, metadata.Controller() != nullptr ? OwnerOf(pod) : "", message},
-          groups.size());
-      if (is_new) groups.push_back({message});
+      const auto [at, is_new] =
+          group_of.try_emplace({metadata.namespace_name, metadata.Controller() != nullptr ? OwnerOf(pod) : "",
+                                failures[pod].message},
+                               groups.size());
+      if (is_new) groups.push_back(failures[pod]);
       groups[at->second].pods.push_back(pod);
     }
     std::ranges::stable_sort(groups, std::greater(), [](const Waiting& group) { return group.pods.size(); });

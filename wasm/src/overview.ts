@@ -82,6 +82,8 @@ export interface ClusterView {
 export interface Waiting {
   /** Empty if they have not been tried yet. */
   message: string;
+  /** The message without its part on claims and preemption. */
+  gist: string;
   pods: SomePods;
 }
 

@@ -56,7 +56,3 @@ export function formatSome(names: string[], most = 4, count = names.length): str
 
 /** Without the namespace, where that is the usual one. */
 export const shortName = (id: string) => id.replace(/^default\//, "");
-
-/** The scheduler's message without the count of nodes, and without what it adds on claims and preemption. */
-export const gistOf = (message: string) =>
-  message.replace(/0\/\d+ nodes are available: /, "").replace(/ (no new claims|preemption: ).*/s, "");

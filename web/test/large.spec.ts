@@ -17,8 +17,8 @@ test("Pending pods are grouped by workload and cause, and each can be reached", 
   });
   const groups = page.getByRole("list", { name: "Why pods wait" }).locator("> li");
   await expect(groups).toHaveText([
-    /^300 of deployment\/web.*297 more2 Insufficient cpu\.$/,
-    /^pickyfussy2 node\(s\) didn't match Pod's node affinity/,
+    /^300 of deployment\/web.*297 more0\/2 nodes are available: 2 Insufficient cpu\.$/,
+    /^pickyfussy0\/2 nodes are available: 2 node\(s\) didn't match Pod's node affinity/,
     /^gated.*gates/,
   ]);
   await expect(groups.last()).toBeInViewport();

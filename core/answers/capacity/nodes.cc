@@ -35,7 +35,7 @@ void CountMissing(const Cluster& base, Trial& trial) {
   const Cluster& cluster = simulation.cluster();
   std::map<Owner, size_t> made;
   for (PodId pod = 0; pod < cluster.end_of_pods(); ++pod) {
-    if (!cluster.IsActive(pod) || BelongsToNode(*cluster.pods()[pod].pod)) continue;
+    if (!cluster.IsActive(pod) || cluster.pods()[pod].pod->BelongsToNode()) continue;
     const Owner owner = OwnerOf(cluster, pod);
     ++made[owner];
     if (!cluster.IsBound(pod)) ++trial.missing_of[owner];
@@ -58,7 +58,7 @@ void SurveyAddedNodes(const Cluster& base, Trial& trial) {
     if (base.nodes().Find(cluster.nodes().NameOf(node)) != cluster::kNoNode) continue;
     zones.insert(api::ZoneOf(cluster.nodes()[node]));
     const size_t own = std::ranges::count_if(
-        cluster.PodsOn(node), [&](PodId pod) { return BelongsToNode(*cluster.pods()[pod].pod); });
+        cluster.PodsOn(node), [&](PodId pod) { return cluster.pods()[pod].pod->BelongsToNode(); });
     trial.daemon_pods += own;
     if (own == cluster.PodsOn(node).size()) ++trial.idle;
   }

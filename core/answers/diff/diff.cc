@@ -37,7 +37,7 @@ Footprint Measure(const cluster::Cluster& cluster, std::string zone, const std::
     for (const cluster::PodId pod : cluster.PodsOn(node)) {
       if (!cluster.IsActive(pod)) continue;
       ++footprint.pods;
-      in_use = in_use || !answers::BelongsToNode(*cluster.pods()[pod].pod);
+      in_use = in_use || !cluster.pods()[pod].pod->BelongsToNode();
     }
     if (in_use) ++footprint.nodes_in_use;
   }

@@ -93,7 +93,7 @@ void LetOldPodsGo(const Patient& patient, Remedies& out) {
 void DeleteStuckPod(const Patient& patient, Remedies& out) {
   const api::ObjectMeta& pod = patient.pod().metadata;
   const Document& owner = patient.document;
-  if (!patient.edited || pod.uid.empty() || owner.Is("pod") || owner.Is("deployment")) return;
+  if (!patient.edited || !pod.IsFromCluster() || owner.Is("pod") || owner.Is("deployment")) return;
   const std::string step =
       fmt::format("{{delete: {{pod: {}, namespace: {}}}}}", Quoted(pod.name), Quoted(pod.namespace_name));
   const document::Value scenario = patient.documents.scenario();

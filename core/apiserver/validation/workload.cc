@@ -44,7 +44,7 @@ void ValidateJob(const Workload& job, FieldErrors& errors) {
     ValidateSelectsTemplate(job, errors);
     return;
   }
-  if (!job.metadata.uid.empty()) return;  // Its selector is the generated one.
+  if (job.metadata.IsFromCluster()) return;  // Its selector is the generated one.
   // The server labels the template with the name, and a Job without labels takes the template's.
   const std::string& name = job.metadata.name;
   if (job.metadata.labels.empty() && !job.pod_template->metadata.labels.empty()) {

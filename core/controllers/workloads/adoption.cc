@@ -41,7 +41,7 @@ ReplicaSet ImplyReplicaSet(const Context& context, const Managed& deployment, co
   if (!deployment.replica_sets.empty()) {
     set->revision = api::StableHash(set->metadata.name);
     set->pod_template = std::make_shared<api::Pod>(api::Pod{pod.metadata, pod.spec});
-  } else if (original.metadata.uid.empty()) {
+  } else if (!original.metadata.IsFromCluster()) {
     context.Report(original.metadata.Diagnose(
         Severity::kNote, "unknown-template",
         fmt::format("{} has pods in the input, but not the template that made them, so it starts no rollout; "
@@ -81,13 +81,13 @@ void WorkloadManager::Adopt(const Context& context) {
 
 void WorkloadManager::AdoptReplicaSets() {
   std::erase_if(loose_replica_sets_, [&](uint32_t index) { return workloads_[index].gone; });
-  std::vector<Managed*> sets;
-  sets.reserve(loose_replica_sets_.size());
-  for (const uint32_t index : loose_replica_sets_) sets.push_back(&workloads_[index]);
-  std::ranges::stable_sort(sets, {}, [](const Managed* set) {
-    return std::tie(set->object->metadata.creation_timestamp, set->object->metadata.name);
+  std::vector<uint32_t> sets(loose_replica_sets_.begin(), loose_replica_sets_.end());
+  std::ranges::stable_sort(sets, {}, [&](uint32_t index) {
+    const api::ObjectMeta& metadata = workloads_[index].object->metadata;
+    return std::tie(metadata.creation_timestamp, metadata.name);
   });
-  for (Managed* set : sets) {
+  for (const uint32_t loose : sets) {
+    Managed* set = &workloads_[loose];
     const api::ObjectMeta& metadata = set->object->metadata;
     const api::OwnerReference* owner = metadata.Controller();
     const uint32_t index = owner != nullptr && owner->kind == "Deployment"
@@ -106,7 +106,7 @@ void WorkloadManager::AdoptReplicaSets() {
          api::ParseWholeNumber(metadata.annotations.Get("deployment.kubernetes.io/max-replicas"))
              .value_or(0)});
     set->gone = true;
-    Touch(static_cast<uint32_t>(set - workloads_.data()));
+    Touch(loose);
     stale_.insert(index);
   }
 }

@@ -23,6 +23,7 @@ struct WorkloadStatus {
   std::string message;           // Why it is not complete.
   std::optional<PodId> blocker;  // The pod that it waits for.
   bool refused = false;          // Whether the API server refuses its pods.
+  size_t echo_size = 0;          // How much of the end of the message repeats the blocker's own.
 
   bool operator==(const WorkloadStatus&) const = default;
 };

@@ -39,27 +39,12 @@ size_t PutViolatingFirst(const cluster::Cluster& cluster, std::vector<PodId>& po
   return violating;
 }
 
-constexpr std::string_view kNoVictims = "No preemption victims found for incoming pod";
-
 Rejection NoVictims(NodeId node) {
-  return {NodeSet::WordOf(node),
-          NodeSet::BitOf(node),
-          0,
-          Code::kUnschedulableAndUnresolvable,
-          Ground::kNoVictims,
-          0,
-          {},
-          kNoVictims};
-}
-
-// Joins the last rejection where it can, since this is often the fate of every node.
-void AddNoVictims(NodeId node, std::vector<Rejection>& rejections) {
-  if (!rejections.empty() && rejections.back().word == NodeSet::WordOf(node) &&
-      rejections.back().ground == Ground::kNoVictims) {
-    rejections.back().nodes |= NodeSet::BitOf(node);
-  } else {
-    rejections.push_back(NoVictims(node));
-  }
+  return {.word = NodeSet::WordOf(node),
+          .nodes = NodeSet::BitOf(node),
+          .code = Code::kUnschedulableAndUnresolvable,
+          .ground = Ground::kNoVictims,
+          .message = "No preemption victims found for incoming pod"};
 }
 
 }  // namespace
@@ -123,11 +108,13 @@ Options DryRunPreemption(Cycle& cycle, const DefaultPreemptionArgs& args, std::s
   options.reserve(enough);
   size_t violating = 0;
   size_t at = count > 0 ? offset % count : 0;
+  const cluster::Cluster& cluster = cycle.cluster();
+  const int32_t priority = cycle.info().priority;
   for (size_t i = 0; i < count && (options.size() == violating || options.size() < enough); ++i) {
     const NodeId node = nodes[at];
     if (++at == count) at = 0;
-    if (cycle.cluster().PriorityFloorOf(node) >= cycle.info().priority) {
-      AddNoVictims(node, failures.rejections());
+    if (cluster.PriorityFloorOf(node) >= priority) {
+      failures.Append({{NoVictims(node)}});
       continue;
     }
     const Option& option = memo.Get(cycle, node, [&](Option& out) {

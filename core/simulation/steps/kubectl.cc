@@ -31,8 +31,9 @@ void Kubectl::Run() {
   } else if (step_.action == Action::kAddNodes) {
     AddNodes();
   } else {
-    for (const cluster::NodeId node : ChosenNodes()) PatchNode(node);
-    if (step_.action == Action::kFail && error_.empty()) WarnIfEvictionsWouldStop();
+    const std::vector<cluster::NodeId> nodes = ChosenNodes();
+    for (const cluster::NodeId node : nodes) PatchNode(node);
+    if (step_.action == Action::kFail && !nodes.empty()) WarnIfEvictionsWouldStop();
   }
 }
 
@@ -52,13 +53,9 @@ void Kubectl::Take(apiserver::Response response) {
 
 api::Object Kubectl::WithAlphaAnnotations(const api::Object& object) {
   if (!input_.legacy) return object;
-  api::Objects one;
-  one.Add(object);
   Diagnostics found;
-  legacy::ReadAlphaAnnotations(one, found);
+  api::Object read = legacy::WithAlphaAnnotations(object, found);
   for (Diagnostic& diagnostic : found) context_.Report(std::move(diagnostic));
-  api::Object read;
-  one.ForEach([&](const api::Object& only) { read = only; });
   return read;
 }
 
@@ -125,12 +122,10 @@ void Kubectl::Apply(const api::Manifest& manifest) {
       DeleteNode(context_.cluster.nodes().Find(fmt::format("{}-{}", pool.name, i)));
     pools_.by_name[pool.name] = {pool.definition, size};
   }
-  std::vector<api::Object> objects;
-  objects.reserve(manifest.objects.size());
-  for (const api::DecodedObject& decoded : manifest.objects) objects.push_back(decoded.object);
-  std::ranges::stable_sort(objects, {}, &api::Object::index);
+  std::vector<api::DecodedObject> objects = manifest.objects;
+  std::ranges::stable_sort(objects, {}, [](const api::DecodedObject& one) { return one.object.index(); });
   const store::Store& store = context_.store();
-  for (const api::Object& object : objects) {
+  for (const auto& [object, error] : objects) {
     const api::ObjectMeta& wanted = api::MetadataOf(object);
     const auto live = wanted.kind == "Pod"
                           ? store.TableOf(object).Find({}, server_.NamespaceOf(wanted), wanted.name)

@@ -4,7 +4,7 @@ import { ToneIcon } from "../components/Badge";
 import { Capped } from "../components/Capped";
 import { Ref } from "../components/Ref";
 import { isRunning, isWaiting, keyOf } from "../engine/subject";
-import { countOf, formatNumber, gistOf } from "../format";
+import { countOf, formatNumber } from "../format";
 import { useAnswer } from "../state/answers";
 import { isSelected, select } from "../state/selection";
 import { colourOf, ownerId } from "./model";
@@ -73,7 +73,8 @@ export function Unplaced({ cluster: { pending, waiting }, moment, decided }: Pro
 
 const FIRST_PODS = 3;
 
-function Group({ group: { message, pods }, at, moment }: { group: Waiting; at: number; moment: Moment }) {
+function Group({ group, at, moment }: { group: Waiting; at: number; moment: Moment }) {
+  const { message, gist, pods } = group;
   const [limit, setLimit] = useState(FIRST_PODS);
   const isLong = Math.min(limit, pods.total) > pods.first.length;
   const asked = useAnswer(isLong ? (api) => api.pods(moment, { waiting: at, limit }) : undefined, [
@@ -105,7 +106,7 @@ function Group({ group: { message, pods }, at, moment }: { group: Waiting; at: n
         )}
       </div>
       <p class="cause" title={message}>
-        {gistOf(message) || "Not tried yet"}
+        {gist || "Not tried yet"}
       </p>
     </li>
   );

@@ -46,7 +46,7 @@ function Item({ diagnostic }: { diagnostic: Diagnostic }) {
         </p>
         <p class="where">
           <Place at={diagnostic} />
-          {field && !message.includes(field) && <span>{field}</span>}
+          {field && <span>{field}</span>}
           <span>{code}</span>
         </p>
       </div>

@@ -10,7 +10,7 @@ import { setTo } from "../components/setTo";
 import { Table } from "../components/Table";
 import { Working } from "../components/Working";
 import { keyOf } from "../engine/subject";
-import { countOf, formatNumber, gistOf, shortName } from "../format";
+import { countOf, formatNumber, shortName } from "../format";
 import { askQuestion, useLongAnswer } from "../state/answers";
 import type { Outcome } from "../state/outcome";
 import { choice } from "../state/project";
@@ -93,7 +93,7 @@ function Losses({ found: { losses, wait, alreadyUnplaced }, by }: { found: Answe
 }
 
 const causeOf = ({ message = "", preemptedBy }: Casualty) =>
-  preemptedBy ? `Preempted by ${shortName(preemptedBy)}. ${gistOf(message)}` : gistOf(message);
+  preemptedBy ? `Preempted by ${shortName(preemptedBy)}. ${message}` : message;
 
 function Names({ ids }: { ids: string[] }) {
   return (
