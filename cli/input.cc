@@ -15,6 +15,12 @@ void Input::DeclareFiles(Usage& usage, bool required) {
   usage.Add("--legacy", &options.legacy, "Accept removed plugins, alpha annotations, v1beta2 and v1beta3");
   usage.Add("--config-map", &options.config_map,
             "Take the scheduler's configuration from this ConfigMap of the input", "[NAMESPACE/]NAME");
+  usage.Add("--provider", &options.provider, "eks, gke, aks, openshift or none (default: read off the nodes)",
+            "NAME");
+  usage.Add("--apply", &options.apply,
+            "client-side, server-side, helm3 or helm4 (default: as the dump shows)", "METHOD");
+  usage.Add("--scheduler-only", &options.scheduler_only,
+            "Ask the scheduler about the cluster as it stands, not how things end");
 }
 
 void Input::DeclareSeed(Usage& usage) {

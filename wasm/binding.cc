@@ -57,6 +57,9 @@ Run Start(const Workspace& workspace, const val& given) {
     if (const val v = given["seed"]; v.isNumber()) options.seed = v.as<uint32_t>();
     if (const val v = given["namespace"]; v.isString()) options.default_namespace = v.as<std::string>();
     options.config_map = given["configMap"].as<std::string>();
+    options.provider = given["provider"].as<std::string>();
+    options.apply = given["apply"].as<std::string>();
+    options.scheduler_only = given["schedulerOnly"].isTrue();
     options.legacy = given["legacy"].isTrue();
     if (given["metrics"].isTrue())
       options.metrics_clock = [] { return static_cast<int64_t>(emscripten_get_now() * 1e6); };

@@ -140,7 +140,7 @@ Json WhyNotComparable(const simulation::Simulation* simulation) {
 }
 
 int Trace(const std::vector<std::string>& arguments) {
-  RunOptions options{.kubernetes = arguments[0]};
+  RunOptions options{.kubernetes = arguments[0], .scheduler_only = true};
   if (!arguments[1].empty()) options.default_namespace = arguments[1];
   if (!arguments[2].empty()) options.seed = static_cast<uint32_t>(std::stoul(arguments[2]));
   Diagnostics diagnostics;

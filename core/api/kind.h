@@ -5,8 +5,8 @@
 
 namespace schedlab::api {
 
-// Kinds are listed by topic. The last makes no pod yet, so a dump leaves it out.
-enum class Topic : uint8_t { kCluster, kPolicy, kWorkloads, kVolumes, kStorage, kTemplates };
+// Kinds are listed by topic.
+enum class Topic : uint8_t { kCluster, kPolicy, kWorkloads, kVolumes, kStorage };
 
 // All that is said of a kind outside its struct and its Decode. Each struct of api::Object has one as
 // `kKind`, or several as `kKinds`. docs/kinds.md and the page's completion are generated from them.
@@ -17,8 +17,9 @@ struct KindDescription {
   bool namespaced = false;
   Topic topic = Topic::kCluster;
   std::string_view summary;
-  std::string_view old_versions;  // With spaces between them. They are read as if converted.
-  std::string_view removed_in;    // The release that stopped serving those.
+  std::string_view also_served_as;  // A second version, which is read as it is.
+  std::string_view old_versions;    // With spaces between them. They are read as if converted.
+  std::string_view removed_in;      // The release that stopped serving those.
   // What is read besides the type and the metadata, and so may stay in a link: its own fields, and then the
   // structs that they bring in. It goes on from document/schema/read.inc, whose rules hold.
   std::string_view fields;

@@ -20,9 +20,6 @@ using document::Value;
 // Kinds that are skipped although they can change the answer.
 constexpr auto kUnmodelled = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"Kustomization", "its patches and settings are not applied; give the output of `kustomize build`"},
-    {"ResourceQuota", "a quota could refuse pods that schedlab admits"},
-    {"HorizontalPodAutoscaler", "workloads keep the replicas that they are given"},
-    {"MutatingWebhookConfiguration", "a webhook could change pods before they are scheduled"},
     {"MutatingAdmissionPolicy", "the policy could change pods before they are scheduled"},
     {"ValidatingWebhookConfiguration", "a webhook could refuse pods that schedlab admits"},
     {"ValidatingAdmissionPolicy", "the policy could refuse pods that schedlab admits"},
@@ -119,7 +116,8 @@ class Reader {
         last_pod_ = manifest_.diagnostics.size() == reported ? pod->get() : nullptr;
       if (const auto* node = std::get_if<Ref<Node>>(&object))
         manifest_.is_dump |= (*node)->metadata.IsFromCluster();
-      if (!CheckVersion(value, type, kind->api_version))
+      const bool is_twin = !type.api_version.empty() && type.api_version == kind->also_served_as;
+      if (!is_twin && !CheckVersion(value, type, kind->api_version))
         manifest_.objects.back().error = manifest_.diagnostics.back().message;
     } else if (type.kind == "NodePool") {
       if (CheckVersion(value, type, kOwnApiVersion)) ReadPool(value);

@@ -25,6 +25,7 @@ struct Manifest {
   };
 
   std::vector<DecodedObject> objects;
+  std::vector<Ref<Workload>> custom_workloads;
   bool is_dump = false;  // Whether it has Nodes that came from a cluster.
   std::vector<Pool> pools;
   std::vector<document::Value> scheduler_configurations;

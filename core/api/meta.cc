@@ -1,8 +1,12 @@
 #include "api/meta.h"
 
+#include "api/names.h"
+
 namespace schedlab::api {
 
 std::string ObjectMeta::Key() const { return namespace_name.empty() ? name : namespace_name + "/" + name; }
+
+std::string ObjectMeta::Title() const { return ToLower(kind) + "/" + name + " in " + namespace_name; }
 
 const OwnerReference* ObjectMeta::Controller() const {
   const auto found = std::ranges::find(owner_references, true, &OwnerReference::controller);
@@ -20,6 +24,13 @@ Diagnostic ObjectMeta::Diagnose(Severity severity, std::string code, std::string
                                 std::string field) const {
   Position position = document::Nearest(origin, field).position();
   return {severity, std::move(code), std::move(message), std::move(field), std::move(position)};
+}
+
+Diagnostic ObjectMeta::Doubt(Sway sway, std::string code, std::string message, std::string field) const {
+  Diagnostic doubt = Diagnose(Severity::kWarning, std::move(code), std::move(message), std::move(field));
+  doubt.doubted = Title();
+  doubt.sway = sway;
+  return doubt;
 }
 
 static void Decode(document::Field field, OwnerReference& out) {

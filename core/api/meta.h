@@ -46,11 +46,15 @@ struct ObjectMeta {
   bool IsFromCluster() const { return !uid.empty(); }
   // namespace/name, or the name alone.
   std::string Key() const;
+  // deployment/web in default
+  std::string Title() const;
   const OwnerReference* Controller() const;
   // Compares uids where both sides have one, and otherwise kind and name.
   bool IsControlledBy(const ObjectMeta& owner) const;
   // A diagnostic at the place where `field` was written, or the nearest one above it.
   Diagnostic Diagnose(Severity severity, std::string code, std::string message, std::string field = {}) const;
+  // A warning that its outcome hangs on something unknown. It must have its namespace.
+  Diagnostic Doubt(Sway sway, std::string code, std::string message, std::string field = {}) const;
 };
 
 void Decode(document::Field field, ObjectMeta& out);

@@ -124,9 +124,9 @@ std::string DumpCommand() {
   for (const Kind& kind : Kinds()) {
     // Nobody knows `no` and `po`.
     const bool in_full = kind.short_name.empty() || kind.topic == Topic::kCluster;
-    if (kind.topic != Topic::kTemplates) words.emplace_back(in_full ? kind.Plural() : kind.short_name);
+    words.emplace_back(in_full ? kind.Plural() : kind.short_name);
   }
-  return fmt::format("kubectl get {} -A -o json", Join(words, ","));
+  return fmt::format("kubectl get {} -A -o json --show-managed-fields", Join(words, ","));
 }
 
 const std::string& ReadFields() {

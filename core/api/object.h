@@ -7,11 +7,15 @@
 #include <variant>
 #include <vector>
 
+#include "api/autoscaling.h"
 #include "api/node.h"
 #include "api/pod.h"
 #include "api/policy.h"
+#include "api/resource_quota.h"
+#include "api/service_account.h"
 #include "api/storage.h"
 #include "api/volume.h"
+#include "api/webhook.h"
 #include "api/workload.h"
 
 namespace schedlab::api {
@@ -19,10 +23,11 @@ namespace schedlab::api {
 // The table of the kinds that bear on scheduling: all else that lists them comes from it. Admission of each
 // depends only on those before it.
 using Object =
-    std::variant<Ref<Namespace>, Ref<PriorityClass>, Ref<RuntimeClass>, Ref<LimitRange>, Ref<StorageClass>,
-                 Ref<CsiDriver>, Ref<CsiStorageCapacity>, Ref<Node>, Ref<CsiNode>, Ref<PersistentVolume>,
+    std::variant<Ref<Namespace>, Ref<PriorityClass>, Ref<RuntimeClass>, Ref<LimitRange>, Ref<ResourceQuota>,
+                 Ref<ServiceAccount>, Ref<MutatingWebhookConfiguration>, Ref<StorageClass>, Ref<CsiDriver>,
+                 Ref<CsiStorageCapacity>, Ref<Node>, Ref<CsiNode>, Ref<PersistentVolume>,
                  Ref<PersistentVolumeClaim>, Ref<VolumeAttachment>, Ref<Service>, Ref<Workload>,
-                 Ref<PodDisruptionBudget>, Ref<Pod>>;
+                 Ref<HorizontalPodAutoscaler>, Ref<PodDisruptionBudget>, Ref<Pod>>;
 
 const ObjectMeta& MetadataOf(const Object& object);
 

@@ -33,7 +33,8 @@ void DecodeSpec(Field field, PodSpec& out, std::string& node_name) {
                          {"priority", out.priority},
                          {"preemptionPolicy", out.preemption_policy},
                          {"runtimeClassName", out.runtime_class_name},
-                         {"terminationGracePeriodSeconds", out.termination_grace_period_seconds}});
+                         {"terminationGracePeriodSeconds", out.termination_grace_period_seconds},
+                         {"activeDeadlineSeconds", out.active_deadline_seconds}});
 }
 
 bool DifferOnlyInNode(document::Value spec, document::Value other) {
@@ -150,7 +151,7 @@ PodSpec !containers:[]Container !initContainers:[]Container !affinity:Affinity !
   !topologySpreadConstraints:[]SpreadConstraint !tolerations:[]Toleration !volumes:[]Volume !hostNetwork:bool os:PodOS
   overhead:{}quantity !preemptionPolicy:keyword priority:int !priorityClassName:name resources:Resources
   restartPolicy:keyword !runtimeClassName:name !schedulerName:name !schedulingGates:[]SchedulingGate
-  !terminationGracePeriodSeconds:int
+  !terminationGracePeriodSeconds:int activeDeadlineSeconds:int
 Container name:name !image:image imagePullPolicy:keyword !resources:Resources !ports:[]ContainerPort
   restartPolicy:keyword restartPolicyRules:[]RestartRule
 Resources !requests:Amounts|{}quantity !limits:Amounts|{}quantity

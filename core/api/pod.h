@@ -100,6 +100,7 @@ struct PodSpec {
   std::optional<std::string> preemption_policy;
   std::optional<std::string> runtime_class_name;
   std::optional<int64_t> termination_grace_period_seconds;
+  std::optional<int64_t> active_deadline_seconds;
 
   bool operator==(const PodSpec&) const = default;
 };

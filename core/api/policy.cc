@@ -63,8 +63,10 @@ void Decode(Field field, PodDisruptionBudget& out) {
                       {"minAvailable", out.min_available},
                       {"maxUnavailable", out.max_unavailable},
                       {"unhealthyPodEvictionPolicy", out.unhealthy_pod_eviction_policy}});
-  field["status"].ReadSome(
-      {{"disruptionsAllowed", out.disruptions_allowed}, {"disruptedPods", out.disrupted_pods}});
+  field["status"].ReadSome({{"disruptionsAllowed", out.disruptions_allowed},
+                            {"disruptedPods", out.disrupted_pods},
+                            {"expectedPods", out.expected_pods},
+                            {"conditions", out.conditions}});
 }
 
 // clang-format off
@@ -97,7 +99,7 @@ const KindDescription PodDisruptionBudget::kKind = {
     .old_versions = "policy/v1beta1", .removed_in = "1.25", .fields = R"(!spec:BudgetSpec status:BudgetStatus
 BudgetSpec !selector:LabelSelector !minAvailable:int|percent !maxUnavailable:int|percent
   unhealthyPodEvictionPolicy:keyword
-BudgetStatus disruptionsAllowed:int disruptedPods:{}time)"};
+BudgetStatus disruptionsAllowed:int disruptedPods:{}time expectedPods:int conditions:[]Condition)"};
 // clang-format on
 
 }  // namespace schedlab::api

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "api/condition.h"
 #include "api/meta.h"
 #include "api/resources.h"
 #include "api/selector.h"
@@ -73,6 +74,8 @@ struct PodDisruptionBudget {
   // status
   std::optional<int32_t> disruptions_allowed;
   FlatMap<Time> disrupted_pods;
+  int32_t expected_pods = 0;
+  std::vector<Condition> conditions;
 };
 
 void Decode(document::Field field, Namespace& out);

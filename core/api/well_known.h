@@ -24,11 +24,13 @@ inline constexpr std::string_view kNoExecute = "NoExecute";
 inline constexpr std::string_view kTaintUnschedulable = "node.kubernetes.io/unschedulable";
 inline constexpr std::string_view kTaintUnreachable = "node.kubernetes.io/unreachable";
 inline constexpr std::string_view kTaintNotReady = "node.kubernetes.io/not-ready";
+inline constexpr std::string_view kTaintOutOfService = "node.kubernetes.io/out-of-service";
 inline constexpr std::string_view kTaintMemoryPressure = "node.kubernetes.io/memory-pressure";
 
 inline constexpr std::string_view kDoNotSchedule = "DoNotSchedule";
 inline constexpr std::string_view kScheduleAnyway = "ScheduleAnyway";
 
+inline constexpr std::string_view kAnnotationDuration = "schedlab/duration";
 inline constexpr std::string_view kAnnotationMirror = "kubernetes.io/config.mirror";
 inline constexpr std::string_view kAnnotationTemplateGeneration = "deprecated.daemonset.template.generation";
 inline constexpr std::string_view kAnnotationBindCompleted = "pv.kubernetes.io/bind-completed";

@@ -37,12 +37,25 @@ void DecodeClaimTemplates(Field field, std::vector<PersistentVolumeClaim>& out) 
   }
 }
 
-void DecodeJobSpec(Field spec, Workload& out) {
+void DecodeJob(Field spec, Field status, Workload& out) {
+  auto job = std::make_shared<Job>();
+  auto policy = [&](Field field) {
+    if (!field.value().is_null()) field.Read({{"rules", job->pod_failure_policy.emplace()}});
+  };
   spec.Read("batch.JobSpec", {{"parallelism", out.replicas},
                               {"completions", out.completions},
                               {"completionMode", out.completion_mode},
                               {"suspend", out.paused},
-                              {"selector", out.selector}});
+                              {"selector", out.selector},
+                              {"backoffLimit", job->backoff_limit},
+                              {"backoffLimitPerIndex", job->backoff_limit_per_index},
+                              {"maxFailedIndexes", job->max_failed_indexes},
+                              {"activeDeadlineSeconds", job->active_deadline_seconds},
+                              {"podFailurePolicy", policy},
+                              {"podReplacementPolicy", job->pod_replacement_policy},
+                              {"managedBy", job->managed_by}});
+  if (out.metadata.kind == "Job") DecodeStatus(status, *job);
+  out.job = std::move(job);
 }
 
 // All but the template.
@@ -79,7 +92,7 @@ void Decode(Field field, Workload& out) {
   const Field spec = kind == "CronJob" ? field["spec"]["jobTemplate"]["spec"] : field["spec"];
   const bool is_job = kind.ends_with("Job");
   if (is_job) {
-    DecodeJobSpec(spec, out);
+    DecodeJob(spec, field["status"], out);
   } else {
     DecodeSpec(spec, out);
   }
@@ -126,9 +139,14 @@ StatefulSetStatus updateRevision:labelValue)"},
     {.name = "Job", .api_version = "batch/v1", .namespaced = true, .topic = Topic::kWorkloads,
      .summary = "Pods that run to completion.", .fields = R"(!spec:JobSpec status:JobStatus
 JobSpec !parallelism:int !completions:int completionMode:keyword suspend:bool selector:LabelSelector !template:Pod
-JobStatus conditions:[]Condition succeeded:int active:int completedIndexes:digits)"},
-    {.name = "CronJob", .api_version = "batch/v1", .short_name = "cj", .namespaced = true, .topic = Topic::kTemplates,
-     .summary = "It is read, but makes no Job.", .old_versions = "batch/v1beta1", .removed_in = "1.25",
+  !backoffLimit:int backoffLimitPerIndex:int maxFailedIndexes:int activeDeadlineSeconds:int
+  podFailurePolicy:FailurePolicy podReplacementPolicy:keyword managedBy:labelKey
+FailurePolicy rules:[]FailureRule
+FailureRule action:keyword onExitCodes:ExitCodes onPodConditions:[]Condition
+ExitCodes containerName:name operator:keyword values:[]int
+JobStatus conditions:[]Condition startTime:time succeeded:int failed:int completedIndexes:digits failedIndexes:digits)"},
+    {.name = "CronJob", .api_version = "batch/v1", .short_name = "cj", .namespaced = true, .topic = Topic::kWorkloads,
+     .summary = "Makes no Job here, but its template must fit on some node.", .old_versions = "batch/v1beta1", .removed_in = "1.25",
      .fields = "!spec:CronJobSpec CronJobSpec !jobTemplate:Job"},
 }};
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "api/job.h"
 #include "api/meta.h"
 #include "api/pod.h"
 #include "api/policy.h"
@@ -25,7 +26,7 @@ struct UpdateStrategy {
 };
 
 // A Deployment, ReplicaSet, ReplicationController, StatefulSet, DaemonSet, Job or CronJob: metadata.kind says
-// which.
+// which. For a custom workload it has the group too, as in Rollout.argoproj.io.
 struct Workload {
   static const std::array<KindDescription, 7> kKinds;
   ObjectMeta metadata;
@@ -45,11 +46,16 @@ struct Workload {
   // Job
   std::optional<int32_t> completions;
   std::string completion_mode = "NonIndexed";
+  Ref<Job> job;  // Null for other kinds.
+
+  // Of a custom workload: all its templates, of which pod_template is the first.
+  std::vector<Ref<Pod>> custom_templates;
 
   Ref<Workload> first_version;  // What it was before any update. Null if there was none.
 
   // As kubectl names it: deployment/web.
   std::string Name() const;
+  bool IsCustom() const { return !custom_templates.empty(); }
 };
 
 struct Service {

@@ -68,12 +68,12 @@ void NotePodSecurity(const api::Objects& objects, Diagnostics& diagnostics) {
 }  // namespace
 
 Admitted Admit(std::span<const api::DecodedObject* const> input, std::string_view default_namespace,
-               Diagnostics& diagnostics, const config::Release& release) {
+               Diagnostics& diagnostics, const config::Release& release, Settings settings) {
   std::array<std::vector<const api::DecodedObject*>, std::variant_size_v<api::Object>> by_kind;
   for (const api::DecodedObject* decoded : input) by_kind.at(decoded->object.index()).push_back(decoded);
 
   Admitted admitted;
-  ApiServer& server = admitted.server.emplace(std::string(default_namespace), release);
+  ApiServer& server = admitted.server.emplace(std::string(default_namespace), release, settings);
   store::Store store = server.NewStore();
   Replaced replaced;
   for (const auto& of_kind : by_kind) {

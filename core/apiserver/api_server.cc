@@ -62,8 +62,8 @@ void DropBinding(const Store& store, const api::Object& stored, api::Pod& merged
 
 }  // namespace
 
-ApiServer::ApiServer(std::string default_namespace, const config::Release& release)
-    : default_namespace_(std::move(default_namespace)), release_(release) {}
+ApiServer::ApiServer(std::string default_namespace, const config::Release& release, Settings settings)
+    : default_namespace_(std::move(default_namespace)), release_(release), settings_(settings) {}
 
 Store ApiServer::NewStore() {
   Store store;
@@ -149,7 +149,7 @@ bool ApiServer::FollowPrecedent(const api::Pod& given, api::Pod& pod) const {
 template <typename T>
 Verdict ApiServer::Admit(const Store& store, T& object) const {
   const Verdict refusal = RefuseIfTerminating(store, object.metadata);
-  return refusal ? refusal : Chain(store, release_).Create(object);
+  return refusal ? refusal : Chain(store, release_, settings_).Create(object);
 }
 template Verdict ApiServer::Admit(const Store&, api::Pod&) const;
 template Verdict ApiServer::Admit(const Store&, api::PersistentVolumeClaim&) const;
@@ -198,7 +198,7 @@ Response ApiServer::Merge(const Store& store, const api::Object& stored, Value l
     object->metadata.last_applied = applied;
     CarryOver(*old, *object);
     if constexpr (std::is_same_v<T, api::Pod>) DropBinding(store, stored, *object);
-    Verdict refusal = Chain(store, release_).Update(*object, *old);
+    Verdict refusal = Chain(store, release_, settings_).Update(*object, *old);
     return {std::move(refusal), api::Ref<T>(std::move(object))};
   };
   Response response = std::visit(update, stored);

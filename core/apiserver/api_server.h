@@ -9,6 +9,7 @@
 
 #include "api/object.h"
 #include "apiserver/refusal.h"
+#include "apiserver/settings.h"
 #include "apiserver/store/store.h"
 #include "config/release.h"
 
@@ -28,8 +29,8 @@ class ApiServer {
   // Turns an update into the form in which its object was stored, before the two are compared.
   using Rewrite = std::function<api::Object(const api::Object&)>;
 
-  explicit ApiServer(std::string default_namespace,
-                     const config::Release& release = config::DefaultRelease());
+  explicit ApiServer(std::string default_namespace, const config::Release& release = config::DefaultRelease(),
+                     Settings settings = {});
 
   // A store with the objects that every cluster has.
   store::Store NewStore();
@@ -70,6 +71,7 @@ class ApiServer {
 
   std::string default_namespace_;
   config::Release release_;
+  Settings settings_;
   Precedent precedent_;
   std::map<std::string, uint64_t> generated_;  // How many names were drawn for each prefix.
   store::Pages<std::shared_ptr<const document::Tree>> trees_;

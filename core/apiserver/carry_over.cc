@@ -86,6 +86,8 @@ void CarryOver(const api::Pod& stored, api::Pod& merged) {
 // A status that was computed for another spec no longer holds.
 void CarryOver(const api::PodDisruptionBudget& stored, api::PodDisruptionBudget& merged) {
   CarryOver(stored.metadata, merged.metadata);
+  if (stored.selector != merged.selector || stored.expected_pods == 0) merged.expected_pods = 0;
+  if (stored.selector != merged.selector || stored.conditions.empty()) merged.conditions.clear();
   if (merged.disruptions_allowed != AsWritten(stored)->disruptions_allowed) return;
   const bool same = stored.selector == merged.selector && stored.min_available == merged.min_available &&
                     stored.max_unavailable == merged.max_unavailable;

@@ -6,6 +6,7 @@
 #include "apiserver/admission/plugins.h"
 #include "apiserver/defaults.h"
 #include "apiserver/refusal.h"
+#include "apiserver/settings.h"
 #include "apiserver/validation/common.h"
 #include "apiserver/validation/validation.h"
 #include "config/release.h"
@@ -17,7 +18,8 @@ namespace schedlab::apiserver {
 // Create and Update take an object that has its name and namespace, and leave it as it would be stored.
 class Chain {
  public:
-  Chain(const store::Store& store, const config::Release& release) : store_(store), release_(release) {}
+  Chain(const store::Store& store, const config::Release& release, const Settings& settings)
+      : store_(store), release_(release), settings_(settings) {}
 
   Verdict Create(api::Pod& pod) const;
   Verdict Update(api::Pod& pod, const api::Pod& old) const;
@@ -66,6 +68,7 @@ class Chain {
 
   const store::Store& store_;
   const config::Release& release_;
+  [[maybe_unused]] const Settings& settings_;
 };
 
 }  // namespace schedlab::apiserver

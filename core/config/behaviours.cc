@@ -26,6 +26,8 @@ constexpr auto kBehaviours = std::to_array<BehaviourInfo>({
      "could still enable them."},
     {kScalingEventWording, "scaling-event-wording", "1.32",
      "A Deployment's event reads \"from 2 to 3\", where it read \"to 3 from 2\"."},
+    {kLongerNodeGrace, "longer-node-grace", "1.32",
+     "A node that does not answer counts as failed after 50 seconds, where it did after 40."},
 
     {kBalanceSkipsBestEffort, "balance-skips-best-effort", "1.33",
      "NodeResourcesBalancedAllocation gives no score for a pod that requests none of its resources."},

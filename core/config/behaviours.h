@@ -16,6 +16,7 @@ enum class Behaviour : uint8_t {
   kVolumeLimitsFromCsiNode,
   kInTreeVolumeLimitsRemoved,
   kScalingEventWording,
+  kLongerNodeGrace,
   kBalanceSkipsBestEffort,
   kResizeHoldsResources,
   kPopFromBackoffQueue,

@@ -32,7 +32,7 @@ void Context::Notify(const api::ObjectMeta& object, std::string_view reason, std
 
 void Context::Report(Diagnostic diagnostic) const {
   const auto key = [](const Diagnostic& one) {
-    return std::tie(one.position.line, one.position.column, one.position.file, one.code);
+    return std::tie(one.position.line, one.position.column, one.position.file, one.code, one.doubted);
   };
   if (std::ranges::none_of(history.diagnostics,
                            [&](const Diagnostic& known) { return key(known) == key(diagnostic); }))

@@ -50,12 +50,13 @@ struct History {
 // What a controller acts on, for the length of one call.
 struct Context {
   cluster::Cluster& cluster;
-  const apiserver::ApiServer& server;
+  apiserver::ApiServer& server;
   scheduler::Scheduler& scheduler;
   History& history;
   Timers& timers;
   api::Time now;
   uint32_t seed;
+  bool scheduler_only;
   uint32_t controller = 0;  // The row of the one that is called.
 
   const store::Store& store() const { return cluster.store(); }

@@ -26,6 +26,9 @@ struct TextEdit {
   std::string text;
 };
 
+// How something that schedlab does not know could change an outcome.
+enum class Sway : uint8_t { kNone, kWorse, kBetter, kEither };
+
 struct Diagnostic {
   Severity severity = Severity::kError;
   std::string code;  // Stable, and listed in docs/diagnostics.md.
@@ -33,6 +36,9 @@ struct Diagnostic {
   std::string field;  // As Kubernetes writes it: spec.containers[0].resources.limits[cpu].
   Position position;
   size_t subject_size = 0;  // For schedlab's own layers: how much of `message` only names the object.
+  // Also for those: the workload or pod whose outcome hangs on this, as ObjectMeta::Title gives it.
+  std::string doubted;
+  Sway sway = Sway::kNone;
 };
 
 using Diagnostics = std::vector<Diagnostic>;

@@ -47,6 +47,9 @@ SharedScenario Read(Value root, std::string_view& wrong) {
     scenario.default_namespace = given.text();
   scenario.legacy = document::IsTrue(optional(root, "legacy", Type::kBool).text());
   scenario.config_map = optional(root, "configMap", Type::kString).text();
+  scenario.provider = optional(root, "provider", Type::kString).text();
+  scenario.apply = optional(root, "apply", Type::kString).text();
+  scenario.scheduler_only = document::IsTrue(optional(root, "schedulerOnly", Type::kBool).text());
   scenario.selected_pod = optional(root["selection"], "pod", Type::kString).text();
   // The result does not depend on it, so what is wrong in it is passed over.
   if (const Value view = root["view"]; view["name"].type() == Type::kString) {
@@ -104,6 +107,9 @@ RunOptions SharedScenario::Complete(RunOptions given) const {
   if (given.default_namespace == "default") given.default_namespace = default_namespace;
   given.legacy |= legacy;
   if (given.config_map.empty()) given.config_map = config_map;
+  if (given.provider.empty()) given.provider = provider;
+  if (given.apply.empty()) given.apply = apply;
+  given.scheduler_only |= scheduler_only;
   return given;
 }
 
@@ -126,6 +132,9 @@ static void Encode(document::Encoder& out, const SharedScenario& scenario) {
   if (scenario.default_namespace != "default") out.Put("namespace", scenario.default_namespace);
   out.PutUnlessEmpty("legacy", scenario.legacy);
   out.PutUnlessEmpty("configMap", scenario.config_map);
+  out.PutUnlessEmpty("provider", scenario.provider);
+  out.PutUnlessEmpty("apply", scenario.apply);
+  out.PutUnlessEmpty("schedulerOnly", scenario.scheduler_only);
   if (!scenario.selected_pod.empty()) out.Put("selection", [&] { out.Put("pod", scenario.selected_pod); });
   out.Put("view", scenario.view);
   out.Put("files", scenario.files);

@@ -43,6 +43,9 @@ struct SharedScenario {
   std::string config_map;
   std::string selected_pod;  // NAMESPACE/NAME, for the page to show.
   std::optional<SharedView> view;
+  std::string provider;
+  std::string apply;
+  bool scheduler_only = false;
 
   // `given`, and this scenario's for each option that it leaves at its default.
   RunOptions Complete(RunOptions given = {}) const;

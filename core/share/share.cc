@@ -55,6 +55,8 @@ Hidden HideScenario(const Run& run, share::Names& names, SharedScenario& scenari
   scenario.kubernetes = hider.HideText(scenario.kubernetes, "version");
   scenario.default_namespace = hider.HideText(scenario.default_namespace, "name");
   scenario.config_map = hider.HideText(scenario.config_map, "namespacedName");
+  scenario.provider = hider.HideText(scenario.provider, "keyword");
+  scenario.apply = hider.HideText(scenario.apply, "keyword");
   Hidden hidden = hider.hidden();
   hidden.folders = folders;
   return hidden;
@@ -82,7 +84,10 @@ SharedScenario ScenarioOf(const Run& run) {
                           .seed = input.seed,
                           .default_namespace = options.default_namespace,
                           .legacy = options.legacy,
-                          .config_map = options.config_map};
+                          .config_map = options.config_map,
+                          .provider = options.provider,
+                          .apply = options.apply,
+                          .scheduler_only = options.scheduler_only};
   for (const auto& manifest : input.manifests) {
     scenario.files.push_back({AsText(manifest->source().name()), AsText(manifest->source().text())});
   }

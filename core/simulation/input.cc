@@ -16,6 +16,9 @@ struct Scenario {
   Value kubernetes;  // A string, or a number such as 1.34.
   int64_t seed = 1;
   bool legacy = false;
+  bool scheduler_only = false;
+  Value provider;
+  Value apply;
   ConfigMapReference config_map;
   Value steps;
 };
@@ -30,6 +33,9 @@ Scenario ReadScenario(Value value, Diagnostics& diagnostics) {
               {"kubernetes", scenario.kubernetes},
               {"seed", scenario.seed},
               {"legacy", scenario.legacy},
+              {"schedulerOnly", scenario.scheduler_only},
+              {"provider", scenario.provider},
+              {"apply", scenario.apply},
               {"configMap", scenario.config_map.text},
               {"steps", scenario.steps}});
   scenario.config_map.position = value["configMap"].position();
@@ -38,6 +44,20 @@ Scenario ReadScenario(Value value, Diagnostics& diagnostics) {
     scenario.seed = 1;
   }
   return scenario;
+}
+
+// The one of `names` that the option gives, or else the Scenario. Nothing if neither does, or after an error.
+template <typename Enum>
+std::optional<Enum> ChooseNamed(std::string_view what, std::span<const std::string_view> names,
+                                std::string_view option, Value in_scenario, Diagnostics& diagnostics) {
+  if (option.empty() && in_scenario.is_null()) return std::nullopt;
+  const auto found = std::ranges::find(names, api::ToLower(option.empty() ? in_scenario.text() : option));
+  if (found != names.end()) return static_cast<Enum>(found - names.begin());
+  diagnostics.push_back(
+      {.code = "invalid",
+       .message = fmt::format("{} must be one of {}", what, api::Join({names.begin(), names.end()}, ", ")),
+       .position = option.empty() ? in_scenario.position() : Position()});
+  return std::nullopt;
 }
 
 }  // namespace
@@ -57,6 +77,7 @@ Input LoadInput(Manifests manifests, const RunOptions& options) {
   input.steps = ReadSteps(scenario.steps, nullptr, diagnostics);
   input.default_namespace = options.default_namespace;
   input.legacy = options.legacy || scenario.legacy;
+  input.scheduler_only = options.scheduler_only || scenario.scheduler_only;
   input.seed = options.seed.value_or(static_cast<uint32_t>(scenario.seed));
   input.objects = OrderObjects(input.manifests, options);
   const config::Release* release =
@@ -65,12 +86,18 @@ Input LoadInput(Manifests manifests, const RunOptions& options) {
   for (const config::Behaviour behaviour : options.switched) in_force = Switched(in_force, behaviour);
   input.release = std::make_shared<const config::Release>(in_force);
 
+  input.settings = {ChooseNamed<config::Provider>("provider", config::kProviderNames, options.provider,
+                                                  scenario.provider, diagnostics)
+                        .value_or(config::Provider::kNone),
+                    ChooseNamed<apiserver::ApplyMethod>("apply", apiserver::kApplyMethodNames, options.apply,
+                                                        scenario.apply, diagnostics)};
   ChooseConfiguration(
       options.config_map.empty() ? scenario.config_map : ConfigMapReference{options.config_map},
       options.default_namespace, input);
   if (release == nullptr) input.configuration.reset();
 
-  input.admitted = apiserver::Admit(input.objects, options.default_namespace, diagnostics, in_force);
+  input.admitted =
+      apiserver::Admit(input.objects, options.default_namespace, diagnostics, in_force, input.settings);
   if (!CheckGrowth(input, diagnostics)) input.configuration.reset();
   if (input.legacy) {
     std::exchange(input.admitted.objects, {}).ForEach([&](const api::Object& object) {

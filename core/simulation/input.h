@@ -27,6 +27,8 @@ struct Input {
   std::string default_namespace;
   bool legacy = false;                                 // By the switch, or by a Policy.
   std::optional<config::Configuration> configuration;  // Nothing if it or the release was refused.
+  apiserver::Settings settings;
+  bool scheduler_only = false;
   std::vector<document::Value> stand_ins;
   apiserver::Admitted admitted;
   Steps steps;

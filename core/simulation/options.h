@@ -47,6 +47,12 @@ struct RunOptions {
   size_t baseline_files = 0;
   // For schedlab's own tests: a journal of more changes than this is cut at the next checkpoint.
   size_t longest_journal = 1'000'000;
+  // eks, gke, aks, openshift or none. If empty, the Scenario's, or that of the nodes.
+  std::string provider;
+  // client-side, server-side, helm3 or helm4. If empty, the Scenario's, or as the dump shows for each object.
+  std::string apply;
+  // Asks what the scheduler says of the cluster as it stands, and not how things end. A Scenario can ask too.
+  bool scheduler_only = false;
 };
 
 }  // namespace schedlab

@@ -144,8 +144,14 @@ void Simulation::Begin() {
 }
 
 controllers::Context Simulation::context() {
-  return {scheduler_.handle().cluster, server_,     scheduler_, history_, timers_,
-          scheduler_.handle().now,     input_->seed};
+  return {scheduler_.handle().cluster,
+          server_,
+          scheduler_,
+          history_,
+          timers_,
+          scheduler_.handle().now,
+          input_->seed,
+          input_->scheduler_only};
 }
 
 bool Simulation::MoveClock() {

@@ -43,6 +43,12 @@ export interface RunOptions {
   namespace?: string;
   /** [NAMESPACE/]NAME of a ConfigMap that holds the scheduler's configuration. If absent, the Scenario's. */
   configMap?: string;
+  /** `eks`, `gke`, `aks`, `openshift` or `none`. If absent, the Scenario's, or that of the nodes. */
+  provider?: string;
+  /** `client-side`, `server-side`, `helm3` or `helm4`. If absent, the Scenario's, or as the dump shows. */
+  apply?: string;
+  /** Asks what the scheduler says of the cluster as it stands, and not how things end. */
+  schedulerOnly?: boolean;
   /** Makes removed plugins and old configurations available. A Scenario or a Policy can do so too. */
   legacy?: boolean;
   /** Turns on `Run.metrics`. */

@@ -38,7 +38,8 @@ std::string KeyOf(document::Value metadata, std::string_view default_namespace) 
 
 Json RunAttempt(Case& test) {
   RunOptions options{.kubernetes = test.Get<std::string>("kubernetes"),
-                     .default_namespace = test.Get<std::string>("namespace", "default")};
+                     .default_namespace = test.Get<std::string>("namespace", "default"),
+                     .scheduler_only = true};
   if (test["seed"].exists()) options.seed = static_cast<uint32_t>(test.Get<int64_t>("seed"));
   const std::string pod = test["of"].exists()
                               ? test.Get<std::string>("of")

@@ -131,6 +131,7 @@ void ValidateChange(const api::Pod& now, const api::Pod& old, FieldErrors& error
   }
   ValidateTolerationsKept(rest, before, errors);
   rest.tolerations = before.tolerations;
+  rest.active_deadline_seconds = before.active_deadline_seconds;
   ValidateNoNewGates(rest, before, errors);
   rest.scheduling_gates = before.scheduling_gates;
   if (!before.scheduling_gates.empty()) {

@@ -14,6 +14,7 @@ Annotations batch.kubernetes.io/job-completion-index:digits controller.kubernete
   deployment.kubernetes.io/desired-replicas:digits deployment.kubernetes.io/max-replicas:digits
   deprecated.daemonset.template.generation:digits kubectl.kubernetes.io/restartedAt:token
   kubernetes.io/config.mirror:token kubernetes.io/config.source:keyword pv.kubernetes.io/bind-completed:token
+  batch.kubernetes.io/job-index-failure-count:digits schedlab/duration:duration
   schedlab/kill-fails:keyword storage.alpha.kubernetes.io/migrated-plugins:labelKeys
   storageclass.beta.kubernetes.io/is-default-class:keyword storageclass.kubernetes.io/is-default-class:keyword
   volume.beta.kubernetes.io/storage-class:name volume.kubernetes.io/selected-node:name
@@ -87,7 +88,7 @@ TypeMeta apiVersion:apiVersion kind:word
 NodePool apiVersion:apiVersion kind:word metadata:ObjectMeta count:int zones:[]labelValue allocatable:{}quantity
   labels:{}labelValue taints:[]Taint
 Scenario apiVersion:apiVersion kind:word metadata:Identity kubernetes:version seed:int configMap:namespacedName
-  steps:[]Step legacy:token
+  steps:[]Step legacy:token schedulerOnly:token provider:keyword apply:keyword
 Step apply:objects delete:Target scale:Target restart:Target cordon:Target uncordon:Target drain:Target taint:Target
   label:Target addNodes:AddNodes fail:Target wait:duration expect:Target
 Target node:name|[]name|{}labelValue|LabelSelector nodes:name|[]name|{}labelValue|LabelSelector pod:name

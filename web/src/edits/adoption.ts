@@ -1,14 +1,12 @@
 // In the worker: moves what a link says besides its files into the Scenario, so that the text is the whole truth.
 
 import { type TextEdit, toChanges } from "schedlab";
-import type { Input } from "../engine/input";
+import { type Input, SETTINGS } from "../engine/input";
 import { textOf, withRun } from "../engine/session";
 import { changeSetting, Refusal, setMembers } from "./settings";
 
-const KEYS = ["kubernetes", "seed", "legacy", "configMap"] as const;
-
 /** What the text itself has under those keys. */
-export type Said = Partial<Record<(typeof KEYS)[number], unknown>>;
+export type Said = Partial<Record<(typeof SETTINGS)[number], unknown>>;
 
 const isIdle = (text: string) => !/^\s*(?!---\s*$)[^#\s]/m.test(text);
 
@@ -38,7 +36,7 @@ export async function adoptOptions(input: Input, before?: Said): Promise<{ input
   });
   const isNeeded = (key: keyof Said) =>
     (input[key] || input[key] === 0) && input[key] !== implied[key] && (!before || before[key] === said[key]);
-  const needed = Object.fromEntries(KEYS.filter(isNeeded).map((key) => [key, input[key]]));
+  const needed = Object.fromEntries(SETTINGS.filter(isNeeded).map((key) => [key, input[key]]));
   if (Object.keys(needed).length === 0) return { input: plain, said };
   try {
     const allow = before ? undefined : refuseToMove;

@@ -7,7 +7,19 @@ export interface EngineFile {
   key?: string;
 }
 
-export type Options = Pick<RunOptions, "kubernetes" | "seed" | "namespace" | "legacy" | "configMap">;
+/** The options that a Scenario has a field for. */
+export const SETTINGS = [
+  "kubernetes",
+  "seed",
+  "legacy",
+  "configMap",
+  "provider",
+  "apply",
+  "schedulerOnly",
+] as const;
+export const OPTIONS = [...SETTINGS, "namespace"] as const;
+
+export type Options = Pick<RunOptions, (typeof OPTIONS)[number]>;
 
 /** All that decides a result. */
 export interface Input extends Options {
@@ -32,6 +44,6 @@ export const hasSameContent = (a: EngineFile, b?: EngineFile) =>
   a.content === b?.content || (a.key !== undefined && a.key === b?.key);
 
 export const isSameInput = (a: Input, b: Input) =>
-  (["kubernetes", "seed", "namespace", "legacy", "configMap"] as const).every((key) => a[key] === b[key]) &&
+  OPTIONS.every((key) => a[key] === b[key]) &&
   a.files.length === b.files.length &&
   a.files.every((file, i) => file.name === b.files[i]?.name && hasSameContent(file, b.files[i]));

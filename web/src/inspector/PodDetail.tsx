@@ -23,6 +23,8 @@ const TONES: Record<PodStatus, Tone> = {
   Preempted: "neutral",
   Evicted: "neutral",
   Deleted: "neutral",
+  Succeeded: "good",
+  Failed: "error",
 };
 
 /** A pod as it stands after the chosen step. */

@@ -1,7 +1,7 @@
 // A draft as one tab holds it, with the one history that typing and every action share.
 
 import { batch, computed, signal } from "@preact/signals";
-import type { EngineFile, Input, Options } from "../engine/input";
+import { type EngineFile, type Input, OPTIONS, type Options } from "../engine/input";
 import { uniqueName } from "./tabs";
 
 /** What a stored draft or a link holds. */
@@ -37,13 +37,8 @@ const MAX_BYTES = 2 ** 30;
 
 export const isBlank = ({ content }: EngineFile) => typeof content === "string" && content.trim() === "";
 
-export const optionsOf = ({ kubernetes, seed, namespace, legacy, configMap }: Options): Options => ({
-  kubernetes,
-  seed,
-  namespace,
-  legacy,
-  configMap,
-});
+export const optionsOf = (given: Options): Options =>
+  Object.fromEntries(OPTIONS.map((key) => [key, given[key]]));
 
 let nextId = 0;
 

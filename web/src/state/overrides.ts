@@ -2,15 +2,15 @@ import { effect } from "@preact/signals";
 import { toast } from "../components/toast";
 import type { Said } from "../edits/adoption";
 import { ask } from "../engine/engine";
-import type { Options } from "../engine/input";
+import { type Options, SETTINGS } from "../engine/input";
 import { edit } from "./actions";
 import type { Draft } from "./draft";
 import { outcome } from "./outcome";
 import { input } from "./project";
 
 /** How many options override the text. A Scenario has no field for the namespace. */
-export const countOverrides = ({ kubernetes, seed, legacy, configMap }: Options) =>
-  [kubernetes, seed !== undefined, legacy, configMap].filter(Boolean).length;
+export const countOverrides = (options: Options) =>
+  SETTINGS.filter((key) => options[key] || options[key] === 0).length;
 
 /**
  * A link's options are written into the text as it opens, unless that would change a line number in its result. This

@@ -1,5 +1,5 @@
 import type { Field, Shape } from "../schema";
-import { BOOLEAN, labels, map, nameOf } from "./shapes";
+import { BOOLEAN, labels, map, nameOf, oneOf } from "./shapes";
 
 const WORKLOAD_NAMES: Shape = {
   values: ({ words }) =>
@@ -46,6 +46,15 @@ export const scenario = (object: Shape): Record<string, Field> => ({
   seed: ["Decides where Kubernetes draws at random. 1 by default."],
   legacy: ["Makes removed plugins and old configurations available.", BOOLEAN],
   configMap: ["The ConfigMap that holds the scheduler's configuration."],
+  provider: [
+    "Who runs the control plane. By default it is read off the nodes.",
+    oneOf(["eks", "gke", "aks", "openshift", "none"]),
+  ],
+  apply: [
+    "The tool that applies manifests. By default the dump shows it.",
+    oneOf(["client-side", "server-side", "helm3", "helm4"]),
+  ],
+  schedulerOnly: ["Asks the scheduler about the cluster as it stands, and not how things end.", BOOLEAN],
   steps: [
     "The cluster settles before the first and after each.",
     map({

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "api/meta.h"
+
+namespace schedlab::api {
+
+struct HorizontalPodAutoscaler {
+  static const KindDescription kKind;
+
+  ObjectMeta metadata;
+  std::string target_api_version;
+  std::string target_kind;
+  std::string target_name;
+  int32_t min_replicas = 1;
+  int32_t max_replicas = 0;
+};
+
+void Decode(document::Field field, HorizontalPodAutoscaler& out);
+
+}  // namespace schedlab::api

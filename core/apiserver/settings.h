@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+
+#include "config/provider.h"
+
+namespace schedlab::apiserver {
+
+// The tool that applies manifests.
+enum class ApplyMethod : uint8_t { kClientSide, kServerSide, kHelm3, kHelm4 };
+
+// In the order of the enumerators.
+inline constexpr auto kApplyMethodNames =
+    std::to_array<std::string_view>({"client-side", "server-side", "helm3", "helm4"});
+
+struct Settings {
+  config::Provider provider = config::Provider::kNone;
+  std::optional<ApplyMethod> apply;  // If absent, each object's own record of who wrote it decides.
+};
+
+}  // namespace schedlab::apiserver
