@@ -346,7 +346,7 @@ export interface PodResult {
   name: string;
   /** Its topmost owner, such as deployment/web. */
   workload?: string;
-  status: "Scheduled" | "Unschedulable" | "Gated" | "Rejected" | "Ignored" | "Error" | "Preempted" | "Evicted" | "Deleted";
+  status: "Scheduled" | "Unschedulable" | "Gated" | "Rejected" | "Ignored" | "Error" | "Preempted" | "Evicted" | "Deleted" | "Succeeded" | "Failed";
   node?: string;
   /** Word for word what Kubernetes writes. */
   message?: string;
