@@ -89,7 +89,11 @@ void Decode(document::Field field, FlatMap<V>& out) {
       field.At(member).ReportRepeatedKey();
       value = V{};
     }
-    if (!member.is_null()) Decode(field.At(member), value);
+    if (member.is_null()) {
+      out.Erase(member.key());
+    } else {
+      Decode(field.At(member), value);
+    }
   }
 }
 

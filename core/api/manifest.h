@@ -7,6 +7,7 @@
 
 #include <string_view>
 #include "api/object.h"
+#include "api/type_meta.h"
 #include "document/diagnostic.h"
 #include "document/for_each.h"
 #include "document/tree.h"
@@ -32,6 +33,8 @@ struct Manifest {
   std::vector<document::Value> config_maps;  // They count as skipped too.
   std::vector<document::Value> scenarios;
   std::vector<document::Value> stand_ins;
+  // The objects that are skipped, unless they came from a cluster or are custom resources.
+  std::vector<std::pair<document::Value, TypeMeta>> unread;
   std::map<std::string, int> skipped;  // By kind.
   Diagnostics diagnostics;
   std::vector<std::shared_ptr<const document::Tree>> trees;  // What the Values above point into.

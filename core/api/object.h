@@ -58,6 +58,8 @@ class Objects {
 struct DecodedObject {
   Object object;
   std::string error;  // Why it could not be decoded whole, which has been reported. Empty on success.
+  bool in_dump = false;
+  std::string_view old_version;  // The one that it was converted from, if any.
 };
 
 struct Kind : KindDescription {

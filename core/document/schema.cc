@@ -14,7 +14,7 @@ Schema::Field ParseField(std::string_view text) {
   Schema::Field field{.often_misplaced = text.starts_with('!')};
   field.name = Take(text, ':').substr(field.often_misplaced ? 1 : 0);
   std::string_view type = Take(text, '@');
-  for (std::string_view* part : {&field.type, &field.patch_strategy, &field.merge_key})
+  for (std::string_view* part : {&field.type, &field.patch_strategy, &field.merge_key, &field.division})
     *part = Take(type, ';');
   for (int* release : {&field.since, &field.until}) {
     const std::string_view number = Take(text, '-');

@@ -14,8 +14,9 @@
 //
 // A type is a struct, which has a capital, or a scalar. `[]` is a list of it and `{}` a map, and `|` parts
 // alternatives. `@34-` and `@-33` give the first and the last minor release that has the field.
-// `;merge;name` is its patch strategy and its merge key. `!name` marks a field that people put at the wrong
-// level: an unknown key of that name is told where it belongs, if marked fields lead there.
+// `;merge;name` is its patch strategy and its merge key. A third part says how server-side apply divides it,
+// if not by that key: `atomic`, `set`, or the keys of its elements. `!name` marks a field that people put at
+// the wrong level: an unknown key of that name is told where it belongs, if marked fields lead there.
 namespace schedlab::document {
 
 struct Schema {
@@ -24,6 +25,7 @@ struct Schema {
     std::string_view type;
     std::string_view patch_strategy;
     std::string_view merge_key;
+    std::string_view division;
     bool often_misplaced = false;
     int since = 0;
     int until = INT_MAX;

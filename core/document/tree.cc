@@ -37,6 +37,13 @@ Position Value::position() const {
   return source ? source->PositionAt(entry.offset) : Position{};
 }
 
+std::string_view Value::source_text() const {
+  if (!exists()) return {};
+  const Tree::Entry& entry = tree_->entries_[index_];
+  const auto& source = tree_->sources_[entry.source];
+  return source ? source->text().substr(std::min<size_t>(entry.offset, source->text().size())) : "";
+}
+
 Tree::Tree(std::shared_ptr<const Source> source)
     : entries_{{.end = 1, .type = Type::kList}},
       open_{0},

@@ -57,6 +57,8 @@ class Value {
 
   // Where the value starts or, for a member, its key.
   Position position() const;
+  // The text of its file from there on. Empty if it has no file.
+  std::string_view source_text() const;
   // Whether this member displaced another of the same key as a YAML `<<` was resolved.
   bool overrides() const;
 

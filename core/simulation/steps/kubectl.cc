@@ -125,7 +125,8 @@ void Kubectl::Apply(const api::Manifest& manifest) {
   std::vector<api::DecodedObject> objects = manifest.objects;
   std::ranges::stable_sort(objects, {}, [](const api::DecodedObject& one) { return one.object.index(); });
   const store::Store& store = context_.store();
-  for (const auto& [object, error] : objects) {
+  for (const api::DecodedObject& decoded : objects) {
+    const api::Object& object = decoded.object;
     const api::ObjectMeta& wanted = api::MetadataOf(object);
     const auto live = wanted.kind == "Pod"
                           ? store.TableOf(object).Find({}, server_.NamespaceOf(wanted), wanted.name)
