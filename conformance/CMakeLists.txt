@@ -1,5 +1,6 @@
 add_subdirectory(suite)
 add_subdirectory(differential)
+add_subdirectory(stories)
 add_subdirectory(generate)
 add_subdirectory(speed)
 add_subdirectory(fuzz)

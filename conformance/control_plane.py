@@ -6,19 +6,21 @@ The programs come from the folder that KUBE_BIN names.
 from __future__ import annotations
 
 import base64
+import contextlib
 import http.client
 import json
 import os
 import re
 import select
 import shutil
+import signal
 import socket
 import ssl
 import subprocess
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import IO, Any, TypeVar
 
@@ -30,6 +32,8 @@ COLLECTIONS = {
     "Pod": "/api/v1/namespaces/default/pods",
     "PriorityClass": "/apis/scheduling.k8s.io/v1/priorityclasses",
 }
+# These wait for a kubelet and for controllers.
+WITHOUT_CONTROLLERS = ("--disable-admission-plugins=ServiceAccount,TaintNodesByCondition",)
 LOG_LINE = re.compile(r'^[^\]]*\] "([^"]*)"(.*)$')
 LOG_FIELD = re.compile(r' (\w+)=("(?:[^"\\]|\\.)*"|\S+)')
 
@@ -73,15 +77,17 @@ def wait_for(check: Callable[[], T | None], what: str, seconds: float = 120) -> 
 
 
 class ControlPlane:
-    def __init__(self) -> None:
+    def __init__(self, admission: Sequence[str] = WITHOUT_CONTROLLERS) -> None:
+        """`admission` has the API server's flags that choose its admission plugins."""
         self._folder = Path(tempfile.mkdtemp(prefix="control-plane-"))
         self._children: dict[str, subprocess.Popen[bytes]] = {}
+        self._ports: dict[str, int] = {}  # Of the programs that `serve` has started.
         self._token = os.urandom(16).hex()
         self._port = free_port()
         self._etcd_port = free_port()
         self._connections: dict[tuple[int, int], http.client.HTTPConnection] = {}  # By thread and port.
         try:
-            self._start()
+            self._start(admission)
         except BaseException:
             self.close()
             raise
@@ -122,10 +128,14 @@ class ControlPlane:
         body = {"key": base64.b64encode(key.encode()).decode()}
         if item is not None:
             body["value"] = base64.b64encode(json.dumps(item).encode()).decode()
-        status, reply = self._request(self._etcd_port, "POST", "/v3/kv/put" if item else "/v3/kv/deleterange", body)
+        return str(self.call_etcd("put" if item else "deleterange", body)["header"]["revision"])
+
+    def call_etcd(self, operation: str, body: Object) -> Object:
+        status, reply = self._request(self._etcd_port, "POST", f"/v3/kv/{operation}", body)
         if status != 200:
-            raise RuntimeError(f"etcd did not write {key}: {reply.decode()}")
-        return str(json.loads(reply)["header"]["revision"])
+            raise RuntimeError(f"etcd refused a {operation}: {reply.decode()}")
+        parsed: Object = json.loads(reply)
+        return parsed
 
     def pods(self) -> list[Object]:
         return [{"apiVersion": "v1", "kind": "Pod", **pod} for pod in self.call("GET", COLLECTIONS["Pod"])["items"]]
@@ -133,23 +143,42 @@ class ControlPlane:
     def delete_pods(self) -> None:
         self.call("DELETE", COLLECTIONS["Pod"] + "?gracePeriodSeconds=0")
 
-    def start_scheduler(self, configuration: Object) -> None:
-        """Replaces the running scheduler, if any, by one that logs every score."""
-        port, file = free_port(), self._folder / "scheduler.json"
+    def start_scheduler(self, configuration: Object, log_scores: bool = True) -> None:
+        """Replaces the running scheduler, if any."""
+        file = self._folder / "scheduler.json"
         connection = {"kubeconfig": str(self._folder / "kubeconfig")}
         file.write_text(
             json.dumps({**configuration, "leaderElection": {"leaderElect": False}, "clientConnection": connection})
         )
+        self.serve("kube-scheduler", "/readyz", f"--config={file}", *["--vmodule=schedule_one=10"] * log_scores)
+
+    def serve(self, name: str, health: str, *flags: str) -> None:
+        """Starts a component with a port of its own, and waits until its path `health` answers."""
+        port = self._ports[name] = free_port()
         self.spawn(
-            "kube-scheduler",
-            f"--config={file}",
+            name,
             f"--secure-port={port}",
-            f"--cert-dir={self._folder}/scheduler-certs",
+            f"--cert-dir={self._folder}/{name}-certs",
             "--bind-address=127.0.0.1",
-            "--authorization-always-allow-paths=/readyz",
-            "--vmodule=schedule_one=10",
+            f"--authorization-always-allow-paths={health},/metrics",
+            *flags,
         )
-        wait_for(lambda: self._is_ready("kube-scheduler", port), "kube-scheduler")
+        wait_for(lambda: self._is_ready(name, port, health), name)
+
+    def metrics(self, name: str) -> str:
+        """Those of a component that `serve` has started, in Prometheus' text format."""
+        status, reply = self._request(self._ports[name], "GET", "/metrics")
+        if status != 200:
+            raise RuntimeError(f"{name} gave no metrics: {reply.decode()}")
+        return reply.decode()
+
+    @contextlib.contextmanager
+    def paused(self, name: str) -> Iterator[None]:
+        self._children[name].send_signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            self._children[name].send_signal(signal.SIGCONT)
 
     def scheduler_log(self) -> Iterator[tuple[str, dict[str, str]]]:
         """The running scheduler's structured log so far: each message with its fields."""
@@ -183,7 +212,7 @@ class ControlPlane:
             if child.stderr:
                 child.stderr.close()
 
-    def _start(self) -> None:
+    def _start(self, admission: Sequence[str]) -> None:
         folder = self._folder
         etcd, peer = f"http://127.0.0.1:{self._etcd_port}", f"http://127.0.0.1:{free_port()}"
         subprocess.run(["openssl", "genrsa", "-out", folder / "account.key", "2048"], check=True, capture_output=True)
@@ -214,19 +243,18 @@ class ControlPlane:
             "--enable-priority-and-fairness=false",
             "--endpoint-reconciler-type=none",
             "--service-cluster-ip-range=10.96.0.0/16",
-            # These wait for a kubelet and for controllers, and none runs.
-            "--disable-admission-plugins=ServiceAccount,TaintNodesByCondition",
+            *admission,
         )
         wait_for(lambda: self._is_ready("kube-apiserver", self._port), "kube-apiserver")
 
     def _log(self, name: str) -> str:
         return (self._folder / f"{name}.log").read_text(errors="replace")
 
-    def _is_ready(self, name: str, port: int) -> bool:
+    def _is_ready(self, name: str, port: int, health: str = "/readyz") -> bool:
         if self._children[name].poll() is not None:
             raise RuntimeError(f"{name} has ended: {self._log(name)[-2000:]}")
         try:
-            return self._request(port, "GET", "/readyz")[0] == 200
+            return self._request(port, "GET", health)[0] == 200
         except OSError:
             return False
 
