@@ -23,7 +23,8 @@ constexpr const char* kCheckExamples = R"(Examples:
   schedlab check --baseline cluster.json manifests/ -o github --junit report.xml
 
 Exit status: 0 if it passed; 1 if a pod does not run, a rollout stalls, a drain is blocked or an expectation
-is not met; 2 if input was refused, or there was nothing to check.)";
+is not met; 2 if input was refused, or there was nothing to check; 3 if nothing failed, but a case is
+Unknown, as it hangs on something that is not modelled or not in the input.)";
 
 bool IsXml(std::string_view text) { return text.starts_with("<?xml"); }
 
@@ -61,6 +62,7 @@ class CheckCommand : public Command {
     usage.Add("--seeds", &check_.seeds, "Run this many times, each with the next seed", "N");
     usage.Add("--baseline", &baseline_paths_,
               "Apply the files to this cluster, and fail only on what they make worse", "DUMP");
+    usage.Add("--allow-unknown", &check_.allow_unknown, "Pass even if a case is Unknown");
     input_.DeclareScheduling(usage);
     return usage;
   }
@@ -75,7 +77,8 @@ class CheckCommand : public Command {
     if (!junit_file_.empty())
       WriteFile(junit_file_, CheckToJUnit(result), input_.sources, IsXml, result.diagnostics);
     if (Print(result) != 0 || HasErrors(result.diagnostics)) return kExitRefused;
-    return result.Passed() ? 0 : kExitFailed;
+    if (result.Has(CheckCase::Status::kFailed)) return kExitFailed;
+    return result.Passed() ? 0 : kExitUnknown;
   }
 
  private:

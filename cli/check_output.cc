@@ -33,7 +33,8 @@ std::string CauseOf(const CheckCase& one, const CheckResult& result) {
 
 std::string_view Verdict(const CheckResult& result) {
   if (HasErrors(result.diagnostics)) return "Input was refused";
-  return result.Passed() ? "Passed" : "Failed";
+  if (result.Has(Status::kFailed)) return "Failed";
+  return result.Passed() ? "Passed" : "Unknown";
 }
 
 // What follows the verdict.
@@ -42,6 +43,8 @@ std::string Totals(const CheckResult& result) {
       fmt::format("{} of {} passed", CountOf(result, Status::kPassed), Count(result.cases.size(), "check"));
   if (const size_t known = CountOf(result, Status::kKnown); known > 0)
     counts += fmt::format(", {} no worse than in the baseline", known);
+  if (const size_t unknown = CountOf(result, Status::kUnknown); unknown > 0)
+    counts += fmt::format(", {} cannot be judged", unknown);
   const std::string seeds = result.seeds > 1 ? fmt::format("{} seeds from {}", result.seeds, result.seed)
                                              : fmt::format("seed {}", result.seed);
   return fmt::format(": {} (Kubernetes {}, {}).\n",
@@ -50,7 +53,7 @@ std::string Totals(const CheckResult& result) {
 
 Style StyleOfStatus(Status status) {
   if (status == Status::kFailed) return Style::kBad;
-  return status == Status::kKnown ? Style::kWarning : Style::kGood;
+  return status == Status::kPassed ? Style::kGood : Style::kWarning;
 }
 
 // `outcome` is "failure", "error", "skipped", or empty for a pass.
@@ -97,9 +100,9 @@ std::string CheckToText(const CheckResult& result, bool wide) {
   std::string causes;
   size_t failed = 0;
   for (const CheckCase& one : result.cases) {
-    if (folded && one.status != Status::kFailed) continue;
+    if (folded && one.status < Status::kUnknown) continue;
     table.Add({{ToString(one.status), StyleOfStatus(one.status)}, one.name, PlaceOfCase(one.position)});
-    if (one.status == Status::kFailed ? ++failed <= limit : wide && one.status == Status::kKnown)
+    if (one.status >= Status::kUnknown ? ++failed <= limit : wide && one.status == Status::kKnown)
       causes += fmt::format("{}: {}\n\n", Paint(one.name, Style::kBold), Printable(CauseOf(one, result)));
   }
   return (table.empty() ? "" : table.ToString("", limit) + "\n") + causes +
@@ -117,19 +120,24 @@ std::string CheckToJUnit(const CheckResult& result) {
   for (const CheckCase& one : result.cases) {
     if (one.status == Status::kKnown) {
       cases += TestCase(one.name, one.position, "skipped", "no worse than in the baseline: " + one.message);
+    } else if (one.status == Status::kUnknown) {
+      cases += TestCase(one.name, one.position, result.allows_unknown ? "skipped" : "error",
+                        "cannot be judged: " + one.message);
     } else {
       cases += TestCase(one.name, one.position, one.status == Status::kFailed ? "failure" : "",
                         CauseOf(one, result));
     }
   }
+  const size_t unknown = CountOf(result, Status::kUnknown);
+  const size_t allowed = result.allows_unknown ? unknown : 0;
   return fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?>
 <testsuites>
   <testsuite name="schedlab check" tests="{}" failures="{}" errors="{}" skipped="{}">
 {}  </testsuite>
 </testsuites>
 )",
-                     result.cases.size() + errors, CountOf(result, Status::kFailed), errors,
-                     CountOf(result, Status::kKnown), cases);
+                     result.cases.size() + errors, CountOf(result, Status::kFailed),
+                     errors + unknown - allowed, CountOf(result, Status::kKnown) + allowed, cases);
 }
 
 std::string CheckToGitHub(const CheckResult& result) {
@@ -142,6 +150,9 @@ std::string CheckToGitHub(const CheckResult& result) {
   for (const CheckCase& one : result.cases) {
     if (one.status == Status::kFailed)
       text += Annotation("error", one.position, "schedlab check", one.name + ": " + CauseOf(one, result));
+    if (one.status == Status::kUnknown)
+      text += Annotation(result.allows_unknown ? "warning" : "error", one.position, "schedlab check",
+                         one.name + " cannot be judged: " + one.message);
   }
   return text + std::string(Verdict(result)) + Totals(result);
 }

@@ -13,6 +13,7 @@ namespace schedlab::cli {
 
 inline constexpr int kExitFailed = 1;
 inline constexpr int kExitRefused = 2;
+inline constexpr int kExitUnknown = 3;
 
 struct Option {
   // A bool is a flag. A list takes one value each time it is given, and options that share a list fill it in

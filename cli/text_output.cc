@@ -49,7 +49,8 @@ std::string Note(const PodResult& pod) {
 bool IsUneventful(const PodResult& pod) {
   const bool plain_verdict = !pod.kubelet || (pod.kubelet->admitted && pod.kubelet->victims.empty() &&
                                               pod.kubelet->failed_kills.empty());
-  return (pod.status == PodOutcome::kScheduled || pod.status == PodOutcome::kDeleted) &&
+  return (pod.status == PodOutcome::kScheduled || pod.status == PodOutcome::kDeleted ||
+          pod.status == PodOutcome::kSucceeded) &&
          pod.victims.empty() && plain_verdict;
 }
 
@@ -239,6 +240,7 @@ Style StyleOf(PodOutcome outcome) {
     case PodOutcome::kError:
       return Style::kBad;
     case PodOutcome::kDeleted:
+    case PodOutcome::kSucceeded:
       return Style::kFaint;
     default:
       return Style::kWarning;

@@ -19,6 +19,8 @@ struct CheckOptions {
   // The cluster before a change. What is as bad there does not fail. The workspace that is checked holds
   // these files too, followed by the change.
   std::optional<Workspace> baseline;
+  // Whether a case that is Unknown lets the check pass.
+  bool allow_unknown = false;
 };
 
 // An expectation, a step that could not finish, a workload, or a pod that has no workload.
@@ -26,7 +28,8 @@ struct CheckCase {
   // In order of gravity.
   enum class Status : uint8_t {
     kPassed,
-    kKnown,  // It fails, but no worse than in the baseline.
+    kKnown,    // It fails, but no worse than in the baseline.
+    kUnknown,  // It hangs on something that is not modelled, or not in the input.
     kFailed,
   };
 
@@ -44,9 +47,11 @@ struct CheckResult {
   uint32_t seeds = 1;  // How many were run.
   Diagnostics diagnostics;
   std::vector<CheckCase> cases;
+  bool allows_unknown = false;
 
-  // No case failed, and no input was refused.
+  // No case failed or, unless that is allowed, is Unknown; and no input was refused.
   bool Passed() const;
+  bool Has(CheckCase::Status status) const;
 };
 
 // Progress counts seeds. It never asks a real extender to bind.

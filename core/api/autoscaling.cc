@@ -1,8 +1,15 @@
 #include "api/autoscaling.h"
 
-#include "api/workload.h"
+#include "api/type_meta.h"
 
 namespace schedlab::api {
+
+bool HorizontalPodAutoscaler::Scales(const Workload& workload) const {
+  const ObjectMeta& other = workload.metadata;
+  return other.name == target_name && other.kind == target_kind &&
+         other.namespace_name == metadata.namespace_name && !TypeMeta{target_api_version}.IsCustom() &&
+         other.kind != "DaemonSet" && workload.job == nullptr;
+}
 
 void Decode(document::Field field, HorizontalPodAutoscaler& out) {
   auto target = [&](document::Field from) {

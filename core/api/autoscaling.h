@@ -1,6 +1,6 @@
 #pragma once
 
-#include "api/meta.h"
+#include "api/workload.h"
 
 namespace schedlab::api {
 
@@ -13,6 +13,9 @@ struct HorizontalPodAutoscaler {
   std::string target_name;
   int32_t min_replicas = 1;
   int32_t max_replicas = 0;
+
+  // Whether that is its target, and has replicas to scale.
+  bool Scales(const Workload& workload) const;
 };
 
 void Decode(document::Field field, HorizontalPodAutoscaler& out);

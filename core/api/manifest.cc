@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "api/custom_workload.h"
 #include "api/forms.h"
 #include "api/names.h"
 #include "api/node_pool.h"
@@ -107,7 +108,7 @@ class Reader {
     if (type.kind == "KubeSchedulerConfiguration" || IsSchedulerPolicy(value, type)) {
       manifest_.scheduler_configurations.push_back(value);
     } else if (type.IsCustom()) {
-      SkipCustom(value, type.kind);
+      ReadCustom(value, type);
     } else if (kind != nullptr) {
       const size_t reported = manifest_.diagnostics.size();
       const Object& object =
@@ -166,7 +167,19 @@ class Reader {
     manifest_.trees.push_back(nodes);
   }
 
-  void SkipCustom(Value value, std::string_view kind) {
+  void ReadCustom(Value value, TypeMeta type) {
+    const std::string_view kind = type.kind;
+    const auto names = std::make_shared<document::Tree>();
+    if (Ref<Workload> workload = ReadCustomWorkload(value, type, *names)) {
+      manifest_.custom_workloads.push_back(std::move(workload));
+      manifest_.trees.push_back(names);
+      if (!noted_.insert(kind).second) return;
+      return Report(value, "not-modelled",
+                    fmt::format("the operator of {} is not modelled: it makes no pods here, but its template "
+                                "must fit on some node",
+                                kind),
+                    Severity::kNote);
+    }
     ++manifest_.skipped[std::string(kind)];
     if (!LooksLikeWorkload(value["spec"]) || !noted_.insert(kind).second) return;
     Report(

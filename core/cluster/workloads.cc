@@ -6,8 +6,8 @@ const api::Workload* Workloads::ControllerOf(const api::ObjectMeta& owned) const
   const api::OwnerReference* owner = owned.Controller();
   if (owner == nullptr) return nullptr;
   const auto found = store_.Find<api::Workload>(owned.namespace_name, owner->name, owner->kind);
-  const bool is_it =
-      found && !owner->kind.empty() && api::FindKind(owner->kind)->api_version == owner->api_version;
+  const bool is_it = found && !owner->kind.empty() &&
+                     (found->IsCustom() || api::FindKind(owner->kind)->api_version == owner->api_version);
   return is_it ? found.get() : nullptr;
 }
 

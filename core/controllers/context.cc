@@ -8,7 +8,8 @@ void Context::Stop(PodId pod, PodOutcome outcome, std::string_view reason, std::
   if (!cluster.IsActive(pod)) return;
   const bool bound = cluster.IsBound(pod);
   history.departures[pod] = {outcome, reason, std::move(message),
-                             bound ? cluster.nodes().NameOf(cluster.StateOf(pod).node) : ""};
+                             bound ? cluster.nodes().NameOf(cluster.StateOf(pod).node) : "",
+                             outcome == PodOutcome::kEvicted};
   if (bound) {
     cluster.Apply(store::Terminate{pod});
   } else {
@@ -16,10 +17,20 @@ void Context::Stop(PodId pod, PodOutcome outcome, std::string_view reason, std::
   }
 }
 
+void Context::Finish(PodId pod, PodOutcome outcome, std::string_view reason, std::string message) const {
+  auto finished = std::make_shared<api::Pod>(PodOf(pod));
+  finished->node_name = cluster.nodes().NameOf(cluster.StateOf(pod).node);
+  history.departures[pod] = {outcome, reason, std::move(message), finished->node_name};
+  history.unstored.AddFinished(std::move(finished));
+  cluster.DeletePod(pod);
+}
+
 void Context::DeleteNode(NodeId node) const {
+  history.unstored.DeleteFinished(
+      [&](const api::Pod& pod) { return pod.node_name == cluster.nodes().NameOf(node); });
   for (const PodId pod : cluster.SortedPodsOn(node)) {
     history.departures.emplace(pod, Departure{PodOutcome::kDeleted, "Killing", "PodGC: node no longer exists",
-                                              cluster.nodes().NameOf(node)});
+                                              cluster.nodes().NameOf(node), true});
     cluster.DeletePod(pod);
   }
   cluster.Delete(cluster.nodes().RefTo(node));

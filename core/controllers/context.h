@@ -8,6 +8,7 @@
 
 #include "cluster/cluster.h"
 #include "controllers/timers.h"
+#include "controllers/unstored.h"
 #include "document/diagnostic.h"
 #include "scheduler/outcome.h"
 
@@ -30,6 +31,7 @@ struct Departure {
   std::string_view reason;  // Of the event.
   std::string message;
   std::string node;
+  bool disrupted = false;  // Whether it has the condition DisruptionTarget.
 };
 
 // An event that the cluster's journal does not show.
@@ -45,6 +47,7 @@ struct History {
   std::map<PodId, Departure> departures;
   std::vector<Notice> notices;
   Diagnostics diagnostics;
+  Unstored unstored;
 };
 
 // What a controller acts on, for the length of one call.
@@ -64,6 +67,8 @@ struct Context {
 
   // Deletes a pod with its grace period, which one that is not bound does without. The first cause stands.
   void Stop(PodId pod, PodOutcome outcome, std::string_view reason, std::string message) const;
+  // The containers of a running pod end, which frees its room at once.
+  void Finish(PodId pod, PodOutcome outcome, std::string_view reason, std::string message) const;
   // Its pods go at once, as the pod garbage collector would have it.
   void DeleteNode(NodeId node) const;
   // The controller's OnTimer will get `key`.

@@ -28,6 +28,8 @@ class Controller {
   virtual void OnStep(const Context&, const StepNotice&) {}
   // Does the work that is due. With nothing noted, it must cost next to nothing.
   virtual void Sync(const Context& context) = 0;
+  // Nothing else is left to happen in this step. Returns whether it has done something after all.
+  virtual bool OnSettled(const Context&) { return false; }
 };
 
 // Makes a new controller or, given one of its class, a copy.

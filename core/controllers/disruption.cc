@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "api/names.h"
 #include "controllers/controller.h"
 
 namespace schedlab::controllers {
@@ -12,64 +13,104 @@ using cluster::Cluster;
 struct Counts {
   int64_t healthy = 0;
   std::optional<int64_t> desired;  // Nothing where no pod is expected, or their number cannot be told.
+  std::string_view problem;        // Why it cannot.
+
+  int32_t Allowed() const {
+    return static_cast<int32_t>(desired ? std::max<int64_t>(0, healthy - *desired) : 0);
+  }
 };
 
-// The workload whose `replicas` the pod counts towards. Null for an owner that has none.
-const api::Workload* ScaledOwner(const cluster::Workloads& workloads, const api::Pod& pod) {
-  const api::Workload* owner = workloads.ControllerOf(pod.metadata);
-  if (owner == nullptr || !pod.metadata.IsControlledBy(owner->metadata)) return nullptr;
-  const api::OwnerReference* above = owner->metadata.Controller();
-  const std::string_view kind = owner->metadata.kind;
-  if (kind == "ReplicaSet" && above != nullptr && above->kind == "Deployment")
-    return workloads.ControllerOf(owner->metadata);
-  return kind == "DaemonSet" || kind == "Job" || kind == "CronJob" ? nullptr : owner;
-}
+// Adds up the replicas of the controllers of a budget's pods.
+class ExpectedScale {
+ public:
+  ExpectedScale(const Context& context, const api::PodDisruptionBudget& budget)
+      : context_(context), budget_(budget) {}
 
-Counts CountPods(const Cluster& cluster, const cluster::Budget& budget) {
-  Counts counts;
-  std::set<const api::Workload*> owners;
-  const api::OwnerReference* last = nullptr;  // Replicas follow one another.
-  cluster.groups().ForEachMember(budget.pods, [&](PodId id) {
-    if (!cluster.Exists(id)) return;
-    const api::Pod& pod = *cluster.pods()[id].pod;
-    if (cluster.IsAvailable(id) && cluster.IsPlaced(id) &&
-        !budget.object->disrupted_pods.Has(pod.metadata.name))
-      ++counts.healthy;
-    const api::OwnerReference* controller = pod.metadata.Controller();
-    if (controller == nullptr || (last != nullptr && *controller == *last)) return;
-    last = controller;
-    owners.insert(ScaledOwner(cluster.workloads(), pod));
-  });
+  void Add(const api::ObjectMeta& pod) {
+    const api::OwnerReference* controller = pod.Controller();
+    // Replicas follow one another.
+    if (controller == nullptr || (last_ != nullptr && *controller == *last_)) return;
+    last_ = controller;
+    const cluster::Workloads workloads = context_.cluster.workloads();
+    const api::Workload* owner = workloads.ControllerOf(pod);
+    if (controller->kind == "Job" && controller->api_version.starts_with("batch/")) {
+      problem_ = "jobs.batch does not implement the scale subresource";
+    } else if (controller->kind == "DaemonSet" && controller->api_version.starts_with("apps/")) {
+      problem_ = "daemonsets.apps does not implement the scale subresource";
+    } else if (controller->kind == "Node") {
+      problem_ = "nodes does not implement the scale subresource";
+    } else if (owner == nullptr || !pod.IsControlledBy(owner->metadata)) {
+      absent_[{controller->kind, controller->name}] = context_.history.unstored.SizeOfOwner(pod);
+    } else if (owner->job == nullptr && !owner->IsCustom()) {
+      const api::Workload* above = workloads.ControllerOf(owner->metadata);
+      known_.insert(above != nullptr && above->metadata.kind == "Deployment" ? above : owner);
+    }
+  }
 
+  std::string_view Problem() const {
+    const api::Condition* said = api::FindCondition(budget_.conditions, "DisruptionAllowed");
+    const bool fails = !absent_.empty() && said != nullptr && said->reason == "SyncFailed";
+    return problem_.empty() && fails ? "its status says that a controller of its pods has no scale"
+                                     : problem_;
+  }
+
+  // Of controllers that the input lacks, the budget's status knows best, and else their pods tell.
+  int64_t Total() const {
+    if (known_.empty() && !absent_.empty() && budget_.expected_pods > 0) return budget_.expected_pods;
+    int64_t total = 0;
+    for (const api::Workload* owner : known_) total += owner->replicas;
+    for (const auto& [owner, size] : absent_) total += size;
+    return total;
+  }
+
+ private:
+  const Context& context_;
+  const api::PodDisruptionBudget& budget_;
+  const api::OwnerReference* last_ = nullptr;
+  std::set<const api::Workload*> known_;
+  std::map<std::pair<std::string_view, std::string_view>, int64_t> absent_;
+  std::string_view problem_;
+};
+
+Counts CountPods(const Context& context, store::ObjectId id) {
+  const Cluster& cluster = context.cluster;
+  const cluster::Budget budget = cluster.BudgetAt(id);
   const auto& min_available = budget.object->min_available;
   const auto& max_unavailable = budget.object->max_unavailable;
-  if (min_available && !min_available->text) return {counts.healthy, min_available->number};
-  if (owners.contains(nullptr)) return counts;
-  int64_t expected = 0;
-  for (const api::Workload* owner : owners) expected += owner->replicas;
-  if (expected > 0 && max_unavailable)
-    counts.desired = std::max<int64_t>(0, expected - max_unavailable->Of(expected, true));
-  if (expected > 0 && min_available) counts.desired = min_available->Of(expected, true);
+  const bool needs_scale = max_unavailable || (min_available && min_available->text);
+  Counts counts;
+  ExpectedScale scale(context, *budget.object);
+  cluster.groups().ForEachMember(budget.pods, [&](PodId pod) {
+    if (cluster.IsAvailable(pod) && cluster.IsPlaced(pod)) ++counts.healthy;
+    if (needs_scale && cluster.Exists(pod)) scale.Add(context.PodOf(pod).metadata);
+  });
+  if (!needs_scale) {
+    if (min_available) counts.desired = min_available->number;
+    return counts;
+  }
+  for (const auto& pod : context.history.unstored.FinishedIn(budget.object->metadata.namespace_name)) {
+    if (budget.object->selector && budget.object->selector->Matches(pod->metadata.labels))
+      scale.Add(pod->metadata);
+  }
+  counts.problem = scale.Problem();
+  if (const int64_t expected = scale.Total(); expected > 0 && counts.problem.empty()) {
+    counts.desired = max_unavailable ? std::max<int64_t>(0, expected - max_unavailable->Of(expected, true))
+                                     : min_available->Of(expected, true);
+  }
   return counts;
 }
 
-void Publish(Cluster& cluster, store::ObjectId budget, const Counts& counts) {
-  const auto allowed =
-      static_cast<int32_t>(counts.desired ? std::max<int64_t>(0, counts.healthy - *counts.desired) : 0);
-  if (allowed != cluster.store().DisruptionsAllowed(budget))
-    cluster.Apply(store::AllowDisruptions{budget, allowed});
+bool KeepsGivenStatus(const Context& context, store::ObjectId budget) {
+  return context.scheduler_only && context.cluster.BudgetAt(budget).object->disruptions_allowed;
 }
 
-// Keeps each PodDisruptionBudget's disruptionsAllowed current. A status that came with the input stands until
-// one of the budget's pods changes.
+// Keeps each PodDisruptionBudget's disruptionsAllowed current.
 class Disruption : public Controller {
  public:
   void Start(const Context& context) override {
     end_of_input_ = context.cluster.end_of_pods();
     counts_.resize(context.store().TableOf<api::PodDisruptionBudget>().id_limit());
-    for (store::ObjectId id = 0; id < counts_.size(); ++id) {
-      if (!context.cluster.BudgetAt(id).object->disruptions_allowed) MarkStale(id);
-    }
+    MarkAllStale();
     Sync(context);
   }
 
@@ -79,6 +120,12 @@ class Disruption : public Controller {
       return MarkStale(budget->id);
     }
     if (counts_.empty()) return;
+    if (const auto* scaled = store::Match<store::Update, api::Workload>(change)) {
+      const api::Workload& now = *scaled->As<api::Workload>();
+      if (now.replicas == std::get<api::Ref<api::Workload>>(*scaled->before)->replicas) return;
+      const store::Table& budgets = context.store().TableOf<api::PodDisruptionBudget>();
+      for (const store::ObjectId id : budgets.InNamespace(now.metadata.namespace_name)) MarkStale(id);
+    }
     std::optional<PodId> pod = store::PodWhoseHealthChanges(change);
     if (const auto* created = store::Match<store::Create, api::Pod>(change);
         created != nullptr && created->id >= end_of_input_)
@@ -106,20 +153,31 @@ class Disruption : public Controller {
   }
 
   void Sync(const Context& context) override {
+    const uint64_t version = context.history.unstored.version();
+    if (std::exchange(unstored_version_, version) != version) MarkAllStale();
     for (const store::ObjectId budget : changed_) {
-      if (!counts_[budget]) counts_[budget] = CountPods(context.cluster, context.cluster.BudgetAt(budget));
-      Publish(context.cluster, budget, *counts_[budget]);
+      if (KeepsGivenStatus(context, budget)) continue;
+      if (!counts_[budget]) counts_[budget] = CountPods(context, budget);
+      if (const int32_t allowed = counts_[budget]->Allowed();
+          allowed != context.store().DisruptionsAllowed(budget))
+        context.cluster.Apply(store::AllowDisruptions{budget, allowed});
     }
     changed_.clear();
   }
 
  private:
+  void MarkAllStale() {
+    for (store::ObjectId id = 0; id < counts_.size(); ++id) MarkStale(id);
+  }
+
   void MarkStale(store::ObjectId budget) {
+    if (budget >= counts_.size()) return;  // It is younger than the change at hand.
     counts_[budget].reset();
     changed_.push_back(budget);
   }
 
   PodId end_of_input_ = 0;
+  uint64_t unstored_version_ = 0;
   std::vector<std::optional<Counts>> counts_;  // By budget. Nothing where they must be counted.
   std::vector<store::ObjectId> changed_;
 };
@@ -128,34 +186,42 @@ class Disruption : public Controller {
 
 extern const Factory kDisruption = Make<Disruption>;
 
-void ChargeBudgets(Cluster& cluster, PodId evicted) {
-  for (const store::ObjectId budget : cluster.BudgetsOf(evicted))
-    Publish(cluster, budget, CountPods(cluster, cluster.BudgetAt(budget)));
+void ChargeBudgets(const Context& context, PodId evicted) {
+  for (const store::ObjectId budget : context.cluster.BudgetsOf(evicted)) {
+    const int32_t allowed = context.store().DisruptionsAllowed(budget);
+    if (allowed > 0 && KeepsGivenStatus(context, budget))
+      context.cluster.Apply(store::AllowDisruptions{budget, allowed - 1});
+  }
 }
 
-std::string WhyNotEvictable(const Cluster& cluster, PodId pod) {
+std::string WhyNotEvictable(const Context& context, PodId pod) {
+  const Cluster& cluster = context.cluster;
   const std::vector<store::ObjectId> budgets = cluster.BudgetsOf(pod);
   const bool ready = cluster.StateOf(pod).ready;
-  if (budgets.empty() || (!ready && cluster.pods()[pod].pod->status.phase == "Pending")) return {};
+  const std::string& phase = context.PodOf(pod).status.phase;
+  const bool is_pending = !ready && (phase == "Pending" || (phase.empty() && !IsStranded(cluster, pod)));
+  if (budgets.empty() || is_pending) return {};
   if (budgets.size() > 1) {
-    std::string names;
-    for (const store::ObjectId one : budgets)
-      names += (names.empty() ? "" : ", ") + cluster.BudgetAt(one).object->metadata.name;
+    std::vector<std::string> names;
+    names.reserve(budgets.size());
+    for (const store::ObjectId one : budgets) names.push_back(cluster.BudgetAt(one).object->metadata.name);
     return "This pod has more than one PodDisruptionBudget, which the eviction subresource does not support. "
            "They are " +
-           names;
+           api::Join(names, ", ");
   }
   const cluster::Budget budget = cluster.BudgetAt(budgets[0]);
-  if (budget.disruptions_allowed > 0) return {};
-  const Counts counts = CountPods(cluster, budget);
+  const Counts counts = CountPods(context, budgets[0]);
+  if ((KeepsGivenStatus(context, budgets[0]) ? budget.disruptions_allowed : counts.Allowed()) > 0) return {};
   const int64_t desired = counts.desired.value_or(0);
   if (!ready && (budget.object->unhealthy_pod_eviction_policy == "AlwaysAllow" ||
                  (desired > 0 && counts.healthy >= desired)))
     return {};
   return fmt::format(
-      "Cannot evict pod as it would violate the pod's disruption budget. The disruption budget {} needs {} "
-      "healthy pods and has {} currently",
-      budget.object->metadata.name, desired, counts.healthy);
+      "Cannot evict pod as it would violate the pod's disruption budget. The disruption budget {} {}",
+      budget.object->metadata.name,
+      counts.problem.empty()
+          ? fmt::format("needs {} healthy pods and has {} currently", desired, counts.healthy)
+          : fmt::format("cannot count its expected pods: {}", counts.problem));
 }
 
 }  // namespace schedlab::controllers

@@ -24,14 +24,16 @@ class Drain : public Controller {
   // Evicts all that the budgets allow now.
   void Sync(const Context& context) override;
 
-  // For a cluster that has settled: gives up on the node in hand. Returns false if there is none.
-  bool GiveUp(const Context& context);
+  // Gives up on the node in hand.
+  bool OnSettled(const Context& context) override;
   Failure TakeFailure() { return std::exchange(failure_, {}); }
 
  private:
-  std::vector<PodId> PodsLeft(const Context& context) const;
+  // Goes on to the first node that has a pod left to evict, if any does.
+  void FindPods(const Context& context);
 
   std::deque<NodeId> nodes_;
+  std::vector<PodId> pods_;  // Left on the first. kubectl lists them once, so one that comes later stays.
   Failure failure_;
 };
 

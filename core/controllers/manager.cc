@@ -4,7 +4,7 @@ namespace schedlab::controllers {
 
 // NOLINTBEGIN(readability-redundant-declaration): some of their files come first in the unit.
 extern const Factory kDisruption, kDrain, kEphemeralVolumes, kKubelets, kNodeLifecycle, kPersistentVolumes,
-    kSchedulerEvents, kTaintEviction, kTerminations, kWorkloadManager;
+    kPodAutoscaler, kPodLifetimes, kSchedulerEvents, kTaintEviction, kTerminations, kWorkloadManager;
 // NOLINTEND(readability-redundant-declaration)
 
 namespace {
@@ -26,7 +26,9 @@ constexpr auto kControllers = std::to_array<Row>({
     {kAtOnce | kWhenIdle, kNodeLifecycle},
     {kAtOnce, kTaintEviction},
     {kAtOnce, kTerminations},
+    {kAtOnce, kPodLifetimes},
     {kAtOnce, kDisruption},
+    {kWhenIdle, kPodAutoscaler},
     {kWhenIdle, kDrain},
     {kWhenIdle, kWorkloadManager},
 });
@@ -104,6 +106,13 @@ bool Manager::Reconcile(Context context) {
     controllers_[row]->Sync(For(context, row));
   }
   return context.cluster.moment() > before;
+}
+
+bool Manager::Conclude(Context context) {
+  for (size_t row = 0; row < kControllers.size(); ++row) {
+    if (controllers_[row]->OnSettled(For(context, row))) return true;
+  }
+  return false;
 }
 
 }  // namespace schedlab::controllers

@@ -27,6 +27,8 @@ class Manager {
   void React(Context context);
   // Does what waits until the scheduler has nothing to try. Returns whether anything changed.
   bool Reconcile(Context context);
+  // For a cluster that has settled. Returns whether a controller has done something after all.
+  bool Conclude(Context context);
 
   template <typename T>
   T& Get() {

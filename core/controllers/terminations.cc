@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "api/well_known.h"
 #include "controllers/controller.h"
 
 namespace schedlab::controllers {
@@ -8,57 +9,83 @@ namespace {
 
 constexpr int64_t kDefaultGraceSeconds = 30;
 
-// Deletes each pod that was told to stop, at the end of its grace period. One on a node that does not answer
-// stays. One that came terminating stays until a step waits, or drains its node.
+// The pod garbage collector deletes the terminating pods of such a node, if it is not Ready.
+bool IsOutOfService(const api::Node& node) {
+  return std::ranges::find(node.taints, api::kTaintOutOfService, &api::Taint::key) != node.taints.end();
+}
+
+// Deletes each terminating pod at the end of its grace period. One on a node that does not answer stays,
+// until that is out of service.
 class Terminations : public Controller {
  public:
   void Start(const Context& context) override {
-    any_held_ = std::ranges::any_of(context.store().pod_states(), &store::PodState::terminating);
+    for (PodId pod = 0; pod < context.cluster.end_of_pods(); ++pod) {
+      if (context.cluster.StateOf(pod).terminating) TakeOver(context, pod);
+    }
   }
 
   void OnChange(const Context& context, const store::Change& change) override {
     if (const auto* told = std::get_if<store::Terminate>(&change)) {
-      const auto& grace = context.PodOf(told->pod).spec->termination_grace_period_seconds;
-      context.SetTimer(api::Duration::Seconds(grace.value_or(kDefaultGraceSeconds)), Runs::kAlways,
-                       told->pod);
+      SetTimer(context, told->pod);
     } else if (const auto* created = store::Match<store::Create, api::Pod>(change)) {
-      any_held_ |= context.cluster.StateOf(created->id).terminating;
+      if (context.cluster.StateOf(created->id).terminating) TakeOver(context, created->id);
+    } else if (const auto* node = store::Match<store::Update, api::Node>(change)) {
+      const bool answers_again = std::get<api::Ref<api::Node>>(*node->before)->IsUnreachable() &&
+                                 !node->As<api::Node>()->IsUnreachable();
+      if (!answers_again && !IsOutOfService(*node->As<api::Node>())) return;
+      for (const PodId pod : context.cluster.SortedPodsOn(node->id)) {
+        if (stranded_.erase(pod) > 0) due_.push_back(pod);
+      }
     }
   }
 
   void OnTimer(uint32_t pod) override { due_.push_back(pod); }
 
   void OnStep(const Context& context, const StepNotice& step) override {
-    if (!any_held_) return;
-    any_held_ = !step.waits;
-    for (const NodeId node : step.waits ? context.cluster.nodes().in_arrival_order() : step.drains)
-      Release(context, node);
+    std::erase_if(held_, [&](PodId pod) {
+      const bool leaves = step.waits || api::Contains(step.drains, context.cluster.StateOf(pod).node);
+      if (leaves) due_.push_back(pod);
+      return leaves;
+    });
   }
 
   void Sync(const Context& context) override {
     for (const PodId pod : std::exchange(due_, {})) {
       // Its kubelet may have evicted it in the meantime.
-      if (context.cluster.Exists(pod) && !IsStranded(context.cluster, pod)) context.cluster.DeletePod(pod);
+      if (!context.cluster.Exists(pod)) continue;
+      if (IsStranded(context.cluster, pod) &&
+          !IsOutOfService(context.cluster.nodes()[context.cluster.StateOf(pod).node])) {
+        stranded_.insert(pod);
+        continue;
+      }
+      if (const api::Pod& object = context.PodOf(pod); object.metadata.deletion_timestamp) {
+        context.history.departures.emplace(
+            pod,
+            Departure{PodOutcome::kDeleted, "Killing", "it was terminating in the input", object.node_name});
+      }
+      context.cluster.DeletePod(pod);
     }
   }
 
  private:
-  void Release(const Context& context, NodeId node) {
-    for (const PodId pod : context.cluster.SortedPodsOn(node)) {
-      if (context.cluster.IsActive(pod) || !context.PodOf(pod).metadata.deletion_timestamp) continue;
-      if (IsStranded(context.cluster, pod)) {
-        any_held_ = true;
-        continue;
-      }
-      context.history.departures.emplace(
-          pod, Departure{PodOutcome::kDeleted, "Killing", "it was terminating in the input",
-                         context.PodOf(pod).node_name});
-      due_.push_back(pod);
+  static void SetTimer(const Context& context, PodId pod) {
+    const auto& grace = context.PodOf(pod).spec->termination_grace_period_seconds;
+    context.SetTimer(api::Duration::Seconds(grace.value_or(kDefaultGraceSeconds)), Runs::kAlways, pod);
+  }
+
+  // Of one that came terminating. The scheduler meets it first, as it would in the cluster.
+  void TakeOver(const Context& context, PodId pod) {
+    if (!context.cluster.StateOf(pod).pinned) return;
+    if (context.scheduler_only) {
+      held_.push_back(pod);
+    } else {
+      SetTimer(context, pod);
     }
   }
 
-  bool any_held_ = false;  // Whether some pod that came terminating may still be there.
+  std::vector<PodId> held_;  // Under schedulerOnly: until a step waits, or drains its node.
   std::vector<PodId> due_;
+  std::set<PodId> stranded_;  // Overdue.
 };
 
 }  // namespace

@@ -140,7 +140,9 @@ api::Objects FindSelectingObjects(const simulation::Simulation& simulation) {
 
 std::vector<Subject> FindSubjects(const simulation::Simulation& simulation, const api::Objects& objects) {
   Finder finder(simulation);
-  for (const auto& workload : objects.All<api::Workload>()) finder.AddWorkload(*workload);
+  for (const auto& workload : objects.All<api::Workload>()) {
+    if (!workload->IsCustom()) finder.AddWorkload(*workload);
+  }
   for (PodId pod = 0; pod < simulation.cluster().end_of_pods(); ++pod) finder.AddPod(pod);
   return finder.Take();
 }

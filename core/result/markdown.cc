@@ -91,7 +91,7 @@ std::string Pods(const Result& result) {
     const std::string name = Code(pod.namespace_name + "/" + pod.name);
     if (pod.status == PodOutcome::kScheduled && !IsRefused(pod)) {
       scheduled.Add({name, Code(pod.node), Code(api::Join(pod.victims, ", "))});
-    } else if (pod.status != PodOutcome::kDeleted) {
+    } else if (pod.status != PodOutcome::kDeleted && pod.status != PodOutcome::kSucceeded) {
       others.Add({name, StatusOf(pod), Code(IsRefused(pod) ? pod.kubelet->message : pod.message)});
     }
   }

@@ -19,8 +19,6 @@ using document::Value;
 
 // In base64: "-----BEGIN HIDDEN-----", as a configuration is refused unless its keys look like PEM.
 constexpr std::string_view kHiddenPem = "LS0tLS1CRUdJTiBISURERU4tLS0tLQ==";
-// An alpha annotation inside a last-applied annotation is two deep.
-constexpr int kMaxEmbedded = 2;
 // Above every default, which a token must not be taken for.
 constexpr size_t kFirstNumberToken = 10'000;
 constexpr std::string_view kJson = "json.";

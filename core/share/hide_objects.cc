@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "api/config_map.h"
+#include "api/custom_workload.h"
 #include "api/forms.h"
 #include "api/manifest.h"
 #include "document/parse.h"
@@ -90,6 +91,8 @@ void Hider::HideObject(Value object, api::TypeMeta implied, const Place& place) 
   } else if (!type.IsCustom() && kind == "ConfigMap" && place.embedded == 0 &&
              !api::SchedulerEntries(object).empty()) {
     HideAround(object, kind, object["data"], place, [&] { HideEntries(object, place); });
+  } else if (const auto templates = api::FindPodTemplates(object, type); !templates.empty()) {
+    HideCustomWorkload(object, templates, place);
   } else if (kind == "Secret") {
     ++changes_;
     ++hidden_.secrets;
@@ -99,6 +102,24 @@ void Hider::HideObject(Value object, api::TypeMeta implied, const Place& place) 
     ++changes_;
     ++hidden_.objects;
   }
+}
+
+// Of its spec only the templates stay, each under a key of ours.
+void Hider::HideCustomWorkload(Value object, const std::vector<Value>& templates, const Place& place) {
+  ++changes_;
+  Tree& out = place.out;
+  const auto hide = [&](Value value, std::string_view key, std::string_view type) {
+    Hide(value, type, {.out = out, .key = key, .kind = "Pod", .embedded = kMaxEmbedded});
+  };
+  out.OpenLike({}, object);
+  hide(object["apiVersion"], "apiVersion", "apiVersion");
+  hide(object["kind"], "kind", "word");
+  hide(object["metadata"], "metadata", "ObjectMeta");
+  out.OpenLike("spec", object["spec"]);
+  for (size_t i = 0; i < templates.size(); ++i)
+    hide(templates[i], i == 0 ? "template" : "template" + std::to_string(i + 1), "Pod");
+  out.Close();
+  out.Close();
 }
 
 void Hider::HideAround(Value map, std::string_view type, Value special, const Place& place,

@@ -35,6 +35,9 @@ class Hider {
   Hidden hidden() const;
 
  private:
+  // An alpha annotation inside a last-applied annotation is two deep.
+  static constexpr int kMaxEmbedded = 2;
+
   // Where a value stands, and where its hidden form goes.
   struct Place {
     document::Tree& out;
@@ -54,6 +57,8 @@ class Hider {
   void HideObject(document::Value object, api::TypeMeta implied, const Place& place);
   void HideItems(document::Value items, api::TypeMeta implied, const Place& place);
   void HideEntries(document::Value config_map, const Place& place);
+  void HideCustomWorkload(document::Value object, const std::vector<document::Value>& templates,
+                          const Place& place);
   // As Hide does, but for one member.
   void HideAround(document::Value map, std::string_view type, document::Value special, const Place& place,
                   const std::function<void()>& hide_special);

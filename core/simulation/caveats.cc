@@ -43,14 +43,41 @@ void CheckTaints(const api::Node& node, Diagnostics& diagnostics) {
   }
 }
 
-void CheckPod(const api::Pod& pod, std::string_view subject, Diagnostics& diagnostics) {
+// `owner` is the pod itself, or the workload whose template it is.
+void CheckPod(const api::Pod& pod, const api::ObjectMeta& owner, std::string_view subject,
+              Diagnostics& diagnostics) {
   if (!pod.node_name.empty() || pod.spec->resource_claims.empty()) return;
   diagnostics.push_back(
-      pod.metadata.Diagnose(Severity::kWarning, "not-modelled",
-                            fmt::format("{} has resource claims, which are not modelled: it is scheduled "
-                                        "as if every node had the devices",
-                                        subject),
-                            "spec.resourceClaims"));
+      owner.Doubt(Sway::kWorse, "not-modelled",
+                  fmt::format("{} has resource claims, which are not modelled: it is scheduled "
+                              "as if every node had the devices",
+                              subject),
+                  "spec.resourceClaims"));
+  diagnostics.back().position = document::Nearest(pod.metadata.origin, "spec.resourceClaims").position();
+}
+
+// Every namespace has a service account, so a dump without any was made without the kinds that came with
+// them.
+void NoteWhatDumpLacks(const Input& input, Diagnostics& diagnostics) {
+  const auto dump = std::ranges::find_if(input.manifests, [](const auto& one) { return one->is_dump; });
+  const auto is_stored = [](const auto& one) { return one->metadata.IsFromCluster(); };
+  const auto is_applied = [](const api::DecodedObject* one) {
+    const bool makes_pods = std::holds_alternative<api::Ref<api::Workload>>(one->object) ||
+                            std::holds_alternative<api::Ref<api::Pod>>(one->object);
+    return makes_pods && !api::MetadataOf(one->object).IsFromCluster();
+  };
+  if (dump == input.manifests.end() || input.scheduler_only ||
+      std::ranges::any_of(input.admitted.objects.All<api::ServiceAccount>(), is_stored) ||
+      std::ranges::none_of(input.objects, is_applied))
+    return;
+  diagnostics.push_back(
+      {.severity = Severity::kNote,
+       .code = "partial-dump",
+       .message =
+           "this dump has no service accounts, so it may also lack the quotas, autoscalers, webhooks and "
+           "managedFields that a change meets; make it with: " +
+           api::DumpCommand(),
+       .position = {(*dump)->source().name()}});
 }
 
 }  // namespace
@@ -60,21 +87,24 @@ void ReportUnmodelled(const api::Objects& objects, const config::Release& releas
   WarnOfHugeAmounts(objects, diagnostics);
   for (const auto& pod : objects.All<api::Pod>()) {
     if (!pod->spec->resource_claims.empty())
-      CheckPod(*pod, "pod " + api::Mention(pod->metadata.Key(), api::IsNamespacedName), diagnostics);
+      CheckPod(*pod, pod->metadata, "pod " + api::Mention(pod->metadata.Key(), api::IsNamespacedName),
+               diagnostics);
   }
   bool noted = false;
   for (const auto& workload : objects.All<api::Workload>()) {
-    CheckPod(*workload->pod_template, workload->Name(), diagnostics);
-    if (workload->metadata.kind != "CronJob" || std::exchange(noted, true)) continue;
-    diagnostics.push_back(workload->metadata.Diagnose(
-        Severity::kNote, "not-modelled",
-        "a CronJob starts no Jobs here: give its template as a Job to see where the pods would go"));
+    CheckPod(*workload->pod_template, workload->metadata, workload->Name(), diagnostics);
+    if (!workload->metadata.labels.Has("kueue.x-k8s.io/queue-name") || std::exchange(noted, true)) continue;
+    diagnostics.push_back(
+        workload->metadata.Diagnose(Severity::kNote, "not-modelled",
+                                    "Kueue is not modelled: its queues could hold these pods back, and its "
+                                    "flavors add tolerations and node selectors"));
   }
 }
 
 void ReportCaveats(const Input& input, Diagnostics& diagnostics) {
   const api::Objects& objects = input.admitted.objects;
   for (const auto& node : objects.All<api::Node>()) CheckTaints(*node, diagnostics);
+  NoteWhatDumpLacks(input, diagnostics);
   ReportReleaseLimits(input, diagnostics);
   ReportUnmodelled(objects, *input.release, diagnostics);
 }

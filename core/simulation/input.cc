@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "api/custom_workload.h"
 #include "api/names.h"
 #include "legacy/legacy.h"
 #include "simulation/input_parts.h"
@@ -60,6 +61,21 @@ std::optional<Enum> ChooseNamed(std::string_view what, std::span<const std::stri
   return std::nullopt;
 }
 
+// No API server of ours knows them. Of those that share a name, the last manifest counts, or else the last
+// export.
+void AddCustomWorkloads(Input& input) {
+  std::map<std::string, api::Ref<api::Workload>> by_title;
+  for (const auto& manifest : input.manifests) {
+    for (const auto& written : manifest->custom_workloads) {
+      api::Ref<api::Workload> workload = api::InNamespace(written, input.default_namespace);
+      api::Ref<api::Workload>& known = by_title[workload->metadata.Title()];
+      if (!known || known->metadata.IsFromCluster() || !workload->metadata.IsFromCluster())
+        known = std::move(workload);
+    }
+  }
+  for (auto& [title, workload] : by_title) input.admitted.objects.Add(std::move(workload));
+}
+
 }  // namespace
 
 Input LoadInput(Manifests manifests, const RunOptions& options) {
@@ -98,6 +114,7 @@ Input LoadInput(Manifests manifests, const RunOptions& options) {
 
   input.admitted =
       apiserver::Admit(input.objects, options.default_namespace, diagnostics, in_force, input.settings);
+  AddCustomWorkloads(input);
   if (!CheckGrowth(input, diagnostics)) input.configuration.reset();
   if (input.legacy) {
     std::exchange(input.admitted.objects, {}).ForEach([&](const api::Object& object) {

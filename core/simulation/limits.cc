@@ -59,7 +59,7 @@ class Growth {
 
   void AddWorkload(const api::Workload& workload) {
     const api::ObjectMeta& metadata = workload.metadata;
-    if (metadata.kind == "CronJob" || metadata.Controller() != nullptr) return;
+    if (metadata.kind == "CronJob" || workload.IsCustom() || metadata.Controller() != nullptr) return;
     const api::PodSpec& spec = *workload.pod_template->spec;
     int64_t count = std::min(workload.replicas, workload.completions.value_or(workload.replicas));
     const std::string& home =

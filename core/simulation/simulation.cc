@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "controllers/drain.h"
 #include "simulation/limits.h"
 
 namespace schedlab::simulation {
@@ -130,6 +129,10 @@ Simulation Simulation::RunAgain() const {
 const cluster::Cluster& Simulation::initial_cluster() const { return start_->simulation.cluster(); }
 
 void Simulation::Begin() {
+  for (const auto& pod : input_->admitted.objects.All<api::Pod>()) {
+    if (pod->IsFinished()) history_.unstored.AddFinished(pod);
+  }
+  history_.unstored.CountOrphans(cluster());
   controllers_.Start(context());
   if (!StopAtTooManyDaemons({})) controllers_.Reconcile(context());
   std::vector<PodId> arriving;
@@ -155,15 +158,23 @@ controllers::Context Simulation::context() {
 }
 
 bool Simulation::MoveClock() {
-  api::Time& now = scheduler_.handle().now;
-  const bool waiting = now < wait_ends_;
+  const bool waiting = scheduler_.handle().now < wait_ends_;
   std::optional<api::Time> next = api::Earliest(scheduler_.NextDeadline(), timers_.NextDeadline(waiting));
   if (waiting) next = api::Earliest(next, wait_ends_);
   if (!next) return false;
-  if (!waiting) timers_.Pause(*next - now);
-  now = *next;
-  ticks_.push_back({cluster().moment(), history_.notices.size(), now});
+  MoveClockTo(*next);
   return true;
+}
+
+void Simulation::MoveClockTo(api::Time time) {
+  api::Time& now = scheduler_.handle().now;
+  if (now >= wait_ends_) timers_.Pause(time - now);
+  now = time;
+  ticks_.push_back({cluster().moment(), history_.notices.size(), now});
+}
+
+void Simulation::Complete(PodId pod) {
+  context().Finish(pod, PodOutcome::kSucceeded, "Completed", "it has finished");
 }
 
 void Simulation::Stop(std::string why, Position cause) {
@@ -193,8 +204,8 @@ bool Simulation::Advance() {
       controllers_.React(context());
       return true;
     }
-  } while (controllers_.Reconcile(context()) || MoveClock() ||
-           controllers_.Get<controllers::Drain>().GiveUp(context()) || FinishStep() || StartStep());
+  } while (controllers_.Reconcile(context()) || MoveClock() || controllers_.Conclude(context()) ||
+           FinishStep() || StartStep());
   return false;
 }
 

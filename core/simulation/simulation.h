@@ -37,6 +37,9 @@ struct Tick {
   api::Time time;
 };
 
+// How long a node may fail to answer before it counts as failed.
+api::Duration NodeMonitorGracePeriod(const config::Release& release);
+
 // The scheduler and the controllers over one cluster, on a virtual clock. A copy is a fork.
 class Simulation {
  public:
@@ -57,6 +60,8 @@ class Simulation {
   // Appends the steps in a YAML list. An error in them is among the history's diagnostics.
   void Then(std::string steps);
 
+  // For a fork whose past will not be asked for: a running pod succeeds.
+  void Complete(cluster::PodId pod);
   // For a fork: no real extender is asked to bind from here on.
   void ForbidRealBinds() { scheduler_.handle().real_binds_allowed = false; }
 
@@ -96,6 +101,7 @@ class Simulation {
   }
   WorkloadLog::Status StatusOf(uint32_t workload) const;
   bool MoveClock();
+  void MoveClockTo(api::Time time);
   // Ends the run at a limit.
   void Stop(std::string why, Position cause);
   // Which nodes a DaemonSet wants cannot be told before the steps have run. Returns whether the run has

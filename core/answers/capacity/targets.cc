@@ -20,7 +20,10 @@ bool IsKindOf(const Owner& owner, std::string_view word) {
   return kind != nullptr && api::ToLower(kind->name) == owner.kind();
 }
 
-bool CanGrow(const Owner& owner) { return owner.kind() != "daemonset" && owner.kind() != "cronjob"; }
+bool CanGrow(const Owner& owner) {
+  const bool is_custom = owner.kind().find('.') != std::string_view::npos;
+  return owner.kind() != "daemonset" && owner.kind() != "cronjob" && !is_custom;
+}
 
 std::string FullName(const Target& target) { return target.owner.namespace_name + "/" + target.owner.name; }
 

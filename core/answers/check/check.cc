@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "answers/check/change.h"
+#include "answers/check/doubts.h"
 #include "answers/check/outcomes.h"
 
 namespace schedlab {
@@ -25,6 +26,7 @@ class Checker {
     options_.extender_binds = false;
     if (check.baseline) options_.baseline_files = check::CountBaselineFiles(workspace, *check.baseline);
     result_.seeds = 0;
+    result_.allows_unknown = check.allow_unknown;
   }
 
   void RunNextSeed() {
@@ -34,7 +36,9 @@ class Checker {
     options_.seed = result.seed;
     TakeDiagnostics(run, result);
     std::vector<Outcome> outcomes = check::Judge(run, check_.baseline ? Side::kChange : Side::kAlone);
-    const auto before = std::ranges::any_of(outcomes, &Outcome::Fails) ? RunBaseline() : Baseline();
+    check::AddDoubts(run, result.diagnostics, outcomes);
+    const auto is_in_question = [](const Outcome& one) { return one.Fails() || !one.doubts.empty(); };
+    const auto before = std::ranges::any_of(outcomes, is_in_question) ? RunBaseline() : Baseline();
     for (Outcome& outcome : outcomes) Record(std::move(outcome), before);
     ++result_.seeds;
     ++*options_.seed;
@@ -50,7 +54,14 @@ class Checker {
     if (!check_.baseline) return baseline;
     Run run(*check_.baseline, options_);
     run.Finish();
-    for (const Outcome& outcome : check::Judge(run, Side::kBaseline)) baseline[outcome.name] = outcome;
+    std::vector<Outcome> outcomes = check::Judge(run, Side::kBaseline);
+    if (run.simulation() != nullptr) {
+      Diagnostics said = run.input().diagnostics;
+      const Diagnostics& later = run.simulation()->history().diagnostics;
+      said.insert(said.end(), later.begin(), later.end());
+      check::AddDoubts(run, said, outcomes);
+    }
+    for (const Outcome& outcome : outcomes) baseline[outcome.name] = outcome;
     return baseline;
   }
 
@@ -73,13 +84,19 @@ class Checker {
   void Record(Outcome outcome, const Baseline& baseline) {
     const auto [index, is_new] = index_of_.try_emplace(outcome.name, result_.cases.size());
     if (is_new) result_.cases.push_back({.name = outcome.name, .position = outcome.position});
-    if (!outcome.Fails()) return;
-    const auto before = baseline.find(outcome.name);
-    const bool known =
-        before != baseline.end() && before->second.Fails() && !outcome.IsWorseThan(before->second);
-    const Status status = known ? Status::kKnown : Status::kFailed;
+    const auto found = baseline.find(outcome.name);
+    const Outcome* before = found != baseline.end() ? &found->second : nullptr;
+    Status status = Status::kPassed;
+    if (outcome.Fails())
+      status = before != nullptr && before->Fails() && !outcome.IsWorseThan(*before) ? Status::kKnown
+                                                                                     : Status::kFailed;
+    if (const check::Doubt* doubt = check::DoubtThatSways(outcome, before, status == Status::kFailed)) {
+      outcome.message =
+          status == Status::kFailed ? doubt->message + "; without that, " + outcome.message : doubt->message;
+      status = Status::kUnknown;
+    }
     CheckCase& one = result_.cases[index->second];
-    if (!known) ++one.failed_seeds;
+    if (status == Status::kFailed) ++one.failed_seeds;
     if (status <= one.status) return;
     one.status = status;
     one.message = std::move(outcome.message);
@@ -95,8 +112,12 @@ class Checker {
 
 }  // namespace
 
+bool CheckResult::Has(Status status) const {
+  return std::ranges::count(cases, status, &CheckCase::status) > 0;
+}
+
 bool CheckResult::Passed() const {
-  return !HasErrors(diagnostics) && std::ranges::count(cases, Status::kFailed, &CheckCase::status) == 0;
+  return !HasErrors(diagnostics) && !Has(Status::kFailed) && (allows_unknown || !Has(Status::kUnknown));
 }
 
 std::optional<CheckResult> Check(const Workspace& workspace, const RunOptions& options,
@@ -118,7 +139,7 @@ std::optional<CheckResult> Check(const Workspace& workspace, const RunOptions& o
 }
 
 std::string_view ToString(Status status) {
-  constexpr std::array<std::string_view, 3> kNames = {"Passed", "Known", "Failed"};
+  constexpr std::array<std::string_view, 4> kNames = {"Passed", "Known", "Unknown", "Failed"};
   return kNames.at(static_cast<size_t>(status));
 }
 

@@ -7,7 +7,8 @@ using document::Encoder;
 
 static void Encode(Encoder& out, const CheckCase& one) {
   out.Put("name", one.name);
-  out.Put("status", one.status, "Known: it fails, but no worse than in the baseline.");
+  out.Put("status", one.status,
+          "Known: it fails, but no worse than in the baseline. Unknown: see its message.");
   out.PutUnlessEmpty("message", one.message);
   Encode(out, one.position);
   out.Put("seed", one.seed, "The first that gave this status, unless it passed.");
@@ -19,7 +20,8 @@ void Encode(Encoder& out, const CheckResult& result) {
   out.Put("kubernetes", result.kubernetes);
   out.Put("seed", result.seed);
   out.Put("seeds", result.seeds, "How many were run, from `seed` on.");
-  out.Put("passed", result.Passed(), "No case failed, and no input was refused.");
+  out.Put("passed", result.Passed(),
+          "No case failed or is Unknown, unless that is allowed; no input was refused.");
   out.Put("diagnostics", result.diagnostics);
   out.Put("cases", result.cases);
 }

@@ -13,10 +13,6 @@ namespace {
 
 using cluster::PodId;
 
-std::string NameOf(const api::ObjectMeta& object) {
-  return fmt::format("{}/{} in {}", api::ToLower(object.kind), object.name, object.namespace_name);
-}
-
 class Judger {
  public:
   Judger(const simulation::Simulation& simulation, Side side)
@@ -25,6 +21,7 @@ class Judger {
   std::vector<Outcome> Judge() && {
     JudgeSteps();
     JudgeWorkloads();
+    JudgeWaves();
     JudgePods();
     return std::move(outcomes_);
   }
@@ -49,7 +46,7 @@ class Judger {
       for (const PodId pod : checkpoints[i].kept) {
         const api::Workload* workload = simulation_.WorkloadOf(pod);
         outcomes_.back().kept.insert(
-            NameOf(workload != nullptr ? workload->metadata : cluster_.pods()[pod].pod->metadata));
+            (workload != nullptr ? workload->metadata : cluster_.pods()[pod].pod->metadata).Title());
       }
     }
   }
@@ -61,12 +58,14 @@ class Judger {
       int64_t bound = 0;
       int64_t waiting = 0;  // The others.
       PodId first_waiting = 0;
+      uint64_t made = 0;  // By the run.
     };
     std::map<const api::Workload*, Pods> pods_of;
     for (PodId pod = 0; pod < cluster_.end_of_pods(); ++pod) {
       if (!cluster_.IsActive(pod)) continue;
       Pods& pods = pods_of[simulation_.WorkloadOf(pod)];
       if (cluster_.IsBound(pod)) ++pods.bound;
+      if (pod >= simulation_.initial_cluster().end_of_pods()) ++pods.made;
       if (cluster_.IsBound(pod) || IsTakenOver(pod)) {
         ++pods.accounted;
       } else if (pods.waiting++ == 0) {
@@ -77,17 +76,43 @@ class Judger {
       const Pods& pods = pods_of[status.object.get()];
       if (pods.waiting == 0 && IsTakenOver(status)) continue;
       const int64_t wanted = status.state == WorkloadState::kPaused ? 0 : status.desired;
-      Outcome outcome{.name = NameOf(status.object->metadata),
+      Outcome outcome{.name = status.object->metadata.Title(),
                       .position = status.object->metadata.origin.position(),
                       .missing = std::max(wanted - pods.accounted, pods.waiting),
                       .stalled = status.state == WorkloadState::kStalled};
-      outcome.message = fmt::format(
-          "{}: {}",
-          outcome.stalled
-              ? fmt::format("the rollout stalls with {} of {} pods updated", status.updated, status.desired)
-              : fmt::format("{} of {} pods are scheduled", pods.bound, status.desired),
-          pods.waiting > 0 ? simulation_.WhyNotReady(pods.first_waiting) : status.message);
+      const api::Workload& object = *status.object;
+      outcome.version = api::StableHash(fmt::format("{} {} {}", object.revision, status.desired, pods.made));
+      outcome.left_alone =
+          side_ == Side::kAlone && object.metadata.IsFromCluster() && !object.first_version && pods.made == 0;
+      const std::string why = pods.waiting > 0 ? simulation_.WhyNotReady(pods.first_waiting) : status.message;
+      if (outcome.stalled) {
+        outcome.message = fmt::format("the rollout stalls with {} of {} pods updated: {}", status.updated,
+                                      status.desired, why);
+      } else if (controllers::MakesNoPodYet(object)) {
+        outcome.message = "no pod of its template could run: " + why;
+      } else {
+        outcome.message = fmt::format("{} of {} pods are scheduled: {}", pods.bound, status.desired, why);
+      }
+      if (outcome.Fails() && object.job != nullptr && status.ready > 0) waves_[&object] = outcomes_.size();
       outcomes_.push_back(std::move(outcome));
+    }
+  }
+
+  // A Job need not run all its pods at once. It passes if more of them run once those that run now have
+  // ended.
+  void JudgeWaves() {
+    if (waves_.empty()) return;
+    simulation::Simulation later = simulation_;
+    later.ForbidRealBinds();
+    for (PodId pod = 0; pod < cluster_.end_of_pods(); ++pod) {
+      if (cluster_.IsAvailable(pod) && waves_.contains(simulation_.WorkloadOf(pod))) later.Complete(pod);
+    }
+    while (later.Advance()) {
+    }
+    for (const controllers::WorkloadStatus& status : later.Workloads()) {
+      const auto job = waves_.find(status.object.get());
+      if (job != waves_.end() && (status.ready > 0 || status.desired == 0))
+        outcomes_[job->second].missing = 0;
     }
   }
 
@@ -96,7 +121,8 @@ class Judger {
   void JudgePods() {
     std::map<std::string, Outcome> by_name;  // A later pod of a name takes the earlier one's place.
     const auto add = [&](const api::ObjectMeta& pod, const std::string& problem) {
-      by_name[pod.Key()] = {NameOf(pod), pod.origin.position(), problem, problem.empty() ? 0 : 1};
+      by_name[pod.Key()] = {pod.Title(), pod.origin.position(), problem, problem.empty() ? 0 : 1};
+      by_name[pod.Key()].left_alone = side_ == Side::kAlone && pod.IsFromCluster();
     };
     // The run leaves these out. A dump may have caught one just as its node went.
     for (const auto& pod : simulation_.input().admitted.objects.All<api::Pod>()) {
@@ -131,6 +157,8 @@ class Judger {
   Expected expected_;
   Side side_;
   std::vector<Outcome> outcomes_;
+  std::map<const api::Workload*, size_t>
+      waves_;  // The outcomes of the Jobs that run only some of their pods.
 };
 
 }  // namespace

@@ -10,6 +10,13 @@
 
 namespace schedlab::check {
 
+// Something unknown that a case hangs on.
+struct Doubt {
+  Sway sway;
+  std::string code;
+  std::string message;
+};
+
 // How one case came out in one run.
 struct Outcome {
   std::string name;
@@ -19,6 +26,10 @@ struct Outcome {
   bool stalled = false;
   bool unmet = false;          // Of a step.
   std::set<std::string> kept;  // The workloads, and the pods without one, that a drain could not remove.
+  std::vector<Doubt> doubts;
+  uint64_t version =
+      0;  // Of a workload: it differs with its template, its replicas, and the pods that the run made.
+  bool left_alone = false;  // It is as the cluster had it.
 
   bool Fails() const { return missing > 0 || stalled || unmet; }
   bool IsWorseThan(const Outcome& before) const {

@@ -46,7 +46,7 @@ std::optional<Standing> StandingOf(const simulation::Simulation& simulation, Pod
   const PodResult& result = told[0];
   if (result.kubelet && !result.kubelet->admitted)
     return Standing{result.name, "Refused", "", result.kubelet->message};
-  if (result.status == PodOutcome::kDeleted) return std::nullopt;
+  if (result.status == PodOutcome::kDeleted || result.status == PodOutcome::kSucceeded) return std::nullopt;
   return Standing{result.name, std::string(ToString(result.status)), "",
                   result.preempted_by.empty() ? result.message : "preempted by " + result.preempted_by};
 }

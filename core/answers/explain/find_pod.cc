@@ -61,7 +61,9 @@ struct Query {
   bool In(std::string_view home) const { return namespace_name.empty() || home == namespace_name; }
   bool NamesPod(const Entry& pod) const { return (kind.empty() || kind == "pod") && pod.name == name; }
   bool NamesWorkload(std::string_view workload) const {
-    return kind.empty() ? workload.ends_with("/" + name) : workload == kind + "/" + name;
+    // A custom kind goes on with its group.
+    return workload.ends_with("/" + name) &&
+           (kind.empty() || workload.starts_with(kind + "/") || workload.starts_with(kind + "."));
   }
 };
 
@@ -74,6 +76,8 @@ std::vector<Query> Readings(std::string_view text) {
   if (const api::Kind* kind = api::KindCalled(parts[parts.size() - 2]))
     readings.push_back({parts.size() == 3 ? parts[0] : "", api::ToLower(kind->name), parts.back()});
   if (parts.size() == 2) readings.push_back({parts[0], "", parts[1]});
+  readings.push_back(
+      {parts.size() == 3 ? parts[0] : "", api::ToLower(parts[parts.size() - 2]), parts.back()});
   return readings;
 }
 

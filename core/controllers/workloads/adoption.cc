@@ -42,8 +42,8 @@ ReplicaSet ImplyReplicaSet(const Context& context, const Managed& deployment, co
     set->revision = api::StableHash(set->metadata.name);
     set->pod_template = std::make_shared<api::Pod>(api::Pod{pod.metadata, pod.spec});
   } else if (!original.metadata.IsFromCluster()) {
-    context.Report(original.metadata.Diagnose(
-        Severity::kNote, "unknown-template",
+    context.Report(original.metadata.Doubt(
+        Sway::kWorse, "unknown-template",
         fmt::format("{} has pods in the input, but not the template that made them, so it starts no rollout; "
                     "add the cluster's Deployments or ReplicaSets",
                     original.Name())));
@@ -118,7 +118,9 @@ void WorkloadManager::AdoptPod(const Context& context, PodId pod) {
   Member member{pod, 0};
   uint32_t index = IndexOf(owner.kind, metadata.namespace_name, owner.name);
   if (index != kNone) {
-    if (owner.kind == "Deployment" || !metadata.IsControlledBy(workloads_[index].object->metadata)) return;
+    if (owner.kind == "Deployment" || owner.kind == "CronJob" ||
+        !metadata.IsControlledBy(workloads_[index].object->metadata))
+      return;
     member.revision = RevisionOfPod(workloads_[index], object);
   } else {
     if (owner.kind != "ReplicaSet") return;

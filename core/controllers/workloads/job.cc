@@ -10,29 +10,14 @@
 namespace schedlab::controllers {
 namespace {
 
-constexpr std::string_view kIndex = "batch.kubernetes.io/job-completion-index";
-
-// No pod finishes in a run, so only the input's status says what is done.
-int64_t WantedPods(const api::Workload& job) {
-  const document::Value status = job.metadata.origin["status"];
-  for (const document::Value condition : status["conditions"]) {
-    const std::string_view type = condition["type"].text();
-    if (type != "Suspended" && condition["status"].text() == "True") return 0;
-  }
-  const int64_t succeeded = api::ParseWholeNumber(status["succeeded"].text()).value_or(0);
-  if (job.paused) return 0;
-  if (job.completions) return std::clamp<int64_t>(*job.completions - succeeded, 0, std::max(0, job.replicas));
-  return succeeded > 0 ? api::ParseWholeNumber(status["active"].text()).value_or(0) : job.replicas;
+bool WaitsForTermination(const api::Job& job) {
+  return job.pod_replacement_policy == "Failed" || job.pod_failure_policy;
 }
 
-// The first index from this one on that is not in a list such as 1,3-5.
-int64_t SkipCompleted(const api::Workload& job, int64_t index) {
-  for (const std::string& range : api::Split(job.metadata.origin["status"]["completedIndexes"].text(), ",")) {
-    const auto first = api::ParseWholeNumber(range.substr(0, range.find('-')));
-    const auto last = api::ParseWholeNumber(range.substr(range.find('-') + 1));
-    if (first && last && index >= *first && index <= *last) index = *last + 1;
-  }
-  return index;
+// It takes its finalizer off first, so the pod is no failure.
+void Dismiss(const Context& context, Managed& job, PodId pod, std::string_view why) {
+  std::ranges::find(job.pods, pod, &Member::pod)->counted = true;
+  DeletePod(context, pod, *job.object, why);
 }
 
 // The API server adds these to the template.
@@ -49,32 +34,78 @@ void AddLabels(const api::Workload& job, api::StringMap& labels) {
 
 }  // namespace
 
+void CountEndedPods(const Context& context, Managed& job) {
+  const api::Workload& object = *job.object;
+  if (!job.progress) job.progress = std::make_shared<JobProgress>(object, context.now);
+  JobProgress& progress = store::Own(job.progress);
+  const bool waits = WaitsForTermination(*object.job);
+  for (Member& member : job.pods) {
+    if (member.counted || (waits ? context.cluster.Exists(member.pod) : context.cluster.IsActive(member.pod)))
+      continue;
+    member.counted = true;
+    const api::Pod& pod = context.PodOf(member.pod);
+    const cluster::PodState& state = context.cluster.StateOf(member.pod);
+    const auto found = context.history.departures.find(member.pod);
+    const Departure* departure = found != context.history.departures.end() ? &found->second : nullptr;
+    const api::Condition* given = api::FindCondition(pod.status.conditions, "DisruptionTarget");
+    if (departure != nullptr && departure->outcome == PodOutcome::kSucceeded) {
+      progress.CountSuccess(pod);
+      --job.created;                                         // Its successor is no sign of churn.
+    } else if (waits || !pod.metadata.deletion_timestamp) {  // Else the input's status has counted it.
+      // One that left with no departure was evicted or refused by its kubelet.
+      const bool disrupted = state.preempted || (given != nullptr && given->status == "True") ||
+                             (departure != nullptr ? departure->disrupted : job.refused == 0);
+      progress.CountFailure(object, pod, {disrupted, state.pinned || state.start_time}, context.now);
+      context.SetTimer(progress.retry_at() - context.now, Runs::kAlways, job.TimerKey(false));
+    }
+  }
+  if (const auto left = progress.TakeNewDeadline(object, context.now); left && !context.scheduler_only)
+    context.SetTimer(*left, Runs::kInWaits, job.TimerKey(true));
+  const bool had_failed = !progress.failure().empty();
+  progress.Judge(object, context.now);
+  if (!had_failed && !progress.failure().empty())
+    context.Notify(object.metadata, "Failed", progress.failure());
+}
+
 void SyncJob(const Context& context, Managed& job) {
   const api::Workload& object = *job.object;
-  job.desired = WantedPods(object);
+  const JobProgress& progress = *job.progress;
   std::vector<PodId> active;
   std::set<std::string> taken;
+  int64_t occupied = 0;
   for (const Member& member : job.pods) {
-    if (!context.cluster.IsActive(member.pod)) continue;
-    active.push_back(member.pod);
-    taken.insert(context.PodOf(member.pod).metadata.annotations.Get(kIndex));
+    const bool is_active = context.cluster.IsActive(member.pod);
+    if (member.pod == job.trial.pod || (!is_active && !WaitsForTermination(*object.job))) continue;
+    if (is_active) active.push_back(member.pod);
+    taken.insert(context.PodOf(member.pod).metadata.annotations.Get(kLabelCompletionIndex));
+    ++occupied;
   }
+  if (IsManagedElsewhere(object)) {
+    job.desired = std::ssize(active);
+    return;
+  }
+  const bool has_failed = !progress.failure().empty();
+  const int64_t wanted = object.paused || has_failed ? 0 : progress.WantedPods(object, std::ssize(active));
+  job.desired = has_failed ? std::max<int64_t>(1, progress.WantedPods(object, 0)) : wanted;
   SortForDeletion(context, {}, active);
-  for (int64_t i = 0; i < std::ssize(active) - job.desired; ++i)
-    DeletePod(context, active[static_cast<size_t>(i)], object, "to scale down");
-
+  for (int64_t i = 0; i < std::ssize(active) - wanted; ++i)
+    Dismiss(context, job, active[static_cast<size_t>(i)],
+            has_failed ? "as the Job has failed" : "to scale down");
+  if (context.now < progress.retry_at()) return;
   int64_t index = -1;
-  for (int64_t count = std::ssize(active); count < job.desired; ++count) {
+  for (; occupied < wanted; ++occupied) {
     std::string name;
     if (object.completion_mode == "Indexed") {
       do {
-        index = SkipCompleted(object, index + 1);
+        index = progress.NextOpenIndex(index + 1);
       } while (taken.contains(std::to_string(index)));
       name = NextName(job, fmt::format("{}-{}-", object.metadata.name, index));
     }
     api::Pod pod = DraftPod(job, object, name);
     AddLabels(object, pod.metadata.labels);
-    if (index >= 0) pod.metadata.labels[kIndex] = pod.metadata.annotations[kIndex] = std::to_string(index);
+    if (index >= 0)
+      pod.metadata.labels[kLabelCompletionIndex] = pod.metadata.annotations[kLabelCompletionIndex] =
+          std::to_string(index);
     if (!AdmitPod(context, job, object, pod)) return;
     CreatePod(context, job, std::move(pod), object.revision);
   }

@@ -8,9 +8,14 @@
 
 #include "api/workload.h"
 #include "controllers/context.h"
+#include "controllers/workloads/job_progress.h"
 
 // What the controller of each kind of workload keeps, and does. Each Sync acts on the cluster as it is, and
 // is called again when one of the workload's pods has changed.
+namespace schedlab::scheduler {
+class TemplateFit;
+}
+
 namespace schedlab::controllers {
 
 // A pod of a workload. It stays one while it terminates.
@@ -18,6 +23,7 @@ struct Member {
   PodId pod;
   uint64_t revision;
   uint32_t replica_set = 0;  // For a Deployment.
+  bool counted = false;      // For a Job: its end counts no more.
 };
 
 // One of a Deployment's.
@@ -28,6 +34,13 @@ struct ReplicaSet {
   std::optional<int64_t> scaled_for;
   int64_t scaled_for_max = 0;
   bool implied = false;  // Not in the input, so its pods say how many it wants.
+};
+
+// What is known of a template that makes no pod yet.
+struct TemplateTrial {
+  bool done = false;
+  NodeId node = cluster::kNoNode;  // One that it fits on.
+  std::optional<PodId> pod;        // Made to wait, if it fits on none.
 };
 
 struct Managed {
@@ -43,12 +56,16 @@ struct Managed {
   bool touched = false;  // Since the last checkpoint.
 
   uint64_t names_drawn = 0;
+  uint32_t index = 0;                     // In the order of arrival.
+  std::shared_ptr<JobProgress> progress;  // Of a Job. Forks share it until they write.
+  TemplateTrial trial;
   // These three start afresh at each step.
   // Why it makes no more pods of a revision, and whether that is because the API server refuses them.
   std::map<uint64_t, std::pair<std::string, bool>> failures;
   int64_t created = 0;
   int refused = 0;  // By kubelets.
 
+  uint32_t TimerKey(bool of_deadline) const { return (2 * index) + (of_deadline ? 1 : 0); }
   // The object as the input's pods knew it.
   const api::Workload& Original() const { return object->first_version ? *object->first_version : *object; }
 };
@@ -65,7 +82,18 @@ void SyncStatefulSet(const Context& context, Managed& set);
 cluster::NodeSet NodesWanting(const api::Workload& daemon_set, const cluster::NodeTable& nodes);
 void SyncDaemonSet(const Context& context, Managed& set);
 void SyncReplicaSet(const Context& context, Managed& set);
+// This goes first, while the pods that are gone are still among its members.
+void CountEndedPods(const Context& context, Managed& job);
 void SyncJob(const Context& context, Managed& job);
+
+// Whether a Job's managedBy names another controller.
+bool IsManagedElsewhere(const api::Workload& job);
+// A CronJob, a custom workload, or a Job that is suspended or managed elsewhere.
+bool MakesNoPodYet(const api::Workload& workload);
+// Takes back a trial's pod that has no more to show. Returns whether the template is to be tried.
+bool SyncTrial(const Context& context, Managed& workload);
+// Finds a node that its templates fit on, or else makes a pod that shows why there is none.
+void TryTemplates(const Context& context, Managed& workload, scheduler::TemplateFit& fit);
 // Makes or deletes pods until `owner`, which is the workload or its replica set of that index, has
 // `replicas`.
 void SyncReplicas(const Context& context, Managed& workload, const api::Workload& owner, int64_t replicas,

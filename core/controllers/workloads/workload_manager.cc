@@ -7,6 +7,7 @@
 
 #include "api/names.h"
 #include "api/well_known.h"
+#include "scheduler/template_fit.h"
 
 namespace schedlab::controllers {
 namespace {
@@ -25,6 +26,7 @@ constexpr auto kKindSyncs = std::to_array<KindSync>({
     {"StatefulSet", SyncStatefulSet},
     {"DaemonSet", SyncDaemonSet},
     {"Job", SyncJob},
+    {"CronJob", nullptr},
 });
 
 // Empty if nothing holds back a rollout that has so many old pods left.
@@ -53,9 +55,13 @@ WorkloadStatus StatusOf(const cluster::Cluster& cluster, const Managed& workload
   }
   const bool whole = status.ready >= status.desired;
   const std::string_view paused = WhyPaused(object, old);
-  if (whole && old == 0) {
+  if (workload.progress && !workload.progress->failure().empty()) {
+    status.state = WorkloadState::kShort;
+    status.message = "the Job has failed: " + workload.progress->failure();
     status.blocker.reset();
-  } else if (!paused.empty() && (whole || (object.paused && !status.blocker))) {
+  } else if (whole && old == 0) {
+    status.blocker.reset();
+  } else if (!paused.empty() && (whole || (object.paused && !status.blocker && !object.job))) {
     status.state = WorkloadState::kPaused;
     status.message = paused;
   } else {
@@ -123,7 +129,6 @@ void WorkloadManager::Touch(uint32_t index) {
 
 void WorkloadManager::Put(const api::Ref<api::Workload>& workload) {
   const api::ObjectMeta& metadata = workload->metadata;
-  if (!IsManaged(metadata.kind)) return;
   uint32_t index = PlaceOf(metadata.kind, metadata.namespace_name, metadata.name);
   const bool is_new = index == kNone;
   if (is_new) {
@@ -136,7 +141,8 @@ void WorkloadManager::Put(const api::Ref<api::Workload>& workload) {
     // Pods of a deleted workload of this name may still be terminating.
     managed = {.object = workload->first_version ? workload->first_version : workload,
                .touched = managed.touched,
-               .names_drawn = managed.names_drawn};
+               .names_drawn = managed.names_drawn,
+               .index = index};
     managed.current = managed.object;
     const std::string generation = metadata.annotations.Get(api::kAnnotationTemplateGeneration);
     managed.template_generation = api::ParseWholeNumber(generation).value_or(1);
@@ -149,6 +155,7 @@ void WorkloadManager::Put(const api::Ref<api::Workload>& workload) {
   }
   if (managed.object->revision != workload->revision) {
     ++managed.template_generation;
+    managed.trial.done = false;
     managed.rolling = Rolls(*workload) && !managed.pods.empty();
   }
   managed.object = workload;
@@ -183,15 +190,44 @@ void WorkloadManager::OnChange(const Context& context, const store::Change& chan
     daemon_sets_.erase(index);
     deleted_.push_back(index);
     Touch(index);
-  } else if (store::MatchPut<api::Node>(change) != nullptr ||
-             store::Match<store::Delete, api::Node>(change) != nullptr) {
-    stale_.insert(daemon_sets_.begin(), daemon_sets_.end());
+  } else if (const store::Write* node = store::MatchPut<api::Node>(change)) {
+    OnNodeChange(node->id);
+  } else if (const auto* lost = store::Match<store::Delete, api::Node>(change)) {
+    OnNodeChange(lost->id);
   } else if (const store::Write* pod = store::MatchPut<api::Pod>(change)) {
     if (stepping_ && OwnerOf(pod->id) == kNone && pod->As<api::Pod>()->metadata.Controller() != nullptr)
       new_orphans_.push_back(pod->id);
   } else {
     OnPodChange(context, change);
   }
+}
+
+void WorkloadManager::OnNodeChange(NodeId node) {
+  stale_.insert(daemon_sets_.begin(), daemon_sets_.end());
+  for (auto at = tried_on_.find(node); at != tried_on_.end() && at->first == node; at = tried_on_.erase(at)) {
+    if (TemplateTrial& trial = workloads_[at->second].trial; trial.node == node) trial.done = false;
+    stale_.insert(at->second);
+  }
+}
+
+void WorkloadManager::OnTimer(uint32_t key) {
+  Managed& workload = workloads_[key / 2];
+  if (key == workload.TimerKey(true) && workload.progress) store::Own(workload.progress).Wake();
+  stale_.insert(workload.index);
+}
+
+bool WorkloadManager::OnSettled(const Context& context) {
+  if (untried_.empty()) return false;
+  scheduler::TemplateFit fit(context.scheduler);
+  for (const uint32_t index : std::exchange(untried_, {})) {
+    Managed& workload = workloads_[index];
+    if (workload.gone || !MakesNoPodYet(*workload.object)) continue;
+    TryTemplates(context, workload, fit);
+    if (workload.trial.pod) SetOwner(*workload.trial.pod, index);
+    tried_on_.emplace(workload.trial.node, index);
+    stale_.insert(index);
+  }
+  return true;
 }
 
 void WorkloadManager::OnPodChange(const Context& context, const store::Change& change) {
@@ -212,7 +248,10 @@ void WorkloadManager::OnStep(const Context&, const StepNotice&) {
   generations_.clear();
   for (const uint32_t index : std::exchange(touched_, {})) {
     Managed& workload = workloads_[index];
-    if (!workload.failures.empty()) stale_.insert(index);
+    if (!workload.failures.empty()) {
+      stale_.insert(index);
+      workload.trial.done = false;
+    }
     workload.failures.clear();
     workload.created = workload.refused = 0;
     workload.touched = false;
@@ -224,6 +263,8 @@ void WorkloadManager::Sync(const Context& context) {
     const Managed& workload = workloads_[index];
     for (const Member& member : workload.pods)
       context.Stop(member.pod, PodOutcome::kDeleted, "Killing", workload.object->Name() + " was deleted");
+    context.history.unstored.DeleteFinished(
+        [&](const api::Pod& pod) { return pod.metadata.IsControlledBy(workload.object->metadata); });
     for (const ReplicaSet& set : workload.replica_sets) context.cluster.Delete(set.object);
   }
   Adopt(context);
@@ -240,7 +281,11 @@ void WorkloadManager::ReplaceOrphan(const Context& context, PodId pod, bool gone
   const bool keeps_name = owner->kind == "StatefulSet";
   // One that was terminating in the input has been replaced already, unless its name was needed.
   if (keeps_name ? !gone : old.metadata.deletion_timestamp.has_value()) return;
-  if (!context.history.departures.contains(pod) && !context.cluster.StateOf(pod).preempted) return;
+  const auto departure = context.history.departures.find(pod);
+  if (departure == context.history.departures.end() ? !context.cluster.StateOf(pod).preempted
+                                                    : departure->second.outcome == PodOutcome::kSucceeded ||
+                                                          departure->second.outcome == PodOutcome::kFailed)
+    return;
   if (!replaced_orphans_.insert(pod).second) return;
   const int generation = generations_[pod] + 1;
   if (generation > kMaxGenerations) {
@@ -263,9 +308,13 @@ void WorkloadManager::SyncOne(const Context& context, uint32_t index) {
   Touch(index);
   Managed& workload = workloads_[index];
   if (workload.gone || workload.object->metadata.deletion_timestamp) return;
+  const std::string_view kind = workload.object->metadata.kind;
+  if (kind == "Job") CountEndedPods(context, workload);
   std::erase_if(workload.pods, [&](const Member& member) { return !context.cluster.Exists(member.pod); });
   const size_t before = workload.pods.size();
-  std::ranges::find(kKindSyncs, workload.object->metadata.kind, &KindSync::kind)->sync(context, workload);
+  const auto row = std::ranges::find(kKindSyncs, kind, &KindSync::kind);
+  if (row != kKindSyncs.end() && row->sync != nullptr) row->sync(context, workload);
+  if (SyncTrial(context, workload)) untried_.insert(index);
   for (size_t i = before; i < workload.pods.size(); ++i) SetOwner(workload.pods[i].pod, index);
   if (workload.rolling)
     workload.rolling = StatusOf(context.cluster, workload).state != WorkloadState::kComplete;

@@ -39,7 +39,10 @@ class WorkloadManager : public Controller {
   // Each workload tries again what failed. From the first step on, a pod whose controller is not in the input
   // is replaced by a copy when it is removed.
   void OnStep(const Context& context, const StepNotice& step) override;
+  void OnTimer(uint32_t key) override;
   void Sync(const Context& context) override;
+  // Tries the templates that make no pod yet.
+  bool OnSettled(const Context& context) override;
 
   // These know only the workloads that no Deployment controls, and give null for any other.
   const api::Workload* Find(std::string_view kind, std::string_view namespace_name,
@@ -68,6 +71,7 @@ class WorkloadManager : public Controller {
   bool IsMadeByDeployment(const api::Workload& workload) const;
   void OnPodChange(const Context& context, const store::Change& change);
   void ReplaceOrphan(const Context& context, PodId pod, bool gone);
+  void OnNodeChange(NodeId node);
   void SyncOne(const Context& context, uint32_t index);
 
   // See adoption.cc. Gives the workloads the pods and replica sets that name them as their controller.
@@ -79,8 +83,10 @@ class WorkloadManager : public Controller {
   api::HashIndex index_;
   std::vector<uint32_t> owners_;  // By pod.
   std::set<uint32_t> daemon_sets_;
-  std::set<uint32_t> loose_replica_sets_;  // They name a controller that has not adopted them.
-  std::vector<PodId> orphans_;             // The pods that a new workload may adopt.
+  std::set<uint32_t> untried_;
+  std::multimap<NodeId, uint32_t> tried_on_;  // The templates that each node was found to suit.
+  std::set<uint32_t> loose_replica_sets_;     // They name a controller that has not adopted them.
+  std::vector<PodId> orphans_;                // The pods that a new workload may adopt.
 
   std::set<uint32_t> stale_;
   std::vector<uint32_t> touched_;

@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include "api/custom_workload.h"
 #include "api/forms.h"
 #include "legacy/legacy.h"
 #include "simulation/caveats.h"
@@ -70,6 +71,7 @@ bool Kubectl::MakeWayFor(const api::Ref<api::Pod>& pod) {
   const std::optional<PodId> old = context_.store().IdOf(pod);
   const bool moves = old && node != cluster::kNoNode && !cluster.IsBound(*old);
   if (old && (moves || pod->IsFinished())) cluster.DeletePod(*old);
+  if (pod->IsFinished()) context_.history.unstored.AddFinished(pod);
   return !pod->IsFinished();
 }
 
@@ -122,6 +124,8 @@ void Kubectl::Apply(const api::Manifest& manifest) {
       DeleteNode(context_.cluster.nodes().Find(fmt::format("{}-{}", pool.name, i)));
     pools_.by_name[pool.name] = {pool.definition, size};
   }
+  for (const auto& workload : manifest.custom_workloads)
+    Take({.object = api::InNamespace(workload, input_.default_namespace)});
   std::vector<api::DecodedObject> objects = manifest.objects;
   std::ranges::stable_sort(objects, {}, [](const api::DecodedObject& one) { return one.object.index(); });
   const store::Store& store = context_.store();
@@ -155,13 +159,19 @@ void Kubectl::Delete() {
   const std::string& name = names_pod ? step_.object.name : step_.pod;
   const bool in_default = names_pod && step_.namespace_name.empty();
   std::vector<std::string_view> known;
-  bool any = false;
+  const auto in_reach = [&](const api::ObjectMeta& pod) {
+    return !in_default || pod.namespace_name == input_.default_namespace;
+  };
+  const auto is_chosen = [&](const api::Pod& pod) {
+    return in_reach(pod.metadata) && step_.SelectsPod(pod.metadata) &&
+           (!names_pod || pod.metadata.name == name);
+  };
+  bool any = context_.history.unstored.DeleteFinished(is_chosen);
   for (PodId pod = 0; pod < context_.cluster.end_of_pods(); ++pod) {
     if (!context_.cluster.Exists(pod)) continue;
-    const api::ObjectMeta& metadata = context_.PodOf(pod).metadata;
-    if (in_default && metadata.namespace_name != input_.default_namespace) continue;
-    known.push_back(metadata.name);
-    if (!step_.SelectsPod(metadata) || (names_pod && metadata.name != name)) continue;
+    const api::Pod& object = context_.PodOf(pod);
+    if (in_reach(object.metadata)) known.push_back(object.metadata.name);
+    if (!is_chosen(object)) continue;
     context_.Stop(pod, PodOutcome::kDeleted, "Killing", "a step deleted it");
     any = true;
   }
@@ -200,7 +210,7 @@ void Kubectl::PatchWorkload() {
   if (workload == nullptr) return;
   const std::string_view kind = workload->metadata.kind;
   const bool scales = step_.action == Action::kScale;
-  if (scales ? kind == "DaemonSet" : !controllers::Rolls(*workload)) {
+  if (scales ? kind == "DaemonSet" || kind == "CronJob" : !controllers::Rolls(*workload)) {
     Fail("invalid", fmt::format("a {} cannot be {}", kind, scales ? "scaled" : "restarted"));
     return;
   }

@@ -2,11 +2,16 @@
 #include <utility>
 
 #include "api/names.h"
+#include "config/behaviours.h"
 #include "controllers/drain.h"
 #include "document/parse.h"
 #include "simulation/simulation.h"
 
 namespace schedlab::simulation {
+
+api::Duration NodeMonitorGracePeriod(const config::Release& release) {
+  return api::Duration::Seconds(release.Has(config::Behaviour::kLongerNodeGrace) ? 50 : 40);
+}
 
 void Simulation::Then(std::string steps) {
   const auto tree = document::Parse("steps", std::move(steps), history_.diagnostics);
@@ -39,6 +44,9 @@ bool Simulation::StartStep() {
   if (checkpoints_.size() > steps_.size()) return false;
   unsettled_ = {steps_[checkpoints_.size() - 1]};
   const Step& step = *unsettled_->step;
+  // The cluster is at rest, so nothing happens until it notices.
+  if (step.action == Step::Action::kFail)
+    MoveClockTo(scheduler_.handle().now + NodeMonitorGracePeriod(cluster().release()));
   const controllers::Context context = this->context();
   Kubectl kubectl(step, *input_, context, server_, pools_, workloads());
   if (step.action == Step::Action::kExpect) {

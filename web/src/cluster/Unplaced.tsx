@@ -17,10 +17,12 @@ interface Props {
   decided?: PodResult[];
 }
 
+const ROUTINE = new Set<PodResult["status"]>(["Deleted", "Succeeded"]);
+
 /** The pods that wait, by workload and cause, and those that were refused or removed. */
 export function Unplaced({ cluster: { pending, waiting }, moment, decided }: Props) {
   const gone = useMemo(
-    () => decided?.filter((pod) => !isRunning(pod) && !isWaiting(pod) && pod.status !== "Deleted") ?? [],
+    () => decided?.filter((pod) => !isRunning(pod) && !isWaiting(pod) && !ROUTINE.has(pod.status)) ?? [],
     [decided],
   );
   return (
