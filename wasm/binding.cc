@@ -144,9 +144,10 @@ val DiffJson(const Run& before, const Run& after, const val& on_progress) {
   });
 }
 
-val CheckJson(const Run& run, uint32_t seeds, const val& baseline, const val& on_progress) {
+val CheckJson(const Run& run, uint32_t seeds, bool allow_unknown, const val& baseline,
+              const val& on_progress) {
   return Guarded([&] {
-    CheckOptions check{.seeds = seeds};
+    CheckOptions check{.seeds = seeds, .allow_unknown = allow_unknown};
     if (!baseline.isNull()) check.baseline = baseline.as<Run>().workspace();
     return JsonIfAny(Check(run.workspace(), RunOptions(run.options()), check, Calling(on_progress)));
   });

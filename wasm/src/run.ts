@@ -1,5 +1,5 @@
 import { PARAMETERS, type Questions } from "./answers.generated.js";
-import { checkQuestion, checkString, checkUint32 } from "./arguments.js";
+import { checkBoolean, checkQuestion, checkString, checkUint32 } from "./arguments.js";
 import { overviewOf } from "./overview.js";
 import type { NativeOverview, NativeProgress, NativeRun } from "./schedlab.js";
 import type { AnswerOptions, Run } from "./types.js";
@@ -52,9 +52,12 @@ export function wrapRun(module: NativeOverview, native: NativeRun, siblings: Sib
       answer(options, (progress) => live().fixesJson(checkString("pod", pod), progress)),
     diff: (after, options = {}) =>
       answer(options, (progress) => live().diffJson(sibling("after", after), progress)),
-    check({ seeds = 1, baseline, ...options } = {}) {
+    check({ seeds = 1, allowUnknown = false, baseline, ...options } = {}) {
       const before = baseline === undefined ? null : sibling("baseline", baseline);
-      return answer(options, (progress) => live().checkJson(checkUint32("seeds", seeds), before, progress));
+      const allows = checkBoolean("allowUnknown", allowUnknown);
+      return answer(options, (progress) =>
+        live().checkJson(checkUint32("seeds", seeds), allows, before, progress),
+      );
     },
     configuration() {
       const json = live().configurationJson();

@@ -17,7 +17,12 @@ export interface NativeRun {
   fixesJson(pod: string, onProgress: NativeProgress): string | undefined;
   answerJson(name: string, question: object, onProgress: NativeProgress): string | undefined;
   diffJson(after: NativeRun, onProgress: NativeProgress): string | undefined;
-  checkJson(seeds: number, baseline: NativeRun | null, onProgress: NativeProgress): string | undefined;
+  checkJson(
+    seeds: number,
+    allowUnknown: boolean,
+    baseline: NativeRun | null,
+    onProgress: NativeProgress,
+  ): string | undefined;
   configurationJson(): string;
   metrics(): string;
   delete(): void;

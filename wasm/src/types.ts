@@ -84,6 +84,8 @@ export interface AnswerOptions {
 export interface CheckOptions extends AnswerOptions {
   /** How many runs to make: with the run's own seed, and with those that follow it. If absent, 1. */
   seeds?: number;
+  /** Whether a case that is Unknown lets the check pass. */
+  allowUnknown?: boolean;
   /** A run of the same workspace, of the files before the change. What is as bad there does not fail. */
   baseline?: Run;
 }

@@ -1,5 +1,7 @@
 #include "answers/capacity.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <span>
 #include <utility>
@@ -147,6 +149,26 @@ class Growth {
   std::optional<Run> failed_;  // With one more than that.
 };
 
+// The question is what fits, so the targets' autoscalers must not scale them back. Returns each one's
+// maximum.
+std::map<Owner, size_t> RemoveAutoscalers(Run& run, std::span<const Target> targets) {
+  std::set<Owner> owners;
+  for (const Target& target : targets) owners.insert(target.owner);
+  std::map<Owner, size_t> maxima;
+  std::vector<std::string> steps;
+  const store::Store& store = run.simulation()->cluster().store();
+  store.ForEach<api::HorizontalPodAutoscaler>([&](const auto& scaler) {
+    const std::string& home = scaler->metadata.namespace_name;
+    const auto scaled = store.Find<api::Workload>(home, scaler->target_name, scaler->target_kind);
+    if (!scaled || !scaler->Scales(*scaled) || !owners.contains({home, scaled->Name()})) return;
+    maxima[{home, scaled->Name()}] = static_cast<size_t>(scaler->max_replicas);
+    steps.push_back(fmt::format(R"({{"delete": {{"object": {}, "namespace": {}}}}})",
+                                answers::Quoted("hpa/" + scaler->metadata.name), answers::Quoted(home)));
+  });
+  if (!steps.empty()) run.Then("[" + api::Join(steps, ", ") + "]");
+  return maxima;
+}
+
 }  // namespace
 
 std::optional<Capacity> MeasureCapacity(const Run& run, const CapacityQuestion& question,
@@ -175,6 +197,8 @@ std::optional<Capacity> MeasureCapacity(const Run& run, const CapacityQuestion& 
   const bool together = question.workloads.size() > 1;
   total = targets.size() + (together ? 1 : 0) + (adds_nodes ? 1 : 0);
   const size_t max = question.max.value_or(question.workloads.empty() ? kSurveyMax : api::kMaxReplicas);
+  const std::map<Owner, size_t> maxima = RemoveAutoscalers(base, targets);
+  if (!answers::Settle(base, go_on)) return std::nullopt;
   const Cluster& cluster = base.simulation()->cluster();
   Members members;
   for (PodId pod = 0; pod < cluster.end_of_pods(); ++pod) {
@@ -183,6 +207,13 @@ std::optional<Capacity> MeasureCapacity(const Run& run, const CapacityQuestion& 
   for (const Target& target : targets) {
     std::optional<Room> room = Growth(base, members, {&target, 1}, max, go_on).Measure();
     if (!room) return std::nullopt;
+    if (const auto most = maxima.find(target.owner);
+        most != maxima.end() && target.replicas + room->more > most->second) {
+      capacity.diagnostics.push_back(
+          {Severity::kNote, "autoscaler-bound",
+           fmt::format("{} has room for {} replicas, but its HorizontalPodAutoscaler allows {}",
+                       target.owner.name, target.replicas + room->more, most->second)});
+    }
     capacity.workloads.push_back(
         {target.owner.namespace_name, target.owner.name, target.replicas, std::move(*room)});
     ++done;
