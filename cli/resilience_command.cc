@@ -38,7 +38,7 @@ std::string Details(const Loss& loss, bool wide) {
   for (const auto& [cause, pods] : groups) {
     const auto& [fate, message] = cause;
     text += fmt::format("  {}{}{}\n",
-                        Paint(ToString(fate), fate == Fate::kReplaced ? Style::kWarning : Style::kBad),
+                        Paint(ToString(fate), fate >= Fate::kUnknown ? Style::kWarning : Style::kBad),
                         message.empty() ? "" : ": ", Printable(message));
     const size_t shown = std::min(pods.size(), wide ? Table::kAll : kListedCasualties);
     for (const Casualty* one : std::span(pods).first(shown)) {
@@ -69,13 +69,20 @@ std::string Causes(const Loss& loss) {
 std::string Totals(const Resilience& resilience) {
   const std::string noun = resilience.by == "node" || resilience.by == "zone" ? resilience.by : "group";
   const size_t harmful = std::ranges::count_if(resilience.losses, &Loss::lost);
-  std::string text = harmful == 0 ? fmt::format("Every pod runs again after the loss of any one of {}",
+  size_t unknown = 0;
+  for (const Loss& loss : resilience.losses) unknown += loss.unknown;
+  std::string text = harmful == 0 ? fmt::format("Every pod {}runs again after the loss of any one of {}",
+                                                unknown > 0 ? "that can be judged " : "",
                                                 Count(resilience.losses.size(), noun))
                                   : fmt::format("{} of {} cannot be lost without losing pods", harmful,
                                                 Count(resilience.losses.size(), noun));
-  text = Paint(text, harmful == 0 ? Style::kGood : Style::kBad) +
+  text = Paint(text, harmful > 0   ? Style::kBad
+                     : unknown > 0 ? Style::kWarning
+                                   : Style::kGood) +
          fmt::format(" (after {}, Kubernetes {}, seed {}).\n", Printable(resilience.wait),
                      resilience.kubernetes, resilience.seed);
+  if (unknown > 0)
+    text += fmt::format("Not judged: {} whose claims the input lacks.\n", Count(unknown, "pod"));
   if (resilience.already_unplaced == 0) return text;
   return text + fmt::format("Not counted: {} that had no place before.\n",
                             Count(resilience.already_unplaced, "pod"));
@@ -87,7 +94,7 @@ std::string ResilienceToText(const Resilience& resilience, bool wide) {
   losses.reserve(resilience.losses.size());
   for (const Loss& loss : resilience.losses) losses.push_back(&loss);
   std::ranges::stable_sort(losses, std::greater(), [](const Loss* loss) {
-    return std::tuple(loss->lost, loss->preempted, loss->outages.size());
+    return std::tuple(loss->lost, loss->unknown, loss->preempted, loss->outages.size());
   });
 
   Table table;
@@ -103,7 +110,7 @@ std::string ResilienceToText(const Resilience& resilience, bool wide) {
          std::to_string(loss->nodes),
          std::to_string(loss->pods),
          std::to_string(loss->preempted),
-         std::to_string(loss->pods + loss->preempted - loss->lost),
+         std::to_string(loss->pods + loss->preempted - loss->lost - loss->unknown),
          {std::to_string(loss->lost), loss->lost > 0 ? Style::kBad : Style::kGood},
          Causes(*loss)});
     if ((!loss->casualties.empty() || !loss->outages.empty()) && (++detailed <= kDetailedLosses || wide))

@@ -40,6 +40,8 @@ std::string Note(const PodResult& pod) {
     notes.push_back((pod.status == PodOutcome::kEvicted ? "by the kubelet, for " : "by the scheduler, for ") +
                     pod.preempted_by);
   }
+  if (!pod.attach_error.empty()) notes.emplace_back("cannot start: another node has its disk");
+  if (pod.reported) notes.emplace_back("as the input reports");
   if (pod.kubelet) AddNotes(*pod.kubelet, notes);
   if (pod.tie) notes.push_back(fmt::format("one of {} tied nodes", pod.tie->count));
   return api::Join(notes, "; ");
@@ -51,7 +53,7 @@ bool IsUneventful(const PodResult& pod) {
                                               pod.kubelet->failed_kills.empty());
   return (pod.status == PodOutcome::kScheduled || pod.status == PodOutcome::kDeleted ||
           pod.status == PodOutcome::kSucceeded) &&
-         pod.victims.empty() && plain_verdict;
+         pod.victims.empty() && plain_verdict && pod.attach_error.empty();
 }
 
 // Replicas that fared alike share a row, which stands where the first of them would.
@@ -95,7 +97,7 @@ Table PodTable(const std::vector<Row>& rows) {
                                                              : Count(nodes.size(), "node");
     table.Add({first.namespace_name,
                NameOf(row),
-               {ToString(first.status), StyleOf(first.status)},
+               {ToString(first.status), first.attach_error.empty() ? StyleOf(first.status) : Style::kBad},
                where,
                {row.size() == 1 || !IsUneventful(first) ? Note(first) : "",
                 IsUneventful(first) ? Style::kFaint : Style::kPlain}});
@@ -146,6 +148,7 @@ std::string VerdictTable(const PodResult& pod) {
 
 std::string MessageOf(const PodResult& pod) {
   if (RefusedByKubelet(pod)) return pod.kubelet->message;
+  if (!pod.attach_error.empty()) return pod.attach_error;
   // The table has said all there is to say of a victim.
   return pod.preempted_by.empty() && !IsUneventful(pod) ? pod.message : "";
 }
@@ -211,13 +214,16 @@ std::string PodsToText(const std::vector<PodResult>& pods, bool wide) {
 }
 
 std::string Totals(const Result& result) {
-  std::map<std::pair<PodOutcome, bool>, int> counts;
-  for (const PodResult& pod : result.pods) ++counts[{pod.status, RefusedByKubelet(pod)}];
+  std::map<std::pair<PodOutcome, std::string_view>, int> counts;
+  for (const PodResult& pod : result.pods) {
+    ++counts[{pod.status, RefusedByKubelet(pod)      ? " but refused by the kubelet"
+                          : pod.attach_error.empty() ? ""
+                                                     : " but waiting for a disk"}];
+  }
   std::vector<std::string> parts;
   parts.reserve(counts.size());
   for (const auto& [fate, count] : counts) {
-    parts.push_back(fmt::format("{} {}{}", count, ToString(fate.first),
-                                fate.second ? " but refused by the kubelet" : ""));
+    parts.push_back(fmt::format("{} {}{}", count, ToString(fate.first), fate.second));
   }
   const std::string_view nothing =
       HasErrors(result.diagnostics) ? "Nothing was scheduled" : "No pod is waiting for a node";

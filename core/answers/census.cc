@@ -10,8 +10,6 @@ namespace {
 
 using cluster::PodId;
 
-constexpr int kMaxOwnerDepth = 8;  // Owner references may form a ring.
-
 std::string NameOf(std::string_view kind, std::string_view name) {
   return api::ToLower(kind).append("/").append(name);
 }
@@ -20,12 +18,7 @@ std::string NameOf(std::string_view kind, std::string_view name) {
 
 Owner OwnerOf(const cluster::Cluster& cluster, PodId pod) {
   const api::ObjectMeta& metadata = cluster.pods()[pod].pod->metadata;
-  const api::ObjectMeta* top = &metadata;
-  for (int depth = 0; depth < kMaxOwnerDepth; ++depth) {
-    const api::Workload* above = cluster.workloads().ControllerOf(*top);
-    if (above == nullptr) break;
-    top = &above->metadata;
-  }
+  const api::ObjectMeta* top = &cluster.workloads().TopOf(metadata);
   if (top != &metadata) return {metadata.namespace_name, NameOf(top->kind, top->name)};
 
   const api::OwnerReference* absent = metadata.Controller();
@@ -45,12 +38,13 @@ Owner OwnerOf(const WorkloadResult& workload) {
 std::vector<PodId> WaitingPods(const cluster::Cluster& cluster) {
   std::vector<PodId> waiting;
   for (PodId pod = 0; pod < cluster.end_of_pods(); ++pod) {
-    if (cluster.IsActive(pod) && !cluster.IsBound(pod)) waiting.push_back(pod);
+    if (cluster.IsActive(pod) && !cluster.HasStarted(pod)) waiting.push_back(pod);
   }
   return waiting;
 }
 
 std::string MessageOn(const simulation::Simulation& simulation, PodId pod) {
+  if (const auto hindrance = simulation.HindranceOf(pod)) return hindrance->ToString();
   const scheduler::Decision* decision = simulation.scheduler().DecisionOn(pod);
   return decision != nullptr ? decision->message : "";
 }
@@ -78,9 +72,15 @@ std::vector<PodId> StartedSince(const simulation::Simulation& simulation, size_t
   std::vector<PodId> pods;
   simulation::Replay past(simulation);
   for (size_t moment = since; moment < simulation.cluster().moment(); ++moment) {
-    const auto* started = std::get_if<store::Start>(&past.ChangeAt(moment));
-    if (started != nullptr && simulation.cluster().IsActive(started->pod)) pods.push_back(started->pod);
+    const store::Change& change = past.ChangeAt(moment);
+    if (const auto* started = std::get_if<store::Start>(&change)) pods.push_back(started->pod);
+    if (const auto* await = std::get_if<store::AwaitVolumes>(&change)) pods.push_back(await->pod);
   }
+  std::ranges::sort(pods);
+  pods.erase(std::ranges::unique(pods).begin(), pods.end());
+  std::erase_if(pods, [&](PodId pod) {
+    return !simulation.cluster().IsActive(pod) || !simulation.cluster().HasStarted(pod);
+  });
   return pods;
 }
 

@@ -28,10 +28,10 @@ struct Owner {
 Owner OwnerOf(const cluster::Cluster& cluster, cluster::PodId pod);
 Owner OwnerOf(const WorkloadResult& workload);
 
-// The pods that exist, are not terminating and are not bound.
+// The pods that exist, are not terminating and lack a node or a disk.
 std::vector<cluster::PodId> WaitingPods(const cluster::Cluster& cluster);
 
-// What the scheduler last said of the pod, or an empty string.
+// Why the pod waits, which is mostly what the scheduler last said of it, or an empty string.
 std::string MessageOn(const simulation::Simulation& simulation, cluster::PodId pod);
 
 struct Victim {

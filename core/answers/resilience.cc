@@ -67,7 +67,7 @@ std::vector<Domain> DomainsOf(const cluster::NodeTable& nodes, const std::string
 }
 
 bool IsRunning(const Cluster& cluster, PodId pod) {
-  return cluster.IsActive(pod) && cluster.IsBound(pod) && !controllers::IsStranded(cluster, pod);
+  return cluster.IsActive(pod) && cluster.HasStarted(pod) && !controllers::IsStranded(cluster, pod);
 }
 
 bool IsStateful(const api::Pod& pod) {
@@ -91,12 +91,17 @@ class Successors {
     for (const PodId pod : answers::StartedSince(*run.simulation(), base.moment()))
       ++running_[RoleOf(cluster, pod)];
     for (const PodId pod : answers::CreatedSince(cluster, base)) {
-      if (!cluster.IsBound(pod)) waiting_[RoleOf(cluster, pod)] = pod;
+      if (!cluster.HasStarted(pod)) waiting_[RoleOf(cluster, pod)] = pod;
     }
   }
 
   // Each new pod that runs replaces one old one.
   bool TakeRunning(const Role& role) { return running_[role]-- > 0; }
+  // Whether a new pod has its node, and waits for a disk.
+  bool WaitsForDisk(const Role& role) const {
+    const auto found = waiting_.find(role);
+    return found != waiting_.end() && simulation_.cluster().IsBound(found->second);
+  }
   // Appends why a new pod waits to the casualty's message. Returns false if none does.
   bool TellWhyWaiting(const Role& role, Casualty& casualty) const {
     const auto found = waiting_.find(role);
@@ -145,7 +150,8 @@ class Tester {
     std::vector<std::pair<PodId, size_t>> stuck;  // With their places among the casualties.
     for (const PodId pod : hit) {
       Casualty casualty = Judge(run, pod, successors);
-      if (casualty.fate == Fate::kWaitsForNode) stuck.emplace_back(pod, loss.casualties.size());
+      if (casualty.fate == Fate::kWaitsForNode || casualty.fate == Fate::kWaitsForDisk)
+        stuck.emplace_back(pod, loss.casualties.size());
       if (casualty.fate != Fate::kReplaced) loss.casualties.push_back(std::move(casualty));
     }
     for (const auto& [pod, preemptor] : answers::VictimsSince(*run.simulation(), cluster_.moment())) {
@@ -160,8 +166,9 @@ class Tester {
       Successors later(cluster_, run);
       for (const auto& [pod, index] : stuck) JudgeRecovery(pod, later, loss.casualties[index]);
     }
-    loss.lost =
-        loss.casualties.size() - std::ranges::count(loss.casualties, Fate::kReplaced, &Casualty::fate);
+    loss.unknown = std::ranges::count(loss.casualties, Fate::kUnknown, &Casualty::fate);
+    loss.lost = loss.casualties.size() - loss.unknown -
+                std::ranges::count(loss.casualties, Fate::kReplaced, &Casualty::fate);
     std::ranges::stable_sort(loss.casualties, {}, [](const Casualty& one) {
       return std::tie(one.fate, one.namespace_name, one.workload, one.message, one.name);
     });
@@ -207,7 +214,11 @@ class Tester {
     if (now.IsActive(id))
       return fate(Fate::kNotEvicted,
                   "still tolerates node.kubernetes.io/unreachable, so nothing replaces it");
+    if (std::string doubt = WhyUnknown(id); !doubt.empty() && !(IsStateful(pod) && now.Exists(id)))
+      return fate(Fate::kUnknown, std::move(doubt));
     if (successors.TakeRunning(role)) return fate(Fate::kReplaced);
+    if (successors.WaitsForDisk(role))
+      return fate(Fate::kWaitsForDisk, "its disk stays attached to the old node");
     if (Casualty one = fate(Fate::kUnschedulable); successors.TellWhyWaiting(role, one)) return one;
     if (now.Exists(id)) return fate(Fate::kWaitsForNode);
     if (base_.simulation()->WorkloadOf(id) == nullptr)
@@ -216,11 +227,21 @@ class Tester {
                 role.first.name + (IsStateful(pod) ? " waits for an earlier replica" : " made no other pod"));
   }
 
+  // Empty if the input says enough of where the pod could go.
+  std::string WhyUnknown(PodId pod) const {
+    if (base_.simulation()->UnlistedClaimOf(pod).empty()) return {};
+    return "the input lacks its claim, so where its volume lets it run cannot be told";
+  }
+
   void JudgeRecovery(PodId pod, Successors& successors, Casualty& casualty) const {
+    casualty.message = WhyUnknown(pod);
+    if (!casualty.message.empty()) return;
     const Role role = RoleOf(cluster_, pod);
     casualty.recovers = successors.TakeRunning(role);
-    casualty.message =
-        *casualty.recovers ? "runs again once the Node is deleted" : "even with the Node deleted: ";
+    casualty.message = !*casualty.recovers ? "even with the Node deleted: "
+                       : casualty.fate == Fate::kWaitsForDisk
+                           ? "the dead node keeps its disk until six minutes after the Node is deleted"
+                           : "runs again once the Node is deleted";
     if (!*casualty.recovers && !successors.TellWhyWaiting(role, casualty))
       casualty.message = "even with the Node deleted, " + role.first.name + " makes no other yet";
   }
@@ -236,8 +257,8 @@ class Tester {
 }  // namespace
 
 std::string_view ToString(Fate fate) {
-  static constexpr std::array kNames = {"Unschedulable", "NoController", "WaitsForNode",
-                                        "NotEvicted",    "NotReplaced",  "Replaced"};
+  static constexpr std::array kNames = {"Unschedulable", "NoController", "WaitsForNode", "WaitsForDisk",
+                                        "NotEvicted",    "NotReplaced",  "Unknown",      "Replaced"};
   return kNames.at(static_cast<size_t>(fate));
 }
 

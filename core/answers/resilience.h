@@ -22,8 +22,10 @@ enum class Fate : uint8_t {
   kUnschedulable,  // Its replacement fits nowhere.
   kNoController,
   kWaitsForNode,  // Its controller makes no other while it is terminating on the dead node.
+  kWaitsForDisk,  // Its replacement has a node, but another node has the disk.
   kNotEvicted,    // It tolerates the dead node for longer than the wait.
   kNotReplaced,   // Its controller made no other, for some other cause.
+  kUnknown,       // The input lacks its claim. It does not count as lost.
   kReplaced,
 };
 
@@ -38,7 +40,8 @@ struct Casualty {
   Fate fate = Fate::kReplaced;
   std::string message;
   std::string preempted_by;
-  // For kWaitsForNode: whether it runs again once the Node is deleted. If not, `message` says why.
+  // For the two that wait: whether it runs again once the Node is deleted, if that can be told. If not,
+  // `message` says why.
   std::optional<bool> recovers;
   size_t aside_size = 0;  // schedlab's own: how much of the end of `message` is on claims and preemption.
 };
@@ -49,7 +52,8 @@ struct Loss {
   size_t pods = 0;  // That ran there, without DaemonSet and mirror pods.
   size_t preempted = 0;
   size_t lost = 0;                   // Of both of those, the pods that nothing has replaced.
-  std::vector<Casualty> casualties;  // The lost and the preempted, by fate.
+  size_t unknown = 0;                // And those that cannot be judged.
+  std::vector<Casualty> casualties;  // The lost, the unknown and the preempted, by fate.
   std::vector<std::string> outages;  // Workloads of several replicas that had all of them there.
 };
 

@@ -13,7 +13,8 @@ static void Encode(Encoder& out, const Casualty& casualty) {
   out.Put("fate", casualty.fate);
   out.PutUnlessEmpty("message", casualty.message);
   out.PutUnlessEmpty("preemptedBy", casualty.preempted_by);
-  out.Put("recovers", casualty.recovers, "For WaitsForNode: whether deleting the Node helps.");
+  out.Put("recovers", casualty.recovers,
+          "For WaitsForNode and WaitsForDisk: whether deleting the Node helps.");
 }
 
 static void Encode(Encoder& out, const Loss& loss) {
@@ -22,6 +23,7 @@ static void Encode(Encoder& out, const Loss& loss) {
   out.Put("pods", loss.pods, "That ran there, without DaemonSet and mirror pods.");
   out.Put("preempted", loss.preempted);
   out.Put("lost", loss.lost, "Of both of those, the pods that nothing has replaced.");
+  out.Put("unknown", loss.unknown, "And those that cannot be judged, as the input lacks their claims.");
   out.Put("casualties", loss.casualties);
   out.Put("outages", loss.outages, "Workloads of several replicas that had all of them there.");
 }

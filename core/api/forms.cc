@@ -33,7 +33,7 @@ constexpr auto kKeywords = std::to_array<std::string_view>({
     "AlwaysAllow", "Container", "Pod", "PersistentVolumeClaim",
     "LeastAllocated", "MostAllocated", "RequestedToCapacityRatio", "System", "List", "leases", "endpointsleases",
     "configmapsleases", "filter", "prioritize", "preempt", "bind",
-    "Success", "Error", "Unschedulable", "UnschedulableAndUnresolvable", "Wait", "Skip", "Proportional", "Reverse",
+    "SchedulerError", "Success", "Error", "Unschedulable", "UnschedulableAndUnresolvable", "Wait", "Skip", "Proportional", "Reverse",
     "eks", "gke", "aks", "openshift", "none", "client-side", "server-side", "helm3", "helm4",
     "FailJob", "FailIndex", "Count", "TerminatingOrFailed", "FailureTarget", "SuccessCriteriaMet", "DisruptionAllowed",
     "SyncFailed",

@@ -37,7 +37,8 @@ void Decode(Field field, StorageClass& out) {
 
 void Decode(Field field, CsiDriver& out) {
   DecodeEnvelope(field, out.metadata);
-  field["spec"].ReadSome({{"storageCapacity", out.storage_capacity}});
+  field["spec"].ReadSome(
+      {{"attachRequired", out.attach_required}, {"storageCapacity", out.storage_capacity}});
 }
 
 static void Decode(Field field, CsiNodeDriver& out) {
@@ -78,8 +79,8 @@ TopologySelectorTerm matchLabelExpressions:[]Requirement)"};
 
 const KindDescription CsiDriver::kKind = {
     .name = "CSIDriver", .api_version = "storage.k8s.io/v1", .topic = Topic::kStorage,
-    .summary = "Whether a driver reports its free storage.", .old_versions = "storage.k8s.io/v1beta1",
-    .removed_in = "1.22", .fields = "spec:DriverSpec DriverSpec storageCapacity:bool"};
+    .summary = "Whether a driver attaches its volumes, and reports its free storage.", .old_versions = "storage.k8s.io/v1beta1",
+    .removed_in = "1.22", .fields = "spec:DriverSpec DriverSpec attachRequired:bool storageCapacity:bool"};
 
 const KindDescription CsiNode::kKind = {
     .name = "CSINode", .api_version = "storage.k8s.io/v1", .topic = Topic::kStorage,
@@ -97,7 +98,7 @@ const KindDescription CsiStorageCapacity::kKind = {
 
 const KindDescription VolumeAttachment::kKind = {
     .name = "VolumeAttachment", .api_version = "storage.k8s.io/v1", .topic = Topic::kStorage,
-    .summary = "A volume that counts against a node's limit.", .old_versions = "storage.k8s.io/v1beta1",
+    .summary = "A volume that a node has, which counts against its limit.", .old_versions = "storage.k8s.io/v1beta1",
     .removed_in = "1.22", .fields = R"(spec:AttachmentSpec
 AttachmentSpec attacher:labelKey nodeName:name source:AttachmentSource
 AttachmentSource persistentVolumeName:name)"};

@@ -25,6 +25,7 @@ struct StorageClass {
 struct CsiDriver {
   static const KindDescription kKind;
   ObjectMeta metadata;
+  bool attach_required = true;
   bool storage_capacity = false;
 };
 

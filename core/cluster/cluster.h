@@ -65,7 +65,7 @@ class Cluster {
   // Valid until a node changes.
   const NodeTable& nodes() const { return *nodes_; }
   const PodTable& pods() const { return pods_; }
-  Storage storage() const { return {store_, *attachments_}; }
+  Storage storage() const { return {store_, *attachments_, *volumes_}; }
   Workloads workloads() const { return {store_, *services_}; }
   // Asking for a group changes no answer, so a const cluster allows it.
   PodGroups& groups() const { return groups_; }
@@ -79,6 +79,7 @@ class Cluster {
   bool IsAvailable(PodId pod) const { return IsActive(pod) && StateOf(pod).ready; }
   bool IsPlaced(PodId pod) const { return pod < end_of_pods() && StateOf(pod).node != kNoNode; }
   bool IsBound(PodId pod) const { return pod < end_of_pods() && StateOf(pod).bound(); }
+  bool HasStarted(PodId pod) const { return IsBound(pod) && !StateOf(pod).awaits_volumes; }
   // In no particular order.
   std::span<const PodId> PodsOn(NodeId node) const { return pods_on_[node]; }
   // By id, for whatever lets the order show.
@@ -152,6 +153,7 @@ class Cluster {
   void Index(const store::Start& start) { Touch(StateOf(start.pod).node); }
   void Index(const store::Terminate& terminate);
   void Index(const store::Unready& unready) { Touch(StateOf(unready.pod).node); }
+  void Index(const store::AwaitVolumes& await) { Touch(StateOf(await.pod).node); }
   void Index(const store::Nominate& nominate);
   void Index(const store::AllowDisruptions&) { ++budgets_version_; }
   // See index_objects.cc.
@@ -177,6 +179,7 @@ class Cluster {
   std::shared_ptr<NodeTable> nodes_;
   std::shared_ptr<Workloads::Services> services_ = std::make_shared<Workloads::Services>();
   std::shared_ptr<Storage::Attachments> attachments_ = std::make_shared<Storage::Attachments>();
+  std::shared_ptr<Storage::Volumes> volumes_ = std::make_shared<Storage::Volumes>();
   std::shared_ptr<Budgets> budgets_ = std::make_shared<Budgets>();
 
   // By node.

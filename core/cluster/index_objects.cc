@@ -41,7 +41,8 @@ void Cluster::IndexStore() {
   AddColumns();
   for (const store::Table* table :
        {&store_.TableOf<api::Service>(), &store_.TableOf<api::VolumeAttachment>(),
-        &store_.TableOf<api::PodDisruptionBudget>(), &store_.TableOf<api::Pod>()}) {
+        &store_.TableOf<api::PersistentVolume>(), &store_.TableOf<api::PodDisruptionBudget>(),
+        &store_.TableOf<api::Pod>()}) {
     for (store::ObjectId id = 0; id < table->id_limit(); ++id) {
       Index(store::Create{{id, (*table)[id]}});
       if (!table->Exists(id)) Unindex(id, (*table)[id]);
@@ -89,6 +90,8 @@ void Cluster::Index(const store::Create& create) {
     if (!(*service)->selector.empty()) Own(services_).emplace(KeyOf(**service), *service);
   } else if (const auto* attachment = std::get_if<api::Ref<api::VolumeAttachment>>(&object)) {
     Own(attachments_)[(*attachment)->node_name].push_back(*attachment);
+  } else if (const auto* volume = std::get_if<api::Ref<api::PersistentVolume>>(&object)) {
+    Own(volumes_).Add(*volume);
   } else if (const auto* budget = create.As<api::PodDisruptionBudget>()) {
     Budgets& budgets = Own(budgets_);
     if (create.id == budgets.groups.size()) budgets.groups.emplace_back();
@@ -128,6 +131,8 @@ void Cluster::Unindex(store::ObjectId id, const api::Object& object) {
     if (!(*service)->selector.empty()) EraseEntry(Own(services_), KeyOf(**service), *service);
   } else if (const auto* attachment = std::get_if<api::Ref<api::VolumeAttachment>>(&object)) {
     std::erase(Own(attachments_)[(*attachment)->node_name], *attachment);
+  } else if (const auto* volume = std::get_if<api::Ref<api::PersistentVolume>>(&object)) {
+    Own(volumes_).Remove(**volume);
   } else if (std::holds_alternative<api::Ref<api::PodDisruptionBudget>>(object)) {
     Budgets& budgets = Own(budgets_);
     EraseEntry(budgets.by_group, budgets.groups[id], id);

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <functional>
 #include <map>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "apiserver/store/store.h"
@@ -15,8 +18,22 @@ namespace schedlab::cluster {
 class Storage {
  public:
   using Attachments = std::map<std::string, std::vector<api::Ref<api::VolumeAttachment>>, std::less<>>;
+  struct Volumes {
+    // The namespace and name of its claimRef, which may be empty, and its own name. It points into the
+    // volume.
+    using Key = std::tuple<std::string_view, std::string_view, std::string_view>;
 
-  Storage(const store::Store& store, const Attachments& by_node) : store_(store), attachments_(by_node) {}
+    void Add(const api::Ref<api::PersistentVolume>& volume);
+    void Remove(const api::PersistentVolume& volume);
+
+    std::map<Key, api::Ref<api::PersistentVolume>> by_claim;
+    // These two also remember those that are gone.
+    std::map<std::string, api::Ref<api::PersistentVolume>, std::less<>> first_of_class;
+    std::set<std::string, std::less<>> makers;
+  };
+
+  Storage(const store::Store& store, const Attachments& by_node, const Volumes& volumes)
+      : store_(store), attachments_(by_node), volumes_(volumes) {}
 
   api::Ref<api::PersistentVolumeClaim> FindClaim(std::string_view namespace_name,
                                                  std::string_view name) const {
@@ -49,6 +66,31 @@ class Storage {
     return found;
   }
 
+  template <typename T, typename Test>
+  bool Any(Test test) const {
+    const store::Table& table = store_.TableOf<T>();
+    for (store::ObjectId id = 0; id < table.id_limit(); ++id) {
+      if (table.Exists(id) && test(*store_.Get<T>(id))) return true;
+    }
+    return false;
+  }
+
+  // The volumes that pass `test`, by name: of those that name the claim, and of those that name none.
+  using VolumeTest = std::function<bool(const api::PersistentVolume&)>;
+  std::vector<api::Ref<api::PersistentVolume>> ReservedFor(const api::PersistentVolumeClaim& claim,
+                                                           const VolumeTest& test) const;
+  std::vector<api::Ref<api::PersistentVolume>> Unreserved(const VolumeTest& test) const;
+
+  // A volume that a cluster's provisioner made for the class, or null.
+  api::Ref<api::PersistentVolume> ExampleOf(std::string_view storage_class) const;
+  // Whether a volume of the input names the driver or the provisioner.
+  bool HasVolumeOf(std::string_view maker) const { return volumes_.makers.contains(maker); }
+  // Whether the driver's volumes must be attached, as they must if it has no CSIDriver.
+  bool Attaches(std::string_view driver) const {
+    const auto known = FindDriver(driver);
+    return !known || known->attach_required;
+  }
+
   std::span<const api::Ref<api::VolumeAttachment>> AttachmentsTo(std::string_view node) const {
     const auto found = attachments_.find(node);
     return found != attachments_.end() ? found->second : std::span<const api::Ref<api::VolumeAttachment>>();
@@ -63,6 +105,7 @@ class Storage {
  private:
   const store::Store& store_;
   const Attachments& attachments_;
+  const Volumes& volumes_;
 };
 
 }  // namespace schedlab::cluster

@@ -19,9 +19,9 @@ bool OffersModes(const api::PersistentVolume& volume, const api::PersistentVolum
 std::vector<api::Ref<api::PersistentVolume>> FreeVolumesFor(const api::PersistentVolumeClaim& claim,
                                                             const Storage& storage) {
   const std::string class_name = claim.ClassName();
-  auto volumes = storage.Select<api::PersistentVolume>([&](const api::PersistentVolume& volume) {
-    return !volume.claim_ref && volume.phase == "Available" && volume.ClassName() == class_name &&
-           CanHold(volume, claim) && OffersModes(volume, claim) &&
+  auto volumes = storage.Unreserved([&](const api::PersistentVolume& volume) {
+    return volume.phase == "Available" && volume.ClassName() == class_name && CanHold(volume, claim) &&
+           OffersModes(volume, claim) &&
            (!claim.spec.selector || claim.spec.selector->Matches(volume.metadata.labels));
   });
   std::ranges::stable_sort(volumes, {}, [](const auto& volume) { return volume->Size(); });
@@ -30,8 +30,8 @@ std::vector<api::Ref<api::PersistentVolume>> FreeVolumesFor(const api::Persisten
 
 std::vector<api::Ref<api::PersistentVolume>> VolumesFor(const api::PersistentVolumeClaim& claim,
                                                         const Storage& storage) {
-  const auto reserved = storage.Select<api::PersistentVolume>([&](const api::PersistentVolume& volume) {
-    return volume.IsBoundTo(claim) && volume.ClassName() == claim.ClassName() && CanHold(volume, claim);
+  const auto reserved = storage.ReservedFor(claim, [&](const api::PersistentVolume& volume) {
+    return volume.ClassName() == claim.ClassName() && CanHold(volume, claim);
   });
   return reserved.empty() ? FreeVolumesFor(claim, storage) : std::vector{reserved.front()};
 }

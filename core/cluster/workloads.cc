@@ -11,6 +11,17 @@ const api::Workload* Workloads::ControllerOf(const api::ObjectMeta& owned) const
   return is_it ? found.get() : nullptr;
 }
 
+const api::ObjectMeta& Workloads::TopOf(const api::ObjectMeta& owned) const {
+  constexpr int kMaxDepth = 8;  // Owner references may form a ring.
+  const api::ObjectMeta* top = &owned;
+  for (int depth = 0; depth < kMaxDepth; ++depth) {
+    const api::Workload* above = ControllerOf(*top);
+    if (above == nullptr) break;
+    top = &above->metadata;
+  }
+  return *top;
+}
+
 std::vector<const api::Service*> Workloads::ServicesOf(const api::Pod& pod) const {
   const api::StringMap& labels = pod.metadata.labels;
   std::vector<const api::Service*> services;

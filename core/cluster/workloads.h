@@ -20,6 +20,8 @@ class Workloads {
 
   // The workload that the object's controller reference names, or null.
   const api::Workload* ControllerOf(const api::ObjectMeta& owned) const;
+  // Its topmost controller that is there, or else itself.
+  const api::ObjectMeta& TopOf(const api::ObjectMeta& owned) const;
   std::vector<const api::Service*> ServicesOf(const api::Pod& pod) const;
   // The pods that it is spread against by default: those of all its Services and of its controller.
   api::LabelSelector DefaultSelector(const api::Pod& pod) const;

@@ -3,15 +3,16 @@
 namespace schedlab::controllers {
 
 // NOLINTBEGIN(readability-redundant-declaration): some of their files come first in the unit.
-extern const Factory kDisruption, kDrain, kEphemeralVolumes, kKubelets, kNodeLifecycle, kPersistentVolumes,
-    kPodAutoscaler, kPodLifetimes, kSchedulerEvents, kTaintEviction, kTerminations, kWorkloadManager;
+extern const Factory kAttachDetach, kDisruption, kDrain, kEphemeralVolumes, kKubelets, kNodeLifecycle,
+    kPersistentVolumes, kPodAutoscaler, kPodLifetimes, kProvisioner, kReportedCauses, kSchedulerEvents,
+    kTaintEviction, kTerminations, kUnlistedClaims, kWorkloadManager;
 // NOLINTEND(readability-redundant-declaration)
 
 namespace {
 
 // In a cluster, pods take far longer to become Ready than to be scheduled. So whatever waits for them acts
 // after a step, and then only when the scheduler has nothing to try.
-enum Pace : uint8_t { kAtOnce = 1, kWhenIdle = 2 };
+enum Pace : uint8_t { kAtStart = 0, kAtOnce = 1, kWhenIdle = 2 };
 
 struct Row {
   int pace;
@@ -19,10 +20,14 @@ struct Row {
 };
 
 constexpr auto kControllers = std::to_array<Row>({
+    {kAtOnce, kUnlistedClaims},
     {kWhenIdle, kPersistentVolumes},
+    {kAtStart, kReportedCauses},
     {kAtOnce, kEphemeralVolumes},
+    {kAtOnce, kProvisioner},
     {kAtOnce, kSchedulerEvents},
     {kAtOnce, kKubelets},
+    {kAtOnce, kAttachDetach},
     {kAtOnce | kWhenIdle, kNodeLifecycle},
     {kAtOnce, kTaintEviction},
     {kAtOnce, kTerminations},

@@ -1,13 +1,12 @@
 #include "controllers/persistent_volumes.h"
 
-#include <fmt/format.h>
-
 #include <numeric>
 
 #include "api/well_known.h"
 #include "apiserver/api_server.h"
 #include "cluster/volume_matching.h"
 #include "controllers/controller.h"
+#include "plugins/volumes/provisioning.h"
 
 namespace schedlab::controllers {
 namespace {
@@ -26,8 +25,8 @@ VolumeRef NamedVolume(const api::PersistentVolumeClaim& claim, const cluster::St
 // Unlike the scheduler, the controller takes a reserved volume of any class, and otherwise keeps volumes with
 // more access modes for the claims that need them.
 VolumeRef BestVolume(const api::PersistentVolumeClaim& claim, const cluster::Storage& storage) {
-  const auto reserved = storage.Select<api::PersistentVolume>([&](const api::PersistentVolume& volume) {
-    return volume.IsBoundTo(claim) && cluster::CanHold(volume, claim) && cluster::OffersModes(volume, claim);
+  const auto reserved = storage.ReservedFor(claim, [&](const api::PersistentVolume& volume) {
+    return cluster::CanHold(volume, claim) && cluster::OffersModes(volume, claim);
   });
   if (!reserved.empty()) return reserved.front();
   const std::vector<VolumeRef> volumes = cluster::FreeVolumesFor(claim, storage);
@@ -36,7 +35,7 @@ VolumeRef BestVolume(const api::PersistentVolumeClaim& claim, const cluster::Sto
                                    [](const VolumeRef& volume) { return volume->access_modes.size(); });
 }
 
-// Returns false if it lacks a volume.
+// Returns false if it lacks a volume. Then it asks the provisioner for one.
 bool Bind(const Context& context, const api::PersistentVolumeClaim& claim) {
   cluster::Cluster& cluster = context.cluster;
   const cluster::Storage storage = cluster.storage();
@@ -51,12 +50,12 @@ bool Bind(const Context& context, const api::PersistentVolumeClaim& claim) {
   }
   const auto storage_class = storage.FindClass(claim.ClassName());
   if (names_volume || !storage_class || storage_class->provisioner == api::kNoProvisioner) return false;
-  context.Report(claim.metadata.Diagnose(
-      Severity::kWarning, "not-modelled",
-      fmt::format("claim {} stays unbound: class {} would provision a volume at once, in a zone that cannot "
-                  "be known; give the PersistentVolume, or set the class's volumeBindingMode to "
-                  "WaitForFirstConsumer",
-                  claim.metadata.Key(), storage_class->metadata.name)));
+  if (!context.scheduler_only && !claim.metadata.annotations.Has(plugins::kAnnotationStorageProvisioner)) {
+    auto asking = std::make_shared<api::PersistentVolumeClaim>(claim);
+    asking->metadata.annotations[plugins::kAnnotationStorageProvisioner] =
+        plugins::ProvisionerOf(*storage_class);
+    cluster.Put(api::Ref<api::PersistentVolumeClaim>(std::move(asking)));
+  }
   return false;
 }
 

@@ -45,6 +45,13 @@ class PodLifetimes : public Controller {
   void OnChange(const Context& context, const store::Change& change) override {
     if (const auto* started = std::get_if<store::Start>(&change)) {
       Watch(context, started->pod);
+    } else if (const auto* await = std::get_if<store::AwaitVolumes>(&change)) {
+      // A deadline runs while the pod waits for a disk, but its work does not.
+      const auto work = work_.find(await->pod);
+      if (work == work_.end()) return;
+      auto& [timer, length] = work->second;
+      context.timers.Cancel(timer);
+      if (!await->waits) timer = context.SetTimer(length, Runs::kInWaits, await->pod);
     } else if (const auto* updated = store::Match<store::Update, api::Pod>(change)) {
       if (context.cluster.IsBound(updated->id)) Watch(context, updated->id);
     }
@@ -66,14 +73,17 @@ class PodLifetimes : public Controller {
   }
 
  private:
-  static void Watch(const Context& context, PodId pod) {
+  void Watch(const Context& context, PodId pod) {
     const std::optional<Lifetime> life = LifetimeOf(context, context.PodOf(pod));
     if (!life || context.scheduler_only) return;
     const api::Duration age = context.now - context.cluster.StateOf(pod).start_time.value_or(context.now);
-    context.SetTimer({std::max<int64_t>(0, life->length.nanoseconds - age.nanoseconds)}, Runs::kInWaits, pod);
+    const Timer timer = context.SetTimer({std::max<int64_t>(0, life->length.nanoseconds - age.nanoseconds)},
+                                         Runs::kInWaits, pod);
+    if (life->succeeds && !context.PodOf(pod).spec->volumes.empty()) work_[pod] = {timer, life->length};
   }
 
   std::vector<PodId> due_;
+  std::map<PodId, std::pair<Timer, api::Duration>> work_;  // The stated durations of pods with volumes.
 };
 
 }  // namespace

@@ -53,14 +53,10 @@ TEST(ImmediateClaim, LeavesAVolumeToTheClaimThatNamesIt) {
   EXPECT_EQ(PodOf(Schedule(rest + BoundClaim("a") + PodUsing({"data"})), "p").node, "b");
 }
 
-TEST(ImmediateClaim, ThatWouldBeProvisionedStaysUnboundWithAWarning) {
-  const std::string rest = Node("a") + Claim("data", {.storage_class = "now"}) + PodUsing({"data"});
-  const Result result = Schedule(rest + StorageClass("now", "disk.example.com", ""));
-  EXPECT_EQ(PodOf(result, "p").status, PodOutcome::kUnschedulable);
-  EXPECT_THAT(DiagnosticsOf(result),
-              ElementsAre(HasSubstr(
-                  "warning not-modelled: claim default/data stays unbound: class now would provision")));
-  EXPECT_THAT(DiagnosticsOf(Schedule(rest + StorageClass("now", kNoProvisioner, ""))), IsEmpty());
+TEST(ImmediateClaim, StaysUnboundIfItsClassMakesNoVolumes) {
+  EXPECT_EQ(VolumeOfData(Node("a") + Claim("data", {.storage_class = "now"}) +
+                         StorageClass("now", kNoProvisioner, "")),
+            "");
 }
 
 std::string WithScratch() {

@@ -82,7 +82,9 @@ Explainer::Explainer(const simulation::Simulation& simulation)
               framework::Random(0),
               {},
               simulation.scheduler().handle().extenders},
-      profiles_(simulation.scheduler().profiles()) {}
+      profiles_(simulation.scheduler().profiles()) {
+  handle_.scheduler_only = simulation.scheduler().handle().scheduler_only;
+}
 
 framework::Cycle Explainer::Replay(const scheduler::Attempt& attempt) {
   past_.Advance(handle_.cluster, attempt.moment);

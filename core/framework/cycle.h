@@ -30,6 +30,7 @@ struct Handle {
   std::optional<Metrics> metrics;
   Diagnostics diagnostics;  // What came up while scheduling.
   Guide* guide = nullptr;
+  bool scheduler_only = false;  // No provisioner answers.
 
   // Adds a warning, unless it is there already.
   void Warn(std::string code, std::string message, document::Value place);

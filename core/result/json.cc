@@ -50,6 +50,9 @@ void Encode(Encoder& out, const PodResult& pod) {
   out.PutUnlessEmpty("preemptedBy", pod.preempted_by, "Of a pod that is Preempted or Evicted.");
   out.Put("tie", pod.tie, "Equally good nodes, among which the seed chose.");
   out.Put("kubelet", pod.kubelet, "What its node said. A refusal does not change `status`.");
+  out.PutUnlessEmpty("attachError", pod.attach_error, "Why it has its node and yet cannot start.");
+  out.PutUnlessEmpty("reported", pod.reported,
+                     "It waits as the input says, for a cause that is not modelled.");
   out.Put("nodes", pod.nodes, "Every node at the pod's last attempt, if the pod is explained.");
 }
 

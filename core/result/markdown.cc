@@ -72,6 +72,7 @@ class Table {
 bool IsRefused(const PodResult& pod) { return pod.kubelet && !pod.kubelet->admitted; }
 
 std::string StatusOf(const PodResult& pod) {
+  if (!pod.attach_error.empty()) return "Waiting for a disk";
   return IsRefused(pod) ? "Refused by the kubelet" : std::string(ToString(pod.status));
 }
 
@@ -89,7 +90,9 @@ std::string Pods(const Result& result) {
   Table scheduled("Scheduled pods", "Pod | Node | Preempted");
   for (const PodResult& pod : result.pods) {
     const std::string name = Code(pod.namespace_name + "/" + pod.name);
-    if (pod.status == PodOutcome::kScheduled && !IsRefused(pod)) {
+    if (!pod.attach_error.empty()) {
+      others.Add({name, StatusOf(pod), Code(pod.attach_error)});
+    } else if (pod.status == PodOutcome::kScheduled && !IsRefused(pod)) {
       scheduled.Add({name, Code(pod.node), Code(api::Join(pod.victims, ", "))});
     } else if (pod.status != PodOutcome::kDeleted && pod.status != PodOutcome::kSucceeded) {
       others.Add({name, StatusOf(pod), Code(IsRefused(pod) ? pod.kubelet->message : pod.message)});

@@ -39,7 +39,9 @@ struct PodResult {
   std::optional<Tie> tie;
   std::optional<KubeletVerdict> kubelet;
   std::optional<std::vector<NodeExplanation>> nodes;
-  std::string workload;  // Its topmost owner: deployment/web.
+  std::string workload;      // Its topmost owner: deployment/web.
+  std::string attach_error;  // Why it has its node and cannot start.
+  bool reported = false;     // Whether its status and message are the input's own.
 };
 
 struct WorkloadResult {

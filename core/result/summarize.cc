@@ -21,6 +21,7 @@ std::vector<std::string> KeysOf(const cluster::Cluster& cluster, const std::vect
 void AddDecision(const cluster::Cluster& cluster, const scheduler::Decision& decision, PodResult& pod) {
   pod.node = decision.node;
   pod.message = decision.message;
+  pod.reported = decision.believed && pod.status == decision.outcome;
   pod.victims = KeysOf(cluster, decision.victims);
   if (decision.preempted_by) pod.preempted_by = KeyOf(cluster, *decision.preempted_by);
   if (decision.tie_count == 0 || pod.status != PodOutcome::kScheduled) return;
@@ -43,6 +44,8 @@ std::optional<PodResult> Describe(const simulation::Simulation& simulation, clus
   PodResult pod{object.metadata.namespace_name, object.metadata.name, *outcome, object.node_name};
   if (const api::Workload* workload = simulation.WorkloadOf(id)) pod.workload = workload->Name();
   if (decision != nullptr) AddDecision(cluster, *decision, pod);
+  if (cluster.IsActive(id) && cluster.StateOf(id).awaits_volumes)
+    pod.attach_error = simulation.HindranceOf(id)->message;
   if (verdict != nullptr) {
     pod.kubelet = {verdict->admitted, verdict->reason, verdict->message, KeysOf(cluster, verdict->evicted),
                    KeysOf(cluster, verdict->failed_kills)};

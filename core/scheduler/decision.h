@@ -29,6 +29,7 @@ struct Decision {
   static constexpr size_t kListedTies = 10;
 
   PodOutcome outcome = PodOutcome::kUnschedulable;
+  bool believed = false;  // It is the input's word, and the pod is never tried.
   std::string node;
   std::string message;
   framework::Grounds grounds;             // If no node fitted: the codes of the reasons in the message,

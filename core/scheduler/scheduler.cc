@@ -16,7 +16,12 @@ Scheduler::Scheduler(const config::Configuration& configuration, const config::R
               api::Duration::Seconds(configuration.pod_max_backoff_seconds),
               release.Has(config::Behaviour::kPopFromBackoffQueue)}) {}
 
+void Scheduler::Believe(PodId pod, PodOutcome outcome, std::string message) {
+  Decide(pod) = {.outcome = outcome, .believed = true, .message = std::move(message)};
+}
+
 void Scheduler::Add(PodId pod) {
+  if (const Decision* decision = DecisionOn(pod); decision != nullptr && decision->believed) return;
   const cluster::PodInfo& info = handle_.cluster.pods()[pod];
   if (ProfileOf(*info.pod) == profiles_.end()) {
     Decide(pod) = {.outcome = PodOutcome::kIgnored,

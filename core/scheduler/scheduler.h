@@ -25,6 +25,8 @@ class Scheduler {
 
   // Takes charge of a pod of the cluster that has no node.
   void Add(PodId pod);
+  // Leaves a pod waiting as the input says that it does. Add then passes over it.
+  void Believe(PodId pod, PodOutcome outcome, std::string message);
   // Takes a pod out of the queue, to be added again. Returns whether it was there.
   bool Withdraw(PodId pod) { return queue_.Remove(pod, QueueOrder()); }
   // The pod has been deleted from the cluster.

@@ -14,7 +14,9 @@ using Sentences = std::vector<std::string>;
 
 std::string Standing(const PodResult& pod, std::string_view node) {
   return fmt::format("{}{}{}{}", ToString(pod.status), node.empty() ? "" : " on ", node,
-                     pod.kubelet && !pod.kubelet->admitted ? " and refused there" : "");
+                     pod.kubelet && !pod.kubelet->admitted ? " and refused there"
+                     : pod.attach_error.empty()            ? ""
+                                                           : " without its disk");
 }
 
 void CompareErrors(const Result& before, const Result& after, Sentences& out) {
@@ -48,7 +50,7 @@ void ComparePods(const Result& before, const Result& after, Names& names, Senten
       say(fmt::format("is {} instead of {}", Standing(is, is.node), Standing(was, was.node)));
     } else if (was.victims.size() != is.victims.size()) {
       say(fmt::format("preempts {} instead of {}", is.victims.size(), was.victims.size()));
-    } else if (was.status == PodOutcome::kUnschedulable &&
+    } else if (was.status == PodOutcome::kUnschedulable && !(was.reported && is.reported) &&
                names.WithoutNames(was.message) != names.WithoutNames(is.message)) {
       say("is Unschedulable for another reason: " + is.message);
     }

@@ -3,6 +3,7 @@
 
 #include "api/forms.h"
 #include "api/revision.h"
+#include "api/scheduler_message.h"
 #include "document/text.h"
 #include "share/hider.h"
 
@@ -18,6 +19,9 @@ std::string Hider::HideText(std::string_view text, std::string_view form) {
     return std::string(text.substr(0, name)) + names_.Replace(text.substr(name));
   }
   if (form == "prose") return names_.ReplaceKnown(api::WithoutAddresses(text));
+  if (form == "schedulerMessage") {
+    if (std::string plain = api::PlainSchedulerMessage(text); !plain.empty()) return plain;
+  }
   if (form == "disk") return HideDisk(text);
   if (form == "image") return Token(text) + (api::DefaultPullPolicy(text) == "Always" ? "" : ":1");
   if (form == "socket") return Token(text) + (text.ends_with(":0") ? ":0" : "");

@@ -51,7 +51,7 @@ bool HoldsName(const std::string& path) {
       R"(schedulingGates\[\]\.name volumes\[\]\.name persistentVolumeClaim\.claimName csi\.driver drivers\[\]\.name )"
       R"(provisioner attacher persistentVolumeName handler declaredFeatures updateRevision )"
       R"(annotations\.(volume\.beta\.kubernetes\.io/storage-class|volume\.kubernetes\.io/selected-node) )"
-      R"(annotations\.storage\.alpha\.kubernetes\.io/migrated-plugins )"
+      R"(annotations\.storage\.alpha\.kubernetes\.io/migrated-plugins annotations\.pv\.kubernetes\.io/provisioned-by )"
       R"((enabled|disabled|pluginConfig|resources|managedResources|predicates|priorities)\[\]\.name )"
       R"(ignoredResources ignoredResourceGroups (present|absent|affinity|antiAffinity)Labels(Preference)? )"
       R"(argument\.\w+\.labels? NodePool\.(zones|labels) configMap addNodes\.(pool|like|zone) )"

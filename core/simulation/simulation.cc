@@ -91,6 +91,7 @@ std::optional<Simulation> Simulation::Create(const Input& input, const RunOption
   framework::Handle handle{std::move(cluster),   StartTime(objects),    framework::Random(input.seed), {},
                            std::move(extenders), options.extender_binds};
   handle.guide = options.guide;
+  handle.scheduler_only = input.scheduler_only;
   if (options.metrics_clock) handle.metrics.emplace(options.metrics_clock);
   // What calls the caller's code may not go the same way twice.
   const bool repeats = options.guide == nullptr && options.registry == nullptr && !options.extender_transport;
@@ -216,6 +217,9 @@ WorkloadLog::Status Simulation::StatusOf(uint32_t workload) const {
   if (const scheduler::Attempt* last = scheduler_.RejectionOf(*status->blocker);
       last && !last->failure.empty())
     status->echo_size = last->failure.size() + 2;  // With the colon before it.
+  if (const auto hindrance = HindranceOf(*status->blocker);
+      hindrance && status->message.ends_with(hindrance->message))
+    status->echo_size = hindrance->ToString().size() - hindrance->cause.size();
   return status;
 }
 
@@ -239,7 +243,8 @@ std::optional<PodOutcome> Simulation::OutcomeOf(PodId pod) const {
   if (decision != nullptr) return decision->outcome;
   // A step may bring a pod that is running already.
   const bool brought = pod >= initial_cluster().end_of_pods() && cluster().IsBound(pod);
-  return verdict != nullptr || brought ? std::optional(PodOutcome::kScheduled) : std::nullopt;
+  return verdict != nullptr || brought || HasAwaitedVolumes(pod) ? std::optional(PodOutcome::kScheduled)
+                                                                 : std::nullopt;
 }
 
 std::string Simulation::WhyNotReady(PodId pod) const {
@@ -251,6 +256,13 @@ std::string Simulation::WhyNotReady(PodId pod) const {
                        cluster().nodes().NameOf(cluster().StateOf(pod).node));
   }
   if (terminating) return name + " is terminating";
+  if (const std::optional<Hindrance> hindrance = HindranceOf(pod)) {
+    return fmt::format("{} {} because {}", name,
+                       cluster().IsBound(pod)
+                           ? "cannot start on " + cluster().nodes().NameOf(cluster().StateOf(pod).node)
+                           : "is Pending",
+                       hindrance->ToString());
+  }
   const scheduler::Decision* decision = scheduler_.DecisionOn(pod);
   if (decision != nullptr && !decision->message.empty())
     return fmt::format("{} is {}: {}", name, ToString(decision->outcome), decision->message);

@@ -40,6 +40,15 @@ struct Tick {
 // How long a node may fail to answer before it counts as failed.
 api::Duration NodeMonitorGracePeriod(const config::Release& release);
 
+// What keeps a pod from running, where Kubernetes' message alone would not tell.
+struct Hindrance {
+  std::string cause;    // Follows "because".
+  std::string message;  // Kubernetes'.
+  std::string field;    // Of the pod.
+
+  std::string ToString() const { return message.empty() ? cause : cause + ": " + message; }
+};
+
 // The scheduler and the controllers over one cluster, on a virtual clock. A copy is a fork.
 class Simulation {
  public:
@@ -85,6 +94,12 @@ class Simulation {
   std::optional<PodOutcome> OutcomeOf(cluster::PodId pod) const;
   // Of a pod that exists and is not available, in a sentence that names it.
   std::string WhyNotReady(cluster::PodId pod) const;
+  // These three are in hindrance.cc. A disk that another node has, a volume that is not made, or a cause that
+  // the input reports.
+  std::optional<Hindrance> HindranceOf(cluster::PodId pod) const;
+  bool HasAwaitedVolumes(cluster::PodId pod) const;
+  // The name of a claim of the pod that the input leaves out, or an empty string.
+  std::string UnlistedClaimOf(cluster::PodId pod) const;
 
  private:
   friend class Replay;

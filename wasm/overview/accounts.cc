@@ -30,7 +30,8 @@ std::string Digest(const Run& run) {
   std::set<std::pair<PodOutcome, bool>> sorts;
   std::erase_if(result.pods, [&](const PodResult& pod) {
     if (pod.status == PodOutcome::kRejected || pod.status == PodOutcome::kPreempted ||
-        pod.status == PodOutcome::kEvicted || (pod.kubelet && !pod.kubelet->admitted)) {
+        pod.status == PodOutcome::kEvicted || (pod.kubelet && !pod.kubelet->admitted) ||
+        !pod.attach_error.empty()) {
       return false;
     }
     const bool made_room = !pod.victims.empty() || (pod.kubelet && !pod.kubelet->victims.empty());

@@ -60,17 +60,17 @@ export interface Casualty {
   name: string;
   workload?: string;
   node: string;
-  fate: "Unschedulable" | "NoController" | "WaitsForNode" | "NotEvicted" | "NotReplaced" | "Replaced";
+  fate: "Unschedulable" | "NoController" | "WaitsForNode" | "WaitsForDisk" | "NotEvicted" | "NotReplaced" | "Unknown" | "Replaced";
   message?: string;
   preemptedBy?: string;
-  /** For WaitsForNode: whether deleting the Node helps. */
+  /** For WaitsForNode and WaitsForDisk: whether deleting the Node helps. */
   recovers?: boolean;
 }
 
 export interface CheckCase {
   name: string;
-  /** Known: it fails, but no worse than in the baseline. */
-  status: "Passed" | "Known" | "Failed";
+  /** Known: it fails, but no worse than in the baseline. Unknown: see its message. */
+  status: "Passed" | "Known" | "Unknown" | "Failed";
   message?: string;
   /** Absent where there is no place in the input to name. */
   file?: string;
@@ -90,7 +90,7 @@ export interface CheckResult {
   seed: number;
   /** How many were run, from `seed` on. */
   seeds: number;
-  /** No case failed, and no input was refused. */
+  /** No case failed or is Unknown, unless that is allowed; no input was refused. */
   passed: boolean;
   diagnostics: Diagnostic[];
   cases: CheckCase[];
@@ -218,6 +218,8 @@ export interface Loss {
   preempted: number;
   /** Of both of those, the pods that nothing has replaced. */
   lost: number;
+  /** And those that cannot be judged, as the input lacks their claims. */
+  unknown: number;
   casualties: Casualty[];
   /** Workloads of several replicas that had all of them there. */
   outages: string[];
@@ -358,6 +360,10 @@ export interface PodResult {
   tie?: Tie;
   /** What its node said. A refusal does not change `status`. */
   kubelet?: KubeletVerdict;
+  /** Why it has its node and yet cannot start. */
+  attachError?: string;
+  /** It waits as the input says, for a cause that is not modelled. */
+  reported?: true;
   /** Every node at the pod's last attempt, if the pod is explained. */
   nodes?: NodeExplanation[];
 }

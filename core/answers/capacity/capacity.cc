@@ -40,7 +40,7 @@ class Growth {
     if (!Grow(/*preempting=*/false)) return std::nullopt;
     Room room{more_};
     for (const PodId pod : answers::CreatedSince(cluster(), base_)) {
-      if (cluster().IsBound(pod)) ++room.nodes[cluster().nodes().NameOf(cluster().StateOf(pod).node)];
+      if (cluster().HasStarted(pod)) ++room.nodes[cluster().nodes().NameOf(cluster().StateOf(pod).node)];
     }
     if (!failed_) return room;
     room.next = WhatStops(*failed_);
@@ -98,7 +98,7 @@ class Growth {
     for (const Target& target : targets_) {
       const std::vector<PodId> pods = PodsOf(target, now);
       if (pods.size() < target.replicas + more ||
-          !std::ranges::all_of(pods, [&](PodId pod) { return now.IsBound(pod); }))
+          !std::ranges::all_of(pods, [&](PodId pod) { return now.HasStarted(pod); }))
         return &target;
     }
     return nullptr;
@@ -114,7 +114,8 @@ class Growth {
     };
     if (target != nullptr) {
       for (const PodId pod : PodsOf(*target, simulation.cluster())) {
-        if (!simulation.cluster().IsBound(pod)) return named(answers::ShortfallOf(simulation, pod), *target);
+        if (!simulation.cluster().HasStarted(pod))
+          return named(answers::ShortfallOf(simulation, pod), *target);
       }
       return named({.pods = 1, .message = WhyNoPod(failed, *target)}, *target);
     }

@@ -38,7 +38,7 @@ void CountMissing(const Cluster& base, Trial& trial) {
     if (!cluster.IsActive(pod) || cluster.pods()[pod].pod->BelongsToNode()) continue;
     const Owner owner = OwnerOf(cluster, pod);
     ++made[owner];
-    if (!cluster.IsBound(pod)) ++trial.missing_of[owner];
+    if (!cluster.HasStarted(pod)) ++trial.missing_of[owner];
   }
   for (const WorkloadResult& workload : trial.run.GetResult().workloads) {
     const Owner owner = OwnerOf(workload);

@@ -41,6 +41,7 @@ Shortfall ShortfallOf(const simulation::Simulation& simulation, cluster::PodId p
   const Owner owner = OwnerOf(simulation.cluster(), pod);
   Shortfall shortfall{owner.namespace_name, owner.name, 1, MessageOn(simulation, pod)};
   const scheduler::Decision* decision = simulation.scheduler().DecisionOn(pod);
+  if (!attempt && simulation.HindranceOf(pod)) return shortfall;
   if (!attempt && decision != nullptr) attempt = decision->last_attempt;
   if (!attempt) return shortfall;
   const scheduler::Attempt& failed = simulation.scheduler().attempts()[*attempt];

@@ -51,10 +51,11 @@ class Judger {
     }
   }
 
-  // A pod that has its node but is not Ready in a dump is no matter of scheduling.
+  // A pod that has its node but is not Ready in a dump is no matter of scheduling, unless it waits for a
+  // disk.
   void JudgeWorkloads() {
     struct Pods {
-      int64_t accounted = 0;  // Those that have a node, or are expected to wait.
+      int64_t accounted = 0;  // Those that have a node and their disks, or are expected to wait.
       int64_t bound = 0;
       int64_t waiting = 0;  // The others.
       PodId first_waiting = 0;
@@ -66,7 +67,7 @@ class Judger {
       Pods& pods = pods_of[simulation_.WorkloadOf(pod)];
       if (cluster_.IsBound(pod)) ++pods.bound;
       if (pod >= simulation_.initial_cluster().end_of_pods()) ++pods.made;
-      if (cluster_.IsBound(pod) || IsTakenOver(pod)) {
+      if (cluster_.HasStarted(pod) || IsTakenOver(pod)) {
         ++pods.accounted;
       } else if (pods.waiting++ == 0) {
         pods.first_waiting = pod;
@@ -90,6 +91,8 @@ class Judger {
                                       status.desired, why);
       } else if (controllers::MakesNoPodYet(object)) {
         outcome.message = "no pod of its template could run: " + why;
+      } else if (pods.waiting > 0 && cluster_.IsBound(pods.first_waiting)) {
+        outcome.message = fmt::format("{} of {} pods are ready: {}", status.ready, status.desired, why);
       } else {
         outcome.message = fmt::format("{} of {} pods are scheduled: {}", pods.bound, status.desired, why);
       }
@@ -133,7 +136,7 @@ class Judger {
     }
     for (PodId id = 0; id < cluster_.end_of_pods(); ++id) {
       const std::optional<PodOutcome> fate = simulation_.OutcomeOf(id);
-      const bool waits = cluster_.IsActive(id) && !cluster_.IsBound(id);
+      const bool waits = cluster_.IsActive(id) && !cluster_.HasStarted(id);
       if ((!fate && !waits) || simulation_.WorkloadOf(id) != nullptr || IsTakenOver(id)) continue;
       const kubelet::Verdict* verdict = simulation_.kubelets().VerdictOn(id);
       std::string problem;

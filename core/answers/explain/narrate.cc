@@ -28,6 +28,10 @@ class Narrator {
   // What follows the pod's name.
   std::string Tell() {
     Locate("");
+    // The filters tell of an Immediate claim themselves.
+    if (const auto hindrance = simulation_.HindranceOf(id_);
+        hindrance && (pod_.status != PodOutcome::kUnschedulable || !has_attempt()))
+      return TellHindered(*hindrance);
     switch (pod_.status) {
       case PodOutcome::kScheduled:
         return TellPlaced();
@@ -65,6 +69,14 @@ class Narrator {
     for (const auto& group : blockers.groups())
       out_.groups.push_back(blockers.Describe(group, cycle.nodes()));
     return blockers;
+  }
+
+  std::string TellHindered(const simulation::Hindrance& hindrance) {
+    Locate(hindrance.field);
+    out_.message = hindrance.message;
+    if (pod_.status != PodOutcome::kScheduled) return "is Pending because " + hindrance.cause;
+    out_.notes.emplace_back("The scheduler does not look at where a disk is attached.");
+    return fmt::format("has its node, {}, but cannot start, because {}", pod_.node, hindrance.cause);
   }
 
   std::string TellPending() {

@@ -201,9 +201,11 @@ std::vector<Remedies> Propose(const Patient& patient) {
   Remedies alone;
   const scheduler::Scheduler& scheduler = patient.simulation.scheduler();
   const scheduler::Decision* decision = scheduler.DecisionOn(patient.id);
-  if (!patient.pod().node_name.empty()) {
+  if (patient.simulation.cluster().StateOf(patient.id).awaits_volumes) {
+    LetOldPodsGo(patient, alone);
+  } else if (!patient.pod().node_name.empty()) {
     Unpin(patient, alone);
-  } else if (decision == nullptr) {
+  } else if (decision == nullptr || decision->believed) {
     return plans;
   } else if (decision->outcome == PodOutcome::kGated) {
     RemoveGates(patient, alone);

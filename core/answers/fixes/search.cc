@@ -215,7 +215,7 @@ bool IsWaiting(const PodResult& pod) {
   const PodOutcome status = pod.status;
   return status == PodOutcome::kUnschedulable || status == PodOutcome::kGated ||
          status == PodOutcome::kIgnored || status == PodOutcome::kError || status == PodOutcome::kRejected ||
-         (pod.kubelet && !pod.kubelet->admitted);
+         (pod.kubelet && !pod.kubelet->admitted) || !pod.attach_error.empty();
 }
 
 std::optional<Fixes> FindFixes(const Run& run, std::string_view pod, const OnProgress& on_progress) {

@@ -72,6 +72,12 @@ struct Unready {
   PodId pod;
 };
 
+// A bound pod cannot start for want of a disk; or it has its disks at last, and is Ready.
+struct AwaitVolumes {
+  PodId pod;
+  bool waits;
+};
+
 // With kNoNode, the nomination is withdrawn.
 struct Nominate {
   PodId pod;
@@ -83,8 +89,14 @@ struct AllowDisruptions {
   int32_t allowed;
 };
 
-using Change = std::variant<Place, Remove, Start, Terminate, Unready, Nominate, AllowDisruptions, Create,
-                            Update, Delete>;
+using Change = std::variant<Place, Remove, Start, Terminate, Unready, AwaitVolumes, Nominate,
+                            AllowDisruptions, Create, Update, Delete>;
+
+// Whether it is of a whole object, and not of a status.
+inline bool IsWrite(const Change& change) {
+  return std::holds_alternative<Create>(change) || std::holds_alternative<Update>(change) ||
+         std::holds_alternative<Delete>(change);
+}
 
 // The change, if it is a `Verb` of a T: Match<Create, api::Pod>(change). Otherwise null.
 template <typename Verb, typename T>
@@ -100,11 +112,12 @@ const Write* MatchPut(const Change& change) {
   return Match<Update, T>(change);
 }
 
-// Of a Start, a Terminate, an Unready, or a pod's Delete.
+// Of a Start, a Terminate, an Unready, an AwaitVolumes, or a pod's Delete.
 inline std::optional<PodId> PodWhoseHealthChanges(const Change& change) {
   if (const auto* start = std::get_if<Start>(&change)) return start->pod;
   if (const auto* terminate = std::get_if<Terminate>(&change)) return terminate->pod;
   if (const auto* unready = std::get_if<Unready>(&change)) return unready->pod;
+  if (const auto* await = std::get_if<AwaitVolumes>(&change)) return await->pod;
   if (const auto* deletion = Match<Delete, api::Pod>(change)) return deletion->id;
   return std::nullopt;
 }

@@ -31,6 +31,11 @@ void Edit(PodState& pod, const Terminate& terminate) {
   pod.preempted |= terminate.preempted;
 }
 
+void Edit(PodState& pod, const AwaitVolumes& await) {
+  pod.awaits_volumes = await.waits;
+  pod.ready = !await.waits;
+}
+
 void Edit(PodState& pod, const Remove&) { pod.node = kNoNode; }
 void Edit(PodState& pod, const Unready&) { pod.ready = false; }
 void Edit(PodState& pod, const Nominate& nominate) { pod.nominated_node = nominate.node; }

@@ -26,8 +26,9 @@ struct PodState {
   NodeId nominated_node = kNoNode;
   std::optional<api::Time> start_time;
   bool exists = false;
-  bool pinned = false;  // Its spec names a node.
-  bool ready = false;   // It may be terminating all the same.
+  bool pinned = false;          // Its spec names a node.
+  bool ready = false;           // It may be terminating all the same.
+  bool awaits_volumes = false;  // It is bound, and still Pending.
   bool terminating = false;
   bool preempted = false;  // Terminating because the scheduler chose it as a victim.
 

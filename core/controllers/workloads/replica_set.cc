@@ -31,9 +31,9 @@ DeletionRank RankOf(const Context& context, PodId id, int64_t neighbours) {
   const api::Pod& pod = context.PodOf(id);
   const cluster::PodState& state = context.cluster.StateOf(id);
   const bool bound = context.cluster.IsBound(id);
-  const int phase = !bound || (pod.status.phase == "Pending" && !state.ready) ? 0
-                    : pod.status.phase == "Unknown"                           ? 1
-                                                                              : 2;
+  const int phase = !context.cluster.HasStarted(id) || (pod.status.phase == "Pending" && !state.ready) ? 0
+                    : pod.status.phase == "Unknown"                                                    ? 1
+                                                                                                       : 2;
   const api::Condition* ready = api::FindCondition(pod.status.conditions, "Ready");
   const auto ready_since = ready != nullptr ? ready->last_transition_time : state.start_time;
   const std::string cost = pod.metadata.annotations.Get("controller.kubernetes.io/pod-deletion-cost");

@@ -15,7 +15,7 @@ Annotations batch.kubernetes.io/job-completion-index:digits controller.kubernete
   deprecated.daemonset.template.generation:digits kubectl.kubernetes.io/restartedAt:token
   kubernetes.io/config.mirror:token kubernetes.io/config.source:keyword pv.kubernetes.io/bind-completed:token
   batch.kubernetes.io/job-index-failure-count:digits schedlab/duration:duration
-  schedlab/kill-fails:keyword storage.alpha.kubernetes.io/migrated-plugins:labelKeys
+  pv.kubernetes.io/provisioned-by:labelKey schedlab/kill-fails:keyword storage.alpha.kubernetes.io/migrated-plugins:labelKeys
   storageclass.beta.kubernetes.io/is-default-class:keyword storageclass.kubernetes.io/is-default-class:keyword
   volume.beta.kubernetes.io/storage-class:name volume.kubernetes.io/selected-node:name
   kubectl.kubernetes.io/last-applied-configuration:lastApplied scheduler.alpha.kubernetes.io/affinity:json.Affinity
@@ -24,7 +24,7 @@ Annotations batch.kubernetes.io/job-completion-index:digits controller.kubernete
 AvoidPods preferAvoidPods:[]AvoidPodsEntry
 AvoidPodsEntry podSignature:PodSignature
 PodSignature podController:OwnerReference
-Condition type:keyword status:keyword reason:keyword lastTransitionTime:time
+Condition type:keyword status:keyword reason:keyword message:schedulerMessage lastTransitionTime:time
 LabelSelector !matchLabels:{}labelValue !matchExpressions:[]Requirement
 Requirement !key:labelKey !operator:keyword !values:[]labelValue
 NodeSelector !nodeSelectorTerms:[]NodeSelectorTerm

@@ -1,11 +1,13 @@
 #include "plugins/explaining.h"
 #include "plugins/volumes/claims.h"
+#include "plugins/volumes/provisioning.h"
 
 namespace schedlab::plugins {
 namespace {
 
 // Why no node could use the claim, or an empty string.
-std::string ProblemOf(const cluster::Storage& storage, const api::PersistentVolumeClaim* claim) {
+std::string ProblemOf(const Cycle& cycle, const api::PersistentVolumeClaim* claim) {
+  const cluster::Storage storage = cycle.cluster().storage();
   if (claim == nullptr) return "does not exist";
   if (claim->metadata.deletion_timestamp) return "is being deleted";
   if (!claim->spec.volume_name.empty()) {
@@ -14,6 +16,9 @@ std::string ProblemOf(const cluster::Storage& storage, const api::PersistentVolu
                : fmt::format("is bound to volume {}, which does not exist", claim->spec.volume_name);
   }
   if (storage.DelaysBinding(*claim)) return "";
+  if (!cycle.handle().scheduler_only && AwaitsProvisioner(storage, *claim)) {
+    if (std::string why = WhyNotProvisioned(cycle.cluster(), *claim); !why.empty()) return why;
+  }
   const std::string name = claim->ClassName();
   if (name.empty()) return "matches no volume, and has no StorageClass to make one";
   return storage.FindClass(name)
@@ -41,7 +46,8 @@ void MendClaim(Complaint& complaint, const std::string& volume) {
     return;
   }
 
-  if (const auto& storage_class = storage.FindClass(claim->ClassName())) {
+  if (const auto& storage_class = storage.FindClass(claim->ClassName());
+      storage_class && !LacksProvisioner(complaint.cycle.cluster(), *storage_class)) {
     const auto document = complaint.DocumentOf(storage_class->metadata);
     if (!document) return;
     complaint.Offer("binding", document->name, cost::kSetting, *document,
@@ -84,7 +90,7 @@ void ExplainClaims(Inquiry& inquiry) {
     const std::string name = cycle.pod().ClaimName(cycle.spec().volumes[i]);
     if (name.empty()) continue;
     const auto& claim = storage.FindClaim(cycle.pod().metadata.namespace_name, name);
-    const std::string problem = ProblemOf(storage, claim.get());
+    const std::string problem = ProblemOf(cycle, claim.get());
     if (problem.empty()) continue;
     if (Finding* finding = inquiry.Add(Ground::kClaim, name, i, fmt::format("{} {}", name, problem))) {
       finding->title = "Volume claim";

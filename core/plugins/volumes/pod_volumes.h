@@ -73,7 +73,4 @@ class PodVolumes {
   std::vector<Delayed> delayed_;  // Those that have a selected node, and then the smallest first.
 };
 
-// Does what the volume controller and a CSI provisioner do once the scheduler has chosen `node`.
-void CompleteBinding(cluster::Cluster& cluster, const BindingPlan::Step& step, cluster::NodeId node);
-
 }  // namespace schedlab::plugins

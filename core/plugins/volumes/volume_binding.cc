@@ -3,6 +3,7 @@
 #include "plugins/node_resources/args.h"
 #include "plugins/volumes/claims.h"
 #include "plugins/volumes/pod_volumes.h"
+#include "plugins/volumes/provisioning.h"
 
 namespace schedlab::plugins {
 namespace {
@@ -50,6 +51,39 @@ struct VolumeBindingArgs : config::Args {
                    "unexpected field `shape`, remove it or turn on the feature gate StorageCapacityScoring");
   }
 };
+
+api::Ref<api::CsiStorageCapacity> Without(api::CsiStorageCapacity pool, const api::Quantity& taken) {
+  if (pool.capacity) {
+    *pool.capacity -= std::min(taken, *pool.capacity);
+    if (pool.maximum_volume_size)
+      pool.maximum_volume_size = std::min(pool.maximum_volume_size, pool.capacity);
+  }
+  return std::make_shared<const api::CsiStorageCapacity>(std::move(pool));
+}
+
+// Does what the volume controller and the provisioner do once the scheduler has chosen `node`. Returns false
+// if the scheduler would wait in vain.
+bool CompleteBinding(framework::Handle& handle, const BindingPlan::Step& step, NodeId node) {
+  cluster::Cluster& cluster = handle.cluster;
+  const ClaimRef claim =
+      cluster.storage().FindClaim(step.claim->metadata.namespace_name, step.claim->metadata.name);
+  // Another pod may share the claim, and have been first.
+  if (claim->IsFullyBound()) return true;
+  if (step.volume) {
+    cluster.Put(cluster::BoundTo(*step.volume, *claim));
+    cluster.Put(cluster::BoundTo(*claim, *step.volume));
+    return true;
+  }
+  if (handle.scheduler_only) return true;
+  const auto storage_class = cluster.storage().FindClass(claim->ClassName());
+  if (!storage_class || LacksProvisioner(cluster, *storage_class)) return false;
+  Provision(cluster, *claim, SegmentOf(cluster.storage(), *storage_class, cluster.nodes()[node]));
+  if (!step.capacity) return true;
+  const api::ObjectMeta& pool = step.capacity->metadata;
+  if (const auto now = cluster.store().Find<api::CsiStorageCapacity>(pool.namespace_name, pool.name))
+    cluster.Put(Without(*now, claim->Size()));
+  return true;
+}
 
 class VolumeBinding : public Plugin,
                       public PreFilterPlugin,
@@ -134,8 +168,10 @@ class VolumeBinding : public Plugin,
   Status PreBind(Cycle& cycle, NodeId node) override {
     const auto reserved = reserved_.extract(cycle.info().id);
     if (reserved.empty()) return NotReserved(cycle, node);
+    bool complete = true;
     for (const BindingPlan::Step& step : reserved.mapped())
-      CompleteBinding(cycle.handle().cluster, step, node);
+      complete &= CompleteBinding(cycle.handle(), step, node);
+    if (!complete) return Status::Error("binding volumes: context deadline exceeded");
     // The bindings stand even if this fails, so the next attempt follows the volumes.
     for (const BindingPlan::Step& step : reserved.mapped()) {
       if (!step.volume) continue;

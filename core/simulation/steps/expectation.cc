@@ -66,6 +66,10 @@ class Check {
       messages_.push_back(verdict->message);
     if (!cluster_.IsActive(pod)) return;
     (cluster_.IsBound(pod) ? scheduled_ : waiting_).push_back(pod);
+    if (cluster_.StateOf(pod).awaits_volumes) {
+      messages_.push_back(simulation_.HindranceOf(pod)->message);
+      waiting_.push_back(pod);
+    }
     const scheduler::Decision* decision = simulation_.scheduler().DecisionOn(pod);
     if (decision != nullptr && !decision->message.empty()) messages_.push_back(decision->message);
   }

@@ -101,6 +101,27 @@ bool IsTopologyLabel(std::string_view key, std::initializer_list<std::string_vie
   return drivers != nullptr && std::ranges::any_of(drivers->drivers, has_key);
 }
 
+// A kubelet reads the same files as its model does, and ends the name of each such pod with its own.
+void CopyStaticPods(const controllers::Context& context, NodeId model,
+                    const std::vector<std::string>& copies) {
+  const std::string suffix = "-" + context.cluster.nodes().NameOf(model);
+  for (const cluster::PodId id : context.cluster.SortedPodsOn(model)) {
+    const api::Ref<api::Pod> mirror = context.cluster.pods()[id].pod;
+    if (!context.cluster.IsActive(id) || !mirror->metadata.annotations.Has(api::kAnnotationMirror)) continue;
+    std::string_view stem = mirror->metadata.name;
+    if (stem.ends_with(suffix)) stem.remove_suffix(suffix.size());
+    for (const std::string& node : copies) {
+      if (context.cluster.nodes().Find(node) == cluster::kNoNode) continue;
+      api::Pod pod{mirror->metadata, mirror->spec, node};
+      pod.metadata.name = fmt::format("{}-{}", stem, node);
+      pod.metadata.uid.clear();
+      pod.metadata.creation_timestamp = context.now;
+      pod.metadata.owner_references = {{"v1", "Node", node, "", true}};
+      context.cluster.CreatePod(std::make_shared<api::Pod>(std::move(pod)));
+    }
+  }
+}
+
 }  // namespace
 
 void Kubectl::NodeNotFound(std::string_view name) {
@@ -184,7 +205,8 @@ void Kubectl::AddNodes() {
   Apply(api::ReadManifest(tree->documents()));
 }
 
-// They are as it was when new: without its pods, images, conditions, cordon, and the taints for those.
+// They are as it was when new: without its images, conditions, cordon, the taints for those, and all pods but
+// the static ones.
 void Kubectl::AddNodesLike(const api::Node& model) {
   const Value origin = model.metadata.origin;
   const auto drivers = context_.cluster.storage().FindCsiNode(model.metadata.name);
@@ -201,10 +223,11 @@ void Kubectl::AddNodesLike(const api::Node& model) {
     draft.Add("name", name);
   };
   int32_t& number = pools_.copies[model.metadata.name];
-  for (int32_t made = 0; made < step_.count;) {
+  std::vector<std::string> names;
+  while (std::ssize(names) < step_.count) {
     const std::string name = fmt::format("{}-copy-{}", model.metadata.name, ++number);
     if (context_.cluster.nodes().Find(name) != cluster::kNoNode) continue;
-    ++made;
+    names.push_back(name);
     open("v1", "Node", name);
     draft.Open("labels");
     for (const auto& [key, value] : model.metadata.labels) {
@@ -239,6 +262,8 @@ void Kubectl::AddNodesLike(const api::Node& model) {
   }
   server_.Keep(tree);
   Apply(api::ReadManifest(tree->documents()));
+  if (!context_.scheduler_only)
+    CopyStaticPods(context_, context_.cluster.nodes().Find(model.metadata.name), names);
 }
 
 void Kubectl::DeleteNode(NodeId node) {

@@ -13,8 +13,8 @@ export const workloadId = ({ namespace, kind, name }: WorkloadResult) =>
 
 export const isRunning = ({ status, kubelet }: PodResult) =>
   status === "Scheduled" && kubelet?.admitted !== false;
-export const isWaiting = ({ status }: PodResult) =>
-  ["Unschedulable", "Gated", "Error", "Ignored"].includes(status);
+export const isWaiting = ({ status, attachError }: PodResult) =>
+  attachError !== undefined || ["Unschedulable", "Gated", "Error", "Ignored"].includes(status);
 export const isRefused = ({ status, kubelet }: PodResult) =>
   status === "Rejected" || kubelet?.admitted === false;
 export const isShort = ({ state }: WorkloadResult) => state === "Short" || state === "Stalled";

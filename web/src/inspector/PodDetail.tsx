@@ -54,6 +54,7 @@ export function PodDetail({
         <h2>{shortName(keyOf(pod))}</h2>
         <Badge tone={TONES[pod.status]}>{pod.status}</Badge>
         {pod.kubelet?.admitted === false && <Badge tone="error">{pod.kubelet.reason}</Badge>}
+        {pod.attachError && <Badge tone="warning">Waiting for a disk</Badge>}
         {pod.node && (
           <span class="hint">
             on <Ref kind="node" id={pod.node} />

@@ -21,15 +21,17 @@ const FATES: Record<Casualty["fate"], string> = {
   Unschedulable: "no replacement fits",
   NoController: "no controller to make another",
   WaitsForNode: "not replaced until the node is deleted",
+  WaitsForDisk: "the replacement waits for its disk",
   NotEvicted: "not evicted from the dead node",
   NotReplaced: "the controller makes no other",
+  Unknown: "cannot be judged without its claim",
   Replaced: "preempted, and replaced",
 };
 
 const wanted = choice(ZONE);
 
 const fateOf = ({ fate, recovers }: Casualty) =>
-  fate === "WaitsForNode" && !recovers ? "not replaced, and deleting the node does not help" : FATES[fate];
+  fate === "WaitsForNode" && recovers === false ? "not replaced, and deleting the node does not help" : FATES[fate];
 
 export default function Resilience({ outcome }: { outcome: Outcome }) {
   const keys = useMemo(() => groupingKeys(outcome.cluster?.nodes ?? []), [outcome]);
@@ -67,11 +69,12 @@ export default function Resilience({ outcome }: { outcome: Outcome }) {
 function Losses({ found: { losses, wait, alreadyUnplaced }, by }: { found: Answer; by: string }) {
   if (losses.length === 0) return null;
   const harmful = losses.filter(({ lost }) => lost > 0).length;
+  const judged = losses.some(({ unknown }) => unknown > 0) ? " that can be judged" : "";
   return (
     <>
       <p class="answer">
         {harmful === 0
-          ? "Every pod runs again after any one loss."
+          ? `Every pod${judged} runs again after any one loss.`
           : `Pods stay down after ${formatNumber(harmful)} of ${formatNumber(losses.length)} possible losses.`}
       </p>
       <p class="hint">
@@ -103,7 +106,7 @@ function Names({ ids }: { ids: string[] }) {
   );
 }
 
-function Row({ loss: { name, pods, lost, casualties, outages }, by }: { loss: Loss; by: string }) {
+function Row({ loss: { name, pods, lost, unknown, casualties, outages }, by }: { loss: Loss; by: string }) {
   function play() {
     failNodes("", name, by === "node" ? { node: name } : { nodes: { [by]: name } }).run();
     view.value = "Cluster";
@@ -117,6 +120,8 @@ function Row({ loss: { name, pods, lost, casualties, outages }, by }: { loss: Lo
       <td class="wordy">
         {lost > 0 ? (
           <Badge tone="error">{countOf(lost, "pod")} down</Badge>
+        ) : unknown > 0 ? (
+          <Badge tone="warning">Unknown</Badge>
         ) : (
           <Badge tone="good">Recovers</Badge>
         )}

@@ -1,0 +1,47 @@
+// The part of a Simulation that tells what keeps a pod from running, where Kubernetes' own message does not.
+#include <fmt/format.h>
+
+#include "controllers/attach_detach.h"
+#include "controllers/unlisted_claims.h"
+#include "plugins/volumes/provisioning.h"
+#include "simulation/simulation.h"
+
+namespace schedlab::simulation {
+
+std::optional<Hindrance> Simulation::HindranceOf(cluster::PodId pod) const {
+  if (!cluster().IsActive(pod) || input_->scheduler_only) return std::nullopt;
+  const auto field = [](size_t volume) { return fmt::format("spec.volumes[{}]", volume); };
+  if (cluster().IsBound(pod)) {
+    auto conflict = controllers_.Get<controllers::AttachDetach>().ConflictOf(cluster(), pod);
+    if (!conflict) return std::nullopt;
+    return Hindrance{std::move(conflict->cause), std::move(conflict->message), field(conflict->volume)};
+  }
+  const scheduler::Decision* decision = scheduler_.DecisionOn(pod);
+  if (decision == nullptr) return std::nullopt;
+  if (decision->believed) {
+    return Hindrance{"the cluster says so, for a cause that schedlab does not model", decision->message,
+                     "status.conditions"};
+  }
+  if (decision->outcome != PodOutcome::kError && decision->outcome != PodOutcome::kUnschedulable)
+    return std::nullopt;
+  const api::Pod& object = *cluster().pods()[pod].pod;
+  for (size_t i = 0; i < object.spec->volumes.size(); ++i) {
+    const std::string name = object.ClaimName(object.spec->volumes[i]);
+    const auto claim =
+        name.empty() ? nullptr : cluster().storage().FindClaim(object.metadata.namespace_name, name);
+    if (!claim || !plugins::AwaitsProvisioner(cluster().storage(), *claim)) continue;
+    if (const std::string why = plugins::WhyNotProvisioned(cluster(), *claim); !why.empty())
+      return Hindrance{fmt::format("its claim {} {}", name, why), decision->message, field(i)};
+  }
+  return std::nullopt;
+}
+
+bool Simulation::HasAwaitedVolumes(cluster::PodId pod) const {
+  return controllers_.Get<controllers::AttachDetach>().HasWaited(pod);
+}
+
+std::string Simulation::UnlistedClaimOf(cluster::PodId pod) const {
+  return controllers_.Get<controllers::UnlistedClaims>().ClaimOf(*cluster().pods()[pod].pod);
+}
+
+}  // namespace schedlab::simulation
