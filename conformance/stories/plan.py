@@ -27,7 +27,7 @@ class Plan:
     method: str  # client-side, server-side, helm3, helm4 or export
     namespace: str
     eks: bool = False  # Whether the API server runs ExtendedResourceToleration.
-    sidecar: Object | None = None  # {field, container, selectors}: what a webhook adds, and to which pods
+    sidecar: Object | None = None  # {field, container, tolerations?, selectors}: what a webhook adds, to which pods
     cluster: list[Object] = field(default_factory=list)  # An administrator makes these.
     before: list[Object] = field(default_factory=list)  # These are applied by `method`.
     meanwhile: list[Object] = field(default_factory=list)

@@ -43,7 +43,7 @@ def is_fair(plan: Plan) -> bool:
         named = {part: set(map(identity, getattr(plan, part))) for part in OBJECTS}
     except KeyError:
         return False
-    sidecar_is_whole = not plan.sidecar or len(plan.sidecar) == 3
+    sidecar_is_whole = not plan.sidecar or plan.sidecar.keys() >= {"field", "container", "selectors"}
     drops = plan.method.startswith("helm") and not named["before"] <= named["change"]
     return bool(plan.change) and sidecar_is_whole and not drops
 

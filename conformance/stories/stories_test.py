@@ -67,7 +67,7 @@ class Generator(unittest.TestCase):
         self.assertEqual(generate(7), generate(7))
 
     def test_consecutive_seeds_take_every_variant_and_mix_families(self):
-        plans = [generate(seed) for seed in range(500, 500 + 17 * len(FAMILIES))]
+        plans = [generate(seed) for seed in range(500, 500 + 20 * len(FAMILIES))]
         self.assertEqual(
             {(plan.families[0], plan.variant.split("+")[0].replace("-", "_")) for plan in plans},
             {(name, variant.__name__) for name, family in FAMILIES.items() for variant in family.variants},

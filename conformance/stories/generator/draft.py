@@ -39,7 +39,7 @@ class Draft:
         self.free: list[int] | None = None  # Once there are nodes, pods of these sizes would fill them.
         self.drivers: list[str] = []  # The CSI drivers on every node.
         self.last: list[Object] = []  # Actions that come after all others of `meanwhile`.
-        self._odds = 0.6
+        self._odds = 0.5
 
     def short(self) -> bool:
         """Whether to fall short of the next limit. The first is the story's point, and later ones mostly hold."""

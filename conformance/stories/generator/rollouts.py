@@ -120,6 +120,23 @@ def daemon_surge(draft: Draft) -> None:
     equal_nodes(draft, draft.now[0], 2 * draft.now[0])
 
 
+def new_daemon(draft: Draft) -> None:
+    draft.fresh("DaemonSet")
+    equal_nodes(draft, 0, draft.peak[0])
+
+
+def room_handed_over(draft: Draft) -> None:
+    """Another workload shrinks in the same change."""
+    scale_up(draft)
+    added = len(draft.peak) - len(draft.now)
+    donors = (workload("Deployment", "batch", draft.namespace, draft.cpu, count) for count in (added + 1, 1))
+    draft.both(*donors)
+    if draft.short():
+        draft.new["spec"]["replicas"] += 1
+    draft.needs(draft.pods(len(draft.peak) + 1), draft.pods(draft.new["spec"]["replicas"] + 1))
+    draft.pool("general", draft.split(len(draft.now)))
+
+
 def one_to_a_node(draft: Draft) -> None:
     surge(draft)
     term = {"topologyKey": HOSTNAME, "labelSelector": {"matchLabels": {"app": draft.app}}}
@@ -159,7 +176,7 @@ def preempting(draft: Draft) -> None:
 EVEN: list[Variant] = [scale_up, stateful_scaled, new_workload, surge, default_strategy]
 RESIZING: list[Variant] = [grown, grown_in_place, shrunk, stateful_grown, stateful_partition, init_container, overhead]
 # These choose their own nodes or neighbours.
-PLACED: list[Variant] = [daemon_grown, daemon_surge, one_to_a_node, spread, preempting]
+PLACED: list[Variant] = [daemon_grown, daemon_surge, new_daemon, room_handed_over, one_to_a_node, spread, preempting]
 VARIANTS = EVEN + RESIZING + PLACED
 
 

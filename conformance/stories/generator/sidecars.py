@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from . import rollouts
 from .draft import Draft, Variant
-from .manifests import at, container, put, rolling
+from .manifests import at, container, make, node, put, rolling, taint
 
 MESH = "mesh.example.com/enabled"
 OPT_OUT = "mesh.example.com/skip"
@@ -47,11 +47,35 @@ def new_and_opted_out(draft: Draft) -> None:
     draft.needs([], [draft.cpu] * draft.replicas)
 
 
+def tolerated(draft: Draft) -> None:
+    """The webhook also adds the toleration that the nodes need."""
+    assert draft.plan.sidecar
+    draft.plan.sidecar["tolerations"] = [taint("mesh")]
+    draft.dice.pick(rollouts.scale_up, rollouts.surge, rollouts.new_workload)(draft)
+    draft.pool("general", draft.split(draft.limit(len(draft.now), len(draft.peak), 1)), taints=[taint("mesh")])
+
+
+def other_namespace(draft: Draft) -> None:
+    """The nodes have room for the new pods without a sidecar, which they get if their namespace has the label."""
+    draft.fresh()
+    other = make("Namespace", f"{draft.namespace}-new")
+    put(other, "metadata.labels", {MESH: str(draft.short()).lower()})
+    put(draft.new, "metadata.namespace", other["metadata"]["name"])
+    draft.plan.cluster.append(other)
+    draft.plan.method = draft.dice.pick("client-side", "server-side")
+    draft.injected = 0
+    draft.needs([], draft.pods(draft.replicas))
+    draft.plan.cluster.append(node("general-1", sum(draft.peak), "a", {}, [], {}))
+    draft.free = []
+
+
 VARIANTS: list[Variant] = [
     rollouts.scale_up,
     opted_out,
     rollouts.new_workload,
+    tolerated,
     rollouts.grown,
+    other_namespace,
     opted_in,
     rollouts.surge,
     rollouts.stateful_grown,

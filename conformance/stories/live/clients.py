@@ -53,12 +53,13 @@ class Clients:
     def __init__(self, folder: Path, plan: Plan) -> None:
         self._folder = folder
         self._plan = plan
-        self._flags = [f"--kubeconfig={folder}/kubeconfig", f"--namespace={plan.namespace}"]
+        self._kubeconfig, self._namespace = f"--kubeconfig={folder}/kubeconfig", f"--namespace={plan.namespace}"
         self.environment = os.environ | {"GOMAXPROCS": "1", "GOGC": "400", "KUBECACHEDIR": f"{folder}/cache"}
         self.environment |= {f"HELM_{part}_HOME": f"{folder}/helm" for part in ("CACHE", "CONFIG", "DATA")}
 
     def kubectl_command(self, *arguments: str) -> list[str]:
-        return [client("KUBECTL"), *self._flags, *arguments]
+        """`apply` takes each object's own namespace, and the other commands the plan's."""
+        return [client("KUBECTL"), self._kubeconfig, *[self._namespace] * (arguments[0] != "apply"), *arguments]
 
     def kubectl(self, *arguments: str, given: str = "") -> str:
         return self._run(self.kubectl_command(*arguments), given)
@@ -100,7 +101,8 @@ class Clients:
         (chart / "templates").mkdir(parents=True, exist_ok=True)
         (chart / "Chart.yaml").write_text(to_yaml({"apiVersion": "v2", "name": RELEASE, "version": "1.0.0"}))
         (chart / "templates/all.yaml").write_text(manifests(items))
-        return self._run([client(self._plan.method.upper()), *self._flags, *command, RELEASE, str(chart)])
+        helm = client(self._plan.method.upper())
+        return self._run([helm, self._kubeconfig, self._namespace, *command, RELEASE, str(chart)])
 
     def _run(self, command: list[str], given: str = "") -> str:
         done = subprocess.run(command, input=given, capture_output=True, text=True, env=self.environment, timeout=300)

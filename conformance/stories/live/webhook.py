@@ -1,4 +1,4 @@
-"""A mutating webhook on loopback that adds one container to pods."""
+"""A mutating webhook on loopback that adds one container to pods, and perhaps tolerations."""
 
 from __future__ import annotations
 
@@ -44,9 +44,10 @@ class Webhook:
         return {**kind, "metadata": {"name": "mesh"}, "webhooks": [webhook]}
 
     def _review(self, call: Call) -> Object:
-        request, field = call.body["request"], self._sidecar["field"]
-        containers = [*request["object"]["spec"].get(field, []), self._sidecar["container"]]
-        patch = json.dumps([{"op": "add", "path": f"/spec/{field}", "value": containers}])
+        request, sidecar = call.body["request"], self._sidecar
+        added = {sidecar["field"]: [sidecar["container"]], "tolerations": sidecar.get("tolerations", [])}
+        lists = {field: request["object"]["spec"].get(field, []) + items for field, items in added.items()}
+        patch = json.dumps([{"op": "add", "path": f"/spec/{field}", "value": items} for field, items in lists.items()])
         response = {"allowed": True, "patchType": "JSONPatch", "patch": base64.b64encode(patch.encode()).decode()}
         kind = {key: call.body[key] for key in ("apiVersion", "kind")}
         return {**kind, "response": {"uid": request["uid"], **response}}
