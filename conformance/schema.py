@@ -37,10 +37,21 @@ def name_of(definition: str) -> str:
     return ".".join(part for part in (group, version, name) if part not in ("core", "meta", "v1"))
 
 
-def patch_of(field: dict[str, Any]) -> str:
-    """How `kubectl apply` merges it, if not in the usual way: ;merge;name."""
-    keys = ("x-kubernetes-patch-strategy", "x-kubernetes-patch-merge-key")
-    return "".join(f";{field[key]}" for key in keys if key in field)
+def division_of(field: dict[str, Any], definitions: dict[str, Any]) -> str:
+    """How server-side apply divides it, unless that follows from its type and its merge key."""
+    if "items" not in field:
+        struct = definitions.get(field.get("$ref", "").rpartition("/")[2], {})
+        return "atomic" if (struct | field).get("x-kubernetes-map-type") == "atomic" else ""
+    keys = ",".join(sorted(field.get("x-kubernetes-list-map-keys", [])))
+    usual = field.get("x-kubernetes-patch-merge-key", "atomic")
+    division: str = keys or field.get("x-kubernetes-list-type", usual)
+    return "" if division == usual else division
+
+
+def patch_of(field: dict[str, Any], definitions: dict[str, Any]) -> str:
+    """How it is merged, if not in the usual way: ;merge;port;port,protocol."""
+    parts = [field.get(f"x-kubernetes-patch-{key}", "") for key in ("strategy", "merge-key")]
+    return ";".join(["", *parts, division_of(field, definitions)]).rstrip(";")
 
 
 def read(document: dict[str, Any]) -> Table:
@@ -62,7 +73,8 @@ def read(document: dict[str, Any]) -> Table:
             return SPECIAL.get(last, "any")
         if (name := name_of(definition)) not in table:
             table[name] = {}
-            table[name].update({key: type_of(schema) + patch_of(schema) for key, schema in fields.items()})
+            for key, schema in fields.items():
+                table[name][key] = type_of(schema) + patch_of(schema, document["definitions"])
         return name
 
     for path, methods in document["paths"].items():

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "apiserver/form.h"
 #include "explain/explainer.h"
 #include "legacy/legacy.h"
 #include "lint/lint.h"
@@ -139,6 +140,7 @@ Result Run::GetResult(bool explain) const {
   const auto& run = *state_->simulation;
   for (const Diagnostics* later : {&run.history().diagnostics, &run.scheduler().handle().diagnostics})
     result.diagnostics.insert(result.diagnostics.end(), later->begin(), later->end());
+  apiserver::DropRepeatedFaults(result.diagnostics);
   for (Diagnostic& lint : lint::Lint(run)) result.diagnostics.push_back(std::move(lint));
   result::HideAddresses(result.diagnostics);
   result.pods = result::SummarizePods(run, result::ListPods(run), explain);

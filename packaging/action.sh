@@ -7,9 +7,11 @@ fail() {
   exit 2
 }
 
-# paths ARRAY TEXT: one on each line or, where there is only one line, separated by spaces.
+# paths ARRAY TEXT: one on each line or, where there is only one line and it is no path, separated by spaces.
 paths() {
-  if [[ $2 == *$'\n'* ]]; then mapfile -t "$1" < <(grep . <<<"$2"); else read -ra "${1?}" <<<"$2"; fi
+  local lines
+  lines=$(grep . <<<"$2") || true
+  if [[ $lines == *$'\n'* || -e $lines ]]; then mapfile -t "$1" <<<"$lines"; else read -ra "${1?}" <<<"$lines"; fi
 }
 
 # Sets ARCHIVE to the release of this version, if there is one.

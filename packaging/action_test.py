@@ -38,6 +38,11 @@ class ActionTest(OutsideTest):
         self.assertNotIn("::", self.act(0, files="nodes.yaml manifests/"))
         self.assertTrue(Path((self.folder / "path").read_text().strip(), "schedlab").is_file())
 
+    def test_a_block_of_one_line_is_one_path_only_if_there_is_such_a_file(self):
+        self.act(0, files=self.parse("files: >\n  nodes.yaml\n  manifests/\n")["files"])
+        (self.work / "manifests").rename(self.work / "our manifests")
+        self.act(0, files=self.parse("files: |\n  our manifests\n")["files"], baseline="nodes.yaml")
+
     def test_a_failure_is_an_annotation(self):
         (self.work / "report.yaml").rename(self.work / "a report.yaml")
         said = self.act(1, files="nodes.yaml\nmanifests\na report.yaml\n", kubernetes="1.33", namespace="shop", seeds=3)

@@ -101,6 +101,7 @@ class Reader {
 
   void ReadObject(Value value, TypeMeta type) {
     const Kind* kind = FindKind(type.kind);
+    const std::string_view written_version = type.api_version;
     if (kind != nullptr && type.api_version != kind->api_version) value = Modernize(value, *kind, type);
     if (kind != nullptr || type.api_version == kOwnApiVersion ||
         type.api_version.starts_with(kSchedulerGroup))
@@ -113,6 +114,7 @@ class Reader {
       const size_t reported = manifest_.diagnostics.size();
       const Object& object =
           manifest_.objects.emplace_back(kind->Decode(value, manifest_.diagnostics, last_pod_)).object;
+      if (written_version != type.api_version) manifest_.objects.back().old_version = written_version;
       if (const auto* pod = std::get_if<Ref<Pod>>(&object))
         last_pod_ = manifest_.diagnostics.size() == reported ? pod->get() : nullptr;
       if (const auto* node = std::get_if<Ref<Node>>(&object))
@@ -210,6 +212,7 @@ class Reader {
       if (!is_word) Proofread(value["kind"]);
       return;
     }
+    if (!value["metadata"]["uid"].exists()) manifest_.unread.emplace_back(value, type);
     if (type.kind == "ConfigMap") manifest_.config_maps.push_back(value);
     const bool first = ++manifest_.skipped[std::string(type.kind)] == 1;
     for (const auto& [kind, consequence] : kUnmodelled) {
@@ -250,6 +253,7 @@ Manifest ReadManifest(std::string file_name, std::string bytes, const ForEach& f
   manifest.trees.push_back(tree);
   Reader reader(manifest, tree->documents(), document::MayBePasted(tree->source().text()));
   for (const Value value : tree->documents()) reader.Read(value);
+  for (DecodedObject& object : manifest.objects) object.in_dump = manifest.is_dump;
   return manifest;
 }
 
@@ -261,6 +265,7 @@ Manifest ReadManifest(Value objects) {
   } else {
     for (const Value value : objects) reader.Read(value);
   }
+  for (DecodedObject& object : manifest.objects) object.in_dump = manifest.is_dump;
   return manifest;
 }
 

@@ -43,6 +43,18 @@ constexpr auto kDefaults = std::to_array<Default>({
     {"", "periodSeconds", "10"},
     {"", "successThreshold", "1"},
     {"", "failureThreshold", "3"},
+    {"", "timeoutSeconds", "0"},
+    {"", "periodSeconds", "0"},
+    {"", "successThreshold", "0"},
+    {"", "failureThreshold", "0"},
+    {"awsElasticBlockStore", "partition", "0"},
+    {"gcePersistentDisk", "partition", "0"},
+    {"iscsi", "lun", "0"},
+    {"iscsi", "chapAuthDiscovery", "false"},
+    {"iscsi", "chapAuthSession", "false"},
+    {"scaleIO", "storageMode", "ThinProvisioned"},
+    {"scaleIO", "fsType", "xfs"},
+    {"scaleIO", "sslEnabled", "false"},
     {"ports", "protocol", "TCP"},
     {"ports", "hostPort", "0"},
     {"httpGet", "scheme", "HTTP"},
@@ -70,6 +82,7 @@ bool SaysNothing(Value map, std::string_view parent, std::string_view key, std::
   if (text == "{}") return key != "labelSelector" && key != "namespaceSelector";
   if (text.empty() || text == "[]") return true;
   if (key == "imagePullPolicy") return text == DefaultPullPolicy(map["image"].text());
+  if (key == "pullPolicy") return text == DefaultPullPolicy(map["reference"].text());
   return IsDefault(parent, key, text);
 }
 

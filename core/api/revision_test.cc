@@ -29,6 +29,11 @@ TEST(Revision, IgnoresWhatTheServerFillsIn) {
             Of("volumes: [{name: v, secret: {secretName: s}}]"));
 }
 
+TEST(Revision, TakesAZeroInAProbeForItsDefault) {
+  EXPECT_EQ(OfContainer("livenessProbe: {timeoutSeconds: 0, failureThreshold: 0}"),
+            OfContainer("livenessProbe: {timeoutSeconds: 1, failureThreshold: 3, periodSeconds: 10}"));
+}
+
 TEST(Revision, SeesEveryRealChange) {
   EXPECT_NE(OfContainer("env: [{name: A, value: '1'}]"), OfContainer("env: [{name: A, value: '2'}]"));
   EXPECT_NE(OfContainer("args: [a, b]"), OfContainer("args: [b, a]"));

@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <map>
 #include <set>
 
 #include "api/forms.h"
+#include "apiserver/form.h"
 
 namespace schedlab::apiserver {
 namespace {
@@ -44,6 +46,30 @@ class Replaced {
   std::pair<document::Value, document::Value> first_;
 };
 
+// The tools that were read off the dump, but for the usual one.
+class Methods {
+ public:
+  void Add(ApplyMethod method, const api::ObjectMeta& manifest) {
+    if (method != ApplyMethod::kClientSide) uses_[method].push_back(&manifest);
+  }
+
+  void Report(Diagnostics& diagnostics) const {
+    constexpr std::array kHow = {"", "server-side", "as Helm 3 does", "as Helm 4 does"};
+    for (const auto& [method, manifests] : uses_) {
+      const size_t others = manifests.size() - 1;
+      diagnostics.push_back(manifests[0]->Diagnose(
+          Severity::kNote, "applied-as",
+          fmt::format(
+              "this object{} applied {}, going by the dump's managedFields (to say otherwise, use --apply)",
+              others > 0 ? fmt::format(" and {} more are", others) : " is",
+              kHow.at(static_cast<size_t>(method)))));
+    }
+  }
+
+ private:
+  std::map<ApplyMethod, std::vector<const api::ObjectMeta*>> uses_;
+};
+
 void NotePodSecurity(const api::Objects& objects, Diagnostics& diagnostics) {
   constexpr std::string_view kEnforce = "pod-security.kubernetes.io/enforce";
   for (const auto& home : objects.All<api::Namespace>()) {
@@ -75,18 +101,22 @@ Admitted Admit(std::span<const api::DecodedObject* const> input, std::string_vie
   Admitted admitted;
   ApiServer& server = admitted.server.emplace(std::string(default_namespace), release, settings);
   store::Store store = server.NewStore();
+  server.set_on_cluster(std::ranges::any_of(input, &api::DecodedObject::in_dump));
   Replaced replaced;
+  Methods methods;
   for (const auto& of_kind : by_kind) {
     if (!of_kind.empty()) store.Reserve(of_kind[0]->object, of_kind.size() + 1);
     for (const api::DecodedObject* decoded : of_kind) {
       const api::ObjectMeta& metadata = api::MetadataOf(decoded->object);
-      auto [refusal, object, home] = decoded->error.empty()
-                                         ? server.Apply(store, decoded->object)
-                                         : Response{Refusal{metadata.name, decoded->error, {}}};
+      auto [refusal, object, home, method, warnings] =
+          decoded->error.empty() ? server.Apply(store, *decoded)
+                                 : Response{Refusal{metadata.name, decoded->error, {}}};
+      diagnostics.insert(diagnostics.end(), warnings.begin(), warnings.end());
+      if (method && !settings.apply) methods.Add(*method, metadata);
       if (!refusal) {
         if (home) store.Put(home);
         store::Change change = store.ToPut(std::move(object));
-        if (const auto* update = std::get_if<store::Update>(&change))
+        if (const auto* update = std::get_if<store::Update>(&change); update != nullptr && !method)
           replaced.Add(api::MetadataOf(*update->before), metadata);
         store.Apply(std::move(change));
         continue;
@@ -100,7 +130,9 @@ Admitted Admit(std::span<const api::DecodedObject* const> input, std::string_vie
       }
     }
   }
+  DropRepeatedFaults(diagnostics);
   replaced.Report(diagnostics);
+  methods.Report(diagnostics);
   KeepNeverStored(store, admitted.rejected_pods);
   admitted.objects = std::move(store).List();
   NotePodSecurity(admitted.objects, diagnostics);

@@ -30,7 +30,7 @@ struct Admitted {
 };
 
 // What an API server holds after `kubectl apply` of the input, given in any order of kinds.
-// An object with a uid is taken as stored. A refused object is reported and left out.
+// A refused object is reported and left out.
 Admitted Admit(std::span<const api::DecodedObject* const> input, std::string_view default_namespace,
                Diagnostics& diagnostics, const config::Release& release = config::DefaultRelease(),
                Settings settings = {});

@@ -150,7 +150,7 @@ TEST(ApiServer, DeletingAClassAffectsOnlyLaterPodsAndNotACopy) {
                                        Doc("PriorityClass", "value: 8, globalDefault: true", "name: next"));
   ApiServer server("default");
   store::Store store = server.NewStore();
-  for (const size_t i : {0, 1}) store.Put(server.Apply(store, file.objects[i].object).object);
+  for (const size_t i : {0, 1}) store.Put(server.Apply(store, file.objects[i]).object);
   const store::Store copy = store;
   store.Apply(store::Delete{{*store.IdOf(file.objects[0].object), file.objects[0].object}});
 
@@ -160,7 +160,7 @@ TEST(ApiServer, DeletingAClassAffectsOnlyLaterPodsAndNotACopy) {
   EXPECT_EQ(MessageOf(server.Admit(store, pod)),
             R"(pods "x" is forbidden: no PriorityClass with name high was found)");
   EXPECT_FALSE(server.Admit(copy, pod));
-  EXPECT_FALSE(server.Apply(store, file.objects[2].object).refusal);
+  EXPECT_FALSE(server.Apply(store, file.objects[2]).refusal);
 }
 
 TEST(ApiServer, DeletesNoSystemClassAndNothingAbsent) {

@@ -5,17 +5,18 @@
 #include "api/names.h"
 #include "api/well_known.h"
 #include "apiserver/admission/plugins.h"
+#include "apiserver/apply/omissions.h"
 #include "apiserver/chain.h"
+#include "apiserver/form.h"
+#include "apiserver/lifecycle.h"
 #include "apiserver/merge.h"
-#include "document/parse.h"
+#include "apiserver/validation/written.h"
 
 namespace schedlab::apiserver {
 namespace {
 
 using document::Value;
 using store::Store;
-
-constexpr std::string_view kLastApplied = "kubectl.kubernetes.io/last-applied-configuration";
 
 // Copies it only if it lacks its namespace or, being a namespace, its label, or has more than the release
 // stores.
@@ -34,23 +35,22 @@ api::Ref<T> AsStored(const api::Ref<T>& given, std::string_view namespace_name,
   return copy;
 }
 
-// The NamespaceLifecycle plugin.
-Verdict RefuseIfTerminating(const Store& store, const api::ObjectMeta& metadata) {
-  const auto home = store.Find<api::Namespace>({}, metadata.namespace_name);
-  if (!home || !home->metadata.deletion_timestamp) return std::nullopt;
-  return Forbidden(metadata, "metadata.namespace",
-                   fmt::format("unable to create new content in namespace {} because it is being terminated",
-                               metadata.namespace_name));
+Value VersionOf(const api::ObjectMeta& object) { return object.origin["metadata"]["resourceVersion"]; }
+
+// Another copy of a pod is a later sight of it, unless it is of the same version.
+bool IsEditedExport(const api::ObjectMeta& given, const api::ObjectMeta& stored) {
+  if (given.uid != stored.uid || given.origin.IsWrittenLike(stored.origin)) return false;
+  return given.kind != "Pod" ||
+         (VersionOf(given).exists() && VersionOf(given).IsWrittenLike(VersionOf(stored)));
 }
 
-// A namespace that is only named is taken to exist.
-api::Ref<api::Namespace> MissingHome(const Store& store, std::string_view name) {
-  if (name.empty() || store.TableOf<api::Namespace>().Find({}, {}, name)) return nullptr;
-  auto home = std::make_shared<api::Namespace>();
-  home->metadata.kind = "Namespace";
-  home->metadata.name = name;
-  SetDefaults(*home);
-  return home;
+// The server lists these with the other faults of the object.
+void AddRefusal(Verdict more, Verdict& refusal) {
+  if (!more) return;
+  if (refusal)
+    more->diagnostics.insert(more->diagnostics.end(), refusal->diagnostics.begin(),
+                             refusal->diagnostics.end());
+  refusal = std::move(more);
 }
 
 // The scheduler's binding is in the store, and not in the pod. So to name that node changes nothing.
@@ -83,22 +83,49 @@ Store ApiServer::NewStore() {
   return store;
 }
 
-Response ApiServer::Apply(const Store& store, const api::Object& object, const Rewrite& rewrite) {
+Response ApiServer::Apply(const Store& store, const api::DecodedObject& given, const Rewrite& rewrite) {
+  const api::Object& object = given.object;
   if (!std::holds_alternative<api::Ref<api::Pod>>(object)) precedent_ = {};
   const api::ObjectMeta& metadata = api::MetadataOf(object);
   const std::string_view namespace_name = NamespaceOf(metadata);
   const store::Table& table = store.TableOf(object);
-  Response response;
-  if (metadata.IsFromCluster() && !metadata.name.empty()) {
-    response.object = std::visit(
-        [&](const auto& given) -> api::Object { return AsStored(given, namespace_name, release_); }, object);
-  } else if (const auto known = table.Find(metadata.kind, namespace_name, metadata.name)) {
-    return Update(store, table[*known], metadata.origin, rewrite);
-  } else {
-    response = std::visit([&](const auto& given) { return this->Create(store, given); }, object);
+  const bool is_stored = metadata.IsFromCluster() && !metadata.name.empty();
+  if (on_cluster_ && !is_stored && !given.old_version.empty()) {
+    Diagnostics faults = CheckForm(metadata.origin, {given.old_version, metadata.kind}, {}, release_.name);
+    if (!faults.empty()) return {Refusal{metadata.name, faults[0].message, faults}};
   }
-  response.home = MissingHome(store, namespace_name);
+  const auto known =
+      is_stored && given.in_dump ? std::nullopt : table.Find(metadata.kind, namespace_name, metadata.name);
+  if (known && (!is_stored || IsEditedExport(metadata, api::MetadataOf(table[*known]))))
+    return Update(store, table[*known], object, rewrite);
+  api::Ref<api::Namespace> home = MissingHome(store, namespace_name);
+  Response response;
+  if (is_stored) {
+    response.object = std::visit(
+        [&](const auto& one) -> api::Object { return AsStored(one, namespace_name, release_); }, object);
+  } else if (home && ListsNamespaces(store)) {
+    return {NamespaceNotFound(store, metadata, namespace_name)};
+  } else {
+    response = std::visit([&](const auto& one) { return this->Create(store, one); }, object);
+  }
+  response.home = std::move(home);
   return response;
+}
+
+void ApiServer::VetForm(const api::ObjectMeta& manifest, Value stored, Response& response) const {
+  const api::TypeMeta type =
+      api::TypeMeta::Of(manifest.origin, {api::FindKind(manifest.kind)->api_version, manifest.kind});
+  Diagnostics faults = CheckForm(manifest.origin, type, stored, release_.name);
+  if (faults.empty()) return;
+  // Helm 3 does not ask the server to be strict.
+  const bool is_lax =
+      (response.method ? response.method : settings_.apply) == ApplyMethod::kHelm3 &&
+      std::ranges::all_of(faults, [](const Diagnostic& one) { return one.code == "unknown-field"; });
+  if (on_cluster_ && !is_lax) {
+    response.refusal = Refusal{manifest.name, faults[0].message, faults};
+  } else {
+    response.warnings = AsWarnings(std::move(faults));
+  }
 }
 
 template <typename T>
@@ -110,14 +137,24 @@ Response ApiServer::Create(const Store& store, const api::Ref<T>& given) {
   // The server names a LimitRange even without a prefix.
   if (metadata.name.empty() && (!metadata.generate_name.empty() || std::is_same_v<T, api::LimitRange>))
     metadata.name = GenerateName(store, metadata);
+  Response response;
+  // A pod like the last one is spared this, where it could only warn.
+  if (on_cluster_) VetForm(metadata, {}, response);
+  if (response.refusal) return response;
   if constexpr (std::is_same_v<T, api::Pod>) {
     if (FollowPrecedent(*given, *object)) return {.object = api::Ref<T>(std::move(object))};
   }
-  Verdict refusal = Admit(store, *object);
+  if (!on_cluster_) VetForm(metadata, {}, response);
+  Verdict& refusal = response.refusal;
+  refusal = Admit(store, *object);
+  api::FieldErrors errors;
+  ValidateWritten(metadata, on_cluster_, errors);
+  AddRefusal(Invalid(metadata, errors), refusal);
   if constexpr (std::is_same_v<T, api::Pod>) {
-    if (!refusal) precedent_ = {given, object};
+    if (!refusal && response.warnings.empty()) precedent_ = {given, object};
   }
-  return {std::move(refusal), api::Ref<T>(std::move(object))};
+  response.object = api::Ref<T>(std::move(object));
+  return response;
 }
 
 // A pod that differs from the last only in its name and its node gets the same spec, if those two are valid.
@@ -156,53 +193,59 @@ template Verdict ApiServer::Admit(const Store&, api::PersistentVolumeClaim&) con
 
 Response ApiServer::Patch(const Store& store, const api::Object& stored, Value patch) {
   precedent_ = {};
-  return Merge(store, stored, {}, patch, api::MetadataOf(stored).last_applied, {});
+  const api::ObjectMeta& metadata = api::MetadataOf(stored);
+  return Replace(store, stored, MergePatch(metadata, patch, settings_.apply), metadata.last_applied, {});
 }
 
-Response ApiServer::Update(const Store& store, const api::Object& stored, Value applied,
+Response ApiServer::Update(const Store& store, const api::Object& stored, const api::Object& given,
                            const Rewrite& rewrite) {
   const api::ObjectMeta& metadata = api::MetadataOf(stored);
-  Value last_applied = metadata.last_applied;
-  std::shared_ptr<const document::Tree> annotation;
-  if (const std::string* text = metadata.annotations.Find(kLastApplied);
-      text != nullptr && !last_applied.exists()) {
-    Diagnostics problems;
-    annotation = document::Parse({}, *text, problems);
-    if (HasErrors(problems)) {
-      api::FieldErrors errors;
-      errors.Add(api::Path("metadata.annotations").Key(kLastApplied), "Invalid value",
-                 "cannot be read, so the object cannot be updated: " + problems.front().message);
-      return {Invalid(metadata, errors)};
-    }
-    if (annotation->documents().size() > 0) last_applied = *annotation->documents().begin();
+  const api::ObjectMeta& manifest = api::MetadataOf(given);
+  const bool is_other_version = manifest.IsFromCluster() && VersionOf(manifest).exists() &&
+                                !VersionOf(manifest).IsWrittenLike(VersionOf(metadata));
+  const Merged merged = is_other_version ? TakeExport(manifest.origin)
+                                         : MergeManifest(metadata, manifest.origin, settings_.apply);
+  Response vetted{.refusal = merged.refusal, .method = merged.method};
+  VetForm(manifest, metadata.origin, vetted);
+  if (vetted.refusal) return vetted;
+  Response response = Replace(store, stored, merged, manifest.origin, rewrite);
+  response.method = merged.method;
+  response.warnings = std::move(vetted.warnings);
+  const auto* workload = std::get_if<api::Ref<api::Workload>>(&given);
+  if (workload != nullptr && merged.is_blind && !response.refusal) {
+    if (auto doubt = DoubtOmissions(**workload, *std::get<api::Ref<api::Workload>>(response.object)))
+      response.warnings.push_back(*std::move(doubt));
   }
-  return Merge(store, stored, last_applied, applied, applied, rewrite);
+  return response;
 }
 
-Response ApiServer::Merge(const Store& store, const api::Object& stored, Value last_applied, Value change,
-                          Value applied, const Rewrite& rewrite) {
+Response ApiServer::Replace(const Store& store, const api::Object& stored, const Merged& update,
+                            Value applied, const Rewrite& rewrite) {
   const api::ObjectMeta& metadata = api::MetadataOf(stored);
-  // What a controller made may have its owner's document as its origin.
-  const std::string_view written_kind = metadata.origin["kind"].text();
-  const Value live = written_kind.empty() || written_kind == metadata.kind ? metadata.origin : Value();
-  auto tree = MergeApplied(metadata.kind, live, last_applied, change);
   Diagnostics decoding;  // Its warnings were given for the two documents.
-  api::DecodedObject merged = api::FindKind(metadata.kind)->Decode(*tree->documents().begin(), decoding);
+  api::DecodedObject merged =
+      api::FindKind(metadata.kind)->Decode(*update.tree->documents().begin(), decoding);
   if (!merged.error.empty()) {
     std::erase_if(decoding, [](const Diagnostic& one) { return one.severity != Severity::kError; });
     return {Refusal{metadata.name, merged.error, std::move(decoding)}};
   }
   if (rewrite) merged.object = rewrite(merged.object);
-  const auto update = [&]<typename T>(const api::Ref<T>& old) -> Response {
+  const auto admit = [&]<typename T>(const api::Ref<T>& old) -> Response {
     auto object = std::make_shared<T>(*std::get<api::Ref<T>>(merged.object));
     object->metadata.last_applied = applied;
     CarryOver(*old, *object);
     if constexpr (std::is_same_v<T, api::Pod>) DropBinding(store, stored, *object);
     Verdict refusal = Chain(store, release_, settings_).Update(*object, *old);
+    api::FieldErrors errors;
+    ValidateWrittenChange(object->metadata, old->metadata, errors);
+    AddRefusal(Invalid(object->metadata, errors), refusal);
+    if constexpr (std::is_same_v<T, api::PersistentVolumeClaim>) {
+      if (!refusal) refusal = RefuseResize(store, *object, *old);
+    }
     return {std::move(refusal), api::Ref<T>(std::move(object))};
   };
-  Response response = std::visit(update, stored);
-  if (!response.refusal) Keep(std::move(tree));
+  Response response = std::visit(admit, stored);
+  if (!response.refusal) Keep(update.tree);
   return response;
 }
 

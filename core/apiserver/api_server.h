@@ -4,10 +4,12 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include "api/object.h"
+#include "apiserver/apply/apply.h"
 #include "apiserver/refusal.h"
 #include "apiserver/settings.h"
 #include "apiserver/store/store.h"
@@ -19,7 +21,9 @@ namespace schedlab::apiserver {
 struct Response {
   Verdict refusal;
   api::Object object;
-  api::Ref<api::Namespace> home;  // To go first, where the object's namespace does not exist yet.
+  api::Ref<api::Namespace> home;      // To go first, where the object's namespace does not exist yet.
+  std::optional<ApplyMethod> method;  // Of a manifest that has updated an object.
+  Diagnostics warnings;
 };
 
 // The way into a store: defaults, admission and validation. It reads the store, and holds no object itself.
@@ -35,9 +39,14 @@ class ApiServer {
   // A store with the objects that every cluster has.
   store::Store NewStore();
 
-  // `kubectl apply`. An object with a uid is taken as stored, and replaces any other of its name.
-  // The object's origin must outlive the store.
-  Response Apply(const store::Store& store, const api::Object& object, const Rewrite& rewrite = {});
+  // Whether the input has a dump. A real cluster refuses what does not match its schema, where other input
+  // gets a warning, and runs as far as it can be read.
+  bool on_cluster() const { return on_cluster_; }
+  void set_on_cluster(bool on_cluster) { on_cluster_ = on_cluster; }
+
+  // `kubectl apply`, or Helm. An object with a uid is taken as stored, and replaces any other of its name,
+  // unless it is an edited export of that one. The object's origin must outlive the store.
+  Response Apply(const store::Store& store, const api::DecodedObject& given, const Rewrite& rewrite = {});
   // `kubectl patch` of an object that is stored.
   Response Patch(const store::Store& store, const api::Object& stored, document::Value patch);
   // Why it must stay, if it must.
@@ -62,16 +71,19 @@ class ApiServer {
   bool FollowPrecedent(const api::Pod& given, api::Pod& pod) const;
   template <typename T>
   Response Create(const store::Store& store, const api::Ref<T>& given);
-  Response Update(const store::Store& store, const api::Object& stored, document::Value applied,
+  Response Update(const store::Store& store, const api::Object& stored, const api::Object& given,
                   const Rewrite& rewrite);
   // `applied` is what the next update takes as the last applied.
-  Response Merge(const store::Store& store, const api::Object& stored, document::Value last_applied,
-                 document::Value change, document::Value applied, const Rewrite& rewrite);
+  Response Replace(const store::Store& store, const api::Object& stored, const Merged& update,
+                   document::Value applied, const Rewrite& rewrite);
+  // Refuses the manifest, or adds warnings. `stored` is the document of the object that it updates.
+  void VetForm(const api::ObjectMeta& manifest, document::Value stored, Response& response) const;
   std::string GenerateName(const store::Store& store, const api::ObjectMeta& metadata);
 
   std::string default_namespace_;
   config::Release release_;
   Settings settings_;
+  bool on_cluster_ = false;
   Precedent precedent_;
   std::map<std::string, uint64_t> generated_;  // How many names were drawn for each prefix.
   store::Pages<std::shared_ptr<const document::Tree>> trees_;

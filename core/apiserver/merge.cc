@@ -82,15 +82,10 @@ class Merger {
       MergeList(field, member);
     } else if (member.applied.type() == Type::kMap && field.patch_strategy != "replace") {
       if (out_.depth() == 1 && key == "status") member.last = {};
-      MergeMap(key, field.type, member, field.patch_strategy == "retainKeys" && ChangesType(member));
+      MergeMap(key, field.type, member, field.patch_strategy == "retainKeys" && member.applied.size() > 0);
     } else {
       out_.Copy(key, member.applied);
     }
-  }
-
-  static bool ChangesType(Versions strategy) {
-    const Value type = strategy.applied["type"];
-    return !type.is_null() && type.text() != strategy.live["type"].text();
   }
 
   // Applied elements come in their own order. One that only the server has stays ahead of those it preceded.
@@ -109,9 +104,7 @@ class Merger {
     for (const auto& [id, value] : applied.list()) {
       if (live[id].exists()) keep_live_before(live.Rank(id));
       if (value.type() == Type::kMap) {
-        // A volume with only a name leaves the defaulted emptyDir alone.
-        MergeMap({}, field.type, {live[id], last[id], value},
-                 field.patch_strategy.ends_with("retainKeys") && value.size() > 1);
+        MergeMap({}, field.type, {live[id], last[id], value}, field.patch_strategy.ends_with("retainKeys"));
       } else {
         out_.Copy({}, value);
       }

@@ -20,6 +20,10 @@ constexpr auto kWrittenAt = std::to_array<std::pair<std::string_view, std::strin
     {"spec.overhead.limits", "spec.overhead"},
     {"spec.resources[storage]", "spec.resources.requests.storage"},
     {"spec.resources.containers", "spec.containers"},
+    {"spec.attachedRequired", "spec.attachRequired"},
+    {"spec.clusterIPs[0]", "spec.clusterIP"},
+    {"spec.LoadBalancer", "spec.loadBalancer"},
+    {"spec.template.annotations", "spec.template.metadata.annotations"},
     {"volumeMode", "spec.volumeMode"},
     {"nodeAffinity", "spec.nodeAffinity"},
 });

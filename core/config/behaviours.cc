@@ -100,6 +100,7 @@ constexpr auto kBehaviours = std::to_array<BehaviourInfo>({
     {kPlacementExtensionPoints, "placement-extension-points", "1.36",
      "A profile may have placementGenerate and placementScore, which run only for pod groups, and "
      "those are off."},
+    {kRelaxedServiceNames, "relaxed-service-names", "1.36", "A Service's name may start with a digit."},
 });
 
 constexpr bool IsInOrder() {

@@ -44,6 +44,7 @@ enum class Behaviour : uint8_t {
   kRatioNeedsItsType,
   kBindingTimeout,
   kPlacementExtensionPoints,
+  kRelaxedServiceNames,
 };
 
 // One change in Kubernetes. Every release from `since` on has it.

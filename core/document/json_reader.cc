@@ -10,6 +10,7 @@
 #include <cstring>
 
 #include "document/input_limits.h"
+#include "document/parse.h"
 #include "document/readers.h"
 
 namespace schedlab::document {
@@ -61,6 +62,21 @@ class Scanner {
   bool ReadDocument() {
     document_ = {};
     return ReadValue({}, at_, 0, /*keep=*/true);
+  }
+
+  // Passes over a map that is a member. Gives the text of its own member of that key.
+  std::string_view FindInMember(std::string_view wanted) {
+    Token key;
+    if (!ReadKey(key) || !Take('{')) return {};
+    SkipSpace();
+    do {
+      if (!ReadKey(key)) return {};
+      const bool is_wanted = key.text == wanted;
+      const char* first = at_;
+      if (!ReadValue({}, first, 1, /*keep=*/false)) return {};
+      if (is_wanted) return {first, at_};
+    } while (TakeComma());
+    return {};
   }
 
   size_t offset() const { return at_ - begin_; }
@@ -199,16 +215,22 @@ class Scanner {
     return Take(']');
   }
 
+  // With its colon.
+  [[gnu::always_inline]] bool ReadKey(Token& key) {
+    if (Peek() != '"' || !ReadString(key, key_)) return false;
+    SkipSpace();
+    if (!Take(':')) return false;
+    SkipSpace();
+    return true;
+  }
+
   bool ReadMembers(size_t depth, bool keep) {
     if (Take('}')) return true;
     bool is_definition = false;
     do {
       const char* start = at_;
       Token key;
-      if (Peek() != '"' || !ReadString(key, key_)) return false;
-      SkipSpace();
-      if (!Take(':')) return false;
-      SkipSpace();
+      if (!ReadKey(key)) return false;
       const bool is_kind = Peek() == '"' && key.text == "kind";
       const bool unread = is_definition && Peek() == '{' && (key.text == "spec" || key.text == "status");
       if (!ReadValue(key, start, depth, keep && !unread)) return false;
@@ -241,6 +263,11 @@ SyntaxError Explain(std::string_view text, size_t start) {
 }
 
 }  // namespace
+
+std::string_view UnreadManagedFields(Value metadata) {
+  Tree unused;
+  return Scanner(metadata.source_text(), unused).FindInMember("managedFields");
+}
 
 std::optional<SyntaxError> ReadJson(std::string_view text, Tree& tree) {
   // A text of nothing but commas must not claim memory that no real one of its size needs.

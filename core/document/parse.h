@@ -16,6 +16,9 @@ namespace schedlab::document {
 std::shared_ptr<const Tree> Parse(std::string file_name, std::string bytes, Diagnostics& diagnostics,
                                   const ForEach& for_each = OneByOne);
 
+// The JSON of the managedFields that Parse has left out of an object's metadata. Empty if there are none.
+std::string_view UnreadManagedFields(Value metadata);
+
 // What a file that was found in a folder is.
 enum class Content : uint8_t {
   kObjects,  // However broken, or the error of kubectl or Helm in their place.

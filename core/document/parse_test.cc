@@ -109,6 +109,10 @@ TEST(Yaml, DashesInsideAScalarStartNoDocument) {
   EXPECT_EQ(Read("a: |\n  ---\n  b\n---x: 1\n"), "[{a: \"---\nb\n\", ---x: 1}]");
 }
 
+TEST(Yaml, ASeparatorNeedsNoSpaceBeforeItsComment) {
+  EXPECT_EQ(Read("---# one\na: 1\n---# Source: x\nb: 2\n---#"), Read("a: 1\n---\nb: 2\n"));
+}
+
 TEST(Yaml, QuotesAndTagsDecideTheType) {
   EXPECT_EQ(Read("[yes, 'yes', \"1\", 1, ~, 'null', !!str 5, !!int '5', !!str null, !!null '']"),
             R"([[yes, "yes", "1", 1, null, "null", "5", 5, "null", null]])");

@@ -20,7 +20,7 @@ struct SyntaxError {
 // Makes `bytes` UTF-8 without a byte-order mark. On an error it holds the text up to the fault.
 std::optional<SyntaxError> ConvertToUtf8(std::string& bytes);
 
-// Appends the values before the first error to `tree`, whose source is `text`. What nothing reads is left
+// Appends the values before the first error to `tree`, whose source is `text`. What is seldom read is left
 // out: managedFields, and the body of a CustomResourceDefinition.
 std::optional<SyntaxError> ReadJson(std::string_view text, Tree& tree);
 

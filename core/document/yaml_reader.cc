@@ -254,8 +254,10 @@ std::optional<SyntaxError> ReadStretch(std::string_view text, size_t base, Tree&
   std::optional<SyntaxError> error;
   Handler handler(text, base, tree, expanded_bytes);
   try {
-    // kubectl ends the last line too.
-    std::istringstream stream(WithoutByteOrderMarks(text).append(text.ends_with('\n') ? "" : "\n"));
+    // kubectl ends the last line too, and needs no space between a separator and its comment.
+    std::string lines = WithoutByteOrderMarks(text).append(text.ends_with('\n') ? "" : "\n");
+    if (lines.starts_with("---#")) std::fill(lines.begin() + 3, std::ranges::find(lines, '\n'), ' ');
+    std::istringstream stream(std::move(lines));
     YAML::Parser parser(stream);
     while (parser.HandleNextDocument(handler)) {
     }

@@ -29,7 +29,7 @@ std::string_view Before(std::string_view text, size_t at) {
 
 size_t NextDocument(std::string_view text, size_t from) {
   for (size_t at = text.find("\n---", from); at != kNone; at = text.find("\n---", at + 1)) {
-    if (text.substr(at + 4, 1).find_first_not_of(kSpace) == kNone) return at + 1;
+    if (text.substr(at + 4, 1).find_first_not_of(" \t\r\n#") == kNone) return at + 1;
   }
   return text.size();
 }

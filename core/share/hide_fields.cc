@@ -4,6 +4,7 @@
 #include "api/forms.h"
 #include "api/names.h"
 #include "api/revision.h"
+#include "apiserver/validation/values.h"
 #include "document/parse.h"
 #include "document/text.h"
 #include "share/hider.h"
@@ -19,8 +20,6 @@ using document::Value;
 
 // In base64: "-----BEGIN HIDDEN-----", as a configuration is refused unless its keys look like PEM.
 constexpr std::string_view kHiddenPem = "LS0tLS1CRUdJTiBISURERU4tLS0tLQ==";
-// Above every default, which a token must not be taken for.
-constexpr size_t kFirstNumberToken = 10'000;
 constexpr std::string_view kJson = "json.";
 
 const Schema::Field* FindField(const Schema& schema, std::string_view key, bool any_case) {
@@ -90,11 +89,18 @@ void Hider::HideScalar(Value scalar, std::string_view form, const Place& place) 
   const std::string_view text = scalar.text();
   // Where templates are compared, the spelling of a number does not count, nor does a default.
   const std::string canonical = form.empty() ? api::CanonicalText(scalar, place.parent) : std::string(text);
-  if (form.empty() && api::IsDefault(place.parent, scalar.key(), canonical)) {
+  api::FieldErrors refused;
+  if (form.empty()) apiserver::ValidateValue(place.parent, scalar, {}, refused);
+  if (form.empty() && (api::IsDefault(place.parent, scalar.key(), canonical) ||
+                       apiserver::IsKeywordOf(place.parent, scalar))) {
     place.out.Copy(place.key, scalar);
   } else if (is_number) {
     ++changes_;
-    place.out.Add(place.key, Type::kNumber, std::to_string(kFirstNumberToken + NumberOf(canonical)));
+    const int64_t token =
+        figures_.emplace(canonical, apiserver::kFirstNumberToken + std::ssize(figures_)).first->second;
+    place.out.Add(place.key, Type::kNumber, std::to_string(refused.empty() ? token : -token));
+  } else if (!refused.empty()) {
+    place.out.AddLike(place.key, Noting(text, Token(canonical, /*well_formed=*/false)), scalar);
   } else if (form == "lastApplied" || form.starts_with(kJson)) {
     place.out.AddLike(place.key, Noting(text, HideEmbedded(text, form, place)), scalar);
   } else {

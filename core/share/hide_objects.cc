@@ -6,6 +6,7 @@
 #include "api/custom_workload.h"
 #include "api/forms.h"
 #include "api/manifest.h"
+#include "apiserver/form.h"
 #include "document/parse.h"
 #include "document/text.h"
 #include "share/hider.h"
@@ -32,11 +33,18 @@ bool MayHoldMore(std::string_view text) {
          Has(text, "\\u");
 }
 
+bool HasDiagnostic(Value object, std::string_view release) {
+  const api::Manifest alone = api::ReadManifest(object);
+  return !alone.diagnostics.empty() || std::ranges::any_of(alone.unread, [&](const auto& unread) {
+    return !apiserver::CheckForm(unread.first, unread.second, {}, release).empty();
+  });
+}
+
 }  // namespace
 
 Hidden Hider::hidden() const {
   Hidden hidden = hidden_;
-  hidden.values = numbers_.size();
+  hidden.values = numbers_.size() + figures_.size();
   hidden.names = names_.size();
   return hidden;
 }
@@ -86,8 +94,8 @@ void Hider::HideObject(Value object, api::TypeMeta implied, const Place& place) 
     HideAround(object, "TypeMeta", object["items"], place,
                [&] { HideItems(object["items"], type.OfItems(), place); });
   } else if (is_read) {
-    Hide(object, kind,
-         {.out = place.out, .kind = kind, .any_case = kind == "Policy", .embedded = place.embedded});
+    const Place own{.out = place.out, .kind = kind, .any_case = kind == "Policy", .embedded = place.embedded};
+    if (!HideWithManagers(object, own)) Hide(object, kind, own);
   } else if (!type.IsCustom() && kind == "ConfigMap" && place.embedded == 0 &&
              !api::SchedulerEntries(object).empty()) {
     HideAround(object, kind, object["data"], place, [&] { HideEntries(object, place); });
@@ -96,7 +104,7 @@ void Hider::HideObject(Value object, api::TypeMeta implied, const Place& place) 
   } else if (kind == "Secret") {
     ++changes_;
     ++hidden_.secrets;
-  } else if (implied.kind.empty() && !api::ReadManifest(object).diagnostics.empty()) {
+  } else if (implied.kind.empty() && HasDiagnostic(object, release_)) {
     Hide(object, "TypeMeta", place);  // So that its diagnostic is not lost.
   } else {
     ++changes_;

@@ -3,11 +3,13 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 
 #include "api/object.h"
 #include "api/type_meta.h"
+#include "config/release.h"
 #include "document/schema.h"
 #include "document/tree.h"
 #include "document/yaml_writer.h"
@@ -32,6 +34,8 @@ class Hider {
   std::string HideFile(const document::Tree& file, const Diagnostics& problems, int embedded = 0);
   // `form` is a scalar type of `fields`, or empty for a field that is not among them.
   std::string HideText(std::string_view text, std::string_view form);
+  // Tells it what the input applies, and with which release's schema. Without this, no managedFields stay.
+  void Expect(const simulation::Input& input);
   Hidden hidden() const;
 
  private:
@@ -55,6 +59,8 @@ class Hider {
   void HideObjects(document::Value objects, const Place& place);
   // Adds nothing for one that is left out.
   void HideObject(document::Value object, api::TypeMeta implied, const Place& place);
+  // Says whether the object is applied again and has managers. If not, it adds nothing.
+  bool HideWithManagers(document::Value object, const Place& place);
   void HideItems(document::Value items, api::TypeMeta implied, const Place& place);
   void HideEntries(document::Value config_map, const Place& place);
   void HideCustomWorkload(document::Value object, const std::vector<document::Value>& templates,
@@ -78,6 +84,9 @@ class Hider {
   Names& names_;
   const document::Schemas& fields_;
   std::map<std::string, size_t, std::less<>> numbers_;
+  std::map<std::string, int64_t, std::less<>> figures_;  // The tokens of numbers, which must pass for ports.
+  std::set<std::pair<std::string_view, std::string_view>> applied_;  // Kinds and names.
+  std::string_view release_ = config::DefaultRelease().name;
   std::map<std::string, bool, std::less<>> is_like_field_;
   Hidden hidden_;
   size_t changes_ = 0;

@@ -49,6 +49,7 @@ bool HoldsName(const std::string& path) {
       R"(namespaces topologyKeys? nodeSelector spec\.selector (taints|tolerations)\[\]\.(key|value) )"
       R"((node|nominatedNode|scheduler|priorityClass|runtimeClass|storageClass|volumeAttributesClass|volume)Name )"
       R"(schedulingGates\[\]\.name volumes\[\]\.name persistentVolumeClaim\.claimName csi\.driver drivers\[\]\.name )"
+      R"((volumeMounts|volumeDevices|ports)\[\]\.name targetPort )"
       R"(provisioner attacher persistentVolumeName handler declaredFeatures updateRevision )"
       R"(annotations\.(volume\.beta\.kubernetes\.io/storage-class|volume\.kubernetes\.io/selected-node) )"
       R"(annotations\.storage\.alpha\.kubernetes\.io/migrated-plugins annotations\.pv\.kubernetes\.io/provisioned-by )"
@@ -76,6 +77,7 @@ bool HoldsNumber(const std::string& path) {
       R"(tolerationSeconds containerPort hostPort weight maxSkew minDomains restartCount sizeBytes count replicas )"
       R"(maxSurge maxUnavailable minAvailable partition start disruptionsAllowed parallelism completions succeeded )"
       R"(active kubeletVersion percentageOfNodesToScore pod\w+BackoffSeconds qps burst minCandidateNodes\w+ )"
+      R"(ports\[\]\.(port|nodePort|targetPort) sleep\.seconds minReadySeconds progressDeadlineSeconds )"
       R"(hardPodAffinity\w+ bindTimeoutSeconds utilization score httpTimeout kubernetes seed quorum atLeast atMost )"
       R"(scheduled ready unschedulable gated preempted evicted)");
   return Ends(path, kNumbers);

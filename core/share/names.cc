@@ -9,7 +9,7 @@ namespace {
 
 // What Kubernetes or schedlab gives a meaning in a name, a label or a resource, or says in a message.
 constexpr std::string_view kVocabulary =
-    "NoExecute NoSchedule PreferNoSchedule admin affinity amd64 anti app are arm64 available cluster "
+    "Helm NoExecute NoSchedule PreferNoSchedule admin affinity amd64 anti app are arm64 available cluster "
     "containers controller copy count cpu critical daemonset default deployment ephemeral false free "
     "generation gpu hash hostname instances is job kube latest linux match memory metadata name no node "
     "nodes not pod pods ports preemption rbd replicas replicaset revision scheduler selector sha256 spread "

@@ -89,7 +89,9 @@ inline std::string ValidYaml(const Site& site) {
       "nodeAffinity: {{preferredDuringSchedulingIgnoredDuringExecution: [{{weight: 1, preference: {}}}]}}, "
       "podAffinity: {{requiredDuringSchedulingIgnoredDuringExecution: [{}]}}}}}}",
       node_term, term);
-  const std::string pod_template = "template: {metadata: {labels: {app: a}}, spec: " + pod_spec + "}";
+  const std::string restarts = site.kind.ends_with("Job") ? "{restartPolicy: Never, " : "{";
+  const std::string pod_template =
+      "template: {metadata: {labels: {app: a}}, spec: " + restarts + pod_spec.substr(1) + "}";
   const std::string claim = "accessModes: [ReadWriteOnce], ";
   const std::string extenders = "extenders: [{urlPrefix: 'http://e', filterVerb: filter}]";
   const std::map<std::string_view, std::string> bodies = {
@@ -103,7 +105,7 @@ inline std::string ValidYaml(const Site& site) {
       {"PersistentVolumeClaim", "spec: {" + claim + "resources: {requests: {storage: 1Gi}}}"},
       {"ReplicationController", "spec: {" + pod_template + "}"},
       {"Job", "spec: {" + pod_template + "}"},
-      {"CronJob", "spec: {jobTemplate: {spec: {" + pod_template + "}}}"},
+      {"CronJob", "spec: {schedule: '@daily', jobTemplate: {spec: {" + pod_template + "}}}"},
       {"PodDisruptionBudget", "spec: {selector: {matchLabels: {app: b}}}"},
       {"RuntimeClass", "handler: h"},
       {"StorageClass", "provisioner: p"},

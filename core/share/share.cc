@@ -43,6 +43,7 @@ std::string HideFileName(std::string_view path, size_t number, bool hide_all, st
 Hidden HideScenario(const Run& run, share::Names& names, SharedScenario& scenario) {
   scenario = ScenarioOf(run);
   share::Hider hider(names);
+  hider.Expect(run.input());
   std::set<std::string> file_names;
   bool folders = false;
   for (size_t i = 0; i < scenario.files.size(); ++i) {

@@ -191,11 +191,11 @@ TEST(Share, EqualTemplatesStayEqualAndDifferentOnesDifferent) {
   EXPECT_EQ(pods_after(Deployment("one"), Deployment("two")), 4);
   EXPECT_EQ(pods_after(Deployment("hidden-2"), Deployment("two")), 4);
   // What the server would fill in is no change.
-  EXPECT_EQ(pods_after(Deployment("one", "startupProbe: {}"),
-                       Deployment("one", "startupProbe: {periodSeconds: 10}")),
+  EXPECT_EQ(pods_after(Deployment("one", "startupProbe: {grpc: {port: 1}}"),
+                       Deployment("one", "startupProbe: {grpc: {port: 1}, periodSeconds: 10}")),
             2);
-  EXPECT_EQ(pods_after(Deployment("one", "startupProbe: {}"),
-                       Deployment("one", "startupProbe: {periodSeconds: 9}")),
+  EXPECT_EQ(pods_after(Deployment("one", "startupProbe: {grpc: {port: 1}}"),
+                       Deployment("one", "startupProbe: {grpc: {port: 1}, periodSeconds: 9}")),
             4);
   EXPECT_EQ(pods_after(Deployment("one", "readinessProbe: {httpGet: {port: 80}}"),
                        Deployment("one",

@@ -4,6 +4,7 @@
 
 #include "api/custom_workload.h"
 #include "api/names.h"
+#include "apiserver/form.h"
 #include "legacy/legacy.h"
 #include "simulation/input_parts.h"
 #include "simulation/limits.h"
@@ -76,6 +77,19 @@ void AddCustomWorkloads(Input& input) {
   for (auto& [title, workload] : by_title) input.admitted.objects.Add(std::move(workload));
 }
 
+// The API server sees only the kinds that are read.
+void CheckUnread(Input& input) {
+  const auto check = [&](const api::Manifest& manifest) {
+    for (const auto& [object, type] : manifest.unread) {
+      Diagnostics faults = apiserver::CheckForm(object, type, {}, input.release->name);
+      if (!input.admitted.server->on_cluster()) faults = apiserver::AsWarnings(std::move(faults));
+      input.diagnostics.insert(input.diagnostics.end(), faults.begin(), faults.end());
+    }
+  };
+  for (const auto& manifest : input.manifests) check(*manifest);
+  for (const auto& step : input.steps) check(step->manifest);
+}
+
 }  // namespace
 
 Input LoadInput(Manifests manifests, const RunOptions& options) {
@@ -115,6 +129,8 @@ Input LoadInput(Manifests manifests, const RunOptions& options) {
   input.admitted =
       apiserver::Admit(input.objects, options.default_namespace, diagnostics, in_force, input.settings);
   AddCustomWorkloads(input);
+  CheckUnread(input);
+  apiserver::DropRepeatedFaults(diagnostics);
   if (!CheckGrowth(input, diagnostics)) input.configuration.reset();
   if (input.legacy) {
     std::exchange(input.admitted.objects, {}).ForEach([&](const api::Object& object) {

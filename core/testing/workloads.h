@@ -52,12 +52,14 @@ struct WorkloadParts {
 inline std::string Workload(const std::string& kind, const std::string& name,
                             const WorkloadParts& parts = {}) {
   const bool job = kind == "Job";
-  return Doc(job ? "batch/v1" : "apps/v1", kind,
-             "metadata: {name: " + name + Member(parts.metadata) +
-                 "}, spec: {template: {metadata: {labels: {app: " + name + "}" + Member(parts.pod_metadata) +
-                 "}, spec: {containers: [{name: c, " + parts.container + "}]" + Member(parts.pod) + "}}" +
-                 Member(job ? "" : "selector: {matchLabels: {app: " + name + "}}") + Member(parts.spec) +
-                 "}, status: {" + parts.status + "}");
+  return Doc(
+      job ? "batch/v1" : "apps/v1", kind,
+      "metadata: {name: " + name + Member(parts.metadata) +
+          "}, spec: {template: {metadata: {labels: {app: " + name + "}" + Member(parts.pod_metadata) +
+          "}, spec: {containers: [{name: c, " + parts.container + "}]" + Member(parts.pod) +
+          Member(job && parts.pod.find("restartPolicy") == std::string::npos ? "restartPolicy: Never" : "") +
+          "}}" + Member(job ? "" : "selector: {matchLabels: {app: " + name + "}}") + Member(parts.spec) +
+          "}, status: {" + parts.status + "}");
 }
 
 // The step that applies a document.

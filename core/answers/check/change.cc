@@ -3,17 +3,37 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
-#include <tuple>
+#include <functional>
+#include <map>
 
+#include "apiserver/form.h"
 #include "simulation/input.h"
 
 namespace schedlab::check {
 namespace {
 
 using api::Manifest;
+using document::Type;
 using document::Value;
 using Files = std::vector<const Manifest*>;
+
+// Each map that has a kind: in `value`, in its lists, and in the `apply` steps of a Scenario.
+void ForEachObject(Value value, const std::function<void(Value, api::TypeMeta)>& visit,
+                   api::TypeMeta implied = {}) {
+  if (value.type() == Type::kList) {
+    for (const Value item : value) ForEachObject(item, visit, implied);
+    return;
+  }
+  const api::TypeMeta type = api::TypeMeta::Of(value, implied);
+  if (value.type() != Type::kMap || type.kind.empty() || api::HasTwoKinds(value)) return;
+  if (api::IsList(value, type.kind)) {
+    ForEachObject(value["items"], visit, type.OfItems());
+    return;
+  }
+  visit(value, type);
+  if (type.kind != "Scenario" || type.IsCustom()) return;
+  for (const Value step : value["steps"]) ForEachObject(step["apply"], visit);
+}
 
 std::string_view UidOf(Value object) { return object["metadata"]["uid"].text(); }
 
@@ -62,7 +82,7 @@ class Vetter {
     for (const Manifest* file : others_) VetFile(*file);
     VetReplaced(&Manifest::scenarios);
     VetReplaced(&Manifest::scheduler_configurations);
-    Merge();
+    apiserver::DropRepeatedFaults(diagnostics_);
     if (baseline_ && !HasNodes(*baseline_)) {
       diagnostics_.push_back(
           {.code = "no-nodes",
@@ -91,8 +111,10 @@ class Vetter {
       // Without a dump, nodes are the cluster that a change is made to.
       const bool is_cluster = dumps_.empty() && (type.kind == "Node" || type.kind == "NodePool");
       (type.kind == "Scenario" ? has_scenario_ : has_content_) |= baseline_ || (!file.is_dump && !is_cluster);
-      if (!is_stored || stored.exists() || !file.is_dump)
-        CheckForm(object, type, stored, input_.release->name, found_);
+      // With a dump, the run itself has refused what is malformed.
+      if (is_stored ? !stored.exists() && file.is_dump : input_.admitted.server->on_cluster()) return;
+      for (Diagnostic& fault : apiserver::CheckForm(object, type, stored, input_.release->name))
+        diagnostics_.push_back(std::move(fault));
     });
     if (hollow && hollow_ == nullptr) hollow_ = &file;
   }
@@ -118,7 +140,7 @@ class Vetter {
       for (const Value one : file->*documents) {
         if (one.IsWrittenLike(last) || (documents == &Manifest::scenarios && AddsNothing(one, last)))
           continue;
-        found_.push_back(
+        diagnostics_.push_back(
             {.code = "replaced",
              .message = fmt::format("a later {0} replaces this one, which would not be checked; give "
                                     "one {0} to each check",
@@ -128,29 +150,9 @@ class Vetter {
     }
   }
 
-  // Reading may have told of the same place. Its error stands, and its warning gives way.
-  void Merge() {
-    const auto place = [](const Diagnostic& one) {
-      return std::tuple(one.position.file, one.position.line, one.position.column);
-    };
-    std::map<decltype(place({})), const Diagnostic*> refused;
-    for (const Diagnostic& one : found_) refused[place(one)] = &one;
-    std::set<const Diagnostic*> told;
-    std::erase_if(diagnostics_, [&](const Diagnostic& one) {
-      const auto found = refused.find(place(one));
-      if (found == refused.end()) return false;
-      if (one.severity == Severity::kError) told.insert(found->second);
-      return one.severity != Severity::kError && one.code == found->second->code;
-    });
-    for (const Diagnostic& one : found_) {
-      if (!told.contains(&one)) diagnostics_.push_back(one);
-    }
-  }
-
   const simulation::Input& input_;
   const std::optional<Workspace>& baseline_;
   Diagnostics& diagnostics_;
-  Diagnostics found_;
   Files dumps_;
   Files others_;  // Those that are not the baseline's.
   std::map<std::string_view, Value> by_uid_;

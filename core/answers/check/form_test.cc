@@ -42,8 +42,8 @@ TEST(Form, WhatKubectlRefusesIsRefusedOnce) {
            {WithContainer("ImagePullPolicy: Always"), "unknown field"},
            {WithContainer("", "strategy: {rollingUpdate: {partition: 1}}"), "partition: unknown field"},
            {WithContainer("", "", "bogus: 1"), "unknown-field"},
-           {WithContainer("livenessProbe: {periodSeconds: '5'}"), "remove the quotes"},
-           {WithContainer("livenessProbe: {periodSeconds: 5.5}"), "not a whole number"},
+           {WithContainer("livenessProbe: {grpc: {port: 1}, periodSeconds: '5'}"), "remove the quotes"},
+           {WithContainer("livenessProbe: {grpc: {port: 1}, periodSeconds: 5.5}"), "not a whole number"},
            {WithContainer("env: {}"), "env: expected a list"},
            {WithContainer("env: [{name: A, value: 1}]"), "cannot unmarshal number"},
            {WithContainer("securityContext: []"), "expected a map"},
@@ -78,8 +78,10 @@ TEST(Form, WhatKubectlTakesPasses) {
                "livenessProbe: {periodSeconds: 5.0, httpGet: {port: http}}, resources: {limits: {cpu: 1}}"),
            Doc("v1", "Secret", "metadata: {name: x, creationTimestamp: null}, data: {a: [1, 2]}"),
            Doc("/v1", "ConfigMap", "metadata: {name: x}, data: {a: null}"),
-           Doc("v1", "List", "bogus: 1, items: [{apiVersion: v1, kind: ServiceAccount}]"),
-           Doc("autoscaling/v2", "HorizontalPodAutoscaler", "spec: {metrics: [{type: Resource}]}"),
+           Doc("v1", "List", "bogus: 1, items: [{apiVersion: v1, kind: ConfigMap}]"),
+           Doc("autoscaling/v2", "HorizontalPodAutoscaler",
+               "metadata: {name: x}, spec: {metrics: [{type: Resource}], maxReplicas: 1, "
+               "scaleTargetRef: {kind: Deployment, name: x}}"),
            Doc("gateway.networking.k8s.io/v1", "HTTPRoute", "spec: {bogus: 1}"),
            Doc("argoproj.io/v1alpha1", "Application", "bogus: 1"),
            Doc("v1", "Policy", "predicates: []"),
@@ -103,9 +105,10 @@ TEST(Form, FollowsTheRelease) {
   EXPECT_THAT(ErrorsOf(flow, "1.32"), ElementsAre(HasSubstr("api-version")));
 }
 
-TEST(Form, ARunOnlyWarns) {
+TEST(Form, ARunWithoutADumpOnlyWarns) {
   const Result result = Schedule(Node("a") + WithContainer("resource: {}, tty: 'true'"));
-  EXPECT_THAT(DiagnosticsOf(result), ElementsAre(HasSubstr("warning unknown-field")));
+  EXPECT_THAT(DiagnosticsOf(result),
+              ElementsAre(HasSubstr("warning unknown-field"), HasSubstr("warning wrong-type")));
   EXPECT_EQ(result.pods.size(), 1);
 }
 

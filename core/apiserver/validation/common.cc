@@ -4,23 +4,12 @@
 
 #include "api/forms.h"
 #include "apiserver/validation/json.h"
+#include "document/scalar.h"
 
 namespace schedlab::apiserver {
 namespace {
 
 constexpr size_t kMaxAnnotationBytes = size_t{256} * 1024;
-
-void ValidateAnnotations(const api::StringMap& annotations, const Path& path, FieldErrors& errors) {
-  size_t bytes = 0;
-  for (const auto& [key, value] : annotations) {
-    for (const auto& complaint : api::CheckQualifiedName(ToLower(key)))
-      errors.Invalid(path, api::Mention(key, document::IsLikeField), complaint);
-    bytes += key.size() + value.size();
-  }
-  if (bytes > kMaxAnnotationBytes) {
-    errors.Add(path, "Too long", fmt::format("may not be more than {} bytes", kMaxAnnotationBytes));
-  }
-}
 
 // Unlike the server, this asks for no uid: an owner that is only a manifest has none to name.
 void ValidateOwners(const std::vector<api::OwnerReference>& owners, const Path& path, FieldErrors& errors) {
@@ -44,6 +33,11 @@ void ValidateOwners(const std::vector<api::OwnerReference>& owners, const Path& 
 }
 
 }  // namespace
+
+int64_t IntegerOr(document::Value number, int64_t otherwise) {
+  return number.type() == document::Type::kNumber ? document::ToInteger(number.text()).value_or(otherwise)
+                                                  : otherwise;
+}
 
 void ValidateText(TextRule rule, std::string_view text, const Path& path, FieldErrors& errors) {
   for (const std::string& complaint : rule(text)) errors.Invalid(path, text, complaint);
@@ -92,6 +86,18 @@ void ValidateLabels(const api::StringMap& labels, const Path& path, FieldErrors&
   for (const auto& [key, value] : labels) {
     ValidateText(api::CheckQualifiedName, key, path, errors);
     ValidateText(api::CheckLabelValue, value, path, errors);
+  }
+}
+
+void ValidateAnnotations(const api::StringMap& annotations, const Path& path, FieldErrors& errors) {
+  size_t bytes = 0;
+  for (const auto& [key, value] : annotations) {
+    for (const auto& complaint : api::CheckQualifiedName(ToLower(key)))
+      errors.Invalid(path, api::Mention(key, document::IsLikeField), complaint);
+    bytes += key.size() + value.size();
+  }
+  if (bytes > kMaxAnnotationBytes) {
+    errors.Add(path, "Too long", fmt::format("may not be more than {} bytes", kMaxAnnotationBytes));
   }
 }
 

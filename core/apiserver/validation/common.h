@@ -28,6 +28,10 @@ inline constexpr std::string_view kImmutable = "field is immutable";
 inline constexpr std::string_view kNotNegative = "must be greater than or equal to 0";
 inline constexpr std::string_view kPositive = "must be greater than zero";
 
+// Of a field that no struct holds. A null is as if absent.
+inline std::string_view TextOf(document::Value scalar) { return scalar.is_null() ? "" : scalar.text(); }
+int64_t IntegerOr(document::Value number, int64_t otherwise);
+
 void ValidateText(TextRule rule, std::string_view text, const Path& path, FieldErrors& errors);
 // The same, except that an empty text is reported as missing.
 void ValidateRequiredText(TextRule rule, std::string_view text, const Path& path, FieldErrors& errors);
@@ -39,6 +43,7 @@ void ValidateNotNegative(int64_t value, const Path& path, FieldErrors& errors);
 void ValidateCountOrPercentage(const std::optional<api::IntOrString>& value, const Path& path,
                                FieldErrors& errors);
 void ValidateLabels(const api::StringMap& labels, const Path& path, FieldErrors& errors);
+void ValidateAnnotations(const api::StringMap& annotations, const Path& path, FieldErrors& errors);
 void ValidateMetadata(const api::ObjectMeta& metadata, TextRule name_rule, FieldErrors& errors);
 
 // Finds repeats in a list. It allocates nothing for a short one, and is not quadratic for a long one.

@@ -6,6 +6,7 @@
 #include "apiserver/validation/json.h"
 #include "apiserver/validation/parts.h"
 #include "apiserver/validation/validation.h"
+#include "document/scalar.h"
 
 namespace schedlab::apiserver {
 namespace {
@@ -95,6 +96,16 @@ void ValidateChange(const api::CsiStorageCapacity& now, const api::CsiStorageCap
                     FieldErrors& errors) {
   ValidateImmutable(now.node_topology, old.node_topology, "nodeTopology", errors);
   ValidateImmutable(now.storage_class_name, old.storage_class_name, "storageClassName", errors);
+}
+
+void ValidateChange(const api::CsiDriver& now, const api::CsiDriver& old, FieldErrors& errors) {
+  const auto attaches = [](const api::CsiDriver& driver) {
+    const document::Value required = driver.metadata.origin["spec"]["attachRequired"];
+    return required.is_null() || document::IsTrue(required.text());
+  };
+  if (attaches(now) != attaches(old))  // The field is in the server's spelling.
+    errors.Invalid(Path("spec.attachedRequired"), api::Shown::Verbatim(attaches(now) ? "true" : "false"),
+                   kImmutable);
 }
 
 void Validate(const api::CsiNode& object, FieldErrors& errors) {

@@ -19,8 +19,8 @@ void Validate(const api::Node& node, FieldErrors& errors);
 void Validate(const api::CsiNode& object, FieldErrors& errors);
 void Validate(const api::PersistentVolumeClaim& claim, FieldErrors& errors);
 void Validate(const api::VolumeAttachment& object, FieldErrors& errors);
-void Validate(const api::Service& service, FieldErrors& errors);
 void Validate(const api::PodDisruptionBudget& budget, FieldErrors& errors);
+void Validate(const api::HorizontalPodAutoscaler& scaler, FieldErrors& errors);
 // Of a kind that has no rules of its own.
 template <typename T>
 void Validate(const T& object, FieldErrors& errors) {
@@ -28,6 +28,8 @@ void Validate(const T& object, FieldErrors& errors) {
 }
 // These differ between releases.
 void Validate(const api::PersistentVolume& volume, FieldErrors& errors,
+              const config::Release& release = config::DefaultRelease());
+void Validate(const api::Service& service, FieldErrors& errors,
               const config::Release& release = config::DefaultRelease());
 void Validate(const api::Workload& workload, FieldErrors& errors,
               const config::Release& release = config::DefaultRelease());
@@ -37,12 +39,16 @@ void Validate(const api::Pod& pod, FieldErrors& errors,
 // The spec of a pod or a template, at `path`.
 void ValidateSpec(const api::Pod& pod, const config::Release& release, const Path& path, FieldErrors& errors);
 
+// The fields of a Job or a CronJob that say how it ends. `spec` is the path of the Job's.
+void ValidateJobEnding(const api::Workload& workload, const Path& spec, FieldErrors& errors);
+
 // What an update must meet besides Validate.
 void ValidateChange(const api::PriorityClass& now, const api::PriorityClass& old, FieldErrors& errors);
 void ValidateChange(const api::RuntimeClass& now, const api::RuntimeClass& old, FieldErrors& errors);
 void ValidateChange(const api::StorageClass& now, const api::StorageClass& old, FieldErrors& errors);
 void ValidateChange(const api::CsiStorageCapacity& now, const api::CsiStorageCapacity& old,
                     FieldErrors& errors);
+void ValidateChange(const api::CsiDriver& now, const api::CsiDriver& old, FieldErrors& errors);
 void ValidateChange(const api::CsiNode& now, const api::CsiNode& old, FieldErrors& errors);
 void ValidateChange(const api::PersistentVolume& now, const api::PersistentVolume& old, FieldErrors& errors);
 void ValidateChange(const api::PersistentVolumeClaim& now, const api::PersistentVolumeClaim& old,

@@ -140,7 +140,10 @@ TEST(Validation, Workloads) {
   const std::string mismatch =
       R"(spec.template.metadata.labels: Invalid value: {"a":"b"}: `selector` does not match template `labels`)";
   ExpectInvalid(Doc("Deployment", "spec: {selector: {matchLabels: {a: c}}, " + pods + "}"), mismatch);
-  ExpectInvalid(Doc("Job", "spec: {manualSelector: true, selector: {matchLabels: {a: c}}, " + pods + "}"),
+  ExpectInvalid(Doc("Job",
+                    "spec: {manualSelector: true, selector: {matchLabels: {a: c}}, template: {metadata: "
+                    "{labels: {a: b}}, "
+                    "spec: {restartPolicy: Never, containers: [{name: c, image: app}]}}}"),
                 mismatch);
   ExpectInvalid(Doc("ReplicaSet", "spec: {selector: {}, " + pods + "}"),
                 "spec.selector: Invalid value: {}: empty selector is invalid for deployment");

@@ -1,3 +1,6 @@
+#include <fmt/format.h>
+
+#include "apiserver/apply/fields.h"
 #include "apiserver/defaults.h"
 #include "apiserver/validation/json.h"
 #include "apiserver/validation/parts.h"
@@ -63,6 +66,7 @@ void ValidateTemplate(const Workload& workload, const config::Release& release, 
   SetDefaults(*spec);
   pod.spec = std::move(spec);
   ValidateLabels(pod.metadata.labels, path.Child("labels"), errors);
+  ValidateAnnotations(pod.metadata.annotations, path.Child("annotations"), errors);
   ValidateSpec(pod, release, path.Child("spec"), errors);
 }
 
@@ -92,13 +96,21 @@ void ValidateStrategy(const Workload& workload, FieldErrors& errors) {
   const Path spec("spec");
   const Path path = spec.Child(key);
   const Path rolling = path.Child("rollingUpdate");
-  const std::string& type = workload.strategy.type;
+  const api::UpdateStrategy& strategy = workload.strategy;
+  const std::string& type = strategy.type;
   if (type != "RollingUpdate") {
     ValidateOneOf(type, {kind == "Deployment" ? "Recreate" : "OnDelete", "RollingUpdate"}, path, errors);
-    if (type == "Recreate" && !workload.metadata.origin["spec"][key]["rollingUpdate"].is_null())
+    if (workload.metadata.origin["spec"][key]["rollingUpdate"].is_null()) return;
+    if (type == "Recreate")
       errors.Forbidden(rolling, "may not be specified when strategy `type` is 'Recreate'");
+    if (type == "OnDelete" && kind == "StatefulSet") {
+      errors.Invalid(rolling,
+                     api::Shown::Verbatim(fmt::format(R"({{"Partition":{},"MaxUnavailable":{}}})",
+                                                      strategy.partition, ToJson(strategy.max_unavailable))),
+                     "only allowed for updateStrategy 'RollingUpdate'");
+    }
   } else if (kind == "StatefulSet") {
-    ValidateNotNegative(workload.strategy.partition, rolling.Child("partition"), errors);
+    ValidateNotNegative(strategy.partition, rolling.Child("partition"), errors);
   } else {
     ValidateRollingUpdate(workload, rolling, errors);
   }
@@ -106,33 +118,66 @@ void ValidateStrategy(const Workload& workload, FieldErrors& errors) {
 
 bool SameClaims(const Workload& a, const Workload& b) {
   return std::ranges::equal(a.claim_templates, b.claim_templates, [](const auto& one, const auto& other) {
-    return one.metadata.name == other.metadata.name && one.spec == other.spec;
+    return one.metadata.name == other.metadata.name && one.metadata.labels == other.metadata.labels &&
+           one.metadata.annotations == other.metadata.annotations && one.spec == other.spec;
   });
 }
 
-}  // namespace
-
-void Validate(const api::Service& service, FieldErrors& errors) {
-  ValidateMetadata(service.metadata, api::CheckDns1035Label, errors);
-  ValidateLabels(service.selector, Path("spec.selector"), errors);
+void ValidateJobCounts(const Workload& job, const Path& spec, FieldErrors& errors) {
+  ValidateNotNegative(job.replicas, spec.Child("parallelism"), errors);
+  ValidateNotNegative(job.completions.value_or(0), spec.Child("completions"), errors);
+  ValidateOneOf(job.completion_mode, {"NonIndexed", "Indexed"}, spec.Child("completionMode"), errors);
+  if (job.completion_mode == "Indexed" && !job.completions)
+    errors.Required(spec.Child("completions"), "when completion mode is Indexed");
+  ValidateJobEnding(job, spec, errors);
 }
+
+void ValidateCronJob(const Workload& cron_job, const config::Release& release, FieldErrors& errors) {
+  const Path spec("spec.jobTemplate.spec");
+  ValidateJobCounts(cron_job, spec, errors);
+  ValidateTemplate(cron_job, release, spec.Child("template"), errors);
+  if (cron_job.selector)
+    errors.Invalid(spec.Child("selector"), AsJson(cron_job.selector), "`selector` will be auto-generated");
+  // Its Jobs' names add eleven characters, and become label values.
+  if (cron_job.metadata.name.size() > 52)
+    errors.Invalid(Path("metadata.name"), cron_job.metadata.name, "must be no more than 52 characters");
+}
+
+void ValidateJobChange(const Workload& now, const Workload& old, FieldErrors& errors) {
+  if (now.completion_mode != "Indexed") {
+    ValidateImmutable(now.completions, old.completions, "spec.completions", errors);
+  } else if (now.completions && now.completions != old.completions && *now.completions != now.replicas) {
+    errors.Invalid(Path("spec.completions"), *now.completions,
+                   "can only be modified in tandem with spec.parallelism");
+  }
+  // The server quotes the whole template here. A suspended Job's placement may change.
+  if (now.revision != old.revision && !old.paused)
+    errors.Add(Path("spec.template"), "Invalid value", kImmutable);
+  ValidateImmutable(now.completion_mode, old.completion_mode, "spec.completionMode", errors);
+  if (now.job->pod_failure_policy != old.job->pod_failure_policy)
+    errors.Add(Path("spec.podFailurePolicy"), "Invalid value", kImmutable);
+  ValidateImmutable(now.job->backoff_limit_per_index, old.job->backoff_limit_per_index,
+                    "spec.backoffLimitPerIndex", errors);
+  for (const std::string_view key : {"managedBy", "successPolicy"}) {
+    if (!AreEqual(now.metadata.origin["spec"][key], old.metadata.origin["spec"][key]))
+      errors.Add(Path("spec").Child(key), "Invalid value", kImmutable);
+  }
+}
+
+}  // namespace
 
 void Validate(const Workload& workload, FieldErrors& errors, const config::Release& release) {
   const std::string_view kind = workload.metadata.kind;
   ValidateMetadata(workload.metadata, kind == "StatefulSet" ? api::CheckDnsLabel : api::CheckDnsSubdomain,
                    errors);
   if (kind == "Job") {
-    ValidateNotNegative(workload.replicas, Path("spec.parallelism"), errors);
-    ValidateNotNegative(workload.completions.value_or(0), Path("spec.completions"), errors);
-    ValidateOneOf(workload.completion_mode, {"NonIndexed", "Indexed"}, Path("spec.completionMode"), errors);
+    ValidateJobCounts(workload, Path("spec"), errors);
     ValidateJob(workload, errors);
     ValidateTemplate(workload, release, Path("spec.template"), errors);
     return;
   }
   if (kind == "CronJob") {
-    // Its Jobs' names add eleven characters, and become label values.
-    if (workload.metadata.name.size() > 52)
-      errors.Invalid(Path("metadata.name"), workload.metadata.name, "must be no more than 52 characters");
+    ValidateCronJob(workload, release, errors);
     return;
   }
   if (kind != "DaemonSet") ValidateNotNegative(workload.replicas, Path("spec.replicas"), errors);
@@ -155,11 +200,10 @@ void Validate(const Workload& workload, FieldErrors& errors, const config::Relea
 
 void ValidateChange(const Workload& now, const Workload& old, FieldErrors& errors) {
   const std::string_view kind = now.metadata.kind;
-  // The server quotes the whole template here. A suspended Job's placement may change.
-  if (kind == "Job" && now.revision != old.revision && !old.paused)
-    errors.Add(Path("spec.template"), "Invalid value", kImmutable);
+  if (kind == "Job") ValidateJobChange(now, old, errors);
+  const auto service = [](const Workload& of) { return TextOf(of.metadata.origin["spec"]["serviceName"]); };
   const bool same = now.selector == old.selector && now.pod_management_policy == old.pod_management_policy &&
-                    SameClaims(now, old);
+                    SameClaims(now, old) && service(now) == service(old);
   if (same || kind == "ReplicationController") return;
   if (kind == "StatefulSet") {
     errors.Forbidden(Path("spec"),

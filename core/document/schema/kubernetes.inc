@@ -71,21 +71,23 @@ AttachedVolume devicePath:string name:string
 AzureDiskVolumeSource cachingMode:string diskName:string diskURI:string fsType:string kind:string readOnly:bool
 AzureFilePersistentVolumeSource readOnly:bool secretName:string secretNamespace:string shareName:string
 AzureFileVolumeSource readOnly:bool secretName:string shareName:string
-Binding apiVersion:string kind:string metadata:ObjectMeta target:ObjectReference
-CSIPersistentVolumeSource controllerExpandSecretRef:SecretReference controllerPublishSecretRef:SecretReference
-  driver:string fsType:string nodeExpandSecretRef:SecretReference nodePublishSecretRef:SecretReference
-  nodeStageSecretRef:SecretReference readOnly:bool volumeAttributes:{}string volumeHandle:string
-CSIVolumeSource driver:string fsType:string nodePublishSecretRef:LocalObjectReference readOnly:bool
+Binding apiVersion:string kind:string metadata:ObjectMeta target:ObjectReference;;;atomic
+CSIPersistentVolumeSource controllerExpandSecretRef:SecretReference;;;atomic
+  controllerPublishSecretRef:SecretReference;;;atomic driver:string fsType:string
+  nodeExpandSecretRef:SecretReference;;;atomic nodePublishSecretRef:SecretReference;;;atomic
+  nodeStageSecretRef:SecretReference;;;atomic readOnly:bool volumeAttributes:{}string volumeHandle:string
+CSIVolumeSource driver:string fsType:string nodePublishSecretRef:LocalObjectReference;;;atomic readOnly:bool
   volumeAttributes:{}string
 Capabilities add:[]string drop:[]string
-CephFSPersistentVolumeSource monitors:[]string path:string readOnly:bool secretFile:string secretRef:SecretReference
+CephFSPersistentVolumeSource monitors:[]string path:string readOnly:bool secretFile:string
+  secretRef:SecretReference;;;atomic user:string
+CephFSVolumeSource monitors:[]string path:string readOnly:bool secretFile:string secretRef:LocalObjectReference;;;atomic
   user:string
-CephFSVolumeSource monitors:[]string path:string readOnly:bool secretFile:string secretRef:LocalObjectReference
-  user:string
-CinderPersistentVolumeSource fsType:string readOnly:bool secretRef:SecretReference volumeID:string
-CinderVolumeSource fsType:string readOnly:bool secretRef:LocalObjectReference volumeID:string
+CinderPersistentVolumeSource fsType:string readOnly:bool secretRef:SecretReference;;;atomic volumeID:string
+CinderVolumeSource fsType:string readOnly:bool secretRef:LocalObjectReference;;;atomic volumeID:string
 ClientIPConfig timeoutSeconds:int
-ClusterTrustBundleProjection labelSelector:LabelSelector name:string optional:bool path:string signerName:string
+ClusterTrustBundleProjection labelSelector:LabelSelector;;;atomic name:string optional:bool path:string
+  signerName:string
 Condition lastTransitionTime:string message:string observedGeneration:int reason:string status:string type:string
 ConfigMap apiVersion:string binaryData:{}any data:{}string immutable:bool kind:string metadata:ObjectMeta
 ConfigMapEnvSource name:string optional:bool
@@ -94,8 +96,9 @@ ConfigMapNodeConfigSource kubeletConfigKey:string name:string namespace:string r
 ConfigMapProjection items:[]KeyToPath name:string optional:bool
 ConfigMapVolumeSource defaultMode:int items:[]KeyToPath name:string optional:bool
 Container args:[]string command:[]string env:[]EnvVar;merge;name envFrom:[]EnvFromSource image:string
-  imagePullPolicy:string lifecycle:Lifecycle livenessProbe:Probe name:string ports:[]ContainerPort;merge;containerPort
-  readinessProbe:Probe resizePolicy:[]ContainerResizePolicy resources:ResourceRequirements restartPolicy:string
+  imagePullPolicy:string lifecycle:Lifecycle livenessProbe:Probe name:string
+  ports:[]ContainerPort;merge;containerPort;containerPort,protocol readinessProbe:Probe
+  resizePolicy:[]ContainerResizePolicy resources:ResourceRequirements restartPolicy:string
   restartPolicyRules:[]ContainerRestartRule@34- securityContext:SecurityContext startupProbe:Probe stdin:bool
   stdinOnce:bool terminationMessagePath:string terminationMessagePolicy:string tty:bool
   volumeDevices:[]VolumeDevice;merge;devicePath volumeMounts:[]VolumeMount;merge;mountPath workingDir:string
@@ -104,7 +107,7 @@ ContainerImage names:[]string sizeBytes:int
 ContainerPort containerPort:int hostIP:string hostPort:int name:string protocol:string
 ContainerResizePolicy resourceName:string restartPolicy:string
 ContainerRestartRule action:string exitCodes:ContainerRestartRuleOnExitCodes
-ContainerRestartRuleOnExitCodes operator:string values:[]int
+ContainerRestartRuleOnExitCodes operator:string values:[]int;;;set
 ContainerState running:ContainerStateRunning terminated:ContainerStateTerminated waiting:ContainerStateWaiting
 ContainerStateRunning startedAt:string
 ContainerStateTerminated containerID:string exitCode:int finishedAt:string message:string reason:string signal:int
@@ -117,35 +120,39 @@ ContainerStatus allocatedResources:{}quantity allocatedResourcesStatus:[]Resourc
 ContainerUser linux:LinuxContainerUser
 DaemonEndpoint Port:int
 DownwardAPIProjection items:[]DownwardAPIVolumeFile
-DownwardAPIVolumeFile fieldRef:ObjectFieldSelector mode:int path:string resourceFieldRef:ResourceFieldSelector
+DownwardAPIVolumeFile fieldRef:ObjectFieldSelector;;;atomic mode:int path:string
+  resourceFieldRef:ResourceFieldSelector;;;atomic
 DownwardAPIVolumeSource defaultMode:int items:[]DownwardAPIVolumeFile
 EmptyDirVolumeSource medium:string sizeLimit:quantity
-EndpointAddress hostname:string ip:string nodeName:string targetRef:ObjectReference
+EndpointAddress hostname:string ip:string nodeName:string targetRef:ObjectReference;;;atomic
 EndpointPort appProtocol:string name:string port:int protocol:string
 EndpointSubset addresses:[]EndpointAddress notReadyAddresses:[]EndpointAddress ports:[]EndpointPort
 Endpoints apiVersion:string kind:string metadata:ObjectMeta subsets:[]EndpointSubset
 EnvFromSource configMapRef:ConfigMapEnvSource prefix:string secretRef:SecretEnvSource
 EnvVar name:string value:string valueFrom:EnvVarSource
-EnvVarSource configMapKeyRef:ConfigMapKeySelector fieldRef:ObjectFieldSelector fileKeyRef:FileKeySelector@34-
-  resourceFieldRef:ResourceFieldSelector secretKeyRef:SecretKeySelector
+EnvVarSource configMapKeyRef:ConfigMapKeySelector;;;atomic fieldRef:ObjectFieldSelector;;;atomic
+  fileKeyRef:FileKeySelector;;;atomic@34- resourceFieldRef:ResourceFieldSelector;;;atomic
+  secretKeyRef:SecretKeySelector;;;atomic
 EphemeralContainer args:[]string command:[]string env:[]EnvVar;merge;name envFrom:[]EnvFromSource image:string
-  imagePullPolicy:string lifecycle:Lifecycle livenessProbe:Probe name:string ports:[]ContainerPort;merge;containerPort
-  readinessProbe:Probe resizePolicy:[]ContainerResizePolicy resources:ResourceRequirements restartPolicy:string
+  imagePullPolicy:string lifecycle:Lifecycle livenessProbe:Probe name:string
+  ports:[]ContainerPort;merge;containerPort;containerPort,protocol readinessProbe:Probe
+  resizePolicy:[]ContainerResizePolicy resources:ResourceRequirements restartPolicy:string
   restartPolicyRules:[]ContainerRestartRule@34- securityContext:SecurityContext startupProbe:Probe stdin:bool
   stdinOnce:bool targetContainerName:string terminationMessagePath:string terminationMessagePolicy:string tty:bool
   volumeDevices:[]VolumeDevice;merge;devicePath volumeMounts:[]VolumeMount;merge;mountPath workingDir:string
 EphemeralVolumeSource volumeClaimTemplate:PersistentVolumeClaimTemplate
-Event action:string apiVersion:string count:int eventTime:string firstTimestamp:string involvedObject:ObjectReference
-  kind:string lastTimestamp:string message:string metadata:ObjectMeta reason:string related:ObjectReference
-  reportingComponent:string reportingInstance:string series:EventSeries source:EventSource type:string
+Event action:string apiVersion:string count:int eventTime:string firstTimestamp:string
+  involvedObject:ObjectReference;;;atomic kind:string lastTimestamp:string message:string metadata:ObjectMeta
+  reason:string related:ObjectReference;;;atomic reportingComponent:string reportingInstance:string series:EventSeries
+  source:EventSource type:string
 EventSeries count:int lastObservedTime:string
 EventSource component:string host:string
 ExecAction command:[]string
 FCVolumeSource fsType:string lun:int readOnly:bool targetWWNs:[]string wwids:[]string
 FieldSelectorRequirement key:string operator:string values:[]string
 FileKeySelector key:string optional:bool path:string volumeName:string
-FlexPersistentVolumeSource driver:string fsType:string options:{}string readOnly:bool secretRef:SecretReference
-FlexVolumeSource driver:string fsType:string options:{}string readOnly:bool secretRef:LocalObjectReference
+FlexPersistentVolumeSource driver:string fsType:string options:{}string readOnly:bool secretRef:SecretReference;;;atomic
+FlexVolumeSource driver:string fsType:string options:{}string readOnly:bool secretRef:LocalObjectReference;;;atomic
 FlockerVolumeSource datasetName:string datasetUUID:string
 GCEPersistentDiskVolumeSource fsType:string partition:int pdName:string readOnly:bool
 GRPCAction port:int service:string
@@ -158,9 +165,10 @@ HostAlias hostnames:[]string ip:string
 HostIP ip:string
 HostPathVolumeSource path:string type:string
 ISCSIPersistentVolumeSource chapAuthDiscovery:bool chapAuthSession:bool fsType:string initiatorName:string iqn:string
-  iscsiInterface:string lun:int portals:[]string readOnly:bool secretRef:SecretReference targetPortal:string
+  iscsiInterface:string lun:int portals:[]string readOnly:bool secretRef:SecretReference;;;atomic targetPortal:string
 ISCSIVolumeSource chapAuthDiscovery:bool chapAuthSession:bool fsType:string initiatorName:string iqn:string
-  iscsiInterface:string lun:int portals:[]string readOnly:bool secretRef:LocalObjectReference targetPortal:string
+  iscsiInterface:string lun:int portals:[]string readOnly:bool secretRef:LocalObjectReference;;;atomic
+  targetPortal:string
 ImageVolumeSource pullPolicy:string reference:string
 ImageVolumeStatus imageRef:string
 KeyToPath key:string mode:int path:string
@@ -188,8 +196,8 @@ NamespaceStatus conditions:[]NamespaceCondition;merge;type phase:string
 Node apiVersion:string kind:string metadata:ObjectMeta spec:NodeSpec status:NodeStatus
 NodeAddress address:string type:string
 NodeAffinity preferredDuringSchedulingIgnoredDuringExecution:[]PreferredSchedulingTerm
-  requiredDuringSchedulingIgnoredDuringExecution:NodeSelector
-NodeAllocatableResourceClaimStatus containers:[]string resourceClaimName:string resources:{}quantity
+  requiredDuringSchedulingIgnoredDuringExecution:NodeSelector;;;atomic
+NodeAllocatableResourceClaimStatus containers:[]string;;;set resourceClaimName:string resources:{}quantity
 NodeCondition lastHeartbeatTime:string lastTransitionTime:string message:string reason:string status:string type:string
 NodeConfigSource configMap:ConfigMapNodeConfigSource
 NodeConfigStatus active:NodeConfigSource assigned:NodeConfigSource error:string lastKnownGood:NodeConfigSource
@@ -200,7 +208,7 @@ NodeRuntimeHandlerFeatures recursiveReadOnlyMounts:bool userNamespaces:bool
 NodeSelector nodeSelectorTerms:[]NodeSelectorTerm
 NodeSelectorRequirement key:string operator:string values:[]string
 NodeSelectorTerm matchExpressions:[]NodeSelectorRequirement matchFields:[]NodeSelectorRequirement
-NodeSpec configSource:NodeConfigSource externalID:string podCIDR:string podCIDRs:[]string;merge providerID:string
+NodeSpec configSource:NodeConfigSource externalID:string podCIDR:string podCIDRs:[]string;merge;;set providerID:string
   taints:[]Taint unschedulable:bool
 NodeStatus addresses:[]NodeAddress;merge;type allocatable:{}quantity capacity:{}quantity
   conditions:[]NodeCondition;merge;type config:NodeConfigStatus daemonEndpoints:NodeDaemonEndpoints
@@ -212,7 +220,7 @@ NodeSystemInfo architecture:string bootID:string containerRuntimeVersion:string 
   swap:NodeSwapStatus@33- systemUUID:string
 ObjectFieldSelector apiVersion:string fieldPath:string
 ObjectMeta annotations:{}string creationTimestamp:string deletionGracePeriodSeconds:int deletionTimestamp:string
-  finalizers:[]string;merge generateName:string generation:int labels:{}string managedFields:[]ManagedFieldsEntry
+  finalizers:[]string;merge;;set generateName:string generation:int labels:{}string managedFields:[]ManagedFieldsEntry
   name:string namespace:string ownerReferences:[]OwnerReference;merge;uid resourceVersion:string selfLink:string
   uid:string
 ObjectReference apiVersion:string fieldPath:string kind:string name:string namespace:string resourceVersion:string
@@ -224,9 +232,9 @@ PersistentVolumeClaim apiVersion:string kind:string metadata:ObjectMeta spec:Per
   status:PersistentVolumeClaimStatus
 PersistentVolumeClaimCondition lastProbeTime:string lastTransitionTime:string message:string reason:string status:string
   type:string
-PersistentVolumeClaimSpec accessModes:[]string dataSource:TypedLocalObjectReference dataSourceRef:TypedObjectReference
-  resources:VolumeResourceRequirements selector:LabelSelector storageClassName:string volumeAttributesClassName:string
-  volumeMode:string volumeName:string
+PersistentVolumeClaimSpec accessModes:[]string dataSource:TypedLocalObjectReference;;;atomic
+  dataSourceRef:TypedObjectReference resources:VolumeResourceRequirements selector:LabelSelector;;;atomic
+  storageClassName:string volumeAttributesClassName:string volumeMode:string volumeName:string
 PersistentVolumeClaimStatus accessModes:[]string allocatedResourceStatuses:{}string allocatedResources:{}quantity
   capacity:{}quantity conditions:[]PersistentVolumeClaimCondition;merge;type currentVolumeAttributesClassName:string
   modifyVolumeStatus:ModifyVolumeStatus phase:string
@@ -248,8 +256,8 @@ PhotonPersistentDiskVolumeSource fsType:string pdID:string
 Pod apiVersion:string kind:string metadata:ObjectMeta spec:PodSpec status:PodStatus
 PodAffinity preferredDuringSchedulingIgnoredDuringExecution:[]WeightedPodAffinityTerm
   requiredDuringSchedulingIgnoredDuringExecution:[]PodAffinityTerm
-PodAffinityTerm labelSelector:LabelSelector matchLabelKeys:[]string mismatchLabelKeys:[]string
-  namespaceSelector:LabelSelector namespaces:[]string topologyKey:string
+PodAffinityTerm labelSelector:LabelSelector;;;atomic matchLabelKeys:[]string mismatchLabelKeys:[]string
+  namespaceSelector:LabelSelector;;;atomic namespaces:[]string topologyKey:string
 PodAntiAffinity preferredDuringSchedulingIgnoredDuringExecution:[]WeightedPodAffinityTerm
   requiredDuringSchedulingIgnoredDuringExecution:[]PodAffinityTerm
 PodCertificateProjection certificateChainPath:string credentialBundlePath:string keyPath:string keyType:string
@@ -274,17 +282,17 @@ PodSpec activeDeadlineSeconds:int affinity:Affinity automountServiceAccountToken
   dnsConfig:PodDNSConfig dnsPolicy:string enableServiceLinks:bool ephemeralContainers:[]EphemeralContainer;merge;name
   hostAliases:[]HostAlias;merge;ip hostIPC:bool hostNetwork:bool hostPID:bool hostUsers:bool hostname:string
   hostnameOverride:string@34- imagePullSecrets:[]LocalObjectReference;merge;name initContainers:[]Container;merge;name
-  nodeName:string nodeSelector:{}string os:PodOS overhead:{}quantity preemptionPolicy:string priority:int
+  nodeName:string nodeSelector:{}string;;;atomic os:PodOS overhead:{}quantity preemptionPolicy:string priority:int
   priorityClassName:string readinessGates:[]PodReadinessGate resourceClaims:[]PodResourceClaim;merge,retainKeys;name
   resources:ResourceRequirements@32- restartPolicy:string runtimeClassName:string schedulerName:string
   schedulingGates:[]PodSchedulingGate;merge;name schedulingGroup:PodSchedulingGroup@36-
   securityContext:PodSecurityContext serviceAccount:string serviceAccountName:string setHostnameAsFQDN:bool
   shareProcessNamespace:bool subdomain:string terminationGracePeriodSeconds:int tolerations:[]Toleration
-  topologySpreadConstraints:[]TopologySpreadConstraint;merge;topologyKey volumes:[]Volume;merge,retainKeys;name
-  workloadRef:WorkloadReference@35-35
+  topologySpreadConstraints:[]TopologySpreadConstraint;merge;topologyKey;topologyKey,whenUnsatisfiable
+  volumes:[]Volume;merge,retainKeys;name workloadRef:WorkloadReference@35-35
 PodStatus allocatedResources:{}quantity@35- conditions:[]PodCondition;merge;type containerStatuses:[]ContainerStatus
   ephemeralContainerStatuses:[]ContainerStatus extendedResourceClaimStatus:PodExtendedResourceClaimStatus@34-
-  hostIP:string hostIPs:[]HostIP;merge;ip initContainerStatuses:[]ContainerStatus message:string
+  hostIP:string hostIPs:[]HostIP;merge;ip;atomic initContainerStatuses:[]ContainerStatus message:string
   nodeAllocatableResourceClaimStatuses:[]NodeAllocatableResourceClaimStatus@36- nominatedNodeName:string
   observedGeneration:int@33- phase:string podIP:string podIPs:[]PodIP;merge;ip qosClass:string reason:string
   resize:string resourceClaimStatuses:[]PodResourceClaimStatus;merge,retainKeys;name resources:ResourceRequirements@35-
@@ -293,34 +301,36 @@ PodTemplate apiVersion:string kind:string metadata:ObjectMeta template:PodTempla
 PodTemplateSpec metadata:ObjectMeta spec:PodSpec
 PortStatus error:string port:int protocol:string
 PortworxVolumeSource fsType:string readOnly:bool volumeID:string
-PreferredSchedulingTerm preference:NodeSelectorTerm weight:int
+PreferredSchedulingTerm preference:NodeSelectorTerm;;;atomic weight:int
 Probe exec:ExecAction failureThreshold:int grpc:GRPCAction httpGet:HTTPGetAction initialDelaySeconds:int
   periodSeconds:int successThreshold:int tcpSocket:TCPSocketAction terminationGracePeriodSeconds:int timeoutSeconds:int
 ProjectedVolumeSource defaultMode:int sources:[]VolumeProjection
 QuobyteVolumeSource group:string readOnly:bool registry:string tenant:string user:string volume:string
 RBDPersistentVolumeSource fsType:string image:string keyring:string monitors:[]string pool:string readOnly:bool
-  secretRef:SecretReference user:string
+  secretRef:SecretReference;;;atomic user:string
 RBDVolumeSource fsType:string image:string keyring:string monitors:[]string pool:string readOnly:bool
-  secretRef:LocalObjectReference user:string
+  secretRef:LocalObjectReference;;;atomic user:string
 ReplicationController apiVersion:string kind:string metadata:ObjectMeta spec:ReplicationControllerSpec
   status:ReplicationControllerStatus
 ReplicationControllerCondition lastTransitionTime:string message:string reason:string status:string type:string
-ReplicationControllerSpec minReadySeconds:int replicas:int selector:{}string template:PodTemplateSpec
+ReplicationControllerSpec minReadySeconds:int replicas:int selector:{}string;;;atomic template:PodTemplateSpec
 ReplicationControllerStatus availableReplicas:int conditions:[]ReplicationControllerCondition;merge;type
   fullyLabeledReplicas:int observedGeneration:int readyReplicas:int replicas:int
 ResourceClaim name:string request:string
 ResourceFieldSelector containerName:string divisor:quantity resource:string
 ResourceHealth health:string message:string@36- resourceID:string
 ResourceQuota apiVersion:string kind:string metadata:ObjectMeta spec:ResourceQuotaSpec status:ResourceQuotaStatus
-ResourceQuotaSpec hard:{}quantity scopeSelector:ScopeSelector scopes:[]string
+ResourceQuotaSpec hard:{}quantity scopeSelector:ScopeSelector;;;atomic scopes:[]string
 ResourceQuotaStatus hard:{}quantity used:{}quantity
-ResourceRequirements claims:[]ResourceClaim limits:{}quantity requests:{}quantity
-ResourceStatus name:string resources:[]ResourceHealth
+ResourceRequirements claims:[]ResourceClaim;;;name limits:{}quantity requests:{}quantity
+ResourceStatus name:string resources:[]ResourceHealth;;;resourceID
 SELinuxOptions level:string role:string type:string user:string
 ScaleIOPersistentVolumeSource fsType:string gateway:string protectionDomain:string readOnly:bool
-  secretRef:SecretReference sslEnabled:bool storageMode:string storagePool:string system:string volumeName:string
-ScaleIOVolumeSource fsType:string gateway:string protectionDomain:string readOnly:bool secretRef:LocalObjectReference
-  sslEnabled:bool storageMode:string storagePool:string system:string volumeName:string
+  secretRef:SecretReference;;;atomic sslEnabled:bool storageMode:string storagePool:string system:string
+  volumeName:string
+ScaleIOVolumeSource fsType:string gateway:string protectionDomain:string readOnly:bool
+  secretRef:LocalObjectReference;;;atomic sslEnabled:bool storageMode:string storagePool:string system:string
+  volumeName:string
 ScopeSelector matchExpressions:[]ScopedResourceSelectorRequirement
 ScopedResourceSelectorRequirement operator:string scopeName:string values:[]string
 SeccompProfile localhostProfile:string type:string
@@ -341,14 +351,15 @@ ServicePort appProtocol:string name:string nodePort:int port:int protocol:string
 ServiceSpec allocateLoadBalancerNodePorts:bool clusterIP:string clusterIPs:[]string externalIPs:[]string
   externalName:string externalTrafficPolicy:string healthCheckNodePort:int internalTrafficPolicy:string
   ipFamilies:[]string ipFamilyPolicy:string loadBalancerClass:string loadBalancerIP:string
-  loadBalancerSourceRanges:[]string ports:[]ServicePort;merge;port publishNotReadyAddresses:bool selector:{}string
-  sessionAffinity:string sessionAffinityConfig:SessionAffinityConfig trafficDistribution:string type:string
+  loadBalancerSourceRanges:[]string ports:[]ServicePort;merge;port;port,protocol publishNotReadyAddresses:bool
+  selector:{}string;;;atomic sessionAffinity:string sessionAffinityConfig:SessionAffinityConfig
+  trafficDistribution:string type:string
 ServiceStatus conditions:[]Condition;merge;type loadBalancer:LoadBalancerStatus
 SessionAffinityConfig clientIP:ClientIPConfig
 SleepAction seconds:int
-StorageOSPersistentVolumeSource fsType:string readOnly:bool secretRef:ObjectReference volumeName:string
+StorageOSPersistentVolumeSource fsType:string readOnly:bool secretRef:ObjectReference;;;atomic volumeName:string
   volumeNamespace:string
-StorageOSVolumeSource fsType:string readOnly:bool secretRef:LocalObjectReference volumeName:string
+StorageOSVolumeSource fsType:string readOnly:bool secretRef:LocalObjectReference;;;atomic volumeName:string
   volumeNamespace:string
 Sysctl name:string value:string
 TCPSocketAction host:string port:int|string
@@ -356,7 +367,7 @@ Taint effect:string key:string timeAdded:string value:string
 Toleration effect:string key:string operator:string tolerationSeconds:int value:string
 TopologySelectorLabelRequirement key:string values:[]string
 TopologySelectorTerm matchLabelExpressions:[]TopologySelectorLabelRequirement
-TopologySpreadConstraint labelSelector:LabelSelector matchLabelKeys:[]string maxSkew:int minDomains:int
+TopologySpreadConstraint labelSelector:LabelSelector;;;atomic matchLabelKeys:[]string maxSkew:int minDomains:int
   nodeAffinityPolicy:string nodeTaintsPolicy:string topologyKey:string whenUnsatisfiable:string
 TypedLocalObjectReference apiGroup:string kind:string name:string
 TypedObjectReference apiGroup:string kind:string name:string namespace:string
@@ -374,7 +385,7 @@ VolumeDevice devicePath:string name:string
 VolumeMount mountPath:string mountPropagation:string name:string readOnly:bool recursiveReadOnly:string subPath:string
   subPathExpr:string
 VolumeMountStatus mountPath:string name:string readOnly:bool recursiveReadOnly:string volumeStatus:VolumeStatus@36-
-VolumeNodeAffinity required:NodeSelector
+VolumeNodeAffinity required:NodeSelector;;;atomic
 VolumeProjection clusterTrustBundle:ClusterTrustBundleProjection configMap:ConfigMapProjection
   downwardAPI:DownwardAPIProjection podCertificate:PodCertificateProjection@34- secret:SecretProjection
   serviceAccountToken:ServiceAccountTokenProjection
@@ -391,22 +402,23 @@ admissionregistration.ExpressionWarning fieldRef:string warning:string
 admissionregistration.JSONPatch expression:string
 admissionregistration.MatchCondition expression:string name:string
 admissionregistration.MatchResources excludeResourceRules:[]admissionregistration.NamedRuleWithOperations
-  matchPolicy:string namespaceSelector:LabelSelector objectSelector:LabelSelector
+  matchPolicy:string namespaceSelector:LabelSelector;;;atomic objectSelector:LabelSelector;;;atomic
   resourceRules:[]admissionregistration.NamedRuleWithOperations
 admissionregistration.MutatingAdmissionPolicy apiVersion:string kind:string metadata:ObjectMeta
   spec:admissionregistration.MutatingAdmissionPolicySpec
 admissionregistration.MutatingAdmissionPolicyBinding apiVersion:string kind:string metadata:ObjectMeta
   spec:admissionregistration.MutatingAdmissionPolicyBindingSpec
-admissionregistration.MutatingAdmissionPolicyBindingSpec matchResources:admissionregistration.MatchResources
-  paramRef:admissionregistration.ParamRef policyName:string
+admissionregistration.MutatingAdmissionPolicyBindingSpec matchResources:admissionregistration.MatchResources;;;atomic
+  paramRef:admissionregistration.ParamRef;;;atomic policyName:string
 admissionregistration.MutatingAdmissionPolicySpec failurePolicy:string
   matchConditions:[]admissionregistration.MatchCondition;merge;name
-  matchConstraints:admissionregistration.MatchResources mutations:[]admissionregistration.Mutation
-  paramKind:admissionregistration.ParamKind reinvocationPolicy:string variables:[]admissionregistration.Variable
+  matchConstraints:admissionregistration.MatchResources;;;atomic mutations:[]admissionregistration.Mutation
+  paramKind:admissionregistration.ParamKind;;;atomic reinvocationPolicy:string
+  variables:[]admissionregistration.Variable
 admissionregistration.MutatingWebhook admissionReviewVersions:[]string
   clientConfig:admissionregistration.WebhookClientConfig failurePolicy:string
   matchConditions:[]admissionregistration.MatchCondition;merge;name matchPolicy:string name:string
-  namespaceSelector:LabelSelector objectSelector:LabelSelector reinvocationPolicy:string
+  namespaceSelector:LabelSelector;;;atomic objectSelector:LabelSelector;;;atomic reinvocationPolicy:string
   rules:[]admissionregistration.RuleWithOperations sideEffects:string timeoutSeconds:int
 admissionregistration.MutatingWebhookConfiguration apiVersion:string kind:string metadata:ObjectMeta
   webhooks:[]admissionregistration.MutatingWebhook;merge;name
@@ -415,7 +427,8 @@ admissionregistration.Mutation applyConfiguration:admissionregistration.ApplyCon
 admissionregistration.NamedRuleWithOperations apiGroups:[]string apiVersions:[]string operations:[]string
   resourceNames:[]string resources:[]string scope:string
 admissionregistration.ParamKind apiVersion:string kind:string
-admissionregistration.ParamRef name:string namespace:string parameterNotFoundAction:string selector:LabelSelector
+admissionregistration.ParamRef name:string namespace:string parameterNotFoundAction:string
+  selector:LabelSelector;;;atomic
 admissionregistration.RuleWithOperations apiGroups:[]string apiVersions:[]string operations:[]string resources:[]string
   scope:string
 admissionregistration.ServiceReference name:string namespace:string path:string port:int
@@ -424,19 +437,19 @@ admissionregistration.ValidatingAdmissionPolicy apiVersion:string kind:string me
   spec:admissionregistration.ValidatingAdmissionPolicySpec status:admissionregistration.ValidatingAdmissionPolicyStatus
 admissionregistration.ValidatingAdmissionPolicyBinding apiVersion:string kind:string metadata:ObjectMeta
   spec:admissionregistration.ValidatingAdmissionPolicyBindingSpec
-admissionregistration.ValidatingAdmissionPolicyBindingSpec matchResources:admissionregistration.MatchResources
-  paramRef:admissionregistration.ParamRef policyName:string validationActions:[]string
+admissionregistration.ValidatingAdmissionPolicyBindingSpec matchResources:admissionregistration.MatchResources;;;atomic
+  paramRef:admissionregistration.ParamRef;;;atomic policyName:string validationActions:[]string;;;set
 admissionregistration.ValidatingAdmissionPolicySpec auditAnnotations:[]admissionregistration.AuditAnnotation
   failurePolicy:string matchConditions:[]admissionregistration.MatchCondition;merge;name
-  matchConstraints:admissionregistration.MatchResources paramKind:admissionregistration.ParamKind
+  matchConstraints:admissionregistration.MatchResources;;;atomic paramKind:admissionregistration.ParamKind;;;atomic
   validations:[]admissionregistration.Validation variables:[]admissionregistration.Variable;merge;name
-admissionregistration.ValidatingAdmissionPolicyStatus conditions:[]Condition observedGeneration:int
+admissionregistration.ValidatingAdmissionPolicyStatus conditions:[]Condition;;;type observedGeneration:int
   typeChecking:admissionregistration.TypeChecking
 admissionregistration.ValidatingWebhook admissionReviewVersions:[]string
   clientConfig:admissionregistration.WebhookClientConfig failurePolicy:string
   matchConditions:[]admissionregistration.MatchCondition;merge;name matchPolicy:string name:string
-  namespaceSelector:LabelSelector objectSelector:LabelSelector rules:[]admissionregistration.RuleWithOperations
-  sideEffects:string timeoutSeconds:int
+  namespaceSelector:LabelSelector;;;atomic objectSelector:LabelSelector;;;atomic
+  rules:[]admissionregistration.RuleWithOperations sideEffects:string timeoutSeconds:int
 admissionregistration.ValidatingWebhookConfiguration apiVersion:string kind:string metadata:ObjectMeta
   webhooks:[]admissionregistration.ValidatingWebhook;merge;name
 admissionregistration.Validation expression:string message:string messageExpression:string reason:string
@@ -453,7 +466,7 @@ apiregistration.ServiceReference name:string namespace:string port:int
 apps.ControllerRevision apiVersion:string data:any kind:string metadata:ObjectMeta revision:int
 apps.DaemonSet apiVersion:string kind:string metadata:ObjectMeta spec:apps.DaemonSetSpec status:apps.DaemonSetStatus
 apps.DaemonSetCondition lastTransitionTime:string message:string reason:string status:string type:string
-apps.DaemonSetSpec minReadySeconds:int revisionHistoryLimit:int selector:LabelSelector template:PodTemplateSpec
+apps.DaemonSetSpec minReadySeconds:int revisionHistoryLimit:int selector:LabelSelector;;;atomic template:PodTemplateSpec
   updateStrategy:apps.DaemonSetUpdateStrategy
 apps.DaemonSetStatus collisionCount:int conditions:[]apps.DaemonSetCondition;merge;type currentNumberScheduled:int
   desiredNumberScheduled:int numberAvailable:int numberMisscheduled:int numberReady:int numberUnavailable:int
@@ -463,14 +476,14 @@ apps.Deployment apiVersion:string kind:string metadata:ObjectMeta spec:apps.Depl
 apps.DeploymentCondition lastTransitionTime:string lastUpdateTime:string message:string reason:string status:string
   type:string
 apps.DeploymentSpec minReadySeconds:int paused:bool progressDeadlineSeconds:int replicas:int revisionHistoryLimit:int
-  selector:LabelSelector strategy:apps.DeploymentStrategy;retainKeys template:PodTemplateSpec
+  selector:LabelSelector;;;atomic strategy:apps.DeploymentStrategy;retainKeys template:PodTemplateSpec
 apps.DeploymentStatus availableReplicas:int collisionCount:int conditions:[]apps.DeploymentCondition;merge;type
   observedGeneration:int readyReplicas:int replicas:int terminatingReplicas:int@33- unavailableReplicas:int
   updatedReplicas:int
 apps.DeploymentStrategy rollingUpdate:apps.RollingUpdateDeployment type:string
 apps.ReplicaSet apiVersion:string kind:string metadata:ObjectMeta spec:apps.ReplicaSetSpec status:apps.ReplicaSetStatus
 apps.ReplicaSetCondition lastTransitionTime:string message:string reason:string status:string type:string
-apps.ReplicaSetSpec minReadySeconds:int replicas:int selector:LabelSelector template:PodTemplateSpec
+apps.ReplicaSetSpec minReadySeconds:int replicas:int selector:LabelSelector;;;atomic template:PodTemplateSpec
 apps.ReplicaSetStatus availableReplicas:int conditions:[]apps.ReplicaSetCondition;merge;type fullyLabeledReplicas:int
   observedGeneration:int readyReplicas:int replicas:int terminatingReplicas:int@33-
 apps.RollingUpdateDaemonSet maxSurge:int|string maxUnavailable:int|string
@@ -483,7 +496,7 @@ apps.StatefulSetOrdinals start:int
 apps.StatefulSetPersistentVolumeClaimRetentionPolicy whenDeleted:string whenScaled:string
 apps.StatefulSetSpec minReadySeconds:int ordinals:apps.StatefulSetOrdinals
   persistentVolumeClaimRetentionPolicy:apps.StatefulSetPersistentVolumeClaimRetentionPolicy podManagementPolicy:string
-  replicas:int revisionHistoryLimit:int selector:LabelSelector serviceName:string template:PodTemplateSpec
+  replicas:int revisionHistoryLimit:int selector:LabelSelector;;;atomic serviceName:string template:PodTemplateSpec
   updateStrategy:apps.StatefulSetUpdateStrategy volumeClaimTemplates:[]PersistentVolumeClaim
 apps.StatefulSetStatus availableReplicas:int collisionCount:int conditions:[]apps.StatefulSetCondition;merge;type
   currentReplicas:int currentRevision:string observedGeneration:int readyReplicas:int replicas:int updateRevision:string
@@ -526,7 +539,7 @@ autoscaling.CrossVersionObjectReference apiVersion:string kind:string name:strin
 autoscaling.HorizontalPodAutoscaler apiVersion:string kind:string metadata:ObjectMeta
   spec:autoscaling.HorizontalPodAutoscalerSpec status:autoscaling.HorizontalPodAutoscalerStatus
 autoscaling.HorizontalPodAutoscalerSpec maxReplicas:int minReplicas:int
-  scaleTargetRef:autoscaling.CrossVersionObjectReference targetCPUUtilizationPercentage:int
+  scaleTargetRef:autoscaling.CrossVersionObjectReference;;;atomic targetCPUUtilizationPercentage:int
 autoscaling.HorizontalPodAutoscalerStatus currentCPUUtilizationPercentage:int currentReplicas:int desiredReplicas:int
   lastScaleTime:string observedGeneration:int
 autoscaling.v2.ContainerResourceMetricSource container:string name:string target:autoscaling.v2.MetricTarget
@@ -548,7 +561,7 @@ autoscaling.v2.HorizontalPodAutoscalerSpec behavior:autoscaling.v2.HorizontalPod
 autoscaling.v2.HorizontalPodAutoscalerStatus conditions:[]autoscaling.v2.HorizontalPodAutoscalerCondition;merge;type
   currentMetrics:[]autoscaling.v2.MetricStatus currentReplicas:int desiredReplicas:int lastScaleTime:string
   observedGeneration:int
-autoscaling.v2.MetricIdentifier name:string selector:LabelSelector
+autoscaling.v2.MetricIdentifier name:string selector:LabelSelector;;;atomic
 autoscaling.v2.MetricSpec containerResource:autoscaling.v2.ContainerResourceMetricSource
   external:autoscaling.v2.ExternalMetricSource object:autoscaling.v2.ObjectMetricSource
   pods:autoscaling.v2.PodsMetricSource resource:autoscaling.v2.ResourceMetricSource type:string
@@ -573,20 +586,20 @@ batch.Job apiVersion:string kind:string metadata:ObjectMeta spec:batch.JobSpec s
 batch.JobCondition lastProbeTime:string lastTransitionTime:string message:string reason:string status:string type:string
 batch.JobSpec activeDeadlineSeconds:int backoffLimit:int backoffLimitPerIndex:int completionMode:string completions:int
   managedBy:string manualSelector:bool maxFailedIndexes:int parallelism:int podFailurePolicy:batch.PodFailurePolicy
-  podReplacementPolicy:string selector:LabelSelector successPolicy:batch.SuccessPolicy suspend:bool
+  podReplacementPolicy:string selector:LabelSelector;;;atomic successPolicy:batch.SuccessPolicy suspend:bool
   template:PodTemplateSpec ttlSecondsAfterFinished:int
-batch.JobStatus active:int completedIndexes:string completionTime:string conditions:[]batch.JobCondition;merge;type
-  failed:int failedIndexes:string ready:int startTime:string succeeded:int terminating:int
-  uncountedTerminatedPods:batch.UncountedTerminatedPods
+batch.JobStatus active:int completedIndexes:string completionTime:string
+  conditions:[]batch.JobCondition;merge;type;atomic failed:int failedIndexes:string ready:int startTime:string
+  succeeded:int terminating:int uncountedTerminatedPods:batch.UncountedTerminatedPods
 batch.JobTemplateSpec metadata:ObjectMeta spec:batch.JobSpec
 batch.PodFailurePolicy rules:[]batch.PodFailurePolicyRule
-batch.PodFailurePolicyOnExitCodesRequirement containerName:string operator:string values:[]int
+batch.PodFailurePolicyOnExitCodesRequirement containerName:string operator:string values:[]int;;;set
 batch.PodFailurePolicyOnPodConditionsPattern status:string type:string
 batch.PodFailurePolicyRule action:string onExitCodes:batch.PodFailurePolicyOnExitCodesRequirement
   onPodConditions:[]batch.PodFailurePolicyOnPodConditionsPattern
 batch.SuccessPolicy rules:[]batch.SuccessPolicyRule
 batch.SuccessPolicyRule succeededCount:int succeededIndexes:string
-batch.UncountedTerminatedPods failed:[]string succeeded:[]string
+batch.UncountedTerminatedPods failed:[]string;;;set succeeded:[]string;;;set
 certificates.CertificateSigningRequest apiVersion:string kind:string metadata:ObjectMeta
   spec:certificates.CertificateSigningRequestSpec status:certificates.CertificateSigningRequestStatus
 certificates.CertificateSigningRequestCondition lastTransitionTime:string lastUpdateTime:string message:string
@@ -594,12 +607,12 @@ certificates.CertificateSigningRequestCondition lastTransitionTime:string lastUp
 certificates.CertificateSigningRequestSpec expirationSeconds:int extra:{}[]string groups:[]string request:any
   signerName:string uid:string usages:[]string username:string
 certificates.CertificateSigningRequestStatus certificate:any
-  conditions:[]certificates.CertificateSigningRequestCondition
+  conditions:[]certificates.CertificateSigningRequestCondition;;;type
 coordination.Lease apiVersion:string kind:string metadata:ObjectMeta spec:coordination.LeaseSpec
 coordination.LeaseSpec acquireTime:string holderIdentity:string leaseDurationSeconds:int leaseTransitions:int
   preferredHolder:string renewTime:string strategy:string
-discovery.Endpoint addresses:[]string conditions:discovery.EndpointConditions deprecatedTopology:{}string
-  hints:discovery.EndpointHints hostname:string nodeName:string targetRef:ObjectReference zone:string
+discovery.Endpoint addresses:[]string;;;set conditions:discovery.EndpointConditions deprecatedTopology:{}string
+  hints:discovery.EndpointHints hostname:string nodeName:string targetRef:ObjectReference;;;atomic zone:string
 discovery.EndpointConditions ready:bool serving:bool terminating:bool
 discovery.EndpointHints forNodes:[]discovery.ForNode@33- forZones:[]discovery.ForZone
 discovery.EndpointPort appProtocol:string name:string port:int protocol:string
@@ -609,8 +622,8 @@ discovery.ForNode name:string
 discovery.ForZone name:string
 events.Event action:string apiVersion:string deprecatedCount:int deprecatedFirstTimestamp:string
   deprecatedLastTimestamp:string deprecatedSource:EventSource eventTime:string kind:string metadata:ObjectMeta
-  note:string reason:string regarding:ObjectReference related:ObjectReference reportingController:string
-  reportingInstance:string series:events.EventSeries type:string
+  note:string reason:string regarding:ObjectReference;;;atomic related:ObjectReference;;;atomic
+  reportingController:string reportingInstance:string series:events.EventSeries type:string
 events.EventSeries count:int lastObservedTime:string
 flowcontrol.ExemptPriorityLevelConfiguration lendablePercent:int nominalConcurrencyShares:int
 flowcontrol.FlowDistinguisherMethod type:string
@@ -624,7 +637,7 @@ flowcontrol.GroupSubject name:string
 flowcontrol.LimitResponse queuing:flowcontrol.QueuingConfiguration type:string
 flowcontrol.LimitedPriorityLevelConfiguration borrowingLimitPercent:int lendablePercent:int
   limitResponse:flowcontrol.LimitResponse nominalConcurrencyShares:int
-flowcontrol.NonResourcePolicyRule nonResourceURLs:[]string verbs:[]string
+flowcontrol.NonResourcePolicyRule nonResourceURLs:[]string;;;set verbs:[]string;;;set
 flowcontrol.PolicyRulesWithSubjects nonResourceRules:[]flowcontrol.NonResourcePolicyRule
   resourceRules:[]flowcontrol.ResourcePolicyRule subjects:[]flowcontrol.Subject
 flowcontrol.PriorityLevelConfiguration apiVersion:string kind:string metadata:ObjectMeta
@@ -636,8 +649,8 @@ flowcontrol.PriorityLevelConfigurationSpec exempt:flowcontrol.ExemptPriorityLeve
   limited:flowcontrol.LimitedPriorityLevelConfiguration type:string
 flowcontrol.PriorityLevelConfigurationStatus conditions:[]flowcontrol.PriorityLevelConfigurationCondition;merge;type
 flowcontrol.QueuingConfiguration handSize:int queueLengthLimit:int queues:int
-flowcontrol.ResourcePolicyRule apiGroups:[]string clusterScope:bool namespaces:[]string resources:[]string
-  verbs:[]string
+flowcontrol.ResourcePolicyRule apiGroups:[]string;;;set clusterScope:bool namespaces:[]string;;;set
+  resources:[]string;;;set verbs:[]string;;;set
 flowcontrol.ServiceAccountSubject name:string namespace:string
 flowcontrol.Subject group:flowcontrol.GroupSubject kind:string serviceAccount:flowcontrol.ServiceAccountSubject
   user:flowcontrol.UserSubject
@@ -649,7 +662,7 @@ networking.IPAddressSpec parentRef:networking.ParentReference
 networking.IPBlock cidr:string except:[]string
 networking.Ingress apiVersion:string kind:string metadata:ObjectMeta spec:networking.IngressSpec
   status:networking.IngressStatus
-networking.IngressBackend resource:TypedLocalObjectReference service:networking.IngressServiceBackend
+networking.IngressBackend resource:TypedLocalObjectReference;;;atomic service:networking.IngressServiceBackend
 networking.IngressClass apiVersion:string kind:string metadata:ObjectMeta spec:networking.IngressClassSpec
 networking.IngressClassParametersReference apiGroup:string kind:string name:string namespace:string scope:string
 networking.IngressClassSpec controller:string parameters:networking.IngressClassParametersReference
@@ -657,7 +670,7 @@ networking.IngressLoadBalancerIngress hostname:string ip:string ports:[]networki
 networking.IngressLoadBalancerStatus ingress:[]networking.IngressLoadBalancerIngress
 networking.IngressPortStatus error:string port:int protocol:string
 networking.IngressRule host:string http:networking.HTTPIngressRuleValue
-networking.IngressServiceBackend name:string port:networking.ServiceBackendPort
+networking.IngressServiceBackend name:string port:networking.ServiceBackendPort;;;atomic
 networking.IngressSpec defaultBackend:networking.IngressBackend ingressClassName:string rules:[]networking.IngressRule
   tls:[]networking.IngressTLS
 networking.IngressStatus loadBalancer:networking.IngressLoadBalancerStatus
@@ -665,10 +678,11 @@ networking.IngressTLS hosts:[]string secretName:string
 networking.NetworkPolicy apiVersion:string kind:string metadata:ObjectMeta spec:networking.NetworkPolicySpec
 networking.NetworkPolicyEgressRule ports:[]networking.NetworkPolicyPort to:[]networking.NetworkPolicyPeer
 networking.NetworkPolicyIngressRule from:[]networking.NetworkPolicyPeer ports:[]networking.NetworkPolicyPort
-networking.NetworkPolicyPeer ipBlock:networking.IPBlock namespaceSelector:LabelSelector podSelector:LabelSelector
+networking.NetworkPolicyPeer ipBlock:networking.IPBlock namespaceSelector:LabelSelector;;;atomic
+  podSelector:LabelSelector;;;atomic
 networking.NetworkPolicyPort endPort:int port:int|string protocol:string
 networking.NetworkPolicySpec egress:[]networking.NetworkPolicyEgressRule ingress:[]networking.NetworkPolicyIngressRule
-  podSelector:LabelSelector policyTypes:[]string
+  podSelector:LabelSelector;;;atomic policyTypes:[]string
 networking.ParentReference group:string name:string namespace:string resource:string
 networking.ServiceBackendPort name:string number:int
 networking.ServiceCIDR apiVersion:string kind:string metadata:ObjectMeta spec:networking.ServiceCIDRSpec
@@ -678,25 +692,27 @@ networking.ServiceCIDRStatus conditions:[]Condition;merge;type
 node.Overhead podFixed:{}quantity
 node.RuntimeClass apiVersion:string handler:string kind:string metadata:ObjectMeta overhead:node.Overhead
   scheduling:node.Scheduling
-node.Scheduling nodeSelector:{}string tolerations:[]Toleration
+node.Scheduling nodeSelector:{}string;;;atomic tolerations:[]Toleration
 policy.PodDisruptionBudget apiVersion:string kind:string metadata:ObjectMeta spec:policy.PodDisruptionBudgetSpec
   status:policy.PodDisruptionBudgetStatus
-policy.PodDisruptionBudgetSpec maxUnavailable:int|string minAvailable:int|string selector:LabelSelector;replace
+policy.PodDisruptionBudgetSpec maxUnavailable:int|string minAvailable:int|string selector:LabelSelector;replace;;atomic
   unhealthyPodEvictionPolicy:string
 policy.PodDisruptionBudgetStatus conditions:[]Condition;merge;type currentHealthy:int desiredHealthy:int
   disruptedPods:{}string disruptionsAllowed:int expectedPods:int observedGeneration:int
 rbac.AggregationRule clusterRoleSelectors:[]LabelSelector
 rbac.ClusterRole aggregationRule:rbac.AggregationRule apiVersion:string kind:string metadata:ObjectMeta
   rules:[]rbac.PolicyRule
-rbac.ClusterRoleBinding apiVersion:string kind:string metadata:ObjectMeta roleRef:rbac.RoleRef subjects:[]rbac.Subject
+rbac.ClusterRoleBinding apiVersion:string kind:string metadata:ObjectMeta roleRef:rbac.RoleRef;;;atomic
+  subjects:[]rbac.Subject
 rbac.PolicyRule apiGroups:[]string nonResourceURLs:[]string resourceNames:[]string resources:[]string verbs:[]string
 rbac.Role apiVersion:string kind:string metadata:ObjectMeta rules:[]rbac.PolicyRule
-rbac.RoleBinding apiVersion:string kind:string metadata:ObjectMeta roleRef:rbac.RoleRef subjects:[]rbac.Subject
+rbac.RoleBinding apiVersion:string kind:string metadata:ObjectMeta roleRef:rbac.RoleRef;;;atomic subjects:[]rbac.Subject
 rbac.RoleRef apiGroup:string kind:string name:string
 rbac.Subject apiGroup:string kind:string name:string namespace:string
-resource.AllocatedDeviceStatus conditions:[]Condition data:any device:string driver:string
+resource.AllocatedDeviceStatus conditions:[]Condition;;;type data:any device:string driver:string
   networkData:resource.NetworkDeviceData pool:string shareID:string
-resource.AllocationResult allocationTimestamp:string devices:resource.DeviceAllocationResult nodeSelector:NodeSelector
+resource.AllocationResult allocationTimestamp:string devices:resource.DeviceAllocationResult
+  nodeSelector:NodeSelector;;;atomic
 resource.CELDeviceSelector expression:string
 resource.CapacityRequestPolicy default:quantity validRange:resource.CapacityRequestPolicyRange validValues:[]quantity
 resource.CapacityRequestPolicyRange max:quantity min:quantity step:quantity
@@ -707,7 +723,7 @@ resource.Device allNodes:bool allowMultipleAllocations:bool attributes:{}resourc
   bindingConditions:[]string bindingFailureConditions:[]string bindsToNode:bool capacity:{}resource.DeviceCapacity
   consumesCounters:[]resource.DeviceCounterConsumption name:string
   nodeAllocatableResourceMappings:{}resource.NodeAllocatableResourceMapping@36- nodeName:string
-  nodeSelector:NodeSelector taints:[]resource.DeviceTaint
+  nodeSelector:NodeSelector;;;atomic taints:[]resource.DeviceTaint
 resource.DeviceAllocationConfiguration opaque:resource.OpaqueDeviceConfiguration requests:[]string source:string
 resource.DeviceAllocationResult config:[]resource.DeviceAllocationConfiguration
   results:[]resource.DeviceRequestAllocationResult
@@ -741,26 +757,28 @@ resource.ResourceClaim apiVersion:string kind:string metadata:ObjectMeta spec:re
   status:resource.ResourceClaimStatus
 resource.ResourceClaimConsumerReference apiGroup:string name:string resource:string uid:string
 resource.ResourceClaimSpec devices:resource.DeviceClaim
-resource.ResourceClaimStatus allocation:resource.AllocationResult devices:[]resource.AllocatedDeviceStatus
+resource.ResourceClaimStatus allocation:resource.AllocationResult
+  devices:[]resource.AllocatedDeviceStatus;;;device,driver,pool,shareID
   reservedFor:[]resource.ResourceClaimConsumerReference;merge;uid
 resource.ResourceClaimTemplate apiVersion:string kind:string metadata:ObjectMeta spec:resource.ResourceClaimTemplateSpec
 resource.ResourceClaimTemplateSpec metadata:ObjectMeta spec:resource.ResourceClaimSpec
 resource.ResourcePool generation:int name:string resourceSliceCount:int
 resource.ResourceSlice apiVersion:string kind:string metadata:ObjectMeta spec:resource.ResourceSliceSpec
 resource.ResourceSliceSpec allNodes:bool devices:[]resource.Device driver:string nodeName:string
-  nodeSelector:NodeSelector perDeviceNodeSelection:bool pool:resource.ResourcePool sharedCounters:[]resource.CounterSet
+  nodeSelector:NodeSelector;;;atomic perDeviceNodeSelection:bool pool:resource.ResourcePool
+  sharedCounters:[]resource.CounterSet
 scheduling.PriorityClass apiVersion:string description:string globalDefault:bool kind:string metadata:ObjectMeta
   preemptionPolicy:string value:int
 storage.CSIDriver apiVersion:string kind:string metadata:ObjectMeta spec:storage.CSIDriverSpec
 storage.CSIDriverSpec attachRequired:bool fsGroupPolicy:string nodeAllocatableUpdatePeriodSeconds:int@33-
   podInfoOnMount:bool preventPodSchedulingIfMissing:bool@36- requiresRepublish:bool seLinuxMount:bool
   serviceAccountTokenInSecrets:bool@35- storageCapacity:bool tokenRequests:[]storage.TokenRequest
-  volumeLifecycleModes:[]string
+  volumeLifecycleModes:[]string;;;set
 storage.CSINode apiVersion:string kind:string metadata:ObjectMeta spec:storage.CSINodeSpec
 storage.CSINodeDriver allocatable:storage.VolumeNodeResources name:string nodeID:string topologyKeys:[]string
 storage.CSINodeSpec drivers:[]storage.CSINodeDriver;merge;name
 storage.CSIStorageCapacity apiVersion:string capacity:quantity kind:string maximumVolumeSize:quantity
-  metadata:ObjectMeta nodeTopology:LabelSelector storageClassName:string
+  metadata:ObjectMeta nodeTopology:LabelSelector;;;atomic storageClassName:string
 storage.StorageClass allowVolumeExpansion:bool allowedTopologies:[]TopologySelectorTerm apiVersion:string kind:string
   metadata:ObjectMeta mountOptions:[]string parameters:{}string provisioner:string reclaimPolicy:string
   volumeBindingMode:string

@@ -18,6 +18,7 @@ Annotations batch.kubernetes.io/job-completion-index:digits controller.kubernete
   pv.kubernetes.io/provisioned-by:labelKey schedlab/kill-fails:keyword storage.alpha.kubernetes.io/migrated-plugins:labelKeys
   storageclass.beta.kubernetes.io/is-default-class:keyword storageclass.kubernetes.io/is-default-class:keyword
   volume.beta.kubernetes.io/storage-class:name volume.kubernetes.io/selected-node:name
+  meta.helm.sh/release-name:token meta.helm.sh/release-namespace:token
   kubectl.kubernetes.io/last-applied-configuration:lastApplied scheduler.alpha.kubernetes.io/affinity:json.Affinity
   scheduler.alpha.kubernetes.io/preferAvoidPods:json.AvoidPods scheduler.alpha.kubernetes.io/taints:json.[]Taint
   scheduler.alpha.kubernetes.io/tolerations:json.[]Toleration
@@ -34,6 +35,15 @@ NodeAffinity !requiredDuringSchedulingIgnoredDuringExecution:NodeSelector
 PreferredSchedulingTerm !weight:int !preference:NodeSelectorTerm
 SpreadConstraint !maxSkew:int !topologyKey:labelKey !whenUnsatisfiable:keyword !labelSelector:LabelSelector
   !minDomains:int !nodeAffinityPolicy:keyword !nodeTaintsPolicy:keyword !matchLabelKeys:[]labelKey
+Container volumeMounts:[]VolumeUse volumeDevices:[]VolumeUse lifecycle:Lifecycle
+ContainerPort name:name
+VolumeUse name:name
+Lifecycle postStart:LifecycleHandler preStop:LifecycleHandler
+LifecycleHandler sleep:SleepAction
+SleepAction seconds:int
+WorkloadSpec minReadySeconds:int progressDeadlineSeconds:int
+ServiceSpec ports:[]ServicePort
+ServicePort name:name port:int targetPort:int|name nodePort:int protocol:keyword
 Taint key:labelKey value:labelValue effect:keyword
 Toleration key:labelKey operator:keyword value:labelValue !effect:keyword !tolerationSeconds:int
 

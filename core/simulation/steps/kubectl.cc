@@ -39,6 +39,7 @@ void Kubectl::Run() {
 }
 
 void Kubectl::Take(apiserver::Response response) {
+  for (Diagnostic& warning : response.warnings) context_.Report(std::move(warning));
   if (const apiserver::Verdict& refusal = response.refusal) {
     if (refusal->diagnostics.empty()) Fail("invalid", refusal->message);
     if (error_.empty()) error_ = refusal->message;
@@ -139,7 +140,7 @@ void Kubectl::Apply(const api::Manifest& manifest) {
       Fail("invalid", fmt::format("pod {} belongs to {}; apply that instead",
                                   context_.PodOf(*live).metadata.Key(), owner->Name()));
     } else {
-      Take(server_.Apply(store, object,
+      Take(server_.Apply(store, decoded,
                          [this](const api::Object& merged) { return WithAlphaAnnotations(merged); }));
     }
   }

@@ -1,14 +1,18 @@
-#include "answers/check/change.h"
+#include "apiserver/form.h"
 
 #include <fmt/format.h>
 
+#include <map>
+#include <tuple>
+
 #include "api/field_error.h"
 #include "api/forms.h"
-#include "api/manifest.h"
 #include "api/names.h"
+#include "api/object.h"
 #include "document/schema.h"
+#include "document/text.h"
 
-namespace schedlab::check {
+namespace schedlab::apiserver {
 namespace {
 
 using document::Field;
@@ -45,9 +49,9 @@ Type TypeOf(std::string_view type) {
   return type.starts_with("{}") || KubernetesSchemas().Find(type) != nullptr ? Type::kMap : Type::kNumber;
 }
 
-class Checker {
+class FormChecker {
  public:
-  explicit Checker(std::string_view release)
+  explicit FormChecker(std::string_view release)
       : release_(release),
         minor_(api::ParseWholeNumber<int>(release.substr(release.find('.') + 1)).value_or(0)) {}
 
@@ -138,31 +142,14 @@ class Checker {
 
 }  // namespace
 
-void ForEachObject(Value value, const std::function<void(Value, api::TypeMeta)>& visit,
-                   api::TypeMeta implied) {
-  if (value.type() == Type::kList) {
-    for (const Value item : value) ForEachObject(item, visit, implied);
-    return;
-  }
-  const api::TypeMeta type = api::TypeMeta::Of(value, implied);
-  if (value.type() != Type::kMap || type.kind.empty() || api::HasTwoKinds(value)) return;
-  if (api::IsList(value, type.kind)) {
-    ForEachObject(value["items"], visit, type.OfItems());
-    return;
-  }
-  visit(value, type);
-  if (type.kind != "Scenario" || type.IsCustom()) return;
-  for (const Value step : value["steps"]) ForEachObject(step["apply"], visit);
-}
-
-void CheckForm(Value object, api::TypeMeta type, Value stored, std::string_view release,
-               Diagnostics& diagnostics) {
+Diagnostics CheckForm(Value object, api::TypeMeta type, Value stored, std::string_view release) {
+  Diagnostics diagnostics;
   if (type.api_version.starts_with("schedlab/") || IsCustomResource(type.api_version) ||
       api::IsSchedulerPolicy(object, type))
-    return;
+    return diagnostics;
   document::Decoding decoding{
       .root = object, .diagnostics = diagnostics, .strict = true, .fields = api::ReadSchemas};
-  const Checker checker(release);
+  const FormChecker checker(release);
   if (const Schema::Field* kind = checker.FindKind(type)) {
     decoding.subject = type.kind;
     // A link leaves out the other kinds, and so their names.
@@ -171,6 +158,35 @@ void CheckForm(Value object, api::TypeMeta type, Value stored, std::string_view 
   } else if (!stored.exists()) {
     checker.RefuseKind({object, decoding}, type);
   }
+  return diagnostics;
 }
 
-}  // namespace schedlab::check
+Diagnostics AsWarnings(Diagnostics faults) {
+  for (Diagnostic& fault : faults) fault.severity = Severity::kWarning;
+  return faults;
+}
+
+void DropRepeatedFaults(Diagnostics& diagnostics) {
+  const auto is_of_form = [](const Diagnostic& one) {
+    return one.position.line > 0 &&
+           document::IsOneOf(one.code, "unknown-field wrong-type api-version unknown-kind");
+  };
+  const auto place = [](const Diagnostic& one) {
+    return std::tuple(one.position.file, one.position.line, one.position.column, one.code);
+  };
+  std::map<decltype(place({})), Severity> gravest;
+  for (const Diagnostic& one : diagnostics) {
+    if (!is_of_form(one)) continue;
+    Severity& severity = gravest.try_emplace(place(one), one.severity).first->second;
+    severity = std::min(severity, one.severity);
+  }
+  std::erase_if(diagnostics, [&](const Diagnostic& one) {
+    if (!is_of_form(one)) return false;
+    const auto found = gravest.find(place(one));
+    if (found == gravest.end() || found->second != one.severity) return true;
+    gravest.erase(found);
+    return false;
+  });
+}
+
+}  // namespace schedlab::apiserver
