@@ -140,6 +140,11 @@ Result Run::GetResult(bool explain) const {
   const auto& run = *state_->simulation;
   for (const Diagnostics* later : {&run.history().diagnostics, &run.scheduler().handle().diagnostics})
     result.diagnostics.insert(result.diagnostics.end(), later->begin(), later->end());
+  Diagnostics refusals;
+  for (const auto& [key, some] : run.history().refusals)
+    refusals.insert(refusals.end(), some.begin(), some.end());
+  result::Tidy(refusals);
+  result.diagnostics.insert(result.diagnostics.end(), refusals.begin(), refusals.end());
   apiserver::DropRepeatedFaults(result.diagnostics);
   for (Diagnostic& lint : lint::Lint(run)) result.diagnostics.push_back(std::move(lint));
   result::HideAddresses(result.diagnostics);

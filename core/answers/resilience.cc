@@ -164,7 +164,7 @@ class Tester {
       run.Then(fmt::format(R"([{{"delete": {}}}])", domain.target));
       if (!answers::Settle(run, go_on_)) return std::nullopt;
       Successors later(cluster_, run);
-      for (const auto& [pod, index] : stuck) JudgeRecovery(pod, later, loss.casualties[index]);
+      for (const auto& [pod, index] : stuck) JudgeRecovery(run, pod, later, loss.casualties[index]);
     }
     loss.unknown = std::ranges::count(loss.casualties, Fate::kUnknown, &Casualty::fate);
     loss.lost = loss.casualties.size() - loss.unknown -
@@ -220,6 +220,8 @@ class Tester {
     if (successors.WaitsForDisk(role))
       return fate(Fate::kWaitsForDisk, "its disk stays attached to the old node");
     if (Casualty one = fate(Fate::kUnschedulable); successors.TellWhyWaiting(role, one)) return one;
+    if (const std::string* refusal = run.simulation()->RefusalFor(id))
+      return fate(Fate::kNotReplaced, *refusal);
     if (now.Exists(id)) return fate(Fate::kWaitsForNode);
     if (base_.simulation()->WorkloadOf(id) == nullptr)
       return fate(Fate::kNotReplaced, role.first.name + " is not in the input");
@@ -233,7 +235,7 @@ class Tester {
     return "the input lacks its claim, so where its volume lets it run cannot be told";
   }
 
-  void JudgeRecovery(PodId pod, Successors& successors, Casualty& casualty) const {
+  void JudgeRecovery(const Run& run, PodId pod, Successors& successors, Casualty& casualty) const {
     casualty.message = WhyUnknown(pod);
     if (!casualty.message.empty()) return;
     const Role role = RoleOf(cluster_, pod);
@@ -242,8 +244,11 @@ class Tester {
                        : casualty.fate == Fate::kWaitsForDisk
                            ? "the dead node keeps its disk until six minutes after the Node is deleted"
                            : "runs again once the Node is deleted";
-    if (!*casualty.recovers && !successors.TellWhyWaiting(role, casualty))
-      casualty.message = "even with the Node deleted, " + role.first.name + " makes no other yet";
+    if (*casualty.recovers || successors.TellWhyWaiting(role, casualty)) return;
+    const std::string* refusal = run.simulation()->RefusalFor(pod);
+    casualty.message = refusal != nullptr
+                           ? casualty.message + *refusal
+                           : "even with the Node deleted, " + role.first.name + " makes no other yet";
   }
 
   const Run& base_;

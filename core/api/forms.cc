@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "api/names.h"
+#include "api/pod_security.h"
 #include "api/quantity.h"
 #include "api/time.h"
 #include "document/field.h"
@@ -31,6 +32,8 @@ constexpr auto kKeywords = std::to_array<std::string_view>({
     "Released", "Lost", "Immediate", "WaitForFirstConsumer", "Delete", "Retain", "Managed", "Shared", "Dedicated",
     "RollingUpdate", "Recreate", "OnDelete", "OrderedReady", "Parallel", "Indexed", "NonIndexed", "IfHealthyBudget",
     "AlwaysAllow", "Container", "Pod", "PersistentVolumeClaim",
+    "Terminating", "NotTerminating", "BestEffort", "NotBestEffort", "PriorityClass", "CrossNamespacePodAffinity",
+    "VolumeAttributesClass", "NodePort", "LoadBalancer", "ReplicaFailure", "FailedDelete",
     "LeastAllocated", "MostAllocated", "RequestedToCapacityRatio", "System", "List", "leases", "endpointsleases",
     "configmapsleases", "filter", "prioritize", "preempt", "bind",
     "SchedulerError", "Success", "Error", "Unschedulable", "UnschedulableAndUnresolvable", "Wait", "Skip", "Proportional", "Reverse",
@@ -62,6 +65,21 @@ bool IsPercentage(std::string_view text) { return text.size() <= 8 && IsMadeOf(t
 
 bool IsUuid(std::string_view text) {
   return text.size() == 36 && std::ranges::count(text, '-') == 4 && IsMadeOf(text, nullptr, "abcdef-");
+}
+
+// The other capabilities of Linux, and the other values that a refusal by Pod Security is likely to name.
+constexpr std::string_view kOtherSecurityTerms =
+    "ALL AUDIT_CONTROL AUDIT_READ BLOCK_SUSPEND BPF CHECKPOINT_RESTORE DAC_READ_SEARCH IPC_LOCK IPC_OWNER "
+    "LEASE "
+    "LINUX_IMMUTABLE MAC_ADMIN MAC_OVERRIDE NET_ADMIN NET_BROADCAST NET_RAW PERFMON SYS_ADMIN SYS_BOOT "
+    "SYS_MODULE "
+    "SYS_NICE SYS_PACCT SYS_PTRACE SYS_RAWIO SYS_RESOURCE SYS_TIME SYS_TTY_CONFIG SYSLOG WAKE_ALARM "
+    "Default Unmasked RuntimeDefault Localhost Unconfined spc_t runtime/default docker/default unconfined";
+
+bool IsSecurityTerm(std::string_view text) {
+  return text.empty() || document::IsOneOf(text, kDefaultCapabilities) ||
+         document::IsOneOf(text, kContainerSeLinuxTypes) || document::IsOneOf(text, kOtherSecurityTerms) ||
+         std::ranges::count(kSafeSysctls, text, &SafeSysctl::name) > 0;
 }
 
 bool IsTime(std::string_view text) { return Time::Parse(text).has_value(); }
@@ -97,6 +115,7 @@ constexpr auto kForms = std::to_array<std::pair<std::string_view, Form>>({
     {"plugin", IsPluginName},
     {"quantity", IsLikeQuantity},
     {"reference", IsReference},
+    {"securityTerm", IsSecurityTerm},
     {"taint", IsTaint},
     {"time", IsTime},
     {"uid", IsUuid},

@@ -8,6 +8,7 @@ namespace {
 using document::Field;
 
 void DecodeSpec(Field field, PodSpec& out, std::string& node_name) {
+  out.origin = {field.value()};
   auto affinity = [&](Field rules) {
     rules.Read({{"nodeAffinity", out.node_affinity},
                 {"podAffinity", out.pod_affinity},
@@ -49,6 +50,13 @@ bool DifferOnlyInNode(document::Value spec, document::Value other) {
 
 }  // namespace
 
+std::string_view PodSpec::ServiceAccountName() const {
+  for (const document::Value name : {origin["serviceAccountName"], origin["serviceAccount"]}) {
+    if (!name.is_null() && !name.text().empty()) return name.text();
+  }
+  return "default";
+}
+
 std::string_view Pod::SchedulerName() const {
   return spec->scheduler_name.empty() ? kDefaultSchedulerName : std::string_view(spec->scheduler_name);
 }
@@ -73,6 +81,7 @@ static void Decode(Field field, ContainerPort& out) {
 }
 
 void Decode(Field field, Container& out) {
+  out.origin = {field.value()};
   auto rules = [&](Field list) {
     if (!list.Expect(document::Type::kList)) return;
     for (const document::Value rule : list.value())
@@ -152,8 +161,14 @@ PodSpec !containers:[]Container !initContainers:[]Container !affinity:Affinity !
   overhead:{}quantity !preemptionPolicy:keyword priority:int !priorityClassName:name resources:Resources
   restartPolicy:keyword !runtimeClassName:name !schedulerName:name !schedulingGates:[]SchedulingGate
   !terminationGracePeriodSeconds:int activeDeadlineSeconds:int
+  serviceAccountName:name serviceAccount:name securityContext:SecurityContext
 Container name:name !image:image imagePullPolicy:keyword !resources:Resources !ports:[]ContainerPort
-  restartPolicy:keyword restartPolicyRules:[]RestartRule
+  restartPolicy:keyword restartPolicyRules:[]RestartRule securityContext:SecurityContext
+SecurityContext runAsUser:int capabilities:Capabilities procMount:securityTerm seccompProfile:SecurityType
+  appArmorProfile:SecurityType seLinuxOptions:SecurityType sysctls:[]Sysctl
+Capabilities add:[]securityTerm drop:[]securityTerm
+SecurityType type:securityTerm
+Sysctl name:securityTerm
 Resources !requests:Amounts|{}quantity !limits:Amounts|{}quantity
 Amounts !cpu:quantity !memory:quantity !ephemeral-storage:quantity
 ContainerPort !containerPort:int !hostPort:int !hostIP:address protocol:keyword

@@ -14,6 +14,14 @@
 
 namespace schedlab::api {
 
+// Where a struct was written, for the fields that few runs read. It does not count when structs are compared.
+struct Origin {
+  document::Value value;
+
+  document::Value operator[](std::string_view key) const { return value[key]; }
+  bool operator==(const Origin& /*other*/) const { return true; }
+};
+
 struct ContainerPort {
   int32_t container_port = 0;
   int32_t host_port = 0;
@@ -29,6 +37,7 @@ struct Container {
   std::vector<ContainerPort> ports;
   std::optional<std::string> restart_policy;
   std::vector<std::string> restart_actions;  // The action of each of its restartPolicyRules.
+  Origin origin;
 
   // For an init container: whether it keeps running beside the others.
   bool IsSidecar() const { return restart_policy == "Always"; }
@@ -101,7 +110,10 @@ struct PodSpec {
   std::optional<std::string> runtime_class_name;
   std::optional<int64_t> termination_grace_period_seconds;
   std::optional<int64_t> active_deadline_seconds;
+  Origin origin;
 
+  // `default` if it names none.
+  std::string_view ServiceAccountName() const;
   bool operator==(const PodSpec&) const = default;
 };
 

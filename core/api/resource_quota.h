@@ -1,7 +1,11 @@
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include "api/meta.h"
 #include "api/resources.h"
+#include "api/selector.h"
 
 namespace schedlab::api {
 
@@ -9,7 +13,12 @@ struct ResourceQuota {
   static const KindDescription kKind;
 
   ObjectMeta metadata;
+  // spec
   ResourceList hard;
+  std::vector<std::string> scopes;
+  std::vector<Requirement> scope_selector;  // Each key is a scopeName.
+  // status
+  ResourceList used;
 };
 
 void Decode(document::Field field, ResourceQuota& out);

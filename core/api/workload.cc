@@ -115,17 +115,19 @@ const std::array<KindDescription, 7> Workload::kKinds = {{
     {.name = "Deployment", .api_version = "apps/v1", .short_name = "deploy", .namespaced = true,
      .topic = Topic::kWorkloads, .summary = "Replicas that roll out.",
      .old_versions = "extensions/v1beta1 apps/v1beta1 apps/v1beta2", .removed_in = "1.16",
-     .fields = R"(!spec:WorkloadSpec
+     .fields = R"(!spec:WorkloadSpec status:ReplicasStatus
+ReplicasStatus conditions:[]Condition
 WorkloadSpec !replicas:int !selector:LabelSelector !strategy:Strategy !updateStrategy:Strategy !template:Pod paused:bool
   !podManagementPolicy:keyword ordinals:Ordinals !volumeClaimTemplates:[]ClaimTemplate
 Strategy type:keyword !rollingUpdate:RollingUpdate
 RollingUpdate !maxSurge:int|percent !maxUnavailable:int|percent !partition:int)"},
     {.name = "ReplicaSet", .api_version = "apps/v1", .short_name = "rs", .namespaced = true, .topic = Topic::kWorkloads,
      .summary = "Replicas of one template.", .old_versions = "extensions/v1beta1 apps/v1beta2", .removed_in = "1.16",
-     .fields = "!spec:WorkloadSpec"},
+     .fields = "!spec:WorkloadSpec status:ReplicasStatus"},
     {.name = "ReplicationController", .api_version = "v1", .short_name = "rc", .namespaced = true,
      .topic = Topic::kWorkloads, .summary = "The forerunner of ReplicaSet.",
-     .fields = "!spec:ControllerSpec ControllerSpec !replicas:int !selector:{}labelValue !template:Pod"},
+     .fields = R"(!spec:ControllerSpec status:ReplicasStatus
+ControllerSpec !replicas:int !selector:{}labelValue !template:Pod)"},
     {.name = "StatefulSet", .api_version = "apps/v1", .short_name = "sts", .namespaced = true,
      .topic = Topic::kWorkloads, .summary = "Numbered replicas, each with its own claims.",
      .old_versions = "apps/v1beta1 apps/v1beta2", .removed_in = "1.16",
@@ -152,7 +154,8 @@ JobStatus conditions:[]Condition startTime:time succeeded:int failed:int complet
 
 const KindDescription Service::kKind = {
     .name = "Service", .api_version = "v1", .short_name = "svc", .namespaced = true, .topic = Topic::kWorkloads,
-    .summary = "Its pods are spread by default.", .fields = "spec:ServiceSpec ServiceSpec selector:{}labelValue"};
+    .summary = "Its pods are spread by default.", 
+    .fields = "spec:ServiceSpec ServiceSpec selector:{}labelValue type:keyword"};
 // clang-format on
 
 }  // namespace schedlab::api

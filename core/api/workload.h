@@ -52,6 +52,8 @@ struct Workload {
   std::vector<Ref<Pod>> custom_templates;
 
   Ref<Workload> first_version;  // What it was before any update. Null if there was none.
+  // The message with which a dump says that the cluster refuses its pods, if admission cannot tell why.
+  std::optional<std::string> unexplained_refusal;
 
   // As kubectl names it: deployment/web.
   std::string Name() const;

@@ -5,8 +5,9 @@
 #include <map>
 #include <set>
 
-#include "api/forms.h"
+#include "apiserver/admission/service_account.h"
 #include "apiserver/form.h"
+#include "apiserver/replica_failure.h"
 
 namespace schedlab::apiserver {
 namespace {
@@ -70,27 +71,6 @@ class Methods {
   std::map<ApplyMethod, std::vector<const api::ObjectMeta*>> uses_;
 };
 
-void NotePodSecurity(const api::Objects& objects, Diagnostics& diagnostics) {
-  constexpr std::string_view kEnforce = "pod-security.kubernetes.io/enforce";
-  for (const auto& home : objects.All<api::Namespace>()) {
-    const std::string* level = home->metadata.labels.Find(kEnforce);
-    if (level == nullptr || *level == "privileged") continue;
-    const auto is_new = [&](const auto& object) {
-      return !object->metadata.IsFromCluster() && object->metadata.namespace_name == home->metadata.name;
-    };
-    if (std::ranges::none_of(objects.All<api::Pod>(), is_new) &&
-        std::ranges::none_of(objects.All<api::Workload>(), is_new))
-      continue;
-    diagnostics.push_back(home->metadata.Diagnose(
-        Severity::kNote, "not-modelled",
-        fmt::format(
-            "Pod Security admission is not modelled: the level {} could refuse pods that schedlab admits",
-            api::Quote(api::Mention(*level, api::IsLabelValue))),
-        fmt::format("metadata.labels[{}]", kEnforce)));
-    return;
-  }
-}
-
 }  // namespace
 
 Admitted Admit(std::span<const api::DecodedObject* const> input, std::string_view default_namespace,
@@ -134,8 +114,9 @@ Admitted Admit(std::span<const api::DecodedObject* const> input, std::string_vie
   replaced.Report(diagnostics);
   methods.Report(diagnostics);
   KeepNeverStored(store, admitted.rejected_pods);
+  for (Diagnostic& doubt : DoubtServiceAccounts(store)) diagnostics.push_back(std::move(doubt));
+  MarkUnexplainedRefusals(input, server, store);
   admitted.objects = std::move(store).List();
-  NotePodSecurity(admitted.objects, diagnostics);
   return admitted;
 }
 

@@ -79,13 +79,6 @@ TEST(Admit, PlacesATaintWhereItIsWrittenNotWhereTheServerSays) {
   EXPECT_EQ(run.diagnostics.at(0).position.line, 6);
 }
 
-TEST(Admit, NotesThatPodSecurityIsNotModelled) {
-  const std::string home =
-      Doc("Namespace", "", "name: default, labels: {pod-security.kubernetes.io/enforce: baseline}");
-  EXPECT_EQ(Applied(home + PodDoc()).diagnostics.at(0).code, "not-modelled");
-  EXPECT_EQ(Applied(home + PodDoc("", "", "name: x, uid: u")).Messages(), "");
-}
-
 TEST(Admit, KeepsARunningPodsNodeAndStatus) {
   const Applied run(
       Doc("Pod", "spec: {nodeName: a, containers: [{name: c, image: i}]}, status: {phase: Running}"));

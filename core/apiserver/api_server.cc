@@ -151,7 +151,9 @@ Response ApiServer::Create(const Store& store, const api::Ref<T>& given) {
   ValidateWritten(metadata, on_cluster_, errors);
   AddRefusal(Invalid(metadata, errors), refusal);
   if constexpr (std::is_same_v<T, api::Pod>) {
-    if (!refusal && response.warnings.empty()) precedent_ = {given, object};
+    // A quota charges each pod on its own.
+    if (!refusal && response.warnings.empty() && store.quotas().In(metadata.namespace_name).empty())
+      precedent_ = {given, object};
   }
   response.object = api::Ref<T>(std::move(object));
   return response;

@@ -1,5 +1,7 @@
 #include "apiserver/chain.h"
 
+#include "apiserver/admission/service_account.h"
+
 namespace schedlab::apiserver {
 namespace {
 
@@ -17,6 +19,7 @@ api::PodSpec& OwnDefaultedSpec(api::Pod& pod, const config::Release& release) {
 Verdict Chain::Create(api::Pod& pod) const {
   api::PodSpec& spec = OwnDefaultedSpec(pod, release_);
   AdmitLimits(store_, pod.metadata, spec);
+  if (Verdict refusal = ValidateServiceAccount(store_, pod)) return refusal;
   if (Verdict refusal = AdmitPriority(store_, pod.metadata, spec)) return refusal;
   AddDefaultTolerations(spec);
   if (Verdict refusal = AdmitRuntimeClass(store_, pod.metadata, spec)) return refusal;
@@ -26,7 +29,9 @@ Verdict Chain::Create(api::Pod& pod) const {
   Validate(pod, errors, release_);
   if (Verdict refusal = Invalid(pod.metadata, errors)) return refusal;
   if (Verdict refusal = ValidateLimits(store_, pod)) return refusal;
+  if (Verdict refusal = ValidatePodSecurity(store_, release_, pod)) return refusal;
   if (Verdict refusal = ValidateRuntimeClass(store_, pod)) return refusal;
+  if (Verdict refusal = ValidateQuota(store_, pod)) return refusal;
   // Reading a pod from storage defaults it again, now with what the plugins added.
   SetDefaults(spec);
   return std::nullopt;
@@ -41,7 +46,9 @@ Verdict Chain::Update(api::Pod& pod, const api::Pod& old) const {
   api::FieldErrors errors;
   Validate(pod, errors, release_);
   ValidateChange(pod, stored, errors);
-  return Invalid(pod.metadata, errors);
+  if (Verdict refusal = Invalid(pod.metadata, errors)) return refusal;
+  if (Verdict refusal = ValidatePodSecurity(store_, release_, pod, &old)) return refusal;
+  return ValidateQuota(store_, pod, &old);
 }
 
 }  // namespace schedlab::apiserver

@@ -4,6 +4,8 @@
 
 #include "api/object.h"
 #include "apiserver/admission/plugins.h"
+#include "apiserver/admission/pod_security.h"
+#include "apiserver/admission/resource_quota.h"
 #include "apiserver/defaults.h"
 #include "apiserver/refusal.h"
 #include "apiserver/settings.h"
@@ -46,7 +48,7 @@ class Chain {
       RunValidation(object, errors);
     }
     ValidateChange(object, old, errors);
-    return errors.empty() ? RunValidatingPlugins(object) : Invalid(object.metadata, errors);
+    return errors.empty() ? RunValidatingPlugins(object, &old) : Invalid(object.metadata, errors);
   }
 
  private:
@@ -60,10 +62,12 @@ class Chain {
   }
 
   template <typename T>
-  Verdict RunValidatingPlugins(const T& object) const {
-    if constexpr (std::is_same_v<T, api::PersistentVolumeClaim>) return ValidateLimits(store_, object);
-    if constexpr (std::is_same_v<T, api::PriorityClass>) return ValidateOneDefault(store_, object);
-    return std::nullopt;
+  Verdict RunValidatingPlugins(const T& object, const T* old = nullptr) const {
+    Verdict refusal;
+    if constexpr (std::is_same_v<T, api::PersistentVolumeClaim>) refusal = ValidateLimits(store_, object);
+    if constexpr (std::is_same_v<T, api::PriorityClass>) refusal = ValidateOneDefault(store_, object);
+    if constexpr (std::is_same_v<T, api::Namespace>) refusal = ValidatePodSecurityLabels(object);
+    return refusal ? refusal : ValidateQuota(store_, object, old);
   }
 
   const store::Store& store_;

@@ -152,6 +152,7 @@ class Cluster {
   void Index(const store::Remove& remove);
   void Index(const store::Start& start) { Touch(StateOf(start.pod).node); }
   void Index(const store::Terminate& terminate);
+  void Index(const store::Overstay& /*overstay*/) {}
   void Index(const store::Unready& unready) { Touch(StateOf(unready.pod).node); }
   void Index(const store::AwaitVolumes& await) { Touch(StateOf(await.pod).node); }
   void Index(const store::Nominate& nominate);

@@ -28,6 +28,8 @@ constexpr auto kBehaviours = std::to_array<BehaviourInfo>({
      "A Deployment's event reads \"from 2 to 3\", where it read \"to 3 from 2\"."},
     {kLongerNodeGrace, "longer-node-grace", "1.32",
      "A node that does not answer counts as failed after 50 seconds, where it did after 40."},
+    {kPodSecurityBufferSysctls, "pod-security-buffer-sysctls", "1.32",
+     "Pod Security allows the sysctls net.ipv4.tcp_rmem and net.ipv4.tcp_wmem."},
 
     {kBalanceSkipsBestEffort, "balance-skips-best-effort", "1.33",
      "NodeResourcesBalancedAllocation gives no score for a pod that requests none of its resources."},
@@ -63,6 +65,8 @@ constexpr auto kBehaviours = std::to_array<BehaviourInfo>({
      "A claim binds only to a volume with its volumeAttributesClassName, where that field was dropped."},
     {kRestartPolicyAccepted, "restart-policy-accepted", "1.34",
      "The API server no longer refuses a restartPolicy on a container that is not a sidecar."},
+    {kPodSecurityProbeHosts, "pod-security-probe-hosts", "1.34",
+     "Pod Security refuses a probe or a lifecycle handler that names a host."},
 
     {kDynamicResourcesScore, "dynamic-resources-score", "1.35",
      "DynamicResources is also a Score plugin, with weight 2. It gives 0 to a pod without claims."},
@@ -77,6 +81,8 @@ constexpr auto kBehaviours = std::to_array<BehaviourInfo>({
     {kPodTopologyLabels, "pod-topology-labels", "1.35",
      "A pod gets its node's zone and region labels when it is bound. A selector that reads them gets a"
      " warning, as this is not modelled."},
+    {kPodSecurityUserNamespaces, "pod-security-user-namespaces", "1.35",
+     "Pod Security lets a pod with hostUsers: false run as root and, at the baseline level, unmask /proc."},
 
     {kBalanceScoresChange, "balance-scores-change", "1.36",
      "NodeResourcesBalancedAllocation scores how much the pod changes a node's balance, from 50 to "

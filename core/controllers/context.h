@@ -48,6 +48,9 @@ struct History {
   std::vector<Notice> notices;
   Diagnostics diagnostics;
   Unstored unstored;
+  // The warnings about what admission still refuses. A controller files them under a key of its own, and
+  // takes them back before it tries again.
+  std::map<std::string, Diagnostics> refusals;
 };
 
 // What a controller acts on, for the length of one call.

@@ -4,8 +4,8 @@ namespace schedlab::controllers {
 
 // NOLINTBEGIN(readability-redundant-declaration): some of their files come first in the unit.
 extern const Factory kAttachDetach, kDisruption, kDrain, kEphemeralVolumes, kKubelets, kNodeLifecycle,
-    kPersistentVolumes, kPodAutoscaler, kPodLifetimes, kProvisioner, kReportedCauses, kSchedulerEvents,
-    kTaintEviction, kTerminations, kUnlistedClaims, kWorkloadManager;
+    kPersistentVolumes, kPodAutoscaler, kPodLifetimes, kProvisioner, kQuotaExpiry, kReportedCauses,
+    kSchedulerEvents, kTaintEviction, kTerminations, kUnlistedClaims, kWorkloadManager;
 // NOLINTEND(readability-redundant-declaration)
 
 namespace {
@@ -32,6 +32,7 @@ constexpr auto kControllers = std::to_array<Row>({
     {kAtOnce, kTaintEviction},
     {kAtOnce, kTerminations},
     {kAtOnce, kPodLifetimes},
+    {kAtOnce, kQuotaExpiry},
     {kAtOnce, kDisruption},
     {kWhenIdle, kPodAutoscaler},
     {kWhenIdle, kDrain},

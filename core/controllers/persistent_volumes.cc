@@ -147,18 +147,16 @@ class PersistentVolumes : public Controller {
 
 extern const Factory kPersistentVolumes = Make<PersistentVolumes>;
 
-void EnsureClaim(const Context& context, api::PersistentVolumeClaim claim) {
-  if (context.cluster.storage().FindClaim(claim.metadata.namespace_name, claim.metadata.name)) return;
+apiserver::Verdict EnsureClaim(const Context& context, api::PersistentVolumeClaim claim) {
+  if (context.cluster.storage().FindClaim(claim.metadata.namespace_name, claim.metadata.name))
+    return std::nullopt;
   const auto owners = std::exchange(claim.metadata.owner_references, {});  // They may lack their uids.
-  if (apiserver::Verdict refusal = context.server.Admit(context.store(), claim)) {
-    context.Notify(claim.metadata, "FailedCreate", refusal->message);
-    context.Report(claim.metadata.Diagnose(Severity::kWarning, "failed-create", refusal->message));
-    return;
-  }
+  if (apiserver::Verdict refusal = context.server.Admit(context.store(), claim)) return refusal;
   claim.metadata.owner_references = owners;
   const auto stored = std::make_shared<const api::PersistentVolumeClaim>(std::move(claim));
   context.cluster.Put(stored);
   Bind(context, *stored);
+  return std::nullopt;
 }
 
 }  // namespace schedlab::controllers

@@ -3,6 +3,7 @@
 
 #include "api/forms.h"
 #include "api/names.h"
+#include "api/pod_security.h"
 #include "api/revision.h"
 #include "apiserver/validation/values.h"
 #include "document/parse.h"
@@ -27,6 +28,14 @@ const Schema::Field* FindField(const Schema& schema, std::string_view key, bool 
   const auto found = std::ranges::find(schema.fields, api::ToLower(key),
                                        [](const Schema::Field& one) { return api::ToLower(one.name); });
   return found != schema.fields.end() ? &*found : nullptr;
+}
+
+// The container to which an annotation of this key gives a security profile. Empty for any other key.
+std::string_view ProfiledContainer(std::string_view key) {
+  for (const std::string_view prefix : {api::kAppArmorAnnotationPrefix, api::kSeccompAnnotationPrefix}) {
+    if (key.starts_with(prefix) && api::IsName(key.substr(prefix.size()))) return key.substr(prefix.size());
+  }
+  return {};
 }
 
 }  // namespace
@@ -60,9 +69,14 @@ void Hider::HideMember(Value map, const std::optional<Shape>& shape, Value membe
   const std::string_view key = member.key();
   const bool is_entry = shape && shape->schema == nullptr;
   const Schema::Field* field = shape && !is_entry ? FindField(*shape->schema, key, place.any_case) : nullptr;
+  const std::string_view container = shape && map.key() == "annotations" ? ProfiledContainer(key) : "";
+  std::string_view type = is_entry ? shape->type : field != nullptr ? field->type : "";
   std::string shown(key);
   if (is_entry) {
     shown = HideText(key, "labelKey");
+  } else if (!container.empty()) {
+    shown.replace(key.size() - container.size(), container.size(), HideText(container, "name"));
+    type = "securityTerm";
   } else if (field == nullptr) {
     const auto [known, is_new] = is_like_field_.try_emplace(shown);
     if (is_new) known->second = document::IsLikeField(key);
@@ -71,7 +85,6 @@ void Hider::HideMember(Value map, const std::optional<Shape>& shape, Value membe
   if (shown != key) ++changes_;
   place.key = shown;
 
-  const std::string_view type = is_entry ? shape->type : field != nullptr ? field->type : "";
   if (type == "args") {
     const std::string arguments = std::string(map["name"].text()) + "Args";
     Hide(member, fields_.Find(arguments) != nullptr ? arguments : "", place);

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "api/forms.h"
+#include "api/pod_security.h"
 #include "api/revision.h"
 #include "api/scheduler_message.h"
 #include "document/text.h"
@@ -22,6 +23,8 @@ std::string Hider::HideText(std::string_view text, std::string_view form) {
   if (form == "schedulerMessage") {
     if (std::string plain = api::PlainSchedulerMessage(text); !plain.empty()) return plain;
   }
+  if (form == "securityTerm" && text.starts_with(api::kLocalProfilePrefix))
+    return std::string(api::kLocalProfilePrefix) + Token(text);
   if (form == "disk") return HideDisk(text);
   if (form == "image") return Token(text) + (api::DefaultPullPolicy(text) == "Always" ? "" : ":1");
   if (form == "socket") return Token(text) + (text.ends_with(":0") ? ":0" : "");

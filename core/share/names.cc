@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "api/quota_usage.h"
 #include "document/text.h"
 
 namespace schedlab::share {
@@ -13,7 +14,10 @@ constexpr std::string_view kVocabulary =
     "containers controller copy count cpu critical daemonset default deployment ephemeral false free "
     "generation gpu hash hostname instances is job kube latest linux match memory metadata name no node "
     "nodes not pod pods ports preemption rbd replicas replicaset revision scheduler selector sha256 spread "
-    "statefulset storage system taint template topology true uid volume windows zone";
+    "statefulset storage system taint template topology true uid volume windows zone "
+    "baseline limits persistentvolumeclaims privileged replicationcontrollers requests resourcequotas "
+    "restricted "
+    "services configmaps secrets v1";
 
 // Kubernetes' own, and those of the drivers to which it migrates volumes.
 constexpr std::string_view kDomains =
@@ -24,6 +28,13 @@ bool IsInWord(char c) { return document::IsAlphanumeric(c) || static_cast<unsign
 
 bool IsWellKnown(std::string_view name) {
   if (name.starts_with("hugepages-") || name.starts_with("attachable-volumes-")) return true;
+  if (document::IsOneOf(name, "services.nodeports services.loadbalancers") ||
+      name.starts_with("requests.hugepages-"))
+    return true;
+  if (name.starts_with("count/")) {
+    return std::ranges::any_of(api::Kinds(),
+                               [&](const api::Kind& kind) { return name == api::CounterOf(kind); });
+  }
   if (name.find_first_of("./") == std::string_view::npos) return false;
   for (std::string_view domain = name.substr(0, name.find('/'));;
        domain.remove_prefix(domain.find('.') + 1)) {
@@ -74,6 +85,9 @@ std::string Names::Replace(std::string_view name) {
   // A taint as kubectl takes it, or a selector as it prints it.
   if (name.find_first_of("=,") != std::string_view::npos)
     return document::MapPieces(name, "=,", [&](std::string_view piece) { return Replace(piece); });
+  // A quota's resource that starts with the name of a class.
+  if (const size_t end = name.find(api::kStorageClassQuotaInfix); end > 0 && end != std::string_view::npos)
+    return Replace(name.substr(0, end)).append(name.substr(end));
   if (IsWellKnown(name)) return std::string(name);
   return MapWords(name, [&](std::string_view word) -> std::string_view {
     if (const auto known = tokens_.find(word); known != tokens_.end()) return known->second;

@@ -86,6 +86,8 @@ class Simulation {
 
   // The pod's topmost owner as it is now, or null.
   const api::Workload* WorkloadOf(cluster::PodId pod) const { return workloads().WorkloadOf(pod); }
+  // Why the API server refuses further pods of that workload. Null if it does not.
+  const std::string* RefusalFor(cluster::PodId pod) const { return workloads().RefusalFor(pod); }
   std::vector<controllers::WorkloadStatus> Workloads() const;
   std::vector<const controllers::WorkloadStatus*> WorkloadsAt(const Checkpoint& then) const {
     return workload_log_.At(then.workload_log_size);

@@ -1,5 +1,7 @@
 #include "answers/explain.h"
 
+#include <fmt/format.h>
+
 #include "answers/census.h"
 #include "answers/explain/narrate.h"
 
@@ -13,7 +15,18 @@ void TellRefusedWorkload(const WorkloadResult& workload, PodExplanation& out) {
                       .status = PodOutcome::kRejected,
                       .message = workload.message,
                       .workload = answers::OwnerOf(workload).name};
-  out.summary = out.pod->workload + " has no pod, because the API server refuses each one that it makes.";
+  const std::string& name = out.pod->workload;
+  if (workload.state == WorkloadState::kStalled) {
+    out.summary = fmt::format(
+        "The rollout of {} is stalled with {} of {} pods updated, because the API server refuses "
+        "what it needs next.",
+        name, workload.updated, workload.desired);
+  } else if (workload.updated > 0) {
+    out.summary = fmt::format("{} has {} of its {} pods, because the API server refuses the others.", name,
+                              workload.updated, workload.desired);
+  } else {
+    out.summary = name + " has no pod, because the API server refuses each one that it makes.";
+  }
   out.message = workload.message;
   out.position = workload.position;
 }

@@ -135,6 +135,17 @@ std::string Suggest(const std::vector<Entry>& pods, const std::string& name) {
   return waiting.empty() ? "" : fmt::format("; waiting for a node: {}", Listed(waiting));
 }
 
+// Null if the pod waits, as that comes first, or if the API server takes its workload's pods.
+const WorkloadResult* RefusedWorkloadOf(const Run& run, const Result& result, const FoundPod& pod) {
+  const api::Workload* owner = pod.id ? run.simulation()->WorkloadOf(*pod.id) : nullptr;
+  if (owner == nullptr || (pod.result != nullptr && IsWaiting(*pod.result))) return nullptr;
+  const auto found = std::ranges::find_if(result.workloads, [&](const WorkloadResult& one) {
+    return one.refused && one.namespace_name == owner->metadata.namespace_name &&
+           OwnerOf(one).name == owner->Name();
+  });
+  return found != result.workloads.end() ? &*found : nullptr;
+}
+
 // For what is in the input and yet has no pod in the run.
 std::optional<FoundPod> FindAbsent(const Run& run, const Result& result, const Query& query) {
   for (const WorkloadResult& workload : result.workloads) {
@@ -170,7 +181,10 @@ FoundPod FindPod(const Run& run, const Result& result, std::string_view query) {
             (by_workload ? reading.NamesWorkload(pod.workload) : reading.NamesPod(pod)))
           matches.push_back(&pod);
       }
-      if (!matches.empty()) return Pick(run, std::move(matches), by_workload, query);
+      if (matches.empty()) continue;
+      const FoundPod found = Pick(run, std::move(matches), by_workload, query);
+      const WorkloadResult* refused = by_workload ? RefusedWorkloadOf(run, result, found) : nullptr;
+      return refused != nullptr ? FoundPod{.refused = refused} : found;
     }
     if (auto absent = FindAbsent(run, result, reading)) return std::move(*absent);
   }

@@ -233,6 +233,7 @@ void NoteWorkload(const std::vector<WorkloadResult>& workloads, PodExplanation& 
       out.notes.push_back(fmt::format("{} has {} of its {} pods ready.", out.pod->workload, workload.ready,
                                       workload.desired));
     }
+    if (workload.refused) out.notes.push_back("The API server refuses its other pods: " + workload.message);
   }
 }
 

@@ -25,7 +25,7 @@ explain::Origins Narrate(const Run& run, std::optional<cluster::PodId> id,
 struct FoundPod {
   std::optional<cluster::PodId> id;         // Absent for one that the API server refused.
   const PodResult* result = nullptr;        // Null for one that the run left alone.
-  const WorkloadResult* refused = nullptr;  // A workload whose every pod the API server refuses.
+  const WorkloadResult* refused = nullptr;  // A workload whose further pods the API server refuses.
   std::string remark;                       // How it was picked, if it was not named in full.
 };
 

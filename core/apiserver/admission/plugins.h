@@ -10,6 +10,10 @@
 // The admission plugins, each in the file of its name. They read their classes and ranges from the store.
 namespace schedlab::apiserver {
 
+// The refusal of a mutating plugin. Those run before a name is generated, so it names such a pod by its
+// prefix.
+Verdict ForbiddenUnnamed(const api::ObjectMeta& pod, std::string field, std::string reason);
+
 // LimitRanger gives containers the default resources of their namespace, and holds pods and claims to its
 // bounds. The server takes several LimitRanges in no set order; here the earliest comes first.
 void AdmitLimits(const store::Store& store, api::ObjectMeta& pod, api::PodSpec& spec);

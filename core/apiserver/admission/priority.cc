@@ -9,10 +9,11 @@ namespace {
 
 template <typename T>
 Verdict Mismatch(const api::ObjectMeta& pod, std::string field, std::string_view what, T given, T computed) {
-  return Forbidden(pod, std::move(field),
-                   fmt::format("the {} ({}) must not be provided in pod spec; priority admission controller "
-                               "computed {} from the given PriorityClass name",
-                               what, given, computed));
+  return ForbiddenUnnamed(
+      pod, std::move(field),
+      fmt::format("the {} ({}) must not be provided in pod spec; priority admission controller "
+                  "computed {} from the given PriorityClass name",
+                  what, given, computed));
 }
 
 // A cluster can come to have several, by a race.
@@ -33,8 +34,8 @@ Verdict AdmitPriority(const store::Store& store, const api::ObjectMeta& pod, api
                                          ? store.Find<api::PriorityClass>({}, spec.priority_class_name).get()
                                          : DefaultPriorityClass(store);
   if (named && chosen == nullptr) {
-    return Forbidden(pod, "spec.priorityClassName",
-                     fmt::format("no PriorityClass with name {} was found", spec.priority_class_name));
+    return ForbiddenUnnamed(pod, "spec.priorityClassName",
+                            fmt::format("no PriorityClass with name {} was found", spec.priority_class_name));
   }
   const int32_t priority = chosen != nullptr ? chosen->value : 0;
   const std::string_view policy =

@@ -46,14 +46,14 @@ Verdict AdmitRuntimeClass(const store::Store& store, const api::ObjectMeta& pod,
   if (!spec.runtime_class_name) return std::nullopt;
   const api::RuntimeClass* runtime = RuntimeClassOf(store, spec);
   if (runtime == nullptr) {
-    return Forbidden(
+    return ForbiddenUnnamed(
         pod, "spec.runtimeClassName",
         fmt::format("pod rejected: RuntimeClass {} not found", api::Quote(*spec.runtime_class_name)));
   }
   if (runtime->overhead) {
     if (!spec.overhead.empty() && spec.overhead != *runtime->overhead) {
-      return Forbidden(pod, "spec.overhead",
-                       "pod rejected: Pod's Overhead doesn't match RuntimeClass's defined Overhead");
+      return ForbiddenUnnamed(pod, "spec.overhead",
+                              "pod rejected: Pod's Overhead doesn't match RuntimeClass's defined Overhead");
     }
     spec.overhead = *runtime->overhead;
   }
@@ -61,7 +61,7 @@ Verdict AdmitRuntimeClass(const store::Store& store, const api::ObjectMeta& pod,
   if (runtime->metadata.origin["scheduling"].is_null()) return std::nullopt;
   for (const auto& [key, value] : runtime->node_selector) {
     if (const std::string* own = spec.node_selector.Find(key); own != nullptr && *own != value) {
-      return Forbidden(
+      return ForbiddenUnnamed(
           pod, fmt::format("spec.nodeSelector[{}]", key),
           fmt::format(
               "conflict: runtimeClass.scheduling.nodeSelector[{0}] = {1}; pod.spec.nodeSelector[{0}] = {2}",

@@ -78,6 +78,11 @@ struct AwaitVolumes {
   bool waits;
 };
 
+// A terminating pod is long past its grace period, so that quotas stop counting it.
+struct Overstay {
+  PodId pod;
+};
+
 // With kNoNode, the nomination is withdrawn.
 struct Nominate {
   PodId pod;
@@ -89,7 +94,7 @@ struct AllowDisruptions {
   int32_t allowed;
 };
 
-using Change = std::variant<Place, Remove, Start, Terminate, Unready, AwaitVolumes, Nominate,
+using Change = std::variant<Place, Remove, Start, Terminate, Unready, AwaitVolumes, Overstay, Nominate,
                             AllowDisruptions, Create, Update, Delete>;
 
 // Whether it is of a whole object, and not of a status.

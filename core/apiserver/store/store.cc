@@ -102,6 +102,12 @@ std::optional<ObjectId> Store::IdOf(const api::Object& object) const {
 }
 
 api::Objects Store::List() && {
+  for (ObjectId id = 0; id < TableOf<api::ResourceQuota>().id_limit(); ++id) {
+    auto quota = std::make_shared<api::ResourceQuota>(*Get<api::ResourceQuota>(id));
+    quota->used = quotas_.UsedBefore(id);
+    const api::Object counted = api::Ref<api::ResourceQuota>(std::move(quota));
+    tables_[counted.index()].Set({id, counted});
+  }
   api::Objects objects;
   for (Table& table : tables_) {
     for (ObjectId id = 0; id < table.id_limit(); ++id) {
@@ -143,14 +149,24 @@ void Store::Do(const Create& create) {
   } else if (const auto* budget = create.As<api::PodDisruptionBudget>()) {
     disruptions_allowed_.push_back(budget->disruptions_allowed.value_or(0));
   }
+  quotas_.Record(*this, create);
 }
 
-void Store::Do(const Update& update) { tables_[update.object.index()].Set(update); }
+void Store::Do(const Update& update) {
+  tables_[update.object.index()].Set(update);
+  quotas_.Record(*this, update);
+}
+
+void Store::Do(const Overstay& overstay) {
+  pod_states_[overstay.pod].overdue = true;
+  quotas_.Record(*this, overstay);
+}
 
 void Store::Do(const Delete& deletion) {
   Table& table = tables_[deletion.object.index()];
   table.exists_[deletion.id] = false;
   table.by_namespace_.reset();
+  quotas_.Record(*this, deletion);
   if (deletion.As<api::Pod>() == nullptr) return;
   PodState& pod = pod_states_[deletion.id];
   CountActive(pod, -1);

@@ -13,6 +13,7 @@
 #include "api/hash_index.h"
 #include "apiserver/store/change.h"
 #include "apiserver/store/pages.h"
+#include "apiserver/store/quota_ledger.h"
 
 namespace schedlab::store {
 
@@ -31,6 +32,7 @@ struct PodState {
   bool awaits_volumes = false;  // It is bound, and still Pending.
   bool terminating = false;
   bool preempted = false;  // Terminating because the scheduler chose it as a victim.
+  bool overdue = false;    // See Overstay.
 
   // Not so a pod that the scheduler has only assumed on a node.
   bool bound() const { return node != kNoNode && (start_time || pinned); }
@@ -73,6 +75,7 @@ class Store {
     return tables_[kIndex];
   }
   const Table& TableOf(const api::Object& alike) const { return tables_[alike.index()]; }
+  std::span<const Table> tables() const { return tables_; }
   template <typename T>
   const api::Ref<T>& Get(ObjectId id) const {
     return *std::get_if<api::Ref<T>>(&TableOf<T>()[id]);
@@ -97,6 +100,7 @@ class Store {
       if (table.Exists(id)) visit(*std::get_if<api::Ref<T>>(&table[id]));
     }
   }
+  // Each quota has the status with which another store counts alike.
   api::Objects List() &&;
   // Makes room for so many objects of that one's type.
   void Reserve(const api::Object& alike, size_t count) {
@@ -108,6 +112,7 @@ class Store {
   size_t bound_pods() const { return active_pods_[1]; }
   size_t pending_pods() const { return active_pods_[0]; }
   int32_t DisruptionsAllowed(ObjectId budget) const { return disruptions_allowed_[budget]; }
+  const QuotaLedger& quotas() const { return quotas_; }
 
   // These two only draw up a change. The first is an Update if there is an object of that name.
   Change ToPut(api::Object object) const;
@@ -124,6 +129,7 @@ class Store {
   void Do(const Create& create);
   void Do(const Update& update);
   void Do(const Delete& deletion);
+  void Do(const Overstay& overstay);
   void Do(const AllowDisruptions& allow) { disruptions_allowed_[allow.budget] = allow.allowed; }
   template <typename OfPod>
   void Do(const OfPod& change);
@@ -133,6 +139,7 @@ class Store {
   std::vector<PodState> pod_states_;
   std::array<size_t, 2> active_pods_{};  // Without and with a binding.
   std::vector<int32_t> disruptions_allowed_;
+  QuotaLedger quotas_;
   Pages<Change> journal_;
   bool journalled_ = false;
 };

@@ -38,6 +38,9 @@ void ValidatePreemptionPolicy(std::string_view policy, const Path& path, FieldEr
 // Whether a request may be lower than its limit.
 bool IsOvercommitAllowed(std::string_view resource);
 
+// Whether a quota may name it without a domain.
+bool IsStandardForQuotas(std::string_view name);
+
 // Says whether the name is valid.
 bool ValidateResourceName(std::string_view name, const Path& path, FieldErrors& errors);
 void ValidateContainerResourceName(std::string_view name, const Path& path, FieldErrors& errors);

@@ -91,6 +91,8 @@ bool IsOvercommitAllowed(std::string_view resource) {
   return api::IsNativeResource(resource) && !api::IsHugePageResource(resource);
 }
 
+bool IsStandardForQuotas(std::string_view name) { return IsStandard(name) && name != api::kStorage; }
+
 bool ValidateResourceName(std::string_view name, const Path& path, FieldErrors& errors) {
   auto complaints = api::CheckQualifiedName(name);
   if (complaints.empty() && !HasDomain(name) && !IsStandard(name)) {

@@ -13,6 +13,7 @@ void Validate(const api::Namespace& object, FieldErrors& errors);
 void Validate(const api::PriorityClass& object, FieldErrors& errors);
 void Validate(const api::RuntimeClass& object, FieldErrors& errors);
 void Validate(const api::LimitRange& object, FieldErrors& errors);
+void Validate(const api::ResourceQuota& quota, FieldErrors& errors);
 void Validate(const api::StorageClass& object, FieldErrors& errors);
 void Validate(const api::CsiStorageCapacity& object, FieldErrors& errors);
 void Validate(const api::Node& node, FieldErrors& errors);
@@ -45,6 +46,7 @@ void ValidateJobEnding(const api::Workload& workload, const Path& spec, FieldErr
 // What an update must meet besides Validate.
 void ValidateChange(const api::PriorityClass& now, const api::PriorityClass& old, FieldErrors& errors);
 void ValidateChange(const api::RuntimeClass& now, const api::RuntimeClass& old, FieldErrors& errors);
+void ValidateChange(const api::ResourceQuota& now, const api::ResourceQuota& old, FieldErrors& errors);
 void ValidateChange(const api::StorageClass& now, const api::StorageClass& old, FieldErrors& errors);
 void ValidateChange(const api::CsiStorageCapacity& now, const api::CsiStorageCapacity& old,
                     FieldErrors& errors);

@@ -75,6 +75,8 @@ class DaemonSetPass {
       if (slot.fresh && slot.old && (surge_ == 0 || IsAvailable(slot.fresh) || !IsAvailable(slot.old)))
         Retire(slot);
     }
+    // As in Kubernetes, a rollout does not move on in a pass that could not make a pod.
+    if (RefusalOf(set_) != nullptr) return;
     if (surge_ > 0) {
       Surge();
     } else if (unavailable_ > 0) {
@@ -111,6 +113,7 @@ class DaemonSetPass {
   }
 
   void Create(NodeId node) {
+    if (!set_.failures.empty()) return;
     api::Pod pod = DraftPod(set_, object_);
     auto spec = std::make_shared<api::PodSpec>(spec_);
     spec->node_affinity.required =

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <tuple>
 
+#include "apiserver/admission/resource_quota.h"
 #include "config/behaviours.h"
 #include "controllers/workloads/managed.h"
 
@@ -74,11 +75,22 @@ class DeploymentPass {
     }
   }
 
-  void EnsureNew() {
-    if (new_ < sets_.size()) return;
-    sets_.push_back({NewReplicaSet(deployment_, RevisionLabel(managed_, deployment_.revision, ""))});
+  // Returns false if a quota refuses it.
+  bool EnsureNew() {
+    if (new_ < sets_.size()) return true;
+    if (managed_.failures.contains(deployment_.revision)) return false;
+    auto set = NewReplicaSet(deployment_, RevisionLabel(managed_, deployment_.revision, ""));
+    if (apiserver::Verdict refusal = apiserver::ValidateQuota(context_.store(), *set)) {
+      NoteRefusal(
+          context_, managed_, deployment_,
+          {fmt::format(R"(Failed to create new replica set "{}": {})", set->metadata.name, refusal->message),
+           std::move(refusal->diagnostics), "ReplicaSetCreateError"});
+      return false;
+    }
+    sets_.push_back({std::move(set)});
     available_.push_back(0);
     context_.cluster.Put(sets_.back().object);
+    return true;
   }
 
   void Recreate() {
@@ -86,13 +98,12 @@ class DeploymentPass {
     const bool old_pods = std::ranges::any_of(managed_.pods, [&](const Member& member) {
       return member.replica_set != new_ && context_.cluster.Exists(member.pod);
     });
-    if (changed_ || old_pods) return;
-    EnsureNew();
+    if (changed_ || old_pods || !EnsureNew()) return;
     Scale(new_, desired_);
   }
 
   void Roll() {
-    EnsureNew();
+    if (!EnsureNew()) return;
     Scale(new_, std::min(desired_, sets_[new_].replicas + std::max<int64_t>(0, desired_ + surge_ - Total())));
     if (changed_) return;
 

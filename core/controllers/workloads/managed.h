@@ -59,6 +59,7 @@ struct Managed {
   uint32_t index = 0;                     // In the order of arrival.
   std::shared_ptr<JobProgress> progress;  // Of a Job. Forks share it until they write.
   TemplateTrial trial;
+  std::vector<uint64_t> retried;  // The revisions that were refused before the sync in hand.
   // These three start afresh at each step.
   // Why it makes no more pods of a revision, and whether that is because the API server refuses them.
   std::map<uint64_t, std::pair<std::string, bool>> failures;
@@ -108,6 +109,22 @@ api::Pod DraftPod(Managed& workload, const api::Workload& owner, std::string nam
 std::string NextName(Managed& workload, const std::string& prefix);
 // Passes a draft through admission. If that fails, or the workload may make no more, it has a failure.
 bool AdmitPod(const Context& context, Managed& workload, const api::Workload& owner, api::Pod& pod);
+// For a further copy of a pod that was admitted, about which only a quota can say otherwise.
+bool AdmitReplica(const Context& context, Managed& workload, const api::Workload& owner, const api::Pod& pod);
+// Gives the workload a failure for `owner`'s revision, and the event and the warnings that go with it.
+struct FailedCreate {
+  std::string message;
+  Diagnostics causes;  // With fields from the top of the workload.
+  std::string_view reason = "FailedCreate";
+};
+void NoteRefusal(const Context& context, Managed& workload, const api::Workload& owner, FailedCreate failure);
+// How a StatefulSet's controller words the error.
+std::string StatefulPodFailure(const api::Workload& set, const api::Pod& pod, std::string_view error);
+// Takes back the failure and the warnings of one revision, or of all, that the API server refused.
+void ForgetRefusal(const Context& context, Managed& workload, uint64_t revision);
+void ForgetRefusals(const Context& context, Managed& workload);
+// Why the API server refuses its pods, by preference those of its template. Null if it does not.
+const std::string* RefusalOf(const Managed& workload);
 void CreatePod(const Context& context, Managed& workload, api::Pod pod, uint64_t revision,
                uint32_t replica_set = 0);
 void DeletePod(const Context& context, PodId pod, const api::Workload& owner, std::string_view why);

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "api/names.h"
+#include "apiserver/admission/resource_quota.h"
 #include "apiserver/api_server.h"
 #include "controllers/workloads/managed.h"
 
@@ -23,7 +24,63 @@ std::string_view WhyGiveUp(const Managed& workload) {
   return churns ? "its pods keep being removed, and Kubernetes would replace them without end" : "";
 }
 
+std::string RefusalKey(const Managed& workload, uint64_t revision) {
+  const api::ObjectMeta& metadata = workload.object->metadata;
+  return fmt::format("{} {} {}", metadata.Key(), metadata.kind, revision);
+}
+
+void NoteRefusedPod(const Context& context, Managed& workload, const api::Workload& owner,
+                    const api::Pod& pod, apiserver::Refusal refusal) {
+  for (Diagnostic& cause : refusal.diagnostics) cause.field.insert(0, "spec.template.");
+  std::string message = "Error creating: " + refusal.message;
+  if (owner.metadata.kind == "StatefulSet") {
+    message = StatefulPodFailure(owner, pod, refusal.message);
+  } else {
+    --workload.names_drawn;  // So that the names of its pods do not depend on how often it has tried.
+  }
+  NoteRefusal(context, workload, owner, {std::move(message), std::move(refusal.diagnostics)});
+}
+
 }  // namespace
+
+std::string StatefulPodFailure(const api::Workload& set, const api::Pod& pod, std::string_view error) {
+  return fmt::format("create Pod {} in StatefulSet {} failed error: {}", pod.metadata.name, set.metadata.name,
+                     error);
+}
+
+void NoteRefusal(const Context& context, Managed& workload, const api::Workload& owner,
+                 FailedCreate failure) {
+  if (!api::Contains(workload.retried, owner.revision))
+    context.Notify(owner.metadata, failure.reason, failure.message);
+  Diagnostics& warnings = context.history.refusals[RefusalKey(workload, owner.revision)];
+  for (Diagnostic& cause : failure.causes) {
+    warnings.push_back({Severity::kWarning, "failed-create",
+                        fmt::format("{} cannot make its pods: {}", workload.object->Name(), cause.message),
+                        std::move(cause.field), std::move(cause.position)});
+  }
+  workload.failures[owner.revision] = {std::move(failure.message), true};
+}
+
+void ForgetRefusal(const Context& context, Managed& workload, uint64_t revision) {
+  const auto failure = workload.failures.find(revision);
+  if (failure == workload.failures.end() || !failure->second.second) return;
+  workload.failures.erase(failure);
+  context.history.refusals.erase(RefusalKey(workload, revision));
+}
+
+void ForgetRefusals(const Context& context, Managed& workload) {
+  workload.retried.clear();
+  for (const auto& [revision, failure] : workload.failures) workload.retried.push_back(revision);
+  for (const uint64_t revision : workload.retried) ForgetRefusal(context, workload, revision);
+}
+
+const std::string* RefusalOf(const Managed& workload) {
+  const std::string* found = nullptr;
+  for (const auto& [revision, failure] : workload.failures) {
+    if (failure.second && (found == nullptr || revision == workload.object->revision)) found = &failure.first;
+  }
+  return found;
+}
 
 std::string RevisionLabel(const Managed& workload, uint64_t revision, const std::string& prefix) {
   const auto known = workload.revision_labels.find(revision);
@@ -60,14 +117,7 @@ bool AdmitPod(const Context& context, Managed& workload, const api::Workload& ow
     return false;
   }
   if (apiserver::Verdict refusal = context.server.Admit(context.store(), pod)) {
-    const std::string failure = "Error creating: " + refusal->message;
-    workload.failures[owner.revision] = {failure, true};
-    context.Notify(owner.metadata, "FailedCreate", failure);
-    for (Diagnostic& cause : refusal->diagnostics) {
-      context.Report({Severity::kWarning, "failed-create",
-                      fmt::format("{} cannot make its pods: {}", workload.object->Name(), cause.message),
-                      "spec.template." + cause.field, std::move(cause.position)});
-    }
+    NoteRefusedPod(context, workload, owner, pod, std::move(*refusal));
     return false;
   }
   const api::ObjectMeta& above = owner.metadata;
@@ -75,6 +125,13 @@ bool AdmitPod(const Context& context, Managed& workload, const api::Workload& ow
                                     std::string(above.kind), above.name, above.uid, true}};
   pod.metadata.creation_timestamp = context.now;
   return true;
+}
+
+bool AdmitReplica(const Context& context, Managed& workload, const api::Workload& owner,
+                  const api::Pod& pod) {
+  apiserver::Verdict refusal = apiserver::ValidateQuota(context.store(), pod);
+  if (refusal) NoteRefusedPod(context, workload, owner, pod, std::move(*refusal));
+  return !refusal;
 }
 
 void CreatePod(const Context& context, Managed& workload, api::Pod pod, uint64_t revision,

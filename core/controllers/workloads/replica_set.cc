@@ -1,4 +1,6 @@
 // ReplicaSets and ReplicationControllers.
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <bit>
 #include <tuple>
@@ -43,6 +45,57 @@ DeletionRank RankOf(const Context& context, PodId id, int64_t neighbours) {
           -Restarts(pod), AgeRank(pod.metadata.creation_timestamp, context.now)};
 }
 
+// The version in the dump, of the workload or of one of its replica sets, whose pods the cluster refuses for
+// a cause that is not modelled. One of that revision comes first. Null if there is none.
+const api::Workload* RefusedInDump(const Managed& workload, uint64_t revision) {
+  const api::Workload* found = nullptr;
+  const auto consider = [&](const api::Workload& object) {
+    const api::Workload& dumped = object.first_version ? *object.first_version : object;
+    if (dumped.unexplained_refusal && (found == nullptr || dumped.revision == revision)) found = &dumped;
+  };
+  consider(*workload.object);
+  for (const ReplicaSet& set : workload.replica_sets) consider(*set.object);
+  return found;
+}
+
+// Two replica sets of a dump may have the same template, and then they share its failure.
+bool HasOtherSet(const Managed& workload, const api::Workload& owner) {
+  return std::ranges::any_of(workload.replica_sets, [&](const ReplicaSet& set) {
+    return set.object.get() != &owner && set.object->revision == owner.revision && set.replicas > 0;
+  });
+}
+
+// Whether the cluster's word is that it refuses `owner`'s pods. What it would say to a change is a doubt.
+bool BelieveRefusal(const Context& context, Managed& workload, const api::Workload& owner) {
+  const api::Workload* dumped = RefusedInDump(workload, owner.revision);
+  if (dumped == nullptr) return false;
+  const api::Workload& object = *workload.object;
+  const std::string& said = *dumped->unexplained_refusal;
+  const auto doubt = [&](Sway sway, std::string_view subject, std::string field) {
+    context.Report(object.metadata.Doubt(
+        sway, "unknown-refusal",
+        fmt::format(
+            "the cluster refuses pods of {} for a cause that the dump does not show, so there is no telling "
+            "whether it admits {}; if the cause is a quota or an account, add the output of `kubectl get "
+            "resourcequotas,serviceaccounts -A -o json`. The cluster said: {}",
+            object.Name(), subject, said),
+        std::move(field)));
+  };
+  if (dumped->revision != owner.revision) {
+    if (owner.revision != workload.Original().revision && owner.revision == object.revision)
+      doubt(Sway::kWorse, "the new template", "spec.template");
+    return false;
+  }
+  if (object.replicas > workload.Original().replicas) doubt(Sway::kBetter, "more replicas", "spec.replicas");
+  if (!workload.failures.contains(owner.revision)) {
+    NoteRefusal(context, workload, owner,
+                {"Error creating: " + said,
+                 {dumped->metadata.Diagnose(Severity::kWarning, {}, "the cluster says: " + said,
+                                            "status.conditions")}});
+  }
+  return true;
+}
+
 }  // namespace
 
 void SortForDeletion(const Context& context, const std::vector<Member>& related, std::vector<PodId>& pods) {
@@ -70,6 +123,8 @@ void SyncReplicas(const Context& context, Managed& workload, const api::Workload
       active.push_back(member.pod);
   }
   const int64_t missing = replicas - std::ssize(active);
+  if (missing <= 0 && !workload.failures.empty() && !HasOtherSet(workload, owner))
+    ForgetRefusal(context, workload, owner.revision);
   if (missing < 0) {
     // A replica set without a controller is related to no pod, not even its own.
     const std::vector<Member> none;
@@ -78,11 +133,13 @@ void SyncReplicas(const Context& context, Managed& workload, const api::Workload
     for (int64_t i = 0; i < -missing; ++i)
       DeletePod(context, active[static_cast<size_t>(i)], *workload.object,
                 outdated ? "in a rollout" : "to scale down");
-  } else if (missing > 0) {
+  } else if (missing > 0 && !BelieveRefusal(context, workload, owner)) {
+    if (workload.failures.contains(owner.revision)) return;
     api::Pod pod = DraftPod(workload, owner);
     if (!AdmitPod(context, workload, owner, pod)) return;
     for (int64_t i = 0; i < missing; ++i) {
       if (i > 0) pod.metadata.name = NextName(workload, pod.metadata.generate_name);
+      if (i > 0 && !AdmitReplica(context, workload, owner, pod)) return;
       CreatePod(context, workload, pod, owner.revision, replica_set);
     }
   }

@@ -9,9 +9,13 @@
 namespace schedlab::controllers {
 namespace {
 
-// Makes the pod's claims where they are missing, and puts them ahead of its other volumes.
-void AddClaims(const Context& context, const api::Workload& set, api::Pod& pod) {
-  if (set.claim_templates.empty()) return;
+// Makes the pod's claims where they are missing, and puts them ahead of its other volumes. Returns false if
+// one is refused.
+bool AddClaims(const Context& context, Managed& managed, api::Pod& pod) {
+  const api::Workload& set = *managed.object;
+  if (set.claim_templates.empty()) return true;
+  std::vector<std::string> errors;
+  Diagnostics causes;
   auto spec = std::make_shared<api::PodSpec>(*pod.spec);
   std::vector<api::Volume> volumes;
   for (api::PersistentVolumeClaim claim : set.claim_templates) {
@@ -23,10 +27,23 @@ void AddClaims(const Context& context, const api::Workload& set, api::Pod& pod) 
     volume.source.type = api::VolumeSource::Type::kPersistentVolumeClaim;
     volume.source.members = {"persistentVolumeClaim"};
     volume.source.id = claim.metadata.name;
-    EnsureClaim(context, std::move(claim));
+    apiserver::Verdict refusal = EnsureClaim(context, std::move(claim));
+    if (!refusal) continue;
+    errors.push_back(fmt::format("failed to create PVC {}: {}", volume.source.id, refusal->message));
+    for (Diagnostic& cause : refusal->diagnostics) {
+      cause.field.insert(0, fmt::format("spec.volumeClaimTemplates[{}].", volumes.size() - 1));
+      causes.push_back(std::move(cause));
+    }
+  }
+  if (!errors.empty()) {
+    const std::string all = api::Join(errors, ", ");
+    NoteRefusal(context, managed, set,
+                {StatefulPodFailure(set, pod, errors.size() > 1 ? "[" + all + "]" : all), std::move(causes)});
+    return false;
   }
   spec->volumes.insert(spec->volumes.begin(), volumes.begin(), volumes.end());
   pod.spec = std::move(spec);
+  return true;
 }
 
 void CreateReplica(const Context& context, Managed& set, int64_t ordinal) {
@@ -38,8 +55,7 @@ void CreateReplica(const Context& context, Managed& set, int64_t ordinal) {
   pod.metadata.labels["statefulset.kubernetes.io/pod-name"] = pod.metadata.name;
   pod.metadata.labels["apps.kubernetes.io/pod-index"] = std::to_string(ordinal);
   pod.metadata.labels[kLabelRevision] = RevisionLabel(set, version.revision, name + "-");
-  if (!AdmitPod(context, set, object, pod)) return;
-  AddClaims(context, object, pod);
+  if (!AddClaims(context, set, pod) || !AdmitPod(context, set, object, pod)) return;
   CreatePod(context, set, std::move(pod), version.revision);
 }
 

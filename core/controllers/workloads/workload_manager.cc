@@ -68,6 +68,10 @@ WorkloadStatus StatusOf(const cluster::Cluster& cluster, const Managed& workload
     status.state = workload.rolling || old > 0 ? WorkloadState::kStalled : WorkloadState::kShort;
     const auto failure = workload.failures.find(object.revision);
     if (failure != workload.failures.end()) std::tie(status.message, status.refused) = failure->second;
+    if (const std::string* refusal = RefusalOf(workload); refusal != nullptr && !status.blocker) {
+      status.message = *refusal;
+      status.refused = true;
+    }
   }
   return status;
 }
@@ -116,6 +120,10 @@ const api::Workload* WorkloadManager::Find(std::string_view kind, std::string_vi
 
 const api::Workload* WorkloadManager::WorkloadOf(PodId pod) const {
   return OwnerOf(pod) != kNone ? workloads_[OwnerOf(pod)].object.get() : nullptr;
+}
+
+const std::string* WorkloadManager::RefusalFor(PodId pod) const {
+  return OwnerOf(pod) != kNone ? RefusalOf(workloads_[OwnerOf(pod)]) : nullptr;
 }
 
 void WorkloadManager::SetOwner(PodId pod, uint32_t workload) {
@@ -179,7 +187,18 @@ void WorkloadManager::Start(const Context& context) {
   Adopt(context);
 }
 
+// Whatever else lifts a refusal takes a step, after which all try again.
+void WorkloadManager::RetryIfQuotaIsFreed(const Context& context, const store::Change& change) {
+  const api::ObjectMeta* freed = nullptr;
+  if (const auto* deletion = std::get_if<store::Delete>(&change)) freed = &api::MetadataOf(deletion->object);
+  if (const auto* overstay = std::get_if<store::Overstay>(&change))
+    freed = &context.PodOf(overstay->pod).metadata;
+  if (freed == nullptr) return;
+  if (auto waiting = refused_.extract(freed->namespace_name)) stale_.merge(waiting.mapped());
+}
+
 void WorkloadManager::OnChange(const Context& context, const store::Change& change) {
+  if (!refused_.empty()) RetryIfQuotaIsFreed(context, change);
   if (const store::Write* put = store::MatchPut<api::Workload>(change)) {
     if (!IsMadeByDeployment(*put->As<api::Workload>())) Put(std::get<api::Ref<api::Workload>>(put->object));
   } else if (const auto* deleted = store::Match<store::Delete, api::Workload>(change)) {
@@ -243,7 +262,7 @@ void WorkloadManager::OnPodChange(const Context& context, const store::Change& c
   }
 }
 
-void WorkloadManager::OnStep(const Context&, const StepNotice&) {
+void WorkloadManager::OnStep(const Context& context, const StepNotice&) {
   stepping_ = true;
   generations_.clear();
   for (const uint32_t index : std::exchange(touched_, {})) {
@@ -252,6 +271,7 @@ void WorkloadManager::OnStep(const Context&, const StepNotice&) {
       stale_.insert(index);
       workload.trial.done = false;
     }
+    ForgetRefusals(context, workload);
     workload.failures.clear();
     workload.created = workload.refused = 0;
     workload.touched = false;
@@ -260,7 +280,8 @@ void WorkloadManager::OnStep(const Context&, const StepNotice&) {
 
 void WorkloadManager::Sync(const Context& context) {
   for (const uint32_t index : std::exchange(deleted_, {})) {
-    const Managed& workload = workloads_[index];
+    Managed& workload = workloads_[index];
+    ForgetRefusals(context, workload);
     for (const Member& member : workload.pods)
       context.Stop(member.pod, PodOutcome::kDeleted, "Killing", workload.object->Name() + " was deleted");
     context.history.unstored.DeleteFinished(
@@ -307,6 +328,8 @@ void WorkloadManager::ReplaceOrphan(const Context& context, PodId pod, bool gone
 void WorkloadManager::SyncOne(const Context& context, uint32_t index) {
   Touch(index);
   Managed& workload = workloads_[index];
+  // What a trial of its template found stands until the next.
+  if (!workload.trial.done || !MakesNoPodYet(*workload.object)) ForgetRefusals(context, workload);
   if (workload.gone || workload.object->metadata.deletion_timestamp) return;
   const std::string_view kind = workload.object->metadata.kind;
   if (kind == "Job") CountEndedPods(context, workload);
@@ -316,6 +339,9 @@ void WorkloadManager::SyncOne(const Context& context, uint32_t index) {
   if (row != kKindSyncs.end() && row->sync != nullptr) row->sync(context, workload);
   if (SyncTrial(context, workload)) untried_.insert(index);
   for (size_t i = before; i < workload.pods.size(); ++i) SetOwner(workload.pods[i].pod, index);
+  const std::string& home = workload.object->metadata.namespace_name;
+  if (RefusalOf(workload) != nullptr && !context.store().quotas().In(home).empty())
+    refused_[home].insert(index);
   if (workload.rolling)
     workload.rolling = StatusOf(context.cluster, workload).state != WorkloadState::kComplete;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -48,6 +49,8 @@ class WorkloadManager : public Controller {
   const api::Workload* Find(std::string_view kind, std::string_view namespace_name,
                             std::string_view name) const;
   const api::Workload* WorkloadOf(PodId pod) const;
+  // Why the API server refuses further pods of that workload. Null if it does not.
+  const std::string* RefusalFor(PodId pod) const;
   std::vector<const api::Workload*> All() const;
   std::vector<const api::Workload*> DaemonSets() const;
 
@@ -70,6 +73,7 @@ class WorkloadManager : public Controller {
   void Put(const api::Ref<api::Workload>& workload);
   bool IsMadeByDeployment(const api::Workload& workload) const;
   void OnPodChange(const Context& context, const store::Change& change);
+  void RetryIfQuotaIsFreed(const Context& context, const store::Change& change);
   void ReplaceOrphan(const Context& context, PodId pod, bool gone);
   void OnNodeChange(NodeId node);
   void SyncOne(const Context& context, uint32_t index);
@@ -89,6 +93,7 @@ class WorkloadManager : public Controller {
   std::vector<PodId> orphans_;                // The pods that a new workload may adopt.
 
   std::set<uint32_t> stale_;
+  std::map<std::string, std::set<uint32_t>> refused_;  // By namespace, where that has a quota.
   std::vector<uint32_t> touched_;
   std::vector<uint32_t> deleted_;
   std::vector<PodId> new_orphans_;

@@ -21,7 +21,7 @@ Annotations batch.kubernetes.io/job-completion-index:digits controller.kubernete
   meta.helm.sh/release-name:token meta.helm.sh/release-namespace:token
   kubectl.kubernetes.io/last-applied-configuration:lastApplied scheduler.alpha.kubernetes.io/affinity:json.Affinity
   scheduler.alpha.kubernetes.io/preferAvoidPods:json.AvoidPods scheduler.alpha.kubernetes.io/taints:json.[]Taint
-  scheduler.alpha.kubernetes.io/tolerations:json.[]Toleration
+  scheduler.alpha.kubernetes.io/tolerations:json.[]Toleration seccomp.security.alpha.kubernetes.io/pod:securityTerm
 AvoidPods preferAvoidPods:[]AvoidPodsEntry
 AvoidPodsEntry podSignature:PodSignature
 PodSignature podController:OwnerReference
