@@ -31,7 +31,9 @@ const FATES: Record<Casualty["fate"], string> = {
 const wanted = choice(ZONE);
 
 const fateOf = ({ fate, recovers }: Casualty) =>
-  fate === "WaitsForNode" && recovers === false ? "not replaced, and deleting the node does not help" : FATES[fate];
+  fate === "WaitsForNode" && recovers === false
+    ? "not replaced, and deleting the node does not help"
+    : FATES[fate];
 
 export default function Resilience({ outcome }: { outcome: Outcome }) {
   const keys = useMemo(() => groupingKeys(outcome.cluster?.nodes ?? []), [outcome]);
