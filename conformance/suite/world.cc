@@ -48,10 +48,12 @@ void AddPool(Case& test, Value pool, api::Objects& objects) {
 }
 
 api::Objects WithAlphaAnnotations(Case& test, api::Objects objects) {
+  if (!test.Get<bool>("legacy")) return objects;
   Diagnostics problems;
-  if (test.Get<bool>("legacy")) legacy::ReadAlphaAnnotations(objects, problems);
+  api::Objects read;
+  objects.ForEach([&](const api::Object& one) { read.Add(legacy::WithAlphaAnnotations(one, problems)); });
   if (HasErrors(problems)) throw BadCase(std::move(problems));
-  return objects;
+  return read;
 }
 
 }  // namespace
