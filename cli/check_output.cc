@@ -7,6 +7,7 @@
 
 #include "cli/table.h"
 #include "cli/terminal.h"
+#include "config/provider.h"
 
 namespace schedlab::cli {
 namespace {
@@ -48,7 +49,8 @@ std::string Totals(const CheckResult& result) {
   const std::string seeds = result.seeds > 1 ? fmt::format("{} seeds from {}", result.seeds, result.seed)
                                              : fmt::format("seed {}", result.seed);
   return fmt::format(": {} (Kubernetes {}, {}).\n",
-                     result.cases.empty() ? "there was nothing to check" : counts, result.kubernetes, seeds);
+                     result.cases.empty() ? "there was nothing to check" : counts,
+                     config::ReleaseOn(result.kubernetes, result.provider), seeds);
 }
 
 Style StyleOfStatus(Status status) {

@@ -12,6 +12,7 @@
 #include "api/names.h"
 #include "cli/table.h"
 #include "cli/timeline_text.h"
+#include "config/provider.h"
 
 namespace schedlab::cli {
 namespace {
@@ -227,9 +228,9 @@ std::string Totals(const Result& result) {
   }
   const std::string_view nothing =
       HasErrors(result.diagnostics) ? "Nothing was scheduled" : "No pod is waiting for a node";
-  std::string text =
-      fmt::format("{} (Kubernetes {}, seed {}{}).\n", parts.empty() ? nothing : api::Join(parts, ", "),
-                  result.kubernetes, result.seed, result.legacy ? ", legacy" : "");
+  std::string text = fmt::format(
+      "{} (Kubernetes {}, seed {}{}).\n", parts.empty() ? nothing : api::Join(parts, ", "),
+      config::ReleaseOn(result.kubernetes, result.provider), result.seed, result.legacy ? ", legacy" : "");
   parts.clear();
   for (const auto& [kind, count] : result.skipped) parts.push_back(fmt::format("{} {}", count, kind));
   return parts.empty() ? text : text + "Skipped: " + Printable(api::Join(parts, ", ")) + ".\n";

@@ -136,6 +136,8 @@ Result Run::GetResult(bool explain) const {
   const simulation::Input& input = *state_->input;
   Result result{
       std::string(input.release->name), input.seed, input.diagnostics, {}, input.skipped, input.legacy};
+  if (input.settings.provider != config::Provider::kNone)
+    result.provider = config::NameOf(input.settings.provider);
   if (!state_->simulation) return result;
   const auto& run = *state_->simulation;
   for (const Diagnostics* later : {&run.history().diagnostics, &run.scheduler().handle().diagnostics})

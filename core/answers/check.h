@@ -48,6 +48,7 @@ struct CheckResult {
   Diagnostics diagnostics;
   std::vector<CheckCase> cases;
   bool allows_unknown = false;
+  std::string provider;  // Empty for none.
 
   // No case failed or, unless that is allowed, is Unknown; and no input was refused.
   bool Passed() const;

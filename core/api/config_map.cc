@@ -56,8 +56,9 @@ Manifest ReadEntry(const Manifest& outer, Value config_map, Value entry) {
   if (auto placed = InPlace(entry.text(), file.text(), entry.position().line)) {
     return ReadManifest(file.name(), *std::move(placed));
   }
-  return ReadManifest(fmt::format("{} (ConfigMap {}, {})", file.name(), MentionName(config_map),
-                                  Mention(entry.key(), IsLabelValue)),
+  return ReadManifest(fmt::format("{} ({} {}, {})", file.name(),
+                                  entry.key() == "rawConfig" ? "SchedulerConfiguration" : "ConfigMap",
+                                  MentionName(config_map), Mention(entry.key(), IsLabelValue)),
                       std::string(entry.text()));
 }
 

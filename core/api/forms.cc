@@ -7,6 +7,7 @@
 #include "api/names.h"
 #include "api/pod_security.h"
 #include "api/quantity.h"
+#include "api/selector.h"
 #include "api/time.h"
 #include "document/field.h"
 #include "document/text.h"
@@ -37,6 +38,7 @@ constexpr auto kKeywords = std::to_array<std::string_view>({
     "LeastAllocated", "MostAllocated", "RequestedToCapacityRatio", "System", "List", "leases", "endpointsleases",
     "configmapsleases", "filter", "prioritize", "preempt", "bind",
     "SchedulerError", "Success", "Error", "Unschedulable", "UnschedulableAndUnresolvable", "Wait", "Skip", "Proportional", "Reverse",
+    "LowNodeUtilization", "HighNodeUtilization", "NoScoring",
     "eks", "gke", "aks", "openshift", "none", "client-side", "server-side", "helm3", "helm4",
     "FailJob", "FailIndex", "Count", "TerminatingOrFailed", "FailureTarget", "SuccessCriteriaMet", "DisruptionAllowed",
     "SyncFailed",
@@ -58,6 +60,13 @@ std::pair<std::string_view, std::string_view> Cut(std::string_view text, char se
 bool IsNamePrefix(std::string_view text) { return IsName(std::string(text) + "a"); }
 
 bool AreLabelKeys(std::string_view text) { return std::ranges::all_of(Split(text, ","), IsLabelKey); }
+
+bool AreLabels(std::string_view text) { return ParseLabels(text).has_value(); }
+
+// What a webhook's rule needs in order to match new pods, or to miss them.
+bool IsRuleWord(std::string_view text) {
+  return text.empty() || document::IsOneOf(text, "* */* pods pods/* v1 CREATE Namespaced Cluster");
+}
 
 bool AreDigits(std::string_view text) { return IsMadeOf(text, nullptr, "+-,"); }
 
@@ -107,6 +116,7 @@ constexpr auto kForms = std::to_array<std::pair<std::string_view, Form>>({
     {"keyword", IsLikeKeyword},
     {"labelKey", IsLabelKey},
     {"labelKeys", AreLabelKeys},
+    {"labels", AreLabels},
     {"labelValue", IsLabelValue},
     {"name", IsName},
     {"namePrefix", IsNamePrefix},
@@ -115,6 +125,7 @@ constexpr auto kForms = std::to_array<std::pair<std::string_view, Form>>({
     {"plugin", IsPluginName},
     {"quantity", IsLikeQuantity},
     {"reference", IsReference},
+    {"rule", IsRuleWord},
     {"securityTerm", IsSecurityTerm},
     {"taint", IsTaint},
     {"time", IsTime},

@@ -108,6 +108,8 @@ class Reader {
       Proofread(value);
     if (type.kind == "KubeSchedulerConfiguration" || IsSchedulerPolicy(value, type)) {
       manifest_.scheduler_configurations.push_back(value);
+    } else if (IsProviderObject(type)) {
+      manifest_.provider_objects.push_back(value);
     } else if (type.IsCustom()) {
       ReadCustom(value, type);
     } else if (kind != nullptr) {
@@ -194,7 +196,9 @@ class Reader {
   void Skip(Value value, TypeMeta type) {
     std::vector<std::string_view> known = {"Pod"};  // It wins a tie.
     for (const Kind& kind : Kinds()) known.push_back(kind.name);
-    for (const KindDescription& kind : OtherKinds()) known.push_back(kind.name);
+    for (const KindDescription& kind : OtherKinds()) {
+      if (!IsProviderObject({kind.api_version, kind.name})) known.push_back(kind.name);
+    }
     known.emplace_back("List");
     std::erase(known, type.kind);  // The Policy of another API group.
     std::string_view meant = document::Closest(type.kind, known);

@@ -30,7 +30,8 @@ struct Manifest {
   bool is_dump = false;  // Whether it has Nodes that came from a cluster.
   std::vector<Pool> pools;
   std::vector<document::Value> scheduler_configurations;
-  std::vector<document::Value> config_maps;  // They count as skipped too.
+  std::vector<document::Value> provider_objects;  // OpenShift's Scheduler, and AKS's SchedulerConfiguration.
+  std::vector<document::Value> config_maps;       // They count as skipped too.
   std::vector<document::Value> scenarios;
   std::vector<document::Value> stand_ins;
   // The objects that are skipped, unless they came from a cluster or are custom resources.

@@ -56,6 +56,12 @@ constexpr auto kOtherKinds = std::to_array<KindDescription>({
     {.name = "Policy",
      .api_version = "v1",
      .summary = "The scheduler's configuration before Kubernetes 1.23."},
+    {.name = "Scheduler",
+     .api_version = "config.openshift.io/v1",
+     .summary = "OpenShift's scheduler profile and default node selector."},
+    {.name = "SchedulerConfiguration",
+     .api_version = "aks.azure.com/v1alpha1",
+     .summary = "AKS's wrapper of a KubeSchedulerConfiguration."},
 });
 
 }  // namespace

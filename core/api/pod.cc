@@ -159,7 +159,7 @@ const KindDescription Pod::kKind = {
 PodSpec !containers:[]Container !initContainers:[]Container !affinity:Affinity !nodeName:name !nodeSelector:{}labelValue
   !topologySpreadConstraints:[]SpreadConstraint !tolerations:[]Toleration !volumes:[]Volume !hostNetwork:bool os:PodOS
   overhead:{}quantity !preemptionPolicy:keyword priority:int !priorityClassName:name resources:Resources
-  restartPolicy:keyword !runtimeClassName:name !schedulerName:name !schedulingGates:[]SchedulingGate
+  restartPolicy:keyword !runtimeClassName:name !schedulerName:labelKey !schedulingGates:[]SchedulingGate
   !terminationGracePeriodSeconds:int activeDeadlineSeconds:int
   serviceAccountName:name serviceAccount:name securityContext:SecurityContext
 Container name:name !image:image imagePullPolicy:keyword !resources:Resources !ports:[]ContainerPort

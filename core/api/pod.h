@@ -38,6 +38,7 @@ struct Container {
   std::optional<std::string> restart_policy;
   std::vector<std::string> restart_actions;  // The action of each of its restartPolicyRules.
   Origin origin;
+  Origin injected_security_context;  // If it exists, it takes the place of the one that was written.
 
   // For an init container: whether it keeps running beside the others.
   bool IsSidecar() const { return restart_policy == "Always"; }
@@ -111,11 +112,18 @@ struct PodSpec {
   std::optional<int64_t> termination_grace_period_seconds;
   std::optional<int64_t> active_deadline_seconds;
   Origin origin;
+  Origin injected_security_context;  // If it exists, it takes the place of the one that was written.
 
   // `default` if it names none.
   std::string_view ServiceAccountName() const;
   bool operator==(const PodSpec&) const = default;
 };
+
+// Of a Container or a PodSpec.
+document::Value SecurityContextOf(const auto& scope) {
+  const document::Value injected = scope.injected_security_context.value;
+  return injected.exists() ? injected : scope.origin["securityContext"];
+}
 
 struct ContainerStatus {
   std::string name;
@@ -135,6 +143,8 @@ struct PodStatus {
   ResourceList allocated_resources;
 };
 
+struct Injection;
+
 struct Pod {
   static const KindDescription kKind;
   ObjectMeta metadata;
@@ -143,6 +153,7 @@ struct Pod {
   std::string node_name;
   PodStatus status;
   bool lost_fields = false;  // Whether admission dropped some from the spec, which the release lacks.
+  Ref<Injection> injection;  // Null unless admission has something to say of webhooks.
 
   std::string_view SchedulerName() const;
   // Succeeded or Failed.

@@ -4,6 +4,7 @@
 
 #include "api/forms.h"
 #include "api/names.h"
+#include "document/text.h"
 
 namespace schedlab::api {
 namespace {
@@ -102,6 +103,24 @@ void CheckParses(const std::vector<PreferredSchedulingTerm>& terms, const Path& 
   for (size_t i = 0; i < terms.size(); ++i) {
     if (terms[i].weight != 0) CheckParses(terms[i].preference, path.Index(i), errors);
   }
+}
+
+std::optional<StringMap> ParseLabels(std::string_view text) {
+  const auto trimmed = [](std::string_view part) {
+    document::TakeWhile(part, document::kSpace);
+    return part.substr(0, part.find_last_not_of(document::kSpace) + 1);
+  };
+  StringMap labels;
+  if (text.empty()) return labels;
+  for (const std::string& label : Split(text, ",")) {
+    const std::vector<std::string> sides = Split(label, "=");
+    if (sides.size() != 2 || labels.size() == kMaxMapKeys) return std::nullopt;
+    const std::string_view key = trimmed(sides[0]);
+    const std::string_view value = trimmed(sides[1]);
+    if (!CheckQualifiedName(key).empty() || !CheckLabelValue(value).empty()) return std::nullopt;
+    labels[key] = value;
+  }
+  return labels;
 }
 
 void Decode(document::Field field, Requirement& out) {

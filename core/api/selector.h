@@ -34,6 +34,9 @@ struct LabelSelector {
   auto operator<=>(const LabelSelector&) const = default;
 };
 
+// From pool=web,disk=ssd. Nothing if the text has another form.
+std::optional<StringMap> ParseLabels(std::string_view text);
+
 struct NodeSelectorTerm {
   std::vector<Requirement> match_expressions;
   std::vector<Requirement> match_fields;

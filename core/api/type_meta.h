@@ -40,6 +40,12 @@ inline bool IsSchedulerPolicy(document::Value object, TypeMeta type) {
           object["predicates"].exists() || object["priorities"].exists() || object["extenders"].exists());
 }
 
+// Whether it is the object in which OpenShift or AKS keeps its scheduler's settings.
+inline bool IsProviderObject(TypeMeta type) {
+  return (type.kind == "Scheduler" && type.api_version == "config.openshift.io/v1") ||
+         (type.kind == "SchedulerConfiguration" && type.api_version.starts_with("aks.azure.com/"));
+}
+
 // As when two objects lack a `---` between them.
 inline bool HasTwoKinds(document::Value object) {
   return std::count_if(object.begin(), object.end(),

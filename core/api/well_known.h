@@ -31,6 +31,7 @@ inline constexpr std::string_view kDoNotSchedule = "DoNotSchedule";
 inline constexpr std::string_view kScheduleAnyway = "ScheduleAnyway";
 
 inline constexpr std::string_view kAnnotationDuration = "schedlab/duration";
+inline constexpr std::string_view kAnnotationLimitRanger = "kubernetes.io/limit-ranger";
 inline constexpr std::string_view kAnnotationMirror = "kubernetes.io/config.mirror";
 inline constexpr std::string_view kAnnotationTemplateGeneration = "deprecated.daemonset.template.generation";
 inline constexpr std::string_view kAnnotationBindCompleted = "pv.kubernetes.io/bind-completed";

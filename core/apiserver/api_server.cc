@@ -5,6 +5,7 @@
 #include "api/names.h"
 #include "api/well_known.h"
 #include "apiserver/admission/plugins.h"
+#include "apiserver/admission/webhooks.h"
 #include "apiserver/apply/omissions.h"
 #include "apiserver/chain.h"
 #include "apiserver/form.h"
@@ -63,7 +64,7 @@ void DropBinding(const Store& store, const api::Object& stored, api::Pod& merged
 }  // namespace
 
 ApiServer::ApiServer(std::string default_namespace, const config::Release& release, Settings settings)
-    : default_namespace_(std::move(default_namespace)), release_(release), settings_(settings) {}
+    : default_namespace_(std::move(default_namespace)), release_(release), settings_(std::move(settings)) {}
 
 Store ApiServer::NewStore() {
   Store store;
@@ -154,6 +155,8 @@ Response ApiServer::Create(const Store& store, const api::Ref<T>& given) {
     // A quota charges each pod on its own.
     if (!refusal && response.warnings.empty() && store.quotas().In(metadata.namespace_name).empty())
       precedent_ = {given, object};
+    std::ranges::move(NotesOnWebhooks(*object, metadata, /*is_changed=*/true),
+                      std::back_inserter(response.warnings));
   }
   response.object = api::Ref<T>(std::move(object));
   return response;
@@ -180,6 +183,8 @@ bool ApiServer::FollowPrecedent(const api::Pod& given, api::Pod& pod) const {
   }
   pod.spec = precedent_.stored->spec;
   pod.lost_fields = precedent_.stored->lost_fields;
+  pod.injection = precedent_.stored->injection;
+  pod.metadata.labels = precedent_.stored->metadata.labels;
   pod.metadata.annotations = precedent_.stored->metadata.annotations;
   DropDisabledFields(pod, release_);
   return true;

@@ -56,6 +56,7 @@ class ApiServer {
   template <typename T>
   Verdict Admit(const store::Store& store, T& object) const;
 
+  const Settings& settings() const { return settings_; }
   // The namespace in which an object would be stored.
   std::string_view NamespaceOf(const api::ObjectMeta& metadata) const;
   // Keeps a document that stored objects have as their origin.

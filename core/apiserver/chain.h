@@ -52,6 +52,10 @@ class Chain {
   }
 
  private:
+  // `spec` is the pod's own. The first has the webhooks too.
+  Verdict Mutate(api::Pod& pod, api::PodSpec& spec) const;
+  Verdict RunMutatingPlugins(api::Pod& pod, api::PodSpec& spec) const;
+
   template <typename T>
   void RunValidation(const T& object, api::FieldErrors& errors) const {
     if constexpr (requires { Validate(object, errors, release_); }) {
@@ -72,7 +76,7 @@ class Chain {
 
   const store::Store& store_;
   const config::Release& release_;
-  [[maybe_unused]] const Settings& settings_;
+  const Settings& settings_;
 };
 
 }  // namespace schedlab::apiserver

@@ -54,6 +54,8 @@ bool RefusesPodsOf(const ApiServer& server, const store::Store& dump, const api:
   api::Pod pod = *workload.pod_template;
   pod.metadata.name = "replica";
   pod.metadata.namespace_name = workload.metadata.namespace_name;
+  pod.metadata.owner_references = {
+      {.kind = std::string(workload.metadata.kind), .name = workload.metadata.name, .controller = true}};
   return server.Admit(dump, pod).has_value();
 }
 

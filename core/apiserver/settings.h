@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 
 #include "config/provider.h"
@@ -13,9 +14,13 @@ enum class ApplyMethod : uint8_t { kClientSide, kServerSide, kHelm3, kHelm4 };
 inline constexpr auto kApplyMethodNames =
     std::to_array<std::string_view>({"client-side", "server-side", "helm3", "helm4"});
 
+class LearntWebhooks;
+
 struct Settings {
   config::Provider provider = config::Provider::kNone;
-  std::optional<ApplyMethod> apply;  // If absent, each object's own record of who wrote it decides.
+  std::optional<ApplyMethod> apply;      // If absent, each object's own record of who wrote it decides.
+  api::StringMap default_node_selector;  // OpenShift's.
+  std::shared_ptr<const LearntWebhooks> webhooks;  // If null, there are none.
 };
 
 }  // namespace schedlab::apiserver

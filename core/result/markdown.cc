@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "api/names.h"
+#include "config/provider.h"
 
 namespace schedlab {
 namespace {
@@ -119,8 +120,8 @@ std::string ToMarkdown(const Result& result, std::string_view link) {
                    fmt::format("{} of {}", one.ready, one.desired), std::string(ToString(one.state)),
                    Code(one.message)});
   }
-  return fmt::format("### schedlab: {}\n\nKubernetes {}, seed {}.{}\n", Counts(result), result.kubernetes,
-                     result.seed, Anchor(link)) +
+  return fmt::format("### schedlab: {}\n\nKubernetes {}, seed {}.{}\n", Counts(result),
+                     config::ReleaseOn(result.kubernetes, result.provider), result.seed, Anchor(link)) +
          diagnostics.Text() + steps.Text() + workloads.Text() + Pods(result);
 }
 

@@ -114,6 +114,7 @@ struct Result {
   std::vector<WorkloadResult> workloads;
   std::vector<StepResult> steps;
   std::optional<std::vector<Event>> events;  // For a caller to fill in from Run::Events.
+  std::string provider;                      // Empty for none.
 };
 
 }  // namespace schedlab

@@ -26,7 +26,7 @@ void Scheduler::Add(PodId pod) {
   if (ProfileOf(*info.pod) == profiles_.end()) {
     Decide(pod) = {.outcome = PodOutcome::kIgnored,
                    .message = fmt::format("no profile has the schedulerName \"{}\"",
-                                          api::Mention(info.pod->SchedulerName()))};
+                                          api::Mention(info.pod->SchedulerName(), api::IsLabelKey))};
   } else if (info.pod->metadata.deletion_timestamp) {
     Decide(pod) = {.outcome = PodOutcome::kDeleted,
                    .message = "skip schedule deleting pod: " + info.pod->metadata.Key()};

@@ -114,7 +114,7 @@ void Hider::HideScalar(Value scalar, std::string_view form, const Place& place) 
     place.out.Add(place.key, Type::kNumber, std::to_string(refused.empty() ? token : -token));
   } else if (!refused.empty()) {
     place.out.AddLike(place.key, Noting(text, Token(canonical, /*well_formed=*/false)), scalar);
-  } else if (form == "lastApplied" || form.starts_with(kJson)) {
+  } else if (form == "lastApplied" || form == "file" || form.starts_with(kJson)) {
     place.out.AddLike(place.key, Noting(text, HideEmbedded(text, form, place)), scalar);
   } else {
     place.out.AddLike(place.key, Noting(text, HideText(canonical, form)), scalar);
@@ -125,6 +125,7 @@ std::string Hider::HideEmbedded(std::string_view text, std::string_view type, co
   Diagnostics problems;
   const auto inner = document::Parse({}, std::string(text), problems);
   if (!problems.empty() || place.embedded >= kMaxEmbedded) return Token(text);
+  if (type == "file") return HideFile(*inner, problems, place.embedded + 1);
   const bool is_alpha = type.starts_with(kJson);
   return Rewrite(*inner, problems, {.json = true, .compact = true}, [&](Value document, Tree& out) {
     Hide(document, is_alpha ? type.substr(kJson.size()) : place.kind,

@@ -86,7 +86,7 @@ void Hider::HideObject(Value object, api::TypeMeta implied, const Place& place) 
   const auto other = std::ranges::find(api::OtherKinds(), kind, &api::KindDescription::name);
   bool is_read = !type.IsCustom() && (api::FindKind(kind) != nullptr || other != api::OtherKinds().end());
   if (other != api::OtherKinds().end() && other->api_version != api::kOwnApiVersion)
-    is_read = !api::ReadManifest(object).scheduler_configurations.empty();
+    is_read = api::IsProviderObject(type) || !api::ReadManifest(object).scheduler_configurations.empty();
 
   if (object.type() == Type::kList) {
     HideItems(object, implied, place);

@@ -12,7 +12,8 @@ namespace schedlab::share {
 
 std::string Hider::HideText(std::string_view text, std::string_view form) {
   if (text.empty()) return {};
-  const bool is_name = document::IsOneOf(form, "name namePrefix namespacedName labelKey labelValue taint");
+  const bool is_name =
+      document::IsOneOf(form, "name namePrefix namespacedName labelKey labelValue labels taint");
   if (const api::Form has_form = api::FindForm(form); has_form != nullptr && has_form(text)) {
     if (is_name || form == "image" || form == "uid") return names_.Replace(text);
     if (form != "reference") return std::string(text);
@@ -25,6 +26,7 @@ std::string Hider::HideText(std::string_view text, std::string_view form) {
   }
   if (form == "securityTerm" && text.starts_with(api::kLocalProfilePrefix))
     return std::string(api::kLocalProfilePrefix) + Token(text);
+  if (form == "limitRanger") return HideLimitRangerNote(text);
   if (form == "disk") return HideDisk(text);
   if (form == "image") return Token(text) + (api::DefaultPullPolicy(text) == "Always" ? "" : ":1");
   if (form == "socket") return Token(text) + (text.ends_with(":0") ? ":0" : "");
@@ -38,6 +40,17 @@ std::string Hider::HideText(std::string_view text, std::string_view form) {
                        Token(text.substr(0, text.find_last_not_of('/') + 1)));
   }
   return Token(text, !is_name);
+}
+
+// LimitRanger plugin set: cpu, memory request for container app; cpu limit for init container setup
+std::string Hider::HideLimitRangerNote(std::string_view text) {
+  constexpr std::string_view kStart = "LimitRanger plugin set: ";
+  if (!text.starts_with(kStart)) return Token(text);
+  return std::string(kStart) +
+         document::MapPieces(text.substr(kStart.size()), " ,;", [&](std::string_view word) {
+           return document::IsOneOf(word, "request limit for init container") ? std::string(word)
+                                                                              : HideText(word, "labelKey");
+         });
 }
 
 // To the CSI driver, aws://ZONE/vol-1 is vol-1.

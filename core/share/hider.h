@@ -75,6 +75,7 @@ class Hider {
                   Place place);
   void HideScalar(document::Value scalar, std::string_view form, const Place& place);
   std::string HideEmbedded(std::string_view text, std::string_view type, const Place& place);
+  std::string HideLimitRangerNote(std::string_view text);
   std::string HideDisk(std::string_view id);
   // One that is not `well_formed` is refused wherever the secret was.
   std::string Token(std::string_view secret, bool well_formed = true);

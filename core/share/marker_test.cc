@@ -79,7 +79,7 @@ bool HoldsNumber(const std::string& path) {
       R"(active kubeletVersion percentageOfNodesToScore pod\w+BackoffSeconds qps burst minCandidateNodes\w+ )"
       R"(ports\[\]\.(port|nodePort|targetPort) sleep\.seconds minReadySeconds progressDeadlineSeconds )"
       R"(hardPodAffinity\w+ bindTimeoutSeconds utilization score httpTimeout kubernetes seed quorum atLeast atMost )"
-      R"(scheduled ready unschedulable gated preempted evicted)");
+      R"(metadata\.generation scheduled ready unschedulable gated preempted evicted)");
   return Ends(path, kNumbers);
 }
 

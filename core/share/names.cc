@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "api/quota_usage.h"
+#include "config/provider.h"
 #include "document/text.h"
 
 namespace schedlab::share {
@@ -35,6 +36,7 @@ bool IsWellKnown(std::string_view name) {
     return std::ranges::any_of(api::Kinds(),
                                [&](const api::Kind& kind) { return name == api::CounterOf(kind); });
   }
+  if (config::IsProvidersName(name)) return true;
   if (name.find_first_of("./") == std::string_view::npos) return false;
   for (std::string_view domain = name.substr(0, name.find('/'));;
        domain.remove_prefix(domain.find('.') + 1)) {
@@ -84,7 +86,7 @@ std::string Names::Replace(std::string_view name) {
   if (!enabled_) return std::string(name);
   // A taint as kubectl takes it, or a selector as it prints it.
   if (name.find_first_of("=,") != std::string_view::npos)
-    return document::MapPieces(name, "=,", [&](std::string_view piece) { return Replace(piece); });
+    return document::MapPieces(name, "=, ", [&](std::string_view piece) { return Replace(piece); });
   // A quota's resource that starts with the name of a class.
   if (const size_t end = name.find(api::kStorageClassQuotaInfix); end > 0 && end != std::string_view::npos)
     return Replace(name.substr(0, end)).append(name.substr(end));

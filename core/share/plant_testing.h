@@ -116,6 +116,10 @@ inline std::string ValidYaml(const Site& site) {
       {"StandInPlugin", "filter: []"},
       {"StandInExtender", "urlPrefix: 'http://e'"},
   };
+  if (site.kind == "Scheduler")
+    return "{apiVersion: config.openshift.io/v1, kind: Scheduler, metadata: {name: cluster}}";
+  if (site.kind == "SchedulerConfiguration")
+    return "{apiVersion: aks.azure.com/v1alpha1, kind: SchedulerConfiguration, metadata: {name: upstream}}";
   if (site.kind == "Policy")
     return "{apiVersion: v1, kind: Policy, priorities: [{name: Mine, weight: 1}], " + extenders + "}";
   if (site.kind == "KubeSchedulerConfiguration") {

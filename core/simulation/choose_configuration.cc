@@ -63,17 +63,34 @@ const ConfigMap* Find(const ConfigMaps& all, const ConfigMapReference& wanted,
   return nullptr;
 }
 
-// Appends the configurations in the ConfigMap. False, with an error, if it has none, or one is unreadable.
+// Appends the configurations in a string of the object. False, with an error, if it is unreadable.
+bool ReadEmbedded(const api::Manifest& file, Value object, Value entry, Input& input,
+                  std::vector<Value>& out) {
+  const auto& inner =
+      input.embedded.emplace_back(std::make_shared<const api::Manifest>(api::ReadEntry(file, object, entry)));
+  input.diagnostics.insert(input.diagnostics.end(), inner->diagnostics.begin(), inner->diagnostics.end());
+  out.insert(out.end(), inner->scheduler_configurations.begin(), inner->scheduler_configurations.end());
+  return !HasErrors(inner->diagnostics);
+}
+
+// Each of these two appends the configurations in the object. False, with an error, if it has none, or one is
+// unreadable.
+
+bool Unwrap(const ProviderObject& object, Input& input, std::vector<Value>& out) {
+  if (!ReadEmbedded(*object.manifest, object.value, object.raw_config, input, out)) return false;
+  if (out.empty()) {
+    input.diagnostics.push_back({.code = "provider",
+                                 .message = "spec.rawConfig must hold a KubeSchedulerConfiguration",
+                                 .position = object.raw_config.position()});
+  }
+  return !out.empty();
+}
+
 bool Unwrap(const ConfigMap& config_map, Input& input, std::vector<Value>& out) {
   const size_t before = out.size();
   bool readable = true;
-  for (const Value entry : api::SchedulerEntries(config_map.value)) {
-    const auto& inner = input.embedded.emplace_back(
-        std::make_shared<const api::Manifest>(api::ReadEntry(*config_map.manifest, config_map.value, entry)));
-    input.diagnostics.insert(input.diagnostics.end(), inner->diagnostics.begin(), inner->diagnostics.end());
-    readable &= !HasErrors(inner->diagnostics);
-    out.insert(out.end(), inner->scheduler_configurations.begin(), inner->scheduler_configurations.end());
-  }
+  for (const Value entry : api::SchedulerEntries(config_map.value))
+    readable &= ReadEmbedded(*config_map.manifest, config_map.value, entry, input, out);
   if (readable && out.size() == before) {
     input.diagnostics.push_back(
         {.code = kCode,
@@ -99,22 +116,25 @@ void WarnOfUnused(const ConfigMaps& all, Diagnostics& diagnostics) {
   }
 }
 
+void WarnOfReplaced(std::string_view what, Value earlier, Value later, Diagnostics& diagnostics) {
+  const Position place = later.position();
+  diagnostics.push_back(
+      {.severity = Severity::kWarning,
+       .code = "replaced",
+       .message = fmt::format("this {} is replaced by the one at {}:{}", what, place.file, place.line),
+       .position = earlier.position()});
+}
+
 }  // namespace
 
 Value Last(const std::vector<Value>& documents, Diagnostics& diagnostics) {
-  for (size_t i = 1; i < documents.size(); ++i) {
-    const Value earlier = documents[i - 1];
-    const Position later = documents[i].position();
-    diagnostics.push_back({.severity = Severity::kWarning,
-                           .code = "replaced",
-                           .message = fmt::format("this {} is replaced by the one at {}:{}",
-                                                  earlier["kind"].text(), later.file, later.line),
-                           .position = earlier.position()});
-  }
+  for (size_t i = 1; i < documents.size(); ++i)
+    WarnOfReplaced(documents[i - 1]["kind"].text(), documents[i - 1], documents[i], diagnostics);
   return documents.empty() ? Value() : documents.back();
 }
 
-void ChooseConfiguration(const ConfigMapReference& wanted, std::string_view default_namespace, Input& input) {
+void ChooseConfiguration(const ConfigMapReference& wanted, const ProviderObject& of_provider,
+                         std::string_view default_namespace, Input& input) {
   Diagnostics& diagnostics = input.diagnostics;
   std::vector<Value> candidates;
   for (const auto& manifest : input.manifests) {
@@ -129,10 +149,18 @@ void ChooseConfiguration(const ConfigMapReference& wanted, std::string_view defa
     if (found == nullptr || !Unwrap(*found, input, candidates)) return;
   }
 
+  const Value providers_own =
+      of_provider.profile.empty() ? of_provider.raw_config : of_provider.value["spec"]["profile"];
+  const bool from_provider = providers_own.exists() && candidates.empty();
+  if (providers_own.exists() && !from_provider)
+    WarnOfReplaced("configuration of the scheduler", providers_own, candidates.back(), diagnostics);
+  if (from_provider && of_provider.raw_config.exists() && !Unwrap(of_provider, input, candidates)) return;
+
   const Value written = Last(candidates, diagnostics);
   const config::Dialect dialect = legacy::DialectOf(*input.release, input.legacy);
   if (!written.exists()) {
     input.configuration = config::DefaultConfiguration(dialect);
+    SetOpenShiftProfile(of_provider.profile, input.configuration->profiles[0]);
   } else if (config::IsPolicy(written)) {
     input.legacy = true;
     input.configuration = legacy::ReadPolicy(written, diagnostics);
@@ -145,6 +173,7 @@ void ChooseConfiguration(const ConfigMapReference& wanted, std::string_view defa
   } else {
     input.configuration = config::ReadConfiguration(written, dialect, diagnostics);
   }
+  if (input.configuration) AddProviderProfiles(dialect, from_provider, input);
 }
 
 }  // namespace schedlab::simulation

@@ -4,6 +4,7 @@
 
 #include "api/custom_workload.h"
 #include "api/names.h"
+#include "apiserver/admission/webhooks.h"
 #include "apiserver/form.h"
 #include "legacy/legacy.h"
 #include "simulation/input_parts.h"
@@ -116,13 +117,16 @@ Input LoadInput(Manifests manifests, const RunOptions& options) {
   for (const config::Behaviour behaviour : options.switched) in_force = Switched(in_force, behaviour);
   input.release = std::make_shared<const config::Release>(in_force);
 
-  input.settings = {ChooseNamed<config::Provider>("provider", config::kProviderNames, options.provider,
-                                                  scenario.provider, diagnostics)
-                        .value_or(config::Provider::kNone),
-                    ChooseNamed<apiserver::ApplyMethod>("apply", apiserver::kApplyMethodNames, options.apply,
-                                                        scenario.apply, diagnostics)};
+  const ProviderObject of_provider =
+      ChooseProvider(ChooseNamed<config::Provider>("provider", config::kProviderNames, options.provider,
+                                                   scenario.provider, diagnostics),
+                     input);
+  input.settings.apply = ChooseNamed<apiserver::ApplyMethod>("apply", apiserver::kApplyMethodNames,
+                                                             options.apply, scenario.apply, diagnostics);
+  input.settings.webhooks =
+      options.webhooks ? options.webhooks : std::make_shared<const apiserver::LearntWebhooks>(input.objects);
   ChooseConfiguration(
-      options.config_map.empty() ? scenario.config_map : ConfigMapReference{options.config_map},
+      options.config_map.empty() ? scenario.config_map : ConfigMapReference{options.config_map}, of_provider,
       options.default_namespace, input);
   if (release == nullptr) input.configuration.reset();
 

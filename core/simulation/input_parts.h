@@ -21,6 +21,23 @@ const config::Release* ChooseRelease(std::string_view option, document::Value in
                                      std::span<const api::DecodedObject* const> objects,
                                      Diagnostics& diagnostics);
 
+// A provider's own object for the scheduler's settings.
+struct ProviderObject {
+  document::Value value;  // Absent if the input has none that the provider reads.
+  const api::Manifest* manifest = nullptr;
+  std::string profile;         // OpenShift's.
+  document::Value raw_config;  // AKS's.
+};
+
+// Sets the provider of input.settings: the one that was asked for, or else that of the first node that shows
+// one, or else the one whose object is in the input. OpenShift's object gives the default node selector too.
+ProviderObject ChooseProvider(std::optional<config::Provider> asked, Input& input);
+
+// These two are in provider_profiles.cc. The first takes a default profile.
+void SetOpenShiftProfile(std::string_view name, config::Profile& profile);
+// Those that the provider runs beside input.configuration, which may have come from its own object.
+void AddProviderProfiles(const config::Dialect& dialect, bool from_provider, Input& input);
+
 // The ConfigMap that the user points at.
 struct ConfigMapReference {
   std::string text;  // [NAMESPACE/]NAME. Empty if there is none.
@@ -31,7 +48,8 @@ struct ConfigMapReference {
 document::Value Last(const std::vector<document::Value>& documents, Diagnostics& diagnostics);
 
 // Finds the scheduler's configuration or Policy among the manifests, and sets input.configuration unless it
-// is refused. A Policy also sets input.legacy.
-void ChooseConfiguration(const ConfigMapReference& wanted, std::string_view default_namespace, Input& input);
+// is refused. It takes the place of what the provider's object says. A Policy also sets input.legacy.
+void ChooseConfiguration(const ConfigMapReference& wanted, const ProviderObject& of_provider,
+                         std::string_view default_namespace, Input& input);
 
 }  // namespace schedlab::simulation

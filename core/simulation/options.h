@@ -10,6 +10,10 @@
 
 namespace schedlab {
 
+namespace apiserver {
+class LearntWebhooks;
+}
+
 namespace config {
 enum class Behaviour : uint8_t;
 }
@@ -53,6 +57,9 @@ struct RunOptions {
   std::string apply;
   // Asks what the scheduler says of the cluster as it stands, and not how things end. A Scenario can ask too.
   bool scheduler_only = false;
+  // For the library's own answers, which edit a dump: what a run of the dump as it was has learnt. That run
+  // must outlive this one.
+  std::shared_ptr<const apiserver::LearntWebhooks> webhooks;
 };
 
 }  // namespace schedlab

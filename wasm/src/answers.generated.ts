@@ -87,6 +87,8 @@ export interface CheckResult {
   apiVersion: "schedlab/v1";
   kind: "Check";
   kubernetes: string;
+  /** eks, gke, aks or openshift. Absent for plain Kubernetes. */
+  provider?: string;
   seed: number;
   /** How many were run, from `seed` on. */
   seeds: number;
@@ -434,6 +436,8 @@ export interface Result {
   apiVersion: "schedlab/v1";
   kind: "Result";
   kubernetes: string;
+  /** eks, gke, aks or openshift. Absent for plain Kubernetes. */
+  provider?: string;
   seed: number;
   /** Present when a Policy or the legacy switch is in force. */
   legacy?: true;

@@ -76,6 +76,7 @@ class Checker {
       return;
     }
     result_.kubernetes = result.kubernetes;
+    result_.provider = result.provider;
     result_.seed = result.seed;
     result_.diagnostics = result.diagnostics;
     check::VetChange(run, check_.baseline, result_.diagnostics);

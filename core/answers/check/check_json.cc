@@ -18,6 +18,7 @@ static void Encode(Encoder& out, const CheckCase& one) {
 void Encode(Encoder& out, const CheckResult& result) {
   out.PutKind("Check");
   out.Put("kubernetes", result.kubernetes);
+  out.PutUnlessEmpty("provider", result.provider, "eks, gke, aks or openshift. Absent for plain Kubernetes.");
   out.Put("seed", result.seed);
   out.Put("seeds", result.seeds, "How many were run, from `seed` on.");
   out.Put("passed", result.Passed(),

@@ -251,6 +251,10 @@ explain::Origins Narrate(const Run& run, std::optional<PodId> id,
                          const std::vector<WorkloadResult>& workloads, PodExplanation& out) {
   out.message = out.pod->message;
   if (IsWaiting(*out.pod)) NoteWorkload(workloads, out);
+  const api::Injection* injection =
+      id ? run.simulation()->cluster().pods()[*id].pod->injection.get() : nullptr;
+  if (injection != nullptr && !injection->account.empty())
+    out.notes.push_back(fmt::format("In place of a call to a webhook, it was given {}.", injection->account));
   std::optional<Narrator> narrator;
   if (id) narrator.emplace(*run.simulation(), *id, out);
   out.summary = fmt::format("{} {}.", out.pod->name, narrator ? narrator->Tell() : TellRejected(run, out));

@@ -196,7 +196,9 @@ Trial Prover::Try(const Plan& plan) const {
   Trial trial;
   const auto workspace = Edit(plan, trial.fix);
   if (!workspace) return trial;
-  Run run(*workspace, run_.options());
+  RunOptions options = run_.options();
+  options.webhooks = run_.input().settings.webhooks;
+  Run run(*workspace, options);
   run.Finish();
   Judge(run.GetResult(), trial);
   if (!trial.next_waiting.empty()) trial.run = std::move(run);

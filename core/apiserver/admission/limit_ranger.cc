@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "api/pod_requests.h"
+#include "api/well_known.h"
 #include "apiserver/admission/plugins.h"
 
 namespace schedlab::apiserver {
@@ -134,7 +135,7 @@ void AdmitLimits(const store::Store& store, api::ObjectMeta& pod, api::PodSpec& 
       FillIn(one.resources.requests, item->default_request, " request for init container ", one.name, note);
       FillIn(one.resources.limits, item->default_limit, " limit for init container ", one.name, note);
     }
-    if (!note.empty()) pod.annotations["kubernetes.io/limit-ranger"] = "LimitRanger plugin set: " + note;
+    if (!note.empty()) pod.annotations[api::kAnnotationLimitRanger] = "LimitRanger plugin set: " + note;
   }
 }
 

@@ -36,6 +36,10 @@ void AdmitStorageClass(const store::Store& store, api::PersistentVolumeClaim& cl
 // RuntimeClass gives a new pod the overhead, node selector and tolerations of its class.
 Verdict AdmitRuntimeClass(const store::Store& store, const api::ObjectMeta& pod, api::PodSpec& spec);
 Verdict ValidateRuntimeClass(const store::Store& store, const api::Pod& pod);
+// Whether `wide` makes `narrow` needless.
+bool Covers(const api::Toleration& wide, const api::Toleration& narrow);
+// Appends `more`, and drops all that are needless.
+void MergeTolerations(std::vector<api::Toleration>& tolerations, const std::vector<api::Toleration>& more);
 
 struct SystemPriorityClass {
   std::string_view name;

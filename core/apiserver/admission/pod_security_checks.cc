@@ -21,7 +21,7 @@ class SecurityExam {
  public:
   SecurityExam(const api::Pod& pod, SecurityStandard standard, const config::Release& release)
       : annotations_(pod.metadata.annotations), spec_(*pod.spec), standard_(standard), release_(release) {
-    scopes_.push_back({nullptr, spec_.origin["securityContext"], "spec"});
+    scopes_.push_back({nullptr, api::SecurityContextOf(spec_), "spec"});
     AddContainers(spec_.init_containers, "initContainers");
     AddContainers(spec_.containers, "containers");
   }
@@ -79,7 +79,7 @@ class SecurityExam {
   void AddContainers(const std::vector<api::Container>& containers, std::string_view list) {
     for (size_t i = 0; i < containers.size(); ++i)
       scopes_.push_back(
-          {&containers[i], containers[i].origin["securityContext"], fmt::format("spec.{}[{}]", list, i)});
+          {&containers[i], api::SecurityContextOf(containers[i]), fmt::format("spec.{}[{}]", list, i)});
   }
 
   bool Since(int minor) const { return standard_.minor >= minor; }

@@ -10,7 +10,13 @@ namespace {
 
 using api::Toleration;
 
-// Whether `wide` makes `narrow` needless.
+const api::RuntimeClass* RuntimeClassOf(const store::Store& store, const api::PodSpec& spec) {
+  return spec.runtime_class_name ? store.Find<api::RuntimeClass>({}, *spec.runtime_class_name).get()
+                                 : nullptr;
+}
+
+}  // namespace
+
 bool Covers(const Toleration& wide, const Toleration& narrow) {
   if (wide == narrow) return true;
   const bool any_value = wide.op == "Exists";
@@ -23,7 +29,9 @@ bool Covers(const Toleration& wide, const Toleration& narrow) {
   return key && effect && time && value;
 }
 
-std::vector<Toleration> WithoutRedundant(std::span<const Toleration> all) {
+void MergeTolerations(std::vector<Toleration>& tolerations, const std::vector<Toleration>& more) {
+  tolerations.insert(tolerations.end(), more.begin(), more.end());
+  const std::span<const Toleration> all(tolerations);
   std::vector<Toleration> kept;
   for (size_t i = 0; i < all.size(); ++i) {
     const auto covers = [&](const Toleration& other) { return Covers(other, all[i]); };
@@ -32,15 +40,8 @@ std::vector<Toleration> WithoutRedundant(std::span<const Toleration> all) {
       kept.push_back(all[i]);
     }
   }
-  return kept;
+  tolerations = std::move(kept);
 }
-
-const api::RuntimeClass* RuntimeClassOf(const store::Store& store, const api::PodSpec& spec) {
-  return spec.runtime_class_name ? store.Find<api::RuntimeClass>({}, *spec.runtime_class_name).get()
-                                 : nullptr;
-}
-
-}  // namespace
 
 Verdict AdmitRuntimeClass(const store::Store& store, const api::ObjectMeta& pod, api::PodSpec& spec) {
   if (!spec.runtime_class_name) return std::nullopt;
@@ -69,8 +70,7 @@ Verdict AdmitRuntimeClass(const store::Store& store, const api::ObjectMeta& pod,
     }
     spec.node_selector[key] = value;
   }
-  spec.tolerations.insert(spec.tolerations.end(), runtime->tolerations.begin(), runtime->tolerations.end());
-  spec.tolerations = WithoutRedundant(spec.tolerations);
+  MergeTolerations(spec.tolerations, runtime->tolerations);
   return std::nullopt;
 }
 

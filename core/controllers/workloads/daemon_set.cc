@@ -1,6 +1,8 @@
 #include <algorithm>
 
 #include "api/well_known.h"
+#include "apiserver/admission/provider_plugins.h"
+#include "apiserver/api_server.h"
 #include "controllers/workloads/managed.h"
 
 namespace schedlab::controllers {
@@ -50,11 +52,14 @@ class DaemonSetPass {
         spec_(WithDaemonTolerations(*object_.pod_template->spec)),
         slots_(nodes_.id_limit()) {
     const cluster::NodeSet selected = nodes_.RequiredBy(spec_);
+    const api::StringMap of_project = apiserver::DaemonSelector(context.store(), context.server.settings(),
+                                                                object_.metadata.namespace_name);
     const cluster::NodeSet& tainted = nodes_.Untolerated(spec_.tolerations);
     const std::string& pinned = object_.pod_template->node_name;
     set.desired = 0;
     selected.ForEach([&](NodeId node) {
       if (!pinned.empty() && pinned != nodes_.NameOf(node)) return;
+      if (!std::ranges::includes(nodes_[node].metadata.labels, of_project)) return;
       slots_[node].wanted = !tainted.Has(node);
       slots_[node].allowed = std::ranges::none_of(nodes_[node].taints, [&](const api::Taint& taint) {
         return taint.effect == api::kNoExecute && !api::Tolerates(spec_.tolerations, taint);

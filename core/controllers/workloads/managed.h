@@ -55,6 +55,7 @@ struct Managed {
   bool gone = false;
   bool touched = false;  // Since the last checkpoint.
 
+  const api::Workload* noted = nullptr;  // The version of whose pods' webhooks the run has told.
   uint64_t names_drawn = 0;
   uint32_t index = 0;                     // In the order of arrival.
   std::shared_ptr<JobProgress> progress;  // Of a Job. Forks share it until they write.

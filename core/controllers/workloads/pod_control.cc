@@ -3,6 +3,7 @@
 
 #include "api/names.h"
 #include "apiserver/admission/resource_quota.h"
+#include "apiserver/admission/webhooks.h"
 #include "apiserver/api_server.h"
 #include "controllers/workloads/managed.h"
 
@@ -39,6 +40,19 @@ void NoteRefusedPod(const Context& context, Managed& workload, const api::Worklo
     --workload.names_drawn;  // So that the names of its pods do not depend on how often it has tried.
   }
   NoteRefusal(context, workload, owner, {std::move(message), std::move(refusal.diagnostics)});
+}
+
+// Once for each version of a workload, and of so many workloads only.
+void NoteWebhooks(const Context& context, Managed& workload, const api::Pod& pod) {
+  constexpr ptrdiff_t kMaxNotes = 20;
+  const api::Workload& object = *workload.object;
+  if (std::exchange(workload.noted, &object) == &object) return;
+  const bool is_changed = object.first_version || !object.metadata.IsFromCluster();
+  for (Diagnostic& note : apiserver::NotesOnWebhooks(pod, object.metadata, is_changed)) {
+    const ptrdiff_t said = std::ranges::count(context.history.diagnostics, note.code, &Diagnostic::code);
+    if (said + 1 == kMaxNotes) note.message += " (further notes of this kind are not listed)";
+    if (said < kMaxNotes) context.Report(std::move(note));
+  }
 }
 
 }  // namespace
@@ -116,13 +130,15 @@ bool AdmitPod(const Context& context, Managed& workload, const api::Workload& ow
                                                       fmt::format("{}: {}", workload.object->Name(), why)));
     return false;
   }
-  if (apiserver::Verdict refusal = context.server.Admit(context.store(), pod)) {
-    NoteRefusedPod(context, workload, owner, pod, std::move(*refusal));
-    return false;
-  }
   const api::ObjectMeta& above = owner.metadata;
   pod.metadata.owner_references = {{std::string(api::FindKind(above.kind)->api_version),
                                     std::string(above.kind), above.name, above.uid, true}};
+  apiserver::Verdict refusal = context.server.Admit(context.store(), pod);
+  if (pod.injection) NoteWebhooks(context, workload, pod);
+  if (refusal) {
+    NoteRefusedPod(context, workload, owner, pod, std::move(*refusal));
+    return false;
+  }
   pod.metadata.creation_timestamp = context.now;
   return true;
 }

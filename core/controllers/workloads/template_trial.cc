@@ -13,6 +13,8 @@ std::optional<api::Pod> AdmitTrialPod(const Context& context, Managed& workload,
   api::Pod pod = DraftPod(workload, version);
   if (!version.IsCustom())
     return AdmitPod(context, workload, version, pod) ? std::optional(std::move(pod)) : std::nullopt;
+  pod.metadata.owner_references = {
+      {"", std::string(version.metadata.kind), version.metadata.name, version.metadata.uid, true}};
   const apiserver::Verdict refusal = context.server.Admit(context.store(), pod);
   if (refusal && refusal->diagnostics.front().code != "invalid") {
     context.Report(
@@ -20,8 +22,6 @@ std::optional<api::Pod> AdmitTrialPod(const Context& context, Managed& workload,
                                fmt::format("{} cannot make its pods, unless its operator changes them: {}",
                                            version.Name(), refusal->message)));
   }
-  pod.metadata.owner_references = {
-      {"", std::string(version.metadata.kind), version.metadata.name, version.metadata.uid, true}};
   pod.metadata.creation_timestamp = context.now;
   return pod;
 }

@@ -6,7 +6,7 @@
 // an environment value: its token compares alike. share/marker_test.cc must be told of a new one.
 R"(
 ObjectMeta name:name generateName:namePrefix !namespace:name uid:uid !labels:{}labelValue !annotations:Annotations
-  ownerReferences:[]OwnerReference creationTimestamp:time deletionTimestamp:time managedFields:dropped
+  generation:int ownerReferences:[]OwnerReference creationTimestamp:time deletionTimestamp:time managedFields:dropped
   selfLink:dropped
 OwnerReference apiVersion:apiVersion kind:word name:name uid:uid controller:bool
 Identity name:name namespace:name uid:uid
@@ -22,6 +22,9 @@ Annotations batch.kubernetes.io/job-completion-index:digits controller.kubernete
   kubectl.kubernetes.io/last-applied-configuration:lastApplied scheduler.alpha.kubernetes.io/affinity:json.Affinity
   scheduler.alpha.kubernetes.io/preferAvoidPods:json.AvoidPods scheduler.alpha.kubernetes.io/taints:json.[]Taint
   scheduler.alpha.kubernetes.io/tolerations:json.[]Toleration seccomp.security.alpha.kubernetes.io/pod:securityTerm
+  scheduler.alpha.kubernetes.io/defaultTolerations:json.[]Toleration scheduler.alpha.kubernetes.io/node-selector:labels
+  scheduler.alpha.kubernetes.io/tolerationsWhitelist:json.[]Toleration openshift.io/node-selector:labels
+  kubernetes.io/limit-ranger:limitRanger
 AvoidPods preferAvoidPods:[]AvoidPodsEntry
 AvoidPodsEntry podSignature:PodSignature
 PodSignature podController:OwnerReference
@@ -54,7 +57,7 @@ KubeSchedulerConfiguration apiVersion:apiVersion kind:word parallelism:int perce
 LeaderElection leaseDuration:duration renewDeadline:duration retryPeriod:duration resourceLock:keyword
   leaderElect:token resourceNamespace:token
 ClientConnection qps:int burst:int kubeconfig:token acceptContentTypes:token
-Profile schedulerName:name percentageOfNodesToScore:int plugins:Plugins pluginConfig:[]PluginConfig
+Profile schedulerName:labelKey percentageOfNodesToScore:int plugins:Plugins pluginConfig:[]PluginConfig
 Plugins multiPoint:PluginSet preEnqueue:PluginSet queueSort:PluginSet preFilter:PluginSet filter:PluginSet
   postFilter:PluginSet preScore:PluginSet score:PluginSet reserve:PluginSet permit:PluginSet preBind:PluginSet
   bind:PluginSet postBind:PluginSet placementGenerate:PluginSet placementScore:PluginSet
@@ -92,6 +95,10 @@ PolicyEntry name:plugin weight:int argument:PolicyArgument
 PolicyArgument serviceAffinity:PolicyLabels labelsPresence:PolicyLabels serviceAntiAffinity:PolicyLabels
   labelPreference:PolicyLabels requestedToCapacityRatioArguments:RequestedToCapacityRatioArgs
 PolicyLabels label:labelKey labels:[]labelKey presence:token
+Scheduler apiVersion:apiVersion kind:word metadata:ObjectMeta spec:OpenShiftSchedulerSpec
+OpenShiftSchedulerSpec profile:keyword defaultNodeSelector:labels mastersSchedulable:token
+SchedulerConfiguration apiVersion:apiVersion kind:word metadata:ObjectMeta spec:AksSchedulerSpec
+AksSchedulerSpec rawConfig:file
 ConfigMap apiVersion:apiVersion kind:word metadata:Identity
 TypeMeta apiVersion:apiVersion kind:word
 

@@ -13,12 +13,18 @@ using cluster::ResourceNames;
 constexpr size_t kMostSharers = 64;
 constexpr int64_t kDeepestCut = 10;  // A request is not cut to less than one part in so many.
 
-// Lowers one request of a pod by capping what each of its containers may ask for.
+const api::Injection& InjectionOf(const api::Pod& pod) {
+  static const api::Injection kNothing;
+  return pod.injection ? *pod.injection : kNothing;
+}
+
+// Lowers one request of a pod by capping what each of the containers in its document may ask for.
 class Capper {
  public:
   Capper(const Complaint& complaint, ResourceId resource)
       : document_(complaint.document),
         spec_(complaint.cycle.pod().spec),
+        injected_(InjectionOf(complaint.cycle.pod()).containers),
         resource_(resource),
         names_(complaint.cycle.cluster().pods().resources()) {}
 
@@ -56,14 +62,18 @@ class Capper {
       if (resource_ >= cluster::kFirstScalarResource) set("limits");
     };
     lower(spec_->resources, "resources");
-    for (const api::Container& one : spec_->containers)
-      lower(one.resources, fmt::format("containers[name={}].resources", one.name));
-    for (const api::Container& one : spec_->init_containers)
-      lower(one.resources, fmt::format("initContainers[name={}].resources", one.name));
+    for (const api::Container& one : spec_->containers) {
+      if (IsWritten(one)) lower(one.resources, fmt::format("containers[name={}].resources", one.name));
+    }
+    for (const api::Container& one : spec_->init_containers) {
+      if (IsWritten(one)) lower(one.resources, fmt::format("initContainers[name={}].resources", one.name));
+    }
     return change;
   }
 
  private:
+  bool IsWritten(const api::Container& container) const { return !api::Contains(injected_, container.name); }
+
   int64_t AmountIn(const api::ResourceList& list) const {
     return ResourceNames::AmountOf(resource_, list.Get(names_[resource_]));
   }
@@ -76,13 +86,17 @@ class Capper {
             resource_ == cluster::kCpu ? Quantity::Milli(cap) : Quantity::Units(cap);
     };
     lower(spec.resources);
-    for (api::Container& one : spec.containers) lower(one.resources);
-    for (api::Container& one : spec.init_containers) lower(one.resources);
+    for (auto* list : {&spec.containers, &spec.init_containers}) {
+      for (api::Container& one : *list) {
+        if (IsWritten(one)) lower(one.resources);
+      }
+    }
     return AmountIn(api::PodRequests(spec));
   }
 
   Document document_;
   api::Ref<api::PodSpec> spec_;
+  std::vector<std::string> injected_;
   ResourceId resource_;
   ResourceNames names_;
 };
@@ -150,14 +164,18 @@ std::string FieldOfRequest(const api::Pod& pod, const std::string& resource, std
   api::Quantity most = pod.spec->resources.requests.Get(resource);
   std::vector<std::string> shares;
   const auto add = [&](const std::vector<api::Container>& containers, std::string_view list, bool init) {
-    for (size_t i = 0; i < containers.size(); ++i) {
-      const api::Quantity request = containers[i].resources.requests.Get(resource);
+    size_t written = 0;  // How many so far the document has.
+    for (const api::Container& one : containers) {
+      const bool injected = api::Contains(InjectionOf(pod).containers, one.name);
+      written += injected ? 0 : 1;
+      const api::Quantity request = one.resources.requests.Get(resource);
       if (request.IsZero()) continue;
-      const std::string_view role = !init ? "" : containers[i].IsSidecar() ? "sidecar " : "init container ";
-      shares.push_back(fmt::format("{} for {}{}", request.ToString(), role, containers[i].name));
-      if (request <= most) continue;
+      const std::string_view role = !init ? "" : one.IsSidecar() ? "sidecar " : "init container ";
+      shares.push_back(
+          fmt::format("{} for {}{}{}", request.ToString(), injected ? "injected " : "", role, one.name));
+      if (request <= most || injected) continue;
       most = request;
-      owner = fmt::format("spec.{}[{}]", list, i);
+      owner = fmt::format("spec.{}[{}]", list, written - 1);
     }
   };
   if (most.IsZero()) {
@@ -168,7 +186,12 @@ std::string FieldOfRequest(const api::Pod& pod, const std::string& resource, std
     shares.push_back(overhead->ToString() + " of overhead");
   const document::Value written = document::Nearest(pod.metadata.origin, owner)["resources"];
   const bool from_limit = !written["requests"][resource].exists() && written["limits"][resource].exists();
-  if (from_limit) {
+  if (api::Contains(InjectionOf(pod).resources, resource)) {
+    note = fmt::format("Its {} request is not as written, but as a webhook sets it: {}.", resource,
+                       Listed(shares, 5));
+  } else if (!InjectionOf(pod).containers.empty() && (shares.size() > 1 || most.IsZero())) {
+    note = fmt::format("Its {} request comes from {}.", resource, Listed(shares, 5));
+  } else if (from_limit) {
     note = fmt::format("No {} request is written, so the limit counts as the request.", resource);
   } else if (!written["requests"][resource].exists() && !most.IsZero()) {
     note = fmt::format("No {} request is written: it comes from a LimitRange.", resource);

@@ -37,6 +37,10 @@ void PutResources(const api::ResourceRequirements& resources, Overlay& holder) {
 }
 
 void FillContainer(const api::Container& container, Overlay& out) {
+  if (!out.Has("name")) {  // It was injected.
+    out.Put("image", container.image);
+    out.Put("restartPolicy", container.restart_policy.value_or(""));
+  }
   PutResources(container.resources, out);
   out.PutEach("ports", container.ports, [](const api::ContainerPort& port, Overlay& one) {
     one.Put("hostPort", port.host_port != 0 ? std::optional<int64_t>(port.host_port) : std::nullopt);
@@ -92,8 +96,8 @@ void FillVolume(const api::Volume& volume, Overlay& out) {
 void PutSpec(const api::Pod& pod, std::string_view node_name, Overlay& object) {
   const api::PodSpec& spec = *pod.spec;
   Overlay out = object.Child("spec");
-  out.PutEach("initContainers", spec.init_containers, FillContainer);
-  out.PutEach("containers", spec.containers, FillContainer);
+  out.PutEachBy("initContainers", spec.init_containers, "name", &api::Container::name, FillContainer);
+  out.PutEachBy("containers", spec.containers, "name", &api::Container::name, FillContainer);
   if (spec.resources != api::ResourceRequirements()) PutResources(spec.resources, out);
   out.Put("overhead", spec.overhead);
   out.Put("nodeName", node_name);

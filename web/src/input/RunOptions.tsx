@@ -7,6 +7,8 @@ import { overrides } from "../state/project";
 
 const MAX_SEED = 2 ** 32 - 1;
 
+const PROVIDERS: Record<string, string> = { eks: "EKS", gke: "GKE", aks: "AKS", openshift: "OpenShift" };
+
 const setRelease = (name: string) =>
   edit((to) => to.setOption(`Chose Kubernetes ${name}`, "kubernetes", name));
 const setSeed = (seed: number) => edit((to) => to.setOption(`Set the seed to ${seed}`, "seed", seed));
@@ -29,6 +31,11 @@ export function RunOptions() {
               ))}
             </select>
           </label>
+          {result.provider && (
+            <span class="hint" title="Read off the nodes, unless the Scenario or the link names a provider">
+              on {PROVIDERS[result.provider] ?? result.provider}
+            </span>
+          )}
           <span class="field">
             Seed
             <NumberField label="Seed" value={result.seed} min={0} max={MAX_SEED} onCommit={setSeed} />

@@ -1,0 +1,135 @@
+#include "apiserver/admission/webhook_samples.h"
+
+#include <fmt/format.h>
+
+#include <map>
+#include <tuple>
+
+#include "api/names.h"
+#include "api/well_known.h"
+
+namespace schedlab::apiserver {
+namespace {
+
+// It rises with each change to the spec. A pod has one from 1.33 on.
+bool HasLaterGeneration(const api::ObjectMeta& object) {
+  return api::ParseWholeNumber(object.origin["metadata"]["generation"].text()).value_or(1) > 1;
+}
+
+bool WasEdited(const api::Pod& pod) {
+  return HasLaterGeneration(pod.metadata) ||
+         std::ranges::any_of(pod.status.conditions,
+                             [](const api::Condition& one) { return one.type.starts_with("PodResize"); });
+}
+
+std::string KeyOfOwner(std::string_view namespace_name, const api::OwnerReference& owner) {
+  return fmt::format("{}/{}/{}", namespace_name, owner.kind, owner.name);
+}
+
+// Whose pods they are in the end. Null if they are the maker's own.
+const api::OwnerReference* OwnerAbove(const api::ObjectMeta& maker) {
+  return maker.kind == "ReplicaSet" || maker.kind == "Job" ? maker.Controller() : nullptr;
+}
+
+// A workload that pods name as their controller.
+class Maker {
+ public:
+  explicit Maker(const api::Workload& object) : object_(&object) {
+    const api::ObjectMeta& metadata = object.metadata;
+    if (metadata.kind == "StatefulSet") {
+      label_ = "controller-revision-hash";
+      revision_ = metadata.origin["status"]["updateRevision"].text();
+    } else if (metadata.kind == "DaemonSet") {
+      label_ = "pod-template-generation";
+      revision_ = metadata.annotations.Get(api::kAnnotationTemplateGeneration);
+    } else {
+      // The template of a ReplicaSet that stands alone can be edited, and its pods then stay as they are.
+      is_fixed_ = metadata.kind == "Job" || OwnerAbove(metadata) != nullptr || !HasLaterGeneration(metadata);
+    }
+  }
+
+  void Consider(const api::Pod& pod) {
+    if (HasMade(pod)) pods_.push_back(&pod);
+  }
+
+  const api::Workload& object() const { return *object_; }
+  const std::vector<const api::Pod*>& pods() const { return pods_; }
+
+ private:
+  bool HasMade(const api::Pod& pod) const {
+    const api::ObjectMeta& metadata = pod.metadata;
+    // One of another name was adopted.
+    if (!metadata.generate_name.starts_with(object_->metadata.name) &&
+        !metadata.name.starts_with(object_->metadata.name))
+      return false;
+    return is_fixed_ || (!revision_.empty() && metadata.labels.Get(label_) == revision_);
+  }
+
+  const api::Workload* object_;
+  bool is_fixed_ = false;   // Whether it has only ever had this template.
+  std::string_view label_;  // Otherwise, the pods of this template have this label with this value.
+  std::string revision_;
+  std::vector<const api::Pod*> pods_;
+};
+
+// Of two copies of an object the first is the dump's, and the other an export that may have been edited.
+std::vector<Maker> FindMakers(std::span<const api::DecodedObject* const> input) {
+  std::vector<Maker> makers;
+  std::map<std::string_view, size_t> by_uid;
+  for (const api::DecodedObject* decoded : input) {
+    const auto* workload = std::get_if<api::Ref<api::Workload>>(&decoded->object);
+    if (workload == nullptr || !decoded->error.empty()) continue;
+    const api::ObjectMeta& metadata = (*workload)->metadata;
+    if (metadata.IsFromCluster() && by_uid.emplace(metadata.uid, makers.size()).second)
+      makers.emplace_back(**workload);
+  }
+  for (const api::DecodedObject* decoded : makers.empty() ? input.first(0) : input) {
+    const auto* pod = std::get_if<api::Ref<api::Pod>>(&decoded->object);
+    if (pod == nullptr || !decoded->error.empty() || !(*pod)->metadata.IsFromCluster()) continue;
+    const api::OwnerReference* owner = (*pod)->metadata.Controller();
+    if (const auto maker = owner != nullptr ? by_uid.find(owner->uid) : by_uid.end(); maker != by_uid.end())
+      makers[maker->second].Consider(**pod);
+  }
+  return makers;
+}
+
+// Timestamps are in seconds, so a tie goes to the pod that has more.
+auto WorthOf(const api::Pod& pod) {
+  return std::tuple(!WasEdited(pod), pod.metadata.creation_timestamp,
+                    pod.spec->containers.size() + pod.spec->init_containers.size());
+}
+
+}  // namespace
+
+bool Sample::IsEdited() const { return WasEdited(*pod); }
+
+std::vector<Sample> FindSamples(std::span<const api::DecodedObject* const> input) {
+  std::vector<Sample> samples;
+  std::map<std::string, size_t> by_workload;
+  for (const Maker& maker : FindMakers(input)) {
+    if (maker.pods().empty()) continue;
+    const api::Pod* best =
+        std::ranges::max(maker.pods(), {}, [](const api::Pod* pod) { return WorthOf(*pod); });
+    const api::OwnerReference* above = OwnerAbove(maker.object().metadata);
+    Sample sample{
+        KeyOfOwner(best->metadata.namespace_name, above != nullptr ? *above : *best->metadata.Controller()),
+        best, &maker.object(), maker.pods()};
+    const auto [known, is_new] = by_workload.emplace(sample.workload, samples.size());
+    if (is_new) {
+      samples.push_back(std::move(sample));
+    } else if (WorthOf(*samples[known->second].pod) < WorthOf(*best)) {
+      samples[known->second] = std::move(sample);
+    }
+  }
+  return samples;
+}
+
+std::string WorkloadKey(const store::Store& store, const api::ObjectMeta& pod) {
+  const api::OwnerReference* owner = pod.Controller();
+  if (owner == nullptr) return {};
+  const auto maker = store.Find<api::Workload>(pod.namespace_name, owner->name, owner->kind);
+  const api::OwnerReference* above = maker ? OwnerAbove(maker->metadata) : nullptr;
+  return KeyOfOwner(pod.namespace_name, above != nullptr ? *above : *owner);
+}
+
+}  // namespace schedlab::apiserver
