@@ -163,7 +163,8 @@ PodSpec !containers:[]Container !initContainers:[]Container !affinity:Affinity !
   !terminationGracePeriodSeconds:int activeDeadlineSeconds:int
   serviceAccountName:name serviceAccount:name securityContext:SecurityContext
 Container name:name !image:image imagePullPolicy:keyword !resources:Resources !ports:[]ContainerPort
-  restartPolicy:keyword restartPolicyRules:[]RestartRule securityContext:SecurityContext
+  restartPolicy:keyword restartPolicyRules:[]RestartRule
+  volumeMounts:[]VolumeUse volumeDevices:[]VolumeUse lifecycle:Lifecycle securityContext:SecurityContext
 SecurityContext runAsUser:int capabilities:Capabilities procMount:securityTerm seccompProfile:SecurityType
   appArmorProfile:SecurityType seLinuxOptions:SecurityType sysctls:[]Sysctl
 Capabilities add:[]securityTerm drop:[]securityTerm
@@ -171,7 +172,11 @@ SecurityType type:securityTerm
 Sysctl name:securityTerm
 Resources !requests:Amounts|{}quantity !limits:Amounts|{}quantity
 Amounts !cpu:quantity !memory:quantity !ephemeral-storage:quantity
-ContainerPort !containerPort:int !hostPort:int !hostIP:address protocol:keyword
+ContainerPort !containerPort:int !hostPort:int !hostIP:address protocol:keyword name:name
+VolumeUse name:name
+Lifecycle postStart:LifecycleHandler preStop:LifecycleHandler
+LifecycleHandler sleep:SleepAction
+SleepAction seconds:int
 RestartRule action:keyword
 PodOS name:keyword
 SchedulingGate name:labelKey

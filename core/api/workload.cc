@@ -118,7 +118,8 @@ const std::array<KindDescription, 7> Workload::kKinds = {{
      .fields = R"(!spec:WorkloadSpec status:ReplicasStatus
 ReplicasStatus conditions:[]Condition
 WorkloadSpec !replicas:int !selector:LabelSelector !strategy:Strategy !updateStrategy:Strategy !template:Pod paused:bool
-  !podManagementPolicy:keyword ordinals:Ordinals !volumeClaimTemplates:[]ClaimTemplate
+  !podManagementPolicy:keyword ordinals:Ordinals !volumeClaimTemplates:[]ClaimTemplate minReadySeconds:int
+  progressDeadlineSeconds:int
 Strategy type:keyword !rollingUpdate:RollingUpdate
 RollingUpdate !maxSurge:int|percent !maxUnavailable:int|percent !partition:int)"},
     {.name = "ReplicaSet", .api_version = "apps/v1", .short_name = "rs", .namespaced = true, .topic = Topic::kWorkloads,
@@ -154,8 +155,10 @@ JobStatus conditions:[]Condition startTime:time succeeded:int failed:int complet
 
 const KindDescription Service::kKind = {
     .name = "Service", .api_version = "v1", .short_name = "svc", .namespaced = true, .topic = Topic::kWorkloads,
-    .summary = "Its pods are spread by default.", 
-    .fields = "spec:ServiceSpec ServiceSpec selector:{}labelValue type:keyword"};
+    .summary = "Its pods are spread by default.",
+    .fields = R"(spec:ServiceSpec
+ServiceSpec selector:{}labelValue type:keyword ports:[]ServicePort
+ServicePort name:name port:int targetPort:int|name nodePort:int protocol:keyword)"};
 // clang-format on
 
 }  // namespace schedlab::api

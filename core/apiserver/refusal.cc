@@ -22,6 +22,7 @@ constexpr auto kWrittenAt = std::to_array<std::pair<std::string_view, std::strin
     {"spec.resources.containers", "spec.containers"},
     {"spec.attachedRequired", "spec.attachRequired"},
     {"spec.clusterIPs[0]", "spec.clusterIP"},
+    {"spec.clusterIPs", "spec.clusterIP"},
     {"spec.LoadBalancer", "spec.loadBalancer"},
     {"spec.template.annotations", "spec.template.metadata.annotations"},
     {"volumeMode", "spec.volumeMode"},

@@ -65,6 +65,9 @@ constexpr auto kBehaviours = std::to_array<BehaviourInfo>({
      "A claim binds only to a volume with its volumeAttributesClassName, where that field was dropped."},
     {kRestartPolicyAccepted, "restart-policy-accepted", "1.34",
      "The API server no longer refuses a restartPolicy on a container that is not a sidecar."},
+    {kClaimTemplatesChecked, "claim-templates-checked", "1.34",
+     "The API server refuses a StatefulSet with an invalid claim template, where it refused only the "
+     "claims."},
     {kPodSecurityProbeHosts, "pod-security-probe-hosts", "1.34",
      "Pod Security refuses a probe or a lifecycle handler that names a host."},
 

@@ -32,6 +32,7 @@ enum class Behaviour : uint8_t {
   kReadWriteOncePodMessage,
   kVolumeAttributesClass,
   kRestartPolicyAccepted,
+  kClaimTemplatesChecked,
   kPodSecurityProbeHosts,
   kDynamicResourcesScore,
   kContainerRestartRules,

@@ -100,6 +100,7 @@ void Hider::HideScalar(Value scalar, std::string_view form, const Place& place) 
     return;
   }
   const std::string_view text = scalar.text();
+  if (form == "keyword" && !api::IsLikeKeyword(text)) form = {};  // So that its token is refused where it is.
   // Where templates are compared, the spelling of a number does not count, nor does a default.
   const std::string canonical = form.empty() ? api::CanonicalText(scalar, place.parent) : std::string(text);
   api::FieldErrors refused;

@@ -97,8 +97,9 @@ TEST(ResourceQuota, AppliesOnlyWithinItsScopes) {
 TEST(ResourceQuota, ChargesAnUpdateItsGrowth) {
   const std::string stored =
       QuotaDoc("requests.storage: 3Gi, persistentvolumeclaims: 0") +
+      Doc("StorageClass", "provisioner: p, allowVolumeExpansion: true") +
       Doc("PersistentVolumeClaim",
-          "spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 2Gi}}}, "
+          "spec: {storageClassName: x, accessModes: [ReadWriteOnce], resources: {requests: {storage: 2Gi}}}, "
           "status: {phase: Bound}",
           "name: x, uid: u");
   EXPECT_EQ(UsedOf(stored + ClaimDoc("3Gi")), "persistentvolumeclaims=1 requests.storage=3Gi");

@@ -25,6 +25,7 @@ ptrdiff_t CountMembers(Value map) {
 // Calls `visit` with each element of `map[key]`, and its path.
 void ForEachIn(Value map, std::string_view key, const Path& path,
                const std::function<void(Value, const Path&)>& visit) {
+  if (map[key].type() != Type::kList) return;
   const Path list = path.Child(key);
   size_t index = 0;
   for (const Value element : map[key]) visit(element, list.Index(index++));

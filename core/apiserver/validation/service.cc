@@ -18,6 +18,7 @@ std::string_view ServiceTypeOf(Value spec) {
 }
 
 void ValidateServicePorts(Value spec, FieldErrors& errors) {
+  if (spec["ports"].type() != Type::kList) return;
   const Path ports("spec.ports");
   SeenTexts names;
   std::set<std::pair<std::string_view, int64_t>> numbers;
@@ -50,6 +51,18 @@ void ValidateServicePorts(Value spec, FieldErrors& errors) {
   }
 }
 
+// The server clears what only the old type could have, unless the update has changed it.
+bool IsClearedWithType(std::string_view field, Value spec, Value old) {
+  const auto is_same = [&](std::string_view key) { return TextOf(spec[key]) == TextOf(old[key]); };
+  if (field == "spec.clusterIPs") return is_same("clusterIP");
+  if (field == "spec.externalTrafficPolicy") return is_same("externalTrafficPolicy");
+  std::set<int64_t> held = {0};
+  for (const Value port : old["ports"]) held.insert(IntegerOr(port["nodePort"], 0));
+  return field.ends_with(".nodePort") &&
+         std::all_of(spec["ports"].begin(), spec["ports"].end(),
+                     [&](Value port) { return held.contains(IntegerOr(port["nodePort"], 0)); });
+}
+
 }  // namespace
 
 void Validate(const api::Service& service, FieldErrors& errors, const config::Release& release) {
@@ -70,6 +83,8 @@ void ValidateServiceSpec(Value spec, bool needs_ports, FieldErrors& errors) {
   }
   if (type == "ExternalName" && TextOf(spec["externalName"]).empty())
     errors.Required(Path("spec.externalName"));
+  if (type == "ExternalName" && !TextOf(spec["clusterIP"]).empty())
+    errors.Forbidden(Path("spec.clusterIPs"), "may not be set for ExternalName services");
   ValidateServicePorts(spec, errors);
   if (type != "ClusterIP") return;
   if (spec["loadBalancerSourceRanges"].size() > 0)
@@ -85,8 +100,7 @@ void ValidateServiceChange(Value spec, Value old, FieldErrors& errors) {
   if (ServiceTypeOf(spec) != ServiceTypeOf(old)) {
     const FieldErrors all = std::exchange(errors, {});
     for (const api::FieldError& error : all.list()) {
-      if (!error.field.ends_with(".nodePort") && error.field != "spec.externalTrafficPolicy")
-        errors.Add(Path(error.field), error.body, {});
+      if (!IsClearedWithType(error.field, spec, old)) errors.Add(Path(error.field), error.body, {});
     }
   }
   if (ServiceTypeOf(spec) == "ExternalName" || ServiceTypeOf(old) == "ExternalName") return;

@@ -1,11 +1,14 @@
 #include <fmt/format.h>
 
+#include "api/revision.h"
 #include "apiserver/apply/fields.h"
 #include "apiserver/defaults.h"
 #include "apiserver/validation/json.h"
 #include "apiserver/validation/parts.h"
 #include "apiserver/validation/validation.h"
+#include "config/behaviours.h"
 #include "document/scalar.h"
+#include "document/text.h"
 
 namespace schedlab::apiserver {
 namespace {
@@ -143,6 +146,32 @@ void ValidateCronJob(const Workload& cron_job, const config::Release& release, F
     errors.Invalid(Path("metadata.name"), cron_job.metadata.name, "must be no more than 52 characters");
 }
 
+// Of a template, without what may change while a Job is suspended. That includes resources, as from 1.36 on.
+uint64_t FixedPartOf(const Workload& job) {
+  document::Tree tree;
+  const auto copy_without = [&](document::Value map, std::string_view left_out) {
+    for (const document::Value member : map) {
+      if (!document::IsOneOf(member.key(), left_out)) tree.Copy(member.key(), member);
+    }
+  };
+  const document::Value spec = job.pod_template->metadata.origin["spec"];
+  const document::Value root = tree.Open({}, document::Type::kMap);
+  tree.Open("spec", document::Type::kMap);
+  copy_without(spec, "nodeSelector tolerations schedulingGates affinity containers initContainers");
+  copy_without(spec["affinity"], "nodeAffinity");
+  for (const std::string_view list : {"containers", "initContainers"}) {
+    tree.Open(list, document::Type::kList);
+    for (const document::Value container : spec[list]) {
+      tree.Open({}, document::Type::kMap);
+      copy_without(container, "resources");
+      tree.Close();
+    }
+    tree.Close();
+  }
+  while (tree.depth() > 0) tree.Close();
+  return api::RevisionOf(root);
+}
+
 void ValidateJobChange(const Workload& now, const Workload& old, FieldErrors& errors) {
   if (now.completion_mode != "Indexed") {
     ValidateImmutable(now.completions, old.completions, "spec.completions", errors);
@@ -150,8 +179,8 @@ void ValidateJobChange(const Workload& now, const Workload& old, FieldErrors& er
     errors.Invalid(Path("spec.completions"), *now.completions,
                    "can only be modified in tandem with spec.parallelism");
   }
-  // The server quotes the whole template here. A suspended Job's placement may change.
-  if (now.revision != old.revision && !old.paused)
+  // The server quotes the whole template here.
+  if (now.revision != old.revision && (!old.paused || FixedPartOf(now) != FixedPartOf(old)))
     errors.Add(Path("spec.template"), "Invalid value", kImmutable);
   ValidateImmutable(now.completion_mode, old.completion_mode, "spec.completionMode", errors);
   if (now.job->pod_failure_policy != old.job->pod_failure_policy)
@@ -194,6 +223,12 @@ void Validate(const Workload& workload, FieldErrors& errors, const config::Relea
   if (workload.pod_management_policy != "OrderedReady" && workload.pod_management_policy != "Parallel") {
     errors.Invalid(Path("spec.podManagementPolicy"), workload.pod_management_policy,
                    "must be 'OrderedReady' or 'Parallel'");
+  }
+  // They cannot change, so an update is not held to this.
+  if (release.Has(config::Behaviour::kClaimTemplatesChecked) && !workload.first_version) {
+    const Path claims("spec.volumeClaimTemplates");
+    for (size_t i = 0; i < workload.claim_templates.size(); ++i)
+      ValidateClaimSpec(workload.claim_templates[i].spec, claims.Index(i).Child("spec"), errors);
   }
   ValidateNotNegative(workload.first_ordinal, Path("spec.ordinals.start"), errors);
 }

@@ -38,15 +38,6 @@ NodeAffinity !requiredDuringSchedulingIgnoredDuringExecution:NodeSelector
 PreferredSchedulingTerm !weight:int !preference:NodeSelectorTerm
 SpreadConstraint !maxSkew:int !topologyKey:labelKey !whenUnsatisfiable:keyword !labelSelector:LabelSelector
   !minDomains:int !nodeAffinityPolicy:keyword !nodeTaintsPolicy:keyword !matchLabelKeys:[]labelKey
-Container volumeMounts:[]VolumeUse volumeDevices:[]VolumeUse lifecycle:Lifecycle
-ContainerPort name:name
-VolumeUse name:name
-Lifecycle postStart:LifecycleHandler preStop:LifecycleHandler
-LifecycleHandler sleep:SleepAction
-SleepAction seconds:int
-WorkloadSpec minReadySeconds:int progressDeadlineSeconds:int
-ServiceSpec ports:[]ServicePort
-ServicePort name:name port:int targetPort:int|name nodePort:int protocol:keyword
 Taint key:labelKey value:labelValue effect:keyword
 Toleration key:labelKey operator:keyword value:labelValue !effect:keyword !tolerationSeconds:int
 
