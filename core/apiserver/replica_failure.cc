@@ -54,8 +54,9 @@ bool RefusesPodsOf(const ApiServer& server, const store::Store& dump, const api:
   api::Pod pod = *workload.pod_template;
   pod.metadata.name = "replica";
   pod.metadata.namespace_name = workload.metadata.namespace_name;
-  pod.metadata.owner_references = {
-      {.kind = std::string(workload.metadata.kind), .name = workload.metadata.name, .controller = true}};
+  const api::ObjectMeta& owner = workload.metadata;
+  pod.metadata.owner_references = {{std::string(api::FindKind(owner.kind)->api_version),
+                                    std::string(owner.kind), owner.name, owner.uid, true}};
   return server.Admit(dump, pod).has_value();
 }
 

@@ -23,7 +23,8 @@ bool WasEdited(const api::Pod& pod) {
 }
 
 std::string KeyOfOwner(std::string_view namespace_name, const api::OwnerReference& owner) {
-  return fmt::format("{}/{}/{}", namespace_name, owner.kind, owner.name);
+  // The kind of a custom workload has its group after it.
+  return fmt::format("{}/{}/{}", namespace_name, owner.kind.substr(0, owner.kind.find('.')), owner.name);
 }
 
 // Whose pods they are in the end. Null if they are the maker's own.

@@ -44,7 +44,8 @@ class Injector {
       if (!Applies(custom.usual)) continue;
       if (custom.is_default ? !custom.exempt.contains(workload_) : HasSwitch(custom, /*any_value=*/false)) {
         Give(custom.usual);
-      } else if (!has_sample && custom.switches.empty() && !custom.usual.webhooks.empty()) {
+      } else if (!has_sample && custom.switches.empty() && !custom.usual.webhooks.empty() &&
+                 injection_.unknowns.empty()) {
         Note(custom.usual.webhooks[0],
              fmt::format(
                  "which has added {} to some of the pods that it selects, and not to others. It is left "

@@ -145,6 +145,19 @@ TEST(Webhooks, ReachAllThatTheySelect) {
       ElementsAre(AllOf(StartsWith("pod/one gets the container proxy"), HasSubstr("mesh selects both"))));
 }
 
+TEST(Webhooks, ReachTheTemplateOfACustomWorkload) {
+  const std::string rollout = Doc("argoproj.io/v1alpha1", "Rollout",
+                                  "metadata: {name: api}, spec: {template: {spec: {containers: [{name: c, "
+                                  "image: i, resources: {requests: {cpu: 64}}}]}}}");
+  EXPECT_EQ(ContainersOfLast(Mesh() + rollout), "c proxy");
+  EXPECT_THAT(NotesOf(Mesh() + rollout, "learnt"),
+              ElementsAre(StartsWith("rollout.argoproj.io/api: new pods get")));
+  const std::string own =
+      api::Join(api::Split(Dumped{.name = "api"}.Yaml(), "apps/v1, kind: Deployment, name"),
+                "argoproj.io/v1alpha1, kind: Rollout, name");
+  EXPECT_EQ(ContainersOfLast(own.substr(own.find("---", 1)) + rollout), "c proxy");
+}
+
 TEST(Webhooks, FollowTheSelectorsAsTheyAreAfterTheChange) {
   EXPECT_EQ(ContainersOfLast(Mesh() + Rolling("web", "inject: never")), "c");
   const auto relabelled = [](const std::string& name, const std::string& value) {

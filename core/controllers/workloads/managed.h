@@ -108,6 +108,9 @@ api::Ref<api::Workload> NewReplicaSet(const api::Workload& deployment, const std
 api::Pod DraftPod(Managed& workload, const api::Workload& owner, std::string name = {});
 // The next generated name. Its end depends on nothing but the workload's name and a count.
 std::string NextName(Managed& workload, const std::string& prefix);
+// Tells what the pod got in place of webhooks: once for each version of a workload, and of so many workloads
+// only.
+void NoteWebhooks(const Context& context, Managed& workload, const api::Pod& pod);
 // Passes a draft through admission. If that fails, or the workload may make no more, it has a failure.
 bool AdmitPod(const Context& context, Managed& workload, const api::Workload& owner, api::Pod& pod);
 // For a further copy of a pod that was admitted, about which only a quota can say otherwise.

@@ -42,19 +42,6 @@ void NoteRefusedPod(const Context& context, Managed& workload, const api::Worklo
   NoteRefusal(context, workload, owner, {std::move(message), std::move(refusal.diagnostics)});
 }
 
-// Once for each version of a workload, and of so many workloads only.
-void NoteWebhooks(const Context& context, Managed& workload, const api::Pod& pod) {
-  constexpr ptrdiff_t kMaxNotes = 20;
-  const api::Workload& object = *workload.object;
-  if (std::exchange(workload.noted, &object) == &object) return;
-  const bool is_changed = object.first_version || !object.metadata.IsFromCluster();
-  for (Diagnostic& note : apiserver::NotesOnWebhooks(pod, object.metadata, is_changed)) {
-    const ptrdiff_t said = std::ranges::count(context.history.diagnostics, note.code, &Diagnostic::code);
-    if (said + 1 == kMaxNotes) note.message += " (further notes of this kind are not listed)";
-    if (said < kMaxNotes) context.Report(std::move(note));
-  }
-}
-
 }  // namespace
 
 std::string StatefulPodFailure(const api::Workload& set, const api::Pod& pod, std::string_view error) {
@@ -122,6 +109,19 @@ api::Pod DraftPod(Managed& workload, const api::Workload& owner, std::string nam
   return pod;
 }
 
+void NoteWebhooks(const Context& context, Managed& workload, const api::Pod& pod) {
+  const api::Workload& object = *workload.object;
+  if (!pod.injection || std::exchange(workload.noted, &object) == &object) return;
+  const bool is_changed = object.first_version || !object.metadata.IsFromCluster();
+  // The rest of a cluster must not crowd out the change.
+  const ptrdiff_t most = is_changed ? 25 : 5;
+  for (Diagnostic& note : apiserver::NotesOnWebhooks(pod, object.metadata, is_changed)) {
+    const ptrdiff_t said = std::ranges::count(context.history.diagnostics, note.code, &Diagnostic::code);
+    if (said + 1 == most) note.message += " (further notes of this kind may be left out)";
+    if (said < most) context.Report(std::move(note));
+  }
+}
+
 bool AdmitPod(const Context& context, Managed& workload, const api::Workload& owner, api::Pod& pod) {
   if (workload.failures.contains(owner.revision)) return false;
   if (const std::string_view why = WhyGiveUp(workload); !why.empty()) {
@@ -134,7 +134,7 @@ bool AdmitPod(const Context& context, Managed& workload, const api::Workload& ow
   pod.metadata.owner_references = {{std::string(api::FindKind(above.kind)->api_version),
                                     std::string(above.kind), above.name, above.uid, true}};
   apiserver::Verdict refusal = context.server.Admit(context.store(), pod);
-  if (pod.injection) NoteWebhooks(context, workload, pod);
+  NoteWebhooks(context, workload, pod);
   if (refusal) {
     NoteRefusedPod(context, workload, owner, pod, std::move(*refusal));
     return false;

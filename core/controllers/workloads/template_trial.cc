@@ -13,9 +13,11 @@ std::optional<api::Pod> AdmitTrialPod(const Context& context, Managed& workload,
   api::Pod pod = DraftPod(workload, version);
   if (!version.IsCustom())
     return AdmitPod(context, workload, version, pod) ? std::optional(std::move(pod)) : std::nullopt;
-  pod.metadata.owner_references = {
-      {"", std::string(version.metadata.kind), version.metadata.name, version.metadata.uid, true}};
+  pod.metadata.owner_references = {{std::string(version.metadata.origin["apiVersion"].text()),
+                                    std::string(version.metadata.kind), version.metadata.name,
+                                    version.metadata.uid, true}};
   const apiserver::Verdict refusal = context.server.Admit(context.store(), pod);
+  NoteWebhooks(context, workload, pod);
   if (refusal && refusal->diagnostics.front().code != "invalid") {
     context.Report(
         version.metadata.Doubt(Sway::kWorse, "failed-create",
