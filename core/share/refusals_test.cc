@@ -127,6 +127,14 @@ TEST(Refusals, ADeploymentNeedsQuotaForItsNewReplicaSet) {
                                                  HasSubstr("used: count/replicasets.apps=1")));
 }
 
+TEST(Refusals, ATemplateThatMakesNoPodYetIsAdmittedToo) {
+  const std::string input =
+      Pool(1) + TeamQuota("limits.cpu: 4") +
+      Workload("Job", "later", {.spec = "suspend: true", .pod = "restartPolicy: Never"});
+  EXPECT_THAT(Schedule(input).workloads[0].message, HasSubstr("must specify limits.cpu for: c"));
+  EXPECT_THAT(WarningCodes(Schedule(input + Steps({"delete: {object: resourcequota/team}"}))), IsEmpty());
+}
+
 TEST(Refusals, AnAccountIsMissingOnlyWhereADumpListsThem) {
   const std::string web = Web(1, "", "serviceAccountName: runner");
   const std::string listed = DumpedNode() + DumpedAccount("default");
@@ -145,6 +153,8 @@ TEST(Refusals, AnAccountIsMissingOnlyWhereADumpListsThem) {
     const Result result = Schedule(cluster + web);
     EXPECT_EQ(result.workloads[0].ready, 1);
     EXPECT_THAT(WarningCodes(result), ElementsAre("unknown-service-account"));
+    EXPECT_THAT(WarningCodes(Schedule(cluster + Steps({Applying(web)}))),
+                ElementsAre("unknown-service-account"));
   }
 }
 
@@ -160,7 +170,7 @@ TEST(Refusals, TheClusterIsBelievedWhereTheCauseIsNotModelled) {
   const Result changed = Schedule(
       StuckSet() + Workload("ReplicaSet", "web", {.spec = "replicas: 2", .container = "image: app:2"}));
   EXPECT_EQ(changed.workloads[0].ready, 2);
-  EXPECT_THAT(WarningCodes(changed), ElementsAre("unknown-refusal"));
+  EXPECT_THAT(WarningCodes(changed), AllOf(Contains("unknown-refusal"), Not(Contains("failed-create"))));
 }
 
 TEST(Refusals, TheModelDecidesWhereTheDumpShowsTheCause) {

@@ -156,7 +156,7 @@ spec:
 ---
 {apiVersion: v1, kind: Secret}
 ---
-{apiVersion: v1, kind: ServiceAccount}
+{apiVersion: v1, kind: Endpoints}
 )");
   EXPECT_EQ(TextOf(share), R"(apiVersion: v1
 kind: Pod

@@ -76,6 +76,7 @@ Diagnostics DoubtServiceAccounts(const store::Store& store) {
   // By namespace and account.
   std::map<std::string_view, std::multimap<std::string_view, const api::ObjectMeta*>> users;
   const auto consider = [&](const api::ObjectMeta& user, const api::PodSpec& spec) {
+    if (user.Controller() != nullptr) return;
     const std::string_view absent = AbsentAccount(store, user.namespace_name, spec);
     if (!absent.empty() && !KnowsAccountsOf(store, user.namespace_name))
       users[user.namespace_name].emplace(absent, &user);

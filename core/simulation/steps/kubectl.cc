@@ -5,6 +5,7 @@
 
 #include "api/custom_workload.h"
 #include "api/forms.h"
+#include "apiserver/admission/service_account.h"
 #include "legacy/legacy.h"
 #include "simulation/caveats.h"
 
@@ -144,6 +145,7 @@ void Kubectl::Apply(const api::Manifest& manifest) {
                          [this](const api::Object& merged) { return WithAlphaAnnotations(merged); }));
     }
   }
+  for (Diagnostic& doubt : apiserver::DoubtServiceAccounts(store)) context_.Report(std::move(doubt));
 }
 
 void Kubectl::Delete() {
