@@ -74,11 +74,10 @@ bool BelieveRefusal(const Context& context, Managed& workload, const api::Worklo
   const auto doubt = [&](Sway sway, std::string_view subject, std::string field) {
     context.Report(object.metadata.Doubt(
         sway, "unknown-refusal",
-        fmt::format(
-            "the cluster refuses pods of {} for a cause that the dump does not show, so there is no telling "
-            "whether it admits {}; if the cause is a quota or an account, add the output of `kubectl get "
-            "resourcequotas,serviceaccounts -A -o json`. The cluster said: {}",
-            object.Name(), subject, said),
+        fmt::format("the cluster refuses pods of {} for a cause that the dump does not show ({}), so there "
+                    "is no telling whether it admits {}; if the cause is a quota or an account, add the "
+                    "output of `kubectl get resourcequotas,serviceaccounts -A -o json`",
+                    object.Name(), said, subject),
         std::move(field)));
   };
   if (dumped->revision != owner.revision) {
