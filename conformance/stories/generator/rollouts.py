@@ -87,7 +87,9 @@ def stateful_partition(draft: Draft) -> None:
 
 
 def init_container(draft: Draft) -> None:
+    """The old pods have one too, or the dump would not show whether a native sidecar starts before it."""
     in_place(draft)
+    put(draft.old, f"{POD}.initContainers", [container("migrate", 10)])
     cpu = draft.cpu + draft.injected + 100
     put(draft.new, f"{POD}.initContainers", [container("migrate", cpu)])
     draft.needs(draft.now, [cpu] * draft.replicas)
