@@ -14,7 +14,8 @@ from stories.saved import load
 from stories.shrink import ending
 
 FIXTURES = Path(__file__).resolve().parents[2] / "fixtures/stories"
-NAMES = ["helm-2", "export-3", "refused-9"]
+# Between them: both Helms, kubectl, the webhook, an autoscaler and a drain. None has a quota, whose count can lag.
+NAMES = ["hpa-1196", "helm-1073", "drain-1135"]
 
 
 class Live(unittest.TestCase):

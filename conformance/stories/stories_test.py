@@ -26,6 +26,9 @@ class Recorded(unittest.TestCase):
             with self.subTest(story["name"], variant=story["variant"], causes=story["causes"]):
                 self.assertEqual(list(map(str, differences(story))), [])
 
+    def test_each_family_has_one(self):
+        self.assertEqual({story["families"][0] for story in RECORDED}, set(FAMILIES))
+
 
 class Judge(unittest.TestCase):
     def test_sees_another_verdict(self):
