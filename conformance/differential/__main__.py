@@ -30,7 +30,8 @@ def seeds(text: str) -> range:
 
 
 def parse(argv: list[str]) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(prog="ci/differential", description=__doc__)
+    stories = "To compare whole changes instead, see `ci/differential --help --stories`."
+    parser = argparse.ArgumentParser(prog="ci/differential", description=__doc__, epilog=stories)
     add = parser.add_argument
     add("files", nargs="*", metavar="FILE", help="files or folders that make one scenario, as for `schedlab run`")
     add("--random", type=seeds, metavar="N[-M]", help="the random scenarios with these seeds, in place of files")

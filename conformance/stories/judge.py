@@ -44,12 +44,20 @@ def differences(story: Object) -> list[Difference]:
         status = schedlab("check", "--baseline").returncode
         result = schedlab("run", "-o", "json").stdout if story["workloads"] else b""
     found = [Difference("the verdict", VERDICTS.get(status, f"exit status {status}"), story["verdict"])]
-    reported = {name_of(one): one for one in json.loads(result or "{}").get("workloads", [])}
+    reported = {name_of(one): one for one in workloads_in(result)}
     for real in story["workloads"]:
         ours = reported.get(name_of(real), {})
         counts = [count for count in ("ready", "updated") if real[count] is not None]
         found += [Difference(f"{count} of {name_of(real)}", ours.get(count), real[count]) for count in counts]
     return [one for one in found if one.ours != one.real]
+
+
+def workloads_in(result: bytes) -> list[Object]:
+    """None, if the command has printed no result."""
+    try:
+        return list(json.loads(result).get("workloads", []))
+    except ValueError:
+        return []
 
 
 def name_of(workload: Object) -> str:
