@@ -54,8 +54,9 @@ struct WorkloadResult {
   WorkloadState state = WorkloadState::kComplete;
   std::string message;
   Position position;
-  bool refused = false;  // schedlab's own: whether `message` is the API server's refusal of its pods.
-  size_t echo_size = 0;  // Also: how much of the end of `message` repeats that of one of its pods.
+  bool refused = false;      // schedlab's own: whether `message` is the API server's refusal of its pods.
+  size_t echo_size = 0;      // Also: how much of the end of `message` repeats that of one of its pods.
+  bool is_template = false;  // Also: whether it makes no pod yet, so that only its template is tried.
 };
 
 // Times are in seconds since the run began.

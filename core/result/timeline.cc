@@ -146,7 +146,8 @@ WorkloadResult Summarize(const controllers::WorkloadStatus& status) {
           status.message,
           metadata.origin.position(),
           status.refused,
-          status.echo_size};
+          status.echo_size,
+          controllers::MakesNoPodYet(*status.object)};
 }
 
 }  // namespace

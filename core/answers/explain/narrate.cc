@@ -227,7 +227,10 @@ void NoteWorkload(const std::vector<WorkloadResult>& workloads, PodExplanation& 
     if (workload.namespace_name != out.pod->namespace_name || OwnerOf(workload).name != out.pod->workload) {
       continue;
     }
-    if (workload.state == WorkloadState::kStalled) {
+    if (workload.is_template) {
+      out.notes.push_back(
+          fmt::format("{} makes no pod yet. This one only stands for its template.", out.pod->workload));
+    } else if (workload.state == WorkloadState::kStalled) {
       out.notes.push_back(fmt::format("The rollout of {} is stalled.", out.pod->workload));
     } else if (workload.state == WorkloadState::kShort && workload.desired > 1) {
       out.notes.push_back(fmt::format("{} has {} of its {} pods ready.", out.pod->workload, workload.ready,

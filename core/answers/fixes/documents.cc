@@ -24,6 +24,9 @@ std::optional<Document> Documents::Of(const api::ObjectMeta& object) const {
       if (one.name == "nodepool/" + *pool) return std::move(one);
     }
   }
+  // A custom workload is not merged, so it is as one document has it.
+  if (api::FindKind(object.kind) == nullptr)
+    return Document{object.origin, api::ToLower(object.kind) + "/" + object.name, object.namespace_name};
   for (size_t i = objects_.size(); i-- > 0;) {
     const api::ObjectMeta& written = api::MetadataOf(objects_[i]->object);
     const std::string& home = written.namespace_name.empty() ? default_namespace_ : written.namespace_name;

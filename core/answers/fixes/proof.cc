@@ -212,6 +212,12 @@ void Prover::Judge(const Result& result, Trial& trial) const {
   const Tally::Owner& now = after.Of(owner_);
   trial.waiting = now.lacking;
   if (!now.waiting.empty()) trial.next_waiting = now.waiting[0]->name;
+  if (now.workload != nullptr && now.workload->is_template && now.lacking == 0) {
+    trial.outcome = Trial::Outcome::kComplete;
+    trial.fix.pod = KeyOf(pod_);
+    trial.fix.outcome = "Its template then fits on a node.";
+    return NoteOthers(after, trial.fix);
+  }
   if (now.placed.empty() || now.lacking >= was.lacking) return;
   // To trade a stall for another is no progress.
   if (now.workload != nullptr && now.workload->state == WorkloadState::kStalled) return;
