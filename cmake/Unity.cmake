@@ -19,9 +19,12 @@ function(compile_as_one target)
 endfunction()
 
 # Optimizes for size, which also compiles faster. LEVEL is -Os, or -Oz for code that takes no noticeable part of a run.
+# The sanitizers' build compiles such code unoptimized, in little more than half the time.
 function(compile_for_size target level)
   if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-O[23]")
     target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:${level}>)
+  elseif(SCHEDLAB_SANITIZE AND NOT target STREQUAL schedlab_share) # Its tests take most of the time there.
+    target_compile_options(${target} PRIVATE -O0)
   endif()
 endfunction()
 

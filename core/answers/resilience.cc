@@ -278,7 +278,8 @@ std::optional<Resilience> TestResilience(const Run& run, const ResilienceQuestio
   Resilience resilience{result.kubernetes, result.seed, std::move(result.diagnostics), question.by,
                         question.wait};
   if (base.simulation() == nullptr) return resilience;
-  if (const auto wait = api::Duration::Parse(question.wait); !wait || wait->nanoseconds < 0) {
+  const auto wait = api::Duration::Parse(question.wait);
+  if (!wait || wait->nanoseconds < 0) {
     resilience.diagnostics.push_back(
         {.code = "bad-question",
          .message = fmt::format("the wait {} is not a duration such as 10m", api::Quote(question.wait))});
@@ -300,7 +301,10 @@ std::optional<Resilience> TestResilience(const Run& run, const ResilienceQuestio
   const Cluster& cluster = base.simulation()->cluster();
   resilience.already_unplaced = answers::WaitingPods(cluster).size();
   domains = DomainsOf(cluster.nodes(), question.by, resilience.diagnostics);
-  Tester tester(base, wait_step, go_on);
+  // The step that fails a node takes the first part of the wait.
+  const api::Duration rest{std::max<int64_t>(
+      0, wait->nanoseconds - simulation::NodeMonitorGracePeriod(cluster.release()).nanoseconds)};
+  Tester tester(base, fmt::format(R"({{"wait": {}}})", Quoted(rest.ToString())), go_on);
   for (; done < domains.size(); ++done) {
     std::optional<Loss> loss = tester.Lose(domains[done]);
     if (!loss) return std::nullopt;

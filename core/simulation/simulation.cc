@@ -218,7 +218,7 @@ WorkloadLog::Status Simulation::StatusOf(uint32_t workload) const {
       last && !last->failure.empty())
     status->echo_size = last->failure.size() + 2;  // With the colon before it.
   if (const auto hindrance = HindranceOf(*status->blocker);
-      hindrance && status->message.ends_with(hindrance->message))
+      hindrance && !controllers::IsStranded(cluster(), *status->blocker))
     status->echo_size = hindrance->ToString().size() - hindrance->cause.size();
   return status;
 }
