@@ -1,5 +1,5 @@
 name: schedlab check
-description: Fails unless Kubernetes' scheduler would place the pods of your manifests. Needs no cluster.
+description: Fails unless your manifests would roll out on Kubernetes. Needs no cluster.
 
 inputs:
   files:
@@ -11,6 +11,12 @@ inputs:
     description: The release, such as "1.34"
   namespace:
     description: The namespace of objects that name none
+  provider:
+    description: eks, gke, aks, openshift or none; by default it is read off the nodes
+  apply:
+    description: client-side, server-side, helm3 or helm4; by default the dump shows it
+  allow-unknown:
+    description: If true, a case that cannot be judged does not fail the job
   seeds:
     description: How many runs to make, each with other tie-breaks
   junit:
@@ -29,6 +35,9 @@ runs:
         BASELINE: ${{ inputs.baseline }}
         KUBERNETES: ${{ inputs.kubernetes }}
         NAMESPACE: ${{ inputs.namespace }}
+        PROVIDER: ${{ inputs.provider }}
+        APPLY: ${{ inputs.apply }}
+        ALLOW_UNKNOWN: ${{ inputs.allow-unknown }}
         SEEDS: ${{ inputs.seeds }}
         JUNIT: ${{ inputs.junit }}
         ARCHIVE: ${{ inputs.archive }}

@@ -35,6 +35,12 @@ paths inputs "$FILES"
 paths dumps "$BASELINE"
 ((${#inputs[@]})) || fail "the input 'files' is empty"
 
+case ${ALLOW_UNKNOWN,,} in
+  true) flags=(--allow-unknown) ;;
+  false | '') flags=() ;;
+  *) fail "the input 'allow-unknown' must be true or false" ;;
+esac
+
 folder=$(mktemp -d "$RUNNER_TEMP/schedlab.XXXXXX")
 if [[ -z $ARCHIVE && -n $REPOSITORY ]]; then download_release; fi
 if [[ -n $ARCHIVE ]]; then
@@ -49,4 +55,5 @@ echo "$bin" >>"$GITHUB_PATH"
 
 exec "$bin/schedlab" check -o github "${inputs[@]/#/--filename=}" "${dumps[@]/#/--baseline=}" \
   ${KUBERNETES:+"--kubernetes=$KUBERNETES"} ${NAMESPACE:+"--namespace=$NAMESPACE"} \
+  ${PROVIDER:+"--provider=$PROVIDER"} ${APPLY:+"--apply=$APPLY"} "${flags[@]}" \
   ${SEEDS:+"--seeds=$SEEDS"} ${JUNIT:+"--junit=$JUNIT"}

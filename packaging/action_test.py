@@ -38,6 +38,13 @@ class ActionTest(OutsideTest):
         self.assertNotIn("::", self.act(0, files="nodes.yaml manifests/"))
         self.assertTrue(Path((self.folder / "path").read_text().strip(), "schedlab").is_file())
 
+    def test_an_unknown_case_fails_the_job_unless_that_is_allowed(self):
+        spec = {"containers": [{"name": "c", "image": "i"}], "resourceClaims": [{"name": "g", "resourceClaimName": "g"}]}
+        pod = {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "p"}, "spec": spec}
+        (self.work / "gpu.json").write_text(json.dumps(pod))
+        self.assertIn("cannot be judged", self.act(3, files="nodes.yaml gpu.json"))
+        self.act(0, files="nodes.yaml gpu.json", provider="eks", apply="helm3", **{"allow-unknown": "true"})
+
     def test_a_block_of_one_line_is_one_path_only_if_there_is_such_a_file(self):
         self.act(0, files=self.parse("files: >\n  nodes.yaml\n  manifests/\n")["files"])
         (self.work / "manifests").rename(self.work / "our manifests")

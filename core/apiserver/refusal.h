@@ -15,6 +15,7 @@ struct Refusal {
   std::string name;         // Of the object, which may have been generated.
   std::string message;      // The server's, whole.
   Diagnostics diagnostics;  // One for each cause, at its field.
+  bool for_now = false;     // Whether a quota would take it once others have left.
 };
 
 // Empty for a request that passes.

@@ -67,10 +67,14 @@ Verdict ValidateQuotaUsage(const store::Store& store, const api::ObjectMeta& obj
       if (amount > api::Quantity() && total > quota.hard.Get(name)) exceeded.push_back(name);
     }
     if (exceeded.empty()) continue;
-    return Forbidden(object, "spec",
-                     fmt::format("exceeded quota: {}, requested: {}, used: {}, limited: {}",
-                                 quota.metadata.name, PrintAmounts(exceeded, requested),
-                                 PrintAmounts(exceeded, used), PrintAmounts(exceeded, quota.hard)));
+    Verdict refusal =
+        Forbidden(object, "spec",
+                  fmt::format("exceeded quota: {}, requested: {}, used: {}, limited: {}", quota.metadata.name,
+                              PrintAmounts(exceeded, requested), PrintAmounts(exceeded, used),
+                              PrintAmounts(exceeded, quota.hard)));
+    refusal->for_now = std::ranges::all_of(
+        exceeded, [&](const std::string& name) { return requested.Get(name) <= quota.hard.Get(name); });
+    return refusal;
   }
   return std::nullopt;
 }

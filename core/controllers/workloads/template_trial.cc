@@ -10,15 +10,19 @@ namespace {
 // workload.
 std::optional<api::Pod> AdmitTrialPod(const Context& context, Managed& workload,
                                       const api::Workload& version) {
-  api::Pod pod = DraftPod(workload, version);
-  if (!version.IsCustom())
-    return AdmitPod(context, workload, version, pod) ? std::optional(std::move(pod)) : std::nullopt;
-  pod.metadata.owner_references = {{std::string(version.metadata.origin["apiVersion"].text()),
-                                    std::string(version.metadata.kind), version.metadata.name,
-                                    version.metadata.uid, true}};
+  api::Pod draft = DraftPod(workload, version);
+  api::Pod pod = draft;
+  const api::ObjectMeta& owner = version.metadata;
+  const std::string_view api_version =
+      version.IsCustom() ? owner.origin["apiVersion"].text() : api::FindKind(owner.kind)->api_version;
+  pod.metadata.owner_references = {
+      {std::string(api_version), std::string(owner.kind), owner.name, owner.uid, true}};
   const apiserver::Verdict refusal = context.server.Admit(context.store(), pod);
+  const bool is_refused = refusal && !refusal->for_now;
+  if (!version.IsCustom() && is_refused)  // Again, so that the workload shows the refusal.
+    return AdmitPod(context, workload, version, draft) ? std::optional(std::move(draft)) : std::nullopt;
   NoteWebhooks(context, workload, pod);
-  if (refusal && refusal->diagnostics.front().code != "invalid") {
+  if (is_refused && refusal->diagnostics.front().code != "invalid") {
     context.Report(
         version.metadata.Doubt(Sway::kWorse, "failed-create",
                                fmt::format("{} cannot make its pods, unless its operator changes them: {}",

@@ -68,6 +68,13 @@ TEST(TemplateTrial, AdmissionHasItsSay) {
               Contains(HasSubstr("unless its operator changes them")));
 }
 
+TEST(TemplateTrial, AQuotaCountsOnlyIfItCouldNeverTakeThePod) {
+  const std::string full = Pool(2) + Pod("p", {.requests = "cpu: 2"}) +
+                           Doc("v1", "ResourceQuota", "metadata: {name: q}, spec: {hard: {cpu: 2}}");
+  EXPECT_EQ(Schedule(full + Cron(TemplateOf("2"))).workloads.at(0).state, WorkloadState::kComplete);
+  EXPECT_THAT(Schedule(full + Cron(TemplateOf("3"))).workloads.at(0).message, HasSubstr("exceeded quota"));
+}
+
 TEST(TemplateTrial, APolicysPatternIsNoTemplate) {
   EXPECT_THAT(Schedule(Pool(1) + Custom("template: " + TemplateOf("5"), "ClusterPolicy")).workloads,
               IsEmpty());
