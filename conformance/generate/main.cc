@@ -25,10 +25,9 @@ std::string Contents(const fs::path& path) {
 // A dump that lacks a kind gives another answer than the cluster would.
 std::string WithDumpCommand(std::string page) {
   constexpr std::string_view kStart = "kubectl get nodes,";
-  constexpr std::string_view kEnd = " -A -o json";
   for (size_t at = page.find(kStart); at != std::string::npos; at = page.find(kStart, at + 1)) {
-    const size_t end = page.find(' ', at + kStart.size());
-    if (page.find(kEnd, at) == end) page.replace(at, end + kEnd.size() - at, api::DumpCommand());
+    const size_t end = page.find(" > ", at);
+    if (end < page.find('\n', at)) page.replace(at, end - at, api::DumpCommand());
   }
   return page;
 }
