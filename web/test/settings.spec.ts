@@ -68,6 +68,20 @@ test("a plugin comes back on where all of an extension point is disabled", async
   await expect(page.getByRole("spinbutton", { name: "Weight of ImageLocality" })).toHaveValue("1");
 });
 
+test("a control keeps the rest of a provider's profile", async ({ playground, page }) => {
+  const scheduler = `apiVersion: config.openshift.io/v1
+kind: Scheduler
+metadata: {name: cluster}
+spec: {profile: HighNodeUtilization}
+`;
+  await playground.run({ "cluster.yaml": TAINTED, "scheduler.yaml": scheduler });
+  await playground.show("Profile");
+  await expect(plugin(page, "NodeResourcesBalancedAllocation")).not.toBeChecked();
+  await plugin(page, "TaintToleration").click();
+  await expect(playground.summary).toHaveText("1 placed");
+  await expect(plugin(page, "NodeResourcesBalancedAllocation")).not.toBeChecked();
+});
+
 test("a Policy is rewritten by the first control, and decides as before", async ({ playground, page }) => {
   await playground.example("A Policy from before Kubernetes 1.23");
   await expect(playground.node("rack-a-0")).toContainText("shop-1");

@@ -28,14 +28,18 @@ const answer = (before: Input, after: Promise<Input>): Promise<Changed> =>
 /** Down to each plugin's entry. */
 const LEVELS_OF_PROFILES = 5;
 
-/** A Policy has no words for most controls, so it becomes the configuration that it stands for. */
-async function withoutPolicy(input: Input): Promise<Input> {
-  const { isPolicy, effective } = await withRun(input, (run) => ({
-    isPolicy: run.overview.setting("configuration")?.members.kind === "Policy",
-    effective: run.configuration(),
-  }));
+/** A Policy, or a provider's own profiles, become the configuration that they stand for, which controls can edit. */
+async function withEditableConfiguration(input: Input): Promise<Input> {
+  const { isPolicy, isProvided, effective } = await withRun(input, (run) => {
+    const written = run.overview.setting("configuration");
+    return {
+      isPolicy: written?.members.kind === "Policy",
+      isProvided: !written && (run.overview.digest().provider ?? "eks") !== "eks",
+      effective: run.configuration(),
+    };
+  });
   if (!effective) throw new Refusal("The configuration has an error. Mend that first.");
-  if (!isPolicy) return input;
+  if (!isPolicy && !isProvided) return input;
   const { apiVersion, kind } = SETTINGS.configuration;
   const { profiles, extenders } = effective;
   const members = { apiVersion, kind, profiles, ...(extenders !== undefined && { extenders }) };
@@ -45,7 +49,7 @@ async function withoutPolicy(input: Input): Promise<Input> {
       .filter((key) => !(key in members))
       .map((path): Change => ({ verb: "remove", path })),
   ]);
-  return changeSetting(rewritten, "scenario", () => setMembers({ legacy: true }));
+  return isPolicy ? changeSetting(rewritten, "scenario", () => setMembers({ legacy: true })) : rewritten;
 }
 
 export const editing = {
@@ -66,7 +70,7 @@ export const editing = {
   changeProfile: (input: Input, schedulerName: string, control: Control) =>
     answer(
       input,
-      withoutPolicy(input).then((modern) =>
+      withEditableConfiguration(input).then((modern) =>
         changeSetting(modern, "configuration", (written) => changesOf(written, schedulerName, control)),
       ),
     ),
