@@ -47,7 +47,11 @@ class Chain {
     } else {
       RunValidation(object, errors);
     }
-    ValidateChange(object, old, errors);
+    if constexpr (std::is_same_v<T, api::Workload>) {
+      ValidateChange(object, old, errors, release_);
+    } else {
+      ValidateChange(object, old, errors);
+    }
     return errors.empty() ? RunValidatingPlugins(object, &old) : Invalid(object.metadata, errors);
   }
 

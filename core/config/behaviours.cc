@@ -110,6 +110,8 @@ constexpr auto kBehaviours = std::to_array<BehaviourInfo>({
      "A profile may have placementGenerate and placementScore, which run only for pod groups, and "
      "those are off."},
     {kRelaxedServiceNames, "relaxed-service-names", "1.36", "A Service's name may start with a digit."},
+    {kSuspendedJobsMutable, "suspended-jobs-mutable", "1.36",
+     "A suspended Job's resources may change, and so may its choice of nodes after it has once started."},
 });
 
 constexpr bool IsInOrder() {

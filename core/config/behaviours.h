@@ -49,6 +49,7 @@ enum class Behaviour : uint8_t {
   kBindingTimeout,
   kPlacementExtensionPoints,
   kRelaxedServiceNames,
+  kSuspendedJobsMutable,
 };
 
 // One change in Kubernetes. Every release from `since` on has it.

@@ -151,6 +151,23 @@ void ValidateSecurityContext(Value context, const Path& path, FieldErrors& error
                     "must be set when seccomp type is Localhost");
 }
 
+// A pod may not tune a kernel namespace that it shares with its node.
+void ValidateSysctls(Value spec, const Path& path, FieldErrors& errors) {
+  ForEachIn(spec["securityContext"], "sysctls", path, [&](Value sysctl, const Path& at) {
+    std::string name(TextOf(sysctl["name"]));
+    std::ranges::replace(name, '/', '.');
+    const bool is_ipc =
+        name.starts_with("fs.mqueue.") ||
+        document::IsOneOf(name,
+                          "kernel.sem kernel.shm kernel.shmall kernel.shmmax kernel.shmmni "
+                          "kernel.shm_rmid_forced kernel.msg kernel.msgmax kernel.msgmnb kernel.msgmni");
+    const std::string_view shared = name.starts_with("net.") ? "hostNetwork" : is_ipc ? "hostIPC" : "";
+    if (!shared.empty() && IsOn(spec[shared]))
+      errors.Invalid(at.Child("name"), api::kHidden,
+                     fmt::format("may not be specified when '{}' is true", shared));
+  });
+}
+
 void ValidateDnsConfig(Value spec, const Path& path, FieldErrors& errors) {
   if (TextOf(spec["dnsPolicy"]) != "None") return;
   if (spec["dnsConfig"].is_null()) {
@@ -180,6 +197,7 @@ void ValidateWrittenPodSpec(Value spec, Value claims, const Path& path, FieldErr
     });
   }
   ValidateSecurityContext(spec["securityContext"], path.Child("securityContext"), errors);
+  ValidateSysctls(spec, path.Child("securityContext"), errors);
   ValidateDnsConfig(spec, path.Child("dnsConfig"), errors);
 }
 

@@ -56,7 +56,8 @@ void ValidateChange(const api::PersistentVolume& now, const api::PersistentVolum
 void ValidateChange(const api::PersistentVolumeClaim& now, const api::PersistentVolumeClaim& old,
                     FieldErrors& errors);
 void ValidateChange(const api::VolumeAttachment& now, const api::VolumeAttachment& old, FieldErrors& errors);
-void ValidateChange(const api::Workload& now, const api::Workload& old, FieldErrors& errors);
+void ValidateChange(const api::Workload& now, const api::Workload& old, FieldErrors& errors,
+                    const config::Release& release);
 void ValidateChange(const api::Pod& now, const api::Pod& old, FieldErrors& errors);
 // In the other kinds, all that bears on scheduling may change.
 template <typename T>

@@ -146,8 +146,8 @@ void ValidateCronJob(const Workload& cron_job, const config::Release& release, F
     errors.Invalid(Path("metadata.name"), cron_job.metadata.name, "must be no more than 52 characters");
 }
 
-// Of a template, without what may change while a Job is suspended. That includes resources, as from 1.36 on.
-uint64_t FixedPartOf(const Workload& job) {
+// Of a template, without what may change while a Job is suspended.
+uint64_t FixedPartOf(const Workload& job, bool with_resources) {
   document::Tree tree;
   const auto copy_without = [&](document::Value map, std::string_view left_out) {
     for (const document::Value member : map) {
@@ -163,7 +163,9 @@ uint64_t FixedPartOf(const Workload& job) {
     tree.Open(list, document::Type::kList);
     for (const document::Value container : spec[list]) {
       tree.Open({}, document::Type::kMap);
-      copy_without(container, "resources");
+      for (const document::Value member : container) {
+        if (with_resources || member.key() != "resources") tree.Copy(member.key(), member);
+      }
       tree.Close();
     }
     tree.Close();
@@ -172,7 +174,14 @@ uint64_t FixedPartOf(const Workload& job) {
   return api::RevisionOf(root);
 }
 
-void ValidateJobChange(const Workload& now, const Workload& old, FieldErrors& errors) {
+bool MayChangeTemplate(const Workload& now, const Workload& old, const config::Release& release) {
+  const bool is_strict = !release.Has(config::Behaviour::kSuspendedJobsMutable);
+  if (!old.paused || (is_strict && !old.metadata.origin["status"]["startTime"].is_null())) return false;
+  return FixedPartOf(now, is_strict) == FixedPartOf(old, is_strict);
+}
+
+void ValidateJobChange(const Workload& now, const Workload& old, const config::Release& release,
+                       FieldErrors& errors) {
   if (now.completion_mode != "Indexed") {
     ValidateImmutable(now.completions, old.completions, "spec.completions", errors);
   } else if (now.completions && now.completions != old.completions && *now.completions != now.replicas) {
@@ -180,7 +189,7 @@ void ValidateJobChange(const Workload& now, const Workload& old, FieldErrors& er
                    "can only be modified in tandem with spec.parallelism");
   }
   // The server quotes the whole template here.
-  if (now.revision != old.revision && (!old.paused || FixedPartOf(now) != FixedPartOf(old)))
+  if (now.revision != old.revision && !MayChangeTemplate(now, old, release))
     errors.Add(Path("spec.template"), "Invalid value", kImmutable);
   ValidateImmutable(now.completion_mode, old.completion_mode, "spec.completionMode", errors);
   if (now.job->pod_failure_policy != old.job->pod_failure_policy)
@@ -233,9 +242,10 @@ void Validate(const Workload& workload, FieldErrors& errors, const config::Relea
   ValidateNotNegative(workload.first_ordinal, Path("spec.ordinals.start"), errors);
 }
 
-void ValidateChange(const Workload& now, const Workload& old, FieldErrors& errors) {
+void ValidateChange(const Workload& now, const Workload& old, FieldErrors& errors,
+                    const config::Release& release) {
   const std::string_view kind = now.metadata.kind;
-  if (kind == "Job") ValidateJobChange(now, old, errors);
+  if (kind == "Job") ValidateJobChange(now, old, release, errors);
   const auto service = [](const Workload& of) { return TextOf(of.metadata.origin["spec"]["serviceName"]); };
   const bool same = now.selector == old.selector && now.pod_management_policy == old.pod_management_policy &&
                     SameClaims(now, old) && service(now) == service(old);

@@ -108,6 +108,10 @@ TEST(Written, FaultsAreRefused) {
             "may not be used when `type`"},
            {CronJobWith("* * * * *", ""), "jobTemplate.spec.template.spec.restartPolicy: Required value"},
            {CronJobWith("0 * * * * *"), "expected exactly 5 fields, found 6"},
+           {With("",
+                 "hostNetwork: true, securityContext: {sysctls: [{name: net.ipv4.tcp_syncookies, value: "
+                 "'1'}]}"),
+            "may not be specified when 'hostNetwork' is true"},
            {CronJobWith("0 24 * * *"), "above maximum (23)"},
            {ServiceWith("selector: {a: b}"), "spec.ports: Required value"},
            {ServiceWith("ports: [{port: 1, name: a}, {port: 2}]"), "ports[1].name: Required value"},
