@@ -125,7 +125,7 @@ TEST(Manifest, TakesNoRealKindForAMisspelling) {
   for (const std::string& kind :
        Split("APIService Binding ClusterRole ConfigMap ControllerRevision DeviceClass Endpoints Event "
              "Eviction IngressClass KubeletConfiguration KubeProxyConfiguration Lease NodeMetrics "
-             "PodMetrics PodTemplate ResourceClaim Role Scale Secret ServiceAccount ServiceCIDR "
+             "PodMetrics PodTemplate ResourceClaim Role Scale Secret ServiceCIDR "
              "StorageVersion VolumeAttributesClass",
              " ")) {
     const Manifest manifest = Read("apiVersion: v1\nkind: " + kind);
@@ -143,8 +143,9 @@ TEST(Manifest, SkipsCustomResourcesThatShareAKind) {
 }
 
 TEST(Manifest, SaysWhatItPassesOver) {
-  EXPECT_THAT(Problems("{apiVersion: v1, kind: ResourceQuotaList, items: [{}, {}]}"),
-              ElementsAre(HasSubstr("note not-modelled: ResourceQuota")));
+  EXPECT_THAT(Problems("{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicyList, "
+                       "items: [{}, {}]}"),
+              ElementsAre(HasSubstr("note not-modelled: ValidatingAdmissionPolicy")));
 }
 
 TEST(Manifest, TellsTheSchedulersPolicyFromOthers) {

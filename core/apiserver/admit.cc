@@ -7,6 +7,7 @@
 
 #include "apiserver/admission/service_account.h"
 #include "apiserver/form.h"
+#include "apiserver/lifecycle.h"
 #include "apiserver/replica_failure.h"
 
 namespace schedlab::apiserver {
@@ -71,6 +72,30 @@ class Methods {
   std::map<ApplyMethod, std::vector<const api::ObjectMeta*>> uses_;
 };
 
+// kubectl applies a file from the top, whereas the input is admitted kind by kind.
+class NewNamespaces {
+ public:
+  void Add(const api::ObjectMeta& home) {
+    if (!home.IsFromCluster()) places_.emplace(home.name, home.origin.position());
+  }
+
+  Verdict RefuseIfEarly(const store::Store& store, const api::ObjectMeta& object,
+                        std::string_view home) const {
+    const auto found = places_.find(home);
+    if (found == places_.end() || object.IsFromCluster() || !ListsNamespaces(store)) return std::nullopt;
+    const Position& made = found->second;
+    const Position used = object.origin.position();
+    if (used.file != made.file || std::tie(used.line, used.column) >= std::tie(made.line, made.column))
+      return std::nullopt;
+    return NamespaceNotFound(
+        object, home,
+        fmt::format("kubectl applies a file in order, so move the Namespace at line {} above it", made.line));
+  }
+
+ private:
+  std::map<std::string, Position, std::less<>> places_;
+};
+
 }  // namespace
 
 Admitted Admit(std::span<const api::DecodedObject* const> input, std::string_view default_namespace,
@@ -84,13 +109,19 @@ Admitted Admit(std::span<const api::DecodedObject* const> input, std::string_vie
   server.set_on_cluster(std::ranges::any_of(input, &api::DecodedObject::in_dump));
   Replaced replaced;
   Methods methods;
+  NewNamespaces new_namespaces;
+  const bool sorts = settings.apply == ApplyMethod::kHelm3 || settings.apply == ApplyMethod::kHelm4;
+  const auto apply = [&](const api::DecodedObject& decoded) -> Response {
+    const api::ObjectMeta& metadata = api::MetadataOf(decoded.object);
+    if (!decoded.error.empty()) return {Refusal{metadata.name, decoded.error, {}}};
+    Verdict early = new_namespaces.RefuseIfEarly(store, metadata, server.NamespaceOf(metadata));
+    return early ? Response{std::move(early)} : server.Apply(store, decoded);
+  };
   for (const auto& of_kind : by_kind) {
     if (!of_kind.empty()) store.Reserve(of_kind[0]->object, of_kind.size() + 1);
     for (const api::DecodedObject* decoded : of_kind) {
       const api::ObjectMeta& metadata = api::MetadataOf(decoded->object);
-      auto [refusal, object, home, method, warnings] =
-          decoded->error.empty() ? server.Apply(store, *decoded)
-                                 : Response{Refusal{metadata.name, decoded->error, {}}};
+      auto [refusal, object, home, method, warnings] = apply(*decoded);
       diagnostics.insert(diagnostics.end(), warnings.begin(), warnings.end());
       if (method && !settings.apply) methods.Add(*method, metadata);
       if (!refusal) {
@@ -98,6 +129,8 @@ Admitted Admit(std::span<const api::DecodedObject* const> input, std::string_vie
         store::Change change = store.ToPut(std::move(object));
         if (const auto* update = std::get_if<store::Update>(&change); update != nullptr && !method)
           replaced.Add(api::MetadataOf(*update->before), metadata);
+        if (metadata.kind == "Namespace" && !sorts && !std::holds_alternative<store::Update>(change))
+          new_namespaces.Add(metadata);
         store.Apply(std::move(change));
         continue;
       }

@@ -33,18 +33,22 @@ bool ListsNamespaces(const store::Store& store) {
   });
 }
 
-Refusal NamespaceNotFound(const store::Store& store, const api::ObjectMeta& object, std::string_view name) {
-  std::vector<std::string_view> known;
-  store.ForEach<api::Namespace>([&](const auto& home) { known.push_back(home->metadata.name); });
-  const std::string_view meant = document::Closest(name, known);
+Refusal NamespaceNotFound(const api::ObjectMeta& object, std::string_view name, std::string_view hint) {
   const std::string message = fmt::format("namespaces {} not found", api::Quote(api::Mention(name)));
   const std::string subject = fmt::format("{} {}: ", object.kind, api::Quote(api::Mention(object.name)));
   Diagnostic cause = object.Diagnose(
       Severity::kError, "not-found",
-      subject + message + (meant.empty() ? "" : "; did you mean " + api::Quote(api::Mention(meant)) + "?"),
-      "metadata.namespace");
+      fmt::format("{}{}{}{}", subject, message, hint.empty() ? "" : "; ", hint), "metadata.namespace");
   cause.subject_size = subject.size();
   return {object.name, message, {std::move(cause)}};
+}
+
+Refusal NamespaceNotFound(const store::Store& store, const api::ObjectMeta& object, std::string_view name) {
+  std::vector<std::string_view> known;
+  store.ForEach<api::Namespace>([&](const auto& home) { known.push_back(home->metadata.name); });
+  const std::string_view meant = document::Closest(name, known);
+  return NamespaceNotFound(object, name,
+                           meant.empty() ? "" : "did you mean " + api::Quote(api::Mention(meant)) + "?");
 }
 
 Verdict RefuseResize(const store::Store& store, const api::PersistentVolumeClaim& now,

@@ -16,6 +16,8 @@ Verdict RefuseIfTerminating(const store::Store& store, const api::ObjectMeta& me
 // store has a cluster's list of them.
 api::Ref<api::Namespace> MissingHome(const store::Store& store, std::string_view name);
 bool ListsNamespaces(const store::Store& store);
+Refusal NamespaceNotFound(const api::ObjectMeta& object, std::string_view name, std::string_view hint);
+// The hint is a namespace of a like name.
 Refusal NamespaceNotFound(const store::Store& store, const api::ObjectMeta& object, std::string_view name);
 
 // The PersistentVolumeClaimResize plugin. It passes a class that the store lacks, as the input may.

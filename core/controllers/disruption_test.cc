@@ -85,7 +85,7 @@ TEST(Disruption, AFinishedJobsPodStopsABudgetThatNeedsTheScaleUntilItIsDrainedTo
 
 TEST(Disruption, ACustomOwnersScaleComesFromTheStatusOrElseFromItsPods) {
   std::string pods;
-  for (const char* name : {"x", "y", "z"})
+  for (const char* name : {"w1", "w2", "w3"})
     pods += Pod(name, {.labels = "app: web", .on = "a", .metadata = OwnedBy("CloneSet", "web", "u")});
   EXPECT_THAT(DrainOfA(pods + WebBudget("maxUnavailable: 1")), IsEmpty());
   EXPECT_THAT(DrainOfA(pods + WebBudget("maxUnavailable: 1", "expectedPods: 3")), IsEmpty());

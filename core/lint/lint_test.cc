@@ -337,7 +337,8 @@ TEST(FieldLints, AdviseOnMisplacedAndShortenedKeys) {
   advice(Workload("Deployment", "web", {.spec = "nodeSelector: {zone: east}"}),
          "it belongs under spec.template.spec");
   advice(Web(1, "", "tolerations: []"), "it belongs under spec.template.spec");
-  advice(Web(1, "", "livenessProbe: {resources: {}}"), "it belongs under spec.template.spec.containers[0]");
+  advice(Web(1, "", "livenessProbe: {exec: {command: [ok]}, resources: {}}"),
+         "it belongs under spec.template.spec.containers[0]");
   advice(Web(1, "", "env: [{name: A, resources: {}}]"), "env[0].resources: unknown field");
   advice(Web(1, "securityContext: {nodeSelector: {}}"), "it belongs under spec.template.spec");
   advice(Web(1, "priorityClass: high"), R"(did you mean "priorityClassName"?)");

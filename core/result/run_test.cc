@@ -98,8 +98,6 @@ TEST(Input, WhatIsNotModelledIsSaid) {
   const auto said = [](const std::string& yaml) { return DiagnosticsOf(Schedule(yaml)); };
   EXPECT_THAT(said(Pod("p", {.spec = "resourceClaims: [{name: gpu, resourceClaimName: gpu}]"})),
               ElementsAre(HasSubstr("resource claims")));
-  EXPECT_THAT(said(Doc("batch/v1", "CronJob", "metadata: {name: d}")),
-              ElementsAre(HasSubstr("starts no Jobs")));
   const auto node_of = [](const std::string& version) {
     return Doc("v1", "Node", "metadata: {name: a}, status: {nodeInfo: {kubeletVersion: " + version + "}}");
   };

@@ -115,15 +115,16 @@ TEST(Nomination, PutsThePluginThatRefusedItAmongThoseThatNarrowedTheSearch) {
 TEST(Nomination, WaitsForAVictimThatTheInputHasTerminating) {
   const Result result = Schedule(
       Node("a") + Classes() +
-      Pod("old",
-          {.requests = "cpu: 3",
-           .on = "a",
-           .metadata = "deletionTimestamp: '2025-01-01T00:00:00Z'",
-           .status =
-               "conditions: [{type: DisruptionTarget, status: 'True', reason: PreemptionByScheduler}]"}) +
-      Pod("big",
-          {.requests = "cpu: 4", .spec = "priorityClassName: high", .status = "nominatedNodeName: a"}) +
-      Pod("small", {.requests = "cpu: 1"}));
+          Pod("old",
+              {.requests = "cpu: 3",
+               .on = "a",
+               .metadata = "deletionTimestamp: '2025-01-01T00:00:00Z'",
+               .status =
+                   "conditions: [{type: DisruptionTarget, status: 'True', reason: PreemptionByScheduler}]"}) +
+          Pod("big",
+              {.requests = "cpu: 4", .spec = "priorityClassName: high", .status = "nominatedNodeName: a"}) +
+          Pod("small", {.requests = "cpu: 1"}),
+      {.scheduler_only = true});
   EXPECT_THAT(PodOf(result, "big").message,
               EndsWith("not eligible due to a terminating pod on the nominated node."));
   EXPECT_THAT(NodeOf(PodOf(result, "small"), "a").reasons.at(0).detail,

@@ -50,7 +50,7 @@ bool HoldsName(const std::string& path) {
       R"((node|nominatedNode|scheduler|priorityClass|runtimeClass|storageClass|volumeAttributesClass|volume)Name )"
       R"(schedulingGates\[\]\.name volumes\[\]\.name persistentVolumeClaim\.claimName csi\.driver drivers\[\]\.name )"
       R"((volumeMounts|volumeDevices|ports)\[\]\.name targetPort )"
-      R"(serviceAccount(Name)? )"
+      R"(serviceAccount(Name)? scaleTargetRef\.name managedBy onExitCodes\.containerName )"
       R"(provisioner attacher persistentVolumeName handler declaredFeatures updateRevision )"
       R"(annotations\.(volume\.beta\.kubernetes\.io/storage-class|volume\.kubernetes\.io/selected-node) )"
       R"(annotations\.storage\.alpha\.kubernetes\.io/migrated-plugins annotations\.pv\.kubernetes\.io/provisioned-by )"
@@ -80,6 +80,7 @@ bool HoldsNumber(const std::string& path) {
       R"(active kubeletVersion percentageOfNodesToScore pod\w+BackoffSeconds qps burst minCandidateNodes\w+ )"
       R"(ports\[\]\.(port|nodePort|targetPort) sleep\.seconds minReadySeconds progressDeadlineSeconds )"
       R"(hardPodAffinity\w+ bindTimeoutSeconds utilization score httpTimeout kubernetes seed quorum atLeast atMost )"
+      R"(backoffLimit(PerIndex)? maxFailedIndexes onExitCodes\.values status\.failed expectedPods (min|max)Replicas )"
       R"(runAsUser activeDeadlineSeconds spec\.hard status\.used )"
       R"(metadata\.generation scheduled ready unschedulable gated preempted evicted)");
   return Ends(path, kNumbers);
@@ -90,6 +91,7 @@ bool IsRead(const std::string& path) {
   static const regex_t kOthers = Endings(
       R"(operator effect protocol restartPolicy action preemptionPolicy whenUnsatisfiable node\w+Policy os\.name )"
       R"(accessModes volumeMode volumeBindingMode type podManagementPolicy completionMode unhealthyPodEvictionPolicy )"
+      R"(podReplacementPolicy onPodConditions\[\]\.status )"
       R"(scopes scopeName uid apiVersion resourceLock defaultingType)");
   return HoldsName(path) || HasNamedKeys(path) || HoldsNumber(path) || Ends(path, kOthers);
 }

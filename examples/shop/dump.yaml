@@ -97,4 +97,7 @@ items:
   spec:
     containers: [{name: import, image: "import:1", resources: {requests: {memory: 32Gi}}}]
   status: {phase: Pending}
+- apiVersion: v1
+  kind: ServiceAccount
+  metadata: {name: default, namespace: default, uid: account-default}
 kind: List

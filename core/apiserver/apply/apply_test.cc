@@ -286,7 +286,9 @@ TEST(Namespaces, MustExistOnlyWhereTheDumpListsThem) {
       Applied(dump, web).Said(),
       ElementsAre(R"(not-found: Deployment "web": namespaces "shpo" not found; did you mean "shop"?)"));
   EXPECT_THAT(Applied(dump, Steps({Applying(web)})).Said(), ElementsAre(StartsWith("not-found")));
-  EXPECT_THAT(Applied(dump, web + Doc("v1", "Namespace", "metadata: {name: shpo}")).Said(), IsEmpty());
+  const std::string made = Doc("v1", "Namespace", "metadata: {name: shpo}");
+  EXPECT_THAT(Applied(dump, made + web + made).Said(), IsEmpty());
+  EXPECT_THAT(Applied(dump, web + made).Said(), ElementsAre(HasSubstr("kubectl applies a file in order")));
   EXPECT_THAT(Applied(TaintedNode() + home("shop"), web).Said(), IsEmpty());
 }
 

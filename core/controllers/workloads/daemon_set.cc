@@ -28,20 +28,6 @@ api::PodSpec WithDaemonTolerations(api::PodSpec spec) {
   return spec;
 }
 
-// The node that a daemon pod is on, or is meant for.
-NodeId TargetOf(const Context& context, PodId id) {
-  if (context.cluster.IsPlaced(id)) return context.cluster.StateOf(id).node;
-  const api::Pod& pod = context.PodOf(id);
-  const auto& required = pod.spec->node_affinity.required;
-  if (!pod.node_name.empty() || !required) return context.cluster.nodes().Find(pod.node_name);
-  for (const api::NodeSelectorTerm& term : required->terms) {
-    for (const api::Requirement& field : term.match_fields) {
-      if (field.op == "In" && field.values.size() == 1) return context.cluster.nodes().Find(field.values[0]);
-    }
-  }
-  return cluster::kNoNode;
-}
-
 class DaemonSetPass {
  public:
   DaemonSetPass(const Context& context, Managed& set)
@@ -102,7 +88,7 @@ class DaemonSetPass {
   bool IsAvailable(std::optional<PodId> pod) const { return pod && context_.cluster.IsAvailable(*pod); }
 
   void Seat(const Member& member) {
-    const NodeId node = TargetOf(context_, member.pod);
+    const NodeId node = NodeOfDaemonPod(context_.cluster, member.pod);
     if (node == cluster::kNoNode || !slots_[node].allowed) {
       DeletePod(context_, member.pod, object_, "as its node no longer suits");
       return;
@@ -175,6 +161,19 @@ class DaemonSetPass {
 };
 
 }  // namespace
+
+NodeId NodeOfDaemonPod(const cluster::Cluster& cluster, PodId id) {
+  if (cluster.IsPlaced(id)) return cluster.StateOf(id).node;
+  const api::Pod& pod = *cluster.pods()[id].pod;
+  const auto& required = pod.spec->node_affinity.required;
+  if (!pod.node_name.empty() || !required) return cluster.nodes().Find(pod.node_name);
+  for (const api::NodeSelectorTerm& term : required->terms) {
+    for (const api::Requirement& field : term.match_fields) {
+      if (field.op == "In" && field.values.size() == 1) return cluster.nodes().Find(field.values[0]);
+    }
+  }
+  return cluster::kNoNode;
+}
 
 cluster::NodeSet NodesWanting(const api::Workload& daemon_set, const cluster::NodeTable& nodes) {
   const api::PodSpec spec = WithDaemonTolerations(*daemon_set.pod_template->spec);

@@ -82,6 +82,8 @@ void SyncDeployment(const Context& context, Managed& deployment);
 void SyncStatefulSet(const Context& context, Managed& set);
 // The nodes that its selectors and tolerations allow a pod on.
 cluster::NodeSet NodesWanting(const api::Workload& daemon_set, const cluster::NodeTable& nodes);
+// The node that it is on, or is meant for.
+NodeId NodeOfDaemonPod(const cluster::Cluster& cluster, PodId id);
 void SyncDaemonSet(const Context& context, Managed& set);
 void SyncReplicaSet(const Context& context, Managed& set);
 // This goes first, while the pods that are gone are still among its members.

@@ -36,6 +36,20 @@ std::string_view WhyPaused(const api::Workload& workload, int64_t old) {
   return old <= workload.strategy.partition ? "the pods below its partition keep the old template" : "";
 }
 
+// A DaemonSet's status goes by the oldest pod of each node, so a pod that surges beside an old one does not
+// count.
+int64_t CountSurging(const cluster::Cluster& cluster, const Managed& set) {
+  const auto is_new = [&](const Member& member) { return member.revision == set.object->revision; };
+  std::set<NodeId> with_old;
+  for (const Member& member : set.pods) {
+    if (cluster.Exists(member.pod) && !is_new(member)) with_old.insert(NodeOfDaemonPod(cluster, member.pod));
+  }
+  return std::ranges::count_if(set.pods, [&](const Member& member) {
+    return is_new(member) && cluster.IsActive(member.pod) &&
+           with_old.contains(NodeOfDaemonPod(cluster, member.pod));
+  });
+}
+
 WorkloadStatus StatusOf(const cluster::Cluster& cluster, const Managed& workload) {
   const api::Workload& object = *workload.object;
   WorkloadStatus status{.object = workload.object, .desired = workload.desired};
@@ -53,6 +67,7 @@ WorkloadStatus StatusOf(const cluster::Cluster& cluster, const Managed& workload
       status.blocker = member.pod;
     }
   }
+  if (old > 0 && object.metadata.kind == "DaemonSet") status.updated -= CountSurging(cluster, workload);
   const bool whole = status.ready >= status.desired;
   const std::string_view paused = WhyPaused(object, old);
   if (workload.progress && !workload.progress->failure().empty()) {

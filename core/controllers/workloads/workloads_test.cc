@@ -27,6 +27,17 @@ std::string DumpedReplicaSet() {
   return set.replace(set.find("name: web"), 9, "name: web-abc");
 }
 
+TEST(Workloads, ADaemonPodThatSurgesIsNotUpToDateBesideTheOld) {
+  const std::string surge = "updateStrategy: {rollingUpdate: {maxSurge: 1, maxUnavailable: 0}}";
+  const Result result =
+      Schedule(Pool(2) + Workload("DaemonSet", "d") +
+               Steps({Applying(Workload(
+                   "DaemonSet", "d",
+                   {.spec = surge, .container = "image: app:2, resources: {requests: {cpu: 99}}"}))}));
+  EXPECT_EQ(result.workloads.at(0).state, WorkloadState::kStalled);
+  EXPECT_EQ(result.workloads.at(0).updated, 0);
+}
+
 TEST(Workloads, NamesAreDistinctAndEndAlikeWhateverTheTemplate) {
   const Result first = Schedule(Pool(1) + Workload("Deployment", "web", {.spec = "replicas: 300"}));
   const Result second = Schedule(Pool(1) + Workload("Deployment", "web", {.container = kNewImage}));
@@ -101,7 +112,7 @@ TEST(Workloads, PodsAloneCannotTellThatATemplateIsNew) {
   const Result result =
       Schedule(Pool(1) + DumpedPod() + Workload("Deployment", "web", {.container = kNewImage}));
   EXPECT_THAT(result.pods, IsEmpty());
-  EXPECT_THAT(DiagnosticsOf(result), Contains(HasSubstr("note unknown-template")));
+  EXPECT_THAT(DiagnosticsOf(result), Contains(HasSubstr("warning unknown-template")));
 }
 
 TEST(Workloads, ADumpedStatefulSetGoesOnWithItsRollout) {

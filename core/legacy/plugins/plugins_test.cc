@@ -211,7 +211,8 @@ TEST(VolumeCounts, CountEachDiskOnce) {
                                WithDisks("old", held, "a") + WithDisks("p", wanted) + more))
                 .empty();
   };
-  const std::string of_class = Claim("claim", {.storage_class = "s"});
+  const std::string of_class =
+      Claim("claim", {.storage_class = "s"}) + Doc("schedlab/v1", "Scenario", "schedulerOnly: true");
   EXPECT_TRUE(fits({"d1", "d2"}, {"d2"}));
   EXPECT_FALSE(fits({"d1", "d2"}, {"d3"}));
   EXPECT_TRUE(fits({"d1", "d2", "d3"}, {}));

@@ -48,8 +48,10 @@ TEST(Victims, SpareALesserPodThatStillFits) {
 TEST(Victims, SparePodsUnderASpentBudgetFirst) {
   const std::string rest =
       Cluster("a") + Running("a1", "p2", 2) + Running("a2", "p1", 2, 1, "app: db") + Urgent(2);
-  EXPECT_THAT(Probe(rest + Budget("disruptionsAllowed: 0")).victims, ElementsAre("default/a1"));
-  EXPECT_THAT(Probe(rest + Budget("disruptionsAllowed: 1")).victims, ElementsAre("default/a2"));
+  EXPECT_THAT(Probe(rest + Budget("disruptionsAllowed: 0"), {.scheduler_only = true}).victims,
+              ElementsAre("default/a1"));
+  EXPECT_THAT(Probe(rest + Budget("disruptionsAllowed: 1"), {.scheduler_only = true}).victims,
+              ElementsAre("default/a2"));
 }
 
 TEST(Victims, AreNotProtectedByAnEmptySelectorOrOnceListedAsDisrupted) {
@@ -124,8 +126,9 @@ TEST(DefaultPreemption, WaitsForItsEarlierVictimOnTheNominatedNode) {
        .status = "conditions: [{type: DisruptionTarget, status: 'True', reason: PreemptionByScheduler}]"});
   const std::string nominated =
       Pod("p", {.requests = "cpu: 1", .spec = "priorityClassName: p9", .status = "nominatedNodeName: a"});
-  EXPECT_THAT(Probe(Cluster("ab") + victim + Running("b1", "p1", 4) + nominated).message,
-              EndsWith("preemption: not eligible due to a terminating pod on the nominated node."));
+  EXPECT_THAT(
+      Probe(Cluster("ab") + victim + Running("b1", "p1", 4) + nominated, {.scheduler_only = true}).message,
+      EndsWith("preemption: not eligible due to a terminating pod on the nominated node."));
 }
 
 }  // namespace

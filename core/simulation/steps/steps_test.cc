@@ -37,14 +37,14 @@ TEST(Steps, RemovingATaintStopsItsTimer) {
        "taint: {node: p-0, remove: k}", "wait: 1h", "expect: {pod: a, scheduled: 1}"});
 }
 
-TEST(Steps, TheInputsTaintsAndTerminatingPodsWaitForTime) {
+TEST(Steps, TheInputsTaintsWaitForTimeButItsTerminatingPodsLeave) {
   const std::string objects =
       Node("bad", "", "cpu: 1, pods: 9", "taints: [{key: k, effect: NoExecute}]") +
       Pod("exposed", {.on = "bad"}) + Pool(1, "1") +
       Pod("going",
           {.requests = "cpu: 1", .on = "p-0", .metadata = "deletionTimestamp: '2025-01-01T00:00:00Z'"}) +
       Pod("next", {.requests = "cpu: 1"});
-  ExpectMet(objects, {"label: {node: bad, set: {a: b}}", "expect: {evicted: 0, unschedulable: 1}", "wait: 1s",
+  ExpectMet(objects, {"label: {node: bad, set: {a: b}}", "expect: {evicted: 0, unschedulable: 0}", "wait: 1s",
                       "expect: {evicted: 1, unschedulable: 0}"});
 }
 
