@@ -39,7 +39,10 @@ class ActionTest(OutsideTest):
         self.assertTrue(Path((self.folder / "path").read_text().strip(), "schedlab").is_file())
 
     def test_an_unknown_case_fails_the_job_unless_that_is_allowed(self):
-        spec = {"containers": [{"name": "c", "image": "i"}], "resourceClaims": [{"name": "g", "resourceClaimName": "g"}]}
+        spec = {
+            "containers": [{"name": "c", "image": "i"}],
+            "resourceClaims": [{"name": "g", "resourceClaimName": "g"}],
+        }
         pod = {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "p"}, "spec": spec}
         (self.work / "gpu.json").write_text(json.dumps(pod))
         self.assertIn("cannot be judged", self.act(3, files="nodes.yaml gpu.json"))

@@ -145,7 +145,8 @@ Response ApiServer::Create(const Store& store, const api::Ref<T>& given) {
   if constexpr (std::is_same_v<T, api::Pod>) {
     if (FollowPrecedent(*given, *object)) return {.object = api::Ref<T>(std::move(object))};
   }
-  if (!on_cluster_) VetForm(metadata, {}, response);
+  // Reading a node has warned of all that could matter to a run.
+  if (!on_cluster_ && !std::is_same_v<T, api::Node>) VetForm(metadata, {}, response);
   Verdict& refusal = response.refusal;
   refusal = Admit(store, *object);
   api::FieldErrors errors;

@@ -94,6 +94,7 @@ class FormChecker {
   void Check(Field field, std::string_view type, Value stored) const {
     const Value value = field.value();
     if (value.is_null() || type == "any") return;
+    if (value.type() == Type::kString && (type == "string" || type == "quantity")) return;  // Most values.
     const std::optional<document::Shape> shape = KubernetesSchemas().ShapeOf(value, type);
     if (!shape) {
       field.Expect(TypeOf(type));

@@ -92,7 +92,7 @@ std::optional<Shape> Schemas::ShapeOf(Value value, std::string_view type) const 
     const std::string_view one = Take(type, '|');
     if (one.starts_with("[]") || one.starts_with("{}")) {
       if (value.type() == (one[0] == '[' ? Type::kList : Type::kMap)) shape = {.type = one.substr(2)};
-    } else if (const Schema* schema = Find(one)) {
+    } else if (const Schema* schema = std::ranges::all_of(one, IsLower) ? nullptr : Find(one)) {
       // After a plain map, it is what a map with one of its fields is.
       const auto is_field = [&](Value member) { return schema->Find(member.key()) != nullptr; };
       if (value.type() == Type::kMap && (!shape || std::any_of(value.begin(), value.end(), is_field)))

@@ -151,8 +151,9 @@ constexpr auto kNumberFields = std::to_array<NumberField>({
 });
 
 const TextField* FindTextField(std::string_view parent, Value scalar) {
+  const std::string_view key = scalar.key();
   const auto found = std::ranges::find_if(kTextFields, [&](const TextField& one) {
-    return document::IsSameText(one.key, scalar.key()) &&
+    return one.key.size() == key.size() && one.key == key &&
            (one.parents == parent || IsOneOf(parent, one.parents));
   });
   return found != kTextFields.end() && scalar.type() == Type::kString ? &*found : nullptr;

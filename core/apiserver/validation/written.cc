@@ -43,11 +43,17 @@ constexpr auto kRequiredFields = std::to_array<std::pair<std::string_view, std::
 
 void ValidateRequired(Value map, std::string_view type, const Path& path, FieldErrors& errors) {
   for (auto [name, keys] : kRequiredFields) {
-    while (name == type && !keys.empty()) {
+    while (document::IsSameText(name, type) && !keys.empty()) {
       const std::string_view key = document::Take(keys, ' ');
       if (TextOf(map[key]).empty() && map[key].size() == 0) errors.Required(path.Child(key));
     }
   }
+}
+
+// schedlab reads all of these, and validates what it has read.
+bool IsValidatedAsStruct(std::string_view field) {
+  return field == "metadata" || field == "status" || field == "resources" || field == "affinity" ||
+         field == "tolerations" || field == "topologySpreadConstraints";
 }
 
 // Each value by itself, as far as structs and lists lead.
@@ -62,11 +68,11 @@ void ValidateValues(Value value, std::string_view type, std::string_view parent,
     size_t index = 0;
     for (const Value element : value)
       ValidateValues(element, type.substr(2), parent, path.Index(index++), errors);
-  } else if (const Schema* schema = KubernetesSchemas().Find(type)) {
+  } else if (const Schema* schema = type.starts_with('{') ? nullptr : KubernetesSchemas().Find(type)) {
     ValidateRequired(value, type, path, errors);
     for (const Value member : value) {
       const Schema::Field* field = schema->Find(member.key());
-      if (field != nullptr && field->name != "metadata" && field->name != "status")
+      if (field != nullptr && !IsValidatedAsStruct(field->name))
         ValidateValues(member, field->type, parent, path.Child(field->name), errors);
     }
   }
