@@ -38,13 +38,14 @@ def load(path: Path) -> list[Object]:
 
 
 def trimmed(story: Object) -> Object:
-    """Without the system's namespaces and priority classes, and the managedFields of what nobody has applied."""
+    """Without the system's own objects, and the managedFields of what nobody has applied."""
     items = []
     for item in story["dump"]["items"]:
         metadata: Object = dict(item["metadata"])
         if not any(one["manager"] in APPLIED for one in metadata.get("managedFields", [])):
             metadata.pop("managedFields", None)
-        if not str(metadata.get("namespace", metadata["name"])).startswith(("kube-", "system-")):
+        is_system = str(metadata.get("namespace", metadata["name"])).startswith(("kube-", "system-"))
+        if not is_system or metadata["name"] == "kube-system":  # That shows that the dump lists every namespace.
             items.append(item | {"metadata": metadata})
     return story | {"dump": story["dump"] | {"items": items}}
 
