@@ -5,6 +5,9 @@ set(layers document api config apiserver cluster framework plugins scheduler kub
 # Little of a run is spent in the first of these, and next to nothing in the second.
 set(warm legacy lint)
 set(cold config explain schedlab answers share)
+if(EMSCRIPTEN)
+  list(APPEND warm apiserver) # The largest by far, and the page has to fetch it.
+endif()
 
 set(above schedlab_fmt)
 foreach(layer IN LISTS layers)

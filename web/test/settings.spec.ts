@@ -76,10 +76,11 @@ spec: {profile: HighNodeUtilization}
 `;
   await playground.run({ "cluster.yaml": TAINTED, "scheduler.yaml": scheduler });
   await playground.show("Profile");
-  await expect(plugin(page, "NodeResourcesBalancedAllocation")).not.toBeChecked();
+  const strategy = page.getByRole("combobox", { name: "Scoring strategy" });
+  await expect(strategy).toHaveValue("MostAllocated");
   await plugin(page, "TaintToleration").click();
   await expect(playground.summary).toHaveText("1 placed");
-  await expect(plugin(page, "NodeResourcesBalancedAllocation")).not.toBeChecked();
+  await expect(strategy).toHaveValue("MostAllocated");
 });
 
 test("a Policy is rewritten by the first control, and decides as before", async ({ playground, page }) => {
