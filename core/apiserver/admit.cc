@@ -104,13 +104,14 @@ Admitted Admit(std::span<const api::DecodedObject* const> input, std::string_vie
   for (const api::DecodedObject* decoded : input) by_kind.at(decoded->object.index()).push_back(decoded);
 
   Admitted admitted;
-  ApiServer& server = admitted.server.emplace(std::string(default_namespace), release, settings);
+  ApiServer& server = admitted.server.emplace(std::string(default_namespace), release, std::move(settings));
   store::Store store = server.NewStore();
   server.set_on_cluster(std::ranges::any_of(input, &api::DecodedObject::in_dump));
   Replaced replaced;
   Methods methods;
   NewNamespaces new_namespaces;
-  const bool sorts = settings.apply == ApplyMethod::kHelm3 || settings.apply == ApplyMethod::kHelm4;
+  const std::optional<ApplyMethod> asked = server.settings().apply;
+  const bool sorts = asked == ApplyMethod::kHelm3 || asked == ApplyMethod::kHelm4;
   const auto apply = [&](const api::DecodedObject& decoded) -> Response {
     const api::ObjectMeta& metadata = api::MetadataOf(decoded.object);
     if (!decoded.error.empty()) return {Refusal{metadata.name, decoded.error, {}}};
@@ -123,7 +124,7 @@ Admitted Admit(std::span<const api::DecodedObject* const> input, std::string_vie
       const api::ObjectMeta& metadata = api::MetadataOf(decoded->object);
       auto [refusal, object, home, method, warnings] = apply(*decoded);
       diagnostics.insert(diagnostics.end(), warnings.begin(), warnings.end());
-      if (method && !settings.apply) methods.Add(*method, metadata);
+      if (method && !asked) methods.Add(*method, metadata);
       if (!refusal) {
         if (home) store.Put(home);
         store::Change change = store.ToPut(std::move(object));

@@ -7,13 +7,13 @@
 namespace schedlab::apiserver {
 namespace {
 
-const api::Workload& FirstVersionOf(const api::Workload& workload) {
-  return workload.first_version ? *workload.first_version : workload;
+const api::Workload* FirstVersionOf(const api::Workload& workload) {
+  return workload.first_version ? workload.first_version.get() : &workload;
 }
 
 // Absent unless the cluster says that it cannot create the pods.
 document::Value ReplicaFailureOf(const api::Workload& workload) {
-  const api::ObjectMeta& stored = FirstVersionOf(workload).metadata;
+  const api::ObjectMeta& stored = FirstVersionOf(workload)->metadata;
   if (!stored.IsFromCluster()) return {};
   for (const document::Value condition : stored.origin["status"]["conditions"]) {
     if (condition["type"].text() == "ReplicaFailure" && condition["status"].text() == "True" &&
@@ -71,8 +71,8 @@ void MarkUnexplainedRefusals(std::span<const api::DecodedObject* const> input, A
   store::Store dump = server.NewStore();
   AddDump(input, namespaces, dump);
   for (const auto& workload : failing) {
-    if (RefusesPodsOf(server, dump, FirstVersionOf(*workload))) continue;
-    auto first = std::make_shared<api::Workload>(FirstVersionOf(*workload));
+    if (RefusesPodsOf(server, dump, *FirstVersionOf(*workload))) continue;
+    auto first = std::make_shared<api::Workload>(*FirstVersionOf(*workload));
     first->unexplained_refusal = api::WithoutAddresses(ReplicaFailureOf(*workload)["message"].text());
     auto marked = workload->first_version ? std::make_shared<api::Workload>(*workload) : first;
     if (workload->first_version) marked->first_version = first;

@@ -101,6 +101,7 @@ class Provisioner : public Controller {
     const plugins::Segment& chosen = (*segments)[(first->second + ordinal) % segments->size()];
 
     std::vector<std::string> values;
+    values.reserve(chosen.match_expressions.size());
     for (const api::Requirement& one : chosen.match_expressions) values.push_back(one.values[0]);
     context.Report(storage_class.metadata.Diagnose(
         Severity::kNote, "drawn-zone",

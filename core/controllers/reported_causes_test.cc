@@ -44,11 +44,12 @@ TEST(ReportedCause, ThatIsNotModelledKeepsThePodWaiting) {
 }
 
 TEST(ReportedCause, ThatIsModelledMayBeOutOfDate) {
+  const char* const whole =
+      "0/3 nodes are available: 1 Insufficient example.com/hunter2, 2 node(s) had untolerated taint "
+      "{a.b/c: d}. no new claims to deallocate, preemption: 0/3 nodes are available: 3 Preemption is "
+      "not helpful for scheduling.";
   for (const char* message : {
-           "0/3 nodes are available: 1 Insufficient example.com/hunter2, 2 node(s) had untolerated taint "
-           "{a.b/c: d}. no new claims to deallocate, preemption: 0/3 nodes are available: 3 Preemption is "
-           "not "
-           "helpful for scheduling.",
+           whole,
            "0/1 nodes are available: 1 node(s) had taint {a: b}, that the pod didn't tolerate.",
            "0/1 nodes are available: pod has unbound immediate PersistentVolumeClaims. not found",
            R"(0/1 nodes are available: persistentvolumeclaim "hunter2" not found.)",

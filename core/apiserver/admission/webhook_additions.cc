@@ -220,7 +220,8 @@ class AdditionFinder {
 
   // It holds while the template's own context stays as it is. `scope_in` finds the place for it in a spec.
   template <typename Scope>
-  void FindSecurityContext(std::string name, const Scope& written, const Scope& seen, auto scope_in) {
+  void FindSecurityContext(const std::string& name, const Scope& written, const Scope& seen,
+                           const auto& scope_in) {
     const auto same = [](document::Value a, document::Value b) {
       return a.size() + b.size() == 0 || a.IsWrittenLike(b);
     };
@@ -229,7 +230,7 @@ class AdditionFinder {
     if (same(before, after) || !after.exists()) return;
     found_.push_back(
         {.kind = Addition::Kind::kSecurityContext,
-         .name = std::move(name),
+         .name = name,
          .suits =
              [=](const StringMap&, const PodSpec& spec) {
                return scope_in(spec) != nullptr && same(api::SecurityContextOf(*scope_in(spec)), before);
@@ -333,11 +334,11 @@ class AdditionFinder {
 
   // A rule that the template lacks altogether.
   template <typename T>
-  void FindRule(std::string name, T PodSpec::* member, const T& seen) {
+  void FindRule(const std::string& name, T PodSpec::* member, const T& seen) {
     if (written_.*member != T() || seen == T()) return;
     found_.push_back(
         {.reach = Reach::kWorkload,
-         .name = std::move(name),
+         .name = name,
          .suits = [member](const StringMap&, const PodSpec& spec) { return spec.*member == T(); },
          .add = [member, seen](StringMap&, PodSpec& spec) { spec.*member = seen; }});
   }

@@ -50,6 +50,7 @@ class Learner {
   Lessons Finish() && {
     for (Case& one : cases_) Attribute(one);
     std::vector<const Group*> groups;
+    groups.reserve(groups_.size());
     for (const auto& [key, group] : groups_) groups.push_back(&group);
     // Names must not decide the order, since a link may hide them.
     std::ranges::sort(groups, {}, [](const Group* group) { return group->rank; });

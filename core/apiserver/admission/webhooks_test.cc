@@ -366,6 +366,7 @@ TEST(Webhooks, AreRememberedByTheProofOfAFix) {
   run.Finish();
   std::vector<std::string> changes;
   const Fixes found = FindFixes(run, "db-0").value();
+  changes.reserve(found.fixes.size());
   for (const Fix& fix : found.fixes) changes.push_back(api::Join(fix.changes, " + "));
   EXPECT_THAT(changes, Contains("Lower the cpu request of statefulset/db from 1500m to 1300m"));
 }

@@ -186,16 +186,15 @@ std::string FieldOfRequest(const api::Pod& pod, const std::string& resource, std
     shares.push_back(overhead->ToString() + " of overhead");
   const document::Value written = document::Nearest(pod.metadata.origin, owner)["resources"];
   const bool from_limit = !written["requests"][resource].exists() && written["limits"][resource].exists();
+  const bool is_injected = !InjectionOf(pod).containers.empty() && (shares.size() > 1 || most.IsZero());
   if (api::Contains(InjectionOf(pod).resources, resource)) {
     note = fmt::format("Its {} request is not as written, but as a webhook sets it: {}.", resource,
                        Listed(shares, 5));
-  } else if (!InjectionOf(pod).containers.empty() && (shares.size() > 1 || most.IsZero())) {
-    note = fmt::format("Its {} request comes from {}.", resource, Listed(shares, 5));
-  } else if (from_limit) {
+  } else if (from_limit && !is_injected) {
     note = fmt::format("No {} request is written, so the limit counts as the request.", resource);
-  } else if (!written["requests"][resource].exists() && !most.IsZero()) {
+  } else if (!written["requests"][resource].exists() && !most.IsZero() && !is_injected) {
     note = fmt::format("No {} request is written: it comes from a LimitRange.", resource);
-  } else if (shares.size() > 1) {
+  } else if (is_injected || shares.size() > 1) {
     note = fmt::format("Its {} request comes from {}.", resource, Listed(shares, 5));
   }
   return fmt::format("{}.resources.{}[{}]", owner, from_limit ? "limits" : "requests", resource);
