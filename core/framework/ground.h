@@ -12,15 +12,19 @@ enum class Ground : uint8_t {
   kOtherNode,  // The pod is tied to a node by name, as a DaemonSet's is.
   kNodeSelector,
   kNodeAffinity,
+  kNoDevices,         // The node has none of a request's class.
+  kDevicesElsewhere,  // A claim is allocated already, and its devices are out of the node's reach.
   kCordon,
   kTaint,
   kSpreadLabel,
   kOther,
+  kUnfitDevices,  // The node's devices would not do even if all were free.
   kPodAffinity,
   kAntiAffinity,
   kOthersAntiAffinity,
   kSpread,
   kHostPort,
+  kDevices,  // Of a rejection: the search for devices failed. Of a Finding: others hold those that would do.
   kPodCount,
   kResource,
   // These are for rejections alone. A Finding has kOther for them.
@@ -30,6 +34,7 @@ enum class Ground : uint8_t {
   kVolumeUnusable,
   kNoVolume,
   kVolumeLimit,
+  kDeviceClaim,     // A ResourceClaim, or what it names, is missing or cannot be used.
   kNoVictims,       // No pod on the node has a lower priority.
   kNoVictimNeeded,  // The plugins' filters pass the node as it is.
 };
