@@ -27,6 +27,7 @@ struct CsiDriver {
   ObjectMeta metadata;
   bool attach_required = true;
   bool storage_capacity = false;
+  bool prevent_pod_scheduling_if_missing = false;
 };
 
 struct CsiNodeDriver {

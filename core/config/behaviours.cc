@@ -9,6 +9,16 @@ namespace {
 using enum Behaviour;
 
 constexpr auto kBehaviours = std::to_array<BehaviourInfo>({
+    {kSidecarContainers, "sidecar-containers", "1.31",
+     "An init container with restartPolicy: Always is a sidecar, which runs beside the containers."},
+    {kAffinityLabelKeys, "affinity-label-keys", "1.31",
+     "A pod affinity term keeps its matchLabelKeys and mismatchLabelKeys."},
+    {kSpreadLabelKeys, "spread-label-keys", "1.31", "A spread constraint keeps its matchLabelKeys."},
+    {kSpreadNodePolicies, "spread-node-policies", "1.31",
+     "A spread constraint keeps its nodeAffinityPolicy and nodeTaintsPolicy."},
+    {kPodDeletionCost, "pod-deletion-cost", "1.31",
+     "A ReplicaSet that shrinks deletes the pods with the lowest pod-deletion-cost first."},
+
     {kNarrowedNodesMessage, "narrowed-nodes-message", "1.32",
      "A pod that names its nodes by matchFields has the other nodes counted in its message, as \"didn't"
      " satisfy plugin(s) [NodeAffinity]\"."},
@@ -70,6 +80,14 @@ constexpr auto kBehaviours = std::to_array<BehaviourInfo>({
      "claims."},
     {kPodSecurityProbeHosts, "pod-security-probe-hosts", "1.34",
      "Pod Security refuses a probe or a lifecycle handler that names a host."},
+    {kAdminAccess, "admin-access", "1.34",
+     "A request for devices may have adminAccess, which takes a device though another claim holds it."},
+    {kPrioritizedList, "prioritized-list", "1.34",
+     "A request for devices may list alternatives under firstAvailable."},
+    {kFilterTimeout, "filter-timeout", "1.34", "The arguments of DynamicResources may have a filterTimeout."},
+    {kStaticCostEstimate, "static-cost-estimate", "1.34",
+     "The API server refuses a device selector whose estimated cost is over the limit, however little it "
+     "would cost to run."},
 
     {kDynamicResourcesScore, "dynamic-resources-score", "1.35",
      "DynamicResources is also a Score plugin, with weight 2. It gives 0 to a pod without claims."},
@@ -86,6 +104,28 @@ constexpr auto kBehaviours = std::to_array<BehaviourInfo>({
      " warning, as this is not modelled."},
     {kPodSecurityUserNamespaces, "pod-security-user-namespaces", "1.35",
      "Pod Security lets a pod with hostUsers: false run as root and, at the baseline level, unmask /proc."},
+    {kExtendedResourceOnce, "extended-resource-once", "1.35",
+     "A pod with claims takes an extended resource from a node that lists it, where it needed devices for it "
+     "as well."},
+    {kZeroAllocatableUsesDevices, "zero-allocatable-uses-devices", "1.35",
+     "Devices supply an extended resource also on a node that lists 0 of it."},
+    {kCapacityOfOwnDevice, "capacity-of-own-device", "1.35",
+     "A request's capacity is checked against the device in hand, where the n-th device of its slice had to "
+     "pass too."},
+    {kDistinctByValue, "distinct-by-value", "1.35",
+     "A distinctAttribute constraint compares the values of the attribute, where it let equal values pass."},
+    {kDeviceAllocationChecks, "device-allocation-checks", "1.35",
+     "The search for devices passes over a pool that is incomplete or invalid, where it used the first and "
+     "failed on the second."},
+    {kCountersInOwnSlices, "counters-in-own-slices", "1.35",
+     "Shared counters stand in slices without devices and serve the whole pool, where they served the "
+     "devices of their slice."},
+    {kDeviceTaintEffectNone, "device-taint-effect-none", "1.35",
+     "A device's taint may have the effect None, which keeps no request off."},
+    {kSelectorListFunctions, "selector-list-functions", "1.35",
+     "A new device selector may call sort, flatten, distinct, slice, reverse and lists.range."},
+    {kImageVolumes, "image-volumes", "1.35",
+     "A pod keeps a volume whose source is an image, where that source was dropped."},
 
     {kBalanceScoresChange, "balance-scores-change", "1.36",
      "NodeResourcesBalancedAllocation scores how much the pod changes a node's balance, from 50 to "
@@ -99,8 +139,7 @@ constexpr auto kBehaviours = std::to_array<BehaviourInfo>({
      "A pod whose own spec.resources is being resized counts the larger of what it asks for and what "
      "its status says it holds."},
     {kExtendedResourcesByDevices, "extended-resources-by-devices", "1.36",
-     "A DeviceClass can supply an extended resource that a node does not list. Input with a "
-     "DeviceClass gets a warning, as this is not modelled."},
+     "A DeviceClass can supply an extended resource that a node does not list."},
     {kRatioNeedsItsType, "ratio-needs-its-type", "1.36",
      "NodeResourcesFit refuses a requestedToCapacityRatio beside any other scoring type, where it "
      "ignored it."},
@@ -112,6 +151,50 @@ constexpr auto kBehaviours = std::to_array<BehaviourInfo>({
     {kRelaxedServiceNames, "relaxed-service-names", "1.36", "A Service's name may start with a digit."},
     {kSuspendedJobsMutable, "suspended-jobs-mutable", "1.36",
      "A suspended Job's resources may change, and so may its choice of nodes after it has once started."},
+    {kPartitionableDevices, "partitionable-devices", "1.36",
+     "Devices may consume shared counters and choose their nodes one by one, where those fields were "
+     "dropped."},
+    {kConsumableCapacity, "consumable-capacity", "1.36",
+     "Several claims may share a device, each with a part of its capacity, where those fields were dropped."},
+    {kDeviceTaints, "device-taints", "1.36",
+     "A device's taints keep requests off and evict pods, where taints and tolerations were dropped."},
+    {kDeviceBindingConditions, "device-binding-conditions", "1.36",
+     "A device keeps its bindingConditions and bindsToNode, where they were dropped."},
+    {kAllSubrequestTakesAll, "all-subrequest-takes-all", "1.36",
+     "A subrequest for All devices takes all that it matches, where one that was not the first went on as "
+     "the first would."},
+    {kCountersGivenBack, "counters-given-back", "1.36",
+     "A device that a taint or a constraint turns down gives its shared counters back, where it kept them "
+     "for that node's search."},
+    {kDevicesInOrder, "devices-in-order", "1.36",
+     "The search takes pools and slices in the order of their names, and tries each set of devices for a "
+     "request in one order only."},
+    {kRestartAllContainers, "restart-all-containers", "1.36",
+     "A container's restart rule may have the action RestartAllContainers."},
+
+    {kStorageCapacityScoring, "storage-capacity-scoring", "1.37",
+     "VolumeBinding scores nodes, and prefers the one with the most storage left."},
+    {kPreemptionMessage, "preemption-message", "1.37",
+     "The message of a pod that preempts ends \"preemption: found a potential placement for pod on node "
+     "NAME, preempting N victims\"."},
+    {kImageVolumesAsContainers, "image-volumes-as-containers", "1.37",
+     "ImageLocality weighs an image volume as it does a container, where it gave it more."},
+    {kResizeByPodTotals, "resize-by-pod-totals", "1.37",
+     "A pod that is being resized counts the largest of its totals, where it counted the largest figure of "
+     "each container."},
+    {kGatedNominationHolds, "gated-nomination-holds", "1.37",
+     "A gated pod with a nominated node holds its place there."},
+    {kEmptyPodResourcesIgnored, "empty-pod-resources-ignored", "1.37",
+     "The containers decide the QoS class of a pod whose own spec.resources is empty."},
+    {kVolumeLimitScaling, "volume-limit-scaling", "1.37",
+     "A CSIDriver with preventPodSchedulingIfMissing keeps its pods off nodes that lack the driver."},
+
+    {kDeviceTaintRules, "device-taint-rules", kNoRelease,
+     "A DeviceTaintRule taints the devices that it selects."},
+    {kTolerationComparisons, "toleration-comparisons", kNoRelease,
+     "A toleration may compare a taint's value as a number, with the operators Lt and Gt."},
+    {kVolumeCapacityPriority, "volume-capacity-priority", kNoRelease,
+     "VolumeBinding scores nodes, and prefers the one whose volumes fit the claims most closely."},
 });
 
 constexpr bool IsInOrder() {
@@ -121,7 +204,8 @@ constexpr bool IsInOrder() {
   return true;
 }
 static_assert(IsInOrder());
-static_assert(kBehaviours.size() <= 64, "Release::behaviours has one bit for each");
+static_assert(kBehaviours.size() <= 64 * Release().behaviours.size(),
+              "Release::behaviours has one bit for each");
 
 }  // namespace
 

@@ -10,6 +10,11 @@
 namespace schedlab::config {
 
 enum class Behaviour : uint8_t {
+  kSidecarContainers,
+  kAffinityLabelKeys,
+  kSpreadLabelKeys,
+  kSpreadNodePolicies,
+  kPodDeletionCost,
   kNarrowedNodesMessage,
   kSidecarsInNodeScore,
   kVolumeAttachmentsCount,
@@ -34,12 +39,25 @@ enum class Behaviour : uint8_t {
   kRestartPolicyAccepted,
   kClaimTemplatesChecked,
   kPodSecurityProbeHosts,
+  kAdminAccess,
+  kPrioritizedList,
+  kFilterTimeout,
+  kStaticCostEstimate,
   kDynamicResourcesScore,
   kContainerRestartRules,
   kDeclaredFeaturesPlugin,
   kOpportunisticBatching,
   kPodTopologyLabels,
   kPodSecurityUserNamespaces,
+  kExtendedResourceOnce,
+  kZeroAllocatableUsesDevices,
+  kCapacityOfOwnDevice,
+  kDistinctByValue,
+  kDeviceAllocationChecks,
+  kCountersInOwnSlices,
+  kDeviceTaintEffectNone,
+  kSelectorListFunctions,
+  kImageVolumes,
   kBalanceScoresChange,
   kImageVolumeLocality,
   kDeclaredFeatures,
@@ -50,9 +68,30 @@ enum class Behaviour : uint8_t {
   kPlacementExtensionPoints,
   kRelaxedServiceNames,
   kSuspendedJobsMutable,
+  kPartitionableDevices,
+  kConsumableCapacity,
+  kDeviceTaints,
+  kDeviceBindingConditions,
+  kAllSubrequestTakesAll,
+  kCountersGivenBack,
+  kDevicesInOrder,
+  kRestartAllContainers,
+  kStorageCapacityScoring,
+  kPreemptionMessage,
+  kImageVolumesAsContainers,
+  kResizeByPodTotals,
+  kGatedNominationHolds,
+  kEmptyPodResourcesIgnored,
+  kVolumeLimitScaling,
+  kDeviceTaintRules,
+  kTolerationComparisons,
+  kVolumeCapacityPriority,
 };
 
-// One change in Kubernetes. Every release from `since` on has it.
+// The `since` of a behaviour that only a feature gate brings.
+inline constexpr std::string_view kNoRelease;
+
+// One change in Kubernetes. Under its default gates, every release from `since` on has it.
 struct BehaviourInfo {
   Behaviour behaviour;
   std::string_view name;  // Stable: it stands in the JSON of a diff.

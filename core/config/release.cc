@@ -49,7 +49,8 @@ auto MakeReleases() {
   auto releases = kRows;
   for (Release& release : releases) {
     for (const BehaviourInfo& info : Behaviours()) {
-      if (!IsOlder(release.name, info.since)) release = Switched(release, info.behaviour);
+      if (info.since != kNoRelease && !IsOlder(release.name, info.since))
+        release = Switched(release, info.behaviour);
     }
   }
   return releases;
@@ -82,7 +83,8 @@ bool IsOlder(std::string_view version, std::string_view than) {
 }
 
 Release Switched(Release release, Behaviour behaviour) {
-  release.behaviours ^= uint64_t{1} << static_cast<int>(behaviour);
+  const auto bit = static_cast<unsigned>(behaviour);
+  release.behaviours.at(bit / 64) ^= uint64_t{1} << (bit % 64);
   return release;
 }
 

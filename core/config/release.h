@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -9,13 +10,18 @@ namespace schedlab::config {
 // Its values are in config/behaviours.h, which headers leave alone, so that a new one rebuilds little.
 enum class Behaviour : uint8_t;
 
-// What differs between Kubernetes releases. Code asks for a named behaviour, never for a version.
+// What differs between Kubernetes releases, and between sets of feature gates. Code asks for a named
+// behaviour, never for a version or a gate.
 struct Release {
-  std::string_view name;    // "1.34"
-  std::string_view patch;   // The release that it follows exactly: "1.34.3".
-  uint64_t behaviours = 0;  // One bit for each.
+  std::string_view name;                 // "1.34"
+  std::string_view patch;                // The release that it follows exactly: "1.34.3".
+  bool checked = true;                   // Against a real scheduler.
+  std::array<uint64_t, 2> behaviours{};  // One bit for each.
 
-  bool Has(Behaviour behaviour) const { return ((behaviours >> static_cast<int>(behaviour)) & 1) != 0; }
+  bool Has(Behaviour behaviour) const {
+    const auto bit = static_cast<unsigned>(behaviour);
+    return ((behaviours[bit / 64] >> (bit % 64)) & 1) != 0;
+  }
 };
 
 // Oldest first.
