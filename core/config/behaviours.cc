@@ -122,6 +122,11 @@ constexpr auto kBehaviours = std::to_array<BehaviourInfo>({
      "devices of their slice."},
     {kDeviceTaintEffectNone, "device-taint-effect-none", "1.35",
      "A device's taint may have the effect None, which keeps no request off."},
+    {kTolerationsInAllocation, "tolerations-in-allocation", "1.35",
+     "An allocation records its requests' tolerations, so that they hold off an eviction by a device's "
+     "taint."},
+    {kDevicesInResourceScores, "devices-in-resource-scores", "1.35",
+     "The scores for resources count a node's devices as the extended resource that their class supplies."},
     {kSelectorListFunctions, "selector-list-functions", "1.35",
      "A new device selector may call sort, flatten, distinct, slice, reverse and lists.range."},
     {kImageVolumes, "image-volumes", "1.35",
@@ -169,6 +174,9 @@ constexpr auto kBehaviours = std::to_array<BehaviourInfo>({
     {kDevicesInOrder, "devices-in-order", "1.36",
      "The search takes pools and slices in the order of their names, and tries each set of devices for a "
      "request in one order only."},
+    {kDeviceErrors, "device-errors", "1.36",
+     "A search for devices that runs out of time fails the attempt, where it ruled out the node. The "
+     "messages on a claim's owner and on binding conditions change."},
     {kRestartAllContainers, "restart-all-containers", "1.36",
      "A container's restart rule may have the action RestartAllContainers."},
 
