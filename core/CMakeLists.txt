@@ -39,6 +39,7 @@ list(APPEND fastest_first ${warm} ${cold})
 list(TRANSFORM fastest_first PREPEND schedlab_)
 set_property(GLOBAL PROPERTY SCHEDLAB_LIBRARIES ${fastest_first})
 target_link_libraries(schedlab_document PRIVATE schedlab_yaml)
+target_link_libraries(schedlab_cel PRIVATE schedlab_re2)
 if(EMSCRIPTEN)
   # A WebAssembly vector holds only two scores.
   target_compile_options(schedlab_cluster PRIVATE "SHELL:-mllvm -force-vector-interleave=4")

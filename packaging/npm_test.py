@@ -74,4 +74,5 @@ class NpmTest(OutsideTest):
     def test_has_the_licences(self):
         dist = self.folder / "node_modules/schedlab/dist"
         self.assertEqual((dist / "LICENSE").read_text(), (ROOT / "LICENSE").read_text())
-        self.assert_notices((dist / "NOTICES.txt").read_text(), "fmt", "yaml-cpp", "rapidjson", "emscripten", "musl")
+        libraries = ["fmt", "yaml-cpp", "rapidjson", "re2", "emscripten", "musl"]
+        self.assert_notices((dist / "NOTICES.txt").read_text(), *libraries)

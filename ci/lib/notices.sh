@@ -22,12 +22,18 @@ conda_notices() {
   done
 }
 
+re2_notice() {
+  notice "re2 2022-06-01" "$SCHEDLAB_RE2_SOURCE/LICENSE"
+  echo && sed '/\*\//q' "$SCHEDLAB_RE2_SOURCE/util/rune.cc" # Its UTF-8 routines have a notice of their own.
+}
+
 command_notices() {
   local libraries
   libraries=$(environment ci/command.yml)
   echo "The schedlab command contains this software of others."
   conda_notices "$toolchain" fmt rapidjson cli11 zlib
   conda_notices "$libraries" yaml-cpp-static cpp-httplib
+  re2_notice
   notice "libstdc++ and libgcc, under GPL 3 with this exception" \
     "$toolchain/share/licenses/libstdc++/RUNTIME.LIBRARY.EXCEPTION"
 }
@@ -37,6 +43,7 @@ module_notices() {
   system=$(em-config EMSCRIPTEN_ROOT)/system/lib
   echo "schedlab's WebAssembly module contains this software of others."
   conda_notices "$toolchain" fmt rapidjson yaml-cpp emscripten
+  re2_notice
   notice musl "$system/libc/musl/COPYRIGHT"
   notice libc++ "$system/libcxx/LICENSE.TXT"
   notice libc++abi "$system/libcxxabi/LICENSE.TXT"

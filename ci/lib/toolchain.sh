@@ -2,6 +2,7 @@
 # Installs the pinned toolchain into the cache, and puts it first on PATH.
 
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+source ci/lib/library_source.sh
 
 micromamba_release=2.9.0-0
 jobs=${SCHEDLAB_JOBS:-$(nproc)}
@@ -56,6 +57,8 @@ conda_tool() {
 toolchain=$cache/toolchain-$(digest <environment.yml)
 install_once "$toolchain" create_environment environment.yml
 export PATH=$toolchain/bin:$PATH
+
+library_source SCHEDLAB_RE2_SOURCE re2-2022-06-01 fetch_re2
 
 # With paths relative to the clone, one clone's objects serve another.
 export CCACHE_DIR=$cache/ccache CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1 CCACHE_DEPEND=1 CCACHE_MAXSIZE=4G
