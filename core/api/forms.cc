@@ -41,7 +41,7 @@ constexpr auto kKeywords = std::to_array<std::string_view>({
     "LowNodeUtilization", "HighNodeUtilization", "NoScoring",
     "eks", "gke", "aks", "openshift", "none", "client-side", "server-side", "helm3", "helm4",
     "FailJob", "FailIndex", "Count", "TerminatingOrFailed", "FailureTarget", "SuccessCriteriaMet", "DisruptionAllowed",
-    "SyncFailed",
+    "SyncFailed", "ExactCount", "All", "None", "FromClass", "FromClaim",
     // clang-format on
 });
 

@@ -6,7 +6,7 @@
 namespace schedlab::api {
 
 // Kinds are listed by topic.
-enum class Topic : uint8_t { kCluster, kPolicy, kWorkloads, kVolumes, kStorage };
+enum class Topic : uint8_t { kCluster, kPolicy, kWorkloads, kVolumes, kStorage, kDevices };
 
 // All that is said of a kind outside its struct and its Decode. Each struct of api::Object has one as
 // `kKind`, or several as `kKinds`. docs/kinds.md and the page's completion are generated from them.

@@ -17,6 +17,14 @@ namespace schedlab::api {
 template <typename T>
 using Ref = std::shared_ptr<const T>;
 
+// Where a struct was written, for the fields that few runs read. It does not count when structs are compared.
+struct Origin {
+  document::Value value;
+
+  document::Value operator[](std::string_view key) const { return value[key]; }
+  bool operator==(const Origin& /*other*/) const { return true; }
+};
+
 struct OwnerReference {
   std::string api_version;
   std::string kind;

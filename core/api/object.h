@@ -8,9 +8,11 @@
 #include <vector>
 
 #include "api/autoscaling.h"
+#include "api/device.h"
 #include "api/node.h"
 #include "api/pod.h"
 #include "api/policy.h"
+#include "api/resource_claim.h"
 #include "api/resource_quota.h"
 #include "api/service_account.h"
 #include "api/storage.h"
@@ -26,7 +28,7 @@ using Object =
     std::variant<Ref<Namespace>, Ref<PriorityClass>, Ref<RuntimeClass>, Ref<LimitRange>, Ref<ResourceQuota>,
                  Ref<ServiceAccount>, Ref<MutatingWebhookConfiguration>, Ref<StorageClass>, Ref<CsiDriver>,
                  Ref<CsiStorageCapacity>, Ref<Node>, Ref<CsiNode>, Ref<PersistentVolume>,
-                 Ref<PersistentVolumeClaim>, Ref<VolumeAttachment>, Ref<Service>, Ref<Workload>,
+                 Ref<PersistentVolumeClaim>, Ref<VolumeAttachment>, Ref<DeviceClass>, Ref<ResourceSlice>, Ref<DeviceTaintRule>, Ref<ResourceClaimTemplate>, Ref<ResourceClaim>, Ref<Service>, Ref<Workload>,
                  Ref<HorizontalPodAutoscaler>, Ref<PodDisruptionBudget>, Ref<Pod>>;
 
 const ObjectMeta& MetadataOf(const Object& object);

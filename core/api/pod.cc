@@ -73,6 +73,29 @@ std::string Pod::ClaimName(const Volume& volume) const {
   return volume.source.type == VolumeSource::Type::kPersistentVolumeClaim ? volume.source.id : "";
 }
 
+const std::string* Pod::ClaimName(const PodResourceClaim& entry) const {
+  if (entry.resource_claim_name) return &*entry.resource_claim_name;
+  if (!status.claims) return nullptr;
+  const std::vector<PodResourceClaimStatus>& made = status.claims->resource_claim_statuses;
+  const auto found = std::ranges::find(made, entry.name, &PodResourceClaimStatus::name);
+  return found != made.end() ? &found->resource_claim_name : nullptr;
+}
+
+const PodExtendedResourceClaimStatus* Pod::ExtendedResourceClaim() const {
+  if (!status.claims || !status.claims->extended_resource_claim_status) return nullptr;
+  return &*status.claims->extended_resource_claim_status;
+}
+
+static void Decode(Field field, ContainerClaim& out) {
+  field.Read({{"name", out.name}, {"request", out.request}});
+}
+
+void Decode(Field field, PodResourceClaim& out) {
+  field.Read("PodResourceClaim", {{"name", out.name},
+                                  {"resourceClaimName", out.resource_claim_name},
+                                  {"resourceClaimTemplateName", out.resource_claim_template_name}});
+}
+
 static void Decode(Field field, ContainerPort& out) {
   field.Read("ContainerPort", {{"containerPort", out.container_port},
                                {"hostPort", out.host_port},
@@ -87,9 +110,12 @@ void Decode(Field field, Container& out) {
     for (const document::Value rule : list.value())
       list.At(rule).Read("ContainerRestartRule", {{"action", out.restart_actions.emplace_back()}});
   };
+  auto resources = [&](Field all) {
+    all.Read({{"requests", out.resources.requests}, {"limits", out.resources.limits}, {"claims", out.claims}});
+  };
   field.Read("Container", {{"name", out.name},
                            {"image", out.image},
-                           {"resources", out.resources},
+                           {"resources", resources},
                            {"ports", out.ports},
                            {"restartPolicy", out.restart_policy},
                            {"restartPolicyRules", rules}});
@@ -131,6 +157,20 @@ static void Decode(Field field, ContainerStatus& out) {
       {{"name", out.name}, {"resources", out.resources}, {"allocatedResources", out.allocated_resources}});
 }
 
+static void Decode(Field field, PodResourceClaimStatus& out) {
+  field.ReadSome({{"name", out.name}, {"resourceClaimName", out.resource_claim_name}});
+}
+
+static void Decode(Field field, ContainerExtendedResourceRequest& out) {
+  field.ReadSome({{"containerName", out.container_name},
+                  {"resourceName", out.resource_name},
+                  {"requestName", out.request_name}});
+}
+
+static void Decode(Field field, PodExtendedResourceClaimStatus& out) {
+  field.ReadSome({{"resourceClaimName", out.resource_claim_name}, {"requestMappings", out.request_mappings}});
+}
+
 void Decode(Field field, Pod& out, const Pod* before) {
   DecodeEnvelope(field, out.metadata);
   const Field written = field["spec"];
@@ -142,6 +182,7 @@ void Decode(Field field, Pod& out, const Pod* before) {
     DecodeSpec(written, *spec, out.node_name);
     out.spec = std::move(spec);
   }
+  PodClaimStatuses claims;
   field["status"].ReadSome({{"phase", out.status.phase},
                             {"nominatedNodeName", out.status.nominated_node_name},
                             {"startTime", out.status.start_time},
@@ -149,7 +190,11 @@ void Decode(Field field, Pod& out, const Pod* before) {
                             {"containerStatuses", out.status.container_statuses},
                             {"initContainerStatuses", out.status.init_container_statuses},
                             {"resources", out.status.resources},
-                            {"allocatedResources", out.status.allocated_resources}});
+                            {"allocatedResources", out.status.allocated_resources},
+                            {"resourceClaimStatuses", claims.resource_claim_statuses},
+                            {"extendedResourceClaimStatus", claims.extended_resource_claim_status}});
+  if (!claims.resource_claim_statuses.empty() || claims.extended_resource_claim_status)
+    out.status.claims = std::make_shared<PodClaimStatuses>(std::move(claims));
 }
 
 // clang-format off
@@ -161,7 +206,8 @@ PodSpec !containers:[]Container !initContainers:[]Container !affinity:Affinity !
   overhead:{}quantity !preemptionPolicy:keyword priority:int !priorityClassName:name resources:Resources
   restartPolicy:keyword !runtimeClassName:name !schedulerName:labelKey !schedulingGates:[]SchedulingGate
   !terminationGracePeriodSeconds:int activeDeadlineSeconds:int
-  serviceAccountName:name serviceAccount:name securityContext:SecurityContext
+  serviceAccountName:name serviceAccount:name securityContext:SecurityContext !resourceClaims:[]PodResourceClaim
+PodResourceClaim name:name !resourceClaimName:name !resourceClaimTemplateName:name
 Container name:name !image:image imagePullPolicy:keyword !resources:Resources !ports:[]ContainerPort
   restartPolicy:keyword restartPolicyRules:[]RestartRule
   volumeMounts:[]VolumeUse volumeDevices:[]VolumeUse lifecycle:Lifecycle securityContext:SecurityContext
@@ -170,7 +216,8 @@ SecurityContext runAsUser:int capabilities:Capabilities procMount:securityTerm s
 Capabilities add:[]securityTerm drop:[]securityTerm
 SecurityType type:securityTerm
 Sysctl name:securityTerm
-Resources !requests:Amounts|{}quantity !limits:Amounts|{}quantity
+Resources !requests:Amounts|{}quantity !limits:Amounts|{}quantity !claims:[]ContainerClaim
+ContainerClaim name:name request:name
 Amounts !cpu:quantity !memory:quantity !ephemeral-storage:quantity
 ContainerPort !containerPort:int !hostPort:int !hostIP:address protocol:keyword name:name
 VolumeUse name:name
@@ -192,6 +239,9 @@ ClaimSource !claimName:name
 EphemeralSource volumeClaimTemplate:PersistentVolumeClaim
 PodStatus phase:keyword nominatedNodeName:name startTime:time conditions:[]Condition resources:Resources
   allocatedResources:{}quantity containerStatuses:[]ContainerStatus initContainerStatuses:[]ContainerStatus
+  resourceClaimStatuses:[]PodResourceClaim extendedResourceClaimStatus:ExtendedClaimStatus
+ExtendedClaimStatus resourceClaimName:name requestMappings:[]RequestMapping
+RequestMapping containerName:name resourceName:labelKey requestName:name
 ContainerStatus name:name resources:Resources allocatedResources:{}quantity restartCount:int)"};
 // clang-format on
 

@@ -14,14 +14,6 @@
 
 namespace schedlab::api {
 
-// Where a struct was written, for the fields that few runs read. It does not count when structs are compared.
-struct Origin {
-  document::Value value;
-
-  document::Value operator[](std::string_view key) const { return value[key]; }
-  bool operator==(const Origin& /*other*/) const { return true; }
-};
-
 struct ContainerPort {
   int32_t container_port = 0;
   int32_t host_port = 0;
@@ -30,10 +22,18 @@ struct ContainerPort {
   bool operator==(const ContainerPort&) const = default;
 };
 
+// An entry of a container's resources.claims.
+struct ContainerClaim {
+  std::string name;     // Of an entry of the pod's resourceClaims.
+  std::string request;  // Empty for all of the claim.
+  bool operator==(const ContainerClaim&) const = default;
+};
+
 struct Container {
   std::string name;
   std::string image;
   ResourceRequirements resources;
+  std::vector<ContainerClaim> claims;  // resources.claims
   std::vector<ContainerPort> ports;
   std::optional<std::string> restart_policy;
   std::vector<std::string> restart_actions;  // The action of each of its restartPolicyRules.
@@ -80,10 +80,18 @@ struct TopologySpreadConstraint {
   bool operator==(const TopologySpreadConstraint&) const = default;
 };
 
-// An entry of schedulingGates or resourceClaims.
+// An entry of schedulingGates.
 struct Named {
   std::string name;
   bool operator==(const Named&) const = default;
+};
+
+// A valid one has exactly one of the two last names.
+struct PodResourceClaim {
+  std::string name;
+  std::optional<std::string> resource_claim_name;
+  std::optional<std::string> resource_claim_template_name;
+  bool operator==(const PodResourceClaim&) const = default;
 };
 
 struct PodSpec {
@@ -92,7 +100,7 @@ struct PodSpec {
   ResourceRequirements resources;
   ResourceList overhead;
   std::vector<Volume> volumes;
-  std::vector<Named> resource_claims;
+  std::vector<PodResourceClaim> resource_claims;
   bool host_network = false;
   std::string os;  // os.name, or empty.
 
@@ -131,6 +139,28 @@ struct ContainerStatus {
   ResourceList allocated_resources;
 };
 
+struct PodResourceClaimStatus {
+  std::string name;
+  std::string resource_claim_name;  // Empty if the entry needs no claim.
+};
+
+struct ContainerExtendedResourceRequest {
+  std::string container_name;
+  std::string resource_name;
+  std::string request_name;
+};
+
+struct PodExtendedResourceClaimStatus {
+  std::string resource_claim_name;
+  std::vector<ContainerExtendedResourceRequest> request_mappings;
+};
+
+// The claims that were made for a pod.
+struct PodClaimStatuses {
+  std::vector<PodResourceClaimStatus> resource_claim_statuses;
+  std::optional<PodExtendedResourceClaimStatus> extended_resource_claim_status;
+};
+
 struct PodStatus {
   std::string phase;
   std::string nominated_node_name;
@@ -141,6 +171,7 @@ struct PodStatus {
   // As in a ContainerStatus, for the pod's own resources.
   std::optional<ResourceRequirements> resources;
   ResourceList allocated_resources;
+  Ref<PodClaimStatuses> claims;  // Null if none was made.
 };
 
 struct Injection;
@@ -162,12 +193,18 @@ struct Pod {
   bool BelongsToNode() const;
   // The claim behind one of its volumes, or an empty string.
   std::string ClaimName(const Volume& volume) const;
+  // The ResourceClaim behind one of its resourceClaims. Null while its template's claim is not yet made, and
+  // empty if its status says that it needs none.
+  const std::string* ClaimName(const PodResourceClaim& entry) const;
+  // The ResourceClaim that the scheduler made for its extended resources. Null if there is none.
+  const PodExtendedResourceClaimStatus* ExtendedResourceClaim() const;
 };
 
 void Decode(document::Field field, Container& out);
 void Decode(document::Field field, PodAffinity& out);
 void Decode(document::Field field, TopologySpreadConstraint& out);
 void Decode(document::Field field, Named& out);
+void Decode(document::Field field, PodResourceClaim& out);
 // Shares the spec of `before`, a pod that was decoded without a diagnostic, if the two are written alike.
 void Decode(document::Field field, Pod& out, const Pod* before = nullptr);
 
