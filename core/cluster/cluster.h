@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "apiserver/store/store.h"
+#include "cluster/devices.h"
 #include "cluster/domain_counts.h"
 #include "cluster/ids.h"
 #include "cluster/node_table.h"
@@ -67,6 +68,9 @@ class Cluster {
   const PodTable& pods() const { return pods_; }
   Storage storage() const { return {store_, *attachments_, *volumes_}; }
   Workloads workloads() const { return {store_, *services_}; }
+  const Devices& devices() const { return devices_; }
+  // Which nodes see which pools. Valid until a node, a slice, a class or a taint rule changes.
+  const DeviceReach& device_reach() const { return *devices_.Reach(nodes()); }
   // Asking for a group changes no answer, so a const cluster allows it.
   PodGroups& groups() const { return groups_; }
 
@@ -162,6 +166,8 @@ class Cluster {
   void Index(const store::Update& update);
   void Index(const store::Delete& deletion);
   void Unindex(store::ObjectId id, const api::Object& object);
+  void IndexDevices(store::ObjectId id, const api::Object* before, const api::Object* after);
+  void IndexObject(const store::Write& write);
   void IndexPod(PodId id, const api::Ref<api::Pod>& pod, const api::Ref<api::Namespace>& home);
   void UpdatePod(PodId id, const api::Ref<api::Pod>& pod, const api::Ref<api::Namespace>& home);
   void PutNode(NodeId id, const api::Ref<api::Node>& node);
@@ -176,6 +182,7 @@ class Cluster {
   store::Store store_;
   PodTable pods_;
   mutable PodGroups groups_;
+  Devices devices_;
   // These are copied on write.
   std::shared_ptr<NodeTable> nodes_;
   std::shared_ptr<Workloads::Services> services_ = std::make_shared<Workloads::Services>();

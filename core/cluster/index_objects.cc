@@ -44,8 +44,14 @@ void Cluster::IndexStore() {
         &store_.TableOf<api::PersistentVolume>(), &store_.TableOf<api::PodDisruptionBudget>(),
         &store_.TableOf<api::Pod>()}) {
     for (store::ObjectId id = 0; id < table->id_limit(); ++id) {
-      Index(store::Create{{id, (*table)[id]}});
+      IndexObject({id, (*table)[id]});
       if (!table->Exists(id)) Unindex(id, (*table)[id]);
+    }
+  }
+  for (const store::Table* table : {&store_.TableOf<api::DeviceClass>(), &store_.TableOf<api::DeviceTaintRule>(),
+                                    &store_.TableOf<api::ResourceSlice>(), &store_.TableOf<api::ResourceClaim>()}) {
+    for (store::ObjectId id = 0; id < table->id_limit(); ++id) {
+      if (table->Exists(id)) devices_.Follow(id, nullptr, &(*table)[id], release());
     }
   }
   for (PodId pod = 0; pod < end_of_pods(); ++pod) {
@@ -81,22 +87,34 @@ void Cluster::AddColumns() {
 }
 
 void Cluster::Index(const store::Create& create) {
-  const api::Object& object = create.object;
+  IndexObject(create);
+  if (create.As<api::Pod>() == nullptr) IndexDevices(create.id, nullptr, &create.object);
+}
+
+void Cluster::IndexDevices(store::ObjectId id, const api::Object* before, const api::Object* after) {
+  devices_.Follow(id, before, after, release());
+  // A class may take over an extended resource, or give it back.
+  if (std::holds_alternative<api::Ref<api::DeviceClass>>(after != nullptr ? *after : *before))
+    nodes().all().ForEach([&](NodeId node) { Touch(node); });
+}
+
+void Cluster::IndexObject(const store::Write& write) {
+  const api::Object& object = write.object;
   if (const auto* pod = std::get_if<api::Ref<api::Pod>>(&object)) {
-    IndexPod(create.id, *pod, store_.Find<api::Namespace>({}, (*pod)->metadata.namespace_name));
+    IndexPod(write.id, *pod, store_.Find<api::Namespace>({}, (*pod)->metadata.namespace_name));
   } else if (const auto* node = std::get_if<api::Ref<api::Node>>(&object)) {
-    PutNode(create.id, *node);
+    PutNode(write.id, *node);
   } else if (const auto* service = std::get_if<api::Ref<api::Service>>(&object)) {
     if (!(*service)->selector.empty()) Own(services_).emplace(KeyOf(**service), *service);
   } else if (const auto* attachment = std::get_if<api::Ref<api::VolumeAttachment>>(&object)) {
     Own(attachments_)[(*attachment)->node_name].push_back(*attachment);
   } else if (const auto* volume = std::get_if<api::Ref<api::PersistentVolume>>(&object)) {
     Own(volumes_).Add(*volume);
-  } else if (const auto* budget = create.As<api::PodDisruptionBudget>()) {
+  } else if (const auto* budget = write.As<api::PodDisruptionBudget>()) {
     Budgets& budgets = Own(budgets_);
-    if (create.id == budgets.groups.size()) budgets.groups.emplace_back();
-    budgets.groups[create.id] = groups_.GroupOf({{budget->selector, {budget->metadata.namespace_name}}});
-    budgets.by_group.emplace(budgets.groups[create.id], create.id);
+    if (write.id == budgets.groups.size()) budgets.groups.emplace_back();
+    budgets.groups[write.id] = groups_.GroupOf({{budget->selector, {budget->metadata.namespace_name}}});
+    budgets.by_group.emplace(budgets.groups[write.id], write.id);
     ++budgets_version_;
   }
 }
@@ -110,7 +128,8 @@ void Cluster::Index(const store::Update& update) {
       UpdatePod(id, pods_[id].pod, *home);
   } else {
     Unindex(update.id, *update.before);
-    Index(store::Create{update});
+    IndexObject(update);
+    IndexDevices(update.id, update.before.get(), &update.object);
   }
 }
 
@@ -123,6 +142,7 @@ void Cluster::Index(const store::Delete& deletion) {
     Touch(deletion.id);
   } else {
     Unindex(deletion.id, deletion.object);
+    IndexDevices(deletion.id, &deletion.object, nullptr);
   }
 }
 
@@ -160,6 +180,7 @@ void Cluster::PutNode(NodeId id, const api::Ref<api::Node>& node) {
   const auto count_pods = [&](int32_t change) {
     for (const PodId pod : pods_on_[id]) UpdateTallies(pod, id, StateOf(pod).terminating, change);
   };
+  if (relabelled || id == nodes.id_limit()) devices_.ForgetReach();
   if (relabelled) count_pods(-1);
   nodes.Put(id, node);
   if (relabelled) count_pods(1);

@@ -19,13 +19,16 @@ class SchedulerEvents : public Controller {
     } else if (const auto* updated = store::Match<store::Update, api::Pod>(change)) {
       const api::Pod& before = *std::get<api::Ref<api::Pod>>(*updated->before);
       const api::Pod& now = *updated->As<api::Pod>();
-      if (*before.spec == *now.spec && before.metadata.labels == now.metadata.labels) return;
+      if (IsGivenClaims(context, updated->id, before, now)) context.scheduler.OnReleased();
+      if ((before.spec == now.spec || *before.spec == *now.spec) && before.metadata.labels == now.metadata.labels) return;
       if (context.scheduler.Withdraw(updated->id)) arrived_.push_back(updated->id);
     } else if (const auto* deleted = store::Match<store::Delete, api::Pod>(change)) {
       context.scheduler.OnPodDeleted(deleted->id);
     } else if (const auto* told = std::get_if<store::Terminate>(&change);
                told != nullptr && !told->preempted) {
       context.scheduler.OnClusterChanged();
+    } else if (!context.cluster.devices().empty() && store::IsWrite(change)) {
+      OnDeviceChange(context, change);
     }
   }
 
@@ -36,6 +39,22 @@ class SchedulerEvents : public Controller {
   }
 
  private:
+  static bool IsGivenClaims(const Context& context, PodId pod, const api::Pod& before, const api::Pod& now) {
+    const scheduler::Decision* decision = context.scheduler.DecisionOn(pod);
+    return before.status.claims != now.status.claims && decision != nullptr && decision->outcome == PodOutcome::kGated;
+  }
+
+  static void OnDeviceChange(const Context& context, const store::Change& change) {
+    if (const auto* updated = store::Match<store::Update, api::ResourceClaim>(change)) {
+      const api::ResourceClaimStatus& before = std::get<api::Ref<api::ResourceClaim>>(*updated->before)->status;
+      if (before.allocation && !updated->As<api::ResourceClaim>()->status.allocation) context.scheduler.OnReleased();
+    } else if (store::Match<store::Delete, api::ResourceClaim>(change) != nullptr) {
+      context.scheduler.OnReleased();
+    } else if (store::MatchPut<api::ResourceSlice>(change) != nullptr || store::MatchPut<api::DeviceClass>(change) != nullptr) {
+      context.scheduler.OnClusterChanged();
+    }
+  }
+
   std::vector<PodId> arrived_;
 };
 

@@ -39,6 +39,8 @@ class Scheduler {
   std::optional<api::Time> NextDeadline() const;
   // Something else has changed the cluster, so rejected pods get another attempt.
   void OnClusterChanged() { queue_.Notify(Queue::Event::kProgress); }
+  // The same for what can help only the pods that have found no node.
+  void OnReleased() { queue_.Notify(Queue::Event::kReleased); }
 
   framework::Handle& handle() { return handle_; }
   const framework::Handle& handle() const { return handle_; }

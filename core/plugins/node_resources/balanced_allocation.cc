@@ -68,6 +68,12 @@ class NodeResourcesBalancedAllocation : public Plugin,
 
   Status Score(const Cycle& cycle, std::span<const NodeId> nodes, std::span<int64_t> scores) override {
     if (Skips(UsageOf(cycle))) return {};
+    if (DeviceUsage::Applies(cycle, resources_)) {
+      std::vector<Usage> usage = *usage_.Read(cycle);
+      devices_.Count(cycle, nodes, usage);
+      ScoreAfresh(usage, nodes, scores);
+      return {};
+    }
     memo_.Score(cycle, nodes, scores, [this, &cycle](auto some, auto their_scores) {
       ScoreAfresh(UsageOf(cycle), some, their_scores);
     });
@@ -133,6 +139,7 @@ class NodeResourcesBalancedAllocation : public Plugin,
   bool skips_best_effort_;
   bool scores_change_;
   CycleState<std::vector<Usage>> usage_;
+  DeviceUsage devices_;
   ScoreMemo memo_;
 };
 

@@ -2,6 +2,7 @@
 
 #include "config/behaviours.h"
 #include "framework/score_memo.h"
+#include "plugins/dynamic_resources/extended_resources.h"
 #include "plugins/node_resources/node_resources.h"
 
 namespace schedlab::plugins {
@@ -96,8 +97,17 @@ class NodeResourcesFit : public Plugin,
         });
     for (const cluster::Amount need : *needs) {
       const auto allocatable = cycle.cluster().Allocatable(need.resource);
+      const bool delegated = need.resource >= cluster::kFirstScalarResource &&
+                             dra::IsDelegated(cycle.cluster(), cycle.info().requests.needed, need.resource);
+      const auto lacks_it = [&](size_t word, uint64_t among) {
+        const uint64_t lacking = cluster::Short(cycle.cluster().Free(need.resource), need.value, word, among);
+        if (!delegated) return lacking;
+        return cluster::SelectInWord(word, lacking, [&](NodeId node) {
+          return !dra::LeavesToDevices(cycle.cluster(), need.resource, node);
+        });
+      };
       nodes.AlsoRejectSelected(
-          Lacking(cycle.cluster().Free(need.resource), need.value),
+          lacks_it,
           {Code::kUnschedulable, messages_[need.resource], Ground::kResource, need.resource},
           [&](NodeId node) { return DescribeShortage(cycle, need, node); });
       if (cycle.cluster().release().Has(config::Behaviour::kOversizedIsUnresolvable))
@@ -108,6 +118,12 @@ class NodeResourcesFit : public Plugin,
   Status PreScore(const Cycle&, std::span<const NodeId>) override { return {}; }
 
   Status Score(const Cycle& cycle, std::span<const NodeId> nodes, std::span<int64_t> scores) override {
+    if (DeviceUsage::Applies(cycle, args_.scoring_strategy.resources)) {
+      ListUsage(cycle, args_.scoring_strategy.resources, Requests::kWithStandIns, usage_);
+      devices_.Count(cycle, nodes, usage_);
+      ScoreByStrategy(args_.scoring_strategy, usage_, nodes, scores);
+      return {};
+    }
     memo_.Score(cycle, nodes, scores, [this, &cycle](auto some, auto their_scores) {
       ListUsage(cycle, args_.scoring_strategy.resources, Requests::kWithStandIns, usage_);
       ScoreByStrategy(args_.scoring_strategy, usage_, some, their_scores);
@@ -130,6 +146,7 @@ class NodeResourcesFit : public Plugin,
   std::deque<std::string> messages_;  // By resource.
   CycleState<cluster::Amounts> needs_;
   std::vector<Usage> usage_;  // A buffer.
+  DeviceUsage devices_;
   ScoreMemo memo_;
 };
 

@@ -16,6 +16,7 @@ struct Usage {
   std::span<const int64_t> requested;  // Empty where nodes are scored as bare.
   int64_t request;                     // The pod's own.
   int64_t weight;
+  cluster::ResourceId resource;
 
   int64_t WithPod(NodeId node) const { return requested.empty() ? request : requested[node] + request; }
 };
@@ -49,6 +50,18 @@ enum class Requests : uint8_t { kAsWritten, kWithStandIns };
 // Leaves out a scalar resource that the pod does not ask for. Scorers pass over one that a node lacks.
 void ListUsage(const Cycle& cycle, const std::vector<ResourceSpec>& resources, Requests kind,
                std::vector<Usage>& out);
+
+// For extended resources that a DeviceClass supplies: a node that has none counts with its devices. Those can
+// change while the node's version stands, so such scores are not for a ScoreMemo.
+class DeviceUsage {
+ public:
+  static bool Applies(const Cycle& cycle, const std::vector<ResourceSpec>& resources);
+  // Points what ListUsage gave to columns of its own, which hold for these nodes until the next call.
+  void Count(const Cycle& cycle, std::span<const NodeId> nodes, std::span<Usage> usage);
+
+ private:
+  std::vector<std::vector<int64_t>> columns_;
+};
 
 // NodeResourcesFit's score of each node: a weighted mean of one score for each resource.
 void ScoreByStrategy(const ScoringStrategy& strategy, std::span<const Usage> usage,

@@ -99,7 +99,7 @@ void ListUsage(const Cycle& cycle, const std::vector<ResourceSpec>& resources, R
     if (request == 0 && *resource >= cluster::kFirstScalarResource) continue;
     out.push_back({cluster.Allocatable(*resource),
                    stand_ins ? cluster.NonZeroRequested(*resource) : cluster.Requested(*resource), request,
-                   weight});
+                   weight, *resource});
     if (cycle.scores_bare_nodes()) out.back().requested = {};
   }
 }

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "plugins/dynamic_resources/search.h"
+
+namespace schedlab::plugins::dra {
+
+struct Verdict {
+  Search::Outcome outcome = Search::Outcome::kNone;
+  int32_t preference = 0;  // The sum of PreferenceFor, over the subrequests that have a device.
+};
+
+// The score for getting the subrequest at this position of a firstAvailable.
+inline int32_t PreferenceFor(size_t subrequest) { return 8 - static_cast<int32_t>(subrequest); }
+
+// What the search makes of one demand on each node, kept for as long as the use of the node's pools stands.
+class Verdicts {
+ public:
+  Verdicts(Demand demand, size_t node_limit) : demand_(std::move(demand)), by_node_(node_limit) {}
+
+  const Demand& demand() const { return demand_; }
+  Verdict Of(const cluster::Cluster& cluster, cluster::NodeId node, Search& search) {
+    Entry& entry = by_node_[node];
+    const uint64_t stamp = cluster.devices().StampOf(node);
+    if (entry.stamp != stamp) entry = {stamp, Find(cluster, node, search)};
+    return entry.verdict;
+  }
+
+ private:
+  struct Entry {
+    uint64_t stamp = UINT64_MAX;
+    Verdict verdict;
+  };
+
+  Verdict Find(const cluster::Cluster& cluster, cluster::NodeId node, Search& search);
+
+  Demand demand_;
+  std::vector<Entry> by_node_;
+};
+
+// The Verdicts of the demands that were last seen. A copy starts empty.
+class VerdictMemo {
+ public:
+  VerdictMemo() = default;
+  VerdictMemo(const VerdictMemo&) {}
+  VerdictMemo& operator=(const VerdictMemo&) = delete;
+
+  // The result serves until a node, a slice, a class or a taint rule changes.
+  std::shared_ptr<Verdicts> For(const cluster::Cluster& cluster,
+                                const std::vector<api::Ref<api::ResourceClaimSpec>>& specs);
+
+ private:
+  api::Ref<cluster::DeviceReach> reach_;
+  std::vector<std::shared_ptr<Verdicts>> known_;  // The latest first.
+};
+
+}  // namespace schedlab::plugins::dra
