@@ -47,6 +47,12 @@ void FieldErrors::Add(const Path& path, std::string_view type, std::string_view 
   errors_.push_back({path.ToString(), fmt::format("{}{}{}", type, detail.empty() ? "" : ": ", detail)});
 }
 
+void FieldErrors::PointAt(document::Value origin, size_t begin, size_t end) {
+  errors_.back().origin = origin;
+  errors_.back().begin = begin;
+  errors_.back().end = end;
+}
+
 void FieldErrors::Invalid(const Path& path, const Shown& value, std::string_view detail) {
   Add(path, "Invalid value: " + value.text(), detail);
 }

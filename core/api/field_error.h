@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "document/tree.h"
+
 namespace schedlab::api {
 
 // A field path, built on the stack and made text only for an error. A Path refers to its parent and
@@ -52,6 +54,10 @@ class Shown {
 struct FieldError {
   std::string field;
   std::string body;  // Invalid value: 0: must be greater than zero
+  // Where it was written, if `field` does not lead there; and which bytes of that scalar, if not all.
+  document::Value origin;
+  size_t begin = 0;
+  size_t end = 0;
 
   std::string ToString() const { return field + ": " + body; }
 };
@@ -65,6 +71,8 @@ class FieldErrors {
   void Duplicate(const Path& path, const Shown& value);
   void NotSupported(const Path& path, const Shown& value, const std::vector<std::string_view>& supported);
   void Add(const Path& path, std::string_view type, std::string_view detail);
+  // Gives the last error its origin.
+  void PointAt(document::Value origin, size_t begin = 0, size_t end = 0);
 
   bool empty() const { return errors_.empty(); }
   const std::vector<FieldError>& list() const { return errors_; }

@@ -186,6 +186,15 @@ bool IsTaint(std::string_view text) {
   return IsLabelKey(key) && IsLabelValue(value) && IsLikeKeyword(effect);
 }
 
+bool IsAttributeName(std::string_view text) {
+  const size_t slash = text.find('/');
+  const std::string_view id = text.substr(slash + 1);
+  return IsName(ToLower(text.substr(0, slash == kNone ? 0 : slash))) && id.size() <= 63 &&
+         IsMadeOf(id, IsLetter, "_");
+}
+
+bool IsPoolName(std::string_view text) { return std::ranges::all_of(Split(text, "/"), IsName); }
+
 bool IsLikeQuantity(std::string_view text) {
   if (text.empty() || Quantity::Parse(text)) return true;
   const size_t unit = std::min(text.size(), text.find_first_not_of("0123456789.,+- "));

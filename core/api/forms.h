@@ -21,8 +21,10 @@ bool IsWord(std::string_view text);            // As a kind is.
 bool IsApiVersion(std::string_view text);
 bool IsPluginName(std::string_view text);
 bool IsVersion(std::string_view text);
-bool IsReference(std::string_view text);  // KIND/NAME
-bool IsTaint(std::string_view text);      // KEY[=VALUE][:EFFECT]
+bool IsReference(std::string_view text);      // KIND/NAME
+bool IsTaint(std::string_view text);          // KEY[=VALUE][:EFFECT]
+bool IsAttributeName(std::string_view text);  // Of a device: [DOMAIN/]IDENTIFIER
+bool IsPoolName(std::string_view text);
 // These two pass a slip as well: 1GB, noschedule.
 bool IsLikeQuantity(std::string_view text);
 bool IsLikeKeyword(std::string_view text);

@@ -18,7 +18,8 @@ struct KindDescription {
   Topic topic = Topic::kCluster;
   std::string_view summary;
   std::string_view also_served_as;  // A second version, which is read as it is.
-  std::string_view old_versions;    // With spaces between them. They are read as if converted.
+  std::string_view beta_versions;   // With spaces between them. They are read as if converted.
+  std::string_view old_versions;    // The same, with a warning.
   std::string_view removed_in;      // The release that stopped serving those.
   // What is read besides the type and the metadata, and so may stay in a link: its own fields, and then the
   // structs that they bring in. It goes on from document/schema/read.inc, whose rules hold.

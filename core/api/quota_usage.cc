@@ -149,6 +149,17 @@ ResourceList QuotaUsage(const PersistentVolumeClaim& claim, const ResourceQuota&
   });
 }
 
+ResourceList QuotaUsage(const ResourceClaim& claim, const ResourceQuota& quota) {
+  if (!HasNoScope(quota)) return {};
+  const ResourceList devices = claim.spec->DevicesByClass();
+  return UsageBy(quota, [&](std::string_view name) {
+    if (name.ends_with(kDeviceClassQuotaSuffix))
+      return devices.Get(name.substr(0, name.size() - kDeviceClassQuotaSuffix.size()));
+    if (TakePrefix(name, "requests.")) return claim.extended_usage.Get(name);
+    return OneIf(name == "count/resourceclaims.resource.k8s.io");
+  });
+}
+
 ResourceList QuotaUsage(const Service& service, const ResourceQuota& quota) {
   if (!HasNoScope(quota)) return {};
   const document::Value spec = service.metadata.origin["spec"];

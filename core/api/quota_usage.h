@@ -17,6 +17,7 @@ bool IsInScope(const Pod& pod, const ResourceQuota& quota);
 // A pod that has finished, or that is `overdue` to be gone, counts only towards count/pods.
 ResourceList QuotaUsage(const Pod& pod, const ResourceQuota& quota, bool overdue = false);
 ResourceList QuotaUsage(const PersistentVolumeClaim& claim, const ResourceQuota& quota);
+ResourceList QuotaUsage(const ResourceClaim& claim, const ResourceQuota& quota);
 ResourceList QuotaUsage(const Service& service, const ResourceQuota& quota);
 // Of a kind whose objects are only counted.
 ResourceList CountedUsage(const ObjectMeta& object, const ResourceQuota& quota);

@@ -12,6 +12,19 @@ bool ResourceClaimStatus::IsReservedFor(const ObjectMeta& pod) const {
   return std::ranges::any_of(reserved_for, [&](const auto& consumer) { return consumer.Names(pod); });
 }
 
+ResourceList ResourceClaimSpec::DevicesByClass() const {
+  const auto most = [](const ExactDeviceRequest& one) -> ResourceList {
+    return {{one.device_class_name, Quantity::Units(one.TakesAll() ? kAllocationResultsMaxSize : one.count)}};
+  };
+  ResourceList total;
+  for (const DeviceRequest& request : requests) {
+    ResourceList worst = request.exactly ? most(*request.exactly) : ResourceList();
+    for (const DeviceSubRequest& choice : request.first_available) RaiseTo(worst, most(choice));
+    AddTo(total, worst);
+  }
+  return total;
+}
+
 static void Decode(Field field, CapacityRequirements& out) { field.Read({{"requests", out.requests}}); }
 
 // `own` is the field that a request or a subrequest has to itself.
@@ -51,7 +64,9 @@ static void Decode(Field field, DeviceConstraint& out) {
 
 static Ref<ResourceClaimSpec> DecodeClaimSpec(Field field) {
   auto spec = std::make_shared<ResourceClaimSpec>();
-  auto config = [&](Field list) { DecodeConfigurations(list, "resource.DeviceClaimConfiguration", spec->config); };
+  auto config = [&](Field list) {
+    DecodeConfigurations(list, "resource.DeviceClaimConfiguration", spec->config);
+  };
   auto devices = [&](Field inner) {
     inner.Read({{"requests", spec->requests}, {"constraints", spec->constraints}, {"config", config}});
   };

@@ -18,9 +18,13 @@ inline constexpr std::string_view kAllDevices = "All";
 inline constexpr std::string_view kLabelAdminAccess = "resource.kubernetes.io/admin-access";
 // On a claim that was made for a pod: the name of the pod's entry, or `true` for its extended resources.
 inline constexpr std::string_view kAnnotationPodClaimName = "resource.kubernetes.io/pod-claim-name";
-inline constexpr std::string_view kAnnotationExtendedResourceClaim = "resource.kubernetes.io/extended-resource-claim";
+inline constexpr std::string_view kAnnotationExtendedResourceClaim =
+    "resource.kubernetes.io/extended-resource-claim";
 inline constexpr size_t kAllocationResultsMaxSize = 32;
 inline constexpr size_t kReservedForMaxSize = 256;
+
+// With a class's name before it, the resource by which a quota limits that class's devices.
+inline constexpr std::string_view kDeviceClassQuotaSuffix = ".deviceclass.resource.k8s.io/devices";
 
 struct CapacityRequirements {
   ResourceList requests;
@@ -67,6 +71,9 @@ struct ResourceClaimSpec {
   std::vector<DeviceRequest> requests;
   std::vector<DeviceConstraint> constraints;
   std::vector<DeviceConfiguration> config;
+
+  // The most that it may take of each class.
+  ResourceList DevicesByClass() const;
   bool operator==(const ResourceClaimSpec&) const = default;
 };
 
@@ -117,6 +124,9 @@ struct ResourceClaimStatus {
   std::optional<AllocationResult> allocation;
   std::vector<ResourceClaimConsumerReference> reserved_for;
   std::vector<AllocatedDeviceStatus> devices;
+  // Not of the API. The scheduler has chosen the allocation, and not yet written it: its pod is between
+  // Reserve and PreBind.
+  bool assumed = false;
 
   bool IsReservedFor(const ObjectMeta& pod) const;
 };
@@ -126,6 +136,8 @@ struct ResourceClaim {
   ObjectMeta metadata;
   Ref<ResourceClaimSpec> spec;  // Never null once decoded. The claims of one template share its spec.
   ResourceClaimStatus status;
+  // What quotas on extended resources charge it. That depends on the classes, so admission works it out.
+  ResourceList extended_usage;
 };
 
 struct ResourceClaimTemplate {

@@ -197,6 +197,7 @@ Verdict ApiServer::Admit(const Store& store, T& object) const {
   return refusal ? refusal : Chain(store, release_, settings_).Create(object);
 }
 template Verdict ApiServer::Admit(const Store&, api::Pod&) const;
+template Verdict ApiServer::Admit(const Store&, api::ResourceClaim&) const;
 template Verdict ApiServer::Admit(const Store&, api::PersistentVolumeClaim&) const;
 
 Response ApiServer::Patch(const Store& store, const api::Object& stored, Value patch) {

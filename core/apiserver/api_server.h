@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -51,8 +52,8 @@ class ApiServer {
   Response Patch(const store::Store& store, const api::Object& stored, document::Value patch);
   // Why it must stay, if it must.
   Verdict Delete(const api::ObjectMeta& stored);
-  // Admits a pod or a claim that a controller wants, which has its name and namespace. Replicas that have the
-  // same labels can share the spec that results.
+  // Admits a pod, a PersistentVolumeClaim or a ResourceClaim that a controller wants, which has its name and
+  // namespace. Replicas that have the same labels can share the spec that results.
   template <typename T>
   Verdict Admit(const store::Store& store, T& object) const;
 
@@ -69,6 +70,7 @@ class ApiServer {
     api::Ref<api::Pod> stored;
   };
 
+  Response Serve(const store::Store& store, const api::DecodedObject& given, const Rewrite& rewrite);
   bool FollowPrecedent(const api::Pod& given, api::Pod& pod) const;
   template <typename T>
   Response Create(const store::Store& store, const api::Ref<T>& given);
@@ -86,6 +88,8 @@ class ApiServer {
   Settings settings_;
   bool on_cluster_ = false;
   Precedent precedent_;
+  api::SelectorCache selectors_;
+  std::set<std::string> warned_;               // Of what the release lacks, which is said once.
   std::map<std::string, uint64_t> generated_;  // How many names were drawn for each prefix.
   store::Pages<std::shared_ptr<const document::Tree>> trees_;
 };

@@ -129,6 +129,17 @@ constexpr auto kBehaviours = std::to_array<BehaviourInfo>({
      "The scores for resources count a node's devices as the extended resource that their class supplies."},
     {kSelectorListFunctions, "selector-list-functions", "1.35",
      "A new device selector may call sort, flatten, distinct, slice, reverse and lists.range."},
+    {kDeviceTaintLimits, "device-taint-limits", "1.35",
+     "A device may have 16 taints in place of 4, a slice with taints 64 devices in place of 128, and a "
+     "DeviceTaintRule no longer selects by class or by expression."},
+    {kClaimFieldsDropped, "claim-fields-dropped", "1.35",
+     "A claim loses its tolerations and its distinctAttribute while their gates are off, where it kept "
+     "them."},
+    {kDeviceFaultsReworded, "device-faults-reworded", "1.35",
+     "The API server words several faults of claims, classes and slices differently."},
+    {kDevicesInExtendedQuota, "devices-in-extended-quota", "1.35",
+     "A quota on an extended resource also counts the devices that claims ask of the class that supplies "
+     "it."},
     {kImageVolumes, "image-volumes", "1.35",
      "A pod keeps a volume whose source is an image, where that source was dropped."},
 
@@ -177,6 +188,9 @@ constexpr auto kBehaviours = std::to_array<BehaviourInfo>({
     {kDeviceErrors, "device-errors", "1.36",
      "A search for devices that runs out of time fails the attempt, where it ruled out the node. The "
      "messages on a claim's owner and on binding conditions change."},
+    {kDeviceKeyFaultsAtMap, "device-key-faults-at-map", "1.36",
+     "The API server reports a bad name of an attribute, a capacity or a counter at its map, where it named "
+     "the entry."},
     {kRestartAllContainers, "restart-all-containers", "1.36",
      "A container's restart rule may have the action RestartAllContainers."},
 

@@ -39,6 +39,9 @@ struct Diagnostic {
   // Also for those: the workload or pod whose outcome hangs on this, as ObjectMeta::Title gives it.
   std::string doubted;
   Sway sway = Sway::kNone;
+  // Just after a fault that is a part of a value, as in an expression. Otherwise 0.
+  int end_line = 0;
+  int end_column = 0;
 };
 
 using Diagnostics = std::vector<Diagnostic>;

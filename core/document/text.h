@@ -12,6 +12,8 @@ inline constexpr std::string_view kSpace = " \t\r\n";
 inline constexpr std::string_view kDigits = "0123456789";
 
 inline bool Has(std::string_view text, std::string_view part) { return text.find(part) != kNone; }
+// Whether a byte of UTF-8 is not the first of its character.
+inline bool ContinuesCharacter(char c) { return (c & 0xC0) == 0x80; }
 
 // Takes the `allowed` characters from the start of `text`, but no more than `most`.
 inline std::string_view TakeWhile(std::string_view& text, std::string_view allowed, size_t most = kNone) {

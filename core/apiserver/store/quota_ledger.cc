@@ -14,6 +14,8 @@ ResourceList UsageOf(const api::Object& object, bool overdue, const ResourceQuot
     return api::QuotaUsage(**pod, quota, overdue);
   if (const auto* claim = std::get_if<api::Ref<api::PersistentVolumeClaim>>(&object))
     return api::QuotaUsage(**claim, quota);
+  if (const auto* claim = std::get_if<api::Ref<api::ResourceClaim>>(&object))
+    return api::QuotaUsage(**claim, quota);
   if (const auto* service = std::get_if<api::Ref<api::Service>>(&object))
     return api::QuotaUsage(**service, quota);
   return api::CountedUsage(api::MetadataOf(object), quota);

@@ -6,12 +6,12 @@
 
 #include "document/editing/syntax.h"
 
+#include "document/text.h"
+
 namespace schedlab::editing {
 namespace {
 
 constexpr int kContextLines = 3;
-
-bool ContinuesCharacter(char c) { return (c & 0xC0) == 0x80; }
 
 size_t NextLine(std::string_view text, size_t offset) {
   const size_t end = text.find('\n', offset);
@@ -29,7 +29,7 @@ int AddLines(char mark, std::string_view lines, size_t longest_line, std::string
     const std::string_view line = Between(lines, at, NextLine(lines, at));
     out += mark;
     if (size_t cut = longest_line; line.size() > cut) {
-      while (ContinuesCharacter(line[cut])) --cut;
+      while (document::ContinuesCharacter(line[cut])) --cut;
       out.append(line.substr(0, cut)).append("...\n");
     } else {
       out.append(line).append(line.ends_with('\n') ? "" : "\n\\ No newline at end of file\n");
@@ -46,7 +46,7 @@ size_t EditedText::OffsetOf(const Position& original) const {
   for (int line = 1; line < original.line; ++line) at = NextLine(text, at);
   if (text.substr(at).starts_with(document::kByteOrderMark)) at += document::kByteOrderMark.size();
   for (int column = 1; column < original.column && at < text.size(); ++column) {
-    for (++at; at < text.size() && ContinuesCharacter(text[at]);) ++at;
+    for (++at; at < text.size() && document::ContinuesCharacter(text[at]);) ++at;
   }
   size_t moved = at;
   for (const Splice& splice : splices_) {
