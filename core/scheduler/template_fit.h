@@ -21,11 +21,13 @@ class TemplateFit {
   std::optional<Answer> Try(api::Pod pod);
 
  private:
-  Answer Search(Profile& profile, PodId pod);
+  void MakeClaims(api::Pod& pod);
+  Answer Search(Profile& profile, framework::Handle& handle, PodId pod);
 
   framework::Handle handle_;
   std::vector<Profile> profiles_;
   NodeSearch search_;
+  size_t claims_made_ = 0;
 };
 
 }  // namespace schedlab::scheduler

@@ -35,8 +35,7 @@ Refusal Constraints::Add(const Slot& slot, const DeviceInfo& device) {
 
 bool Constraints::Accepts(const api::DeviceConstraint& spec, const State& state,
                           const api::DeviceAttribute& value) const {
-  // A list is neither equal to anything nor distinct from it.
-  const bool single = value.string_value || value.int_value || value.bool_value || value.version_value;
+  const bool single = IsSingle(value);
   if (spec.match_attribute) return single && value == *state.first;
   return std::ranges::none_of(state.latest, [&](const api::DeviceAttribute* other) {
     return other != nullptr && (!single || (distinct_by_value_ ? value == *other : &value == other));

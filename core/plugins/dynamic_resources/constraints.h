@@ -7,6 +7,11 @@
 
 namespace schedlab::plugins::dra {
 
+// Not so a list, which is neither equal to anything nor distinct from it.
+inline bool IsSingle(const api::DeviceAttribute& value) {
+  return value.string_value || value.int_value || value.bool_value || value.version_value;
+}
+
 // What matchAttribute and distinctAttribute remember of the devices that one search has taken.
 class Constraints {
  public:

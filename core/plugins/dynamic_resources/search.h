@@ -37,6 +37,7 @@ class Search {
   std::span<const Pick> picks() const { return picks_.all(); }
   std::span<const Slot* const> chosen() const { return chosen_; }
   const Failure& failure() const { return failure_; }
+  uint64_t steps() const { return steps_; }
   uint64_t limit() const { return limit_; }
 
  private:

@@ -2,14 +2,28 @@
 
 #include <algorithm>
 
+#include "plugins/dynamic_resources/alike_nodes.h"
+
 namespace schedlab::plugins::dra {
 
 Verdict Verdicts::Find(const cluster::Cluster& cluster, cluster::NodeId node, Search& search) {
+  constexpr uint64_t kLongSearch = 2'000;
+  constexpr size_t kMostCostly = 16;
+  std::erase_if(costly_,
+                [&](cluster::NodeId one) { return by_node_[one].stamp != cluster.devices().StampOf(one); });
+  for (const cluster::NodeId other : costly_) {
+    if (SearchAlike(cluster, demand_, node, other)) return by_node_[other].verdict;
+  }
   Verdict verdict{search.Run(cluster, demand_, node)};
+  if (search.steps() >= kLongSearch) {
+    if (costly_.size() == kMostCostly) costly_.erase(costly_.begin());
+    costly_.push_back(node);
+  }
   if (verdict.outcome != Search::Outcome::kFound) return verdict;
   const Slot* last = nullptr;
   for (const Pick& pick : search.picks()) {
-    if (pick.slot != last && pick.slot->subrequest) verdict.preference += PreferenceFor(*pick.slot->subrequest);
+    if (pick.slot != last && pick.slot->subrequest)
+      verdict.preference += PreferenceFor(*pick.slot->subrequest);
     last = pick.slot;
   }
   return verdict;
@@ -27,8 +41,8 @@ std::shared_ptr<Verdicts> VerdictMemo::For(const cluster::Cluster& cluster,
       known_, [&](const auto& one) { return std::ranges::equal(one->demand().specs, specs, are_alike); });
   if (found == known_.end()) {
     if (known_.size() == kMostDemands) known_.pop_back();
-    found = known_.insert(known_.end(),
-                          std::make_shared<Verdicts>(Demand(specs, cluster.devices()), cluster.nodes().id_limit()));
+    found = known_.insert(known_.end(), std::make_shared<Verdicts>(Demand(specs, cluster.devices()),
+                                                                   cluster.nodes().id_limit()));
   }
   std::rotate(known_.begin(), found, found + 1);
   return known_.front();

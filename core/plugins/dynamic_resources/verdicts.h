@@ -39,6 +39,7 @@ class Verdicts {
 
   Demand demand_;
   std::vector<Entry> by_node_;
+  std::vector<cluster::NodeId> costly_;  // The last few nodes whose search was long. Others may be like them.
 };
 
 // The Verdicts of the demands that were last seen. A copy starts empty.

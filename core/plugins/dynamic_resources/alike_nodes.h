@@ -1,0 +1,11 @@
+#pragma once
+
+#include "cluster/cluster.h"
+#include "plugins/dynamic_resources/demand.h"
+
+namespace schedlab::plugins::dra {
+
+// Whether the demand's search must take the same course on both nodes. It may say no although it does.
+bool SearchAlike(const cluster::Cluster& cluster, const Demand& demand, cluster::NodeId a, cluster::NodeId b);
+
+}  // namespace schedlab::plugins::dra
