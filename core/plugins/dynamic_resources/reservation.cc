@@ -30,7 +30,8 @@ ClaimDraft MakeExtendedClaim(const framework::Cycle& cycle, api::Ref<api::Resour
   metadata.kind = api::ResourceClaim::kKind.name;
   metadata.namespace_name = pod.namespace_name;
   metadata.generate_name = pod.name + "-extended-resources-";
-  for (uint64_t bits = api::StableHash(pod.Key()); metadata.name.empty() || FindClaim(cycle, metadata.name); ++bits)
+  for (uint64_t bits = api::StableHash(pod.Key()); metadata.name.empty() || FindClaim(cycle, metadata.name);
+       ++bits)
     metadata.name = metadata.generate_name.substr(0, 63 - kSuffix) + api::NameSuffix(bits, kSuffix);
   metadata.annotations[api::kAnnotationExtendedResourceClaim] = "true";
   metadata.owner_references.push_back({"v1", "Pod", pod.name, pod.uid, true});
@@ -49,19 +50,22 @@ void MeetBindingConditions(framework::Cycle& cycle, api::ResourceClaimStatus& st
     status.devices.push_back({device.driver, device.pool, device.device, device.share_id});
     for (const std::string& type : device.binding_conditions)
       status.devices.back().conditions.push_back({type, "True"});
-    const cluster::DeviceInfo* listed = cycle.cluster().devices().FindDevice(device.driver, device.pool, device.device);
-    cycle.handle().Warn("binding-conditions",
-                        fmt::format("devices of {} have binding conditions, which their driver is taken to meet at "
-                                    "once; in a cluster their pods wait until it does",
-                                    device.driver),
-                        listed != nullptr ? listed->device->origin["bindingConditions"] : document::Value());
+    const cluster::DeviceInfo* listed =
+        cycle.cluster().devices().FindDevice(device.driver, device.pool, device.device);
+    cycle.handle().Warn(
+        "binding-conditions",
+        fmt::format("devices of {} have binding conditions, which their driver is taken to meet at "
+                    "once; in a cluster their pods wait until it does",
+                    device.driver),
+        listed != nullptr ? listed->device->origin["bindingConditions"] : document::Value());
   }
 }
 
 Status RefuseReservation(const api::ResourceClaim& claim, std::string_view error) {
-  return Status::Error(fmt::format("add reservation to claim {}: ResourceClaim.resource.k8s.io \"{}\" is invalid: "
-                                   "status.reservedFor{}",
-                                   claim.metadata.Key(), claim.metadata.name, error));
+  return Status::Error(
+      fmt::format("add reservation to claim {}: ResourceClaim.resource.k8s.io \"{}\" is invalid: "
+                  "status.reservedFor{}",
+                  claim.metadata.Key(), claim.metadata.name, error));
 }
 
 api::ResourceClaimConsumerReference ReferenceTo(const api::Pod& pod) {
@@ -75,8 +79,8 @@ Status Complete(framework::Cycle& cycle, const api::ResourceClaim& claim) {
     return RefuseReservation(claim, ": Forbidden: may not be specified when `allocated` is not set");
   const bool reserved = status.IsReservedFor(cycle.pod().metadata);
   if (!reserved && status.reserved_for.size() >= api::kReservedForMaxSize) {
-    return RefuseReservation(claim, fmt::format(": Too many: {}: must have at most {} items", status.reserved_for.size() + 1,
-                                                api::kReservedForMaxSize));
+    return RefuseReservation(claim, fmt::format(": Too many: {}: must have at most {} items",
+                                                status.reserved_for.size() + 1, api::kReservedForMaxSize));
   }
   const auto awaits = [&](const auto& device) { return AwaitsBinding(status, device); };
   const bool binds = cycle.cluster().release().Has(config::Behaviour::kDeviceBindingConditions) &&
@@ -90,7 +94,8 @@ Status Complete(framework::Cycle& cycle, const api::ResourceClaim& claim) {
 }
 
 Status DeletedMeanwhile(const framework::Cycle& cycle, const std::string& name) {
-  return Status::Error(fmt::format("claim {}/{} got deleted in the meantime", cycle.pod().metadata.namespace_name, name));
+  return Status::Error(
+      fmt::format("claim {}/{} got deleted in the meantime", cycle.pod().metadata.namespace_name, name));
 }
 
 }  // namespace
@@ -132,8 +137,9 @@ Status Confirm(framework::Cycle& cycle, Reservation& reservation) {
     const api::Ref<api::ResourceClaim> claim = FindClaim(cycle, *name);
     if (!claim || claim->metadata.deletion_timestamp) return DeletedMeanwhile(cycle, *name);
     if (api::Contains(seen, *name)) {
-      return RefuseReservation(*claim, fmt::format("[{}]: Duplicate value: \"{}\"", claim->status.reserved_for.size(),
-                                                   cycle.pod().metadata.uid));
+      return RefuseReservation(
+          *claim, fmt::format("[{}].uid: Duplicate value: \"{}\"", claim->status.reserved_for.size(),
+                              cycle.pod().metadata.uid));
     }
     seen.push_back(*name);
     std::erase(reservation.claims, *name);
@@ -146,7 +152,8 @@ Status Confirm(framework::Cycle& cycle, Reservation& reservation) {
   if (!claim) return DeletedMeanwhile(cycle, name);
   if (Status status = Complete(cycle, *claim); !status.ok()) return status;
   auto pod = std::make_shared<api::Pod>(cycle.pod());
-  auto statuses = std::make_shared<api::PodClaimStatuses>(pod->status.claims ? *pod->status.claims : api::PodClaimStatuses());
+  auto statuses = std::make_shared<api::PodClaimStatuses>(pod->status.claims ? *pod->status.claims
+                                                                             : api::PodClaimStatuses());
   statuses->extended_resource_claim_status = reservation.extended;
   pod->status.claims = std::move(statuses);
   cycle.handle().cluster.Apply(store::Update{{cycle.info().id, api::Ref<api::Pod>(std::move(pod))},
@@ -164,7 +171,8 @@ void Withdraw(framework::Cycle& cycle, const Reservation& reservation) {
       Deallocate(cluster, *claim);
     } else if (claim->status.IsReservedFor(cycle.pod().metadata)) {
       ClaimDraft draft = DraftOf(*claim);
-      std::erase_if(draft->status.reserved_for, [&](const auto& one) { return one.Names(cycle.pod().metadata); });
+      std::erase_if(draft->status.reserved_for,
+                    [&](const auto& one) { return one.Names(cycle.pod().metadata); });
       PutClaim(cluster, std::move(draft));
     }
   }
