@@ -194,7 +194,7 @@ class ManualTest(unittest.TestCase):
         """A dump that lacks a kind gives another answer than the cluster would."""
         files = [*PAGES, *ROOT.glob("cli/*.cc"), *ROOT.glob("web/src/**/*.tsx")]
         texts = "".join(path.read_text(encoding="utf-8") for path in files)
-        self.assertEqual(len(set(re.findall(r"kubectl get (nodes,[\w,]+) -A", texts))), 1)
+        self.assertEqual(len(set(re.findall(r"kubectl get (nodes,[\w,]+.*?) -A", texts))), 1)
 
     def test_whole_objects_are_accepted(self):
         for page in PAGES:

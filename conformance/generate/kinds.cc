@@ -130,7 +130,8 @@ std::string KindsPage() {
       old += fmt::format("| {} | `{}` | {} |\n", kind.name,
                          api::Join(api::Split(kind.old_versions, " "), "`, `"), kind.removed_in);
     }
-    fields += RowsOf(structs, document::KubernetesTypeOf(kind.name), listed);
+    const std::string_view type = document::KubernetesTypeOf(kind.name);
+    fields += RowsOf(structs, type.empty() ? kind.name : type, listed);
   }
   std::string others;
   for (const api::KindDescription& kind : api::OtherKinds())

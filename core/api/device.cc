@@ -6,10 +6,16 @@ using document::Field;
 
 namespace {
 
-// Each counter is {value: QUANTITY}.
+struct DeviceCounter {
+  Quantity value;
+};
+
+void Decode(Field field, DeviceCounter& out) { field.Read({{"value", out.value}}); }
+
 void DecodeCounters(Field field, ResourceList& out) {
-  if (!field.Expect(document::Type::kMap)) return;
-  for (const document::Value counter : field.value()) field.At(counter).Read({{"value", out[counter.key()]}});
+  FlatMap<DeviceCounter> counters;
+  api::Decode(field, counters);
+  for (const auto& [name, counter] : counters) out[name] = counter.value;
 }
 
 }  // namespace
@@ -144,25 +150,29 @@ void Decode(Field field, DeviceTaintRule& out) {
 // clang-format off
 const KindDescription DeviceClass::kKind = {
     .name = "DeviceClass", .api_version = kResourceApiVersion, .topic = Topic::kDevices,
-    .summary = "A sort of device that claims can ask for.", .also_served_as = "resource.k8s.io/v1beta2",
+    .summary = "A sort of device that claims can ask for.",
+    .beta_versions = "resource.k8s.io/v1beta2 resource.k8s.io/v1beta1", .old_versions = "resource.k8s.io/v1alpha3",
+    .removed_in = "1.34",
     .fields = R"(spec:DeviceClassSpec
 DeviceClassSpec !selectors:[]DeviceSelector config:[]DeviceConfiguration !extendedResourceName:labelKey
 DeviceSelector !cel:CELDeviceSelector
-CELDeviceSelector !expression:token
+CELDeviceSelector !expression:expression
 DeviceConfiguration requests:[]labelKey source:keyword opaque:OpaqueConfiguration
 OpaqueConfiguration driver:labelKey)"};
 
 const KindDescription ResourceSlice::kKind = {
     .name = "ResourceSlice", .api_version = kResourceApiVersion, .topic = Topic::kDevices,
-    .summary = "Devices that a driver offers, and the nodes that reach them.", .also_served_as = "resource.k8s.io/v1beta2",
+    .summary = "Devices that a driver offers, and the nodes that reach them.",
+    .beta_versions = "resource.k8s.io/v1beta2 resource.k8s.io/v1beta1", .old_versions = "resource.k8s.io/v1alpha3",
+    .removed_in = "1.34",
     .fields = R"(!spec:ResourceSliceSpec
 ResourceSliceSpec !driver:labelKey !pool:ResourcePool nodeName:name nodeSelector:NodeSelector allNodes:bool
   perDeviceNodeSelection:bool !devices:[]Device !sharedCounters:[]CounterSet
-ResourcePool name:labelKey !generation:int !resourceSliceCount:int
+ResourcePool name:pool !generation:int !resourceSliceCount:int
 Device name:name !attributes:{}DeviceAttribute !capacity:{}DeviceCapacity !consumesCounters:[]CounterConsumption nodeName:name
   nodeSelector:NodeSelector allNodes:bool !taints:[]DeviceTaint bindsToNode:bool bindingConditions:[]labelKey
   bindingFailureConditions:[]labelKey allowMultipleAllocations:bool
-DeviceAttribute int:int bool:bool string:labelValue version:version ints:[]int bools:[]bool strings:[]labelValue versions:[]version
+DeviceAttribute int:int bool:bool string:attribute version:semver
 DeviceCapacity value:quantity requestPolicy:RequestPolicy
 RequestPolicy default:quantity validValues:[]quantity validRange:RequestRange
 RequestRange min:quantity max:quantity step:quantity
@@ -173,10 +183,10 @@ DeviceTaint key:labelKey value:labelValue effect:keyword timeAdded:time)"};
 
 const KindDescription DeviceTaintRule::kKind = {
     .name = "DeviceTaintRule", .api_version = "resource.k8s.io/v1alpha3", .topic = Topic::kDevices,
-    .summary = "A taint on the devices that it selects.", .also_served_as = "resource.k8s.io/v1beta2",
+    .summary = "A taint on the devices that it selects.", .beta_versions = "resource.k8s.io/v1beta2",
     .fields = R"(spec:DeviceTaintRuleSpec
 DeviceTaintRuleSpec deviceSelector:DeviceTaintSelector taint:DeviceTaint
-DeviceTaintSelector driver:labelKey pool:labelKey device:name deviceClassName:name selectors:[]DeviceSelector)"};
+DeviceTaintSelector driver:labelKey pool:pool device:name deviceClassName:name selectors:[]DeviceSelector)"};
 // clang-format on
 
 }  // namespace schedlab::api

@@ -91,6 +91,12 @@ bool IsSecurityTerm(std::string_view text) {
          std::ranges::count(kSafeSysctls, text, &SafeSysctl::name) > 0;
 }
 
+bool IsLikeSemver(std::string_view text) {
+  if (text.starts_with('v')) text.remove_prefix(1);
+  return text.size() <= 64 && IsMadeOf(text.substr(0, text.find_first_of("-+")), nullptr, ".") &&
+         IsMadeOf(text, IsLetter, ".-+");
+}
+
 bool IsTime(std::string_view text) { return Time::Parse(text).has_value(); }
 
 bool IsDuration(std::string_view text) { return Duration::Parse(text) || IsLikeQuantity(text); }
@@ -110,6 +116,7 @@ bool IsImage(std::string_view text) {
 
 constexpr auto kForms = std::to_array<std::pair<std::string_view, Form>>({
     {"apiVersion", IsApiVersion},
+    {"attributeName", IsAttributeName},
     {"digits", AreDigits},
     {"duration", IsDuration},
     {"image", IsImage},
@@ -123,10 +130,12 @@ constexpr auto kForms = std::to_array<std::pair<std::string_view, Form>>({
     {"namespacedName", IsNamespacedName},
     {"percent", IsPercentage},
     {"plugin", IsPluginName},
+    {"pool", IsPoolName},
     {"quantity", IsLikeQuantity},
     {"reference", IsReference},
     {"rule", IsRuleWord},
     {"securityTerm", IsSecurityTerm},
+    {"semver", IsLikeSemver},
     {"taint", IsTaint},
     {"time", IsTime},
     {"uid", IsUuid},

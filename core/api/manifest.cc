@@ -5,6 +5,7 @@
 #include <set>
 
 #include "api/custom_workload.h"
+#include "api/device_versions.h"
 #include "api/forms.h"
 #include "api/names.h"
 #include "api/node_pool.h"
@@ -102,7 +103,9 @@ class Reader {
   void ReadObject(Value value, TypeMeta type) {
     const Kind* kind = FindKind(type.kind);
     const std::string_view written_version = type.api_version;
-    if (kind != nullptr && type.api_version != kind->api_version) value = Modernize(value, *kind, type);
+    Value later;
+    if (kind != nullptr && type.api_version != kind->api_version)
+      value = Modernize(value, *kind, type, later);
     if (kind != nullptr || type.api_version == kOwnApiVersion ||
         type.api_version.starts_with(kSchedulerGroup))
       Proofread(value);
@@ -124,6 +127,12 @@ class Reader {
       const bool is_twin = !type.api_version.empty() && type.api_version == kind->also_served_as;
       if (!is_twin && !CheckVersion(value, type, kind->api_version))
         manifest_.objects.back().error = manifest_.diagnostics.back().message;
+      if (later.exists()) {
+        Report(later, "unknown-field",
+               fmt::format("`{}` does not stand here in {}; use apiVersion: {}", later.key(), written_version,
+                           kind->api_version));
+        manifest_.objects.back().error = manifest_.diagnostics.back().message;
+      }
     } else if (type.kind == "NodePool") {
       if (CheckVersion(value, type, kOwnApiVersion)) ReadPool(value);
     } else if (type.kind == "StandInPlugin" || type.kind == "StandInExtender") {
@@ -135,15 +144,22 @@ class Reader {
     }
   }
 
-  Value Modernize(Value value, const Kind& kind, TypeMeta& type) {
-    if (type.api_version.empty() || !Contains(Split(kind.old_versions, " "), type.api_version)) return value;
-    Report(document::Nearest(value, "apiVersion"), "api-version",
-           fmt::format("Kubernetes {} and later refuse a {} of {}; it is read as if converted to {}",
-                       kind.removed_in, kind.name, type.api_version, kind.api_version),
-           Severity::kWarning);
+  // `later` is as for ConvertDeviceVersion.
+  Value Modernize(Value value, const Kind& kind, TypeMeta& type, Value& later) {
+    if (type.api_version.empty()) return value;
+    if (Contains(Split(kind.old_versions, " "), type.api_version)) {
+      Report(document::Nearest(value, "apiVersion"), "api-version",
+             fmt::format("Kubernetes {} and later refuse a {} of {}; it is read as if converted to {}",
+                         kind.removed_in, kind.name, type.api_version, kind.api_version),
+             Severity::kWarning);
+    } else if (!Contains(Split(kind.beta_versions, " "), type.api_version)) {
+      return value;
+    }
     const auto tree = std::make_shared<document::Tree>();
     manifest_.trees.push_back(tree);
-    return ConvertOldVersion(value, std::exchange(type.api_version, kind.api_version), kind, *tree);
+    const std::string_view written = std::exchange(type.api_version, kind.api_version);
+    return kind.topic == Topic::kDevices ? ConvertDeviceVersion(value, written, kind, *tree, later)
+                                         : ConvertOldVersion(value, written, kind, *tree);
   }
 
   bool CheckVersion(Value value, TypeMeta type, std::string_view wanted) {

@@ -123,9 +123,9 @@ TEST(Manifest, AListOrPolicyWithASlipInItsKindIsNotSkipped) {
 
 TEST(Manifest, TakesNoRealKindForAMisspelling) {
   for (const std::string& kind :
-       Split("APIService Binding ClusterRole ConfigMap ControllerRevision DeviceClass Endpoints Event "
+       Split("APIService Binding ClusterRole ConfigMap ControllerRevision Endpoints Event "
              "Eviction IngressClass KubeletConfiguration KubeProxyConfiguration Lease NodeMetrics "
-             "PodMetrics PodTemplate ResourceClaim Role Scale Secret ServiceCIDR "
+             "PodMetrics PodTemplate ResourcePoolStatusRequest Role Scale Secret ServiceCIDR "
              "StorageVersion VolumeAttributesClass",
              " ")) {
     const Manifest manifest = Read("apiVersion: v1\nkind: " + kind);

@@ -128,11 +128,15 @@ std::span<const KindDescription> OtherKinds() { return kOtherKinds; }
 std::string DumpCommand() {
   std::vector<std::string> words;
   for (const Kind& kind : Kinds()) {
+    if (kind.topic == Topic::kDevices) continue;
     // Nobody knows `no` and `po`.
     const bool in_full = kind.short_name.empty() || kind.topic == Topic::kCluster;
     words.emplace_back(in_full ? kind.Plural() : kind.short_name);
   }
-  return fmt::format("kubectl get {} -A -o json --show-managed-fields", Join(words, ","));
+  // kubectl prints nothing if it is asked for a kind that the cluster lacks, so the cluster names its own.
+  constexpr std::string_view kOfDevices =
+      R"($(kubectl api-resources --api-group=resource.k8s.io -o name | xargs -I@ printf ,@))";
+  return fmt::format("kubectl get {}{} -A -o json --show-managed-fields", Join(words, ","), kOfDevices);
 }
 
 const std::string& ReadFields() {

@@ -37,8 +37,9 @@ TEST(ReadSchemas, DescribeEachStructOnce) {
 
 TEST(ReadSchemas, NameOnlyStructsAndFormsThatExist) {
   const std::set<std::string_view> special = {
-      "address",     "args",    "bool", "disk",  "dropped",          "file",   "limitRanger", "int",
-      "lastApplied", "objects", "pem",  "prose", "schedulerMessage", "socket", "token",       "url"};
+      "attribute", "expression",  "shareID", "address",     "args",    "bool", "disk",  "dropped",
+      "file",      "limitRanger", "int",     "lastApplied", "objects", "pem",  "prose", "schedulerMessage",
+      "socket",    "token",       "url"};
   for (const auto& [name, schema] : ReadSchemas().all()) {
     for (const document::Schema::Field& field : schema.fields) {
       for (const std::string& one : Split(field.type, "|")) {

@@ -127,7 +127,8 @@ ResourceList QuotaUsage(const Pod& pod, const ResourceQuota& quota, bool overdue
       return IsComputeResource(name) ? limits->Get(name) : Quantity();
     }
     const bool prefixed = TakePrefix(name, "requests.");
-    if (!IsComputeResource(name) && !IsHugePageResource(name) && (!prefixed || IsNativeResource(name)))
+    const bool is_extended = !IsNativeResource(name) || name.starts_with(kDeviceClassResourcePrefix);
+    if (!IsComputeResource(name) && !IsHugePageResource(name) && (!prefixed || !is_extended))
       return Quantity();
     if (!requests) requests = PodRequests(*pod.spec, {.status = &pod.status});
     return requests->Get(name);

@@ -126,7 +126,9 @@ void Decode(Field field, ResourceClaimTemplate& out) {
 // clang-format off
 const KindDescription ResourceClaim::kKind = {
     .name = "ResourceClaim", .api_version = kResourceApiVersion, .namespaced = true, .topic = Topic::kDevices,
-    .summary = "A request for devices, and the devices that it was given.", .also_served_as = "resource.k8s.io/v1beta2",
+    .summary = "A request for devices, and the devices that it was given.",
+    .beta_versions = "resource.k8s.io/v1beta2 resource.k8s.io/v1beta1", .old_versions = "resource.k8s.io/v1alpha3",
+    .removed_in = "1.34",
     .fields = R"(!spec:ResourceClaimSpec status:ResourceClaimStatus
 ResourceClaimSpec !devices:DeviceClaim
 DeviceClaim !requests:[]DeviceRequest !constraints:[]DeviceConstraint !config:[]DeviceConfiguration
@@ -136,19 +138,21 @@ ExactDeviceRequest !deviceClassName:name !selectors:[]DeviceSelector !allocation
 DeviceSubRequest name:name deviceClassName:name selectors:[]DeviceSelector allocationMode:keyword count:int
   tolerations:[]Toleration capacity:CapacityRequirements
 CapacityRequirements requests:{}quantity
-DeviceConstraint requests:[]labelKey !matchAttribute:labelKey !distinctAttribute:labelKey
+DeviceConstraint requests:[]labelKey !matchAttribute:attributeName !distinctAttribute:attributeName
 ResourceClaimStatus allocation:AllocationResult reservedFor:[]ClaimConsumer devices:[]AllocatedDeviceStatus
 AllocationResult devices:DeviceAllocation nodeSelector:NodeSelector allocationTimestamp:time
 DeviceAllocation results:[]AllocatedDevice config:[]DeviceConfiguration
-AllocatedDevice request:labelKey driver:labelKey pool:labelKey device:name adminAccess:bool tolerations:[]Toleration
-  bindingConditions:[]labelKey bindingFailureConditions:[]labelKey shareID:uid consumedCapacity:{}quantity
+AllocatedDevice request:labelKey driver:labelKey pool:pool device:name adminAccess:bool tolerations:[]Toleration
+  bindingConditions:[]labelKey bindingFailureConditions:[]labelKey shareID:shareID consumedCapacity:{}quantity
 ClaimConsumer apiGroup:name resource:name name:name uid:uid
-AllocatedDeviceStatus driver:labelKey pool:labelKey device:name shareID:uid conditions:[]DeviceCondition
+AllocatedDeviceStatus driver:labelKey pool:pool device:name shareID:shareID conditions:[]DeviceCondition
 DeviceCondition type:labelKey status:keyword)"};
 
 const KindDescription ResourceClaimTemplate::kKind = {
     .name = "ResourceClaimTemplate", .api_version = kResourceApiVersion, .namespaced = true, .topic = Topic::kDevices,
-    .summary = "The claim that each pod gets for itself.", .also_served_as = "resource.k8s.io/v1beta2",
+    .summary = "The claim that each pod gets for itself.",
+    .beta_versions = "resource.k8s.io/v1beta2 resource.k8s.io/v1beta1", .old_versions = "resource.k8s.io/v1alpha3",
+    .removed_in = "1.34",
     .fields = R"(!spec:ClaimTemplateSpec
 ClaimTemplateSpec metadata:ObjectMeta !spec:ResourceClaimSpec)"};
 // clang-format on

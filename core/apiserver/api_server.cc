@@ -8,6 +8,7 @@
 #include "apiserver/admission/webhooks.h"
 #include "apiserver/apply/omissions.h"
 #include "apiserver/chain.h"
+#include "apiserver/device_serving.h"
 #include "apiserver/form.h"
 #include "apiserver/lifecycle.h"
 #include "apiserver/merge.h"
@@ -85,6 +86,24 @@ Store ApiServer::NewStore() {
 }
 
 Response ApiServer::Apply(const Store& store, const api::DecodedObject& given, const Rewrite& rewrite) {
+  const api::ObjectMeta& metadata = api::MetadataOf(given.object);
+  if (std::holds_alternative<api::Ref<api::Pod>>(given.object) ||
+      api::FindKind(metadata.kind)->topic != api::Topic::kDevices)
+    return Serve(store, given, rewrite);
+  if (Verdict refusal = RefuseUnserved(given, release_, on_cluster_, warned_)) return {std::move(refusal)};
+  Response response = Serve(store, given, rewrite);
+  WarnOfGates(given, release_, warned_, response.warnings);
+  const auto* claim = std::get_if<api::Ref<api::ResourceClaim>>(&response.object);
+  if (claim == nullptr || response.refusal || !metadata.IsFromCluster()) return response;
+  if (api::ResourceList usage = ExtendedUsage(store, release_, **claim); !usage.empty()) {
+    auto charged = std::make_shared<api::ResourceClaim>(**claim);
+    charged->extended_usage = std::move(usage);
+    response.object = std::move(charged);
+  }
+  return response;
+}
+
+Response ApiServer::Serve(const Store& store, const api::DecodedObject& given, const Rewrite& rewrite) {
   const api::Object& object = given.object;
   if (!std::holds_alternative<api::Ref<api::Pod>>(object)) precedent_ = {};
   const api::ObjectMeta& metadata = api::MetadataOf(object);
@@ -150,7 +169,7 @@ Response ApiServer::Create(const Store& store, const api::Ref<T>& given) {
   Verdict& refusal = response.refusal;
   refusal = Admit(store, *object);
   api::FieldErrors errors;
-  ValidateWritten(metadata, on_cluster_, errors);
+  if constexpr (!OfDevices<T>) ValidateWritten(metadata, on_cluster_, errors);
   AddRefusal(Invalid(metadata, errors), refusal);
   if constexpr (std::is_same_v<T, api::Pod>) {
     // A quota charges each pod on its own.
@@ -194,7 +213,7 @@ bool ApiServer::FollowPrecedent(const api::Pod& given, api::Pod& pod) const {
 template <typename T>
 Verdict ApiServer::Admit(const Store& store, T& object) const {
   const Verdict refusal = RefuseIfTerminating(store, object.metadata);
-  return refusal ? refusal : Chain(store, release_, settings_).Create(object);
+  return refusal ? refusal : Chain(store, release_, settings_, selectors_).Create(object);
 }
 template Verdict ApiServer::Admit(const Store&, api::Pod&) const;
 template Verdict ApiServer::Admit(const Store&, api::ResourceClaim&) const;
@@ -244,9 +263,9 @@ Response ApiServer::Replace(const Store& store, const api::Object& stored, const
     object->metadata.last_applied = applied;
     CarryOver(*old, *object);
     if constexpr (std::is_same_v<T, api::Pod>) DropBinding(store, stored, *object);
-    Verdict refusal = Chain(store, release_, settings_).Update(*object, *old);
+    Verdict refusal = Chain(store, release_, settings_, selectors_).Update(*object, *old);
     api::FieldErrors errors;
-    ValidateWrittenChange(object->metadata, old->metadata, errors);
+    if constexpr (!OfDevices<T>) ValidateWrittenChange(object->metadata, old->metadata, errors);
     AddRefusal(Invalid(object->metadata, errors), refusal);
     if constexpr (std::is_same_v<T, api::PersistentVolumeClaim>) {
       if (!refusal) refusal = RefuseResize(store, *object, *old);

@@ -81,6 +81,15 @@ void CarryOver(const api::Pod& stored, api::Pod& merged) {
   Keep(written.tolerations, old.tolerations, spec->tolerations);
   Keep(written.priority_class_name, old.priority_class_name, spec->priority_class_name);
   merged.spec = std::move(spec);
+  if (stored.status.claims) merged.status.claims = stored.status.claims;
+}
+
+void CarryOver(const api::ResourceClaim& stored, api::ResourceClaim& merged) {
+  CarryOver(stored.metadata, merged.metadata);
+  const api::Ref<api::ResourceClaim> written = AsWritten(stored);
+  if (merged.status.allocation == written->status.allocation &&
+      merged.status.reserved_for == written->status.reserved_for)
+    merged.status = stored.status;
 }
 
 // A status that was computed for another spec no longer holds.

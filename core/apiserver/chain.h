@@ -7,9 +7,11 @@
 #include "apiserver/admission/pod_security.h"
 #include "apiserver/admission/resource_quota.h"
 #include "apiserver/defaults.h"
+#include "apiserver/device_fields.h"
 #include "apiserver/refusal.h"
 #include "apiserver/settings.h"
 #include "apiserver/validation/common.h"
+#include "apiserver/validation/devices.h"
 #include "apiserver/validation/validation.h"
 #include "config/release.h"
 
@@ -20,8 +22,9 @@ namespace schedlab::apiserver {
 // Create and Update take an object that has its name and namespace, and leave it as it would be stored.
 class Chain {
  public:
-  Chain(const store::Store& store, const config::Release& release, const Settings& settings)
-      : store_(store), release_(release), settings_(settings) {}
+  Chain(const store::Store& store, const config::Release& release, const Settings& settings,
+        const api::SelectorCache& selectors)
+      : store_(store), release_(release), settings_(settings), selectors_(selectors) {}
 
   Verdict Create(api::Pod& pod) const;
   Verdict Update(api::Pod& pod, const api::Pod& old) const;
@@ -55,7 +58,28 @@ class Chain {
     return errors.empty() ? RunValidatingPlugins(object, &old) : Invalid(object.metadata, errors);
   }
 
+  template <OfDevices T>
+  Verdict Create(T& object) const {
+    return Write<T>(object, nullptr);
+  }
+
+  template <OfDevices T>
+  Verdict Update(T& object, const T& old) const {
+    return Write(object, &old);
+  }
+
  private:
+  template <OfDevices T>
+  Verdict Write(T& object, const T* old) const {
+    DropDisabledFields(object, release_);
+    api::FieldErrors errors;
+    Validate(object, old, {store_, release_, selectors_, errors});
+    if (!errors.empty()) return Invalid(object.metadata, errors);
+    if constexpr (std::is_same_v<T, api::ResourceClaim>)
+      object.extended_usage = ExtendedUsage(store_, release_, object);
+    return ValidateQuota(store_, object, old);
+  }
+
   // `spec` is the pod's own. The first has the webhooks too.
   Verdict Mutate(api::Pod& pod, api::PodSpec& spec) const;
   Verdict RunMutatingPlugins(api::Pod& pod, api::PodSpec& spec) const;
@@ -81,6 +105,7 @@ class Chain {
   const store::Store& store_;
   const config::Release& release_;
   const Settings& settings_;
+  const api::SelectorCache& selectors_;
 };
 
 }  // namespace schedlab::apiserver

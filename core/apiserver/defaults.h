@@ -27,6 +27,11 @@ bool HasDisabledFields(const api::Pod& pod, const config::Release& release);
 bool HasDisabledFields(const api::Workload& workload, const config::Release& release);
 bool HasDisabledFields(const api::PersistentVolume& volume, const config::Release& release);
 bool HasDisabledFields(const api::PersistentVolumeClaim& claim, const config::Release& release);
+bool HasDisabledFields(const api::DeviceClass& object, const config::Release& release);
+bool HasDisabledFields(const api::ResourceSlice& slice, const config::Release& release);
+bool HasDisabledFields(const api::ResourceClaim& claim, const config::Release& release);
+bool HasDisabledFields(const api::ResourceClaimTemplate& object, const config::Release& release);
+bool HasDisabledFields(const api::ResourceQuota& quota, const config::Release& release);
 template <typename T>
 bool HasDisabledFields(const T& /*object*/, const config::Release& /*release*/) {
   return false;
@@ -36,6 +41,11 @@ void DropDisabledFields(api::Pod& pod, const config::Release& release);
 void DropDisabledFields(api::Workload& workload, const config::Release& release);
 void DropDisabledFields(api::PersistentVolume& volume, const config::Release& release);
 void DropDisabledFields(api::PersistentVolumeClaim& claim, const config::Release& release);
+void DropDisabledFields(api::DeviceClass& object, const config::Release& release);
+void DropDisabledFields(api::ResourceSlice& slice, const config::Release& release);
+void DropDisabledFields(api::ResourceClaim& claim, const config::Release& release);
+void DropDisabledFields(api::ResourceClaimTemplate& object, const config::Release& release);
+void DropDisabledFields(api::ResourceQuota& quota, const config::Release& release);
 template <typename T>
 void DropDisabledFields(T& /*object*/, const config::Release& /*release*/) {}
 

@@ -25,6 +25,7 @@ void FindInSpec(auto& spec, const Release& release, const auto& found) {
         found(container.restart_policy);
       if (!container.restart_actions.empty() && !release.Has(Behaviour::kContainerRestartRules))
         found(container.restart_actions);
+      if (!container.claims.empty() && !release.Has(Behaviour::kDynamicResources)) found(container.claims);
     }
   }
   const bool has_resources = !spec.resources.requests.empty() || !spec.resources.limits.empty();
@@ -40,6 +41,7 @@ void FindInSpec(auto& spec, const Release& release, const auto& found) {
 
 void FindInStatus(auto& status, const Release& release, const auto& found) {
   if (status.resources && !release.Has(Behaviour::kPodLevelResize)) found(status.resources);
+  if (status.claims && !release.Has(Behaviour::kDynamicResources)) found(status.claims);
   if (release.Has(Behaviour::kResizeHoldsResources)) return;
   for (auto* statuses : {&status.container_statuses, &status.init_container_statuses}) {
     for (auto& container : *statuses) {
@@ -48,7 +50,26 @@ void FindInStatus(auto& status, const Release& release, const auto& found) {
   }
 }
 
+// An older release stores such a limit, and charges nothing to it.
+bool IsIdleLimit(std::string_view resource, const Release& release) {
+  constexpr std::string_view kRequests = "requests.";
+  return resource.starts_with(kRequests) &&
+         resource.substr(kRequests.size()).starts_with(api::kDeviceClassResourcePrefix) &&
+         !release.Has(Behaviour::kDevicesInExtendedQuota);
+}
+
 }  // namespace
+
+bool HasDisabledFields(const api::ResourceQuota& quota, const Release& release) {
+  return std::ranges::any_of(quota.hard,
+                             [&](const auto& limit) { return IsIdleLimit(limit.first, release); });
+}
+
+void DropDisabledFields(api::ResourceQuota& quota, const Release& release) {
+  for (const auto& [resource, amount] : std::exchange(quota.hard, {})) {
+    if (!IsIdleLimit(resource, release)) quota.hard[resource] = amount;
+  }
+}
 
 bool HasDisabledFields(const api::Pod& pod, const Release& release) {
   bool has = false;

@@ -21,6 +21,7 @@ void CarryOver(const api::Pod& stored, api::Pod& merged);
 void CarryOver(const api::PersistentVolume& stored, api::PersistentVolume& merged);
 void CarryOver(const api::PersistentVolumeClaim& stored, api::PersistentVolumeClaim& merged);
 void CarryOver(const api::PodDisruptionBudget& stored, api::PodDisruptionBudget& merged);
+void CarryOver(const api::ResourceClaim& stored, api::ResourceClaim& merged);
 void CarryOver(const api::Workload& stored, api::Workload& merged);
 template <typename T>
 void CarryOver(const T& stored, T& merged) {

@@ -8,6 +8,7 @@
 #include "api/forms.h"
 #include "api/object.h"
 #include "apiserver/validation/common.h"
+#include "document/scalar_range.h"
 
 namespace schedlab::apiserver {
 namespace {
@@ -49,14 +50,28 @@ std::string ResourceAndName(const api::ObjectMeta& object) {
                      api::Quote(object.name));
 }
 
-// Each cause is a field and a text.
+void PointAtOrigin(const api::FieldError& error, Diagnostic& diagnostic) {
+  if (!error.origin.exists()) return;
+  diagnostic.position = error.origin.position();
+  if (error.end == 0) return;
+  const auto [start, end] = document::RangeInScalar(error.origin, error.begin, error.end);
+  // The server's further lines only draw that place.
+  diagnostic.message.resize(std::min(diagnostic.message.size(), diagnostic.message.find('\n')));
+  if (end.line == start.line && end.column == start.column) return;
+  diagnostic.position = start;
+  diagnostic.end_line = end.line;
+  diagnostic.end_column = end.column;
+}
+
+// Each cause is a field and a text. `errors` are what they were made from, if anything.
 Verdict Refuse(const api::ObjectMeta& object, const std::string& code, const std::string& subject,
-               const std::vector<Objection>& causes) {
+               const std::vector<Objection>& causes, std::span<const api::FieldError> errors = {}) {
   Refusal refusal;
   refusal.name = object.name;
   std::set<std::string_view> seen;
   std::vector<std::string> reasons;
-  for (const auto& [field, reason] : causes) {
+  for (size_t i = 0; i < causes.size(); ++i) {
+    const auto& [field, reason] = causes[i];
     if (!seen.insert(reason).second) continue;
     reasons.push_back(reason);
     if (reasons.size() > document::kMaxFaultsListed) continue;
@@ -64,6 +79,7 @@ Verdict Refuse(const api::ObjectMeta& object, const std::string& code, const std
         Severity::kError, code, fmt::format("{} is {}: {}", subject, code, reason), WrittenAt(field)));
     refusal.diagnostics.back().field = field;
     refusal.diagnostics.back().subject_size = subject.size();
+    if (!errors.empty()) PointAtOrigin(errors[i], refusal.diagnostics.back());
   }
   if (reasons.size() > document::kMaxFaultsListed)
     refusal.diagnostics.back().message += " (further faults of this object are not listed)";
@@ -81,7 +97,7 @@ Verdict Invalid(const api::ObjectMeta& object, const api::FieldErrors& errors) {
   for (const api::FieldError& error : errors.list()) causes.push_back({error.field, error.ToString()});
   return Refuse(object, "invalid",
                 fmt::format("{}{} {}", object.kind, GroupSuffix(object.kind), api::Quote(object.name)),
-                causes);
+                causes, errors.list());
 }
 
 Verdict Forbidden(const api::ObjectMeta& object, const std::vector<Objection>& objections) {

@@ -48,11 +48,14 @@ inline std::string Text(const api::ResourceList& list) {
 // A file, read and admitted.
 struct Applied {
   explicit Applied(const std::string& yaml, std::string_view default_namespace = "default")
+      : Applied(yaml, config::DefaultRelease(), default_namespace) {}
+  Applied(const std::string& yaml, const config::Release& release,
+          std::string_view default_namespace = "default")
       : manifest(api::ReadManifest("in.yaml", yaml)), diagnostics(manifest.diagnostics) {
     std::vector<const api::DecodedObject*> input;
     input.reserve(manifest.objects.size());
     for (const api::DecodedObject& object : manifest.objects) input.push_back(&object);
-    admitted = Admit(input, default_namespace, diagnostics);
+    admitted = Admit(input, default_namespace, diagnostics, release);
   }
 
   template <typename T>

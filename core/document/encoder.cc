@@ -75,6 +75,8 @@ void Encode(document::Encoder& out, const Diagnostic& diagnostic) {
   out.Put("message", diagnostic.message);
   out.PutUnlessEmpty("field", diagnostic.field);
   Encode(out, diagnostic.position);
+  out.PutUnlessEmpty("endLine", diagnostic.end_line, "Only for a fault inside an expression.");
+  out.PutUnlessEmpty("endColumn", diagnostic.end_column, "The end is not part of the range.");
 }
 
 void Encode(document::Encoder& out, const TextEdit& edit) {

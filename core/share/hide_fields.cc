@@ -38,6 +38,19 @@ std::string_view ProfiledContainer(std::string_view key) {
   return {};
 }
 
+// The type of a field that only the early versions of resource.k8s.io have there. Empty for any other.
+std::string_view EarlyDeviceType(const document::Schemas& fields, const Schema& schema,
+                                 std::string_view key) {
+  if (key == "basic") return &schema == fields.Find("Device") ? "Device" : "";
+  const Schema::Field* field =
+      &schema == fields.Find("DeviceRequest") ? fields.Find("ExactDeviceRequest")->Find(key) : nullptr;
+  return field != nullptr ? field->type : "";
+}
+
+bool IsOfDevices(std::string_view kind) {
+  return kind.starts_with("Device") || kind == "ResourceSlice" || kind.starts_with("ResourceClaim");
+}
+
 }  // namespace
 
 void Hider::Hide(Value value, std::string_view type, const Place& place) {
@@ -57,6 +70,8 @@ void Hider::Hide(Value value, std::string_view type, const Place& place) {
     for (const Value child : value) {
       if (value.type() == Type::kMap) {
         HideMember(value, shape, child, inside);
+      } else if (shape && shape->type == "Device") {
+        HideDevice(child, inside);
       } else {
         Hide(child, shape ? shape->type : "", inside);
       }
@@ -71,13 +86,16 @@ void Hider::HideMember(Value map, const std::optional<Shape>& shape, Value membe
   const Schema::Field* field = shape && !is_entry ? FindField(*shape->schema, key, place.any_case) : nullptr;
   const std::string_view container = shape && map.key() == "annotations" ? ProfiledContainer(key) : "";
   std::string_view type = is_entry ? shape->type : field != nullptr ? field->type : "";
+  if (shape && type.empty() && !is_entry && IsOfDevices(place.kind))
+    type = EarlyDeviceType(fields_, *shape->schema, key);
+  if (type == "DeviceCapacity" && member.type() < Type::kList) type = "quantity";  // As v1alpha3 has it.
   std::string shown(key);
   if (is_entry) {
-    shown = HideText(key, "labelKey");
+    shown = IsOfDevices(place.kind) ? HideDeviceKey(key) : HideText(key, "labelKey");
   } else if (!container.empty()) {
     shown.replace(key.size() - container.size(), container.size(), HideText(container, "name"));
     type = "securityTerm";
-  } else if (field == nullptr) {
+  } else if (type.empty()) {
     const auto [known, is_new] = is_like_field_.try_emplace(shown);
     if (is_new) known->second = document::IsLikeField(key);
     if (!known->second) shown = Token(key, api::IsLabelKey(api::ToLower(key)));
@@ -117,6 +135,8 @@ void Hider::HideScalar(Value scalar, std::string_view form, const Place& place) 
     place.out.AddLike(place.key, Noting(text, Token(canonical, /*well_formed=*/false)), scalar);
   } else if (form == "lastApplied" || form == "file" || form.starts_with(kJson)) {
     place.out.AddLike(place.key, Noting(text, HideEmbedded(text, form, place)), scalar);
+  } else if (form == "attribute") {
+    place.out.AddLike(place.key, Noting(text, HideAttribute(place.parent, text)), scalar);
   } else {
     place.out.AddLike(place.key, Noting(text, HideText(canonical, form)), scalar);
   }

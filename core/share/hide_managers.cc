@@ -31,7 +31,9 @@ void PairPaths(const Part& plain, const Part& hidden, std::map<FieldPath, FieldP
 void Hider::Expect(const simulation::Input& input) {
   release_ = input.release->name;
   std::set<std::string_view> uids;
+  std::vector<const api::Object*> objects;
   const auto note = [&](const api::DecodedObject& decoded) {
+    objects.push_back(&decoded.object);
     const api::ObjectMeta& metadata = api::MetadataOf(decoded.object);
     if (!metadata.IsFromCluster() || !uids.insert(metadata.uid).second)
       applied_.emplace(metadata.kind, metadata.name);
@@ -40,6 +42,7 @@ void Hider::Expect(const simulation::Input& input) {
   for (const auto& step : input.steps) {
     for (const api::DecodedObject& decoded : step->manifest.objects) note(decoded);
   }
+  ExpectDevices(objects);
 }
 
 bool Hider::HideWithManagers(Value object, const Place& place) {

@@ -12,8 +12,8 @@ namespace schedlab::share {
 
 std::string Hider::HideText(std::string_view text, std::string_view form) {
   if (text.empty()) return {};
-  const bool is_name =
-      document::IsOneOf(form, "name namePrefix namespacedName labelKey labelValue labels taint");
+  const bool is_name = document::IsOneOf(
+      form, "name namePrefix namespacedName labelKey labelValue labels taint attributeName pool");
   if (const api::Form has_form = api::FindForm(form); has_form != nullptr && has_form(text)) {
     if (is_name || form == "image" || form == "uid") return names_.Replace(text);
     if (form != "reference") return std::string(text);
@@ -27,6 +27,9 @@ std::string Hider::HideText(std::string_view text, std::string_view form) {
   if (form == "securityTerm" && text.starts_with(api::kLocalProfilePrefix))
     return std::string(api::kLocalProfilePrefix) + Token(text);
   if (form == "limitRanger") return HideLimitRangerNote(text);
+  if (form == "expression") return HideExpression(text);
+  if (form == "shareID" && api::FindForm("uid")(text))
+    return fmt::format("00000000-0000-0000-0000-{:012}", NumberOf(text));
   if (form == "disk") return HideDisk(text);
   if (form == "image") return Token(text) + (api::DefaultPullPolicy(text) == "Always" ? "" : ":1");
   if (form == "socket") return Token(text) + (text.ends_with(":0") ? ":0" : "");

@@ -6,6 +6,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "api/object.h"
 #include "api/type_meta.h"
@@ -52,6 +53,14 @@ class Hider {
     int embedded = 0;         // How many strings it is inside.
   };
 
+  // Stands for the devices that are alike in all that expressions name.
+  struct DeviceSample {
+    std::string_view driver;
+    const api::Device* device;
+    std::string hidden_driver;
+    api::Device hidden;
+  };
+
   std::string Rewrite(const document::Tree& file, const Diagnostics& problems,
                       const document::YamlStyle& style,
                       const std::function<void(document::Value, document::Tree&)>& hide_document);
@@ -77,6 +86,22 @@ class Hider {
   std::string HideEmbedded(std::string_view text, std::string_view type, const Place& place);
   std::string HideLimitRangerNote(std::string_view text);
   std::string HideDisk(std::string_view id);
+
+  // Settles what each expression becomes.
+  void ExpectDevices(const std::vector<const api::Object*>& objects);
+  DeviceSample SampleOf(const api::ResourceSlice& slice, const api::Device& device);
+  std::string WithSameAnswers(std::string_view expression, const std::vector<DeviceSample>& samples);
+  // Gives each device its answer to the clause, or to all of the selector, and returns what reads that.
+  std::string Tabulate(const api::CompiledSelector& selector, std::optional<size_t> clause);
+  void HideDevice(document::Value device, const Place& place);
+  std::string HideDeviceKey(std::string_view key);
+  std::string HideAttribute(std::string_view name, std::string_view text);
+  std::string HideExpression(std::string_view text);
+  // A string of an expression, or one that it may be compared with.
+  std::string HideLiteral(std::string_view text);
+  // Null if it does not compile.
+  const api::CompiledSelector* Compile(std::string_view expression) const;
+
   // One that is not `well_formed` is refused wherever the secret was.
   std::string Token(std::string_view secret, bool well_formed = true);
   size_t NumberOf(std::string_view secret);
@@ -89,6 +114,13 @@ class Hider {
   std::set<std::pair<std::string_view, std::string_view>> applied_;  // Kinds and names.
   std::string_view release_ = config::DefaultRelease().name;
   std::map<std::string, bool, std::less<>> is_like_field_;
+  api::SelectorCache selectors_;
+  std::vector<const api::ResourceSlice*> slices_;
+  std::set<std::string_view> expression_words_;
+  std::set<std::string_view> standard_attributes_;  // The identifiers of those whose names stay.
+  std::map<std::string_view, std::string> expressions_;
+  std::map<const char*, api::FlatMap<bool>> answers_;  // By the device's place in its file.
+  size_t tabulated_ = 0;
   Hidden hidden_;
   size_t changes_ = 0;
 };

@@ -51,6 +51,13 @@ bool HoldsName(const std::string& path) {
       R"(schedulingGates\[\]\.name volumes\[\]\.name persistentVolumeClaim\.claimName csi\.driver drivers\[\]\.name )"
       R"((volumeMounts|volumeDevices|ports)\[\]\.name targetPort )"
       R"(serviceAccount(Name)? scaleTargetRef\.name managedBy onExitCodes\.containerName )"
+      R"(resourceClaim(Template)?Name (resourceClaims|claims|resourceClaimStatuses)\[\]\.(name|request) )"
+      R"(requestMappings\[\]\.\w+Name annotations\.resource\.kubernetes\.io/pod-claim-name )"
+      R"((opaque|spec|deviceSelector|results\[\]|status\.devices\[\])\.driver deviceClassName extendedResourceName )"
+      R"((deviceSelector|results\[\]|status\.devices\[\])\.(pool|device) pool\.name results\[\]\.request )"
+      R"((spec\.devices|requests|firstAvailable|sharedCounters)\[\]\.name counterSet attributes\.\*\.string )"
+      R"((constraints|config)\[\]\.requests (match|distinct)Attribute binding(Failure)?Conditions taint\.(key|value) )"
+      R"(reservedFor\[\]\.(apiGroup|resource|name) devices\[\]\.conditions\[\]\.type )"
       R"(provisioner attacher persistentVolumeName handler declaredFeatures updateRevision )"
       R"(annotations\.(volume\.beta\.kubernetes\.io/storage-class|volume\.kubernetes\.io/selected-node) )"
       R"(annotations\.storage\.alpha\.kubernetes\.io/migrated-plugins annotations\.pv\.kubernetes\.io/provisioned-by )"
@@ -67,7 +74,8 @@ bool HasNamedKeys(const std::string& path) {
   static const regex_t kMaps = Endings(
       R"(labels matchLabels nodeSelector spec\.selector requests limits capacity allocatable allocatedResources )"
       R"(overhead podFixed max min default defaultRequest maxLimitRequestRatio disruptedPods maxSkew set )"
-      R"(nodes? pods onNodes notOnNodes allow reject evict spare spec\.hard status\.used)");
+      R"(nodes? pods onNodes notOnNodes allow reject evict spare spec\.hard status\.used )"
+      R"(attributes counters consumedCapacity)");
   return Ends(path, kMaps);
 }
 
@@ -81,6 +89,7 @@ bool HoldsNumber(const std::string& path) {
       R"(ports\[\]\.(port|nodePort|targetPort) sleep\.seconds minReadySeconds progressDeadlineSeconds )"
       R"(hardPodAffinity\w+ bindTimeoutSeconds utilization score httpTimeout kubernetes seed quorum atLeast atMost )"
       R"(backoffLimit(PerIndex)? maxFailedIndexes onExitCodes\.values status\.failed expectedPods (min|max)Replicas )"
+      R"(attributes\.\*\.int (capacity|counters)\.\*\.value validValues step consumedCapacity pool\.generation resourceSliceCount )"
       R"(runAsUser activeDeadlineSeconds spec\.hard status\.used )"
       R"(metadata\.generation scheduled ready unschedulable gated preempted evicted)");
   return Ends(path, kNumbers);
@@ -92,6 +101,7 @@ bool IsRead(const std::string& path) {
       R"(operator effect protocol restartPolicy action preemptionPolicy whenUnsatisfiable node\w+Policy os\.name )"
       R"(accessModes volumeMode volumeBindingMode type podManagementPolicy completionMode unhealthyPodEvictionPolicy )"
       R"(podReplacementPolicy onPodConditions\[\]\.status )"
+      R"(allocationMode expression attributes\.\*\.version config\[\]\.source shareID )"
       R"(scopes scopeName uid apiVersion resourceLock defaultingType)");
   return HoldsName(path) || HasNamedKeys(path) || HoldsNumber(path) || Ends(path, kOthers);
 }

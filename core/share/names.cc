@@ -88,8 +88,15 @@ std::string Names::Replace(std::string_view name) {
   if (name.find_first_of("=,") != std::string_view::npos)
     return document::MapPieces(name, "=, ", [&](std::string_view piece) { return Replace(piece); });
   // A quota's resource that starts with the name of a class.
-  if (const size_t end = name.find(api::kStorageClassQuotaInfix); end > 0 && end != std::string_view::npos)
-    return Replace(name.substr(0, end)).append(name.substr(end));
+  for (const std::string_view rest : {api::kStorageClassQuotaInfix, api::kDeviceClassQuotaSuffix}) {
+    if (const size_t end = name.find(rest); end > 0 && end != std::string_view::npos)
+      return Replace(name.substr(0, end)).append(name.substr(end));
+  }
+  // An extended resource that ends in one.
+  if (const size_t at = name.find(api::kDeviceClassResourcePrefix); at != std::string_view::npos) {
+    const size_t start = at + api::kDeviceClassResourcePrefix.size();
+    return std::string(name.substr(0, start)) + Replace(name.substr(start));
+  }
   if (IsWellKnown(name)) return std::string(name);
   return MapWords(name, [&](std::string_view word) -> std::string_view {
     if (const auto known = tokens_.find(word); known != tokens_.end()) return known->second;

@@ -64,11 +64,11 @@ inline void AddSites(const document::Schemas& table, std::string_view types, con
     add_fields(api::ReadSchemas(), "Annotations", "");
 }
 
-// Of Kubernetes' kinds these are all the fields that it has, whether or not schedlab reads them.
+// Of Kubernetes' stable kinds these are all the fields that it has, whether or not schedlab reads them.
 inline std::vector<Site> SitesOf(std::string_view kind) {
   std::vector<Site> sites;
   const Site root{kind, std::string(kind)};
-  if (api::FindKind(kind) != nullptr) {
+  if (api::FindKind(kind) != nullptr && !document::KubernetesTypeOf(kind).empty()) {
     AddSites(document::KubernetesSchemas(), document::KubernetesTypeOf(kind), root, sites);
   } else {
     AddSites(api::ReadSchemas(), kind, root, sites);
@@ -94,7 +94,16 @@ inline std::string ValidYaml(const Site& site) {
       "template: {metadata: {labels: {app: a}}, spec: " + restarts + pod_spec.substr(1) + "}";
   const std::string claim = "accessModes: [ReadWriteOnce], ";
   const std::string extenders = "extenders: [{urlPrefix: 'http://e', filterVerb: filter}]";
+  const std::string config = "config: [{opaque: {driver: d, parameters: {}}}]";
+  const std::string devices =
+      "devices: {requests: [{name: r, exactly: {deviceClassName: c}}], " + config + "}";
   const std::map<std::string_view, std::string> bodies = {
+      {"DeviceClass", "spec: {" + config + "}"},
+      {"ResourceSlice",
+       "spec: {driver: d, nodeName: a, pool: {name: p, resourceSliceCount: 1}, devices: [{name: g}]}"},
+      {"DeviceTaintRule", "spec: {taint: {key: k, effect: NoSchedule}}"},
+      {"ResourceClaim", "spec: {" + devices + "}"},
+      {"ResourceClaimTemplate", "spec: {spec: {" + devices + "}}"},
       {"Pod", "spec: " + pod_spec},
       {"Node",
        "spec: {unschedulable: true, taints: [{key: k, effect: NoSchedule}]}, status: {capacity: {cpu: 1}}"},

@@ -51,6 +51,12 @@ void ValidateOverhead(const api::ResourceList& overhead, const Path& path, Field
 // A pod's own `resources`, which are at `path`.
 void ValidatePodLevelResources(const api::PodSpec& spec, const Path& path, FieldErrors& errors);
 
+// A pod's claims on devices: pod_claims.cc.
+
+void ValidatePodClaims(const api::Pod& pod, const Path& path, FieldErrors& errors);
+void ValidateContainerClaims(const api::Container& container, const api::PodSpec& pod, const Path& path,
+                             FieldErrors& errors);
+
 // Volumes: volumes.cc and persistent_volume.cc.
 
 void ValidateVolumes(const api::Pod& pod, const Path& path, FieldErrors& errors);

@@ -23,13 +23,16 @@ void ValidatePort(const api::ContainerPort& port, const Path& path, FieldErrors&
   ValidateOneOf(port.protocol, {"SCTP", "TCP", "UDP"}, path.Child("protocol"), errors);
 }
 
-void ValidateContainer(const Container& container, const Path& path, FieldErrors& errors) {
+void ValidateContainer(const Container& container, const api::PodSpec& pod, const Path& path,
+                       FieldErrors& errors) {
   ValidateRequiredText(api::CheckDnsLabel, container.name, path.Child("name"), errors);
   if (container.image.empty()) errors.Required(path.Child("image"));
   for (size_t i = 0; i < container.ports.size(); ++i) {
     ValidatePort(container.ports[i], path.Child("ports").Index(i), errors);
   }
   ValidateContainerResources(container.resources, path.Child("resources"), errors);
+  if (!container.claims.empty())
+    ValidateContainerClaims(container, pod, path.Child("resources.claims"), errors);
 }
 
 // A release between these two kinds has dropped the fields by now.
@@ -82,7 +85,7 @@ void ValidateContainers(const api::PodSpec& spec, const config::Release& release
   for (size_t i = 0; i < spec.containers.size(); ++i) {
     const Container& container = spec.containers[i];
     const Path at = regular.Index(i);
-    ValidateContainer(container, at, errors);
+    ValidateContainer(container, spec, at, errors);
     if (names.Repeats(container.name)) errors.Duplicate(at.Child("name"), container.name);
     ValidateRestart(container, /*is_init=*/false, release, at, errors);
   }
@@ -92,7 +95,7 @@ void ValidateContainers(const api::PodSpec& spec, const config::Release& release
   for (size_t i = 0; i < spec.init_containers.size(); ++i) {
     const Container& container = spec.init_containers[i];
     const Path at = init.Index(i);
-    ValidateContainer(container, at, errors);
+    ValidateContainer(container, spec, at, errors);
     ValidateRestart(container, /*is_init=*/true, release, at, errors);
     if (!container.name.empty() && names.Repeats(container.name)) {
       errors.Duplicate(at.Child("name"), container.name);
@@ -150,6 +153,7 @@ void ValidateSpec(const api::Pod& pod, const config::Release& release, const Pat
                   FieldErrors& errors) {
   const api::PodSpec& spec = *pod.spec;
   ValidateVolumes(pod, path.Child("volumes"), errors);
+  ValidatePodClaims(pod, path.Child("resourceClaims"), errors);
   ValidateContainers(spec, release, path, errors);
   if (release.Has(Behaviour::kPodLevelResources)) ValidateOwnResources(pod, path.Child("resources"), errors);
   if (spec.host_network) ValidateHostNetworkPorts(spec.containers, path.Child("containers"), errors);

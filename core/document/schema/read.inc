@@ -24,7 +24,8 @@ Annotations batch.kubernetes.io/job-completion-index:digits controller.kubernete
   scheduler.alpha.kubernetes.io/tolerations:json.[]Toleration seccomp.security.alpha.kubernetes.io/pod:securityTerm
   scheduler.alpha.kubernetes.io/defaultTolerations:json.[]Toleration scheduler.alpha.kubernetes.io/node-selector:labels
   scheduler.alpha.kubernetes.io/tolerationsWhitelist:json.[]Toleration openshift.io/node-selector:labels
-  kubernetes.io/limit-ranger:limitRanger
+  kubernetes.io/limit-ranger:limitRanger resource.kubernetes.io/pod-claim-name:name
+  resource.kubernetes.io/extended-resource-claim:keyword
 AvoidPods preferAvoidPods:[]AvoidPodsEntry
 AvoidPodsEntry podSignature:PodSignature
 PodSignature podController:OwnerReference
