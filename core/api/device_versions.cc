@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "document/scalar.h"
 #include "document/schema.h"
-#include "document/text.h"
 
 namespace schedlab::api {
 namespace {
@@ -19,6 +19,9 @@ class Reshaper {
   // Follows the spec of a slice, a claim or a template down to its devices or its requests.
   void Descend(Value value) {
     const std::string_view key = value.key();
+    // These two are no pointers here, so that their zero values say nothing.
+    if (key == "nodeName" && value.text().empty()) return;
+    if (key == "allNodes" && value.type() == Type::kBool && !document::IsTrue(value.text())) return;
     const bool is_list = value.type() == Type::kList && (key == "devices" || key == "requests");
     if (!is_list && (value.type() != Type::kMap || (key != "spec" && key != "devices"))) {
       out_.Copy(key, value);

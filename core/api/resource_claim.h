@@ -124,9 +124,6 @@ struct ResourceClaimStatus {
   std::optional<AllocationResult> allocation;
   std::vector<ResourceClaimConsumerReference> reserved_for;
   std::vector<AllocatedDeviceStatus> devices;
-  // Not of the API. The scheduler has chosen the allocation, and not yet written it: its pod is between
-  // Reserve and PreBind.
-  bool assumed = false;
 
   bool IsReservedFor(const ObjectMeta& pod) const;
 };

@@ -117,6 +117,10 @@ export interface Diagnostic {
   line?: number;
   /** From 1, in Unicode code points. */
   column?: number;
+  /** Only for a fault inside an expression. */
+  endLine?: number;
+  /** The end is not part of the range. */
+  endColumn?: number;
 }
 
 export interface Diff {

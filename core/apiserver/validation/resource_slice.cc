@@ -92,7 +92,10 @@ class SliceValidator : DeviceChecks {
       set.emplace_back("`nodeSelector`");
       ValidateNodeSelector(*selector, release, path.Child("nodeSelector"), errors);
       if (of_slice && selector->terms.size() != 1) {
-        errors.Invalid(path.Child("nodeSelector.nodeSelectorTerms"), AsJson(selector->terms),
+        const bool is_empty =
+            selector->terms.empty() && !written["nodeSelector"]["nodeSelectorTerms"].is_null();
+        errors.Invalid(path.Child("nodeSelector.nodeSelectorTerms"),
+                       is_empty ? api::Shown::Verbatim("[]") : AsJson(selector->terms),
                        "must have exactly one node selector term");
       }
     }
