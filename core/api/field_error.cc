@@ -5,6 +5,8 @@
 #include <set>
 #include <utility>
 
+#include "document/go_notation.h"
+
 namespace schedlab::api {
 
 std::string Path::ToString() const {
@@ -14,21 +16,7 @@ std::string Path::ToString() const {
   return fmt::format("{}{}{}", above, above.empty() ? "" : ".", text_);
 }
 
-std::string Quote(std::string_view text) {
-  constexpr std::string_view kEscaped = "\"\\\a\b\f\n\r\t\v";
-  constexpr std::string_view kLetters = "\"\\abfnrtv";
-  std::string quoted = "\"";
-  for (const char c : text) {
-    if (const size_t at = kEscaped.find(c); at != std::string_view::npos) {
-      quoted.append({'\\', kLetters[at]});
-    } else if (const auto byte = static_cast<unsigned char>(c); byte < 0x20 || byte == 0x7F) {
-      quoted += fmt::format("\\x{:02x}", byte);
-    } else {
-      quoted += c;
-    }
-  }
-  return quoted + '"';
-}
+std::string Quote(std::string_view text) { return document::Quote(text); }
 
 Shown::Shown(std::string_view text) : text_(Quote(text)) {}
 

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <chrono>
 
 #include "api/names.h"
+#include "document/go_notation.h"
 #include "document/text.h"
 
 namespace schedlab::api {
@@ -22,15 +22,7 @@ struct Unit {
   std::string_view name;
   int64_t nanoseconds;
 };
-// Go reads both the micro sign and the Greek mu, and writes the first.
-constexpr auto kUnits = std::to_array<Unit>({{"ns", 1},
-                                             {"µs", 1000},
-                                             {"us", 1000},
-                                             {"μs", 1000},
-                                             {"ms", 1'000'000},
-                                             {"s", kSecond},
-                                             {"m", kMinute},
-                                             {"h", kHour}});
+constexpr auto kUnits = std::to_array<Unit>({{"ns", 1}, {"µs", 1000}, {"ms", 1'000'000}});
 
 std::string_view TakeFraction(std::string_view& text) {
   return document::TakeWhile(text, ".", 1).empty() ? "" : document::TakeWhile(text, document::kDigits);
@@ -73,27 +65,9 @@ Duration Duration::Seconds(int64_t seconds) {
 }
 
 std::optional<Duration> Duration::Parse(std::string_view text) {
-  const bool negative = text.starts_with('-');
-  if (negative || text.starts_with('+')) text.remove_prefix(1);
-  if (text == "0") return Duration{};
-  int64_t total = 0;
-  do {
-    const std::string_view whole = document::TakeWhile(text, document::kDigits);
-    const std::string_view fraction = TakeFraction(text);
-    const std::string_view name = text.substr(0, text.find_first_of(".0123456789"));
-    text.remove_prefix(name.size());
-    const auto unit = std::ranges::find(kUnits, name, &Unit::name);
-    int64_t part = 0;
-    const bool too_large =
-        std::from_chars(whole.data(), whole.data() + whole.size(), part).ec == std::errc::result_out_of_range;
-    if ((whole.empty() && fraction.empty()) || too_large || unit == kUnits.end() ||
-        __builtin_mul_overflow(part, unit->nanoseconds, &part) ||
-        __builtin_add_overflow(total, part, &total) ||
-        __builtin_add_overflow(total, FractionOf(unit->nanoseconds, fraction), &total)) {
-      return std::nullopt;
-    }
-  } while (!text.empty());
-  return Duration{negative ? -total : total};
+  const auto nanoseconds = document::ParseDuration(text);
+  // The least has no opposite.
+  return nanoseconds > INT64_MIN ? std::optional(Duration{*nanoseconds}) : std::nullopt;
 }
 
 std::string Duration::ToString() const {

@@ -8,6 +8,9 @@
 namespace schedlab::cel {
 namespace {
 
+// About what RE2 compiles before it gives up.
+constexpr size_t kLargestProgram = 700'000;
+
 // Go also takes (?<name>…), and refuses \C. This gives RE2 the same, by (?P<name>…) and a refused \c.
 std::string InRe2Dialect(std::string_view pattern) {
   std::string out;
@@ -83,7 +86,10 @@ Regex::Regex(std::string_view pattern) {
 
 Regex::~Regex() = default;
 
-size_t Regex::size() const { return compiled_->ProgramSize(); }
+size_t Regex::size() const {
+  if (compiled_->ok()) return compiled_->ProgramSize();
+  return compiled_->error_code() == RE2::ErrorPatternTooLarge ? kLargestProgram : 0;
+}
 
 bool Regex::IsFoundIn(std::string_view text) const {
   return compiled_->Match({text.data(), text.size()}, 0, text.size(), RE2::UNANCHORED, nullptr, 0);
