@@ -1,6 +1,6 @@
 import { checkBoolean, checkString, checkUint32, toBytes } from "./arguments.js";
+import { type Instantiate, load } from "./load.js";
 import { type Siblings, wrapRun } from "./run.js";
-import instantiate from "./schedlab.js";
 import { isShared, makeShare, openShared } from "./share.js";
 import type { Workspace } from "./types.js";
 
@@ -11,10 +11,8 @@ export { LinkError, type Share, type SharedScenario, type SharedView, type Share
 export type * from "./types.js";
 
 /** Each workspace has a WebAssembly instance of its own, which is collected with it and its runs. */
-export async function createWorkspace(): Promise<Workspace> {
-  const module = await instantiate().catch((cause) => {
-    throw new Error("the WebAssembly module could not be loaded", { cause });
-  });
+export async function createWorkspace(options?: { instantiate?: Instantiate }): Promise<Workspace> {
+  const module = await load(options?.instantiate);
   const native = new module.Workspace();
   const siblings: Siblings = new WeakMap();
   return {

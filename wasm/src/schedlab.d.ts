@@ -67,7 +67,9 @@ export interface NativeSharing {
   maxInflatedBytes: number;
 }
 
-export default function instantiate(): Promise<
+export default function start(hooks?: {
+  instantiateWasm?: (imports: object, receive: (instance: object) => void) => void;
+}): Promise<
   NativeSharing &
     NativeOverview & {
       Workspace: new () => NativeWorkspace;

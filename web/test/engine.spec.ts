@@ -91,4 +91,18 @@ test.describe(() => {
     await expect(playground.summary).toContainText("placed");
     await expect(page.getByRole("alert")).toBeHidden();
   });
+
+  test("so is the rest of the module, once something needs it", async ({ playground, page, context }) => {
+    playground.expectedFault = /Failed to load .*\.wasm|module could not be loaded/;
+    await context.route("**/rest-*.wasm", (route) => route.abort());
+    await page.reload();
+    await expect(playground.summary).toContainText("placed");
+    await playground.show("Resilience");
+    await expect(playground.region("Result")).toContainText(
+      "a part of the WebAssembly module could not be loaded. Check your connection.",
+    );
+    await context.unrouteAll();
+    await playground.show("Cluster");
+    await expect(playground.button(/^Apply: /).first()).toBeEnabled();
+  });
 });

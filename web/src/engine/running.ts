@@ -1,21 +1,21 @@
 // The worker's requests that make the run in view, and ask quick questions of it.
 
-import {
-  type ClusterView,
-  createWorkspace,
-  type Diagnostic,
-  type Moment,
-  type PodQuery,
-  type Progress,
-  type Release,
-  type Result,
-  type Run,
-  type StepResult,
-  type Workspace,
+import type {
+  ClusterView,
+  Diagnostic,
+  Moment,
+  PodQuery,
+  Progress,
+  Release,
+  Result,
+  Run,
+  StepResult,
+  Workspace,
 } from "schedlab";
 import { withoutStepsAfter } from "../edits/settings";
 import { compareNames } from "../format";
 import { type Input, isSameInput } from "./input";
+import { fetchRest, newWorkspace } from "./module";
 import { type Finished, session, startRun } from "./session";
 import { accountOf, type Focus, focusOf, type Interest } from "./subject";
 
@@ -109,6 +109,7 @@ export const running = {
       Object.assign(session, { whole, soFar });
       const { run, result, cluster } = soFar;
       const focus = focusOf(run, result, interest);
+      fetchRest();
       return { ...reply, shown: { result, cluster, focus, step: stepsOf(soFar).length, steps, cut } };
     } catch (error) {
       if (error !== signal.reason) throw error;
@@ -140,7 +141,7 @@ export const running = {
   /** The configuration in force, and the one that this release has by default. */
   async configurations(kubernetes: string) {
     // A second workspace, since the first would forget the files that it has parsed.
-    plain ??= createWorkspace();
+    plain ??= newWorkspace();
     const empty = (await plain).start({ kubernetes });
     const defaults = empty.configuration();
     empty.dispose();

@@ -1,7 +1,8 @@
 // What a worker holds between requests.
 
-import { type ClusterView, createWorkspace, type Result, type Run, type Workspace } from "schedlab";
+import type { ClusterView, Result, Run, Workspace } from "schedlab";
 import { type EngineFile, hasSameContent, type Input } from "./input";
+import { newWorkspace } from "./module";
 
 export interface Finished {
   run: Run;
@@ -15,7 +16,7 @@ export const session: {
   /** The run in view: with all its steps, and as far as the chosen one. */
   whole?: Finished;
   soFar?: Finished;
-} = { workspace: createWorkspace() };
+} = { workspace: newWorkspace() };
 
 /** What the workspace has. */
 let held: EngineFile[] = [];
