@@ -41,7 +41,9 @@ std::string Note(const PodResult& pod) {
     notes.push_back((pod.status == PodOutcome::kEvicted ? "by the kubelet, for " : "by the scheduler, for ") +
                     pod.preempted_by);
   }
-  if (!pod.attach_error.empty()) notes.emplace_back("cannot start: another node has its disk");
+  if (!pod.attach_error.empty())
+    notes.emplace_back(pod.awaits_devices ? "cannot start: its claim has no devices"
+                                          : "cannot start: another node has its disk");
   if (pod.reported) notes.emplace_back("as the input reports");
   if (pod.kubelet) AddNotes(*pod.kubelet, notes);
   if (pod.tie) notes.push_back(fmt::format("one of {} tied nodes", pod.tie->count));
@@ -219,6 +221,7 @@ std::string Totals(const Result& result) {
   for (const PodResult& pod : result.pods) {
     ++counts[{pod.status, RefusedByKubelet(pod)      ? " but refused by the kubelet"
                           : pod.attach_error.empty() ? ""
+                          : pod.awaits_devices       ? " but waiting for devices"
                                                      : " but waiting for a disk"}];
   }
   std::vector<std::string> parts;

@@ -49,12 +49,19 @@ constexpr auto kModelledReasons = std::to_array<std::string_view>({
     "waiting for ephemeral volume controller",
     "looking up PVC ",
     "PVC ",
+    "cannot allocate all claims",
+    "timed out trying to allocate devices",
+    "resourceclaim",
+    "resource claim ",
+    "ResourceClaim ",
+    "could not find ResourceClaim ",
+    "request ",
     "preemption: ",  // Some releases gave no reason before it.
 });
 
-constexpr auto kModelledFilters =
-    std::to_array<std::string_view>({"NodeAffinity", "InterPodAffinity", "PodTopologySpread", "VolumeBinding",
-                                     "VolumeZone", "VolumeRestrictions", "NodeVolumeLimits"});
+constexpr auto kModelledFilters = std::to_array<std::string_view>(
+    {"NodeAffinity", "InterPodAffinity", "PodTopologySpread", "VolumeBinding", "VolumeZone",
+     "VolumeRestrictions", "NodeVolumeLimits", "DynamicResources"});
 
 // With or without the count of nodes before it.
 bool IsModelledReason(std::string_view reason) {

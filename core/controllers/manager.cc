@@ -3,9 +3,10 @@
 namespace schedlab::controllers {
 
 // NOLINTBEGIN(readability-redundant-declaration): some of their files come first in the unit.
-extern const Factory kAttachDetach, kDisruption, kDrain, kEphemeralVolumes, kKubelets, kNodeLifecycle,
-    kPersistentVolumes, kPodAutoscaler, kPodLifetimes, kProvisioner, kQuotaExpiry, kReportedCauses,
-    kSchedulerEvents, kTaintEviction, kTerminations, kUnlistedClaims, kWorkloadManager;
+extern const Factory kAttachDetach, kDeviceTaintEviction, kDisruption, kDrain, kEphemeralVolumes, kKubelets,
+    kNodeLifecycle, kPersistentVolumes, kPodAutoscaler, kPodLifetimes, kProvisioner, kQuotaExpiry,
+    kReportedCauses, kResourceClaims, kSchedulerEvents, kTaintEviction, kTerminations, kUnlistedClaims,
+    kWorkloadManager;
 // NOLINTEND(readability-redundant-declaration)
 
 namespace {
@@ -20,22 +21,15 @@ struct Row {
 };
 
 constexpr auto kControllers = std::to_array<Row>({
-    {kAtOnce, kUnlistedClaims},
-    {kWhenIdle, kPersistentVolumes},
-    {kAtStart, kReportedCauses},
-    {kAtOnce, kEphemeralVolumes},
-    {kAtOnce, kProvisioner},
-    {kAtOnce, kSchedulerEvents},
-    {kAtOnce, kKubelets},
-    {kAtOnce, kAttachDetach},
-    {kAtOnce | kWhenIdle, kNodeLifecycle},
-    {kAtOnce, kTaintEviction},
-    {kAtOnce, kTerminations},
-    {kAtOnce, kPodLifetimes},
-    {kAtOnce, kQuotaExpiry},
-    {kAtOnce, kDisruption},
-    {kWhenIdle, kPodAutoscaler},
-    {kWhenIdle, kDrain},
+    {kAtOnce, kUnlistedClaims},    {kWhenIdle, kPersistentVolumes},
+    {kAtStart, kReportedCauses},   {kAtOnce, kEphemeralVolumes},
+    {kAtOnce, kProvisioner},       {kAtOnce, kResourceClaims},
+    {kAtOnce, kSchedulerEvents},   {kAtOnce, kKubelets},
+    {kAtOnce, kAttachDetach},      {kAtOnce | kWhenIdle, kNodeLifecycle},
+    {kAtOnce, kTaintEviction},     {kAtOnce, kDeviceTaintEviction},
+    {kAtOnce, kTerminations},      {kAtOnce, kPodLifetimes},
+    {kAtOnce, kQuotaExpiry},       {kAtOnce, kDisruption},
+    {kWhenIdle, kPodAutoscaler},   {kWhenIdle, kDrain},
     {kWhenIdle, kWorkloadManager},
 });
 

@@ -82,13 +82,11 @@ class ReportedCauses : public Controller {
 
     context.scheduler.Believe(id, error ? PodOutcome::kError : PodOutcome::kUnschedulable,
                               api::WithoutAddresses(message));
-    const std::string_view cause = says == kBindingVolumes ? "a volume that its provisioner did not make"
-                                   : !pod.spec->resource_claims.empty() ? "its resource claims"
-                                                                        : "a plugin or an extender";
-    const std::string_view remedy = says == kBindingVolumes ? "the claim's events say why"
-                                    : !pod.spec->resource_claims.empty()
-                                        ? "the events of those claims say why"
-                                        : "add the scheduler's configuration and stand-ins to model it";
+    const bool of_volume = says == kBindingVolumes;
+    const std::string_view cause =
+        of_volume ? "a volume that its provisioner did not make" : "a plugin or an extender";
+    const std::string_view remedy = of_volume ? "the claim's events say why"
+                                              : "add the scheduler's configuration and stand-ins to model it";
     const api::ObjectMeta& owner = context.cluster.workloads().TopOf(pod.metadata);
     if (!doubted_.insert(&owner).second) return;
     context.history.diagnostics.push_back(owner.Doubt(

@@ -44,7 +44,12 @@ std::optional<Refusal> RunGeneralPredicates(const cluster::Cluster& cluster, con
 
   const api::Pod& pod = *info.pod;
   const KnownPods known = KnownPods::Beside(cluster, info.id);
-  const auto lacking = InsufficientResources(*pod.spec, known.pods, cluster.nodes()[node]);
+  auto lacking = InsufficientResources(*pod.spec, known.pods, cluster.nodes()[node]);
+  if (const api::PodExtendedResourceClaimStatus* from_devices = pod.ExtendedResourceClaim()) {
+    for (const api::ContainerExtendedResourceRequest& met : from_devices->request_mappings)
+      std::erase_if(lacking,
+                    [&](const InsufficientResource& one) { return one.resource == met.resource_name; });
+  }
   if (lacking.empty()) return misplaced;
   if (!IsCritical(pod)) return Refusal{lacking.front().Reason(), lacking.front().Message()};
   // Nobody is evicted for a pod that would be refused all the same.

@@ -39,6 +39,22 @@ static void Encode(Encoder& out, const KubeletVerdict& verdict) {
   out.PutUnlessEmpty("failedKills", verdict.failed_kills, "Those that it failed to kill.");
 }
 
+static void Encode(Encoder& out, const DeviceResult& device) {
+  out.Put("request", device.request, "With its subrequest, if it has one: gpu/best.");
+  out.Put("driver", device.driver);
+  out.Put("pool", device.pool);
+  out.Put("device", device.device);
+  out.PutUnlessEmpty("adminAccess", device.admin_access);
+  out.PutUnlessEmpty("consumedCapacity", device.consumed_capacity,
+                     "Its share of a device that several may use.");
+}
+
+static void Encode(Encoder& out, const ClaimResult& claim) {
+  out.Put("name", claim.name, "As in the pod's spec. Empty for the claim behind its extended resources.");
+  out.Put("resourceClaim", claim.resource_claim, "The name of the ResourceClaim.");
+  out.Put("devices", claim.devices);
+}
+
 void Encode(Encoder& out, const PodResult& pod) {
   out.Put("namespace", pod.namespace_name);
   out.Put("name", pod.name);
@@ -48,9 +64,12 @@ void Encode(Encoder& out, const PodResult& pod) {
   out.PutUnlessEmpty("message", pod.message, "Word for word what Kubernetes writes.");
   out.PutUnlessEmpty("victims", pod.victims, "Each is namespace/name.");
   out.PutUnlessEmpty("preemptedBy", pod.preempted_by, "Of a pod that is Preempted or Evicted.");
+  out.PutUnlessEmpty("claims", pod.claims, "The devices that it holds on its node.");
   out.Put("tie", pod.tie, "Equally good nodes, among which the seed chose.");
   out.Put("kubelet", pod.kubelet, "What its node said. A refusal does not change `status`.");
   out.PutUnlessEmpty("attachError", pod.attach_error, "Why it has its node and yet cannot start.");
+  out.PutUnlessEmpty("awaitsDevices", pod.awaits_devices,
+                     "`attachError` is about a resource claim, and not a disk.");
   out.PutUnlessEmpty("reported", pod.reported,
                      "It waits as the input says, for a cause that is not modelled.");
   out.Put("nodes", pod.nodes, "Every node at the pod's last attempt, if the pod is explained.");

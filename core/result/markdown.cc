@@ -73,7 +73,7 @@ class Table {
 bool IsRefused(const PodResult& pod) { return pod.kubelet && !pod.kubelet->admitted; }
 
 std::string StatusOf(const PodResult& pod) {
-  if (!pod.attach_error.empty()) return "Waiting for a disk";
+  if (!pod.attach_error.empty()) return pod.awaits_devices ? "Waiting for devices" : "Waiting for a disk";
   return IsRefused(pod) ? "Refused by the kubelet" : std::string(ToString(pod.status));
 }
 

@@ -28,6 +28,22 @@ struct KubeletVerdict {
   std::vector<std::string> failed_kills;
 };
 
+struct DeviceResult {
+  std::string request;  // REQUEST or REQUEST/SUBREQUEST.
+  std::string driver;
+  std::string pool;
+  std::string device;
+  bool admin_access = false;
+  std::map<std::string, std::string> consumed_capacity;  // Of a device that is shared.
+  bool operator==(const DeviceResult&) const = default;
+};
+
+struct ClaimResult {
+  std::string name;            // As in the pod's spec. Empty for the claim behind its extended resources.
+  std::string resource_claim;  // The object's.
+  std::vector<DeviceResult> devices;
+};
+
 struct PodResult {
   std::string namespace_name;
   std::string name;
@@ -42,6 +58,8 @@ struct PodResult {
   std::string workload;      // Its topmost owner: deployment/web.
   std::string attach_error;  // Why it has its node and cannot start.
   bool reported = false;     // Whether its status and message are the input's own.
+  std::vector<ClaimResult> claims;
+  bool awaits_devices = false;  // Whether `attach_error` is about a resource claim, and not a disk.
 };
 
 struct WorkloadResult {

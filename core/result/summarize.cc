@@ -44,8 +44,11 @@ std::optional<PodResult> Describe(const simulation::Simulation& simulation, clus
   PodResult pod{object.metadata.namespace_name, object.metadata.name, *outcome, object.node_name};
   if (const api::Workload* workload = simulation.WorkloadOf(id)) pod.workload = workload->Name();
   if (decision != nullptr) AddDecision(cluster, *decision, pod);
-  if (cluster.IsActive(id) && cluster.StateOf(id).awaits_volumes)
+  pod.claims = SummarizeClaims(cluster, id);
+  if (cluster.IsActive(id) && cluster.StateOf(id).awaits_volumes) {
     pod.attach_error = simulation.HindranceOf(id)->message;
+    pod.awaits_devices = !simulation.HasAwaitedVolumes(id);
+  }
   if (verdict != nullptr) {
     pod.kubelet = {verdict->admitted, verdict->reason, verdict->message, KeysOf(cluster, verdict->evicted),
                    KeysOf(cluster, verdict->failed_kills)};
@@ -124,6 +127,28 @@ std::vector<PodResult> SummarizePods(const simulation::Simulation& simulation,
     if (pod.tie) ListWholeTie(simulation.cluster().nodes(), *scheduler.DecisionOn(attempt.pod), pod);
   }
   return results;
+}
+
+std::vector<ClaimResult> SummarizeClaims(const cluster::Cluster& cluster, cluster::PodId id) {
+  std::vector<ClaimResult> claims;
+  if (cluster.devices().empty() || !cluster.IsPlaced(id)) return claims;
+  const api::Pod& pod = *cluster.pods()[id].pod;
+  const auto add = [&](const std::string& entry, const std::string& name) {
+    const auto claim = cluster.store().Find<api::ResourceClaim>(pod.metadata.namespace_name, name);
+    if (!claim || !claim->status.allocation) return;
+    claims.push_back({entry, name});
+    for (const api::DeviceRequestAllocationResult& one : claim->status.allocation->results) {
+      DeviceResult& device = claims.back().devices.emplace_back(
+          DeviceResult{one.request, one.driver, one.pool, one.device, one.admin_access});
+      for (const auto& [capacity, amount] : one.consumed_capacity)
+        device.consumed_capacity[capacity] = amount.ToString();
+    }
+  };
+  for (const api::PodResourceClaim& entry : pod.spec->resource_claims) {
+    if (const std::string* name = pod.ClaimName(entry)) add(entry.name, *name);
+  }
+  if (const auto* extended = pod.ExtendedResourceClaim()) add({}, extended->resource_claim_name);
+  return claims;
 }
 
 PodResult Summarize(const apiserver::RejectedPod& pod) {

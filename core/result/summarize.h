@@ -20,6 +20,9 @@ std::vector<cluster::PodId> ListPods(const simulation::Simulation& simulation);
 std::vector<PodResult> SummarizePods(const simulation::Simulation& simulation,
                                      const std::vector<cluster::PodId>& pods, bool explain);
 
+// Its allocated claims. None unless it is on a node.
+std::vector<ClaimResult> SummarizeClaims(const cluster::Cluster& cluster, cluster::PodId id);
+
 PodResult Summarize(const apiserver::RejectedPod& pod);
 
 // Sorts by place, and keeps one of those that say the same of one place, as the nodes of a pool do.

@@ -16,6 +16,7 @@ std::string Standing(const PodResult& pod, std::string_view node) {
   return fmt::format("{}{}{}{}", ToString(pod.status), node.empty() ? "" : " on ", node,
                      pod.kubelet && !pod.kubelet->admitted ? " and refused there"
                      : pod.attach_error.empty()            ? ""
+                     : pod.awaits_devices                  ? " without its devices"
                                                            : " without its disk");
 }
 

@@ -2,6 +2,8 @@
 #include <fmt/format.h>
 
 #include "controllers/attach_detach.h"
+#include "controllers/device_taint_eviction.h"
+#include "controllers/resource_claims.h"
 #include "controllers/unlisted_claims.h"
 #include "plugins/volumes/provisioning.h"
 #include "simulation/simulation.h"
@@ -11,10 +13,15 @@ namespace schedlab::simulation {
 std::optional<Hindrance> Simulation::HindranceOf(cluster::PodId pod) const {
   if (!cluster().IsActive(pod) || input_->scheduler_only) return std::nullopt;
   const auto field = [](size_t volume) { return fmt::format("spec.volumes[{}]", volume); };
-  if (cluster().IsBound(pod)) {
-    auto conflict = controllers_.Get<controllers::AttachDetach>().ConflictOf(cluster(), pod);
-    if (!conflict) return std::nullopt;
+  if (auto conflict = controllers_.Get<controllers::AttachDetach>().ConflictOf(cluster(), pod);
+      conflict && cluster().IsBound(pod))
     return Hindrance{std::move(conflict->cause), std::move(conflict->message), field(conflict->volume)};
+  if (const auto* fault = controllers_.Get<controllers::ResourceClaims>().FaultOf(pod))
+    return Hindrance{fault->cause, fault->message, fmt::format("spec.resourceClaims[{}]", fault->entry)};
+  if (cluster().IsBound(pod)) {
+    const std::string_view doom = controllers_.Get<controllers::DeviceTaintEviction>().WhyDoomed(pod);
+    if (doom.empty()) return std::nullopt;
+    return Hindrance{std::string(doom), {}, "spec.resourceClaims"};
   }
   const scheduler::Decision* decision = scheduler_.DecisionOn(pod);
   if (decision == nullptr) return std::nullopt;

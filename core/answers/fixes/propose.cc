@@ -201,7 +201,8 @@ std::vector<Remedies> Propose(const Patient& patient) {
   Remedies alone;
   const scheduler::Scheduler& scheduler = patient.simulation.scheduler();
   const scheduler::Decision* decision = scheduler.DecisionOn(patient.id);
-  if (patient.simulation.cluster().StateOf(patient.id).awaits_volumes) {
+  if (patient.simulation.cluster().StateOf(patient.id).awaits_volumes &&
+      patient.simulation.HasAwaitedVolumes(patient.id)) {
     LetOldPodsGo(patient, alone);
   } else if (!patient.pod().node_name.empty()) {
     Unpin(patient, alone);

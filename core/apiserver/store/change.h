@@ -72,7 +72,7 @@ struct Unready {
   PodId pod;
 };
 
-// A bound pod cannot start for want of a disk; or it has its disks at last, and is Ready.
+// A bound pod cannot start for want of a disk or a device; or it has all that it needs at last, and is Ready.
 struct AwaitVolumes {
   PodId pod;
   bool waits;
@@ -97,11 +97,14 @@ struct AllowDisruptions {
 using Change = std::variant<Place, Remove, Start, Terminate, Unready, AwaitVolumes, Overstay, Nominate,
                             AllowDisruptions, Create, Update, Delete>;
 
-// Whether it is of a whole object, and not of a status.
-inline bool IsWrite(const Change& change) {
-  return std::holds_alternative<Create>(change) || std::holds_alternative<Update>(change) ||
-         std::holds_alternative<Delete>(change);
+// Null unless it is of a whole object, and not of a status.
+inline const Write* WriteOf(const Change& change) {
+  if (const Write* created = std::get_if<Create>(&change)) return created;
+  if (const Write* updated = std::get_if<Update>(&change)) return updated;
+  return std::get_if<Delete>(&change);
 }
+
+inline bool IsWrite(const Change& change) { return WriteOf(change) != nullptr; }
 
 // The change, if it is a `Verb` of a T: Match<Create, api::Pod>(change). Otherwise null.
 template <typename Verb, typename T>

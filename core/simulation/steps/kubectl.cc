@@ -6,6 +6,7 @@
 #include "api/custom_workload.h"
 #include "api/forms.h"
 #include "apiserver/admission/service_account.h"
+#include "controllers/resource_claims.h"
 #include "legacy/legacy.h"
 #include "simulation/caveats.h"
 
@@ -203,6 +204,8 @@ void Kubectl::DeleteObject(const api::Kind& kind, const std::string& name) {
     Fail("not-found", apiserver::NotFound({.kind = kind.name, .name = name}).message);
   } else if (const apiserver::Verdict refusal = server_.Delete(api::MetadataOf(*stored))) {
     Fail("invalid", refusal->message);
+  } else if (const auto* claim = std::get_if<api::Ref<api::ResourceClaim>>(stored)) {
+    controllers::DeleteResourceClaim(context_, api::Ref<api::ResourceClaim>(*claim));
   } else {
     context_.cluster.Delete(api::Object(*stored));
   }
