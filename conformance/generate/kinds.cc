@@ -66,7 +66,9 @@ std::string RowsOf(const Structs& structs, std::string_view name, std::set<std::
   for (const auto& [key, field] : structs.all().at(name)) {
     if (key == "apiVersion" || (key == "kind" && structs.all().at(name).contains("metadata"))) continue;
     cells.push_back(fmt::format("`{}`", key));
-    if (KubernetesSchemas().Find(field.holds) == nullptr) continue;
+    // A kind that has no stable version has only our structs.
+    const bool is_ours = KubernetesSchemas().Find(name) == nullptr && structs.all().contains(field.holds);
+    if (KubernetesSchemas().Find(field.holds) == nullptr && !is_ours) continue;
     const std::string merged = field.merge_key.empty() ? "" : fmt::format(", by `{}`", field.merge_key);
     cells.back() += fmt::format(" ({}{})", field.holds, merged);
     below += RowsOf(structs, field.holds, listed);

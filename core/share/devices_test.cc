@@ -1,4 +1,5 @@
 #include "answers/testing.h"
+#include "api/field_error.h"
 #include "share/share.h"
 
 namespace schedlab::test {
@@ -19,7 +20,7 @@ std::string GpuNode(const std::string& name, const std::string& model) {
 
 // The pod fits only on the second node, for as long as the expression keeps its meaning.
 std::string AskingFor(const std::string& expression) {
-  return GpuNode("first", "Falcon T4") + GpuNode("second", "Falcon A100-PCIE") +
+  return GpuNode("tower-1", "Falcon T4") + GpuNode("tower-2", "Falcon A100-PCIE") +
          Doc(kDevicesVersion, "DeviceClass",
              "metadata: {name: acme}, spec: {config: [{opaque: {driver: gpu.acme.com, parameters: {name: "
              "hunter2}}}]}") +
@@ -39,11 +40,11 @@ std::string LinkFor(const std::string& yaml, Hide hide) {
   const Share share = MakeShare(Start(yaml), {hide}).value();
   const std::string& text = share.scenario.files.at(0).text;
   EXPECT_THAT(share.differences, IsEmpty()) << text;
-  EXPECT_EQ(share.result.pods.at(0).node, share.result.nodes.at(1).name) << text;
+  EXPECT_THAT(share.result.pods.at(0).node, EndsWith("-2")) << text;
   EXPECT_THAT(text, Not(HasSubstr("hunter2")));
   if (hide != Hide::kSecretsAndNames) return text;
   for (const char* name :
-       {"acme", "alcon", "100", "product", "vram", "firmware", "second", "racks", "card", "mine"})
+       {"acme", "alcon", "100", "product", "vram", "firmware", "tower", "racks", "card", "mine"})
     EXPECT_THAT(text, Not(HasSubstr(name)));
   return text;
 }
@@ -68,13 +69,17 @@ TEST(SharedDevices, NamesAreHiddenAlikeInSelectorsAndDevices) {
 }
 
 TEST(SharedDevices, AClauseThatHidingWouldChangeGivesWayToItsAnswers) {
-  for (const char* test :
-       {".lowerAscii().matches('^.*a100.*$')", ".contains('A1')", ".size() > 9", R"(.matches('\\bA\\d+'))"}) {
+  for (const char* test : {".lowerAscii().matches('^.*a100.*$')", ".contains('A1')", ".size() == 16"}) {
     const std::string yaml = AskingFor("device.driver == 'gpu.acme.com' && " + std::string(kModel) + test);
     const std::string text = LinkFor(yaml, Hide::kSecretsAndNames);
     EXPECT_THAT(text, AllOf(HasSubstr("device.driver == "), HasSubstr("schedlab/clause1")));
     LinkFor(text, Hide::kSecretsAndNames);
   }
+}
+
+TEST(SharedDevices, SoDoesAllOfASelectorThatWouldNoLongerCompile) {
+  const std::string yaml = AskingFor(std::string(kModel) + R"(.matches('\\bA\\d+'))");
+  EXPECT_THAT(LinkFor(yaml, Hide::kSecretsAndNames), HasSubstr("schedlab/clause1"));
 }
 
 TEST(SharedDevices, APasswordInASelectorIsHiddenToo) {
