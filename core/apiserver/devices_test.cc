@@ -1,3 +1,4 @@
+#include "answers/check.h"
 #include "apiserver/testing.h"
 #include "config/behaviours.h"
 #include "document/test_support.h"
@@ -174,6 +175,14 @@ TEST(Devices, AreLeftOutWhereTheyAreNotServed) {
   const Applied on_cluster(Doc("Node", "", "name: a, uid: u") + rule);
   EXPECT_THAT(on_cluster.All<api::DeviceTaintRule>(), IsEmpty());
   EXPECT_THAT(document::Lines(on_cluster.diagnostics), ElementsAre(HasSubstr("error api-version")));
+}
+
+TEST(Devices, ACheckRefusesWhatIsNotServed) {
+  Workspace workspace;
+  workspace.Put({"in.yaml", Exactly("")});
+  EXPECT_THAT(
+      document::Lines(Check(workspace, {.kubernetes = "1.33"}).value().diagnostics),
+      testing::Contains(AllOf(HasSubstr("error api-version"), EndsWith("DynamicResourceAllocation is off"))));
 }
 
 TEST(Devices, BetaVersionsAreReadAsV1) {

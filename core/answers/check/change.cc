@@ -6,6 +6,7 @@
 #include <functional>
 #include <map>
 
+#include "apiserver/device_serving.h"
 #include "apiserver/form.h"
 #include "simulation/input.h"
 
@@ -100,6 +101,7 @@ class Vetter {
 
  private:
   void VetFile(const Manifest& file) {
+    if (!input_.admitted.server->on_cluster()) VetServing(file);
     bool hollow = true;
     ForEachObject(file.trees.front()->documents(), [&](Value object, api::TypeMeta type) {
       hollow = false;
@@ -117,6 +119,16 @@ class Vetter {
         diagnostics_.push_back(std::move(fault));
     });
     if (hollow && hollow_ == nullptr) hollow_ = &file;
+  }
+
+  void VetServing(const Manifest& file) {
+    for (const api::DecodedObject& one : file.objects) {
+      const api::ObjectMeta& metadata = api::MetadataOf(one.object);
+      if (metadata.IsFromCluster() || api::FindKind(metadata.kind)->topic != api::Topic::kDevices) continue;
+      std::set<std::string> warned;
+      if (const auto refusal = apiserver::RefuseUnserved(one, *input_.release, /*on_cluster=*/true, warned))
+        diagnostics_.push_back(refusal->diagnostics.front());
+    }
   }
 
   Value FindInDumps(std::string_view uid) {

@@ -15,6 +15,8 @@ namespace {
 using config::Behaviour;
 
 constexpr size_t kMaxSelectors = 32;
+// The server quotes an expression of any length, which buries the cause.
+constexpr size_t kLongestQuoted = 60;
 
 void ValidateIdentifier(std::string_view id, const Path& path, const DeviceChecks& checks) {
   checks.Length(id, 32, path);
@@ -41,6 +43,8 @@ void ValidateCel(const api::DeviceSelector& selector, bool stored, const Path& p
   if (!compiled.errors().empty()) {
     if (compiled.is_refusal_internal()) {
       checks.errors.Add(path, "Internal error", compiled.refusal());
+    } else if (selector.expression.size() > kLongestQuoted) {
+      checks.errors.Add(path, "Invalid value", compiled.refusal());
     } else {
       checks.errors.Invalid(path, selector.expression, compiled.refusal());
     }
