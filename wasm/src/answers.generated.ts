@@ -98,12 +98,31 @@ export interface CheckResult {
   cases: CheckCase[];
 }
 
+export interface ClaimResult {
+  /** As in the pod's spec. Empty for the claim behind its extended resources. */
+  name: string;
+  /** The name of the ResourceClaim. */
+  resourceClaim: string;
+  devices: DeviceResult[];
+}
+
 export interface ClusterState {
   step: number;
   time: number;
   nodes: NodeState[];
   pending: PendingPod[];
   workloads: WorkloadResult[];
+}
+
+export interface DeviceResult {
+  /** With its subrequest, if it has one: gpu/best. */
+  request: string;
+  driver: string;
+  pool: string;
+  device: string;
+  adminAccess?: true;
+  /** Its share of a device that several may use. */
+  consumedCapacity?: Record<string, string>;
 }
 
 export interface Diagnostic {
@@ -362,12 +381,16 @@ export interface PodResult {
   victims?: string[];
   /** Of a pod that is Preempted or Evicted. */
   preemptedBy?: string;
+  /** The devices that it holds on its node. */
+  claims?: ClaimResult[];
   /** Equally good nodes, among which the seed chose. */
   tie?: Tie;
   /** What its node said. A refusal does not change `status`. */
   kubelet?: KubeletVerdict;
   /** Why it has its node and yet cannot start. */
   attachError?: string;
+  /** `attachError` is about a resource claim, and not a disk. */
+  awaitsDevices?: true;
   /** It waits as the input says, for a cause that is not modelled. */
   reported?: true;
   /** Every node at the pod's last attempt, if the pod is explained. */
