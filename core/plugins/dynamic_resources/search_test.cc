@@ -32,18 +32,18 @@ std::string FirstAvailable(const std::string& choices) {
 }
 
 TEST(DeviceSearch, GivesADeviceBackForALaterRequest) {
-  EXPECT_EQ(Found(Slice("s", OnBus("x", 1) + OnBus("y", 2)) +
+  EXPECT_EQ(Found(Slice("s", OnBus("x", 1) + OnBus("w", 2)) +
                   DeviceClaim(
                       "c", Exactly("any") + Exactly("one", Selecting("device.attributes['d.io'].bus == 1")))),
-            "any=y one=x");
+            "any=w one=x");
 }
 
 TEST(DeviceSearch, MatchesAnAttributeThatTheFirstDevicesDoNotShare) {
   const std::string claim =
       DeviceClaim("c", Exactly("r", "count: 2"), "constraints: [{matchAttribute: d.io/bus}]");
-  EXPECT_EQ(Found(Slice("s", "{name: bare}, " + OnBus("x", 1) + OnBus("y", 2) + OnBus("z", 2)) + claim),
-            "r=y r=z");
-  EXPECT_EQ(Found(Slice("s", "{name: bare}, " + OnBus("x", 1) + OnBus("y", 2)) + claim), kNoDevices);
+  EXPECT_EQ(Found(Slice("s", "{name: bare}, " + OnBus("x", 1) + OnBus("w", 2) + OnBus("z", 2)) + claim),
+            "r=w r=z");
+  EXPECT_EQ(Found(Slice("s", "{name: bare}, " + OnBus("x", 1) + OnBus("w", 2)) + claim), kNoDevices);
 }
 
 TEST(DeviceSearch, FailsOnlyOnADeviceThatItReaches) {
@@ -78,7 +78,7 @@ TEST(DeviceSearch, TreatsAnIncompletePoolAsItsReleaseDoes) {
             "claim default/c, request r: asks for all devices, but resource pool d.io/p is currently being "
             "updated");
   const std::string rest =
-      Slice("t", "{name: y}", {"nodeName: b", "name: p, generation: 1, resourceSliceCount: 2"});
+      Slice("t", "{name: w}", {"nodeName: b", "name: p, generation: 1, resourceSliceCount: 2"});
   EXPECT_EQ(Found(slice + rest + DeviceClaim("c", Exactly("r", "allocationMode: All")), "1.35"), "r=x");
 }
 
@@ -109,9 +109,9 @@ TEST(DeviceSearch, PrefersDevicesThatNeedNoBinding) {
 
 TEST(DeviceSearch, HeedsTaintsOfSlicesAndOfRules) {
   const std::string slice =
-      Slice("s", "{name: x, taints: [{key: hot, effect: NoSchedule}]}, {name: y}, {name: z}");
+      Slice("s", "{name: x, taints: [{key: hot, effect: NoSchedule}]}, {name: w}, {name: z}");
   const std::string rule = Doc("resource.k8s.io/v1beta2", "DeviceTaintRule",
-                               "metadata: {name: t}, spec: {deviceSelector: {device: 'y'}, taint: {key: "
+                               "metadata: {name: t}, spec: {deviceSelector: {device: w}, taint: {key: "
                                "off-line, effect: NoSchedule}}");
   EXPECT_EQ(Found(slice + rule + DeviceClaim("c", Exactly("r")), "1.36", {kDeviceTaintRules}), "r=z");
   EXPECT_EQ(
@@ -165,9 +165,9 @@ TEST(DeviceFaults, CapacityIsCheckedByPosition) {
 
 TEST(DeviceFaults, DistinctComparesNoValues) {
   const std::string objects =
-      Slice("s", OnBus("x", 1) + OnBus("y", 1) + OnBus("z", 2)) +
+      Slice("s", OnBus("x", 1) + OnBus("w", 1) + OnBus("z", 2)) +
       DeviceClaim("c", Exactly("one") + Exactly("two"), "constraints: [{distinctAttribute: d.io/bus}]");
-  EXPECT_EQ(Found(objects, "1.34", {kConsumableCapacity}), "one=x two=y");
+  EXPECT_EQ(Found(objects, "1.34", {kConsumableCapacity}), "one=x two=w");
   EXPECT_EQ(Found(objects, "1.35", {kConsumableCapacity}), "one=x two=z");
 }
 

@@ -23,8 +23,8 @@ struct SliceParts {
 
 inline std::string Slice(const std::string& name, const std::string& devices, const SliceParts& parts = {}) {
   return Resource("ResourceSlice", name,
-                  fmt::format("spec: {{driver: d.io, {}, pool: {{{}}}, devices: [{}]{}}}", parts.reach,
-                              parts.pool, devices, Member(parts.spec)));
+                  fmt::format("spec: {{driver: d.io, {}, pool: {{{}}}{}{}}}", parts.reach, parts.pool,
+                              devices.empty() ? "" : ", devices: [" + devices + "]", Member(parts.spec)));
 }
 
 // The devices g0, g1 and so on, in a pool of the node's name.
