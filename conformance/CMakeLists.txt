@@ -1,4 +1,5 @@
 add_subdirectory(suite)
+add_subdirectory(cel)
 add_subdirectory(differential)
 add_subdirectory(stories)
 add_subdirectory(generate)

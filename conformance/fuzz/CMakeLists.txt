@@ -12,5 +12,6 @@ endfunction()
 
 add_fuzzer(document schedlab_document)
 add_fuzzer(quantity schedlab_api)
+add_fuzzer(cel schedlab_api)
 add_fuzzer(link schedlab_files)
 add_fuzzer(run schedlab_overview)

@@ -39,6 +39,20 @@ struct SeenDevice {
   std::string_view driver;
   const Device* device;
   std::vector<ClauseOutcome::Read>* reads;
+  mutable std::span<cel::Value> amounts;  // One for each capacity, null until it is read.
+
+  // The scheduler reads it from the text that the API server stored. Each mention of it is the same value.
+  cel::Value Amount(size_t index, cel::Context& context) const {
+    if (const size_t count = device->capacity.size(); amounts.empty()) {
+      amounts = {context.arena().Room<cel::Value>(count), count};
+      std::ranges::fill(amounts, cel::Value());
+    }
+    if (amounts[index].kind() == cel::Kind::kNull) {
+      const std::string text = (device->capacity.begin() + index)->second.value.ToString();
+      amounts[index] = cel::MakeQuantity(context.arena().Copy(text), context);
+    }
+    return amounts[index];
+  }
 
   // Its domain and its id.
   std::pair<std::string_view, std::string_view> SplitName(std::string_view name) const {
@@ -47,11 +61,11 @@ struct SeenDevice {
   }
 
   template <typename T>
-  const T* Find(const FlatMap<T>& all, std::string_view domain, std::string_view id) const {
+  std::optional<size_t> Find(const FlatMap<T>& all, std::string_view domain, std::string_view id) const {
     const auto found = std::ranges::find_if(all, [&](const auto& entry) {
       return entry.first.ends_with(id) && SplitName(entry.first) == std::pair(domain, id);
     });
-    return found == all.end() ? nullptr : &found->second;
+    return found == all.end() ? std::nullopt : std::optional<size_t>(found - all.begin());
   }
 
   // The ids in a domain, or without one the domains.
@@ -110,12 +124,12 @@ class DomainMap final : public cel::Map {
   std::optional<cel::Value> Find(cel::Value key, cel::Context& context) const override {
     if (key.kind() != cel::Kind::kString) return std::nullopt;
     std::optional<cel::Value> value;
-    if (field_ == kAttributesField) {
-      const DeviceAttribute* attribute = seen_->Find(seen_->device->attributes, domain_, key.text());
-      if (attribute != nullptr) value = ValueOfAttribute(*attribute, context);
-    } else if (const DeviceCapacity* capacity = seen_->Find(seen_->device->capacity, domain_, key.text())) {
-      // The scheduler reads it from the text that the API server stored.
-      value = cel::MakeQuantity(context.arena().Copy(capacity->value.ToString()), context);
+    const Device& device = *seen_->device;
+    if (field_ == kCapacityField) {
+      if (const auto at = seen_->Find(device.capacity, domain_, key.text()))
+        value = seen_->Amount(*at, context);
+    } else if (const auto at = seen_->Find(device.attributes, domain_, key.text())) {
+      value = ValueOfAttribute((device.attributes.begin() + *at)->second, context);
     }
     if (seen_->reads != nullptr) {
       seen_->Note(fmt::format("device.{}[{}]", kDeviceFields[field_].name, Quote(domain_)), key.text(), value,

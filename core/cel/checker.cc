@@ -233,9 +233,8 @@ class Checker {
   const Type* Try(const Overload& overload, std::span<const Type* const> arguments) {
     if (overload.parameters.size() != arguments.size()) return nullptr;
     std::array<const Type*, 2> variables{};
-    std::vector<const Type*> parameters;
-    for (const Type* parameter : overload.parameters)
-      parameters.push_back(unifier_.Instantiate(parameter, variables));
+    std::vector<const Type*> parameters = overload.parameters;
+    for (const Type*& parameter : parameters) parameter = unifier_.Instantiate(parameter, variables);
     if (!unifier_.Unify(arguments, parameters)) return nullptr;
     return unifier_.Resolve(unifier_.Instantiate(overload.result, variables));
   }

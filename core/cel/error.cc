@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "cel/text.h"
+
 namespace schedlab::cel {
 
 Position PositionAt(std::string_view expression, size_t offset) {
@@ -11,7 +13,7 @@ Position PositionAt(std::string_view expression, size_t offset) {
   for (const char c : expression.substr(0, offset)) {
     if (c == '\n') {
       position = {position.line + 1, 1};
-    } else if ((c & 0xC0) != 0x80) {
+    } else if (StartsCharacter(c)) {
       ++position.column;
     }
   }
@@ -27,7 +29,7 @@ std::string Describe(const Error& error, std::string_view expression) {
   // A character of several bytes is taken to be wide.
   std::string lead;
   for (const char c : expression.substr(start, at - start)) {
-    if ((c & 0xC0) != 0x80) lead += (c & 0x80) != 0 ? "\uFF0E" : ".";
+    if (StartsCharacter(c)) lead += (c & 0x80) != 0 ? "\uFF0E" : ".";
   }
   const bool is_wide = at < expression.size() && (expression[at] & 0x80) != 0;
   std::string text = fmt::format("ERROR: <input>:{}:{}: {}", position.line, position.column, error.message);

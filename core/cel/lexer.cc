@@ -90,6 +90,7 @@ std::string_view AdviceOn(std::string_view character) {
   if (character == "=") return "equality is written ==";
   if (character == "&") return "\"and\" is written &&";
   if (character == "|") return "\"or\" is written ||";
+  if (character == "`") return "such a name is written [\"name\"]";
   if (character == "#") return "a comment starts with //";
   if (document::IsOneOf(character, "“ ” ‘ ’")) return "a string needs straight quotes";
   return "CEL has no use for this character";

@@ -29,13 +29,15 @@ void CheckUniform(const Node& node, size_t first, size_t stride, Tree& tree) {
 void CheckFirstArgument(const Node& call, Tree& tree) {
   const Node& argument = *call.operands[call.is_method ? 1 : 0];
   if (argument.form != Form::kConstant) return;
-  std::string problem;
-  if (call.name == "matches") {
-    problem = Regex(argument.constant.text()).error();
-  } else if (const Value value = Evaluate(call, {}, {}, tree.constants); value.is_error()) {
-    problem = value.failure().message;
+  if (call.name != "matches") {
+    if (Evaluate(call, {}, {}, tree.constants).is_error())
+      tree.Report(argument, fmt::format("invalid {} argument", call.name));
+  } else if (!tree.constants.is_cancelled()) {
+    const Regex regex(argument.constant.text());
+    if (!regex.error().empty()) tree.Report(argument, "invalid matches argument: " + regex.error());
+    if (!tree.constants.Work(regex.size() * kStepsToCompile))
+      tree.Report(argument, "the patterns are larger than schedlab allows");
   }
-  if (!problem.empty()) tree.Report(argument, fmt::format("invalid {} argument", call.name));
 }
 
 void CheckLiteralsUnder(const Node& node, bool may_mix, Tree& tree) {

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "cel/text.h"
+
 namespace schedlab::cel {
 namespace {
 
@@ -92,6 +94,7 @@ size_t Regex::size() const {
 }
 
 bool Regex::IsFoundIn(std::string_view text) const {
+  if (compiled_->pattern().find("\\B") != std::string::npos) return !FindAll(text, 1).empty();
   return compiled_->Match({text.data(), text.size()}, 0, text.size(), RE2::UNANCHORED, nullptr, 0);
 }
 
@@ -101,16 +104,16 @@ std::vector<std::string_view> Regex::FindAll(std::string_view text, int64_t limi
   re2::StringPiece match;
   for (size_t at = 0; at <= text.size() && static_cast<int64_t>(found.size()) != limit;) {
     if (!compiled_->Match({text.data(), text.size()}, at, text.size(), RE2::UNANCHORED, &match, 1)) break;
-    // An empty match does not count where another has just ended.
-    if (!match.empty() || found.empty() || found.back().data() + found.back().size() != match.data()) {
+    const size_t end = match.data() + match.size() - text.data();
+    // An empty match does not count where another has just ended, nor inside a character, where RE2 finds \B.
+    const bool follows = !found.empty() && found.back().data() + found.back().size() == match.data();
+    if (!match.empty() || (!follows && (end == text.size() || StartsCharacter(text[end])))) {
       found.emplace_back(match.data(), match.size());
     }
-    const size_t end = match.data() + match.size() - text.data();
     if (end > at) {
       at = end;
     } else {
-      do ++at;
-      while (at < text.size() && (text[at] & 0xC0) == 0x80);
+      at += std::max<size_t>(SizeOfCharacters(text.substr(at), 1), 1);
     }
   }
   return found;

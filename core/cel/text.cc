@@ -93,9 +93,14 @@ std::optional<int64_t> ParseInt(std::string_view text, int base) {
 std::optional<double> ParseDouble(std::string_view text) {
   // C also takes a space in front, a sign or brackets with NaN, and hexadecimal without an exponent.
   const auto has = [&](std::string_view any) { return text.find_first_of(any) != std::string_view::npos; };
-  if (text.empty() || !document::IsAlphanumericOr(text, "+-.") || (has("xX") && !has("pP")))
+  if (text.empty() || !document::IsAlphanumericOr(text, "+-._") || (has("xX") && !has("pP")))
     return std::nullopt;
-  const std::string whole(text);
+  // Go also takes an underscore between two digits.
+  const auto is_digit = [&](size_t i) { return i < text.size() && document::IsDigit(text[i]); };
+  std::string whole;
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (text[i] != '_' || !is_digit(i - 1) || !is_digit(i + 1)) whole += text[i];
+  }
   char* end = nullptr;
   const double number = std::strtod(whole.c_str(), &end);
   if (*end != '\0' || (std::isnan(number) && has("+-")) || (std::isinf(number) && !has("iI"))) {

@@ -82,10 +82,10 @@ std::string WithThousands(double number, uint64_t precision) {
   return number < 0 ? "-" + text : text;
 }
 
-// 1.234500 × 10⁰³
+// 1.234500×10⁰³
 std::string WithPowerOfTen(double number) {
   const std::string plain = fmt::format("{:e}", number == 0 ? 0 : number);
-  std::string text = plain.substr(0, plain.find('e')) + "\u202F×\u202F10";
+  std::string text = plain.substr(0, plain.find('e')) + "×10";
   for (const char c : plain.substr(plain.find('e') + 1)) {
     constexpr std::u16string_view kRaised = u"⁰¹²³⁴⁵⁶⁷⁸⁹";
     if (c != '+') AppendCharacter(c == '-' ? u'⁻' : kRaised[c - '0'], text);

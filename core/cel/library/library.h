@@ -29,7 +29,8 @@ Library UrlLibrary();
 // As the operator +.
 Value Add(const Call& call);
 
-// As quantity(text) and semver(text). The text must outlive the value.
+// As quantity(text) and semver(text). The text must outlive the value. A quantity serves one evaluation,
+// which may change it.
 Value MakeQuantity(std::string_view text, Context& context);
 Value MakeSemver(std::string_view text, Context& context);
 

@@ -134,25 +134,26 @@ std::optional<Amount> ParseAmount(std::string_view text, std::string_view& probl
 }
 
 struct Quantity final : Opaque {
-  Quantity(Amount amount, std::string_view written) : amount(amount), written(written) {}
+  Quantity(Amount* amount, std::string_view written) : amount(amount), written(written) {}
 
   std::string_view type_name() const override { return kQuantityType.name; }
   std::string ToString() const override {
-    return written.empty() ? fmt::format("{}e{}", amount.digits, amount.power) : std::string(written);
+    return written.empty() ? fmt::format("{}e{}", amount->digits, amount->power) : std::string(written);
   }
   // Kubernetes gives a sum another type in Go, which the left side of == does not know.
   std::optional<bool> Equals(const Opaque& other) const override {
     const auto& right = static_cast<const Quantity&>(other);
-    return right.written.empty() ? std::nullopt : std::optional(CompareAmounts(amount, right.amount) == 0);
+    return right.written.empty() ? std::nullopt : std::optional(CompareAmounts(*amount, *right.amount) == 0);
   }
 
-  Amount amount;
+  // As in Go, a comparison with a big amount makes it big, and once it is big, adding to it changes it.
+  Amount* amount;
   std::string_view written;  // Empty for a sum.
 };
 
 Amount AmountAt(const Call& call, size_t index) {
   return call[index].kind() == Kind::kInt ? Amount{call[index].integer()}
-                                          : call.opaque<Quantity>(index).amount;
+                                          : *call.opaque<Quantity>(index).amount;
 }
 
 Value IsQuantity(const Call& call) {
@@ -163,10 +164,14 @@ Value IsQuantity(const Call& call) {
 Value AddOrSubtract(const Call& call) {
   Amount other = AmountAt(call, 1);
   if (call.variant == 1) other.digits = -other.digits;
-  return Value::Of(call.context.arena().Make<Quantity>(Sum(AmountAt(call, 0), other), ""));
+  Amount* sum = call.opaque<Quantity>(0).amount;
+  if (!sum->is_big) sum = call.context.arena().Make<Amount>(*sum);
+  *sum = Sum(*sum, other);
+  return Value::Of(call.context.arena().Make<Quantity>(sum, ""));
 }
 
 Value RelateQuantities(const Call& call) {
+  call.opaque<Quantity>(0).amount->is_big |= AmountAt(call, 1).is_big;
   const int order = CompareAmounts(AmountAt(call, 0), AmountAt(call, 1));
   return call.name == "compareTo" ? Value::Int(order) : Value::Bool(order == (call.variant == 0 ? -1 : 1));
 }
@@ -203,7 +208,8 @@ constexpr auto kQuantityFunctions = std::to_array<Function>({
 Value MakeQuantity(std::string_view text, Context& context) {
   std::string_view problem;
   const auto amount = ParseAmount(text, problem);
-  return amount ? Value::Of(context.arena().Make<Quantity>(*amount, text)) : context.Fail(problem);
+  if (!amount) return context.Fail(problem);
+  return Value::Of(context.arena().Make<Quantity>(context.arena().Make<Amount>(*amount), text));
 }
 
 Library QuantityLibrary() { return kQuantityFunctions; }

@@ -52,6 +52,7 @@ std::string_view PortOf(std::string_view host) {
 std::string CheckHost(std::string_view host) {
   const bool is_bracketed = host.starts_with('[');
   const size_t end = host.rfind(is_bracketed ? ']' : ':');
+  if (!is_bracketed && document::Has(host, "[")) return "invalid IP-literal";
   if (is_bracketed && end == host.npos) return "missing ']' in host";
   if (const std::string_view port = end == host.npos ? "" : host.substr(end + (is_bracketed ? 1 : 0));
       port != PortOf(host)) {
