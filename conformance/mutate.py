@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Breaks one rule in each plugin, in a scratch copy of the repository, and checks that a fixture then fails."""
+"""Breaks rules of the plugins one by one, in a scratch copy of the repository, and checks that a fixture fails."""
 
 from __future__ import annotations
 
@@ -28,18 +28,22 @@ class TrialError(Exception):
 
 @dataclass
 class Mutation:
-    plugin: str
+    name: str
     rule: str
     file: str
     old: str
     new: str
+
+    @property
+    def plugin(self) -> str:
+        return self.name.partition("/")[0]
 
     @contextmanager
     def applied(self, root: Path) -> Iterator[None]:
         path = root / "core" / self.file
         text = path.read_text()
         if text.count(self.old) != 1:
-            raise TrialError(f"{self.plugin}: {self.old!r} occurs {text.count(self.old)} times in {self.file}")
+            raise TrialError(f"{self.name}: {self.old!r} occurs {text.count(self.old)} times in {self.file}")
         path.write_text(text.replace(self.old, self.new))
         try:
             yield
@@ -49,7 +53,7 @@ class Mutation:
 
 def read_mutations() -> dict[str, Mutation]:
     table = tomllib.loads((ROOT / "conformance/mutations.toml").read_text())
-    return {plugin: Mutation(plugin, **entry) for plugin, entry in table.items()}
+    return {name: Mutation(name, **entry) for name, entry in table.items()}
 
 
 def failing_cases(copy: Path, build: str, runner: Path) -> list[str]:
@@ -80,7 +84,7 @@ def count_survivors(mutations: list[Mutation], copy: Path, build: str, runner: P
             failed = failing_cases(copy, build, runner)
         survivors += not failed
         verdict = f"caught by {len(failed)}, such as {failed[0]}" if failed else "NOT CAUGHT"
-        print(f"{mutation.plugin} ({mutation.rule}): {verdict}", flush=True)
+        print(f"{mutation.name} ({mutation.rule}): {verdict}", flush=True)
     return survivors
 
 
@@ -93,7 +97,7 @@ def main() -> int:
     args = parser.parse_args()
     if unknown := [plugin for plugin in args.plugins if plugin not in table]:
         parser.error(f"mutations.toml has no {', '.join(unknown)}")
-    mutations = [table[plugin] for plugin in args.plugins or table]
+    mutations = [one for one in table.values() if not args.plugins or {one.name, one.plugin} & set(args.plugins)]
     with tempfile.TemporaryDirectory(prefix="schedlab-mutate-") as folder:
         copy = Path(folder).resolve()
         runner = (copy / args.runner).resolve()

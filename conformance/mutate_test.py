@@ -11,11 +11,12 @@ from mutate import ROOT, read_mutations
 class TableTest(unittest.TestCase):
     def test_has_every_plugin(self):
         tool = Path(os.environ["SCHEDLAB"]).with_name("schedlab_fixtures")
-        self.assertEqual(sorted(read_mutations()), subprocess.check_output([tool, "plugins"], text=True).split())
+        plugins = {mutation.plugin for mutation in read_mutations().values()}
+        self.assertEqual(sorted(plugins), subprocess.check_output([tool, "plugins"], text=True).split())
 
     def test_each_mutation_still_applies(self):
-        for plugin, mutation in read_mutations().items():
-            with self.subTest(plugin):
+        for name, mutation in read_mutations().items():
+            with self.subTest(name):
                 self.assertEqual((ROOT / "core" / mutation.file).read_text().count(mutation.old), 1)
                 self.assertNotEqual(mutation.old, mutation.new)
 

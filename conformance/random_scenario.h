@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "framework/random.h"
+#include "random_devices.h"
 
 namespace schedlab::conformance {
 
@@ -14,7 +16,8 @@ namespace schedlab::conformance {
 // a call's arguments as they like.
 class RandomScenario {
  public:
-  RandomScenario(uint32_t seed, size_t nodes) : random_(seed), nodes_(nodes) {
+  RandomScenario(uint32_t seed, size_t nodes, bool with_devices = false) : random_(seed), nodes_(nodes) {
+    if (with_devices) devices_.emplace(seed, nodes);
     yaml =
         "--- {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: high}, value: 10}\n"
         "--- {apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: disk}, provisioner: "
@@ -24,6 +27,7 @@ class RandomScenario {
         "--- {{apiVersion: schedlab/v1, kind: NodePool, metadata: {{name: w}}, count: {}, zones: [a, b, c], "
         "allocatable: {{cpu: 4, memory: 8Gi, pods: 9}}}}\n--- {}\n--- {}\n",
         nodes, OwnNode(0), OwnNode(1));
+    if (devices_) yaml += devices_->Objects();
     for (size_t i = 0; i < kApps; ++i) {
       yaml += "--- " + Workload(i) + "\n";
       if (OneIn(3)) yaml += "--- " + Budget(i) + "\n";
@@ -32,6 +36,7 @@ class RandomScenario {
 
   // As a YAML map.
   std::string Step() {
+    if (devices_ && OneIn(3)) return devices_->Step();
     const size_t app = random_.Below(kApps);
     const size_t number = random_.Below(3);
     const std::string node =
@@ -152,19 +157,22 @@ class RandomScenario {
           "[ReadWriteOnce], "
           "resources: {requests: {storage: 1Gi}}}}]";
     }
-    const std::string rules = app == 0 ? "priorityClassName: high" : Rules(app);
+    std::string rules = app == 0 ? "priorityClassName: high" : Rules(app);
+    const RandomDevices::Wish wish = devices_ && app > 0 ? devices_->AnyWish() : RandomDevices::Wish();
+    if (!wish.claims.empty()) rules += ", resourceClaims: [" + wish.claims + "]";
     const size_t cpu = app == 0 ? 100 : 250 * (1 + random_.Below(8));
     return fmt::format(
         "{{apiVersion: apps/v1, kind: {0}, metadata: {{name: app{1}}}, spec: {{selector: {{matchLabels: "
         "{{app: app{1}}}}}, "
         "template: {{metadata: {{labels: {{app: app{1}}}}}, spec: {{containers: [{{name: c, image: i, "
         "resources: "
-        "{{requests: {{cpu: {2}m}}}}}}], {3}}}}}{4}}}}}",
-        KindOf(app), app, cpu, rules, more);
+        "{{requests: {{cpu: {2}m}}{5}}}}}], {3}}}}}{4}}}}}",
+        KindOf(app), app, cpu, rules, more, wish.limits.empty() ? "" : ", limits: {" + wish.limits + "}");
   }
 
   framework::Random random_;
   size_t nodes_;
+  std::optional<RandomDevices> devices_;
 };
 
 }  // namespace schedlab::conformance

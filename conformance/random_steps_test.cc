@@ -11,14 +11,19 @@
 namespace schedlab::conformance {
 namespace {
 
-void CheckEachStep(uint32_t seed, size_t nodes, int steps) {
-  RandomScenario scenario(seed, nodes);
-  schedlab::Run run = test::Start(scenario.yaml);
+// With `allocations` the scenario has devices, and the allocated claims after each step are added to it.
+void CheckEachStep(uint32_t seed, size_t nodes, int steps, const std::string& release = "",
+                   size_t* allocations = nullptr) {
+  RandomScenario scenario(seed, nodes, /*with_devices=*/allocations != nullptr);
+  schedlab::Run run = test::Start(scenario.yaml, {.kubernetes = release});
   ASSERT_FALSE(HasErrors(run.input().diagnostics));
   const schedlab::Run unused = run;
   std::string taken;
   for (int i = 0; i <= steps; ++i) {
     ASSERT_EQ(FinishCheckingCaches(run, unused), "") << "seed " << seed << "\n" << scenario.yaml << taken;
+    run.simulation()->cluster().store().ForEach<api::ResourceClaim>([&](const auto& claim) {
+      if (allocations != nullptr && claim->status.allocation) ++*allocations;
+    });
     const std::string step = scenario.Step();
     taken += "- " + step + "\n";
     run.Then("[" + step + "]");
@@ -35,6 +40,15 @@ TEST(Caches, AgreeWithAFreshStartInSmallClusters) {
 TEST(Caches, AgreeWithAFreshStartInLargerClusters) {
   ASSERT_NO_FATAL_FAILURE(CheckEachStep(41, 58, 14));
   ASSERT_NO_FATAL_FAILURE(CheckEachStep(42, 120, 10));
+}
+
+TEST(Caches, AgreeWithAFreshStartWhenStepsOfEveryKindMeetDevices) {
+  for (const std::string release : {"1.34", "1.35", "1.36"}) {
+    size_t allocations = 0;
+    for (uint32_t seed = 1; seed <= 8; ++seed)
+      ASSERT_NO_FATAL_FAILURE(CheckEachStep(seed, 3 + (seed % 6), 25, release, &allocations)) << release;
+    EXPECT_GT(allocations, 500) << release;
+  }
 }
 
 // It keeps each node's first score, though pods come.
@@ -73,10 +87,12 @@ std::string PastOf(const Run& run) {
 }
 
 TEST(Journal, WhatWasCutIsFoundByRunningAgain) {
-  for (uint32_t seed = 1; seed <= 6; ++seed) {
-    RandomScenario scenario(seed, 20);
-    schedlab::Run whole = test::Start(scenario.yaml);
-    schedlab::Run cut = test::Start(scenario.yaml, {.longest_journal = 0});
+  for (uint32_t seed = 1; seed <= 8; ++seed) {
+    const bool with_devices = seed > 6;
+    const std::string release = with_devices ? "1.36" : "";
+    RandomScenario scenario(seed, with_devices ? 8 : 20, with_devices);
+    schedlab::Run whole = test::Start(scenario.yaml, {.kubernetes = release});
+    schedlab::Run cut = test::Start(scenario.yaml, {.kubernetes = release, .longest_journal = 0});
     for (int i = 0; i < 12; ++i) {
       const std::string step = "[" + scenario.Step() + "]";
       for (schedlab::Run* run : {&whole, &cut}) {

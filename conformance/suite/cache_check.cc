@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "config/behaviours.h"
 #include "simulation/replay.h"
 
 namespace schedlab::conformance {
@@ -67,6 +68,38 @@ std::string_view CompareColumns(const Cluster& kept) {
   return {};
 }
 
+std::string_view CompareDevices(const Cluster& kept) {
+  const cluster::Devices& devices = kept.devices();
+  std::vector<cluster::DeviceUse> recount(devices.id_limit());
+  bool known = true;
+  kept.store().ForEach<api::ResourceClaim>([&](const api::Ref<api::ResourceClaim>& claim) {
+    if (!claim->status.allocation) return;
+    for (const api::DeviceRequestAllocationResult& result : claim->status.allocation->results) {
+      const cluster::DevicePool* pool = devices.FindPool(result.driver, result.pool);
+      known = known && pool != nullptr && pool->ids.contains(result.device);
+      if (!known || result.admin_access) continue;
+      cluster::DeviceUse& use = recount[pool->ids.find(result.device)->second];
+      const bool shares = result.share_id && kept.release().Has(config::Behaviour::kConsumableCapacity);
+      ++(shares ? use.shares : use.owners);
+      if (!shares) continue;
+      for (const auto& [name, amount] : result.consumed_capacity) use.consumed[name] += amount;
+    }
+  });
+  if (!known) return "the devices that claims name";
+  for (cluster::DeviceId id = 0; id < recount.size(); ++id) {
+    const cluster::DeviceUse& use = devices.UseOf(id);
+    if (use.owners != recount[id].owners || use.shares != recount[id].shares)
+      return "the holders of a device";
+    // The index keeps a name whose amount has come back to zero.
+    api::ResourceList consumed = use.consumed;
+    for (const auto& [name, amount] : recount[id].consumed) consumed[name] -= amount;
+    for (const auto& [name, amount] : consumed) {
+      if (amount != api::Quantity()) return "what is consumed of a device";
+    }
+  }
+  return {};
+}
+
 std::string_view CompareCheckpoint(const simulation::Simulation& simulation) {
   const simulation::Checkpoint& last = simulation.checkpoints().back();
   const Cluster& cluster = simulation.cluster();
@@ -77,9 +110,10 @@ std::string_view CompareCheckpoint(const simulation::Simulation& simulation) {
   }
   if (scheduled != last.scheduled || pending != last.pending) return "the counts of pods";
   const auto is_same = [](const auto* logged, const auto& now) { return *logged == now; };
-  return std::ranges::equal(simulation.WorkloadsAt(last), simulation.Workloads(), is_same)
-             ? CompareColumns(cluster)
-             : "the workloads";
+  if (!std::ranges::equal(simulation.WorkloadsAt(last), simulation.Workloads(), is_same))
+    return "the workloads";
+  const std::string_view differs = CompareColumns(cluster);
+  return differs.empty() ? CompareDevices(cluster) : differs;
 }
 
 }  // namespace

@@ -41,7 +41,11 @@ class BadCase : public std::runtime_error {
 // returns is reported as unknown, so ask for all of them first.
 class Case {
  public:
-  Case(document::Value own, document::Value defaults) : own_(own), defaults_(defaults) {}
+  Case(document::Value own, document::Value defaults, std::string_view release = {})
+      : own_(own), defaults_(defaults), release_(release) {}
+
+  // Empty unless its fixture lists releases.
+  std::string_view release() const { return release_; }
 
   // Absent if the case has no such key.
   document::Value operator[](std::string_view key);
@@ -72,6 +76,7 @@ class Case {
  private:
   document::Value own_;
   document::Value defaults_;
+  std::string_view release_;
   std::set<std::string, std::less<>> asked_;
   std::vector<std::unique_ptr<document::Tree>> trees_;
 };

@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cctype>
 #include <exception>
+#include <iterator>
 #include <set>
 #include <utility>
 
@@ -43,8 +45,34 @@ void Require(Field map, std::string_view key, bool given) {
   if (!given) map.Fail(kCode, fmt::format("needs `{}`", key));
 }
 
-void DecodeUpstream(Field field, Upstream& out) {
-  field.Read({{"file", out.file}, {"release", out.release}, {"test", out.test}, {"rows", out.rows}});
+// Where `upstream.release` is a list, so is every `row` and `rows`, with an entry for each release.
+struct Column {
+  size_t index = 0;
+  size_t count = 0;  // 0 if there are no such lists.
+
+  template <typename T>
+  void Read(Field field, T& out) const {
+    Value value = field.value();
+    if (count > 0 && !value.is_null()) {
+      if (value.type() != Type::kList || value.size() != count) {
+        if (index == 0) field.Fail(kCode, fmt::format("needs a list of {}, one for each release", count));
+        return;
+      }
+      value = *std::next(value.begin(), static_cast<ptrdiff_t>(index));
+    }
+    if (!value.is_null()) Decode(field.At(value), out);
+  }
+  // Whether a case's `row` says that this release lacks it.
+  bool Lacks(Value row) const {
+    return count > 0 && row.size() == count &&
+           (*std::next(row.begin(), static_cast<ptrdiff_t>(index))).is_null();
+  }
+};
+
+void DecodeUpstream(Field field, Column column, Upstream& out) {
+  field.Read({{"file", out.file}, "release", {"test", out.test}, "rows"});
+  column.Read(field["release"], out.release);
+  column.Read(field["rows"], out.rows);
   Require(field, "file", !out.file.empty());
   Require(field, "release", !out.release.empty());
   Require(field, "test", !out.test.empty());
@@ -61,7 +89,7 @@ void CheckRow(Field field, int32_t row, const Fixture& fixture) {
   }
 }
 
-std::vector<RowNote> DecodeNotes(Field list, std::string_view key, const Fixture& fixture) {
+std::vector<RowNote> DecodeNotes(Field list, std::string_view key, Column column, const Fixture& fixture) {
   std::vector<RowNote> notes;
   if (!list.Expect(Type::kList)) return notes;
   if (!fixture.upstream) {
@@ -70,19 +98,23 @@ std::vector<RowNote> DecodeNotes(Field list, std::string_view key, const Fixture
   }
   for (const Value entry : list.value()) {
     RowNote& note = notes.emplace_back(RowNote{.origin = entry});
-    list.At(entry).Read({{"rows", note.rows}, {key, note.text}});
+    list.At(entry).Read({"rows", {key, note.text}});
+    column.Read(list.At(entry["rows"]), note.rows);
     Require(list.At(entry), key, !note.text.empty());
     for (const int32_t row : note.rows) CheckRow(list.At(entry["rows"]), row, fixture);
-    if (entry["rows"].exists()) continue;
-    for (int32_t row = 1; row <= fixture.upstream->rows; ++row) note.rows.push_back(row);
+    if (!entry["rows"].exists()) {
+      for (int32_t row = 1; row <= fixture.upstream->rows; ++row) note.rows.push_back(row);
+    }
+    if (note.rows.empty()) notes.pop_back();
   }
   return notes;
 }
 
-FixtureCase DecodeCase(Field field, Value defaults, const Fixture& fixture) {
+FixtureCase DecodeCase(Field field, Value defaults, Column column, const Fixture& fixture) {
   FixtureCase one{.own = field.value(), .defaults = defaults};
   std::string title;
-  field.ReadSome({{"title", title}, {"row", one.row}});
+  field.ReadSome({{"title", title}});
+  column.Read(field["row"], one.row);
   Require(field, "title", !title.empty());
   one.name = ToName(title, /*keep_slashes=*/false);
   if (field.value()["row"].exists()) {
@@ -90,6 +122,10 @@ FixtureCase DecodeCase(Field field, Value defaults, const Fixture& fixture) {
     one.name = fmt::format("row{}_{}", one.row, one.name);
   } else {
     Require(field, "row", !fixture.upstream);
+  }
+  if (column.count > 0) {
+    one.release = fixture.upstream->release;
+    one.name = fmt::format("v{}_{}", ToName(one.release, /*keep_slashes=*/false), one.name);
   }
   if (one.name.empty()) one.name = fmt::format("line{}", one.own.position().line);
   if (const Value changed = Case(one.own, defaults)["changed"]; !changed.is_null()) {
@@ -118,13 +154,13 @@ void AccountForRows(Field root, const Fixture& fixture) {
     root["upstream"].Fail(kCode, "rows with no case, plain test or reason: " + api::Join(missing, ", "));
 }
 
-Fixture DecodeFixture(Field root) {
+Fixture DecodeFixture(Field root, Column column) {
   Fixture fixture{.origin = root.value()};
   if (root.value()["apiVersion"].text() != "schedlab/v1" || root.value()["kind"].text() != "Fixture") {
     root.Fail(kCode, "expected apiVersion: schedlab/v1 and kind: Fixture");
     return fixture;
   }
-  auto upstream = [&](Field field) { DecodeUpstream(field, fixture.upstream.emplace(Upstream{})); };
+  auto upstream = [&](Field field) { DecodeUpstream(field, column, fixture.upstream.emplace(Upstream{})); };
   std::vector<Value> cases;
   root.Read({"apiVersion",
              "kind",
@@ -138,9 +174,17 @@ Fixture DecodeFixture(Field root) {
   for (const std::string_view key : {"title", "row"}) {
     if (defaults[key].exists()) root.At(defaults[key]).Fail(kCode, "each case has its own");
   }
-  for (const Value one : cases) fixture.cases.push_back(DecodeCase(root.At(one), defaults, fixture));
-  fixture.left_out = DecodeNotes(root["leftOut"], "reason", fixture);
-  fixture.plain_tests = DecodeNotes(root["plainTests"], "test", fixture);
+  for (const Value one : cases) {
+    const Value row = one["row"];
+    if (!column.Lacks(row)) {
+      fixture.cases.push_back(DecodeCase(root.At(one), defaults, column, fixture));
+    } else if (column.index == 0 &&
+               std::all_of(row.begin(), row.end(), [](Value entry) { return entry.is_null(); })) {
+      root.At(row).Fail(kCode, "needs a row in some release");
+    }
+  }
+  fixture.left_out = DecodeNotes(root["leftOut"], "reason", column, fixture);
+  fixture.plain_tests = DecodeNotes(root["plainTests"], "test", column, fixture);
   if (fixture.upstream) {
     AccountForRows(root, fixture);
   } else {
@@ -166,9 +210,14 @@ FixtureFile ReadFixtureFile(std::string path, std::string_view name, std::string
   std::set<std::string> names;
   for (const Value root : file.tree->documents()) {
     document::Decoding decoding{.root = root, .diagnostics = file.problems, .strict = true};
-    for (const FixtureCase& one : file.fixtures.emplace_back(DecodeFixture({root, decoding})).cases) {
-      if (!names.insert(one.name).second)
-        Field(one.own, decoding).Fail(kCode, "an earlier case has the same name, " + one.name);
+    const Value releases = root["upstream"]["release"];
+    const size_t count = releases.type() == Type::kList ? releases.size() : 0;
+    for (Column column{0, count}; column.index < std::max<size_t>(count, 1); ++column.index) {
+      for (const FixtureCase& one :
+           file.fixtures.emplace_back(DecodeFixture({root, decoding}, column)).cases) {
+        if (!names.insert(one.name).second)
+          Field(one.own, decoding).Fail(kCode, "an earlier case has the same name, " + one.name);
+      }
     }
   }
   if (file.fixtures.empty() && file.problems.empty())
@@ -177,7 +226,7 @@ FixtureFile ReadFixtureFile(std::string path, std::string_view name, std::string
 }
 
 Outcome RunCase(const FixtureCase& one) {
-  Case test(one.own, one.defaults);
+  Case test(one.own, one.defaults, one.release);
   for (const std::string_view key : {"title", "row", "changed"}) test[key];
   try {
     ValidateExpectation(test, test["expect"]);

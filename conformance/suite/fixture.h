@@ -29,13 +29,15 @@ struct RowNote {
 };
 
 struct FixtureCase {
-  std::string name;  // As a GoogleTest.
-  int32_t row = 0;   // 0 without an upstream test.
+  std::string name;     // As a GoogleTest.
+  int32_t row = 0;      // 0 without an upstream test.
+  std::string release;  // Empty unless the fixture lists releases.
   std::string changed_because;
   document::Value own;
   document::Value defaults;
 };
 
+// A document that lists releases gives one for each.
 struct Fixture {
   std::optional<Upstream> upstream;
   std::vector<FixtureCase> cases;

@@ -14,12 +14,14 @@
 namespace schedlab::conformance {
 namespace {
 
+using ::testing::Contains;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 
 Json Echo(Case& test) {
   if (test.Get<bool>("throws")) throw std::out_of_range("no such thing");
+  if (!test.release().empty()) return Json::Map({{"release", test.release()}});
   return Json::Map({{"value", Json::Of(test["value"])}});
 }
 
@@ -192,6 +194,34 @@ TEST(Fixture, AccountsForEveryRow) {
   EXPECT_THAT(Failures(Mirror(1, "leftOut: [{rows: [1]}]")), ElementsAre(HasSubstr("needs `reason`")));
   EXPECT_THAT(Failures(Mirror(1, "cases: [{row: 1, title: t, changed: {reason: r}}]")),
               ElementsAre(HasSubstr("needs `was`")));
+}
+
+std::string MirrorOfTwo(const std::string& rest) {
+  return "upstream: {file: a_test.go, release: ['1.4', '1.5'], test: TestA, rows: [1, 3]}\n"
+         "defaults: {run: echo, expect: {release: '1.5'}}\n" +
+         rest;
+}
+
+TEST(Fixture, RunsAndCountsACaseInEachReleaseThatHasItsRow) {
+  const std::string body = MirrorOfTwo(R"(cases: [{row: [1, 2], title: t}, {row: [null, 1], title: t}]
+leftOut: [{rows: [[], [3]], reason: Go.}])");
+  EXPECT_THAT(Failures(body), ElementsAre(HasSubstr("actual: \"1.4\"")));
+  const FixtureFile file = Read(body);
+  EXPECT_EQ(file.fixtures.at(1).cases.at(0).name, "v1_5_row2_t");
+  Diagnostics problems;
+  const std::string report = WriteReport({file}, {}, problems);
+  EXPECT_THAT(report,
+              HasSubstr("| 1.4 | 1 | 1 | 1 | 0 | 0 | 0 | 1 |\n| 1.5 | 1 | 3 | 2 | 0 | 0 | 1 | 2 |\n"));
+  EXPECT_THAT(report, HasSubstr("| [TestA](../f.yaml) | 1 |  |  |  |  |\n"));
+}
+
+TEST(Fixture, AccountsForTheRowsOfEachRelease) {
+  const auto problems = [](const std::string& row) {
+    return Lines(Read(MirrorOfTwo("cases: [{title: t, row: " + row + "}]")).problems);
+  };
+  EXPECT_THAT(problems("[1, 2]"), ElementsAre(HasSubstr("rows with no case, plain test or reason: 1, 3")));
+  EXPECT_THAT(problems("1"), Contains(HasSubstr("needs a list of 2, one for each release")));
+  EXPECT_THAT(problems("[null, null]"), Contains(HasSubstr("needs a row in some release")));
 }
 
 TEST(FixtureReport, CountsEachRowOnce) {

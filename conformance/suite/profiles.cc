@@ -33,9 +33,9 @@ void ValidateArgs(std::string_view plugin, const config::PluginArgs& args, api::
   }
 }
 
-framework::Registry AllPlugins() {
+framework::Registry AllPlugins(const config::Release& release) {
   framework::Registry registry = plugins::InTreeRegistry();
-  plugins::AddPluginsOf(legacy::DialectOf(config::DefaultRelease(), true), registry);
+  plugins::AddPluginsOf(legacy::DialectOf(release, true), registry);
   return registry;
 }
 
@@ -63,13 +63,14 @@ Profiles RequireProfiles(Case& test, Value configuration, const framework::Regis
 }
 
 std::optional<framework::Framework> ProfileOfOne(Case& test, Value name, Value args,
-                                                 const framework::Registry& registry,
+                                                 const config::Release& release,
                                                  std::vector<std::string>& errors) {
+  const framework::Registry registry = AllPlugins(release);
   const auto plugin = test.As<std::string>(name);
   const auto entry = registry.entries().find(plugin);
   if (entry == registry.entries().end()) test.Fail(name, "there is no plugin " + api::Quote(plugin));
 
-  config::PluginArgs decoded = legacy::DialectOf(config::DefaultRelease(), true).DefaultArgs();
+  config::PluginArgs decoded = legacy::DialectOf(release, true).DefaultArgs();
   if (!args.is_null()) {
     if (!decoded.decoded.Has(plugin)) test.Fail(args, plugin + " takes no args");
     test.Read(args, [&](document::Field field) { decoded.Read(field, plugin, /*beta=*/true); });
@@ -84,7 +85,7 @@ std::optional<framework::Framework> ProfileOfOne(Case& test, Value name, Value a
     if (entry->second.points[point]) resolved[point].push_back({.name = plugin, .weight = 1});
   }
   Diagnostics diagnostics;
-  framework::PluginSet plugins(std::move(resolved), registry, config::DefaultRelease(), decoded, diagnostics);
+  framework::PluginSet plugins(std::move(resolved), registry, release, decoded, diagnostics);
   if (!HasErrors(diagnostics)) return framework::Framework(std::move(plugins));
   for (const Diagnostic& diagnostic : diagnostics) errors.push_back(diagnostic.message);
   return std::nullopt;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "config/configuration.h"
+#include "config/release.h"
 #include "document/diagnostic.h"
 #include "framework/framework.h"
 #include "framework/registry.h"
@@ -18,7 +19,7 @@ namespace schedlab::conformance {
 void ValidateArgs(std::string_view plugin, const config::PluginArgs& args, api::FieldErrors& errors);
 
 // The in-tree and the legacy plugins.
-framework::Registry AllPlugins();
+framework::Registry AllPlugins(const config::Release& release = config::DefaultRelease());
 
 // The configuration, which may be absent, with the apiVersion and kind that it lacks.
 document::Value WithType(Case& test, document::Value configuration);
@@ -40,7 +41,7 @@ Profiles RequireProfiles(Case& test, document::Value configuration, const framew
 // A profile of one plugin, at each of its points. `name` is a string of the case, and `args` may be absent.
 // Returns nothing, and fills `errors`, if the arguments are not valid.
 std::optional<framework::Framework> ProfileOfOne(Case& test, document::Value name, document::Value args,
-                                                 const framework::Registry& registry,
+                                                 const config::Release& release,
                                                  std::vector<std::string>& errors);
 
 }  // namespace schedlab::conformance

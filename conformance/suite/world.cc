@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <set>
@@ -12,6 +13,7 @@
 #include "api/field_error.h"
 #include "api/node_pool.h"
 #include "api/time.h"
+#include "config/behaviours.h"
 #include "legacy/legacy.h"
 #include "suite/unread_fields.h"
 
@@ -58,6 +60,26 @@ api::Objects WithAlphaAnnotations(Case& test, api::Objects objects) {
 
 }  // namespace
 
+config::Behaviour FindBehaviour(const Case& test, Value name) {
+  const auto known = std::ranges::find(config::Behaviours(), name.text(), &config::BehaviourInfo::name);
+  if (known == config::Behaviours().end()) test.Fail(name, "docs/releases.md lists no such behaviour");
+  return known->behaviour;
+}
+
+config::Release ReadRelease(Case& test) {
+  const auto name = test.Get<std::string>("kubernetes", std::string(test.release()));
+  const config::Release* known = name.empty() ? &config::DefaultRelease() : config::FindRelease(name);
+  if (known == nullptr) test.Fail(test["kubernetes"], "there is no release " + api::Quote(name));
+  config::Release release = *known;
+  for (const auto& [key, on] : {std::pair("without", false), {"with", true}}) {
+    for (const Value entry : test.Get<std::vector<Value>>(key)) {
+      const config::Behaviour behaviour = FindBehaviour(test, entry);
+      if (release.Has(behaviour) != on) release = config::Switched(release, behaviour);
+    }
+  }
+  return release;
+}
+
 api::Object DecodeObject(Case& test, Value value, std::string_view implied_kind) {
   if (value.type() != document::Type::kMap) test.Fail(value, "expected an object");
   const api::Kind& kind = KindOf(test, value, implied_kind);
@@ -90,10 +112,10 @@ api::Objects ReadObjects(Case& test) {
   return objects;
 }
 
-World::World(Case& test)
+World::World(Case& test, const config::Release& release)
     : test_(&test),
       objects_(WithAlphaAnnotations(test, ReadObjects(test))),
-      handle_{.cluster = cluster::Cluster(objects_),
+      handle_{.cluster = cluster::Cluster(objects_, release),
               .now = *api::Time::Parse("2030-01-01T00:00:00Z"),
               .random = framework::Random(1)} {
   // A node may have no name, but a pod without a nodeName is not on it.

@@ -5,6 +5,7 @@
 
 #include "api/object.h"
 #include "cluster/ids.h"
+#include "config/release.h"
 #include "framework/cycle.h"
 #include "framework/status.h"
 #include "suite/case.h"
@@ -12,6 +13,11 @@
 
 // A case's objects as written: with no defaults, admission or validation. All of these throw BadCase.
 namespace schedlab::conformance {
+
+// Reads `kubernetes`, `without` and `with`.
+config::Release ReadRelease(Case& test);
+// `name` is a string of the case.
+config::Behaviour FindBehaviour(const Case& test, document::Value name);
 
 // Without `implied_kind`, the object must name its own. Any unknown field is refused.
 api::Object DecodeObject(Case& test, document::Value value, std::string_view implied_kind = {});
@@ -27,7 +33,7 @@ api::Objects ReadObjects(Case& test);
 // the last.
 class World {
  public:
-  explicit World(Case& test);
+  explicit World(Case& test, const config::Release& release = config::DefaultRelease());
 
   const api::Objects& objects() const { return objects_; }
   // With seed 1, and the clock at 2030-01-01T00:00:00Z.

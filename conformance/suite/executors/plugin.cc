@@ -13,6 +13,7 @@
 #include "framework/diagnosis.h"
 #include "framework/framework.h"
 #include "suite/case.h"
+#include "suite/executors/allocations.h"
 #include "suite/executors/plugin_results.h"
 #include "suite/profiles.h"
 #include "suite/world.h"
@@ -44,6 +45,7 @@ std::vector<Call> ReadCalls(Case& test) {
     call.name = call.argument.exists() ? std::string(call.argument.key()) : test.As<std::string>(entry);
     const bool repeats = call.name == "AddPod" || call.name == "RemovePod";
     if (!made.insert(call.name).second && !repeats) test.Fail(entry, call.name + " is called twice");
+    if (call.name == "NormalizeScore") continue;
     if (call.argument.exists() != (repeats || call.name == "Less"))
       test.Fail(entry, call.name + (call.argument.exists() ? " takes no argument" : " needs an argument"));
   }
@@ -79,11 +81,16 @@ class PluginRun {
       ChangeNode(name == "AddPod");
     } else if (name == "Filter") {
       Filter();
+    } else if (name == "PostFilter") {
+      framework::PostFilterResult unused;
+      Give(Plugin<framework::PostFilterPlugin>().PostFilter(Cycle(), diagnosis_, unused));
+      AddBindings(world_, result_);
     } else if (name == "PreScore") {
       pre_score_ = Plugin<framework::PreScorePlugin>().PreScore(Cycle(), Feasible());
       Give(pre_score_);
     } else if (name == "Score" || name == "NormalizeScore") {
       Score(name == "NormalizeScore");
+      AddDeviceCounts(world_, result_);
     } else if (name == "Reserve") {
       Give(Plugin<framework::ReservePlugin>().Reserve(Cycle(), ChosenNode()));
       AddBindings(world_, result_);
@@ -190,19 +197,18 @@ class PluginRun {
     NodeSet offered = changed_node_ ? nodes().None() : nodes().all();
     if (changed_node_) offered.Add(*changed_node_);
     NodeSet remaining = offered;
-    framework::Diagnosis diagnosis;
     const bool explain = test_.Get<bool>("explain");
-    framework::NodeFilter filter(0, offered.words(), remaining.words(), "", diagnosis, explain);
+    framework::NodeFilter filter(0, offered.words(), remaining.words(), "", diagnosis_, explain);
     if (pre_filter_.ok()) plugin.Filter(Cycle(), filter);
 
     result_["filter"] = Json::Map();
     result_["insufficientResources"] = Json::Map();
     for (const NodeId node : nodes().in_arrival_order()) {
       if (!offered.Has(node)) continue;
-      result_["filter"][nodes().NameOf(node)] = ToJson(OwnStatus(diagnosis, node));
+      result_["filter"][nodes().NameOf(node)] = ToJson(OwnStatus(diagnosis_, node));
       result_["insufficientResources"][nodes().NameOf(node)] =
-          InsufficientResources(Cycle(), diagnosis, node);
-      if (explain) result_["details"][nodes().NameOf(node)] = Details(diagnosis, node);
+          InsufficientResources(Cycle(), diagnosis_, node);
+      if (explain) result_["details"][nodes().NameOf(node)] = Details(diagnosis_, node);
     }
   }
 
@@ -210,6 +216,11 @@ class PluginRun {
     auto& plugin = Plugin<framework::ScorePlugin>();
     if (!pre_score_.ok()) return;
     const std::vector<NodeId> feasible = Feasible();
+    if (call_->argument.exists()) {
+      scores_.emplace();
+      for (const NodeId node : feasible)
+        scores_->push_back(test_.As<int64_t>(call_->argument[nodes().NameOf(node)]));
+    }
     if (normalize && !scores_) test_.Fail(call_->origin, "NormalizeScore needs Score before it");
     if (!normalize) scores_.emplace(feasible.size());
     const Status status = normalize ? plugin.NormalizeScore(Cycle(), feasible, *scores_)
@@ -225,6 +236,7 @@ class PluginRun {
   Json& result_;
   const Call* call_ = nullptr;
   std::optional<framework::Cycle> cycle_;
+  framework::Diagnosis diagnosis_;
   Status pre_filter_;
   Status pre_score_;
   std::optional<NodeId> changed_node_;
@@ -234,12 +246,13 @@ class PluginRun {
 Json RunPlugin(Case& test) {
   for (const std::string_view key : {"node", "feasible", "explain"}) test[key];
   std::vector<Call> calls = ReadCalls(test);
-  World world(test);
+  const config::Release release = ReadRelease(test);
+  World world(test, release);
   for (Call& call : calls) {
     if (call.name == "AddPod") call.added = world.cluster().CreatePod(DecodePod(test, call.argument));
   }
   std::vector<std::string> errors;
-  auto profile = ProfileOfOne(test, test.Require("plugin"), test["args"], AllPlugins(), errors);
+  auto profile = ProfileOfOne(test, test.Require("plugin"), test["args"], release, errors);
   Json result = Json::Map({{"argsErrors", errors}});
   if (!profile) return result;
   PluginRun run(test, world, *profile, result);

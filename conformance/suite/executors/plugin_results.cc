@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "api/well_known.h"
+#include "suite/executors/allocations.h"
 
 namespace schedlab::conformance {
 namespace {
@@ -70,6 +71,7 @@ void AddBindings(World& world, Json& result) {
   }
   result["volumes"] = std::move(volumes);
   result["claims"] = std::move(claims);
+  if (!world.cluster().devices().empty()) AddResourceClaims(world, result);
 }
 
 }  // namespace schedlab::conformance

@@ -15,7 +15,7 @@ Json InsufficientResources(const framework::Cycle& cycle, const framework::Diagn
 
 Json Details(const framework::Diagnosis& diagnosis, cluster::NodeId node);
 
-// Sets `volumes` and `claims`.
+// Sets `volumes` and `claims`, and what AddResourceClaims does.
 void AddBindings(World& world, Json& result);
 
 }  // namespace schedlab::conformance

@@ -1,13 +1,12 @@
 // Runs whole input, as the command would.
-#include <algorithm>
 #include <map>
 #include <set>
 
-#include "config/behaviours.h"
 #include "schedlab.h"
 #include "simulation/replay.h"
 #include "suite/cache_check.h"
 #include "suite/case.h"
+#include "suite/world.h"
 
 namespace schedlab::conformance {
 namespace {
@@ -21,11 +20,8 @@ Run Finished(Case& test) {
       {{"input", Json::Map({{"kind", "List"}, {"items", Json::Of(test.Require("input"))}}).ToString()}});
   RunOptions options;
   options.kubernetes = test.Get<std::string>("kubernetes");
-  if (const document::Value name = test["switched"]; name.exists()) {
-    const auto known = std::ranges::find(config::Behaviours(), name.text(), &config::BehaviourInfo::name);
-    if (known == config::Behaviours().end()) test.Fail(name, "docs/releases.md lists no such behaviour");
-    options.switched = {known->behaviour};
-  }
+  if (const document::Value name = test["switched"]; name.exists())
+    options.switched = {FindBehaviour(test, name)};
   Run run(workspace, options);
   run.Then(Json::Of(test["steps"]).ToString());
   if (const std::string stale = FinishCheckingCaches(run); !stale.empty())
