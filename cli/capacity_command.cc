@@ -24,6 +24,8 @@ constexpr size_t kDetailedWorkloads = 5;
 
 std::string More(const Room& room) { return fmt::format("{}{}", room.more, room.next ? "" : "+"); }
 
+const std::string& Gist(const Obstacle& obstacle) { return obstacle.lack.empty() ? obstacle.message : obstacle.lack; }
+
 std::string StoppedBy(const Room& room) {
   if (!room.next) return "--max";
   const Shortfall& next = *room.next;
@@ -31,7 +33,7 @@ std::string StoppedBy(const Room& room) {
   limits.reserve(next.obstacles.size());
   for (const Obstacle& obstacle : next.obstacles) {
     if (obstacle.bars == next.obstacles[0].bars)
-      limits.push_back(fmt::format("{} ({})", obstacle.message, Count(obstacle.nodes, "node")));
+      limits.push_back(fmt::format("{} ({})", Gist(obstacle), Count(obstacle.nodes, "node")));
   }
   return limits.empty() ? next.message : ListSome(limits, 2);
 }
@@ -40,7 +42,7 @@ std::string Obstacles(const Shortfall& shortfall) {
   Table table;
   table.Add({"NODES", "PLUGIN", "WHY", "FOR EXAMPLE"});
   for (const Obstacle& one : shortfall.obstacles) {
-    table.Add({std::to_string(one.nodes), one.plugin, one.message,
+    table.Add({std::to_string(one.nodes), one.plugin, Gist(one),
                one.example_node + (one.example_detail.empty() ? "" : ": " + one.example_detail)});
   }
   return table.empty() ? "  " + Printable(shortfall.message) + "\n" : table.ToString("  ");

@@ -40,6 +40,20 @@ std::string Where(const std::optional<Standing>& standing) {
   return standing->node.empty() ? standing->status : standing->node;
 }
 
+// The devices that only this side has, without their drivers and pools where that leaves them distinct.
+std::string OwnDevices(const Standing& side, const Standing& other) {
+  std::vector<std::string> own;
+  std::ranges::set_difference(side.devices, other.devices, std::back_inserter(own));
+  const auto request_of = [](std::string_view one) { return one.substr(0, one.find(':')); };
+  const auto name_of = [](std::string_view one) { return one.substr(one.rfind('/') + 1); };
+  for (std::string& device : own) {
+    if (std::ranges::count(other.devices, name_of(device), name_of) > 0) continue;
+    const bool same_request = std::ranges::count(other.devices, request_of(device), request_of) > 0;
+    device = same_request ? std::string(name_of(device)) : fmt::format("{} as {}", name_of(device), request_of(device));
+  }
+  return own.empty() ? fmt::format("{} with {}", side.node, Count(side.devices.size(), "device")) : side.node + " with " + ListSome(own, 3);
+}
+
 std::string NameOf(const PodChange& change) {
   if (change.after && !change.after->name.empty()) return change.after->name;
   return change.before && !change.before->name.empty() ? change.before->name : change.workload;
@@ -70,11 +84,12 @@ std::string ChangesToText(const std::vector<PodChange>& changes, size_t limit) {
   std::string messages;
   std::set<std::tuple<std::string_view, std::string_view, std::string_view>> told;
   for (const PodChange& change : changes) {
+    const bool by_devices = change.kind == PodChangeKind::kOtherDevices;
     table.Add({{ToString(change.kind), StyleOfChange(change.kind)},
                change.namespace_name,
                NameOf(change),
-               Where(change.before),
-               Where(change.after),
+               by_devices ? OwnDevices(*change.before, *change.after) : Where(change.before),
+               by_devices ? OwnDevices(*change.after, *change.before) : Where(change.after),
                Why(change)});
     if (change.after && !change.after->message.empty() && told.size() < limit &&
         told.emplace(change.namespace_name, change.workload, change.after->message).second) {

@@ -15,6 +15,7 @@ namespace {
 
 constexpr size_t kShownGroups = 8;
 constexpr size_t kShownCandidates = 8;
+constexpr size_t kShownDevices = 16;
 constexpr size_t kShownNames = 3;
 constexpr size_t kShownOfLine = 200;
 
@@ -26,6 +27,11 @@ std::string Line(std::string_view indent, std::string_view text, Style style = S
 
 std::string PlaceOf(const Position& position) {
   return position.line > 0 ? fmt::format("{}:{}", position.file, position.line) : "";
+}
+
+// The end of a line.
+std::string Cited(const Position& position) {
+  return position.line > 0 ? Line("  ", "[" + PlaceOf(position) + "]", Style::kFaint) : "\n";
 }
 
 std::string Groups(const PodExplanation& explanation, bool wide) {
@@ -49,12 +55,31 @@ std::string Groups(const PodExplanation& explanation, bool wide) {
               : fmt::format(" ({} {})", blocker.closest ? "at best, on" : "for example", blocker.node);
       text +=
           fmt::format("    {}: {}", Paint(rule.title, Style::kWarning), Printable(blocker.detail + where));
-      text += rule.position.line > 0 ? Line("  ", "[" + PlaceOf(rule.position) + "]", Style::kFaint) : "\n";
+      text += Cited(rule.position);
+      for (const BlockerPoint& point : blocker.points)
+        text += "      " + Printable(point.text) + Cited(point.position);
       if (!rule.note.empty() && noted.insert(blocker.rule).second) text += Line("      ", rule.note);
     }
   }
   if (left_out > 0) text += Line("  ", Count(left_out, "more node") + "; -o wide shows all", Style::kFaint);
   return text;
+}
+
+std::string DeviceTable(const PodResult& pod, bool wide) {
+  Table table;
+  table.Add({"CLAIM", "REQUEST", "DRIVER", "POOL", "DEVICE", ""});
+  for (const ClaimResult& claim : pod.claims) {
+    for (const DeviceResult& one : claim.devices) {
+      std::vector<std::string> terms;
+      if (one.admin_access) terms.emplace_back("admin access");
+      for (const auto& [name, amount] : one.consumed_capacity)
+        terms.push_back(fmt::format("{} of {}", amount, name));
+      table.Add({claim.name.empty() ? "(extended resources)" : claim.name, one.request, one.driver, one.pool,
+                 one.device, api::Join(terms, ", ")});
+    }
+  }
+  return table.empty() ? ""
+                       : Heading("Its devices") + table.ToString("  ", wide ? Table::kAll : kShownDevices);
 }
 
 std::string Preemption(const PreemptionAccount& account, bool wide) {
@@ -146,13 +171,14 @@ std::string ExplanationToText(const PodExplanation& explanation, bool wide) {
   std::string text = Line("", explanation.summary, Style::kBold);
   for (const std::string& note : explanation.notes) text += Line("", note);
   const bool pending = explanation.cause.has_value();
-  if (!pending && IsWaiting(*explanation.pod) && explanation.position.line > 0)
+  if (!pending && explanation.groups.empty() && IsWaiting(*explanation.pod) && explanation.position.line > 0)
     text += Line("", "See " + PlaceOf(explanation.position) + ".");
   if (!explanation.message.empty()) {
     const bool earlier = explanation.preemption && !pending;
     text += Heading(earlier ? "Kubernetes said, before it preempted" : "Kubernetes says") +
             Line("  ", explanation.message);
   }
+  text += DeviceTable(*explanation.pod, wide);
   if (explanation.choice) text += Choice(*explanation.choice, wide);
   if (const auto& tie = explanation.pod->tie; tie && explanation.choice && tie->count > 2)
     text += Line("  ", "Tied: " + ListSome(tie->nodes, wide ? tie->nodes.size() : kShownCandidates));

@@ -30,10 +30,11 @@ constexpr size_t kListedCasualties = 5;
 // The pods that fare alike, under their cause.
 std::string Details(const Loss& loss, bool wide) {
   std::map<std::pair<Fate, std::string_view>, std::vector<const Casualty*>> groups;
-  for (const Casualty& one : loss.casualties)
-    groups[{one.fate,
-            std::string_view(one.message).substr(0, one.message.size() - (wide ? 0 : one.aside_size))}]
-        .push_back(&one);
+  for (const Casualty& one : loss.casualties) {
+    const std::string_view message =
+        std::string_view(one.message).substr(0, one.message.size() - (wide ? 0 : one.aside_size));
+    groups[{one.fate, one.fate == Fate::kUnschedulable && !one.because.empty() ? one.because : message}].push_back(&one);
+  }
   std::string text = "\n" + Paint("Without " + loss.name, Style::kBold) + "\n";
   for (const auto& [cause, pods] : groups) {
     const auto& [fate, message] = cause;

@@ -21,6 +21,7 @@ constexpr size_t kFewestFolded = 3;
 constexpr size_t kListedRows = 50;
 constexpr size_t kListedMessages = 10;
 constexpr size_t kListedNodes = 3;
+constexpr size_t kListedDevices = 4;
 
 // Pods that one line tells of.
 using Row = std::vector<const PodResult*>;
@@ -85,9 +86,34 @@ std::string NameOf(const Row& row) {
   return row.size() == 1 ? row[0]->name : fmt::format("{} ({} pods)", row[0]->workload, row.size());
 }
 
+// One pod's by name, and several pods' by number. What a subrequest got is under its name.
+std::string DevicesOf(const Row& row) {
+  std::map<std::string_view, std::vector<std::string>> by_choice;
+  for (const PodResult* pod : row) {
+    for (const ClaimResult& claim : pod->claims) {
+      for (const DeviceResult& one : claim.devices)
+        by_choice[one.request.find('/') != std::string::npos ? std::string_view(one.request) : ""].push_back(
+            one.device);
+    }
+  }
+  std::vector<std::string> parts;
+  parts.reserve(by_choice.size());
+  for (const auto& [choice, devices] : by_choice) {
+    parts.push_back(fmt::format(
+        "{}{}{}", row.size() == 1 ? ListSome(devices, kListedDevices) : std::to_string(devices.size()),
+        choice.empty() ? "" : " as ", choice));
+  }
+  return api::Join(parts, "; ");
+}
+
 Table PodTable(const std::vector<Row>& rows) {
+  const bool with_devices = std::ranges::any_of(rows, [](const Row& row) { return !row[0]->claims.empty(); });
   Table table;
-  table.Add({"NAMESPACE", "NAME", "STATUS", "NODE", "NOTE"});
+  const auto add = [&](std::vector<Cell> cells) {
+    if (!with_devices) cells.erase(cells.end() - 2);
+    table.Add(std::move(cells));
+  };
+  add({"NAMESPACE", "NAME", "STATUS", "NODE", "DEVICES", "NOTE"});
   for (const Row& row : rows) {
     const PodResult& first = *row[0];
     std::map<std::string, size_t> nodes;
@@ -98,12 +124,13 @@ Table PodTable(const std::vector<Row>& rows) {
                               : nodes.size() == 1            ? nodes.begin()->first
                               : nodes.size() <= kListedNodes ? ListCounts(nodes, kListedNodes)
                                                              : Count(nodes.size(), "node");
-    table.Add({first.namespace_name,
-               NameOf(row),
-               {ToString(first.status), first.attach_error.empty() ? StyleOf(first.status) : Style::kBad},
-               where,
-               {row.size() == 1 || !IsUneventful(first) ? Note(first) : "",
-                IsUneventful(first) ? Style::kFaint : Style::kPlain}});
+    add({first.namespace_name,
+         NameOf(row),
+         {ToString(first.status), first.attach_error.empty() ? StyleOf(first.status) : Style::kBad},
+         where,
+         with_devices ? DevicesOf(row) : "",
+         {row.size() == 1 || !IsUneventful(first) ? Note(first) : "",
+          IsUneventful(first) ? Style::kFaint : Style::kPlain}});
   }
   return table;
 }

@@ -28,10 +28,11 @@ struct CapacityQuestion {
 struct Obstacle {
   std::string plugin;
   std::string message;
-  bool bars = false;  // A taint, cordon or node affinity. Nothing else is counted of such a node.
+  bool bars = false;  // It would stand on an empty node too. Nothing else is counted of such a node.
   size_t nodes = 0;
   std::string example_node;
   std::string example_detail;
+  std::string lack;  // What these nodes lack, where `message` does not say: "no free device of class gpu".
 };
 
 // Pods of one workload that find no place.

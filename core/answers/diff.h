@@ -13,7 +13,7 @@
 // What a change of configuration, input or release does to placement. docs/what-if.md describes each field.
 namespace schedlab {
 
-enum class PodChangeKind : uint8_t { kNoLongerFits, kNewlyFits, kStatusChanged, kMoved, kAdded, kRemoved };
+enum class PodChangeKind : uint8_t { kNoLongerFits, kNewlyFits, kStatusChanged, kMoved, kOtherDevices, kAdded, kRemoved };
 
 std::string_view ToString(PodChangeKind kind);
 
@@ -23,6 +23,7 @@ struct Standing {
   std::string status;  // A PodOutcome, Refused (by its kubelet), or NotCreated.
   std::string node;    // Only if it is Scheduled.
   std::string message;
+  std::vector<std::string> devices;  // Each as "CLAIM/REQUEST: DRIVER/POOL/DEVICE".
 };
 
 // A difference between Kubernetes releases, as docs/releases.md lists it.
@@ -37,7 +38,8 @@ struct PodChange {
   std::string workload;
   std::optional<Standing> before;
   std::optional<Standing> after;
-  std::string reason;  // Why a pod that moved did not take its old node. Only the first few have one.
+  // Why a pod that moved did not take its old node, or why one gets no devices. Only the first few have one.
+  std::string reason;
   std::vector<NamedBehaviour> behaviours;  // Those that caused it, if the releases differ.
 };
 

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "answers/census.h"
+#include "answers/devices.h"
 #include "api/field_error.h"
 #include "api/well_known.h"
 
@@ -86,7 +87,7 @@ Role RoleOf(const Cluster& cluster, PodId pod) {
 // What has become of each role since the cluster was `base`.
 class Successors {
  public:
-  Successors(const Cluster& base, const Run& run) : simulation_(*run.simulation()) {
+  Successors(const Cluster& base, const Run& run, answers::DeviceCauses& causes) : simulation_(*run.simulation()), causes_(causes) {
     const Cluster& cluster = run.simulation()->cluster();
     for (const PodId pod : answers::StartedSince(*run.simulation(), base.moment()))
       ++running_[RoleOf(cluster, pod)];
@@ -102,18 +103,27 @@ class Successors {
     const auto found = waiting_.find(role);
     return found != waiting_.end() && simulation_.cluster().IsBound(found->second);
   }
+  bool WaitsForDevices(const Role& role) const {
+    const auto found = waiting_.find(role);
+    return found != waiting_.end() && answers::WaitsForDevices(simulation_, found->second);
+  }
   // Appends why a new pod waits to the casualty's message. Returns false if none does.
-  bool TellWhyWaiting(const Role& role, Casualty& casualty) const {
+  bool TellWhyWaiting(const Role& role, Casualty& casualty) {
     const auto found = waiting_.find(role);
     if (found == waiting_.end()) return false;
     casualty.message += answers::MessageOn(simulation_, found->second);
     if (const scheduler::Attempt* last = simulation_.scheduler().RejectionOf(found->second))
       casualty.aside_size = last->aside_size;
+    const auto [known, is_new] = because_.try_emplace(role);
+    if (is_new) known->second = causes_.Of(simulation_, found->second);
+    casualty.because = known->second;
     return true;
   }
 
  private:
   const simulation::Simulation& simulation_;
+  answers::DeviceCauses& causes_;
+  std::map<Role, std::string> because_;
   std::map<Role, int> running_;
   std::map<Role, PodId> waiting_;
 };
@@ -146,11 +156,12 @@ class Tester {
     run.Then(fmt::format(R"([{{"fail": {}}}, {}])", domain.target, wait_step_));
     if (!answers::Settle(run, go_on_)) return std::nullopt;
     KeepWarnings(run, domain);
-    Successors successors(cluster_, run);
+    Successors successors(cluster_, run, causes_);
     std::vector<std::pair<PodId, size_t>> stuck;  // With their places among the casualties.
     for (const PodId pod : hit) {
       Casualty casualty = Judge(run, pod, successors);
-      if (casualty.fate == Fate::kWaitsForNode || casualty.fate == Fate::kWaitsForDisk)
+      if (casualty.fate == Fate::kWaitsForNode || casualty.fate == Fate::kWaitsForDisk ||
+          (casualty.fate == Fate::kUnschedulable && answers::HasClaimWantedElsewhere(cluster_, pod) && successors.WaitsForDevices(RoleOf(cluster_, pod))))
         stuck.emplace_back(pod, loss.casualties.size());
       if (casualty.fate != Fate::kReplaced) loss.casualties.push_back(std::move(casualty));
     }
@@ -163,7 +174,7 @@ class Tester {
     if (!stuck.empty()) {
       run.Then(fmt::format(R"([{{"delete": {}}}])", domain.target));
       if (!answers::Settle(run, go_on_)) return std::nullopt;
-      Successors later(cluster_, run);
+      Successors later(cluster_, run, causes_);
       for (const auto& [pod, index] : stuck) JudgeRecovery(run, pod, later, loss.casualties[index]);
     }
     loss.unknown = std::ranges::count(loss.casualties, Fate::kUnknown, &Casualty::fate);
@@ -236,9 +247,17 @@ class Tester {
   }
 
   void JudgeRecovery(const Run& run, PodId pod, Successors& successors, Casualty& casualty) const {
+    const Role role = RoleOf(cluster_, pod);
+    if (casualty.fate == Fate::kUnschedulable) {
+      if (!successors.TakeRunning(role)) return;
+      casualty.fate = Fate::kWaitsForDevices;
+      casualty.recovers = true;
+      casualty.message = "a pod on the dead node keeps its claim until the Node is deleted";
+      casualty.aside_size = 0;
+      return;
+    }
     casualty.message = WhyUnknown(pod);
     if (!casualty.message.empty()) return;
-    const Role role = RoleOf(cluster_, pod);
     casualty.recovers = successors.TakeRunning(role);
     casualty.message = !*casualty.recovers ? "even with the Node deleted: "
                        : casualty.fate == Fate::kWaitsForDisk
@@ -257,12 +276,13 @@ class Tester {
   std::function<bool()> go_on_;
   std::map<Owner, size_t> replicas_;  // That are running.
   Diagnostics warnings_;
+  answers::DeviceCauses causes_;
 };
 
 }  // namespace
 
 std::string_view ToString(Fate fate) {
-  static constexpr std::array kNames = {"Unschedulable", "NoController", "WaitsForNode", "WaitsForDisk",
+  static constexpr std::array kNames = {"Unschedulable", "NoController", "WaitsForNode", "WaitsForDisk", "WaitsForDevices",
                                         "NotEvicted",    "NotReplaced",  "Unknown",      "Replaced"};
   return kNames.at(static_cast<size_t>(fate));
 }

@@ -23,6 +23,7 @@ enum class Fate : uint8_t {
   kNoController,
   kWaitsForNode,  // Its controller makes no other while it is terminating on the dead node.
   kWaitsForDisk,  // Its replacement has a node, but another node has the disk.
+  kWaitsForDevices,  // Its replacement needs the claim or the devices that it holds on the dead node.
   kNotEvicted,    // It tolerates the dead node for longer than the wait.
   kNotReplaced,   // Its controller made no other, for some other cause.
   kUnknown,       // The input lacks its claim. It does not count as lost.
@@ -40,10 +41,11 @@ struct Casualty {
   Fate fate = Fate::kReplaced;
   std::string message;
   std::string preempted_by;
-  // For the two that wait: whether it runs again once the Node is deleted, if that can be told. If not,
+  // For those that wait: whether it runs again once the Node is deleted, if that can be told. If not,
   // `message` says why.
   std::optional<bool> recovers;
   size_t aside_size = 0;  // schedlab's own: how much of the end of `message` is on claims and preemption.
+  std::string because;    // Where `message` is about devices: the cause, as `explain` gives it.
 };
 
 struct Loss {

@@ -12,9 +12,10 @@ static void Encode(Encoder& out, const Casualty& casualty) {
   out.Put("node", casualty.node);
   out.Put("fate", casualty.fate);
   out.PutUnlessEmpty("message", casualty.message);
+  out.PutUnlessEmpty("because", casualty.because, "Where `message` is about devices: the cause.");
   out.PutUnlessEmpty("preemptedBy", casualty.preempted_by);
   out.Put("recovers", casualty.recovers,
-          "For WaitsForNode and WaitsForDisk: whether deleting the Node helps.");
+          "For the fates that wait: whether deleting the Node helps.");
 }
 
 static void Encode(Encoder& out, const Loss& loss) {

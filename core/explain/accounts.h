@@ -28,6 +28,9 @@ struct ChoiceAccount {
 ChoiceAccount AccountForChoice(const framework::Cycle& cycle, const std::vector<NodeExplanation>& nodes,
                                const std::string& winner);
 
+// What the filters have to say of the node that was chosen, in sentences.
+std::vector<std::string> RemarksOnChoice(const framework::Cycle& cycle, const std::string& winner);
+
 // These two take a cycle that found no node, as the Explainer replays it, and that cycle's diagnosis.
 
 // Why preemption did not help.

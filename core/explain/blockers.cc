@@ -98,6 +98,10 @@ class Blockers::Asking final : public framework::Inquiry {
     return finding;
   }
 
+  void Itemize(std::vector<framework::Point> points) override {
+    out_.hits_[node].back().points = std::move(points);
+  }
+
   bool answered() const override { return first_rule_.has_value(); }
 
  private:
@@ -169,13 +173,17 @@ NodeGroup Blockers::Describe(const Group& group, const cluster::NodeTable& nodes
   for (const NodeId node : group.nodes) described.nodes.push_back(nodes.NameOf(node));
   for (size_t i = 0; i < group.rules.size(); ++i) {
     const NodeId closest = std::ranges::min(group.nodes, {}, [&](NodeId node) { return hits_[node][i].gap; });
-    const std::string& detail = hits_[closest][i].detail;
-    const bool alike =
-        std::ranges::all_of(group.nodes, [&](NodeId node) { return hits_[node][i].detail == detail; });
+    const Hit& hit = hits_[closest][i];
+    const bool alike = std::ranges::all_of(group.nodes, [&](NodeId node) {
+      const Hit& other = hits_[node][i];
+      return other.detail == hit.detail &&
+             std::ranges::equal(other.points, hit.points, {}, &framework::Point::text, &framework::Point::text);
+    });
     const bool ranked = std::ranges::any_of(
         group.nodes, [&](NodeId node) { return hits_[node][i].gap > hits_[closest][i].gap; });
     described.blockers.push_back(
-        {group.rules[i], detail, alike ? "" : nodes.NameOf(closest), ranked && !alike});
+        {group.rules[i], hit.detail, alike ? "" : nodes.NameOf(closest), ranked && !alike});
+    for (const auto& [text, position] : hit.points) described.blockers.back().points.push_back({text, position});
   }
   return described;
 }

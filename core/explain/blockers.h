@@ -38,6 +38,7 @@ class Blockers {
     size_t rule;
     std::string detail;
     int64_t gap = 0;  // Less is closer to passing.
+    std::vector<framework::Point> points;
   };
   struct Group {
     std::vector<size_t> rules;

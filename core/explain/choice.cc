@@ -38,6 +38,17 @@ std::vector<ScoreMargin> Margins(const Cycle& cycle, const NodeExplanation& winn
 
 }  // namespace
 
+std::vector<std::string> RemarksOnChoice(const Cycle& cycle, const std::string& winner) {
+  std::vector<std::string> remarks;
+  const cluster::NodeId node = cycle.nodes().Find(winner);
+  for (const auto& filter : cycle.framework().plugins().At<framework::FilterPlugin>()) {
+    auto* plugin = dynamic_cast<framework::ExplainingPlugin*>(filter.plugin);
+    if (plugin != nullptr && node != cluster::kNoNode)
+      std::ranges::move(plugin->ExplainPlacement(cycle, node), std::back_inserter(remarks));
+  }
+  return remarks;
+}
+
 ChoiceAccount AccountForChoice(const Cycle& cycle, const std::vector<NodeExplanation>& nodes,
                                const std::string& winner) {
   const auto chosen = std::ranges::find(nodes, winner, &NodeExplanation::name);

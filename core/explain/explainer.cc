@@ -76,7 +76,8 @@ void AddExtenderReasons(framework::Cycle& cycle, const framework::Diagnosis& dia
 }  // namespace
 
 Explainer::Explainer(const simulation::Simulation& simulation)
-    : past_(simulation),
+    : end_(simulation.cluster().moment()),
+      past_(simulation),
       handle_{simulation.initial_cluster(),
               {},
               framework::Random(0),
@@ -98,6 +99,13 @@ framework::Cycle Explainer::Replay(const scheduler::Attempt& attempt) {
   static_cast<void>(
       search_.Run(cycle, profile.percentage_of_nodes_to_score, attempt.start, extenders, &breakdown_));
   return cycle;
+}
+
+framework::Cycle Explainer::BeginNow(cluster::PodId pod) {
+  past_.Advance(handle_.cluster, end_);
+  const auto profile = std::ranges::find(profiles_, handle_.cluster.pods()[pod].pod->SchedulerName(),
+                                         &scheduler::Profile::scheduler_name);
+  return profile->framework.Begin(handle_, pod);
 }
 
 std::vector<NodeExplanation> Explainer::Explain(const scheduler::Attempt& attempt) {

@@ -18,9 +18,12 @@ class Explainer {
   std::vector<NodeExplanation> Explain(const scheduler::Attempt& attempt);
   // The attempt's cycle at the end of its search, ready for PostFilter. Valid until the next call of either.
   framework::Cycle Replay(const scheduler::Attempt& attempt);
+  // A cycle that has run no plugin, for a pod that has a profile, at the end of the run.
+  framework::Cycle BeginNow(cluster::PodId pod);
   const scheduler::NodeSearch& search() const { return search_; }
 
  private:
+  size_t end_;  // The last moment.
   simulation::Replay past_;
   framework::Handle handle_;
   std::vector<scheduler::Profile> profiles_;

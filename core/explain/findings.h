@@ -28,11 +28,18 @@ struct BlockingRule {
   size_t alone = 0;  // Those of `nodes` that nothing else blocks.
 };
 
+// One part of a Blocker's detail.
+struct BlockerPoint {
+  std::string text;
+  Position position;
+};
+
 struct Blocker {
   size_t rule = 0;
   std::string detail;
   std::string node;      // Where the detail differs within the group: the node that it is of.
   bool closest = false;  // Whether that node comes closer to passing than others do.
+  std::vector<BlockerPoint> points;
 };
 
 // Nodes that the same rules block.

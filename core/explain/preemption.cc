@@ -50,7 +50,9 @@ std::vector<Candidate> Survey(Cycle& cycle, const Diagnosis& diagnosis, Preempti
     std::string reason;
     Diagnosis failures;
     if (!resolvable.Has(node)) {
-      reason = "evicting pods would change nothing";
+      reason = diagnosis.StatusOf(node).ground == framework::Ground::kDevices
+                   ? "the scheduler evicts no pod for the sake of devices"
+                   : "evicting pods would change nothing";
     } else if (!has_lower) {
       reason = fmt::format("no pod has a priority below its own ({})", account.priority);
     } else if (auto candidate = plugins::SelectVictimsOnNode(cycle, node, failures)) {

@@ -5,6 +5,7 @@
 #include <functional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "framework/cycle.h"
 #include "framework/wording.h"
@@ -24,13 +25,21 @@ struct Finding {
   std::string title;
   std::string note;
   Predicate predicate;  // Follows the name of a node: "lacks the label disk=ssd".
+  std::string lack;     // Where Kubernetes' words are too vague for a table: "no free device of class gpu".
   std::string field;
   document::Value origin;
   bool is_setting = false;  // Whether `origin` is in the scheduler's configuration, which then gives `field`.
+  bool is_error = false;    // Whether it ends the attempt, wherever else the pod fits.
   NewNode new_node = NewNode::kFails;     // How an empty node like a blocked one would fare.
   std::function<void(Complaint&)> fixes;  // Offers the edits that are worth trying.
 
   void Locate(const api::ObjectMeta& object, std::string path);
+};
+
+// One part of what a rule holds against a node.
+struct Point {
+  std::string text;
+  Position position;
 };
 
 // "What is violated here?", of one rejection of one node.
@@ -50,6 +59,8 @@ class Inquiry {
                        int64_t gap = 0) = 0;
   // The same, with the rejection's own words as the rule. It is what becomes of one that nobody explains.
   virtual Finding* AddAsGiven() = 0;
+  // Breaks down the figures of the last of those calls.
+  virtual void Itemize(std::vector<Point> points) = 0;
   virtual bool answered() const = 0;
 
   const api::Node& object() const { return cycle.nodes()[node]; }
@@ -84,6 +95,8 @@ class ExplainingPlugin {
   // Filter names only the first of the plugin's rules that a node fails; this adds them all. The plugin's
   // PreFilter has run in this cycle.
   virtual void ExplainRejection(Inquiry&) {}
+  // Sentences on what the pod gets on the node that was chosen, where that needs telling.
+  virtual std::vector<std::string> ExplainPlacement(const Cycle&, cluster::NodeId) { return {}; }
   virtual Merit ExplainScore(const Contest&) const { return {}; }
 };
 

@@ -80,7 +80,9 @@ Diagnostics Lint(const simulation::Simulation& simulation) {
   LintResources(linter);
   LintPreemption(linter);
   LintVolumes(linter);
-  return linter.Finish();
+  Diagnostics lints = linter.Finish();
+  std::ranges::move(DoubtDevices(simulation), std::back_inserter(lints));
+  return lints;
 }
 
 }  // namespace schedlab::lint

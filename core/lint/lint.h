@@ -9,4 +9,7 @@ namespace schedlab::lint {
 // cluster as it is now. docs/lints.md lists them.
 Diagnostics Lint(const simulation::Simulation& simulation);
 
+// The part of that which says whose outcome hangs on devices that a dump leaves out.
+Diagnostics DoubtDevices(const simulation::Simulation& simulation);
+
 }  // namespace schedlab::lint

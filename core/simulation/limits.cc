@@ -110,10 +110,18 @@ class Growth {
   }
 
   int64_t WeightOfNode(const Step& step) {
+    int64_t weight = pool_weights_[step.pool];
     for (const auto& node : input_.admitted.objects.All<api::Node>()) {
-      if (node->metadata.name == step.like) return api::WeightOf(node->metadata.origin["metadata"]["labels"]);
+      if (node->metadata.name == step.like)
+        weight = api::WeightOf(node->metadata.origin["metadata"]["labels"]);
     }
-    return pool_weights_[step.pool];
+    std::string_view model = step.like;
+    for (const auto& slice : input_.admitted.objects.All<api::ResourceSlice>()) {
+      if (model.empty() && slice->node_name.starts_with(step.pool + "-")) model = slice->node_name;
+      if (!model.empty() && slice->node_name == model)
+        weight += api::WeightOf(slice->metadata.origin["spec"]);
+    }
+    return weight;
   }
 
   // As the step will: see Kubectl::ChosenWorkload.

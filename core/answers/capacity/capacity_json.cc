@@ -8,7 +8,8 @@ using document::Encoder;
 static void Encode(Encoder& out, const Obstacle& obstacle) {
   out.Put("plugin", obstacle.plugin);
   out.Put("message", obstacle.message);
-  out.Put("bars", obstacle.bars, "A taint, cordon or node affinity: nothing else counts on such a node.");
+  out.PutUnlessEmpty("lack", obstacle.lack, "What the nodes lack, where `message` does not say.");
+  out.Put("bars", obstacle.bars, "It would stand on an empty node too: nothing else counts on such a node.");
   out.Put("nodes", obstacle.nodes);
   out.Put("exampleNode", obstacle.example_node);
   out.Put("exampleDetail", obstacle.example_detail);

@@ -2,30 +2,50 @@
 #include <utility>
 
 #include "answers/capacity/search.h"
+#include "explain/blockers.h"
 #include "explain/explainer.h"
 
 namespace schedlab::answers {
 namespace {
 
-// Whether the filter would refuse the node however empty it were.
-bool Bars(const FilterReason& reason) {
+// Whether the node would be refused however empty it were.
+bool Bars(framework::Ground ground) {
   using enum framework::Ground;
-  return reason.ground == kTaint || reason.ground == kNodeAffinity || reason.ground == kAddedAffinity ||
-         reason.ground == kCordon || reason.ground == kOtherNode;
+  return ground == kTaint || ground == kNodeAffinity || ground == kAddedAffinity || ground == kCordon ||
+         ground == kOtherNode || ground == kNoDevices || ground == kUnfitDevices || ground == kDevicesElsewhere;
 }
 
-// That a barred node is also full would only mislead.
-std::vector<Obstacle> ObstaclesIn(const std::vector<NodeExplanation>& nodes) {
+// `blockers` tell apart what Kubernetes has one message for.
+std::vector<Obstacle> ObstaclesOn(const NodeExplanation& node, cluster::NodeId id, const explain::Blockers& blockers) {
   std::vector<Obstacle> obstacles;
-  for (const NodeExplanation& node : nodes) {
-    const bool barred = std::ranges::any_of(node.reasons, Bars);
-    for (const FilterReason& reason : node.reasons) {
-      if (barred && !Bars(reason)) continue;
+  for (const FilterReason& reason : node.reasons) {
+    Obstacle& obstacle = obstacles.emplace_back(
+        Obstacle{reason.plugin, reason.message, Bars(reason.ground), 0, node.name, reason.detail});
+    for (const explain::Blockers::Hit& hit : blockers.On(id)) {
+      const explain::Rule& rule = blockers.rules()[hit.rule];
+      if (rule.lack.empty() || rule.message != reason.message) continue;
+      obstacle.lack = rule.lack;
+      obstacle.bars = Bars(rule.ground);
+      break;
+    }
+  }
+  // That a barred node is also full would only mislead.
+  if (std::ranges::any_of(obstacles, &Obstacle::bars)) std::erase_if(obstacles, std::not_fn(&Obstacle::bars));
+  return obstacles;
+}
+
+std::vector<Obstacle> ObstaclesIn(const simulation::Simulation& simulation, const scheduler::Attempt& attempt) {
+  explain::Explainer explainer(simulation);
+  const std::vector<NodeExplanation> nodes = explainer.Explain(attempt);
+  const framework::Cycle cycle = explainer.Replay(attempt);
+  const explain::Blockers blockers(cycle, nodes, *simulation.input().configuration);
+  std::vector<Obstacle> obstacles;
+  for (size_t i = 0; i < nodes.size(); ++i) {
+    for (Obstacle& obstacle : ObstaclesOn(nodes[i], cycle.nodes().in_arrival_order()[i], blockers)) {
       auto same = std::ranges::find_if(obstacles, [&](const Obstacle& one) {
-        return one.plugin == reason.plugin && one.message == reason.message;
+        return one.plugin == obstacle.plugin && one.message == obstacle.message && one.lack == obstacle.lack;
       });
-      if (same == obstacles.end())
-        same = obstacles.insert(same, {reason.plugin, reason.message, barred, 0, node.name, reason.detail});
+      if (same == obstacles.end()) same = obstacles.insert(same, std::move(obstacle));
       ++same->nodes;
     }
   }
@@ -46,7 +66,7 @@ Shortfall ShortfallOf(const simulation::Simulation& simulation, cluster::PodId p
   if (!attempt) return shortfall;
   const scheduler::Attempt& failed = simulation.scheduler().attempts()[*attempt];
   shortfall.message = failed.failure;
-  shortfall.obstacles = ObstaclesIn(explain::Explainer(simulation).Explain(failed));
+  shortfall.obstacles = ObstaclesIn(simulation, failed);
   return shortfall;
 }
 

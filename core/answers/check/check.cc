@@ -10,6 +10,7 @@
 #include "answers/check/change.h"
 #include "answers/check/doubts.h"
 #include "answers/check/outcomes.h"
+#include "lint/lint.h"
 
 namespace schedlab {
 namespace {
@@ -59,6 +60,7 @@ class Checker {
       Diagnostics said = run.input().diagnostics;
       const Diagnostics& later = run.simulation()->history().diagnostics;
       said.insert(said.end(), later.begin(), later.end());
+      std::ranges::move(lint::DoubtDevices(*run.simulation()), std::back_inserter(said));
       check::AddDoubts(run, said, outcomes);
     }
     for (const Outcome& outcome : outcomes) baseline[outcome.name] = outcome;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "answers/check/expected.h"
+#include "answers/devices.h"
 #include "api/forms.h"
 #include "api/names.h"
 
@@ -30,6 +31,11 @@ class Judger {
   template <typename T>
   bool IsTakenOver(const T& subject) const {
     return side_ != Side::kBaseline && expected_.Covers(subject);
+  }
+
+  std::string WhyNotReady(PodId pod) {
+    const std::string because = side_ == Side::kBaseline ? "" : causes_.Of(simulation_, pod);
+    return simulation_.WhyNotReady(pod) + (because.empty() ? "" : " That is because " + because + ".");
   }
 
   void JudgeSteps() {
@@ -85,7 +91,7 @@ class Judger {
       outcome.version = api::StableHash(fmt::format("{} {} {}", object.revision, status.desired, pods.made));
       outcome.left_alone =
           side_ == Side::kAlone && object.metadata.IsFromCluster() && !object.first_version && pods.made == 0;
-      const std::string why = pods.waiting > 0 ? simulation_.WhyNotReady(pods.first_waiting) : status.message;
+      const std::string why = pods.waiting > 0 ? WhyNotReady(pods.first_waiting) : status.message;
       if (outcome.stalled) {
         outcome.message = fmt::format("the rollout stalls with {} of {} pods updated: {}", status.updated,
                                       status.desired, why);
@@ -141,7 +147,7 @@ class Judger {
       const kubelet::Verdict* verdict = simulation_.kubelets().VerdictOn(id);
       std::string problem;
       if (waits) {
-        problem = simulation_.WhyNotReady(id);
+        problem = WhyNotReady(id);
       } else if (verdict != nullptr && !verdict->admitted) {
         problem = "its kubelet refused it: " + verdict->message;
       } else if (side_ != Side::kAlone &&
@@ -159,6 +165,7 @@ class Judger {
   const cluster::Cluster& cluster_;
   Expected expected_;
   Side side_;
+  answers::DeviceCauses causes_;
   std::vector<Outcome> outcomes_;
   std::map<const api::Workload*, size_t>
       waves_;  // The outcomes of the Jobs that run only some of their pods.

@@ -1,5 +1,6 @@
 #include "answers/diff/pods.h"
 
+#include "api/names.h"
 #include "config/behaviours.h"
 
 namespace schedlab::answers {
@@ -13,7 +14,7 @@ using Subject = std::tuple<std::string, std::string, std::string, std::string>;
 // For each, where they went.
 using Tally = std::map<Subject, std::vector<std::string>>;
 
-std::string PlaceOf(const std::optional<Standing>& pod) { return pod ? pod->status + " " + pod->node : ""; }
+std::string PlaceOf(const std::optional<Standing>& pod) { return pod ? pod->status + " " + pod->node + " " + api::Join(pod->devices, " ") : ""; }
 
 Subject SubjectOf(const PodChange& change) {
   const std::optional<Standing>& named = change.before ? change.before : change.after;

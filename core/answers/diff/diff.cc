@@ -11,8 +11,10 @@
 #include <utility>
 
 #include "answers/census.h"
+#include "answers/devices.h"
 #include "answers/diff/guide.h"
 #include "answers/diff/pods.h"
+#include "answers/explain/narrate.h"
 #include "scheduler/node_search.h"
 
 namespace schedlab {
@@ -96,14 +98,24 @@ std::string WhyMoved(const Run& after, const PodChange& change) {
   const auto old = std::ranges::find(*pod->nodes, was, &NodeExplanation::name);
   const auto chosen = std::ranges::find(*pod->nodes, change.after->node, &NodeExplanation::name);
   if (old == pod->nodes->end() || chosen == pod->nodes->end()) return was + " came later";
-  if (!old->reasons.empty()) return fmt::format("{}: {}", was, old->reasons[0].message);
+  if (!old->reasons.empty()) {
+    const FilterReason& reason = old->reasons[0];
+    return fmt::format("{}: {}", was, reason.ground == framework::Ground::kDevices ? reason.detail : reason.message);
+  }
   if (old->verdict == Verdict::kNotExamined) return was + " was not examined";
   return WhyOutscored(*old, *chosen);
 }
 
 void AddReasons(const Run& after, std::vector<PodChange>& changes) {
   size_t given = 0;
+  size_t unplaced = 0;
+  answers::DeviceCauses causes;
+  const simulation::Simulation& simulation = *after.simulation();
   for (PodChange& change : changes) {
+    if (change.kind == PodChangeKind::kNoLongerFits && !simulation.cluster().devices().empty() && unplaced++ < kMaxReasons) {
+      if (const auto pod = answers::FindPodId(simulation, change.namespace_name, change.after->name))
+        change.reason = causes.Of(simulation, *pod);
+    }
     if (change.kind == PodChangeKind::kMoved && given++ < kMaxReasons)
       change.reason = WhyMoved(after, change);
   }
@@ -168,7 +180,7 @@ Diagnostics Union(Diagnostics first, const Diagnostics& second) {
 
 std::string_view ToString(PodChangeKind kind) {
   static constexpr std::array kNames = {"NoLongerFits", "NewlyFits", "StatusChanged",
-                                        "Moved",        "Added",     "Removed"};
+                                        "Moved", "OtherDevices", "Added",     "Removed"};
   return kNames.at(static_cast<size_t>(kind));
 }
 

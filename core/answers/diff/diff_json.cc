@@ -10,6 +10,7 @@ static void Encode(Encoder& out, const Standing& standing) {
   out.PutAs("status", standing.status, R"(PodResult["status"] | "Refused" | "NotCreated")");
   out.PutUnlessEmpty("node", standing.node);
   out.PutUnlessEmpty("message", standing.message);
+  out.PutUnlessEmpty("devices", standing.devices, "Each as CLAIM/REQUEST: DRIVER/POOL/DEVICE.");
 }
 
 static void Encode(Encoder& out, const NamedBehaviour& behaviour) {
@@ -23,7 +24,7 @@ static void Encode(Encoder& out, const PodChange& change) {
   out.PutUnlessEmpty("workload", change.workload);
   out.Put("before", change.before);
   out.Put("after", change.after);
-  out.PutUnlessEmpty("reason", change.reason, "Why it left its old node. Only the first few have one.");
+  out.PutUnlessEmpty("reason", change.reason, "Why it left its old node, or gets no devices. Only the first few have one.");
   out.PutUnlessEmpty("behaviours", change.behaviours, "The differences between releases behind it.");
 }
 

@@ -2,6 +2,8 @@
 
 #include <list>
 
+#include "answers/devices.h"
+#include "api/names.h"
 #include "result/summarize.h"
 
 namespace schedlab::answers {
@@ -35,7 +37,7 @@ std::optional<Standing> StandingOf(const simulation::Simulation& simulation, Pod
   const cluster::Cluster& cluster = simulation.cluster();
   const api::Pod& pod = *cluster.pods()[id].pod;
   if (cluster.IsActive(id) && cluster.IsBound(id))
-    return Standing{pod.metadata.name, "Scheduled", cluster.nodes().NameOf(cluster.StateOf(id).node)};
+    return Standing{pod.metadata.name, "Scheduled", cluster.nodes().NameOf(cluster.StateOf(id).node), "", DevicesOf(cluster, id)};
   // A pod that is gone counts only if nothing stands in its place. Steps replace those of an absent
   // controller.
   const bool replaced = simulation.WorkloadOf(id) != nullptr ||
@@ -87,6 +89,8 @@ std::vector<Pair> PairUp(const Owner& owner, std::vector<Standing> before, std::
   const auto pair_by = [&](auto key_of) {
     if (!before.empty() && !after.empty()) PairBy(before, after, pairs, key_of);
   };
+  if (std::ranges::any_of(before, [](const Standing& pod) { return !pod.devices.empty(); }))
+    pair_by([](const Standing& pod) { return pod.devices.empty() ? Key() : pod.node + " " + api::Join(pod.devices, " "); });
   pair_by([](const Standing& pod) -> Key { return pod.status + " " + pod.node + " " + pod.name; });
   pair_by([](const Standing& pod) -> Key { return pod.status + " " + pod.node; });
   // A DaemonSet's pod on another node is another pod.
@@ -115,6 +119,7 @@ std::optional<PodChangeKind> ChangeIn(const Pair& pair) {
   if (before->node.empty() != after->node.empty())
     return after->node.empty() ? PodChangeKind::kNoLongerFits : PodChangeKind::kNewlyFits;
   if (before->node != after->node) return PodChangeKind::kMoved;
+  if (before->devices != after->devices) return PodChangeKind::kOtherDevices;
   return before->status != after->status ? std::optional(PodChangeKind::kStatusChanged) : std::nullopt;
 }
 

@@ -16,11 +16,17 @@ static void Encode(Encoder& out, const BlockingRule& rule) {
   out.Put("alone", rule.alone, "How many of those nothing else blocks.");
 }
 
+static void Encode(Encoder& out, const BlockerPoint& point) {
+  out.Put("text", point.text, "An expression in it stands between backticks.");
+  Encode(out, point.position);
+}
+
 static void Encode(Encoder& out, const Blocker& blocker) {
   out.Put("rule", blocker.rule, "An index into `rules`.");
   out.Put("detail", blocker.detail);
   out.PutUnlessEmpty("node", blocker.node, "Where the detail differs in the group: whose it is.");
   out.PutUnlessEmpty("closest", blocker.closest, "That node comes closer to passing than others.");
+  out.PutUnlessEmpty("points", blocker.points, "The parts of `detail`, each with its own place.");
 }
 
 static void Encode(Encoder& out, const NodeGroup& group) {

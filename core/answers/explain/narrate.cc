@@ -5,6 +5,8 @@
 #include "answers/census.h"
 #include "explain/accounts.h"
 #include "explain/explainer.h"
+#include "plugins/dynamic_resources/explain.h"
+#include "result/summarize.h"
 
 namespace schedlab::answers {
 namespace {
@@ -28,6 +30,10 @@ class Narrator {
   // What follows the pod's name.
   std::string Tell() {
     Locate("");
+    if (pod_.status == PodOutcome::kGated && object_.spec->scheduling_gates.empty()) {
+      if (const auto claim = plugins::FindAbsentClaim(simulation_.cluster(), object_))
+        return TellAbsent(*claim);
+    }
     // The filters tell of an Immediate claim themselves.
     if (const auto hindrance = simulation_.HindranceOf(id_);
         hindrance && (pod_.status != PodOutcome::kUnschedulable || !has_attempt()))
@@ -42,7 +48,7 @@ class Narrator {
       case PodOutcome::kIgnored:
         return TellIgnored();
       case PodOutcome::kError:
-        return "is Pending because a plugin or an extender failed on it";
+        return "is Pending because " + TellError();
       case PodOutcome::kPreempted:
       case PodOutcome::kEvicted:
         return TellEvicted();
@@ -64,11 +70,15 @@ class Narrator {
 
   explain::Blockers ListBlockers(const framework::Cycle& cycle) {
     explain::Blockers blockers(cycle, *pod_.nodes, *simulation_.input().configuration);
+    Show(blockers, cycle);
+    return blockers;
+  }
+
+  void Show(const explain::Blockers& blockers, const framework::Cycle& cycle) {
     origins_ = blockers.origins();
     for (const explain::Rule& rule : blockers.rules()) out_.rules.push_back(rule.Shown());
     for (const auto& group : blockers.groups())
       out_.groups.push_back(blockers.Describe(group, cycle.nodes()));
-    return blockers;
   }
 
   std::string TellHindered(const simulation::Hindrance& hindrance) {
@@ -100,6 +110,32 @@ class Narrator {
     return account.because;
   }
 
+  std::string TellError() {
+    std::string because = "a plugin or an extender failed on it";
+    if (!has_attempt()) return because;
+    explain::Explainer explainer(simulation_);
+    const framework::Cycle cycle = explainer.Replay(last_attempt());
+    const explain::Blockers blockers(cycle, *pod_.nodes, *simulation_.input().configuration);
+    // Other nodes may have errors too, which the scheduler did not come to.
+    for (const cluster::NodeId node : cycle.nodes().in_arrival_order()) {
+      const auto& hits = blockers.On(node);
+      const auto error =
+          std::ranges::find_if(hits, [&](const auto& hit) { return blockers.rules()[hit.rule].is_error; });
+      if (error == hits.end() ||
+          explainer.search().diagnosis().StatusOf(node).code != framework::Code::kError)
+        continue;
+      Show(blockers, cycle);
+      out_.position = blockers.rules()[error->rule].origin.position();
+      if (const size_t fits =
+              std::ranges::count_if(*pod_.nodes, [](const auto& one) { return one.reasons.empty(); }))
+        out_.notes.push_back(
+            fmt::format("An error on one node fails the whole attempt, though it would fit on {}.",
+                        Counted(fits, "other node")));
+      return fmt::format("of an error on {}: {}", cycle.nodes().NameOf(node), error->detail);
+    }
+    return because;
+  }
+
   std::string TellPlaced() {
     std::string why = "where its nodeName sent it, past the scheduler";
     if (has_attempt()) {
@@ -109,6 +145,7 @@ class Narrator {
       ListBlockers(cycle);
       explain::ChoiceAccount account = explain::AccountForChoice(cycle, *pod_.nodes, pod_.node);
       out_.choice = std::move(account.choice);
+      std::ranges::move(explain::RemarksOnChoice(cycle, pod_.node), std::back_inserter(out_.notes));
       why = out_.preemption && out_.preemption->candidates[0].node == pod_.node
                 ? fmt::format("where it preempted {} to make room", Listed(pod_.victims))
                 : std::move(account.why);
@@ -150,6 +187,13 @@ class Narrator {
                                                       cycle.cluster().StateOf(victims[0]).node, victims);
       return;
     }
+  }
+
+  std::string TellAbsent(const framework::Finding& claim) {
+    Locate(claim.field);
+    out_.message.clear();
+    out_.notes.emplace_back("The scheduler does not try such a pod, and writes nothing about it.");
+    return "is Pending because " + claim.predicate.one;
   }
 
   std::string TellGated() {
@@ -247,6 +291,7 @@ PodResult AsItWas(const simulation::Simulation& simulation, PodId id) {
   PodResult pod{object.metadata.namespace_name, object.metadata.name, PodOutcome::kScheduled,
                 object.node_name};
   if (const api::Workload* workload = simulation.WorkloadOf(id)) pod.workload = workload->Name();
+  pod.claims = result::SummarizeClaims(simulation.cluster(), id);
   return pod;
 }
 

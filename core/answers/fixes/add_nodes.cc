@@ -8,8 +8,11 @@
 #include "api/names.h"
 #include "api/well_known.h"
 #include "document/scalar.h"
+#include "document/yaml_writer.h"
 #include "framework/wording.h"
+#include "plugins/dynamic_resources/explain.h"
 #include "plugins/explaining.h"
+#include "simulation/steps/slice_copies.h"
 
 namespace schedlab::fixes {
 namespace {
@@ -83,6 +86,16 @@ std::string UnusedPoolName(const Patient& patient, const cluster::NodeTable& nod
   }
 }
 
+// A step brings the devices along, which would take a document for each slice.
+Remedy CopyWithDevices(const Patient& patient, const std::string& node, const Document& document) {
+  const auto sized = [node, scenario = patient.documents.scenario(), after = document.value](size_t size) {
+    const std::string step = fmt::format("{{addNodes: {{like: {}, count: {}}}}}", Quoted(node), size + 1);
+    return Change{fmt::format("Add {} like {}, with the same devices", framework::Counted(size + 1, "node"), node),
+                  {AddStep(scenario, after, step)}};
+  };
+  return {"nodes", node, cost::kNewNode, document, sized, patient.waiting, /*exclusive=*/true};
+}
+
 }  // namespace
 
 void AddNodes(const Patient& patient, const framework::Cycle& cycle, cluster::NodeId like, bool in_new_zone,
@@ -95,6 +108,13 @@ void AddNodes(const Patient& patient, const framework::Cycle& cycle, cluster::No
     node.metadata.labels[api::kLabelZone] = "new-zone";
     differences.emplace_back("in a new zone");
   }
+  const simulation::Slices slices = plugins::MayUseDevices(cycle)
+                                        ? simulation::SlicesOf(cycle.cluster().store(), node.metadata.name)
+                                        : simulation::Slices();
+  if (differences.empty() && !slices.empty()) {
+    out.push_back(CopyWithDevices(patient, node.metadata.name, *document));
+    return;
+  }
   if (differences.empty() && document->Is("nodepool")) {
     out.push_back(GrowPool(patient, *document));
     return;
@@ -102,12 +122,17 @@ void AddNodes(const Patient& patient, const framework::Cycle& cycle, cluster::No
   const std::string model =
       node.metadata.name + (differences.empty() ? "" : ", but " + framework::Listed(differences));
   const auto sized = [model, after = document->value, name = UnusedPoolName(patient, cycle.nodes()),
-                      members = PoolLike(node)](size_t size) {
-    return Change{
+                      members = PoolLike(node), slices](size_t size) {
+    Change change{
         fmt::format("Add {} like {}", framework::Counted(size + 1, "node"), model),
         {{kAddAfter, after, "",
           fmt::format("{{apiVersion: schedlab/v1, kind: NodePool, metadata: {{name: {}}}, count: {}, {}}}",
                       name, size + 1, members)}}};
+    document::Tree copies;
+    for (size_t i = 0; i <= size; ++i) simulation::CopySlices(slices, fmt::format("{}-{}", name, i), copies);
+    for (const document::Value slice : copies.documents())
+      change.operations.push_back({kAddAfter, after, "", document::YamlStyle().Flow(slice), /*block_levels=*/3});
+    return change;
   };
   out.push_back({"nodes", model, cost::kNewNode + (differences.empty() ? 0 : 10), *document, sized,
                  patient.waiting, /*exclusive=*/true});

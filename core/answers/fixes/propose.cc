@@ -5,6 +5,7 @@
 
 #include "explain/blockers.h"
 #include "explain/explainer.h"
+#include "plugins/dynamic_resources/explain.h"
 
 namespace schedlab::fixes {
 namespace {
@@ -96,25 +97,19 @@ void DeleteStuckPod(const Patient& patient, Remedies& out) {
   if (!patient.edited || !pod.IsFromCluster() || owner.Is("pod") || owner.Is("deployment")) return;
   const std::string step =
       fmt::format("{{delete: {{pod: {}, namespace: {}}}}}", Quoted(pod.name), Quoted(pod.namespace_name));
-  const document::Value scenario = patient.documents.scenario();
-  const Operation operation =
-      scenario.exists()
-          ? Operation{Operation::Kind::kAppend, scenario, "steps", step}
-          : Operation{Operation::Kind::kAddAfter, owner.value, "",
-                      fmt::format("{{apiVersion: schedlab/v1, kind: Scenario, steps: [{}]}}", step)};
   out.push_back(
       Remedy::Of("delete", pod.name, cost::kSlip, owner,
                  {fmt::format("Delete the pod {}, which is not replaced while it is Pending", pod.name),
-                  {operation},
+                  {AddStep(patient.documents.scenario(), owner.value, step)},
                   fmt::format("kubectl delete pod {} -n {}", pod.name, pod.namespace_name)}));
 }
 
 // Lets a rule's plugin look into the input.
 class Hearing final : public framework::Complaint {
  public:
-  Hearing(const Patient& patient, const framework::Cycle& in, const explain::Rule& rule,
-          const Blockers::Group& group)
-      : Complaint(in, rule, group.nodes, patient.document, patient.waiting), patient_(patient) {}
+  Hearing(const Patient& patient, const framework::Cycle& in, const framework::Finding& rule,
+          const std::vector<cluster::NodeId>& blocked)
+      : Complaint(in, rule, blocked, patient.document, patient.waiting), patient_(patient) {}
 
   std::optional<Document> DocumentOf(const api::ObjectMeta& object) const override {
     return patient_.documents.Of(object);
@@ -133,12 +128,22 @@ class Hearing final : public framework::Complaint {
   const Patient& patient_;
 };
 
+void MendAbsentClaim(const Patient& patient, Remedies& out) {
+  const auto absent = plugins::FindAbsentClaim(patient.simulation.cluster(), patient.pod());
+  if (!absent || !absent->fixes) return;
+  explain::Explainer explainer(patient.simulation);
+  const framework::Cycle cycle = explainer.BeginNow(patient.id);
+  Hearing hearing(patient, cycle, *absent, cycle.nodes().in_arrival_order());
+  absent->fixes(hearing);
+  std::ranges::move(hearing.remedies, std::back_inserter(out));
+}
+
 // The ways to lift the group's `index`th rule.
 Remedies RemediesFor(const Patient& patient, const framework::Cycle& cycle, const Blockers& blockers,
                      const Blockers::Group& group, size_t index) {
   using enum framework::Finding::NewNode;
   const explain::Rule& rule = blockers.rules()[group.rules[index]];
-  Hearing hearing(patient, cycle, rule, group);
+  Hearing hearing(patient, cycle, rule, group.nodes);
   for (const cluster::NodeId node : group.nodes)
     hearing.gap = std::min(hearing.gap, blockers.On(node)[index].gap);
   if (rule.fixes) rule.fixes(hearing);
@@ -191,6 +196,12 @@ void ProposeForAttempt(const Patient& patient, const scheduler::Attempt& attempt
 
 }  // namespace
 
+Operation AddStep(document::Value scenario, document::Value after, const std::string& step) {
+  if (scenario.exists()) return {Operation::Kind::kAppend, scenario, "steps", step};
+  return {Operation::Kind::kAddAfter, after, "",
+          fmt::format("{{apiVersion: schedlab/v1, kind: Scenario, steps: [{}]}}", step)};
+}
+
 bool Patient::IsSibling(PodId other) const {
   const api::Workload* workload = simulation.WorkloadOf(id);
   return workload != nullptr && simulation.WorkloadOf(other) == workload;
@@ -210,6 +221,7 @@ std::vector<Remedies> Propose(const Patient& patient) {
     return plans;
   } else if (decision->outcome == PodOutcome::kGated) {
     RemoveGates(patient, alone);
+    MendAbsentClaim(patient, alone);
   } else if (decision->outcome == PodOutcome::kIgnored) {
     ChangeScheduler(patient, alone);
   } else {

@@ -33,7 +33,8 @@ struct Patient {
 // Sets of remedies, each of which lifts all that is known to keep the pod off some node.
 std::vector<Remedies> Propose(const Patient& patient);
 
-// Parts of that.
+// Parts of that. If there is no `scenario`, the step gets one, which follows `after`.
+Operation AddStep(document::Value scenario, document::Value after, const std::string& step);
 void AddNodes(const Patient& patient, const framework::Cycle& cycle, cluster::NodeId like, bool in_new_zone,
               Remedies& out);
 void GrowEmptyPools(const Patient& patient, Remedies& out);

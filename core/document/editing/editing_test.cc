@@ -166,5 +166,18 @@ TEST(Editing, GivesEditsAndADiffAgainstTheOriginal) {
             "\\ No newline at end of file\n");
 }
 
+TEST(Editing, AnExpressionKeepsItsQuotesAndItsLines) {
+  const auto edited = [](const std::string& written, const std::string& now) {
+    const std::string head = "kind: X\nspec:\n  e: ";
+    return Edit(head + written + "\n", {{kSet, "spec.e", now}}).text.substr(head.size());
+  };
+  EXPECT_EQ(edited(R"(a["k"] == "x" # why)", R"('a["k"] == "y"')"), "a[\"k\"] == \"y\" # why\n");
+  EXPECT_EQ(edited(">-\n    a == 1 &&\n    b == 2", "a == 1 && b == 30"), ">-\n    a == 1 &&\n    b == 30\n");
+  EXPECT_EQ(edited("|\n    a == 1 &&\n    b == 2", R"("a == 1\n")"), "|\n    a == 1\n");
+  EXPECT_EQ(edited(R"("a == 1")", R"('has(b["k"]) && a == 1')"), "\"has(b[\\\"k\\\"]) && a == 1\"\n");
+  // Without quotes this would be another thing.
+  EXPECT_EQ(edited("a == 1", R"("!b && a == 1")"), "\"!b && a == 1\"\n");
+}
+
 }  // namespace
 }  // namespace schedlab::editing

@@ -126,7 +126,10 @@ class Editor {
     splicer_.LimitBlockLevels(missing.size() + (append ? 1 : 0) + operation_.block_levels);
     if (here().children.empty() || (missing.empty() && !append)) {
       if (depth() == 0) return std::nullopt;
-      splicer_.Replace(parent(), here(), literal.value());
+      const bool is_text =
+          literal.value().type() == document::Type::kString && meaning_.type() == document::Type::kString;
+      if (!is_text || !splicer_.Amend(parent(), here(), meaning_, literal.value().text()))
+        splicer_.Replace(parent(), here(), literal.value());
       return Patch(parent().kind == Kind::kList ? "replace" : "add", Pointer(), literal.value());
     }
     splicer_.Add(here(), literal.value());

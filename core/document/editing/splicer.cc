@@ -1,5 +1,10 @@
 #include "document/editing/splicer.h"
 
+#include <algorithm>
+
+#include "document/parse.h"
+#include "document/scalar_range.h"
+
 namespace schedlab::editing {
 namespace {
 
@@ -61,6 +66,42 @@ void Splicer::Replace(const Written& parent, const Written& old, Value value) {
     out_.Replace(old.indicated, old.end,
                  (member ? style_.AfterKey(value, column) : " " + style_.Flow(value)) + comments);
   }
+}
+
+bool Splicer::Amend(const Written& parent, const Written& old, Value meaning, std::string_view now) {
+  const std::string_view was = meaning.text();
+  if (old.kind != Written::Kind::kScalar || was.find_first_of(" [") == std::string_view::npos) return false;
+  size_t head = std::ranges::mismatch(was, now).in1 - was.begin();
+  size_t tail = 0;
+  while (head + tail < std::min(was.size(), now.size()) &&
+         was[was.size() - tail - 1] == now[now.size() - tail - 1])
+    ++tail;
+  // Only what shows can be found in the file, so the part takes in a character on each side.
+  const auto is_edge = [](char c) { return c > ' ' && c < 0x7F; };
+  while (head > 0 && !is_edge(was[--head])) {
+  }
+  while (tail > 0 && !is_edge(was[was.size() - tail--])) {
+  }
+  const auto [from, to] = document::RangeInScalar(meaning, head, was.size() - tail);
+  const size_t begin = out_.OffsetOf(from);
+  const size_t end = out_.OffsetOf(to);
+  if (begin < old.begin || end <= begin || end > old.end) return false;
+  const char quote = text()[old.begin];
+  std::string part;
+  for (const char c : now.substr(head, now.size() - tail - head)) {
+    if (quote == '"' && (c == '"' || c == '\\')) part += '\\';
+    if (quote == '\'' && c == '\'') part += '\'';
+    part += c;
+  }
+  if (part.find('\n') != std::string::npos) return false;
+  const std::string scalar = std::string(text().substr(old.begin, old.end - old.begin))
+                                 .replace(begin - old.begin, end - begin, part);
+  Diagnostics faults;
+  const auto tree = document::Parse({}, parent.flow ? "{v: " + scalar + "}" : "v: " + scalar + "\n", faults);
+  const Value read = document::Nearest(tree->documents(), "[0].v");
+  if (!faults.empty() || read.type() != Type::kString || read.text() != now) return false;
+  out_.Replace(begin, end, part);
+  return true;
 }
 
 void Splicer::Add(const Written& container, Value entries) {

@@ -1,4 +1,5 @@
 #include "config/behaviours.h"
+#include "plugins/dynamic_resources/explain.h"
 #include "plugins/dynamic_resources/filter.h"
 #include "plugins/dynamic_resources/reservation.h"
 #include "plugins/dynamic_resources/score.h"
@@ -36,7 +37,8 @@ std::shared_ptr<config::Args> DynamicResourcesArgsOf(const config::Release& rele
 
 uint64_t SearchLimitOf(const DynamicResourcesArgs& args, const config::Release& release) {
   constexpr uint64_t kUnlimited = uint64_t{1} << 56;
-  if (!release.Has(config::Behaviour::kFilterTimeout) || args.filter_timeout <= api::Duration{}) return kUnlimited;
+  if (!release.Has(config::Behaviour::kFilterTimeout) || args.filter_timeout <= api::Duration{})
+    return kUnlimited;
   return args.filter_timeout.nanoseconds / (1'000'000'000 / dra::Search::kStepsPerSecond);
 }
 
@@ -46,7 +48,8 @@ class DynamicResources : public Plugin,
                          public FilterPlugin,
                          public PostFilterPlugin,
                          public ReservePlugin,
-                         public PreBindPlugin {
+                         public PreBindPlugin,
+                         public ExplainingPlugin {
  public:
   explicit DynamicResources(const PluginContext& context)
       : enabled_(context.release.Has(config::Behaviour::kDynamicResources)),
@@ -71,7 +74,8 @@ class DynamicResources : public Plugin,
 
   void Filter(const Cycle& cycle, NodeFilter& nodes) override {
     if (HasClaims(cycle)) {
-      dra::FilterNodes(cycle, state_, nodes, args_.binding_timeout.value_or(api::Duration::Seconds(kBindingSeconds)));
+      dra::FilterNodes(cycle, state_, nodes,
+                       args_.binding_timeout.value_or(api::Duration::Seconds(kBindingSeconds)));
     } else {
       nodes.JudgeAll(RequirePrepared(cycle));
     }
@@ -119,6 +123,15 @@ class DynamicResources : public Plugin,
     return dra::Confirm(cycle, ReservationOf(cycle));
   }
 
+  void ExplainRejection(Inquiry& inquiry) override {
+    if (inquiry.ground == Ground::kDeviceClaim || HasClaims(inquiry.cycle))
+      dra::ExplainRejection(inquiry, state_);
+  }
+
+  std::vector<std::string> ExplainPlacement(const Cycle& cycle, NodeId node) override {
+    return HasClaims(cycle) ? dra::ExplainChoices(cycle, state_, node) : std::vector<std::string>();
+  }
+
  protected:
   // Otherwise the state is another cycle's.
   bool HasClaims(const Cycle& cycle) {
@@ -133,7 +146,9 @@ class DynamicResources : public Plugin,
  private:
   static Status Refuse(const std::optional<dra::Obstacle>& obstacle) {
     if (!obstacle) return {};
-    return {.code = Code::kUnschedulableAndUnresolvable, .reasons = {obstacle->message}, .ground = Ground::kDeviceClaim};
+    return {.code = Code::kUnschedulableAndUnresolvable,
+            .reasons = {obstacle->message},
+            .ground = Ground::kDeviceClaim};
   }
 
   dra::Reservation& ReservationOf(const Cycle& cycle) {
@@ -181,13 +196,19 @@ class ScoringDynamicResources : public DynamicResources, public ScorePlugin {
     DefaultNormalizeScore(scores, /*reverse=*/false);
     return {};
   }
+
+  Merit ExplainScore(const Contest& contest) const override {
+    return {"it has the devices of an earlier choice in a firstAvailable",
+            contest.Figures("points for its choices of devices")};
+  }
 };
 
 }  // namespace
 
 extern const PluginDescriptor kDynamicResources = {
     "DynamicResources",
-    "Rejects nodes on which the pod's resource claims cannot get their devices, or cannot reach those that they "
+    "Rejects nodes on which the pod's resource claims cannot get their devices, or cannot reach those that "
+    "they "
     "have. Once a node is chosen, it allocates the claims. From 1.35 it prefers nodes that have an earlier "
     "entry of a firstAvailable.",
     Class<DynamicResources>, DynamicResourcesArgsOf};

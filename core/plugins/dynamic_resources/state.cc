@@ -10,6 +10,7 @@ void State::Read(const framework::Cycle& cycle) {
   quests_.clear();
   filtered = met_limit = false;
   errors.clear();
+  traced_steps = 0;
   extended.Read(cycle.cluster(), cycle.info());
   obstacle = FindClaims(cycle.cluster(), cycle.pod(), claims);
   if (!obstacle) obstacle = CheckClaims(cycle.cluster(), claims);
@@ -28,7 +29,8 @@ const Quest& State::FindQuest(const framework::Cycle& cycle, cluster::NodeId nod
   if (!cluster.release().Has(config::Behaviour::kExtendedResourceOnce) &&
       (!claims.empty() || api::Contains(from_devices_, 1)))
     std::ranges::fill(from_devices_, 1);
-  if (const auto known = std::ranges::find(quests_, from_devices_, &Quest::from_devices); known != quests_.end())
+  if (const auto known = std::ranges::find(quests_, from_devices_, &Quest::from_devices);
+      known != quests_.end())
     return *known;
 
   Quest quest{from_devices_};

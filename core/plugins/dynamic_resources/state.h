@@ -12,11 +12,11 @@
 
 namespace schedlab::plugins::dra {
 
-// What there is to search for on some of the nodes. Its demand has the pod's claims that are not allocated, in
-// order, and then the claim for extended resources, if there is one.
+// What there is to search for on some of the nodes. Its demand has the pod's claims that are not allocated,
+// in order, and then the claim for extended resources, if there is one.
 struct Quest {
-  std::vector<uint8_t> from_devices;  // For each of ExtendedNeeds::supplied.
-  ExtendedClaim extended;             // Its spec is null if these nodes need none.
+  std::vector<uint8_t> from_devices;   // For each of ExtendedNeeds::supplied.
+  ExtendedClaim extended;              // Its spec is null if these nodes need none.
   std::shared_ptr<Verdicts> verdicts;  // Null if there is nothing to search for.
 };
 
@@ -35,7 +35,8 @@ class State {
   }
   Verdict VerdictOn(const framework::Cycle& cycle, cluster::NodeId node) {
     Verdicts* verdicts = QuestOn(cycle, node).verdicts.get();
-    return verdicts != nullptr ? verdicts->Of(cycle.cluster(), node, search) : Verdict{Search::Outcome::kFound};
+    return verdicts != nullptr ? verdicts->Of(cycle.cluster(), node, search)
+                               : Verdict{Search::Outcome::kFound};
   }
   // Of each claim of a quest's demand, and perhaps one more.
   std::vector<std::string> KeysOfDemand(const api::Pod& pod) const;
@@ -50,6 +51,7 @@ class State {
   bool met_limit = false;
   std::vector<uint8_t> unavailable;  // By claim: whether its allocation has cost the pod a node.
   std::forward_list<std::string> errors;
+  uint64_t traced_steps = 0;  // That explanations have cost.
 
  private:
   const Quest& FindQuest(const framework::Cycle& cycle, cluster::NodeId node);

@@ -7,6 +7,7 @@
 #include "apiserver/api_server.h"
 #include "controllers/workloads/workload_manager.h"
 #include "simulation/input.h"
+#include "simulation/steps/slice_copies.h"
 
 namespace schedlab::simulation {
 
@@ -64,6 +65,7 @@ class Kubectl {
   void PatchNode(cluster::NodeId id);
   void AddNodes();
   void AddNodesLike(const api::Node& model);
+  void AddSlices(const Slices& model, const std::vector<std::string>& nodes);
   void DeleteNode(cluster::NodeId node);
   void WarnIfEvictionsWouldStop();
   void NodeNotFound(std::string_view name);

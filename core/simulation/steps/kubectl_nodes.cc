@@ -2,11 +2,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "api/names.h"
 #include "api/node_pool.h"
 #include "api/well_known.h"
 #include "simulation/steps/kubectl.h"
+#include "simulation/steps/slice_copies.h"
 
 namespace schedlab::simulation {
 namespace {
@@ -203,6 +205,9 @@ void Kubectl::AddNodes() {
   size += step_.count;
   server_.Keep(tree);
   Apply(api::ReadManifest(tree->documents()));
+  std::vector<std::string> names;
+  for (const Value node : tree->documents()) names.emplace_back(node["metadata"]["name"].text());
+  AddSlices(SlicesOfPool(context_.cluster, step_.pool), names);
 }
 
 // They are as it was when new: without its images, conditions, cordon, the taints for those, and all pods but
@@ -262,8 +267,22 @@ void Kubectl::AddNodesLike(const api::Node& model) {
   }
   server_.Keep(tree);
   Apply(api::ReadManifest(tree->documents()));
+  AddSlices(SlicesOf(context_.store(), model.metadata.name), names);
   if (!context_.scheduler_only)
     CopyStaticPods(context_, context_.cluster.nodes().Find(model.metadata.name), names);
+}
+
+// A node for which the input has slices keeps to those.
+void Kubectl::AddSlices(const Slices& model, const std::vector<std::string>& nodes) {
+  if (model.empty()) return;
+  std::set<std::string_view> served;
+  context_.store().ForEach<api::ResourceSlice>([&](const auto& slice) { served.insert(slice->node_name); });
+  auto tree = std::make_shared<Tree>();
+  for (const std::string& node : nodes) {
+    if (!served.contains(node)) CopySlices(model, node, *tree);
+  }
+  server_.Keep(tree);
+  Apply(api::ReadManifest(tree->documents()));
 }
 
 void Kubectl::DeleteNode(NodeId node) {

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "simulation/simulation.h"
+
+namespace schedlab::answers {
+
+// What the pod's claims have, each as "CLAIM/REQUEST: DRIVER/POOL/DEVICE", in order of that text.
+std::vector<std::string> DevicesOf(const cluster::Cluster& cluster, cluster::PodId pod);
+
+// Whether one of its claims is not its own, or has devices that other nodes reach too.
+bool HasClaimWantedElsewhere(const cluster::Cluster& cluster, cluster::PodId id);
+
+// Whether devices kept the pod off some node in its last attempt.
+bool WaitsForDevices(const simulation::Simulation& simulation, cluster::PodId pod);
+
+// Of devices Kubernetes says no more than "cannot allocate all claims", so an answer that quotes it adds the
+// cause. Each takes a replay, and one answer gets only so many.
+class DeviceCauses {
+ public:
+  // Follows "it is Pending because". Empty unless WaitsForDevices, and once the allowance is spent.
+  std::string Of(const simulation::Simulation& simulation, cluster::PodId pod);
+
+ private:
+  size_t spent_ = 0;
+};
+
+}  // namespace schedlab::answers
