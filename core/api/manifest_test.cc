@@ -180,7 +180,7 @@ TEST(Manifest, PassesOverKubernetesOtherFieldsButForThoseOfALaterRelease) {
   EXPECT_THAT(
       Problems("{apiVersion: v1, kind: Pod, spec: {hostnameOverride: a, subdomian: b, schedulingGroup: {}}}"),
       ElementsAre(HasSubstr(R"(did you mean "subdomain"?)"),
-                  HasSubstr("spec.schedulingGroup: unknown field")));
+                  HasSubstr("spec.schedulingGroup: this field of Kubernetes 1.36 is not modelled")));
 }
 
 TEST(Manifest, AnUnquotedQuantityIsAYamlNumber) {

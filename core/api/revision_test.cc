@@ -46,5 +46,10 @@ TEST(Revision, SeesEveryRealChange) {
             Of("topologySpreadConstraints: [{maxSkew: 1, labelSelector: {}}]"));
 }
 
+TEST(Revision, ChangesWithAPodsClaims) {
+  EXPECT_NE(Of("resourceClaims: [{name: gpu, resourceClaimTemplateName: small}]"),
+            Of("resourceClaims: [{name: gpu, resourceClaimTemplateName: large}]"));
+}
+
 }  // namespace
 }  // namespace schedlab::api

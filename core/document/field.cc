@@ -173,6 +173,12 @@ void Field::ReadMembers(std::span<const Member> members, bool complete, std::str
     if (!is_listed && others == nullptr) others = &KubernetesSchemas().all().at(type);
     if (!is_listed && !IsPassedOver(others->Find(key))) {
       if (!complete || (decoding_->HasSaidEnough() && (decoding_->failed || !decoding_->strict))) continue;
+      if (const Schema::Field* later = others->Find(key); later != nullptr && !decoding_->strict) {
+        Known(child).Report(
+            false, "unknown-field",
+            fmt::format("this field of Kubernetes 1.{} is not modelled, and is ignored", later->since));
+        continue;
+      }
       std::vector<std::string_view> keys;
       for (const Member& one : members) keys.push_back(one.key_);
       for (const Schema::Field& one : others->fields) {
