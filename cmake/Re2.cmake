@@ -12,7 +12,9 @@ if(SCHEDLAB_RE2_SOURCE)
   add_library(schedlab_re2 STATIC ${re2_sources})
   target_include_directories(schedlab_re2 SYSTEM PUBLIC $<BUILD_INTERFACE:${SCHEDLAB_RE2_SOURCE}>)
   target_compile_definitions(schedlab_re2 PRIVATE NDEBUG)
-  target_compile_options(schedlab_re2 PRIVATE -Os -w -fno-exceptions -ffunction-sections -fdata-sections)
+  # Emscripten refuses -fno-exceptions beside -fwasm-exceptions.
+  target_compile_options(schedlab_re2 PRIVATE -Os -w $<IF:$<BOOL:${EMSCRIPTEN}>,-fignore-exceptions,-fno-exceptions>
+                                              -ffunction-sections -fdata-sections)
 elseif(EMSCRIPTEN OR SCHEDLAB_STANDALONE)
   message(FATAL_ERROR "Set SCHEDLAB_RE2_SOURCE, or build with ci/build or ci/play.")
 else()
