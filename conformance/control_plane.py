@@ -31,6 +31,9 @@ COLLECTIONS = {
     "Node": "/api/v1/nodes",
     "Pod": "/api/v1/namespaces/default/pods",
     "PriorityClass": "/apis/scheduling.k8s.io/v1/priorityclasses",
+    "DeviceClass": "/apis/resource.k8s.io/v1/deviceclasses",
+    "ResourceSlice": "/apis/resource.k8s.io/v1/resourceslices",
+    "ResourceClaimTemplate": "/apis/resource.k8s.io/v1/namespaces/default/resourceclaimtemplates",
 }
 # These wait for a kubelet and for controllers.
 WITHOUT_CONTROLLERS = ("--disable-admission-plugins=ServiceAccount,TaintNodesByCondition",)
@@ -61,6 +64,10 @@ def parse_log_line(line: str) -> tuple[str, dict[str, str]] | None:
     return match[1], {key: json.loads(value) if value[0] == '"' else value for key, value in fields}
 
 
+def gate_flags(gates: dict[str, bool]) -> list[str]:
+    return [f"--feature-gates={name}={json.dumps(value)}" for name, value in sorted(gates.items())]
+
+
 def free_port() -> int:
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
@@ -81,13 +88,15 @@ class ControlPlane:
         """`admission` has the API server's flags that choose its admission plugins."""
         self._folder = Path(tempfile.mkdtemp(prefix="control-plane-"))
         self._children: dict[str, subprocess.Popen[bytes]] = {}
-        self._ports: dict[str, int] = {}  # Of the programs that `serve` has started.
+        self._ports: dict[str, int] = {}  # Of the components that have one.
         self._token = os.urandom(16).hex()
         self._port = free_port()
         self._etcd_port = free_port()
+        self._admission = admission
+        self._features: list[str] = []
         self._connections: dict[tuple[int, int], http.client.HTTPConnection] = {}  # By thread and port.
         try:
-            self._start(admission)
+            self._start()
         except BaseException:
             self.close()
             raise
@@ -107,6 +116,13 @@ class ControlPlane:
         for name in reversed(list(self._children)):
             self.stop(name)
         shutil.rmtree(self._folder, ignore_errors=True)
+
+    def set_features(self, gates: dict[str, bool], versions: Sequence[str] = ()) -> None:
+        """Restarts the API server, unless it has these feature gates and serves these extra versions already."""
+        features = gate_flags(gates) + [f"--runtime-config={version}" for version in versions]
+        if features != self._features:
+            self._features = features
+            self._start_api_server()
 
     def call(self, method: str, path: str, body: Object | None = None) -> Object:
         status, reply = self._request(self._port, method, path, body)
@@ -130,6 +146,11 @@ class ControlPlane:
             body["value"] = base64.b64encode(json.dumps(item).encode()).decode()
         return str(self.call_etcd("put" if item else "deleterange", body)["header"]["revision"])
 
+    def erase_folder(self, folder: str) -> None:
+        """Erases all objects below this key of etcd's, whatever their finalizers."""
+        first, end = (base64.b64encode(f"{folder}{last}".encode()).decode() for last in "/0")
+        self.call_etcd("deleterange", {"key": first, "range_end": end})
+
     def call_etcd(self, operation: str, body: Object) -> Object:
         status, reply = self._request(self._etcd_port, "POST", f"/v3/kv/{operation}", body)
         if status != 200:
@@ -152,21 +173,36 @@ class ControlPlane:
         )
         self.serve("kube-scheduler", "/readyz", f"--config={file}", *["--vmodule=schedule_one=10"] * log_scores)
 
-    def serve(self, name: str, health: str, *flags: str) -> None:
-        """Starts a component with a port of its own, and waits until its path `health` answers."""
-        port = self._ports[name] = free_port()
-        self.spawn(
-            name,
-            f"--secure-port={port}",
-            f"--cert-dir={self._folder}/{name}-certs",
-            "--bind-address=127.0.0.1",
-            f"--authorization-always-allow-paths={health},/metrics",
+    def start_controllers(self, controllers: str, *flags: str) -> None:
+        """Replaces the running controller manager, if any. `controllers` has commas between their names."""
+        self.serve(
+            "kube-controller-manager",
+            "/healthz",
+            f"--kubeconfig={self._folder}/kubeconfig",
+            f"--controllers={controllers}",
+            "--leader-elect=false",
+            "--kube-api-qps=500",
+            "--kube-api-burst=500",
             *flags,
         )
-        wait_for(lambda: self._is_ready(name, port, health), name)
+
+    def serve(self, name: str, health: str, *flags: str) -> None:
+        """Starts a component with a port of its own, and waits until its path `health` answers."""
+        self.spawn(name, *self.port_flags(name, health), *flags)
+        wait_for(lambda: self._is_ready(name, self._ports[name], health), name)
+
+    def port_flags(self, name: str, *paths: str) -> list[str]:
+        """They give a component a new port, at which anybody may read its metrics and these paths."""
+        self._ports[name] = free_port()
+        return [
+            f"--secure-port={self._ports[name]}",
+            f"--cert-dir={self._folder}/{name}-certs",
+            "--bind-address=127.0.0.1",
+            f"--authorization-always-allow-paths={','.join([*paths, '/metrics'])}",
+        ]
 
     def metrics(self, name: str) -> str:
-        """Those of a component that `serve` has started, in Prometheus' text format."""
+        """Those of a component that has a port, in Prometheus' text format."""
         status, reply = self._request(self._ports[name], "GET", "/metrics")
         if status != 200:
             raise RuntimeError(f"{name} gave no metrics: {reply.decode()}")
@@ -180,9 +216,12 @@ class ControlPlane:
         finally:
             self._children[name].send_signal(signal.SIGCONT)
 
+    def log(self, name: str) -> str:
+        return (self._folder / f"{name}.log").read_text(errors="replace")
+
     def scheduler_log(self) -> Iterator[tuple[str, dict[str, str]]]:
         """The running scheduler's structured log so far: each message with its fields."""
-        return filter(None, map(parse_log_line, self._log("kube-scheduler").split("\n")[:-1]))
+        return filter(None, map(parse_log_line, self.log("kube-scheduler").split("\n")[:-1]))
 
     def write_kubeconfig(self, name: str, server: str) -> Path:
         kubeconfig = {
@@ -212,7 +251,7 @@ class ControlPlane:
             if child.stderr:
                 child.stderr.close()
 
-    def _start(self, admission: Sequence[str]) -> None:
+    def _start(self) -> None:
         folder = self._folder
         etcd, peer = f"http://127.0.0.1:{self._etcd_port}", f"http://127.0.0.1:{free_port()}"
         subprocess.run(["openssl", "genrsa", "-out", folder / "account.key", "2048"], check=True, capture_output=True)
@@ -228,9 +267,13 @@ class ControlPlane:
             f"--initial-cluster=default={peer}",
             "--unsafe-no-fsync",
         )
+        self._start_api_server()
+
+    def _start_api_server(self) -> None:
+        folder = self._folder
         self.spawn(
             "kube-apiserver",
-            f"--etcd-servers={etcd}",
+            f"--etcd-servers=http://127.0.0.1:{self._etcd_port}",
             f"--secure-port={self._port}",
             f"--cert-dir={folder}/certs",
             f"--token-auth-file={folder}/tokens.csv",
@@ -243,16 +286,14 @@ class ControlPlane:
             "--enable-priority-and-fairness=false",
             "--endpoint-reconciler-type=none",
             "--service-cluster-ip-range=10.96.0.0/16",
-            *admission,
+            *self._admission,
+            *self._features,
         )
         wait_for(lambda: self._is_ready("kube-apiserver", self._port), "kube-apiserver")
 
-    def _log(self, name: str) -> str:
-        return (self._folder / f"{name}.log").read_text(errors="replace")
-
     def _is_ready(self, name: str, port: int, health: str = "/readyz") -> bool:
         if self._children[name].poll() is not None:
-            raise RuntimeError(f"{name} has ended: {self._log(name)[-2000:]}")
+            raise RuntimeError(f"{name} has ended: {self.log(name)[-2000:]}")
         try:
             return self._request(port, "GET", health)[0] == 200
         except OSError:

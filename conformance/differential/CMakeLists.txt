@@ -1,4 +1,4 @@
-add_executable(schedlab_trace trace.cc stored_form.cc)
+add_executable(schedlab_trace trace.cc claim_trace.cc stored_form.cc)
 compile_as_one(schedlab_trace)
 compile_unoptimized(schedlab_trace)
 link_core_first(schedlab_trace)

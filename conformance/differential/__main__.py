@@ -7,15 +7,17 @@ import contextlib
 import signal
 import sys
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import count
 from pathlib import Path
 
 from control_plane import Object
 
+from .controllers import ControllerJudge
 from .fixture import expectation, fixture, to_yaml
 from .generator import generate
-from .judge import Attempt, Judge
+from .generator.competition import generate_with_devices
+from .judge import AnyJudge, Attempt, Judge
 from .record import record
 from .scheduler import OutOfStep
 from .shrink import shrink_mismatch
@@ -35,6 +37,8 @@ def parse(argv: list[str]) -> argparse.Namespace:
     add = parser.add_argument
     add("files", nargs="*", metavar="FILE", help="files or folders that make one scenario, as for `schedlab run`")
     add("--random", type=seeds, metavar="N[-M]", help="the random scenarios with these seeds, in place of files")
+    add("--devices", action="store_true", help="with --random, the scenarios in which pods compete for devices")
+    add("--controllers", action="store_true", help="compare the controllers of claims, in place of the scheduler")
     add("--kubernetes", metavar="RELEASE", help="as for `schedlab run`, and the real programs to install")
     add("-n", "--namespace", help="as for `schedlab run`")
     add("--seed", type=int, metavar="N", help="as for `schedlab run`")
@@ -45,8 +49,12 @@ def parse(argv: list[str]) -> argparse.Namespace:
     arguments = parser.parse_args(argv)
     if bool(arguments.files) == bool(arguments.random):
         parser.error("give either files or --random")
-    if arguments.files and (arguments.print or arguments.record):
-        parser.error("--print and --record need --random")
+    if arguments.files and (arguments.print or arguments.record or arguments.devices):
+        parser.error("--devices, --print and --record need --random")
+    if arguments.record and (arguments.devices or arguments.controllers):
+        parser.error("--record does not go with --devices or --controllers")
+    if arguments.controllers and arguments.random and not arguments.devices:
+        parser.error("--controllers needs files, or --random with --devices")
     if not 0 <= (arguments.seed or 0) < 2**32:
         parser.error(f"--seed must be between 0 and {2**32 - 1}")
     arguments.options = Options(arguments.kubernetes, arguments.namespace, arguments.seed)
@@ -62,8 +70,7 @@ def write(path: Path, text: str) -> None:
 
 
 def show(name: str, attempt: Attempt) -> None:
-    moment = f"attempt {attempt.number}" if attempt.number else "the admission"
-    print(f"{name}: mismatch at {moment} of pod {attempt.pod}")
+    print(f"{name}: mismatch at {attempt.moment()}")
     print(*(f"  {line}" for lines in attempt.differences().values() for line in lines), sep="\n", flush=True)
 
 
@@ -80,7 +87,7 @@ def mismatch_fixture(version: str, options: Options, documents: list[Object], at
     return fixture(version, {key: value for key, value in vars(options).items() if value is not None}, [case])
 
 
-def compare(judge: Judge, trace: Tracer, runs: Iterable[tuple[str, Trace]], arguments: argparse.Namespace) -> int:
+def compare(judge: AnyJudge, trace: Tracer, runs: Iterable[tuple[str, Trace]], arguments: argparse.Namespace) -> int:
     counts: Counter[str] = Counter()
     for name, run in runs:
         verdict = judge.judge(run)
@@ -96,35 +103,57 @@ def compare(judge: Judge, trace: Tracer, runs: Iterable[tuple[str, Trace]], argu
                 mismatch_fixture(judge.version, arguments.options, documents, attempt),
             )
         elif arguments.random:
-            print(f"{name}: {len(verdict.agreed)} attempts agree", flush=True)
-    outcomes = ", ".join(f"{counts[one]} {one}" for one in ("Scheduled", "Unschedulable", "Preempting", "Error"))
-    print(f"{counts['attempts']} attempts agree with kube-scheduler {judge.version}: {outcomes}.")
-    print(f"They were for {counts['first attempts']} pods, and had {counts['scores']} scores.")
-    print(
-        f"Scenarios: {counts['scenarios']}. Followed twice: {counts['repeated']}. Mismatches: {counts['mismatches']}."
-    )
+            agreed = (
+                f"{verdict.deeds['settled']} states" if arguments.controllers else f"{len(verdict.agreed)} attempts"
+            )
+            print(f"{name}: {agreed} agree", flush=True)
+    print(*(of_controllers if arguments.controllers else of_attempts)(counts, judge.version), sep="\n")
     return 1 if counts["mismatches"] else 0
+
+
+def of_attempts(counts: Counter[str], version: str) -> Iterator[str]:
+    outcomes = ", ".join(f"{counts[one]} {one}" for one in ("Scheduled", "Unschedulable", "Preempting", "Error"))
+    yield f"{counts['attempts']} attempts agree with kube-scheduler {version}: {outcomes}."
+    yield f"They were for {counts['first attempts']} pods, and had {counts['scores']} scores."
+    if counts["with claims"]:
+        given = f"{counts['devices']} devices to {counts['allocations']} claims"
+        yield f"{counts['with claims']} were of pods with claims, and gave {given}."
+        again = f"{counts['verdict asked again']} for the verdict, {counts['devices asked again']} for the devices"
+        yield f"Asked again until the order was schedlab's: {again}."
+    yield f"Scenarios: {counts['scenarios']}. Followed twice: {counts['repeated']}. Mismatches: {counts['mismatches']}."
+
+
+def of_controllers(counts: Counter[str], version: str) -> Iterator[str]:
+    deeds = ", ".join(f"{counts[one]} {one}" for one in ("claims made", "claims freed", "claims deleted", "evictions"))
+    yield f"{counts['settled']} settled states agree with kube-controller-manager {version}: {deeds}."
+    yield f"Scenarios: {counts['scenarios']}. Mismatches: {counts['mismatches']}."
 
 
 def main(argv: list[str]) -> int:
     arguments = parse(argv)
     options = arguments.options
+    name, make = ("devices", generate_with_devices) if arguments.devices else ("random", generate)
     if arguments.print:
-        print("---\n".join(to_yaml(one) for seed in arguments.random for one in generate(seed)), end="")
+        print("---\n".join(to_yaml(one) for seed in arguments.random for one in make(seed)), end="")
         return 0
+    subject = "claims" if arguments.controllers else "attempts"
+    trace = tracer(options, subject)
     runs: Iterable[tuple[str, Trace]]
     if arguments.files:
-        run = trace_files(arguments.files, options)
+        run = trace_files(arguments.files, options, subject)
         for error in run.errors:
             print(f"left out: {error}", file=sys.stderr)
-        if not any(kind == "attempt" for kind, _ in run.events):
+        if not arguments.controllers and not any(kind == "attempt" for kind, _ in run.events):
             raise NotComparable("the scenario has nothing to compare: no pod in it is ever tried")
         runs = [("scenario", run)]
     else:
-        runs = ((f"random-{seed}", tracer(options)(generate(seed))) for seed in arguments.random)
+        runs = ((f"{name}-{seed}", trace(make(seed))) for seed in arguments.random)
+    if arguments.controllers:
+        with contextlib.closing(ControllerJudge()) as controllers:
+            return compare(controllers, trace, runs, arguments)
     with contextlib.closing(Judge()) as judge:
         if not arguments.record:
-            return compare(judge, tracer(options), runs, arguments)
+            return compare(judge, trace, runs, arguments)
         for seed in arguments.random:
             write(arguments.out / f"random-{seed}.yaml", record(judge, seed, arguments.record, options))
     return 0

@@ -12,13 +12,18 @@ from dataclasses import replace
 from pathlib import Path
 
 from differential.__main__ import compare, parse
+from differential.controllers import ControllerJudge
 from differential.generator import generate
+from differential.generator.competition import generate_with_devices
+from differential.generator.devices import RESOURCE_V1
 from differential.generator.dice import make
 from differential.judge import Judge
 from differential.trace import NotComparable, Options, tracer
 
 SEEDS = [2, 21, 25, 28, 42]
+DEVICE_SEEDS = [1, 157]  # With the default gates, and with every alpha gate.
 trace = tracer(Options())
+trace_claims = tracer(Options(), "claims")
 
 
 def node(name, cpu, **spec):
@@ -32,6 +37,22 @@ def pod(name, cpu, **spec):
 
 URGENT = make("scheduling.k8s.io/v1", "PriorityClass", "urgent", value=9)
 TAINTED = node("c", 4, taints=[{"key": "spot", "effect": "NoSchedule"}])
+
+
+def gpus(*pools):
+    """A node with two devices in each pool, and a pod that claims one."""
+    request = {"name": "gpu", "exactly": {"deviceClassName": "any"}}
+    documents = [
+        make(RESOURCE_V1, "DeviceClass", "any", spec={}),
+        make(RESOURCE_V1, "ResourceClaim", "c", spec={"devices": {"requests": [request]}}),
+        node("a", 4),
+        pod("p", 1, resourceClaims=[{"name": "gpu", "resourceClaimName": "c"}]),
+    ]
+    for name in pools:
+        pool, devices = {"name": name, "resourceSliceCount": 1}, [{"name": "first"}, {"name": "second"}]
+        spec = {"driver": "gpu.example.com", "nodeName": "a", "pool": pool, "devices": devices}
+        documents.append(make(RESOURCE_V1, "ResourceSlice", name, spec=spec))
+    return documents
 
 
 def without_plugin(point, name):
@@ -71,6 +92,34 @@ class Differential(unittest.TestCase):
             counts += verdict.counts()
         for outcome in ("Scheduled", "Unschedulable", "Preempting"):
             self.assertGreater(counts[outcome], 5, outcome)
+
+    def test_random_scenarios_with_devices_agree(self):
+        counts = Counter()
+        for seed in DEVICE_SEEDS:
+            run = trace(generate_with_devices(seed))
+            self.assertEqual(run.errors, [])
+            verdict = self.judge.judge(run)
+            self.assertIsNone(verdict.mismatch, f"ci/differential --devices --random {seed} shrinks it")
+            counts += verdict.counts()
+        for what in ("with claims", "allocations", "Unschedulable"):
+            self.assertGreater(counts[what], 5, what)
+
+    def test_sees_another_device_at_once_if_the_order_is_fixed(self):
+        faulty = with_changed("ResourceSlice", lambda one: one["spec"]["devices"].reverse())
+        mismatch = self.judge.judge(faulty(gpus("only"))).mismatch
+        self.assertEqual(list(mismatch.differences()), ["claims"])
+        self.assertIn("'device': 'second'", mismatch.differences()["claims"][2])
+        self.assertFalse(mismatch.asked_again)
+
+    def test_takes_any_order_of_pools_and_no_other_order_of_devices(self):
+        def claiming(**device):
+            run = trace(gpus("x", "y"))
+            dict(run.events)["attempt"]["claims"]["c"]["devices"][0] |= device
+            return run
+
+        for pool in "x", "y":
+            self.assertIsNone(self.judge.judge(claiming(pool=pool)).mismatch)
+        self.assertTrue(self.judge.glance(claiming(device="second"), "default/p").asked_again["devices"])
 
     def test_sees_another_score_and_tie_set(self):
         faulty = without_plugin("score", "TaintToleration")
@@ -138,6 +187,35 @@ class Differential(unittest.TestCase):
             trace([{**configuration, "extenders": extenders}])
         with self.assertRaisesRegex(NotComparable, "the run is of Kubernetes 1.2, but KUBE_BIN has"):
             self.judge.judge(replace(trace([node("a", 4)]), release="1.2"))
+
+
+class Controllers(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.judge = ControllerJudge()
+        cls.addClassCleanup(cls.judge.close)
+
+    def test_a_random_scenario_agrees(self):
+        verdict = self.judge.judge(trace_claims(generate_with_devices(DEVICE_SEEDS[-1])))
+        self.assertIsNone(verdict.mismatch)
+        for deed in ("claims made", "claims freed", "claims deleted", "evictions"):
+            self.assertGreater(verdict.deeds[deed], 0, deed)
+
+    def test_sees_a_claim_that_is_not_freed(self):
+        gates = generate_with_devices(DEVICE_SEEDS[-1])[-1]["featureGates"]
+        steps = [{"delete": {"pod": "p"}}]
+        run = trace_claims(
+            [*gpus("only"), {"apiVersion": "schedlab/v1", "kind": "Scenario", "featureGates": gates, "steps": steps}]
+        )
+        run.events = [(kind, event) for kind, event in run.events if event.get("writer") != "controller"]
+        self.assertEqual(
+            self.judge.judge(run).mismatch.differences()["claim"],
+            [
+                "claim default/c:",
+                "  schedlab:   {'allocated': True, 'reservedFor': ['p']}",
+                "  Kubernetes: {'allocated': False, 'reservedFor': []}",
+            ],
+        )
 
 
 if __name__ == "__main__":

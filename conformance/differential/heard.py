@@ -2,13 +2,39 @@
 
 from __future__ import annotations
 
+import json
+import math
 import re
 from dataclasses import dataclass, field
+from fractions import Fraction
 
 from control_plane import Object, parse_log_line
 
 SCORE = re.compile(r'"Plugin scored node for pod".* plugin="([^"]*)" node="([^"]*)" score=(-?\d+)')
 TOTAL = re.compile(r'"Calculated node\'s final score for pod".* node="([^"]*)" score=(-?\d+)')
+RESERVED = re.compile(r'"Reserved resource in allocation result".* claim="[^/]*/([^"]*)" allocation=<')
+# What is compared of each device that a claim is given. An id of a share is random, so only its presence counts.
+RESULT_FIELDS = "request driver pool device adminAccess consumedCapacity tolerations bindingConditions".split()
+SUFFIXES = {suffix: Fraction(1000) ** power for power, suffix in enumerate([*"num", "", *"kMGTPE"], -3)}
+SUFFIXES |= {f"{letter}i": Fraction(1024) ** power for power, letter in enumerate("KMGTPE", 1)}
+
+
+def units(quantity: str) -> int:
+    """Rounded up. Equal quantities need not have equal texts."""
+    number = quantity.rstrip("numkKMGTPEi")
+    return math.ceil(Fraction(number) * SUFFIXES[quantity[len(number) :]])
+
+
+def compared(allocation: Object) -> Object:
+    devices = [
+        {key: result[key] for key in RESULT_FIELDS if result.get(key)}
+        | ({"shared": True} if "shareID" in result else {})
+        for result in allocation.get("devices", {}).get("results", [])
+    ]
+    for device in devices:
+        if consumed := device.get("consumedCapacity"):
+            device["consumedCapacity"] = {name: units(amount) for name, amount in consumed.items()}
+    return {"devices": devices, "nodeSelector": allocation.get("nodeSelector", {}).get("nodeSelectorTerms", [])}
 
 
 @dataclass
@@ -23,9 +49,20 @@ class Heard:
     preempts: bool = False
     victims: list[str] = field(default_factory=list)
     has_evicted: bool = False
+    deallocated: list[str] = field(default_factory=list)
+    binding_to: str = ""
+    reserved: list[tuple[str, list[str]]] = field(default_factory=list)  # Claims, and the lines of their allocations.
+    is_in_allocation: bool = False
 
     def read(self, line: str) -> None:
-        if match := SCORE.search(line):
+        if self.is_in_allocation and line.startswith("\t"):
+            self.reserved[-1][1].append(line)
+        elif line == " >":
+            self.is_in_allocation = False
+        elif match := RESERVED.search(line):
+            self.reserved.append((match[1], []))
+            self.is_in_allocation = True
+        elif match := SCORE.search(line):
             self.scores.setdefault(match[1], {})[match[2]] = int(match[3])
         elif match := TOTAL.search(line):
             self.totals[match[1]] = int(match[2])
@@ -45,6 +82,13 @@ class Heard:
                 self.victims.append(fields["victim"])
             elif message == "Async Preemption finished completely":
                 self.has_evicted = True
+            elif message == "Deallocation of ResourceClaim":
+                self.deallocated.append(fields["resourceclaim"].partition("/")[2])
+            elif message == "Attempting to bind pod to node":
+                self.binding_to = fields["node"]
+
+    def allocations(self) -> Object:
+        return {claim: compared(json.loads("".join(lines))) for claim, lines in self.reserved}
 
     def is_whole(self, evicts_later: bool) -> bool:
         return bool(self.outcome) and (self.has_evicted or not (self.preempts and evicts_later))

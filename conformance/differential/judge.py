@@ -6,6 +6,7 @@ import contextlib
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from typing import Protocol
 
 from control_plane import ControlPlane, Object
 
@@ -14,14 +15,26 @@ from .scheduler import OutOfStep, Scheduler
 from .trace import NotComparable, Trace
 
 CAREFUL_PAUSE = 0.1  # Seconds.
+# Kubernetes has no set order of pools and slices, so it is asked until it gives schedlab's answer, at most this often.
+TRIES = 200
+TRIES_AT_A_GLANCE = 30
+TRIES_TO_A_SHUFFLE = 3
+# The differences that another order can cause. Scores and victims differ for no such reason, unless these do.
+OF_ORDER = {"outcome", "message", "evaluated", "feasible", "deallocated", "claims"}
 
 
 @dataclass
 class Attempt:
     pod: str
-    number: int  # Among the pod's attempts, from 1. It is 0 for a pod that admission refused.
+    number: int  # Among the pod's attempts, from 1. It is 0 for an object that admission refused.
     ours: Object
     real: Object
+    has_claims: bool = False
+    asked_again: Counter[str] = field(default_factory=Counter)  # How often, for its "verdict" and its "devices".
+
+    def moment(self) -> str:
+        tries = f", in each of {1 + max(self.asked_again.values())} tries" if self.asked_again else ""
+        return f"attempt {self.number} of pod {self.pod}{tries}" if self.number else f"the admission of {self.pod}"
 
     def differences(self) -> dict[str, list[str]]:
         """Lines for a person, by the key that differs."""
@@ -35,6 +48,9 @@ class Attempt:
         else:
             keys = ["message", "nominated"]
         found = {key: contrast(key, ours[key], real[key]) for key in keys}
+        found["deallocated"] = contrast("deallocated", ours.get("deallocated", []), real.get("deallocated", []))
+        if "claims" in real:
+            found["claims"] = list(claim_differences(ours.get("claims", {}), real["claims"]))
         if real["outcome"] == "Scheduled" and not found["feasible"]:
             found["scores"] = list(score_differences(ours, real))
             if ours["node"] not in real["best"]:
@@ -65,19 +81,44 @@ def score_differences(ours: Object, real: Object) -> Iterator[str]:
         yield from contrast(f"score {plugin}", *({node: side.get(node) for node in nodes} for side in by_node))
 
 
+def claim_differences(ours: Object, real: Object) -> Iterator[str]:
+    for claim in ours | real:
+        yield from contrast(f"claim {claim}", ours.get(claim), real.get(claim))
+
+
 @dataclass
 class Verdict:
     agreed: list[Attempt] = field(default_factory=list)
     mismatch: Attempt | None = None  # The run is followed no further.
     repeated: bool = False
+    deeds: Counter[str] = field(default_factory=Counter)  # Of controllers.
 
     def counts(self) -> Counter[str]:
-        counts = Counter({"scenarios": 1, "repeated": int(self.repeated)})
+        counts = Counter({"scenarios": 1, "repeated": int(self.repeated)}) + self.deeds
         for attempt in self.agreed:
             real = attempt.real
             counts.update({"attempts": 1, real["outcome"]: 1, "first attempts": int(attempt.number == 1)})
             counts["scores"] += sum(map(len, real.get("scores", {}).values()))
+            counts["allocations"] += len(real.get("claims", {}))
+            counts["devices"] += sum(len(claim["devices"]) for claim in real.get("claims", {}).values())
+            counts["with claims"] += attempt.has_claims
+            counts.update(f"{question} asked again" for question in attempt.asked_again)
         return counts
+
+
+def check_release(trace: Trace, version: str) -> None:
+    if not version.startswith(trace.release + "."):
+        raise NotComparable(
+            f"the run is of Kubernetes {trace.release}, but KUBE_BIN has {version}; "
+            "--kubernetes chooses for both, unless you have set KUBE_BIN"
+        )
+
+
+class AnyJudge(Protocol):
+    version: str
+
+    def judge(self, trace: Trace) -> Verdict: ...
+    def glance(self, trace: Trace, pod: str) -> Attempt | None: ...
 
 
 class Judge:
@@ -99,11 +140,7 @@ class Judge:
 
     def judge(self, trace: Trace) -> Verdict:
         """A mismatch counts only if a second, slower pass has one too, as a late event can cause one."""
-        if not self.version.startswith(trace.release + "."):
-            raise NotComparable(
-                f"the run is of Kubernetes {trace.release}, but KUBE_BIN has {self.version}; "
-                "--kubernetes chooses for both, unless you have set KUBE_BIN"
-            )
+        check_release(trace, self.version)
         with contextlib.suppress(OutOfStep):
             self._mirror.begin(trace)
             verdict = self._follow(trace)
@@ -123,18 +160,18 @@ class Judge:
             return None
         try:
             self._mirror.begin(trace, keep_scheduler=True)
-            return self._follow(replace(trace, events=events)).mismatch
+            return self._follow(replace(trace, events=events), TRIES_AT_A_GLANCE).mismatch
         except (OutOfStep, NotComparable):
             self._scheduler.stop()
             return None
 
-    def _follow(self, trace: Trace) -> Verdict:
+    def _follow(self, trace: Trace, tries: int = TRIES) -> Verdict:
         verdict = Verdict()
         numbers: Counter[str] = Counter()
         for kind, event in trace.events:
             if kind == "attempt":
                 numbers[event["pod"]] += 1
-                attempt = Attempt(event["pod"], numbers[event["pod"]], event, self._mirror.ask(event))
+                attempt = self._compare(event, numbers[event["pod"]], tries)
                 if attempt.differences():
                     return Verdict(verdict.agreed, attempt)
                 verdict.agreed.append(attempt)
@@ -142,7 +179,29 @@ class Judge:
             try:
                 self._mirror.follow(kind, event)
             except AdmissionRefused as refusal:
-                pod = "{namespace}/{name}".format(**event["stored"]["metadata"])
                 ours = {"outcome": "Admitted", "message": "no objection"}
-                return Verdict(verdict.agreed, Attempt(pod, 0, ours, {"outcome": "Rejected", "message": str(refusal)}))
+                real = {"outcome": "Rejected", "message": str(refusal)}
+                return Verdict(verdict.agreed, Attempt(refusal.name, 0, ours, real))
         return verdict
+
+    def _compare(self, ours: Object, number: int, tries: int) -> Attempt:
+        mirror = self._mirror
+        attempt = Attempt(ours["pod"], number, ours, mirror.ask(ours))
+
+        def asks_again(question: str) -> bool:
+            asked = 1 + attempt.asked_again[question]
+            if asked == tries or OF_ORDER.isdisjoint(attempt.differences()) or not mirror.order_may_matter(ours):
+                return False
+            if asked % TRIES_TO_A_SHUFFLE == 0:
+                mirror.shuffle_slices()
+            attempt.asked_again[question] += 1
+            return True
+
+        while asks_again("verdict"):
+            attempt.real = mirror.ask(ours, again=True)
+        if ours["outcome"] == "Scheduled" and mirror.may_claim(ours) and not attempt.differences():
+            attempt.real["claims"] = mirror.ask_for_devices(ours)
+            while asks_again("devices"):
+                attempt.real["claims"] = mirror.ask_for_devices(ours)
+        attempt.has_claims = mirror.has_claims(ours) or bool(attempt.real.get("claims"))
+        return attempt

@@ -11,14 +11,14 @@ from typing import Any
 
 from control_plane import Object
 
-from .judge import Attempt, Judge
+from .judge import AnyJudge, Attempt
 from .trace import NotComparable, Trace, Tracer
 
 KEPT = {"apiVersion", "kind", "name"}
 
 
 def shrink_mismatch(
-    judge: Judge, trace: Tracer, run: Trace, found: Attempt, seconds: float
+    judge: AnyJudge, trace: Tracer, run: Trace, found: Attempt, seconds: float
 ) -> tuple[list[Object], Attempt]:
     """The smallest scenario that it finds with a mismatch of the same kind, and that mismatch."""
     kind = next(iter(found.differences()))

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <functional>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
 #include "scheduler/extenders/object_json.h"
+#include "suite/executors/allocation_json.h"
 
 namespace schedlab::conformance {
 namespace {
@@ -125,25 +127,80 @@ void Amend(const api::CsiStorageCapacity& pool, Json& out) {
   if (pool.maximum_volume_size) out["maximumVolumeSize"] = pool.maximum_volume_size->ToString();
 }
 
+// A copy of a node has copies of its slices.
+void Amend(const api::ResourceSlice& slice, Json& out) {
+  if (!slice.node_name.empty()) out["spec"]["nodeName"] = slice.node_name;
+  out["spec"]["pool"]["name"] = slice.pool.name;
+}
+
+// It is its template's, or else the scheduler made it for extended resources.
+void PutSpecOfMadeClaim(const store::Store& store, const api::ResourceClaim& claim, Json& out) {
+  for (store::ObjectId id = 0; id < store.TableOf<api::ResourceClaimTemplate>().id_limit(); ++id) {
+    const api::ResourceClaimTemplate& source = *store.Get<api::ResourceClaimTemplate>(id);
+    if (source.spec != claim.spec) continue;
+    out["apiVersion"] = source.metadata.origin["apiVersion"].text();
+    out["spec"] = Json::Of(source.metadata.origin["spec"]["spec"]);
+    return;
+  }
+  for (const api::DeviceRequest& request : claim.spec->requests) {
+    const api::ExactDeviceRequest exactly = request.exactly.value_or(api::ExactDeviceRequest());
+    out["spec"]["devices"]["requests"].Append(
+        Json::Map({{"name", request.name},
+                   {"exactly",
+                    Json::Map({{"deviceClassName", exactly.device_class_name}, {"count", exactly.count}})}}));
+  }
+}
+
+void AmendClaim(const store::Store& store, const api::ResourceClaim& claim, Json& out) {
+  if (!WasWritten(claim.metadata)) PutSpecOfMadeClaim(store, claim, out);
+  Json& status = out["status"];
+  status["allocation"] = claim.status.allocation ? StoredAllocation(*claim.status.allocation) : Json();
+  status["reservedFor"] = Json::List();
+  for (const api::ResourceClaimConsumerReference& one : claim.status.reserved_for) {
+    const auto pod = store.Find<api::Pod>(claim.metadata.namespace_name, one.name);
+    const std::string uid = pod && one.Names(pod->metadata)
+                                ? UidOf(pod->metadata)
+                                : UidOf({.kind = "Pod",
+                                         .name = one.name,
+                                         .namespace_name = claim.metadata.namespace_name,
+                                         .uid = one.uid});
+    status["reservedFor"].Append(Json::Map(
+        {{"apiGroup", one.api_group}, {"resource", one.resource}, {"name", one.name}, {"uid", uid}}));
+  }
+}
+
 }  // namespace
 
-Json StoredForm(const api::Object& object) {
+Json StoredForm(const store::Store& store, const api::Object& object) {
   const api::ObjectMeta& metadata = api::MetadataOf(object);
   Json out = WasWritten(metadata) ? Json::Of(metadata.origin) : Json::Map();
   std::visit([&](const auto& one) { Amend(*one, out); }, object);
   Identify(metadata, out);
+  // The versions of this group differ in their fields.
+  if (const std::string_view version = metadata.origin["apiVersion"].text();
+      WasWritten(metadata) && version.starts_with("resource.k8s.io/"))
+    out["apiVersion"] = version;
+  if (const auto* claim = std::get_if<api::Ref<api::ResourceClaim>>(&object)) AmendClaim(store, **claim, out);
   return out;
 }
 
 Json StoredBudget(const store::Store& store, store::ObjectId budget) {
-  Json out = StoredForm(store.Get<api::PodDisruptionBudget>(budget));
+  Json out = StoredForm(store, store.Get<api::PodDisruptionBudget>(budget));
   out["status"]["disruptionsAllowed"] = store.DisruptionsAllowed(budget);
   return out;
 }
 
 Json StoredForm(const cluster::Cluster& cluster, cluster::PodId pod) {
   Json out = Capture([&](document::JsonWriter& writer) { scheduler::WritePod(cluster, pod, writer); });
-  Identify(cluster.pods()[pod].pod->metadata, out);
+  const api::Pod& object = *cluster.pods()[pod].pod;
+  Identify(object.metadata, out);
+  Json& made = out["status"]["resourceClaimStatuses"] = Json::List();
+  for (const api::PodResourceClaim& entry : object.spec->resource_claims) {
+    const std::string* claim = object.ClaimName(entry);
+    if (claim == nullptr || !entry.resource_claim_template_name) continue;
+    made.Append(
+        Json::Map({{"name", entry.name}, {"resourceClaimName", claim->empty() ? Json() : Json(*claim)}}));
+  }
   return out;
 }
 

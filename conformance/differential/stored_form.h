@@ -9,7 +9,7 @@
 namespace schedlab::conformance {
 
 // For any kind but Pod.
-Json StoredForm(const api::Object& object);
+Json StoredForm(const store::Store& store, const api::Object& object);
 Json StoredBudget(const store::Store& store, store::ObjectId budget);
 Json StoredForm(const cluster::Cluster& cluster, cluster::PodId pod);
 

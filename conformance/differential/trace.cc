@@ -1,14 +1,16 @@
-// Runs a scenario, and prints what happens as lines of JSON, for the real kube-scheduler to follow.
+// Runs a scenario, and prints what happens as lines of JSON, for the real programs to follow.
 //
-//   schedlab_trace RELEASE NAMESPACE SEED FILE...     the first three may be empty, for the defaults
+//   schedlab_trace attempts|claims RELEASE NAMESPACE SEED FILE...     the three may be empty, for the
+//   defaults
 //
-// Each line is a map with one key:
-//   begin    the first line: release, configuration, documents, diagnostics, and why it cannot be compared
+// Each line is a map with one key. The first is `begin`: release, configuration, documents, diagnostics, and
+// why it cannot be compared. For the rest of `claims`, see claim_trace.h. Those of `attempts` are:
 //   store    an object that is new or has changed, other than a pod
 //   drop     such an object is gone
 //   pod      a new pod: id, its `stored` form, and as it was `written` if admission has to see it
 //   state    where a pod is now
-//   attempt  see docs/fixtures/attempt.md
+//   attempt  see docs/fixtures/attempt.md. It also has the pod's id, and the node `after` which the search
+//   began
 #include <fmt/format.h>
 
 #include <cstdint>
@@ -24,6 +26,8 @@
 #include <vector>
 
 #include "cli/files.h"
+#include "differential/claim_trace.h"
+#include "differential/line.h"
 #include "differential/stored_form.h"
 #include "document/parse.h"
 #include "suite/executors/attempt_replay.h"
@@ -33,11 +37,7 @@ namespace {
 
 using cluster::PodId;
 
-void Print(std::string_view key, Json value) {
-  Json line;
-  line[key] = std::move(value);
-  fmt::print("{}\n", line.ToString());
-}
+constexpr size_t kCyclesAtOnce = 1000;
 
 class Tracer {
  public:
@@ -47,7 +47,7 @@ class Tracer {
       if (write.As<api::Pod>() == nullptr && write.As<api::Node>() == nullptr) PrintStored(write);
     });
     // In order of arrival, from which kube-scheduler works out its own order.
-    for (const auto& node : objects.All<api::Node>()) Print("store", StoredForm(node));
+    for (const auto& node : objects.All<api::Node>()) Print("store", StoredForm(cluster().store(), node));
     for (PodId pod = 0; pod < cluster().end_of_pods(); ++pod) PrintPod(pod);
   }
 
@@ -55,6 +55,10 @@ class Tracer {
     while (auto attempt = replay_.Next([&](const store::Change& change) { Follow(change); })) {
       for (const PodId pod : std::exchange(changed_, {replay_.pod()})) PrintState(pod);
       (*attempt)["id"] = replay_.pod();
+      if (const size_t count = cluster().nodes().count(); count > 0) {
+        const cluster::NodeId last = cluster().nodes().order().At((replay_.start() + count - 1) % count);
+        (*attempt)["after"] = cluster().nodes().NameOf(last);
+      }
       Print("attempt", std::move(*attempt));
     }
   }
@@ -77,22 +81,23 @@ class Tracer {
   void See(const store::Create& create) { PrintStored(create); }
   void See(const store::Update& update) {
     // An update that changes nothing would still make kube-scheduler read the node's images anew.
-    if (update.As<api::Node>() == nullptr ||
-        StoredForm(*update.before).ToString() != StoredForm(update.object).ToString())
+    if (update.As<api::Node>() == nullptr || StoredForm(cluster().store(), *update.before).ToString() !=
+                                                 StoredForm(cluster().store(), update.object).ToString())
       PrintStored(update);
   }
   void See(const store::Delete& deletion) {
     if (deletion.As<api::Pod>() != nullptr) {
       changed_.insert(deletion.id);
     } else {
-      Print("drop", StoredForm(deletion.object));
+      Print("drop", StoredForm(cluster().store(), deletion.object));
     }
   }
 
   void PrintStored(const store::Write& write) {
     if (write.As<api::Pod>() != nullptr) return PrintPod(write.id);
     const bool is_budget = write.As<api::PodDisruptionBudget>() != nullptr;
-    Print("store", is_budget ? StoredBudget(cluster().store(), write.id) : StoredForm(write.object));
+    Print("store", is_budget ? StoredBudget(cluster().store(), write.id)
+                             : StoredForm(cluster().store(), write.object));
   }
 
   void PrintPod(PodId id) {
@@ -139,8 +144,8 @@ Json WhyNotComparable(const simulation::Simulation* simulation) {
   return {};
 }
 
-int Trace(const std::vector<std::string>& arguments) {
-  RunOptions options{.kubernetes = arguments[0], .scheduler_only = true};
+int Trace(bool of_claims, const std::vector<std::string>& arguments) {
+  RunOptions options{.kubernetes = arguments[0], .scheduler_only = !of_claims};
   if (!arguments[1].empty()) options.default_namespace = arguments[1];
   if (!arguments[2].empty()) options.seed = static_cast<uint32_t>(std::stoul(arguments[2]));
   Diagnostics diagnostics;
@@ -166,7 +171,14 @@ int Trace(const std::vector<std::string>& arguments) {
   const bool comparable = begin["obstacle"].type() == document::Type::kNull;
   if (comparable) begin["configuration"] = Json::Of(run.simulation()->input().configuration->origin);
   Print("begin", std::move(begin));
-  if (comparable) Tracer(run, run.simulation()->input().admitted.objects).PrintAttempts();
+  if (!comparable) return 0;
+  if (of_claims) {
+    while (!run.Advance(kCyclesAtOnce).done) {
+    }
+    PrintClaimTrace(*run.simulation());
+  } else {
+    Tracer(run, run.simulation()->input().admitted.objects).PrintAttempts();
+  }
   return 0;
 }
 
@@ -174,8 +186,9 @@ int Trace(const std::vector<std::string>& arguments) {
 }  // namespace schedlab::conformance
 
 int main(int argc, char** argv) try {
-  if (argc < 5) throw std::runtime_error("usage: schedlab_trace RELEASE NAMESPACE SEED FILE...");
-  return schedlab::conformance::Trace({argv + 1, argv + argc});
+  if (argc < 6)
+    throw std::runtime_error("usage: schedlab_trace attempts|claims RELEASE NAMESPACE SEED FILE...");
+  return schedlab::conformance::Trace(std::string_view(argv[1]) == "claims", {argv + 2, argv + argc});
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 2;

@@ -49,15 +49,22 @@ def require_all(status: str, result: Object) -> None:
     require(list(counts) == [status], f"every pod should be {status}, and they are {dict(counts)}")
 
 
+def side_by_side(name: str, scale: float) -> Figure:
+    objects = list(WORKLOADS[name].objects(scale))
+    ours, result = timed(schedlab(input_file(name, scale)))
+    wrong = misplaced(objects, result)
+    require(not wrong, f"in {name}, these pods are not where they may be: {', '.join(wrong[:10])}")
+    theirs, pods = kube_scheduler_seconds(objects), sum(map(is_pending, objects))
+    detail = f"{pods} pods: kube-scheduler {theirs:.2f} s, schedlab {ours:.3f} s"
+    return Figure(name, theirs / ours, "times", ("at least", 100), detail)
+
+
 def race(scale: float) -> Iterator[Figure]:
-    for name, workload in RACE.items():
-        objects = list(workload.objects(scale))
-        ours, result = timed(schedlab(input_file(name, scale)))
-        wrong = misplaced(objects, result)
-        require(not wrong, f"in {name}, these pods are not where they may be: {', '.join(wrong[:10])}")
-        theirs, pods = kube_scheduler_seconds(objects), sum(map(is_pending, objects))
-        detail = f"{pods} pods: kube-scheduler {theirs:.2f} s, schedlab {ours:.3f} s"
-        yield Figure(name, theirs / ours, "times", ("at least", 100), detail)
+    return (side_by_side(name, scale) for name in RACE)
+
+
+def devices(scale: float) -> Iterator[Figure]:
+    yield side_by_side("devices", scale)
 
 
 def wasm(scale: float) -> Iterator[Figure]:
@@ -149,7 +156,7 @@ def stages(scale: float) -> Iterator[Figure]:
 
 
 SECTIONS: list[Callable[[float], Iterator[Figure]]]
-SECTIONS = [race, wasm, growth, ceiling, dump, yaml, nowhere, resilience, vectors, stages]
+SECTIONS = [race, devices, wasm, growth, ceiling, dump, yaml, nowhere, resilience, vectors, stages]
 
 
 def main() -> int:

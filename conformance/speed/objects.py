@@ -9,6 +9,7 @@ HOSTNAME = "kubernetes.io/hostname"
 REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
 PREFERRED = "preferredDuringSchedulingIgnoredDuringExecution"
 URGENT = {"priorityClassName": "urgent"}
+GPU_DRIVER = "gpu.example.com"
 
 
 def node_name(index: int) -> str:
@@ -64,6 +65,44 @@ def priority_class(name: str, value: int) -> Object:
 def disruption_budget(app: str) -> Object:
     spec = {"maxUnavailable": 1, "selector": {"matchLabels": {"app": app}}}
     return {"apiVersion": "policy/v1", "kind": "PodDisruptionBudget", "metadata": {"name": app}, "spec": spec}
+
+
+def resource_object(kind: str, name: str, spec: Object) -> Object:
+    return {"apiVersion": "resource.k8s.io/v1", "kind": kind, "metadata": {"name": name}, "spec": spec}
+
+
+def gpu_class() -> Object:
+    selector = {"cel": {"expression": f"device.driver == '{GPU_DRIVER}'"}}
+    return resource_object("DeviceClass", GPU_DRIVER, {"selectors": [selector]})
+
+
+def gpu_slice(node_index: int, count: int) -> Object:
+    """A node's pool, as a driver publishes it. No two devices have the same attributes."""
+    name = node_name(node_index)
+    devices = [
+        {
+            "name": f"gpu-{i}",
+            "attributes": {
+                "driverVersion": {"version": "1.0.0"},
+                "index": {"int": i},
+                "model": {"string": "large"},
+                "uuid": {"string": f"gpu-{node_index:08x}-{i:04x}"},
+            },
+            "capacity": {"memory": {"value": "80Gi"}},
+        }
+        for i in range(count)
+    ]
+    pool = {"name": name, "generation": 1, "resourceSliceCount": 1}
+    spec = {"driver": GPU_DRIVER, "nodeName": name, "pool": pool, "devices": devices}
+    return resource_object("ResourceSlice", f"{name}-gpus", spec)
+
+
+def gpu_claim_template(name: str) -> Object:
+    """For one GPU, chosen by its memory."""
+    expression = f"device.capacity['{GPU_DRIVER}'].memory.compareTo(quantity('40Gi')) >= 0"
+    request = {"deviceClassName": GPU_DRIVER, "selectors": [{"cel": {"expression": expression}}]}
+    claim = {"devices": {"requests": [{"name": "gpu", "exactly": request}]}}
+    return resource_object("ResourceClaimTemplate", name, {"spec": claim})
 
 
 def peers(app: str, topology_key: str) -> Object:

@@ -9,14 +9,21 @@ def is_pending(item: Object) -> bool:
     return item["kind"] == "Pod" and "nodeName" not in item["spec"]
 
 
+def free_devices(objects: list[Object]) -> set[tuple[str, ...]]:
+    """Each with its node, driver and pool."""
+    slices = [item["spec"] for item in objects if item["kind"] == "ResourceSlice"]
+    return {(s["nodeName"], s["driver"], s["pool"]["name"], device["name"]) for s in slices for device in s["devices"]}
+
+
 def misplaced(objects: list[Object], result: Object) -> list[str]:
-    """The pending pods that have no node, or one where their requests or required rules are not met."""
+    """The pending pods that have no node, or one where their requests, claims or required rules are not met."""
     nodes = {item["metadata"]["name"]: item for item in objects if item["kind"] == "Node"}
     outcomes = {pod["name"]: pod for pod in result["pods"]}
     milli_cpu: Counter[str] = Counter()
     mebibytes: Counter[str] = Counter()
     peers: Counter[tuple[str, str]] = Counter()  # By app, and by node or zone.
     zones = {item["metadata"]["labels"][ZONE] for item in nodes.values()}
+    free = free_devices(objects)
     wrong = []
     # Running pods come first, and the others in the order in which they are scheduled.
     for pod in (item for item in objects if item["kind"] == "Pod"):
@@ -33,7 +40,11 @@ def misplaced(objects: list[Object], result: Object) -> list[str]:
         mebibytes[host] += int(requests["memory"].removesuffix("Mi"))
         peers.update([(app, host), (app, labels[ZONE])])
         skew = peers[app, labels[ZONE]] - min(peers[app, zone] for zone in zones)
+        given = [device for claim in outcome.get("claims", []) for device in claim["devices"]]
+        taken = free & {(host, device["driver"], device["pool"], device["device"]) for device in given}
+        free -= taken
         rules = [
+            len(taken) == len(given) == len(spec.get("resourceClaims", [])),  # Each claim is for one device.
             milli_cpu[host] <= int(room["cpu"]) * 1000,
             mebibytes[host] <= int(room["memory"].removesuffix("Gi")) * 1024,
             all(labels[key] == value for key, value in spec.get("nodeSelector", {}).items()),

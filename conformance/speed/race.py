@@ -8,7 +8,7 @@ import time
 from contextlib import closing
 from http.client import HTTPSConnection
 
-from control_plane import ControlPlane, free_port
+from control_plane import ControlPlane, free_port, wait_for
 from objects import Object
 from placements import is_pending
 
@@ -44,6 +44,18 @@ def start_scheduler(plane: ControlPlane, requests_a_second: int) -> HTTPSConnect
     return HTTPSConnection("127.0.0.1", port, timeout=60, context=ssl.create_default_context(cafile=certificate))
 
 
+def make_claims(plane: ControlPlane) -> None:
+    """Runs the real controller until every pod has the claims of its templates. That time is not counted."""
+    plane.start_controllers("resourceclaim-controller")
+
+    def are_made() -> bool:
+        time.sleep(1)
+        return all("resourceClaimStatuses" in pod["status"] for pod in plane.pods())
+
+    wait_for(are_made, "the pods' claims", PATIENCE_SECONDS)
+    plane.stop("kube-controller-manager")
+
+
 def cycles_so_far(scheduler: HTTPSConnection) -> tuple[int, float]:
     """How many there have been, and their seconds in all."""
     with closing(scheduler):
@@ -60,6 +72,8 @@ def kube_scheduler_seconds(objects: list[Object]) -> float:
     with closing(ControlPlane()) as plane:
         for item in objects:
             plane.create({key: value for key, value in item.items() if key != "status" or item["kind"] == "Node"})
+        if any(item["kind"] == "ResourceClaimTemplate" for item in objects):
+            make_claims(plane)
         # Binding is starved, to leave the processors to the algorithm. Preemption needs its requests answered.
         scheduler = start_scheduler(plane, 200 if objects[0]["kind"] == "PriorityClass" else 5)
         for second in range(PATIENCE_SECONDS):

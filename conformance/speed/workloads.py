@@ -18,6 +18,9 @@ from objects import (
     affinity,
     controller,
     disruption_budget,
+    gpu_claim_template,
+    gpu_class,
+    gpu_slice,
     node,
     pending_pod,
     priority_class,
@@ -85,6 +88,15 @@ def varied(nodes: int) -> Iterator[Object]:
         yield node(i, 8 << random.randrange(4), random.choices(["general", "memory", "batch"], [2, 1, 1])[0])
     yield from (running_pod(i, draw(), random.randrange(nodes)) for i in range(nodes * 2))
     yield from (pending_pod(i, draw()) for i in range(nodes))
+
+
+def devices(nodes: int) -> Iterator[Object]:
+    """Nodes have eight GPUs each, and each pod has a claim for one, made from a template."""
+    pod = template("train", rules={"resourceClaims": [{"name": "gpu", "resourceClaimTemplateName": "one-gpu"}]})
+    pod["spec"]["containers"][0]["resources"]["claims"] = [{"name": "gpu"}]
+    yield from (gpu_class(), gpu_claim_template("one-gpu"))
+    yield from (gpu_slice(i, 8) for i in range(nodes))
+    yield from two_templates(nodes, (0, pod), (nodes * 5, pod))
 
 
 def applications(nodes: int, pods: int, sizes: list[int]) -> Iterator[tuple[int, Object]]:
@@ -174,6 +186,7 @@ RACE = {
     "varied": Workload(varied),
 }
 WORKLOADS = RACE | {
+    "devices": Workload(devices, 1000),
     "ceiling": Workload(ceiling),
     "nowhere": Workload(nowhere),
     "resilience": Workload(resilience, 500),

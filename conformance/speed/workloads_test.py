@@ -11,6 +11,7 @@ from placements import misplaced
 from workloads import RACE, WORKLOADS
 
 SCALE = 0.01
+SIDE_BY_SIDE = RACE | {"devices": WORKLOADS["devices"]}
 
 
 @functools.cache
@@ -30,16 +31,21 @@ class WorkloadsTest(unittest.TestCase):
                 self.assertEqual(run(name)["diagnostics"], [])
 
     def test_the_race_places_every_pod_within_its_rules(self):
-        for name, workload in RACE.items():
+        for name, workload in SIDE_BY_SIDE.items():
             with self.subTest(name):
                 self.assertEqual(misplaced(list(workload.objects(SCALE)), run(name)), [])
 
     def test_a_wrong_placement_is_noticed(self):
-        for name, workload in RACE.items():
+        for name, workload in SIDE_BY_SIDE.items():
             with self.subTest(name):
                 objects, pods = list(workload.objects(SCALE)), run(name)["pods"]
                 self.assertTrue(misplaced(objects, {"pods": [pod | {"node": "node-000000"} for pod in pods]}))
                 self.assertEqual(len(misplaced(objects, {"pods": [p for p in pods if p["name"] != "new-0000001"]})), 1)
+
+    def test_a_device_that_is_given_twice_is_noticed(self):
+        objects, (first, second, *rest) = list(WORKLOADS["devices"].objects(SCALE)), run("devices")["pods"]
+        twin = first | {"name": second["name"]}
+        self.assertEqual(misplaced(objects, {"pods": [first, twin, *rest]}), [second["name"]])
 
     def test_outcomes(self):
         self.assertEqual(statuses("preemption"), {"Scheduled": 10, "Preempted": 30})

@@ -8,6 +8,7 @@
 #include <variant>
 
 #include "plugins/default_preemption/candidates.h"
+#include "suite/executors/allocation_json.h"
 
 namespace schedlab::conformance {
 namespace {
@@ -42,6 +43,24 @@ Json MatchedVolumes(const store::Pages<store::Change>& journal, size_t after_pla
     if (size.exists() && claim) sizes[claim->namespace_name + "/" + claim->name] = Json::Of(size);
   }
   return sizes;
+}
+
+bool HadAllocation(const store::Change& change) {
+  const auto* update = store::Match<store::Update, api::ResourceClaim>(change);
+  return update != nullptr && std::get<api::Ref<api::ResourceClaim>>(*update->before)->status.allocation;
+}
+
+// By claim, the devices that it was given for the pod that has just been placed.
+void PutAllocations(const store::Pages<store::Change>& journal, size_t after_placing, Json& out) {
+  for (size_t moment = after_placing; moment < journal.size() && store::IsWrite(journal[moment]); ++moment) {
+    const store::Write* put = store::MatchPut<api::ResourceClaim>(journal[moment]);
+    if (put == nullptr || HadAllocation(journal[moment])) continue;
+    const auto* claim = put->As<api::ResourceClaim>();
+    if (!claim->status.allocation) continue;
+    const bool is_extended = claim->metadata.annotations.Has(api::kAnnotationExtendedResourceClaim);
+    out["claims"][is_extended ? "<extended-resources>" : claim->metadata.name] =
+        ComparedAllocation(*claim->status.allocation);
+  }
 }
 
 // Preemption takes the best of a random sample, so any candidate may win that enough others are no better
@@ -92,9 +111,10 @@ std::optional<Json> AttemptReplay::Next(const OnChange& on_change) {
   }
   const scheduler::Attempt& attempt = simulation().scheduler().attempts()[next_++];
   const auto& journal = simulation().cluster().store().journal();
-  for (size_t i = cluster().moment(); i < attempt.moment; ++i) {
-    handle_.cluster.Apply(journal[i]);
-    if (on_change) on_change(journal[i]);
+  for (; followed_ < attempt.moment; ++followed_) {
+    // To run PostFilter again has made its changes to claims already.
+    if (followed_ == cluster().moment()) handle_.cluster.Apply(journal[followed_]);
+    if (on_change) on_change(journal[followed_]);
   }
   handle_.now = attempt.time;
   scheduler::Profile& profile = profiles_[attempt.profile];
@@ -112,6 +132,7 @@ std::optional<Json> AttemptReplay::Next(const OnChange& on_change) {
     out["node"] = cycle.nodes().NameOf(placed->node);
     DescribeChoice(scores, out);
     out["volumes"] = MatchedVolumes(journal, attempt.moment + 1);
+    PutAllocations(journal, attempt.moment + 1, out);
   } else {
     DescribeFailure(cycle, attempt, !status.ok(), out);
   }
@@ -149,7 +170,9 @@ void AttemptReplay::DescribeFailure(framework::Cycle& cycle, const scheduler::At
   const auto& journal = simulation().cluster().store().journal();
   for (size_t moment = attempt.moment; moment < journal.size(); ++moment) {
     const store::Change& change = journal[moment];
-    if (const auto* nomination = std::get_if<store::Nominate>(&change)) {
+    if (moment == attempt.moment && HadAllocation(change)) {
+      out["deallocated"].Append(api::MetadataOf(std::get<store::Update>(change).object).name);
+    } else if (const auto* nomination = std::get_if<store::Nominate>(&change)) {
       if (nomination->pod == attempt.pod) {
         nominated = nomination->node;
       } else {

@@ -33,6 +33,8 @@ class AttemptReplay {
   // As the last attempt met it.
   const cluster::Cluster& cluster() const { return handle_.cluster; }
   cluster::PodId pod() const { return simulation().scheduler().attempts()[next_ - 1].pod; }
+  // The position of the first node that it looked at.
+  size_t start() const { return simulation().scheduler().attempts()[next_ - 1].start; }
 
  private:
   const simulation::Simulation& simulation() const { return *run_->simulation(); }
@@ -45,6 +47,7 @@ class AttemptReplay {
   std::vector<scheduler::Profile> profiles_;
   scheduler::NodeSearch search_;
   size_t next_ = 0;
+  size_t followed_ = 0;                               // How many of the journal's changes.
   std::map<cluster::PodId, size_t> earlier_victims_;  // How many each preemptor had after its last attempt.
 };
 
