@@ -16,12 +16,11 @@ from dataclasses import dataclass
 from control_plane import ControlPlane, Object, gate_flags, wait_for
 
 from .judge import Attempt, Verdict, check_release, contrast
-from .mirror import admitted_device_object, collection, etcd_key, timestamp
+from .mirror import CLAIMS, admitted_device_object, collection, etcd_key, timestamp
 from .trace import DEVICE_KINDS, NotComparable, Trace
 
 MANAGER = "kube-controller-manager"
 CONTROLLERS = "resourceclaim-controller,device-taint-eviction-controller,garbage-collector-controller"
-CLAIMS = "/apis/resource.k8s.io/v1/resourceclaims"
 PODS = "/api/v1/pods"
 ENTRY = "resource.kubernetes.io/pod-claim-name"
 PROTECTION = "resource.kubernetes.io/delete-protection"

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 
 from control_plane import ControlPlane, Object, Refused
 
-from .scheduler import TRIAL, Scheduler
+from .scheduler import MARKER, TRIAL, Scheduler
 from .trace import DEVICE_KINDS, NotComparable, Trace
 
 # What kube-scheduler or admission reads: each kind's collection in the API.
@@ -56,6 +56,12 @@ BUILT_IN = (
 SYSTEM_CLASSES = "/registry/priorityclasses/system-"
 LOGGED = ("/api/v1/pods", "/api/v1/nodes")  # kube-scheduler logs each change to these.
 LONG_AGO = 1_000_000_000
+CLAIMS = "/apis/resource.k8s.io/v1/resourceclaims"
+MARKER_CLAIM = {
+    "apiVersion": "resource.k8s.io/v1",
+    "kind": "ResourceClaim",
+    "metadata": {"name": MARKER, "namespace": "default", "uid": MARKER},
+}
 # Each trial of it moves kube-scheduler's search on by one node.
 PACER = {
     "apiVersion": "v1",
@@ -135,6 +141,7 @@ class Mirror:
         self._specs: dict[str, Object] = {}  # Of devices' objects, as admitted, by their JSON as written.
         self._slices: dict[str, Object] = {}  # By name.
         self._shuffles = 0
+        self._claims_have_changed = False
         self._is_astray = False  # A trial has moved kube-scheduler's search.
 
     def begin(self, trace: Trace, pause: float = 0, keep_scheduler: bool = False) -> None:
@@ -160,6 +167,7 @@ class Mirror:
         self._pods, self._start_times, self._pause = {}, start_times(trace), pause
         self._has_devices, self._specs, self._slices, self._is_astray = setup.has_devices, {}, {}, False
         self._given_uids = trace.given_uids()
+        self._claims_have_changed &= setup.has_devices
 
     def follow(self, kind: str, event: Object) -> None:
         if kind == "pod":
@@ -247,7 +255,11 @@ class Mirror:
         pod = self._pods[attempt["id"]]
         self._end_assumption(pod, pod.state)
         self._erase(pod)
-        self._await_api_server(but=LOGGED)
+        if self._claims_have_changed:
+            self._write(etcd_key(MARKER_CLAIM), CLAIMS, MARKER_CLAIM)
+            self._events += 1
+            self._claims_have_changed = False
+        self._await_api_server(but=(*LOGGED, CLAIMS))
         self._await_scheduler()
         return pod
 
@@ -334,6 +346,7 @@ class Mirror:
     def _write(self, key: str, path: str, item: Object | None) -> None:
         self._versions[path] = self._plane.write_etcd(key, item)
         self._events += path in LOGGED
+        self._claims_have_changed |= path.endswith("/resourceclaims") and self._has_devices
         if item:
             self._keys[key] = path
         else:

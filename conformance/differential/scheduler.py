@@ -40,6 +40,8 @@ TRIAL_PROFILE = {
         **{point: {"disabled": [{"name": "*"}]} for point in ("preEnqueue", "postFilter", "preBind")},
     },
 }
+# It logs no claim's deletion. Once it has logged a write to this claim, it has seen all earlier changes to others.
+MARKER = "schedlab-marker"
 
 
 class OutOfStep(Exception):
@@ -143,7 +145,10 @@ class Scheduler:
         verbose = "--vmodule=schedule_one=10,eventhandlers=4,binder=5,preemption=2,executor=2,server=3"
         flags = [verbose, "--secure-port=0"]
         if setup.has_devices:
-            flags = [f"{verbose},dynamicresources=5,default_binder=3", *self._plane.port_flags("kube-scheduler")]
+            flags = [
+                f"{verbose},dynamicresources=5,assume_cache=10,default_binder=3",
+                *self._plane.port_flags("kube-scheduler"),
+            ]
         log = self._plane.spawn("kube-scheduler", f"--config={file}", *flags, *gate_flags(setup.gates), piped=True)
         assert log
         self._pipe, self._unfinished = log.fileno(), b""
@@ -157,12 +162,12 @@ class Scheduler:
         self.setup = setup
 
     def await_events(self, count: int) -> None:
-        """Waits until it has been told of this many changes to pods and nodes."""
+        """Waits until it has been told of this many changes to pods, nodes and the marker."""
         while count > 0:
             line = self._line()
             if '"Attempting to schedule pod"' in line:
                 raise OutOfStep(line)
-            count -= " event for " in line
+            count -= " event for " in line or f'cacheKey="default/{MARKER}"' in line
 
     @contextlib.contextmanager
     def awaiting_slices(self, count: int) -> Iterator[None]:

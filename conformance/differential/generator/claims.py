@@ -19,11 +19,19 @@ from .devices import (
     attribute,
     selectors,
 )
-from .dice import GPU, Dice, make
+from .dice import GPU, HOSTNAME, Dice, make
+from .pod_spec import REQUIRED
 
 PROTECTION = "resource.kubernetes.io/delete-protection"
 # The devices that one claim asks for by count. A search that fails tries all their permutations.
 MOST = 3
+
+
+def tolerates_eviction(spec: Object) -> bool:
+    options = (
+        one for request in spec["devices"]["requests"] for one in request.get("firstAvailable") or [request["exactly"]]
+    )
+    return any(toleration.get("effect") != "NoSchedule" for one in options for toleration in one.get("tolerations", []))
 
 
 class Claims:
@@ -38,26 +46,30 @@ class Claims:
             make(RESOURCE_V1, "ResourceClaim", f"c{i}", spec=self._spec()) for i in range(dice.randint(1, 5))
         ]
 
-    def add_to(self, spec: Object) -> None:
-        """Makes a pod's spec ask for devices."""
+    def add_to(self, spec: Object, is_replaced: bool) -> None:
+        """Makes a pod's spec ask for devices. A pod that a workload replaces gets none that would evict it for ever."""
         dice = self._dice
-        count = dice.pick(1, 1, 1, 1, 2)
+        count = dice.pick(1, 1, 1, 1, 1, 1, 2)
         if self._devices.wants(EXTENDED, 0.4):
             count = dice.pick(0, 0, 1)
             for container in dice.some(spec["containers"] + spec.get("initContainers", []), 2):
                 name = dice.pick(GPU, GPU, GPU, "deviceclass.resource.kubernetes.io/nic")
                 container.setdefault("resources", {}).setdefault("limits", {})[name] = dice.pick("1", "1", "2")
-        sources = [{"resourceClaimTemplateName": one["metadata"]["name"]} for one in self.templates]
-        shared = [{"resourceClaimName": one["metadata"]["name"]} for one in dice.some(self.shared, 2)]
-        entries = [
-            shared.pop() if shared and dice.uses("shared claims", 0.3) else dice.choice(sources) for _ in range(count)
-        ]
+        may_loop = is_replaced and self._devices.gates.get(TAINTS, False)
+        templates = [one for one in self.templates if not (may_loop and tolerates_eviction(one["spec"]["spec"]))]
+        shared = [] if may_loop else dice.some(self.shared, 2)
+        entries = []
+        for _ in range(count):
+            if shared and dice.uses("shared claims", 0.3):
+                entries.append({"resourceClaimName": shared.pop()["metadata"]["name"]})
+            elif templates:
+                entries.append({"resourceClaimTemplateName": dice.choice(templates)["metadata"]["name"]})
         if entries:
             spec["resourceClaims"] = [{"name": f"d{i}", **entry} for i, entry in enumerate(entries)]
             spec["containers"][0].setdefault("resources", {})["claims"] = [{"name": "d0"}]
 
     def held(self) -> list[Object]:
-        """Claims that are allocated already, and their pods, as a dump has them. Some have outlived their pods."""
+        """Claims that are allocated already, and their pods, as a dump has them. Some are reserved for no pod."""
         dice = self._dice
         local = [one["spec"] for one in self._devices.slices if "nodeName" in one["spec"]]
         objects: list[Object] = []
@@ -67,7 +79,7 @@ class Claims:
             objects.append(claim)
             entry = {"name": "d0", "resourceClaimName": f"held-{i}"}
             status: Object = {"phase": dice.pick("Running", "Running", "Running", "Succeeded")}
-            fate = dice.pick("shared", "shared", "generated", "generated", "unreserved", "pod gone")
+            fate = dice.pick("shared", "shared", "generated", "generated", "unreserved", "unreserved")
             if fate == "generated":
                 owner = {"apiVersion": "v1", "kind": "Pod", "name": name, "uid": uid, "controller": True}
                 annotations = {"resource.kubernetes.io/pod-claim-name": "d0"}
@@ -78,11 +90,15 @@ class Claims:
                 self.shared.append(claim)
             if fate != "unreserved":
                 claim["status"]["reservedFor"] = [{"resource": "pods", "name": name, "uid": uid}]
+            pod: Object = {"containers": [{"name": "c0", "image": "app:1"}], "resourceClaims": [entry]}
             if fate in ("shared", "generated"):
-                containers = [{"name": "c0", "image": "app:1"}]
-                pod = {"nodeName": spec["nodeName"], "containers": containers, "resourceClaims": [entry]}
                 metadata = {"uid": uid, "labels": {"group": "holders"}}
+                pod["nodeName"] = spec["nodeName"]
                 objects.append(make("v1", "Pod", name, metadata=metadata, spec=pod, status=status))
+            elif dice.chance(0.7):  # It can run only if the claim is allocated anew.
+                elsewhere = {"matchExpressions": [{"key": HOSTNAME, "operator": "NotIn", "values": [spec["nodeName"]]}]}
+                pod["affinity"] = {"nodeAffinity": {REQUIRED: {"nodeSelectorTerms": [elsewhere]}}}
+                objects.append(make("v1", "Pod", f"heir-{i}", spec=pod))
         return objects
 
     def _allocated(self, name: str, slice_spec: Object) -> Object:
@@ -105,13 +121,13 @@ class Claims:
 
     def _spec(self) -> Object:
         dice = self._dice
-        count = dice.pick(1, 1, 1, 2, 2, 3)
+        count = dice.pick(1, 1, 1, 1, 1, 2, 2, 3)
         requests = [self._request(f"r{i}", MOST + 1 - count) for i in range(count)]
         names = [one["name"] for one in requests]
         names += [f"{one['name']}/{sub['name']}" for one in requests for sub in one.get("firstAvailable", [])]
         constraints = []
         for name in dice.some([BUS, BUS, f"{DRIVERS['gpu']}/numa", f"{DRIVERS['gpu']}/model"], 2):
-            if dice.uses("constraints", 0.25):
+            if dice.uses("constraints", 0.25 if count > 1 else 0.1):
                 is_distinct = self._devices.gates.get(CAPACITY) and dice.chance(0.3)
                 constraint = {"distinctAttribute" if is_distinct else "matchAttribute": name}
                 constraints.append(constraint | dice.maybe(0.4, requests=dice.some(names, 2)))
@@ -130,14 +146,14 @@ class Claims:
         kinds = sorted({one["spec"]["driver"].partition(".")[0] for one in devices.slices})
         kind = dice.pick("gpu", dice.choice(kinds))
         name = dice.pick("gpu", "gpu", "large") if kind == "gpu" else kind
-        if dice.uses("odd classes", 0.04):
+        if devices.is_troubled and dice.uses("odd classes", 0.06):
             name = dice.pick("absent", "absent" if devices.orderly else "any")
         request: Object = {"deviceClassName": name}
-        if dice.uses("all", 0.15) and (devices.orderly or devices.least_in_slice == 1):
+        if dice.uses("all", 0.08) and (devices.orderly or devices.least_in_slice == 1):
             request["allocationMode"] = "All"
         elif dice.chance(0.4):
             request["count"] = dice.randint(1, most)
-        if name != "any" and dice.uses("selectors", 0.45):
+        if name != "any" and dice.uses("selectors", 0.3):
             request["selectors"] = selectors(*dice.repeat(lambda: self._expression(kind), dice.pick(1, 1, 2)))
         if devices.wants(CAPACITY, 0.5):
             amount = dice.pick("4Gi", "12Gi", "30Gi") if kind == "gpu" else dice.pick("500M", "2G", "5G", "10G")
@@ -173,6 +189,6 @@ class Claims:
             ]
         else:
             clauses += [f"{domain}.fast"] * 2
-        if kind == "gpu" and dice.uses("failing selectors", 0.06):
+        if kind == "gpu" and self._devices.is_troubled and dice.uses("failing selectors", 0.15):
             return attribute(kind, "ecc")  # Not every device has it.
         return dice.pick(" && ", " || ").join(dice.some(clauses, dice.pick(1, 1, 2)))

@@ -18,6 +18,9 @@ from .profiles import make_configuration
 def generate_with_devices(seed: int) -> list[Object]:
     dice, gates = Dice(seed), gates_of(seed)
     nodes = make_nodes(dice, dice.randint(101, 130) if dice.chance(0.04) else dice.pick(2, 3, 3, 4, 5, 6, 8, 12))
+    for node in nodes:
+        for room in node["status"].keys() & {"allocatable", "capacity"}:
+            node["status"][room]["pods"] = "110"
     configuration = [make_configuration(dice)] if dice.chance(0.2) else []
     schedulers = [profile["schedulerName"] for one in configuration for profile in one["profiles"]]
     devices = Devices(dice, nodes, gates)
@@ -28,23 +31,25 @@ def generate_with_devices(seed: int) -> list[Object]:
     held = claims.held() if dice.chance(0.6) else []
     rules = [devices.taint_rule(f"rule-{i}") for i in range(2) if gates.get(TAINTS) and dice.chance(0.25)]
 
-    def template(group: str) -> Object:
-        labels = pod_labels(dice) | {"group": group}
+    def group(name: str, size: int) -> list[Object]:
+        kind = dice.pick("Pod", "Pod", "Pod", "Deployment", "Deployment", "StatefulSet", "Job")
+        labels = pod_labels(dice) | {"group": name}
         spec = small_spec(dice)
-        if dice.uses("other plugins", 0.2):
+        if dice.uses("other plugins", 0.12):
             spec = pod_spec(dice, labels, nodes, schedulers or ["default-scheduler"])
         if dice.chance(0.92):
-            claims.add_to(spec)
-        return {"metadata": {"labels": labels}, "spec": spec}
+            claims.add_to(spec, is_replaced=kind != "Pod")
+        return make_group(dice, kind, name, {"metadata": {"labels": labels}, "spec": spec}, size)
 
     groups: list[list[Object]] = []
-    room = min(6 + devices.count() * 2 // 3, 30)
+    room = min(3 + devices.count() // 2, 30)
     while room > 0:
         size = dice.pick(1, 1, 2, 3, 5)
-        groups.append(make_group(dice, f"g{len(groups)}", template(f"g{len(groups)}"), size))
+        groups.append(group(f"g{len(groups)}", size))
         room -= size
-    arrivals = [make_group(dice, f"later{i}", template(f"later{i}"), dice.randint(1, 4)) for i in range(3)]
-    steps = make_steps(dice, nodes, devices, groups, [*arrivals, *([one] for one in late)])
+    arrivals = [group(f"later{i}", dice.randint(1, 4)) for i in range(3)]
+    holders = [[one] for one in held if "nodeName" in one["spec"] and one["status"]["phase"] == "Running"]
+    steps = make_steps(dice, nodes, devices, [*groups, *holders[:1]], [*arrivals, *([one] for one in late)])
     administered = {"labels": {"resource.kubernetes.io/admin-access": "true"}}
     return [
         *configuration,
@@ -55,25 +60,25 @@ def generate_with_devices(seed: int) -> list[Object]:
         *rules,
         *(one for one in wanted if one not in late),
         *held,
-        *(one for group in groups for one in group),
-        {"apiVersion": "schedlab/v1", "kind": "Scenario", "seed": seed, "featureGates": gates, "steps": steps},
+        *(one for members in groups for one in members),
+        {"apiVersion": "schedlab/v1", "kind": "Scenario", "seed": seed, "steps": steps}
+        | ({"featureGates": gates} if gates else {}),
     ]
 
 
 def small_spec(dice: Dice) -> Object:
     """It leaves the verdict to the devices, but for a few pods that need most of a node."""
-    cpu = dice.pick("900m", "1500m") if dice.uses("large pods", 0.2) else "50m"
+    cpu = dice.pick("900m", "1500m") if dice.chance(0.6 if dice.crowded else 0.05) else "50m"
     spec: Object = {"containers": [{"name": "c0", "image": "app:1", "resources": {"requests": {"cpu": cpu}}}]}
-    if dice.uses("priorities", 0.5):
+    if dice.crowded or dice.uses("priorities", 0.3):
         spec["priorityClassName"] = dice.choice(list(PRIORITIES))
     if dice.uses("node selectors", 0.12):
         spec["nodeSelector"] = {"disk": dice.choice(NODE_LABELS["disk"])}
-    return spec | dice.maybe(0.6, tolerations=[{"operator": "Exists"}], terminationGracePeriodSeconds=0)
+    return spec | dice.maybe(0.8, tolerations=[{"operator": "Exists"}], terminationGracePeriodSeconds=0)
 
 
-def make_group(dice: Dice, name: str, template: Object, size: int) -> list[Object]:
+def make_group(dice: Dice, kind: str, name: str, template: Object, size: int) -> list[Object]:
     """A workload, or bare pods."""
-    kind = dice.pick("Pod", "Pod", "Pod", "Deployment", "Deployment", "StatefulSet", "Job")
     if kind == "Pod":
         return [make("v1", "Pod", f"{name}-{i}", **template) for i in range(size)]
     if kind == "Job":

@@ -61,6 +61,8 @@ class Devices:
         self.orderly = len(nodes) > 8 or dice.chance(0.5)
         # With this gate, kube-scheduler 1.34 crashes on a request for more devices than one of the slices has.
         self.least_in_slice = 3 if gates.get(CAPACITY) else 1
+        # Only then are objects at fault, as each fault fails most attempts.
+        self.is_troubled = dice.chance(0.25)
         self.slices: list[Object] = []
         names = [node["metadata"]["name"] for node in nodes]
         for name in dice.sample(names, min(len(names), 24)):
@@ -125,7 +127,7 @@ class Devices:
         if self.wants(PARTITIONS, 0.6):
             self._publish("gpu", node, local, *self._partitioned())
         elif not self.slices or dice.chance(0.85):
-            self._publish("gpu", node, local, self._gpus(dice.pick(1, 2, 2, 4, 4, 6)))
+            self._publish("gpu", node, local, self._gpus(dice.pick(1, 2, 4, 4, 6, 6)))
             if not self.orderly and dice.chance(0.2):
                 self._publish("gpu", f"{node}-spare", local, self._gpus(1))
         if dice.uses("nics", 0.6):
@@ -155,9 +157,9 @@ class Devices:
         parts = [devices]
         if not self.orderly and not shared and len(devices) >= 2 * self.least_in_slice and dice.chance(0.3):
             parts = [devices[: len(devices) // 2], devices[len(devices) // 2 :]]
-            if dice.uses("duplicate devices", 0.04):
+            if self.is_troubled and dice.uses("duplicate devices", 0.15):
                 parts[1][0]["name"] = parts[0][0]["name"]
-        count = len(parts) + dice.uses("incomplete pools", 0.03)
+        count = len(parts) + (self.is_troubled and dice.uses("incomplete pools", 0.1))
         pool = {"name": name, "generation": dice.randint(2, 3), "resourceSliceCount": count}
         specs = [{"pool": pool, "devices": part, **(shared or {})} for part in parts]
         if dice.uses("old generations", 0.1):
