@@ -110,6 +110,8 @@ void ReleaseClaim(const Context& context, const api::Pod& pod, const api::Ref<Re
   }
 }
 
+}  // namespace
+
 void ReleaseClaims(const Context& context, const api::Pod& pod) {
   for (const api::PodResourceClaim& entry : pod.spec->resource_claims)
     ReleaseClaim(context, pod, ResourceClaimOf(context, pod, entry));
@@ -119,8 +121,6 @@ void ReleaseClaims(const Context& context, const api::Pod& pod) {
         context.store().Find<ResourceClaim>(pod.metadata.namespace_name, extended->resource_claim_name));
   }
 }
-
-}  // namespace
 
 void ResourceClaims::Start(const Context& context) {
   if (context.scheduler_only) return;

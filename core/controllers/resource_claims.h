@@ -56,6 +56,9 @@ class ResourceClaims : public Controller {
   Precedent precedent_;
 };
 
+// Frees the claims of a pod that has gone or finished.
+void ReleaseClaims(const Context& context, const api::Pod& pod);
+
 // `kubectl delete`. A claim that a pod uses stays until the last one has gone.
 void DeleteResourceClaim(const Context& context, const api::Ref<api::ResourceClaim>& claim);
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "controllers/resource_claims.h"
 #include "simulation/limits.h"
 
 namespace schedlab::simulation {
@@ -135,6 +136,9 @@ void Simulation::Begin() {
   }
   history_.unstored.CountOrphans(cluster());
   controllers_.Start(context());
+  for (const auto& pod : input_->admitted.objects.All<api::Pod>()) {
+    if (pod->IsFinished() && !input_->scheduler_only) controllers::ReleaseClaims(context(), *pod);
+  }
   if (!StopAtTooManyDaemons({})) controllers_.Reconcile(context());
   std::vector<PodId> arriving;
   for (PodId pod = 0; pod < cluster().end_of_pods(); ++pod) {
