@@ -24,7 +24,9 @@ constexpr size_t kDetailedWorkloads = 5;
 
 std::string More(const Room& room) { return fmt::format("{}{}", room.more, room.next ? "" : "+"); }
 
-const std::string& Gist(const Obstacle& obstacle) { return obstacle.lack.empty() ? obstacle.message : obstacle.lack; }
+const std::string& Gist(const Obstacle& obstacle) {
+  return obstacle.lack.empty() ? obstacle.message : obstacle.lack;
+}
 
 std::string StoppedBy(const Room& room) {
   if (!room.next) return "--max";

@@ -40,18 +40,22 @@ std::string Where(const std::optional<Standing>& standing) {
   return standing->node.empty() ? standing->status : standing->node;
 }
 
-// The devices that only this side has, without their drivers and pools where that leaves them distinct.
+// The devices that only this side has, each with as much as tells it from those of the other side.
 std::string OwnDevices(const Standing& side, const Standing& other) {
   std::vector<std::string> own;
   std::ranges::set_difference(side.devices, other.devices, std::back_inserter(own));
   const auto request_of = [](std::string_view one) { return one.substr(0, one.find(':')); };
   const auto name_of = [](std::string_view one) { return one.substr(one.rfind('/') + 1); };
   for (std::string& device : own) {
-    if (std::ranges::count(other.devices, name_of(device), name_of) > 0) continue;
-    const bool same_request = std::ranges::count(other.devices, request_of(device), request_of) > 0;
-    device = same_request ? std::string(name_of(device)) : fmt::format("{} as {}", name_of(device), request_of(device));
+    const std::string_view request = request_of(device);
+    if (std::ranges::count(other.devices, request, request_of) == 0) {
+      device = fmt::format("{} as {}", name_of(device), request.substr(request.find('/') + 1));
+    } else if (std::ranges::count(other.devices, name_of(device), name_of) == 0) {
+      device = std::string(name_of(device));
+    }
   }
-  return own.empty() ? fmt::format("{} with {}", side.node, Count(side.devices.size(), "device")) : side.node + " with " + ListSome(own, 3);
+  return own.empty() ? fmt::format("{} with {}", side.node, Count(side.devices.size(), "device"))
+                     : side.node + " with " + ListSome(own, 3);
 }
 
 std::string NameOf(const PodChange& change) {

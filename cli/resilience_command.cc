@@ -33,7 +33,8 @@ std::string Details(const Loss& loss, bool wide) {
   for (const Casualty& one : loss.casualties) {
     const std::string_view message =
         std::string_view(one.message).substr(0, one.message.size() - (wide ? 0 : one.aside_size));
-    groups[{one.fate, one.fate == Fate::kUnschedulable && !one.because.empty() ? one.because : message}].push_back(&one);
+    groups[{one.fate, one.fate == Fate::kUnschedulable && !one.because.empty() ? one.because : message}]
+        .push_back(&one);
   }
   std::string text = "\n" + Paint("Without " + loss.name, Style::kBold) + "\n";
   for (const auto& [cause, pods] : groups) {

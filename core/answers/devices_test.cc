@@ -69,10 +69,11 @@ TEST(DeviceAnswers, ADeadNodeKeepsASharedClaimOrADeviceOfTheNetwork) {
 
 TEST(DeviceAnswers, DiffShowsOtherDevicesOrNone) {
   const std::string cluster =
-      Node("a") + Slice("s", "{name: g0, attributes: {n: {int: 0}}}, {name: g1, attributes: {n: {int: 1}}}") +
+      Node("a") +
+      Slice("s", "{name: g0, attributes: {rank: {int: 0}}}, {name: g1, attributes: {rank: {int: 1}}}") +
       Trainers(1);
   const auto changes = [&](int wanted) {
-    const std::string selector = Selecting(fmt::format("device.attributes['d.io'].n == {}", wanted));
+    const std::string selector = Selecting(fmt::format("device.attributes['d.io'].rank == {}", wanted));
     return Accepted(Compare(Files(cluster + GpuTemplate()), {}, Files(cluster + GpuTemplate(selector)), {}))
         .changes;
   };
@@ -82,7 +83,18 @@ TEST(DeviceAnswers, DiffShowsOtherDevicesOrNone) {
   EXPECT_THAT(other.after->devices, ElementsAre("gpu/r: d.io/p/g1"));
   const PodChange none = changes(2).at(0);
   EXPECT_EQ(none.kind, PodChangeKind::kNoLongerFits);
-  EXPECT_THAT(none.reason, HasSubstr("no device with the n that request r asks for"));
+  EXPECT_THAT(none.reason, HasSubstr("no device with the rank that request r asks for"));
+}
+
+TEST(DeviceAnswers, DiffCountsTheDevicesInUse) {
+  const std::string cluster =
+      Node("a") + Node("b") +
+      Slice("s", "{name: g0}, {name: g1}, {name: g2}, {name: g3}", {.reach = "allNodes: true"}) +
+      GpuTemplate();
+  const ResourceUse use =
+      Accepted(Compare(Files(cluster), {}, Files(cluster + Trainers(3)), {})).after->cluster.resources.back();
+  EXPECT_EQ(std::tuple(use.resource, use.requested, use.allocatable, use.busiest_percent),
+            std::tuple("devices/d.io", 3, 4, 75));
 }
 
 TEST(DeviceAnswers, CheckGivesTheCause) {
@@ -93,15 +105,15 @@ TEST(DeviceAnswers, CheckGivesTheCause) {
 }
 
 TEST(DeviceAnswers, CheckDoubtsADumpThatLeavesDevicesOut) {
-  const std::string node =
-      Doc("v1", "Node", "metadata: {name: a, uid: n}, status: {allocatable: {cpu: 4, memory: 8Gi, pods: 9}}");
+  const std::string node = Doc(
+      "v1", "Node", "metadata: {name: a, uid: u1}, status: {allocatable: {cpu: 4, memory: 8Gi, pods: 9}}");
   const std::string user = PodWith("q", {"theirs"}, {.on = "a", .metadata = "uid: q, namespace: default"});
   const auto verdict = [](const std::string& dump) {
     Workspace workspace;
     workspace.SetFiles({{"dump.yaml", dump}});
     const CheckOptions options{.baseline = workspace};
     workspace.Put({"change.yaml", GpuTemplate() + Trainers(1)});
-    return Named(Check(workspace, {}, options)->cases, "Deployment default/web").status;
+    return Named(Check(workspace, {}, options)->cases, "deployment/web in default").status;
   };
   EXPECT_EQ(verdict(node), CheckCase::Status::kUnknown);
   EXPECT_EQ(verdict(node + Devices("a", 1) + user), CheckCase::Status::kUnknown);

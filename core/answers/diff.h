@@ -13,7 +13,15 @@
 // What a change of configuration, input or release does to placement. docs/what-if.md describes each field.
 namespace schedlab {
 
-enum class PodChangeKind : uint8_t { kNoLongerFits, kNewlyFits, kStatusChanged, kMoved, kOtherDevices, kAdded, kRemoved };
+enum class PodChangeKind : uint8_t {
+  kNoLongerFits,
+  kNewlyFits,
+  kStatusChanged,
+  kMoved,
+  kOtherDevices,
+  kAdded,
+  kRemoved
+};
 
 std::string_view ToString(PodChangeKind kind);
 

@@ -87,7 +87,8 @@ Role RoleOf(const Cluster& cluster, PodId pod) {
 // What has become of each role since the cluster was `base`.
 class Successors {
  public:
-  Successors(const Cluster& base, const Run& run, answers::DeviceCauses& causes) : simulation_(*run.simulation()), causes_(causes) {
+  Successors(const Cluster& base, const Run& run, answers::DeviceCauses& causes)
+      : simulation_(*run.simulation()), causes_(causes) {
     const Cluster& cluster = run.simulation()->cluster();
     for (const PodId pod : answers::StartedSince(*run.simulation(), base.moment()))
       ++running_[RoleOf(cluster, pod)];
@@ -161,7 +162,8 @@ class Tester {
     for (const PodId pod : hit) {
       Casualty casualty = Judge(run, pod, successors);
       if (casualty.fate == Fate::kWaitsForNode || casualty.fate == Fate::kWaitsForDisk ||
-          (casualty.fate == Fate::kUnschedulable && answers::HasClaimWantedElsewhere(cluster_, pod) && successors.WaitsForDevices(RoleOf(cluster_, pod))))
+          (casualty.fate == Fate::kUnschedulable && answers::HasClaimWantedElsewhere(cluster_, pod) &&
+           successors.WaitsForDevices(RoleOf(cluster_, pod))))
         stuck.emplace_back(pod, loss.casualties.size());
       if (casualty.fate != Fate::kReplaced) loss.casualties.push_back(std::move(casualty));
     }
@@ -282,8 +284,9 @@ class Tester {
 }  // namespace
 
 std::string_view ToString(Fate fate) {
-  static constexpr std::array kNames = {"Unschedulable", "NoController", "WaitsForNode", "WaitsForDisk", "WaitsForDevices",
-                                        "NotEvicted",    "NotReplaced",  "Unknown",      "Replaced"};
+  static constexpr std::array kNames = {"Unschedulable", "NoController",    "WaitsForNode",
+                                        "WaitsForDisk",  "WaitsForDevices", "NotEvicted",
+                                        "NotReplaced",   "Unknown",         "Replaced"};
   return kNames.at(static_cast<size_t>(fate));
 }
 

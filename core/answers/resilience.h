@@ -21,12 +21,12 @@ struct ResilienceQuestion {
 enum class Fate : uint8_t {
   kUnschedulable,  // Its replacement fits nowhere.
   kNoController,
-  kWaitsForNode,  // Its controller makes no other while it is terminating on the dead node.
-  kWaitsForDisk,  // Its replacement has a node, but another node has the disk.
+  kWaitsForNode,     // Its controller makes no other while it is terminating on the dead node.
+  kWaitsForDisk,     // Its replacement has a node, but another node has the disk.
   kWaitsForDevices,  // Its replacement needs the claim or the devices that it holds on the dead node.
-  kNotEvicted,    // It tolerates the dead node for longer than the wait.
-  kNotReplaced,   // Its controller made no other, for some other cause.
-  kUnknown,       // The input lacks its claim. It does not count as lost.
+  kNotEvicted,       // It tolerates the dead node for longer than the wait.
+  kNotReplaced,      // Its controller made no other, for some other cause.
+  kUnknown,          // The input lacks its claim. It does not count as lost.
   kReplaced,
 };
 

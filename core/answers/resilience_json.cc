@@ -14,8 +14,7 @@ static void Encode(Encoder& out, const Casualty& casualty) {
   out.PutUnlessEmpty("message", casualty.message);
   out.PutUnlessEmpty("because", casualty.because, "Where `message` is about devices: the cause.");
   out.PutUnlessEmpty("preemptedBy", casualty.preempted_by);
-  out.Put("recovers", casualty.recovers,
-          "For the fates that wait: whether deleting the Node helps.");
+  out.Put("recovers", casualty.recovers, "For the fates that wait: whether deleting the Node helps.");
 }
 
 static void Encode(Encoder& out, const Loss& loss) {

@@ -177,13 +177,15 @@ NodeGroup Blockers::Describe(const Group& group, const cluster::NodeTable& nodes
     const bool alike = std::ranges::all_of(group.nodes, [&](NodeId node) {
       const Hit& other = hits_[node][i];
       return other.detail == hit.detail &&
-             std::ranges::equal(other.points, hit.points, {}, &framework::Point::text, &framework::Point::text);
+             std::ranges::equal(other.points, hit.points, {}, &framework::Point::text,
+                                &framework::Point::text);
     });
     const bool ranked = std::ranges::any_of(
         group.nodes, [&](NodeId node) { return hits_[node][i].gap > hits_[closest][i].gap; });
     described.blockers.push_back(
         {group.rules[i], hit.detail, alike ? "" : nodes.NameOf(closest), ranked && !alike});
-    for (const auto& [text, position] : hit.points) described.blockers.back().points.push_back({text, position});
+    for (const auto& [text, position] : hit.points)
+      described.blockers.back().points.push_back({text, position});
   }
   return described;
 }

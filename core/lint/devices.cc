@@ -14,7 +14,8 @@ bool LeavesOutClaims(const cluster::Cluster& cluster) {
     if (!pod.metadata.IsFromCluster() || pod.status.phase != "Running") continue;
     for (const api::PodResourceClaim& entry : pod.spec->resource_claims) {
       const std::string* name = pod.ClaimName(entry);
-      if (name != nullptr && !name->empty() && !cluster.store().Find<api::ResourceClaim>(pod.metadata.namespace_name, *name))
+      if (name != nullptr && !name->empty() &&
+          !cluster.store().Find<api::ResourceClaim>(pod.metadata.namespace_name, *name))
         return true;
     }
   }
@@ -46,7 +47,8 @@ Diagnostics DoubtDevices(const simulation::Simulation& simulation) {
         fmt::format("{} cannot be judged: it claims devices, and the dump {}; add the output of `kubectl get "
                     "deviceclasses,resourceslices,resourceclaims,resourceclaimtemplates -A -o json`",
                     owner.Title(),
-                    lacks_slices ? "has no ResourceSlice" : "leaves out the claims of running pods, whose devices then seem free")));
+                    lacks_slices ? "has no ResourceSlice"
+                                 : "leaves out the claims of running pods, whose devices then seem free")));
   }
   return doubts;
 }

@@ -10,6 +10,19 @@ export interface Blocker {
   node?: string;
   /** That node comes closer to passing than others. */
   closest?: true;
+  /** The parts of `detail`, each with its own place. */
+  points?: BlockerPoint[];
+}
+
+export interface BlockerPoint {
+  /** An expression in it stands between backticks. */
+  text: string;
+  /** Absent where there is no place in the input to name. */
+  file?: string;
+  /** From 1. */
+  line?: number;
+  /** From 1, in Unicode code points. */
+  column?: number;
 }
 
 export interface BlockingRule {
@@ -60,10 +73,12 @@ export interface Casualty {
   name: string;
   workload?: string;
   node: string;
-  fate: "Unschedulable" | "NoController" | "WaitsForNode" | "WaitsForDisk" | "NotEvicted" | "NotReplaced" | "Unknown" | "Replaced";
+  fate: "Unschedulable" | "NoController" | "WaitsForNode" | "WaitsForDisk" | "WaitsForDevices" | "NotEvicted" | "NotReplaced" | "Unknown" | "Replaced";
   message?: string;
+  /** Where `message` is about devices: the cause. */
+  because?: string;
   preemptedBy?: string;
-  /** For WaitsForNode and WaitsForDisk: whether deleting the Node helps. */
+  /** For the fates that wait: whether deleting the Node helps. */
   recovers?: boolean;
 }
 
@@ -307,7 +322,9 @@ export interface NodesNeeded {
 export interface Obstacle {
   plugin: string;
   message: string;
-  /** A taint, cordon or node affinity: nothing else counts on such a node. */
+  /** What the nodes lack, where `message` does not say. */
+  lack?: string;
+  /** It would stand on an empty node too: nothing else counts on such a node. */
   bars: boolean;
   nodes: number;
   exampleNode: string;
@@ -326,12 +343,12 @@ export interface PluginScore {
 }
 
 export interface PodChange {
-  change: "NoLongerFits" | "NewlyFits" | "StatusChanged" | "Moved" | "Added" | "Removed";
+  change: "NoLongerFits" | "NewlyFits" | "StatusChanged" | "Moved" | "OtherDevices" | "Added" | "Removed";
   namespace: string;
   workload?: string;
   before?: Standing;
   after?: Standing;
-  /** Why it left its old node. Only the first few have one. */
+  /** Why it left its old node, or gets no devices. Only the first few have one. */
   reason?: string;
   /** The differences between releases behind it. */
   behaviours?: NamedBehaviour[];
@@ -538,6 +555,8 @@ export interface Standing {
   status: PodResult["status"] | "Refused" | "NotCreated";
   node?: string;
   message?: string;
+  /** Each as CLAIM/REQUEST: DRIVER/POOL/DEVICE. */
+  devices?: string[];
 }
 
 export interface StepResult {

@@ -12,11 +12,13 @@ namespace {
 bool Bars(framework::Ground ground) {
   using enum framework::Ground;
   return ground == kTaint || ground == kNodeAffinity || ground == kAddedAffinity || ground == kCordon ||
-         ground == kOtherNode || ground == kNoDevices || ground == kUnfitDevices || ground == kDevicesElsewhere;
+         ground == kOtherNode || ground == kNoDevices || ground == kUnfitDevices ||
+         ground == kDevicesElsewhere;
 }
 
 // `blockers` tell apart what Kubernetes has one message for.
-std::vector<Obstacle> ObstaclesOn(const NodeExplanation& node, cluster::NodeId id, const explain::Blockers& blockers) {
+std::vector<Obstacle> ObstaclesOn(const NodeExplanation& node, cluster::NodeId id,
+                                  const explain::Blockers& blockers) {
   std::vector<Obstacle> obstacles;
   for (const FilterReason& reason : node.reasons) {
     Obstacle& obstacle = obstacles.emplace_back(
@@ -25,6 +27,7 @@ std::vector<Obstacle> ObstaclesOn(const NodeExplanation& node, cluster::NodeId i
       const explain::Rule& rule = blockers.rules()[hit.rule];
       if (rule.lack.empty() || rule.message != reason.message) continue;
       obstacle.lack = rule.lack;
+      obstacle.example_detail = hit.detail;
       obstacle.bars = Bars(rule.ground);
       break;
     }
@@ -34,7 +37,8 @@ std::vector<Obstacle> ObstaclesOn(const NodeExplanation& node, cluster::NodeId i
   return obstacles;
 }
 
-std::vector<Obstacle> ObstaclesIn(const simulation::Simulation& simulation, const scheduler::Attempt& attempt) {
+std::vector<Obstacle> ObstaclesIn(const simulation::Simulation& simulation,
+                                  const scheduler::Attempt& attempt) {
   explain::Explainer explainer(simulation);
   const std::vector<NodeExplanation> nodes = explainer.Explain(attempt);
   const framework::Cycle cycle = explainer.Replay(attempt);

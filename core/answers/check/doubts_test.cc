@@ -14,24 +14,30 @@ CheckResult Verdict(const std::string& cluster, const std::string& change, bool 
   return Check(workspace, {}, options).value();
 }
 
-std::string Claimant(const std::string& cpu) {
+// A dump that lists no service accounts.
+std::string DumpedNode() {
+  return Doc("v1", "Node",
+             "metadata: {name: a, uid: u1}, status: {allocatable: {cpu: 4, memory: 8Gi, pods: 110}}");
+}
+
+std::string Robot(const std::string& cpu) {
   return Workload("Deployment", "train",
-                  {.pod = "resourceClaims: [{name: gpu, resourceClaimName: gpu}]",
+                  {.pod = "serviceAccountName: robot",
                    .container = "image: i, resources: {requests: {cpu: " + cpu + "}}"});
 }
 
 TEST(Unknown, IsForAPassThatHangsOnWhatIsNotModelled) {
-  const CheckResult result = Verdict(Node("a"), Claimant("1"));
+  const CheckResult result = Verdict(DumpedNode(), Robot("1"));
   EXPECT_EQ(result.cases.at(0).status, kUnknown);
-  EXPECT_THAT(result.cases.at(0).message, HasSubstr("resource claims"));
+  EXPECT_THAT(result.cases.at(0).message, HasSubstr("ServiceAccount robot"));
   EXPECT_FALSE(result.Passed());
-  EXPECT_TRUE(Verdict(Node("a"), Claimant("1"), /*allow_unknown=*/true).Passed());
-  EXPECT_EQ(Verdict(Node("a"), Claimant("9"), /*allow_unknown=*/true).cases.at(0).status, kFailed);
+  EXPECT_TRUE(Verdict(DumpedNode(), Robot("1"), /*allow_unknown=*/true).Passed());
+  EXPECT_EQ(Verdict(DumpedNode(), Robot("9"), /*allow_unknown=*/true).cases.at(0).status, kFailed);
 }
 
 TEST(Unknown, IsOnlyForTheChange) {
-  EXPECT_TRUE(Verdict(Node("a") + Claimant("1"), Claimant("1") + Pod("p")).Passed());
-  EXPECT_TRUE(Verdict(Node("a") + Claimant("1"), Claimant("2")).Has(kUnknown));
+  EXPECT_TRUE(Verdict(DumpedNode() + Robot("1"), Robot("1") + Pod("p")).Passed());
+  EXPECT_TRUE(Verdict(DumpedNode() + Robot("1"), Robot("2")).Has(kUnknown));
 }
 
 TEST(Unknown, AnotherSchedulerCountsOnlyIfTheClusterShowsIt) {

@@ -14,7 +14,9 @@ using Subject = std::tuple<std::string, std::string, std::string, std::string>;
 // For each, where they went.
 using Tally = std::map<Subject, std::vector<std::string>>;
 
-std::string PlaceOf(const std::optional<Standing>& pod) { return pod ? pod->status + " " + pod->node + " " + api::Join(pod->devices, " ") : ""; }
+std::string PlaceOf(const std::optional<Standing>& pod) {
+  return pod ? pod->status + " " + pod->node + " " + api::Join(pod->devices, " ") : "";
+}
 
 Subject SubjectOf(const PodChange& change) {
   const std::optional<Standing>& named = change.before ? change.before : change.after;

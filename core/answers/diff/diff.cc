@@ -32,6 +32,39 @@ bool FinishSide(Run& run, size_t done_before, const OnProgress& on_progress) {
   });
 }
 
+// For each driver with a device in use. A device that several of the nodes reach counts once.
+void MeasureDevices(const cluster::Cluster& cluster, const std::vector<NodeId>& nodes, Footprint& footprint) {
+  std::map<std::string_view, ResourceUse> by_driver;
+  std::vector<bool> counted(cluster.devices().id_limit());
+  for (const NodeId node : nodes) {
+    std::map<std::string_view, std::pair<int64_t, int64_t>> here;  // In use, and in all.
+    for (const auto& pool : cluster.device_reach().PoolsOf(node)) {
+      ResourceUse& use = by_driver[pool->driver];
+      auto& [used_here, all_here] = here[pool->driver];
+      for (const auto& slice : pool->slices) {
+        for (const cluster::DeviceInfo& device : slice->devices) {
+          const int in_use = cluster.devices().UseOf(device.id).in_use() ? 1 : 0;
+          used_here += in_use;
+          ++all_here;
+          if (counted[device.id]) continue;
+          counted[device.id] = true;
+          use.requested += in_use;
+          ++use.allocatable;
+        }
+      }
+    }
+    for (const auto& [driver, counts] : here) {
+      int64_t& busiest = by_driver[driver].busiest_percent;
+      if (const auto [used, all] = counts; all > 0)
+        busiest = std::max(busiest, ((100 * used) + (all / 2)) / all);
+    }
+  }
+  for (auto& [driver, use] : by_driver) {
+    use.resource = fmt::format("devices/{}", driver);
+    if (use.requested > 0) footprint.resources.push_back(std::move(use));
+  }
+}
+
 Footprint Measure(const cluster::Cluster& cluster, std::string zone, const std::vector<NodeId>& nodes) {
   Footprint footprint{std::move(zone), nodes.size()};
   for (const NodeId node : nodes) {
@@ -60,6 +93,7 @@ Footprint Measure(const cluster::Cluster& cluster, std::string zone, const std::
     if (resource <= cluster::kMemory || (resource != cluster::kPods && use.requested > 0))
       footprint.resources.push_back(std::move(use));
   }
+  if (!cluster.devices().empty()) MeasureDevices(cluster, nodes, footprint);
   return footprint;
 }
 
@@ -100,7 +134,8 @@ std::string WhyMoved(const Run& after, const PodChange& change) {
   if (old == pod->nodes->end() || chosen == pod->nodes->end()) return was + " came later";
   if (!old->reasons.empty()) {
     const FilterReason& reason = old->reasons[0];
-    return fmt::format("{}: {}", was, reason.ground == framework::Ground::kDevices ? reason.detail : reason.message);
+    return fmt::format("{}: {}", was,
+                       reason.ground == framework::Ground::kDevices ? reason.detail : reason.message);
   }
   if (old->verdict == Verdict::kNotExamined) return was + " was not examined";
   return WhyOutscored(*old, *chosen);
@@ -112,7 +147,8 @@ void AddReasons(const Run& after, std::vector<PodChange>& changes) {
   answers::DeviceCauses causes;
   const simulation::Simulation& simulation = *after.simulation();
   for (PodChange& change : changes) {
-    if (change.kind == PodChangeKind::kNoLongerFits && !simulation.cluster().devices().empty() && unplaced++ < kMaxReasons) {
+    if (change.kind == PodChangeKind::kNoLongerFits && !simulation.cluster().devices().empty() &&
+        unplaced++ < kMaxReasons) {
       if (const auto pod = answers::FindPodId(simulation, change.namespace_name, change.after->name))
         change.reason = causes.Of(simulation, *pod);
     }
@@ -179,8 +215,8 @@ Diagnostics Union(Diagnostics first, const Diagnostics& second) {
 }  // namespace
 
 std::string_view ToString(PodChangeKind kind) {
-  static constexpr std::array kNames = {"NoLongerFits", "NewlyFits", "StatusChanged",
-                                        "Moved", "OtherDevices", "Added",     "Removed"};
+  static constexpr std::array kNames = {"NoLongerFits", "NewlyFits", "StatusChanged", "Moved",
+                                        "OtherDevices", "Added",     "Removed"};
   return kNames.at(static_cast<size_t>(kind));
 }
 

@@ -24,7 +24,8 @@ static void Encode(Encoder& out, const PodChange& change) {
   out.PutUnlessEmpty("workload", change.workload);
   out.Put("before", change.before);
   out.Put("after", change.after);
-  out.PutUnlessEmpty("reason", change.reason, "Why it left its old node, or gets no devices. Only the first few have one.");
+  out.PutUnlessEmpty("reason", change.reason,
+                     "Why it left its old node, or gets no devices. Only the first few have one.");
   out.PutUnlessEmpty("behaviours", change.behaviours, "The differences between releases behind it.");
 }
 

@@ -37,7 +37,8 @@ std::optional<Standing> StandingOf(const simulation::Simulation& simulation, Pod
   const cluster::Cluster& cluster = simulation.cluster();
   const api::Pod& pod = *cluster.pods()[id].pod;
   if (cluster.IsActive(id) && cluster.IsBound(id))
-    return Standing{pod.metadata.name, "Scheduled", cluster.nodes().NameOf(cluster.StateOf(id).node), "", DevicesOf(cluster, id)};
+    return Standing{pod.metadata.name, "Scheduled", cluster.nodes().NameOf(cluster.StateOf(id).node), "",
+                    DevicesOf(cluster, id)};
   // A pod that is gone counts only if nothing stands in its place. Steps replace those of an absent
   // controller.
   const bool replaced = simulation.WorkloadOf(id) != nullptr ||
@@ -90,7 +91,9 @@ std::vector<Pair> PairUp(const Owner& owner, std::vector<Standing> before, std::
     if (!before.empty() && !after.empty()) PairBy(before, after, pairs, key_of);
   };
   if (std::ranges::any_of(before, [](const Standing& pod) { return !pod.devices.empty(); }))
-    pair_by([](const Standing& pod) { return pod.devices.empty() ? Key() : pod.node + " " + api::Join(pod.devices, " "); });
+    pair_by([](const Standing& pod) {
+      return pod.devices.empty() ? Key() : pod.node + " " + api::Join(pod.devices, " ");
+    });
   pair_by([](const Standing& pod) -> Key { return pod.status + " " + pod.node + " " + pod.name; });
   pair_by([](const Standing& pod) -> Key { return pod.status + " " + pod.node; });
   // A DaemonSet's pod on another node is another pod.

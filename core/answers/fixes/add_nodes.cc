@@ -90,8 +90,9 @@ std::string UnusedPoolName(const Patient& patient, const cluster::NodeTable& nod
 Remedy CopyWithDevices(const Patient& patient, const std::string& node, const Document& document) {
   const auto sized = [node, scenario = patient.documents.scenario(), after = document.value](size_t size) {
     const std::string step = fmt::format("{{addNodes: {{like: {}, count: {}}}}}", Quoted(node), size + 1);
-    return Change{fmt::format("Add {} like {}, with the same devices", framework::Counted(size + 1, "node"), node),
-                  {AddStep(scenario, after, step)}};
+    return Change{
+        fmt::format("Add {} like {}, with the same devices", framework::Counted(size + 1, "node"), node),
+        {AddStep(scenario, after, step)}};
   };
   return {"nodes", node, cost::kNewNode, document, sized, patient.waiting, /*exclusive=*/true};
 }
@@ -131,7 +132,8 @@ void AddNodes(const Patient& patient, const framework::Cycle& cycle, cluster::No
     document::Tree copies;
     for (size_t i = 0; i <= size; ++i) simulation::CopySlices(slices, fmt::format("{}-{}", name, i), copies);
     for (const document::Value slice : copies.documents())
-      change.operations.push_back({kAddAfter, after, "", document::YamlStyle().Flow(slice), /*block_levels=*/3});
+      change.operations.push_back(
+          {kAddAfter, after, "", document::YamlStyle().Flow(slice), /*block_levels=*/3});
     return change;
   };
   out.push_back({"nodes", model, cost::kNewNode + (differences.empty() ? 0 : 10), *document, sized,

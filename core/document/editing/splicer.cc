@@ -68,8 +68,12 @@ void Splicer::Replace(const Written& parent, const Written& old, Value value) {
   }
 }
 
-bool Splicer::Amend(const Written& parent, const Written& old, Value meaning, std::string_view now) {
-  const std::string_view was = meaning.text();
+bool Splicer::Amend(const Written& parent, const Written& old, Value meaning, std::string_view wanted) {
+  const auto trimmed = [](std::string_view whole) {
+    return whole.substr(0, whole.find_last_not_of(" \n") + 1);
+  };
+  const std::string_view was = trimmed(meaning.text());
+  const std::string_view now = trimmed(wanted);
   if (old.kind != Written::Kind::kScalar || was.find_first_of(" [") == std::string_view::npos) return false;
   size_t head = std::ranges::mismatch(was, now).in1 - was.begin();
   size_t tail = 0;
@@ -99,7 +103,7 @@ bool Splicer::Amend(const Written& parent, const Written& old, Value meaning, st
   Diagnostics faults;
   const auto tree = document::Parse({}, parent.flow ? "{v: " + scalar + "}" : "v: " + scalar + "\n", faults);
   const Value read = document::Nearest(tree->documents(), "[0].v");
-  if (!faults.empty() || read.type() != Type::kString || read.text() != now) return false;
+  if (!faults.empty() || read.type() != Type::kString || read.text() != wanted) return false;
   out_.Replace(begin, end, part);
   return true;
 }

@@ -21,7 +21,7 @@ class Splicer {
   void Replace(const Written& parent, const Written& old, document::Value value);
   // For a string that stays much the same, such as an expression: changes only the part that differs, so that
   // its quotes and lines stay. `meaning` is what `old` was read as. Returns false if that cannot be done.
-  bool Amend(const Written& parent, const Written& old, document::Value meaning, std::string_view now);
+  bool Amend(const Written& parent, const Written& old, document::Value meaning, std::string_view wanted);
   // Adds the one member or element of `entries` to a container that has some already.
   void Add(const Written& container, document::Value entries);
   // `entry` is not the only one.

@@ -15,7 +15,7 @@ void ExplainSearch(Inquiry& inquiry, State& state) {
   std::optional<Tale> tale = teller.Tell();
   if (!tale) return;
   const Slot* slot = tale->slot;
-  Finding* finding = inquiry.Add(tale->ground, tale->lack, slot != nullptr ? slot->index : 0,
+  Finding* finding = inquiry.Add(tale->ground, tale->lack, slot != nullptr ? slot->request : 0,
                                  std::move(tale->gist), tale->gap);
   if (finding != nullptr) {
     finding->title = std::move(tale->title);

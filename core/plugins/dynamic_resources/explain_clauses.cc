@@ -50,12 +50,15 @@ std::optional<Rewrite> WithOwnValue(const Culprit& culprit, size_t clause, const
   const std::string_view text = culprit.TextOf(clause);
   for (const std::string_view token : TokensOf(text)) {
     // What it reads stays, and so does the 0 that a compareTo is held against.
-    const bool is_quoted = token.data() > text.data() && (token.data()[-1] == '"' || token.data()[-1] == '\'');
+    const bool is_quoted =
+        token.data() > text.data() && (token.data()[-1] == '"' || token.data()[-1] == '\'');
     const bool is_number = !token.empty() && std::isdigit(static_cast<unsigned char>(token[0])) != 0;
     if (!is_quoted && (!is_number || text.find("compareTo") != std::string_view::npos)) continue;
     std::string edited = Spliced(text, token, value);
     const auto outcome = TryClause(culprit, clause, edited, device);
-    if (!outcome || !outcome->matches || outcome->reads.size() != 1 || outcome->reads[0].path != reads[0].path) continue;
+    if (!outcome || !outcome->matches || outcome->reads.size() != 1 ||
+        outcome->reads[0].path != reads[0].path)
+      continue;
     // A100 is no slip for H100.
     const bool is_slip = api::ToLower(token) == api::ToLower(value);
     return Rewrite{std::move(edited), std::string(token), std::string(value), is_slip};
@@ -92,16 +95,20 @@ std::optional<Rewrite> WithMeantName(const Culprit& culprit, size_t clause, cons
 
 std::optional<Rewrite> WithGuard(const Culprit& culprit, size_t clause, const DeviceInfo& device) {
   const std::string_view text = culprit.TextOf(clause);
-  const bool binds_looser = culprit.compiled.clauses().size() == 1 && text.find_first_of("|?") != std::string_view::npos;
+  const bool binds_looser =
+      culprit.compiled.clauses().size() == 1 && text.find_first_of("|?") != std::string_view::npos;
   for (const auto& [path, name, value] : culprit.Evaluate(clause, device).reads) {
     if (value) continue;
     // has() takes a field, and no index.
     const size_t index = path.rfind('[');
-    const std::string guard =
-        path.ends_with(']') ? fmt::format("{} in {}", Quoted(name), path.substr(0, index)) : "has(" + path + ")";
-    std::string edited = binds_looser ? fmt::format("{} && ({})", guard, text) : fmt::format("{} && {}", guard, text);
+    const std::string guard = path.ends_with(']')
+                                  ? fmt::format("{} in {}", Quoted(name), path.substr(0, index))
+                                  : "has(" + path + ")";
+    std::string edited =
+        binds_looser ? fmt::format("{} && ({})", guard, text) : fmt::format("{} && {}", guard, text);
     const api::CompiledSelector whole(Replaced(culprit, clause, edited));
-    if (!whole.Match(device.slice->object->driver, *device.device).error) return Rewrite{std::move(edited), "", guard};
+    if (!whole.Match(device.slice->object->driver, *device.device).error)
+      return Rewrite{std::move(edited), "", guard};
   }
   return std::nullopt;
 }
@@ -118,7 +125,8 @@ std::string Without(const Culprit& culprit, size_t clause) {
   const std::string_view whole = culprit.compiled.expression();
   const std::string_view between = gone.Of(whole);
   // Brackets may close or open between the two.
-  if (std::ranges::count(between, '(') != std::ranges::count(between, ')')) return Replaced(culprit, clause, "true");
+  if (std::ranges::count(between, '(') != std::ranges::count(between, ')'))
+    return Replaced(culprit, clause, "true");
   return Spliced(whole, between, "");
 }
 

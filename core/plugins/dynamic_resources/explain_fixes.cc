@@ -66,7 +66,8 @@ class Mender {
   void Consider(const Inquest& inquest) {
     if (inquest.outcome == Search::Outcome::kFailed) ConsiderFailure(inquest.failure);
     for (const Impasse& impasse : inquest.impasses) {
-      LowerCount(*impasse.slot, impasse.found);
+      const size_t refused = impasse.CountUpTo(Objection::Kind::kTaint) - impasse.found;
+      LowerCount(*impasse.slot, impasse.wanted - std::min(impasse.wanted, refused));
       for (const Objection& objection : impasse.objections) ConsiderObjection(*impasse.slot, objection);
       // What the earlier requests take may be what this one lacks.
       if (impasse.CountUpTo(Objection::Kind::kTakenHere) == impasse.found) continue;
@@ -184,7 +185,7 @@ class Mender {
              -static_cast<double>(refusal.left.Value()));
   }
 
-  // `enough` is a count that some node could give.
+  // `enough` is the count to try first for an All.
   void LowerCount(const Slot& slot, size_t enough) {
     const ClaimText text(complaint_, errand_.claims[slot.claim]);
     const int64_t most = slot.takes_all

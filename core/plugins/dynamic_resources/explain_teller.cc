@@ -6,6 +6,11 @@
 namespace schedlab::plugins::dra {
 namespace {
 
+// The name of its request.
+std::string_view ParentOf(const Slot& slot) {
+  return std::string_view(slot.name).substr(0, slot.name.find('/'));
+}
+
 std::string NoneAtAll(const Impasse& impasse) {
   return impasse.other_drivers.empty() ? "the node has no devices"
                                        : "the node has only devices of " + Listed(impasse.other_drivers);
@@ -73,8 +78,10 @@ std::vector<std::string> Teller::TellChoices() const {
   });
 }
 
-std::string Teller::Brief(const Slot& slot) const {
-  return errand_.claims.size() > 1 || IsExtended(slot) ? Full(slot) : "request " + slot.name;
+std::string Teller::Brief(const Slot& slot) const { return Brief(slot, slot.name); }
+
+std::string Teller::Brief(const Slot& slot, std::string_view name) const {
+  return errand_.claims.size() > 1 || IsExtended(slot) ? Full(slot, name) : fmt::format("request {}", name);
 }
 
 std::string Teller::Full(const Slot& slot) const { return Full(slot, slot.name); }
@@ -102,7 +109,7 @@ const api::DeviceConstraint& Teller::ConstraintAt(size_t index) const {
 Tale Teller::TellRequest() const {
   const Impasse& closest = inquest_.impasses[inquest_.closest];
   const Slot& slot = *closest.slot;
-  const std::string request = Full(slot, slot.name.substr(0, slot.name.find('/')));
+  const std::string request = Full(slot, ParentOf(slot));
   Tale tale = Sum(closest);
   if (inquest_.impasses.size() == 1) {
     tale.gist = Full(slot) + " " + Need(closest);
@@ -198,7 +205,7 @@ Tale Teller::Sum(const Impasse& impasse) const {
           slot.takes_all
               ? fmt::format("devices in use, while {} wants them all", request)
               : fmt::format("{} for {}", impasse.wanted <= 1 ? "no free device" : "too few free devices",
-                            request));
+                            Brief(slot, ParentOf(slot))));
     case Kind::kTakenHere:
       return tale(shared, "Too few devices",
                   fmt::format("too few {}devices for {} beside the pod's other requests",

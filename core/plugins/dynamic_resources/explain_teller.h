@@ -43,6 +43,7 @@ class Teller {
  private:
   // "request gpu", with its claim where that could be in doubt.
   std::string Brief(const Slot& slot) const;
+  std::string Brief(const Slot& slot, std::string_view name) const;
   std::string Full(const Slot& slot) const;
   std::string Full(const Slot& slot, std::string_view name) const;
   static std::string ResourceOf(const Slot& slot);

@@ -7,7 +7,8 @@ namespace {
 
 void AddUsers(const api::ResourceClaim& claim, std::vector<std::string>& users) {
   for (const api::ResourceClaimConsumerReference& user : claim.status.reserved_for) {
-    std::string name = fmt::format("{} {}/{}", user.IsPod() ? "pod" : user.resource, claim.metadata.namespace_name, user.name);
+    std::string name = fmt::format("{} {}/{}", user.IsPod() ? "pod" : user.resource,
+                                   claim.metadata.namespace_name, user.name);
     if (!api::Contains(users, name)) users.push_back(std::move(name));
   }
 }
@@ -89,7 +90,8 @@ std::string Readings::ToString() const {
   constexpr size_t kMostValues = 4;
   std::vector<std::string> parts;
   for (const auto& [name, values] : readings_) {
-    const bool counted = values.size() > 1 && std::ranges::any_of(values, [](const auto& one) { return one.second > 1; });
+    const bool counted =
+        values.size() > 1 && std::ranges::any_of(values, [](const auto& one) { return one.second > 1; });
     std::string text = name + " is ";
     for (size_t i = 0; i < values.size(); ++i) {
       if (i == kMostValues && values.size() > i + 1) {
