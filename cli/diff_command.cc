@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
@@ -13,6 +14,7 @@
 #include "cli/output.h"
 #include "cli/table.h"
 #include "cli/threads.h"
+#include "config/feature_gates.h"
 
 namespace schedlab::cli {
 namespace {
@@ -22,6 +24,7 @@ constexpr const char* kDiffExamples = R"(Examples:
   schedlab diff nodes.yaml app/ --before old.yaml --after new.yaml   # two configurations
   schedlab diff old/ new/ -f nodes.yaml                              # two inputs on the same nodes
   schedlab diff nodes.yaml app/ --before-kubernetes 1.33 --after-kubernetes 1.34
+  schedlab diff gpus.yaml app/ --after-feature-gates DRAConsumableCapacity=true
 
 Both sides read the -f files, then the FILEs, then their own. Without a --before or --after option, give two
 FILEs: the one before and the one after. A tie that falls otherwise, and a pod's new name, are not changes.
@@ -71,10 +74,10 @@ std::string Why(const PodChange& change) {
 }
 
 std::string BehavioursToText(const std::vector<PodChange>& changes) {
-  std::map<std::pair<std::string_view, std::string_view>, size_t> counts;
+  std::map<std::pair<std::string, std::string_view>, size_t> counts;
   for (const PodChange& change : changes) {
-    for (const NamedBehaviour& behaviour : change.behaviours)
-      ++counts[{behaviour.name, behaviour.description}];
+    for (const auto& [name, description, gates] : change.behaviours)
+      ++counts[{gates.empty() ? name : fmt::format("{}, by {}", name, fmt::join(gates, " and ")), description}];
   }
   std::string text;
   for (const auto& [behaviour, count] : counts)
@@ -139,6 +142,11 @@ std::string SideBySide(const DiffSide& before, const DiffSide& after) {
   };
   if (before.kubernetes != after.kubernetes)
     add("Kubernetes", [](const DiffSide& side) { return side.kubernetes; });
+  if (before.feature_gates != after.feature_gates) {
+    add("Feature gates", [](const DiffSide& side) {
+      return side.feature_gates.empty() ? "default" : config::ToString(side.feature_gates);
+    });
+  }
   add("Pods placed", [](const DiffSide& side) { return std::to_string(side.cluster.pods); });
   add("Pods without a place", [](const DiffSide& side) { return std::to_string(side.unplaced); });
   if (before.preempted + after.preempted > 0)
@@ -208,7 +216,7 @@ class DiffCommand : public Command {
       if (input_.paths.size() != 2) {
         return output_.Print({{.code = "usage",
                                .message = "give two FILEs to compare, or say what differs with --before, "
-                                          "--after or --after-kubernetes"}},
+                                          "--after, --after-kubernetes or --after-feature-gates"}},
                              "");
       }
       before_.paths = {input_.paths[0]};
@@ -231,16 +239,19 @@ class DiffCommand : public Command {
   struct Side {
     std::vector<std::string> paths;
     std::string kubernetes;
+    config::GateSettings feature_gates;
     RunOptions options;  // Once it has been read.
 
     void Declare(Usage& usage, const std::string& name) {
       usage.Add("--" + name, &paths, "A file or folder for the " + name + " side alone", "FILE");
       usage.Add("--" + name + "-kubernetes", &kubernetes, "The release of the " + name + " side", "RELEASE");
+      usage.Add("--" + name + "-feature-gates", &feature_gates, "Feature gates of the " + name + " side alone", "NAME=BOOL,...");
     }
-    bool given() const { return !paths.empty() || !kubernetes.empty(); }
+    bool given() const { return !paths.empty() || !kubernetes.empty() || !feature_gates.empty(); }
     std::vector<File> Read(Input& input, std::vector<File> shared, Diagnostics& diagnostics) {
       options = input.Options();
       if (!kubernetes.empty()) options.kubernetes = kubernetes;
+      for (const auto& [name, is_on] : feature_gates) options.feature_gates[name] = is_on;
       for (File& file : ReadFiles(paths, options, input.sources, diagnostics))
         shared.push_back(std::move(file));
       return shared;

@@ -14,6 +14,7 @@
 
 #include "cli/commands.h"
 #include "cli/memory.h"
+#include "config/feature_gates.h"
 
 namespace schedlab::cli {
 namespace {
@@ -66,6 +67,14 @@ class Subcommand {
     if (added->get_positional()) added->expected(0, -1)->allow_extra_args();
     lists_[added] = &list;
     return added->type_name("TEXT");
+  }
+
+  CLI::Option* Add(const Option& option, config::GateSettings& gates) {
+    const auto parse = [&gates, flag = option.names](const std::string& text) {
+      if (const auto fault = config::ParseGates(text, gates))
+        throw CLI::ValidationError(flag, fmt::format("expected NAME=true or NAME=false, but found {:?}", *fault));
+    };
+    return parser_->add_option(option.names, CLI::callback_t(), option.help)->take_all()->each(parse);
   }
 
   template <typename T>

@@ -138,6 +138,7 @@ Result Run::GetResult(bool explain) const {
       std::string(input.release->name), input.seed, input.diagnostics, {}, input.skipped, input.legacy};
   if (input.settings.provider != config::Provider::kNone)
     result.provider = config::NameOf(input.settings.provider);
+  result.feature_gates = input.feature_gates;
   if (!state_->simulation) return result;
   const auto& run = *state_->simulation;
   for (const Diagnostics* later : {&run.history().diagnostics, &run.scheduler().handle().diagnostics})

@@ -14,7 +14,7 @@
 #include "answers/diff.h"
 #include "answers/explain.h"
 #include "answers/fixes.h"
-#include "config/release.h"
+#include "config/feature_gates.h"
 #include "document/parse.h"
 #include "schedlab.h"
 #include "wasm/interop.h"
@@ -60,6 +60,7 @@ Run Start(const Workspace& workspace, const val& given) {
     options.provider = given["provider"].as<std::string>();
     options.apply = given["apply"].as<std::string>();
     options.scheduler_only = given["schedulerOnly"].isTrue();
+    for (const val& gate : given["featureGates"]) options.feature_gates[gate[0].as<std::string>()] = gate[1].isTrue();
     options.legacy = given["legacy"].isTrue();
     if (given["metrics"].isTrue())
       options.metrics_clock = [] { return static_cast<int64_t>(emscripten_get_now() * 1e6); };
@@ -91,15 +92,27 @@ val StateJson(const Run& run, size_t step) {
   return Guarded([&] { return JsonIfAny(run.StateAfter(step)); });
 }
 
-val Releases() {
-  val list = val::array();
-  for (const config::Release& release : config::Releases()) {
-    val one = val::object();
-    one.set("name", std::string(release.name));
-    one.set("patch", std::string(release.patch));
-    list.call<void>("push", one);
-  }
-  return list;
+val ReleasesJson() {
+  const auto write_gate = [](document::Encoder& out, const config::FeatureGate& gate) {
+    out.Put("name", gate.name);
+    out.Put("stage", gate.stage);
+    out.Put("default", gate.is_on);
+    out.Put("effect", gate.effect);
+    out.Put("needs", gate.needs);
+  };
+  const auto write_release = [&](document::Encoder& out, const config::Release& release) {
+    out.Put("name", release.name);
+    out.Put("patch", release.patch);
+    out.Put("checked", release.checked);
+    out.PutList("gates", [&] {
+      for (const config::FeatureGate& gate : config::SwitchableGatesOf(release)) out.Write([&] { write_gate(out, gate); });
+    });
+  };
+  return Decode(document::JsonObject([&](document::Encoder& out) {
+    out.PutList("releases", [&] {
+      for (const config::Release& release : config::Releases()) out.Write([&] { write_release(out, release); });
+    });
+  }));
 }
 
 val WhyJson(const Run& run, const std::string& pod) {
@@ -167,7 +180,7 @@ EMSCRIPTEN_BINDINGS(schedlab) {
       .field("queued", &Progress::queued)
       .field("done", &Progress::done);
   emscripten::function("mayHoldObjects", &MayHoldObjects);
-  emscripten::function("releases", &Releases);
+  emscripten::function("releasesJson", &ReleasesJson);
   emscripten::class_<Run>("Run")
       .function("advance", &Advance)
       .function("resultJson", &ResultJson)

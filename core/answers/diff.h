@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -38,6 +39,7 @@ struct Standing {
 struct NamedBehaviour {
   std::string name;
   std::string description;
+  std::vector<std::string> feature_gates;  // Those that switch it, and that a side has set.
 };
 
 struct PodChange {
@@ -48,7 +50,7 @@ struct PodChange {
   std::optional<Standing> after;
   // Why a pod that moved did not take its old node, or why one gets no devices. Only the first few have one.
   std::string reason;
-  std::vector<NamedBehaviour> behaviours;  // Those that caused it, if the releases differ.
+  std::vector<NamedBehaviour> behaviours;  // Those that caused it, if the releases or their gates differ.
 };
 
 // In thousandths for cpu, and otherwise in whole units.
@@ -74,6 +76,7 @@ struct DiffSide {
   size_t preempted = 0;
   Footprint cluster;
   std::vector<Footprint> zones;
+  std::map<std::string, bool> feature_gates;
 };
 
 struct Diff {

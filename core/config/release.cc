@@ -20,6 +20,7 @@ constexpr auto kRows = std::to_array<Release>({
     {"1.34", "1.34.3"},
     {"1.35", "1.35.6"},
     {"1.36", "1.36.3"},
+    {"1.37", "1.37.0", /*checked=*/false},
 });
 constexpr std::string_view kDefault = "1.34";
 

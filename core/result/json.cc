@@ -133,6 +133,7 @@ void Encode(Encoder& out, const ClusterState& state) {
 void Encode(Encoder& out, const Result& result) {
   out.PutKind("Result");
   out.Put("kubernetes", result.kubernetes);
+  out.PutUnlessEmpty("featureGates", result.feature_gates, "Those that were set.");
   out.PutUnlessEmpty("provider", result.provider, "eks, gke, aks or openshift. Absent for plain Kubernetes.");
   out.Put("seed", result.seed);
   out.PutUnlessEmpty("legacy", result.legacy, "Present when a Policy or the legacy switch is in force.");

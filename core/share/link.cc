@@ -50,6 +50,10 @@ SharedScenario Read(Value root, std::string_view& wrong) {
   scenario.provider = optional(root, "provider", Type::kString).text();
   scenario.apply = optional(root, "apply", Type::kString).text();
   scenario.scheduler_only = document::IsTrue(optional(root, "schedulerOnly", Type::kBool).text());
+  for (const Value gate : optional(root, "featureGates", Type::kMap)) {
+    if (gate.type() != Type::kBool && wrong.empty()) wrong = "featureGates";
+    scenario.feature_gates[std::string(gate.key())] = document::IsTrue(gate.text());
+  }
   scenario.selected_pod = optional(root["selection"], "pod", Type::kString).text();
   // The result does not depend on it, so what is wrong in it is passed over.
   if (const Value view = root["view"]; view["name"].type() == Type::kString) {
@@ -110,6 +114,7 @@ RunOptions SharedScenario::Complete(RunOptions given) const {
   if (given.provider.empty()) given.provider = provider;
   if (given.apply.empty()) given.apply = apply;
   given.scheduler_only |= scheduler_only;
+  given.feature_gates.insert(feature_gates.begin(), feature_gates.end());
   return given;
 }
 
@@ -135,6 +140,7 @@ static void Encode(document::Encoder& out, const SharedScenario& scenario) {
   out.PutUnlessEmpty("provider", scenario.provider);
   out.PutUnlessEmpty("apply", scenario.apply);
   out.PutUnlessEmpty("schedulerOnly", scenario.scheduler_only);
+  out.PutUnlessEmpty("featureGates", scenario.feature_gates);
   if (!scenario.selected_pod.empty()) out.Put("selection", [&] { out.Put("pod", scenario.selected_pod); });
   out.Put("view", scenario.view);
   out.Put("files", scenario.files);

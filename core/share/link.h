@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -46,6 +47,7 @@ struct SharedScenario {
   std::string provider;
   std::string apply;
   bool scheduler_only = false;
+  std::map<std::string, bool> feature_gates;
 
   // `given`, and this scenario's for each option that it leaves at its default.
   RunOptions Complete(RunOptions given = {}) const;

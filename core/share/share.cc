@@ -58,6 +58,8 @@ Hidden HideScenario(const Run& run, share::Names& names, SharedScenario& scenari
   scenario.config_map = hider.HideText(scenario.config_map, "namespacedName");
   scenario.provider = hider.HideText(scenario.provider, "keyword");
   scenario.apply = hider.HideText(scenario.apply, "keyword");
+  for (const auto& [name, is_on] : std::exchange(scenario.feature_gates, {}))
+    scenario.feature_gates[hider.HideText(name, "word")] = is_on;
   Hidden hidden = hider.hidden();
   hidden.folders = folders;
   return hidden;
@@ -88,7 +90,8 @@ SharedScenario ScenarioOf(const Run& run) {
                           .config_map = options.config_map,
                           .provider = options.provider,
                           .apply = options.apply,
-                          .scheduler_only = options.scheduler_only};
+                          .scheduler_only = options.scheduler_only,
+ .feature_gates = options.feature_gates};
   for (const auto& manifest : input.manifests) {
     scenario.files.push_back({AsText(manifest->source().name()), AsText(manifest->source().text())});
   }

@@ -43,19 +43,6 @@ void CheckTaints(const api::Node& node, Diagnostics& diagnostics) {
   }
 }
 
-// `owner` is the pod itself, or the workload whose template it is.
-void CheckPod(const api::Pod& pod, const api::ObjectMeta& owner, std::string_view subject,
-              Diagnostics& diagnostics) {
-  if (!pod.node_name.empty() || pod.spec->resource_claims.empty()) return;
-  diagnostics.push_back(
-      owner.Doubt(Sway::kWorse, "not-modelled",
-                  fmt::format("{} has resource claims, which are not modelled: it is scheduled "
-                              "as if every node had the devices",
-                              subject),
-                  "spec.resourceClaims"));
-  diagnostics.back().position = document::Nearest(pod.metadata.origin, "spec.resourceClaims").position();
-}
-
 // Every namespace has a service account, so a dump without any was made without the kinds that came with
 // them.
 void NoteWhatDumpLacks(const Input& input, Diagnostics& diagnostics) {
@@ -85,14 +72,8 @@ void NoteWhatDumpLacks(const Input& input, Diagnostics& diagnostics) {
 void ReportUnmodelled(const api::Objects& objects, const config::Release& release, Diagnostics& diagnostics) {
   ReportReleaseFields(objects, release, diagnostics);
   WarnOfHugeAmounts(objects, diagnostics);
-  for (const auto& pod : objects.All<api::Pod>()) {
-    if (!pod->spec->resource_claims.empty())
-      CheckPod(*pod, pod->metadata, "pod " + api::Mention(pod->metadata.Key(), api::IsNamespacedName),
-               diagnostics);
-  }
   bool noted = false;
   for (const auto& workload : objects.All<api::Workload>()) {
-    CheckPod(*workload->pod_template, workload->metadata, workload->Name(), diagnostics);
     if (!workload->metadata.labels.Has("kueue.x-k8s.io/queue-name") || std::exchange(noted, true)) continue;
     diagnostics.push_back(
         workload->metadata.Diagnose(Severity::kNote, "not-modelled",

@@ -34,6 +34,7 @@ Scenario ReadScenario(Value value, Diagnostics& diagnostics) {
               "kind",
               "metadata",
               {"kubernetes", scenario.kubernetes},
+              "featureGates",
               {"seed", scenario.seed},
               {"legacy", scenario.legacy},
               {"schedulerOnly", scenario.scheduler_only},
@@ -104,7 +105,8 @@ Input LoadInput(Manifests manifests, const RunOptions& options) {
     for (const auto& [kind, count] : manifest->skipped) input.skipped[kind] += count;
   }
 
-  const Scenario scenario = ReadScenario(Last(scenarios, diagnostics), diagnostics);
+  const Value written = Last(scenarios, diagnostics);
+  const Scenario scenario = ReadScenario(written, diagnostics);
   input.steps = ReadSteps(scenario.steps, nullptr, diagnostics);
   input.default_namespace = options.default_namespace;
   input.legacy = options.legacy || scenario.legacy;
@@ -114,6 +116,8 @@ Input LoadInput(Manifests manifests, const RunOptions& options) {
   const config::Release* release =
       ChooseRelease(options.kubernetes, scenario.kubernetes, input.objects, diagnostics);
   config::Release in_force = release != nullptr ? *release : config::DefaultRelease();
+  const bool has_gates = ChooseGates(options.feature_gates, written, in_force, input);
+  if (has_gates) in_force = WithGates(in_force, input.feature_gates);
   for (const config::Behaviour behaviour : options.switched) in_force = Switched(in_force, behaviour);
   input.release = std::make_shared<const config::Release>(in_force);
 
@@ -128,7 +132,7 @@ Input LoadInput(Manifests manifests, const RunOptions& options) {
   ChooseConfiguration(
       options.config_map.empty() ? scenario.config_map : ConfigMapReference{options.config_map}, of_provider,
       options.default_namespace, input);
-  if (release == nullptr) input.configuration.reset();
+  if (release == nullptr || !has_gates) input.configuration.reset();
 
   input.admitted =
       apiserver::Admit(input.objects, options.default_namespace, diagnostics, in_force, input.settings);

@@ -10,6 +10,7 @@
 #include "api/manifest.h"
 #include "apiserver/admit.h"
 #include "config/configuration.h"
+#include "config/feature_gates.h"
 #include "simulation/options.h"
 #include "simulation/steps/step.h"
 
@@ -23,6 +24,7 @@ struct Input {
   Manifests embedded;                              // Or into these, which were read from a ConfigMap.
   std::vector<const api::DecodedObject*> objects;  // In the order in which they are applied.
   std::shared_ptr<const config::Release> release;
+  config::GateSettings feature_gates;  // The release has them already.
   uint32_t seed = 1;
   std::string default_namespace;
   bool legacy = false;                                 // By the switch, or by a Policy.

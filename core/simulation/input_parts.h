@@ -21,6 +21,10 @@ const config::Release* ChooseRelease(std::string_view option, document::Value in
                                      std::span<const api::DecodedObject* const> objects,
                                      Diagnostics& diagnostics);
 
+// Sets input.feature_gates: the Scenario's, and over those the option's. Returns false if any is refused.
+bool ChooseGates(const config::GateSettings& option, document::Value scenario, const config::Release& release,
+                 Input& input);
+
 // A provider's own object for the scheduler's settings.
 struct ProviderObject {
   document::Value value;  // Absent if the input has none that the provider reads.

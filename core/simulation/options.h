@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -60,6 +61,8 @@ struct RunOptions {
   // For the library's own answers, which edit a dump: what a run of the dump as it was has learnt. That run
   // must outlive this one.
   std::shared_ptr<const apiserver::LearntWebhooks> webhooks;
+  // By Kubernetes' names. Each takes the place of the Scenario's setting for that gate.
+  std::map<std::string, bool> feature_gates;
 };
 
 }  // namespace schedlab

@@ -115,9 +115,12 @@ class FieldChecker {
   void Dropped(Behaviour behaviour, const api::ObjectMeta& metadata, std::string field,
                std::string_view what) {
     if (!reported_.insert(behaviour).second) return;
-    std::string message =
-        fmt::format("{}: Kubernetes {} ignores {}, here and in any other object; that changes in {}", field,
-                    release_.name, what, config::InfoOf(behaviour).since);
+    const std::string_view since = config::InfoOf(behaviour).since;
+    const std::vector<std::string_view> gates = config::GatesBehind(behaviour, release_);
+    const bool comes_later = since != config::kNoRelease && config::IsOlder(release_.name, since);
+    std::string message = fmt::format(
+        "{}: Kubernetes {} ignores {}, here and in any other object; that changes {}", field, release_.name, what,
+        comes_later || gates.empty() ? fmt::format("in {}", since) : fmt::format("with the feature gate {}", gates[0]));
     diagnostics_.push_back(
         metadata.Diagnose(Severity::kWarning, "disabled-field", std::move(message), std::move(field)));
   }
@@ -151,14 +154,12 @@ void ReportReleaseFields(const api::Objects& objects, const config::Release& rel
 
 void ReportReleaseLimits(const Input& input, Diagnostics& diagnostics) {
   const config::Release& release = *input.release;
-  if (release.Has(Behaviour::kExtendedResourcesByDevices) && input.skipped.contains("DeviceClass")) {
+  if (!release.checked) {
     diagnostics.push_back(
-        {.severity = Severity::kWarning,
-         .code = "not-modelled",
-         .message =
-             fmt::format("in Kubernetes {} a DeviceClass can supply an extended resource, and devices are "
-                         "not modelled: a pod fits here only where the node lists the resource",
-                         release.name)});
+        {.severity = Severity::kNote,
+         .code = "unchecked-release",
+         .message = fmt::format("Kubernetes {} is modelled from its release notes: no real scheduler has checked it yet",
+                                release.name)});
   }
   if (!release.Has(Behaviour::kOpportunisticBatching) || !input.configuration ||
       !input.configuration->extenders.empty()) {

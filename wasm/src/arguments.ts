@@ -25,6 +25,13 @@ export function checkUint32(what: string, value: number): number {
   return value;
 }
 
+export function checkGates(gates: Record<string, boolean>): [string, boolean][] {
+  if (typeof gates !== "object" || gates === null || Array.isArray(gates)) {
+    throw new TypeError("featureGates must be an object");
+  }
+  return Object.entries(gates).map(([name, value]) => [name, checkBoolean("each of featureGates", value)]);
+}
+
 function checkStrings(what: string, values: readonly string[]): string[] {
   if (!Array.isArray(values)) throw new TypeError(`${what} must be an array`);
   return values.map((value) => checkString(`each of ${what}`, value));

@@ -1,4 +1,4 @@
-import { checkBoolean, checkString, checkUint32, toBytes } from "./arguments.js";
+import { checkBoolean, checkGates, checkString, checkUint32, toBytes } from "./arguments.js";
 import { type Instantiate, load } from "./load.js";
 import { type Siblings, wrapRun } from "./run.js";
 import { isShared, makeShare, openShared } from "./share.js";
@@ -16,7 +16,7 @@ export async function createWorkspace(options?: { instantiate?: Instantiate }): 
   const native = new module.Workspace();
   const siblings: Siblings = new WeakMap();
   return {
-    releases: () => module.releases(),
+    releases: () => JSON.parse(module.releasesJson()).releases,
     setFiles(files) {
       native.setFiles(
         files.map(({ name, text }) => ({ name: checkString("name", name), bytes: toBytes(text) })),
@@ -31,6 +31,7 @@ export async function createWorkspace(options?: { instantiate?: Instantiate }): 
       provider = "",
       apply = "",
       schedulerOnly = false,
+      featureGates = {},
       legacy = false,
       metrics = false,
     } = {}) {
@@ -43,6 +44,7 @@ export async function createWorkspace(options?: { instantiate?: Instantiate }): 
           provider: checkString("provider", provider),
           apply: checkString("apply", apply),
           schedulerOnly: checkBoolean("schedulerOnly", schedulerOnly),
+          featureGates: checkGates(featureGates),
           legacy: checkBoolean("legacy", legacy),
           metrics: checkBoolean("metrics", metrics),
           ...(seed !== undefined && { seed: checkUint32("seed", seed) }),

@@ -49,6 +49,8 @@ export interface RunOptions {
   apply?: string;
   /** Asks what the scheduler says of the cluster as it stands, and not how things end. */
   schedulerOnly?: boolean;
+  /** By Kubernetes' names. Each takes the place of the Scenario's setting for that gate. */
+  featureGates?: Record<string, boolean>;
   /** Makes removed plugins and old configurations available. A Scenario or a Policy can do so too. */
   legacy?: boolean;
   /** Turns on `Run.metrics`. */
@@ -95,6 +97,20 @@ export interface Release {
   name: string;
   /** The patch release that it follows, such as "1.34.3". */
   patch: string;
+  /** Whether a real scheduler has checked it. */
+  checked: boolean;
+  /** The feature gates that schedlab models, and that it lets one set either way. */
+  gates: FeatureGate[];
+}
+
+export interface FeatureGate {
+  name: string;
+  stage: "Alpha" | "Beta" | "GA" | "Deprecated";
+  default: boolean;
+  /** What holds while it is on. */
+  effect: string;
+  /** The gates without which it may not be on. */
+  needs: string[];
 }
 
 /** The files, kept in parsed form from one run to the next. */

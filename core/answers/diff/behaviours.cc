@@ -104,6 +104,26 @@ std::vector<PodChange*> Unexplained(std::vector<PodChange>& changes) {
 
 }  // namespace
 
+void NameGates(const simulation::Input& before, const simulation::Input& after, std::vector<PodChange>& changes) {
+  std::map<std::string_view, std::set<std::string>> by_behaviour;
+  for (const simulation::Input* side : {&before, &after}) {
+    if (side->feature_gates.empty()) continue;
+    const std::vector<config::FeatureGate> gates = config::SwitchableGatesOf(*side->release);
+    const config::Release& by_default = *config::FindRelease(side->release->name);
+    for (const config::BehaviourInfo& info : config::Behaviours()) {
+      if (side->release->Has(info.behaviour) == by_default.Has(info.behaviour)) continue;
+      for (const std::string_view name : config::GatesBehind(info.behaviour, by_default)) {
+        const config::FeatureGate& gate = *std::ranges::find(gates, name, &config::FeatureGate::name);
+        if (gate.IsOn(side->feature_gates) != gate.is_on) by_behaviour[info.name].emplace(name);
+      }
+    }
+  }
+  for (PodChange& change : changes) {
+    for (NamedBehaviour& one : change.behaviours)
+      one.feature_gates.assign(by_behaviour[one.name].begin(), by_behaviour[one.name].end());
+  }
+}
+
 bool NameBehaviours(const config::Release& before, const config::Release& after, const SecondSide& side,
                     const OnProgress& on_progress, std::vector<PodChange>& changes) {
   std::vector<Behaviour> differing;

@@ -98,7 +98,7 @@ Footprint Measure(const cluster::Cluster& cluster, std::string zone, const std::
 }
 
 DiffSide Describe(const Run& run, const Result& result, const answers::Roster& roster) {
-  DiffSide side{result.kubernetes, result.seed};
+  DiffSide side{.kubernetes = result.kubernetes, .seed = result.seed, .feature_gates = result.feature_gates};
   for (const auto& [owner, pods] : roster)
     side.unplaced += std::ranges::count_if(pods, [](const Standing& pod) { return pod.node.empty(); });
   side.preempted = answers::VictimsSince(*run.simulation(), 0).size();
@@ -189,7 +189,7 @@ void AddCaveats(const Run& before, const Run& after, Diff& diff) {
          "the scheduler scores only a sample of these nodes, and the two sides list other "
          "nodes or list them in another order, so some pods may have moved for that alone"});
   }
-  const bool other_scheduler = diff.before->kubernetes != diff.after->kubernetes ||
+  const bool other_scheduler = before.input().release->behaviours != after.input().release->behaviours ||
                                before.EffectiveConfiguration() != after.EffectiveConfiguration();
   if (const size_t bound = NeverScheduled(*after.simulation()); other_scheduler && bound > 0) {
     diff.diagnostics.push_back(
@@ -259,6 +259,7 @@ std::optional<Diff> Compare(const Workspace& before, const RunOptions& before_op
                                diff.changes)) {
     return std::nullopt;
   }
+  answers::NameGates(first.input(), second.input(), diff.changes);
   AddReasons(second, diff.changes);
   AddCaveats(first, second, diff);
   return diff;

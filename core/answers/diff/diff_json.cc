@@ -16,6 +16,7 @@ static void Encode(Encoder& out, const Standing& standing) {
 static void Encode(Encoder& out, const NamedBehaviour& behaviour) {
   out.Put("name", behaviour.name);
   out.Put("description", behaviour.description);
+  out.PutUnlessEmpty("featureGates", behaviour.feature_gates, "Those that switch it, and that a side has set.");
 }
 
 static void Encode(Encoder& out, const PodChange& change) {
@@ -46,6 +47,7 @@ static void Encode(Encoder& out, const Footprint& footprint) {
 
 static void Encode(Encoder& out, const DiffSide& side) {
   out.Put("kubernetes", side.kubernetes);
+  out.PutUnlessEmpty("featureGates", side.feature_gates);
   out.Put("seed", side.seed);
   out.Put("unplaced", side.unplaced);
   out.Put("preempted", side.preempted);

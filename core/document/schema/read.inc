@@ -97,7 +97,7 @@ TypeMeta apiVersion:apiVersion kind:word
 NodePool apiVersion:apiVersion kind:word metadata:ObjectMeta count:int zones:[]labelValue allocatable:{}quantity
   labels:{}labelValue taints:[]Taint
 Scenario apiVersion:apiVersion kind:word metadata:Identity kubernetes:version seed:int configMap:namespacedName
-  steps:[]Step legacy:token schedulerOnly:token provider:keyword apply:keyword
+  steps:[]Step legacy:token schedulerOnly:token featureGates:{}token provider:keyword apply:keyword
 Step apply:objects delete:Target scale:Target restart:Target cordon:Target uncordon:Target drain:Target taint:Target
   label:Target addNodes:AddNodes fail:Target wait:duration expect:Target
 Target node:name|[]name|{}labelValue|LabelSelector nodes:name|[]name|{}labelValue|LabelSelector pod:name
