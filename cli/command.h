@@ -19,8 +19,8 @@ inline constexpr int kExitUnknown = 3;
 struct Option {
   // A bool is a flag. A list takes one value each time it is given, and options that share a list fill it in
   // the order of the command line. A map is of feature gates.
-  using Target =
-      std::variant<bool*, std::string*, uint32_t*, std::optional<uint32_t>*, std::vector<std::string>*, std::map<std::string, bool>*>;
+  using Target = std::variant<bool*, std::string*, uint32_t*, std::optional<uint32_t>*,
+                              std::vector<std::string>*, std::map<std::string, bool>*>;
 
   std::string names;  // "-o,--output", or "FILE" for a positional argument.
   Target target;      // What it holds beforehand is shown as the default.

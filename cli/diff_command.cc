@@ -77,7 +77,8 @@ std::string BehavioursToText(const std::vector<PodChange>& changes) {
   std::map<std::pair<std::string, std::string_view>, size_t> counts;
   for (const PodChange& change : changes) {
     for (const auto& [name, description, gates] : change.behaviours)
-      ++counts[{gates.empty() ? name : fmt::format("{}, by {}", name, fmt::join(gates, " and ")), description}];
+      ++counts[{gates.empty() ? name : fmt::format("{}, by {}", name, fmt::join(gates, " and ")),
+                description}];
   }
   std::string text;
   for (const auto& [behaviour, count] : counts)
@@ -245,7 +246,8 @@ class DiffCommand : public Command {
     void Declare(Usage& usage, const std::string& name) {
       usage.Add("--" + name, &paths, "A file or folder for the " + name + " side alone", "FILE");
       usage.Add("--" + name + "-kubernetes", &kubernetes, "The release of the " + name + " side", "RELEASE");
-      usage.Add("--" + name + "-feature-gates", &feature_gates, "Feature gates of the " + name + " side alone", "NAME=BOOL,...");
+      usage.Add("--" + name + "-feature-gates", &feature_gates,
+                "Feature gates of the " + name + " side alone", "NAME=BOOL,...");
     }
     bool given() const { return !paths.empty() || !kubernetes.empty() || !feature_gates.empty(); }
     std::vector<File> Read(Input& input, std::vector<File> shared, Diagnostics& diagnostics) {

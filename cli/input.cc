@@ -10,9 +10,12 @@ void Input::DeclareFiles(Usage& usage, bool required) {
       required;
   usage.Add("-f,--filename", &paths, "The same, as kubectl takes them", "FILE");
   usage.Add("-n,--namespace", &options.default_namespace, "The namespace of objects that name none", "NAME");
-  usage.Add("--kubernetes", &options.kubernetes, "The release: 1.31 to 1.36, or 1.37, which no real scheduler has checked yet (default: the nodes', or 1.34)",
+  usage.Add("--kubernetes", &options.kubernetes,
+            "The release: 1.31 to 1.36, or 1.37, which no real scheduler has checked yet (default: the "
+            "nodes', or 1.34)",
             "RELEASE");
-  usage.Add("--feature-gates", &options.feature_gates, "Kubernetes' feature gates, over those of the Scenario", "NAME=BOOL,...");
+  usage.Add("--feature-gates", &options.feature_gates,
+            "Kubernetes' feature gates, over those of the Scenario", "NAME=BOOL,...");
   usage.Add("--legacy", &options.legacy, "Accept removed plugins, alpha annotations, v1beta2 and v1beta3");
   usage.Add("--config-map", &options.config_map,
             "Take the scheduler's configuration from this ConfigMap of the input", "[NAMESPACE/]NAME");

@@ -12,6 +12,7 @@
 #include <variant>
 #include <vector>
 
+#include "api/field_error.h"
 #include "cli/commands.h"
 #include "cli/memory.h"
 #include "config/feature_gates.h"
@@ -72,7 +73,7 @@ class Subcommand {
   CLI::Option* Add(const Option& option, config::GateSettings& gates) {
     const auto parse = [&gates, flag = option.names](const std::string& text) {
       if (const auto fault = config::ParseGates(text, gates))
-        throw CLI::ValidationError(flag, fmt::format("expected NAME=true or NAME=false, but found {:?}", *fault));
+        throw CLI::ValidationError(flag, "expected NAME=true or NAME=false, but found " + api::Quote(*fault));
     };
     return parser_->add_option(option.names, CLI::callback_t(), option.help)->take_all()->each(parse);
   }

@@ -68,6 +68,26 @@ class WhatIfTest(unittest.TestCase):
         self.assertRegex(text, r"\nNoLongerFits +default +web-\S+ +general-\d +Unschedulable +pod-level-resources\n")
         self.assertIn("\npod-level-resources (1 change): A pod's own spec.resources counts", text)
 
+    def test_diff_of_two_sets_of_gates_names_the_gate(self):
+        given = pool(2) + deployment("web", 1, 1) + "      resources: {requests: {cpu: 5}}\n"
+        flags = ["--feature-gates", "PodLevelResources=false", "--after-feature-gates", "PodLevelResources=True"]
+        self.assertIn("\npod-level-resources, by PodLevelResources (1", schedlab("diff", "-", *flags, text=given).stdout)
+        diff = json.loads(schedlab("diff", "-", *flags, "-o", "json", text=given).stdout)
+        self.assertEqual(diff["before"]["featureGates"], {"PodLevelResources": False})
+        self.assertEqual(diff["changes"][0]["behaviours"][0]["featureGates"], ["PodLevelResources"])
+
+    def test_a_link_keeps_the_gates_of_the_flag_and_of_the_scenario(self):
+        scenario = "---\n{apiVersion: schedlab/v1, kind: Scenario, featureGates: {DRADeviceTaints: true}}\n"
+        flags = ["--feature-gates", "PodLevelResources=false", "--hide", "names"]
+        link = schedlab("share", "-", *flags, text=pool(1) + scenario).stdout.strip()
+        result = json.loads(self.output("run", link, "-o", "json"))
+        self.assertEqual(result["featureGates"], {"DRADeviceTaints": True, "PodLevelResources": False})
+
+    def test_a_malformed_gate_is_named(self):
+        done = schedlab("run", "-", "--feature-gates", "DRADeviceTaints", text=pool(1))
+        self.assertEqual(done.returncode, 2)
+        self.assertIn('expected NAME=true or NAME=false, but found "DRADeviceTaints"', done.stderr)
+
     def test_diff_of_two_seeds_has_no_effect(self):
         seed = self.file("{apiVersion: schedlab/v1, kind: Scenario, seed: 7}")
         self.assertIn(

@@ -60,7 +60,8 @@ Run Start(const Workspace& workspace, const val& given) {
     options.provider = given["provider"].as<std::string>();
     options.apply = given["apply"].as<std::string>();
     options.scheduler_only = given["schedulerOnly"].isTrue();
-    for (const val& gate : given["featureGates"]) options.feature_gates[gate[0].as<std::string>()] = gate[1].isTrue();
+    for (const val& gate : given["featureGates"])
+      options.feature_gates[gate[0].as<std::string>()] = gate[1].isTrue();
     options.legacy = given["legacy"].isTrue();
     if (given["metrics"].isTrue())
       options.metrics_clock = [] { return static_cast<int64_t>(emscripten_get_now() * 1e6); };
@@ -105,12 +106,14 @@ val ReleasesJson() {
     out.Put("patch", release.patch);
     out.Put("checked", release.checked);
     out.PutList("gates", [&] {
-      for (const config::FeatureGate& gate : config::SwitchableGatesOf(release)) out.Write([&] { write_gate(out, gate); });
+      for (const config::FeatureGate& gate : config::SwitchableGatesOf(release))
+        out.Write([&] { write_gate(out, gate); });
     });
   };
   return Decode(document::JsonObject([&](document::Encoder& out) {
     out.PutList("releases", [&] {
-      for (const config::Release& release : config::Releases()) out.Write([&] { write_release(out, release); });
+      for (const config::Release& release : config::Releases())
+        out.Write([&] { write_release(out, release); });
     });
   }));
 }

@@ -1,4 +1,4 @@
-add_executable(schedlab_generate kinds.cc main.cc typescript.cc)
+add_executable(schedlab_generate gates.cc kinds.cc main.cc typescript.cc)
 compile_as_one(schedlab_generate)
 target_include_directories(schedlab_generate PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/conformance)
 compile_unoptimized(schedlab_generate)

@@ -9,6 +9,9 @@ namespace schedlab::generate {
 std::string KindsPage();
 std::string KindsInTypeScript();
 
+// The feature gates that are modelled, by release.
+std::string GatesTable();
+
 // The types of all answers and questions.
 std::string AnswersInTypeScript();
 

@@ -40,6 +40,8 @@ std::map<fs::path, std::string> WantedFiles() {
     if (path.extension() == ".md") files[path] = WithDumpCommand(Contents(path));
   }
   files["docs/kinds.md"] = KindsPage() + "\n<!-- " + notice + " -->\n";
+  std::string& gates = files["docs/feature-gates.md"];
+  gates = gates.substr(0, gates.find("<!-- ")) + "<!-- " + notice + " -->\n\n" + GatesTable();
   files["wasm/src/answers.generated.ts"] = "// " + notice + "\n" + AnswersInTypeScript();
   files["web/src/kinds.generated.ts"] = "// " + notice + "\n" + KindsInTypeScript();
   return files;

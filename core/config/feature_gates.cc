@@ -22,7 +22,8 @@ struct GateRow {
   std::string_view until;
 
   bool HoldsIn(const Release& release) const {
-    return (since.empty() || !IsOlder(release.name, since)) && (until.empty() || !IsOlder(until, release.name));
+    return (since.empty() || !IsOlder(release.name, since)) &&
+           (until.empty() || !IsOlder(until, release.name));
   }
 };
 
@@ -78,8 +79,8 @@ std::optional<FeatureGate> ReadGate(std::string_view line, const Release& releas
     const std::string_view other = document::Take(since, '@');
     if (!IsOlder(release.name, since)) gate.needs.push_back(other);
   }
-  const auto row =
-      std::ranges::find_if(kGateRows, [&](const GateRow& one) { return one.gate == name && one.HoldsIn(release); });
+  const auto row = std::ranges::find_if(
+      kGateRows, [&](const GateRow& one) { return one.gate == name && one.HoldsIn(release); });
   if (row != kGateRows.end()) gate.effect = InfoOf(row->behaviour).description;
   return gate;
 }
@@ -93,7 +94,8 @@ std::string_view WithoutSpaces(std::string_view text) {
 
 bool FeatureGate::IsOn(const GateSettings& settings) const {
   auto set = settings.find(std::string(name));
-  if (set == settings.end() && (stage == "Alpha" || stage == "Beta")) set = settings.find("All" + std::string(stage));
+  if (set == settings.end() && (stage == "Alpha" || stage == "Beta"))
+    set = settings.find("All" + std::string(stage));
   return set != settings.end() ? set->second : is_on;
 }
 
@@ -115,7 +117,8 @@ std::vector<std::string_view> GatesBehind(Behaviour behaviour, const Release& re
   const std::vector<FeatureGate> gates = SwitchableGatesOf(release);
   std::vector<std::string_view> names;
   for (const GateRow& row : kGateRows) {
-    if (row.behaviour == behaviour && row.HoldsIn(release) && std::ranges::count(gates, row.gate, &FeatureGate::name) > 0)
+    if (row.behaviour == behaviour && row.HoldsIn(release) &&
+        std::ranges::count(gates, row.gate, &FeatureGate::name) > 0)
       names.push_back(row.gate);
   }
   return names;

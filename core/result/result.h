@@ -132,8 +132,8 @@ struct Result {
   bool legacy = false;
   std::vector<WorkloadResult> workloads;
   std::vector<StepResult> steps;
-  std::optional<std::vector<Event>> events;  // For a caller to fill in from Run::Events.
-  std::string provider;                      // Empty for none.
+  std::optional<std::vector<Event>> events;   // For a caller to fill in from Run::Events.
+  std::string provider;                       // Empty for none.
   std::map<std::string, bool> feature_gates;  // Those that were set.
 };
 

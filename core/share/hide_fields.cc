@@ -91,7 +91,8 @@ void Hider::HideMember(Value map, const std::optional<Shape>& shape, Value membe
   if (type == "DeviceCapacity" && member.type() < Type::kList) type = "quantity";  // As v1alpha3 has it.
   std::string shown(key);
   if (is_entry) {
-    shown = IsOfDevices(place.kind) ? HideDeviceKey(key) : HideText(key, map.key() == "featureGates" ? "word" : "labelKey");
+    shown = IsOfDevices(place.kind) ? HideDeviceKey(key)
+                                    : HideText(key, map.key() == "featureGates" ? "word" : "labelKey");
   } else if (!container.empty()) {
     shown.replace(key.size() - container.size(), container.size(), HideText(container, "name"));
     type = "securityTerm";

@@ -91,7 +91,7 @@ SharedScenario ScenarioOf(const Run& run) {
                           .provider = options.provider,
                           .apply = options.apply,
                           .scheduler_only = options.scheduler_only,
- .feature_gates = options.feature_gates};
+                          .feature_gates = options.feature_gates};
   for (const auto& manifest : input.manifests) {
     scenario.files.push_back({AsText(manifest->source().name()), AsText(manifest->source().text())});
   }

@@ -33,7 +33,8 @@ class GateChecker {
   void CheckSetting(const std::string& name, bool is_on) {
     const FeatureGate* gate = Find(name);
     if (name == "AllAlpha" || name == "AllBeta") {
-      Report(Severity::kWarning, name, name + " also sets gates that schedlab does not model; those keep their defaults here");
+      Report(Severity::kWarning, name,
+             name + " also sets gates that schedlab does not model; those keep their defaults here");
     } else if (gate == nullptr) {
       Report(Severity::kError, name,
              fmt::format("unrecognized feature gate: {}{}", api::Mention(name, api::IsWord), Advise(name)));
@@ -41,24 +42,26 @@ class GateChecker {
       return;
     } else if (gate->locked) {
       Report(Severity::kError, name,
-             fmt::format("cannot set feature gate {} to {}, feature is locked to {} in Kubernetes {}", name, is_on,
-                         gate->is_on, release_.name));
+             fmt::format("cannot set feature gate {} to {}, feature is locked to {} in Kubernetes {}", name,
+                         is_on, gate->is_on, release_.name));
     } else if (gate->effect.empty()) {
       Report(Severity::kWarning, name,
-             fmt::format("the feature gate {} is not modelled for Kubernetes {}, so this answer is for {}={}", name,
-                         release_.name, name, gate->is_on));
+             fmt::format("the feature gate {} is not modelled for Kubernetes {}, so this answer is for {}={}",
+                         name, release_.name, name, gate->is_on));
     }
   }
 
   std::string Advise(std::string_view name) const {
     std::vector<std::string_view> having;
     for (const config::Release& release : config::Releases()) {
-      if (std::ranges::count(config::GatesOf(release), name, &FeatureGate::name) > 0) having.push_back(release.name);
+      if (std::ranges::count(config::GatesOf(release), name, &FeatureGate::name) > 0)
+        having.push_back(release.name);
     }
     if (!having.empty()) {
       return config::IsOlder(release_.name, having.front())
                  ? fmt::format("; it comes in Kubernetes {}, and this is {}", having.front(), release_.name)
-                 : fmt::format("; it was last in Kubernetes {}, and this is {}", having.back(), release_.name);
+                 : fmt::format("; it was last in Kubernetes {}, and this is {}", having.back(),
+                               release_.name);
     }
     std::vector<std::string_view> names;
     names.reserve(gates_.size());
@@ -76,15 +79,17 @@ class GateChecker {
     if (off.empty()) return;
     const std::string name(gate.name);
     Report(Severity::kError, input_.feature_gates.contains(name) ? name : std::string(off.front()),
-           fmt::format("{} is enabled, but depends on features that are disabled: [{}]", name, fmt::join(off, " ")));
+           fmt::format("{} is enabled, but depends on features that are disabled: [{}]", name,
+                       fmt::join(off, " ")));
   }
 
   void Report(Severity severity, const std::string& name, std::string message) {
     passed_ &= severity != Severity::kError;
-    input_.diagnostics.push_back({.severity = severity,
-                                  .code = severity == Severity::kError ? "feature-gate" : "not-modelled",
-                                  .message = std::move(message),
-                                  .position = option_.contains(name) ? Position() : in_scenario_[name].position()});
+    input_.diagnostics.push_back(
+        {.severity = severity,
+         .code = severity == Severity::kError ? "feature-gate" : "not-modelled",
+         .message = std::move(message),
+         .position = option_.contains(name) ? Position() : in_scenario_[name].position()});
   }
 
   const config::GateSettings& option_;

@@ -5,7 +5,9 @@
 namespace schedlab::test {
 namespace {
 
-std::string Gates(const std::string& gates) { return Doc("schedlab/v1", "Scenario", "featureGates: {" + gates + "}"); }
+std::string Gates(const std::string& gates) {
+  return Doc("schedlab/v1", "Scenario", "featureGates: {" + gates + "}");
+}
 
 // It fits only where a pod's own resources are dropped.
 std::string PodOfItsOwnSize() { return Node("a") + Pod("p", {.spec = "resources: {requests: {cpu: 5}}"}); }
@@ -19,11 +21,14 @@ std::vector<std::string> FaultsOf(const std::string& gates, const std::string& r
 TEST(FeatureGates, AReleaseIsItsDefaultGates) {
   for (const config::Release& release : config::Releases()) {
     config::GateSettings defaults;
-    for (const config::FeatureGate& gate : config::GatesOf(release)) defaults[std::string(gate.name)] = gate.is_on;
+    for (const config::FeatureGate& gate : config::GatesOf(release))
+      defaults[std::string(gate.name)] = gate.is_on;
     const config::Release gated = WithGates(release, defaults);
     for (const config::BehaviourInfo& info : config::Behaviours())
-      EXPECT_EQ(gated.Has(info.behaviour), release.Has(info.behaviour)) << info.name << " in " << release.name;
-    EXPECT_THAT(DiagnosticsOf(Attempt(Node("a"), {.kubernetes = std::string(release.name), .feature_gates = defaults})),
+      EXPECT_EQ(gated.Has(info.behaviour), release.Has(info.behaviour))
+          << info.name << " in " << release.name;
+    EXPECT_THAT(DiagnosticsOf(
+                    Attempt(Node("a"), {.kubernetes = std::string(release.name), .feature_gates = defaults})),
                 SizeIs(release.checked ? 0 : 1));
   }
 }
@@ -31,10 +36,12 @@ TEST(FeatureGates, AReleaseIsItsDefaultGates) {
 TEST(FeatureGates, TheOptionOverridesTheScenarioGateByGate) {
   const std::string scenario = Gates("PodLevelResources: false, DRADeviceTaints: true") + PodOfItsOwnSize();
   EXPECT_EQ(PodOf(Schedule(scenario), "p").status, PodOutcome::kScheduled);
-  EXPECT_THAT(DiagnosticsOf(Schedule(scenario)), ElementsAre(EndsWith("with the feature gate PodLevelResources")));
+  EXPECT_THAT(DiagnosticsOf(Schedule(scenario)),
+              ElementsAre(EndsWith("with the feature gate PodLevelResources")));
   const Result overridden = Schedule(scenario, {.feature_gates = {{"PodLevelResources", true}}});
   EXPECT_EQ(PodOf(overridden, "p").status, PodOutcome::kUnschedulable);
-  EXPECT_THAT(overridden.feature_gates, ElementsAre(Pair("DRADeviceTaints", true), Pair("PodLevelResources", true)));
+  EXPECT_THAT(overridden.feature_gates,
+              ElementsAre(Pair("DRADeviceTaints", true), Pair("PodLevelResources", true)));
 }
 
 TEST(FeatureGates, AllOfAStageAreSetButThoseThatAreNamed) {
@@ -49,8 +56,10 @@ TEST(FeatureGates, WhatKubernetesRefusesIsRefusedAtItsPlace) {
   EXPECT_THAT(FaultsOf("dradevicetaints: true"),
               ElementsAre("2:58 error feature-gate: unrecognized feature gate: dradevicetaints; did you mean "
                           "DRADeviceTaints?"));
-  EXPECT_THAT(FaultsOf("DRADeviceTaintRules: true"), ElementsAre(EndsWith("comes in Kubernetes 1.35, and this is 1.34")));
-  EXPECT_THAT(FaultsOf("PodDisruptionConditions: true"), ElementsAre(HasSubstr("was last in Kubernetes 1.33")));
+  EXPECT_THAT(FaultsOf("DRADeviceTaintRules: true"),
+              ElementsAre(EndsWith("comes in Kubernetes 1.35, and this is 1.34")));
+  EXPECT_THAT(FaultsOf("PodDisruptionConditions: true"),
+              ElementsAre(HasSubstr("was last in Kubernetes 1.33")));
   EXPECT_THAT(FaultsOf("SidecarContainers: false"), ElementsAre(HasSubstr("feature is locked to true")));
   EXPECT_THAT(FaultsOf("DRADeviceTaintRules: true", "1.35"),
               ElementsAre(EndsWith("depends on features that are disabled: [DRADeviceTaints]")));
@@ -58,11 +67,13 @@ TEST(FeatureGates, WhatKubernetesRefusesIsRefusedAtItsPlace) {
 }
 
 TEST(FeatureGates, OneThatIsNotModelledSaysSo) {
-  EXPECT_THAT(DiagnosticsOf(Schedule(Gates("GenericWorkload: true"), {.kubernetes = "1.35"})),
-              ElementsAre(HasSubstr("warning not-modelled: the feature gate GenericWorkload is not modelled")));
+  EXPECT_THAT(
+      DiagnosticsOf(Schedule(Gates("GenericWorkload: true"), {.kubernetes = "1.35"})),
+      ElementsAre(HasSubstr("warning not-modelled: the feature gate GenericWorkload is not modelled")));
   EXPECT_THAT(DiagnosticsOf(Schedule(Gates("DynamicResourceAllocation: true"), {.kubernetes = "1.33"})),
               ElementsAre(EndsWith("this answer is for DynamicResourceAllocation=false")));
-  EXPECT_THAT(DiagnosticsOf(Schedule(Gates("SidecarContainers: true, GracefulNodeShutdown: true"))), IsEmpty());
+  EXPECT_THAT(DiagnosticsOf(Schedule(Gates("SidecarContainers: true, GracefulNodeShutdown: true"))),
+              IsEmpty());
 }
 
 TEST(FeatureGates, AFlagIsReadAsKubeSchedulerReadsIt) {

@@ -118,9 +118,11 @@ class FieldChecker {
     const std::string_view since = config::InfoOf(behaviour).since;
     const std::vector<std::string_view> gates = config::GatesBehind(behaviour, release_);
     const bool comes_later = since != config::kNoRelease && config::IsOlder(release_.name, since);
-    std::string message = fmt::format(
-        "{}: Kubernetes {} ignores {}, here and in any other object; that changes {}", field, release_.name, what,
-        comes_later || gates.empty() ? fmt::format("in {}", since) : fmt::format("with the feature gate {}", gates[0]));
+    std::string message =
+        fmt::format("{}: Kubernetes {} ignores {}, here and in any other object; that changes {}", field,
+                    release_.name, what,
+                    comes_later || gates.empty() ? fmt::format("in {}", since)
+                                                 : fmt::format("with the feature gate {}", gates[0]));
     diagnostics_.push_back(
         metadata.Diagnose(Severity::kWarning, "disabled-field", std::move(message), std::move(field)));
   }
@@ -158,8 +160,9 @@ void ReportReleaseLimits(const Input& input, Diagnostics& diagnostics) {
     diagnostics.push_back(
         {.severity = Severity::kNote,
          .code = "unchecked-release",
-         .message = fmt::format("Kubernetes {} is modelled from its release notes: no real scheduler has checked it yet",
-                                release.name)});
+         .message = fmt::format(
+             "Kubernetes {} is modelled from its release notes: no real scheduler has checked it yet",
+             release.name)});
   }
   if (!release.Has(Behaviour::kOpportunisticBatching) || !input.configuration ||
       !input.configuration->extenders.empty()) {

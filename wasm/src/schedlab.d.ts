@@ -1,7 +1,7 @@
 // The module that Emscripten makes of the .cc files of this package.
 
 import type { SharedView } from "./share.js";
-import type { Progress, Release, RunOptions } from "./types.js";
+import type { Progress, RunOptions } from "./types.js";
 
 /** Returns false to cancel, and then the answer is undefined. */
 export type NativeProgress = (done: number, total: number) => boolean;
@@ -32,7 +32,7 @@ export interface NativeRun {
 export interface NativeWorkspace {
   setFiles(files: { name: string; bytes: Uint8Array }[]): void;
   putFile(name: string, bytes: Uint8Array): void;
-  start(options: RunOptions): NativeRun;
+  start(options: Omit<RunOptions, "featureGates"> & { featureGates: [string, boolean][] }): NativeRun;
 }
 
 export interface NativeOverview {
@@ -73,7 +73,7 @@ export default function start(hooks?: {
   NativeSharing &
     NativeOverview & {
       Workspace: new () => NativeWorkspace;
-      releases(): Release[];
+      releasesJson(): string;
       mayHoldObjects(bytes: Uint8Array): boolean;
     }
 >;

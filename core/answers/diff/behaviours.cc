@@ -104,7 +104,8 @@ std::vector<PodChange*> Unexplained(std::vector<PodChange>& changes) {
 
 }  // namespace
 
-void NameGates(const simulation::Input& before, const simulation::Input& after, std::vector<PodChange>& changes) {
+void NameGates(const simulation::Input& before, const simulation::Input& after,
+               std::vector<PodChange>& changes) {
   std::map<std::string_view, std::set<std::string>> by_behaviour;
   for (const simulation::Input* side : {&before, &after}) {
     if (side->feature_gates.empty()) continue;

@@ -16,7 +16,8 @@ static void Encode(Encoder& out, const Standing& standing) {
 static void Encode(Encoder& out, const NamedBehaviour& behaviour) {
   out.Put("name", behaviour.name);
   out.Put("description", behaviour.description);
-  out.PutUnlessEmpty("featureGates", behaviour.feature_gates, "Those that switch it, and that a side has set.");
+  out.PutUnlessEmpty("featureGates", behaviour.feature_gates,
+                     "Those that switch it, and that a side has set.");
 }
 
 static void Encode(Encoder& out, const PodChange& change) {

@@ -38,6 +38,7 @@ struct SecondSide {
 bool NameBehaviours(const config::Release& before, const config::Release& after, const SecondSide& side,
                     const OnProgress& on_progress, std::vector<PodChange>& changes);
 // Gives each of their behaviours the gates by which a side has switched it.
-void NameGates(const simulation::Input& before, const simulation::Input& after, std::vector<PodChange>& changes);
+void NameGates(const simulation::Input& before, const simulation::Input& after,
+               std::vector<PodChange>& changes);
 
 }  // namespace schedlab::answers
