@@ -37,7 +37,7 @@ TEST(ReportedCause, ThatIsNotModelledKeepsThePodWaiting) {
               ElementsAre(HasSubstr("reported-cause: pod default/p waits in the cluster")));
 
   EXPECT_TRUE(IsBelieved(Saying("Unschedulable", kForeign)));
-  EXPECT_TRUE(IsBelieved(Saying("Unschedulable", "0/1 nodes are available: 1 cannot allocate all claims.")));
+  EXPECT_FALSE(IsBelieved(Saying("Unschedulable", "0/1 nodes are available: 1 cannot allocate all claims.")));
   EXPECT_TRUE(IsBelieved(
       Saying("Unschedulable", "0/1 nodes are available: 1 Insufficient GPU Memory in one device.")));
   EXPECT_TRUE(IsBelieved(Saying("SchedulerError", R"(Post "http://hunter2/filter": connection refused)")));

@@ -29,7 +29,7 @@ TEST(ChooseRelease, WarnsOfAGuessOutsideTheTable) {
   EXPECT_EQ(old.kubernetes, "1.31");
   EXPECT_THAT(DiagnosticsOf(old),
               ElementsAre(AllOf(HasSubstr("warning unknown-release"), HasSubstr("v1.28.3"))));
-  EXPECT_EQ(Attempt(Kubelet("a", "v1.100.0")).kubernetes, "1.36");
+  EXPECT_EQ(Attempt(Kubelet("a", "v1.100.0")).kubernetes, "1.37");
 }
 
 TEST(ChooseRelease, AnswersForTheNearestWithAnErrorWhenAskedOutsideTheTable) {
