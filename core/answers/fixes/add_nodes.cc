@@ -109,9 +109,9 @@ void AddNodes(const Patient& patient, const framework::Cycle& cycle, cluster::No
     node.metadata.labels[api::kLabelZone] = "new-zone";
     differences.emplace_back("in a new zone");
   }
-  const simulation::Slices slices = plugins::MayUseDevices(cycle)
-                                        ? simulation::SlicesOf(cycle.cluster().store(), node.metadata.name)
-                                        : simulation::Slices();
+  simulation::Slices slices = plugins::MayUseDevices(cycle)
+                                  ? simulation::SlicesOf(cycle.cluster().store(), node.metadata.name)
+                                  : simulation::Slices();
   if (differences.empty() && !slices.empty()) {
     out.push_back(CopyWithDevices(patient, node.metadata.name, *document));
     return;
@@ -122,8 +122,16 @@ void AddNodes(const Patient& patient, const framework::Cycle& cycle, cluster::No
   }
   const std::string model =
       node.metadata.name + (differences.empty() ? "" : ", but " + framework::Listed(differences));
+  // The remedy may outlive the run that the slices were read in.
+  const auto kept = std::make_shared<document::Tree>();
+  for (api::Ref<api::ResourceSlice>& slice : slices) {
+    api::ResourceSlice head{.driver = slice->driver, .pool = slice->pool};
+    head.node_name = slice->node_name;
+    head.metadata.origin = kept->Copy({}, slice->metadata.origin);
+    slice = std::make_shared<const api::ResourceSlice>(std::move(head));
+  }
   const auto sized = [model, after = document->value, name = UnusedPoolName(patient, cycle.nodes()),
-                      members = PoolLike(node), slices](size_t size) {
+                      members = PoolLike(node), slices, kept](size_t size) {
     Change change{
         fmt::format("Add {} like {}", framework::Counted(size + 1, "node"), model),
         {{kAddAfter, after, "",

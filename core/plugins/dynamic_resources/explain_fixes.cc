@@ -27,7 +27,10 @@ class ClaimText {
   bool exists() const { return !documents_.empty(); }
   const Document& document() const { return documents_[0]; }
 
-  // `field` is below spec.devices.
+  // In these two, `field` is below spec.devices.
+  document::Value Written(std::string_view field) const {
+    return document::Nearest(document().value, PathIn(document(), field));
+  }
   std::vector<Operation> Edit(Operation::Kind kind, std::string_view field,
                               const std::string& value = "") const {
     std::vector<Operation> operations;
@@ -40,9 +43,7 @@ class ClaimText {
   std::string FieldOf(const Demand& demand, const Slot& slot) const {
     const std::string request = fmt::format("requests[{}]", demand.requests[slot.request].position);
     if (slot.subrequest) return fmt::format("{}.firstAvailable[{}]", request, *slot.subrequest);
-    return document::Nearest(document().value, PathIn(document(), request))["exactly"].exists()
-               ? request + ".exactly"
-               : request;
+    return Written(request)["exactly"].exists() ? request + ".exactly" : request;
   }
 
  private:
@@ -67,7 +68,8 @@ class Mender {
     if (inquest.outcome == Search::Outcome::kFailed) ConsiderFailure(inquest.failure);
     for (const Impasse& impasse : inquest.impasses) {
       const size_t refused = impasse.CountUpTo(Objection::Kind::kTaint) - impasse.found;
-      LowerCount(*impasse.slot, impasse.wanted - std::min(impasse.wanted, refused));
+      LowerCount(*impasse.slot, impasse.slot->takes_all ? impasse.wanted - std::min(impasse.wanted, refused)
+                                                        : impasse.found);
       for (const Objection& objection : impasse.objections) ConsiderObjection(*impasse.slot, objection);
       // What the earlier requests take may be what this one lacks.
       if (impasse.CountUpTo(Objection::Kind::kTakenHere) == impasse.found) continue;
@@ -97,8 +99,12 @@ class Mender {
       RelaxClause(*failure.slot, culprit, clause, {&failure.device, 1});
     } else if (failure.kind == kAllAgainstConstraint) {
       DropConstraint(failure.index);
-    } else if (failure.kind == kAllOfIncompletePool || failure.kind == kTooManyDevices) {
+    } else if (failure.kind == kAllOfIncompletePool) {
       LowerCount(*failure.slot, 1);
+    } else if (failure.kind == kTooManyDevices) {
+      for (const Slot& slot : errand_.demand().slots) {
+        if (slot.claim == failure.slot->claim) LowerCount(slot, 1);
+      }
     }
   }
 
@@ -146,18 +152,31 @@ class Mender {
 
   // An empty expression removes the selector.
   void EditSelector(const Slot& slot, const Culprit& culprit, const std::string& family, int cost,
-                    const std::string& deed, const std::string& expression, double distance = 0) {
+                    std::string deed, const std::string& expression, double distance = 0) {
+    const ClaimText text(complaint_, errand_.claims[slot.claim]);
+    const auto of_class =
+        culprit.of_class ? complaint_.DocumentOf(slot.device_class->metadata) : std::nullopt;
+    if (culprit.of_class ? !of_class : !text.exists()) return;
+    const document::Value owner =
+        of_class ? of_class->value["spec"] : text.Written(text.FieldOf(errand_.demand(), slot));
+    // An earlier change of the same fix may have moved the selector, or edited it. This one then has both.
+    const document::Value list = owner["selectors"];
+    const auto same = std::find_if(list.begin(), list.end(), [&](document::Value one) {
+      return one["cel"]["expression"].text() == culprit.written.expression;
+    });
+    const size_t index = same != list.end() ? std::distance(list.begin(), same) : culprit.index;
+    if (same == list.end())
+      deed = expression.empty() ? fmt::format("Remove selector #{} from", index)
+                                : fmt::format("Make {} selector #{} of", Code(expression), index);
+
     const Operation::Kind kind = expression.empty() ? kRemove : kSet;
     const std::string field =
-        fmt::format("selectors[{}]{}", culprit.index, expression.empty() ? "" : ".cel.expression");
-    if (!culprit.of_class)
-      return EditSlot(slot, family, cost, deed, kind, field, Quoted(expression), distance);
-    const auto document = complaint_.DocumentOf(slot.device_class->metadata);
-    if (!document) return;
-    Change change{deed + " " + document->name,
-                  {{kind, document->value, "spec." + field, Quoted(expression)}}};
-    const std::string key = change.title;
-    Keep(Remedy::Of(family, key, cost, *document, std::move(change)), distance);
+        fmt::format("selectors[{}]{}", index, expression.empty() ? "" : ".cel.expression");
+    if (!of_class) return EditSlot(slot, family, cost, deed, kind, field, Quoted(expression), distance);
+    const std::string title = deed + " " + of_class->name;
+    Keep(Remedy::Of(family, title, cost, *of_class,
+                    {title, {{kind, of_class->value, "spec." + field, Quoted(expression)}}}),
+         distance);
   }
 
   void DropConstraint(size_t index) {
@@ -185,26 +204,33 @@ class Mender {
              -static_cast<double>(refusal.left.Value()));
   }
 
-  // `enough` is the count to try first for an All.
+  // `enough` is a count that the node could give, or 0.
   void LowerCount(const Slot& slot, size_t enough) {
     const ClaimText text(complaint_, errand_.claims[slot.claim]);
     const int64_t most = slot.takes_all
                              ? static_cast<int64_t>(enough)
                              : std::min<int64_t>(slot.spec->count - 1, api::kAllocationResultsMaxSize);
     if (!text.exists() || most < 1) return;
+    const std::string field = text.FieldOf(errand_.demand(), slot);
     const std::string subject = fmt::format("request {} of {}", slot.name, text.document().name);
-    const auto sized = [text, subject, most, field = text.FieldOf(errand_.demand(), slot),
-                        all = slot.takes_all, was = slot.spec->count](size_t size) {
+    const auto sized = [text, field, subject, most](size_t size) {
       const int64_t count = most - static_cast<int64_t>(size);
+      const bool all = text.Written(field)["allocationMode"].text() == api::kAllDevices;
       Change change{fmt::format("Ask for {} in place of {} in {}", Counted(count, "device"),
-                                all ? "all" : std::to_string(was), subject),
+                                all ? "all" : text.Written(field)["count"].text(), subject),
                     text.Edit(kSet, field + ".count", std::to_string(count))};
       if (all)
-        std::ranges::copy(text.Edit(kRemove, field + ".allocationMode"),
+        std::ranges::copy(text.Edit(kSet, field + ".allocationMode", std::string(api::kExactCount)),
                           std::back_inserter(change.operations));
       return change;
     };
     Keep({"device count", subject, cost::kAdjust + 1, text.document(), sized, static_cast<size_t>(most)});
+    // Where no count is enough by itself, the search for fixes goes on from the largest, which leads nowhere.
+    if (enough > 0 && std::cmp_less(enough, most)) {
+      Change change = sized(most - enough);
+      const std::string key = change.title;
+      Keep(Remedy::Of("device count", key, cost::kAdjust + 2, text.document(), std::move(change)));
+    }
   }
 
   void EditSlot(const Slot& slot, const std::string& family, int cost, const std::string& deed,

@@ -264,6 +264,28 @@ TEST(ExplainDevices, LowersACountOrAddsANodeWithItsDevices) {
       Contains("Add 1 node like a, but with 64 cpu"));
 }
 
+TEST(ExplainDevices, CopiesSlicesInAChangeThatFollowsAnother) {
+  EXPECT_THAT(Mendings(OneNode() + Devices("a", 1) + DeviceClaim("c", Exactly("gpu")) +
+                       PodWith("p", {"c"}, {.requests = "cpu: 50", .spec = "schedulingGates: [{name: g}]"})),
+              Contains(EndsWith("+ Add 1 node like a, but with 64 cpu")));
+}
+
+TEST(ExplainDevices, LowersTheCountsOfSeveralRequests) {
+  EXPECT_THAT(
+      Mendings(
+          OneNode() + Slice("s", OnBus("g0", "gpu", 0) + OnBus("n0", "nic", 0)) +
+          Asking(Exactly("gpu", "count: 4, " + Selecting("device.attributes['d.io'].kind.startsWith('g')")) +
+                 Exactly("nic", "count: 4"))),
+      Contains(AllOf(HasSubstr("1 device in place of 4 in request gpu"),
+                     HasSubstr("1 device in place of 4 in request nic"))));
+}
+
+TEST(ExplainDevices, AFixThatEditsOneSelectorTwiceTellsOfBoth) {
+  const std::string yaml = OneNode() + Slice("s", Gpu("g0", "L4")) +
+                           Asking(Exactly("gpu", Selecting(fmt::format("{} && {}", kIsA100, kHas40))));
+  EXPECT_THAT(Mendings(yaml).at(0), AllOf(HasSubstr("L4"), HasSubstr("24Gi")));
+}
+
 TEST(ExplainDevices, TellsOfTheLimitAndOfWhatHeldTheSearchUp) {
   const std::string yaml =
       Config("profiles: [{pluginConfig: [{name: DynamicResources, args: {filterTimeout: 1ms}}]}]") +
