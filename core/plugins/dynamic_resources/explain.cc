@@ -9,20 +9,16 @@ namespace schedlab::plugins {
 namespace dra {
 namespace {
 
-void ExplainSearch(Inquiry& inquiry, State& state) {
-  const Teller teller(inquiry.cycle, state, inquiry.node);
-  const Errand& errand = teller.errand();
-  std::optional<Tale> tale = teller.Tell();
-  if (!tale) return;
-  const Slot* slot = tale->slot;
-  Finding* finding = inquiry.Add(tale->ground, tale->lack, slot != nullptr ? slot->request : 0,
-                                 std::move(tale->gist), tale->gap);
+void AddTale(Inquiry& inquiry, const Errand& errand, Tale tale) {
+  const Slot* slot = tale.slot;
+  Finding* finding = inquiry.Add(tale.ground, tale.lack, slot != nullptr ? slot->request : 0,
+                                 std::move(tale.gist), tale.gap);
   if (finding != nullptr) {
-    finding->title = std::move(tale->title);
-    finding->predicate = Predicate::Of("has", "have", tale->lack);
-    finding->lack = std::move(tale->lack);
-    finding->is_error = tale->is_error;
-    if (tale->ground == Ground::kDevices) finding->new_node = Finding::NewNode::kPasses;
+    finding->title = std::move(tale.title);
+    finding->predicate = Predicate::Of("has", "have", tale.lack);
+    finding->lack = std::move(tale.lack);
+    finding->is_error = tale.is_error;
+    if (tale.ground == Ground::kDevices) finding->new_node = Finding::NewNode::kPasses;
     finding->fixes = [errand](Complaint& complaint) { MendSearch(complaint, errand); };
     if (slot != nullptr && slot->spec->origin.value.exists()) {
       finding->origin = slot->spec->origin.value;
@@ -34,7 +30,24 @@ void ExplainSearch(Inquiry& inquiry, State& state) {
                                                         : "spec.resourceClaims");
     }
   }
-  inquiry.Itemize(std::move(tale->points));
+  inquiry.Itemize(std::move(tale.points));
+}
+
+// The search ends at one request. Those after it are then searched for without it, as they may fail too.
+void ExplainSearch(Inquiry& inquiry, State& state) {
+  constexpr size_t kMostRequests = 3;
+  std::vector<std::string> told;
+  for (uint32_t from = 0; told.size() < kMostRequests;) {
+    const Teller teller(inquiry.cycle, state, inquiry.node, from);
+    std::optional<Tale> tale = teller.Tell();
+    if (!tale) return;
+    const size_t requests = teller.errand().demand().requests.size();
+    from = teller.is_dead_end() ? tale->slot->request + 1 : requests;
+    const bool is_new = !api::Contains(told, tale->lack);
+    told.push_back(tale->lack);
+    if (is_new) AddTale(inquiry, teller.errand(), std::move(*tale));
+    if (from == requests) return;
+  }
 }
 
 }  // namespace

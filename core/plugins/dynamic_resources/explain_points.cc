@@ -72,9 +72,15 @@ std::string Teller::Held(std::span<const DeviceInfo* const> devices) const {
     if (same == by_holder.end()) same = by_holder.insert(same, {std::move(holders), {}});
     same->second.push_back(device);
   }
-  const auto texts =
-      TextsOf(by_holder, [](const auto& one) { return NamesOf(one.second) + " by " + one.first; });
-  return fmt::format("{} held: {}", SoMany(devices.size(), "is", "are"), Listed(texts));
+  constexpr size_t kMostHolders = 3;
+  std::vector<std::string> texts;
+  size_t untold = devices.size();
+  for (const auto& [holders, held] : std::span(by_holder).first(std::min(by_holder.size(), kMostHolders))) {
+    texts.push_back(NamesOf(held) + " by " + holders);
+    untold -= held.size();
+  }
+  if (untold > 0) texts.push_back(fmt::format("and {} more", untold));
+  return fmt::format("{} held: {}", SoMany(devices.size(), "is", "are"), api::Join(texts, ", "));
 }
 
 Readings Teller::Read(const Impasse& impasse, const Objection& objection) {
@@ -101,11 +107,10 @@ Point Teller::Describe(const Impasse& impasse, const Objection& objection) const
   switch (objection.kind) {
     case Kind::kFault:
       return say("is", "are",
-                 fmt::format("turned down by a fault of this release, {}: {}",
+                 fmt::format("turned down by a fault of this release ({}): {}", names,
                              refusal.kind == Refusal::Kind::kCounter
-                                 ? "which lets a device that was turned down keep its shared counters"
-                                 : "which measures the request against another device of the slice",
-                             names));
+                                 ? "another device keeps its shared counters after it was turned down"
+                                 : "the request is measured against another device of the slice"));
     case Kind::kConstraint:
       return say("breaks", "break",
                  "a constraint: " + Clash(impasse.taken, *impasse.slot, refusal.index, objection.devices),

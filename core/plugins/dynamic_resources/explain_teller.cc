@@ -34,19 +34,21 @@ std::string OnOneLine(const std::string& gist, const std::vector<Point>& points)
   return gist + (points.empty() ? "" : ": ") + api::Join(TextsOf(points, &Point::text), "; ");
 }
 
-Teller::Teller(const Cycle& cycle, State& state, NodeId node)
+Teller::Teller(const Cycle& cycle, State& state, NodeId node, uint32_t first_request)
     : pod_(cycle.pod()),
       cluster_(cycle.cluster()),
       node_(node),
       search_(state.search),
       outcome_(state.VerdictOn(cycle, node).outcome),
-      errand_(cycle, state, node),
+      errand_(cycle, state, node, first_request),
       inquest_(HoldInquest(cluster_, errand_, node)) {
   state.traced_steps += inquest_.steps;
 }
 
 std::optional<Tale> Teller::Tell() const {
   using enum Search::Outcome;
+  // The scheduler itself would not meet an error or the limit there.
+  if (errand_.first_request > 0 && inquest_.outcome != kNone) return std::nullopt;
   if (inquest_.outcome == kFailed) return TellFailure(inquest_.failure);
   std::optional<Tale> tale;
   if (outcome_ == kFound || outcome_ == kFailed) return tale;
@@ -89,13 +91,18 @@ std::string Teller::Full(const Slot& slot) const { return Full(slot, slot.name);
 std::string Teller::Full(const Slot& slot, std::string_view name) const {
   if (!IsExtended(slot))
     return fmt::format("request {} of {}", name, ClaimPhrase(pod_, errand_.claims[slot.claim]));
-  return "the request for " + ResourceOf(slot);
+  const api::ContainerExtendedResourceRequest& mapping = MappingOf(slot);
+  const bool is_sole = std::ranges::count(errand_.mappings, mapping.resource_name,
+                                          &api::ContainerExtendedResourceRequest::resource_name) == 1;
+  return fmt::format("the request {}for {}", is_sole ? "" : "of container " + mapping.container_name + " ",
+                     mapping.resource_name);
 }
 
-std::string Teller::ResourceOf(const Slot& slot) {
-  const std::string implicit = std::string(api::kDeviceClassResourcePrefix) + slot.spec->device_class_name;
-  return slot.device_class != nullptr ? slot.device_class->extended_resource_name.value_or(implicit)
-                                      : implicit;
+const api::ContainerExtendedResourceRequest& Teller::MappingOf(const Slot& slot) const {
+  static const api::ContainerExtendedResourceRequest kUnmapped{.resource_name = "an extended resource"};
+  const auto found =
+      std::ranges::find(errand_.mappings, slot.name, &api::ContainerExtendedResourceRequest::request_name);
+  return found != errand_.mappings.end() ? *found : kUnmapped;
 }
 
 bool Teller::IsExtended(const Slot& slot) const {
@@ -137,7 +144,7 @@ Tale Teller::TellRequest() const {
   }
   AddEarlierRequests(closest, tale.points);
   if (const auto resource =
-          IsExtended(slot) ? cluster_.pods().resources().Find(ResourceOf(slot)) : std::nullopt;
+          IsExtended(slot) ? cluster_.pods().resources().Find(MappingOf(slot).resource_name) : std::nullopt;
       resource && !LeavesToDevices(cluster_, *resource, node_))
     tale.points.push_back(
         {"the node lists that resource itself, but by a fault of this release the pod needs devices for it "

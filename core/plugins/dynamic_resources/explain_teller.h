@@ -33,9 +33,12 @@ class Teller {
   using Kind = Objection::Kind;
 
   // The node must have something to search for.
-  Teller(const Cycle& cycle, State& state, NodeId node);
+  Teller(const Cycle& cycle, State& state, NodeId node, uint32_t first_request = 0);
 
   const Errand& errand() const { return errand_; }
+  // Whether the search has ended, with neither a solution nor an error.
+  bool is_dead_end() const { return outcome_ == Search::Outcome::kNone && inquest_.outcome == outcome_; }
+
   // Nothing if the search succeeds.
   std::optional<Tale> Tell() const;
   std::vector<std::string> TellChoices() const;
@@ -46,7 +49,8 @@ class Teller {
   std::string Brief(const Slot& slot, std::string_view name) const;
   std::string Full(const Slot& slot) const;
   std::string Full(const Slot& slot, std::string_view name) const;
-  static std::string ResourceOf(const Slot& slot);
+  // For a slot of the claim for extended resources.
+  const api::ContainerExtendedResourceRequest& MappingOf(const Slot& slot) const;
   bool IsExtended(const Slot& slot) const;
   const api::DeviceConstraint& ConstraintAt(size_t index) const;
   Tale TellRequest() const;

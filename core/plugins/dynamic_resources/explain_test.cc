@@ -98,6 +98,23 @@ TEST(ExplainDevices, BlamesTheRequestThatFailsAndNotTheFirst) {
           "2 go to request first"));
 }
 
+TEST(ExplainDevices, AlsoTellsOfALaterRequestThatTheSearchNeverReached) {
+  const PodExplanation explanation = Explained(OneNode() + Slice("s", OnBus("g0", "gpu", 0)) + Rival() +
+                                               Asking(OfKind("gpu") + OfKind("nic")));
+  EXPECT_THAT(Told(explanation.rules, [](const BlockingRule& one) { return one.title; }),
+              ElementsAre("Devices in use", "Device selector"));
+  EXPECT_THAT(explanation.summary, EndsWith("has no device with the kind that request nic asks for."));
+}
+
+TEST(ExplainDevices, NamesAnExtendedResourceAndNotItsHiddenClaim) {
+  EXPECT_THAT(Story(Node("a") + AnyClass("extendedResourceName: d.io/gpu") + Devices("a", 1) +
+                        Doc("v1", "Pod",
+                            "metadata: {name: p}, spec: {containers: [{name: c, image: i, resources: "
+                            "{limits: {d.io/gpu: 2}}}]}"),
+                    "1.36"),
+              ElementsAre("the request for d.io/gpu needs 2 devices of class any, and the node has only 1"));
+}
+
 TEST(ExplainDevices, GivesTheValuesThatAConstraintCompares) {
   const std::string yaml = OneNode() + Slice("s", OnBus("g0", "gpu", 0) + OnBus("n0", "nic", 1)) +
                            Asking(OfKind("gpu") + OfKind("nic"), kOneBus);

@@ -145,6 +145,7 @@ class Sorter {
     }
     if (!Reaches(device.selection(), cluster_.nodes(), node_)) return Add(Kind::kOutOfReach, {}, device);
     ++out_.total;
+    out_.has_shared |= device.device->allow_multiple_allocations;
     if (by_selector)
       return Add(refusal.kind == kSelector ? Kind::kSelector : Kind::kClassSelector, refusal, device, clause);
     if (refusal.kind == kTaint) return Add(Kind::kTaint, refusal, device);
@@ -204,7 +205,8 @@ const Objection* Impasse::Chief() const {
   size_t count = found;
   for (const Objection& one : objections) {
     count += one.devices.size();
-    if (count >= wanted || one.kind == Kind::kSpentCapacity) return &one;
+    const bool gives_many = one.kind <= Kind::kSelector && one.devices[0]->device->allow_multiple_allocations;
+    if (count >= wanted || gives_many) return &one;
   }
   return nullptr;
 }
@@ -215,8 +217,11 @@ size_t Impasse::CountUpTo(Objection::Kind last) const {
   return count;
 }
 
-Errand::Errand(const framework::Cycle& cycle, State& state, cluster::NodeId node)
-    : verdicts(state.QuestOn(cycle, node).verdicts), limit(state.search.limit()) {
+Errand::Errand(const framework::Cycle& cycle, State& state, cluster::NodeId node, uint32_t from)
+    : verdicts(state.QuestOn(cycle, node).verdicts),
+      limit(state.search.limit()),
+      first_request(from),
+      mappings(state.QuestOn(cycle, node).extended.mappings) {
   constexpr uint64_t kStart = 5'000;
   if (state.VerdictOn(cycle, node).outcome == Search::Outcome::kTimedOut)
     limit = std::min(limit, kMostTracedSteps);
@@ -231,8 +236,8 @@ Inquest HoldInquest(const cluster::Cluster& cluster, const Errand& errand, clust
   const Demand& demand = errand.demand();
   Recorder recorder(demand);
   Search search(errand.limit);
-  Inquest inquest{search.Run(cluster, demand, node, &recorder), search.failure(), search.steps(),
-                  recorder.at_clash()};
+  Inquest inquest{search.Run(cluster, demand, node, &recorder, errand.first_request), search.failure(),
+                  search.steps(), recorder.at_clash()};
   if (inquest.outcome == Search::Outcome::kFailed) return inquest;
   std::vector<Recorder::Record>& records = recorder.records();
   const auto add = [&](size_t first_slot, size_t end_slot) {
@@ -245,7 +250,7 @@ Inquest HoldInquest(const cluster::Cluster& cluster, const Errand& errand, clust
     }
   };
   if (inquest.outcome == Search::Outcome::kFound) {
-    for (const Slot* chosen : search.chosen())
+    for (const Slot* chosen : search.chosen().subspan(errand.first_request))
       add(demand.requests[chosen->request].first_slot, chosen->index);
     return inquest;
   }

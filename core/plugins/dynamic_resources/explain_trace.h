@@ -16,7 +16,7 @@ inline constexpr uint64_t kMostTracedSteps = 2'000'000;
 // All that it takes to run the search of some nodes again.
 struct Errand {
   // The node must have something to search for.
-  Errand(const framework::Cycle& cycle, State& state, cluster::NodeId node);
+  Errand(const framework::Cycle& cycle, State& state, cluster::NodeId node, uint32_t from);
 
   const Demand& demand() const { return verdicts->demand(); }
 
@@ -25,6 +25,8 @@ struct Errand {
   std::vector<const api::ResourceClaim*> claims;
   // Below the search's own once long searches have been traced on other nodes.
   uint64_t limit;
+  uint32_t first_request;  // Those before it are left out.
+  std::vector<api::ContainerExtendedResourceRequest> mappings;
 };
 
 // Devices that a slot cannot have, all for one reason.

@@ -47,7 +47,7 @@ std::string HoldersOf(const cluster::Cluster& cluster, const DeviceInfo& device)
 }
 
 std::string Code(std::string_view expression) {
-  constexpr size_t kLongest = 140;
+  constexpr size_t kLongest = 200;
   std::string line;
   bool after_break = false;
   for (const char c : expression) {

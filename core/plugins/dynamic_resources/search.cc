@@ -7,7 +7,7 @@
 namespace schedlab::plugins::dra {
 
 Search::Outcome Search::Run(const cluster::Cluster& cluster, const Demand& demand, cluster::NodeId node,
-                            Tracer* tracer) {
+                            Tracer* tracer, uint32_t first_request) {
   cluster_ = &cluster;
   demand_ = &demand;
   node_ = node;
@@ -20,12 +20,18 @@ Search::Outcome Search::Run(const cluster::Cluster& cluster, const Demand& deman
   ListSources();
   if (!CheckClaims()) return Outcome::kFailed;
 
-  switch (StartRequest(0)) {
-    case Step::kDone: return Outcome::kFound;
-    case Step::kTimedOut: return Outcome::kTimedOut;
-    case Step::kOverflow: Fail({Failure::Kind::kAlwaysTooManyDevices, demand.slots.data()}); [[fallthrough]];
-    case Step::kFailed: return Outcome::kFailed;
-    case Step::kDeadEnd: break;
+  switch (StartRequest(first_request)) {
+    case Step::kDone:
+      return Outcome::kFound;
+    case Step::kTimedOut:
+      return Outcome::kTimedOut;
+    case Step::kOverflow:
+      Fail({Failure::Kind::kAlwaysTooManyDevices, demand.slots.data()});
+      [[fallthrough]];
+    case Step::kFailed:
+      return Outcome::kFailed;
+    case Step::kDeadEnd:
+      break;
   }
   const bool blames_pools = Has(config::Behaviour::kDeviceAllocationChecks) &&
                             std::ranges::any_of(pools_, [](const auto& pool) { return pool->invalid(); });
@@ -68,7 +74,8 @@ Search::Step Search::Fill(const Slot& slot, size_t found, Cursor from) {
       reached_ = found;
       return step;
     }
-    if (const size_t total = picks_.CountOf(slot.claim) + wanted - found; total > api::kAllocationResultsMaxSize) {
+    if (const size_t total = picks_.CountOf(slot.claim) + wanted - found;
+        total > api::kAllocationResultsMaxSize) {
       if (tracer_ != nullptr) tracer_->Overflowed(slot, total);
       return Step::kOverflow;
     }
@@ -111,7 +118,8 @@ Search::Step Search::FillCount(const Slot& slot, size_t found, Cursor from) {
   }
   // Each of the devices that were taken from here on could have been the first.
   if (counts_other_orders_ && most > found)
-    spared_steps_ = std::min(limit_, spared_steps_ + ((steps_ + spared_steps_ - steps_before) * (most - found - 1)));
+    spared_steps_ =
+        std::min(limit_, spared_steps_ + ((steps_ + spared_steps_ - steps_before) * (most - found - 1)));
   reached_ = most;
   return steps_ + spared_steps_ > limit_ ? Step::kTimedOut : Step::kDeadEnd;
 }
@@ -152,7 +160,8 @@ Search::Step Search::TurnDown(const Slot& slot, const DeviceInfo& device, const 
   if (tracer_ != nullptr) tracer_->TurnedDown(slot, device, refusal);
   if (!refusal.fails) return Step::kDeadEnd;
   const bool of_class = refusal.kind == Refusal::Kind::kClassSelector;
-  return Fail({of_class ? Failure::Kind::kClassSelector : Failure::Kind::kSelector, &slot, &device, nullptr, refusal.index});
+  return Fail({of_class ? Failure::Kind::kClassSelector : Failure::Kind::kSelector, &slot, &device, nullptr,
+               refusal.index});
 }
 
 void Search::GiveBack() {

@@ -30,8 +30,9 @@ class Search {
 
   explicit Search(uint64_t limit = kMostSteps) : limit_(limit) {}
 
+  // An explanation may leave out the requests before `first_request`.
   Outcome Run(const cluster::Cluster& cluster, const Demand& demand, cluster::NodeId node,
-              Tracer* tracer = nullptr);
+              Tracer* tracer = nullptr, uint32_t first_request = 0);
 
   // After kFound: the devices in the order taken, and by request the slot that was chosen.
   std::span<const Pick> picks() const { return picks_.all(); }
