@@ -10,6 +10,9 @@ struct RequestOptions {
   const PodStatus* status = nullptr;
   // Stand-ins for requests that a container leaves out. An explicit zero stays zero.
   ResourceList defaults;
+  // With `status`: the most of the pod's totals counts instead, so one container's growth offsets another's
+  // shrinking.
+  bool by_totals = false;
 };
 
 // The most that the containers, sidecars and init containers need at any one time.

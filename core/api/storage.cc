@@ -37,8 +37,9 @@ void Decode(Field field, StorageClass& out) {
 
 void Decode(Field field, CsiDriver& out) {
   DecodeEnvelope(field, out.metadata);
-  field["spec"].ReadSome(
-      {{"attachRequired", out.attach_required}, {"storageCapacity", out.storage_capacity}});
+  field["spec"].ReadSome({{"attachRequired", out.attach_required},
+                          {"storageCapacity", out.storage_capacity},
+                          {"preventPodSchedulingIfMissing", out.prevent_pod_scheduling_if_missing}});
 }
 
 static void Decode(Field field, CsiNodeDriver& out) {
@@ -80,7 +81,8 @@ TopologySelectorTerm matchLabelExpressions:[]Requirement)"};
 const KindDescription CsiDriver::kKind = {
     .name = "CSIDriver", .api_version = "storage.k8s.io/v1", .topic = Topic::kStorage,
     .summary = "Whether a driver attaches its volumes, and reports its free storage.", .old_versions = "storage.k8s.io/v1beta1",
-    .removed_in = "1.22", .fields = "spec:DriverSpec DriverSpec attachRequired:bool storageCapacity:bool"};
+    .removed_in = "1.22", .fields = R"(spec:DriverSpec
+DriverSpec attachRequired:bool storageCapacity:bool preventPodSchedulingIfMissing:bool)"};
 
 const KindDescription CsiNode::kKind = {
     .name = "CSINode", .api_version = "storage.k8s.io/v1", .topic = Topic::kStorage,

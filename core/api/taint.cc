@@ -3,9 +3,19 @@
 #include <algorithm>
 
 #include "api/forms.h"
+#include "api/names.h"
 #include "api/well_known.h"
 
 namespace schedlab::api {
+namespace {
+
+// Lt and Gt take a number only in its shortest spelling.
+std::optional<int64_t> CanonicalNumber(const std::string& text) {
+  const std::optional<int64_t> number = ParseWholeNumber(text);
+  return number && std::to_string(*number) == text ? number : std::nullopt;
+}
+
+}  // namespace
 
 bool Taint::ForbidsScheduling() const { return effect == kNoSchedule || effect == kNoExecute; }
 
@@ -16,7 +26,12 @@ std::string Taint::ToString() const {
 bool Toleration::Tolerates(const Taint& taint) const {
   if (!effect.empty() && effect != taint.effect) return false;
   if (!key.empty() && key != taint.key) return false;
-  return op.empty() || op == "Equal" ? value == taint.value : op == "Exists";
+  if (op.empty() || op == "Equal") return value == taint.value;
+  if (op != "Lt" && op != "Gt") return op == "Exists";
+  // The API server lets these two through only under their gate.
+  const std::optional<int64_t> bound = CanonicalNumber(value);
+  const std::optional<int64_t> actual = CanonicalNumber(taint.value);
+  return bound && actual && (op == "Lt" ? *actual < *bound : *actual > *bound);
 }
 
 bool Tolerates(const std::vector<Toleration>& tolerations, const Taint& taint) {

@@ -11,10 +11,47 @@ namespace {
 using config::Behaviour;
 using config::Release;
 
-// An older release keeps the policy, and then refuses it.
 bool DropsPolicy(const api::Container& container, bool is_init, const Release& release) {
-  return container.restart_policy && !(is_init && container.IsSidecar()) &&
-         release.Has(Behaviour::kRestartPolicyAccepted) && !release.Has(Behaviour::kContainerRestartRules);
+  if (!container.restart_policy) return false;
+  if (is_init && !release.Has(Behaviour::kSidecarContainers)) return true;
+  // An older release keeps the policy, and then refuses it.
+  return !(is_init && container.IsSidecar()) && release.Has(Behaviour::kRestartPolicyAccepted) &&
+         !release.Has(Behaviour::kContainerRestartRules);
+}
+
+void FindInPlacement(auto& spec, const Release& release, const auto& found) {
+  for (auto& constraint : spec.topology_spread_constraints) {
+    if (!constraint.match_label_keys.empty() && !release.Has(Behaviour::kSpreadLabelKeys))
+      found(constraint.match_label_keys);
+    for (auto* policy : {&constraint.node_affinity_policy, &constraint.node_taints_policy}) {
+      if (*policy && !release.Has(Behaviour::kSpreadNodePolicies)) found(*policy);
+    }
+  }
+  if (release.Has(Behaviour::kAffinityLabelKeys)) return;
+  const auto find_keys = [&](auto& term) {
+    if (!term.match_label_keys.empty()) found(term.match_label_keys);
+    if (!term.mismatch_label_keys.empty()) found(term.mismatch_label_keys);
+  };
+  for (auto* affinity : {&spec.pod_affinity, &spec.pod_anti_affinity}) {
+    for (auto& term : affinity->required) find_keys(term);
+    for (auto& weighted : affinity->preferred) find_keys(weighted.term);
+  }
+}
+
+void FindInVolume(auto& volume, const Release& release, const auto& found) {
+  if (volume.claim_template && !volume.claim_template->volume_attributes_class_name.empty() &&
+      !release.Has(Behaviour::kVolumeAttributesClass))
+    found(volume.claim_template->volume_attributes_class_name);
+  // The server drops the whole volume. Only its image matters, and this way the others keep their places.
+  if (!volume.source.id.empty() && !release.Has(Behaviour::kImageVolumes) &&
+      api::Contains(volume.source.members, "image"))
+    found(volume.source.id);
+}
+
+// Without the gate a new pod is refused for such a toleration, and that of a stored pod tolerates nothing.
+bool IsIdleToleration(const api::Toleration& toleration, const api::Pod& pod, const Release& release) {
+  return (toleration.op == "Lt" || toleration.op == "Gt") && pod.metadata.IsFromCluster() &&
+         !release.Has(Behaviour::kTolerationComparisons);
 }
 
 // Calls `found` with each field that is set, and that the release does not store. `spec` may be const.
@@ -32,11 +69,8 @@ void FindInSpec(auto& spec, const Release& release, const auto& found) {
   if (has_resources && !release.Has(Behaviour::kPodLevelResources)) found(spec.resources);
   if (!spec.resource_claims.empty() && !release.Has(Behaviour::kDynamicResources))
     found(spec.resource_claims);
-  if (release.Has(Behaviour::kVolumeAttributesClass)) return;
-  for (auto& volume : spec.volumes) {
-    if (volume.claim_template && !volume.claim_template->volume_attributes_class_name.empty())
-      found(volume.claim_template->volume_attributes_class_name);
-  }
+  FindInPlacement(spec, release, found);
+  for (auto& volume : spec.volumes) FindInVolume(volume, release, found);
 }
 
 void FindInStatus(auto& status, const Release& release, const auto& found) {
@@ -72,7 +106,8 @@ void DropDisabledFields(api::ResourceQuota& quota, const Release& release) {
 }
 
 bool HasDisabledFields(const api::Pod& pod, const Release& release) {
-  bool has = false;
+  bool has = std::ranges::any_of(pod.spec->tolerations,
+                                 [&](const auto& one) { return IsIdleToleration(one, pod, release); });
   const auto note = [&](const auto& /*field*/) { has = true; };
   FindInSpec(*pod.spec, release, note);
   FindInStatus(pod.status, release, note);
@@ -97,6 +132,7 @@ void DropDisabledFields(api::Pod& pod, const Release& release) {
   if (!HasDisabledFields(pod, release)) return;
   auto spec = std::make_shared<api::PodSpec>(*pod.spec);
   FindInSpec(*spec, release, drop);
+  std::erase_if(spec->tolerations, [&](const auto& one) { return IsIdleToleration(one, pod, release); });
   pod.spec = std::move(spec);
   pod.lost_fields = true;
 }

@@ -137,13 +137,15 @@ Requests Requests::Of(const api::Pod& pod, const config::Release& release, Resou
   if (!omits_sidecars && IsPlain(pod))
     return {needed, AmountOf(needed, kCpu), AmountOf(needed, kMemory), needed, needed};
 
-  const api::ResourceList held = api::PodRequests(spec, {.status = &pod.status});
+  const bool by_totals = release.Has(config::Behaviour::kResizeByPodTotals);
+  const api::ResourceList held = api::PodRequests(spec, {.status = &pod.status, .by_totals = by_totals});
   api::ResourceList stand_ins = StandIns();
   if (api::HasPodLevelRequests(spec)) {
     for (const auto& [name, quantity] : held) stand_ins.Erase(name);
   }
-  const api::ResourceList non_zero =
-      omits_sidecars ? NonZeroWithoutSidecars(spec) : api::PodRequests(spec, {&pod.status, stand_ins});
+  const api::ResourceList non_zero = omits_sidecars
+                                         ? NonZeroWithoutSidecars(spec)
+                                         : api::PodRequests(spec, {&pod.status, stand_ins, by_totals});
   api::ResourceList scored = api::ContainerRequests(spec, {.defaults = StandIns()});
   api::AddTo(scored, spec.overhead);
   return {ToAmounts(held, names), non_zero.Get(api::kCpu).MilliValue(), non_zero.Get(api::kMemory).Value(),

@@ -141,7 +141,7 @@ constexpr auto kBehaviours = std::to_array<BehaviourInfo>({
      "A quota on an extended resource also counts the devices that claims ask of the class that supplies "
      "it."},
     {kImageVolumes, "image-volumes", "1.35",
-     "A pod keeps a volume whose source is an image, where that source was dropped."},
+     "A pod keeps a volume whose source is an image, where that volume was dropped."},
 
     {kBalanceScoresChange, "balance-scores-change", "1.36",
      "NodeResourcesBalancedAllocation scores how much the pod changes a node's balance, from 50 to "
@@ -149,8 +149,8 @@ constexpr auto kBehaviours = std::to_array<BehaviourInfo>({
     {kImageVolumeLocality, "image-volume-locality", "1.36",
      "ImageLocality also counts the images of image volumes."},
     {kDeclaredFeatures, "declared-features", "1.36",
-     "A container may have the action RestartAllContainers, and the default profile keeps its pod to "
-     "nodes that declare that feature."},
+     "The default profile runs NodeDeclaredFeatures, which keeps a pod with the action RestartAllContainers "
+     "to nodes that declare that feature."},
     {kPodLevelResize, "pod-level-resize", "1.36",
      "A pod whose own spec.resources is being resized counts the larger of what it asks for and what "
      "its status says it holds."},
@@ -199,6 +199,9 @@ constexpr auto kBehaviours = std::to_array<BehaviourInfo>({
     {kPreemptionMessage, "preemption-message", "1.37",
      "The message of a pod that preempts ends \"preemption: found a potential placement for pod on node "
      "NAME, preempting N victims\"."},
+    {kQuietDevicePostFilter, "quiet-device-post-filter", "1.37",
+     "DynamicResources no longer adds \"no new claims to deallocate\" or \"still not schedulable\" to "
+     "messages."},
     {kImageVolumesAsContainers, "image-volumes-as-containers", "1.37",
      "ImageLocality weighs an image volume as it does a container, where it gave it more."},
     {kResizeByPodTotals, "resize-by-pod-totals", "1.37",

@@ -86,6 +86,7 @@ enum class Behaviour : uint8_t {
   kRestartAllContainers,
   kStorageCapacityScoring,
   kPreemptionMessage,
+  kQuietDevicePostFilter,
   kImageVolumesAsContainers,
   kResizeByPodTotals,
   kGatedNominationHolds,

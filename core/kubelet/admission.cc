@@ -19,11 +19,12 @@ bool SurelyFits(const cluster::Cluster& cluster, const cluster::PodInfo& pod, cl
 }
 
 std::optional<Refusal> MakeRoom(const api::Pod& pod, const KnownPods& known,
-                                const std::vector<InsufficientResource>& lacking, Verdict& verdict) {
+                                const std::vector<InsufficientResource>& lacking,
+                                const config::Release& release, Verdict& verdict) {
   Requirements requirements;
   requirements.reserve(lacking.size());
   for (const InsufficientResource& one : lacking) requirements.push_back({one.resource, one.Shortfall()});
-  const VictimChoice choice = ChooseVictims(pod, known.pods, requirements);
+  const VictimChoice choice = ChooseVictims(pod, known.pods, requirements, release);
   if (!choice.unmet.empty()) {
     return Refusal{"UnexpectedAdmissionError",
                    "Unexpected error while attempting to recover from admission failure: preemption: error "
@@ -44,7 +45,7 @@ std::optional<Refusal> RunGeneralPredicates(const cluster::Cluster& cluster, con
 
   const api::Pod& pod = *info.pod;
   const KnownPods known = KnownPods::Beside(cluster, info.id);
-  auto lacking = InsufficientResources(*pod.spec, known.pods, cluster.nodes()[node]);
+  auto lacking = InsufficientResources(*pod.spec, known.pods, cluster.nodes()[node], cluster.release());
   if (const api::PodExtendedResourceClaimStatus* from_devices = pod.ExtendedResourceClaim()) {
     for (const api::ContainerExtendedResourceRequest& met : from_devices->request_mappings)
       std::erase_if(lacking,
@@ -54,7 +55,7 @@ std::optional<Refusal> RunGeneralPredicates(const cluster::Cluster& cluster, con
   if (!IsCritical(pod)) return Refusal{lacking.front().Reason(), lacking.front().Message()};
   // Nobody is evicted for a pod that would be refused all the same.
   if (misplaced) return misplaced;
-  return MakeRoom(pod, known, lacking, verdict);
+  return MakeRoom(pod, known, lacking, cluster.release(), verdict);
 }
 
 }  // namespace
@@ -66,7 +67,7 @@ Verdict Admit(const cluster::Cluster& cluster, cluster::PodId pod) {
 
   // In the order of the kubelet's handlers.
   Verdict verdict;
-  std::optional<Refusal> refusal = CheckPressure(*info.pod, node);
+  std::optional<Refusal> refusal = CheckPressure(*info.pod, node, cluster.release());
   if (!refusal) refusal = CheckOs(*info.pod, node);
   if (!refusal) refusal = RunGeneralPredicates(cluster, info, node_id, verdict);
   if (!refusal) refusal = CheckFeatures(*info.pod->spec, node);

@@ -1,3 +1,4 @@
+#include "config/behaviours.h"
 #include "kubelet/predicates.h"
 
 #include <fmt/format.h>
@@ -20,10 +21,13 @@ std::string InsufficientResource::Message() const {
 
 std::vector<InsufficientResource> InsufficientResources(const api::PodSpec& spec,
                                                         std::span<const api::Ref<api::Pod>> others,
-                                                        const api::Node& node) {
+                                                        const api::Node& node,
+                                                        const config::Release& release) {
+  const bool by_totals = release.Has(config::Behaviour::kResizeByPodTotals);
   api::FlatMap<int64_t> used = {{std::string(api::kPods), std::ssize(others)}};
   for (const auto& other : others) {
-    const api::ResourceList held = api::PodRequests(*other->spec, {.status = &other->status});
+    const api::ResourceList held =
+        api::PodRequests(*other->spec, {.status = &other->status, .by_totals = by_totals});
     for (const auto& [name, quantity] : held) {
       if (name != api::kPods) used[name] += AmountOf(held, name);
     }

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <utility>
 #include "api/well_known.h"
+#include "config/behaviours.h"
 
 namespace schedlab::kubelet {
 namespace {
@@ -89,11 +90,12 @@ class QosTotals {
 
 }  // namespace
 
-QosClass QosClassOf(const api::Pod& pod) {
+QosClass QosClassOf(const api::Pod& pod, const config::Release& release) {
   const api::PodSpec& spec = *pod.spec;
   QosTotals totals;
-  // Even an empty `resources: {}` hides the containers.
-  if (HasPodLevelResources(spec) || !pod.metadata.origin["spec"]["resources"].is_null()) {
+  const bool empty_counts = release.Has(config::Behaviour::kPodLevelResources) &&
+                            !release.Has(config::Behaviour::kEmptyPodResourcesIgnored);
+  if (HasPodLevelResources(spec) || (empty_counts && !pod.metadata.origin["spec"]["resources"].is_null())) {
     totals.Add(spec.resources);
   } else {
     for (const api::Container& container : spec.containers) totals.Add(container.resources);

@@ -25,7 +25,7 @@ struct KnownPods {
 // In the order in which they are given up.
 enum class QosClass : uint8_t { kBestEffort, kBurstable, kGuaranteed };
 
-QosClass QosClassOf(const api::Pod& pod);
+QosClass QosClassOf(const api::Pod& pod, const config::Release& release = config::DefaultRelease());
 
 // Whether the pod's own `resources` has a request or a limit.
 bool HasPodLevelResources(const api::PodSpec& spec);

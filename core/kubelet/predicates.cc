@@ -17,8 +17,8 @@ std::string_view OsOf(const api::Node& node) {
   return label != nullptr ? std::string_view(*label) : "linux";
 }
 
-bool BearsMemoryPressure(const api::Pod& pod) {
-  return QosClassOf(pod) != QosClass::kBestEffort ||
+bool BearsMemoryPressure(const api::Pod& pod, const config::Release& release) {
+  return QosClassOf(pod, release) != QosClass::kBestEffort ||
          api::Tolerates(pod.spec->tolerations, {.key = std::string(api::kTaintMemoryPressure),
                                                 .effect = std::string(api::kNoSchedule)});
 }
@@ -51,7 +51,8 @@ Refusal Failed(std::string_view predicate, std::string_view why) {
 
 }  // namespace
 
-std::optional<Refusal> CheckPressure(const api::Pod& pod, const api::Node& node) {
+std::optional<Refusal> CheckPressure(const api::Pod& pod, const api::Node& node,
+                                     const config::Release& release) {
   std::vector<std::string_view> pressures;
   for (const api::Condition& condition : node.conditions) {
     const std::string_view type = condition.type;
@@ -59,7 +60,7 @@ std::optional<Refusal> CheckPressure(const api::Pod& pod, const api::Node& node)
     if (counts && condition.status == "True" && !api::Contains(pressures, type)) pressures.push_back(type);
   }
   if (pressures.empty() || IsCritical(pod)) return std::nullopt;
-  if (pressures.size() == 1 && pressures[0] == kMemoryPressure && BearsMemoryPressure(pod))
+  if (pressures.size() == 1 && pressures[0] == kMemoryPressure && BearsMemoryPressure(pod, release))
     return std::nullopt;
   return Refusal{"Evicted", fmt::format("The node had condition: [{}]. ", fmt::join(pressures, " "))};
 }

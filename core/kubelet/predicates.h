@@ -20,7 +20,8 @@ struct Refusal {
 };
 
 // The node's MemoryPressure, DiskPressure and PIDPressure conditions.
-std::optional<Refusal> CheckPressure(const api::Pod& pod, const api::Node& node);
+std::optional<Refusal> CheckPressure(const api::Pod& pod, const api::Node& node,
+                                     const config::Release& release);
 // The pod's kubernetes.io/os label and spec.os. A node without that label runs Linux.
 std::optional<Refusal> CheckOs(const api::Pod& pod, const api::Node& node);
 // The first to fail of NodeAffinity, NodeName, NodePorts and TaintToleration.
@@ -46,8 +47,8 @@ struct InsufficientResource {
 
 // What a node that runs `others` lacks for a pod: pods, cpu, memory, ephemeral storage, then the rest by
 // name. Containers may ask for any amount of an extended resource that the node does not list.
-std::vector<InsufficientResource> InsufficientResources(const api::PodSpec& spec,
-                                                        std::span<const api::Ref<api::Pod>> others,
-                                                        const api::Node& node);
+std::vector<InsufficientResource> InsufficientResources(
+    const api::PodSpec& spec, std::span<const api::Ref<api::Pod>> others, const api::Node& node,
+    const config::Release& release = config::DefaultRelease());
 
 }  // namespace schedlab::kubelet

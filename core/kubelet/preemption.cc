@@ -84,13 +84,13 @@ std::string ToString(const Requirements& requirements) {
 }
 
 VictimChoice ChooseVictims(const api::Pod& preemptor, std::span<const api::Ref<api::Pod>> pods,
-                           const Requirements& requirements) {
+                           const Requirements& requirements, const config::Release& release) {
   std::array<Candidates, 3> by_class;
   for (size_t i = 0; i < pods.size(); ++i) {
     if (!MayPreempt(preemptor, *pods[i])) continue;
     Freed freed = FreedBy(*pods[i]->spec);
     const std::pair size(freed.Get(api::kMemory), freed.Get(api::kCpu));
-    by_class[static_cast<size_t>(QosClassOf(*pods[i]))].push_back({i, std::move(freed), size});
+    by_class[static_cast<size_t>(QosClassOf(*pods[i], release))].push_back({i, std::move(freed), size});
   }
   auto& [best_effort, burstable, guaranteed] = by_class;
 

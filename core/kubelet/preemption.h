@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "api/pod.h"
+#include "config/release.h"
 
 namespace schedlab::kubelet {
 
@@ -42,6 +43,7 @@ struct VictimChoice {
 // Takes from each QoS class only what the lower classes cannot give, and within a class the pods nearest to
 // what is required. Between pods that are alike in that, the order of `pods` decides.
 VictimChoice ChooseVictims(const api::Pod& preemptor, std::span<const api::Ref<api::Pod>> pods,
-                           const Requirements& requirements);
+                           const Requirements& requirements,
+                           const config::Release& release = config::DefaultRelease());
 
 }  // namespace schedlab::kubelet

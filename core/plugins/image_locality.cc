@@ -33,14 +33,18 @@ class ImageLocality : public Plugin, public ScorePlugin, public ExplainingPlugin
     };
     for (const api::Container& container : spec.init_containers) add(container.image);
     for (const api::Container& container : spec.containers) add(container.image);
-    if (cycle.cluster().release().Has(config::Behaviour::kImageVolumeLocality)) {
+    int64_t images = std::ssize(spec.init_containers) + std::ssize(spec.containers);
+    if (const config::Release& release = cycle.cluster().release();
+        release.Has(config::Behaviour::kImageVolumeLocality) &&
+        release.Has(config::Behaviour::kImageVolumes)) {
       for (const api::Volume& volume : spec.volumes) {
-        if (api::Contains(volume.source.members, "image")) add(volume.source.id);
+        if (!api::Contains(volume.source.members, "image")) continue;
+        add(volume.source.id);
+        if (release.Has(config::Behaviour::kImageVolumesAsContainers)) ++images;
       }
     }
     if (!any_held) return {};
-    const int64_t most =
-        kMaxContainerThreshold * (std::ssize(spec.init_containers) + std::ssize(spec.containers));
+    const int64_t most = kMaxContainerThreshold * images;
     for (int64_t& score : scores) {
       score =
           kMaxNodeScore * (std::clamp(score, kMinThreshold, most) - kMinThreshold) / (most - kMinThreshold);

@@ -31,7 +31,9 @@ void Scheduler::Add(PodId pod) {
     Decide(pod) = {.outcome = PodOutcome::kDeleted,
                    .message = "skip schedule deleting pod: " + info.pod->metadata.Key()};
   } else {
-    Nominate(pod, handle_.cluster.nodes().Find(info.pod->status.nominated_node_name));
+    if (info.pod->spec->scheduling_gates.empty() ||
+        handle_.cluster.release().Has(config::Behaviour::kGatedNominationHolds))
+      Nominate(pod, handle_.cluster.nodes().Find(info.pod->status.nominated_node_name));
     queue_.Add(info, handle_.now, QueueOrder());
     ++queued_count_;
   }

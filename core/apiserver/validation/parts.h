@@ -26,7 +26,8 @@ void ValidateAffinity(const api::PodSpec& spec, const config::Release& release, 
                       FieldErrors& errors);
 void ValidateSpreadConstraints(const std::vector<api::TopologySpreadConstraint>& constraints,
                                const config::Release& release, const Path& path, FieldErrors& errors);
-void ValidateTolerations(const std::vector<api::Toleration>& tolerations, const Path& path,
+// With `may_compare`, the operators Lt and Gt are valid.
+void ValidateTolerations(const std::vector<api::Toleration>& tolerations, bool may_compare, const Path& path,
                          FieldErrors& errors);
 void ValidateTaintEffect(std::string_view effect, const Path& path, FieldErrors& errors);
 // The value of a taint or a toleration.

@@ -124,7 +124,22 @@ void ValidateConstraint(const api::TopologySpreadConstraint& constraint, bool re
   ValidateLabelSelector(constraint.label_selector, path.Child("labelSelector"), errors);
 }
 
-void ValidateToleration(const api::Toleration& toleration, const Path& path, FieldErrors& errors) {
+void ValidateComparedValue(std::string_view value, const Path& path, FieldErrors& errors) {
+  const std::string_view digits = value.substr(value.starts_with('-') || value.starts_with('+') ? 1 : 0);
+  const bool is_number = !digits.empty() && std::ranges::all_of(digits, document::IsDigit);
+  if (value.empty()) {
+    errors.Invalid(path, value, "must be non-empty");
+  } else if (!is_number || value[0] == '+' || (digits[0] == '0' && value != "0")) {
+    errors.Invalid(path, value, "must be a valid decimal integer in canonical form");
+  }
+  if (api::ParseWholeNumber(value)) return;
+  errors.Invalid(path, value,
+                 fmt::format("strconv.ParseInt: parsing {}: {}", api::Quote(value),
+                             is_number ? "value out of range" : "invalid syntax"));
+}
+
+void ValidateToleration(const api::Toleration& toleration, bool may_compare, const Path& path,
+                        FieldErrors& errors) {
   const Path op = path.Child("operator");
   if (!toleration.key.empty()) {
     ValidateText(api::CheckQualifiedName, toleration.key, path.Child("key"), errors);
@@ -139,6 +154,8 @@ void ValidateToleration(const api::Toleration& toleration, const Path& path, Fie
   }
   if (toleration.op.empty() || toleration.op == "Equal") {
     ValidateTaintValue(toleration.value, op, errors);
+  } else if (may_compare && (toleration.op == "Lt" || toleration.op == "Gt")) {
+    ValidateComparedValue(toleration.value, path.Child("value"), errors);
   } else if (toleration.op != "Exists") {
     errors.NotSupported(op, toleration.op, {"Equal", "Exists"});
   } else if (!toleration.value.empty()) {
@@ -167,9 +184,10 @@ void ValidateSpreadConstraints(const std::vector<api::TopologySpreadConstraint>&
   }
 }
 
-void ValidateTolerations(const std::vector<api::Toleration>& tolerations, const Path& path,
+void ValidateTolerations(const std::vector<api::Toleration>& tolerations, bool may_compare, const Path& path,
                          FieldErrors& errors) {
-  for (size_t i = 0; i < tolerations.size(); ++i) ValidateToleration(tolerations[i], path.Index(i), errors);
+  for (size_t i = 0; i < tolerations.size(); ++i)
+    ValidateToleration(tolerations[i], may_compare, path.Index(i), errors);
 }
 
 void ValidateTaintEffect(std::string_view effect, const Path& path, FieldErrors& errors) {

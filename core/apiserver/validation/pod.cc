@@ -49,7 +49,7 @@ void ValidateRestart(const Container& container, bool is_init, const config::Rel
   const std::vector<std::string>& actions = container.restart_actions;
   if (actions.empty()) return;
   if (!policy) errors.Required(at, "must specify restartPolicy when restart rules are used");
-  const bool may_restart_all = release.Has(Behaviour::kDeclaredFeatures);
+  const bool may_restart_all = release.Has(Behaviour::kRestartAllContainers);
   const Path rules = path.Child("restartPolicyRules");
   if (is_init && container.IsSidecar() && !may_restart_all) {
     errors.Forbidden(rules,
@@ -163,7 +163,8 @@ void ValidateSpec(const api::Pod& pod, const config::Release& release, const Pat
   ValidateSpreadConstraints(spec.topology_spread_constraints, release,
                             path.Child("topologySpreadConstraints"), errors);
   ValidateOptionalText(api::CheckDnsSubdomain, pod.node_name, path.Child("nodeName"), errors);
-  ValidateTolerations(spec.tolerations, path.Child("tolerations"), errors);
+  ValidateTolerations(spec.tolerations, release.Has(Behaviour::kTolerationComparisons),
+                      path.Child("tolerations"), errors);
   ValidateOptionalText(api::CheckDnsSubdomain, spec.priority_class_name, path.Child("priorityClassName"),
                        errors);
   if (spec.runtime_class_name) {

@@ -62,7 +62,7 @@ void Validate(const api::RuntimeClass& object, FieldErrors& errors) {
   if (object.overhead) ValidateOverhead(*object.overhead, Path("overhead"), errors);
   ValidateLabels(object.node_selector, Path("scheduling.nodeSelector"), errors);
   const Path tolerations("scheduling.tolerations");
-  ValidateTolerations(object.tolerations, tolerations.Child("tolerations"), errors);
+  ValidateTolerations(object.tolerations, /*may_compare=*/false, tolerations.Child("tolerations"), errors);
   std::set<api::Toleration> seen;
   for (size_t i = 0; i < object.tolerations.size(); ++i) {
     api::Toleration timeless = object.tolerations[i];

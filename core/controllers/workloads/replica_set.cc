@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "api/names.h"
+#include "config/behaviours.h"
 #include "controllers/workloads/managed.h"
 #include "framework/random.h"
 
@@ -38,7 +39,9 @@ DeletionRank RankOf(const Context& context, PodId id, int64_t neighbours) {
                                                                                                        : 2;
   const api::Condition* ready = api::FindCondition(pod.status.conditions, "Ready");
   const auto ready_since = ready != nullptr ? ready->last_transition_time : state.start_time;
-  const std::string cost = pod.metadata.annotations.Get("controller.kubernetes.io/pod-deletion-cost");
+  const std::string cost = context.cluster.release().Has(config::Behaviour::kPodDeletionCost)
+                               ? pod.metadata.annotations.Get("controller.kubernetes.io/pod-deletion-cost")
+                               : "";
   return {bound,          phase,
           state.ready,    api::ParseWholeNumber(cost).value_or(0),
           -neighbours,    state.ready ? AgeRank(ready_since, context.now) : 0,

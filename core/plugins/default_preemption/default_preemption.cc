@@ -1,3 +1,4 @@
+#include "config/behaviours.h"
 #include "framework/framework.h"
 #include "plugins/default_preemption/candidates.h"
 #include "plugins/plugins.h"
@@ -55,7 +56,12 @@ class DefaultPreemption : public Plugin, public PreEnqueuePlugin, public PostFil
     result.nominated_node = chosen;
     result.victims =
         options[std::ranges::find(result.tied, chosen) - result.tied.begin()]->candidate->victims;
-    return {};
+    Status found;
+    if (cycle.cluster().release().Has(config::Behaviour::kPreemptionMessage)) {
+      found.reasons = {fmt::format("found a potential placement for pod on node {}, preempting {} victims",
+                                   cycle.nodes().NameOf(chosen), result.victims.size())};
+    }
+    return found;
   }
 
   Status AskExtenders(Cycle& cycle, Options& options) {

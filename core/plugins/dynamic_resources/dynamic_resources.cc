@@ -83,9 +83,13 @@ class DynamicResources : public Plugin,
 
   // After an earlier PreFilter has rejected the pod for good, the error here keeps preemption from running.
   Status PostFilter(Cycle& cycle, const Diagnosis&, PostFilterResult&) override {
-    if (!enabled_) return Status::Unschedulable("plugin disabled");
+    const auto did_nothing = [&](const char* why) {
+      const bool quiet = cycle.cluster().release().Has(config::Behaviour::kQuietDevicePostFilter);
+      return quiet ? Status{Code::kUnschedulable} : Status::Unschedulable(why);
+    };
+    if (!enabled_) return did_nothing("plugin disabled");
     if (Status status = RequirePrepared(cycle); !status.ok()) return status;
-    if (!HasClaims(cycle)) return Status::Unschedulable("no new claims to deallocate");
+    if (!HasClaims(cycle)) return did_nothing("no new claims to deallocate");
     WarnOfLimit(cycle);
     for (size_t at = 0; at < state_.claims.size(); ++at) {
       const api::ResourceClaim& claim = *state_.claims[at].object;
@@ -94,7 +98,7 @@ class DynamicResources : public Plugin,
       dra::Deallocate(cycle.handle().cluster, claim);
       return Status::Unschedulable("deallocation of ResourceClaim completed");
     }
-    if (!state_.extended.leftover) return Status::Unschedulable("still not schedulable");
+    if (!state_.extended.leftover) return did_nothing("still not schedulable");
     cycle.handle().cluster.Delete(state_.extended.leftover);
     return Status::Unschedulable("deletion of ResourceClaim completed");
   }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -34,6 +35,9 @@ void Decode(document::Field field, ScoringStrategy& out);
 void Print(document::Tree& out, std::string_view key, ResourceSpec resource);
 void Print(document::Tree& out, std::string_view key, UtilizationShapePoint point);
 void Print(document::Tree& out, std::string_view key, const ScoringStrategy& strategy);
+
+// What a valid shape gives for a utilization in percent, as a node's score.
+int64_t Interpolate(std::span<const UtilizationShapePoint> shape, int64_t utilization);
 
 void ValidateShape(const std::vector<UtilizationShapePoint>& shape, const api::Path& path,
                    api::FieldErrors& errors);

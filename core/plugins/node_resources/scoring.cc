@@ -6,22 +6,9 @@
 namespace schedlab::plugins {
 namespace {
 
-constexpr int64_t kMaxShapeScore = 10;
-
 // In percent, rounded down. Above some 80Pi the product wraps round, as it does in kube-scheduler.
 int64_t Utilization(int64_t requested, int64_t allocatable) {
   return static_cast<int64_t>(static_cast<uint64_t>(std::min(requested, allocatable)) * 100) / allocatable;
-}
-
-int64_t Interpolate(std::span<const UtilizationShapePoint> shape, int64_t utilization) {
-  const auto score = [&](size_t point) { return shape[point].score * (kMaxNodeScore / kMaxShapeScore); };
-  size_t above = 0;
-  while (above < shape.size() && shape[above].utilization < utilization) ++above;
-  if (above == 0) return score(0);
-  const size_t below = above - 1;
-  if (above == shape.size()) return score(below);
-  return score(below) + ((score(above) - score(below)) * (utilization - shape[below].utilization) /
-                         (shape[above].utilization - shape[below].utilization));
 }
 
 // `score_of` gives nothing for a resource that does not count.
@@ -85,6 +72,18 @@ void MeanShare(std::span<const Usage> usage, std::span<const NodeId> all, std::s
 }
 
 }  // namespace
+
+int64_t Interpolate(std::span<const UtilizationShapePoint> shape, int64_t utilization) {
+  constexpr int64_t kMaxShapeScore = 10;
+  const auto score = [&](size_t point) { return shape[point].score * (kMaxNodeScore / kMaxShapeScore); };
+  size_t above = 0;
+  while (above < shape.size() && shape[above].utilization < utilization) ++above;
+  if (above == 0) return score(0);
+  const size_t below = above - 1;
+  if (above == shape.size()) return score(below);
+  return score(below) + ((score(above) - score(below)) * (utilization - shape[below].utilization) /
+                         (shape[above].utilization - shape[below].utilization));
+}
 
 void ListUsage(const Cycle& cycle, const std::vector<ResourceSpec>& resources, Requests kind,
                std::vector<Usage>& out) {

@@ -102,6 +102,10 @@ class NodeVolumeLimits : public Plugin,
       out.status = AddVolumes(storage, cycle.pod(), /*incoming=*/true, csi_node != nullptr, out.volumes);
     });
     if (!wanted.status.ok()) return wanted.status;
+    if (cycle.cluster().release().Has(config::Behaviour::kVolumeLimitScaling)) {
+      if (Status status = CheckInstalled(cycle, node, csi_node.get(), wanted.volumes); !status.ok())
+        return status;
+    }
     if (!cycle.cluster().release().Has(config::Behaviour::kVolumeLimitsFromCsiNode)) {
       Status status =
           CheckAllocatableLimits(cycle, node, csi_node ? *csi_node : no_csi_node_, wanted.volumes);
@@ -120,6 +124,27 @@ class NodeVolumeLimits : public Plugin,
     Status status;
     std::vector<Attachable> volumes;
   };
+
+  Status CheckInstalled(const Cycle& cycle, NodeId node, const api::CsiNode* csi_node,
+                        const std::vector<Attachable>& wanted) const {
+    // The nodes of a NodePool have no CSINode, and stand for nodes whose drivers are running.
+    if (csi_node == nullptr && cycle.nodes()[node].metadata.labels.Has(api::kLabelNodePool)) return {};
+    const api::CsiNode& installed = csi_node != nullptr ? *csi_node : no_csi_node_;
+    for (const Attachable& volume : wanted) {
+      // An in-tree volume counts as its driver's only on a node that has a CSINode.
+      if ((volume.migration != nullptr && csi_node == nullptr) || !volume.CountsOn(installed)) continue;
+      const auto& driver = cycle.cluster().storage().FindDriver(volume.driver);
+      if (!driver || !driver->prevent_pod_scheduling_if_missing ||
+          installed.FindDriver(volume.driver) != nullptr)
+        continue;
+      return {Code::kUnschedulable,
+              {volume.driver + " CSI driver is not installed on the node"},
+              "the driver has preventPodSchedulingIfMissing, and no CSINode lists it here",
+              {},
+              Ground::kVolumeUnusable};
+    }
+    return {};
+  }
 
   // For the drivers to which the CSINode gives no limit.
   static Status CheckAllocatableLimits(const Cycle& cycle, NodeId node, const api::CsiNode& csi_node,
@@ -174,7 +199,9 @@ class NodeVolumeLimits : public Plugin,
 }  // namespace
 
 extern const PluginDescriptor kNodeVolumeLimits = {
-    "NodeVolumeLimits", "Rejects nodes where the pod's volumes would pass a CSI driver's limit.",
+    "NodeVolumeLimits",
+    "Rejects nodes where the pod's volumes would pass a CSI driver's limit. With the feature gate "
+    "VolumeLimitScaling, it also rejects nodes that lack a driver with preventPodSchedulingIfMissing.",
     Class<NodeVolumeLimits>};
 
 }  // namespace schedlab::plugins

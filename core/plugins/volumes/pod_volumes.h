@@ -47,6 +47,7 @@ class PodVolumes {
   Unusable CheckBound(cluster::NodeId node) const;
   std::vector<ClaimRef> OutOfReach(cluster::NodeId node) const;
 
+  bool HasDelayed() const { return !delayed_.empty(); }
   BindingPlan Plan(const framework::Cycle& cycle, cluster::NodeId node) const;
 
   // What PreBind finds once `claim` has its volume. Plan goes by a volume's own node affinity, so a migrated

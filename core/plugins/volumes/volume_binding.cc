@@ -22,17 +22,27 @@ constexpr Reason kMissingVolume{kCode,
                                 "node(s) unavailable due to one or more pvc(s) bound to non-existent pv(s)",
                                 Ground::kVolumeUnusable};
 
-// Read only to be refused, so never printed.
-struct GatedShape {
-  std::optional<std::vector<UtilizationShapePoint>> points;
+using CapacityShape = std::vector<UtilizationShapePoint>;
 
-  friend void Decode(document::Field field, GatedShape& out) { Decode(field, out.points); }
-  friend void Print(document::Tree&, std::string_view, const GatedShape&) {}
-};
+// Empty if the release gives no score.
+CapacityShape DefaultCapacityShape(const config::Release& release) {
+  if (release.Has(config::Behaviour::kStorageCapacityScoring)) return {{0, 10}, {100, 0}};
+  if (release.Has(config::Behaviour::kVolumeCapacityPriority)) return {{0, 0}, {100, 10}};
+  return {};
+}
 
 struct VolumeBindingArgs : config::Args {
   int64_t bind_timeout_seconds = 600;
-  GatedShape shape;
+  CapacityShape default_shape;
+  std::optional<CapacityShape> shape;
+
+  explicit VolumeBindingArgs(const config::Release& release) : default_shape(DefaultCapacityShape(release)) {
+    VolumeBindingArgs::SetDefaults();
+  }
+
+  void SetDefaults() override {
+    if (!default_shape.empty() && (!shape || shape->empty())) shape = default_shape;
+  }
 
   std::vector<config::Argument> Members() override {
     return {{"bindTimeoutSeconds", bind_timeout_seconds}, {"shape", shape}};
@@ -43,14 +53,57 @@ struct VolumeBindingArgs : config::Args {
       errors.Invalid(path.Child("bindTimeoutSeconds"), bind_timeout_seconds,
                      "invalid BindTimeoutSeconds, should not be a negative value");
     }
-    if (!shape.points) return;
-    const auto points = TextsOf(*shape.points, [](const UtilizationShapePoint& point) {
+    if (!shape) return;
+    if (!default_shape.empty()) {
+      ValidateShape(*shape, path.Child("shape"), errors);
+      return;
+    }
+    const auto points = TextsOf(*shape, [](const UtilizationShapePoint& point) {
       return fmt::format(R"({{"Utilization":{},"Score":{}}})", point.utilization, point.score);
     });
     errors.Invalid(path.Child("shape"), api::Shown::Verbatim("[" + api::Join(points, ",") + "]"),
                    "unexpected field `shape`, remove it or turn on the feature gate StorageCapacityScoring");
   }
 };
+
+bool FindsVolume(const BindingPlan& plan) {
+  return std::ranges::any_of(plan.steps, [](const auto& step) { return step.volume != nullptr; });
+}
+
+// The mean, over the classes, of what the shape gives for the share of their storage that the claims take.
+// Claims that find a volume hide those that would be provisioned.
+int64_t ScoreCapacity(const BindingPlan& plan, const CapacityShape& shape, bool counts_provisioning) {
+  struct Share {
+    int64_t requested = 0;
+    int64_t capacity = 0;
+  };
+  // Sums and products wrap round, as they do in kube-scheduler.
+  const auto add = [](int64_t& sum, const api::Quantity& size) {
+    sum = static_cast<int64_t>(static_cast<uint64_t>(sum) + static_cast<uint64_t>(size.Value()));
+  };
+  api::FlatMap<Share> classes;
+  const bool finds_volumes = FindsVolume(plan);
+  for (const BindingPlan::Step& step : plan.steps) {
+    if (step.volume) {
+      Share& share = classes[step.volume->storage_class_name];
+      add(share.requested, step.claim->Size());
+      add(share.capacity, step.volume->Size());
+    } else if (step.capacity && counts_provisioning && !finds_volumes) {
+      Share& share = classes[step.claim->ClassName()];
+      add(share.requested, step.claim->Size());
+      share.capacity = step.capacity->capacity.value_or(api::Quantity()).Value();
+    }
+  }
+  if (classes.empty()) return 0;
+  int64_t sum = 0;
+  for (const auto& [name, share] : classes) {
+    const bool is_full = share.capacity <= 0 || share.requested > share.capacity;
+    const auto hundredfold = static_cast<int64_t>(static_cast<uint64_t>(share.requested) * 100);
+    sum += Interpolate(shape, is_full ? 100 : hundredfold / share.capacity);
+  }
+  const auto count = static_cast<int64_t>(classes.size());
+  return ((2 * sum) + count) / (2 * count);
+}
 
 api::Ref<api::CsiStorageCapacity> Without(api::CsiStorageCapacity pool, const api::Quantity& taken) {
   if (pool.capacity) {
@@ -94,6 +147,11 @@ class VolumeBinding : public Plugin,
                       public PreBindPlugin,
                       public ExplainingVolumePlugin {
  public:
+  explicit VolumeBinding(const PluginContext& context)
+      : scores_provisioning_(context.release.Has(config::Behaviour::kStorageCapacityScoring)) {
+    if (!DefaultCapacityShape(context.release).empty()) shape_ = context.args.Of<VolumeBindingArgs>().shape;
+  }
+
   Status PreFilter(const Cycle& cycle, NodeNames&) override {
     runs_pre_filter_ = true;
     return volumes_.Write(cycle).Collect(cycle);
@@ -136,9 +194,36 @@ class VolumeBinding : public Plugin,
     reject_bound(/*missing=*/true, kMissingVolume, "does not exist");
   }
 
-  // Scoring by capacity is behind the StorageCapacityScoring gate, which is off.
-  Status PreScore(const Cycle&, std::span<const NodeId>) override { return Status::Skip(); }
-  Status Score(const Cycle&, std::span<const NodeId>, std::span<int64_t>) override { return {}; }
+  Status PreScore(const Cycle& cycle, std::span<const NodeId> nodes) override {
+    if (!shape_) return Status::Skip();
+    const PodVolumes* volumes = volumes_.Read(cycle);
+    if (volumes == nullptr) return Status::Error("not found");
+    if (scores_provisioning_) return {};
+    const auto finds_volume = [&](NodeId node) { return FindsVolume(volumes->Plan(cycle, node)); };
+    return runs_filter_ && std::ranges::any_of(nodes, finds_volume) ? Status() : Status::Skip();
+  }
+
+  std::optional<int64_t> FlatScore(const Cycle& cycle) override {
+    const PodVolumes* volumes = volumes_.Read(cycle);
+    return !shape_ || (volumes != nullptr && !volumes->HasDelayed()) ? std::optional<int64_t>(0)
+                                                                     : std::nullopt;
+  }
+
+  Status Score(const Cycle& cycle, std::span<const NodeId> nodes, std::span<int64_t> scores) override {
+    if (!shape_) return {};
+    const PodVolumes* volumes = volumes_.Read(cycle);
+    if (volumes == nullptr) return Status::Error("not found");
+    if (!runs_filter_) return {};
+    for (size_t i = 0; i < nodes.size(); ++i)
+      scores[i] = ScoreCapacity(volumes->Plan(cycle, nodes[i]), *shape_, scores_provisioning_);
+    return {};
+  }
+
+  Merit ExplainScore(const Contest&) const override {
+    const bool spares = shape_ && shape_->front().score > shape_->back().score;
+    return {spares ? "the pod's claims take a smaller share of its storage"
+                   : "its storage fits the pod's claims more closely"};
+  }
 
   Status Reserve(Cycle& cycle, NodeId node) override {
     const PodVolumes* volumes = volumes_.Read(cycle);
@@ -199,7 +284,9 @@ class VolumeBinding : public Plugin,
     return Status::Error("no pod volume found for node " + api::Quote(cycle.nodes().NameOf(node)));
   }
 
-  bool runs_pre_filter_ = false;  // Whether the profile enables these points, as seen from their calls.
+  bool scores_provisioning_;
+  std::optional<CapacityShape> shape_;  // Nothing if the release gives no score.
+  bool runs_pre_filter_ = false;        // Whether the profile enables these points, as seen from their calls.
   bool runs_filter_ = false;
   CycleState<PodVolumes> volumes_;
   std::map<PodId, std::vector<BindingPlan::Step>> reserved_;  // With the objects as they were before.
@@ -210,7 +297,8 @@ class VolumeBinding : public Plugin,
 extern const PluginDescriptor kVolumeBinding = {
     "VolumeBinding",
     "Rejects nodes that the pod's bound volumes cannot reach, or where its delayed claims cannot get a "
-    "volume. Once a node is chosen, it binds those claims. It gives no score, as that needs a feature gate.",
+    "volume. Once a node is chosen, it binds those claims. With the feature gate StorageCapacityScoring, it "
+    "prefers the node where those claims take the smallest share of the storage.",
     Class<VolumeBinding>, Arguments<VolumeBindingArgs>};
 
 }  // namespace schedlab::plugins
