@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "config/behaviours.h"
+#include "config/feature_gates.h"
 
 namespace schedlab::conformance {
 namespace {
@@ -21,27 +22,54 @@ void Report(std::string file, std::string message, Diagnostics& problems) {
   problem.position.file = std::move(file);
 }
 
-bool HasCase(const FixtureFile& file, std::string_view release, std::string_view switched) {
+// `gate` is one that the case itself sets. Empty for a case that sets none.
+bool HasCase(const FixtureFile& file, std::string_view release, std::string_view switched,
+             std::string_view gate = {}) {
   return std::ranges::any_of(file.fixtures, [&](const Fixture& fixture) {
     return std::ranges::any_of(fixture.cases, [&](const FixtureCase& one) {
-      return one.own["kubernetes"].text() == release && one.own["switched"].text() == switched;
+      const document::Value gates = one.own["featureGates"];
+      return one.own["kubernetes"].text() == release && one.own["switched"].text() == switched &&
+             (gate.empty() ? !gates.exists() : gates[gate].exists());
     });
   });
 }
 
-// Gives the fixture's path.
-std::string CheckFixture(const config::BehaviourInfo& info, std::string_view last_without,
-                         const std::vector<FixtureFile>& files, Diagnostics& problems) {
-  std::string path = fmt::format("fixtures/releases/{}.yaml", info.name);
+bool ShowsChange(const FixtureFile& file, const config::BehaviourInfo& info, std::string_view last_without) {
+  return HasCase(file, last_without, "") && HasCase(file, info.since, "") &&
+         HasCase(file, info.since, info.name);
+}
+
+bool ShowsGate(const FixtureFile& file, const config::BehaviourInfo& info) {
+  for (const config::Release& release : config::Releases()) {
+    for (const std::string_view gate : config::GatesBehind(info.behaviour, release)) {
+      if (HasCase(file, release.name, "") && HasCase(file, release.name, "", gate) &&
+          HasCase(file, release.name, info.name, gate))
+        return true;
+    }
+  }
+  return false;
+}
+
+// Reports a fixture that falls short. `last_without` is empty if no release differs from the one before it.
+std::string RowOf(const config::BehaviourInfo& info, std::string_view last_without,
+                  const std::vector<FixtureFile>& files, Diagnostics& problems) {
+  const std::string path = fmt::format("fixtures/releases/{}.yaml", info.name);
   const auto file = std::ranges::find(files, path, &FixtureFile::path);
-  if (file == files.end() || !HasCase(*file, last_without, "") || !HasCase(*file, info.since, "") ||
-      !HasCase(*file, info.since, info.name)) {
+  if (last_without.empty()) {
+    if (file == files.end() || !ShowsGate(*file, info)) {
+      Report(path,
+             fmt::format("needs three cases for one release: one without `featureGates`, one that sets the "
+                         "behaviour's gate, and one that also has `switched: {}`",
+                         info.name),
+             problems);
+    }
+  } else if (file == files.end() || !ShowsChange(*file, info, last_without)) {
     Report(path,
            fmt::format("needs a case for {0}, one for {1}, and one for {1} with `switched: {2}`",
                        last_without, info.since, info.name),
            problems);
   }
-  return path;
+  return fmt::format("| [`{}`](../{}) | {} |\n", info.name, path, info.description);
 }
 
 }  // namespace
@@ -55,14 +83,16 @@ std::string WriteReleasesPage(std::string_view page, const std::vector<FixtureFi
       Report("docs/releases.md", fmt::format("does not say how {} was verified", release.patch), problems);
   }
   text += kMarker;
-  for (size_t i = 1; i < releases.size(); ++i) {
-    text += fmt::format("\n## New in {}\n\n| Behaviour | What changes |\n| --- | --- |\n", releases[i].name);
+  const auto add_table = [&](std::string_view title, std::string_view since, std::string_view last_without) {
+    text += fmt::format("\n## {}\n\n| Behaviour | What changes |\n| --- | --- |\n", title);
     for (const config::BehaviourInfo& info : config::Behaviours()) {
-      if (info.since != releases[i].name) continue;
-      text += fmt::format("| [`{}`](../{}) | {} |\n", info.name,
-                          CheckFixture(info, releases[i - 1].name, files, problems), info.description);
+      if (info.since == since) text += RowOf(info, last_without, files, problems);
     }
-  }
+  };
+  for (size_t i = 1; i < releases.size(); ++i)
+    add_table(fmt::format("New in {}", releases[i].name), releases[i].name, releases[i - 1].name);
+  add_table("In every release, unless a gate turns it off", releases.front().name, {});
+  add_table("Only with a feature gate", config::kNoRelease, {});
   return text;
 }
 

@@ -193,6 +193,9 @@ constexpr auto kBehaviours = std::to_array<BehaviourInfo>({
      "the entry."},
     {kRestartAllContainers, "restart-all-containers", "1.36",
      "A container's restart rule may have the action RestartAllContainers."},
+    {kMissingDriverOptIn, "missing-driver-opt-in", "1.36",
+     "Under VolumeLimitScaling, only a CSIDriver with preventPodSchedulingIfMissing keeps its pods off nodes "
+     "that lack the driver, where any CSIDriver did."},
 
     {kStorageCapacityScoring, "storage-capacity-scoring", "1.37",
      "VolumeBinding scores nodes, and prefers the one with the most storage left."},

@@ -84,6 +84,7 @@ enum class Behaviour : uint8_t {
   kDeviceErrors,
   kDeviceKeyFaultsAtMap,
   kRestartAllContainers,
+  kMissingDriverOptIn,
   kStorageCapacityScoring,
   kPreemptionMessage,
   kQuietDevicePostFilter,

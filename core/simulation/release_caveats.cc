@@ -10,6 +10,7 @@
 #include "api/forms.h"
 #include "api/well_known.h"
 #include "config/behaviours.h"
+#include "document/text.h"
 #include "plugins/pod_topology_spread/pod_topology_spread.h"
 #include "simulation/caveats.h"
 
@@ -82,6 +83,58 @@ class FieldChecker {
     if (Lacks(Behaviour::kDynamicResources) && spec["resourceClaims"].size() > 0)
       Dropped(Behaviour::kDynamicResources, metadata, "spec.resourceClaims", "resource claims");
     if (Lacks(Behaviour::kContainerRestartRules)) CheckRestartRules(metadata, spec);
+    CheckList(Behaviour::kSidecarContainers, metadata, "spec.initContainers", "restartPolicy",
+              "an init container's restart policy");
+    CheckList(Behaviour::kImageVolumes, metadata, "spec.volumes", "image", "image volumes");
+    constexpr std::string_view kSpread = "spec.topologySpreadConstraints";
+    CheckList(Behaviour::kSpreadLabelKeys, metadata, kSpread, "matchLabelKeys",
+              "a spread constraint's label keys");
+    for (const std::string_view key : {"nodeAffinityPolicy", "nodeTaintsPolicy"})
+      CheckList(Behaviour::kSpreadNodePolicies, metadata, kSpread, key,
+                "a spread constraint's node policies");
+    if (Lacks(Behaviour::kAffinityLabelKeys)) CheckAffinityKeys(metadata);
+    if (Lacks(Behaviour::kTolerationComparisons) && metadata.IsFromCluster()) CheckComparisons(metadata);
+  }
+
+  static Value ValueAt(Value value, std::string_view path) {
+    while (!path.empty()) value = value[document::Take(path, '.')];
+    return value;
+  }
+
+  // Reports the first element of `list` that has `key`. Both are paths.
+  void CheckList(Behaviour behaviour, const api::ObjectMeta& metadata, std::string_view list,
+                 std::string_view key, std::string_view what) {
+    if (!Lacks(behaviour)) return;
+    size_t index = 0;
+    for (const Value element : ValueAt(metadata.origin.value, list)) {
+      if (!ValueAt(element, key).is_null())
+        Dropped(behaviour, metadata, fmt::format("{}[{}].{}", list, index, key), what);
+      ++index;
+    }
+  }
+
+  void CheckAffinityKeys(const api::ObjectMeta& metadata) {
+    for (const std::string_view kind : {"podAffinity", "podAntiAffinity"}) {
+      for (const std::string_view force : {"required", "preferred"}) {
+        for (const std::string_view key : {"matchLabelKeys", "mismatchLabelKeys"}) {
+          CheckList(Behaviour::kAffinityLabelKeys, metadata,
+                    fmt::format("spec.affinity.{}.{}DuringSchedulingIgnoredDuringExecution", kind, force),
+                    fmt::format("{}{}", force == "preferred" ? "podAffinityTerm." : "", key),
+                    "the label keys of pod affinity");
+        }
+      }
+    }
+  }
+
+  void CheckComparisons(const api::ObjectMeta& metadata) {
+    size_t index = 0;
+    for (const Value toleration : metadata.origin["spec"]["tolerations"]) {
+      if (document::IsOneOf(toleration["operator"].text(), "Lt Gt")) {
+        Dropped(Behaviour::kTolerationComparisons, metadata, fmt::format("spec.tolerations[{}]", index),
+                "tolerations with Lt or Gt");
+      }
+      ++index;
+    }
   }
 
   void CheckRestartRules(const api::ObjectMeta& metadata, Value spec) {
@@ -117,12 +170,15 @@ class FieldChecker {
     if (!reported_.insert(behaviour).second) return;
     const std::string_view since = config::InfoOf(behaviour).since;
     const std::vector<std::string_view> gates = config::GatesBehind(behaviour, release_);
-    const bool comes_later = since != config::kNoRelease && config::IsOlder(release_.name, since);
+    std::string when = "with a feature gate of a later release";
+    if (since != config::kNoRelease && (gates.empty() || config::IsOlder(release_.name, since))) {
+      when = fmt::format("in {}", since);
+    } else if (!gates.empty()) {
+      when = fmt::format("with the feature gate {}", gates[0]);
+    }
     std::string message =
         fmt::format("{}: Kubernetes {} ignores {}, here and in any other object; that changes {}", field,
-                    release_.name, what,
-                    comes_later || gates.empty() ? fmt::format("in {}", since)
-                                                 : fmt::format("with the feature gate {}", gates[0]));
+                    release_.name, what, when);
     diagnostics_.push_back(
         metadata.Diagnose(Severity::kWarning, "disabled-field", std::move(message), std::move(field)));
   }

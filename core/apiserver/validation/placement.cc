@@ -132,7 +132,7 @@ void ValidateComparedValue(std::string_view value, const Path& path, FieldErrors
   } else if (!is_number || value[0] == '+' || (digits[0] == '0' && value != "0")) {
     errors.Invalid(path, value, "must be a valid decimal integer in canonical form");
   }
-  if (api::ParseWholeNumber(value)) return;
+  if (is_number && api::ParseWholeNumber(value[0] == '+' ? digits : value)) return;
   errors.Invalid(path, value,
                  fmt::format("strconv.ParseInt: parsing {}: {}", api::Quote(value),
                              is_number ? "value out of range" : "invalid syntax"));

@@ -134,12 +134,13 @@ class NodeVolumeLimits : public Plugin,
       // An in-tree volume counts as its driver's only on a node that has a CSINode.
       if ((volume.migration != nullptr && csi_node == nullptr) || !volume.CountsOn(installed)) continue;
       const auto& driver = cycle.cluster().storage().FindDriver(volume.driver);
-      if (!driver || !driver->prevent_pod_scheduling_if_missing ||
-          installed.FindDriver(volume.driver) != nullptr)
+      if (!driver || installed.FindDriver(volume.driver) != nullptr) continue;
+      if (!driver->prevent_pod_scheduling_if_missing &&
+          cycle.cluster().release().Has(config::Behaviour::kMissingDriverOptIn))
         continue;
       return {Code::kUnschedulable,
               {volume.driver + " CSI driver is not installed on the node"},
-              "the driver has preventPodSchedulingIfMissing, and no CSINode lists it here",
+              "no CSINode lists the driver for this node",
               {},
               Ground::kVolumeUnusable};
     }
