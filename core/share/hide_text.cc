@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "api/forms.h"
+#include "api/names.h"
 #include "api/pod_security.h"
 #include "api/revision.h"
 #include "api/scheduler_message.h"
@@ -20,6 +21,9 @@ std::string Hider::HideText(std::string_view text, std::string_view form) {
     const size_t name = text.find('/') + 1;
     return std::string(text.substr(0, name)) + names_.Replace(text.substr(name));
   }
+  // No label has a negative value, but a toleration may compare with one.
+  if (form == "labelValue" && text.starts_with('-') && api::ParseWholeNumber<int32_t>(text))
+    return std::string(text);
   if (form == "prose") return names_.ReplaceKnown(api::WithoutAddresses(text));
   if (form == "schedulerMessage") {
     if (std::string plain = api::PlainSchedulerMessage(text); !plain.empty()) return plain;

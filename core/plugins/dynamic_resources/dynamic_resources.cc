@@ -9,7 +9,8 @@ namespace schedlab::plugins {
 namespace {
 
 struct DynamicResourcesArgs : config::Args {
-  api::Duration filter_timeout = api::Duration::Seconds(10);
+  bool may_time_out = false;
+  std::optional<api::Duration> filter_timeout;
   std::optional<api::Duration> binding_timeout;  // Only in a release that has it.
 
   std::vector<config::Argument> Members() override {
@@ -18,8 +19,11 @@ struct DynamicResourcesArgs : config::Args {
   }
 
   void Validate(const api::Path& path, api::FieldErrors& errors) const override {
-    if (filter_timeout < api::Duration{})
-      errors.Invalid(path.Child("filterTimeout"), filter_timeout.ToString(), "must be zero or positive");
+    if (filter_timeout && !may_time_out) {  // The gate's name is in kube-scheduler's spelling.
+      errors.Forbidden(path.Child("filterTimeout"), "DRASchedulingFilterTimeout feature gate is disabled");
+    } else if (filter_timeout && *filter_timeout < api::Duration{}) {
+      errors.Invalid(path.Child("filterTimeout"), filter_timeout->ToString(), "must be zero or positive");
+    }
     if (binding_timeout && *binding_timeout < api::Duration::Seconds(1))
       errors.Invalid(path.Child("bindingTimeout"), binding_timeout->ToString(), "must be at least 1 second");
   }
@@ -30,16 +34,17 @@ constexpr int64_t kBindingSeconds = 600;
 std::shared_ptr<config::Args> DynamicResourcesArgsOf(const config::Release& release) {
   if (!release.Has(config::Behaviour::kDynamicResources)) return nullptr;
   auto args = std::make_shared<DynamicResourcesArgs>();
+  args->may_time_out = release.Has(config::Behaviour::kFilterTimeout);
+  if (args->may_time_out) args->filter_timeout = api::Duration::Seconds(10);
   if (release.Has(config::Behaviour::kBindingTimeout))
     args->binding_timeout = api::Duration::Seconds(kBindingSeconds);
   return args;
 }
 
-uint64_t SearchLimitOf(const DynamicResourcesArgs& args, const config::Release& release) {
+uint64_t SearchLimitOf(const DynamicResourcesArgs& args) {
   constexpr uint64_t kUnlimited = uint64_t{1} << 56;
-  if (!release.Has(config::Behaviour::kFilterTimeout) || args.filter_timeout <= api::Duration{})
-    return kUnlimited;
-  return args.filter_timeout.nanoseconds / (1'000'000'000 / dra::Search::kStepsPerSecond);
+  if (!args.filter_timeout || *args.filter_timeout <= api::Duration{}) return kUnlimited;
+  return args.filter_timeout->nanoseconds / (1'000'000'000 / dra::Search::kStepsPerSecond);
 }
 
 class DynamicResources : public Plugin,
@@ -54,7 +59,7 @@ class DynamicResources : public Plugin,
   explicit DynamicResources(const PluginContext& context)
       : enabled_(context.release.Has(config::Behaviour::kDynamicResources)),
         args_(enabled_ ? context.args.Of<DynamicResourcesArgs>() : DynamicResourcesArgs()),
-        state_(SearchLimitOf(args_, context.release)) {}
+        state_(SearchLimitOf(args_)) {}
 
   Status PreEnqueue(const Cycle& cycle) override {
     if (!enabled_ || cycle.spec().resource_claims.empty()) return {};
