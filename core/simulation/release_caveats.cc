@@ -106,7 +106,7 @@ class FieldChecker {
                  std::string_view key, std::string_view what) {
     if (!Lacks(behaviour)) return;
     size_t index = 0;
-    for (const Value element : ValueAt(metadata.origin.value, list)) {
+    for (const Value element : ValueAt(metadata.origin, list)) {
       if (!ValueAt(element, key).is_null())
         Dropped(behaviour, metadata, fmt::format("{}[{}].{}", list, index, key), what);
       ++index;

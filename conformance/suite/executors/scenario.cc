@@ -23,7 +23,7 @@ Run Finished(Case& test) {
   if (const document::Value name = test["switched"]; name.exists())
     options.switched = {FindBehaviour(test, name)};
   for (const document::Value gate : test["featureGates"])
-    options.feature_gates[std::string(gate.key())] = document::IsTrue(gate.text());
+    options.feature_gates[std::string(gate.key())] = gate.text() == "true";
   Run run(workspace, options);
   run.Then(Json::Of(test["steps"]).ToString());
   if (const std::string stale = FinishCheckingCaches(run); !stale.empty())
