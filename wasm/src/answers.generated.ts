@@ -173,6 +173,7 @@ export interface Diff {
 
 export interface DiffSide {
   kubernetes: string;
+  featureGates?: Record<string, boolean>;
   seed: number;
   unplaced: number;
   preempted: number;
@@ -268,6 +269,8 @@ export interface Loss {
 export interface NamedBehaviour {
   name: string;
   description: string;
+  /** Those that switch it, and that a side has set. */
+  featureGates?: string[];
 }
 
 export interface NodeChoice {
@@ -480,6 +483,8 @@ export interface Result {
   apiVersion: "schedlab/v1";
   kind: "Result";
   kubernetes: string;
+  /** Those that were set. */
+  featureGates?: Record<string, boolean>;
   /** eks, gke, aks or openshift. Absent for plain Kubernetes. */
   provider?: string;
   seed: number;
