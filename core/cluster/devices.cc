@@ -213,11 +213,13 @@ const api::DeviceClass* Devices::ClassSupplying(std::string_view resource) const
     const bool has_other_name = named != nullptr && named->extended_resource_name;
     return has_other_name && !catalog_->release.Has(kExtendedResourceOnce) ? nullptr : named;
   }
+  const auto made = [](const api::DeviceClass& one) {
+    return one.metadata.creation_timestamp.value_or(api::Time{INT64_MAX});
+  };
   const api::DeviceClass* newest = nullptr;
   for (const auto& [name, one] : catalog_->classes) {
     if (one->extended_resource_name != resource) continue;
-    if (newest == nullptr || one->metadata.creation_timestamp > newest->metadata.creation_timestamp)
-      newest = one.get();
+    if (newest == nullptr || made(*one) > made(*newest)) newest = one.get();
   }
   return newest;
 }
@@ -254,7 +256,8 @@ const DeviceInfo* Devices::FindDevice(std::string_view driver, std::string_view 
   if (id == home->ids.end()) return nullptr;
   const DeviceInfo* newest = nullptr;
   for (const api::Ref<SliceInfo>& slice : home->slices) {
-    if (newest != nullptr && slice->object->pool.generation <= newest->slice->object->pool.generation) continue;
+    if (newest != nullptr && slice->object->pool.generation <= newest->slice->object->pool.generation)
+      continue;
     const auto found = std::ranges::find(slice->devices, id->second, &DeviceInfo::id);
     if (found != slice->devices.end()) newest = &*found;
   }

@@ -113,6 +113,29 @@ TEST(DeviceClaims, GetTheConfigurationAndTheNodesOfTheirDevices) {
               ElementsAre(api::Requirement{"rack", "In", {"r1"}}));
 }
 
+TEST(DeviceClaims, AreTriedForACronJobAsIfOtherPodsHadEnded) {
+  const auto notes_for = [](int count) {
+    const std::string job = Doc("batch/v1", "CronJob",
+                                "metadata: {name: j}, spec: {schedule: '0 0 * * *', jobTemplate: {spec: "
+                                "{template: {spec: {restartPolicy: Never, "
+                                "containers: [{name: c, image: app}], resourceClaims: [{name: c, "
+                                "resourceClaimTemplateName: t}]}}}}}");
+    const std::string model = Resource(
+        "ResourceClaimTemplate", "t",
+        "spec: {spec: {devices: {requests: [" + Exactly("r", fmt::format("count: {}", count)) + "]}}}");
+    const Allocated run(Node("a") + AnyClass() + Devices("a", 2) + DeviceClaim("c", Exactly("r")) +
+                        PodWith("p", {"c"}) + model + job);
+    std::string notes = run.result.pods.size() > 1 ? "stuck" : "";
+    for (const Diagnostic& one : run.result.diagnostics) {
+      if (one.severity == Severity::kNote) notes += one.code;
+    }
+    return notes;
+  };
+  EXPECT_EQ(notes_for(1), "");
+  EXPECT_EQ(notes_for(2), "no-room-yet");
+  EXPECT_EQ(notes_for(3), "stuck");
+}
+
 TEST(DeviceScore, PrefersTheEarlierChoice) {
   const std::string objects = Node("a") + Node("b") + AnyClass() + Devices("a", 1) + Devices("b", 2) +
                               PodWith("p", {"c"}) +
@@ -134,6 +157,17 @@ TEST(ExtendedResources, ComeFromDevicesWhereTheNodeHasNone) {
               ElementsAre("a", "b", "c"));
 }
 
+TEST(ExtendedResources, ComeFromTheNewestClassThatNamesThem) {
+  const std::string old = Doc("resource.k8s.io/v1", "DeviceClass",
+                              "metadata: {name: aged, creationTimestamp: '2024-01-01T00:00:00Z'}, spec: "
+                              "{extendedResourceName: d.io/gpu, " +
+                                  Selecting("false") + "}");
+  const Allocated run(
+      old + AnyClass("extendedResourceName: d.io/gpu") + Node("a") + Devices("a", 1) + Wanting("p", 1),
+      "1.36");
+  EXPECT_EQ(PodOf(run.result, "p").node, "a");
+}
+
 TEST(ExtendedResources, HoldTheirDevices) {
   const Allocated run(
       AnyClass("extendedResourceName: d.io/gpu") + Node("a") + Devices("a", 3) +
@@ -147,12 +181,14 @@ TEST(ExtendedResources, HoldTheirDevices) {
   EXPECT_THAT(run.MessageOf("q"), HasSubstr("1 cannot allocate all claims"));
 }
 
-TEST(ExtendedResources, AreNeededTwiceBesideAClaimIn134) {
+TEST(ExtendedResources, FromTheNodeDoNotGoWithAClaim) {
   const std::string objects =
       AnyClass("extendedResourceName: d.io/gpu") + Node("a", "", "pods: 9, d.io/gpu: 1") + Devices("a", 1) +
       DeviceClaim("c", Exactly("r")) + Wanting("p", 1, "resourceClaims: [{name: c, resourceClaimName: c}]");
   EXPECT_EQ(Allocated(objects, "1.34", {kExtendedResourcesByDevices}).DevicesOf("c"), "");
-  EXPECT_EQ(Allocated(objects, "1.35", {kExtendedResourcesByDevices}).DevicesOf("c"), "r=g0");
+  const Allocated later(objects, "1.35", {kExtendedResourcesByDevices});
+  EXPECT_EQ(later.DevicesOf("c"), "r=g0");
+  EXPECT_THAT(later.MessageOf("p"), HasSubstr("nil or empty request mappings"));
 }
 
 TEST(ExtendedResources, CountInTheScoreByTheirDevices) {

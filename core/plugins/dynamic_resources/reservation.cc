@@ -93,6 +93,17 @@ Status Complete(framework::Cycle& cycle, const api::ResourceClaim& claim) {
   return {};
 }
 
+Status RefuseEmptyClaim(framework::Cycle& cycle) {
+  cycle.handle().Warn("claims-beside-extended-resource",
+                      "this kube-scheduler cannot bind a pod that has resource claims and takes an extended "
+                      "resource from its "
+                      "node, if a DeviceClass names that resource too; ask for the device in a claim instead",
+                      document::Nearest(cycle.pod().metadata.origin, "spec.resourceClaims"));
+  return Status::Error(
+      fmt::format("nil or empty request mappings, no update of pod {} ExtendedResourceClaimStatus",
+                  cycle.pod().metadata.Key()));
+}
+
 Status DeletedMeanwhile(const framework::Cycle& cycle, const std::string& name) {
   return Status::Error(
       fmt::format("claim {}/{} got deleted in the meantime", cycle.pod().metadata.namespace_name, name));
@@ -103,6 +114,8 @@ Status DeletedMeanwhile(const framework::Cycle& cycle, const std::string& name) 
 Reservation Assume(framework::Cycle& cycle, State& state, cluster::NodeId node) {
   Reservation reservation;
   const Quest& quest = state.QuestOn(cycle, node);
+  reservation.has_empty_claim =
+      !state.claims.empty() && !state.extended.supplied.empty() && !quest.extended.spec;
   if (!quest.verdicts) return reservation;
   const Demand& demand = quest.verdicts->demand();
   state.search.Run(cycle.cluster(), demand, node);
@@ -146,6 +159,7 @@ Status Confirm(framework::Cycle& cycle, Reservation& reservation) {
     if (Status status = Complete(cycle, *claim); !status.ok()) return status;
   }
 
+  if (reservation.has_empty_claim) return RefuseEmptyClaim(cycle);
   const std::string& name = reservation.extended.resource_claim_name;
   if (name.empty()) return {};
   const api::Ref<api::ResourceClaim> claim = FindClaim(cycle, name);
