@@ -21,7 +21,7 @@ from differential.judge import Judge
 from differential.trace import NotComparable, Options, tracer
 
 SEEDS = [2, 21, 25, 28, 42]
-DEVICE_SEEDS = [1, 157]  # With the default gates, and with every alpha gate.
+DEVICE_SEEDS = [3, 159]  # With the default gates, and with every alpha gate.
 trace = tracer(Options())
 trace_claims = tracer(Options(), "claims")
 

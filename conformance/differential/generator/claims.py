@@ -50,7 +50,7 @@ class Claims:
         """Makes a pod's spec ask for devices. A pod that a workload replaces gets none that would evict it for ever."""
         dice = self._dice
         count = dice.pick(1, 1, 1, 1, 1, 1, 2)
-        if self._devices.wants(EXTENDED, 0.4):
+        if self._devices.wants(EXTENDED, 0.25):
             count = dice.pick(0, 0, 1)
             for container in dice.some(spec["containers"] + spec.get("initContainers", []), 2):
                 name = dice.pick(GPU, GPU, GPU, "deviceclass.resource.kubernetes.io/nic")
@@ -60,7 +60,7 @@ class Claims:
         shared = [] if may_loop else dice.some(self.shared, 2)
         entries = []
         for _ in range(count):
-            if shared and dice.uses("shared claims", 0.3):
+            if shared and dice.uses("shared claims", 0.15):
                 entries.append({"resourceClaimName": shared.pop()["metadata"]["name"]})
             elif templates:
                 entries.append({"resourceClaimTemplateName": dice.choice(templates)["metadata"]["name"]})
@@ -121,6 +121,8 @@ class Claims:
 
     def _spec(self) -> Object:
         dice = self._dice
+        if dice.chance(0.35):  # It keeps the devices changing hands.
+            return {"devices": {"requests": [{"name": "r0", "exactly": {"deviceClassName": "gpu"}}]}}
         count = dice.pick(1, 1, 1, 1, 1, 2, 2, 3)
         requests = [self._request(f"r{i}", MOST + 1 - count) for i in range(count)]
         names = [one["name"] for one in requests]
@@ -155,7 +157,7 @@ class Claims:
             request["count"] = dice.randint(1, most)
         if name != "any" and dice.uses("selectors", 0.3):
             request["selectors"] = selectors(*dice.repeat(lambda: self._expression(kind), dice.pick(1, 1, 2)))
-        if devices.wants(CAPACITY, 0.5):
+        if devices.wants(CAPACITY, 0.35):
             amount = dice.pick("4Gi", "12Gi", "30Gi") if kind == "gpu" else dice.pick("500M", "2G", "5G", "10G")
             request["capacity"] = {"requests": {"memory" if kind == "gpu" else "bandwidth": amount}}
         return request | self._tolerations()

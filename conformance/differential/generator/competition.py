@@ -29,7 +29,7 @@ def generate_with_devices(seed: int) -> list[Object]:
     wanted = [*devices.classes, *claims.templates, *claims.shared]
     late = dice.some(wanted, 2) if dice.uses("late objects", 0.3) else []
     held = claims.held() if dice.chance(0.6) else []
-    rules = [devices.taint_rule(f"rule-{i}") for i in range(2) if gates.get(TAINTS) and dice.chance(0.25)]
+    rules = [devices.taint_rule(f"rule-{i}") for i in range(2) if gates.get(TAINTS) and dice.chance(0.12)]
 
     def group(name: str, size: int) -> list[Object]:
         kind = dice.pick("Pod", "Pod", "Pod", "Deployment", "Deployment", "StatefulSet", "Job")
@@ -37,7 +37,7 @@ def generate_with_devices(seed: int) -> list[Object]:
         spec = small_spec(dice)
         if dice.uses("other plugins", 0.12):
             spec = pod_spec(dice, labels, nodes, schedulers or ["default-scheduler"])
-        if dice.chance(0.92):
+        if dice.chance(0.96):
             claims.add_to(spec, is_replaced=kind != "Pod")
         return make_group(dice, kind, name, {"metadata": {"labels": labels}, "spec": spec}, size)
 

@@ -87,11 +87,15 @@ class Devices:
             {"driver": spec["driver"], "pool": spec["pool"]["name"], "device": device},
             {"driver": spec["driver"], "pool": spec["pool"]["name"]},
             {"pool": spec["pool"]["name"]},
+            {"driver": spec["driver"]},
             {"device": device},
             {"deviceClassName": dice.pick("large", "nic", "absent"), "pool": spec["pool"]["name"]},
             {"selectors": selectors(f"{attribute('gpu', 'index')} == {dice.randint(0, 3)}")},
         )
-        rule = {"taint": self._taint(), **dice.maybe(0.95, deviceSelector=selector)}
+        rule = {
+            "taint": self._taint() | dice.maybe(0.6, effect="NoExecute"),
+            **dice.maybe(0.95, deviceSelector=selector),
+        }
         return make("resource.k8s.io/v1alpha3", "DeviceTaintRule", name, spec=rule)
 
     def republished(self) -> list[Object]:
@@ -220,7 +224,7 @@ class Devices:
         dice = self._dice
         bus = dice.maybe(0.95, **{BUS: dice.pick("pci0", "pci0", "pci1")})
         device: Object = {"name": name, "attributes": attributes(values | bus)}
-        return device | ({"taints": [self._taint()]} if self.wants(TAINTS, 0.15) else {})
+        return device | ({"taints": [self._taint()]} if self.wants(TAINTS, 0.1) else {})
 
     def _taint(self) -> Object:
         dice = self._dice
