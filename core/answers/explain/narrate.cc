@@ -85,7 +85,8 @@ class Narrator {
     Locate(hindrance.field);
     out_.message = hindrance.message;
     if (pod_.status != PodOutcome::kScheduled) return "is Pending because " + hindrance.cause;
-    out_.notes.emplace_back("The scheduler does not look at where a disk is attached.");
+    if (simulation_.HasAwaitedVolumes(id_))
+      out_.notes.emplace_back("The scheduler does not look at where a disk is attached.");
     return fmt::format("has its node, {}, but cannot start, because {}", pod_.node, hindrance.cause);
   }
 

@@ -82,10 +82,8 @@ bool Splicer::Amend(const Written& parent, const Written& old, Value meaning, st
     ++tail;
   // Only what shows can be found in the file, so the part takes in a character on each side.
   const auto is_edge = [](char c) { return c > ' ' && c < 0x7F; };
-  while (head > 0 && !is_edge(was[--head])) {
-  }
-  while (tail > 0 && !is_edge(was[was.size() - tail--])) {
-  }
+  for (bool shows = false; head > 0 && !shows;) shows = is_edge(was[--head]);
+  for (bool shows = false; tail > 0 && !shows;) shows = is_edge(was[was.size() - tail--]);
   const auto [from, to] = document::RangeInScalar(meaning, head, was.size() - tail);
   const size_t begin = out_.OffsetOf(from);
   const size_t end = out_.OffsetOf(to);

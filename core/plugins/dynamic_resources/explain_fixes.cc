@@ -35,18 +35,30 @@ class ClaimText {
                               const std::string& value = "") const {
     std::vector<Operation> operations;
     operations.reserve(documents_.size());
-    for (const Document& one : documents_) operations.push_back({kind, one.value, PathIn(one, field), value});
+    for (const Document& one : documents_)
+      operations.push_back({kind, one.value, AsSpelt(one, PathIn(one, field)), value});
     return operations;
   }
 
-  // Before v1beta2 a request has no `exactly`.
-  std::string FieldOf(const Demand& demand, const Slot& slot) const {
+  static std::string FieldOf(const Demand& demand, const Slot& slot) {
     const std::string request = fmt::format("requests[{}]", demand.requests[slot.request].position);
     if (slot.subrequest) return fmt::format("{}.firstAvailable[{}]", request, *slot.subrequest);
-    return Written(request)["exactly"].exists() ? request + ".exactly" : request;
+    return request + ".exactly";
   }
 
  private:
+  // Before v1beta2 a request has no `exactly`. It gets one as it is read, which its text then does not spell.
+  static std::string AsSpelt(const Document& document, std::string path) {
+    constexpr std::string_view kStep = ".exactly";
+    const size_t at = path.find(kStep);
+    if (at == std::string::npos) return path;
+    const std::string_view text =
+        document::Nearest(document.value, path.substr(0, at + kStep.size())).source_text();
+    if (text.substr(0, kStep.size()).find(kStep.substr(1)) == std::string_view::npos)
+      path.erase(at, kStep.size());
+    return path;
+  }
+
   static std::string PathIn(const Document& document, std::string_view field) {
     return fmt::format("spec.{}devices.{}", document.Is("resourceclaim") ? "" : "spec.", field);
   }
@@ -158,7 +170,7 @@ class Mender {
         culprit.of_class ? complaint_.DocumentOf(slot.device_class->metadata) : std::nullopt;
     if (culprit.of_class ? !of_class : !text.exists()) return;
     const document::Value owner =
-        of_class ? of_class->value["spec"] : text.Written(text.FieldOf(errand_.demand(), slot));
+        of_class ? of_class->value["spec"] : text.Written(ClaimText::FieldOf(errand_.demand(), slot));
     // An earlier change of the same fix may have moved the selector, or edited it. This one then has both.
     const document::Value list = owner["selectors"];
     const auto same = std::find_if(list.begin(), list.end(), [&](document::Value one) {
@@ -211,7 +223,7 @@ class Mender {
                              ? static_cast<int64_t>(enough)
                              : std::min<int64_t>(slot.spec->count - 1, api::kAllocationResultsMaxSize);
     if (!text.exists() || most < 1) return;
-    const std::string field = text.FieldOf(errand_.demand(), slot);
+    const std::string field = ClaimText::FieldOf(errand_.demand(), slot);
     const std::string subject = fmt::format("request {} of {}", slot.name, text.document().name);
     const auto sized = [text, field, subject, most](size_t size) {
       const int64_t count = most - static_cast<int64_t>(size);
@@ -238,9 +250,10 @@ class Mender {
     const ClaimText text(complaint_, errand_.claims[slot.claim]);
     if (!text.exists()) return;
     const std::string title = fmt::format("{} request {} of {}", deed, slot.name, text.document().name);
-    Keep(Remedy::Of(family, title, cost, text.document(),
-                    {title, text.Edit(kind, fmt::format("{}.{}", text.FieldOf(errand_.demand(), slot), field),
-                                      value)}),
+    Keep(Remedy::Of(
+             family, title, cost, text.document(),
+             {title, text.Edit(kind, fmt::format("{}.{}", ClaimText::FieldOf(errand_.demand(), slot), field),
+                               value)}),
          distance);
   }
 
@@ -288,8 +301,8 @@ void MendMissingClass(Complaint& complaint, const api::ResourceClaim& claim, con
                                           text.document().name, wanted, name);
     Remedy& remedy = complaint.Offer(
         "device class", title, name == meant ? cost::kSlip : cost::kAdjust, text.document(),
-        {title,
-         text.Edit(Operation::Kind::kSet, text.FieldOf(demand, slot) + ".deviceClassName", Quoted(name))});
+        {title, text.Edit(Operation::Kind::kSet, ClaimText::FieldOf(demand, slot) + ".deviceClassName",
+                          Quoted(name))});
     if (text.document().stored()) remedy.warning = kSpecIsFixed;
   }
 

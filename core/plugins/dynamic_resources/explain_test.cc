@@ -281,6 +281,26 @@ TEST(ExplainDevices, LowersACountOrAddsANodeWithItsDevices) {
       Contains("Add 1 node like a, but with 64 cpu"));
 }
 
+TEST(ExplainDevices, EditsARequestInTheVersionThatItIsWrittenIn) {
+  const std::string cluster = OneNode() + Devices("a", 1) + PodWith("p", {"c"});
+  const auto lowered = ElementsAre("Ask for 1 device in place of 2 in request gpu of resourceclaim/c");
+  EXPECT_THAT(Mendings(cluster + Doc("resource.k8s.io/v1beta1", "ResourceClaim",
+                                     "metadata: {name: c}, spec: {devices: {requests: [{name: gpu, "
+                                     "deviceClassName: any, count: 2}]}}")),
+              lowered);
+  EXPECT_THAT(
+      Mendings(cluster + DeviceClaim("c", R"({"exactly": {deviceClassName: any, count: 2}, name: gpu})")),
+      lowered);
+}
+
+TEST(ExplainDevices, APodThatNamesItsNodeHearsNothingOfDisks) {
+  const PodExplanation explanation =
+      Explained(OneNode() + Devices("a", 1) + DeviceClaim("c", Exactly("gpu")) +
+                PodWith("p", {"c"}, {.spec = "nodeName: a"}));
+  EXPECT_THAT(explanation.summary, HasSubstr("cannot start"));
+  EXPECT_THAT(explanation.notes, IsEmpty());
+}
+
 TEST(ExplainDevices, CopiesSlicesInAChangeThatFollowsAnother) {
   EXPECT_THAT(Mendings(OneNode() + Devices("a", 1) + DeviceClaim("c", Exactly("gpu")) +
                        PodWith("p", {"c"}, {.requests = "cpu: 50", .spec = "schedulingGates: [{name: g}]"})),
