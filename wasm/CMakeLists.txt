@@ -10,6 +10,8 @@ target_link_options(
   schedlab_wasm
   PRIVATE
   -Os # Or Binaryen would inline what was compiled for size.
+  # A large function that few runs call stays out of its caller, so that the page can fetch it later.
+  -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=100
   -sMODULARIZE
   -sEXPORT_ES6
   -sENVIRONMENT=web,worker,node

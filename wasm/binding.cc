@@ -15,6 +15,7 @@
 #include "answers/explain.h"
 #include "answers/fixes.h"
 #include "config/feature_gates.h"
+#include "document/encoder.h"
 #include "document/parse.h"
 #include "schedlab.h"
 #include "wasm/interop.h"

@@ -55,6 +55,7 @@ std::optional<std::string> Answer(const Run& run, const std::string& question, c
   if (question == "digest") return Digest(run);
   if (question == "cluster") return ClusterAt(run, MomentOf(given));
   if (question == "pods") return PodsAt(run, MomentOf(given), QueryOf(given));
+  if (question == "devices") return DevicesAt(run, MomentOf(given), Text(given, "node"));
   if (question == "attempt") return AccountOfAttempt(run, MomentOf(given).number);
   if (question == "pod") return AccountOfPod(run, Text(given, "namespace"), Text(given, "name"));
   if (question == "objects") return Objects(run, Text(given, "file"));

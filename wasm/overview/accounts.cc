@@ -5,6 +5,7 @@
 #include "document/encoder.h"
 #include "explain/explainer.h"
 #include "result/summarize.h"
+#include "wasm/overview/devices.h"
 #include "wasm/overview/overview.h"
 
 namespace schedlab::overview {
@@ -82,6 +83,9 @@ std::optional<std::string> AccountOfPod(const Run& run, std::string_view namespa
   return document::JsonObject([&](document::Encoder& json) {
     json.Put("explanation", out);
     PutPlaces(json, out.position, origins);
+    json.PutList("claims", [&] {
+      if (id) WriteClaims(json, simulation->cluster(), *simulation->cluster().pods()[*id].pod);
+    });
   });
 }
 

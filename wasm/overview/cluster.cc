@@ -9,6 +9,7 @@
 #include "document/encoder.h"
 #include "simulation/replay.h"
 #include "simulation/simulation.h"
+#include "wasm/overview/devices.h"
 #include "wasm/overview/overview.h"
 
 namespace schedlab::overview {
@@ -59,9 +60,11 @@ class ClusterWriter {
 
   void PutWhole() {
     const bool detailed = cluster_.nodes().count() <= kMaxDetailedNodes;
+    drivers_ = CountDevices(cluster_);
     out_.PutList("resources", [&] {
       const cluster::ResourceNames& names = cluster_.pods().resources();
       for (cluster::ResourceId id = 0; id < names.size(); ++id) out_.Write(names[id]);
+      for (const auto& driver : drivers_) out_.Write(std::string(driver.first) + " devices");
     });
     out_.Put("detailed", detailed);
     out_.PutList("nodes", [&] {
@@ -163,9 +166,11 @@ class ClusterWriter {
     const size_t resources = cluster_.pods().resources().size();
     out_.PutList("allocatable", [&] {
       for (cluster::ResourceId one = 0; one < resources; ++one) out_.Write(cluster_.Allocatable(one)[id]);
+      for (const auto& driver : drivers_) out_.Write(driver.second.reached[id]);
     });
     out_.PutList("requested", [&] {
       for (cluster::ResourceId one = 0; one < resources; ++one) out_.Write(cluster_.Requested(one)[id]);
+      for (const auto& driver : drivers_) out_.Write(driver.second.in_use[id]);
     });
     out_.Put("pods", [&] {
       detailed ? PutPods(cluster_.SortedPodsOn(id), kMaxPodsOfNode) : PutPods(cluster_.PodsOn(id), 0);
@@ -196,6 +201,7 @@ class ClusterWriter {
   size_t attempt_count_;
   simulation::Replay replay_;
   const cluster::Cluster& cluster_;
+  std::map<std::string_view, DeviceColumns> drivers_;
 };
 
 }  // namespace
@@ -212,6 +218,18 @@ std::optional<std::string> PodsAt(const Run& run, Moment moment, const PodQuery&
   if (!past) return std::nullopt;
   return document::JsonObject(
       [&](document::Encoder& out) { ClusterWriter(*run.simulation(), *past, out).PutMatching(query); });
+}
+
+std::optional<std::string> DevicesAt(const Run& run, Moment moment, std::string_view node) {
+  const std::optional<Past> past = PastOf(run, moment);
+  if (!past) return std::nullopt;
+  simulation::Replay replay(*run.simulation());
+  const cluster::Cluster& cluster = replay.ClusterAt(past->moment);
+  return document::JsonObject([&](document::Encoder& out) {
+    out.PutList("pools", [&] {
+      if (const NodeId id = cluster.nodes().Find(node); id != cluster::kNoNode) WritePools(out, cluster, id);
+    });
+  });
 }
 
 }  // namespace schedlab::overview

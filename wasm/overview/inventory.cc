@@ -1,11 +1,13 @@
 #include <map>
 #include <set>
+#include <string>
 #include <variant>
 
 #include "answers/diff/pods.h"
 #include "api/manifest.h"
 #include "document/encoder.h"
 #include "simulation/input.h"
+#include "wasm/overview/devices.h"
 #include "wasm/overview/overview.h"
 
 namespace schedlab::overview {
@@ -53,6 +55,10 @@ class VocabularyWriter {
     Put(out, "podLabels", pod_labels_);
     Put(out, "taints", taints_);
     Put(out, "names", names_);
+    Put(out, "drivers", drivers_);
+    Put(out, "deviceAttributes", attributes_);
+    Put(out, "deviceCapacities", capacities_);
+    Put(out, "deviceTaints", device_taints_);
   }
 
  private:
@@ -80,6 +86,24 @@ class VocabularyWriter {
     for (const auto& [key, value] : metadata.labels) Learn(words, key, value);
   }
 
+  std::string_view Keep(std::string text) { return *made_.insert(std::move(text)).first; }
+
+  void Learn(const api::ResourceSlice& slice) {
+    Learn(drivers_, slice.driver, slice.pool.name);
+    const auto full_name = [&](const std::string& name) {
+      return name.find('/') == std::string::npos ? Keep(slice.driver + "/" + name) : std::string_view(name);
+    };
+    for (const api::Device& device : slice.devices) {
+      for (const auto& [name, attribute] : device.attributes) {
+        for (std::string& one : LiteralsOf(attribute))
+          Learn(attributes_, full_name(name), Keep(std::move(one)));
+      }
+      for (const auto& [name, capacity] : device.capacity)
+        Learn(capacities_, full_name(name), Keep(capacity.value.ToString()));
+      for (const api::Taint& taint : device.taints) Learn(device_taints_, taint.key, taint.value);
+    }
+  }
+
   void Learn(const api::Object& object) {
     const api::ObjectMeta& metadata = api::MetadataOf(object);
     Learn(names_, metadata.kind, metadata.name);
@@ -92,13 +116,22 @@ class VocabularyWriter {
       // A dump has replicas side by side.
       if (last_pod_ == nullptr || last_pod_->labels != metadata.labels) Learn(pod_labels_, metadata);
       last_pod_ = &metadata;
+    } else if (const auto* slice = std::get_if<api::Ref<api::ResourceSlice>>(&object)) {
+      Learn(**slice);
+    } else if (const auto* rule = std::get_if<api::Ref<api::DeviceTaintRule>>(&object)) {
+      Learn(device_taints_, (*rule)->taint.key, (*rule)->taint.value);
     }
   }
 
   Words node_labels_;
   Words pod_labels_;
   Words taints_;
-  Words names_;  // By kind.
+  Words names_;    // By kind.
+  Words drivers_;  // With their pools.
+  Words attributes_;
+  Words capacities_;
+  Words device_taints_;
+  std::set<std::string> made_;  // The words that no object holds.
   const api::ObjectMeta* last_pod_ = nullptr;
 };
 

@@ -34,9 +34,10 @@ struct PodQuery {
 // other sort.
 std::string Digest(const Run& run);
 
-// These three give nothing if there is no such moment.
+// These four give nothing if there is no such moment.
 std::optional<std::string> ClusterAt(const Run& run, Moment moment);
 std::optional<std::string> PodsAt(const Run& run, Moment moment, const PodQuery& query);
+std::optional<std::string> DevicesAt(const Run& run, Moment moment, std::string_view node);
 std::optional<std::string> AccountOfAttempt(const Run& run, size_t attempt);
 // As ExplainPod, without the run's diagnostics. Nothing if there is no such pod.
 std::optional<std::string> AccountOfPod(const Run& run, std::string_view namespace_name,
@@ -46,7 +47,7 @@ std::optional<std::string> AccountOfPod(const Run& run, std::string_view namespa
 std::string Objects(const Run& run, std::string_view file);
 // The files that have a Node as an API server stores it.
 std::string Dumps(const Run& run);
-// The labels, taints and names of the input.
+// The labels, taints and names of the input, and its devices' attributes.
 std::string Vocabulary(const Run& run);
 
 // What differs between two finished runs just as they are, so that a tie that fell otherwise counts too. It

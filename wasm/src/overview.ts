@@ -13,9 +13,10 @@ import type { Run } from "./types.js";
 export interface Overview {
   /** The result, with all pods that were refused or removed, but only the first of each other sort. */
   digest(): Result;
-  /** These four are undefined if there is no such moment, attempt or pod. */
+  /** These five are undefined if there is no such moment, attempt or pod. */
   cluster(moment: Moment): ClusterView | undefined;
   pods(moment: Moment, query: PodQuery): SomePods | undefined;
+  devices(moment: Moment, node: string): { pools: PoolView[] } | undefined;
   attempt(attempt: number): AttemptAccount | undefined;
   pod(namespace: string, name: string): PodAccount | undefined;
   objects(file: string): InventoryObject[];
@@ -23,7 +24,7 @@ export interface Overview {
   dumps(): string[];
   /** From this finished run to another just as they are, so that a tie that fell otherwise counts too. */
   changes(after: Run): Pick<Diff, "changes" | "unchanged" | "renamed">;
-  vocabulary(): Record<"nodeLabels" | "podLabels" | "taints" | "names", Vocabulary>;
+  vocabulary(): Record<Topic, Vocabulary>;
   /** The document in force, unless none is written. */
   setting(setting: Setting): (Located & { members: Record<string, unknown> }) | undefined;
   /** What changes that document, and no other line. Undefined if a change cannot be made. */
@@ -42,6 +43,7 @@ export function overviewOf(
     digest: () => ask("digest"),
     cluster: (moment) => ask("cluster", moment),
     pods: (moment, query) => ask("pods", { ...moment, ...query }),
+    devices: (moment, node) => ask("devices", { ...moment, node }),
     attempt: (attempt) => ask("attempt", { attempt }),
     pod: (namespace, name) => ask("pod", { namespace, name }),
     objects: (file) => ask("objects", { file }),
@@ -66,7 +68,10 @@ export function overviewOf(
 export type Moment = { step: number } | { attempt: number };
 
 export interface ClusterView {
-  /** cpu, memory, ephemeral-storage, pods, and then what else some pod asks for. */
+  /**
+   * cpu, memory, ephemeral-storage, pods, what else some pod asks for, and then "DRIVER devices". Those count the
+   * devices that a node reaches. A partition that is crowded out counts as requested.
+   */
   resources: string[];
   /** There are so few nodes that each lists its first pods. */
   detailed: boolean;
@@ -116,6 +121,59 @@ export interface PodView {
   terminating?: true;
 }
 
+/** A pool of devices, as one node sees it. */
+export interface PoolView {
+  driver: string;
+  name: string;
+  slices: number;
+  expectedSlices: number;
+  /** Why, in Kubernetes' words. */
+  invalid?: string;
+  counterSets: { name: string; counters: Gauge[] }[];
+  devices: DeviceView[];
+}
+
+/** Its amounts are quantities, such as "40Gi". */
+export interface Gauge {
+  name: string;
+  used: string;
+  total: string;
+}
+
+export interface DeviceView extends Located {
+  name: string;
+  /** It belongs to no one node. */
+  networkAttached?: true;
+  /** Several claims may have it at once, and use up its capacity. */
+  shareable?: true;
+  /** As CEL would have them written. */
+  attributes: Record<string, string>;
+  capacity: Gauge[];
+  partitionOf: { counterSet: string; counters: Record<string, string> }[];
+  /** Nobody has it, but other partitions leave too little of its counters. */
+  crowdedOut?: true;
+  /** With those of rules. Each is "key=value:Effect". */
+  taints: string[];
+  holders: Holder[];
+}
+
+export interface Holder {
+  /** These are "namespace/name". */
+  claim: string;
+  pods: string[];
+  adminAccess?: true;
+  share: Record<string, string>;
+}
+
+/** An entry of a pod's `resourceClaims`. Its place is that of the template, or else of the claim. */
+export interface ClaimView extends Located {
+  name: string;
+  resourceClaim?: string;
+  template?: string;
+  /** Absent if neither of those exists. */
+  requests?: { name: string; wants: string }[];
+}
+
 /** What is absent matches all. */
 export interface PodQuery {
   node?: string;
@@ -143,7 +201,7 @@ export interface AttemptAccount extends Account {
   chosen?: string;
 }
 
-export type PodAccount = Account & { explanation: PodExplanation };
+export type PodAccount = Account & { explanation: PodExplanation; claims: ClaimView[] };
 
 export interface InventoryObject extends Located {
   /** The current one, of a kind of Kubernetes that schedlab reads. */
@@ -155,7 +213,21 @@ export interface InventoryObject extends Located {
   stored?: true;
 }
 
-/** At most 500 values of each key. The keys of `names` are kinds. */
+/**
+ * The keys of `names` are kinds, and the values of `drivers` are pools. A device's attribute or capacity goes by
+ * "DOMAIN/NAME", and the values of an attribute are CEL's literals.
+ */
+export type Topic =
+  | "nodeLabels"
+  | "podLabels"
+  | "taints"
+  | "names"
+  | "drivers"
+  | "deviceAttributes"
+  | "deviceCapacities"
+  | "deviceTaints";
+
+/** At most 500 values of each key. */
 export type Vocabulary = { key: string; values: string[] }[];
 
 export type Setting = "scenario" | "configuration";

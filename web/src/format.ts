@@ -33,6 +33,12 @@ export function formatAmount(resource: string, amount: number): string {
   return rounded(amount / 1024 ** power) + BINARY_UNITS[power];
 }
 
+/** "memory 20Gi, cores 3". */
+export const formatAmounts = (amounts: Record<string, string>) =>
+  Object.entries(amounts)
+    .map((entry) => entry.join(" "))
+    .join(", ");
+
 /** "0s", "5m 30s", "2h". */
 export function formatSeconds(seconds: number): string {
   const parts = [

@@ -122,7 +122,15 @@ test("a switch writes a configuration where there is none", async ({ playground,
 
 test("the pickers write the release and the seed into the Scenario", async ({ playground, page }) => {
   const release = page.getByRole("combobox", { name: "Kubernetes" });
-  await expect(release.getByRole("option")).toHaveText(["1.36", "1.35", "1.34", "1.33", "1.32", "1.31"]);
+  await expect(release.getByRole("option")).toHaveText([
+    "1.37",
+    "1.36",
+    "1.35",
+    "1.34",
+    "1.33",
+    "1.32",
+    "1.31",
+  ]);
   await release.selectOption("1.31");
   await expect(playground.details).toContainText("untolerated taint {dedicated: gpu}");
   await playground.button("Next seed").click();

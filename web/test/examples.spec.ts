@@ -48,6 +48,18 @@ const TRIALS: Record<string, [Edit, ...Check[]]> = {
     gone(/^batch Preempted$/),
     on("general-0", /^agent/),
   ],
+  "change 40Gi to 20Gi in the selector, and all three run.": [
+    ["workloads.yaml", '"40Gi"', '"20Gi"'],
+    counts("3 placed"),
+  ],
+  "move nic-1 to the bus pci0, and both run.": [
+    ["nodes.yaml", /(nic-1\n.*)pci1/, "$1pci0"],
+    counts("2 placed"),
+  ],
+  "ask for the profile 3g.20gb in place of 7g.40gb, and `train` runs.": [
+    ["workloads.yaml", '== "7g.40gb"', '== "3g.20gb"'],
+    counts("2 placed"),
+  ],
   "add `status: Error` to its first filter rule, and `train` stops.": [
     ["scheduler.yaml", "too old}", "too old, status: Error}"],
     waiting(/train/),

@@ -1,6 +1,6 @@
 import AxeBuilder from "@axe-core/playwright";
 import { expect, type Locator, type Page } from "@playwright/test";
-import { deployment, nodePool, podYaml, SCENARIO, test, ZONES } from "./page";
+import { deployment, inputs, nodePool, podYaml, SCENARIO, test, ZONES } from "./page";
 
 async function audit(page: Page, what: string, shown: Locator) {
   await expect(shown).toBeVisible();
@@ -73,6 +73,19 @@ for (const [colorScheme, width] of [
     await audit(page, "Drafts", page.getByRole("dialog").getByRole("listitem"));
     await page.keyboard.press("Escape");
     await audit(page, "the editor", playground.diagnostics);
+  });
+
+  test(`nor have devices and gates, ${colorScheme} at ${width} px`, async ({ playground, page }) => {
+    await playground.run(inputs("devices.yaml"));
+    await page.emulateMedia({ colorScheme });
+    await page.setViewportSize({ width, height: 900 });
+    if (width < 800) await playground.show("Result");
+    await audit(page, "claims", playground.region("Claims"));
+    await playground.node("worker-0").getByRole("button", { name: "worker-0", exact: true }).click();
+    await audit(page, "devices", playground.region("Devices"));
+    if (width < 800) await playground.show("Edit");
+    await playground.button(/^Feature gates/).click();
+    await audit(page, "gates", page.getByRole("dialog"));
   });
 }
 

@@ -1,8 +1,9 @@
-import { Ban, Ellipsis } from "lucide-preact";
+import { Ellipsis } from "lucide-preact";
 import type { ClusterView, NodeView } from "schedlab";
 import { Badge } from "../components/Badge";
 import { Menu } from "../components/Menu";
 import { Meter } from "../components/Meter";
+import { Taint } from "../components/Taint";
 import { keyOf } from "../engine/subject";
 import { formatNumber } from "../format";
 import { isSelected, select } from "../state/selection";
@@ -41,10 +42,7 @@ export function NodeCard({ cluster, node, named, ringed }: Props) {
       </div>
       <Meters cluster={cluster} node={node} />
       {taints.map((taint) => (
-        <p key={taint} class="taint" title={`Taint ${taint}`}>
-          <Ban role="img" aria-label="Taint" />
-          <span>{taint.split(/(?=:)/).map((part) => [part, <wbr key={part} />])}</span>
-        </p>
+        <Taint key={taint} taint={taint} />
       ))}
       <div class="chips">
         {node.pods.first.map((pod) => (

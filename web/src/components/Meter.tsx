@@ -12,7 +12,7 @@ export function Meter({ resource, requested, allocatable }: Props) {
   return (
     <>
       <span class="meter-name" title={resource}>
-        {resource.replace(/.*\//, "")}
+        {resource.replace(/.*\/|\..*(?= devices$)/, "")}
       </span>
       <span class={share > 1 ? "meter error" : share >= 0.9 ? "meter warning" : "meter"}>
         <span style={{ width: `${Math.min(share, 1) * 100}%` }} />

@@ -3,15 +3,15 @@
 import { autocompletion, type CompletionContext, type CompletionResult } from "@codemirror/autocomplete";
 import type { EditorState } from "@codemirror/state";
 import { type EditorView, hoverTooltip, type Tooltip } from "@codemirror/view";
-import type { Words } from "../engine/browsing";
 import { ask } from "../engine/engine";
+import { NO_WORDS, type Words } from "../engine/words";
 import { type Outcome, outcome } from "../state/outcome";
 import { levelsAt } from "./context";
+import { type Begun, completionsIn, expressionIn } from "./expression";
 import { offerAt } from "./schema";
 import { templates } from "./templates";
 
 const WORD_BEFORE = /(\w[\w./-]*)?$/;
-const NO_WORDS: Words = { nodeLabels: [], podLabels: [], taints: [], names: new Map() };
 
 let known: { of?: Outcome; words: Promise<Words> } = { words: Promise.resolve(NO_WORDS) };
 
@@ -33,7 +33,21 @@ const isInComment = (before: string) => /(^|\s)#.*$/.test(before.slice(before.la
 const quoted = (word: string) =>
   /^([\d.]+|y|n|yes|no|on|off|true|false|null)$/i.test(word) ? `"${word}"` : word;
 
+async function completeExpression({ state, pos, explicit }: CompletionContext, begun: Begun) {
+  const offer = completionsIn(begun, await words());
+  if (!offer || (offer.isFresh && !explicit)) return null;
+  const after = state.sliceDoc(pos, pos + 1);
+  const options = offer.choices.map(({ word, help, closing = "" }) => ({
+    label: word,
+    info: help,
+    apply: word + (after !== "" && closing.startsWith(after) ? "" : closing),
+  }));
+  return { from: pos - offer.typed.length, options };
+}
+
 async function complete(context: CompletionContext): Promise<CompletionResult | null> {
+  const begun = expressionIn(documentBefore(context.state, context.pos));
+  if (begun) return completeExpression(context, begun);
   const from = context.matchBefore(WORD_BEFORE)?.from ?? context.pos;
   const before = documentBefore(context.state, from);
   if (isInComment(before) || (from === context.pos && !context.explicit && !before.endsWith(": ")))

@@ -1,6 +1,6 @@
 // What completion and hover know of the fields. The core, not this, decides what is valid.
 
-import type { Words } from "../engine/browsing";
+import type { Words } from "../engine/words";
 import type { Level } from "./context";
 import { KINDS } from "./schema/kinds";
 
@@ -22,6 +22,8 @@ export interface Shape {
   fields?: Record<string, Field>;
   /** Of a map whose keys are free, such as labels. */
   keys?: (around: Surroundings) => Choice[];
+  /** The shape of each member of such a map. */
+  member?: Shape;
   /** The values of a scalar or, given a key, those of that member. */
   values?: (around: Surroundings, key?: string) => Choice[];
   /** The shape of a map that depends on a member of its own, or of the map around it. */
@@ -58,7 +60,7 @@ export function offerAt(levels: Level[], words: Words): Offer {
         choices: (field ? field[1]?.values?.(around) : shape?.values?.(around, key)) ?? [],
       };
     }
-    shape = field?.[1];
+    shape = field?.[1] ?? shape?.member;
     outer = seen;
   }
   return { keys: false, choices: [] };

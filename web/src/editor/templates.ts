@@ -19,6 +19,15 @@ const pods = (name: string) => `  selector: {matchLabels: {app: «${name}»}}
     spec:
 ${containers(name, "      ")}`;
 
+const requests = (margin: string) =>
+  `devices:
+  requests:
+    - name: «gpu»
+      exactly:
+        deviceClassName: «gpu»
+        count: «1»
+`.replace(/^(?=.)/gm, margin);
+
 const TEMPLATES = [
   `${head("schedlab/v1", "NodePool", "general")}count: «3»
 zones: [zone-a, zone-b, zone-c]
@@ -74,6 +83,22 @@ volumeBindingMode: WaitForFirstConsumer
   capacity: {storage: «10Gi»}
   csi: {driver: «disk.example.com», volumeHandle: «disk-0»}
 `,
+  `${head("resource.k8s.io/v1", "DeviceClass", "gpu")}spec:
+  selectors:
+    - cel:
+        expression: device.driver == "«gpu.example.com»"
+`,
+  `${head("resource.k8s.io/v1", "ResourceSlice", "gpus")}spec:
+  driver: «gpu.example.com»
+  nodeName: «general-0»
+  pool: {name: «general-0», generation: 1, resourceSliceCount: 1}
+  devices:
+    - name: gpu-0
+      attributes: {model: {string: «A100»}}
+      capacity: {memory: {value: «40Gi»}}
+`,
+  `${head("resource.k8s.io/v1", "ResourceClaim", "shared-gpu")}spec:\n${requests("  ")}`,
+  `${head("resource.k8s.io/v1", "ResourceClaimTemplate", "one-gpu")}spec:\n  spec:\n${requests("    ")}`,
   `apiVersion: kubescheduler.config.k8s.io/v1
 kind: KubeSchedulerConfiguration
 profiles:

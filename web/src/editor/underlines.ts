@@ -19,19 +19,23 @@ const OF_KEYS = new Set(["unknown-field", "duplicate-key"]);
 const MEMBER =
   /^(["']?([^\s"':]+)["']?[ \t]*:[ \t]*)("[^"\n]*"|'[^'\n]*'|[^\s#,{}[\]|>](?:[^\n#,{}[\]]*[^\s#,{}[\]])?)/u;
 
-/** A diagnostic has only a start. If that is its field's key, the value is underlined, and otherwise the word. */
+/** Most diagnostics have only a start. If that is their field's key, it is the value, and otherwise the word. */
+function rangeOf(doc: Text, start: number, { code, field = "", endLine, endColumn = 1 }: Diagnostic) {
+  if (endLine !== undefined) return { from: start, to: Math.max(offsetOf(doc, endLine, endColumn), start) };
+  const text = doc.sliceString(start, start + 400);
+  const [, lead = "", key = "", value] = MEMBER.exec(text) ?? [];
+  const isOfValue = value && !OF_KEYS.has(code) && field.replace(/]$/, "").endsWith(key);
+  const from = start + (isOfValue ? lead.length : 0);
+  const word = isOfValue ? value : (/^[^\s,:{}[\]]+|^.?/u.exec(text)?.[0] ?? "");
+  return { from, to: from + word.length };
+}
+
 export function underlines(doc: Text, diagnostics: Diagnostic[]): Underline[] {
-  return diagnostics.flatMap(({ severity, message, code, field = "", line, column = 1 }) => {
+  return diagnostics.flatMap((diagnostic) => {
+    const { severity, message, code, line, column = 1 } = diagnostic;
     if (line === undefined) return [];
-    const start = offsetOf(doc, line, column);
-    const text = doc.sliceString(start, start + 400);
-    const [, lead = "", key = "", value] = MEMBER.exec(text) ?? [];
-    const isOfValue = value && !OF_KEYS.has(code) && field.replace(/]$/, "").endsWith(key);
-    const from = start + (isOfValue ? lead.length : 0);
-    const word = isOfValue ? value : (/^[^\s,:{}[\]]+|^.?/u.exec(text)?.[0] ?? "");
     return {
-      from,
-      to: from + word.length,
+      ...rangeOf(doc, offsetOf(doc, line, column), diagnostic),
       severity: severity === "note" ? "info" : severity,
       message,
       source: code,

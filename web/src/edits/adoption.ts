@@ -1,7 +1,7 @@
 // In the worker: moves what a link says besides its files into the Scenario, so that the text is the whole truth.
 
 import { type TextEdit, toChanges } from "schedlab";
-import { type Input, SETTINGS } from "../engine/input";
+import { type Input, isSameOption, SETTINGS } from "../engine/input";
 import { textOf, withRun } from "../engine/session";
 import { changeSetting, Refusal, setMembers } from "./settings";
 
@@ -34,9 +34,14 @@ export async function adoptOptions(input: Input, before?: Said): Promise<{ input
     const isKnown = !diagnostics.some(({ code }) => code === "unknown-release");
     return { said, implied: { ...said, seed, ...(isKnown && { kubernetes }) } };
   });
+  // Gates override the text one by one.
+  const featureGates = { ...(said.featureGates as Input["featureGates"]), ...input.featureGates };
+  const given = { ...input, featureGates: Object.keys(featureGates).length > 0 && featureGates };
   const isNeeded = (key: keyof Said) =>
-    (input[key] || input[key] === 0) && input[key] !== implied[key] && (!before || before[key] === said[key]);
-  const needed = Object.fromEntries(SETTINGS.filter(isNeeded).map((key) => [key, input[key]]));
+    (given[key] || given[key] === 0) &&
+    !isSameOption(given[key], implied[key]) &&
+    (!before || isSameOption(before[key], said[key]));
+  const needed = Object.fromEntries(SETTINGS.filter(isNeeded).map((key) => [key, given[key]]));
   if (Object.keys(needed).length === 0) return { input: plain, said };
   try {
     const allow = before ? undefined : refuseToMove;

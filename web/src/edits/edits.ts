@@ -3,13 +3,14 @@
 import { batch } from "@preact/signals";
 import type { Fix } from "schedlab";
 import { type Api, ask } from "../engine/engine";
-import type { EngineFile, Input } from "../engine/input";
+import type { EngineFile, Input, Options } from "../engine/input";
+import { commit } from "../state/actions";
 import type { OpenFile } from "../state/draft";
 import { draft, fileNamed, files, input, overrides, placeToShow } from "../state/project";
 import { showStep } from "../state/selection";
 import { commitText } from "./commit";
 import type { Control } from "./profile";
-import type { Changed } from "./requests";
+import type { Changed, GateChanges } from "./requests";
 
 export { revert, withContent } from "./commit";
 
@@ -33,14 +34,20 @@ export async function addSteps(description: string, ...steps: object[]) {
   });
 }
 
-export async function setOption(description: string, key: "kubernetes" | "seed", value: string | number) {
-  const changed = await workOut((api, given) => api.setOptions(given, { [key]: value }));
-  const isOverridden = overrides.value[key] !== undefined;
-  commitText(
-    description,
-    changed,
-    isOverridden ? { overrides: { ...overrides.value, [key]: undefined } } : {},
+export async function setOptions(
+  description: string,
+  options: Pick<Options, "kubernetes" | "seed">,
+  gates: GateChanges = {},
+) {
+  const changed = await workOut((api, given) => api.setOptions(given, options, gates));
+  const written = Object.entries(overrides.value).filter(
+    ([key, value]) => value !== undefined && (key in options || key === "featureGates"),
   );
+  if (written.length === 0) return commitText(description, changed);
+  const left = {
+    overrides: { ...overrides.value, ...Object.fromEntries(written.map(([key]) => [key, undefined])) },
+  };
+  return changed.length > 0 ? commitText(description, changed, left) : commit(description, left);
 }
 
 /** A value of the user's that a control takes out of the text, and the key of one that it puts back. */

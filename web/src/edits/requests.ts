@@ -52,6 +52,21 @@ async function withEditableConfiguration(input: Input): Promise<Input> {
   return isPolicy ? changeSetting(rewritten, "scenario", () => setMembers({ legacy: true })) : rewritten;
 }
 
+/** A gate that is undefined is taken out. */
+export type GateChanges = Record<string, boolean | undefined>;
+
+/** Also writes the gates that override the text. */
+function withOptions({ featureGates, ...input }: Input, options: Said, gates: GateChanges) {
+  return changeSetting(input, "scenario", (written) => [
+    ...setMembers(options),
+    ...Object.entries({ ...featureGates, ...gates }).flatMap(([name, value]): Change[] => {
+      const path = `featureGates.${name}`;
+      if (value !== undefined) return [{ verb: "set", path, value }];
+      return Object.hasOwn(written.featureGates ?? {}, name) ? [{ verb: "remove", path }] : [];
+    }),
+  ]);
+}
+
 export const editing = {
   addSteps: (input: Input, steps: object[]) =>
     answer(
@@ -61,10 +76,13 @@ export const editing = {
       ),
     ),
 
-  setOptions: (input: Input, options: Said) =>
-    answer(
-      input,
-      changeSetting(input, "scenario", () => setMembers(options)),
+  setOptions: (input: Input, options: Said, gates: GateChanges) =>
+    answer(input, withOptions(input, options, gates)),
+
+  /** For a release that lacks or locks them. If they cannot be taken out, its run says that they are wrong. */
+  withoutGates: (input: Input, names: string[]) =>
+    withOptions(input, {}, Object.fromEntries(names.map((name) => [name, undefined]))).catch((error) =>
+      error instanceof Refusal ? input : Promise.reject(error),
     ),
 
   changeProfile: (input: Input, schedulerName: string, control: Control) =>

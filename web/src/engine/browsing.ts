@@ -4,7 +4,8 @@
 import type { InventoryObject, Located } from "schedlab";
 import { excerptOf } from "./excerpt";
 import { type EngineFile, hasSameContent, type Input } from "./input";
-import { bytesOf, session, textOf, withRun } from "./session";
+import { allReleases, bytesOf, session, textOf, withRun } from "./session";
+import { NO_WORDS, type Words } from "./words";
 
 let lastListed: { file: EngineFile; objects: InventoryObject[] } | undefined;
 
@@ -29,11 +30,17 @@ export const browsing = {
     return { held, added: await withRun({ files: all }, (run) => run.overview.dumps().filter(isAdded)) };
   },
 
-  /** The labels, taints and names that completion offers. */
-  vocabulary() {
-    const words = session.whole?.run.overview.vocabulary();
-    const { nodeLabels = [], podLabels = [], taints = [], names } = words ?? {};
-    return { nodeLabels, podLabels, taints, names: new Map(names?.map(({ key, values }) => [key, values])) };
+  /** What completion offers. */
+  async vocabulary(): Promise<Words> {
+    const { run, result } = session.whole ?? {};
+    const words = run?.overview.vocabulary();
+    const releases = await allReleases();
+    return {
+      ...NO_WORDS,
+      ...words,
+      names: new Map(words?.names.map(({ key, values }) => [key, values])),
+      gates: releases.find(({ name }) => name === result?.kubernetes)?.gates ?? [],
+    };
   },
 
   async objects(input: Input, name: string, kind: string, query: string, limit: number) {
@@ -80,5 +87,3 @@ export const browsing = {
       : { object: undefined, ...excerptOf(text, { line: place.line }) };
   },
 };
-
-export type Words = ReturnType<typeof browsing.vocabulary>;

@@ -21,10 +21,19 @@ export async function compare(before: Run, after: Run, options: AnswerOptions) {
       [...new Map(own.flatMap((one) => one.behaviours ?? []).map((one) => [one.name, one])).values()],
     ]),
   );
+  const lacks = new Map(
+    steered.changes
+      .filter(({ change, reason }) => change === "NoLongerFits" && reason)
+      .map((one) => [ownerOf(one), one.reason]),
+  );
   return {
     ...sides,
     diagnostics: steered.diagnostics,
-    changes: changes.map((change) => ({ ...change, behaviours: behaviours.get(ownerOf(change)) })),
+    changes: changes.map((change) => ({
+      ...change,
+      behaviours: behaviours.get(ownerOf(change)),
+      reason: change.change === "NoLongerFits" ? lacks.get(ownerOf(change)) : undefined,
+    })),
     unchanged,
     renamed,
     /** What differs when luck is the same on both sides. */
@@ -41,7 +50,10 @@ export function whyMoved(run: Run, { change, namespace, before, after }: PodChan
   if (!nodes) return "The input puts it there.";
   const [old, chosen] = [before, after].map((side) => nodes.find(({ name }) => name === side?.node));
   if (!old || !chosen) return `${before?.node} was not there.`;
-  if (old.reasons[0]) return `${old.name}: ${old.reasons[0].message}`;
+  const [reason] = old.reasons;
+  // Kubernetes has one message for all that can go wrong with devices.
+  if (reason)
+    return `${old.name}: ${(reason.plugin === "DynamicResources" && reason.detail) || reason.message}`;
   if (old.total === undefined || chosen.total === undefined) return `${old.name} was not examined.`;
   if (old.total === chosen.total) return `It was tied with ${old.name}, and the seed chose.`;
   const [plugin, lead] = Object.entries(chosen.scores)

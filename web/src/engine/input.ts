@@ -10,6 +10,7 @@ export interface EngineFile {
 /** The options that a Scenario has a field for. */
 export const SETTINGS = [
   "kubernetes",
+  "featureGates",
   "seed",
   "legacy",
   "configMap",
@@ -43,7 +44,10 @@ export const forEngine = ({ name, content }: EngineFile): EngineFile =>
 export const hasSameContent = (a: EngineFile, b?: EngineFile) =>
   a.content === b?.content || (a.key !== undefined && a.key === b?.key);
 
+/** One of them is a map. */
+export const isSameOption = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
+
 export const isSameInput = (a: Input, b: Input) =>
-  OPTIONS.every((key) => a[key] === b[key]) &&
+  OPTIONS.every((key) => isSameOption(a[key], b[key])) &&
   a.files.length === b.files.length &&
   a.files.every((file, i) => file.name === b.files[i]?.name && hasSameContent(file, b.files[i]));

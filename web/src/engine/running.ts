@@ -16,7 +16,7 @@ import { withoutStepsAfter } from "../edits/settings";
 import { compareNames } from "../format";
 import { type Input, isSameInput } from "./input";
 import { fetchRest, newWorkspace } from "./module";
-import { type Finished, session, startRun } from "./session";
+import { allReleases, type Finished, session, startRun } from "./session";
 import { accountOf, type Focus, focusOf, type Interest } from "./subject";
 
 /** Errors that mean that the text could not be read, as opposed to an object that Kubernetes refuses. */
@@ -79,7 +79,7 @@ export const running = {
     const { signal } = newest;
 
     // Lets the calls that queued up behind a long parse overtake this one before it starts another.
-    const releases = (await session.workspace).releases();
+    const releases = await allReleases();
     await new Promise((resume) => setTimeout(resume));
     if (signal.aborted) return undefined;
 
@@ -124,6 +124,7 @@ export const running = {
   attempt: (attempt: number) => session.whole?.run.overview.attempt(attempt),
   cluster: (moment: Moment) => session.whole?.run.overview.cluster(moment),
   pods: podsAt,
+  devices: (moment: Moment, node: string) => overviewAt(moment)?.devices(moment, node),
 
   /** A workload's pods by node, the Pending ones first. */
   spread(moment: Moment, owner: string, limit: number) {
@@ -152,10 +153,14 @@ export const running = {
 };
 
 /** The end of a run needs no replay. */
-function podsAt(moment: Moment, query: PodQuery) {
+function overviewAt(moment: Moment) {
   const { whole, soFar } = session;
   const isItsEnd = soFar && "step" in moment && moment.step === stepsOf(soFar).length;
-  return (isItsEnd ? soFar : whole)?.run.overview.pods(moment, query);
+  return (isItsEnd ? soFar : whole)?.run.overview;
+}
+
+function podsAt(moment: Moment, query: PodQuery) {
+  return overviewAt(moment)?.pods(moment, query);
 }
 
 function disposeOfIdle(runs: Run[]) {

@@ -1,6 +1,6 @@
 // What a worker holds between requests.
 
-import type { ClusterView, Result, Run, Workspace } from "schedlab";
+import type { ClusterView, Release, Result, Run, Workspace } from "schedlab";
 import { type EngineFile, hasSameContent, type Input } from "./input";
 import { newWorkspace } from "./module";
 
@@ -17,6 +17,13 @@ export const session: {
   whole?: Finished;
   soFar?: Finished;
 } = { workspace: newWorkspace() };
+
+let releases: Release[] | undefined;
+
+export async function allReleases() {
+  releases ??= (await session.workspace).releases();
+  return releases;
+}
 
 /** What the workspace has. */
 let held: EngineFile[] = [];

@@ -4,6 +4,7 @@ import { useMemo, useState } from "preact/hooks";
 import type { Account, FilterReason, Located, NodeExplanation } from "schedlab";
 import { Capped } from "../components/Capped";
 import { Place } from "../components/Place";
+import { Prose } from "../components/Prose";
 import { Ref } from "../components/Ref";
 import { Scroller } from "../components/Scroller";
 import { countOf, formatNumber } from "../format";
@@ -194,7 +195,9 @@ function Reason({ reason: { message, detail }, at }: { reason: FilterReason; at?
         <p class="reason-message">
           <span>{message}</span> <Place at={at} />
         </p>
-        <p class="hint">{detail}</p>
+        <p class="hint">
+          <Prose text={detail} />
+        </p>
       </div>
     </div>
   );

@@ -10,6 +10,7 @@ import { Place } from "../components/Place";
 import { Table } from "../components/Table";
 import { countOf, formatAmount, shortName } from "../format";
 import { useAnswer } from "../state/answers";
+import { Devices } from "./Devices";
 import { Section } from "./parts";
 
 export function NodeDetail({ name, cluster, step }: { name: string; cluster: ClusterView; step: number }) {
@@ -34,6 +35,7 @@ export function NodeDetail({ name, cluster, step }: { name: string; cluster: Clu
       <Section title="Requested">
         <Meters cluster={cluster} node={node} all />
       </Section>
+      <Devices key={name} node={name} step={step} />
       {node.taints.length > 0 && (
         <Section title="Taints">
           <Tags tags={node.taints} />

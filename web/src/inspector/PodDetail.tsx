@@ -7,6 +7,7 @@ import { isWaiting, keyOf } from "../engine/subject";
 import { countOf, shortName } from "../format";
 import type { Asked } from "../state/answers";
 import type { Outcome } from "../state/outcome";
+import { Claims } from "./Claims";
 import { FilterGrid } from "./FilterGrid";
 import { Fixes } from "./Fixes";
 import { Preemption } from "./Preemption";
@@ -54,7 +55,9 @@ export function PodDetail({
         <h2>{shortName(keyOf(pod))}</h2>
         <Badge tone={TONES[pod.status]}>{pod.status}</Badge>
         {pod.kubelet?.admitted === false && <Badge tone="error">{pod.kubelet.reason}</Badge>}
-        {pod.attachError && <Badge tone="warning">Waiting for a disk</Badge>}
+        {pod.attachError && (
+          <Badge tone="warning">Waiting for {pod.awaitsDevices ? "devices" : "a disk"}</Badge>
+        )}
         {pod.node && (
           <span class="hint">
             on <Ref kind="node" id={pod.node} />
@@ -76,6 +79,7 @@ export function PodDetail({
         <Message from="The kubelet" text={pod.kubelet.message} />
       )}
       <Facts pod={pod} why={why} />
+      <Claims account={account} />
       <ScoreBars nodes={nodes} chosen={pod.node} margins={choice?.margins} />
       <FilterGrid
         nodes={nodes}

@@ -8,7 +8,8 @@ function summarize({ result, cluster }: Outcome): [Tone, string][] {
   if (!cluster) return [["error", "Nothing scheduled"]];
   const { placed } = cluster;
   const refused = result.pods.filter(isRefused).length;
-  const unattached = result.pods.filter((pod) => pod.attachError).length;
+  const unprepared = result.pods.filter((pod) => pod.awaitsDevices).length;
+  const unattached = result.pods.filter((pod) => pod.attachError).length - unprepared;
   const failed = result.steps?.filter((step) => step.failed).length ?? 0;
   const short = result.workloads?.filter(isShort).length ?? 0;
   const pending = cluster.pending;
@@ -16,6 +17,7 @@ function summarize({ result, cluster }: Outcome): [Tone, string][] {
   if (pending > 0) parts.push(["warning", `${formatNumber(pending)} Pending`]);
   else if (short > 0) parts.push(["warning", `${countOf(short, "workload")} short`]);
   if (unattached > 0) parts.push(["warning", `${formatNumber(unattached)} waiting for a disk`]);
+  if (unprepared > 0) parts.push(["warning", `${formatNumber(unprepared)} waiting for devices`]);
   if (refused > 0) parts.push(["error", `${formatNumber(refused)} refused`]);
   if (failed > 0) parts.push(["error", `${countOf(failed, "step")} failed`]);
   return parts;

@@ -12,6 +12,7 @@ const TOPICS = Object.entries({
   "Spreading and rollouts": /^(spread|rollout)/,
   "Priority and preemption": /^(preemption|priority)/,
   Volumes: /^(claim|volume)/,
+  Devices: /^devices/,
   "The kubelet": /^kubelet/,
   "Plugins, extenders and old configurations": /./,
 });

@@ -3,6 +3,7 @@ import type { NodesNeeded, NodeView, Shortfall } from "schedlab";
 import { labelOf } from "../cluster/model";
 import { Badge } from "../components/Badge";
 import { Capped } from "../components/Capped";
+import { Prose } from "../components/Prose";
 import { Ref } from "../components/Ref";
 import { Scroller } from "../components/Scroller";
 import { setTo } from "../components/setTo";
@@ -113,12 +114,12 @@ function Obstacles({ shortfall: { obstacles, message } }: { shortfall: Shortfall
   if (obstacles.length === 0) return <p>{message}</p>;
   return (
     <ul class="obstacles">
-      {obstacles.map(({ message, nodes, exampleNode, exampleDetail }) => (
-        <li key={message}>
-          {message} <Badge tone="neutral">{countOf(nodes, "node")}</Badge>
+      {obstacles.map(({ message, lack, nodes, exampleNode, exampleDetail }) => (
+        <li key={lack ?? message}>
+          <Prose text={lack ?? message} /> <Badge tone="neutral">{countOf(nodes, "node")}</Badge>
           {exampleDetail && (
             <p class="hint">
-              {exampleNode}: {exampleDetail}
+              {exampleNode}: <Prose text={exampleDetail} />
             </p>
           )}
         </li>

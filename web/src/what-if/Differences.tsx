@@ -6,7 +6,7 @@ import { Prose } from "../components/Prose";
 import { Table } from "../components/Table";
 import type { Comparison } from "../engine/comparing";
 import type { Input } from "../engine/input";
-import { countOf, formatNumber, shortName } from "../format";
+import { countOf, formatNumber, formatSome, shortName } from "../format";
 import { Section } from "../inspector/parts";
 import { useLongAnswer } from "../state/answers";
 
@@ -17,6 +17,7 @@ const CHANGES: Record<Kind, [string, Tone]> = {
   NewlyFits: ["Newly fits", "good"],
   StatusChanged: ["Status changed", "warning"],
   Moved: ["Moved", "neutral"],
+  OtherDevices: ["Other devices", "neutral"],
   Added: ["Added", "neutral"],
   Removed: ["Removed", "neutral"],
 };
@@ -63,7 +64,11 @@ export function Differences({ found, second, names }: Props) {
       {seen && (
         <Table label="Changes" stacks columns={["Pod", "Change", ...names, "Why"]}>
           {shown.map((change, i) => (
-            <Change key={i} {...change} reason={why?.of === found ? why.reasons[i] : undefined} />
+            <Change
+              key={i}
+              {...change}
+              reason={change.reason ?? (why?.of === found ? why.reasons[i] : undefined)}
+            />
           ))}
         </Table>
       )}
@@ -100,7 +105,14 @@ function measures({ cluster, zones, unplaced, preempted }: DiffSide) {
 }
 
 const placeOf = (standing?: Standing) =>
-  standing?.node ? <span class="name">{standing.node}</span> : (standing?.status ?? "–");
+  standing?.node ? (
+    <>
+      <span class="name">{standing.node}</span>
+      {standing.devices && <p class="hint">{formatSome(standing.devices)}</p>}
+    </>
+  ) : (
+    (standing?.status ?? "–")
+  );
 
 function Change({ change, namespace, workload, before, after, reason, behaviours }: PodChange) {
   const [label, tone] = CHANGES[change];
@@ -115,12 +127,19 @@ function Change({ change, namespace, workload, before, after, reason, behaviours
       <td>{placeOf(before)}</td>
       <td>{placeOf(after)}</td>
       <td class="wordy">
-        {behaviours?.map(({ name, description }) => (
+        {behaviours?.map(({ name, featureGates, description }) => (
           <p key={name}>
-            <strong>{name}</strong>: <Prose text={description} />
+            <strong>{name}</strong>
+            {featureGates && ` (${featureGates.join(", ")})`}: <Prose text={description} />
           </p>
         ))}
-        <p class="hint">{reason ?? after?.message ?? (before?.message && `Before: ${before.message}`)}</p>
+        <p class="hint">
+          {reason ? (
+            <Prose text={reason} />
+          ) : (
+            (after?.message ?? (before?.message && `Before: ${before.message}`))
+          )}
+        </p>
       </td>
     </tr>
   );

@@ -5,6 +5,7 @@ import { groupingKeys, ZONE } from "../cluster/model";
 import { ActionButton } from "../components/ActionButton";
 import { Badge } from "../components/Badge";
 import { Capped, Some } from "../components/Capped";
+import { Prose } from "../components/Prose";
 import { Scroller } from "../components/Scroller";
 import { setTo } from "../components/setTo";
 import { Table } from "../components/Table";
@@ -22,6 +23,7 @@ const FATES: Record<Casualty["fate"], string> = {
   NoController: "no controller to make another",
   WaitsForNode: "not replaced until the node is deleted",
   WaitsForDisk: "the replacement waits for its disk",
+  WaitsForDevices: "the replacement waits for its devices",
   NotEvicted: "not evicted from the dead node",
   NotReplaced: "the controller makes no other",
   Unknown: "cannot be judged without its claim",
@@ -97,8 +99,8 @@ function Losses({ found: { losses, wait, alreadyUnplaced }, by }: { found: Answe
   );
 }
 
-const causeOf = ({ message = "", preemptedBy }: Casualty) =>
-  preemptedBy ? `Preempted by ${shortName(preemptedBy)}. ${message}` : message;
+const causeOf = ({ message = "", because = message, preemptedBy }: Casualty) =>
+  preemptedBy ? `Preempted by ${shortName(preemptedBy)}. ${because}` : because;
 
 function Names({ ids }: { ids: string[] }) {
   return (
@@ -142,7 +144,7 @@ function Row({ loss: { name, pods, lost, unknown, casualties, outages }, by }: {
                 <summary class="hint">Why</summary>
                 {[...Map.groupBy(some, causeOf)].map(([cause, own]) => (
                   <p key={cause} class="hint">
-                    <Names ids={own.map(keyOf)} />: {cause}
+                    <Names ids={own.map(keyOf)} />: <Prose text={cause} />
                   </p>
                 ))}
               </details>

@@ -2,6 +2,7 @@
 
 import { KINDS as DESCRIBED, STRUCTS } from "../../kinds.generated";
 import type { Field, Shape } from "../schema";
+import { DEVICE_KINDS } from "./devices";
 import { NODE_SELECTOR, POD_SPEC, PREEMPTION_POLICY } from "./pod";
 import { scenario } from "./scenario";
 import { CONFIGURATION } from "./scheduler";
@@ -151,6 +152,7 @@ export const HELP: Record<string, Record<string, Field>> = {
     ],
     allowedTopologies: ["Where they may be made."],
   },
+  ...DEVICE_KINDS,
   KubeSchedulerConfiguration: CONFIGURATION,
   Scenario: scenario(KINDS),
   List: { items: ["The objects.", KINDS] },

@@ -74,7 +74,16 @@ const REQUIREMENTS = map({
 const CONTAINER = map({
   name: ["Unique within the pod."],
   image: ["Nodes that hold it score higher under ImageLocality."],
-  resources: ["What it asks of its node.", REQUIREMENTS],
+  resources: [
+    "What it asks of its node.",
+    map({
+      ...REQUIREMENTS.fields,
+      claims: [
+        "The pod's claims whose devices it sees.",
+        map({ name: ["An entry of the pod's resourceClaims."], request: ["Only this request of it."] }),
+      ],
+    }),
+  ],
   ports: [
     "Only a hostPort bears on scheduling.",
     map({
@@ -128,6 +137,14 @@ export const POD_SPEC = map({
   schedulingGates: ["The pod is not tried while it has any.", map({ name: ["Any qualified name."] })],
   runtimeClassName: ["May add overhead, a node selector and tolerations.", nameOf("RuntimeClass")],
   resources: ["Requests of the pod as a whole, in place of its containers' sum.", REQUIREMENTS],
+  resourceClaims: [
+    "The devices that it needs. All must be allocated for its node.",
+    map({
+      name: ["Unique within the pod."],
+      resourceClaimName: ["A claim, which other pods may share.", nameOf("ResourceClaim")],
+      resourceClaimTemplateName: ["Makes a claim for this pod alone.", nameOf("ResourceClaimTemplate")],
+    }),
+  ],
   hostNetwork: ["Makes every container port a host port.", BOOLEAN],
   terminationGracePeriodSeconds: ["How long it holds its room once deleted. 30 by default."],
   volumes: [

@@ -43,6 +43,13 @@ const EXPECTATION = map({
 /** `object` is the shape of what a step may apply. */
 export const scenario = (object: Shape): Record<string, Field> => ({
   kubernetes: ['The release to answer for, in quotes: "1.34".'],
+  featureGates: [
+    "Gates that are not as the release has them by default.",
+    {
+      keys: ({ words }) => words.gates.map(({ name, effect }) => ({ word: name, help: effect })),
+      values: BOOLEAN.values,
+    },
+  ],
   seed: ["Decides where Kubernetes draws at random. 1 by default."],
   legacy: ["Makes removed plugins and old configurations available.", BOOLEAN],
   configMap: ["The ConfigMap that holds the scheduler's configuration."],

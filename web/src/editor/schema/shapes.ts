@@ -19,13 +19,23 @@ export const nameOf = (kind: string): Shape => ({
     (words.names.get(kind) ?? []).map((word) => ({ word, help: `A ${kind} in this scenario.` })),
 });
 
-type Source = "nodeLabels" | "podLabels" | "taints";
-const NOUNS = { nodeLabels: "node label", podLabels: "pod label", taints: "taint" };
+const NOUNS = {
+  nodeLabels: "node label",
+  podLabels: "pod label",
+  taints: "taint",
+  drivers: "driver of pools",
+  deviceAttributes: "device's attribute",
+  deviceCapacities: "device's capacity",
+  deviceTaints: "device's taint",
+};
+type Source = keyof typeof NOUNS;
+
+export const someOf = (values: string[]) => values.slice(0, 6).join(", ") + (values.length > 6 ? ", …" : "");
 
 const keysOf = (vocabulary: Vocabulary, source: Source) =>
   vocabulary.map(({ key, values }) => ({
     word: key,
-    help: `A ${NOUNS[source]} in this scenario: ${values.slice(0, 6).join(", ")}${values.length > 6 ? ", …" : ""}`,
+    help: `A ${NOUNS[source]} in this scenario: ${someOf(values)}`,
   }));
 
 const valuesOf = (vocabulary: Vocabulary, key?: string) =>
