@@ -86,8 +86,8 @@ class DeviceScenario {
         "apps/v1", "Deployment",
         fmt::format(
             "metadata: {{name: w{0}}}, spec: {{replicas: {1}, selector: {{matchLabels: {{app: w{0}}}}}, "
-            "template: "
-            "{{metadata: {{labels: {{app: w{0}}}}}, spec: {{containers: [{{name: c, image: app, resources: "
+            "template: {{metadata: {{labels: {{app: w{0}}}}}, spec: {{containers: [{{name: c, image: app, "
+            "resources: "
             "{{limits: {{cpu: 500m{2}}}}}}}], resourceClaims: [{3}]}}}}}}",
             kind, random_.Below(5), extended ? ", d.io/gpu: 1" : "",
             extended ? "" : fmt::format("{{name: c, resourceClaimTemplateName: t{}}}", kind)));

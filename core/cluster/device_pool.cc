@@ -71,7 +71,8 @@ api::Ref<PoolView> DevicePool::SeenThrough(std::span<const uint32_t> reaching,
   view->slices_expected = newest->pool.resource_slice_count;
   for (const uint32_t at : reaching) {
     if (slices[at]->object->pool.generation != generation) continue;
-    (ServesWholePool(*slices[at]->object, release) ? view->counter_slices : view->slices).push_back(slices[at]);
+    (ServesWholePool(*slices[at]->object, release) ? view->counter_slices : view->slices)
+        .push_back(slices[at]);
     ++view->slices_found;
   }
 

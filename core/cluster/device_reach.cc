@@ -53,7 +53,8 @@ bool NeedsNoBinding(const api::Ref<PoolView>& pool) {
 
 bool Reaches(const api::NodeSelection& selection, const NodeTable& nodes, NodeId node) {
   if (!selection.node_name.empty()) return selection.node_name == nodes.NameOf(node);
-  return selection.all_nodes || (selection.node_selector && nodes.Matching(*selection.node_selector).Has(node));
+  return selection.all_nodes ||
+         (selection.node_selector && nodes.Matching(*selection.node_selector).Has(node));
 }
 
 DeviceReach::DeviceReach(std::span<const DevicePool* const> pools, const NodeTable& nodes,
@@ -61,7 +62,8 @@ DeviceReach::DeviceReach(std::span<const DevicePool* const> pools, const NodeTab
     : pools_of_(nodes.id_limit()), slices_of_(nodes.id_limit()), nodes_of_(pools.size()) {
   for (const DevicePool* pool : pools) Add(*pool, nodes, release);
   for (auto& seen : pools_of_) {
-    if (!std::ranges::is_partitioned(seen, NeedsNoBinding)) std::ranges::stable_partition(seen, NeedsNoBinding);
+    if (!std::ranges::is_partitioned(seen, NeedsNoBinding))
+      std::ranges::stable_partition(seen, NeedsNoBinding);
   }
 }
 

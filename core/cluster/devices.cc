@@ -148,7 +148,7 @@ DeviceId Devices::Intern(DevicePool& pool, const std::string& device) {
 }
 
 api::Ref<SliceInfo> Devices::Describe(api::Ref<api::ResourceSlice> slice, DevicePool& pool) {
-  const auto info = std::make_shared<SliceInfo>(std::move(slice));
+  auto info = std::make_shared<SliceInfo>(std::move(slice));
   for (DeviceInfo& device : info->devices) device.id = Intern(pool, device.device->name);
   for (const auto& [name, rule] : catalog_->rules) {
     if (!MayTaint(*rule, info->object->driver, info->object->pool.name)) continue;

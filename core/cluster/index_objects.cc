@@ -48,8 +48,9 @@ void Cluster::IndexStore() {
       if (!table->Exists(id)) Unindex(id, (*table)[id]);
     }
   }
-  for (const store::Table* table : {&store_.TableOf<api::DeviceClass>(), &store_.TableOf<api::DeviceTaintRule>(),
-                                    &store_.TableOf<api::ResourceSlice>(), &store_.TableOf<api::ResourceClaim>()}) {
+  for (const store::Table* table :
+       {&store_.TableOf<api::DeviceClass>(), &store_.TableOf<api::DeviceTaintRule>(),
+        &store_.TableOf<api::ResourceSlice>(), &store_.TableOf<api::ResourceClaim>()}) {
     for (store::ObjectId id = 0; id < table->id_limit(); ++id) {
       if (table->Exists(id)) devices_.Follow(id, nullptr, &(*table)[id], release());
     }

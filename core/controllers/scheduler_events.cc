@@ -20,7 +20,9 @@ class SchedulerEvents : public Controller {
       const api::Pod& before = *std::get<api::Ref<api::Pod>>(*updated->before);
       const api::Pod& now = *updated->As<api::Pod>();
       if (IsGivenClaims(context, updated->id, before, now)) context.scheduler.OnReleased();
-      if ((before.spec == now.spec || *before.spec == *now.spec) && before.metadata.labels == now.metadata.labels) return;
+      if ((before.spec == now.spec || *before.spec == *now.spec) &&
+          before.metadata.labels == now.metadata.labels)
+        return;
       if (context.scheduler.Withdraw(updated->id)) arrived_.push_back(updated->id);
     } else if (const auto* deleted = store::Match<store::Delete, api::Pod>(change)) {
       context.scheduler.OnPodDeleted(deleted->id);
@@ -41,16 +43,20 @@ class SchedulerEvents : public Controller {
  private:
   static bool IsGivenClaims(const Context& context, PodId pod, const api::Pod& before, const api::Pod& now) {
     const scheduler::Decision* decision = context.scheduler.DecisionOn(pod);
-    return before.status.claims != now.status.claims && decision != nullptr && decision->outcome == PodOutcome::kGated;
+    return before.status.claims != now.status.claims && decision != nullptr &&
+           decision->outcome == PodOutcome::kGated;
   }
 
   static void OnDeviceChange(const Context& context, const store::Change& change) {
     if (const auto* updated = store::Match<store::Update, api::ResourceClaim>(change)) {
-      const api::ResourceClaimStatus& before = std::get<api::Ref<api::ResourceClaim>>(*updated->before)->status;
-      if (before.allocation && !updated->As<api::ResourceClaim>()->status.allocation) context.scheduler.OnReleased();
+      const api::ResourceClaimStatus& before =
+          std::get<api::Ref<api::ResourceClaim>>(*updated->before)->status;
+      if (before.allocation && !updated->As<api::ResourceClaim>()->status.allocation)
+        context.scheduler.OnReleased();
     } else if (store::Match<store::Delete, api::ResourceClaim>(change) != nullptr) {
       context.scheduler.OnReleased();
-    } else if (store::MatchPut<api::ResourceSlice>(change) != nullptr || store::MatchPut<api::DeviceClass>(change) != nullptr) {
+    } else if (store::MatchPut<api::ResourceSlice>(change) != nullptr ||
+               store::MatchPut<api::DeviceClass>(change) != nullptr) {
       context.scheduler.OnClusterChanged();
     }
   }

@@ -1,6 +1,7 @@
 #include "plugins/dynamic_resources/alike_nodes.h"
 
 #include <algorithm>
+#include <set>
 
 #include "plugins/dynamic_resources/picks.h"
 
@@ -83,6 +84,20 @@ class Comparison {
 };
 
 }  // namespace
+
+std::vector<cluster::NodeId> FindTwins(const cluster::Cluster& cluster) {
+  const cluster::DeviceReach& reach = cluster.device_reach();
+  const auto sees_less = [&](cluster::NodeId a, cluster::NodeId b) {
+    return std::ranges::lexicographical_compare(reach.PoolsOf(a), reach.PoolsOf(b));
+  };
+  const auto selects_by_device = [](const auto& slice) { return slice->object->per_device_node_selection; };
+  std::set<cluster::NodeId, decltype(sees_less)> firsts(sees_less);
+  std::vector<cluster::NodeId> twins(cluster.nodes().id_limit());
+  for (cluster::NodeId node = 0; node < twins.size(); ++node)
+    twins[node] =
+        std::ranges::any_of(reach.SlicesOf(node), selects_by_device) ? node : *firsts.insert(node).first;
+  return twins;
+}
 
 bool SearchAlike(const cluster::Cluster& cluster, const Demand& demand, cluster::NodeId a,
                  cluster::NodeId b) {

@@ -23,7 +23,8 @@ api::DeviceRequestAllocationResult ResultOf(const Pick& pick, const config::Rele
   const api::Device& device = *pick.device->device;
   api::DeviceRequestAllocationResult result{pick.slot->name, pick.pool->driver, pick.pool->name, device.name,
                                             pick.slot->spec->admin_access};
-  if (release.Has(config::Behaviour::kTolerationsInAllocation)) result.tolerations = pick.slot->spec->tolerations;
+  if (release.Has(config::Behaviour::kTolerationsInAllocation))
+    result.tolerations = pick.slot->spec->tolerations;
   result.binding_conditions = device.binding_conditions;
   result.binding_failure_conditions = device.binding_failure_conditions;
   if (pick.shared) result.consumed_capacity = ShareOf(*pick.slot->spec, device);
@@ -48,7 +49,8 @@ std::vector<api::DeviceConfiguration> ConfigOf(const api::ResourceClaimSpec& spe
   for (const api::DeviceConfiguration& one : spec.config) {
     size_t times = one.requests.empty() ? 1 : 0;
     for (size_t at = 0; at < chosen.size(); ++at)
-      times += api::Contains(one.requests, spec.requests[at].name) || api::Contains(one.requests, chosen[at]->name);
+      times += api::Contains(one.requests, spec.requests[at].name) ||
+               api::Contains(one.requests, chosen[at]->name);
     for (; times > 0; --times) config.emplace_back(one).source = "FromClaim";
   }
   return config;
@@ -56,7 +58,8 @@ std::vector<api::DeviceConfiguration> ConfigOf(const api::ResourceClaimSpec& spe
 
 void AddNew(const std::vector<api::Requirement>& more, std::vector<api::Requirement>& to) {
   const auto covers = [](const api::Requirement& a, const api::Requirement& b) {
-    return std::ranges::all_of(b.values, [&](const std::string& value) { return api::Contains(a.values, value); });
+    return std::ranges::all_of(b.values,
+                               [&](const std::string& value) { return api::Contains(a.values, value); });
   };
   for (const api::Requirement& one : more) {
     const auto is_same = [&](const api::Requirement& known) {

@@ -27,7 +27,8 @@ Quantity AmountTaken(const api::ExactDeviceRequest& request, std::string_view na
       rounded += Quantity::Units(range->step->Value() - past, Quantity::Format::kBinarySI);
     return rounded;
   }
-  const auto enough = std::ranges::find_if(policy->valid_values, [&](const auto& one) { return one >= *asked; });
+  const auto enough =
+      std::ranges::find_if(policy->valid_values, [&](const auto& one) { return one >= *asked; });
   return enough != policy->valid_values.end() ? *enough : *asked;
 }
 

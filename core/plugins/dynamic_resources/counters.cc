@@ -90,9 +90,15 @@ void CounterLedger::Book(Account account, const api::Device& device, Entry entry
       const auto counter = std::ranges::find(counters, name, &Counter::name);
       if (counter == counters.end()) continue;
       switch (entry) {
-        case Entry::kDraw: counter->left -= amount; break;
-        case Entry::kGiveBack: counter->left += amount; break;
-        case Entry::kForfeit: counter->forfeited += amount; break;
+        case Entry::kDraw:
+          counter->left -= amount;
+          break;
+        case Entry::kGiveBack:
+          counter->left += amount;
+          break;
+        case Entry::kForfeit:
+          counter->forfeited += amount;
+          break;
       }
     }
   }

@@ -7,15 +7,17 @@ namespace {
 void AddSlot(Demand& demand, const api::ExactDeviceRequest& spec, std::string name,
              std::optional<uint32_t> subrequest, const cluster::Devices& devices) {
   Demand::Request& request = demand.requests.back();
-  Demand::Slot slot{request.end_slot++, request.claim, static_cast<uint32_t>(demand.requests.size() - 1),
-                    subrequest, std::move(name), &spec, devices.FindClass(spec.device_class_name), spec.TakesAll()};
+  Demand::Slot slot{
+      request.end_slot++, request.claim, static_cast<uint32_t>(demand.requests.size() - 1), subrequest,
+      std::move(name),    &spec,         devices.FindClass(spec.device_class_name),         spec.TakesAll()};
   if (slot.device_class != nullptr) {
     for (const api::DeviceSelector& one : slot.device_class->selectors)
       slot.class_selectors.push_back(&devices.Compile(one));
     for (const api::DeviceSelector& one : spec.selectors) slot.selectors.push_back(&devices.Compile(one));
   }
   const std::string_view parent = std::string_view(slot.name).substr(0, slot.name.find('/'));
-  for (auto at = static_cast<uint32_t>(demand.constraints.size() - demand.specs[slot.claim]->constraints.size());
+  for (auto at =
+           static_cast<uint32_t>(demand.constraints.size() - demand.specs[slot.claim]->constraints.size());
        at < demand.constraints.size(); ++at) {
     const std::vector<std::string>& named = demand.constraints[at].spec->requests;
     if (named.empty() || api::Contains(named, parent) || api::Contains(named, slot.name))

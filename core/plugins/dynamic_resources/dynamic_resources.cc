@@ -218,8 +218,7 @@ extern const PluginDescriptor kDynamicResources = {
     "DynamicResources",
     "Rejects nodes on which the pod's resource claims cannot get their devices, or cannot reach those that "
     "they have. Once a node is chosen, it allocates the claims. From 1.35 it prefers nodes that have an "
-    "earlier "
-    "entry of a firstAvailable.",
+    "earlier entry of a firstAvailable.",
     Class<DynamicResources>, DynamicResourcesArgsOf};
 
 extern const PluginDescriptor kScoringDynamicResources = {

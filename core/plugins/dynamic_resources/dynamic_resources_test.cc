@@ -34,8 +34,17 @@ TEST(DeviceClaims, CompeteForDevices) {
   EXPECT_NE(PodOf(run.result, "px").node, PodOf(run.result, "py").node);
   EXPECT_EQ(run.MessageOf("pz"),
             "0/2 nodes are available: 2 cannot allocate all claims. still not schedulable, preemption: 0/2 "
-            "nodes are "
-            "available: 2 Preemption is not helpful for scheduling.");
+            "nodes are available: 2 Preemption is not helpful for scheduling.");
+}
+
+TEST(DeviceClaims, TellApartNodesThatSeeOneSliceButOtherDevices) {
+  const Allocated run(
+      Node("a") + Node("b") + AnyClass() +
+          Slice("s", "{name: g0, nodeName: a}, {name: g1, nodeName: b}, {name: g2, nodeName: b}",
+                {"perDeviceNodeSelection: true"}) +
+          DeviceClaim("c", Exactly("r", "count: 2")) + PodWith("p", {"c"}),
+      "1.36");
+  EXPECT_THAT(Feasible(PodOf(run.result, "p")), ElementsAre("b"));
 }
 
 TEST(DeviceClaims, DrawAllTheirPodsToOneNode) {

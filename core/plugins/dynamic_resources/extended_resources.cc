@@ -19,7 +19,9 @@ class RequestWriter {
 
   void Write(bool reuses) {
     const size_t count = pod_.init_containers.size() + pod_.containers.size();
-    const auto ends = [&](size_t at) { return reuses && at < pod_.init_containers.size() && !At(at).IsSidecar(); };
+    const auto ends = [&](size_t at) {
+      return reuses && at < pod_.init_containers.size() && !At(at).IsSidecar();
+    };
     for (size_t at = 0; at < count; ++at) {
       if (ends(at) || Asked(at) <= 0) continue;
       Request(at, Asked(at));
@@ -56,9 +58,10 @@ class RequestWriter {
     return fmt::format("container-{}-request-{}", container, found - requests.begin());
   }
   void Request(size_t container, int64_t count) {
-    spec_.requests.push_back({NameOf(container), api::ExactDeviceRequest{.device_class_name = class_.metadata.name,
-                                                                         .allocation_mode = std::string(api::kExactCount),
-                                                                         .count = count}});
+    spec_.requests.push_back(
+        {NameOf(container), api::ExactDeviceRequest{.device_class_name = class_.metadata.name,
+                                                    .allocation_mode = std::string(api::kExactCount),
+                                                    .count = count}});
   }
   void Map(size_t container, std::string request) {
     mappings_.push_back({At(container).name, resource_, std::move(request)});
@@ -79,14 +82,18 @@ bool LeavesToDevices(const cluster::Cluster& cluster, cluster::ResourceId resour
           !cluster.nodes()[node].allocatable.Has(cluster.pods().resources()[resource]));
 }
 
-bool IsDelegated(const cluster::Cluster& cluster, const cluster::Amounts& needs, cluster::ResourceId resource) {
+bool IsDelegated(const cluster::Cluster& cluster, const cluster::Amounts& needs,
+                 cluster::ResourceId resource) {
   using enum config::Behaviour;
-  if (resource < cluster::kFirstScalarResource || !cluster.release().Has(kExtendedResourcesByDevices)) return false;
+  if (resource < cluster::kFirstScalarResource || !cluster.release().Has(kExtendedResourcesByDevices))
+    return false;
   const cluster::ResourceNames& names = cluster.pods().resources();
   if (cluster.devices().ClassSupplying(names[resource]) != nullptr) return true;
-  // The first release with the feature looks for classes only if the pod has an extended resource. Otherwise it
-  // takes all scalar resources for supplied, huge pages too.
-  const auto is_extended = [&](cluster::Amount need) { return api::IsExtendedResource(names[need.resource]); };
+  // The first release with the feature looks for classes only if the pod has an extended resource. Otherwise
+  // it takes all scalar resources for supplied, huge pages too.
+  const auto is_extended = [&](cluster::Amount need) {
+    return api::IsExtendedResource(names[need.resource]);
+  };
   return !cluster.release().Has(kExtendedResourceOnce) && std::ranges::none_of(needs, is_extended);
 }
 
@@ -94,11 +101,13 @@ DeviceCount CountDevices(const cluster::Cluster& cluster, const api::DeviceClass
                          cluster::NodeId node) {
   std::vector<const api::CompiledSelector*> selectors;
   selectors.reserve(device_class.selectors.size());
-  for (const api::DeviceSelector& one : device_class.selectors) selectors.push_back(&cluster.devices().Compile(one));
+  for (const api::DeviceSelector& one : device_class.selectors)
+    selectors.push_back(&cluster.devices().Compile(one));
   DeviceCount count;
   for (const api::Ref<cluster::SliceInfo>& slice : cluster.device_reach().SlicesOf(node)) {
     for (const cluster::DeviceInfo& device : slice->devices) {
-      if (slice->object->per_device_node_selection && !Reaches(*device.device, cluster.nodes(), node)) continue;
+      if (slice->object->per_device_node_selection && !Reaches(*device.device, cluster.nodes(), node))
+        continue;
       cluster::Selected verdict = cluster::Selected::kYes;
       for (size_t at = 0; at < selectors.size() && verdict == cluster::Selected::kYes; ++at)
         verdict = slice->Select(*selectors[at], device);
@@ -117,7 +126,8 @@ ExtendedClaim ClaimFor(const cluster::Cluster& cluster, const api::PodSpec& pod,
   const auto spec = std::make_shared<api::ResourceClaimSpec>();
   ExtendedClaim claim{spec};
   for (const auto [resource, device_class] : resources)
-    RequestWriter(pod, cluster.pods().resources()[resource], *device_class, *spec, claim.mappings).Write(reuses);
+    RequestWriter(pod, cluster.pods().resources()[resource], *device_class, *spec, claim.mappings)
+        .Write(reuses);
   if (reuses) std::ranges::sort(spec->requests, {}, &api::DeviceRequest::name);
   return claim;
 }

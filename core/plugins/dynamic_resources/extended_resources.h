@@ -12,7 +12,8 @@ namespace schedlab::plugins::dra {
 // Whether the node leaves the resource to devices, if a class supplies it.
 bool LeavesToDevices(const cluster::Cluster& cluster, cluster::ResourceId resource, cluster::NodeId node);
 // Whether NodeResourcesFit passes over one of the pod's needs on such a node.
-bool IsDelegated(const cluster::Cluster& cluster, const cluster::Amounts& needs, cluster::ResourceId resource);
+bool IsDelegated(const cluster::Cluster& cluster, const cluster::Amounts& needs,
+                 cluster::ResourceId resource);
 
 struct DeviceCount {
   int64_t total = 0;

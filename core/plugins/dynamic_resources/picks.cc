@@ -48,7 +48,8 @@ Refusal CheckSelectable(const cluster::Cluster& cluster, const Slot& slot, const
   return {};
 }
 
-Refusal Vet(const cluster::Cluster& cluster, const Slot& slot, const DeviceInfo& device, cluster::NodeId node) {
+Refusal Vet(const cluster::Cluster& cluster, const Slot& slot, const DeviceInfo& device,
+            cluster::NodeId node) {
   if (Refusal refusal = CheckSelectable(cluster, slot, device, node)) return refusal;
   if (cluster.release().Has(Behaviour::kConsumableCapacity)) {
     if (Refusal refusal = CheckCapacity(*slot.spec, *device.device, {})) return refusal;

@@ -15,7 +15,8 @@ Refusal CheckSelectable(const cluster::Cluster& cluster, const Slot& slot, const
                         cluster::NodeId node);
 // That, and all else that would keep the slot from the device if nothing were allocated, but for counters and
 // constraints.
-Refusal Vet(const cluster::Cluster& cluster, const Slot& slot, const DeviceInfo& device, cluster::NodeId node);
+Refusal Vet(const cluster::Cluster& cluster, const Slot& slot, const DeviceInfo& device,
+            cluster::NodeId node);
 
 struct Pick {
   const Slot* slot;

@@ -9,14 +9,17 @@
 namespace schedlab::plugins::dra {
 namespace {
 
-std::optional<Obstacle> CheckRequest(const cluster::Cluster& cluster, const PodClaim& claim, uint32_t position) {
+std::optional<Obstacle> CheckRequest(const cluster::Cluster& cluster, const PodClaim& claim,
+                                     uint32_t position) {
   using enum Obstacle::Kind;
   const api::DeviceRequest& request = claim.object->spec->requests[position];
-  const auto obstacle = [&](Obstacle::Kind kind, std::string message, std::optional<uint32_t> subrequest = {}) {
+  const auto obstacle = [&](Obstacle::Kind kind, std::string message,
+                            std::optional<uint32_t> subrequest = {}) {
     return Obstacle{kind, claim.entry, std::move(message), claim.object, position, subrequest};
   };
   const auto of_claim = [&](std::string_view problem) {
-    return fmt::format("resource claim {}, request {}: {}", claim.object->metadata.Key(), request.name, problem);
+    return fmt::format("resource claim {}, request {}: {}", claim.object->metadata.Key(), request.name,
+                       problem);
   };
   const auto lacks_class = [&](const api::ExactDeviceRequest& one) {
     return cluster.devices().FindClass(one.device_class_name) == nullptr;
@@ -31,7 +34,8 @@ std::optional<Obstacle> CheckRequest(const cluster::Cluster& cluster, const PodC
   }
   if (request.first_available.empty()) return obstacle(kEmptyRequest, of_claim("unknown request type"));
   if (!cluster.release().Has(config::Behaviour::kPrioritizedList))
-    return obstacle(kNeedsPrioritizedList, of_claim("has subrequests, but the DRAPrioritizedList feature is disabled"));
+    return obstacle(kNeedsPrioritizedList,
+                    of_claim("has subrequests, but the DRAPrioritizedList feature is disabled"));
   for (uint32_t at = 0; at < request.first_available.size(); ++at) {
     const api::DeviceSubRequest& one = request.first_available[at];
     if (lacks_class(one)) return obstacle(kNoClass, no_class(request.name + "/" + one.name, one), at);
@@ -74,7 +78,8 @@ std::optional<Obstacle> FindClaims(const cluster::Cluster& cluster, const api::P
     if (name->empty()) continue;
     auto claim = cluster.store().Find<api::ResourceClaim>(metadata.namespace_name, *name);
     if (!claim)
-      return Obstacle{kMissing, at, fmt::format("could not find ResourceClaim \"{}/{}\"", metadata.namespace_name, *name)};
+      return Obstacle{kMissing, at,
+                      fmt::format("could not find ResourceClaim \"{}/{}\"", metadata.namespace_name, *name)};
     if (claim->metadata.deletion_timestamp)
       return Obstacle{kBeingDeleted, at, fmt::format("resourceclaim \"{}\" is being deleted", *name), claim};
     if (!entry.resource_claim_name && !claim->metadata.IsControlledBy(metadata)) {
@@ -92,9 +97,10 @@ std::optional<Obstacle> FindClaims(const cluster::Cluster& cluster, const api::P
 std::optional<Obstacle> CheckClaims(const cluster::Cluster& cluster, const std::vector<PodClaim>& claims) {
   for (const PodClaim& claim : claims) {
     if (IsAssumed(cluster, *claim.object)) {
-      return Obstacle{Obstacle::Kind::kBeingAllocated, claim.entry,
-                      fmt::format("resource claim {} is in the process of being allocated", claim.object->metadata.Key()),
-                      claim.object};
+      return Obstacle{
+          Obstacle::Kind::kBeingAllocated, claim.entry,
+          fmt::format("resource claim {} is in the process of being allocated", claim.object->metadata.Key()),
+          claim.object};
     }
     for (uint32_t at = 0; !claim.allocated() && at < claim.object->spec->requests.size(); ++at) {
       if (std::optional<Obstacle> obstacle = CheckRequest(cluster, claim, at)) return obstacle;
@@ -127,7 +133,8 @@ void ExtendedNeeds::Read(const cluster::Cluster& cluster, const cluster::PodInfo
   for (const cluster::Amount need : pod.requests.needed) {
     if (need.resource < cluster::kFirstScalarResource) continue;
     const std::string& name = cluster.pods().resources()[need.resource];
-    if (!api::IsExtendedResource(name) && !(knows_implicit_names && name.starts_with(api::kDeviceClassResourcePrefix)))
+    if (!api::IsExtendedResource(name) &&
+        !(knows_implicit_names && name.starts_with(api::kDeviceClassResourcePrefix)))
       continue;
     if (const api::DeviceClass* device_class = cluster.devices().ClassSupplying(name)) {
       supplied.push_back({need.resource, device_class});

@@ -33,7 +33,7 @@ struct Obstacle {
 
   Kind kind;
   uint32_t entry;
-  std::string message;                // Kubernetes' own.
+  std::string message;                 // Kubernetes' own.
   api::Ref<api::ResourceClaim> claim;  // Null for the first two.
   uint32_t request = 0;
   std::optional<uint32_t> subrequest;

@@ -96,8 +96,8 @@ Status Complete(framework::Cycle& cycle, const api::ResourceClaim& claim) {
 Status RefuseEmptyClaim(framework::Cycle& cycle) {
   cycle.handle().Warn("claims-beside-extended-resource",
                       "this kube-scheduler cannot bind a pod that has resource claims and takes an extended "
-                      "resource from its "
-                      "node, if a DeviceClass names that resource too; ask for the device in a claim instead",
+                      "resource from its node, if a DeviceClass names that resource too; ask for the device "
+                      "in a claim instead",
                       document::Nearest(cycle.pod().metadata.origin, "spec.resourceClaims"));
   return Status::Error(
       fmt::format("nil or empty request mappings, no update of pod {} ExtendedResourceClaimStatus",

@@ -64,7 +64,8 @@ size_t Search::Wanted(const Slot& slot) const {
 }
 
 Search::Step Search::Fill(const Slot& slot, size_t found, Cursor from) {
-  if (++steps_ > kMostSteps || steps_ + spared_steps_ > limit_ || picks().size() > kMostDevices)
+  ++steps_;
+  if (steps_ > kMostSteps || steps_ + spared_steps_ > limit_ || picks().size() > kMostDevices)
     return Step::kTimedOut;
   const size_t wanted = Wanted(slot);
   Step step = Step::kDeadEnd;

@@ -94,7 +94,9 @@ bool Search::ListAll(const Slot& slot) {
   all.clear();
   for (const api::Ref<cluster::PoolView>& pool : pools_) {
     if (pool->incomplete() || pool->invalid()) {
-      Fail({.kind = pool->incomplete() ? kAllOfIncompletePool : kAllOfInvalidPool, .slot = &slot, .pool = pool.get()});
+      Fail({.kind = pool->incomplete() ? kAllOfIncompletePool : kAllOfInvalidPool,
+            .slot = &slot,
+            .pool = pool.get()});
       return false;
     }
     for (const api::Ref<cluster::SliceInfo>& slice : pool->slices) {
@@ -103,7 +105,8 @@ bool Search::ListAll(const Slot& slot) {
         if (!refusal) refusal = picks_.CheckRoom(slot, device);
         if (!refusal) {
           all.push_back({pool.get(), &device});
-        } else if (TurnDown(refusal.kind <= Refusal::Kind::kSelector ? selecting : slot, device, refusal) == Step::kFailed) {
+        } else if (TurnDown(refusal.kind <= Refusal::Kind::kSelector ? selecting : slot, device, refusal) ==
+                   Step::kFailed) {
           return false;
         }
       }

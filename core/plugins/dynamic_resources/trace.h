@@ -17,15 +17,15 @@ using cluster::DeviceInfo;
 struct Refusal {
   enum class Kind : uint8_t {
     kNone,
-    kHeld,       // By an allocated claim.
-    kTakenHere,  // By this search.
-    kBindingConditions,  // It has some, and their feature is off.
-    kClassSelector,      // `index` says which.
-    kSelector,           // `index` says which.
-    kOutOfReach,         // Its own node selection leaves the node out.
-    kLacksCapacity,      // It has none called `name`.
-    kCapacityPolicy,     // Its policy for `name` does not allow `wanted`.
-    kCapacity,           // Of `name`, more is `wanted` than is `left`.
+    kHeld,                // By an allocated claim.
+    kTakenHere,           // By this search.
+    kBindingConditions,   // It has some, and their feature is off.
+    kClassSelector,       // `index` says which.
+    kSelector,            // `index` says which.
+    kOutOfReach,          // Its own node selection leaves the node out.
+    kLacksCapacity,       // It has none called `name`.
+    kCapacityPolicy,      // Its policy for `name` does not allow `wanted`.
+    kCapacity,            // Of `name`, more is `wanted` than is `left`.
     kNeedsPartitionable,  // It consumes counters, and their feature is off.
     kCounter,             // Of `name` in `counter_set`, more is `wanted` than is `left`.
     kTaint,               // `index` is for DeviceInfo::TaintAt.
@@ -61,7 +61,7 @@ struct Failure {
     kNeedsAdminAccess,      // slot
     kNeedsCapacity,         // slot
     kUnknownConstraint,     // index in Demand::constraints
-    kCrash,                 // slot, device: the fault of kCapacityOfOwnDevice reads past the end of its slice.
+    kCrash,  // slot, device: the fault of kCapacityOfOwnDevice reads past the end of its slice.
   };
 
   Kind kind = Kind::kSelector;

@@ -35,14 +35,14 @@ std::shared_ptr<Verdicts> VerdictMemo::For(const cluster::Cluster& cluster,
   if (const auto& reach = cluster.devices().Reach(cluster.nodes()); reach != reach_) {
     reach_ = reach;
     known_.clear();
+    twins_ = FindTwins(cluster);
   }
   const auto are_alike = [](const auto& a, const auto& b) { return a == b || *a == *b; };
   auto found = std::ranges::find_if(
       known_, [&](const auto& one) { return std::ranges::equal(one->demand().specs, specs, are_alike); });
   if (found == known_.end()) {
     if (known_.size() == kMostDemands) known_.pop_back();
-    found = known_.insert(known_.end(), std::make_shared<Verdicts>(Demand(specs, cluster.devices()),
-                                                                   cluster.nodes().id_limit()));
+    found = known_.insert(known_.end(), std::make_shared<Verdicts>(Demand(specs, cluster.devices()), twins_));
   }
   std::rotate(known_.begin(), found, found + 1);
   return known_.front();

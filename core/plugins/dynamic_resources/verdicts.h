@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "plugins/dynamic_resources/search.h"
@@ -19,10 +20,13 @@ inline int32_t PreferenceFor(size_t subrequest) { return 8 - static_cast<int32_t
 // What the search makes of one demand on each node, kept for as long as the use of the node's pools stands.
 class Verdicts {
  public:
-  Verdicts(Demand demand, size_t node_limit) : demand_(std::move(demand)), by_node_(node_limit) {}
+  // `twins` are those of FindTwins.
+  Verdicts(Demand demand, std::span<const cluster::NodeId> twins)
+      : demand_(std::move(demand)), twins_(twins), by_node_(twins.size()) {}
 
   const Demand& demand() const { return demand_; }
   Verdict Of(const cluster::Cluster& cluster, cluster::NodeId node, Search& search) {
+    node = twins_[node];
     Entry& entry = by_node_[node];
     const uint64_t stamp = cluster.devices().StampOf(node);
     if (entry.stamp != stamp) entry = {stamp, Find(cluster, node, search)};
@@ -38,6 +42,7 @@ class Verdicts {
   Verdict Find(const cluster::Cluster& cluster, cluster::NodeId node, Search& search);
 
   Demand demand_;
+  std::span<const cluster::NodeId> twins_;
   std::vector<Entry> by_node_;
   std::vector<cluster::NodeId> costly_;  // The last few nodes whose search was long. Others may be like them.
 };
@@ -55,6 +60,7 @@ class VerdictMemo {
 
  private:
   api::Ref<cluster::DeviceReach> reach_;
+  std::vector<cluster::NodeId> twins_;
   std::vector<std::shared_ptr<Verdicts>> known_;  // The latest first.
 };
 

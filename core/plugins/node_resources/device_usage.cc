@@ -6,8 +6,11 @@ namespace schedlab::plugins {
 
 bool DeviceUsage::Applies(const Cycle& cycle, const std::vector<ResourceSpec>& resources) {
   const cluster::Cluster& cluster = cycle.cluster();
-  if (cluster.devices().empty() || !cluster.release().Has(config::Behaviour::kDevicesInResourceScores)) return false;
-  return std::ranges::any_of(resources, [&](const ResourceSpec& one) { return cluster.devices().ClassSupplying(one.name) != nullptr; });
+  if (cluster.devices().empty() || !cluster.release().Has(config::Behaviour::kDevicesInResourceScores))
+    return false;
+  return std::ranges::any_of(resources, [&](const ResourceSpec& one) {
+    return cluster.devices().ClassSupplying(one.name) != nullptr;
+  });
 }
 
 void DeviceUsage::Count(const Cycle& cycle, std::span<const NodeId> nodes, std::span<Usage> usage) {
@@ -15,7 +18,8 @@ void DeviceUsage::Count(const Cycle& cycle, std::span<const NodeId> nodes, std::
   columns_.resize(2 * usage.size());
   for (size_t at = 0; at < usage.size(); ++at) {
     Usage& one = usage[at];
-    const api::DeviceClass* supplier = cluster.devices().ClassSupplying(cluster.pods().resources()[one.resource]);
+    const api::DeviceClass* supplier =
+        cluster.devices().ClassSupplying(cluster.pods().resources()[one.resource]);
     if (supplier == nullptr) continue;
     std::vector<int64_t>& allocatable = columns_[2 * at];
     std::vector<int64_t>& requested = columns_[(2 * at) + 1];
@@ -23,8 +27,9 @@ void DeviceUsage::Count(const Cycle& cycle, std::span<const NodeId> nodes, std::
     requested.resize(allocatable.size());
     for (const NodeId node : nodes) {
       const dra::DeviceCount count =
-          one.allocatable[node] == 0 ? dra::CountDevices(cluster, *supplier, node)
-                                     : dra::DeviceCount{one.allocatable[node], one.WithPod(node) - one.request};
+          one.allocatable[node] == 0
+              ? dra::CountDevices(cluster, *supplier, node)
+              : dra::DeviceCount{one.allocatable[node], one.WithPod(node) - one.request};
       allocatable[node] = count.total;
       requested[node] = count.in_use;
     }

@@ -107,8 +107,7 @@ class NodeResourcesFit : public Plugin,
         });
       };
       nodes.AlsoRejectSelected(
-          lacks_it,
-          {Code::kUnschedulable, messages_[need.resource], Ground::kResource, need.resource},
+          lacks_it, {Code::kUnschedulable, messages_[need.resource], Ground::kResource, need.resource},
           [&](NodeId node) { return DescribeShortage(cycle, need, node); });
       if (cycle.cluster().release().Has(config::Behaviour::kOversizedIsUnresolvable))
         nodes.UnresolvableIfSelected(Lacking(allocatable, need.value));
