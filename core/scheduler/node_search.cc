@@ -30,6 +30,25 @@ NodeSet NodesNamed(const cluster::NodeTable& nodes, const std::set<std::string>&
   return named;
 }
 
+Status FirstErrorIn(const framework::Diagnosis& diagnosis) {
+  const auto error = std::ranges::find(diagnosis.rejections(), framework::Code::kError, &Rejection::code);
+  return error != diagnosis.rejections().end() ? Status::Error(std::string(error->message)) : Status();
+}
+
+// The first node from the position `start` on that has an error, as one must. Those before it join `passed`.
+NodeId WalkToError(const cluster::NodeTable& nodes, const framework::Diagnosis& diagnosis, size_t start,
+                   NodeSet& passed) {
+  NodeSet failed = nodes.None();
+  for (const Rejection& one : diagnosis.rejections()) {
+    if (one.code == framework::Code::kError) failed.words()[one.word] |= one.nodes;
+  }
+  for (size_t at = start;; at = (at + 1) % nodes.count()) {
+    const NodeId node = nodes.order().At(at);
+    if (failed.Has(node)) return node;
+    passed.Add(node);
+  }
+}
+
 }  // namespace
 
 size_t NumFeasibleNodesToFind(int32_t percentage, size_t node_count) {
@@ -112,7 +131,19 @@ Status NodeSearch::FindFeasible(Cycle& cycle, int32_t percentage, ExtenderCalls&
     return FirstError();
   });
   if (!verdict.ok() && !diagnosis_.Rejected(nodes.all()).Has(judged_)) diagnosis_.Add(judged_, verdict);
-  const size_t processed = feasible_.size() + diagnosis_.RejectedCount();
+  size_t processed = feasible_.size() + diagnosis_.RejectedCount();
+  if (!status.ok()) {
+    // kube-scheduler stops at the first node that gives an error, and has processed only those before it.
+    NodeSet passed = cycle.nodes().None();
+    const NodeId failed = WalkToError(nodes, diagnosis_, next_start_, passed);
+    passed &= candidates_;
+    if (judged_ != cluster::kNoNode) passed.Add(judged_);
+    processed = passed.Count();
+    // A filter words only one error, that of the node with the lowest id.
+    if (framework::Diagnosis alone;
+        !nodes.order().is_by_id() && !cycle.framework().RunFilter(cycle, failed, alone))
+      status = FirstErrorIn(alone);
+  }
   next_start_ = (next_start_ + processed) % nodes.count();
   return status.ok() ? extenders.Filter(cycle, feasible_, diagnosis_) : status;
 }
@@ -182,10 +213,7 @@ bool NodeSearch::ScanByPosition(Cycle& cycle, size_t begin, size_t end, size_t w
   return false;
 }
 
-Status NodeSearch::FirstError() const {
-  const auto error = std::ranges::find(diagnosis_.rejections(), framework::Code::kError, &Rejection::code);
-  return error != diagnosis_.rejections().end() ? Status::Error(std::string(error->message)) : Status();
-}
+Status NodeSearch::FirstError() const { return FirstErrorIn(diagnosis_); }
 
 std::string NodeSearch::FitError(size_t node_count) const {
   if (pre_filter_message_.empty()) return diagnosis_.Summary(node_count, counts_narrowed_nodes_);
