@@ -98,7 +98,7 @@ test("Compare switches a gate, and leaves out one that the other release lacks",
 
 test("a release that nothing has checked is offered as such", async ({ playground, page }) => {
   await playground.show("Compare");
-  const groups = page.getByRole("group", { name: "No real scheduler has checked it yet" });
+  const groups = page.locator('optgroup[label="No real scheduler has checked it yet"]');
   await expect(groups.getByRole("option")).toHaveText(["1.37", "Kubernetes 1.37"]);
   await page.getByRole("combobox", { name: "Kubernetes" }).selectOption("1.37");
   await expect(playground.diagnostics).toContainText(/no real scheduler has checked/i);

@@ -15,7 +15,7 @@ export interface Begun {
 }
 
 const KEY = /\bexpression["']?:(?=[\s"'])/g;
-const OPEN_SCALAR = /^\s*(?:"((?:[^"\\]|\\.)*)|'((?:[^']|'')*)|([^"'].*|))$/s;
+const OPEN_SCALAR = /^\s*(?:"((?:[^"\\]|\\.)*)|'((?:[^']|'')*)|([^\s"'].*|))$/s;
 
 /** `before` is a document as far as the cursor. */
 export function expressionIn(before: string): Begun | undefined {

@@ -57,14 +57,19 @@ export type GateChanges = Record<string, boolean | undefined>;
 
 /** Also writes the gates that override the text. */
 function withOptions({ featureGates, ...input }: Input, options: Said, gates: GateChanges) {
-  return changeSetting(input, "scenario", (written) => [
-    ...setMembers(options),
-    ...Object.entries({ ...featureGates, ...gates }).flatMap(([name, value]): Change[] => {
-      const path = `featureGates.${name}`;
-      if (value !== undefined) return [{ verb: "set", path, value }];
-      return Object.hasOwn(written.featureGates ?? {}, name) ? [{ verb: "remove", path }] : [];
-    }),
-  ]);
+  const changes = Object.entries({ ...featureGates, ...gates });
+  return changeSetting(input, "scenario", (written) => {
+    const before = Object.keys(written.featureGates ?? {});
+    const set = changes.filter(([, value]) => value !== undefined);
+    const removed = changes.filter(([name, value]) => value === undefined && before.includes(name));
+    const isEmptied = set.length === 0 && removed.length > 0 && removed.length === before.length;
+    const paths = isEmptied ? ["featureGates"] : removed.map(([name]) => `featureGates.${name}`);
+    return [
+      ...setMembers(options),
+      ...set.map(([name, value]): Change => ({ verb: "set", path: `featureGates.${name}`, value })),
+      ...paths.map((path): Change => ({ verb: "remove", path })),
+    ];
+  });
 }
 
 export const editing = {

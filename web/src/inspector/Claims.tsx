@@ -38,7 +38,7 @@ const findingsOf = ({ pod, groups, rules }: PodExplanation) =>
 
 function Claim({ claim, held }: { claim: ClaimView; held?: ClaimResult }) {
   const { name, resourceClaim, template, requests } = claim;
-  const source = template === undefined ? resourceClaim : `from the template ${template}`;
+  const source = template === undefined ? `the claim ${resourceClaim}` : `from the template ${template}`;
   return (
     <tr class="device">
       <th scope="row">

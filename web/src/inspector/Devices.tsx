@@ -27,6 +27,7 @@ const formatGauge = ({ name, used, total }: Gauge) => `${name} ${used} of ${tota
 
 function Pool({ driver, name, slices, expectedSlices, invalid, counterSets, devices }: PoolView) {
   const used = devices.filter(({ holders }) => holders.some(holds)).length;
+  const crowded = devices.filter(({ crowdedOut }) => crowdedOut).length;
   const isAttached = devices.length > 0 && devices.every((device) => device.networkAttached);
   return (
     <div class="pool">
@@ -34,6 +35,7 @@ function Pool({ driver, name, slices, expectedSlices, invalid, counterSets, devi
         <h4 class="name">{driver}</h4>
         <span class="hint">
           pool {name} · {formatNumber(used)} of {countOf(devices.length, "device")} in use
+          {crowded > 0 && `, ${formatNumber(crowded)} without room`}
         </span>
         {isAttached && <Badge tone="neutral">Network-attached</Badge>}
       </div>
@@ -58,7 +60,7 @@ function Pool({ driver, name, slices, expectedSlices, invalid, counterSets, devi
       {devices.length > 0 && (
         <Capped items={devices} cap={16} noun="devices">
           {(shown) => (
-            <Table label={`Devices of ${driver}/${name}`} stacks columns={["Device", "Held by", "Has"]}>
+            <Table label={`Devices of ${driver}/${name}`} stacks columns={["Device", "Use", "Has"]}>
               {shown.map((device, i) => (
                 <Device key={i} device={device} inAttachedPool={isAttached} />
               ))}
@@ -103,7 +105,7 @@ function Device({ device, inAttachedPool }: { device: DeviceView; inAttachedPool
       <td class="wordy">
         <Some items={facts} cap={5}>
           {([key, value]) => (
-            <span>
+            <span class="fact">
               <span class="hint">{key}</span> {value}
             </span>
           )}
