@@ -20,6 +20,7 @@ Object As(const Kind& kind, document::Field field, [[maybe_unused]] const Pod* b
     Decode(field, *object);
   }
   if (!kind.namespaced) object->metadata.namespace_name.clear();
+  if (!object->metadata.IsFromCluster()) object->metadata.last_applied = field.value();
   return Ref<T>(std::move(object));
 }
 

@@ -37,6 +37,14 @@ api::Ref<T> AsStored(const api::Ref<T>& given, std::string_view namespace_name,
   return copy;
 }
 
+// Most nodes can, which saves a copy of each.
+bool CanBeStoredAsItIs(const api::Node& node, const config::Release& release) {
+  api::FieldErrors errors;
+  if (!HasDefaults(node) || HasDisabledFields(node, release)) return false;
+  Validate(node, errors);
+  return errors.empty();
+}
+
 Value VersionOf(const api::ObjectMeta& object) { return object.origin["metadata"]["resourceVersion"]; }
 
 // Another copy of a pod is a later sight of it, unless it is of the same version.
@@ -150,6 +158,9 @@ void ApiServer::VetForm(const api::ObjectMeta& manifest, Value stored, Response&
 
 template <typename T>
 Response ApiServer::Create(const Store& store, const api::Ref<T>& given) {
+  if constexpr (std::is_same_v<T, api::Node>) {
+    if (!on_cluster_ && CanBeStoredAsItIs(*given, release_)) return {.object = given};
+  }
   auto object = std::make_shared<T>(*given);
   api::ObjectMeta& metadata = object->metadata;
   metadata.namespace_name = NamespaceOf(given->metadata);

@@ -50,7 +50,7 @@ class Chain {
     } else {
       RunValidation(object, errors);
     }
-    if constexpr (std::is_same_v<T, api::Workload>) {
+    if constexpr (requires { ValidateChange(object, old, errors, release_); }) {
       ValidateChange(object, old, errors, release_);
     } else {
       ValidateChange(object, old, errors);

@@ -111,6 +111,16 @@ void SetDefaults(api::Node& node) {
   RoundUp(node.allocatable);
 }
 
+bool HasDefaults(const api::Node& node) {
+  const auto is_rounded = [](const ResourceList::Entry& entry) {
+    api::Quantity rounded = entry.second;
+    rounded.RoundUpToMilli();
+    return rounded == entry.second;
+  };
+  return !node.allocatable.empty() && std::ranges::all_of(node.capacity, is_rounded) &&
+         std::ranges::all_of(node.allocatable, is_rounded);
+}
+
 void SetDefaults(api::PersistentVolume& volume) {
   RoundUp(volume.capacity);
   if (volume.source.pool.empty()) volume.source.pool = kRbdPool;

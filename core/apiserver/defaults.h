@@ -12,6 +12,8 @@ void SetDefaults(api::PodSpec& spec);
 void SetDefaults(api::Namespace& object);
 void SetDefaults(api::LimitRange& object);
 void SetDefaults(api::Node& node);
+// Whether that would change nothing.
+bool HasDefaults(const api::Node& node);
 void SetDefaults(api::PersistentVolume& volume);
 void SetDefaults(api::PersistentVolumeClaim& claim);
 template <typename T>

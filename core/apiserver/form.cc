@@ -42,11 +42,19 @@ bool IsCustomResource(std::string_view api_version) {
          !IsBuiltIn(api_version);
 }
 
-Type TypeOf(std::string_view type) {
-  if (type.starts_with("[]")) return Type::kList;
-  if (type == "string") return Type::kString;
-  if (type == "bool") return Type::kBool;
-  return type.starts_with("{}") || KubernetesSchemas().Find(type) != nullptr ? Type::kMap : Type::kNumber;
+void CheckScalar(Field field, std::string_view type) {
+  const Type found = field.value().type();
+  const bool may_be_text = type == "int|string";
+  if (type == "bool") {
+    field.Expect(Type::kBool);
+  } else if (type == "string" || (may_be_text && found != Type::kNumber && found < Type::kList)) {
+    field.Expect(Type::kString);
+  } else if (type == "quantity") {
+    if (found != Type::kString) field.Expect(Type::kNumber);
+  } else if (type != "any") {
+    int64_t unused = 0;
+    Decode(field, unused);
+  }
 }
 
 class FormChecker {
@@ -90,40 +98,38 @@ class FormChecker {
         .Fail(versions.empty() ? "unknown-kind" : "api-version", problem);
   }
 
-  // kubectl takes out each null before the server sees it.
-  void Check(Field field, std::string_view type, Value stored) const {
+  // `schema` is the struct in `type`, if it has one. kubectl takes out each null before the server sees it.
+  void Check(Field field, std::string_view type, const Schema* schema, Value stored) const {
     const Value value = field.value();
-    if (value.is_null() || type == "any") return;
-    if (value.type() == Type::kString && (type == "string" || type == "quantity")) return;  // Most values.
-    const std::optional<document::Shape> shape = KubernetesSchemas().ShapeOf(value, type);
-    if (!shape) {
-      field.Expect(TypeOf(type));
-    } else if (shape->schema != nullptr) {
-      for (const Value member : value) CheckMember(field.At(member), *shape->schema, stored[member.key()]);
-    } else if (value.type() >= Type::kList) {
+    if (value.is_null() || (value.type() == Type::kString && type == "string")) return;
+    if (type[0] == '[' || type[0] == '{') {
+      if (!field.Expect(type[0] == '[' ? Type::kList : Type::kMap)) return;
       auto counterpart = stored.begin();
       for (const Value child : value) {
-        Check(field.At(child), shape->type, counterpart != stored.end() ? *counterpart : Value());
+        Check(field.At(child), type.substr(2), schema, counterpart != stored.end() ? *counterpart : Value());
         if (counterpart != stored.end()) ++counterpart;
       }
-    } else if (shape->type == "int") {
-      int64_t unused = 0;
-      Decode(field, unused);
-    } else if (shape->type != "quantity" || value.type() != Type::kString) {
-      field.Expect(TypeOf(shape->type));
+    } else if (schema == nullptr) {
+      CheckScalar(field, type);
+    } else if (field.Expect(Type::kMap)) {
+      for (const Value member : value) {
+        const Schema::Field* known = schema->Find(member.key());
+        const Value counterpart = stored.exists() ? stored[member.key()] : Value();
+        if (known != nullptr && Has(*known)) {
+          Check(field.At(member), known->type, known->schema, counterpart);
+        } else if (!member.is_null() && !counterpart.exists()) {
+          RefuseMember(field.At(member), *schema, known);
+        }
+      }
     }
   }
 
  private:
   bool Has(const Schema::Field& field) const { return field.since <= minor_ && minor_ <= field.until; }
 
-  void CheckMember(Field member, const Schema& schema, Value stored) const {
-    const Schema::Field* field = schema.Find(member.value().key());
-    if (field != nullptr && Has(*field)) {
-      Check(member, field->type, stored);
-    } else if (member.value().is_null() || stored.exists()) {
-      return;
-    } else if (field != nullptr) {
+  // `field` is what another release has of that name.
+  void RefuseMember(Field member, const Schema& schema, const Schema::Field* field) const {
+    if (field != nullptr) {
       member.Fail("unknown-field",
                   fmt::format("unknown field in Kubernetes {}; it {}", release_,
                               minor_ < field->since ? fmt::format("comes in 1.{}", field->since)
@@ -152,10 +158,13 @@ Diagnostics CheckForm(Value object, api::TypeMeta type, Value stored, std::strin
       .root = object, .diagnostics = diagnostics, .strict = true, .fields = api::ReadSchemas};
   const FormChecker checker(release);
   if (const Schema::Field* kind = checker.FindKind(type)) {
-    decoding.subject = type.kind;
-    // A link leaves out the other kinds, and so their names.
-    if (api::FindKind(type.kind) != nullptr) decoding.subject += " " + api::Quote(api::MentionName(object));
-    checker.Check({object, decoding}, kind->type, stored);
+    checker.Check({object, decoding}, kind->type, kind->schema, stored);
+    for (Diagnostic& fault : diagnostics) {
+      // A link leaves out the other kinds, and so their names.
+      const bool is_named = api::FindKind(type.kind) != nullptr;
+      fault.message = fmt::format("{}{}: {}", type.kind,
+                                  is_named ? " " + api::Quote(api::MentionName(object)) : "", fault.message);
+    }
   } else if (!stored.exists()) {
     checker.RefuseKind({object, decoding}, type);
   }

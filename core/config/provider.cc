@@ -41,12 +41,25 @@ constexpr auto kProviders = std::to_array<ProviderDescription>({
 
 }  // namespace
 
-bool ProviderDescription::Runs(const api::Node& node) const {
-  for (std::string_view keys = labels; !keys.empty();) {
-    if (node.metadata.labels.Has(document::Take(keys, ' '))) return true;
+Provider ProviderOf(const api::Node& node) {
+  static const auto kLabels = [] {
+    api::FlatMap<Provider> labels;
+    for (const ProviderDescription& one : kProviders) {
+      for (std::string_view keys = one.labels; !keys.empty();)
+        labels[document::Take(keys, ' ')] = one.provider;
+    }
+    return labels;
+  }();
+  const std::string_view version = node.metadata.origin["status"]["nodeInfo"]["kubeletVersion"].text();
+  Provider first = Provider::kNone;
+  const auto see = [&](Provider one) { first = first == Provider::kNone ? one : std::min(first, one); };
+  for (const ProviderDescription& one : kProviders) {
+    if (!one.in_version.empty() && document::Has(version, one.in_version)) see(one.provider);
   }
-  return !in_version.empty() &&
-         document::Has(node.metadata.origin["status"]["nodeInfo"]["kubeletVersion"].text(), in_version);
+  for (const auto& [key, value] : node.metadata.labels) {
+    if (const Provider* one = kLabels.Find(key)) see(*one);
+  }
+  return first;
 }
 
 std::span<const ProviderDescription> Providers() { return kProviders; }

@@ -35,9 +35,10 @@ struct ProviderDescription {
   bool pod_node_selector = false;
   bool pod_toleration_restriction = false;
   bool project_node_selector = false;
-
-  bool Runs(const api::Node& node) const;
 };
+
+// The first whose sign the node bears.
+Provider ProviderOf(const api::Node& node);
 
 // In the order of the enum.
 std::span<const ProviderDescription> Providers();

@@ -80,9 +80,7 @@ bool MayRepeatKey(Value map) {
   if (map.size() < 2) return false;
   std::bitset<1024> seen;
   for (const Value member : map) {
-    const std::string_view key = member.key();
-    const size_t mark =
-        (key.empty() ? 0 : (key.size() * 61) + (key.front() * 397U) + (key.back() * 7U)) % seen.size();
+    const size_t mark = MarkOf(member.key()) % seen.size();
     if (seen[mark]) return true;
     seen[mark] = true;
   }

@@ -1,6 +1,6 @@
 #include "document/json_writer.h"
 
-#include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdlib>
 
@@ -8,6 +8,12 @@
 
 namespace schedlab::document {
 namespace {
+
+constexpr auto kEscaped = [] {
+  std::array<bool, 256> escaped{};
+  for (size_t c = 0; c < escaped.size(); ++c) escaped[c] = c < ' ' || c == '"' || c == '\\';
+  return escaped;
+}();
 
 void WriteNumber(std::string_view text, JsonWriter& out) {
   if (const auto whole = ToInteger(text)) {
@@ -22,7 +28,9 @@ void WriteNumber(std::string_view text, JsonWriter& out) {
 }  // namespace
 
 void JsonWriter::Text(std::string_view text) {
-  if (std::ranges::any_of(text, [](unsigned char c) { return c < ' ' || c == '"' || c == '\\'; })) {
+  bool escapes = false;
+  for (const unsigned char c : text) escapes |= kEscaped[c];
+  if (escapes) {
     String(text.data(), static_cast<rapidjson::SizeType>(text.size()));
     return;
   }

@@ -57,12 +57,6 @@ struct Vocabulary {
 
 }  // namespace
 
-const Schema::Field* Schema::Find(std::string_view name) const {
-  const auto found =
-      std::ranges::find_if(fields, [&](const Field& one) { return IsSameText(one.name, name); });
-  return found != fields.end() ? &*found : nullptr;
-}
-
 Schemas::Schemas(std::string_view text) {
   for (Schema* schema = nullptr; !text.empty();) {
     for (std::string_view line = Take(text, '\n'); !line.empty();) {
@@ -72,6 +66,17 @@ Schemas::Schemas(std::string_view text) {
       } else if (!word.empty()) {
         schema = &schemas_[word];
       }
+    }
+  }
+  for (auto& [name, schema] : schemas_) {
+    schema.first_.fill(UINT8_MAX);
+    for (size_t at = 0; at < schema.fields.size(); ++at) {
+      Schema::Field& field = schema.fields[at];
+      uint8_t& first = schema.first_[MarkOf(field.name) % schema.first_.size()];
+      first = static_cast<uint8_t>(std::min<size_t>(first, at));
+      std::string_view type = field.type;
+      TakeWhile(type, "[]{}");
+      if (!std::ranges::all_of(type, IsLower)) field.schema = Find(type);
     }
   }
 }
@@ -111,16 +116,21 @@ const Schemas& KubernetesSchemas() {
   return kTable;
 }
 
-std::string_view KubernetesTypeOf(std::string_view kind) {
-  static const Schema kKinds = [] {
-    Schema stable;
+const Schema::Field* FindStableKind(std::string_view kind) {
+  static const auto kKinds = [] {
+    std::map<std::string_view, const Schema::Field*> stable;
     for (const auto& [name, schema] : KubernetesSchemas().all()) {
       if (name != "v1" && !name.ends_with("/v1")) continue;
-      stable.fields.insert(stable.fields.end(), schema.fields.begin(), schema.fields.end());
+      for (const Schema::Field& field : schema.fields) stable.emplace(field.name, &field);
     }
     return stable;
   }();
-  const Schema::Field* found = kKinds.Find(kind);
+  const auto found = kKinds.find(kind);
+  return found != kKinds.end() ? found->second : nullptr;
+}
+
+std::string_view KubernetesTypeOf(std::string_view kind) {
+  const Schema::Field* found = FindStableKind(kind);
   return found != nullptr ? found->type : "";
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <climits>
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string_view>
@@ -19,6 +21,11 @@
 // the wrong level: an unknown key of that name is told where it belongs, if marked fields lead there.
 namespace schedlab::document {
 
+// Tells most keys apart at a glance.
+constexpr size_t MarkOf(std::string_view key) {
+  return key.empty() ? 0 : (key.size() * 61) + (key.front() * 397U) + (key.back() * 7U);
+}
+
 struct Schema {
   struct Field {
     std::string_view name;
@@ -29,11 +36,21 @@ struct Schema {
     bool often_misplaced = false;
     int since = 0;
     int until = INT_MAX;
+    const Schema* schema = nullptr;  // The struct that its type is, or is a list or a map of.
   };
 
   std::vector<Field> fields;
 
-  const Field* Find(std::string_view name) const;
+  const Field* Find(std::string_view name) const {
+    for (size_t at = first_[MarkOf(name) % first_.size()]; at < fields.size(); ++at) {
+      if (IsSameText(fields[at].name, name)) return &fields[at];
+    }
+    return nullptr;
+  }
+
+ private:
+  friend class Schemas;
+  std::array<uint8_t, 128> first_{};  // By mark: no earlier field has it.
 };
 
 // The alternative of a type that a value takes.
@@ -46,6 +63,8 @@ class Schemas {
  public:
   // `text` must outlive it.
   explicit Schemas(std::string_view text);
+  Schemas(const Schemas&) = delete;
+  Schemas& operator=(const Schemas&) = delete;
 
   const Schema* Find(std::string_view name) const;
   // The struct that a type is, or is a list of. Of alternatives, the first counts.
@@ -62,6 +81,8 @@ class Schemas {
 const Schemas& KubernetesSchemas();
 // The name of a kind's struct there. Empty if it has no stable version.
 std::string_view KubernetesTypeOf(std::string_view kind);
+// The kind as a field of that version, or null.
+const Schema::Field* FindStableKind(std::string_view kind);
 
 // The fields that schedlab reads, but for those that one kind of the API has to itself: api::ReadSchemas adds
 // them.

@@ -7,9 +7,8 @@
 
 namespace schedlab::document {
 
-Value Value::operator[](std::string_view key) const {
+Value Value::Member(std::string_view key) const {
   Value found;
-  if (type() != Type::kMap) return found;
   const Tree::Entry* entries = tree_->entries_.data();
   for (uint32_t at = index_ + 1; at != entries[index_].end; at = entries[at].end) {
     if (entries[at].key_size == key.size() && IsSameText(tree_->KeyOf(entries[at]), key)) found = {tree_, at};

@@ -23,17 +23,6 @@ struct Rejection {
   std::string_view plugin;
   std::string_view message;
   std::string_view detail;
-
-  // Adds the nodes of one that is otherwise alike. Returns false if it is not.
-  bool TakeIn(const Rejection& other) {
-    if (word != other.word || message.data() != other.message.data() ||
-        plugin.data() != other.plugin.data() || code != other.code || subject != other.subject ||
-        (nodes & other.nodes) != 0 || detail != other.detail)
-      return false;
-    nodes |= other.nodes;
-    unresolvable |= other.unresolvable;
-    return true;
-  }
 };
 
 // Why nodes were turned down. Recording it makes no text; asking for it does.
@@ -55,11 +44,8 @@ class Diagnosis {
   void Add(cluster::NodeId node, const Status& status);
   // Takes out the rejections from `first` on. Returns true only if they point to no text that is kept here.
   bool MoveTo(std::vector<Rejection>& out, size_t first);
-  // Each joins the last where it can, which keeps the list short. Those before `first` are left alone.
-  void Append(std::span<const Rejection> more, size_t first = 0) {
-    for (const Rejection& one : more) {
-      if (rejections_.size() <= first || !rejections_.back().TakeIn(one)) rejections_.push_back(one);
-    }
+  void Append(std::span<const Rejection> more) {
+    for (const Rejection& one : more) rejections_.push_back(one);
   }
   // An extender's verdict takes the place of any other, and may be on a node that does not exist.
   void Replace(cluster::NodeId node, const Status& status);

@@ -84,8 +84,7 @@ class Framework {
                          std::vector<PluginScores>* breakdown);
   void RunFilterPlugins(const Cycle& cycle, size_t first_word, std::span<uint64_t> nodes,
                         Diagnosis& diagnosis, FilterMode mode);
-  bool PassesWithNominatedPods(Cycle& cycle, NodeId node, Diagnosis& diagnosis, size_t first,
-                               FilterMode mode);
+  bool PassesWithNominatedPods(Cycle& cycle, NodeId node, Diagnosis& diagnosis, FilterMode mode);
   bool TryNominatedPods(Cycle& cycle, NodeId node, Diagnosis& diagnosis, FilterMode mode);
   void ActivateFilters(bool counted);
   uint64_t LikenessOf(const Cycle& cycle);

@@ -152,10 +152,9 @@ Status Framework::RunPreFilterExtensions(const Cycle& cycle, PodId other, NodeId
 void Framework::RunFilter(Cycle& cycle, size_t first_word, std::span<uint64_t> nodes, Diagnosis& diagnosis,
                           FilterMode mode) {
   const NodeSet& nominated = cycle.cluster().nominated_nodes();
-  const size_t first = diagnosis.rejections().size();
   for (size_t i = 0; i < nodes.size(); ++i) {
     cluster::ForEachInWord(first_word + i, nodes[i] & nominated.word(first_word + i), [&](NodeId node) {
-      if (!PassesWithNominatedPods(cycle, node, diagnosis, first, mode)) nodes[i] &= ~NodeSet::BitOf(node);
+      if (!PassesWithNominatedPods(cycle, node, diagnosis, mode)) nodes[i] &= ~NodeSet::BitOf(node);
     });
   }
   RunFilterPlugins(cycle, first_word, nodes, diagnosis, mode);
@@ -167,8 +166,7 @@ bool Framework::RunFilter(Cycle& cycle, NodeId node, Diagnosis& diagnosis, Filte
   return bit != 0;
 }
 
-bool Framework::PassesWithNominatedPods(Cycle& cycle, NodeId node, Diagnosis& diagnosis, size_t first,
-                                        FilterMode mode) {
+bool Framework::PassesWithNominatedPods(Cycle& cycle, NodeId node, Diagnosis& diagnosis, FilterMode mode) {
   if (cycle.likeness() == 0 || mode != FilterMode::kFirstRejection)
     return TryNominatedPods(cycle, node, diagnosis, mode);
   const std::vector<Rejection>& rejections =
@@ -177,7 +175,7 @@ bool Framework::PassesWithNominatedPods(Cycle& cycle, NodeId node, Diagnosis& di
         TryNominatedPods(cycle, node, diagnosis, mode);
         return diagnosis.MoveTo(out, earlier);
       });
-  diagnosis.Append(rejections, first);
+  diagnosis.Append(rejections);
   return rejections.empty();
 }
 

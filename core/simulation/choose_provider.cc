@@ -15,10 +15,8 @@ using document::Value;
 Provider ProviderOfNodes(std::span<const api::DecodedObject* const> objects) {
   for (const api::DecodedObject* decoded : objects) {
     const auto* node = std::get_if<api::Ref<api::Node>>(&decoded->object);
-    if (node == nullptr) continue;
-    for (const ProviderDescription& one : config::Providers()) {
-      if (one.Runs(**node)) return one.provider;
-    }
+    const Provider provider = node != nullptr ? config::ProviderOf(**node) : Provider::kNone;
+    if (provider != Provider::kNone) return provider;
   }
   return Provider::kNone;
 }

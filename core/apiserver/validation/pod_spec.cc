@@ -23,12 +23,13 @@ ptrdiff_t CountMembers(Value map) {
 }
 
 // Calls `visit` with each element of `map[key]`, and its path.
-void ForEachIn(Value map, std::string_view key, const Path& path,
-               const std::function<void(Value, const Path&)>& visit) {
-  if (map[key].type() != Type::kList) return;
+template <typename Visit>
+void ForEachIn(Value map, std::string_view key, const Path& path, Visit visit) {
+  const Value elements = map[key];
+  if (elements.type() != Type::kList) return;
   const Path list = path.Child(key);
   size_t index = 0;
-  for (const Value element : map[key]) visit(element, list.Index(index++));
+  for (const Value element : elements) visit(element, list.Index(index++));
 }
 
 void ValidatePortNames(Value container, const Path& path, FieldErrors& errors) {
@@ -140,6 +141,7 @@ void ValidateHandlers(Value container, bool ends_first, int64_t grace_period, co
 
 // Of a pod or a container.
 void ValidateSecurityContext(Value context, const Path& path, FieldErrors& errors) {
+  if (context.is_null()) return;
   const Value escalates = context["allowPrivilegeEscalation"];
   if (IsOn(context["privileged"]) && !escalates.is_null() && !IsOn(escalates)) {
     errors.Invalid(path, api::kHidden,

@@ -2,9 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <bitset>
+
 #include "api/forms.h"
 #include "apiserver/validation/schedule.h"
 #include "document/scalar.h"
+#include "document/schema.h"
 #include "document/text.h"
 
 namespace schedlab::apiserver {
@@ -166,11 +169,13 @@ std::vector<std::string_view> WordsOf(const TextField& field) {
 }
 
 void ValidateNumber(std::string_view parent, Value scalar, const Path& path, FieldErrors& errors) {
-  const auto field = std::ranges::find_if(kNumberFields, [&](const NumberField& one) {
-    return IsOneOf(scalar.key(), one.keys) && IsOneOf(parent, one.parents);
-  });
   const std::optional<int64_t> number = document::ToInteger(scalar.text());
-  if (field != kNumberFields.end() && number && (*number < field->least || *number > field->most))
+  if (!number) return;
+  const auto field = std::ranges::find_if(kNumberFields, [&](const NumberField& one) {
+    return (*number < one.least || *number > one.most) && IsOneOf(scalar.key(), one.keys) &&
+           IsOneOf(parent, one.parents);
+  });
+  if (field != kNumberFields.end())
     errors.Invalid(path, api::Shown::Verbatim(std::string(api::kHidden)), field->complaint);
 }
 
@@ -180,6 +185,19 @@ bool IsToken(Value scalar) {
   if (scalar.type() != Type::kNumber) return scalar.text().starts_with(kTokenPrefix);
   const int64_t number = document::ToInteger(scalar.text()).value_or(0);
   return number >= kFirstNumberToken && number <= UINT16_MAX;
+}
+
+bool MayHaveRule(std::string_view key) {
+  static const auto kMarks = [] {
+    std::bitset<1024> marks;
+    for (const TextField& field : kTextFields) marks.set(document::MarkOf(field.key) % marks.size());
+    for (const NumberField& field : kNumberFields) {
+      for (std::string_view keys = field.keys; !keys.empty();)
+        marks.set(document::MarkOf(document::Take(keys, ' ')) % marks.size());
+    }
+    return marks;
+  }();
+  return kMarks[document::MarkOf(key) % kMarks.size()];
 }
 
 void ValidateValue(std::string_view parent, Value scalar, const Path& path, FieldErrors& errors) {

@@ -16,6 +16,8 @@ inline constexpr std::string_view kTokenPrefix = "hidden-";
 
 bool IsToken(document::Value scalar);
 
+// False for most keys, whose values need no call of ValidateValue.
+bool MayHaveRule(std::string_view key);
 void ValidateValue(std::string_view parent, document::Value scalar, const Path& path, FieldErrors& errors);
 // Whether it is one of the few words that Kubernetes has for that field, or a slip for one.
 bool IsKeywordOf(std::string_view parent, document::Value scalar);

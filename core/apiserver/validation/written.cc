@@ -41,12 +41,17 @@ constexpr auto kRequiredFields = std::to_array<std::pair<std::string_view, std::
     {"batch.CronJobSpec", "schedule"},
 });
 
-void ValidateRequired(Value map, std::string_view type, const Path& path, FieldErrors& errors) {
-  for (auto [name, keys] : kRequiredFields) {
-    while (document::IsSameText(name, type) && !keys.empty()) {
-      const std::string_view key = document::Take(keys, ' ');
-      if (TextOf(map[key]).empty() && map[key].size() == 0) errors.Required(path.Child(key));
-    }
+void ValidateRequired(Value map, const Schema* schema, const Path& path, FieldErrors& errors) {
+  static const auto kStructs = [] {
+    std::array<const Schema*, kRequiredFields.size()> structs{};
+    for (size_t i = 0; i < structs.size(); ++i)
+      structs[i] = KubernetesSchemas().Find(kRequiredFields[i].first);
+    return structs;
+  }();
+  const auto row = static_cast<size_t>(std::ranges::find(kStructs, schema) - kStructs.begin());
+  for (std::string_view keys = row < kStructs.size() ? kRequiredFields[row].second : ""; !keys.empty();) {
+    const std::string_view key = document::Take(keys, ' ');
+    if (TextOf(map[key]).empty() && map[key].size() == 0) errors.Required(path.Child(key));
   }
 }
 
@@ -57,8 +62,8 @@ bool IsValidatedAsStruct(std::string_view field) {
 }
 
 // Each value by itself, as far as structs and lists lead.
-void ValidateValues(Value value, std::string_view type, std::string_view parent, const Path& path,
-                    FieldErrors& errors) {
+void ValidateValues(Value value, std::string_view type, const Schema* schema, std::string_view parent,
+                    const Path& path, FieldErrors& errors) {
   if (value.type() < Type::kList) {
     ValidateValue(parent, value, path, errors);
     return;
@@ -67,13 +72,14 @@ void ValidateValues(Value value, std::string_view type, std::string_view parent,
   if (type.starts_with("[]")) {
     size_t index = 0;
     for (const Value element : value)
-      ValidateValues(element, type.substr(2), parent, path.Index(index++), errors);
-  } else if (const Schema* schema = type.starts_with('{') ? nullptr : KubernetesSchemas().Find(type)) {
-    ValidateRequired(value, type, path, errors);
+      ValidateValues(element, type.substr(2), schema, parent, path.Index(index++), errors);
+  } else if (schema != nullptr && !type.starts_with('{')) {
+    ValidateRequired(value, schema, path, errors);
     for (const Value member : value) {
-      const Schema::Field* field = schema->Find(member.key());
-      if (field != nullptr && !IsValidatedAsStruct(field->name))
-        ValidateValues(member, field->type, parent, path.Child(field->name), errors);
+      if (member.type() < Type::kList ? !MayHaveRule(member.key()) : IsValidatedAsStruct(member.key()))
+        continue;
+      if (const Schema::Field* field = schema->Find(member.key()))
+        ValidateValues(member, field->type, field->schema, parent, path.Child(field->name), errors);
     }
   }
 }
@@ -112,7 +118,8 @@ void ValidateWritten(const api::ObjectMeta& object, bool on_cluster, FieldErrors
   const std::string_view kind = object.kind;
   if (kind == "Node") return;
   const Value spec = object.origin["spec"];
-  ValidateValues(object.origin, document::KubernetesTypeOf(kind), {}, Path(), errors);
+  if (const Schema::Field* root = document::FindStableKind(kind))
+    ValidateValues(object.origin, root->type, root->schema, {}, Path(), errors);
   if (kind == "Pod") {
     ValidateWrittenPodSpec(spec, {}, Path("spec"), errors);
   } else if (kind == "Service") {

@@ -39,9 +39,9 @@ size_t PutViolatingFirst(const cluster::Cluster& cluster, std::vector<PodId>& po
   return violating;
 }
 
-Rejection NoVictims(NodeId node) {
-  return {.word = NodeSet::WordOf(node),
-          .nodes = NodeSet::BitOf(node),
+Rejection NoVictims(size_t word, uint64_t nodes) {
+  return {.word = word,
+          .nodes = nodes,
           .code = Code::kUnschedulableAndUnresolvable,
           .ground = Ground::kNoVictims,
           .message = "No preemption victims found for incoming pod"};
@@ -67,7 +67,7 @@ std::optional<Candidate> SelectVictimsOnNode(Cycle& cycle, NodeId node, Diagnosi
   std::vector<PodId> lower(here.begin(), here.end());
   std::erase_if(lower, [&](PodId pod) { return PriorityOf(cycle, pod) >= cycle.info().priority; });
   if (lower.empty()) {
-    failures.rejections().push_back(NoVictims(node));
+    failures.rejections().push_back(NoVictims(NodeSet::WordOf(node), NodeSet::BitOf(node)));
     return std::nullopt;
   }
   Trial trial(cycle, node);
@@ -110,11 +110,12 @@ Options DryRunPreemption(Cycle& cycle, const DefaultPreemptionArgs& args, std::s
   size_t at = count > 0 ? offset % count : 0;
   const cluster::Cluster& cluster = cycle.cluster();
   const int32_t priority = cycle.info().priority;
+  NodeSet bare = cluster.nodes().None();  // Those with no pod of a lower priority.
   for (size_t i = 0; i < count && (options.size() == violating || options.size() < enough); ++i) {
     const NodeId node = nodes[at];
     if (++at == count) at = 0;
     if (cluster.PriorityFloorOf(node) >= priority) {
-      failures.Append({{NoVictims(node)}});
+      bare.Add(node);
       continue;
     }
     const Option& option = memo.Get(cycle, node, [&](Option& out) {
@@ -129,6 +130,9 @@ Options DryRunPreemption(Cycle& cycle, const DefaultPreemptionArgs& args, std::s
     if ((violates ? violating : options.size() - violating) == enough) continue;
     if (violates) ++violating;
     options.push_back(&option);
+  }
+  for (size_t word = 0; word < bare.words().size(); ++word) {
+    if (bare.word(word) != 0) failures.Append({{NoVictims(word, bare.word(word))}});
   }
   return options;
 }
