@@ -23,11 +23,14 @@ bool IsDnsLabel(std::string_view text) {
 }
 
 bool IsDnsSubdomain(std::string_view text) {
-  for (size_t dot = text.find('.'); dot != std::string_view::npos; dot = text.find('.')) {
-    if (!IsDnsLabel(text.substr(0, dot))) return false;
-    text.remove_prefix(dot + 1);
+  char last = '.';
+  for (const char c : text) {
+    const bool fits = document::IsLower(c) || document::IsDigit(c) || (c == '-' && last != '.') ||
+                      (c == '.' && last != '.' && last != '-');
+    if (!fits) return false;
+    last = c;
   }
-  return IsDnsLabel(text);
+  return last != '.' && last != '-';
 }
 
 std::string Hint(std::string_view examples, std::string_view pattern) {
@@ -44,6 +47,9 @@ std::vector<std::string> CheckLength(std::string_view text, size_t most) {
 std::vector<std::string> CheckQualifiedName(std::string_view text) {
   const size_t slash = text.find('/');
   const std::string_view name = text.substr(slash + 1);
+  if (name.size() <= 63 && document::IsMadeLikeName(name) &&
+      (slash == std::string_view::npos || (slash <= 253 && IsDnsSubdomain(text.substr(0, slash)))))
+    return {};
   if (name.find('/') != std::string_view::npos) {
     return {
         fmt::format("a qualified name must {} {} with an optional DNS subdomain prefix and '/' (e.g. "

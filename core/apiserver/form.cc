@@ -42,6 +42,11 @@ bool IsCustomResource(std::string_view api_version) {
          !IsBuiltIn(api_version);
 }
 
+// As most values are.
+bool IsFittingText(Value value, std::string_view type) {
+  return value.type() == Type::kString && (type == "string" || type == "quantity");
+}
+
 void CheckScalar(Field field, std::string_view type) {
   const Type found = field.value().type();
   const bool may_be_text = type == "int|string";
@@ -101,12 +106,14 @@ class FormChecker {
   // `schema` is the struct in `type`, if it has one. kubectl takes out each null before the server sees it.
   void Check(Field field, std::string_view type, const Schema* schema, Value stored) const {
     const Value value = field.value();
-    if (value.is_null() || (value.type() == Type::kString && type == "string")) return;
+    if (value.is_null()) return;
     if (type[0] == '[' || type[0] == '{') {
       if (!field.Expect(type[0] == '[' ? Type::kList : Type::kMap)) return;
       auto counterpart = stored.begin();
       for (const Value child : value) {
-        Check(field.At(child), type.substr(2), schema, counterpart != stored.end() ? *counterpart : Value());
+        if (!IsFittingText(child, type.substr(2)))
+          Check(field.At(child), type.substr(2), schema,
+                counterpart != stored.end() ? *counterpart : Value());
         if (counterpart != stored.end()) ++counterpart;
       }
     } else if (schema == nullptr) {
@@ -114,10 +121,10 @@ class FormChecker {
     } else if (field.Expect(Type::kMap)) {
       for (const Value member : value) {
         const Schema::Field* known = schema->Find(member.key());
-        const Value counterpart = stored.exists() ? stored[member.key()] : Value();
         if (known != nullptr && Has(*known)) {
-          Check(field.At(member), known->type, known->schema, counterpart);
-        } else if (!member.is_null() && !counterpart.exists()) {
+          if (!IsFittingText(member, known->type))
+            Check(field.At(member), known->type, known->schema, stored[member.key()]);
+        } else if (!member.is_null() && !stored[member.key()].exists()) {
           RefuseMember(field.At(member), *schema, known);
         }
       }

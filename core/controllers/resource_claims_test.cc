@@ -61,11 +61,11 @@ TEST(ResourceClaims, ASharedClaimIsFreedWithItsLastPod) {
 TEST(ResourceClaims, AClaimInUseIsDeletedOnlyAfterItsPod) {
   const std::string objects =
       GpuNode("a", 1) + GpuTemplate() + SharedClaim() + SharingUser("one") + OwnUser("other");
-  const Result held = ExpectMet(objects, {"delete: resourceclaim/shared"});
+  const Result held = ExpectMet(objects, {"delete: {object: resourceclaim/shared}"});
   EXPECT_THAT(DevicesOf(held, "one"), ElementsAre("a/gpu-0"));
   EXPECT_THAT(DevicesOf(held, "other"), IsEmpty());
-  const Result freed = ExpectMet(
-      objects, {"delete: resourceclaim/shared", "delete: {pod: one}", Applying(SharingUser("late"))});
+  const Result freed = ExpectMet(objects, {"delete: {object: resourceclaim/shared}", "delete: {pod: one}",
+                                           Applying(SharingUser("late"))});
   EXPECT_THAT(DevicesOf(freed, "other"), ElementsAre("a/gpu-0"));
   EXPECT_EQ(PodOf(freed, "late").status, PodOutcome::kGated);
 }

@@ -67,7 +67,8 @@ inline bool IsAlphanumericOr(std::string_view text, std::string_view others) {
 // As a label's value is, and the name in its key.
 inline bool IsMadeLikeName(std::string_view text) {
   return !text.empty() && IsAlphanumeric(text.front()) && IsAlphanumeric(text.back()) &&
-         IsAlphanumericOr(text, "-_.");
+         std::ranges::all_of(text,
+                             [](char c) { return IsAlphanumeric(c) || c == '-' || c == '_' || c == '.'; });
 }
 
 std::string ToBase64(std::string_view bytes);

@@ -7,7 +7,7 @@
 
 namespace schedlab::document {
 
-Value Value::Member(std::string_view key) const {
+Value Value::FindMember(std::string_view key) const {
   Value found;
   const Tree::Entry* entries = tree_->entries_.data();
   for (uint32_t at = index_ + 1; at != entries[index_].end; at = entries[at].end) {

@@ -53,7 +53,7 @@ class Value {
   Iterator begin() const;
   Iterator end() const;
   // The member with this key; of several, the last.
-  Value operator[](std::string_view key) const { return type() == Type::kMap ? Member(key) : Value(); }
+  Value operator[](std::string_view key) const { return type() == Type::kMap ? FindMember(key) : Value(); }
 
   // Where the value starts or, for a member, its key.
   Position position() const;
@@ -70,7 +70,7 @@ class Value {
  private:
   friend class Tree;
   Value(const Tree* tree, uint32_t index) : tree_(tree), index_(index) {}
-  Value Member(std::string_view key) const;
+  Value FindMember(std::string_view key) const;
 
   const Tree* tree_ = nullptr;
   uint32_t index_ = 0;

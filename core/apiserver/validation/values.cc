@@ -154,12 +154,12 @@ constexpr auto kNumberFields = std::to_array<NumberField>({
 });
 
 const TextField* FindTextField(std::string_view parent, Value scalar) {
+  if (scalar.type() != Type::kString) return nullptr;
   const std::string_view key = scalar.key();
   const auto found = std::ranges::find_if(kTextFields, [&](const TextField& one) {
-    return one.key.size() == key.size() && one.key == key &&
-           (one.parents == parent || IsOneOf(parent, one.parents));
+    return document::IsSameText(one.key, key) && (one.parents == parent || IsOneOf(parent, one.parents));
   });
-  return found != kTextFields.end() && scalar.type() == Type::kString ? &*found : nullptr;
+  return found != kTextFields.end() ? &*found : nullptr;
 }
 
 std::vector<std::string_view> WordsOf(const TextField& field) {
@@ -175,7 +175,7 @@ void ValidateNumber(std::string_view parent, Value scalar, const Path& path, Fie
     return (*number < one.least || *number > one.most) && IsOneOf(scalar.key(), one.keys) &&
            IsOneOf(parent, one.parents);
   });
-  if (field != kNumberFields.end())
+  if (field != kNumberFields.end() && !IsToken(scalar))
     errors.Invalid(path, api::Shown::Verbatim(std::string(api::kHidden)), field->complaint);
 }
 
@@ -202,10 +202,9 @@ bool MayHaveRule(std::string_view key) {
 
 void ValidateValue(std::string_view parent, Value scalar, const Path& path, FieldErrors& errors) {
   const std::string_view text = scalar.text();
-  if (text.empty() || IsToken(scalar)) return;
   if (scalar.type() == Type::kNumber) ValidateNumber(parent, scalar, path, errors);
-  const TextField* field = FindTextField(parent, scalar);
-  if (field == nullptr || IsOneOf(text, field->words)) return;
+  const TextField* field = text.empty() ? nullptr : FindTextField(parent, scalar);
+  if (field == nullptr || IsToken(scalar) || IsOneOf(text, field->words)) return;
   const std::string_view shown = IsKeywordOf(parent, scalar) ? text : api::kHidden;
   if (field->text == nullptr) {
     errors.NotSupported(path, shown, WordsOf(*field));
