@@ -28,8 +28,9 @@ using Object =
     std::variant<Ref<Namespace>, Ref<PriorityClass>, Ref<RuntimeClass>, Ref<LimitRange>, Ref<ResourceQuota>,
                  Ref<ServiceAccount>, Ref<MutatingWebhookConfiguration>, Ref<StorageClass>, Ref<CsiDriver>,
                  Ref<CsiStorageCapacity>, Ref<Node>, Ref<CsiNode>, Ref<PersistentVolume>,
-                 Ref<PersistentVolumeClaim>, Ref<VolumeAttachment>, Ref<DeviceClass>, Ref<ResourceSlice>, Ref<DeviceTaintRule>, Ref<ResourceClaimTemplate>, Ref<ResourceClaim>, Ref<Service>, Ref<Workload>,
-                 Ref<HorizontalPodAutoscaler>, Ref<PodDisruptionBudget>, Ref<Pod>>;
+                 Ref<PersistentVolumeClaim>, Ref<VolumeAttachment>, Ref<DeviceClass>, Ref<ResourceSlice>,
+                 Ref<DeviceTaintRule>, Ref<ResourceClaimTemplate>, Ref<ResourceClaim>, Ref<Service>,
+                 Ref<Workload>, Ref<HorizontalPodAutoscaler>, Ref<PodDisruptionBudget>, Ref<Pod>>;
 
 const ObjectMeta& MetadataOf(const Object& object);
 

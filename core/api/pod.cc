@@ -111,7 +111,8 @@ void Decode(Field field, Container& out) {
       list.At(rule).Read("ContainerRestartRule", {{"action", out.restart_actions.emplace_back()}});
   };
   auto resources = [&](Field all) {
-    all.Read({{"requests", out.resources.requests}, {"limits", out.resources.limits}, {"claims", out.claims}});
+    all.Read(
+        {{"requests", out.resources.requests}, {"limits", out.resources.limits}, {"claims", out.claims}});
   };
   field.Read("Container", {{"name", out.name},
                            {"image", out.image},
