@@ -71,7 +71,9 @@ class WhatIfTest(unittest.TestCase):
     def test_diff_of_two_sets_of_gates_names_the_gate(self):
         given = pool(2) + deployment("web", 1, 1) + "      resources: {requests: {cpu: 5}}\n"
         flags = ["--feature-gates", "PodLevelResources=false", "--after-feature-gates", "PodLevelResources=True"]
-        self.assertIn("\npod-level-resources, by PodLevelResources (1", schedlab("diff", "-", *flags, text=given).stdout)
+        self.assertIn(
+            "\npod-level-resources, by PodLevelResources (1", schedlab("diff", "-", *flags, text=given).stdout
+        )
         diff = json.loads(schedlab("diff", "-", *flags, "-o", "json", text=given).stdout)
         self.assertEqual(diff["before"]["featureGates"], {"PodLevelResources": False})
         self.assertEqual(diff["changes"][0]["behaviours"][0]["featureGates"], ["PodLevelResources"])

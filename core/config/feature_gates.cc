@@ -18,7 +18,8 @@ constexpr std::string_view kGateStates =
 struct GateRow {
   std::string_view gate;
   Behaviour behaviour;
-  std::string_view since;  // If not from its first release on.
+  std::string_view effect;  // In the gate's first row.
+  std::string_view since;   // If not from its first release on.
   std::string_view until;
 
   bool HoldsIn(const Release& release) const {
@@ -29,40 +30,71 @@ struct GateRow {
 
 // Before 1.34, the gates for devices belong to another API.
 constexpr auto kGateRows = std::to_array<GateRow>({
-    {"ContainerRestartRules", Behaviour::kContainerRestartRules},
-    {"DRAAdminAccess", Behaviour::kAdminAccess, "1.34"},
-    {"DRAConsumableCapacity", Behaviour::kConsumableCapacity},
-    {"DRADeviceBindingConditions", Behaviour::kDeviceBindingConditions},
-    {"DRADeviceTaintRules", Behaviour::kDeviceTaintRules},
-    {"DRADeviceTaints", Behaviour::kDeviceTaints, "1.34"},
-    {"DRADeviceTaints", Behaviour::kDeviceTaintRules, "1.34", "1.34"},
-    {"DRAExtendedResource", Behaviour::kExtendedResourcesByDevices},
-    {"DRAPartitionableDevices", Behaviour::kPartitionableDevices, "1.34"},
-    {"DRAPrioritizedList", Behaviour::kPrioritizedList, "1.34"},
-    {"DRAResourceClaimDeviceStatus", Behaviour::kDeviceBindingConditions, "1.34"},
-    {"DRASchedulerFilterTimeout", Behaviour::kFilterTimeout},
-    {"DynamicResourceAllocation", Behaviour::kDynamicResources, "1.34"},
-    {"ImageVolume", Behaviour::kImageVolumes},
-    {"InPlacePodLevelResourcesVerticalScaling", Behaviour::kPodLevelResize},
-    {"InPlacePodVerticalScaling", Behaviour::kResizeHoldsResources},
-    {"MatchLabelKeysInPodAffinity", Behaviour::kAffinityLabelKeys},
-    {"MatchLabelKeysInPodTopologySpread", Behaviour::kSpreadLabelKeys},
-    {"MatchLabelKeysInPodTopologySpreadSelectorMerge", Behaviour::kSpreadLabelKeysMerged},
-    {"NodeDeclaredFeatures", Behaviour::kDeclaredFeatures},
-    {"NodeInclusionPolicyInPodTopologySpread", Behaviour::kSpreadNodePolicies},
-    {"OpportunisticBatching", Behaviour::kOpportunisticBatching},
-    {"PodDeletionCost", Behaviour::kPodDeletionCost},
-    {"PodLevelResources", Behaviour::kPodLevelResources},
-    {"PodTopologyLabelsAdmission", Behaviour::kPodTopologyLabels},
-    {"RelaxedServiceNameValidation", Behaviour::kRelaxedServiceNames},
-    {"RestartAllContainersOnContainerExits", Behaviour::kRestartAllContainers},
-    {"SchedulerPopFromBackoffQ", Behaviour::kPopFromBackoffQueue},
-    {"SidecarContainers", Behaviour::kSidecarContainers},
-    {"StorageCapacityScoring", Behaviour::kStorageCapacityScoring},
-    {"TaintTolerationComparisonOperators", Behaviour::kTolerationComparisons},
-    {"VolumeAttributesClass", Behaviour::kVolumeAttributesClass},
-    {"VolumeCapacityPriority", Behaviour::kVolumeCapacityPriority},
-    {"VolumeLimitScaling", Behaviour::kVolumeLimitScaling},
+    {"ContainerRestartRules", Behaviour::kContainerRestartRules,
+     "A container may have its own restartPolicy and restartPolicyRules."},
+    {"DRAAdminAccess", Behaviour::kAdminAccess,
+     "A request may have adminAccess, which takes a device though another claim holds it.", "1.34"},
+    {"DRAConsumableCapacity", Behaviour::kConsumableCapacity,
+     "Several claims may share a device, each with a part of its capacity."},
+    {"DRADeviceBindingConditions", Behaviour::kDeviceBindingConditions,
+     "A device may have bindingConditions and bindsToNode."},
+    {"DRADeviceTaintRules", Behaviour::kDeviceTaintRules,
+     "A DeviceTaintRule taints the devices that it selects."},
+    {"DRADeviceTaints", Behaviour::kDeviceTaints, "A device's taints keep requests off, and evict pods.",
+     "1.34"},
+    {"DRADeviceTaints", Behaviour::kDeviceTaintRules, {}, "1.34", "1.34"},
+    {"DRAExtendedResource", Behaviour::kExtendedResourcesByDevices,
+     "A DeviceClass can supply an extended resource that a node does not list."},
+    {"DRAPartitionableDevices", Behaviour::kPartitionableDevices,
+     "Devices may consume shared counters, and choose their nodes one by one.", "1.34"},
+    {"DRAPrioritizedList", Behaviour::kPrioritizedList,
+     "A request may list alternatives under firstAvailable.", "1.34"},
+    {"DRAResourceClaimDeviceStatus", Behaviour::kDeviceBindingConditions,
+     "Drivers may report on a claim's devices, as binding conditions need.", "1.34"},
+    {"DRASchedulerFilterTimeout", Behaviour::kFilterTimeout,
+     "A search for devices ends at the filterTimeout of DynamicResources."},
+    {"DynamicResourceAllocation", Behaviour::kDynamicResources,
+     "Pods may have resource claims, and the scheduler gives those their devices.", "1.34"},
+    {"ImageVolume", Behaviour::kImageVolumes, "A volume's source may be an image."},
+    {"InPlacePodLevelResourcesVerticalScaling", Behaviour::kPodLevelResize,
+     "A pod whose own resources are being resized counts the larger amount."},
+    {"InPlacePodVerticalScaling", Behaviour::kResizeHoldsResources,
+     "A container that is being resized counts the larger amount."},
+    {"MatchLabelKeysInPodAffinity", Behaviour::kAffinityLabelKeys,
+     "A pod affinity term may have matchLabelKeys and mismatchLabelKeys."},
+    {"MatchLabelKeysInPodTopologySpread", Behaviour::kSpreadLabelKeys,
+     "A spread constraint may have matchLabelKeys."},
+    {"MatchLabelKeysInPodTopologySpreadSelectorMerge", Behaviour::kSpreadLabelKeysMerged,
+     "The API server merges a spread constraint's matchLabelKeys into its selector."},
+    {"NodeDeclaredFeatures", Behaviour::kDeclaredFeatures,
+     "A pod goes only to nodes that declare the features that it needs."},
+    {"NodeInclusionPolicyInPodTopologySpread", Behaviour::kSpreadNodePolicies,
+     "A spread constraint may have a nodeAffinityPolicy and a nodeTaintsPolicy."},
+    {"OpportunisticBatching", Behaviour::kOpportunisticBatching,
+     "Equal pods may share one ranking of the nodes. This only gets a note."},
+    {"PodDeletionCost", Behaviour::kPodDeletionCost,
+     "A ReplicaSet that shrinks deletes the pods with the lowest pod-deletion-cost first."},
+    {"PodLevelResources", Behaviour::kPodLevelResources, "A pod's own spec.resources counts."},
+    {"PodTopologyLabelsAdmission", Behaviour::kPodTopologyLabels,
+     "A pod gets its node's zone and region labels. This only gets a warning."},
+    {"RelaxedServiceNameValidation", Behaviour::kRelaxedServiceNames,
+     "A Service's name may start with a digit."},
+    {"RestartAllContainersOnContainerExits", Behaviour::kRestartAllContainers,
+     "A container's restart rule may have the action RestartAllContainers."},
+    {"SchedulerPopFromBackoffQ", Behaviour::kPopFromBackoffQueue,
+     "An idle scheduler retries a pod before its back-off has run out."},
+    {"SidecarContainers", Behaviour::kSidecarContainers,
+     "An init container with restartPolicy: Always runs beside the containers."},
+    {"StorageCapacityScoring", Behaviour::kStorageCapacityScoring,
+     "VolumeBinding prefers the node with the most storage left."},
+    {"TaintTolerationComparisonOperators", Behaviour::kTolerationComparisons,
+     "A toleration may compare a taint's value with Lt and Gt."},
+    {"VolumeAttributesClass", Behaviour::kVolumeAttributesClass,
+     "A claim binds only to a volume with its volumeAttributesClassName."},
+    {"VolumeCapacityPriority", Behaviour::kVolumeCapacityPriority,
+     "VolumeBinding prefers the node whose volumes fit the claims most closely."},
+    {"VolumeLimitScaling", Behaviour::kVolumeLimitScaling,
+     "A pod is kept off nodes that lack the CSI driver of its volume."},
 });
 
 // Of a line of gates.inc. Nothing if the release lacks the gate.
@@ -81,7 +113,7 @@ std::optional<FeatureGate> ReadGate(std::string_view line, const Release& releas
   }
   const auto row = std::ranges::find_if(
       kGateRows, [&](const GateRow& one) { return one.gate == name && one.HoldsIn(release); });
-  if (row != kGateRows.end()) gate.effect = InfoOf(row->behaviour).description;
+  if (row != kGateRows.end()) gate.effect = row->effect;
   return gate;
 }
 
