@@ -50,6 +50,7 @@ class Heard:
     victims: list[str] = field(default_factory=list)
     has_evicted: bool = False
     deallocated: list[str] = field(default_factory=list)
+    has_read_claims: bool = False  # Not if the profile lacks DynamicResources.
     binding_to: str = ""
     reserved: list[tuple[str, list[str]]] = field(default_factory=list)  # Claims, and the lines of their allocations.
     is_in_allocation: bool = False
@@ -84,6 +85,8 @@ class Heard:
                 self.has_evicted = True
             elif message == "Deallocation of ResourceClaim":
                 self.deallocated.append(fields["resourceclaim"].partition("/")[2])
+            elif message == "pod resource claims":
+                self.has_read_claims = True
             elif message == "Attempting to bind pod to node":
                 self.binding_to = fields["node"]
 
@@ -107,4 +110,5 @@ class Heard:
             "totals": [total for _, total in sorted(self.totals.items())],
             "volumes": self.volumes,
             "best": [n for n in feasible if self.totals.get(n) == highest],
+            **({} if self.has_read_claims else {"claims": {}}),
         }

@@ -199,7 +199,8 @@ class Judge:
 
         while asks_again("verdict"):
             attempt.real = mirror.ask(ours, again=True)
-        if ours["outcome"] == "Scheduled" and mirror.may_claim(ours) and not attempt.differences():
+        may_allocate = ours["outcome"] == "Scheduled" and "claims" not in attempt.real and mirror.may_claim(ours)
+        if may_allocate and not attempt.differences():
             attempt.real["claims"] = mirror.ask_for_devices(ours)
             while asks_again("devices"):
                 attempt.real["claims"] = mirror.ask_for_devices(ours)
