@@ -47,16 +47,6 @@ TEST(DeviceClaims, TellApartNodesThatSeeOneSliceButOtherDevices) {
   EXPECT_THAT(Feasible(PodOf(run.result, "p")), ElementsAre("b"));
 }
 
-TEST(DeviceClaims, TellApartNodesThatSeeOneSliceButOtherDevices) {
-  const Allocated run(
-      Node("a") + Node("b") + AnyClass() +
-          Slice("s", "{name: g0, nodeName: a}, {name: g1, nodeName: b}, {name: g2, nodeName: b}",
-                {"perDeviceNodeSelection: true"}) +
-          DeviceClaim("c", Exactly("r", "count: 2")) + PodWith("p", {"c"}),
-      "1.36");
-  EXPECT_THAT(Feasible(PodOf(run.result, "p")), ElementsAre("b"));
-}
-
 TEST(DeviceClaims, DrawAllTheirPodsToOneNode) {
   const Allocated run(OneDeviceEach() + DeviceClaim("c", Exactly("r")) + PodWith("p", {"c"}) +
                       PodWith("q", {"c"}));
