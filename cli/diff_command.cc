@@ -24,7 +24,7 @@ constexpr const char* kDiffExamples = R"(Examples:
   schedlab diff nodes.yaml app/ --before old.yaml --after new.yaml   # two configurations
   schedlab diff old/ new/ -f nodes.yaml                              # two inputs on the same nodes
   schedlab diff nodes.yaml app/ --before-kubernetes 1.33 --after-kubernetes 1.34
-  schedlab diff gpus.yaml app/ --after-feature-gates DRAConsumableCapacity=true
+  schedlab diff nodes.yaml app/ --after-feature-gates PodLevelResources=false
 
 Both sides read the -f files, then the FILEs, then their own. Without a --before or --after option, give two
 FILEs: the one before and the one after. A tie that falls otherwise, and a pod's new name, are not changes.

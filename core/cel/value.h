@@ -91,10 +91,12 @@ class Value {
   bool may_grow_ = false;  // A list that Context::Concatenate made.
   int16_t zone_minutes_ = 0;
   uint32_t size_ = 0;
+  // NOLINTBEGIN(readability-identifier-naming): they are private members of the class.
   union {
     int64_t number_ = 0;
     const void* pointer_;
   };
+  // NOLINTEND(readability-identifier-naming)
 };
 
 // A host derives its maps from this, and makes their values only as they are asked for.

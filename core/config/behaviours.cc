@@ -106,7 +106,7 @@ constexpr auto kBehaviours = std::to_array<BehaviourInfo>({
      "Pod Security lets a pod with hostUsers: false run as root and, at the baseline level, unmask /proc."},
     {kExtendedResourceOnce, "extended-resource-once", "1.35",
      "A pod with claims takes an extended resource from a node that lists it, where it needed devices for it "
-     "as well."},
+     "as well. Its binding then fails."},
     {kZeroAllocatableUsesDevices, "zero-allocatable-uses-devices", "1.35",
      "Devices supply an extended resource also on a node that lists 0 of it."},
     {kCapacityOfOwnDevice, "capacity-of-own-device", "1.35",

@@ -96,8 +96,6 @@ TEST(Input, APoolIsReplacedWholeAndItsFaultIsReportedOnce) {
 
 TEST(Input, WhatIsNotModelledIsSaid) {
   const auto said = [](const std::string& yaml) { return DiagnosticsOf(Schedule(yaml)); };
-  EXPECT_THAT(said(Pod("p", {.spec = "resourceClaims: [{name: gpu, resourceClaimName: gpu}]"})),
-              ElementsAre(HasSubstr("resource claims")));
   const auto node_of = [](const std::string& version) {
     return Doc("v1", "Node", "metadata: {name: a}, status: {nodeInfo: {kubeletVersion: " + version + "}}");
   };

@@ -153,7 +153,7 @@ class SliceValidator : DeviceChecks {
                      fmt::format("the total number of {} must not exceed {}", what, most));
   }
 
-  const Path& PathOfKey(const Path& map, const Path& entry) const {
+  Path PathOfKey(const Path& map, const Path& entry) const {
     return release.Has(Behaviour::kDeviceKeyFaultsAtMap) ? map : entry;
   }
 
