@@ -167,7 +167,7 @@ class DynamicResources : public Plugin,
     });
   }
 
-  void WarnOfLimit(Cycle& cycle) {
+  void WarnOfLimit(Cycle& cycle) const {
     if (!state_.met_limit) return;
     cycle.handle().Warn("device-search-limit",
                         "on some node " + dra::DescribeLimit(state_.search) +

@@ -67,9 +67,9 @@ void Teller::AddEarlierRequests(const Impasse& impasse, std::vector<Point>& poin
 std::string Teller::Held(std::span<const DeviceInfo* const> devices) const {
   std::vector<std::pair<std::string, std::vector<const DeviceInfo*>>> by_holder;
   for (const DeviceInfo* device : devices) {
-    std::string holders = HoldersOf(cluster_, *device);
+    const std::string holders = HoldersOf(cluster_, *device);
     auto same = std::ranges::find(by_holder, holders, [](const auto& one) { return one.first; });
-    if (same == by_holder.end()) same = by_holder.insert(same, {std::move(holders), {}});
+    if (same == by_holder.end()) same = by_holder.insert(same, {holders, {}});
     same->second.push_back(device);
   }
   constexpr size_t kMostHolders = 3;
