@@ -137,7 +137,9 @@ test("metrics, the legacy switch and the effective configuration", async () => {
 
 test("each listed release can be asked for", async () => {
   const releases = (await createWorkspace()).releases();
-  assert.deepEqual(releases[0], { name: "1.31", patch: "1.31.4" });
+  const { gates, ...oldest } = releases[0];
+  assert.deepEqual(oldest, { name: "1.31", patch: "1.31.4", checked: true });
+  assert.equal(gates.find(({ name }) => name === "SidecarContainers").default, true);
   for (const { name } of releases) {
     const run = await finished(nodes(1, 1), { kubernetes: name });
     assert.equal(run.result().kubernetes, name);
