@@ -4,6 +4,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdio>
+#include <exception>
 #include <fstream>
 #include <sstream>
 
@@ -145,4 +147,11 @@ int Main(const char* cases_path, const char* left_out_path) {
 }  // namespace
 }  // namespace schedlab::cel_cases
 
-int main(int argc, char** argv) { return argc == 3 ? schedlab::cel_cases::Main(argv[1], argv[2]) : 2; }
+int main(int argc, char** argv) {
+  try {
+    return argc == 3 ? schedlab::cel_cases::Main(argv[1], argv[2]) : 2;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "error: %s\n", error.what());
+    return 2;
+  }
+}
