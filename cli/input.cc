@@ -1,7 +1,6 @@
 #include "cli/input.h"
 
 #include "cli/http_transport.h"
-#include "cli/memory.h"
 #include "cli/threads.h"
 
 namespace schedlab::cli {
@@ -40,11 +39,7 @@ void Input::DeclareScheduling(Usage& usage) {
 
 Workspace Input::Load(Diagnostics& diagnostics) {
   Workspace workspace;
-  std::vector<File> files = ReadFiles(paths, options, sources, diagnostics);
-  // With several files, the other processors have those to read.
-  const std::function<void()> warm = files.size() == 1 ? HeapWarmer(files[0].text.size()) : nullptr;
-  OnThreads(warm ? 2 : 1,
-            [&](size_t task) { task == 0 ? workspace.SetFiles(std::move(files), OnThreads) : warm(); });
+  workspace.SetFiles(ReadFiles(paths, options, sources, diagnostics), OnThreads);
   return workspace;
 }
 
