@@ -15,6 +15,8 @@ if(SCHEDLAB_RE2_SOURCE)
   # Emscripten refuses -fno-exceptions beside -fwasm-exceptions.
   target_compile_options(schedlab_re2 PRIVATE -Os -w $<IF:$<BOOL:${EMSCRIPTEN}>,-fignore-exceptions,-fno-exceptions>
                                               -ffunction-sections -fdata-sections)
+  # Its messages name their source files, whose folder must not show in a release.
+  target_compile_options(schedlab_re2 PRIVATE -fmacro-prefix-map=${SCHEDLAB_RE2_SOURCE}/=)
 elseif(EMSCRIPTEN OR SCHEDLAB_STANDALONE)
   message(FATAL_ERROR "Set SCHEDLAB_RE2_SOURCE, or build with ci/build or ci/play.")
 else()

@@ -39,14 +39,16 @@ class ActionTest(OutsideTest):
         self.assertTrue(Path((self.folder / "path").read_text().strip(), "schedlab").is_file())
 
     def test_an_unknown_case_fails_the_job_unless_that_is_allowed(self):
-        spec = {
-            "containers": [{"name": "c", "image": "i"}],
-            "resourceClaims": [{"name": "g", "resourceClaimName": "g"}],
-        }
+        spec = {"containers": [{"name": "c", "image": "i"}]}
         pod = {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "p"}, "spec": spec}
-        (self.work / "gpu.json").write_text(json.dumps(pod))
-        self.assertIn("cannot be judged", self.act(3, files="nodes.yaml gpu.json"))
-        self.act(0, files="nodes.yaml gpu.json", provider="eks", apply="helm3", **{"allow-unknown": "true"})
+        configuration = {
+            "apiVersion": "kubescheduler.config.k8s.io/v1",
+            "kind": "KubeSchedulerConfiguration",
+            "extenders": [{"urlPrefix": "http://127.0.0.1:1", "filterVerb": "filter"}],
+        }
+        (self.work / "extended.json").write_text(json.dumps([pod, configuration]))
+        self.assertIn("cannot be judged", self.act(3, files="nodes.yaml extended.json"))
+        self.act(0, files="nodes.yaml extended.json", provider="eks", apply="helm3", **{"allow-unknown": "true"})
 
     def test_a_block_of_one_line_is_one_path_only_if_there_is_such_a_file(self):
         self.act(0, files=self.parse("files: >\n  nodes.yaml\n  manifests/\n")["files"])
