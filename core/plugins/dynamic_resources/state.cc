@@ -9,7 +9,8 @@ namespace schedlab::plugins::dra {
 void State::Read(const framework::Cycle& cycle) {
   quests_.clear();
   filtered = met_limit = false;
-  errors.clear();
+  // An explanation runs PreFilter twice in a cycle, whose rejections point at these.
+  if (std::exchange(errors_cycle, cycle.serial()) != cycle.serial()) errors.clear();
   traced_steps = 0;
   extended.Read(cycle.cluster(), cycle.info());
   obstacle = FindClaims(cycle.cluster(), cycle.pod(), claims);

@@ -51,6 +51,7 @@ class State {
   bool met_limit = false;
   std::vector<uint8_t> unavailable;  // By claim: whether its allocation has cost the pod a node.
   std::forward_list<std::string> errors;
+  uint64_t errors_cycle = 0;
   uint64_t traced_steps = 0;  // That explanations have cost.
 
  private:
