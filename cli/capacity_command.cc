@@ -6,6 +6,7 @@
 #include "cli/commands.h"
 #include "cli/input.h"
 #include "cli/output.h"
+#include "cli/prose.h"
 #include "cli/table.h"
 
 namespace schedlab::cli {
@@ -54,6 +55,7 @@ std::string Details(const std::string& heading, const Room& room, bool wide) {
   std::string text = "\n" + Paint(heading, Style::kBold) + "\n";
   if (room.more > 0)
     text += "  They go to " + Printable(ListCounts(room.nodes, wide ? Table::kAll : 6)) + ".\n";
+  text += NodeChangesToText(room.pools, "  ");
   if (room.by_preemption) {
     text += fmt::format("  {} would fit by preempting {}.\n", room.by_preemption->more,
                         Count(room.by_preemption->victims, "other pod"));
@@ -67,12 +69,15 @@ std::string RoomsToText(const Capacity& capacity, bool wide) {
   if (capacity.workloads.empty()) return {};
   const bool preemption = std::ranges::any_of(
       capacity.workloads, [](const WorkloadRoom& one) { return one.room.by_preemption.has_value(); });
+  const bool grows = std::ranges::any_of(capacity.workloads,
+                                         [](const WorkloadRoom& one) { return !one.room.pools.empty(); });
   Table table;
   const auto add = [&](std::vector<Cell> row) {
+    if (!grows) row.erase(row.end() - 3);
     if (!preemption) row.erase(row.end() - 2);
     table.Add(std::move(row));
   };
-  add({"NAMESPACE", "WORKLOAD", "REPLICAS", "MORE FIT", "BY PREEMPTING", "STOPPED BY"});
+  add({"NAMESPACE", "WORKLOAD", "REPLICAS", "MORE FIT", "NEW NODES", "BY PREEMPTING", "STOPPED BY"});
   std::string details;
   for (const auto& [namespace_name, workload, replicas, room] : capacity.workloads) {
     const auto& forced = room.by_preemption;
@@ -80,6 +85,7 @@ std::string RoomsToText(const Capacity& capacity, bool wide) {
          workload,
          std::to_string(replicas),
          {More(room), room.more == 0 ? Style::kBad : Style::kGood},
+         NewNodesOf(room.pools),
          forced ? fmt::format("{} ({})", forced->more, Count(forced->victims, "victim")) : "-",
          StoppedBy(room)});
     if (wide || capacity.workloads.size() <= kDetailedWorkloads)
@@ -106,6 +112,7 @@ std::string NeedToText(const NodesNeeded& need, bool wide) {
     text += fmt::format("Without them, {} would wait. They bring {}.\n", Count(need.waiting, "pod"),
                         Count(need.daemon_pods, "DaemonSet pod"));
   }
+  if (need.cost && need.nodes > 0) text += fmt::format("They cost {} an hour.\n", FormatCost(*need.cost));
   if (need.victims > 0)
     text += fmt::format("This counts room won by preempting {}.\n", Count(need.victims, "pod"));
   const size_t shown = std::min(need.unhelped.size(), wide ? Table::kAll : kDetailedWorkloads);

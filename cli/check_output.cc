@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <string_view>
 
+#include "cli/prose.h"
 #include "cli/table.h"
 #include "cli/terminal.h"
 #include "config/provider.h"
@@ -108,7 +109,8 @@ std::string CheckToText(const CheckResult& result, bool wide) {
       causes += fmt::format("{}: {}\n\n", Paint(one.name, Style::kBold), Printable(CauseOf(one, result)));
   }
   return (table.empty() ? "" : table.ToString("", limit) + "\n") + causes +
-         Paint(Verdict(result), result.Passed() ? Style::kGood : Style::kBad) + Totals(result);
+         Paint(Verdict(result), result.Passed() ? Style::kGood : Style::kBad) + Totals(result) +
+         NodeChangesToText(result.pools);
 }
 
 std::string CheckToJUnit(const CheckResult& result) {
@@ -156,7 +158,7 @@ std::string CheckToGitHub(const CheckResult& result) {
       text += Annotation(result.allows_unknown ? "warning" : "error", one.position, "schedlab check",
                          one.name + " cannot be judged: " + one.message);
   }
-  return text + std::string(Verdict(result)) + Totals(result);
+  return text + std::string(Verdict(result)) + Totals(result) + NodeChangesToText(result.pools);
 }
 
 }  // namespace schedlab::cli

@@ -155,6 +155,13 @@ std::string SideBySide(const DiffSide& before, const DiffSide& after) {
   add("Nodes in use", [](const DiffSide& side) {
     return fmt::format("{} of {}", side.cluster.nodes_in_use, side.cluster.nodes);
   });
+  const auto changes = [](const DiffSide& side) { return DescribeNodeChanges(side.pools); };
+  if (!changes(before).empty() || !changes(after).empty())
+    add("Nodes that came and went",
+        [&](const DiffSide& side) { return changes(side).empty() ? "none" : changes(side); });
+  if (CostOf(before.pools) || CostOf(after.pools))
+    add("Cost of the pools an hour",
+        [](const DiffSide& side) { return CostOf(side.pools) ? FormatCost(*CostOf(side.pools)) : "-"; });
   for (const std::string& name :
        KeysOf(before.cluster.resources, after.cluster.resources, &ResourceUse::resource)) {
     add("Requested " + name, [&](const DiffSide& side) {

@@ -3,10 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
+#include <span>
 #include <vector>
 
 #include "api/names.h"
+#include "cli/prose.h"
 #include "cli/table.h"
 #include "cli/terminal.h"
 
@@ -17,13 +20,6 @@ constexpr size_t kShownGroups = 8;
 constexpr size_t kShownCandidates = 8;
 constexpr size_t kShownDevices = 16;
 constexpr size_t kShownNames = 3;
-constexpr size_t kShownOfLine = 200;
-
-std::string Heading(std::string_view text) { return "\n" + Paint(text, Style::kBold) + "\n"; }
-
-std::string Line(std::string_view indent, std::string_view text, Style style = Style::kPlain) {
-  return std::string(indent) + Paint(text, style) + "\n";
-}
 
 std::string PlaceOf(const Position& position) {
   return position.line > 0 ? fmt::format("{}:{}", position.file, position.line) : "";
@@ -62,6 +58,31 @@ std::string Groups(const PodExplanation& explanation, bool wide) {
     }
   }
   if (left_out > 0) text += Line("  ", Count(left_out, "more node") + "; -o wide shows all", Style::kFaint);
+  return text;
+}
+
+std::string PoolsToText(const PodExplanation& explanation, bool wide) {
+  constexpr auto kVerdicts = std::to_array<std::string_view>(
+      {"would grow", "a new node would not take it", "never grows", "a new node would take it",
+       "is at its maximum", "has reached a limit", "cannot grow now", "is not asked"});
+  const std::vector<PoolAccount>& pools = explanation.pools;
+  if (pools.empty()) return {};
+  std::string text = Heading("Would a pool grow for it?");
+  const size_t shown = std::min(pools.size(), wide ? pools.size() : kShownGroups);
+  for (const PoolAccount& pool : std::span(pools).first(shown)) {
+    const bool helps = pool.verdict == PoolVerdict::kWouldGrow || pool.verdict == PoolVerdict::kBoundsUnknown;
+    const std::string detail = pool.detail.empty() ? api::Join(pool.reasons, ", ") : pool.detail;
+    text += fmt::format(
+        "  {}: {}{}{}", Printable(pool.name),
+        Paint(kVerdicts.at(static_cast<size_t>(pool.verdict)), helps ? Style::kGood : Style::kWarning),
+        detail.empty()                                ? ""
+        : pool.verdict == PoolVerdict::kBoundsUnknown ? ", but "
+                                                      : ": ",
+        Printable(detail));
+    text += Cited(pool.position);
+  }
+  if (shown < pools.size())
+    text += Line("  ", Count(pools.size() - shown, "more pool") + "; -o wide shows all", Style::kFaint);
   return text;
 }
 
@@ -122,24 +143,6 @@ std::string Choice(const NodeChoice& choice, bool wide) {
                                        Count(choice.not_examined, "more node")));
 }
 
-std::string Diff(const std::string& diff, bool wide) {
-  std::string text;
-  bool in_header = false;
-  const std::vector<std::string> lines = api::Split(diff, "\n");
-  for (size_t i = 0; i + 1 < lines.size(); ++i) {
-    std::string_view line = lines[i];
-    if (line.ends_with('\r')) line.remove_suffix(1);
-    in_header = (line.starts_with("--- ") && lines[i + 1].starts_with("+++ ")) ||
-                (in_header && line.starts_with("+++ "));
-    Style style = line.starts_with('+') ? Style::kGood : line.starts_with('-') ? Style::kBad : Style::kPlain;
-    if (in_header || line.starts_with("@@")) style = Style::kFaint;
-    size_t shown = wide ? line.size() : std::min(line.size(), kShownOfLine);
-    while (shown < line.size() && (line[shown] & 0xC0) == 0x80) ++shown;
-    text += Line("     ", std::string(line.substr(0, shown)) + (shown < line.size() ? "..." : ""), style);
-  }
-  return text;
-}
-
 std::string FixList(const Fixes& fixes, bool wide) {
   const std::string_view limit =
       fixes.cut_short ? " The search stopped at its limit, so there may be others." : "";
@@ -150,14 +153,10 @@ std::string FixList(const Fixes& fixes, bool wide) {
                                                      : "Fixes, each proved by a run of the edited input");
   for (size_t i = 0; i < fixes.fixes.size(); ++i) {
     const Fix& fix = fixes.fixes[i];
-    for (size_t j = 0; j < fix.changes.size(); ++j) {
-      std::string change = fix.changes[j] + (j + 1 < fix.changes.size() ? "," : ".");
-      if (j > 0) change = "and " + api::ToLower(change.substr(0, 1)) + change.substr(1);
-      text += Line(j > 0 ? "     " : fmt::format("\n  {}. ", i + 1), change, Style::kBold);
-    }
+    text += "\n" + FixChangesToText(i + 1, fix.changes);
     text += Line("     ", fix.outcome);
     for (const std::string& warning : fix.warnings) text += Line("     ", warning, Style::kWarning);
-    text += "\n" + Diff(fix.diff, wide);
+    text += "\n" + PatchToText(fix.diff, wide);
     if (!fix.commands.empty()) text += "\n";
     for (const std::string& command : fix.commands) text += Line("     $ ", command);
   }
@@ -177,6 +176,7 @@ std::string ExplanationToText(const PodExplanation& explanation, bool wide) {
     const bool earlier = explanation.preemption && !pending;
     text += Heading(earlier ? "Kubernetes said, before it preempted" : "Kubernetes says") +
             Line("  ", explanation.message);
+    if (pending && !explanation.pod->scale_up.empty()) text += Line("  ", explanation.pod->scale_up);
   }
   text += DeviceTable(*explanation.pod, wide);
   if (explanation.choice) text += Choice(*explanation.choice, wide);
@@ -185,6 +185,7 @@ std::string ExplanationToText(const PodExplanation& explanation, bool wide) {
   // A preemptor's last attempt says less than its candidates do.
   if (pending || !explanation.preemption) text += Groups(explanation, wide);
   if (explanation.preemption) text += Preemption(*explanation.preemption, wide);
+  text += PoolsToText(explanation, wide);
   const bool seeks_fixes = explanation.fixes && explanation.pod->status != PodOutcome::kRejected;
   return seeks_fixes ? text + FixList(*explanation.fixes, wide) : text;
 }

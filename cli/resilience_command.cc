@@ -11,6 +11,7 @@
 #include "cli/commands.h"
 #include "cli/input.h"
 #include "cli/output.h"
+#include "cli/prose.h"
 #include "cli/table.h"
 
 namespace schedlab::cli {
@@ -99,12 +100,14 @@ std::string ResilienceToText(const Resilience& resilience, bool wide) {
     return std::tuple(loss->lost, loss->unknown, loss->preempted, loss->outages.size());
   });
 
+  const bool grows = std::ranges::any_of(losses, [](const Loss* loss) { return !loss->pools.empty(); });
   Table table;
   const auto add = [&](std::vector<Cell> row) {
+    if (!grows) row.erase(row.end() - 2);
     if (resilience.by == "node") row.erase(row.begin() + 1);
     table.Add(std::move(row));
   };
-  add({"WITHOUT", "NODES", "PODS", "PREEMPTED", "RUN AGAIN", "LOST", "WHY"});
+  add({"WITHOUT", "NODES", "PODS", "PREEMPTED", "RUN AGAIN", "LOST", "NEW NODES", "WHY"});
   std::string details;
   size_t detailed = 0;
   for (const Loss* loss : losses) {
@@ -114,6 +117,7 @@ std::string ResilienceToText(const Resilience& resilience, bool wide) {
          std::to_string(loss->preempted),
          std::to_string(loss->pods + loss->preempted - loss->lost - loss->unknown),
          {std::to_string(loss->lost), loss->lost > 0 ? Style::kBad : Style::kGood},
+         NewNodesOf(loss->pools),
          Causes(*loss)});
     if ((!loss->casualties.empty() || !loss->outages.empty()) && (++detailed <= kDetailedLosses || wide))
       details += Details(*loss, wide);

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "api/names.h"
+#include "cli/prose.h"
 #include "cli/table.h"
 #include "cli/timeline_text.h"
 #include "config/provider.h"
@@ -183,12 +184,16 @@ std::string MessageOf(const PodResult& pod) {
   return pod.preempted_by.empty() && !IsUneventful(pod) ? pod.message : "";
 }
 
+std::string ScaleUpOf(const PodResult& pod) {
+  return pod.status == PodOutcome::kUnschedulable && !pod.scale_up.empty() ? Line("  ", pod.scale_up) : "";
+}
+
 std::string Explanation(const PodResult& pod) {
   std::string message = MessageOf(pod);
   if (message.empty() && !pod.nodes) return {};
   if (message.empty()) message = fmt::format("{} on {}", ToString(pod.status), pod.node);
-  const std::string text =
-      "\n" + Printable(fmt::format("{}/{}: {}", pod.namespace_name, pod.name, message)) + "\n";
+  const std::string text = "\n" + Printable(fmt::format("{}/{}: {}", pod.namespace_name, pod.name, message)) +
+                           "\n" + ScaleUpOf(pod);
   return pod.nodes ? text + ScoreTable(pod) + VerdictTable(pod) : text;
 }
 
@@ -209,7 +214,7 @@ std::string Messages(const std::vector<PodResult>& pods) {
     text += "\n" +
             Printable(fmt::format("{}/{}{}: {}", pod->namespace_name, pod->name,
                                   others > 0 ? fmt::format(" and {} more", others) : "", MessageOf(*pod))) +
-            "\n";
+            "\n" + ScaleUpOf(*pod);
   }
   if (firsts.size() <= kListedMessages) return text;
   return text + fmt::format("\n... and {}; -o wide lists all\n",
@@ -261,6 +266,7 @@ std::string Totals(const Result& result) {
   std::string text = fmt::format(
       "{} (Kubernetes {}, seed {}{}).\n", parts.empty() ? nothing : api::Join(parts, ", "),
       config::ReleaseOn(result.kubernetes, result.provider), result.seed, result.legacy ? ", legacy" : "");
+  text += NodeChangesToText(result.pools);
   parts.clear();
   for (const auto& [kind, count] : result.skipped) parts.push_back(fmt::format("{} {}", count, kind));
   return parts.empty() ? text : text + "Skipped: " + Printable(api::Join(parts, ", ")) + ".\n";

@@ -1,9 +1,9 @@
 # One static library for each folder. Each links only the one before it, and ci/layers.py holds its includes to that.
 # schedlab.cc has the entry points; the folders after it make runs as any user of the library would.
-set(layers document cel api config apiserver cluster framework plugins scheduler kubelet controllers legacy simulation
-           explain lint result schedlab answers share)
+set(layers document cel api config apiserver cluster framework plugins scheduler kubelet autoscaler controllers legacy
+           simulation explain lint result schedlab answers share)
 # Little of a run is spent in the first of these, and next to nothing in the second.
-set(warm cel legacy lint)
+set(warm cel autoscaler legacy lint)
 set(cold config explain schedlab answers share)
 if(EMSCRIPTEN)
   list(APPEND warm apiserver) # The largest by far, and the page has to fetch it.

@@ -104,6 +104,10 @@ void Run::Then(std::string steps) {
   if (state_->simulation) state_->simulation->Then(std::move(steps));
 }
 
+void Run::HoldNodes(bool or_adds) {
+  if (state_->simulation) state_->simulation->HoldNodes(or_adds);
+}
+
 Workspace Run::workspace() const {
   Workspace workspace;
   workspace.manifests_ = state_->input->manifests;
@@ -151,7 +155,11 @@ Result Run::GetResult(bool explain) const {
   apiserver::DropRepeatedFaults(result.diagnostics);
   for (Diagnostic& lint : lint::Lint(run)) result.diagnostics.push_back(std::move(lint));
   result::HideAddresses(result.diagnostics);
+  result.pools = result::SummarizePools(run, run.initial_cluster());
   result.pods = result::SummarizePods(run, result::ListPods(run), explain);
+  if (std::ranges::count(result.pods, PodOutcome::kUnschedulable, &PodResult::status) > 0 &&
+      !input.scheduler_only)
+    result::NoteMissingBounds(run.pools(), result.diagnostics);
   result.workloads = result::SummarizeWorkloads(run.Workloads());
   result.steps = result::SummarizeSteps(run);
   for (const apiserver::RejectedPod& pod : input.admitted.rejected_pods)

@@ -101,6 +101,8 @@ class Run {
   // configuration was refused.
   const simulation::Input& input() const;
   const simulation::Simulation* simulation() const;
+  // Also for those: see Simulation::HoldNodes.
+  void HoldNodes(bool or_adds);
 
  private:
   struct State;

@@ -53,6 +53,7 @@ class Declarer final : public document::Encoder {
   void String(std::string_view /*text*/) override { Declare("string"); }
   void Bool(bool /*value*/) override { Declare("boolean"); }
   void Number(int64_t /*number*/) override { Declare("number"); }
+  void Decimal(double /*number*/) override { Declare("number"); }
   void Any(document::Value /*value*/) override { Declare("unknown"); }
 
   void Word(int /*number*/, std::string_view (*name_of)(int)) override {

@@ -43,8 +43,9 @@ api::Object InDefaultNamespace(const api::Ref<T>& object) {
 
 void AddPool(Case& test, Value pool, api::Objects& objects) {
   Diagnostics problems;
-  const auto nodes = api::ExpandNodePool(pool, problems);
+  const auto decoded = api::ReadNodePool(pool, problems);
   if (!problems.empty()) throw BadCase(std::move(problems));
+  const auto nodes = api::GrowNodePool(*decoded, 0, decoded->count);
   // Objects point into the tree that they were decoded from.
   for (const Value node : test.NewTree().Copy("", nodes->documents())) objects.Add(DecodeObject(test, node));
 }

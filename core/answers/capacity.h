@@ -20,7 +20,8 @@ struct CapacityQuestion {
   // At most one of these: a NodePool to add nodes to, or a node to add copies of.
   std::string pool;
   std::string like;
-  // Counting stops at this many more replicas. If absent: never for a named workload, and otherwise at 1,000.
+  // Counting stops at this many more replicas. If absent: at 1,000, unless workloads are named and no pool of
+  // Karpenter's is without limits.
   std::optional<uint32_t> max;
 };
 
@@ -54,6 +55,7 @@ struct Room {
   std::map<std::string, size_t> nodes;  // Where those go.
   std::optional<Shortfall> next;        // What stops one more. Absent if counting stopped first.
   std::optional<RoomByPreemption> by_preemption;
+  std::vector<PoolResult> pools;  // That an autoscaler grows for the `more`.
 };
 
 struct WorkloadRoom {
@@ -71,6 +73,7 @@ struct NodesNeeded {
   size_t daemon_pods = 0;  // That the new nodes bring.
   size_t victims = 0;      // Pods preempted on the way, before or after the nodes came.
   std::vector<Shortfall> unhelped;
+  std::optional<double> cost;  // Of the nodes to add, for one hour.
 };
 
 struct Capacity {

@@ -2,6 +2,7 @@
 
 #include "api/names.h"
 #include "api/well_known.h"
+#include "document/text.h"
 #include "document/yaml_writer.h"
 #include "simulation/replay.h"
 
@@ -111,5 +112,10 @@ std::string StepFailure(const Run& origin, const Run& fork) {
 }
 
 std::string Quoted(std::string_view text) { return document::YamlStyle{.json = true}.String(text); }
+
+std::string ShellQuoted(const std::string& text) {
+  if (!text.empty() && document::IsAlphanumericOr(text, "-_./=,")) return text;
+  return "'" + api::Join(api::Split(text, "'"), R"('\'')") + "'";
+}
 
 }  // namespace schedlab::answers

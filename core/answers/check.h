@@ -48,7 +48,8 @@ struct CheckResult {
   Diagnostics diagnostics;
   std::vector<CheckCase> cases;
   bool allows_unknown = false;
-  std::string provider;  // Empty for none.
+  std::string provider;           // Empty for none.
+  std::vector<PoolResult> pools;  // Those whose nodes changed, under the first seed.
 
   // No case failed or, unless that is allowed, is Unknown; and no input was refused.
   bool Passed() const;

@@ -77,6 +77,7 @@ struct DiffSide {
   Footprint cluster;
   std::vector<Footprint> zones;
   std::map<std::string, bool> feature_gates;
+  std::vector<PoolResult> pools;
 };
 
 struct Diff {

@@ -7,11 +7,20 @@
 #include <vector>
 
 #include "answers/fixes.h"
+#include "autoscaler/reasons.h"
 #include "explain/findings.h"
 #include "schedlab.h"
 
 // Why one pod stands where it does. docs/explain.md describes each field.
 namespace schedlab {
+
+struct PoolAccount {
+  std::string name;
+  PoolVerdict verdict = PoolVerdict::kWouldGrow;
+  std::vector<std::string> reasons;  // In the autoscaler's words.
+  std::string detail;
+  Position position;
+};
 
 struct PodExplanation {
   std::string kubernetes;
@@ -28,7 +37,8 @@ struct PodExplanation {
   std::vector<Shortage> shortages;
   std::optional<PreemptionAccount> preemption;
   std::optional<NodeChoice> choice;
-  std::optional<Fixes> fixes;  // For the caller to fill in, so that one document holds both.
+  std::optional<Fixes> fixes;      // For the caller to fill in, so that one document holds both.
+  std::vector<PoolAccount> pools;  // Of an Unschedulable pod, where some pool might grow.
 };
 
 // `pod` is NAME, NAMESPACE/NAME or [NAMESPACE/]KIND/NAME. Of a workload's pods, one that waits is taken.

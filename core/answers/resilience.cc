@@ -11,6 +11,7 @@
 #include "answers/devices.h"
 #include "api/field_error.h"
 #include "api/well_known.h"
+#include "result/summarize.h"
 
 namespace schedlab {
 namespace {
@@ -157,6 +158,7 @@ class Tester {
     run.Then(fmt::format(R"([{{"fail": {}}}, {}])", domain.target, wait_step_));
     if (!answers::Settle(run, go_on_)) return std::nullopt;
     KeepWarnings(run, domain);
+    loss.pools = result::ChangedPools(*run.simulation(), cluster_);
     Successors successors(cluster_, run, causes_);
     std::vector<std::pair<PodId, size_t>> stuck;  // With their places among the casualties.
     for (const PodId pod : hit) {
@@ -196,8 +198,8 @@ class Tester {
     const size_t known = base_.simulation()->history().diagnostics.size();
     for (const Diagnostic& one : std::span(run.simulation()->history().diagnostics).subspan(known)) {
       if (std::ranges::count(warnings_, one.code, &Diagnostic::code) == 0)
-        warnings_.push_back(
-            {Severity::kWarning, one.code, fmt::format("without {}: {}", domain.name, one.message)});
+        warnings_.push_back({std::max(one.severity, Severity::kWarning), one.code,
+                             fmt::format("without {}: {}", domain.name, one.message)});
     }
   }
 
@@ -312,6 +314,7 @@ std::optional<Resilience> TestResilience(const Run& run, const ResilienceQuestio
   // What time alone brings about, such as evictions by the input's taints, is no loss's doing.
   const std::string wait_step = fmt::format(R"({{"wait": {}}})", Quoted(question.wait));
   const size_t known = base.simulation()->history().diagnostics.size();
+  base.HoldNodes(/*or_adds=*/false);
   base.Then("[" + wait_step + "]");
   if (const Diagnostics& now = base.simulation()->history().diagnostics; now.size() > known) {
     resilience.diagnostics.push_back(

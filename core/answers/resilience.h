@@ -57,6 +57,7 @@ struct Loss {
   size_t unknown = 0;                // And those that cannot be judged.
   std::vector<Casualty> casualties;  // The lost, the unknown and the preempted, by fate.
   std::vector<std::string> outages;  // Workloads of several replicas that had all of them there.
+  std::vector<PoolResult> pools;     // That an autoscaler grows.
 };
 
 struct Resilience {

@@ -26,6 +26,7 @@ static void Encode(Encoder& out, const Loss& loss) {
   out.Put("unknown", loss.unknown, "And those that cannot be judged, as the input lacks their claims.");
   out.Put("casualties", loss.casualties);
   out.Put("outages", loss.outages, "Workloads of several replicas that had all of them there.");
+  out.PutUnlessEmpty("pools", loss.pools, "Those that an autoscaler grows.");
 }
 
 void Encode(Encoder& out, const Resilience& resilience) {

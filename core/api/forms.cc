@@ -42,6 +42,8 @@ constexpr auto kKeywords = std::to_array<std::string_view>({
     "eks", "gke", "aks", "openshift", "none", "client-side", "server-side", "helm3", "helm4",
     "FailJob", "FailIndex", "Count", "TerminatingOrFailed", "FailureTarget", "SuccessCriteriaMet", "DisruptionAllowed",
     "SyncFailed", "ExactCount", "All", "None", "FromClass", "FromClaim",
+    "Memory", "Gte", "Lte", "WhenEmpty", "WhenEmptyOrUnderutilized", "WhenUnderutilized", "Empty", "Underutilized",
+    "Drifted",
     // clang-format on
 });
 
@@ -101,6 +103,14 @@ bool IsTime(std::string_view text) { return Time::Parse(text).has_value(); }
 
 bool IsDuration(std::string_view text) { return Duration::Parse(text) || IsLikeQuantity(text); }
 
+// The value of an annotation that turns something on or off, perhaps for a time.
+bool IsSwitch(std::string_view text) {
+  return text.empty() || document::IsOneOf(ToLower(text), "true false never on-completion") ||
+         Duration::Parse(text);
+}
+
+bool AreNames(std::string_view text) { return std::ranges::all_of(Split(text, ","), IsName); }
+
 // [HOST[:PORT]/]PATH[:TAG][@sha256:DIGEST], as registries take it.
 bool IsImage(std::string_view text) {
   const auto [reference, digest] = Cut(text, '@');
@@ -127,6 +137,7 @@ constexpr auto kForms = std::to_array<std::pair<std::string_view, Form>>({
     {"labelValue", IsLabelValue},
     {"name", IsName},
     {"namePrefix", IsNamePrefix},
+    {"names", AreNames},
     {"namespacedName", IsNamespacedName},
     {"percent", IsPercentage},
     {"plugin", IsPluginName},
@@ -136,6 +147,7 @@ constexpr auto kForms = std::to_array<std::pair<std::string_view, Form>>({
     {"rule", IsRuleWord},
     {"securityTerm", IsSecurityTerm},
     {"semver", IsLikeSemver},
+    {"switch", IsSwitch},
     {"taint", IsTaint},
     {"time", IsTime},
     {"uid", IsUuid},

@@ -7,6 +7,7 @@
 #include "api/custom_workload.h"
 #include "api/device_versions.h"
 #include "api/forms.h"
+#include "api/karpenter.h"
 #include "api/names.h"
 #include "api/node_pool.h"
 #include "api/type_meta.h"
@@ -113,6 +114,9 @@ class Reader {
       manifest_.scheduler_configurations.push_back(value);
     } else if (IsProviderObject(type)) {
       manifest_.provider_objects.push_back(value);
+    } else if (IsKarpenterNodePool(type)) {
+      if (auto pool = ReadKarpenterNodePool(value, manifest_.diagnostics))
+        manifest_.karpenter_pools.push_back(std::move(pool));
     } else if (type.IsCustom()) {
       ReadCustom(value, type);
     } else if (kind != nullptr) {
@@ -137,6 +141,8 @@ class Reader {
       if (CheckVersion(value, type, kOwnApiVersion)) ReadPool(value);
     } else if (type.kind == "StandInPlugin" || type.kind == "StandInExtender") {
       if (CheckVersion(value, type, kOwnApiVersion)) manifest_.stand_ins.push_back(value);
+    } else if (type.kind == "Autoscaler") {
+      if (CheckVersion(value, type, kOwnApiVersion)) manifest_.autoscalers.push_back(value);
     } else if (type.kind == "Scenario") {
       if (CheckVersion(value, type, kOwnApiVersion)) manifest_.scenarios.push_back(value);
     } else {
@@ -178,12 +184,13 @@ class Reader {
       if (!why.empty()) Report(document::Nearest(pool, "count"), "input-limit", why);
     }
     if (!*pools_fit_) return;
-    const auto nodes = ExpandNodePool(pool, manifest_.diagnostics);
-    if (!nodes) return;
+    const Ref<NodePool> object = ReadNodePool(pool, manifest_.diagnostics);
+    if (!object) return;
+    if (object->amends()) return manifest_.pool_amendments.push_back(object);
+    const auto nodes = GrowNodePool(*object, 0, object->count);
     const size_t begin = manifest_.objects.size();
     for (const Value node : nodes->documents()) Read(node);
-    manifest_.pools.push_back(
-        {std::string(pool["metadata"]["name"].text()), begin, manifest_.objects.size(), pool});
+    manifest_.pools.push_back({object->metadata.name, begin, manifest_.objects.size(), object});
     manifest_.trees.push_back(nodes);
   }
 

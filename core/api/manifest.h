@@ -14,6 +14,9 @@
 
 namespace schedlab::api {
 
+struct KarpenterNodePool;
+struct NodePool;
+
 // All that one file holds. It depends on nothing but the file, so it is kept for as long as that is
 // unchanged.
 struct Manifest {
@@ -22,13 +25,16 @@ struct Manifest {
     std::string name;
     size_t begin;
     size_t end;
-    document::Value definition;
+    Ref<NodePool> object;
   };
 
   std::vector<DecodedObject> objects;
   std::vector<Ref<Workload>> custom_workloads;
   bool is_dump = false;  // Whether it has Nodes that came from a cluster.
   std::vector<Pool> pools;
+  std::vector<Ref<NodePool>> pool_amendments;
+  std::vector<Ref<KarpenterNodePool>> karpenter_pools;
+  std::vector<document::Value> autoscalers;
   std::vector<document::Value> scheduler_configurations;
   std::vector<document::Value> provider_objects;  // OpenShift's Scheduler, and AKS's SchedulerConfiguration.
   std::vector<document::Value> config_maps;       // They count as skipped too.

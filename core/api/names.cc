@@ -1,5 +1,8 @@
 #include "api/names.h"
 
+#include <cmath>
+#include <cstdlib>
+
 #include <fmt/ranges.h>
 
 #include <algorithm>
@@ -142,6 +145,15 @@ std::vector<std::string> Split(std::string_view text, std::string_view separator
   }
   parts.emplace_back(text);
   return parts;
+}
+
+std::optional<double> ParseDecimal(std::string_view text) {
+  if (text.empty() || text.find_first_not_of("0123456789.eE+-") != std::string_view::npos)
+    return std::nullopt;
+  const std::string whole(text);
+  char* end = nullptr;
+  const double number = std::strtod(whole.c_str(), &end);
+  return *end == '\0' && std::isfinite(number) ? std::optional(number) : std::nullopt;
 }
 
 }  // namespace schedlab::api

@@ -39,4 +39,7 @@ std::optional<Integer> ParseWholeNumber(std::string_view text) {
   return number;
 }
 
+// Nothing unless all of the text is a finite number such as 0.5 or 1e-3.
+std::optional<double> ParseDecimal(std::string_view text);
+
 }  // namespace schedlab::api

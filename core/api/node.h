@@ -36,6 +36,11 @@ struct Node {
     const Condition* ready = FindCondition(conditions, "Ready");
     return ready != nullptr && ready->status == "Unknown";
   }
+  // So is one that has no such condition.
+  bool IsReady() const {
+    const Condition* ready = FindCondition(conditions, "Ready");
+    return ready == nullptr || ready->status == "True";
+  }
 };
 
 // Region and zone. Either is empty where the node has no such label.

@@ -43,7 +43,10 @@ std::vector<Kind> KindsOf(const std::variant<Ref<T>...>* /*objects*/) {
 
 // document/schema/read.inc has their fields.
 constexpr auto kOtherKinds = std::to_array<KindDescription>({
-    {.name = "NodePool", .api_version = kOwnApiVersion, .summary = "Many nodes of one shape."},
+    {.name = "NodePool",
+     .api_version = kOwnApiVersion,
+     .summary = "Many nodes of one shape, with their bounds and price."},
+    {.name = "Autoscaler", .api_version = kOwnApiVersion, .summary = "The flags of cluster-autoscaler."},
     {.name = "Scenario", .api_version = kOwnApiVersion, .summary = "The release, the seed and the steps."},
     {.name = "StandInPlugin",
      .api_version = kOwnApiVersion,

@@ -235,7 +235,8 @@ WeightedPodAffinityTerm !weight:int !podAffinityTerm:PodAffinityTerm
 PodAffinityTerm !labelSelector:LabelSelector !topologyKey:labelKey !namespaces:[]name !namespaceSelector:LabelSelector
   !matchLabelKeys:[]labelKey !mismatchLabelKeys:[]labelKey
 Volume name:name !persistentVolumeClaim:ClaimSource ephemeral:EphemeralSource csi:CSISource azureDisk:AzureSource
-  awsElasticBlockStore:EBSSource
+  awsElasticBlockStore:EBSSource emptyDir:EmptyDirSource
+EmptyDirSource medium:keyword
 ClaimSource !claimName:name
 EphemeralSource volumeClaimTemplate:PersistentVolumeClaim
 PodStatus phase:keyword nominatedNodeName:name startTime:time conditions:[]Condition resources:Resources

@@ -37,6 +37,7 @@ void ReadWithSource(Field field, std::string_view type, std::vector<document::Me
   for (const document::Value member : field.value()) {
     if (member.is_null() || !Contains(kVolumeSources, member.key())) continue;
     out.members.emplace_back(member.key());
+    out.in_memory = member.key() == "emptyDir" && member["medium"].text() == "Memory";
     const auto kind = std::ranges::find(kSourceKinds, member.key(), &SourceKind::key);
     out.type = kind != kSourceKinds.end() ? kind->type : SourceType::kOther;
     if (kind == kSourceKinds.end() || kind->id_key.empty()) continue;

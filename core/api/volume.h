@@ -43,6 +43,7 @@ struct VolumeSource {
   std::vector<std::string> members;  // The keys that chose a source, such as "csi". Exactly one is valid.
   std::string id;  // claimName, volumeHandle, pdName, volumeID, diskURI, iqn, image or reference.
   bool read_only = false;
+  bool in_memory = false;             // emptyDir
   std::string driver;                 // csi
   std::string kind = "Shared";        // azureDisk
   std::string pool = "rbd";           // rbd

@@ -17,6 +17,9 @@ inline constexpr std::string_view kLabelBetaZone = "failure-domain.beta.kubernet
 inline constexpr std::string_view kLabelBetaRegion = "failure-domain.beta.kubernetes.io/region";
 inline constexpr std::string_view kLabelNamespaceName = "kubernetes.io/metadata.name";
 inline constexpr std::string_view kLabelNodePool = "schedlab/pool";
+inline constexpr std::string_view kLabelInstanceType = "node.kubernetes.io/instance-type";
+inline constexpr std::string_view kLabelKarpenterPool = "karpenter.sh/nodepool";
+inline constexpr std::string_view kNvidiaGpu = "nvidia.com/gpu";
 
 inline constexpr std::string_view kNoSchedule = "NoSchedule";
 inline constexpr std::string_view kPreferNoSchedule = "PreferNoSchedule";
@@ -26,6 +29,9 @@ inline constexpr std::string_view kTaintUnreachable = "node.kubernetes.io/unreac
 inline constexpr std::string_view kTaintNotReady = "node.kubernetes.io/not-ready";
 inline constexpr std::string_view kTaintOutOfService = "node.kubernetes.io/out-of-service";
 inline constexpr std::string_view kTaintMemoryPressure = "node.kubernetes.io/memory-pressure";
+inline constexpr std::string_view kTaintToBeDeleted = "ToBeDeletedByClusterAutoscaler";
+inline constexpr std::string_view kTaintDeletionCandidate = "DeletionCandidateOfClusterAutoscaler";
+inline constexpr std::string_view kTaintDisrupted = "karpenter.sh/disrupted";
 
 inline constexpr std::string_view kDoNotSchedule = "DoNotSchedule";
 inline constexpr std::string_view kScheduleAnyway = "ScheduleAnyway";
@@ -37,5 +43,12 @@ inline constexpr std::string_view kAnnotationTemplateGeneration = "deprecated.da
 inline constexpr std::string_view kAnnotationBindCompleted = "pv.kubernetes.io/bind-completed";
 inline constexpr std::string_view kAnnotationSelectedNode = "volume.kubernetes.io/selected-node";
 inline constexpr std::string_view kAnnotationBetaStorageClass = "volume.beta.kubernetes.io/storage-class";
+inline constexpr std::string_view kAnnotationSafeToEvict = "cluster-autoscaler.kubernetes.io/safe-to-evict";
+inline constexpr std::string_view kAnnotationSafeVolumes =
+    "cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes";
+inline constexpr std::string_view kAnnotationScaleDownDisabled =
+    "cluster-autoscaler.kubernetes.io/scale-down-disabled";
+inline constexpr std::string_view kAnnotationDaemonSetPod = "cluster-autoscaler.kubernetes.io/daemonset-pod";
+inline constexpr std::string_view kAnnotationDoNotDisrupt = "karpenter.sh/do-not-disrupt";
 
 }  // namespace schedlab::api

@@ -53,6 +53,15 @@ constexpr auto kBehaviours = std::to_array<BehaviourInfo>({
      "affinity\"."},
     {kNodeAffinityValuesChecked, "node-affinity-values-checked", "1.33",
      "The API server refuses a required node affinity with a value that no label can have."},
+    {kLeastWasteByDefault, "least-waste-by-default", "1.33",
+     "cluster-autoscaler's default expander is least-waste, where it was random."},
+    {kOldSystemPodsMove, "old-system-pods-move", "1.33",
+     "cluster-autoscaler moves a kube-system pod that has no budget, once that is an hour old."},
+    {kUnneededAtThreshold, "unneeded-at-threshold", "1.33",
+     "cluster-autoscaler may remove a node whose utilization is exactly at the threshold."},
+    {kLeavingNodeIsNoDomain, "leaving-node-is-no-domain", "1.33",
+     "While cluster-autoscaler seeks places for a node's pods, that node is no domain of their spread "
+     "constraints."},
 
     {kDynamicResources, "dynamic-resources", "1.34",
      "Pods keep their resourceClaims, and the default profile runs DynamicResources, which adds \"no "
@@ -88,6 +97,9 @@ constexpr auto kBehaviours = std::to_array<BehaviourInfo>({
     {kStaticCostEstimate, "static-cost-estimate", "1.34",
      "The API server refuses a device selector whose estimated cost is over the limit, however little it "
      "would cost to run."},
+    {kLeavingNodeIsTainted, "leaving-node-is-tainted", "1.34",
+     "While cluster-autoscaler seeks places for a node's pods, that node is an empty, tainted domain of "
+     "their spread constraints."},
 
     {kDynamicResourcesScore, "dynamic-resources-score", "1.35",
      "DynamicResources is also a Score plugin, with weight 2. It gives 0 to a pod without claims."},
@@ -140,6 +152,8 @@ constexpr auto kBehaviours = std::to_array<BehaviourInfo>({
     {kDevicesInExtendedQuota, "devices-in-extended-quota", "1.35",
      "A quota on an extended resource also counts the devices that claims ask of the class that supplies "
      "it."},
+    {kAutoscalerCountsDevices, "autoscaler-counts-devices", "1.35",
+     "cluster-autoscaler expects a new node to have its pool's devices, and moves pods that have claims."},
     {kImageVolumes, "image-volumes", "1.35",
      "A pod keeps a volume whose source is an image, where that volume was dropped."},
 

@@ -16,6 +16,10 @@ namespace schedlab::apiserver {
 class ApiServer;
 }
 
+namespace schedlab::autoscaler {
+class Pools;
+}
+
 namespace schedlab::scheduler {
 class Scheduler;
 }
@@ -43,9 +47,16 @@ struct Notice {
   std::string message;
 };
 
+// What an autoscaler last said of a pod.
+struct ScaleUpNote {
+  std::string message;
+  std::string pool;  // That grew for it, if one did.
+};
+
 struct History {
   std::map<PodId, Departure> departures;
   std::vector<Notice> notices;
+  std::map<PodId, ScaleUpNote> scale_ups;
   Diagnostics diagnostics;
   Unstored unstored;
   // The warnings about what admission still refuses. A controller files them under a key of its own, and
@@ -60,6 +71,7 @@ struct Context {
   scheduler::Scheduler& scheduler;
   History& history;
   Timers& timers;
+  autoscaler::Pools& pools;
   api::Time now;
   uint32_t seed;
   bool scheduler_only;

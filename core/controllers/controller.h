@@ -8,10 +8,18 @@
 
 namespace schedlab::controllers {
 
+// Nodes that are to be replaced, in order.
+struct Replacement {
+  std::span<const NodeId> nodes;
+  int64_t surge = 0;        // How many at once get their new node first,
+  int64_t unavailable = 0;  // and how many go first.
+};
+
 // What a controller needs to know of a step.
 struct StepNotice {
   bool waits = false;
   std::span<const NodeId> drains;
+  Replacement replaces;
 };
 
 // As in kube-controller-manager: it notes the keys of what has changed, and later works on those. It must be

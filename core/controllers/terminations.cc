@@ -43,7 +43,9 @@ class Terminations : public Controller {
 
   void OnStep(const Context& context, const StepNotice& step) override {
     std::erase_if(held_, [&](PodId pod) {
-      const bool leaves = step.waits || api::Contains(step.drains, context.cluster.StateOf(pod).node);
+      const NodeId node = context.cluster.StateOf(pod).node;
+      const bool leaves =
+          step.waits || api::Contains(step.drains, node) || api::Contains(step.replaces.nodes, node);
       if (leaves) due_.push_back(pod);
       return leaves;
     });

@@ -1,5 +1,7 @@
 #include "document/encoder.h"
 
+#include <cmath>
+
 #include "document/json_writer.h"
 
 namespace schedlab::document {
@@ -14,6 +16,7 @@ class JsonEncoder final : public Encoder {
   void String(std::string_view text) override { out_.Text(text); }
   void Bool(bool value) override { out_.Bool(value); }
   void Number(int64_t number) override { out_.Int64(number); }
+  void Decimal(double number) override { out_.Double((std::round(number * 1e6) / 1e6) + 0.0); }
   void Word(int number, std::string_view (*name_of)(int)) override { out_.Text(name_of(number)); }
   void Any(Value value) override { WriteValue(value, out_); }
   void Begin(Container container, const std::type_info* /*type*/) override {

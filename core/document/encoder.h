@@ -69,6 +69,8 @@ class Encoder {
       Bool(value);
     } else if constexpr (std::is_integral_v<T>) {
       Number(static_cast<int64_t>(value));
+    } else if constexpr (std::is_floating_point_v<T>) {
+      Decimal(value);
     } else if constexpr (std::is_enum_v<T>) {
       Word(static_cast<int>(value), [](int one) { return ToString(static_cast<T>(one)); });
     } else if constexpr (std::is_same_v<T, Value>) {
@@ -110,6 +112,8 @@ class Encoder {
   virtual void String(std::string_view text) = 0;
   virtual void Bool(bool value) = 0;
   virtual void Number(int64_t number) = 0;
+  // To six places. It must be finite.
+  virtual void Decimal(double number) = 0;
   // Past the last enumerator, `name_of` gives an empty text or throws std::out_of_range.
   virtual void Word(int number, std::string_view (*name_of)(int)) = 0;
   virtual void Any(Value value) = 0;

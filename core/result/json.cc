@@ -72,6 +72,7 @@ void Encode(Encoder& out, const PodResult& pod) {
                      "`attachError` is about a resource claim, and not a disk.");
   out.PutUnlessEmpty("reported", pod.reported,
                      "It waits as the input says, for a cause that is not modelled.");
+  out.PutUnlessEmpty("scaleUp", pod.scale_up, "What an autoscaler last said of it.");
   out.Put("nodes", pod.nodes, "Every node at the pod's last attempt, if the pod is explained.");
 }
 
@@ -85,6 +86,23 @@ static void Encode(Encoder& out, const WorkloadResult& workload) {
   out.Put("state", workload.state);
   out.PutUnlessEmpty("message", workload.message, "Why it is not complete.");
   Encode(out, workload.position);
+}
+
+void Encode(Encoder& out, const PoolResult& pool) {
+  const auto priced = [&](double nodes) {
+    return pool.price ? std::optional(*pool.price * nodes) : std::nullopt;
+  };
+  out.Put("name", pool.name);
+  out.Put("nodes", pool.nodes, "In the end.");
+  out.Put("added", pool.added, "These two count those of autoscalers and of steps.");
+  out.Put("removed", pool.removed);
+  out.Put("min", pool.min, "These two are absent unless cluster-autoscaler manages it.");
+  out.Put("max", pool.max);
+  out.Put("price", pool.price, "Of one node for one hour. Without it, the next two are absent.");
+  out.Put("cost", priced(static_cast<double>(pool.nodes)), "Of its nodes for one hour.");
+  out.Put("costChange", priced(static_cast<double>(pool.added) - static_cast<double>(pool.removed)));
+  out.PutUnlessEmpty("estimated", pool.estimated,
+                     "Karpenter has added nodes, whose size and number are a guess.");
 }
 
 static void Encode(Encoder& out, const StepResult& step) {
@@ -110,6 +128,7 @@ static void Encode(Encoder& out, const Event& event) {
 
 static void Encode(Encoder& out, const NodeState& node) {
   out.Put("name", node.name);
+  out.PutUnlessEmpty("pool", node.pool);
   out.Put("cordoned", node.cordoned);
   out.Put("unreachable", node.unreachable);
   out.Put("taints", node.taints, "Each is key=value:Effect.");
@@ -139,7 +158,8 @@ void Encode(Encoder& out, const Result& result) {
   out.PutUnlessEmpty("legacy", result.legacy, "Present when a Policy or the legacy switch is in force.");
   out.Put("diagnostics", result.diagnostics);
   out.Put("pods", result.pods);
-  out.PutUnlessEmpty("workloads", result.workloads, "These two are absent where the input has none.");
+  out.PutUnlessEmpty("pools", result.pools, "These three are absent where the input has none.");
+  out.PutUnlessEmpty("workloads", result.workloads);
   out.PutUnlessEmpty("steps", result.steps);
   out.Put("events", result.events, "Only from `schedlab run --events`.");
   out.Put("skipped", result.skipped, "How many objects of each kind were passed over.");

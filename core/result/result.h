@@ -60,6 +60,7 @@ struct PodResult {
   bool reported = false;     // Whether its status and message are the input's own.
   std::vector<ClaimResult> claims;
   bool awaits_devices = false;  // Whether `attach_error` is about a resource claim, and not a disk.
+  std::string scale_up;         // What an autoscaler last said of it.
 };
 
 struct WorkloadResult {
@@ -75,6 +76,17 @@ struct WorkloadResult {
   bool refused = false;      // schedlab's own: whether `message` is the API server's refusal of its pods.
   size_t echo_size = 0;      // Also: how much of the end of `message` repeats that of one of its pods.
   bool is_template = false;  // Also: whether it makes no pod yet, so that only its template is tried.
+};
+
+struct PoolResult {
+  std::string name;
+  size_t nodes = 0;  // In the end.
+  size_t added = 0;
+  size_t removed = 0;
+  std::optional<int32_t> min;
+  std::optional<int32_t> max;
+  std::optional<double> price;  // Of one node for one hour.
+  bool estimated = false;       // Karpenter has added nodes, whose size and number are a guess.
 };
 
 // Times are in seconds since the run began.
@@ -106,6 +118,7 @@ struct NodeState {
   std::vector<std::string> taints;
   std::vector<std::string> pods;  // namespace/name
   std::vector<std::string> terminating;
+  std::string pool;
 };
 
 struct PendingPod {
@@ -135,6 +148,7 @@ struct Result {
   std::optional<std::vector<Event>> events;   // For a caller to fill in from Run::Events.
   std::string provider;                       // Empty for none.
   std::map<std::string, bool> feature_gates;  // Those that were set.
+  std::vector<PoolResult> pools;
 };
 
 }  // namespace schedlab

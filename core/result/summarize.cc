@@ -45,6 +45,10 @@ std::optional<PodResult> Describe(const simulation::Simulation& simulation, clus
   if (const api::Workload* workload = simulation.WorkloadOf(id)) pod.workload = workload->Name();
   if (decision != nullptr) AddDecision(cluster, *decision, pod);
   pod.claims = SummarizeClaims(cluster, id);
+  if (const auto said = simulation.history().scale_ups.find(id);
+      said != simulation.history().scale_ups.end() &&
+      (*outcome == PodOutcome::kUnschedulable || !said->second.pool.empty()))
+    pod.scale_up = said->second.message;
   if (cluster.IsActive(id) && cluster.StateOf(id).awaits_volumes) {
     pod.attach_error = simulation.HindranceOf(id)->message;
     pod.awaits_devices = !simulation.HasAwaitedVolumes(id);

@@ -23,6 +23,14 @@ std::vector<PodResult> SummarizePods(const simulation::Simulation& simulation,
 // Its allocated claims. None unless it is on a node.
 std::vector<ClaimResult> SummarizeClaims(const cluster::Cluster& cluster, cluster::PodId id);
 
+// With the nodes that have come and gone since the cluster was `base`.
+std::vector<PoolResult> SummarizePools(const simulation::Simulation& simulation,
+                                       const cluster::Cluster& base);
+// The same, for only the pools in which some have.
+std::vector<PoolResult> ChangedPools(const simulation::Simulation& simulation, const cluster::Cluster& base);
+// Says which pools were read off the nodes, and what they lack, unless that has been said.
+void NoteMissingBounds(const autoscaler::Pools& pools, Diagnostics& diagnostics);
+
 PodResult Summarize(const apiserver::RejectedPod& pod);
 
 // Sorts by place, and keeps one of those that say the same of one place, as the nodes of a pool do.

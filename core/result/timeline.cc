@@ -103,7 +103,17 @@ class EventList {
       stopped_.insert(stopped->pod);
     } else if (const auto* deleted = store::Match<store::Delete, api::Pod>(change)) {
       AddDeletion(*deleted);
+    } else if (const auto* joined = store::Match<store::Create, api::Node>(change)) {
+      AddOfNode(*joined->As<api::Node>(), "RegisteredNode", "joined");
+    } else if (const auto* left = store::Match<store::Delete, api::Node>(change)) {
+      AddOfNode(*left->As<api::Node>(), "RemovingNode", "left");
     }
+  }
+
+  void AddOfNode(const api::Node& node, std::string_view reason, std::string_view verb) {
+    const std::string_view pool = api::MembershipOf(node).pool;
+    events_.push_back({Now(), step_, std::string(reason), "", "node/" + node.metadata.name,
+                       fmt::format("It has {} the {}{}", verb, pool.empty() ? "cluster" : "pool ", pool)});
   }
 
   void AddDeletion(const store::Delete& deletion) {
@@ -186,6 +196,7 @@ std::optional<ClusterState> StateAfter(const Simulation& simulation, size_t step
     const api::Node& node = cluster.nodes()[id];
     NodeState& out =
         state.nodes.emplace_back(NodeState{node.metadata.name, node.unschedulable, node.IsUnreachable()});
+    out.pool = api::MembershipOf(node).pool;
     for (const api::Taint& taint : node.taints) out.taints.push_back(taint.ToString());
     for (const PodId pod : cluster.SortedPodsOn(id))
       (cluster.IsActive(pod) ? out.pods : out.terminating).push_back(cluster.pods()[pod].pod->metadata.Key());

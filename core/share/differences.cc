@@ -80,12 +80,22 @@ void CompareProgress(const Result& before, const Result& after, Sentences& out) 
   }
 }
 
+void ComparePools(const Result& before, const Result& after, Sentences& out) {
+  for (size_t i = 0; i < std::min(before.pools.size(), after.pools.size()); ++i) {
+    const PoolResult& was = before.pools[i];
+    if (was.nodes != after.pools[i].nodes)
+      out.push_back(fmt::format("the pool {} ends with {} nodes instead of {}", was.name,
+                                after.pools[i].nodes, was.nodes));
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> ListDifferences(const Result& before, const Result& after, Names& names) {
   Sentences sentences;
   CompareErrors(before, after, sentences);
   CompareProgress(before, after, sentences);
+  ComparePools(before, after, sentences);
   ComparePods(before, after, names, sentences);
   if (const size_t count = sentences.size(); count > kListed + 1) {
     sentences.resize(kListed);

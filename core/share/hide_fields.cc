@@ -58,6 +58,8 @@ void Hider::Hide(Value value, std::string_view type, const Place& place) {
     ++changes_;
   } else if (type == "objects") {
     HideObjects(value, place);
+  } else if (type == "flags") {
+    HideFlags(value, place);
   } else if (type == "pem" && (value.size() > 0 || !value.text().empty())) {
     place.out.AddLike(place.key, Noting(value.text(), std::string(kHiddenPem)), value);
   } else if (const std::optional<Shape> shape = fields_.ShapeOf(value, type); value.type() < Type::kList) {

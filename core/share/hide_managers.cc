@@ -29,6 +29,7 @@ void PairPaths(const Part& plain, const Part& hidden, std::map<FieldPath, FieldP
 }  // namespace
 
 void Hider::Expect(const simulation::Input& input) {
+  input_ = &input;
   release_ = input.release->name;
   std::set<std::string_view> uids;
   std::vector<const api::Object*> objects;

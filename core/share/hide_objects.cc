@@ -5,6 +5,7 @@
 #include "api/config_map.h"
 #include "api/custom_workload.h"
 #include "api/forms.h"
+#include "api/karpenter.h"
 #include "api/manifest.h"
 #include "apiserver/form.h"
 #include "document/parse.h"
@@ -96,6 +97,11 @@ void Hider::HideObject(Value object, api::TypeMeta implied, const Place& place) 
   } else if (is_read) {
     const Place own{.out = place.out, .kind = kind, .any_case = kind == "Policy", .embedded = place.embedded};
     if (!HideWithManagers(object, own)) Hide(object, kind, own);
+  } else if (kind == "NodePool" && api::IsKarpenterNodePool(type)) {
+    Hide(object, "KarpenterNodePool",
+         {.out = place.out, .kind = "KarpenterNodePool", .embedded = kMaxEmbedded});
+  } else if (!type.IsCustom() && kind == "ConfigMap" && HidePriorities(object, place)) {
+    ++changes_;
   } else if (!type.IsCustom() && kind == "ConfigMap" && place.embedded == 0 &&
              !api::SchedulerEntries(object).empty()) {
     HideAround(object, kind, object["data"], place, [&] { HideEntries(object, place); });

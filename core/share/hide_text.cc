@@ -16,7 +16,7 @@ std::string Hider::HideText(std::string_view text, std::string_view form) {
   const bool is_name = document::IsOneOf(
       form, "name namePrefix namespacedName labelKey labelValue labels taint attributeName pool");
   if (const api::Form has_form = api::FindForm(form); has_form != nullptr && has_form(text)) {
-    if (is_name || form == "image" || form == "uid") return names_.Replace(text);
+    if (is_name || form == "names" || form == "image" || form == "uid") return names_.Replace(text);
     if (form != "reference") return std::string(text);
     const size_t name = text.find('/') + 1;
     return std::string(text.substr(0, name)) + names_.Replace(text.substr(name));

@@ -17,6 +17,11 @@
 #include "share/names.h"
 #include "share/share.h"
 
+namespace schedlab::autoscaler {
+class Pools;
+struct Setting;
+}  // namespace schedlab::autoscaler
+
 namespace schedlab::share {
 
 inline constexpr document::YamlStyle kYaml{
@@ -37,6 +42,9 @@ class Hider {
   std::string HideText(std::string_view text, std::string_view form);
   // Tells it what the input applies, and with which release's schema. Without this, no managedFields stay.
   void Expect(const simulation::Input& input);
+  // What the input's Deployment and ConfigMap of the autoscaler say, in schedlab's own kinds, since those two
+  // do not survive. Empty if they say nothing.
+  std::string DescribeAutoscaler();
   Hidden hidden() const;
 
  private:
@@ -87,6 +95,12 @@ class Hider {
   std::string HideLimitRangerNote(std::string_view text);
   std::string HideDisk(std::string_view id);
 
+  void HideFlags(document::Value flags, const Place& place);
+  // As an argument. Empty for one that bears on nothing.
+  std::string HideFlag(const autoscaler::Setting& setting);
+  // Says whether it is the priority expander's, and is in use. If not, it adds nothing.
+  bool HidePriorities(document::Value config_map, const Place& place);
+
   // Settles what each expression becomes.
   void ExpectDevices(const std::vector<const api::Object*>& objects);
   DeviceSample SampleOf(const api::ResourceSlice& slice, const api::Device& device);
@@ -121,6 +135,7 @@ class Hider {
   std::map<std::string_view, std::string> expressions_;
   std::map<const char*, api::FlatMap<bool>> answers_;  // By the device's place in its file.
   size_t tabulated_ = 0;
+  const simulation::Input* input_ = nullptr;
   Hidden hidden_;
   size_t changes_ = 0;
 };

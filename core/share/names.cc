@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "api/quota_usage.h"
+#include "autoscaler/census.h"
 #include "config/provider.h"
 #include "document/text.h"
 
@@ -18,12 +19,12 @@ constexpr std::string_view kVocabulary =
     "statefulset storage system taint template topology true uid volume windows zone "
     "baseline limits persistentvolumeclaims privileged replicationcontrollers requests resourcequotas "
     "restricted "
-    "services configmaps secrets v1";
+    "services configmaps secrets v1 autoscaler demand karpenter large on spot xlarge";
 
 // Kubernetes' own, and those of the drivers to which it migrates volumes.
 constexpr std::string_view kDomains =
     "kubernetes.io k8s.io schedlab csi.aws.com gke.io csi.azure.com csi.openstack.org portworx.com "
-    "vsphere.vmware.com";
+    "vsphere.vmware.com karpenter.sh k8s.aws karpenter.azure.com";
 
 bool IsInWord(char c) { return document::IsAlphanumeric(c) || static_cast<unsigned char>(c) >= 0x80; }
 
@@ -36,7 +37,7 @@ bool IsWellKnown(std::string_view name) {
     return std::ranges::any_of(api::Kinds(),
                                [&](const api::Kind& kind) { return name == api::CounterOf(kind); });
   }
-  if (config::IsProvidersName(name)) return true;
+  if (config::IsProvidersName(name) || api::IsPoolLabel(name) || autoscaler::IsGpuName(name)) return true;
   if (name.find_first_of("./") == std::string_view::npos) return false;
   for (std::string_view domain = name.substr(0, name.find('/'));;
        domain.remove_prefix(domain.find('.') + 1)) {

@@ -53,6 +53,9 @@ Hidden HideScenario(const Run& run, share::Names& names, SharedScenario& scenari
     folders |= file.name.find_first_of("/\\") != std::string::npos;
     file.name = HideFileName(file.name, i + 1, names.enabled(), file_names);
   }
+  if (std::string text = hider.DescribeAutoscaler(); !text.empty())
+    scenario.files.push_back(
+        {HideFileName("autoscaler.yaml", scenario.files.size() + 1, false, file_names), std::move(text)});
   scenario.kubernetes = hider.HideText(scenario.kubernetes, "version");
   scenario.default_namespace = hider.HideText(scenario.default_namespace, "name");
   scenario.config_map = hider.HideText(scenario.config_map, "namespacedName");

@@ -6,7 +6,9 @@
 #include "api/names.h"
 #include "apiserver/admission/webhooks.h"
 #include "apiserver/form.h"
+#include "autoscaler/read_pools.h"
 #include "legacy/legacy.h"
+#include "simulation/afresh.h"
 #include "simulation/input_parts.h"
 #include "simulation/limits.h"
 
@@ -137,6 +139,10 @@ Input LoadInput(Manifests manifests, const RunOptions& options) {
   input.admitted =
       apiserver::Admit(input.objects, options.default_namespace, diagnostics, in_force, input.settings);
   AddCustomWorkloads(input);
+  input.pools = autoscaler::ReadPools(input.manifests, input.admitted.objects, in_force,
+                                      input.settings.provider, diagnostics);
+  input.afresh = options.afresh;
+  if (input.afresh) PrepareAfresh(input);
   CheckUnread(input);
   apiserver::DropRepeatedFaults(diagnostics);
   if (!CheckGrowth(input, diagnostics)) input.configuration.reset();

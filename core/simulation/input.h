@@ -9,6 +9,7 @@
 
 #include "api/manifest.h"
 #include "apiserver/admit.h"
+#include "autoscaler/pools.h"
 #include "config/configuration.h"
 #include "config/feature_gates.h"
 #include "simulation/options.h"
@@ -33,6 +34,8 @@ struct Input {
   bool scheduler_only = false;
   std::vector<document::Value> stand_ins;
   apiserver::Admitted admitted;
+  autoscaler::Pools pools;
+  std::shared_ptr<const Afresh> afresh;
   Steps steps;
   std::map<std::string, int> skipped;
   Diagnostics diagnostics;

@@ -12,7 +12,8 @@ namespace schedlab::simulation {
 
 // The objects as they are applied: the baseline's before the others, and of each a dump's first. No object
 // from a cluster comes after a manifest of its name, which it would displace. Otherwise they keep their
-// order. The nodes of a pool that a later pool of that name replaces are left out.
+// order. The nodes of a pool that a later pool of that name replaces are left out, and so are those of one
+// that only adds to a node group.
 std::vector<const api::DecodedObject*> OrderObjects(const Manifests& manifests, const RunOptions& options);
 
 // The release that the option asks for, or else the Scenario, or else that of the newest kubelet, or else the

@@ -46,7 +46,8 @@ class Growth {
   void AddPools(const api::Manifest& manifest) {
     for (const api::Manifest::Pool& pool : manifest.pools)
       AddNodes(static_cast<int64_t>(pool.end - pool.begin),
-               pool_weights_[pool.name] = api::WeightOf(pool.definition), pool.definition["count"]);
+               pool_weights_[pool.name] = api::WeightOf(pool.object->metadata.origin),
+               pool.object->metadata.origin["count"]);
   }
 
   void AddNodes(int64_t count, int64_t weight, Value cause) {
@@ -100,7 +101,7 @@ class Growth {
       Scale(replicas, step.action == Action::kScale ? step.count : std::exchange(replicas.count, 0),
             step.written);
     }
-    node_versions_ += step.nodes.selector ? nodes_ : std::ssize(step.nodes.names);
+    node_versions_ += step.nodes.selector || !step.nodes.pool.empty() ? nodes_ : std::ssize(step.nodes.names);
     if (node_versions_ > kMaxNodeVersions) {
       Refuse(
           fmt::format("the steps that choose nodes by label, times the cluster's nodes, come to more than {}",

@@ -24,6 +24,10 @@ class Guide;
 class Registry;
 }  // namespace framework
 
+namespace simulation {
+struct Afresh;
+}
+
 class ExtenderTransport;
 
 struct RunOptions {
@@ -63,6 +67,8 @@ struct RunOptions {
   std::shared_ptr<const apiserver::LearntWebhooks> webhooks;
   // By Kubernetes' names. Each takes the place of the Scenario's setting for that gate.
   std::map<std::string, bool> feature_gates;
+  // For the library's own answers: the running pods are placed again.
+  std::shared_ptr<const simulation::Afresh> afresh;
 };
 
 }  // namespace schedlab

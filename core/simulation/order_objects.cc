@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <map>
+#include <set>
 #include <tuple>
 
+#include "api/well_known.h"
 #include "simulation/input_parts.h"
 
 namespace schedlab::simulation {
@@ -35,6 +37,20 @@ void PutStoredFirst(std::span<const api::DecodedObject*> objects, std::string_vi
   for (size_t i = 0; i < objects.size(); ++i) objects[i] = std::get<3>(places[i]);
 }
 
+// The pools that the input's own nodes are labelled with.
+std::set<std::string_view> NodeGroupsOf(const Manifests& manifests) {
+  std::set<std::string_view> groups;
+  for (const auto& manifest : manifests) {
+    for (const api::DecodedObject& decoded : manifest->objects) {
+      const auto* node = std::get_if<api::Ref<api::Node>>(&decoded.object);
+      if (node == nullptr) continue;
+      if (const api::Membership member = api::MembershipOf(**node); member.key != api::kLabelNodePool)
+        groups.insert(member.pool);
+    }
+  }
+  return groups;
+}
+
 }  // namespace
 
 Objects OrderObjects(const Manifests& manifests, const RunOptions& options) {
@@ -42,6 +58,12 @@ Objects OrderObjects(const Manifests& manifests, const RunOptions& options) {
   std::map<std::string_view, const api::Manifest::Pool*> pools;
   for (const auto& manifest : manifests) {
     for (const api::Manifest::Pool& pool : manifest->pools) pools[pool.name] = &pool;
+  }
+  if (std::ranges::any_of(pools, [](const auto& pool) { return pool.second->object->AmendsNodeGroup(); })) {
+    const std::set<std::string_view> groups = NodeGroupsOf(manifests);
+    std::erase_if(pools, [&](const auto& pool) {
+      return pool.second->object->AmendsNodeGroup() && groups.contains(pool.first);
+    });
   }
   Objects objects;
   const auto add = [&](const api::Manifest& manifest) {

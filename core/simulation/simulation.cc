@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "autoscaler/snapshot.h"
+#include "controllers/nodes.h"
 #include "controllers/resource_claims.h"
+#include "simulation/afresh.h"
 #include "simulation/limits.h"
 
 namespace schedlab::simulation {
@@ -111,7 +114,7 @@ Simulation::Simulation(const Input& input, scheduler::Scheduler scheduler, size_
       server_(*input.admitted.server),
       ticks_({{0, 0, scheduler_.handle().now}}),
       longest_journal_(longest_journal),
-      pools_(input),
+      pools_(input.pools),
       steps_(input.steps),
       unsettled_(Checkpoint()) {}
 
@@ -123,6 +126,8 @@ Simulation Simulation::RunAgain() const {
   Simulation again = start_->simulation;
   again.start_ = start_;
   again.steps_ = steps_;
+  again.shrinking_steps_ = shrinking_steps_;
+  again.growing_steps_ = growing_steps_;
   again.scheduler_.handle().metrics.reset();
   again.Begin();
   return again;
@@ -139,14 +144,19 @@ void Simulation::Begin() {
   for (const auto& pod : input_->admitted.objects.All<api::Pod>()) {
     if (pod->IsFinished() && !input_->scheduler_only) controllers::ReleaseClaims(context(), *pod);
   }
+  if (input_->afresh) ResizePools(*input_->afresh, context());
   if (!StopAtTooManyDaemons({})) controllers_.Reconcile(context());
   std::vector<PodId> arriving;
   for (PodId pod = 0; pod < cluster().end_of_pods(); ++pod) {
     if (!initial_cluster().IsPlaced(pod)) arriving.push_back(pod);
   }
   const PodId first_made = initial_cluster().end_of_pods();
-  if (!arriving.empty() && arriving.front() < first_made && arriving.back() >= first_made)
+  if (input_->afresh) {
+    std::ranges::stable_partition(arriving,
+                                  [&](PodId pod) { return cluster().pods()[pod].pod->BelongsToNode(); });
+  } else if (!arriving.empty() && arriving.front() < first_made && arriving.back() >= first_made) {
     SortAsInInput(*this, arriving);
+  }
   controllers_.DeliverFirst(context(), arriving);
   controllers_.React(context());
 }
@@ -157,6 +167,7 @@ controllers::Context Simulation::context() {
           scheduler_,
           history_,
           timers_,
+          pools_,
           scheduler_.handle().now,
           input_->seed,
           input_->scheduler_only};
@@ -176,6 +187,16 @@ void Simulation::MoveClockTo(api::Time time) {
   if (now >= wait_ends_) timers_.Pause(time - now);
   now = time;
   ticks_.push_back({cluster().moment(), history_.notices.size(), now});
+}
+
+void Simulation::HoldNodes(bool or_adds) {
+  shrinking_steps_ = std::min(shrinking_steps_, steps_.size());
+  if (or_adds) growing_steps_ = std::min(growing_steps_, steps_.size());
+}
+
+autoscaler::Snapshot Simulation::TakeSnapshot() const {
+  return {cluster(), scheduler_.handle().now, pools_.flags(),
+          controllers::DaemonPods(cluster().store(), server_)};
 }
 
 void Simulation::Complete(PodId pod) {

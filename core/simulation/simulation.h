@@ -12,6 +12,10 @@
 #include "simulation/steps/kubectl.h"
 #include "simulation/workload_log.h"
 
+namespace schedlab::autoscaler {
+class Snapshot;
+}
+
 namespace schedlab::simulation {
 
 // The cluster as it had settled before the first step, or after one.
@@ -73,6 +77,9 @@ class Simulation {
   void Complete(cluster::PodId pod);
   // For a fork: no real extender is asked to bind from here on.
   void ForbidRealBinds() { scheduler_.handle().real_binds_allowed = false; }
+  // For a fork: in the steps that are appended from here on, no autoscaler removes a node or, with `or_adds`,
+  // adds one.
+  void HoldNodes(bool or_adds);
 
   const Input& input() const { return *input_; }
   const scheduler::Scheduler& scheduler() const { return scheduler_; }
@@ -81,6 +88,9 @@ class Simulation {
   // The cluster with the input's pods, at moment 0. See replay.h for later ones.
   const cluster::Cluster& initial_cluster() const;
   const controllers::History& history() const { return history_; }
+  const autoscaler::Pools& pools() const { return pools_; }
+  // The cluster as an autoscaler would see it now.
+  autoscaler::Snapshot TakeSnapshot() const;
   const std::vector<Checkpoint>& checkpoints() const { return checkpoints_; }
   const std::vector<Tick>& ticks() const { return ticks_; }
 
@@ -142,8 +152,10 @@ class Simulation {
   std::vector<Tick> ticks_;
   size_t longest_journal_;
 
-  NodePools pools_;
+  autoscaler::Pools pools_;
   Steps steps_;
+  size_t shrinking_steps_ = SIZE_MAX;  // In how many of the first steps pools may shrink,
+  size_t growing_steps_ = SIZE_MAX;    // and grow.
   std::vector<Checkpoint> checkpoints_;
   std::optional<Checkpoint> unsettled_;  // The next one, while the cluster settles.
   WorkloadLog workload_log_;

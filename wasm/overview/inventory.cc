@@ -31,7 +31,7 @@ void Encode(document::Encoder& out, const Listed& object) {
 
 void ListObjects(const api::Manifest& manifest, std::vector<Listed>& out) {
   for (const api::Manifest::Pool& pool : manifest.pools)
-    out.push_back({"NodePool", "", pool.name, pool.definition});
+    out.push_back({"NodePool", "", pool.name, pool.object->metadata.origin});
   for (const auto* list : {&manifest.scenarios, &manifest.scheduler_configurations, &manifest.stand_ins,
                            &manifest.config_maps}) {
     for (const document::Value one : *list)

@@ -8,6 +8,7 @@
 
 #include "answers/capacity/search.h"
 #include "api/names.h"
+#include "result/summarize.h"
 
 namespace schedlab {
 namespace {
@@ -38,7 +39,7 @@ class Growth {
 
   std::optional<Room> Measure() {
     if (!Grow(/*preempting=*/false)) return std::nullopt;
-    Room room{more_};
+    Room room{.more = more_, .pools = result::ChangedPools(*run_.simulation(), base_)};
     for (const PodId pod : answers::CreatedSince(cluster(), base_)) {
       if (cluster().HasStarted(pod)) ++room.nodes[cluster().nodes().NameOf(cluster().StateOf(pod).node)];
     }
@@ -197,7 +198,11 @@ std::optional<Capacity> MeasureCapacity(const Run& run, const CapacityQuestion& 
   const bool adds_nodes = !question.pool.empty() || !question.like.empty();
   const bool together = question.workloads.size() > 1;
   total = targets.size() + (together ? 1 : 0) + (adds_nodes ? 1 : 0);
-  const size_t max = question.max.value_or(question.workloads.empty() ? kSurveyMax : api::kMaxReplicas);
+  const bool is_endless = std::ranges::any_of(
+      base.simulation()->pools().all(),
+      [](const autoscaler::Pool& pool) { return pool.karpenter && pool.karpenter->limits.empty(); });
+  const size_t max =
+      question.max.value_or(question.workloads.empty() || is_endless ? kSurveyMax : api::kMaxReplicas);
   const std::map<Owner, size_t> maxima = RemoveAutoscalers(base, targets);
   if (!answers::Settle(base, go_on)) return std::nullopt;
   const Cluster& cluster = base.simulation()->cluster();
@@ -224,8 +229,10 @@ std::optional<Capacity> MeasureCapacity(const Run& run, const CapacityQuestion& 
     if (!capacity.together) return std::nullopt;
     ++done;
   }
-  if (adds_nodes)
+  if (adds_nodes) {
+    base.HoldNodes(/*or_adds=*/true);  // The question is how many to add by hand.
     capacity.nodes_needed = answers::CountNodes(base, question, targets, go_on, capacity.diagnostics);
+  }
   return cancelled ? std::nullopt : std::optional(std::move(capacity));
 }
 

@@ -33,6 +33,7 @@ static void Encode(Encoder& out, const Room& room) {
   out.Put("nodes", room.nodes, "How many of those go to each node.");
   out.Put("next", room.next, "What stops one more. Absent if counting stopped first.");
   out.Put("byPreemption", room.by_preemption);
+  out.PutUnlessEmpty("pools", room.pools, "Those that an autoscaler grows for the `more`.");
 }
 
 static void Encode(Encoder& out, const WorkloadRoom& workload) {
@@ -50,6 +51,7 @@ static void Encode(Encoder& out, const NodesNeeded& need) {
   out.Put("daemonPods", need.daemon_pods);
   out.Put("victims", need.victims);
   out.Put("unhelped", need.unhelped);
+  out.Put("cost", need.cost, "Of the nodes to add, for one hour.");
 }
 
 void Encode(Encoder& out, const Capacity& capacity) {

@@ -99,6 +99,15 @@ std::vector<Shortfall> Unhelped(const Trial& trial) {
   return list;
 }
 
+std::optional<double> CostOfAdding(const simulation::Simulation& simulation, const CapacityQuestion& question,
+                                   size_t nodes) {
+  const autoscaler::Pools& pools = simulation.pools();
+  const auto model = simulation.cluster().store().Find<api::Node>({}, question.like);
+  const size_t pool = model ? pools.IndexOf(*model) : pools.IndexOf(question.pool);
+  if (pool == autoscaler::Pools::kNone || !pools[pool].price) return std::nullopt;
+  return *pools[pool].price * static_cast<double>(nodes);
+}
+
 }  // namespace
 
 std::optional<NodesNeeded> CountNodes(const Run& base, const CapacityQuestion& question,
@@ -157,7 +166,8 @@ std::optional<NodesNeeded> CountNodes(const Run& base, const CapacityQuestion& q
                      waiting,
                      best->daemon_pods,
                      VictimsSince(*best->run.simulation(), 0).size(),
-                     best->nodes == 0 && waiting > 0 ? std::move(hopeless) : Unhelped(*best)};
+                     best->nodes == 0 && waiting > 0 ? std::move(hopeless) : Unhelped(*best),
+                     CostOfAdding(*base.simulation(), question, best->nodes)};
 }
 
 }  // namespace schedlab::answers

@@ -8,6 +8,7 @@
 
 #include "apiserver/device_serving.h"
 #include "apiserver/form.h"
+#include "document/text.h"
 #include "simulation/input.h"
 
 namespace schedlab::check {
@@ -111,7 +112,7 @@ class Vetter {
       const Value stored = is_stored ? FindInDumps(UidOf(object)) : Value();
       if (is_stored && !stored.exists() && !baseline_) return;
       // Without a dump, nodes are the cluster that a change is made to.
-      const bool is_cluster = dumps_.empty() && (type.kind == "Node" || type.kind == "NodePool");
+      const bool is_cluster = dumps_.empty() && document::IsOneOf(type.kind, "Node NodePool Autoscaler");
       (type.kind == "Scenario" ? has_scenario_ : has_content_) |= baseline_ || (!file.is_dump && !is_cluster);
       // With a dump, the run itself has refused what is malformed.
       if (is_stored ? !stored.exists() && file.is_dump : input_.admitted.server->on_cluster()) return;

@@ -81,6 +81,8 @@ class Checker {
     result_.provider = result.provider;
     result_.seed = result.seed;
     result_.diagnostics = result.diagnostics;
+    result_.pools = result.pools;
+    std::erase_if(result_.pools, [](const PoolResult& pool) { return pool.added + pool.removed == 0; });
     check::VetChange(run, check_.baseline, result_.diagnostics);
   }
 

@@ -25,6 +25,7 @@ void Encode(Encoder& out, const CheckResult& result) {
           "No case failed or is Unknown, unless that is allowed; no input was refused.");
   out.Put("diagnostics", result.diagnostics);
   out.Put("cases", result.cases);
+  out.PutUnlessEmpty("pools", result.pools, "Those in which nodes came or went, under the first seed.");
 }
 
 std::string ToJson(const CheckResult& result) { return document::Serialize(result); }

@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "answers/pool_answers.h"
 #include "api/forms.h"
+#include "api/well_known.h"
 #include "simulation/simulation.h"
 
 namespace schedlab::check {
@@ -23,6 +25,7 @@ class Doubter {
         left_out_.push_back({extender});
     }
     for (PodId pod = 0; pod < simulation.cluster().end_of_pods(); ++pod) Examine(pod);
+    ExaminePools();
   }
 
   void Add(const std::string& title, Doubt doubt) {
@@ -33,12 +36,41 @@ class Doubter {
   std::map<std::string, std::vector<Doubt>> Take() && { return std::move(doubts_); }
 
  private:
+  std::string TitleOf(PodId pod) const {
+    const api::Workload* owner = simulation_.WorkloadOf(pod);
+    return (owner != nullptr ? owner->metadata : simulation_.cluster().pods()[pod].pod->metadata).Title();
+  }
+
+  // An autoscaler is at work, and the input does not say how far it may go.
+  void ExaminePools() {
+    const autoscaler::Pools& pools = simulation_.pools();
+    const auto is_in_doubt = [&](const autoscaler::Pool& pool) {
+      if (pool.label == api::kLabelKarpenterPool) return pool.lacks_bounds();
+      return pool.lacks_bounds() && pools.settings->deployment.exists() && !pools.has_cloud_bounds;
+    };
+    if (simulation_.input().scheduler_only || std::ranges::none_of(pools.all(), is_in_doubt)) return;
+    std::vector<PodId> pods;
+    for (PodId pod = 0; pod < simulation_.cluster().end_of_pods(); ++pod) {
+      if (simulation_.cluster().IsActive(pod) && simulation_.scheduler().RejectionOf(pod) != nullptr)
+        pods.push_back(pod);
+    }
+    const auto answers = answers::AskPools(simulation_, pods);
+    for (size_t pool = 0; pool < answers.size(); ++pool) {
+      for (size_t i = 0; i < pods.size() && is_in_doubt(pools[pool]); ++i) {
+        if (answers[pool][i].verdict != PoolVerdict::kBoundsUnknown) continue;
+        Add(TitleOf(pods[i]),
+            {Sway::kBetter, "unknown-bounds",
+             fmt::format("a new node of the pool {} would take its pod, but {}",
+                         api::Mention(pools[pool].name, api::IsLabelValue), answers[pool][i].detail)});
+      }
+    }
+  }
+
   void Examine(PodId id) {
     const scheduler::Decision* decision = simulation_.scheduler().DecisionOn(id);
     if (decision == nullptr || (left_out_.empty() && decision->outcome != PodOutcome::kIgnored)) return;
     const api::Pod& pod = *simulation_.cluster().pods()[id].pod;
-    const api::Workload* owner = simulation_.WorkloadOf(id);
-    const std::string title = (owner != nullptr ? owner->metadata : pod.metadata).Title();
+    const std::string title = TitleOf(id);
     if (decision->outcome == PodOutcome::kIgnored && IsAtWork(pod.SchedulerName())) {
       Add(title,
           {Sway::kBetter, "other-scheduler",

@@ -98,7 +98,10 @@ Footprint Measure(const cluster::Cluster& cluster, std::string zone, const std::
 }
 
 DiffSide Describe(const Run& run, const Result& result, const answers::Roster& roster) {
-  DiffSide side{.kubernetes = result.kubernetes, .seed = result.seed, .feature_gates = result.feature_gates};
+  DiffSide side{.kubernetes = result.kubernetes,
+                .seed = result.seed,
+                .feature_gates = result.feature_gates,
+                .pools = result.pools};
   for (const auto& [owner, pods] : roster)
     side.unplaced += std::ranges::count_if(pods, [](const Standing& pod) { return pod.node.empty(); });
   side.preempted = answers::VictimsSince(*run.simulation(), 0).size();

@@ -54,6 +54,7 @@ static void Encode(Encoder& out, const DiffSide& side) {
   out.Put("preempted", side.preempted);
   out.Put("cluster", side.cluster);
   out.Put("zones", side.zones);
+  out.PutUnlessEmpty("pools", side.pools);
 }
 
 void Encode(Encoder& out, const Diff& diff) {

@@ -98,6 +98,14 @@ static void Encode(Encoder& out, const Fix& fix) {
   out.Put("commands", fix.commands, "The same with kubectl, for objects that came from a cluster.");
 }
 
+static void Encode(Encoder& out, const PoolAccount& pool) {
+  out.Put("name", pool.name);
+  out.Put("verdict", pool.verdict);
+  out.Put("reasons", pool.reasons, "In the autoscaler's words.");
+  out.Put("detail", pool.detail, "schedlab's, with the figures. May be empty.");
+  Encode(out, pool.position);
+}
+
 static void PutFixes(Encoder& out, const Fixes& fixes) {
   out.Put("fixes", fixes.fixes, "Those that leave no pod worse off first, and then the smallest first.");
   out.Put("runs", fixes.runs);
@@ -124,6 +132,7 @@ void Encode(Encoder& out, const PodExplanation& explanation) {
     out.Put("groups", explanation.groups, "Nodes that the same rules block, the closest to fitting first.");
     out.Put("shortages", explanation.shortages, "Over the nodes that lack nothing but room.");
     out.Put("preemption", explanation.preemption);
+    out.PutUnlessEmpty("pools", explanation.pools, "Whether each would grow for an Unschedulable pod.");
     out.Put("choice", explanation.choice, "Of a placed pod: its node against the next best.");
     out.Put("pod", *explanation.pod, "With its `nodes`.");
   }

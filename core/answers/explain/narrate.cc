@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "answers/census.h"
+#include "answers/pool_answers.h"
 #include "explain/accounts.h"
 #include "explain/explainer.h"
 #include "plugins/dynamic_resources/explain.h"
@@ -285,6 +286,26 @@ void NoteWorkload(const std::vector<WorkloadResult>& workloads, PodExplanation& 
   }
 }
 
+void AccountForPools(const simulation::Simulation& simulation, PodId id, PodExplanation& out) {
+  const std::vector<autoscaler::Pool>& pools = simulation.pools().all();
+  if (out.pod->status == PodOutcome::kScheduled && !out.pod->scale_up.empty()) {
+    out.notes.push_back(fmt::format("At first it fitted nowhere, so the pool {} grew for it.",
+                                    simulation.history().scale_ups.at(id).pool));
+  }
+  const auto might_grow = [](const autoscaler::Pool& pool) {
+    return pool.is_managed() || pool.lacks_bounds();
+  };
+  if (out.pod->status != PodOutcome::kUnschedulable || out.pod->reported ||
+      std::ranges::none_of(pools, might_grow))
+    return;
+  auto answers = AskPools(simulation, {&id, 1});
+  for (size_t i = 0; i < pools.size(); ++i) {
+    autoscaler::PoolAnswer& answer = answers[i][0];
+    out.pools.push_back({pools[i].name, answer.verdict, std::move(answer.reasons), std::move(answer.detail),
+                         pools[i].origin().position()});
+  }
+}
+
 }  // namespace
 
 PodResult AsItWas(const simulation::Simulation& simulation, PodId id) {
@@ -307,6 +328,7 @@ explain::Origins Narrate(const Run& run, std::optional<PodId> id,
   std::optional<Narrator> narrator;
   if (id) narrator.emplace(*run.simulation(), *id, out);
   out.summary = fmt::format("{} {}.", out.pod->name, narrator ? narrator->Tell() : TellRejected(run, out));
+  if (id) AccountForPools(*run.simulation(), *id, out);
   return narrator ? narrator->origins() : Origins();
 }
 

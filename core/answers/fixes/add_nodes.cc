@@ -7,12 +7,13 @@
 #include "answers/fixes/propose.h"
 #include "api/names.h"
 #include "api/well_known.h"
+#include "autoscaler/census.h"
+#include "autoscaler/slice_copies.h"
 #include "document/scalar.h"
 #include "document/yaml_writer.h"
 #include "framework/wording.h"
 #include "plugins/dynamic_resources/explain.h"
 #include "plugins/explaining.h"
-#include "simulation/steps/slice_copies.h"
 
 namespace schedlab::fixes {
 namespace {
@@ -109,9 +110,9 @@ void AddNodes(const Patient& patient, const framework::Cycle& cycle, cluster::No
     node.metadata.labels[api::kLabelZone] = "new-zone";
     differences.emplace_back("in a new zone");
   }
-  simulation::Slices slices = plugins::MayUseDevices(cycle)
-                                  ? simulation::SlicesOf(cycle.cluster().store(), node.metadata.name)
-                                  : simulation::Slices();
+  autoscaler::Slices slices = plugins::MayUseDevices(cycle)
+                                  ? autoscaler::SlicesOf(cycle.cluster().store(), node.metadata.name)
+                                  : autoscaler::Slices();
   if (differences.empty() && !slices.empty()) {
     out.push_back(CopyWithDevices(patient, node.metadata.name, *document));
     return;
@@ -138,7 +139,7 @@ void AddNodes(const Patient& patient, const framework::Cycle& cycle, cluster::No
           fmt::format("{{apiVersion: schedlab/v1, kind: NodePool, metadata: {{name: {}}}, count: {}, {}}}",
                       name, size + 1, members)}}};
     document::Tree copies;
-    for (size_t i = 0; i <= size; ++i) simulation::CopySlices(slices, fmt::format("{}-{}", name, i), copies);
+    for (size_t i = 0; i <= size; ++i) autoscaler::CopySlices(slices, fmt::format("{}-{}", name, i), copies);
     for (const document::Value slice : copies.documents())
       change.operations.push_back(
           {kAddAfter, after, "", document::YamlStyle().Flow(slice), /*block_levels=*/3});
@@ -146,6 +147,26 @@ void AddNodes(const Patient& patient, const framework::Cycle& cycle, cluster::No
   };
   out.push_back({"nodes", model, cost::kNewNode + (differences.empty() ? 0 : 10), *document, sized,
                  patient.waiting, /*exclusive=*/true});
+}
+
+void RaiseMaximums(const Patient& patient, Remedies& out) {
+  const autoscaler::Pools& pools = patient.simulation.pools();
+  const autoscaler::Census census(pools, patient.simulation.cluster().nodes());
+  for (size_t i = 0; i < pools.all().size(); ++i) {
+    const autoscaler::Pool& pool = pools[i];
+    // An edited run's documents are not the user's.
+    if (patient.edited || !pool.is_autoscaled() || !pool.bounds_origin.exists() ||
+        census[i].target() < pool.bounds->max)
+      continue;
+    const Document document{pool.bounds_origin, "nodepool/" + pool.name};
+    const auto sized = [document, size_now = census[i].target()](size_t size) {
+      const std::string max = std::to_string(size_now + 1 + static_cast<int64_t>(size));
+      return Change{fmt::format("Raise the maximum of {} to {}", document.name, max),
+                    {{kSet, document.value, "autoscaling.max", max}}};
+    };
+    out.push_back({"nodes", "maximum of " + pool.name, cost::kSetting, document, sized, patient.waiting,
+                   /*exclusive=*/true});
+  }
 }
 
 void GrowEmptyPools(const Patient& patient, Remedies& out) {

@@ -1,6 +1,7 @@
 #include "answers/fixes/documents.h"
 
 #include "api/names.h"
+#include "api/node_pool.h"
 #include "api/well_known.h"
 
 namespace schedlab::fixes {
@@ -42,7 +43,7 @@ std::vector<Document> Documents::pools() const {
   std::vector<Document> pools;
   for (const api::Manifest* manifest : latest_first_) {
     for (size_t i = manifest->pools.size(); i-- > 0;) {
-      Document pool{manifest->pools[i].definition, "nodepool/" + manifest->pools[i].name};
+      Document pool{manifest->pools[i].object->metadata.origin, "nodepool/" + manifest->pools[i].name};
       if (std::ranges::find(pools, pool.name, &Document::name) == pools.end())
         pools.push_back(std::move(pool));
     }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "answers/census.h"
 #include "api/names.h"
 #include "api/well_known.h"
 #include "document/scalar.h"
@@ -41,10 +42,6 @@ std::optional<Operation> NewRevision(const Document& document) {
                    Quoted(std::to_string(*generation + 1))};
 }
 
-std::string ShellQuoted(const std::string& text) {
-  return "'" + api::Join(api::Split(text, "'"), R"('\'')") + "'";
-}
-
 // What a cluster lets be changed in place.
 bool IsPatchable(const Document& document, const Operation& operation) {
   if (document.Is("pod"))
@@ -75,8 +72,9 @@ class Commands {
 
   void Finish(Fix& fix) const {
     for (const auto& [object, patch] : patches_) {
-      fix.commands.insert(fix.commands.begin(), fmt::format("kubectl patch {} --type json -p {}", object,
-                                                            ShellQuoted("[" + api::Join(patch, ", ") + "]")));
+      fix.commands.insert(fix.commands.begin(),
+                          fmt::format("kubectl patch {} --type json -p {}", object,
+                                      answers::ShellQuoted("[" + api::Join(patch, ", ") + "]")));
     }
   }
 

@@ -227,6 +227,7 @@ std::vector<Remedies> Propose(const Patient& patient) {
   } else {
     if (decision->last_attempt)
       ProposeForAttempt(patient, scheduler.attempts()[*decision->last_attempt], plans, alone);
+    RaiseMaximums(patient, alone);
     GrowEmptyPools(patient, alone);
   }
   DeleteStuckPod(patient, alone);

@@ -37,6 +37,7 @@ std::vector<Remedies> Propose(const Patient& patient);
 Operation AddStep(document::Value scenario, document::Value after, const std::string& step);
 void AddNodes(const Patient& patient, const framework::Cycle& cycle, cluster::NodeId like, bool in_new_zone,
               Remedies& out);
+void RaiseMaximums(const Patient& patient, Remedies& out);
 void GrowEmptyPools(const Patient& patient, Remedies& out);
 
 }  // namespace schedlab::fixes

@@ -6,7 +6,6 @@
 #include "controllers/workloads/managed.h"
 
 namespace schedlab::controllers {
-namespace {
 
 api::PodSpec WithDaemonTolerations(api::PodSpec spec) {
   const auto tolerate = [&](std::string_view condition, std::string_view effect) {
@@ -27,6 +26,8 @@ api::PodSpec WithDaemonTolerations(api::PodSpec spec) {
   if (spec.host_network) tolerate("network-unavailable", api::kNoSchedule);
   return spec;
 }
+
+namespace {
 
 class DaemonSetPass {
  public:

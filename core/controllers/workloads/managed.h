@@ -80,6 +80,8 @@ inline bool Rolls(const api::Workload& workload) {
 
 void SyncDeployment(const Context& context, Managed& deployment);
 void SyncStatefulSet(const Context& context, Managed& set);
+// With those that the controller gives every pod.
+api::PodSpec WithDaemonTolerations(api::PodSpec spec);
 // The nodes that its selectors and tolerations allow a pod on.
 cluster::NodeSet NodesWanting(const api::Workload& daemon_set, const cluster::NodeTable& nodes);
 // The node that it is on, or is meant for.

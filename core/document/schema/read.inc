@@ -25,7 +25,10 @@ Annotations batch.kubernetes.io/job-completion-index:digits controller.kubernete
   scheduler.alpha.kubernetes.io/defaultTolerations:json.[]Toleration scheduler.alpha.kubernetes.io/node-selector:labels
   scheduler.alpha.kubernetes.io/tolerationsWhitelist:json.[]Toleration openshift.io/node-selector:labels
   kubernetes.io/limit-ranger:limitRanger resource.kubernetes.io/pod-claim-name:name
-  resource.kubernetes.io/extended-resource-claim:keyword
+  resource.kubernetes.io/extended-resource-claim:keyword machine.openshift.io/machine:namespacedName
+  cluster-autoscaler.kubernetes.io/safe-to-evict:switch cluster-autoscaler.kubernetes.io/daemonset-pod:switch
+  cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes:names karpenter.sh/do-not-disrupt:switch
+  cluster-autoscaler.kubernetes.io/scale-down-disabled:switch
 AvoidPods preferAvoidPods:[]AvoidPodsEntry
 AvoidPodsEntry podSignature:PodSignature
 PodSignature podController:OwnerReference
@@ -94,18 +97,29 @@ AksSchedulerSpec rawConfig:file
 ConfigMap apiVersion:apiVersion kind:word metadata:Identity
 TypeMeta apiVersion:apiVersion kind:word
 
-NodePool apiVersion:apiVersion kind:word metadata:ObjectMeta count:int zones:[]labelValue allocatable:{}quantity
-  labels:{}labelValue taints:[]Taint
+NodePool apiVersion:apiVersion kind:word metadata:PoolMeta count:int zones:[]labelValue allocatable:{}quantity
+  labels:{}labelValue taints:[]Taint autoscaling:PoolBounds price:quantity bootTime:duration
+PoolMeta name:labelValue
+PoolBounds min:int max:int
+Autoscaler apiVersion:apiVersion kind:word flags:flags
+KarpenterNodePool apiVersion:apiVersion kind:word metadata:ObjectMeta spec:KarpenterSpec
+KarpenterSpec template:NodeClaimTemplate limits:{}quantity weight:int replicas:int disruption:Disruption
+NodeClaimTemplate metadata:ObjectMeta spec:NodeClaimSpec
+NodeClaimSpec requirements:[]Requirement taints:[]Taint nodeClassRef:NodeClassReference
+NodeClassReference group:name kind:word name:name
+Disruption consolidationPolicy:keyword consolidateAfter:switch budgets:[]DisruptionBudget
+DisruptionBudget nodes:percent|int reasons:[]keyword schedule:token
 Scenario apiVersion:apiVersion kind:word metadata:Identity kubernetes:version seed:int configMap:namespacedName
   steps:[]Step legacy:token schedulerOnly:token featureGates:{}token provider:keyword apply:keyword
 Step apply:objects delete:Target scale:Target restart:Target cordon:Target uncordon:Target drain:Target taint:Target
-  label:Target addNodes:AddNodes fail:Target wait:duration expect:Target
+  label:Target addNodes:AddNodes upgrade:Target fail:Target wait:duration expect:Target
 Target node:name|[]name|{}labelValue|LabelSelector nodes:name|[]name|{}labelValue|LabelSelector pod:name
   pods:{}labelValue|LabelSelector workload:reference object:reference namespace:name replicas:int add:taint|[]taint
   remove:taint|[]taint set:{}labelValue scheduled:int|Count ready:int|Count unschedulable:int|Count gated:int|Count
   preempted:int|Count evicted:int|Count onNodes:name|[]name|{}labelValue|LabelSelector
-  notOnNodes:name|[]name|{}labelValue|LabelSelector maxSkew:{}int message:prose rolledOut:token
-AddNodes pool:name like:name count:int zone:labelValue
+  notOnNodes:name|[]name|{}labelValue|LabelSelector maxSkew:{}int message:prose rolledOut:token pool:labelValue
+  workloads:{}labelValue|LabelSelector maxSurge:int|percent maxUnavailable:int|percent
+AddNodes pool:labelValue like:name count:int zone:labelValue
 Count atLeast:int atMost:int
 StandInPlugin apiVersion:apiVersion kind:word metadata:Plugin preEnqueue:[]Rule queueSort:[]Rule preFilter:[]Rule
   addPod:[]Rule removePod:[]Rule filter:[]Rule postFilter:[]Rule preScore:[]Rule score:[]Rule normalizeScore:[]Rule

@@ -3,6 +3,8 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
+
 #include "api/custom_workload.h"
 #include "api/forms.h"
 #include "apiserver/admission/service_account.h"
@@ -14,12 +16,15 @@ namespace schedlab::simulation {
 
 using cluster::PodId;
 
-NodePools::NodePools(const Input& input) {
-  for (const auto& manifest : input.manifests) {
-    for (const api::Manifest::Pool& pool : manifest->pools)
-      by_name[pool.name] = {pool.definition, static_cast<int32_t>(pool.end - pool.begin)};
-  }
+namespace {
+
+bool Suits(const Step& step, const api::Workload& workload) {
+  const std::string_view kind = workload.metadata.kind;
+  if (step.action == Action::kRestart) return controllers::Rolls(workload);
+  return step.action != Action::kScale || (kind != "DaemonSet" && kind != "CronJob");
 }
+
+}  // namespace
 
 void Kubectl::Run() {
   if (step_.action == Action::kApply) {
@@ -30,13 +35,15 @@ void Kubectl::Run() {
   } else if (step_.action == Action::kDelete) {
     Delete();
   } else if (step_.action == Action::kScale || step_.action == Action::kRestart) {
-    PatchWorkload();
+    for (const api::Workload* workload : ChosenWorkloads()) PatchWorkload(*workload);
   } else if (step_.action == Action::kAddNodes) {
     AddNodes();
-  } else {
+  } else if (step_.action != Action::kUpgrade) {
     const std::vector<cluster::NodeId> nodes = ChosenNodes();
     for (const cluster::NodeId node : nodes) PatchNode(node);
-    if (step_.action == Action::kFail && !nodes.empty()) WarnIfEvictionsWouldStop();
+    if (step_.action != Action::kFail || nodes.empty()) return;
+    if (step_.nodes.selector) context_.pools.lost.push_back(*step_.nodes.selector);
+    WarnIfEvictionsWouldStop();
   }
 }
 
@@ -120,16 +127,31 @@ const api::Workload* Kubectl::ChosenWorkload() {
   return nullptr;
 }
 
-void Kubectl::Apply(const api::Manifest& manifest) {
-  for (const api::Manifest::Pool& pool : manifest.pools) {
-    const auto size = static_cast<int32_t>(pool.end - pool.begin);
-    for (int32_t i = size; i < pools_.by_name[pool.name].size; ++i)
-      DeleteNode(context_.cluster.nodes().Find(fmt::format("{}-{}", pool.name, i)));
-    pools_.by_name[pool.name] = {pool.definition, size};
+std::vector<const api::Workload*> Kubectl::ChosenWorkloads() {
+  if (!step_.workloads) {
+    const api::Workload* named = ChosenWorkload();
+    return named != nullptr ? std::vector{named} : std::vector<const api::Workload*>();
   }
+  std::vector<const api::Workload*> chosen = workloads_.All();
+  std::erase_if(chosen, [&](const api::Workload* one) {
+    const api::ObjectMeta& metadata = one->metadata;
+    // A Job's parallelism is seldom meant by a number of replicas.
+    return (!step_.namespace_name.empty() && step_.namespace_name != metadata.namespace_name) ||
+           !step_.workloads->Matches(metadata.labels) || one->IsCustom() || !Suits(step_, *one) ||
+           (step_.action == Action::kScale && one->job != nullptr);
+  });
+  if (chosen.empty()) Fail("not-found", "it selects no workload");
+  return chosen;
+}
+
+void Kubectl::Apply(const api::Manifest& manifest) {
+  const std::vector<const api::Manifest::Pool*> left_out = ApplyPools(manifest);
   for (const auto& workload : manifest.custom_workloads)
     Take({.object = api::InNamespace(workload, input_.default_namespace)});
   std::vector<api::DecodedObject> objects = manifest.objects;
+  for (const api::Manifest::Pool* unmade : std::views::reverse(left_out))
+    objects.erase(objects.begin() + static_cast<ptrdiff_t>(unmade->begin),
+                  objects.begin() + static_cast<ptrdiff_t>(unmade->end));
   std::ranges::stable_sort(objects, {}, [](const api::DecodedObject& one) { return one.object.index(); });
   const store::Store& store = context_.store();
   for (const api::DecodedObject& decoded : objects) {
@@ -154,6 +176,14 @@ void Kubectl::Delete() {
   const bool names_pod = kind != nullptr && kind->name == "Pod";
   if (step_.nodes.given()) {
     for (const cluster::NodeId node : ChosenNodes()) DeleteNode(node);
+    return;
+  }
+  if (step_.workloads) {
+    for (const api::Workload* workload : ChosenWorkloads()) {
+      const api::ObjectMeta& metadata = workload->metadata;
+      context_.cluster.Delete(
+          api::Object(*context_.store().Find(metadata.kind, metadata.namespace_name, metadata.name)));
+    }
     return;
   }
   if (kind != nullptr && !names_pod) {
@@ -211,18 +241,16 @@ void Kubectl::DeleteObject(const api::Kind& kind, const std::string& name) {
   }
 }
 
-void Kubectl::PatchWorkload() {
-  const api::Workload* workload = ChosenWorkload();
-  if (workload == nullptr) return;
-  const std::string_view kind = workload->metadata.kind;
+void Kubectl::PatchWorkload(const api::Workload& workload) {
+  const std::string_view kind = workload.metadata.kind;
   const bool scales = step_.action == Action::kScale;
-  if (scales ? kind == "DaemonSet" || kind == "CronJob" : !controllers::Rolls(*workload)) {
+  if (!Suits(step_, workload)) {
     Fail("invalid", fmt::format("a {} cannot be {}", kind, scales ? "scaled" : "restarted"));
     return;
   }
   // What the patch only passes through keeps the workload's own place.
   document::Tree patch;
-  document::Value model = workload->metadata.origin;
+  document::Value model = workload.metadata.origin;
   const document::Value root = patch.OpenLike({}, model);
   const auto open = [&](std::string_view key) {
     if (model[key].type() == document::Type::kMap) model = model[key];
@@ -234,10 +262,10 @@ void Kubectl::PatchWorkload() {
   } else {
     for (const std::string_view key : {"template", "metadata", "annotations"}) open(key);
     // Two restarts at one instant must still differ.
-    patch.AddLike("kubectl.kubernetes.io/restartedAt", std::to_string(workload->revision), step_.written);
+    patch.AddLike("kubectl.kubernetes.io/restartedAt", std::to_string(workload.revision), step_.written);
   }
   while (patch.depth() > 0) patch.Close();
-  const api::ObjectMeta& metadata = workload->metadata;
+  const api::ObjectMeta& metadata = workload.metadata;
   Take(server_.Patch(context_.store(), *context_.store().Find(kind, metadata.namespace_name, metadata.name),
                      root));
 }

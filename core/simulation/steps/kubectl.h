@@ -1,43 +1,23 @@
 #pragma once
 
-#include <map>
 #include <string>
 #include <vector>
 
 #include "apiserver/api_server.h"
 #include "controllers/workloads/workload_manager.h"
 #include "simulation/input.h"
-#include "simulation/steps/slice_copies.h"
 
 namespace schedlab::simulation {
-
-// Where new nodes come from.
-struct NodePools {
-  struct Pool {
-    document::Value definition;
-    int32_t size;  // The number of its next node.
-  };
-
-  explicit NodePools(const Input& input);
-
-  std::map<std::string, Pool> by_name;
-  std::map<std::string, int32_t> copies;  // By node: no copy of it with a number up to this one is missing.
-};
 
 // Carries out one step as kubectl would: through the API server to the store. What is refused,
 // or not found, is an error in the context's history.
 class Kubectl {
  public:
   Kubectl(const Step& step, const Input& input, const controllers::Context& context,
-          apiserver::ApiServer& server, NodePools& pools, const controllers::WorkloadManager& workloads)
-      : step_(step),
-        input_(input),
-        context_(context),
-        server_(server),
-        pools_(pools),
-        workloads_(workloads) {}
+          apiserver::ApiServer& server, const controllers::WorkloadManager& workloads)
+      : step_(step), input_(input), context_(context), server_(server), workloads_(workloads) {}
 
-  // Of a drain it does the cordon, and of a wait or an expectation nothing.
+  // Of a drain it does the cordon, and of an upgrade, a wait or an expectation nothing.
   void Run();
   // The nodes that the step names, in order of arrival.
   std::vector<cluster::NodeId> ChosenNodes();
@@ -56,7 +36,9 @@ class Kubectl {
   void Apply(const api::Manifest& manifest);
   void Delete();
   void DeleteObject(const api::Kind& kind, const std::string& name);
-  void PatchWorkload();
+  // Those that the step names or selects.
+  std::vector<const api::Workload*> ChosenWorkloads();
+  void PatchWorkload(const api::Workload& workload);
   api::Object WithAlphaAnnotations(const api::Object& object);
   // Returns whether it is to be stored.
   bool MakeWayFor(const api::Ref<api::Pod>& pod);
@@ -64,8 +46,10 @@ class Kubectl {
   // See kubectl_nodes.cc.
   void PatchNode(cluster::NodeId id);
   void AddNodes();
-  void AddNodesLike(const api::Node& model);
-  void AddSlices(const Slices& model, const std::vector<std::string>& nodes);
+  // Returns the pools whose nodes are not to be made.
+  std::vector<const api::Manifest::Pool*> ApplyPools(const api::Manifest& manifest);
+  // Null, after an error, if there is none.
+  const autoscaler::Pool* FindPool(const std::string& name);
   void DeleteNode(cluster::NodeId node);
   void WarnIfEvictionsWouldStop();
   void NodeNotFound(std::string_view name);
@@ -74,7 +58,6 @@ class Kubectl {
   const Input& input_;
   const controllers::Context& context_;
   apiserver::ApiServer& server_;
-  NodePools& pools_;
   const controllers::WorkloadManager& workloads_;
   api::Objects stored_;
   std::string error_;

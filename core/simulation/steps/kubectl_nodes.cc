@@ -2,69 +2,31 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
 
-#include "api/names.h"
-#include "api/node_pool.h"
-#include "api/well_known.h"
+#include "controllers/nodes.h"
 #include "simulation/steps/kubectl.h"
-#include "simulation/steps/slice_copies.h"
 
 namespace schedlab::simulation {
 namespace {
 
 using cluster::NodeId;
-using document::Tree;
-using document::Type;
-using document::Value;
 
-// Builds a document whose new values stand where the step was written.
-class Draft {
- public:
-  Draft(Tree& tree, Value step) : tree_(tree), step_(step) {}
+controllers::NodePatch PatchOf(const Step& step) {
+  if (step.action == Action::kFail) return controllers::NodePatch::Failure();
+  if (step.action == Action::kTaint) return {step.add_taints, step.remove_taints};
+  return controllers::NodePatch::Cordon(step.action != Action::kUncordon);
+}
 
-  // A map, at the place of `model` if that is one.
-  Value Open(std::string_view key, Value model = {}) {
-    return tree_.OpenLike(key, model.type() == Type::kMap ? model : step_);
+document::Value WriteLabelPatch(const Step& step, document::Value node, document::Tree& out) {
+  const document::Value root = out.OpenLike({}, node);
+  for (const std::string_view key : {"metadata", "labels"}) {
+    node = node[key];
+    out.OpenLike(key, node.type() == document::Type::kMap ? node : step.written);
   }
-  void OpenList(std::string_view key) { tree_.Open(key, Type::kList); }
-  void Add(std::string_view key, std::string_view text) { tree_.AddLike(key, text, step_); }
-  void AddTaint(const api::Taint& taint) {
-    Open({});
-    Add("key", taint.key);
-    if (!taint.value.empty()) Add("value", taint.value);
-    Add("effect", taint.effect);
-    tree_.Close();
-  }
-
- private:
-  Tree& tree_;
-  Value step_;
-};
-
-struct TaintChange {
-  std::vector<api::Taint> add;
-  std::vector<api::Taint> remove;
-
-  bool Replaces(std::string_view key, std::string_view effect) const {
-    const auto matches = [&](const api::Taint& one) {
-      return one.key == key && (one.effect.empty() || one.effect == effect);
-    };
-    return std::ranges::any_of(add, matches) || std::ranges::any_of(remove, matches);
-  }
-};
-
-// With those that the node lifecycle controller would add or remove.
-TaintChange TaintsOf(const Step& step) {
-  const auto taint = [](std::string_view key, std::string_view effect) {
-    return api::Taint{std::string(key), "", std::string(effect)};
-  };
-  const api::Taint cordon = taint(api::kTaintUnschedulable, api::kNoSchedule);
-  if (step.action == Action::kCordon || step.action == Action::kDrain) return {{cordon}};
-  if (step.action == Action::kUncordon) return {{}, {cordon}};
-  if (step.action != Action::kFail) return {step.add_taints, step.remove_taints};
-  return {{taint(api::kTaintUnreachable, api::kNoSchedule), taint(api::kTaintUnreachable, api::kNoExecute)},
-          {taint(api::kTaintNotReady, "")}};
+  for (const document::Value label : step.written["set"]) out.Copy(label.key(), label);
+  for (const std::string& key : step.remove_labels) out.Add(key, document::Type::kNull, {});
+  while (out.depth() > 0) out.Close();
+  return root;
 }
 
 // When many nodes of a zone are down, the node lifecycle controller suspects the network.
@@ -86,44 +48,6 @@ std::string WhyEvictionsWouldStop(const cluster::NodeTable& nodes) {
   return {};
 }
 
-// A label's value may equal the node's name or zone by chance, as a pool's often does. Its key tells, or the
-// node's drivers do.
-bool IsTopologyLabel(std::string_view key, std::initializer_list<std::string_view> endings,
-                     const api::CsiNode* drivers) {
-  std::string word = api::ToLower(key);
-  std::erase_if(word, [](char c) { return c == '-' || c == '_'; });
-  const auto has_key = [&](const api::CsiNodeDriver& driver) {
-    return api::Contains(driver.topology_keys, key);
-  };
-  for (const std::string_view ending : endings) {
-    for (const char* more : {"", "name", "id"}) {
-      if (word.ends_with(std::string(ending) + more)) return true;
-    }
-  }
-  return drivers != nullptr && std::ranges::any_of(drivers->drivers, has_key);
-}
-
-// A kubelet reads the same files as its model does, and ends the name of each such pod with its own.
-void CopyStaticPods(const controllers::Context& context, NodeId model,
-                    const std::vector<std::string>& copies) {
-  const std::string suffix = "-" + context.cluster.nodes().NameOf(model);
-  for (const cluster::PodId id : context.cluster.SortedPodsOn(model)) {
-    const api::Ref<api::Pod> mirror = context.cluster.pods()[id].pod;
-    if (!context.cluster.IsActive(id) || !mirror->metadata.annotations.Has(api::kAnnotationMirror)) continue;
-    std::string_view stem = mirror->metadata.name;
-    if (stem.ends_with(suffix)) stem.remove_suffix(suffix.size());
-    for (const std::string& node : copies) {
-      if (context.cluster.nodes().Find(node) == cluster::kNoNode) continue;
-      api::Pod pod{mirror->metadata, mirror->spec, node};
-      pod.metadata.name = fmt::format("{}-{}", stem, node);
-      pod.metadata.uid.clear();
-      pod.metadata.creation_timestamp = context.now;
-      pod.metadata.owner_references = {{"v1", "Node", node, "", true}};
-      context.cluster.CreatePod(std::make_shared<api::Pod>(std::move(pod)));
-    }
-  }
-}
-
 }  // namespace
 
 void Kubectl::NodeNotFound(std::string_view name) {
@@ -140,6 +64,7 @@ std::vector<NodeId> Kubectl::ChosenNodes() {
   for (const std::string& name : step_.nodes.names) {
     if (nodes.Find(name) == cluster::kNoNode) NodeNotFound(name);
   }
+  if (!step_.nodes.pool.empty() && FindPool(step_.nodes.pool) == nullptr) return chosen;
   if (step_.nodes.names.size() == 1 && !step_.nodes.selector) {
     if (const NodeId node = nodes.Find(step_.nodes.names[0]); node != cluster::kNoNode)
       chosen.push_back(node);
@@ -154,141 +79,61 @@ std::vector<NodeId> Kubectl::ChosenNodes() {
 
 void Kubectl::PatchNode(NodeId id) {
   const api::Ref<api::Node> node = context_.cluster.nodes().RefTo(id);
-  const Value origin = node->metadata.origin;
-  Tree patch;
-  Draft draft(patch, step_.written);
-  const Value root = draft.Open({}, origin);
-  if (step_.action == Action::kLabel) {
-    draft.Open("metadata", origin["metadata"]);
-    draft.Open("labels", origin["metadata"]["labels"]);
-    for (const Value label : step_.written["set"]) patch.Copy(label.key(), label);
-    for (const std::string& key : step_.remove_labels) patch.Add(key, Type::kNull, {});
-  } else {
-    draft.Open("spec", origin["spec"]);
-    const bool cordons = step_.action == Action::kCordon || step_.action == Action::kDrain;
-    if (cordons || step_.action == Action::kUncordon)
-      patch.Add("unschedulable", Type::kBool, cordons ? "true" : "false");
-    const TaintChange change = TaintsOf(step_);
-    draft.OpenList("taints");
-    for (const Value taint : origin["spec"]["taints"]) {
-      if (!change.Replaces(taint["key"].text(), taint["effect"].text())) patch.Copy({}, taint);
+  document::Tree patch;
+  Take(server_.Patch(context_.store(), node,
+                     step_.action == Action::kLabel ? WriteLabelPatch(step_, node->metadata.origin, patch)
+                                                    : PatchOf(step_).Write(*node, step_.written, patch)));
+}
+
+const autoscaler::Pool* Kubectl::FindPool(const std::string& name) {
+  const autoscaler::Pools& pools = context_.pools;
+  if (const size_t index = pools.IndexOf(name); index != autoscaler::Pools::kNone) return &pools[index];
+  std::vector<std::string_view> known;
+  known.reserve(pools.all().size());
+  for (const autoscaler::Pool& pool : pools.all()) known.push_back(pool.name);
+  NotFound("NodePool", name, known);
+  return nullptr;
+}
+
+std::vector<const api::Manifest::Pool*> Kubectl::ApplyPools(const api::Manifest& manifest) {
+  autoscaler::Pools& pools = context_.pools;
+  std::vector<const api::Manifest::Pool*> left_out;
+  for (const auto& pool : manifest.karpenter_pools) pools.Named(pool->metadata.name).karpenter = pool;
+  for (const api::Manifest::Pool& pool : manifest.pools) {
+    if (const autoscaler::Pool& known = pools.Named(pool.name);
+        !known.label.empty() && pool.object->AmendsNodeGroup()) {
+      left_out.push_back(&pool);
+    } else {
+      for (int32_t i = pool.object->count; i < known.next_number; ++i)
+        DeleteNode(context_.cluster.nodes().Find(fmt::format("{}-{}", pool.name, i)));
     }
-    for (const api::Taint& taint : change.add) draft.AddTaint(taint);
+    pools.Define(pool.object);
   }
-  patch.Close();
-  patch.Close();
-  if (step_.action == Action::kFail) {
-    draft.Open("status", origin["status"]);
-    draft.OpenList("conditions");
-    draft.Open({});
-    draft.Add("type", "Ready");
-    draft.Add("status", "Unknown");
+  for (const auto& pool : manifest.pool_amendments) {
+    if (const std::optional<Diagnostic> fault = pools.Amend(pool))
+      Take({apiserver::Refusal{pool->metadata.name, fault->message, {*fault}}});
   }
-  while (patch.depth() > 0) patch.Close();
-  Take(server_.Patch(context_.store(), node, root));
+  return left_out;
 }
 
 void Kubectl::AddNodes() {
+  autoscaler::NewNode kind{step_.pool, step_.zone};
   if (step_.pool.empty()) {
-    const auto model = context_.store().Find<api::Node>({}, step_.like);
-    return model ? AddNodesLike(*model) : NodeNotFound(step_.like);
+    kind.model = context_.store().Find<api::Node>({}, step_.like);
+    if (!kind.model) return NodeNotFound(step_.like);
+  } else if (const autoscaler::Pool* pool = FindPool(step_.pool); pool == nullptr) {
+    return;
+  } else if (!pool->shape && pool->models.empty()) {
+    return Fail("invalid", "the input has no node of this pool to copy");
   }
-  const auto pool = pools_.by_name.find(step_.pool);
-  if (pool == pools_.by_name.end()) {
-    std::vector<std::string_view> known;
-    known.reserve(pools_.by_name.size());
-    for (const auto& [name, other] : pools_.by_name) known.push_back(name);
-    return NotFound("NodePool", step_.pool, known);
-  }
-  auto& [definition, size] = pool->second;
-  const auto tree = api::GrowNodePool(definition, size, step_.count, step_.zone);
-  size += step_.count;
-  server_.Keep(tree);
-  Apply(api::ReadManifest(tree->documents()));
-  std::vector<std::string> names;
-  for (const Value node : tree->documents()) names.emplace_back(node["metadata"]["name"].text());
-  AddSlices(SlicesOfPool(context_.cluster, step_.pool), names);
-}
-
-// They are as it was when new: without its images, conditions, cordon, the taints for those, and all pods but
-// the static ones.
-void Kubectl::AddNodesLike(const api::Node& model) {
-  const Value origin = model.metadata.origin;
-  const auto drivers = context_.cluster.storage().FindCsiNode(model.metadata.name);
-  const Value drivers_spec = drivers ? drivers->metadata.origin["spec"] : Value();
-  const std::string zone = model.metadata.labels.Get(api::kLabelZone);
-  const std::string* hostname = model.metadata.labels.Find(api::kLabelHostname);
-  auto tree = std::make_shared<Tree>();
-  Draft draft(*tree, step_.written);
-  const auto open = [&](std::string_view api_version, std::string_view kind, const std::string& name) {
-    draft.Open({});
-    draft.Add("apiVersion", api_version);
-    draft.Add("kind", kind);
-    draft.Open("metadata");
-    draft.Add("name", name);
-  };
-  int32_t& number = pools_.copies[model.metadata.name];
-  std::vector<std::string> names;
-  while (std::ssize(names) < step_.count) {
-    const std::string name = fmt::format("{}-copy-{}", model.metadata.name, ++number);
-    if (context_.cluster.nodes().Find(name) != cluster::kNoNode) continue;
-    names.push_back(name);
-    open("v1", "Node", name);
-    draft.Open("labels");
-    for (const auto& [key, value] : model.metadata.labels) {
-      const bool is_name =
-          (value == model.metadata.name || (hostname != nullptr && value == *hostname)) &&
-          IsTopologyLabel(key, {"host", "node", "instance", "machine", "server"}, drivers.get());
-      const bool moves = !step_.zone.empty() && !zone.empty() && value == zone &&
-                         IsTopologyLabel(key, {"zone"}, drivers.get());
-      draft.Add(key, is_name ? name : moves ? step_.zone : value);
-    }
-    if (zone.empty() && !step_.zone.empty()) draft.Add(api::kLabelZone, step_.zone);
-    tree->Close();
-    tree->Close();
-    draft.Open("spec");
-    draft.OpenList("taints");
-    for (const Value taint : origin["spec"]["taints"]) {
-      if (!taint["key"].text().starts_with("node.kubernetes.io/")) tree->Copy({}, taint);
-    }
-    tree->Close();
-    tree->Close();
-    draft.Open("status");
-    for (const std::string_view key : {"capacity", "allocatable", "nodeInfo"}) {
-      if (origin["status"][key].exists()) tree->Copy(key, origin["status"][key]);
-    }
-    tree->Close();
-    tree->Close();
-    if (!drivers_spec.exists()) continue;
-    open("storage.k8s.io/v1", "CSINode", name);
-    tree->Close();
-    tree->Copy("spec", drivers_spec);
-    tree->Close();
-  }
-  server_.Keep(tree);
-  Apply(api::ReadManifest(tree->documents()));
-  AddSlices(SlicesOf(context_.store(), model.metadata.name), names);
-  if (!context_.scheduler_only)
-    CopyStaticPods(context_, context_.cluster.nodes().Find(model.metadata.name), names);
-}
-
-// A node for which the input has slices keeps to those.
-void Kubectl::AddSlices(const Slices& model, const std::vector<std::string>& nodes) {
-  if (model.empty()) return;
-  std::set<std::string_view> served;
-  context_.store().ForEach<api::ResourceSlice>([&](const auto& slice) { served.insert(slice->node_name); });
-  auto tree = std::make_shared<Tree>();
-  for (const std::string& node : nodes) {
-    if (!served.contains(node)) CopySlices(model, node, *tree);
-  }
-  server_.Keep(tree);
-  Apply(api::ReadManifest(tree->documents()));
+  if (apiserver::Verdict refusal = controllers::AddNodes(context_, kind, step_.count, step_.written))
+    Take({std::move(refusal)});
 }
 
 void Kubectl::DeleteNode(NodeId node) {
   if (node == cluster::kNoNode) return;
   context_.DeleteNode(node);
-  pools_.copies.clear();
+  context_.pools.copies.clear();
 }
 
 void Kubectl::WarnIfEvictionsWouldStop() {

@@ -22,7 +22,7 @@ namespace {
 // In the order of Action.
 constexpr auto kActionNames =
     std::to_array<std::string_view>({"apply", "delete", "scale", "restart", "cordon", "uncordon", "drain",
-                                     "taint", "label", "addNodes", "fail", "wait", "expect"});
+                                     "taint", "label", "addNodes", "upgrade", "fail", "wait", "expect"});
 
 constexpr size_t kMaxSteps = 10'000;
 constexpr int64_t kMaxWaitHours = 24 * 365;
@@ -55,7 +55,7 @@ std::vector<std::string> ReadTexts(Field field) {
 }
 
 void ReadNodes(Field field, NodeChoice& out) {
-  if (out.given()) field.Fail("invalid", "give `node` or `nodes`, not both");
+  if (out.given()) field.Fail("invalid", "give one of `node`, `nodes` and `pool`");
   if (field.value().type() == Type::kMap) {
     ReadSelector(field, out.selector);
   } else {
@@ -110,8 +110,11 @@ void ReadKeys(Field field, Step& step, std::initializer_list<std::string_view> t
   auto nodes = [&](Field one) { ReadNodes(one, step.nodes); };
   auto pods = [&](Field one) { ReadSelector(one, step.pods); };
   auto object = [&](Field one) { ReadObjectName(one, step.object); };
+  auto workloads = [&](Field one) { ReadSelector(one, step.workloads); };
   std::vector<std::string> keys;
   for (const std::string_view key : targets) {
+    if (key == "pool") members.emplace_back(key, step.nodes.pool);
+    if (key == "workloads") members.emplace_back(key, workloads);
     if (key == "node" || key == "nodes") members.emplace_back(key, nodes);
     if (key == "pod") members.emplace_back(key, step.pod);
     if (key == "pods") members.emplace_back(key, pods);
@@ -120,9 +123,14 @@ void ReadKeys(Field field, Step& step, std::initializer_list<std::string_view> t
   }
   if (api::Contains(targets, "workload")) members.emplace_back("namespace", step.namespace_name);
   field.Read(members);
+  if (step.nodes.pool.empty() && field["pool"].value().type() == Type::kString)
+    field["pool"].Fail("invalid", "must not be empty");
   const auto given =
       std::ranges::count_if(targets, [&](std::string_view key) { return !field[key].value().is_null(); });
-  if (given != 1 && step.action != Action::kExpect && field.value().type() != Type::kString)
+  // As `kubectl rollout restart deployment -n NAMESPACE` does.
+  if (given == 0 && step.action == Action::kRestart && !step.namespace_name.empty()) {
+    step.workloads.emplace();
+  } else if (given != 1 && step.action != Action::kExpect && field.value().type() != Type::kString)
     field.Fail("invalid", fmt::format("needs {}{}", keys.size() > 1 ? "one of " : "", api::Join(keys, ", ")));
 }
 
@@ -157,7 +165,7 @@ void ReadApplied(Field field, Step& step, Diagnostics& diagnostics) {
   const api::Manifest& manifest = step.manifest = api::ReadManifest(field.value());
   diagnostics.insert(diagnostics.end(), manifest.diagnostics.begin(), manifest.diagnostics.end());
   if (!manifest.scenarios.empty() || !manifest.scheduler_configurations.empty() ||
-      !manifest.stand_ins.empty())
+      !manifest.stand_ins.empty() || !manifest.autoscalers.empty())
     field.Fail("invalid",
                "a step can apply only Kubernetes' objects and NodePools; use `schedlab diff` to try another "
                "configuration");
@@ -173,11 +181,26 @@ void ReadEdit(Field field, Step& step) {
     }
   };
   const bool taints = step.action == Action::kTaint;
-  ReadKeys(field, step, {"node", "nodes"},
+  ReadKeys(field, step, {"node", "nodes", "pool"},
            {taints ? Member("add", add) : Member("set", step.set_labels), {"remove", remove}});
   if (step.add_taints.empty() && step.remove_taints.empty() && step.set_labels.empty() &&
       step.remove_labels.empty())
     field.Fail("invalid", fmt::format("needs `{}` or `remove`", taints ? "add" : "set"));
+}
+
+void ReadUpgrade(Field field, Step& step) {
+  std::optional<api::IntOrString> surge;
+  ReadKeys(field, step, {"node", "nodes", "pool"},
+           {{"maxSurge", surge}, {"maxUnavailable", step.max_unavailable}});
+  step.max_surge = surge.value_or(step.max_surge);
+  for (const auto& [key, count] :
+       {std::pair("maxSurge", step.max_surge), {"maxUnavailable", step.max_unavailable}}) {
+    if (count.text ? !count.Percentage() : count.number < 0)
+      field[key].Fail("invalid", "must be a count, or a percentage such as 25%");
+  }
+  constexpr int64_t kWhole = 100;
+  if (step.max_surge.Of(kWhole, true) == 0 && step.max_unavailable.Of(kWhole, true) == 0)
+    field.Fail("invalid", "maxSurge and maxUnavailable must not both be 0");
 }
 
 void ReadStep(Field field, Step& step, Diagnostics& diagnostics) {
@@ -186,14 +209,14 @@ void ReadStep(Field field, Step& step, Diagnostics& diagnostics) {
       ReadApplied(field, step, diagnostics);
       break;
     case Action::kDelete:
-      ReadKeys(field, step, {"pod", "pods", "node", "nodes", "workload", "object"});
+      ReadKeys(field, step, {"pod", "pods", "node", "nodes", "pool", "workload", "workloads", "object"});
       break;
     case Action::kScale:
-      ReadKeys(field, step, {"workload"}, {{"replicas", step.count}});
+      ReadKeys(field, step, {"workload", "workloads"}, {{"replicas", step.count}});
       if (field["replicas"].value().is_null()) field.Fail("invalid", "needs `replicas`");
       break;
     case Action::kRestart:
-      ReadKeys(field, step, {"workload"});
+      ReadKeys(field, step, {"workload", "workloads"});
       break;
     case Action::kTaint:
     case Action::kLabel:
@@ -206,6 +229,9 @@ void ReadStep(Field field, Step& step, Diagnostics& diagnostics) {
         field["count"].Fail(step.count < 0 ? "invalid" : "input-limit",
                             fmt::format("must be between 0 and {}", api::kMaxPoolSize));
       break;
+    case Action::kUpgrade:
+      ReadUpgrade(field, step);
+      break;
     case Action::kWait:
       Decode(field, step.duration);
       if (step.duration.nanoseconds < 0 || step.duration > api::Duration::Seconds(kMaxWaitHours * 3600))
@@ -216,7 +242,7 @@ void ReadStep(Field field, Step& step, Diagnostics& diagnostics) {
       ReadExpectation(field, step);
       break;
     default:
-      ReadKeys(field, step, {"node", "nodes"});
+      ReadKeys(field, step, {"node", "nodes", "pool"});
   }
 }
 

@@ -3,7 +3,7 @@
 
 #include "api/names.h"
 #include "config/behaviours.h"
-#include "controllers/drain.h"
+#include "controllers/upgrade.h"
 #include "document/parse.h"
 #include "simulation/simulation.h"
 
@@ -23,7 +23,9 @@ void Simulation::Then(std::string steps) {
 bool Simulation::FinishStep() {
   if (!unsettled_) return false;
   Checkpoint& done = checkpoints_.emplace_back(*std::exchange(unsettled_, std::nullopt));
-  controllers::Drain::Failure drain = controllers_.Get<controllers::Drain>().TakeFailure();
+  controllers::DrainFailure drain = done.step && done.step->action == Step::Action::kUpgrade
+                                        ? controllers_.Get<controllers::Upgrade>().TakeFailure()
+                                        : controllers_.Get<controllers::Drain>().TakeFailure();
   if (done.failure.empty()) done.failure = api::Join(drain.obstacles, "; ");
   done.kept = std::move(drain.kept);
   done.end_of_pods = cluster().end_of_pods();
@@ -44,11 +46,13 @@ bool Simulation::StartStep() {
   if (checkpoints_.size() > steps_.size()) return false;
   unsettled_ = {steps_[checkpoints_.size() - 1]};
   const Step& step = *unsettled_->step;
+  pools_.may_shrink = checkpoints_.size() <= shrinking_steps_;
+  pools_.may_grow = checkpoints_.size() <= growing_steps_;
   // The cluster is at rest, so nothing happens until it notices.
   if (step.action == Step::Action::kFail)
     MoveClockTo(scheduler_.handle().now + NodeMonitorGracePeriod(cluster().release()));
   const controllers::Context context = this->context();
-  Kubectl kubectl(step, *input_, context, server_, pools_, workloads());
+  Kubectl kubectl(step, *input_, context, server_, workloads());
   if (step.action == Step::Action::kExpect) {
     unsettled_->named = kubectl.ChosenWorkload();
     unsettled_->failure =
@@ -62,10 +66,16 @@ bool Simulation::StartStep() {
     kubectl.Run();
     scheduler_.OnClusterChanged();
   }
-  const auto drains =
-      step.action == Step::Action::kDrain ? kubectl.ChosenNodes() : std::vector<cluster::NodeId>();
+  const bool empties_nodes = step.action == Step::Action::kDrain || step.action == Step::Action::kUpgrade;
+  const auto nodes = empties_nodes ? kubectl.ChosenNodes() : std::vector<cluster::NodeId>();
+  controllers::StepNotice notice{waits};
+  if (step.action == Step::Action::kDrain) notice.drains = nodes;
+  if (step.action == Step::Action::kUpgrade) {
+    notice.replaces = {nodes, step.max_surge.Of(std::ssize(nodes), /*round_up=*/true),
+                       step.max_unavailable.Of(std::ssize(nodes), /*round_up=*/true)};
+  }
   unsettled_->failure = kubectl.error();
-  controllers_.BeginStep(context, {waits, drains});
+  controllers_.BeginStep(context, notice);
   // Before the scheduler tries the waiting pods again, so that a new node gets its daemons first.
   if (!StopAtTooManyDaemons(step.written.position())) controllers_.Reconcile(context);
   return true;

@@ -4,14 +4,17 @@
 
 #include "api/forms.h"
 #include "api/names.h"
+#include "api/node_pool.h"
 
 namespace schedlab::simulation {
 
 bool NodeChoice::Matches(const api::Node& node) const {
+  if (!pool.empty()) return api::MembershipOf(node).pool == pool;
   return selector ? selector->Matches(node.metadata.labels) : api::Contains(names, node.metadata.name);
 }
 
 std::string NodeChoice::ToString() const {
+  if (!pool.empty()) return "the pool " + api::Mention(pool, api::IsLabelValue);
   if (selector) return selector->empty() ? "all nodes" : "the nodes with " + selector->ToString();
   std::string list;
   for (const std::string& name : names) list += (list.empty() ? "" : ", ") + api::Mention(name);
@@ -36,6 +39,10 @@ namespace {
 std::string Target(const Step& step) {
   if (step.nodes.given()) return step.nodes.ToString();
   if (step.object.kind != nullptr) return step.object.ToString();
+  if (step.workloads) {
+    return (step.workloads->empty() ? "all workloads" : "the workloads with " + step.workloads->ToString()) +
+           (step.namespace_name.empty() ? "" : " in " + api::Mention(step.namespace_name));
+  }
   if (!step.pod.empty()) return "pod/" + api::Mention(step.pod);
   return step.pods && !step.pods->empty() ? "the pods with " + step.pods->ToString() : "all pods";
 }
@@ -44,6 +51,8 @@ std::string Applied(const api::Manifest& manifest) {
   if (manifest.pools.size() == 1 &&
       manifest.pools[0].end - manifest.pools[0].begin == manifest.objects.size())
     return "nodepool/" + api::Mention(manifest.pools[0].name);
+  if (manifest.objects.empty() && manifest.pool_amendments.size() == 1)
+    return "nodepool/" + api::Mention(manifest.pool_amendments[0]->metadata.name);
   if (manifest.objects.size() != 1) return fmt::format("{} objects", manifest.objects.size());
   const api::ObjectMeta& metadata = api::MetadataOf(manifest.objects[0].object);
   return api::ToLower(metadata.kind) + "/" + api::Mention(metadata.name);

@@ -10,12 +10,13 @@
 
 namespace schedlab::simulation {
 
-// Nodes by name or by labels.
+// Nodes by name, by labels or by pool.
 struct NodeChoice {
   std::vector<std::string> names;
   std::optional<api::LabelSelector> selector;
+  std::string pool;
 
-  bool given() const { return !names.empty() || selector; }
+  bool given() const { return !names.empty() || selector || !pool.empty(); }
   bool Matches(const api::Node& node) const;
   std::string ToString() const;
 };
@@ -62,6 +63,7 @@ struct Step {
     kTaint,
     kLabel,
     kAddNodes,
+    kUpgrade,
     kFail,
     kWait,
     kExpect,
@@ -76,6 +78,7 @@ struct Step {
   std::string pod;
   std::optional<api::LabelSelector> pods;
   ObjectName object;
+  std::optional<api::LabelSelector> workloads;  // By their own labels.
 
   api::Manifest manifest;
   int32_t count = 1;  // Of replicas or of nodes.
@@ -86,6 +89,8 @@ struct Step {
   std::string pool;
   std::string like;
   std::string zone;
+  api::IntOrString max_surge{1};
+  api::IntOrString max_unavailable;
   api::Duration duration;
   Expectation expectation;
 

@@ -1,12 +1,12 @@
-#include "simulation/steps/slice_copies.h"
+#include "autoscaler/slice_copies.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "api/well_known.h"
+#include "api/node_pool.h"
 
-namespace schedlab::simulation {
+namespace schedlab::autoscaler {
 
 Slices SlicesOf(const store::Store& store, std::string_view node) {
   Slices slices;
@@ -20,7 +20,7 @@ Slices SlicesOfPool(const cluster::Cluster& cluster, std::string_view pool) {
   std::string_view model;
   cluster.store().ForEach<api::ResourceSlice>([&](const api::Ref<api::ResourceSlice>& slice) {
     const cluster::NodeId node = model.empty() ? cluster.nodes().Find(slice->node_name) : cluster::kNoNode;
-    if (node != cluster::kNoNode && cluster.nodes()[node].metadata.labels.Get(api::kLabelNodePool) == pool)
+    if (node != cluster::kNoNode && api::MembershipOf(cluster.nodes()[node]).pool == pool)
       model = slice->node_name;
   });
   return model.empty() ? Slices() : SlicesOf(cluster.store(), model);
@@ -57,4 +57,4 @@ void CopySlices(const Slices& slices, const std::string& node, document::Tree& o
   }
 }
 
-}  // namespace schedlab::simulation
+}  // namespace schedlab::autoscaler
