@@ -31,7 +31,7 @@ std::string HeadingOfPool(const PoolUsage& pool) {
       fmt::format("{}: {}", pool.name.empty() ? "In no pool" : pool.name, Count(pool.nodes, "node"));
   if (pool.min) text += fmt::format(", of {} to {}", *pool.min, *pool.max);
   if (!pool.min && !pool.managed_by.empty()) text += ", by " + pool.managed_by;
-  if (pool.cost)
+  if (pool.cost && pool.nodes > 0)
     text +=
         fmt::format(", {} an hour, of which {} is idle", FormatCost(*pool.cost), FormatCost(*pool.idle_cost));
   return text;

@@ -39,23 +39,25 @@ std::string SaverToText(const ScaleDownFix& fix, size_t index, bool wide) {
   return text;
 }
 
-// For one node, its own.
 std::string SaversToText(const ScaleDown& answer, bool wide) {
   std::string text;
   size_t shown = 0;
-  for (size_t i = 0; i < answer.fixes.size(); ++i) {
-    const bool wanted =
-        answer.nodes.size() == 1 ? answer.nodes[0].fix == i : i < kListedSavers && answer.fixes[i].leading;
-    if (!wide && !wanted) continue;
-    text += SaverToText(answer.fixes[i], i, wide);
-    ++shown;
-  }
+  for (; shown < answer.fixes.size() && (wide || (shown < kListedSavers && answer.fixes[shown].leading));
+       ++shown)
+    text += SaverToText(answer.fixes[shown], shown, wide);
   if (shown == 0) return {};
-  if (shown < answer.fixes.size() && answer.nodes.size() > 1)
+  if (shown < answer.fixes.size())
     text += fmt::format("\n  ... and {} more; -o wide lists all\n", answer.fixes.size() - shown);
-  return Heading(answer.nodes.size() == 1 ? "A change that frees it, proved by planning again"
-                                          : "The changes that free the most, each proved by planning again") +
-         text;
+  return Heading("The changes that free the most, each proved by planning again") + text;
+}
+
+// Where nodes compete for a budget or for room, what lifts this one's holds may free another.
+std::string OwnSaverToText(const ScaleDown& answer, bool wide) {
+  if (answer.fixes.empty()) return {};
+  const std::optional<size_t> own = answer.nodes[0].fix;
+  return Heading(own ? "A change that frees it, proved by planning again"
+                     : "A change that lifts what holds it, though another node would go in its place") +
+         SaverToText(answer.fixes[own.value_or(0)], own.value_or(0), wide);
 }
 
 Cell VerdictOfNode(const ScaleDownNode& node) {
@@ -112,7 +114,7 @@ std::string ScaleDownToText(const ScaleDown& answer, bool wide) {
       answer.cut_short ? "Not every fix was tried; --node NAME tries that node's.\n" : "";
   const std::string release = fmt::format("Kubernetes {}, seed {}", answer.kubernetes, answer.seed);
   if (answer.nodes.size() == 1)
-    return OneNodeToText(answer.nodes[0]) + SaversToText(answer, wide) + "\n" + release + ".\n";
+    return OneNodeToText(answer.nodes[0]) + OwnSaverToText(answer, wide) + "\n" + release + ".\n";
   return Paint(fmt::format("{} of {} can go{}", answer.removable, Count(answer.nodes.size(), "node"),
                            SavingOf(answer.saving)),
                Style::kBold) +

@@ -34,8 +34,23 @@ class RandomScenario {
     }
   }
 
+  // Lets the pool grow and shrink, beside another and one of Karpenter's, and adds the steps that go with
+  // that.
+  void AddAutoscalers() {
+    autoscales_ = true;
+    yaml +=
+        "--- {apiVersion: schedlab/v1, kind: NodePool, metadata: {name: w}, autoscaling: {min: 1, max: 12}}\n"
+        "--- {apiVersion: schedlab/v1, kind: NodePool, metadata: {name: big}, count: 0, zones: [a, d], "
+        "allocatable: {cpu: 8, memory: 16Gi}, autoscaling: {max: 3}}\n"
+        "--- {apiVersion: karpenter.sh/v1, kind: NodePool, metadata: {name: k}, spec: {limits: {cpu: 16}, "
+        "template: {spec: {nodeClassRef: {group: g.example.com, kind: C, name: c}, requirements: []}}}}\n";
+  }
+
   // As a YAML map.
   std::string Step() {
+    if (autoscales_ && OneIn(3))
+      return Any({"{wait: 25m}", "{wait: 25m}", "{upgrade: {pool: w}}", "{restart: {namespace: default}}",
+                  "{upgrade: {pool: w, maxSurge: 1, maxUnavailable: 50%}}"});
     if (devices_ && OneIn(3)) return devices_->Step();
     const size_t app = random_.Below(kApps);
     const size_t number = random_.Below(3);
@@ -172,6 +187,7 @@ class RandomScenario {
 
   framework::Random random_;
   size_t nodes_;
+  bool autoscales_ = false;
   std::optional<RandomDevices> devices_;
 };
 

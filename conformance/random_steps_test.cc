@@ -51,6 +51,26 @@ TEST(Caches, AgreeWithAFreshStartWhenStepsOfEveryKindMeetDevices) {
   }
 }
 
+TEST(Caches, AgreeWithAFreshStartWhileNodesComeAndGo) {
+  size_t added = 0;
+  size_t removed = 0;
+  for (uint32_t seed = 1; seed <= 16; ++seed) {
+    RandomScenario scenario(seed, 3 + (seed % 6), /*with_devices=*/seed > 12);
+    scenario.AddAutoscalers();
+    schedlab::Run run = test::Start(scenario.yaml, {.kubernetes = seed > 12 ? "1.36" : ""});
+    for (int i = 0; i < 15; ++i) run.Then("[" + scenario.Step() + "]");
+    ASSERT_EQ(FinishCheckingCaches(run), "") << "seed " << seed;
+    for (const Event& event : run.Events()) {
+      added += event.reason == "TriggeredScaleUp" ? 1 : 0;
+      removed += event.reason == "ScaleDown" ? 1 : 0;
+    }
+    EXPECT_THAT(test::DiagnosticsOf(run.GetResult()),
+                testing::Not(testing::Contains(testing::HasSubstr("input-limit"))));
+  }
+  EXPECT_GT(added, 30);
+  EXPECT_GT(removed, 30);
+}
+
 // It keeps each node's first score, though pods come.
 class StaleScorer : public framework::Plugin, public framework::ScorePlugin {
  public:

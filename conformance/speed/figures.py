@@ -131,6 +131,15 @@ def resilience(scale: float) -> Iterator[Figure]:
     yield Figure("time", seconds, "s", ("under", 5), f"{len(result['losses'])} nodes lost in turn")
 
 
+def shrink(scale: float) -> Iterator[Figure]:
+    path = input_file("scale-down", scale)
+    run_seconds, _ = timed(schedlab(path))
+    seconds, result = timed(schedlab(path, "scale-down"))
+    require(0 < result["removable"] < len(result["nodes"]), "some nodes should be removable, and others not")
+    detail = f"{result['removable']} nodes can go: scale-down {seconds:.3f} s, run {run_seconds:.3f} s"
+    yield Figure("scale-down against run", seconds / run_seconds, "times", ("at most", 3), detail)
+
+
 def vectors(_: float) -> Iterator[Figure]:
     for name, build in ("native", "build"), ("WebAssembly", "build/wasm"):
         functions = vectorized_loops(Path("core"), Path(build))
@@ -156,7 +165,7 @@ def stages(scale: float) -> Iterator[Figure]:
 
 
 SECTIONS: list[Callable[[float], Iterator[Figure]]]
-SECTIONS = [race, devices, wasm, growth, ceiling, dump, yaml, nowhere, resilience, vectors, stages]
+SECTIONS = [race, devices, wasm, growth, ceiling, dump, yaml, nowhere, resilience, shrink, vectors, stages]
 
 
 def main() -> int:

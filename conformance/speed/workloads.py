@@ -129,6 +129,29 @@ def resilience(nodes: int) -> Iterator[Object]:
     yield controller("Deployment", 3, template("too-big", 100_000))
 
 
+def scale_down(nodes: int) -> Iterator[Object]:
+    """A pool at rest, with ten pods a node. Some nodes can go, and others are too full or held by a budget."""
+    random = Random(1)
+    bounds = {"autoscaling": {"min": 0, "max": nodes}, "price": 0.4}
+    yield {"apiVersion": "schedlab/v1", "kind": "NodePool", "metadata": {"name": "general"}, **bounds}
+    for i in range(nodes):
+        one = node(i, 8)
+        one["metadata"]["labels"]["eks.amazonaws.com/nodegroup"] = "general"
+        yield one
+    for i in range(nodes):
+        app = f"app-{i}"
+        pod = template(app, random.choice([100, 250, 500, 700]), 512, usual_rules(app, i))
+        owner = {"apiVersion": "apps/v1", "kind": "ReplicaSet", "name": app, "uid": app, "controller": True}
+        yield controller("ReplicaSet", 10, pod) | {"metadata": {"name": app, "uid": app}}
+        if i % 3 == 0:
+            yield disruption_budget(app)
+        for replica in range(10):
+            running = running_pod(i * 10 + replica, pod, (i + replica) % nodes)
+            running["metadata"]["ownerReferences"] = [owner]
+            running["status"]["conditions"] = [{"type": "Ready", "status": "True"}]
+            yield running
+
+
 def nowhere(nodes: int) -> Iterator[Object]:
     """Full nodes, and pods that fit on none. Every fourth outranks the running pods, and no eviction helps it."""
     random = Random(1)
@@ -190,6 +213,7 @@ WORKLOADS = RACE | {
     "ceiling": Workload(ceiling),
     "nowhere": Workload(nowhere),
     "resilience": Workload(resilience, 500),
+    "scale-down": Workload(scale_down, 1000),
     "plugins": Workload(plugin_cluster),
     "dump": Workload(dump, 1000, formats.json_list),
     "dump-managed": Workload(dump_with_managed_fields, 1000, formats.json_list),

@@ -52,6 +52,7 @@ class WorkloadsTest(unittest.TestCase):
         self.assertEqual(statuses("ceiling"), {"Scheduled": 1500})
         self.assertEqual(statuses("nowhere"), {"Unschedulable": 10})
         self.assertEqual(statuses("resilience"), {"Scheduled": 240, "Unschedulable": 3})
+        self.assertEqual(sum(workload["ready"] for workload in run("scale-down")["workloads"]), 100)
 
     def test_every_form_of_the_dump_is_a_cluster_at_rest(self):
         for name in "dump", "dump-managed", "dump-yaml", "dump-stream":

@@ -72,6 +72,18 @@ Answer Accepted(const std::optional<Answer>& answer) {
   return *answer;
 }
 
+// As an editor would, for ASCII.
+inline std::string Applied(std::string text, const std::vector<TextEdit>& edits) {
+  const auto offset = [&](const Position& position) {
+    size_t at = 0;
+    for (int line = 1; line < position.line; ++line) at = text.find('\n', at) + 1;
+    return at + static_cast<size_t>(position.column) - 1;
+  };
+  for (size_t i = edits.size(); i-- > 0;)
+    text.replace(offset(edits[i].start), offset(edits[i].end) - offset(edits[i].start), edits[i].text);
+  return text;
+}
+
 // What `describe` says of each.
 std::vector<std::string> Told(const auto& list, const auto& describe) {
   std::vector<std::string> lines(list.size());

@@ -136,7 +136,8 @@ TEST(Manifest, TakesNoRealKindForAMisspelling) {
 
 TEST(Manifest, SkipsCustomResourcesThatShareAKind) {
   const Manifest manifest = Read(
-      "{apiVersion: serving.knative.dev/v1, kind: Service}\n---\n{apiVersion: karpenter.sh/v1, kind: "
+      "{apiVersion: serving.knative.dev/v1, kind: Service}\n---\n{apiVersion: "
+      "hypershift.openshift.io/v1beta1, kind: "
       "NodePool}");
   EXPECT_THAT(Lines(manifest.diagnostics), IsEmpty());
   EXPECT_THAT(manifest.skipped, ElementsAre(Pair("NodePool", 1), Pair("Service", 1)));

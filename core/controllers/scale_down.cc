@@ -78,8 +78,8 @@ class ScaleDown : public Controller {
 
   // While nodes go one after another, only those whose time has come are judged again each time.
   void Loop(const Context& context) {
-    const cluster::NodeTable& nodes = context.cluster.nodes();
     std::erase_if(unneeded_, [&](const auto& one) {
+      const cluster::NodeTable& nodes = context.cluster.nodes();
       return !nodes.all().Has(one.first) ||
              context.pools.IndexOf(nodes[one.first]) == autoscaler::Pools::kNone;
     });
@@ -91,7 +91,7 @@ class ScaleDown : public Controller {
         context.now < judged_all_at_ + context.pools.flags().unremovable_node_recheck_timeout;
     if (!ripe.empty() && is_recent && Plan(context, ripe, /*all=*/false)) return;
     judged_all_at_ = context.now;
-    if (Plan(context, std::vector(nodes.in_arrival_order()), /*all=*/true)) return;
+    if (Plan(context, std::vector(context.cluster.nodes().in_arrival_order()), /*all=*/true)) return;
     seen_ = context.cluster.moment();
     for (const auto& [node, since] : unneeded_) {
       if (const api::Time at = RipeAt(context, node); at >= context.now) WakeAt(context, at);

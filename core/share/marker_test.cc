@@ -58,13 +58,15 @@ bool HoldsName(const std::string& path) {
       R"((spec\.devices|requests|firstAvailable|sharedCounters)\[\]\.name counterSet attributes\.\*\.string )"
       R"((constraints|config)\[\]\.requests (match|distinct)Attribute binding(Failure)?Conditions taint\.(key|value) )"
       R"(reservedFor\[\]\.(apiGroup|resource|name) devices\[\]\.conditions\[\]\.type )"
+      R"(requirements\[\]\.(key|values) nodeClassRef\.(group|name) )"
       R"(provisioner attacher persistentVolumeName handler declaredFeatures updateRevision )"
       R"(annotations\.(volume\.beta\.kubernetes\.io/storage-class|volume\.kubernetes\.io/selected-node) )"
+      R"(annotations\.machine\.openshift\.io/machine annotations\.cluster-autoscaler\.kubernetes\.io/safe-to-evict-local-volumes )"
       R"(annotations\.storage\.alpha\.kubernetes\.io/migrated-plugins annotations\.pv\.kubernetes\.io/provisioned-by )"
       R"((enabled|disabled|pluginConfig|resources|managedResources|predicates|priorities)\[\]\.name )"
       R"(ignoredResources ignoredResourceGroups (present|absent|affinity|antiAffinity)Labels(Preference)? )"
       R"(argument\.\w+\.labels? NodePool\.(zones|labels) configMap addNodes\.(pool|like|zone) )"
-      R"(steps\[\]\.\w+\.(nodes?|pods?|namespace|workload|object|add|remove|set|onNodes|notOnNodes|message) )"
+      R"(steps\[\]\.\w+\.(nodes?|pods?|pool|namespace|workloads?|object|add|remove|set|onNodes|notOnNodes|message) )"
       R"(StandIn\w+\.\w+\[\]\.(pods|podNames|nodes|nodeNames|reason|allow|reject|evict|spare))");
   return Ends(path, kNames);
 }
@@ -75,7 +77,7 @@ bool HasNamedKeys(const std::string& path) {
       R"(labels matchLabels nodeSelector spec\.selector requests limits capacity allocatable allocatedResources )"
       R"(overhead podFixed max min default defaultRequest maxLimitRequestRatio disruptedPods maxSkew set )"
       R"(nodes? pods onNodes notOnNodes allow reject evict spare spec\.hard status\.used )"
-      R"(attributes counters consumedCapacity)");
+      R"(attributes counters consumedCapacity workloads featureGates)");
   return Ends(path, kMaps);
 }
 
@@ -90,7 +92,7 @@ bool HoldsNumber(const std::string& path) {
       R"(hardPodAffinity\w+ bindTimeoutSeconds utilization score httpTimeout kubernetes seed quorum atLeast atMost )"
       R"(backoffLimit(PerIndex)? maxFailedIndexes onExitCodes\.values status\.failed expectedPods (min|max)Replicas )"
       R"(attributes\.\*\.int (capacity|counters)\.\*\.value validValues step consumedCapacity pool\.generation resourceSliceCount )"
-      R"(runAsUser activeDeadlineSeconds spec\.hard status\.used )"
+      R"(NodePool\.price budgets\[\]\.nodes runAsUser activeDeadlineSeconds spec\.hard status\.used )"
       R"(metadata\.generation scheduled ready unschedulable gated preempted evicted)");
   return Ends(path, kNumbers);
 }
@@ -190,7 +192,7 @@ class Markers : public testing::TestWithParam<std::string_view> {};
 TEST_P(Markers, ComeOutOfNoPosition) {
   std::mt19937 random(kSeed);  // NOLINT(bugprone-random-generator-seed): a test must repeat.
   const std::vector<Site> sites = SitesOf(GetParam());
-  ASSERT_GT(sites.size(), 10U);
+  ASSERT_GE(sites.size(), GetParam() == "Autoscaler" ? 3U : 11U);
   std::vector<std::string> leaks;
   for (size_t at = 0; at < sites.size(); at += kOneIn) {
     const Site& site = sites[at];

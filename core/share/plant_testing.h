@@ -30,6 +30,7 @@ inline std::vector<std::string_view> KindsToPlantIn() {
   std::vector<std::string_view> kinds;
   for (const api::Kind& kind : api::Kinds()) kinds.push_back(kind.name);
   for (const api::KindDescription& kind : api::OtherKinds()) kinds.push_back(kind.name);
+  kinds.emplace_back("KarpenterNodePool");  // As the list of fields calls it.
   return kinds;
 }
 
@@ -125,6 +126,11 @@ inline std::string ValidYaml(const Site& site) {
       {"StandInPlugin", "filter: []"},
       {"StandInExtender", "urlPrefix: 'http://e'"},
   };
+  if (site.kind == "Autoscaler") return "{apiVersion: schedlab/v1, kind: Autoscaler}";
+  if (site.kind == "KarpenterNodePool")
+    return "{apiVersion: karpenter.sh/v1, kind: NodePool, metadata: {name: x}, spec: {template: {spec: "
+           "{requirements: [{key: disk, operator: In, values: [hdd]}], taints: [{key: k, effect: "
+           "NoSchedule}]}}}}";
   if (site.kind == "Scheduler")
     return "{apiVersion: config.openshift.io/v1, kind: Scheduler, metadata: {name: cluster}}";
   if (site.kind == "SchedulerConfiguration")

@@ -1,7 +1,9 @@
 // Runs whole input, as the command would.
+#include <algorithm>
 #include <map>
 #include <set>
 
+#include "answers/scale_down.h"
 #include "schedlab.h"
 #include "simulation/replay.h"
 #include "suite/cache_check.h"
@@ -45,12 +47,38 @@ Json RunScenario(Case& test) {
   for (const Event& event : run.Events())
     events[event.reason] = Json::Map({{"time", event.time}, {"message", event.message}});
   result["lastEvents"] = std::move(events);
+  result["unschedulable"] = std::ranges::count_if(result["pods"].children(), [](const Json& pod) {
+    return pod.Find("status")->text() == "Unschedulable";
+  });
   Json pods = ByName(result["pods"]);
   for (const std::string& name : std::vector(pods.keys())) {
     if (const Json* nodes = pods[name].Find("nodes")) pods[name]["nodes"] = ByName(*nodes);
   }
   result["pods"] = std::move(pods);
   if (const Json* workloads = result.Find("workloads")) result["workloads"] = ByName(*workloads);
+  for (const char* key : {"added", "removed"}) {
+    Json counts = Json::Map();
+    for (const Json& pool : result["pools"].children()) {
+      if (pool.Find(key)->text() != "0") counts[pool.Find("name")->text()] = *pool.Find(key);
+    }
+    result[key] = std::move(counts);
+  }
+  return result;
+}
+
+Json RunScaleDown(Case& test) {
+  const ScaleDown answer = *PlanScaleDown(Finished(test), {});
+  for (const Diagnostic& problem : answer.diagnostics) {
+    if (problem.severity == Severity::kError) test.Fail({}, problem.message);
+  }
+  Json result = Json::Parse(ToJson(answer));
+  result["nodes"] = ByName(result["nodes"]);
+  for (const ScaleDownNode& node : answer.nodes) {
+    const std::optional<NodeHold>& hold = node.hold;
+    result["verdicts"][node.name] = !hold              ? "Unneeded"
+                                    : hold->pod_reason ? ToString(*hold->pod_reason)
+                                                       : ToString(hold->reason);
+  }
   return result;
 }
 
@@ -137,6 +165,7 @@ Json RunControllers(Case& test) {
 }
 
 const Executor kScenario("scenario", RunScenario);
+const Executor kScaleDown("scale-down", RunScaleDown);
 const Executor kControllers("controllers", RunControllers);
 
 }  // namespace

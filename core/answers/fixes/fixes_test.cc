@@ -5,18 +5,6 @@
 namespace schedlab::test {
 namespace {
 
-// As an editor would, for ASCII.
-std::string Applied(std::string text, const std::vector<TextEdit>& edits) {
-  const auto offset = [&](const Position& position) {
-    size_t at = 0;
-    for (int line = 1; line < position.line; ++line) at = text.find('\n', at) + 1;
-    return at + static_cast<size_t>(position.column) - 1;
-  };
-  for (size_t i = edits.size(); i-- > 0;)
-    text.replace(offset(edits[i].start), offset(edits[i].end) - offset(edits[i].start), edits[i].text);
-  return text;
-}
-
 // Also checks each fix's edits against what it claims.
 std::vector<Fix> FixesFor(const std::string& yaml, std::string_view pod = "p") {
   std::vector<Fix> fixes = FindFixes(Finished(yaml), pod)->fixes;

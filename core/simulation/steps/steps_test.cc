@@ -171,12 +171,12 @@ TEST(Steps, EveryEventAttemptAndStateIsKept) {
   lines.reserve(events.size());
   for (const Event& event : events)
     lines.push_back(fmt::format("{} {}s {} {}", event.step, event.time, event.reason, event.object));
-  EXPECT_THAT(
-      lines, ElementsAre("0 0s Created pod/db-0", "0 0s Scheduled pod/db-0", "0 0s Created pod/db-1",
-                         "0 0s FailedScheduling pod/db-1", "1 0s Scheduled pod/db-1", "2 0s Evicted pod/db-0",
-                         "2 30s Gone pod/db-0", "2 30s Created pod/db-0", "2 30s FailedScheduling pod/db-0"));
+  EXPECT_THAT(lines, ElementsAre("0 0s Created pod/db-0", "0 0s Scheduled pod/db-0", "0 0s Created pod/db-1",
+                                 "0 0s FailedScheduling pod/db-1", "1 0s RegisteredNode node/p-1",
+                                 "1 0s Scheduled pod/db-1", "2 0s Evicted pod/db-0", "2 30s Gone pod/db-0",
+                                 "2 30s Created pod/db-0", "2 30s FailedScheduling pod/db-0"));
   EXPECT_EQ(run.ExplainAttempt(*events[3].attempt)->size(), 1U);
-  EXPECT_EQ(run.ExplainAttempt(*events[4].attempt)->at(1).verdict, Verdict::kFeasible);
+  EXPECT_EQ(run.ExplainAttempt(*events[5].attempt)->at(1).verdict, Verdict::kFeasible);
   EXPECT_THAT(run.StateAfter(0)->pending[0].message, HasSubstr("0/1 nodes"));
   EXPECT_THAT(run.StateAfter(1)->nodes[0].pods, ElementsAre("default/db-0"));
   EXPECT_TRUE(run.StateAfter(2)->nodes[0].cordoned);
