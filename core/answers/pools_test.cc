@@ -46,6 +46,17 @@ TEST(Pools, AFixRaisesTheMaximum) {
   EXPECT_EQ(Statuses(Schedule(Applied(yaml, fix.edits)))["Scheduled"], 4);
 }
 
+TEST(Pools, AFixToleratesTheTaintOfAPoolWithoutNodes) {
+  for (const std::string& pool :
+       {NamedPool("big", 0, std::string("autoscaling: {max: 1}, ") + kTainted, "16"),
+        KarpenterPool(std::string("requirements: [], ") + kTainted)}) {
+    const std::string yaml = Node("a") + pool + Pod("p", {.requests = "cpu: 12"});
+    EXPECT_THAT(
+        Told(FindFixes(Finished(yaml), "p").value().fixes, [](const Fix& fix) { return fix.changes[0]; }),
+        Contains("Let pod/p tolerate the taint team=x:NoSchedule"));
+  }
+}
+
 TEST(Pools, CapacityCountsWhatAnAutoscalerWouldAdd) {
   const std::string yaml = Autoscaled(1, 0, 3) + Web(1, "2");
   const Room room = Accepted(MeasureCapacity(Start(yaml), {{"web"}})).workloads.at(0).room;

@@ -1,3 +1,5 @@
+#include "plugins/taint_toleration.h"
+
 #include "config/behaviours.h"
 #include "plugins/explaining.h"
 
@@ -23,12 +25,8 @@ void OfferTaintFixes(Complaint& complaint, const api::Taint& taint) {
   const std::string text = taint.ToString();
   const bool control_plane =
       taint.key == "node-role.kubernetes.io/control-plane" || taint.key == "node-role.kubernetes.io/master";
-  const std::string match = taint.value.empty() ? "operator: Exists" : "value: " + Quoted(taint.value);
-  Remedy& tolerate = complaint.Offer(
-      "tolerate", control_plane ? cost::kGiveUp + 1 : cost::kAdjust,
-      {fmt::format("Let {} tolerate the taint {}", complaint.document.name, text),
-       {complaint.document.Append("tolerations", fmt::format("{{key: {}, {}, effect: {}}}", Quoted(taint.key),
-                                                             match, taint.effect))}});
+  Remedy& tolerate = complaint.Offer("tolerate", control_plane ? cost::kGiveUp + 1 : cost::kAdjust,
+                                     Tolerating(complaint.document, taint));
   if (control_plane) tolerate.warning = "This lets it run on the control plane.";
 
   const api::ObjectMeta& node = complaint.node().metadata;
@@ -150,6 +148,13 @@ class TaintToleration : public Plugin,
 };
 
 }  // namespace
+
+framework::Change Tolerating(const framework::Document& document, const api::Taint& taint) {
+  const std::string match = taint.value.empty() ? "operator: Exists" : "value: " + Quoted(taint.value);
+  return {fmt::format("Let {} tolerate the taint {}", document.name, taint.ToString()),
+          {document.Append("tolerations", fmt::format("{{key: {}, {}, effect: {}}}", Quoted(taint.key), match,
+                                                      taint.effect))}};
+}
 
 extern const PluginDescriptor kTaintToleration = {
     "TaintToleration",

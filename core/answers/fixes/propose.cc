@@ -3,9 +3,11 @@
 
 #include <fmt/format.h>
 
+#include "autoscaler/census.h"
 #include "explain/blockers.h"
 #include "explain/explainer.h"
 #include "plugins/dynamic_resources/explain.h"
+#include "plugins/taint_toleration.h"
 
 namespace schedlab::fixes {
 namespace {
@@ -88,6 +90,23 @@ void LetOldPodsGo(const Patient& patient, Remedies& out) {
   };
   out.push_back({"rollout", "", cost::kSetting, patient.document, sized,
                  static_cast<size_t>(workload->replicas - allowed)});
+}
+
+// A pool without nodes has none that could show its taints.
+void TolerateEmptyPools(const Patient& patient, std::vector<Remedies>& plans) {
+  const autoscaler::Pools& pools = patient.simulation.pools();
+  const autoscaler::Census census(pools, patient.simulation.cluster().nodes());
+  for (size_t i = 0; i < pools.all().size(); ++i) {
+    const autoscaler::Pool& pool = pools[i];
+    if (!pool.is_managed() || !census[i].nodes.empty() || (!pool.karpenter && !pool.shape)) continue;
+    Remedies plan;
+    for (const api::Taint& taint : pool.karpenter ? pool.karpenter->taints : pool.shape->taints) {
+      if (!taint.ForbidsScheduling() || api::Tolerates(patient.pod().spec->tolerations, taint)) continue;
+      plan.push_back(Remedy::Of("tolerate", taint.ToString(), cost::kAdjust, patient.document,
+                                plugins::Tolerating(patient.document, taint)));
+    }
+    if (!plan.empty()) plans.push_back(std::move(plan));
+  }
 }
 
 // These controllers leave a Pending pod of the old template as it is, and a StatefulSet waits for it.
@@ -227,6 +246,7 @@ std::vector<Remedies> Propose(const Patient& patient) {
   } else {
     if (decision->last_attempt)
       ProposeForAttempt(patient, scheduler.attempts()[*decision->last_attempt], plans, alone);
+    TolerateEmptyPools(patient, plans);
     RaiseMaximums(patient, alone);
     GrowEmptyPools(patient, alone);
   }
