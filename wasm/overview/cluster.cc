@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "api/names.h"
+#include "api/node_pool.h"
 #include "document/encoder.h"
 #include "simulation/replay.h"
 #include "simulation/simulation.h"
@@ -157,6 +158,13 @@ class ClusterWriter {
   void PutNode(NodeId id, bool detailed) {
     const api::Node& node = cluster_.nodes()[id];
     out_.Put("name", node.metadata.name);
+    out_.PutUnlessEmpty("pool", api::MembershipOf(node).pool);
+    if (id >= simulation_.initial_cluster().nodes().id_limit()) {
+      const autoscaler::Pools& pools = simulation_.pools();
+      const size_t pool = pools.IndexOf(node);
+      out_.Put("added", true);
+      out_.PutUnlessEmpty("estimated", pool != autoscaler::Pools::kNone && pools[pool].karpenter != nullptr);
+    }
     out_.Put("labels", node.metadata.labels);
     out_.PutList("taints", [&] {
       for (const api::Taint& taint : node.taints) out_.Write(taint.ToString());

@@ -4,7 +4,9 @@
 #include <variant>
 
 #include "answers/diff/pods.h"
+#include "api/karpenter.h"
 #include "api/manifest.h"
+#include "api/node_pool.h"
 #include "document/encoder.h"
 #include "simulation/input.h"
 #include "wasm/overview/devices.h"
@@ -18,10 +20,12 @@ struct Listed {
   std::string_view namespace_name;
   std::string_view name;
   document::Value origin;
+  std::string_view api_version;  // Of a custom resource.
 };
 
 void Encode(document::Encoder& out, const Listed& object) {
-  if (const api::Kind* known = api::FindKind(object.kind)) out.Put("apiVersion", known->api_version);
+  const api::Kind* known = api::FindKind(object.kind);
+  out.PutUnlessEmpty("apiVersion", known != nullptr ? known->api_version : object.api_version);
   out.Put("kind", object.kind);
   out.PutUnlessEmpty("namespace", object.namespace_name);
   out.Put("name", object.name);
@@ -32,8 +36,12 @@ void Encode(document::Encoder& out, const Listed& object) {
 void ListObjects(const api::Manifest& manifest, std::vector<Listed>& out) {
   for (const api::Manifest::Pool& pool : manifest.pools)
     out.push_back({"NodePool", "", pool.name, pool.object->metadata.origin});
+  for (const auto& pool : manifest.pool_amendments)
+    out.push_back({"NodePool", "", pool->metadata.name, pool->metadata.origin});
+  for (const auto& pool : manifest.karpenter_pools)
+    out.push_back({"NodePool", "", pool->metadata.name, pool->metadata.origin, "karpenter.sh/v1"});
   for (const auto* list : {&manifest.scenarios, &manifest.scheduler_configurations, &manifest.stand_ins,
-                           &manifest.config_maps}) {
+                           &manifest.autoscalers, &manifest.config_maps}) {
     for (const document::Value one : *list)
       out.push_back(
           {one["kind"].text(), one["metadata"]["namespace"].text(), one["metadata"]["name"].text(), one});
@@ -47,8 +55,8 @@ void ListObjects(const api::Manifest& manifest, std::vector<Listed>& out) {
 class VocabularyWriter {
  public:
   VocabularyWriter(const simulation::Input& input, document::Encoder& out) {
+    for (const autoscaler::Pool& pool : input.pools.all()) Learn(names_, "NodePool", pool.name);
     for (const auto& manifest : input.manifests) {
-      for (const api::Manifest::Pool& pool : manifest->pools) Learn(names_, "NodePool", pool.name);
       for (const api::DecodedObject& decoded : manifest->objects) Learn(decoded.object);
     }
     Put(out, "nodeLabels", node_labels_);

@@ -157,6 +157,24 @@ TEST(Overview, ListsObjectsAndLabels) {
                                      HasSubstr(R"({"key":"Pod","values":["large","web"]})")));
 }
 
+TEST(Overview, KnowsAPoolThatIsReadOffLabelsAndItsNewNodes) {
+  const schedlab::Run run = Finished(Node("a", "eks.amazonaws.com/nodegroup: spot") +
+                                     WithSteps("{addNodes: {pool: spot, count: 1}}"));
+  EXPECT_THAT(ClusterAt(run, {0}), Optional(HasSubstr(R"("name":"a","pool":"spot","labels")")));
+  EXPECT_THAT(ClusterAt(run, {1}), Optional(HasSubstr(R"("pool":"spot","added":true,"labels")")));
+  EXPECT_THAT(Vocabulary(run), HasSubstr(R"({"key":"NodePool","values":["spot"]})"));
+}
+
+TEST(Overview, ListsWhatConfiguresTheAutoscalers) {
+  const schedlab::Run run = Finished(Doc("karpenter.sh/v1", "NodePool", "metadata: {name: p}") +
+                                     Doc("schedlab/v1", "NodePool", "metadata: {name: p}, price: 1") +
+                                     Doc("schedlab/v1", "Autoscaler", "flags: {}"));
+  EXPECT_THAT(Objects(run, "test.yaml"),
+              AllOf(HasSubstr(R"("apiVersion":"karpenter.sh/v1","kind":"NodePool","name":"p")"),
+                    HasSubstr(R"({"kind":"NodePool","name":"p")"),
+                    HasSubstr(R"("kind":"Autoscaler")")));
+}
+
 TEST(Overview, EditsTheSettingThatIsInForce) {
   const schedlab::Run run = Finished(std::string(kConfiguration) + "---\n" + kConfiguration);
   EXPECT_THAT(ReadSetting(run, Setting::kConfiguration), Optional(HasSubstr(R"("line":4,)")));

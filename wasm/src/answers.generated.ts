@@ -111,6 +111,8 @@ export interface CheckResult {
   passed: boolean;
   diagnostics: Diagnostic[];
   cases: CheckCase[];
+  /** Those in which nodes came or went, under the first seed. */
+  pools?: PoolResult[];
 }
 
 export interface ClaimResult {
@@ -179,6 +181,7 @@ export interface DiffSide {
   preempted: number;
   cluster: Footprint;
   zones: Footprint[];
+  pools?: PoolResult[];
 }
 
 export interface FilterReason {
@@ -264,6 +267,8 @@ export interface Loss {
   casualties: Casualty[];
   /** Workloads of several replicas that had all of them there. */
   outages: string[];
+  /** Those that an autoscaler grows. */
+  pools?: PoolResult[];
 }
 
 export interface NamedBehaviour {
@@ -299,8 +304,16 @@ export interface NodeGroup {
   blockers: Blocker[];
 }
 
+export interface NodeHold {
+  reason: "ScaleDownDisabled" | "ClusterUnhealthy" | "NotAutoscaled" | "NodeGroupMinSizeReached" | "CurrentlyBeingDeleted" | "ScaleDownDisabledAnnotation" | "UnexpectedError" | "ScaleDownUnreadyDisabled" | "NotUnderutilized" | "BlockedByPod" | "NoPlaceToMovePods";
+  podReason?: "ControllerNotFound" | "MinReplicasReached" | "NotReplicated" | "UnmovableKubeSystemPod" | "NotSafeToEvictAnnotation" | "LocalStorageRequested" | "NotEnoughPdb";
+  pod?: string;
+  message: string;
+}
+
 export interface NodeState {
   name: string;
+  pool?: string;
   cordoned: boolean;
   unreachable: boolean;
   /** Each is key=value:Effect. */
@@ -308,6 +321,19 @@ export interface NodeState {
   /** Each is namespace/name. */
   pods: string[];
   terminating: string[];
+}
+
+export interface NodeUsage {
+  name: string;
+  pool?: string;
+  zone?: string;
+  resources: ResourceBalance[];
+  /** The resources of which less is free than its pool's typical pod requests. */
+  ranOut: string[];
+  /** For one hour. */
+  cost?: number;
+  /** The part of it that its fullest resource does not account for. */
+  idleCost?: number;
 }
 
 export interface NodesNeeded {
@@ -320,6 +346,26 @@ export interface NodesNeeded {
   daemonPods: number;
   victims: number;
   unhelped: Shortfall[];
+  /** Of the nodes to add, for one hour. */
+  cost?: number;
+}
+
+export interface NodesQuestion {
+  /** Answer for this pool alone. */
+  pool?: string;
+}
+
+export interface NodesReport {
+  apiVersion: "schedlab/v1";
+  kind: "Nodes";
+  kubernetes: string;
+  seed: number;
+  diagnostics: Diagnostic[];
+  /** For one hour, if every node has a price. */
+  cost?: number;
+  pools: PoolUsage[];
+  /** Pool by pool. */
+  nodes: NodeUsage[];
 }
 
 export interface Obstacle {
@@ -332,6 +378,20 @@ export interface Obstacle {
   nodes: number;
   exampleNode: string;
   exampleDetail: string;
+}
+
+export interface Packing {
+  nodes: number;
+  /** Allocatable cores. */
+  cpu: number;
+  /** Allocatable bytes. */
+  memory: number;
+  /** Pods. */
+  unplaced: number;
+  /** For one hour, if every pool that has nodes has a price. */
+  cost?: number;
+  /** Their `added` and `removed` are against today. */
+  pools: PoolResult[];
 }
 
 export interface PendingPod {
@@ -382,10 +442,17 @@ export interface PodExplanation {
   /** Over the nodes that lack nothing but room. */
   shortages: Shortage[];
   preemption?: PreemptionAccount;
+  /** Whether each would grow for an Unschedulable pod. */
+  pools?: PoolAccount[];
   /** Of a placed pod: its node against the next best. */
   choice?: NodeChoice;
   /** With its `nodes`. */
   pod: PodResult;
+}
+
+export interface PodMove {
+  pod: string;
+  node: string;
 }
 
 export interface PodResult {
@@ -413,8 +480,62 @@ export interface PodResult {
   awaitsDevices?: true;
   /** It waits as the input says, for a cause that is not modelled. */
   reported?: true;
+  /** What an autoscaler last said of it. */
+  scaleUp?: string;
   /** Every node at the pod's last attempt, if the pod is explained. */
   nodes?: NodeExplanation[];
+}
+
+export interface PoolAccount {
+  name: string;
+  verdict: "WouldGrow" | "DoesNotFit" | "NotAutoscaled" | "BoundsUnknown" | "AtMaximum" | "LimitReached" | "NotReady" | "PodIgnored";
+  /** In the autoscaler's words. */
+  reasons: string[];
+  /** schedlab's, with the figures. May be empty. */
+  detail: string;
+  /** Absent where there is no place in the input to name. */
+  file?: string;
+  /** From 1. */
+  line?: number;
+  /** From 1, in Unicode code points. */
+  column?: number;
+}
+
+export interface PoolResult {
+  name: string;
+  /** In the end. */
+  nodes: number;
+  /** These two count those of autoscalers and of steps. */
+  added: number;
+  removed: number;
+  /** These two are absent unless cluster-autoscaler manages it. */
+  min?: number;
+  max?: number;
+  /** Of one node for one hour. Without it, the next two are absent. */
+  price?: number;
+  /** Of its nodes for one hour. */
+  cost?: number;
+  costChange?: number;
+  /** Karpenter has added nodes, whose size and number are a guess. */
+  estimated?: true;
+}
+
+export interface PoolUsage {
+  /** Empty for the nodes that have no pool. */
+  name: string;
+  /** The label that its nodes were known by. */
+  foundBy?: string;
+  /** cluster-autoscaler or Karpenter. */
+  managedBy?: string;
+  min?: number;
+  max?: number;
+  /** NodePool, status or flag. */
+  boundsFrom?: string;
+  nodes: number;
+  resources: ResourceBalance[];
+  /** For one hour. */
+  cost?: number;
+  idleCost?: number;
 }
 
 export interface PreemptionAccount {
@@ -450,6 +571,12 @@ export interface Questions {
   capacity(question?: CapacityQuestion, options?: AnswerOptions): Capacity;
   /** As `schedlab resilience`, of the cluster once this run has finished. */
   resilience(question?: ResilienceQuestion, options?: AnswerOptions): Resilience;
+  /** As `schedlab scale-down`, of the cluster once this run has finished. */
+  scaleDown(question?: ScaleDownQuestion, options?: AnswerOptions): ScaleDown;
+  /** As `schedlab nodes`, of the cluster once this run has finished. */
+  nodes(question?: NodesQuestion, options?: AnswerOptions): NodesReport;
+  /** As `schedlab savings`, of this run's input. */
+  savings(question?: SavingsQuestion, options?: AnswerOptions): Savings;
 }
 
 export interface Resilience {
@@ -472,6 +599,16 @@ export interface ResilienceQuestion {
   wait?: string;
 }
 
+export interface ResourceBalance {
+  resource: string;
+  /** In thousandths for cpu, and otherwise in whole units. */
+  allocatable: number;
+  requested: number;
+  free: number;
+  /** The part of `free` on nodes where another resource has run out. */
+  stranded: number;
+}
+
 export interface ResourceUse {
   resource: string;
   requested: number;
@@ -492,7 +629,8 @@ export interface Result {
   legacy?: true;
   diagnostics: Diagnostic[];
   pods: PodResult[];
-  /** These two are absent where the input has none. */
+  /** These three are absent where the input has none. */
+  pools?: PoolResult[];
   workloads?: WorkloadResult[];
   steps?: StepResult[];
   /** Only from `schedlab run --events`. */
@@ -509,6 +647,8 @@ export interface Room {
   /** What stops one more. Absent if counting stopped first. */
   next?: Shortfall;
   byPreemption?: RoomByPreemption;
+  /** Those that an autoscaler grows for the `more`. */
+  pools?: PoolResult[];
 }
 
 export interface RoomByPreemption {
@@ -529,6 +669,103 @@ export interface RunEvent {
   message: string;
   /** Of an attempt to schedule: what `Run.explainAttempt` takes. */
   attempt?: number;
+}
+
+export interface Savings {
+  apiVersion: "schedlab/v1";
+  kind: "Savings";
+  kubernetes: string;
+  seed: number;
+  diagnostics: Diagnostic[];
+  /** What was asked for, in words. */
+  changes: string[];
+  /** Absent, as the next two are, if the input or the question was refused. */
+  today?: Packing;
+  /** With the pods placed again, once the pools have shrunk. */
+  afresh?: Packing;
+  /** The same with the changes, if any were asked for. */
+  changed?: Packing;
+}
+
+export interface SavingsQuestion {
+  /** `MostAllocated` or `LeastAllocated`. If absent, the configuration's own. */
+  scoring?: string;
+  /** Each as `POOL:cpu=16,memory=64Gi`, perhaps with `price=0.768`. */
+  sizes?: readonly string[];
+}
+
+export interface ScaleDown {
+  apiVersion: "schedlab/v1";
+  kind: "ScaleDown";
+  kubernetes: string;
+  seed: number;
+  diagnostics: Diagnostic[];
+  /** How many nodes can go. */
+  removable: number;
+  /** For one hour, if each of those has a price. */
+  saving?: number;
+  /** The leading ones first, by what each of their changes frees. */
+  fixes: ScaleDownFix[];
+  /** Not every fix was tried. */
+  cutShort: boolean;
+  nodes: ScaleDownNode[];
+}
+
+export interface ScaleDownFix {
+  /** To be made together. */
+  changes: string[];
+  warnings: string[];
+  /** That can then go, and could not before. */
+  nodes: string[];
+  /** How many more can go in all. */
+  freed: number;
+  /** For one hour. */
+  saving?: number;
+  /** No other fix of the same kind frees more. */
+  leading: boolean;
+  /** For `applyEdits` or `toChanges`. */
+  edits: TextEdit[];
+  /** The same as a unified diff. */
+  diff: string;
+  /** Besides those: one more file, to be given last. */
+  manifest: string;
+  /** Besides those: kubectl, for objects that came from a cluster. */
+  commands: string[];
+}
+
+export interface ScaleDownNode {
+  name: string;
+  pool?: string;
+  unneeded: boolean;
+  /** It is unneeded, and no minimum keeps it. */
+  removable: boolean;
+  /** cluster-autoscaler's, unless it is unneeded. */
+  reason?: "ScaleDownDisabled" | "ClusterUnhealthy" | "NotAutoscaled" | "NodeGroupMinSizeReached" | "CurrentlyBeingDeleted" | "ScaleDownDisabledAnnotation" | "UnexpectedError" | "ScaleDownUnreadyDisabled" | "NotUnderutilized" | "BlockedByPod" | "NoPlaceToMovePods";
+  /** For BlockedByPod. */
+  podReason?: "ControllerNotFound" | "MinReplicasReached" | "NotReplicated" | "UnmovableKubeSystemPod" | "NotSafeToEvictAnnotation" | "LocalStorageRequested" | "NotEnoughPdb";
+  /** That blocks it, or would have no place: namespace/name. */
+  pod?: string;
+  /** Why it is not removable. */
+  message?: string;
+  /** What would hold it next, but for a lack of room. */
+  also?: NodeHold[];
+  /** As the autoscaler computes it: 1 is all. */
+  utilization?: number;
+  /** That the utilization is of. */
+  resource?: string;
+  /** For one hour. */
+  price?: number;
+  /** A place for each pod of an unneeded node. The scheduler may choose another. */
+  moves?: PodMove[];
+  /** The position in `fixes` of the smallest that lets it go. */
+  fix?: number;
+}
+
+export interface ScaleDownQuestion {
+  /** Answer for this node alone. */
+  node?: string;
+  /** Do not look for fixes. */
+  noFixes?: boolean;
 }
 
 export interface ScoreMargin {
@@ -631,4 +868,7 @@ export interface WorkloadRoom {
 export const PARAMETERS = {
   capacity: { workloads: "checkStrings", pool: "checkString", like: "checkString", max: "checkUint32" },
   resilience: { by: "checkString", wait: "checkString" },
+  scaleDown: { node: "checkString", noFixes: "checkBoolean" },
+  nodes: { pool: "checkString" },
+  savings: { scoring: "checkString", sizes: "checkStrings" },
 } as const;

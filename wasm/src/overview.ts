@@ -94,6 +94,11 @@ export interface Waiting {
 
 export interface NodeView extends Located {
   name: string;
+  pool?: string;
+  /** The input does not have it. */
+  added?: true;
+  /** Karpenter has added it, so its size is a guess. */
+  estimated?: true;
   labels: Record<string, string>;
   /** Each is "key=value:Effect". */
   taints: string[];

@@ -17,6 +17,14 @@ export function formatBytes(bytes: number): string {
   return bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
 }
 
+/** To the cent, or to three places below 10, as the command has it. */
+export const formatCost = (amount: number) => amount.toFixed(amount < 10 ? 3 : 2);
+
+export const formatCostChange = (change: number) =>
+  `${formatCost(Math.abs(change))} ${change < 0 ? "less" : "more"} an hour`;
+
+export const formatShare = (share: number) => `${Math.round(share * 100)}%`;
+
 export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
 
 const BINARY_UNITS = ["", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];

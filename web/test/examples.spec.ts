@@ -21,6 +21,9 @@ const on =
 const listed =
   (list: string, text: RegExp): Check =>
   ({ page }) => [page.getByRole("list", { name: list }).first(), text];
+const pool =
+  (facts: RegExp): Check =>
+  ({ page }) => [page.locator(".pool-facts").first(), facts];
 const gone = (pods: RegExp) => listed("Refused or removed pods", pods);
 const waiting = (pods: RegExp) => listed("Why pods wait", pods);
 
@@ -145,7 +148,24 @@ const TRIALS: Record<string, [Edit, ...Check[]]> = {
     ["nodes.yaml", "count: 1", "count: 2"],
     counts("3 placed"),
   ],
+  "lower its cpu request to 3500m, and the pool grows for it.": [
+    ["workloads.yaml", "cpu: 3800m", "cpu: 3500m"],
+    pool(/1 added/),
+    counts("5 placed"),
+  ],
+  "remove the `volumes` of `cache`, and one more node goes.": [
+    ["workloads.yaml", / +volumes: .*\n/, ""],
+    pool(/2 removed/),
+  ],
+  "raise the replicas of `db` to 2, and every node is replaced.": [
+    ["workloads.yaml", "replicas: 1", "replicas: 2"],
+    pool(/3 added · 3 removed/),
+    counts("5 placed"),
+  ],
 };
+
+/** A step that fails is the surprise of these, and of no other. */
+const FAILING = ["A budget stalls an upgrade"];
 
 // The editor draws only the lines in view.
 test.use({ viewport: { width: 1440, height: 1900 } });
@@ -157,7 +177,9 @@ for (const { title, line } of EXAMPLES) {
     const [[file, from, to], ...checks] = trial;
     await playground.example(title);
     await expect(playground.editor).toContainText(line);
-    await expect(playground.summary).toHaveText(/^\d+ placed(?!.*failed)/);
+    await expect(playground.summary).toHaveText(
+      FAILING.includes(title) ? /^\d+ placed 1 step failed/ : /^\d+ placed(?!.*failed)/,
+    );
     await expect(playground.details.getByRole("heading").first()).toBeVisible();
     const [part, promised] = (checks[0] as Check)(playground);
     await expect(

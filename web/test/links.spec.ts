@@ -2,22 +2,18 @@
 
 import { randomBytes } from "node:crypto";
 import { inflateSync } from "node:zlib";
-import { type Browser, expect } from "@playwright/test";
-import { deployment, inputs, nodePool, Playground, podYaml, SCENARIO, test } from "./page";
-
-async function linkOf(playground: Playground, { hideNames = false } = {}) {
-  await playground.button("Share").click();
-  if (hideNames) await playground.page.getByRole("checkbox", { name: "Replace names too" }).check();
-  const link = await playground.page.getByRole("textbox", { name: "Link" }).inputValue();
-  await playground.page.keyboard.press("Escape");
-  return link;
-}
-
-async function visit(browser: Browser, link: string, width = 1440) {
-  const visitor = new Playground(await browser.newPage({ viewport: { width, height: 740 } }));
-  await visitor.page.goto(link);
-  return visitor;
-}
+import { expect } from "@playwright/test";
+import {
+  deployment,
+  inputs,
+  linkOf,
+  nodePool,
+  type Playground,
+  podYaml,
+  SCENARIO,
+  test,
+  visit,
+} from "./page";
 
 const heading = ({ details }: Playground) => details.getByRole("heading").first();
 

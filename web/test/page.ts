@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { test as base, expect, type Page } from "@playwright/test";
+import { type Browser, test as base, expect, type Page } from "@playwright/test";
 
 export const nodePool = (count: number, cpu: number, more = "") => `apiVersion: schedlab/v1
 kind: NodePool
@@ -198,6 +198,20 @@ export class Playground {
     await this.button(`Actions on ${on}`).click();
     await this.page.getByRole("menuitem", { name: action, exact: true }).click();
   }
+}
+
+export async function linkOf(playground: Playground, { hideNames = false } = {}) {
+  await playground.button("Share").click();
+  if (hideNames) await playground.page.getByRole("checkbox", { name: "Replace names too" }).check();
+  const link = await playground.page.getByRole("textbox", { name: "Link" }).inputValue();
+  await playground.page.keyboard.press("Escape");
+  return link;
+}
+
+export async function visit(browser: Browser, link: string, width = 1440) {
+  const visitor = new Playground(await browser.newPage({ viewport: { width, height: 740 } }));
+  await visitor.page.goto(link);
+  return visitor;
 }
 
 /** Opens the page. Any test fails if the page throws, or asks for something outside its own folder. */

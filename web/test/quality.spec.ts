@@ -59,7 +59,10 @@ for (const [colorScheme, width] of [
       Timeline: "The cluster",
       Profile: "Plugins",
       Capacity: "Room for replicas",
+      Nodes: "Each node's use",
       Resilience: "Each loss",
+      Savings: "Each packing",
+      "Scale-down": "Fixes",
     };
     for (const [view, part] of Object.entries(views)) {
       await playground.show(view);
@@ -73,6 +76,16 @@ for (const [colorScheme, width] of [
     await audit(page, "Drafts", page.getByRole("dialog").getByRole("listitem"));
     await page.keyboard.press("Escape");
     await audit(page, "the editor", playground.diagnostics);
+  });
+
+  test(`nor have pools, ${colorScheme} at ${width} px`, async ({ playground, page }) => {
+    await page.emulateMedia({ colorScheme });
+    await page.setViewportSize({ width, height: 900 });
+    await playground.example("A pod triggers no scale-up");
+    await audit(page, "pools", playground.region("Each pool's answer"));
+    await playground.example("A budget stalls an upgrade");
+    await playground.show("Timeline");
+    await audit(page, "lifetimes", playground.region("Nodes that come and go"));
   });
 
   test(`nor have devices and gates, ${colorScheme} at ${width} px`, async ({ playground, page }) => {

@@ -6,9 +6,9 @@ import { useAccount } from "../inspector/account";
 import { Inspector } from "../inspector/Inspector";
 import type { Outcome } from "../state/outcome";
 import { chosen, subject } from "../state/selection";
-import { ClusterMap, grouping } from "./ClusterMap";
+import { ClusterMap, chosenGrouping, grouping } from "./ClusterMap";
 import { Finder } from "./Finder";
-import { groupingKeys } from "./model";
+import { groupingKeys, POOL } from "./model";
 import { Unplaced } from "./Unplaced";
 import { Workloads } from "./Workloads";
 
@@ -24,8 +24,11 @@ function reveal(panel: HTMLElement) {
 
 export function ClusterPanel({ outcome }: { outcome: Outcome }) {
   const cluster = outcome.cluster as ClusterView;
-  const keys = useMemo(() => groupingKeys(cluster.nodes), [cluster]);
-  const { workloads = [], pods } = outcome.result;
+  const { workloads = [], pods, pools } = outcome.result;
+  const keys = useMemo(
+    () => [...new Set([...(pools ? [POOL] : []), ...groupingKeys(cluster.nodes)])],
+    [cluster, pools],
+  );
   const { kind, id } = subject.value ?? {};
   const account = useAccount(outcome, kind === "pod" ? id : undefined);
   const ringed = kind === "node" ? id : account.value?.explanation.pod.node;
@@ -50,12 +53,12 @@ export function ClusterPanel({ outcome }: { outcome: Outcome }) {
           <select
             class="grouping"
             value={keys.includes(grouping.value) ? grouping.value : ""}
-            onChange={setTo(grouping)}
+            onChange={setTo(chosenGrouping)}
           >
             <option value="">nothing</option>
             {keys.map((key) => (
               <option key={key} value={key}>
-                {key.replace(/^(topology\.|node\.)?kubernetes\.io\//, "")}
+                {key === POOL ? "pool" : key.replace(/^(topology\.|node\.)?kubernetes\.io\//, "")}
               </option>
             ))}
           </select>
@@ -69,7 +72,7 @@ export function ClusterPanel({ outcome }: { outcome: Outcome }) {
           workloads={workloads}
           cap={workloads.length > 10 || !cluster.detailed ? 2 : 10}
         />
-        <ClusterMap cluster={cluster} ringed={ringed} />
+        <ClusterMap cluster={cluster} pools={pools} ringed={ringed} />
       </Scroller>
       <Inspector outcome={outcome} cluster={cluster} account={account} />
     </div>

@@ -60,7 +60,8 @@ export function NodeCard({ cluster, node, named, ringed }: Props) {
 
 export function NodeBadges({ node }: { node: NodeView }) {
   if (node.unreachable) return <Badge tone="error">Failed</Badge>;
-  return node.cordoned ? <Badge tone="warning">Cordoned</Badge> : null;
+  if (node.cordoned) return <Badge tone="warning">Cordoned</Badge>;
+  return node.added ? <Badge tone="neutral">{node.estimated ? "New, an estimate" : "New"}</Badge> : null;
 }
 
 /** Unless `all` are asked for: cpu, memory, and whatever else is in use or running out. */

@@ -3,7 +3,7 @@
 import type { NodeView } from "schedlab";
 import type { Action } from "../components/ActionButton";
 import { edit } from "../state/actions";
-import { labelOf, ZONE } from "./model";
+import { labelOf, POOL, ZONE } from "./model";
 
 /** Longer than pods tolerate an unreachable node by default. */
 const UNTIL_EVICTED = { wait: "10m" };
@@ -30,10 +30,11 @@ export function nodeActions(node: NodeView): Action[] {
 }
 
 export function groupActions(key: string, value: string): Action[] {
-  const target = { nodes: { [key]: value } };
+  const target = key === POOL ? { pool: value } : { nodes: { [key]: value } };
   return [
     action("Cordon all", `cordon ${value}`, { cordon: target }),
     action("Drain all", `drain ${value}`, { drain: target }),
+    ...(key === POOL ? [action("Upgrade", `upgrade ${value}`, { upgrade: target })] : []),
     failNodes(key === ZONE ? "Fail the zone" : "Fail all", value, target),
   ];
 }

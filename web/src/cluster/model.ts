@@ -1,11 +1,13 @@
 // Small readings of a ClusterView that several components share.
 
 import { effect } from "@preact/signals";
-import type { NodeView, PodView } from "schedlab";
+import type { NodeView, PodView, PoolResult } from "schedlab";
 import { compareNames } from "../format";
 import { draft } from "../state/project";
 
 export const ZONE = "topology.kubernetes.io/zone";
+/** As a key to group by, it also stands for the pools that were read off other labels. */
+export const POOL = "schedlab/pool";
 const COLOURS = 10;
 
 export const labelOf = (node: NodeView, key: string) =>
@@ -49,8 +51,11 @@ export interface Group {
   nodes: NodeView[];
 }
 
-export function groupBy(nodes: NodeView[], key: string): Group[] {
-  return [...Map.groupBy(nodes, (node) => labelOf(node, key))]
+/** A pool without nodes is a group too. */
+export function groupBy(nodes: NodeView[], key: string, pools: PoolResult[] = []): Group[] {
+  const groups = Map.groupBy(nodes, (node) => (key === POOL ? node.pool : labelOf(node, key)));
+  for (const { name } of pools) if (key === POOL && !groups.has(name)) groups.set(name, []);
+  return [...groups]
     .map(([value, nodes]) => ({ value, nodes }))
     .sort(
       (a, b) =>

@@ -1,4 +1,4 @@
 /** A handler that gives a signal the value of its field. */
-export const setTo = (target: { value: string }) => (event: { currentTarget: { value: string } }) => {
+export const setTo = (target: { value?: string }) => (event: { currentTarget: { value: string } }) => {
   target.value = event.currentTarget.value;
 };

@@ -105,6 +105,11 @@ profiles:
   - schedulerName: default-scheduler
 `,
   `apiVersion: schedlab/v1
+kind: Autoscaler
+flags:
+  scale-down-utilization-threshold: «0.5»
+`,
+  `apiVersion: schedlab/v1
 kind: Scenario
 steps:
   - «wait: 10m»

@@ -1,13 +1,14 @@
 // Every change that the page's controls make to the input. Each is an edit of the text, and can be undone.
 
 import { batch } from "@preact/signals";
-import type { Fix } from "schedlab";
+import type { Fix, ScaleDownFix } from "schedlab";
 import { type Api, ask } from "../engine/engine";
 import type { EngineFile, Input, Options } from "../engine/input";
 import { commit } from "../state/actions";
 import type { OpenFile } from "../state/draft";
 import { draft, fileNamed, files, input, overrides, placeToShow } from "../state/project";
 import { showStep } from "../state/selection";
+import { AUTOSCALING, uniqueName } from "../state/tabs";
 import { commitText } from "./commit";
 import type { Control } from "./profile";
 import type { Changed, GateChanges } from "./requests";
@@ -77,13 +78,27 @@ export async function changeProfile(
   lastTaken = takes && { key: takes.key, before, after: files.value };
 }
 
-/** `proved` is the input for which the fix was found. */
-export async function applyFix(fix: Fix, proved: Input) {
+/** The files that a fix changes or adds. `proved` is the input for which it was found. */
+async function filesOfFix({ edits, manifest }: Pick<Fix, "edits"> & { manifest?: string }, proved: Input) {
   // As after a second click, which the first has overtaken.
-  if (input.value !== proved) return;
-  const changed = await workOut(async (api, given) =>
-    given === proved ? api.applyEdits(given, fix.edits) : "The files have changed since this fix was proved.",
-  );
+  if (input.value !== proved) return [];
+  return workOut(async (api, given) => {
+    if (given !== proved) return "The files have changed since this fix was proved.";
+    const changed = await api.applyEdits(given, edits);
+    if (!manifest || typeof changed === "string") return changed;
+    return [
+      ...changed,
+      { name: uniqueName(AUTOSCALING, files.value), content: manifest.replace(/^---\n/, "") },
+    ];
+  });
+}
+
+export async function applyScaleDownFix(fix: ScaleDownFix, proved: Input) {
+  commitText(`Applied: ${fix.changes.join("; ")}`, await filesOfFix(fix, proved));
+}
+
+export async function applyFix(fix: Fix, proved: Input) {
+  const changed = await filesOfFix(fix, proved);
   if (changed.length === 0) return;
   const { pod } = draft.value;
   const before = pod.value;

@@ -60,12 +60,14 @@ export const browsing = {
   },
 
   /** The document that has the last word on an object. What came from a cluster displaces no manifest. */
-  lastMention: (input: Input, { kind, namespace, name }: InventoryObject) =>
+  lastMention: (input: Input, { apiVersion, kind, namespace, name }: InventoryObject) =>
     withRun(input, (run) => {
       const isSameNamespace = (other = input.namespace ?? "default") =>
         other === (namespace ?? input.namespace ?? "default");
       const mentions = input.files
         .flatMap((file) => run.overview.objects(file.name))
+        // Karpenter's NodePool is not schedlab's.
+        .filter((one) => one.apiVersion === apiVersion)
         .filter((one) => one.kind === kind && one.name === name && isSameNamespace(one.namespace));
       return mentions.findLast(({ stored }) => !stored) ?? mentions.at(-1);
     }),

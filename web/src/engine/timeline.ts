@@ -17,8 +17,18 @@ export interface Entry {
   result?: StepResult;
 }
 
+/** When a node joins or leaves, and the position of that entry. */
+export interface Turn {
+  entry: number;
+  time: number;
+}
+
 const toneOf = (reason: string): Tone =>
-  reason === "Scheduled" ? "good" : /Fail|Preempt|Evict|OutOf|Blocked/.test(reason) ? "warning" : "neutral";
+  /^(Scheduled|RegisteredNode)$/.test(reason)
+    ? "good"
+    : /Fail|Preempt|Evict|OutOf|Blocked|NotTrigger/.test(reason)
+      ? "warning"
+      : "neutral";
 
 function entriesOf(steps: StepResult[], events: RunEvent[]): Entry[] {
   const byStep = Map.groupBy(events, (event) => event.step);
@@ -57,5 +67,21 @@ export const timeline = {
     const at = all[wanted]?.step === step ? wanted : (stepStarts[step] ?? 0);
     const first = at - (at % PAGE);
     return { total: all.length, at, first, entries: all.slice(first, first + PAGE), stepStarts };
+  },
+
+  /** The nodes that join or leave, in that order, and the time at which the run ends. */
+  lifetimes() {
+    const all = allEntries() ?? [];
+    const lives: { name: string; joined?: Turn; left?: Turn }[] = [];
+    const joined = new Map<string, (typeof lives)[number]>();
+    for (const [entry, { event, time }] of all.entries()) {
+      if (event?.reason !== "RegisteredNode" && event?.reason !== "RemovingNode") continue;
+      const name = event.object.slice("node/".length);
+      const life = joined.get(name) ?? { name };
+      if (!joined.delete(name)) lives.push(life);
+      if (event.reason === "RegisteredNode") joined.set(name, life);
+      life[event.reason === "RegisteredNode" ? "joined" : "left"] = { entry, time };
+    }
+    return { lives, end: all.reduce((end, { time, result }) => Math.max(end, result?.time ?? time), 0) };
   },
 };

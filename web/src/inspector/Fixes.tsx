@@ -12,7 +12,7 @@ import { input } from "../state/project";
 import { Section } from "./parts";
 
 /** In a larger cluster the search waits to be asked for, as it takes many runs. */
-const MAX_NODES_UNASKED = 500;
+export const MAX_NODES_UNASKED = 500;
 
 export function Fixes({ pod, outcome }: { pod: string; outcome: Outcome }) {
   const [asked, setAsked] = useState(false);
@@ -35,7 +35,7 @@ export function Fixes({ pod, outcome }: { pod: string; outcome: Outcome }) {
         <ul class="frame fixes">
           {fixes.map((fix) => (
             <li key={fix.diff}>
-              <Description fix={fix} />
+              <FixDescription {...fix} />
               <ActionButton
                 class="accent"
                 disabled={!current}
@@ -53,7 +53,9 @@ export function Fixes({ pod, outcome }: { pod: string; outcome: Outcome }) {
   );
 }
 
-function Description({ fix }: { fix: Fix }) {
+type Described = Pick<Fix, "changes" | "outcome" | "warnings" | "diff" | "commands"> & { manifest?: string };
+
+export function FixDescription(fix: Described) {
   const lines = fix.diff.trimEnd().split("\n");
   const kindOf = (line: string) =>
     /^(\+\+\+|---|@@) /.test(line) ? "hint" : { "+": "added", "-": "removed" }[line[0] ?? ""];
@@ -72,14 +74,22 @@ function Description({ fix }: { fix: Fix }) {
           ))}
         </span>
       </summary>
-      <pre class="code diff">
-        {lines.map((line, i) => (
-          <span key={i} class={kindOf(line)}>
-            {line.slice(0, 500)}
-            {"\n"}
-          </span>
-        ))}
-      </pre>
+      {fix.diff && (
+        <pre class="code diff">
+          {lines.map((line, i) => (
+            <span key={i} class={kindOf(line)}>
+              {line.slice(0, 500)}
+              {"\n"}
+            </span>
+          ))}
+        </pre>
+      )}
+      {fix.manifest && (
+        <>
+          <p class="hint">In one more file:</p>
+          <pre class="code">{fix.manifest}</pre>
+        </>
+      )}
       {fix.commands.length > 0 && (
         <>
           <pre class="code">{fix.commands.join("\n")}</pre>

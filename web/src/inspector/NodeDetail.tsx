@@ -10,12 +10,17 @@ import { Place } from "../components/Place";
 import { Table } from "../components/Table";
 import { countOf, formatAmount, shortName } from "../format";
 import { useAnswer } from "../state/answers";
+import { nodeToRemove, view } from "../state/selection";
 import { Devices } from "./Devices";
 import { Section } from "./parts";
 
 export function NodeDetail({ name, cluster, step }: { name: string; cluster: ClusterView; step: number }) {
   const node = cluster.nodes.find((one) => one.name === name);
   if (!node) return <p class="empty">There is no node {name} at this step.</p>;
+  function askScaleDown() {
+    nodeToRemove.value = name;
+    view.value = "Scale-down";
+  }
   return (
     <div class="detail">
       <div class="detail-head">
@@ -32,6 +37,14 @@ export function NodeDetail({ name, cluster, step }: { name: string; cluster: Clu
         ))}
         <span class="hint">Each adds a step to the Scenario.</span>
       </div>
+      {node.pool && (
+        <p>
+          It is in the pool {node.pool}.{" "}
+          <button type="button" class="link" onClick={askScaleDown}>
+            Could an autoscaler remove it?
+          </button>
+        </p>
+      )}
       <Section title="Requested">
         <Meters cluster={cluster} node={node} all />
       </Section>

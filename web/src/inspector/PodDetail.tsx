@@ -10,6 +10,7 @@ import type { Outcome } from "../state/outcome";
 import { Claims } from "./Claims";
 import { FilterGrid } from "./FilterGrid";
 import { Fixes } from "./Fixes";
+import { Pools } from "./Pools";
 import { Preemption } from "./Preemption";
 import { Message, Refs } from "./parts";
 import { ScoreBars } from "./ScoreBars";
@@ -78,6 +79,7 @@ export function PodDetail({
       {pod.kubelet?.message && pod.kubelet.message !== message && (
         <Message from="The kubelet" text={pod.kubelet.message} />
       )}
+      {pod.scaleUp && <Message from="The autoscaler" text={pod.scaleUp} />}
       <Facts pod={pod} why={why} />
       <Claims account={account} />
       <ScoreBars nodes={nodes} chosen={pod.node} margins={choice?.margins} />
@@ -87,6 +89,7 @@ export function PodDetail({
         account={account}
         ranking={why.groups.map((group) => group.nodes)}
       />
+      {why.pools && <Pools pools={why.pools} />}
       {isWaiting(pod) && !outcome.cut && <Fixes key={keyOf(pod)} pod={keyOf(pod)} outcome={outcome} />}
       {isWaiting(pod) && outcome.cut && <p class="hint">Fixes are offered after the last step.</p>}
       {why.preemption && <Preemption account={why.preemption} />}

@@ -12,7 +12,8 @@ export interface Example extends Project {
 
 function tabOf(document: string): string {
   const kind = /^kind: (\w+)/m.exec(document)?.[1] ?? "";
-  if (/^(NodePool|Node|CSINode|ResourceSlice|DeviceClass|DeviceTaintRule)$/.test(kind)) return NODES;
+  if (/^(NodePool|Autoscaler|Node|CSINode|ResourceSlice|DeviceClass|DeviceTaintRule)$/.test(kind))
+    return NODES;
   if (/^(KubeSchedulerConfiguration|Policy|ConfigMap|StandIn\w+)$/.test(kind)) return SCHEDULER;
   return kind === "Scenario" ? STEPS : WORKLOADS;
 }

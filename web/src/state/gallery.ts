@@ -11,6 +11,7 @@ const TOPICS = Object.entries({
   "Requests and room": /^(pending|memory|sidecar|daemon)/,
   "Spreading and rollouts": /^(spread|rollout)/,
   "Priority and preemption": /^(preemption|priority)/,
+  "Nodes that come and go": /^(no-scale-up|node|upgrade)/,
   Volumes: /^(claim|volume)/,
   Devices: /^devices/,
   "The kubelet": /^kubelet/,

@@ -35,6 +35,9 @@ export function select(subject: Subject) {
   });
 }
 
+/** The node that the view Scale-down is about. Empty for all. */
+export const nodeToRemove = choice("");
+
 export const isSelected = (kind: Subject["kind"], id: string) =>
   subject.value?.kind === kind && subject.value.id === id;
 

@@ -1,6 +1,7 @@
 export const NODES = "nodes.yaml";
 export const WORKLOADS = "workloads.yaml";
 export const SCHEDULER = "scheduler.yaml";
+export const AUTOSCALING = "autoscaling.yaml";
 export const STEPS = "steps.yaml";
 
 /** A name that is not taken, since diagnostics name files by it. */

@@ -9,8 +9,10 @@ import { FilterGrid } from "../inspector/FilterGrid";
 import { Section } from "../inspector/parts";
 import { ScoreBars } from "../inspector/ScoreBars";
 import { useAnswer } from "../state/answers";
+import { outcome } from "../state/outcome";
+import { Lifetimes } from "./Lifetimes";
 
-export function MomentDetail({ entry }: { entry: Entry }) {
+export function MomentDetail({ entry, onChoose }: { entry: Entry; onChoose: (entry: number) => void }) {
   const { step, event, result } = entry;
   const attempt = event?.attempt;
   const moment = attempt === undefined ? { step } : { attempt };
@@ -24,6 +26,10 @@ export function MomentDetail({ entry }: { entry: Entry }) {
   );
   const { cluster, account } = value ?? {};
   const chosen = account?.chosen;
+  const shown = outcome.value;
+  const pools =
+    value && "step" in value.moment && value.moment.step === shown?.step ? shown?.result.pools : undefined;
+  const node = event?.object.startsWith("node/") ? event.object.slice("node/".length) : undefined;
   const when =
     attempt !== undefined
       ? "As this attempt found it"
@@ -49,11 +55,12 @@ export function MomentDetail({ entry }: { entry: Entry }) {
             <samp>{entry.message}</samp>
           </p>
         )}
+        <Lifetimes now={entry.time} onChoose={onChoose} />
         {value && cluster && (
           <Section title="The cluster" aside={when}>
             <div>
               <Unplaced cluster={cluster} moment={value.moment} />
-              <ClusterMap cluster={cluster} ringed={chosen} />
+              <ClusterMap cluster={cluster} pools={pools} ringed={chosen ?? node} />
             </div>
           </Section>
         )}

@@ -100,7 +100,7 @@ export function Timeline() {
           </p>
         )}
       </Scroller>
-      <MomentDetail entry={entry} />
+      <MomentDetail entry={entry} onChoose={go} />
     </div>
   );
 }

@@ -1,6 +1,6 @@
 import { useMemo } from "preact/hooks";
-import type { NodesNeeded, NodeView, Shortfall } from "schedlab";
-import { labelOf } from "../cluster/model";
+import type { NodesNeeded, NodeView, PoolResult, Shortfall } from "schedlab";
+import { describeChanges } from "../cluster/pools";
 import { Badge } from "../components/Badge";
 import { Capped } from "../components/Capped";
 import { Prose } from "../components/Prose";
@@ -10,9 +10,9 @@ import { setTo } from "../components/setTo";
 import { Table } from "../components/Table";
 import { Working } from "../components/Working";
 import { workloadId } from "../engine/subject";
-import { countOf, formatNumber, shortName } from "../format";
+import { countOf, formatCost, formatNumber, shortName } from "../format";
 import { Section } from "../inspector/parts";
-import { askQuestion, useAnswer, useLongAnswer } from "../state/answers";
+import { askQuestion, useLongAnswer } from "../state/answers";
 import type { Outcome } from "../state/outcome";
 import { choice } from "../state/project";
 import { Remarks } from "./Remarks";
@@ -94,6 +94,7 @@ function Replicas({ outcome, scalable }: Props) {
                   {room.next ? "" : "at least "}
                   {formatNumber(room.more)}
                 </strong>
+                {room.pools && <p class="hint">with {describeChanges(room.pools)}</p>}
                 {room.byPreemption && (
                   <p class="hint">
                     or {formatNumber(room.byPreemption.more)}, by preempting{" "}
@@ -142,9 +143,13 @@ function mostUsualFirst(nodes: NodeView[]): NodeView[] {
   return [...alike.flatMap((own) => own.slice(0, 1)), ...alike.flatMap((own) => own.slice(1))];
 }
 
-function shapesOf(pools: string[], nodes: NodeView[]): string[] {
+function shapesOf(all: PoolResult[], nodes: NodeView[]): string[] {
   const sorted = mostUsualFirst(nodes);
-  const used = sorted.flatMap((node) => labelOf(node, "schedlab/pool") ?? []);
+  const used = sorted.flatMap(({ pool, estimated }) => (pool && !estimated ? pool : []));
+  // A pool of Karpenter's has no shape but that of its nodes in the input.
+  const pools = all
+    .filter(({ name, estimated }) => !estimated || used.includes(name))
+    .map(({ name }) => name);
   return [
     ...[...new Set([...used, ...pools])].filter((name) => pools.includes(name)).map((name) => `pool ${name}`),
     ...sorted.slice(0, MAX_NODES_OFFERED).map(({ name }) => `like ${name}`),
@@ -152,11 +157,7 @@ function shapesOf(pools: string[], nodes: NodeView[]): string[] {
 }
 
 function Nodes({ outcome, scalable }: Props) {
-  const words = useAnswer((api) => api.vocabulary()).value;
-  const shapes = useMemo(
-    () => (words ? shapesOf(words.names.get("NodePool") ?? [], outcome.cluster?.nodes ?? []) : []),
-    [words, outcome],
-  );
+  const shapes = useMemo(() => shapesOf(outcome.result.pools ?? [], outcome.cluster?.nodes ?? []), [outcome]);
   const shape = shapes.includes(wantedShape.value) ? wantedShape.value : shapes[0];
   const isGrowing = scalable.includes(growing.value);
   const workloads = isGrowing ? [`${growing.value}=${replicas.value}`] : [];
@@ -219,7 +220,7 @@ function Nodes({ outcome, scalable }: Props) {
   );
 }
 
-function Needed({ nodes, waiting, daemonPods, victims, unhelped }: NodesNeeded) {
+function Needed({ nodes, waiting, daemonPods, victims, unhelped, cost }: NodesNeeded) {
   const helped = waiting - unhelped.reduce((sum, { pods }) => sum + pods, 0);
   return (
     <>
@@ -230,6 +231,7 @@ function Needed({ nodes, waiting, daemonPods, victims, unhelped }: NodesNeeded) 
             ? "More such nodes would place no pod."
             : `Add ${countOf(nodes, "node")} to place ${formatNumber(helped)} of ${countOf(waiting, "waiting pod")}.`}
       </p>
+      {nodes > 0 && cost !== undefined && <p>They cost {formatCost(cost)} an hour.</p>}
       {daemonPods > 0 && (
         <p class="hint">They bring {countOf(daemonPods, "DaemonSet pod")}, which are counted.</p>
       )}

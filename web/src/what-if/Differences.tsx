@@ -1,12 +1,13 @@
 import { useState } from "preact/hooks";
 import type { DiffSide, PodChange, Standing } from "schedlab";
+import { costOf, describeChanges } from "../cluster/pools";
 import { Badge, type Tone } from "../components/Badge";
 import { More } from "../components/Capped";
 import { Prose } from "../components/Prose";
 import { Table } from "../components/Table";
 import type { Comparison } from "../engine/comparing";
 import type { Input } from "../engine/input";
-import { countOf, formatNumber, formatSome, shortName } from "../format";
+import { countOf, formatCost, formatNumber, formatSome, shortName } from "../format";
 import { Section } from "../inspector/parts";
 import { useLongAnswer } from "../state/answers";
 
@@ -88,9 +89,12 @@ export function Differences({ found, second, names }: Props) {
   );
 }
 
-function measures({ cluster, zones, unplaced, preempted }: DiffSide) {
+function measures({ cluster, zones, unplaced, preempted, pools }: DiffSide) {
+  const cost = costOf(pools);
   return new Map<string, string>([
     ["Nodes in use", `${formatNumber(cluster.nodesInUse)} of ${formatNumber(cluster.nodes)}`],
+    ["Nodes that came and went", describeChanges(pools) || "none"],
+    ...(cost === undefined ? [] : [["Cost of the pools an hour", formatCost(cost)] as const]),
     ["Pods placed", formatNumber(cluster.pods)],
     ["Pods without a place", formatNumber(unplaced)],
     ["Pods preempted", formatNumber(preempted)],

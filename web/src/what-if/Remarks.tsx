@@ -1,5 +1,5 @@
 import type { Diagnostic } from "schedlab";
-import { TONES } from "../components/Badge";
+import { Badge, TONES } from "../components/Badge";
 import { Capped } from "../components/Capped";
 import { Notice } from "../components/Notice";
 import { Prose } from "../components/Prose";
@@ -25,5 +25,15 @@ export function Remarks({ diagnostics = [] }: { diagnostics?: Diagnostic[] }) {
         ))
       }
     </Capped>
+  );
+}
+
+/** For an answer that counts nodes of Karpenter's. */
+export function Estimate({ diagnostics = [] }: { diagnostics?: Diagnostic[] }) {
+  if (!diagnostics.some(({ code }) => code === "estimate")) return null;
+  return (
+    <p class="hint">
+      <Badge tone="neutral">Estimate</Badge> The size and the number of Karpenter's new nodes are a guess.
+    </p>
   );
 }

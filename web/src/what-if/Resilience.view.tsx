@@ -2,6 +2,7 @@ import { useMemo } from "preact/hooks";
 import type { Resilience as Answer, Casualty, Loss } from "schedlab";
 import { failNodes } from "../cluster/actions";
 import { groupingKeys, ZONE } from "../cluster/model";
+import { describeChanges } from "../cluster/pools";
 import { ActionButton } from "../components/ActionButton";
 import { Badge } from "../components/Badge";
 import { Capped, Some } from "../components/Capped";
@@ -110,7 +111,13 @@ function Names({ ids }: { ids: string[] }) {
   );
 }
 
-function Row({ loss: { name, pods, lost, unknown, casualties, outages }, by }: { loss: Loss; by: string }) {
+function Row({
+  loss: { name, pods, lost, unknown, casualties, outages, pools },
+  by,
+}: {
+  loss: Loss;
+  by: string;
+}) {
   function play() {
     failNodes("", name, by === "node" ? { node: name } : { nodes: { [by]: name } }).run();
     view.value = "Cluster";
@@ -129,6 +136,7 @@ function Row({ loss: { name, pods, lost, unknown, casualties, outages }, by }: {
         ) : (
           <Badge tone="good">Recovers</Badge>
         )}
+        {pools && <p>{describeChanges(pools)}</p>}
         {outages.length > 0 && (
           <p>
             Had all its replicas there: <Names ids={outages} />

@@ -2,6 +2,7 @@
 
 import { KINDS as DESCRIBED, STRUCTS } from "../../kinds.generated";
 import type { Field, Shape } from "../schema";
+import { AUTOSCALER, KARPENTER_NODE_POOL, NODE_POOL } from "./autoscaling";
 import { DEVICE_KINDS } from "./devices";
 import { NODE_SELECTOR, POD_SPEC, PREEMPTION_POLICY } from "./pod";
 import { scenario } from "./scenario";
@@ -15,12 +16,15 @@ const LIST = {
   summary: "Several objects, as kubectl prints them.",
 };
 const ALL = [...DESCRIBED, LIST];
+/** Its kind has the name of one of schedlab's. */
+const KARPENTER = "karpenter.sh/v1";
 
 /** An object of any kind. */
 export const KINDS: Shape = {
   refine(own) {
     const known = ALL.find(({ kind }) => kind === own.get("kind"));
     const versions = new Set((known ? [known] : ALL).map(({ apiVersion }) => apiVersion));
+    if (!known || known.kind === "NodePool") versions.add(KARPENTER);
     const common: Record<string, Field> = {
       apiVersion: ["The group and version of the kind.", oneOf([...versions])],
       kind: [
@@ -30,6 +34,9 @@ export const KINDS: Shape = {
       metadata: ["Its name and labels.", metadata("podLabels")],
     };
     if (!known) return map(common);
+    if (known.kind === "NodePool" && own.get("apiVersion") === KARPENTER)
+      return map({ ...common, ...KARPENTER_NODE_POOL });
+    if (known.kind === "Autoscaler") delete common.metadata;
     const fields = HELP[known.kind] ?? { ...shapeOf(known.struct)?.fields, ...common };
     return shapeOf(known.struct, map({ ...common, ...fields }));
   },
@@ -117,13 +124,8 @@ export const HELP: Record<string, Record<string, Field>> = {
       }),
     ],
   },
-  NodePool: {
-    count: ["The nodes are NAME-0, NAME-1 and so on."],
-    zones: ["The nodes are dealt round these."],
-    allocatable: ["Of each node. pods is 110 by default.", RESOURCES],
-    labels: ["Besides the usual well-known ones.", labels("nodeLabels")],
-    taints: ["Keep off the pods that do not tolerate them.", TAINT],
-  },
+  NodePool: NODE_POOL,
+  Autoscaler: AUTOSCALER,
   PriorityClass: {
     value: ["A higher one goes first, and may preempt."],
     globalDefault: ["Applies to pods that name no class."],

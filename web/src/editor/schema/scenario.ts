@@ -11,10 +11,15 @@ const WORKLOAD_NAMES: Shape = {
 const NODES: Record<string, Field> = {
   node: ["One node, by name.", nameOf("Node")],
   nodes: ["Nodes by their labels, or a list of names.", labels("nodeLabels")],
+  pool: ["All the nodes of a pool.", nameOf("NodePool")],
 };
 const WORKLOAD: Record<string, Field> = {
   workload: ["As for kubectl: deployment/web.", WORKLOAD_NAMES],
   namespace: ["Where to look.", nameOf("Namespace")],
+};
+const WORKLOADS: Record<string, Field> = {
+  ...WORKLOAD,
+  workloads: ["Workloads by their labels."],
 };
 const PODS: Record<string, Field> = {
   pod: ["One pod, by name.", nameOf("Pod")],
@@ -66,9 +71,12 @@ export const scenario = (object: Shape): Record<string, Field> => ({
     "The cluster settles before the first and after each.",
     map({
       apply: ["As kubectl apply: an object, or a list of them.", object],
-      delete: ["Pods get their grace period.", map({ ...PODS, ...NODES, object: ["Such as pvc/data."] })],
-      scale: ["Sets a workload's replicas.", map({ ...WORKLOAD, replicas: ["How many it is to have."] })],
-      restart: ["As kubectl rollout restart.", map(WORKLOAD)],
+      delete: [
+        "Pods get their grace period.",
+        map({ ...PODS, ...WORKLOADS, ...NODES, object: ["Such as pvc/data."] }),
+      ],
+      scale: ["Sets a workload's replicas.", map({ ...WORKLOADS, replicas: ["How many it is to have."] })],
+      restart: ["As kubectl rollout restart. A namespace alone means all its workloads.", map(WORKLOADS)],
       cordon: ["Keeps new pods off.", map(NODES)],
       uncordon: ["Lets new pods on again.", map(NODES)],
       drain: ["Cordons, and evicts as far as disruption budgets allow.", map(NODES)],
@@ -84,13 +92,21 @@ export const scenario = (object: Shape): Record<string, Field> => ({
       addNodes: [
         "More nodes.",
         map({
-          pool: ["The NodePool to grow.", nameOf("NodePool")],
+          pool: ["The pool to grow.", nameOf("NodePool")],
           like: ["A node to copy.", nameOf("Node")],
           count: ["How many."],
           zone: ["Puts them all in this zone."],
         }),
       ],
-      wait: ["Lets time pass: 30s, 10m. Only here do tolerations run out."],
+      upgrade: [
+        "Replaces nodes in turn, as a managed upgrade does.",
+        map({
+          ...NODES,
+          maxSurge: ["How many new nodes may come before the old ones go."],
+          maxUnavailable: ["How many old nodes may go before the new ones come."],
+        }),
+      ],
+      wait: ["Lets time pass: 30s, 10m. Only here do tolerations run out, and unneeded nodes go."],
       expect: ["What should hold now.", EXPECTATION],
     }),
   ],
