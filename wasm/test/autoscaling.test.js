@@ -66,7 +66,10 @@ test("nodes tells what is free from what is stranded, with the cost", async () =
 });
 
 test("savings places the pods afresh, under another scoring or on other nodes", async () => {
-  const run = await finished(POOL + web(8, "1100m"));
+  // Replicas of one workload would be spread whatever the strategy.
+  const run = await finished(
+    POOL + [..."abcdefgh"].map((name) => web(1, "1100m").replaceAll("web", name)).join(""),
+  );
   const states = (question) => {
     const { today, afresh, changed } = run.savings(question);
     return [today, afresh, changed].map((one) => one && [one.nodes, one.cost, one.unplaced]);

@@ -174,7 +174,8 @@ test("Nodes tells what is stranded, and what it costs", async ({ playground }) =
 });
 
 test("Savings tries a scoring and a node size", async ({ playground, page }) => {
-  await playground.run({ "all.yaml": nodePool(4, 4, GROWS) + deployment("web", 8, "1100m") });
+  const workloads = [..."abcdefgh"].map((name) => deployment(name, 1, "1100m"));
+  await playground.run({ "all.yaml": nodePool(4, 4, GROWS) + workloads.join("") });
   await playground.show("Savings");
   await expect(answer(playground)).toHaveText(
     "With MostAllocated: 1 node fewer, and 0.250 less an hour (25%).",
