@@ -136,6 +136,11 @@ test("a fix for a dump comes as a file, can be undone, and a link gives the same
   await expect(answer(visitor)).toHaveText(freed);
   await expect(rows(visitor, "Each node's verdict")).toHaveText(verdicts);
   await visitor.page.close();
+
+  await playground.button("ip-1").click();
+  const another = await visit(browser, await linkOf(playground));
+  await expect(answer(another)).toHaveText("ip-1 can go: no pod has to move.");
+  await another.page.close();
 });
 
 test("a fix that changes a cluster's own pod has its command, and no button", async ({ playground }) => {

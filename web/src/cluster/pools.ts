@@ -32,12 +32,12 @@ export function describeChanges(all: PoolResult[] = []): string {
 }
 
 /** "min 1, max 5 · 2 added · 0.576 an hour", as far as that is known. */
-export const describePool = ({ min, max, added, removed, cost, estimated }: PoolResult) =>
+export const describePool = ({ nodes, min, max, added, removed, cost, estimated }: PoolResult) =>
   [
     max !== undefined && `min ${min}, max ${max}`,
     added > 0 && `${formatNumber(added)} added${estimated ? ", by an estimate" : ""}`,
     removed > 0 && `${formatNumber(removed)} removed`,
-    cost !== undefined && `${formatCost(cost)} an hour`,
+    nodes > 0 && cost !== undefined && `${formatCost(cost)} an hour`,
   ]
     .filter(Boolean)
     .join(" · ");

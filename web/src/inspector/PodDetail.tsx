@@ -81,6 +81,7 @@ export function PodDetail({
       )}
       {pod.scaleUp && <Message from="The autoscaler" text={pod.scaleUp} />}
       <Facts pod={pod} why={why} />
+      {why.pools && <Pools pools={why.pools} />}
       <Claims account={account} />
       <ScoreBars nodes={nodes} chosen={pod.node} margins={choice?.margins} />
       <FilterGrid
@@ -89,7 +90,6 @@ export function PodDetail({
         account={account}
         ranking={why.groups.map((group) => group.nodes)}
       />
-      {why.pools && <Pools pools={why.pools} />}
       {isWaiting(pod) && !outcome.cut && <Fixes key={keyOf(pod)} pod={keyOf(pod)} outcome={outcome} />}
       {isWaiting(pod) && outcome.cut && <p class="hint">Fixes are offered after the last step.</p>}
       {why.preemption && <Preemption account={why.preemption} />}

@@ -54,9 +54,11 @@ export function showStep(number?: number) {
 export function sharedView(): SharedView | undefined {
   const { cluster, result } = outcome.value ?? {};
   const position = (at = -1) => (at < 0 ? undefined : at);
+  const isAbout = (name: string) =>
+    view.value === "Scale-down" ? name === nodeToRemove.value : isSelected("node", name);
   const place = {
     step: step.value < lastStep.value ? step.value : undefined,
-    node: position(cluster?.nodes.findIndex(({ name }) => isSelected("node", name))),
+    node: position(cluster?.nodes.findIndex(({ name }) => isAbout(name))),
     workload: position(result?.workloads?.findIndex((one) => isSelected("workload", workloadId(one)))),
   };
   const isUsual = view.value === "Cluster" && Object.values(place).every((one) => one === undefined);
@@ -83,6 +85,7 @@ effect(() => {
   awaited.value = undefined;
   const node = shown.cluster?.nodes[shared.node ?? -1];
   const workload = shown.result.workloads?.[shared.workload ?? -1];
+  if (node && shared.name === "Scale-down") nodeToRemove.value = node.name;
   if (node) choose({ kind: "node", id: node.name });
   else if (workload) choose({ kind: "workload", id: workloadId(workload) });
 });

@@ -145,15 +145,13 @@ function mostUsualFirst(nodes: NodeView[]): NodeView[] {
 
 function shapesOf(all: PoolResult[], nodes: NodeView[]): string[] {
   const sorted = mostUsualFirst(nodes);
-  const used = sorted.flatMap(({ pool, estimated }) => (pool && !estimated ? pool : []));
+  const like = sorted.slice(0, MAX_NODES_OFFERED).map(({ name }) => `like ${name}`);
   // A pool of Karpenter's has no shape but that of its nodes in the input.
-  const pools = all
-    .filter(({ name, estimated }) => !estimated || used.includes(name))
-    .map(({ name }) => name);
-  return [
-    ...[...new Set([...used, ...pools])].filter((name) => pools.includes(name)).map((name) => `pool ${name}`),
-    ...sorted.slice(0, MAX_NODES_OFFERED).map(({ name }) => `like ${name}`),
-  ];
+  const used = sorted.flatMap(({ pool, estimated }) => (pool && !estimated ? pool : []));
+  const pools = [...used, ...all.flatMap(({ name, estimated }) => (estimated ? [] : name))];
+  // The first is the default, which is not to be a pool of unusual nodes.
+  const usual = used.length > 0 && !sorted[0]?.pool ? like.slice(0, 1) : [];
+  return [...new Set([...usual, ...pools.map((name) => `pool ${name}`), ...like])];
 }
 
 function Nodes({ outcome, scalable }: Props) {

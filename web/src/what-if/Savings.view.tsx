@@ -63,8 +63,8 @@ export default function Savings({ outcome }: { outcome: Outcome }) {
                 {key}
                 <input
                   type="text"
-                  size={6}
-                  placeholder={example}
+                  size={8}
+                  placeholder={`e.g. ${example}`}
                   value={typed.value}
                   onInput={setTo(typed)}
                 />
@@ -118,7 +118,6 @@ function Packings({ today, afresh, changed, changes, diagnostics }: Answer) {
       <Estimate diagnostics={diagnostics} />
       <Table
         label="Each packing"
-        stacks
         columns={["Measure", "Today", "Afresh", "Changed"].slice(0, states.length + 1)}
       >
         {today.pools.map(({ name }) =>

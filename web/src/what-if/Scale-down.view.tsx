@@ -18,7 +18,7 @@ import { input } from "../state/project";
 import { nodeToRemove } from "../state/selection";
 import { Estimate, Remarks } from "./Remarks";
 
-const FIRST_FIXES = 3;
+const FIRST_FIXES = 4;
 
 const savingOf = (saving?: number) => (saving ? `, which saves ${formatCost(saving)} an hour` : "");
 
@@ -85,9 +85,11 @@ export default function ScaleDown({ outcome }: { outcome: Outcome }) {
 }
 
 function Fixes({ fixes, outcome, current }: { fixes: ScaleDownFix[]; outcome: Outcome; current: boolean }) {
+  // The others are lesser forms of the leading ones.
+  const cap = Math.min(fixes.filter(({ leading }) => leading).length || 1, FIRST_FIXES);
   return (
     <Section title="Fixes" aside="Each was proved by planning again">
-      <Capped items={fixes} cap={FIRST_FIXES} noun="fixes">
+      <Capped key={cap} items={fixes} cap={cap} noun="fixes">
         {(shown) => (
           <ul class="frame fixes">
             {shown.map((fix) => (
@@ -143,7 +145,7 @@ function Verdicts({ nodes }: Answer) {
             {shown.map((node) => (
               <tr key={node.name}>
                 <th scope="row">
-                  <button type="button" class="link name" onClick={askAbout(node.name)}>
+                  <button type="button" class="link name verdict-node" onClick={askAbout(node.name)}>
                     {node.name}
                   </button>
                 </th>
