@@ -10,6 +10,7 @@ import type { Outcome } from "../state/outcome";
 import { Claims } from "./Claims";
 import { FilterGrid } from "./FilterGrid";
 import { Fixes } from "./Fixes";
+import { Pools } from "./Pools";
 import { Preemption } from "./Preemption";
 import { Message, Refs } from "./parts";
 import { ScoreBars } from "./ScoreBars";
@@ -78,7 +79,9 @@ export function PodDetail({
       {pod.kubelet?.message && pod.kubelet.message !== message && (
         <Message from="The kubelet" text={pod.kubelet.message} />
       )}
+      {pod.scaleUp && <Message from="The autoscaler" text={pod.scaleUp} />}
       <Facts pod={pod} why={why} />
+      {why.pools && <Pools pools={why.pools} />}
       <Claims account={account} />
       <ScoreBars nodes={nodes} chosen={pod.node} margins={choice?.margins} />
       <FilterGrid
