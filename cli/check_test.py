@@ -130,7 +130,7 @@ class ExamplesTest(unittest.TestCase):
             with self.subTest(example.name):
                 done = schedlab("check", example, "--seeds", "25")
                 self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
-                self.assertIn("step 1: expect", done.stdout)
+                self.assertRegex(done.stdout, r"Passed +step \d+: expect")
 
     def test_a_trap_is_linted_until_its_remedy(self):
         for name, expected in LINTS.items():

@@ -51,7 +51,7 @@ def help_of(*words):
     return subprocess.check_output([COMMAND, *words, "--help"], text=True)
 
 
-SUBCOMMANDS = re.findall(r"^  ([a-z]+) {2,}", help_of(), re.MULTILINE)
+SUBCOMMANDS = re.findall(r"^  ([a-z][a-z-]*) {2,}", help_of(), re.MULTILINE)
 
 
 def defaults_in(help_text):
