@@ -8,7 +8,10 @@
 #include "answers/diff.h"
 #include "answers/explain.h"
 #include "answers/fixes.h"
+#include "answers/nodes.h"
 #include "answers/resilience.h"
+#include "answers/savings.h"
+#include "answers/scale_down.h"
 #include "conformance/fuzz/require.h"
 #include "document/parse.h"
 #include "document/scalar.h"
@@ -29,7 +32,7 @@ namespace {
 // A large cluster that is within the limits only costs time.
 bool IsSlow(document::Value value) {
   const std::string_view key = value.key();
-  if (key == "count" || key == "replicas" || key == "parallelism") {
+  if (key == "count" || key == "replicas" || key == "parallelism" || key == "min") {
     const int64_t number = document::ToInteger(value.text()).value_or(0);
     if (number > 20 && number <= 500'000) return true;
   }
@@ -39,7 +42,7 @@ bool IsSlow(document::Value value) {
 // One of the questions that take further runs.
 std::string Ask(const Run& run, const std::string& pod, size_t choice) {
   const auto json = [](const auto& answer) { return answer ? ToJson(*answer) : "null"; };
-  switch (choice % 8) {
+  switch (choice % 10) {
     case 0:
       return json(FindFixes(run, pod, [tries = 0](size_t, size_t) mutable { return ++tries < 30; }));
     case 1:
@@ -52,6 +55,12 @@ std::string Ask(const Run& run, const std::string& pod, size_t choice) {
       return json(Compare(run.workspace(), {}, run.workspace(), {.kubernetes = "1.31", .legacy = true}));
     case 5:
       return ToJson(MakeShare(run, {Hide::kSecretsAndNames}).value().scenario);
+    case 6:
+      return json(PlanScaleDown(run, {}));
+    case 7:
+      return json(MeasureNodes(run, {}));
+    case 8:
+      return json(MeasureSavings(run, {"MostAllocated"}));
     default:
       return overview::Vocabulary(run);
   }
