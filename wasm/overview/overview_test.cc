@@ -171,8 +171,7 @@ TEST(Overview, ListsWhatConfiguresTheAutoscalers) {
                                      Doc("schedlab/v1", "Autoscaler", "flags: {}"));
   EXPECT_THAT(Objects(run, "test.yaml"),
               AllOf(HasSubstr(R"("apiVersion":"karpenter.sh/v1","kind":"NodePool","name":"p")"),
-                    HasSubstr(R"({"kind":"NodePool","name":"p")"),
-                    HasSubstr(R"("kind":"Autoscaler")")));
+                    HasSubstr(R"({"kind":"NodePool","name":"p")"), HasSubstr(R"("kind":"Autoscaler")")));
 }
 
 TEST(Overview, EditsTheSettingThatIsInForce) {

@@ -50,6 +50,12 @@ for (const file of examples) {
     assert.deepEqual(run.fixes(pod).fixes, fixes);
     assert.deepEqual(run.capacity(), answer("capacity", file));
     assert.deepEqual(run.resilience(), answer("resilience", file));
+    assert.deepEqual(run.scaleDown(), answer("scale-down", file));
+    assert.deepEqual(run.nodes(), answer("nodes", file));
+    assert.deepEqual(
+      run.savings({ scoring: "MostAllocated" }),
+      answer("savings", file, "--scoring", "MostAllocated"),
+    );
     assert.deepEqual(run.check(), answer("check", file));
   });
 }
