@@ -68,7 +68,8 @@ std::string SavingsToText(const Savings& savings, bool /*wide*/) {
                  fmt::format("With {}: {}.", api::Join(savings.changes, " and "),
                              Against(*savings.changed, *savings.today)),
                  Style::kBold);
-    text += Line("", "The change itself accounts for " + Against(*savings.changed, *savings.afresh) + ".");
+    text += Line(
+        "", "The change itself, against a fresh start: " + Against(*savings.changed, *savings.afresh) + ".");
   }
   if (const Packing& last = savings.changed ? *savings.changed : *savings.afresh;
       last.unplaced > savings.today->unplaced)

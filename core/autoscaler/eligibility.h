@@ -20,8 +20,8 @@ struct Hold {
 };
 
 // All that rules the node out before its pods are looked at, in the autoscaler's order.
-std::vector<Hold> WhyIneligible(const Snapshot& snapshot, const Pools& pools, const Census& census,
-                                NodeId node, const std::optional<Utilization>& utilization);
+std::vector<Hold> WhyIneligible(const Snapshot& snapshot, const Pools& pools, const Census& census, NodeId id,
+                                const std::optional<Utilization>& utilization);
 
 // Whether only Karpenter's rule for empty nodes may take one of this pool.
 bool ConsolidatesOnlyEmpty(const api::KarpenterNodePool& pool);

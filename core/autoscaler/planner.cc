@@ -53,7 +53,13 @@ std::vector<NodeId> Planner::InOrder(std::span<const NodeId> nodes,
     ranks.at((empty ? 0 : 2) + (was_unneeded && was_unneeded(node) ? 0 : 1)).push_back(node);
   }
   std::vector<NodeId> ordered;
-  for (const std::vector<NodeId>& rank : ranks) ordered.insert(ordered.end(), rank.begin(), rank.end());
+  for (std::vector<NodeId>& rank : ranks) {
+    // Karpenter starts with the nodes whose removal disrupts the least.
+    std::ranges::stable_sort(rank, {}, [&](NodeId node) {
+      return IsKarpenters(node) ? before_.cluster().PodsOn(node).size() : 0;
+    });
+    ordered.insert(ordered.end(), rank.begin(), rank.end());
+  }
   return ordered;
 }
 

@@ -104,8 +104,8 @@ std::string HowToGiveBounds(const Pool& pool) {
     return "add Karpenter's NodePools, from `kubectl get nodepools.karpenter.sh -o yaml`";
   return fmt::format(
       "add the output of `kubectl get configmap -n kube-system cluster-autoscaler-status -o yaml`, or "
-      "{{apiVersion: schedlab/v1, kind: NodePool, metadata: {{name: {}}}, autoscaling: {{min: MIN, max: "
-      "MAX}}}}",
+      "`{{apiVersion: schedlab/v1, kind: NodePool, metadata: {{name: {}}}, autoscaling: {{min: MIN, max: "
+      "MAX}}}}`",
       api::Mention(pool.name, api::IsLabelValue));
 }
 

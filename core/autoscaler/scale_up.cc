@@ -133,6 +133,8 @@ std::vector<PoolAnswer> ScaleUp::Ask(size_t pool, std::span<const PodId> pods, b
       if (framework::Status status = snapshot_.Check(pods[i], node, in_full); status.ok()) {
         answers[i] = if_it_fits;
       } else if (is_first) {
+        if (status.ground == framework::Ground::kResource && !snapshot_.cluster().PodsOn(node).empty())
+          status.detail += ", since a node starts with its DaemonSet pods";
         answers[i] = {PoolVerdict::kDoesNotFit, std::move(status.reasons), std::move(status.detail)};
       }
     }

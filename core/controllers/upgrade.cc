@@ -89,7 +89,7 @@ bool Upgrade::OnSettled(const Context& context) {
     failure_.kept.insert(failure_.kept.end(), turn.evictions->pods().begin(), turn.evictions->pods().end());
   }
   failure_.obstacles[0].insert(
-      0, fmt::format("it stalls after {} of {}: ", total_ - waiting_.size() - turns_.size(),
+      0, fmt::format("The upgrade stalls after {} of {}: ", total_ - waiting_.size() - turns_.size(),
                      framework::Counted(total_, "node")));
   if (const std::vector<std::string> ahead = BudgetsAhead(context); !ahead.empty())
     failure_.obstacles.push_back("later nodes have pods of further budgets that allow no disruption: " +

@@ -42,8 +42,8 @@ TEST(Upgrade, NamesTheBudgetThatStallsItAndThoseThatWould) {
   };
   EXPECT_THAT(
       Failures(Schedule(Pool(2) + pinned("db", "a") + pinned("queue", "b") + Steps({"upgrade: {pool: p}"}))),
-      ElementsAre(AllOf(StartsWith("it stalls after 0 of 2 nodes"), HasSubstr("disruption budget db needs 1"),
-                        EndsWith("default/queue"))));
+      ElementsAre(AllOf(StartsWith("The upgrade stalls after 0 of 2 nodes"),
+                        HasSubstr("disruption budget db needs 1"), EndsWith("default/queue"))));
 }
 
 TEST(Upgrade, CopiesTheNodesOfADump) {

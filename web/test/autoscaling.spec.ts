@@ -69,7 +69,7 @@ test("a Pending pod says why each pool will not grow, and an empty pool is drawn
   await playground.example("A pod triggers no scale-up");
   await expect(playground.details).toContainText("The autoscaler says pod didn't trigger scale-up");
   await expect(rows(playground, "Each pool's answer")).toHaveText([
-    /^generalA new node would not take itneeds 3800m, 3500m of 4 free nodes.yaml:1/,
+    /^generalA new node would not take itneeds 3800m, 3500m of 4 free, since a node starts with its DaemonSet pods nodes.yaml:1/,
     /^gpuA new node would not take it.*dedicated=gpu:NoSchedule/,
   ]);
   await expect(group(page, "gpu")).toContainText(/0 nodes.*min 0, max 2/);

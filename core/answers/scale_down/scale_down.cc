@@ -60,6 +60,15 @@ void WarnOfOnCompletion(const cluster::Cluster& cluster, Diagnostics& diagnostic
   }
 }
 
+void NoteKarpentersReplacing(const autoscaler::Pools& pools, Diagnostics& diagnostics) {
+  for (const autoscaler::Pool& pool : pools.all()) {
+    if (!pool.karpenter || autoscaler::ConsolidatesOnlyEmpty(*pool.karpenter)) continue;
+    return diagnostics.push_back(pool.karpenter->metadata.Diagnose(
+        Severity::kNote, "not-modelled",
+        "Karpenter may also replace nodes by cheaper ones; this counts only those that it could delete"));
+  }
+}
+
 }  // namespace
 
 std::optional<ScaleDown> PlanScaleDown(const Run& run, const ScaleDownQuestion& question,
@@ -72,6 +81,7 @@ std::optional<ScaleDown> PlanScaleDown(const Run& run, const ScaleDownQuestion& 
   const scale_down::World world{base.simulation()->TakeSnapshot(), base.simulation()->pools()};
   const cluster::NodeTable& nodes = world.snapshot.nodes();
   result::NoteMissingBounds(world.pools, out.diagnostics);
+  NoteKarpentersReplacing(world.pools, out.diagnostics);
   WarnOfOnCompletion(world.snapshot.cluster(), out.diagnostics);
   if (!question.node.empty() && nodes.Find(question.node) == cluster::kNoNode) {
     out.diagnostics.push_back(

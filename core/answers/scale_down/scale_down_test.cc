@@ -85,6 +85,15 @@ TEST(ScaleDown, ANodeOfADumpIsMendedWithKubectl) {
               ElementsAre("kubectl annotate node a cluster-autoscaler.kubernetes.io/scale-down-disabled-"));
 }
 
+TEST(ScaleDown, KarpenterTakesTheEmptierNodeAndIsSaidToDoMore) {
+  const std::string label = "karpenter.sh/nodepool: k";
+  const ScaleDown answer =
+      PlanFor(KarpenterPool("requirements: []") + GroupNode("a", label) + GroupNode("b", label) +
+              DumpedPod("one", "a") + DumpedPod("two", "a") + DumpedPod("three", "b"));
+  EXPECT_EQ(std::tuple(answer.nodes.at(0).removable, answer.nodes.at(1).removable), std::tuple(false, true));
+  EXPECT_THAT(document::Lines(answer.diagnostics), Contains(HasSubstr("may also replace nodes")));
+}
+
 TEST(ScaleDown, AnUnknownNodeIsRefused) {
   EXPECT_EQ(PlanScaleDown(Start(Autoscaled(1)), {"p-7"}).value().diagnostics.at(0).code, "bad-question");
 }

@@ -6,7 +6,7 @@ namespace schedlab::autoscaler::drainability {
 // Karpenter asks what an eviction would, of each pod that it would evict.
 Status KarpenterBudget(const Case& one) {
   const api::Taint disrupted{std::string(api::kTaintDisrupted), "", std::string(api::kNoSchedule)};
-  const Status otherwise = IsDaemonSetPod(one.pod) ? Status::Skip() : Status::Drain();
+  Status otherwise = IsDaemonSetPod(one.pod) ? Status::Skip() : Status::Drain();
   const std::vector<store::ObjectId> budgets = one.cluster().BudgetsOf(one.id);
   if (budgets.empty() || !one.cluster().IsActive(one.id) ||
       api::Tolerates(one.pod.spec->tolerations, disrupted))
@@ -17,7 +17,7 @@ Status KarpenterBudget(const Case& one) {
   const bool lets_unready_go =
       one.cluster().BudgetAt(budgets[0]).object->unhealthy_pod_eviction_policy == "AlwaysAllow";
   if (lets_unready_go && !one.cluster().IsAvailable(one.id)) return otherwise;
-  const Status status = Budget(one);
+  Status status = Budget(one);
   return status.blocks() ? status : otherwise;
 }
 

@@ -66,7 +66,8 @@ std::string Provisioner::LimitPassedBy(size_t pool, const api::ResourceList& cap
   for (const auto& [resource, limit] : pools_[pool].karpenter->limits) {
     const api::Quantity used = used_.at(pool).Get(resource);
     api::Quantity total = resource == kNodeCount ? api::Quantity::Units(1) : capacity.Get(resource);
-    if ((total += used) <= limit) continue;
+    total += used;
+    if (total <= limit) continue;
     return fmt::format("its limit of {} is {}, and its nodes have {}",
                        api::Mention(resource, api::IsLabelKey), limit.ToString(), used.ToString());
   }

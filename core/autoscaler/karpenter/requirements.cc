@@ -96,6 +96,7 @@ std::string Requirements::WhyIncompatible(const Requirements& wanted) const {
     if (own == values_.end()) {
       if (IsWellKnownLabel(key) || values.AllowsAbsence()) continue;
       std::vector<std::string_view> keys;
+      keys.reserve(values_.size());
       for (const auto& known : values_) keys.push_back(known.first);
       const std::string_view meant = document::Closest(key, keys);
       return fmt::format(

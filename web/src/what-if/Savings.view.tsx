@@ -112,7 +112,7 @@ function Packings({ today, afresh, changed, changes, diagnostics }: Answer) {
       )}
       <p class={changed ? undefined : "answer"}>
         Placing the pods afresh, and letting the pools shrink: {against(afresh, today)}.
-        {changed && ` The change itself accounts for ${against(changed, afresh)}.`}
+        {changed && ` The change itself, against a fresh start: ${against(changed, afresh)}.`}
       </p>
       {stranded > 0 && <Notice tone="error">{countOf(stranded, "more pod")} would have no place.</Notice>}
       <Estimate diagnostics={diagnostics} />
