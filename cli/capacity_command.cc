@@ -4,9 +4,8 @@
 
 #include "answers/capacity.h"
 #include "cli/commands.h"
-#include "cli/input.h"
-#include "cli/output.h"
 #include "cli/prose.h"
+#include "cli/question_command.h"
 #include "cli/table.h"
 
 namespace schedlab::cli {
@@ -139,34 +138,22 @@ std::string CapacityToText(const Capacity& capacity, bool wide) {
                      capacity.kubernetes, capacity.seed, capacity.workloads.size() > 1 ? ")" : "");
 }
 
-class CapacityCommand : public Command {
- public:
-  Usage Declare() override {
-    Usage usage{"capacity", "Count the replicas that still fit, or the nodes that are needed",
-                kCapacityExamples};
-    input_.DeclareFiles(usage);
+class CapacityCommand : public QuestionCommand {
+  Usage Describe() const override {
+    return {"capacity", "Count the replicas that still fit, or the nodes that are needed", kCapacityExamples};
+  }
+
+  void DeclareQuestion(Usage& usage) override {
     usage.Add("-w,--workload", &question_.workloads,
               "A workload to grow, or a pod to copy; with --pool or --like, =N sets its replicas",
               "[NAMESPACE/][KIND/]NAME[=N]");
     usage.Add("--max", &question_.max, "Count no more replicas than this (default: 1000 without -w)", "N");
     usage.Add("--pool", &question_.pool, "Count the nodes of this NodePool that make everything fit", "NAME");
     usage.Add("--like", &question_.like, "The same, with copies of this node", "NODE");
-    output_.Declare(usage);
-    input_.DeclareScheduling(usage);
-    return usage;
   }
 
-  int Execute() override {
-    Diagnostics unreadable;
-    Run run = input_.Start(unreadable);
-    Finish(run);
-    Capacity capacity = *MeasureCapacity(run, question_, ProgressLine("Measuring").Callback());
-    return output_.Print(capacity, unreadable, CapacityToText);
-  }
+  int Execute() override { return Answer(MeasureCapacity, question_, "Measuring", CapacityToText); }
 
- private:
-  Input input_;
-  Output output_;
   CapacityQuestion question_;
 };
 

@@ -5,9 +5,8 @@
 #include "answers/nodes.h"
 #include "api/names.h"
 #include "cli/commands.h"
-#include "cli/input.h"
-#include "cli/output.h"
 #include "cli/prose.h"
+#include "cli/question_command.h"
 #include "cli/table.h"
 
 namespace schedlab::cli {
@@ -102,29 +101,18 @@ std::string NodesToText(const NodesReport& report, bool wide) {
                             report.kubernetes, report.seed);
 }
 
-class NodesCommand : public Command {
- public:
-  Usage Declare() override {
-    Usage usage{"nodes", "Show what is requested, free and stranded in each pool and on each node",
-                kNodesExamples};
-    input_.DeclareFiles(usage);
+class NodesCommand : public QuestionCommand {
+  Usage Describe() const override {
+    return {"nodes", "Show what is requested, free and stranded in each pool and on each node",
+            kNodesExamples};
+  }
+
+  void DeclareQuestion(Usage& usage) override {
     usage.Add("--pool", &question_.pool, "Show this pool alone", "NAME");
-    output_.Declare(usage);
-    input_.DeclareScheduling(usage);
-    return usage;
   }
 
-  int Execute() override {
-    Diagnostics unreadable;
-    Run run = input_.Start(unreadable);
-    Finish(run);
-    NodesReport report = *MeasureNodes(run, question_);
-    return output_.Print(report, unreadable, NodesToText);
-  }
+  int Execute() override { return Answer(MeasureNodes, question_, "Measuring", NodesToText); }
 
- private:
-  Input input_;
-  Output output_;
   NodesQuestion question_;
 };
 

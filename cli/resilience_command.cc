@@ -9,9 +9,8 @@
 
 #include "answers/resilience.h"
 #include "cli/commands.h"
-#include "cli/input.h"
-#include "cli/output.h"
 #include "cli/prose.h"
+#include "cli/question_command.h"
 #include "cli/table.h"
 
 namespace schedlab::cli {
@@ -127,32 +126,21 @@ std::string ResilienceToText(const Resilience& resilience, bool wide) {
   return table.ToString("", wide ? Table::kAll : kListedLosses) + details + "\n" + Totals(resilience);
 }
 
-class ResilienceCommand : public Command {
- public:
-  Usage Declare() override {
-    Usage usage{"resilience", "Lose each node or zone in turn, and list what does not run again",
-                kResilienceExamples};
-    input_.DeclareFiles(usage);
+class ResilienceCommand : public QuestionCommand {
+  Usage Describe() const override {
+    return {"resilience", "Lose each node or zone in turn, and list what does not run again",
+            kResilienceExamples};
+  }
+
+  void DeclareQuestion(Usage& usage) override {
     usage.Add("--by", &question_.by,
               "What is lost at once: a node, a zone, or the nodes that share a label's value",
               "node|zone|LABEL");
     usage.Add("--wait", &question_.wait, "How long after the loss to look", "DURATION");
-    output_.Declare(usage);
-    input_.DeclareScheduling(usage);
-    return usage;
   }
 
-  int Execute() override {
-    Diagnostics unreadable;
-    Run run = input_.Start(unreadable);
-    Finish(run);
-    Resilience resilience = *TestResilience(run, question_, ProgressLine("Failing nodes").Callback());
-    return output_.Print(resilience, unreadable, ResilienceToText);
-  }
+  int Execute() override { return Answer(TestResilience, question_, "Failing nodes", ResilienceToText); }
 
- private:
-  Input input_;
-  Output output_;
   ResilienceQuestion question_;
 };
 

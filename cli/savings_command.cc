@@ -6,9 +6,8 @@
 #include "answers/savings.h"
 #include "api/names.h"
 #include "cli/commands.h"
-#include "cli/input.h"
-#include "cli/output.h"
 #include "cli/prose.h"
+#include "cli/question_command.h"
 #include "cli/table.h"
 
 namespace schedlab::cli {
@@ -81,32 +80,23 @@ std::string SavingsToText(const Savings& savings, bool /*wide*/) {
   return text + fmt::format("Kubernetes {}, seed {}.\n", savings.kubernetes, savings.seed);
 }
 
-class SavingsCommand : public Command {
- public:
-  Usage Declare() override {
-    Usage usage{"savings", "Place the pods afresh and let the pools shrink, to see what a change would save",
-                kSavingsExamples};
-    input_.DeclareFiles(usage);
+class SavingsCommand : public QuestionCommand {
+  Usage Describe() const override {
+    return {"savings", "Place the pods afresh and let the pools shrink, to see what a change would save",
+            kSavingsExamples};
+  }
+
+  void DeclareQuestion(Usage& usage) override {
     usage.Add("--scoring", &question_.scoring, "Try this scoring strategy of NodeResourcesFit",
               "MostAllocated|LeastAllocated");
     usage.Add("--size", &question_.sizes, "Try this allocatable for a pool's nodes, and perhaps their price",
               "POOL:cpu=N,memory=N[,price=N]");
-    output_.Declare(usage);
-    input_.DeclareScheduling(usage);
-    return usage;
   }
 
   int Execute() override {
-    Diagnostics unreadable;
-    Run run = input_.Start(unreadable);
-    Finish(run);
-    Savings savings = *MeasureSavings(run, question_, ProgressLine("Placing the pods afresh").Callback());
-    return output_.Print(savings, unreadable, SavingsToText);
+    return Answer(MeasureSavings, question_, "Placing the pods afresh", SavingsToText);
   }
 
- private:
-  Input input_;
-  Output output_;
   SavingsQuestion question_;
 };
 

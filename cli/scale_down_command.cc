@@ -5,9 +5,8 @@
 #include "answers/scale_down.h"
 #include "api/names.h"
 #include "cli/commands.h"
-#include "cli/input.h"
-#include "cli/output.h"
 #include "cli/prose.h"
+#include "cli/question_command.h"
 #include "cli/table.h"
 
 namespace schedlab::cli {
@@ -121,32 +120,20 @@ std::string ScaleDownToText(const ScaleDown& answer, bool wide) {
          " (" + release + ").\n" + SaversToText(answer, wide) + VerdictsToText(answer, wide) + limit;
 }
 
-class ScaleDownCommand : public Command {
- public:
-  Usage Declare() override {
-    Usage usage{"scale-down", "Say which nodes an autoscaler could remove, and what holds the others",
-                kScaleDownExamples};
-    input_.DeclareFiles(usage);
+class ScaleDownCommand : public QuestionCommand {
+  Usage Describe() const override {
+    return {"scale-down", "Say which nodes an autoscaler could remove, and what holds the others",
+            kScaleDownExamples};
+  }
+
+  void DeclareQuestion(Usage& usage) override {
     usage.Add("--node", &question_.node, "Answer for this node alone, and in full", "NAME");
     usage.Add("--no-fixes", &question_.no_fixes, "Do not look for the changes that would free nodes");
-    output_.Declare(usage);
-    input_.DeclareScheduling(usage);
-    return usage;
   }
 
-  int Execute() override {
-    Diagnostics unreadable;
-    Run& run = run_.emplace(input_.Start(unreadable));
-    Finish(run);
-    ScaleDown answer = *PlanScaleDown(run, question_, ProgressLine("Trying fixes").Callback());
-    return output_.Print(answer, unreadable, ScaleDownToText);
-  }
+  int Execute() override { return Answer(PlanScaleDown, question_, "Trying fixes", ScaleDownToText); }
 
- private:
-  Input input_;
-  Output output_;
   ScaleDownQuestion question_;
-  std::optional<Run> run_;  // A member, which the process leaves to the system.
 };
 
 }  // namespace
