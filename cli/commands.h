@@ -11,16 +11,16 @@ namespace schedlab::cli {
 using NewCommand = std::unique_ptr<Command>();
 
 NewCommand NewRunCommand, NewExplainCommand, NewDiffCommand, NewCapacityCommand, NewResilienceCommand,
-    NewScaleDownCommand, NewNodesCommand, NewSavingsCommand, NewCheckCommand, NewConfigCommand,
+    NewScaleDownCommand, NewNodesCommand, NewSavingsCommand, NewLabCommand, NewCheckCommand, NewConfigCommand,
     NewShareCommand, NewServeCommand;
 
 // For the help. main.cc includes nothing of the core, so that it is seldom compiled.
 std::string DumpCommand();
 
 // In the order of the help.
-inline constexpr std::array kCommands = {NewRunCommand,      NewExplainCommand,    NewDiffCommand,
-                                         NewCapacityCommand, NewResilienceCommand, NewScaleDownCommand,
-                                         NewNodesCommand,    NewSavingsCommand,    NewCheckCommand,
-                                         NewConfigCommand,   NewShareCommand,      NewServeCommand};
+inline constexpr std::array kCommands = {
+    NewRunCommand,       NewExplainCommand, NewDiffCommand,    NewCapacityCommand, NewResilienceCommand,
+    NewScaleDownCommand, NewNodesCommand,   NewSavingsCommand, NewLabCommand,      NewCheckCommand,
+    NewConfigCommand,    NewShareCommand,   NewServeCommand};
 
 }  // namespace schedlab::cli

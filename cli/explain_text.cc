@@ -143,6 +143,31 @@ std::string Choice(const NodeChoice& choice, bool wide) {
                                        Count(choice.not_examined, "more node")));
 }
 
+// Of the queue, and then of the chosen node and the next best, or of all. A rejection has told its own.
+std::string Expressions(const PodExplanation& explanation, bool wide) {
+  std::string text;
+  const auto add = [&](const std::string& title, const std::vector<ExpressionValue>& all) {
+    if (!all.empty()) text += Line("  ", title);
+    for (const ExpressionValue& one : all) {
+      text += "    " +
+              Printable(fmt::format("{}, {}{}: {}", one.plugin, one.section,
+                                    one.key == one.section ? "" : " " + one.key, one.value)) +
+              Cited(one.position);
+      for (const auto& [name, value] : one.inputs)
+        text += Line("      ", fmt::format("{} = {}", name, value), Style::kFaint);
+    }
+  };
+  add("in the queue", explanation.expressions);
+  const std::string runner_up = explanation.choice ? explanation.choice->runner_up : "";
+  if (explanation.pod->nodes) {
+    for (const NodeExplanation& node : *explanation.pod->nodes) {
+      if (wide || node.name == explanation.pod->node || node.name == runner_up)
+        add("on " + node.name, node.expressions);
+    }
+  }
+  return text.empty() ? "" : Heading("What the expressions gave") + text;
+}
+
 std::string FixList(const Fixes& fixes, bool wide) {
   const std::string_view limit =
       fixes.cut_short ? " The search stopped at its limit, so there may be others." : "";
@@ -185,7 +210,7 @@ std::string ExplanationToText(const PodExplanation& explanation, bool wide) {
   // A preemptor's last attempt says less than its candidates do.
   if (pending || !explanation.preemption) text += Groups(explanation, wide);
   if (explanation.preemption) text += Preemption(*explanation.preemption, wide);
-  text += PoolsToText(explanation, wide);
+  text += Expressions(explanation, wide) + PoolsToText(explanation, wide);
   const bool seeks_fixes = explanation.fixes && explanation.pod->status != PodOutcome::kRejected;
   return seeks_fixes ? text + FixList(*explanation.fixes, wide) : text;
 }

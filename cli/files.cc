@@ -15,8 +15,10 @@
 #include "cli/folder.h"
 #include "cli/links.h"
 #include "cli/table.h"
+#include "document/csv.h"
 #include "document/input_limits.h"
 #include "document/parse.h"
+#include "document/text.h"
 
 namespace schedlab::cli {
 namespace {
@@ -63,6 +65,14 @@ bool IsBlank(std::string_view bytes) {
          std::string_view::npos;
 }
 
+// A folder may hold any number of tables that are not for schedlab.
+bool MayBeTrace(const fs::path& table, const std::vector<File>& files) {
+  const std::string name = (table.extension() == ".gz" ? table.stem() : table.filename()).string();
+  return std::ranges::any_of(files, [&](const File& file) {
+    return document::Has(file.text, name) && document::Has(file.text, "Load");
+  });
+}
+
 std::vector<File> LoadFolder(const std::string& path, Sources& sources, Diagnostics& diagnostics) {
   Diagnostics problems;
   const std::vector<std::string> listed = ListFolder(path, problems);
@@ -74,6 +84,7 @@ std::vector<File> LoadFolder(const std::string& path, Sources& sources, Diagnost
   std::vector<std::string> unrelated;
   bool any_objects = false;
   for (const std::string& found : listed) {
+    if (document::IsTableName(found)) continue;
     sources.paths.push_back(found);
     std::optional<File> file = Load(found, diagnostics);
     if (!file) continue;
@@ -92,6 +103,11 @@ std::vector<File> LoadFolder(const std::string& path, Sources& sources, Diagnost
                "the file holds an error or other text, and no objects: did the command that wrote it fail?",
            .position = {file->name}});
     }
+  }
+  for (const std::string& found : listed) {
+    if (!document::IsTableName(found) || !MayBeTrace(found, files)) continue;
+    sources.paths.push_back(found);
+    if (std::optional<File> file = Load(found, diagnostics)) files.push_back(*std::move(file));
   }
   if (!unrelated.empty()) {
     diagnostics.push_back({any_objects ? Severity::kNote : Severity::kError,

@@ -8,6 +8,7 @@
 
 #include "api/names.h"
 #include "cli/characters.h"
+#include "document/csv.h"
 
 namespace schedlab::cli {
 namespace {
@@ -41,7 +42,8 @@ std::vector<std::string> ListFolder(const std::string& path, Diagnostics& diagno
         report(Severity::kWarning, next, "cannot follow the link: " + error.message());
       }
     } else if (fs::is_regular_file(status)) {
-      if (HasManifestName(next) && seen.insert(fs::canonical(next, error)).second)
+      if ((HasManifestName(next) || document::IsTableName(next.string())) &&
+          seen.insert(fs::canonical(next, error)).second)
         found.push_back(next.string());
     } else if (fs::is_directory(status) && seen.insert(fs::canonical(next, error)).second) {
       for (fs::directory_iterator at(next, error), end; !error && at != end; at.increment(error)) {
@@ -52,7 +54,8 @@ std::vector<std::string> ListFolder(const std::string& path, Diagnostics& diagno
       failed |= static_cast<bool>(error);
     }
   }
-  if (found.empty() && !failed) report(Severity::kError, path, "the folder has no .yaml, .yml or .json file");
+  if (std::ranges::all_of(found, document::IsTableName) && !failed)
+    report(Severity::kError, path, "the folder has no .yaml, .yml or .json file");
   std::ranges::sort(found);
   return found;
 }

@@ -1,9 +1,9 @@
 # One static library for each folder. Each links only the one before it, and ci/layers.py holds its includes to that.
 # schedlab.cc has the entry points; the folders after it make runs as any user of the library would.
 set(layers document cel api config apiserver cluster framework plugins scheduler kubelet autoscaler controllers legacy
-           simulation explain lint result schedlab answers share)
+           simulation explain lint result schedlab answers lab share)
 # Little of a run is spent in the first of these, and next to nothing in the second.
-set(warm cel autoscaler legacy lint)
+set(warm cel autoscaler legacy lint lab)
 set(cold config explain schedlab answers share)
 if(EMSCRIPTEN)
   list(APPEND warm apiserver) # The largest by far, and the page has to fetch it.
@@ -38,7 +38,7 @@ list(REMOVE_ITEM fastest_first ${warm} ${cold})
 list(APPEND fastest_first ${warm} ${cold})
 list(TRANSFORM fastest_first PREPEND schedlab_)
 set_property(GLOBAL PROPERTY SCHEDLAB_LIBRARIES ${fastest_first})
-target_link_libraries(schedlab_document PRIVATE schedlab_yaml)
+target_link_libraries(schedlab_document PRIVATE schedlab_yaml schedlab_csv)
 target_link_libraries(schedlab_cel PRIVATE schedlab_re2)
 if(EMSCRIPTEN)
   # A WebAssembly vector holds only two scores.

@@ -58,9 +58,12 @@ Run::Run(const Workspace& workspace, const RunOptions& options) {
   framework::Registry registry = options.registry != nullptr ? *options.registry : plugins::InTreeRegistry();
   plugins::AddPluginsOf(legacy::DialectOf(*input->release, input->legacy), registry);
   const plugins::StandIns stand_ins(input->stand_ins, registry, diagnostics);
+  // A policy of an experiment may enable what the input's own configuration does not.
+  const auto has_experiment = [](const auto& manifest) { return !manifest->experiments.empty(); };
   std::vector<framework::Extender> extenders;
   if (input->configuration) {
-    stand_ins.ReportUnused(*input->configuration, diagnostics);
+    if (options.in_lab || std::ranges::none_of(input->manifests, has_experiment))
+      stand_ins.ReportUnused(*input->configuration, diagnostics);
     extenders = scheduler::ConnectExtenders(*input->configuration, stand_ins, options.extender_transport,
                                             options.extender_binds, diagnostics);
   }
@@ -122,6 +125,10 @@ const simulation::Simulation* Run::simulation() const {
   return state_->simulation ? &*state_->simulation : nullptr;
 }
 
+simulation::Simulation* Run::mutable_simulation() {
+  return state_->simulation ? &*state_->simulation : nullptr;
+}
+
 std::vector<Event> Run::Events() const {
   return state_->simulation ? result::ListEvents(*state_->simulation) : std::vector<Event>();
 }
@@ -136,6 +143,18 @@ std::optional<ClusterState> Run::StateAfter(size_t step) const {
   return state_->simulation ? result::StateAfter(*state_->simulation, step) : std::nullopt;
 }
 
+Diagnostics Run::LaterDiagnostics() const {
+  const simulation::Simulation& run = *state_->simulation;
+  Diagnostics later = run.history().diagnostics;
+  std::ranges::copy(run.scheduler().handle().diagnostics, std::back_inserter(later));
+  Diagnostics refusals;
+  for (const auto& [key, some] : run.history().refusals)
+    std::ranges::copy(some, std::back_inserter(refusals));
+  result::Tidy(refusals);
+  std::ranges::move(refusals, std::back_inserter(later));
+  return later;
+}
+
 Result Run::GetResult(bool explain) const {
   const simulation::Input& input = *state_->input;
   Result result{
@@ -145,13 +164,7 @@ Result Run::GetResult(bool explain) const {
   result.feature_gates = input.feature_gates;
   if (!state_->simulation) return result;
   const auto& run = *state_->simulation;
-  for (const Diagnostics* later : {&run.history().diagnostics, &run.scheduler().handle().diagnostics})
-    result.diagnostics.insert(result.diagnostics.end(), later->begin(), later->end());
-  Diagnostics refusals;
-  for (const auto& [key, some] : run.history().refusals)
-    refusals.insert(refusals.end(), some.begin(), some.end());
-  result::Tidy(refusals);
-  result.diagnostics.insert(result.diagnostics.end(), refusals.begin(), refusals.end());
+  std::ranges::move(LaterDiagnostics(), std::back_inserter(result.diagnostics));
   apiserver::DropRepeatedFaults(result.diagnostics);
   for (Diagnostic& lint : lint::Lint(run)) result.diagnostics.push_back(std::move(lint));
   result::HideAddresses(result.diagnostics);

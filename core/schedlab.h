@@ -47,8 +47,9 @@ class Workspace {
   // Adds a file after the others, or replaces the one of that name.
   void Put(File file);
 
-  // For schedlab's own layers: this may change in any release.
+  // For schedlab's own layers: these may change in any release.
   const std::vector<std::shared_ptr<const api::Manifest>>& manifests() const { return manifests_; }
+  void Add(std::shared_ptr<const api::Manifest> manifest) { manifests_.push_back(std::move(manifest)); }
 
  private:
   friend class Run;
@@ -101,6 +102,9 @@ class Run {
   // configuration was refused.
   const simulation::Input& input() const;
   const simulation::Simulation* simulation() const;
+  simulation::Simulation* mutable_simulation();
+  // Also for those, of a run that has a simulation: what has come up since it began.
+  Diagnostics LaterDiagnostics() const;
   // Also for those: see Simulation::HoldNodes.
   void HoldNodes(bool or_adds);
 

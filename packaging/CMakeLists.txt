@@ -7,7 +7,7 @@ set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/schedlab)
 get_directory_property(targets DIRECTORY ${PROJECT_SOURCE_DIR}/core BUILDSYSTEM_TARGETS)
 list(FILTER targets INCLUDE REGEX "^schedlab_")
 set_target_properties(schedlab_core PROPERTIES EXPORT_NAME schedlab)
-install(TARGETS ${targets} schedlab_fmt schedlab_rapidjson schedlab_re2 schedlab_yaml EXPORT schedlab
+install(TARGETS ${targets} schedlab_csv schedlab_fmt schedlab_rapidjson schedlab_re2 schedlab_yaml EXPORT schedlab
         ARCHIVE COMPONENT library
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/schedlab)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/core/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/schedlab COMPONENT library

@@ -1,5 +1,5 @@
 # Links the module into dist/, where tsc puts the rest of the package.
-add_executable(schedlab_wasm binding.cc memchr.cc overview_binding.cc share_binding.cc)
+add_executable(schedlab_wasm binding.cc lab_binding.cc memchr.cc overview_binding.cc share_binding.cc)
 compile_as_one(schedlab_wasm)
 compile_for_size(schedlab_wasm -Os)
 link_core_first(schedlab_wasm)

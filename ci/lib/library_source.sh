@@ -50,12 +50,20 @@ fetch_re2() {
   mv re2-2022-06-01 source
 }
 
+fetch_libcsv() {
+  from_debian pool/main/libc/libcsv/libcsv_3.0.3+dfsg.orig.tar.gz \
+    06fddfaca720a4be7603bad63eb1833bca5b6c5a69b42b1c518a02cda2a73aef ||
+    from_release https://downloads.sourceforge.net/project/libcsv/libcsv/libcsv-3.0.3/libcsv-3.0.3.tar.gz \
+      d9c0431cb803ceb9896ce74f683e6e5a0954e96ae1d9e4028d6e0f967bebd7e4 || return
+  unpack archive && mv libcsv-* source
+}
+
 # Takes the arguments of library_source, and then the folder to make.
 install_source() {
   say "Downloading the source of $2"
   mkdir "$4"
   (cd "$4" && "$3") ||
-    die "no intact copy of the source of $2 could be downloaded from a Debian mirror or from GitHub." \
+    die "no intact copy of the source of $2 could be downloaded from a Debian mirror or from its makers." \
       "Unpack it yourself, and name its folder in $1."
 }
 

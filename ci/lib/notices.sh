@@ -22,7 +22,8 @@ conda_notices() {
   done
 }
 
-re2_notice() {
+source_notices() {
+  notice "libcsv 3.0.3, unchanged; docs/building.md tells how to build with another" "$SCHEDLAB_CSV_SOURCE/COPYING.LESSER"
   notice "re2 2022-06-01" "$SCHEDLAB_RE2_SOURCE/LICENSE"
   echo && sed '/\*\//q' "$SCHEDLAB_RE2_SOURCE/util/rune.cc" # Its UTF-8 routines have a notice of their own.
 }
@@ -33,7 +34,7 @@ command_notices() {
   echo "The schedlab command contains this software of others."
   conda_notices "$toolchain" fmt rapidjson cli11 zlib
   conda_notices "$libraries" yaml-cpp-static cpp-httplib
-  re2_notice
+  source_notices
   notice "libstdc++ and libgcc, under GPL 3 with this exception" \
     "$toolchain/share/licenses/libstdc++/RUNTIME.LIBRARY.EXCEPTION"
 }
@@ -43,7 +44,7 @@ module_notices() {
   system=$(em-config EMSCRIPTEN_ROOT)/system/lib
   echo "schedlab's WebAssembly module contains this software of others."
   conda_notices "$toolchain" fmt rapidjson yaml-cpp emscripten
-  re2_notice
+  source_notices
   notice musl "$system/libc/musl/COPYRIGHT"
   notice libc++ "$system/libcxx/LICENSE.TXT"
   notice libc++abi "$system/libcxxabi/LICENSE.TXT"

@@ -10,6 +10,7 @@
 #include "api/names.h"
 #include "api/object.h"
 #include "generate/generate.h"
+#include "plugins/stand_in/variables.h"
 
 namespace schedlab::generate {
 namespace {
@@ -152,6 +153,7 @@ std::string KindsInTypeScript() {
   };
   for (const api::Kind& kind : api::Kinds()) add(kind, document::KubernetesTypeOf(kind.name));
   for (const api::KindDescription& kind : api::OtherKinds()) add(kind, "");
+  structs.Add("Spread");
   text +=
       "];\n\n/** Each field holds one of these, or a list of one, or else has that form. */\n"
       "export const STRUCTS: Record<string, Record<string, string>> = {\n";
@@ -159,6 +161,16 @@ std::string KindsInTypeScript() {
     std::vector<std::string> members;
     for (const auto& [key, field] : fields) members.push_back(Quote(key) + ": " + Quote(field.holds));
     text += fmt::format("  {}: {{ {} }},\n", Quote(name), api::Join(members, ", "));
+  }
+  text +=
+      "};\n\n/** What the expressions of a stand-in's rules may read. */\nexport const RULE_VARIABLES = {\n";
+  for (const auto& [variable, fields] :
+       {std::pair("pod", plugins::PodFields()), {"node", plugins::NodeFields()}}) {
+    text += fmt::format("  {}: [\n", variable);
+    for (const auto& [name, type, doc] : fields)
+      text += fmt::format("    {{ name: {}, type: {}, doc: {} }},\n", Quote(name),
+                          Quote(ToShortString(*type)), Quote(doc));
+    text += "  ],\n";
   }
   return text + "};\n";
 }

@@ -16,6 +16,7 @@
 #include "api/names.h"
 #include "document/encoder.h"
 #include "generate/generate.h"
+#include "lab/report.h"
 #include "wasm/questions.h"
 
 namespace schedlab::generate {
@@ -115,6 +116,7 @@ std::string AnswersInTypeScript() {
   declarer.Write(Fixes());
   declarer.Write(Diff());
   declarer.Write(CheckResult());
+  declarer.Write(LabReport());
 
   std::string checks;
   ForEachQuestion(

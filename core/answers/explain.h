@@ -37,8 +37,9 @@ struct PodExplanation {
   std::vector<Shortage> shortages;
   std::optional<PreemptionAccount> preemption;
   std::optional<NodeChoice> choice;
-  std::optional<Fixes> fixes;      // For the caller to fill in, so that one document holds both.
-  std::vector<PoolAccount> pools;  // Of an Unschedulable pod, where some pool might grow.
+  std::optional<Fixes> fixes;                // For the caller to fill in, so that one document holds both.
+  std::vector<PoolAccount> pools;            // Of an Unschedulable pod, where some pool might grow.
+  std::vector<ExpressionValue> expressions;  // Of preEnqueue and queueSort. Its nodes have the others.
 };
 
 // `pod` is NAME, NAMESPACE/NAME or [NAMESPACE/]KIND/NAME. Of a workload's pods, one that waits is taken.

@@ -4,11 +4,13 @@
 #include <array>
 #include <utility>
 
+#include "api/load.h"
 #include "api/names.h"
 #include "api/pod_security.h"
 #include "api/quantity.h"
 #include "api/selector.h"
 #include "api/time.h"
+#include "api/trace_cells.h"
 #include "document/field.h"
 #include "document/text.h"
 
@@ -43,7 +45,7 @@ constexpr auto kKeywords = std::to_array<std::string_view>({
     "FailJob", "FailIndex", "Count", "TerminatingOrFailed", "FailureTarget", "SuccessCriteriaMet", "DisruptionAllowed",
     "SyncFailed", "ExactCount", "All", "None", "FromClass", "FromClaim",
     "Memory", "Gte", "Lte", "WhenEmpty", "WhenEmptyOrUnderutilized", "WhenUnderutilized", "Empty", "Underutilized",
-    "Drifted",
+    "Drifted", "dayFirst", "monthFirst",
     // clang-format on
 });
 
@@ -101,7 +103,13 @@ bool IsLikeSemver(std::string_view text) {
 
 bool IsTime(std::string_view text) { return Time::Parse(text).has_value(); }
 
-bool IsDuration(std::string_view text) { return Duration::Parse(text) || IsLikeQuantity(text); }
+bool IsDuration(std::string_view text) { return ParseLongDuration(text) || IsLikeQuantity(text); }
+
+bool IsRate(std::string_view text) { return text.empty() || ParseRate(text); }
+
+bool IsUnit(std::string_view text) {
+  return text.empty() || SecondsIn(text) || AmountIn(text, kCpu) || AmountIn(text, kMemory);
+}
 
 // The value of an annotation that turns something on or off, perhaps for a time.
 bool IsSwitch(std::string_view text) {
@@ -143,6 +151,7 @@ constexpr auto kForms = std::to_array<std::pair<std::string_view, Form>>({
     {"plugin", IsPluginName},
     {"pool", IsPoolName},
     {"quantity", IsLikeQuantity},
+    {"rate", IsRate},
     {"reference", IsReference},
     {"rule", IsRuleWord},
     {"securityTerm", IsSecurityTerm},
@@ -151,6 +160,7 @@ constexpr auto kForms = std::to_array<std::pair<std::string_view, Form>>({
     {"taint", IsTaint},
     {"time", IsTime},
     {"uid", IsUuid},
+    {"unit", IsUnit},
     {"version", IsVersion},
     {"word", IsWord},
 });
@@ -215,6 +225,12 @@ bool IsAttributeName(std::string_view text) {
 }
 
 bool IsPoolName(std::string_view text) { return std::ranges::all_of(Split(text, "/"), IsName); }
+
+bool IsColumnName(std::string_view text) {
+  return text.size() <= 63 && std::ranges::all_of(text, [](char c) {
+           return (c & 0x80) != 0 || document::IsAlphanumericOr({&c, 1}, " _-./()[]#%,+");
+         });
+}
 
 bool IsLikeQuantity(std::string_view text) {
   if (text.empty() || Quantity::Parse(text)) return true;

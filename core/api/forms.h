@@ -25,6 +25,7 @@ bool IsReference(std::string_view text);      // KIND/NAME
 bool IsTaint(std::string_view text);          // KEY[=VALUE][:EFFECT]
 bool IsAttributeName(std::string_view text);  // Of a device: [DOMAIN/]IDENTIFIER
 bool IsPoolName(std::string_view text);
+bool IsColumnName(std::string_view text);  // Of a table.
 // These two pass a slip as well: 1GB, noschedule.
 bool IsLikeQuantity(std::string_view text);
 bool IsLikeKeyword(std::string_view text);

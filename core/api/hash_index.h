@@ -34,6 +34,8 @@ class HashIndex {
     Put({static_cast<uint32_t>(hash), static_cast<uint32_t>(id)});
   }
 
+  size_t size() const { return size_; }
+
   void Reserve(size_t count) {
     if (count * 2 <= slots_.size()) return;
     for (const Slot slot : std::exchange(slots_, std::vector<Slot>(std::bit_ceil(count * 2)))) {

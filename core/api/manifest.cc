@@ -8,11 +8,15 @@
 #include "api/device_versions.h"
 #include "api/forms.h"
 #include "api/karpenter.h"
+#include "api/load.h"
 #include "api/names.h"
 #include "api/node_pool.h"
 #include "api/type_meta.h"
+#include "cel/text.h"
+#include "document/csv.h"
 #include "document/mistakes.h"
 #include "document/parse.h"
+#include "document/readers.h"
 
 namespace schedlab::api {
 namespace {
@@ -143,6 +147,12 @@ class Reader {
       if (CheckVersion(value, type, kOwnApiVersion)) manifest_.stand_ins.push_back(value);
     } else if (type.kind == "Autoscaler") {
       if (CheckVersion(value, type, kOwnApiVersion)) manifest_.autoscalers.push_back(value);
+    } else if (type.kind == "Load") {
+      if (Ref<Load> load =
+              CheckVersion(value, type, kOwnApiVersion) ? ReadLoad(value, manifest_.diagnostics) : nullptr)
+        manifest_.loads.push_back(std::move(load));
+    } else if (type.kind == "Experiment") {
+      if (CheckVersion(value, type, kOwnApiVersion)) manifest_.experiments.push_back(value);
     } else if (type.kind == "Scenario") {
       if (CheckVersion(value, type, kOwnApiVersion)) manifest_.scenarios.push_back(value);
     } else {
@@ -261,6 +271,25 @@ class Reader {
   std::optional<bool> pools_fit_;  // Found out at the first pool.
 };
 
+// Spreadsheets save in the system's code page, which differs from UTF-8 only outside what a trace's cells
+// hold.
+Manifest ReadTable(std::string file_name, std::string bytes) {
+  Manifest manifest{.is_table = true};
+  const bool is_too_large = bytes.size() > document::kMaxFileBytes;
+  const auto fault = is_too_large ? std::nullopt : document::ConvertToUtf8(bytes);
+  if (is_too_large) {
+    manifest.diagnostics.push_back(document::FileTooLarge(file_name));
+  } else if (fault && (fault->offset == bytes.size() || bytes.find('\0') != std::string::npos)) {
+    manifest.diagnostics.push_back({.code = "syntax",
+                                    .message = "the file is not plain text; save it as CSV in UTF-8",
+                                    .position = {file_name}});
+  }
+  if (fault || is_too_large) bytes = manifest.diagnostics.empty() ? cel::ToValidUtf8(bytes) : "";
+  manifest.trees.push_back(std::make_shared<document::Tree>(
+      std::make_shared<document::Source>(std::move(file_name), std::move(bytes))));
+  return manifest;
+}
+
 }  // namespace
 
 bool Manifest::IsOf(std::string_view file_name, std::string_view text) const {
@@ -275,6 +304,7 @@ bool IsList(Value value, std::string_view kind) {
 }
 
 Manifest ReadManifest(std::string file_name, std::string bytes, const ForEach& for_each) {
+  if (document::IsTableName(file_name)) return ReadTable(std::move(file_name), std::move(bytes));
   Manifest manifest;
   const auto tree = document::Parse(std::move(file_name), std::move(bytes), manifest.diagnostics, for_each);
   manifest.trees.push_back(tree);

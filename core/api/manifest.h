@@ -15,6 +15,7 @@
 namespace schedlab::api {
 
 struct KarpenterNodePool;
+struct Load;
 struct NodePool;
 
 // All that one file holds. It depends on nothing but the file, so it is kept for as long as that is
@@ -40,6 +41,11 @@ struct Manifest {
   std::vector<document::Value> config_maps;       // They count as skipped too.
   std::vector<document::Value> scenarios;
   std::vector<document::Value> stand_ins;
+  std::vector<Ref<Load>> loads;
+  std::vector<document::Value> experiments;
+  document::Value
+      policy_configuration;  // Set by the lab: it takes the place of any other, without a warning.
+  bool is_table = false;     // Then it has only its source, for a Load to read.
   // The objects that are skipped, unless they came from a cluster or are custom resources.
   std::vector<std::pair<document::Value, TypeMeta>> unread;
   std::map<std::string, int> skipped;  // By kind.

@@ -48,6 +48,8 @@ constexpr auto kOtherKinds = std::to_array<KindDescription>({
      .summary = "Many nodes of one shape, with their bounds and price."},
     {.name = "Autoscaler", .api_version = kOwnApiVersion, .summary = "The flags of cluster-autoscaler."},
     {.name = "Scenario", .api_version = kOwnApiVersion, .summary = "The release, the seed and the steps."},
+    {.name = "Load", .api_version = kOwnApiVersion, .summary = "Pods that arrive, run for a while and end."},
+    {.name = "Experiment", .api_version = kOwnApiVersion, .summary = "The policies that the lab compares."},
     {.name = "StandInPlugin",
      .api_version = kOwnApiVersion,
      .summary = "Rules that answer for a plugin that schedlab lacks."},

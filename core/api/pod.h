@@ -184,6 +184,7 @@ struct Pod {
   std::string node_name;
   PodStatus status;
   bool lost_fields = false;  // Whether admission dropped some from the spec, which the release lacks.
+  bool is_of_load = false;   // Whether a Load has made it.
   Ref<Injection> injection;  // Null unless admission has something to say of webhooks.
 
   std::string_view SchedulerName() const;

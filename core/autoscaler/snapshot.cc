@@ -35,7 +35,14 @@ Snapshot::Snapshot(const cluster::Cluster& cluster, api::Time now, const Flags& 
       expendable_below_(flags.expendable_pods_priority_cutoff),
       counts_devices_(flags.enable_dynamic_resource_allocation),
       daemons_(std::move(daemons)) {
-  for (PodId pod = 0; pod < cluster.end_of_pods(); ++pod) {
+  std::vector<PodId> moved;
+  cluster.nodes().all().ForEach([&](NodeId node) {
+    std::ranges::copy(cluster.NominatedTo(node), std::back_inserter(moved));
+    if (cluster.PriorityFloorOf(node) < expendable_below_)
+      std::ranges::copy(cluster.PodsOn(node), std::back_inserter(moved));
+  });
+  std::ranges::sort(moved);
+  for (const PodId pod : moved) {
     const cluster::PodState& state = cluster.StateOf(pod);
     if (state.node != kNoNode && IsExpendable(pod)) handle_.cluster.Apply(store::Remove{pod});
     if (state.nominated_node == kNoNode) continue;

@@ -49,7 +49,16 @@ Value Program::Evaluate(std::span<const Value> variables, Context& context) cons
 Span Program::SpanOfClause(size_t index) const { return clauses_[index].node->span; }
 
 Value Program::EvaluateClause(size_t index, std::span<const Value> variables, Context& context) const {
-  return cel::Evaluate(*clauses_[index].node, clauses_[index].binds, {variables, tree_->slots}, context);
+  return EvaluatePart(*clauses_[index].node, clauses_[index].binds, variables, context);
+}
+
+const Node& Program::root() const { return *tree_->root; }
+
+uint32_t Program::slot_count() const { return tree_->slots; }
+
+Value Program::EvaluatePart(const Node& part, std::span<const Node* const> binds,
+                            std::span<const Value> variables, Context& context) const {
+  return cel::Evaluate(part, binds, {variables, tree_->slots}, context);
 }
 
 }  // namespace schedlab::cel

@@ -46,6 +46,12 @@ class Program {
   Span SpanOfClause(size_t index) const;
   Value EvaluateClause(size_t index, std::span<const Value> variables, Context& context) const;
 
+  // For a host that evaluates some parts in a way of its own. `binds` are those that the part lies in.
+  const Node& root() const;
+  uint32_t slot_count() const;
+  Value EvaluatePart(const Node& part, std::span<const Node* const> binds, std::span<const Value> variables,
+                     Context& context) const;
+
  private:
   struct Clause {
     const Node* node;

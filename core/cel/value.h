@@ -107,6 +107,8 @@ class Map {
   virtual std::optional<Value> Find(Value key, Context& context) const = 0;
   // For `in`. A map may find keys that it does not contain.
   virtual bool Contains(Value key, Context& context) const { return Find(key, context).has_value(); }
+  // What a key that it lacks reads as. `has`, `in` and `?` still tell that it is not there.
+  virtual std::optional<Value> Otherwise() const { return std::nullopt; }
   // Find, where the type checker knows the key as a field of `type`.
   virtual std::optional<Value> FindField(const Type& type, size_t field, Context& context) const {
     return Find(Value::String(type.fields[field].name), context);

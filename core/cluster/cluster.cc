@@ -27,6 +27,14 @@ void Cluster::Delete(const api::Object& object) {
   Apply(store::Delete{{*id, store_.TableOf(object)[*id]}});
 }
 
+void Cluster::Forget(const store::Delete& deletion) {
+  if (deletion.As<api::Pod>() != nullptr) {
+    pods_.Forget(deletion.id);
+    groups_.Forget(deletion.id);
+  }
+  store_.Forget(deletion);
+}
+
 void Cluster::Index(const store::Place& place) {
   Index(store::Nominate{place.pod, kNoNode});
   AddToNode(place.node, place.pod);

@@ -58,6 +58,9 @@ class Cluster {
   // The object of that name, if there is one. A node must hold no pod.
   void Delete(const api::Object& object);
 
+  // Frees what is left of a deleted pod or claim. No copy of the cluster that still has it may be used again.
+  void Forget(const store::Delete& deletion);
+
   // For a trial: changes PodsOn() and the requested amounts, and nothing else. The caller undoes it.
   void AddToNode(NodeId node, PodId pod);
   void RemoveFromNode(NodeId node, PodId pod);

@@ -68,15 +68,25 @@ PodQuery PodQueryView::Copy() const {
 void PodGroups::Put(PodId id, const api::Ref<api::Pod>& pod, const api::Ref<api::Namespace>& home) {
   const Class* last = pod->spec == last_spec_ ? &shared_->classes[last_class_] : nullptr;
   if (last == nullptr || last->home != home || !AreLabelledAlike(*pod, *last->first)) {
-    last_class_ = ClassOf(pod, home);
+    last_class_ = Classify(pod, home);
     last_spec_ = pod->spec;
   }
-  if (id == class_of_.size()) class_of_.emplace_back();
-  class_of_[id] = last_class_;
+  (id == class_of_.size() ? class_of_.Add(0) : class_of_.Edit(id)) = last_class_;
   InsertSorted(shared_->classes[last_class_].pods, id);
 }
 
-PodGroups::ClassId PodGroups::ClassOf(const api::Ref<api::Pod>& pod, const api::Ref<api::Namespace>& home) {
+void PodGroups::Forget(PodId id) {
+  Class& own = shared_->classes[class_of_[id]];
+  class_of_.Forget(id);
+  own.forgotten.push_back(id);
+  if (2 * own.forgotten.size() < own.pods.size()) return;
+  std::ranges::sort(own.forgotten);
+  std::vector<PodId> rest;
+  std::ranges::set_difference(own.pods, std::exchange(own.forgotten, {}), std::back_inserter(rest));
+  own.pods = std::move(rest);
+}
+
+PodGroups::ClassId PodGroups::Classify(const api::Ref<api::Pod>& pod, const api::Ref<api::Namespace>& home) {
   std::vector<GroupId> held = HeldTerms(*pod);
   size_t hash = HashOf(pod->metadata.labels, api::Hash(pod->metadata.namespace_name));
   for (const GroupId holders : held) hash = (hash * 31) + holders;

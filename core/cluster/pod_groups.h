@@ -14,6 +14,7 @@
 #include "api/hash_index.h"
 #include "api/pod.h"
 #include "api/policy.h"
+#include "apiserver/store/pages.h"
 #include "cluster/ids.h"
 
 namespace schedlab::cluster {
@@ -57,6 +58,10 @@ class PodGroups {
  public:
   // Of a new pod, which has the next id, or a known one. `home` is its namespace, or null.
   void Put(PodId id, const api::Ref<api::Pod>& pod, const api::Ref<api::Namespace>& home);
+  // Of a pod that no copy has any more.
+  void Forget(PodId id);
+  // Equal for pods that have the same namespace, labels and terms.
+  uint32_t ClassOf(PodId pod) const { return class_of_[pod]; }
   // The group of the pods that match every one of the queries.
   GroupId GroupOf(const std::vector<PodQuery>& all_of);
   GroupId GroupOfViews(std::span<const PodQueryView> all_of);
@@ -93,6 +98,7 @@ class PodGroups {
     size_t held_count;        // The first of `groups` are the holder groups of its terms.
     std::vector<PodId> pods;  // That it has, or had, in any copy.
     std::vector<GroupId> groups;
+    std::vector<PodId> forgotten;  // They leave `pods` together.
   };
   struct Group {
     std::vector<PodQuery> all_of;  // Empty for the holders of a term.
@@ -116,7 +122,7 @@ class PodGroups {
   };
 
   std::vector<GroupId> HeldTerms(const api::Pod& pod);
-  ClassId ClassOf(const api::Ref<api::Pod>& pod, const api::Ref<api::Namespace>& home);
+  ClassId Classify(const api::Ref<api::Pod>& pod, const api::Ref<api::Namespace>& home);
   void AddClass(Class added);
   Posting& PostingOf(const std::string& key, const std::string& value);
   std::vector<Posting*> Anchors(const std::vector<PodQuery>& all_of);
@@ -124,7 +130,7 @@ class PodGroups {
   void JoinIfMatching(GroupId group, ClassId candidate);
 
   std::shared_ptr<Shared> shared_ = std::make_shared<Shared>();
-  std::vector<ClassId> class_of_;
+  store::Pages<ClassId> class_of_;
   // The last that was put.
   api::Ref<api::PodSpec> last_spec_;
   ClassId last_class_ = 0;

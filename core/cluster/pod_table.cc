@@ -36,16 +36,33 @@ void PodTable::Put(PodId id, api::Ref<api::Pod> pod) {
     if (volume.source.type == api::VolumeSource::Type::kPersistentVolumeClaim)
       InsertSorted(shared_->claim_users[added.metadata.namespace_name + "/" + volume.source.id], id);
   }
-  if (batches_.empty() || batches_.back().use_count() > 1) batches_.push_back(std::make_shared<Batch>());
-  Batch& batch = *batches_.back();
-  const bool as_before = !index_.empty() && Requests::AreSurelyEqual(added, *index_.back()->pod);
-  const Requests& requests = as_before
-                                 ? index_.back()->requests
-                                 : batch.requests.emplace_back(Requests::Of(added, release(), resources_));
-  batch.pods.push_back(
-      {id, added.spec->priority.value_or(0), std::move(pod), requests, HostPortsOf(*added.spec, release())});
-  if (id == index_.size()) index_.emplace_back();
-  index_[id] = &batch.pods.back();
+  api::Ref<Requests> requests = last_ && Requests::AreSurelyEqual(added, *last_->pod)
+                                    ? last_->shared_requests
+                                    : std::make_shared<Requests>(Requests::Of(added, release(), resources_));
+  api::Ref<PodInfo>& entry = id == index_.size() ? index_.Add(nullptr) : index_.Edit(id);
+  if (entry && (entry->pod->metadata.labels != added.metadata.labels ||
+                entry->pod->metadata.annotations != added.metadata.annotations))
+    ++relabellings_;
+  const Requests& amounts = *requests;
+  last_ = entry = std::make_shared<PodInfo>(PodInfo{id, added.spec->priority.value_or(0), std::move(pod),
+                                                    amounts, HostPortsOf(*added.spec, release()),
+                                                    std::move(requests), std::move(entry)});
+}
+
+void PodTable::Forget(PodId id) {
+  const api::Pod& pod = *index_[id]->pod;
+  for (const api::Volume& volume : pod.spec->volumes) {
+    if (volume.source.type == api::VolumeSource::Type::kPersistentVolumeClaim)
+      std::erase(shared_->claim_users[pod.metadata.namespace_name + "/" + volume.source.id], id);
+  }
+  index_.Forget(id);
+}
+
+const PodInfo& PodTable::Forgotten() {
+  static const Requests kNone;
+  static const PodInfo kBlank{
+      0, 0, std::make_shared<api::Pod>(api::Pod{.spec = std::make_shared<api::PodSpec>()}), kNone};
+  return kBlank;
 }
 
 std::vector<PodId> PodTable::UsersOf(const api::PersistentVolumeClaim& claim) const {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <map>
 #include <memory>
 #include <string>
@@ -9,6 +8,7 @@
 #include <vector>
 
 #include "api/pod.h"
+#include "apiserver/store/pages.h"
 #include "cluster/ids.h"
 #include "cluster/resources.h"
 #include "config/release.h"
@@ -28,38 +28,43 @@ struct PodInfo {
   PodId id;
   int32_t priority;
   api::Ref<api::Pod> pod;
-  const Requests& requests;  // Shared with the pod before it, if they ask for the same.
+  const Requests& requests;
   std::vector<HostPort> host_ports;
+  api::Ref<Requests> shared_requests;  // The same. They are those of the pod before it, if the two are equal.
+  api::Ref<PodInfo> before;            // Its earlier version, to which a queue or a cycle may still point.
 };
 
-// The last version of every pod that a cluster has had. A PodInfo lives as long as the table or a copy.
+// The last version of every pod that a cluster has had. A PodInfo lives as long as the table or a copy, or
+// until its pod is forgotten.
 class PodTable {
  public:
   explicit PodTable(const config::Release& release) : shared_(std::make_shared<Shared>(Shared{release})) {}
 
   // Of a new pod, which has the next id, or a known one.
   void Put(PodId id, api::Ref<api::Pod> pod);
+  // From then on it reads as a pod without a name, labels or containers.
+  void Forget(PodId id);
 
   const config::Release& release() const { return shared_->release; }
-  const PodInfo& operator[](PodId pod) const { return *index_[pod]; }
+  const PodInfo& operator[](PodId pod) const { return index_[pod] ? *index_[pod] : Forgotten(); }
+  // Grows whenever a pod's labels or annotations change.
+  uint64_t relabellings() const { return relabellings_; }
   const ResourceNames& resources() const { return resources_; }
   // The pods that name this claim in a persistentVolumeClaim volume.
   std::vector<PodId> UsersOf(const api::PersistentVolumeClaim& claim) const;
 
  private:
-  // What one table has added since it was last copied.
-  struct Batch {
-    std::deque<PodInfo> pods;
-    std::deque<Requests> requests;
-  };
   struct Shared {
     config::Release release;
     std::map<std::string, std::vector<PodId>> claim_users;  // In this table or in any copy.
   };
 
+  static const PodInfo& Forgotten();
+
   std::shared_ptr<Shared> shared_;
-  std::vector<std::shared_ptr<Batch>> batches_;
-  std::vector<const PodInfo*> index_;
+  store::Pages<api::Ref<PodInfo>> index_;
+  api::Ref<PodInfo> last_;  // That was put.
+  uint64_t relabellings_ = 0;
   ResourceNames resources_;
 };
 

@@ -18,10 +18,13 @@ void Context::Stop(PodId pod, PodOutcome outcome, std::string_view reason, std::
 }
 
 void Context::Finish(PodId pod, PodOutcome outcome, std::string_view reason, std::string message) const {
-  auto finished = std::make_shared<api::Pod>(PodOf(pod));
-  finished->node_name = cluster.nodes().NameOf(cluster.StateOf(pod).node);
-  history.departures[pod] = {outcome, reason, std::move(message), finished->node_name};
-  history.unstored.AddFinished(std::move(finished));
+  const std::string& node = cluster.nodes().NameOf(cluster.StateOf(pod).node);
+  history.departures[pod] = {outcome, reason, std::move(message), node};
+  if (!PodOf(pod).is_of_load) {
+    auto finished = std::make_shared<api::Pod>(PodOf(pod));
+    finished->node_name = node;
+    history.unstored.AddFinished(std::move(finished));
+  }
   cluster.DeletePod(pod);
 }
 

@@ -4,7 +4,7 @@ namespace schedlab::controllers {
 
 // NOLINTBEGIN(readability-redundant-declaration): some of their files come first in the unit.
 extern const Factory kAttachDetach, kDeviceTaintEviction, kDisruption, kDrain, kEphemeralVolumes, kKubelets,
-    kNodeLifecycle, kPersistentVolumes, kPodAutoscaler, kPodLifetimes, kProvisioner, kQuotaExpiry,
+    kLoads, kNodeLifecycle, kPersistentVolumes, kPodAutoscaler, kPodLifetimes, kProvisioner, kQuotaExpiry,
     kReportedCauses, kResourceClaims, kScaleDown, kScaleUp, kSchedulerEvents, kTaintEviction, kTerminations,
     kUnlistedClaims, kUpgrade, kWorkloadManager;
 // NOLINTEND(readability-redundant-declaration)
@@ -21,17 +21,29 @@ struct Row {
 };
 
 constexpr auto kControllers = std::to_array<Row>({
-    {kAtOnce, kUnlistedClaims},  {kWhenIdle, kPersistentVolumes},
-    {kAtStart, kReportedCauses}, {kAtOnce, kEphemeralVolumes},
-    {kAtOnce, kProvisioner},     {kAtOnce, kResourceClaims},
-    {kAtOnce, kSchedulerEvents}, {kAtOnce, kKubelets},
-    {kAtOnce, kAttachDetach},    {kAtOnce | kWhenIdle, kNodeLifecycle},
-    {kAtOnce, kTaintEviction},   {kAtOnce, kDeviceTaintEviction},
-    {kAtOnce, kTerminations},    {kAtOnce, kPodLifetimes},
-    {kAtOnce, kQuotaExpiry},     {kAtOnce, kDisruption},
-    {kWhenIdle, kPodAutoscaler}, {kWhenIdle, kScaleUp},
-    {kWhenIdle, kScaleDown},     {kWhenIdle, kUpgrade},
-    {kWhenIdle, kDrain},         {kWhenIdle, kWorkloadManager},
+    {kAtOnce, kLoads},
+    {kAtOnce, kUnlistedClaims},
+    {kWhenIdle, kPersistentVolumes},
+    {kAtStart, kReportedCauses},
+    {kAtOnce, kEphemeralVolumes},
+    {kAtOnce, kProvisioner},
+    {kAtOnce, kResourceClaims},
+    {kAtOnce, kSchedulerEvents},
+    {kAtOnce, kKubelets},
+    {kAtOnce, kAttachDetach},
+    {kAtOnce | kWhenIdle, kNodeLifecycle},
+    {kAtOnce, kTaintEviction},
+    {kAtOnce, kDeviceTaintEviction},
+    {kAtOnce, kTerminations},
+    {kAtOnce, kPodLifetimes},
+    {kAtOnce, kQuotaExpiry},
+    {kAtOnce, kDisruption},
+    {kWhenIdle, kPodAutoscaler},
+    {kWhenIdle, kScaleUp},
+    {kWhenIdle, kScaleDown},
+    {kWhenIdle, kUpgrade},
+    {kWhenIdle, kDrain},
+    {kWhenIdle, kWorkloadManager},
 });
 
 const Context& For(Context& context, size_t row) {

@@ -14,6 +14,7 @@ std::optional<Lifetime> LifetimeOf(const Context& context, const api::Pod& pod) 
   std::optional<Lifetime> life;
   if (const auto& seconds = pod.spec->active_deadline_seconds)
     life = {api::Duration::Seconds(*seconds), false};
+  if (pod.is_of_load) return life;  // Its Load counts its work.
   const std::string* stated = pod.metadata.annotations.Find(api::kAnnotationDuration);
   if (stated == nullptr) return life;
   const std::optional<api::Duration> duration = api::Duration::Parse(*stated);

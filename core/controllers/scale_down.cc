@@ -21,6 +21,14 @@ class ScaleDown : public Controller {
     removals_left_ = (2 * context.cluster.nodes().count()) + kSpareRemovals;
   }
 
+  // While a load brings new pods, to remove nodes again and again is no sign of a loop.
+  void OnChange(const Context&, const store::Change& change) override {
+    const auto* created = store::Match<store::Create, api::Pod>(change);
+    if (created == nullptr || !created->As<api::Pod>()->is_of_load) return;
+    ++removals_left_;
+    given_up_.clear();
+  }
+
   void OnTimer(uint32_t key) override {
     if (key != kScan) return;
     due_ = true;

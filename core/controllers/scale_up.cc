@@ -43,7 +43,9 @@ class ScaleUp : public Controller {
   std::vector<PodId> Unschedulable(const Context& context) {
     const cluster::Cluster& cluster = context.cluster;
     for (; next_pod_ < cluster.end_of_pods(); ++next_pod_) unbound_.push_back(next_pod_);
-    std::erase_if(unbound_, [&](PodId pod) { return !cluster.IsActive(pod) || cluster.IsBound(pod); });
+    const auto is_settled = [&](PodId pod) { return !cluster.IsActive(pod) || cluster.IsBound(pod); };
+    std::erase_if(unbound_, is_settled);
+    std::erase_if(launches_, [&](const auto& one) { return is_settled(one.first); });
     std::vector<PodId> pods;
     std::ranges::copy_if(unbound_, std::back_inserter(pods), [&](PodId pod) {
       const scheduler::Decision* decision = context.scheduler.DecisionOn(pod);

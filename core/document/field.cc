@@ -9,6 +9,7 @@
 
 #include "document/outline.h"
 #include "document/scalar.h"
+#include "document/scalar_range.h"
 #include "document/text.h"
 
 namespace schedlab::document {
@@ -207,6 +208,18 @@ void Field::ReportRepeatedKey() const {
 }
 
 void Field::Fail(std::string_view code, std::string_view problem) const { Report(true, code, problem); }
+
+void Field::FailAt(size_t begin, size_t end, std::string_view code, std::string_view problem) const {
+  const size_t earlier = decoding_->diagnostics.size();
+  Fail(code, problem);
+  const auto [first, last] = RangeInScalar(value_, begin, end);
+  if (decoding_->diagnostics.size() == earlier || (last.line == first.line && last.column == first.column))
+    return;
+  Diagnostic& reported = decoding_->diagnostics.back();
+  reported.position = first;
+  reported.end_line = last.line;
+  reported.end_column = last.column;
+}
 
 void Field::Report(bool error, std::string_view code, std::string_view problem) const {
   if (decoding_->HasSaidEnough() && (decoding_->failed || !error)) return;

@@ -78,6 +78,8 @@ class Field {
   bool Expect(Type type) const;
   // Reports an error here, which refuses the object.
   void Fail(std::string_view code, std::string_view problem) const;
+  // The same, at the bytes of its text from `begin` up to `end`.
+  void FailAt(size_t begin, size_t end, std::string_view code, std::string_view problem) const;
   void ReportRepeatedKey() const;
   // `known` are the keys that its map may have.
   void ReportUnknownKey(const std::vector<std::string_view>& known) const;

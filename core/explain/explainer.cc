@@ -1,6 +1,7 @@
 #include "explain/explainer.h"
 
 #include "api/names.h"
+#include "framework/finding.h"
 #include "framework/wording.h"
 
 namespace schedlab::explain {
@@ -73,10 +74,41 @@ void AddExtenderReasons(framework::Cycle& cycle, const framework::Diagnosis& dia
   }
 }
 
+template <typename Point>
+void ShowAt(const framework::Cycle& cycle, std::string_view point, NodeId node,
+            std::vector<ExpressionValue>& out) {
+  for (const auto& each : cycle.framework().plugins().At<Point>()) {
+    const size_t earlier = out.size();
+    if (const auto* plugin = dynamic_cast<const framework::ExplainingPlugin*>(each.plugin))
+      plugin->ShowExpressions(cycle, point, node, out);
+    for (ExpressionValue& shown : std::span(out).subspan(earlier)) shown.plugin = each.name;
+  }
+}
+
+void AddExpressions(const framework::Cycle& cycle, NodeId id, NodeExplanation& node) {
+  std::vector<ExpressionValue>& out = node.expressions;
+  const auto of_extenders = [&](std::string_view verb, std::string config::Extender::* path) {
+    for (const framework::Extender& extender : cycle.handle().extenders) {
+      if ((extender.config.*path).empty() || !extender.endpoint || !extender.IsInterestedIn(cycle.spec()))
+        continue;
+      const size_t earlier = out.size();
+      extender.endpoint->ShowExpressions(cycle, verb, id, out);
+      for (ExpressionValue& shown : std::span(out).subspan(earlier)) shown.plugin = extender.config.name;
+    }
+  };
+  ShowAt<framework::FilterPlugin>(cycle, "filter", id, out);
+  of_extenders("filter", &config::Extender::filter_verb);
+  if (node.verdict != Verdict::kFeasible) return;
+  ShowAt<framework::ScorePlugin>(cycle, "score", id, out);
+  of_extenders("prioritize", &config::Extender::prioritize_verb);
+  ShowAt<framework::PermitPlugin>(cycle, "permit", id, out);
+}
+
 }  // namespace
 
 Explainer::Explainer(const simulation::Simulation& simulation)
     : end_(simulation.cluster().moment()),
+      has_stand_ins_(!simulation.input().stand_ins.empty()),
       past_(simulation),
       handle_{simulation.initial_cluster(),
               {},
@@ -85,6 +117,7 @@ Explainer::Explainer(const simulation::Simulation& simulation)
               simulation.scheduler().handle().extenders},
       profiles_(simulation.scheduler().profiles()) {
   handle_.scheduler_only = simulation.scheduler().handle().scheduler_only;
+  handle_.pool_of = simulation.scheduler().handle().pool_of;
 }
 
 framework::Cycle Explainer::Replay(const scheduler::Attempt& attempt) {
@@ -108,6 +141,19 @@ framework::Cycle Explainer::BeginNow(cluster::PodId pod) {
   return profile->framework.Begin(handle_, pod);
 }
 
+std::vector<ExpressionValue> Explainer::ExpressionsOfQueue(cluster::PodId pod) {
+  past_.Advance(handle_.cluster, end_);
+  std::vector<ExpressionValue> shown;
+  const api::Pod& object = *handle_.cluster.pods()[pod].pod;
+  if (!object.node_name.empty() ||
+      std::ranges::count(profiles_, object.SchedulerName(), &scheduler::Profile::scheduler_name) == 0)
+    return shown;
+  const framework::Cycle cycle = BeginNow(pod);
+  ShowAt<framework::PreEnqueuePlugin>(cycle, "preEnqueue", cluster::kNoNode, shown);
+  ShowAt<framework::QueueSortPlugin>(cycle, "queueSort", cluster::kNoNode, shown);
+  return shown;
+}
+
 std::vector<NodeExplanation> Explainer::Explain(const scheduler::Attempt& attempt) {
   framework::Cycle cycle = Replay(attempt);
   std::vector<NodeExplanation> nodes(cycle.nodes().id_limit());
@@ -121,6 +167,7 @@ std::vector<NodeExplanation> Explainer::Explain(const scheduler::Attempt& attemp
   in_input_order.reserve(nodes.size());
   for (const NodeId id : cycle.nodes().in_arrival_order()) {
     NodeExplanation& node = in_input_order.emplace_back(std::move(nodes[id]));
+    if (has_stand_ins_) AddExpressions(cycle, id, node);
     if (node.verdict == Verdict::kFiltered && node.reasons.empty()) {
       node.reasons.push_back({std::string(left_out.plugin), left_out.Message()});
     }

@@ -20,10 +20,13 @@ class Explainer {
   framework::Cycle Replay(const scheduler::Attempt& attempt);
   // A cycle that has run no plugin, for a pod that has a profile, at the end of the run.
   framework::Cycle BeginNow(cluster::PodId pod);
+  // Those that decide on a pod's place in the queue. They are as at the end of the run.
+  std::vector<ExpressionValue> ExpressionsOfQueue(cluster::PodId pod);
   const scheduler::NodeSearch& search() const { return search_; }
 
  private:
   size_t end_;  // The last moment.
+  bool has_stand_ins_;
   simulation::Replay past_;
   framework::Handle handle_;
   std::vector<scheduler::Profile> profiles_;

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "framework/expression_value.h"
 #include "framework/ground.h"
 
 namespace schedlab {
@@ -37,6 +38,7 @@ struct NodeExplanation {
       reasons;  // Of every filter, in running order. Kubernetes stops at the first plugin.
   std::vector<PluginScore> scores;
   std::optional<int64_t> total;  // Absent where scoring did not run.
+  std::vector<ExpressionValue> expressions;
 };
 
 }  // namespace schedlab

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -19,6 +20,12 @@ namespace schedlab::framework {
 
 class Framework;
 
+struct PoolTag {
+  std::string_view name;
+  double price = 0;
+};
+using PoolFinder = std::function<PoolTag(const api::Node&)>;
+
 // All that the profiles of one scheduler share, and that plugins may act on.
 struct Handle {
   cluster::Cluster cluster;
@@ -30,7 +37,8 @@ struct Handle {
   std::optional<Metrics> metrics;
   Diagnostics diagnostics;  // What came up while scheduling.
   Guide* guide = nullptr;
-  bool scheduler_only = false;  // No provisioner answers.
+  bool scheduler_only = false;                // No provisioner answers.
+  std::shared_ptr<const PoolFinder> pool_of;  // For stand-ins. May be null.
 
   // Adds a warning, unless it is there already.
   void Warn(std::string code, std::string message, document::Value place);
@@ -61,6 +69,9 @@ class Cycle {
   // The same for cycles in a row whose pods are replicas, if the filters will judge each node by itself and
   // its pods alone. 0 if they will not, and during a trial.
   uint64_t likeness() const { return trials_ == 0 ? likeness_ : 0; }
+
+  // Whether a node's pods may differ from what its version stands for.
+  bool in_trial() const { return trials_ > 0; }
 
   Handle& handle() { return *handle_; }
   const Handle& handle() const { return *handle_; }

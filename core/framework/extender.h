@@ -9,6 +9,7 @@
 
 #include "cluster/ids.h"
 #include "config/configuration.h"
+#include "framework/expression_value.h"
 #include "framework/status.h"
 
 namespace schedlab::framework {
@@ -53,6 +54,9 @@ class ExtenderEndpoint {
   virtual Status Bind(const config::Extender& extender, const Cycle& cycle, std::string_view node) const = 0;
   // Where the rule is written by which Filter rejects the node, if that is known.
   virtual document::Value RuleFor(const Cycle&, cluster::NodeId) const { return {}; }
+  // As ExplainingPlugin's, for `filter` or `prioritize`.
+  virtual void ShowExpressions(const Cycle&, std::string_view /*verb*/, cluster::NodeId,
+                               std::vector<ExpressionValue>& /*out*/) const {}
 };
 
 struct Extender {

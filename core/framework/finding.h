@@ -98,6 +98,9 @@ class ExplainingPlugin {
   // Sentences on what the pod gets on the node that was chosen, where that needs telling.
   virtual std::vector<std::string> ExplainPlacement(const Cycle&, cluster::NodeId) { return {}; }
   virtual Merit ExplainScore(const Contest&) const { return {}; }
+  // Adds the expressions that it evaluates at the point with this key, for the node or for kNoNode.
+  virtual void ShowExpressions(const Cycle&, std::string_view /*point*/, cluster::NodeId,
+                               std::vector<ExpressionValue>& /*out*/) const {}
 };
 
 // What is left on the node once the pods that are nominated ahead of this one are there too.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 
 namespace schedlab::framework {
 
@@ -37,11 +38,22 @@ enum class Ground : uint8_t {
   kDeviceClaim,     // A ResourceClaim, or what it names, is missing or cannot be used.
   kNoVictims,       // No pod on the node has a lower priority.
   kNoVictimNeeded,  // The plugins' filters pass the node as it is.
+  kRule,            // A stand-in's, which reads only the node, its pods, and what replicas have in common.
 };
 
 class Grounds {
  public:
-  void Add(Ground ground) { bits_ |= uint64_t{1} << static_cast<int>(ground); }
+  constexpr Grounds() = default;
+  constexpr Grounds(std::initializer_list<Ground> grounds) {
+    for (const Ground ground : grounds) Add(ground);
+  }
+
+  constexpr Grounds operator|(Grounds other) const {
+    other.bits_ |= bits_;
+    return other;
+  }
+  bool AreAmong(Grounds others) const { return (bits_ & ~others.bits_) == 0; }
+  constexpr void Add(Ground ground) { bits_ |= uint64_t{1} << static_cast<int>(ground); }
   bool Has(Ground ground) const { return ((bits_ >> static_cast<int>(ground)) & 1) != 0; }
 
  private:

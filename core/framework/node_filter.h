@@ -35,6 +35,10 @@ class NodeFilter {
         diagnosis_(diagnosis),
         explain_(explain) {}
 
+  void AppendRemaining(std::vector<cluster::NodeId>& out) const {
+    cluster::AppendNodes(first_word_, remaining_, out);
+  }
+
   // These pass over nodes that the plugin has already rejected, so each node gets its first reason only.
   template <typename Test, typename Detail>
   void RejectIf(Test test, Reason reason, Detail detail) {

@@ -38,14 +38,22 @@ class PreEnqueuePlugin {
   virtual Status PreEnqueue(const Cycle& cycle) = 0;
 };
 
+struct Rank {
+  size_t group = 0;
+  double value = 0;
+};
+
 struct QueuedPod {
   const cluster::PodInfo* info;
   api::Time timestamp;  // When it last entered the queue.
+  Rank rank;            // What RankOf gave.
 };
 
 class QueueSortPlugin {
  public:
   virtual ~QueueSortPlugin() = default;
+  // Called as a pod first enters the queue, for what is too costly to work out in each comparison.
+  virtual Rank RankOf(Handle&, const cluster::PodInfo&) const { return {}; }
   // Pods that it does not tell apart keep the order in which they entered the queue.
   virtual bool Less(const QueuedPod& a, const QueuedPod& b) const = 0;
 };

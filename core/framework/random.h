@@ -12,14 +12,18 @@ class Random {
   explicit Random(uint64_t seed) : state_(seed) {}
 
   // A number below `limit`, which is not 0.
-  size_t Below(size_t limit) {
+  size_t Below(size_t limit) { return static_cast<size_t>(Next() % limit); }
+  // Above 0 and below 1.
+  double Fraction() { return (static_cast<double>(Next() >> 12) + 0.5) * 0x1p-52; }
+
+ private:
+  uint64_t Next() {
     uint64_t mixed = state_ += 0x9E3779B97F4A7C15;
     mixed = (mixed ^ (mixed >> 30)) * 0xBF58476D1CE4E5B9;
     mixed = (mixed ^ (mixed >> 27)) * 0x94D049BB133111EB;
-    return static_cast<size_t>((mixed ^ (mixed >> 31)) % limit);
+    return mixed ^ (mixed >> 31);
   }
 
- private:
   uint64_t state_;
 };
 

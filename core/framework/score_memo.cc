@@ -1,7 +1,6 @@
 #include "framework/score_memo.h"
 
 #include <algorithm>
-#include <utility>
 
 #include "framework/scores.h"
 
@@ -9,11 +8,18 @@ namespace schedlab::framework {
 
 void ScoreMemo::Score(const Cycle& cycle, std::span<const cluster::NodeId> nodes, std::span<int64_t> scores,
                       const Scorer& scorer) {
+  const bool is_like = requests_ == cycle.info().shared_requests && !cycle.scores_bare_nodes();
+  if (!is_like) requests_ = cycle.info().shared_requests;
+  Score(cycle, is_like ? likeness_ : likeness_ + 1, nodes, scores, scorer);
+}
+
+void ScoreMemo::Score(const Cycle& cycle, uint64_t likeness, std::span<const cluster::NodeId> nodes,
+                      std::span<int64_t> scores, const Scorer& scorer) {
   constexpr int8_t kUnknown = -1;
   const cluster::Cluster& cluster = cycle.cluster();
   // Nothing is kept for the first pod, as it may be the only one.
-  if (std::exchange(requests_, &cycle.info().requests) != &cycle.info().requests ||
-      cycle.scores_bare_nodes()) {
+  if (likeness != likeness_) {
+    likeness_ = likeness;
     known_.clear();
     scorer(nodes, scores);
     return;

@@ -22,9 +22,13 @@ class ScoreMemo {
   // Calls `scorer` for the nodes whose score it lacks.
   void Score(const Cycle& cycle, std::span<const cluster::NodeId> nodes, std::span<int64_t> scores,
              const Scorer& scorer);
+  // For a scorer that reads other things of the pod, and the same while `likeness` is.
+  void Score(const Cycle& cycle, uint64_t likeness, std::span<const cluster::NodeId> nodes,
+             std::span<int64_t> scores, const Scorer& scorer);
 
  private:
-  const cluster::Requests* requests_ = nullptr;
+  uint64_t likeness_ = 0;
+  api::Ref<cluster::Requests> requests_;
   uint64_t version_ = 0;
   std::vector<int8_t> known_;  // By node. Negative where there is none.
   std::vector<uint32_t> positions_;

@@ -18,12 +18,28 @@ static void Encode(Encoder& out, const FilterReason& reason) {
   out.Put("detail", reason.detail, "schedlab's, with the figures. May be empty.");
 }
 
+static void Encode(Encoder& out, const ExpressionInput& input) {
+  out.Put("name", input.name, "As the expression spells it.");
+  out.Put("value", input.value);
+}
+
+void Encode(Encoder& out, const ExpressionValue& shown) {
+  out.Put("plugin", shown.plugin);
+  out.Put("section", shown.section, "Of the stand-in, such as score.");
+  out.Put("key", shown.key, "Of the rule, such as when.");
+  out.Put("expression", shown.expression);
+  out.Put("value", shown.value, "Or the error, after \"error: \".");
+  out.Put("inputs", shown.inputs);
+  Encode(out, shown.position);
+}
+
 void Encode(Encoder& out, const NodeExplanation& node) {
   out.Put("name", node.name);
   out.Put("verdict", node.verdict);
   out.Put("reasons", node.reasons);
   out.PutBy("scores", node.scores, &PluginScore::plugin, "By plugin. Those that skipped are absent.");
   out.Put("total", node.total, "Absent where scoring did not run.");
+  out.PutUnlessEmpty("expressions", node.expressions, "Of the stand-ins' rules.");
 }
 
 static void Encode(Encoder& out, const Tie& tie) {

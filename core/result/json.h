@@ -22,6 +22,7 @@ std::string ToJson(const ClusterState& state);
 void Encode(document::Encoder& out, const Result& result);
 void Encode(document::Encoder& out, const PodResult& pod);
 void Encode(document::Encoder& out, const PoolResult& pool);
+void Encode(document::Encoder& out, const ExpressionValue& shown);
 void Encode(document::Encoder& out, const NodeExplanation& node);
 void Encode(document::Encoder& out, const ClusterState& state);
 

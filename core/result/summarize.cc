@@ -43,6 +43,7 @@ std::optional<PodResult> Describe(const simulation::Simulation& simulation, clus
   const api::Pod& object = *cluster.pods()[id].pod;
   PodResult pod{object.metadata.namespace_name, object.metadata.name, *outcome, object.node_name};
   if (const api::Workload* workload = simulation.WorkloadOf(id)) pod.workload = workload->Name();
+  if (object.is_of_load) pod.workload = "load/" + object.metadata.Controller()->name;
   if (decision != nullptr) AddDecision(cluster, *decision, pod);
   pod.claims = SummarizeClaims(cluster, id);
   if (const auto said = simulation.history().scale_ups.find(id);

@@ -12,7 +12,7 @@ struct After {
 
   bool operator()(const Entry& a, const Entry& b) const {
     if (by_backoff && a.backoff_until != b.backoff_until) return a.backoff_until > b.backoff_until;
-    return a.sequence > b.sequence ? !order.Less(a.pod, b.pod) : order.Less(b.pod, a.pod);
+    return a.Follows(b, order);
   }
 };
 
@@ -36,8 +36,13 @@ api::Duration BackoffPolicy::After(int failures) const {
   return initial.nanoseconds > (max.nanoseconds >> shift) ? max : api::Duration{initial.nanoseconds << shift};
 }
 
-void Queue::Add(const cluster::PodInfo& pod, api::Time now, const Order& order) {
-  Push(active_, {{&pod, now}, ++sequence_}, {order, false});
+void Queue::Add(const cluster::PodInfo& pod, api::Time now, const Order& order, framework::Rank rank) {
+  Push(active_, {{&pod, now, rank}, ++sequence_}, {order, false});
+}
+
+void Queue::Return(const Entry& entry, const Order& order) {
+  if (active_.empty()) Wake(order);
+  Push(active_, entry, {order, false});
 }
 
 std::optional<Entry> Queue::Pop(api::Time now, const Order& order) {

@@ -31,6 +31,11 @@ class Queue {
     int rejections = 0;
     int consecutive_errors = 0;
     api::Time backoff_until;
+
+    // Whether it comes out of the active queue after `other`.
+    bool Follows(const Entry& other, const framework::QueueSortPlugin& order) const {
+      return sequence > other.sequence ? !order.Less(pod, other.pod) : order.Less(other.pod, pod);
+    }
   };
 
   enum class Failure : uint8_t {
@@ -54,13 +59,16 @@ class Queue {
 
   explicit Queue(BackoffPolicy backoff) : backoff_(backoff) {}
 
-  void Add(const cluster::PodInfo& pod, api::Time now, const Order& order);
+  void Add(const cluster::PodInfo& pod, api::Time now, const Order& order, framework::Rank rank = {});
+  // For one that Pop gave and that was kept elsewhere. It competes with the pods that an event has woken.
+  void Return(const Entry& entry, const Order& order);
   // The next pod that may be tried at `now`.
   std::optional<Entry> Pop(api::Time now, const Order& order);
   void PutBack(Entry entry, Failure failure, api::Time now, const Order& order);
   // Returns whether it was there.
   bool Remove(cluster::PodId pod, const Order& order);
   void Notify(Event event);
+  uint64_t last_event() const { return last_event_; }
   // When the next back-off ends.
   std::optional<api::Time> NextDeadline() const;
 

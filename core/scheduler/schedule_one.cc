@@ -40,6 +40,8 @@ void Scheduler::RunSchedulingCycle(const Queue::Entry& entry) {
     Decide(pod) = {
         .outcome = PodOutcome::kGated,
         .message = has_gates ? "Scheduling is blocked due to non-empty scheduling gates" : status.Message()};
+    if (uses_backlog_ && (has_gates || status.ground == framework::Ground::kRule))
+      return backlog_.Hold(entry);
     queue_.PutBack(entry, Failure::kNoNode, handle_.now, QueueOrder());
     return;
   }
@@ -54,11 +56,11 @@ void Scheduler::RunSchedulingCycle(const Queue::Entry& entry) {
     next_start_ = order.PositionOf(
         handle_.guide->Start(handle_.cluster, pod, Search::kPlacement, order.At(next_start_)));
   Decide(pod).last_attempt = attempts_.size();
-  attempts_.push_back({pod, static_cast<uint32_t>(profile - profiles_.begin()), handle_.now,
-                       cycle.cluster().moment(), next_start_});
+  Attempt& attempt = attempts_.Add({pod, static_cast<uint32_t>(profile - profiles_.begin()), handle_.now,
+                                    cycle.cluster().moment(), next_start_});
   ExtenderCalls extenders;
   const Status status = search_.Run(cycle, profile->percentage_of_nodes_to_score, next_start_, extenders);
-  attempts_.back().extender_replies = extenders.TakeReplies();
+  attempt.extender_replies = extenders.TakeReplies();
   next_start_ = search_.next_start();
   const std::vector<NodeId>& best = search_.best();
   if (!status.ok()) {
@@ -85,9 +87,12 @@ void Scheduler::HandleNoFit(Cycle& cycle, const Queue::Entry& entry) {
   framework::PostFilterResult result;
   const Status status = cycle.framework().RunPostFilter(cycle, search_.diagnosis(), result);
   if (const std::string more = status.Message(); !more.empty()) message += " " + more;
-  attempts_.back().aside_size = message.size() - gist_size;
+  attempts_.Edit(attempts_.size() - 1).aside_size = message.size() - gist_size;
   if (result.nominated_node) Nominate(cycle.info().id, *result.nominated_node);
-  Fail(entry, Failure::kNoNode, std::move(message));
+  RecordFailure(entry, Failure::kNoNode, std::move(message));
+  if (!uses_backlog_ || !status.rejected() ||
+      !backlog_.Add(entry, cycle, search_.diagnosis(), result.grounds, queue_.last_event(), QueueOrder()))
+    queue_.PutBack(entry, Failure::kNoNode, handle_.now, QueueOrder());
   Decide(cycle.info().id).grounds = search_.diagnosis().grounds();
   Decide(cycle.info().id).preemption_grounds = result.grounds;
   if (status.ok() && !result.victims.empty() && result.nominated_node.value_or(kNoNode) != kNoNode)
@@ -134,7 +139,7 @@ void Scheduler::Assume(Cycle& cycle, const Queue::Entry& entry, NodeId node) {
     waiting_[cycle.info().id] = {entry, node};
     Decide(cycle.info().id).message = status.Message();
   } else {
-    Forget(cycle, entry, node, AsFitError(status));
+    Unassume(cycle, entry, node, AsFitError(status));
   }
 }
 
@@ -150,7 +155,7 @@ bool Scheduler::FinishWaiting() {
   } else if (status.ok()) {
     RunBindingCycle(cycle, entry, node);
   } else {
-    Forget(cycle, entry, node, AsFitError(status));
+    Unassume(cycle, entry, node, AsFitError(status));
   }
   return true;
 }
@@ -160,7 +165,7 @@ void Scheduler::RunBindingCycle(Cycle& cycle, const Queue::Entry& entry, NodeId 
   if (status.ok()) status = BindByExtender(cycle, cycle.nodes().NameOf(node));
   if (status.code == Code::kSkip) status = cycle.framework().RunBind(cycle, node);
   if (!status.ok()) {
-    Forget(cycle, entry, node, status);
+    Unassume(cycle, entry, node, status);
     return;
   }
   handle_.cluster.Apply(store::Start{cycle.info().id, handle_.now});
@@ -189,7 +194,7 @@ void Scheduler::RecordBinding(const Queue::Entry& entry, const std::string& node
   handle_.metrics->ObserveAttemptsOfPod(entry.failures + 1);
 }
 
-void Scheduler::Forget(Cycle& cycle, const Queue::Entry& entry, NodeId node, const Status& status) {
+void Scheduler::Unassume(Cycle& cycle, const Queue::Entry& entry, NodeId node, const Status& status) {
   cycle.framework().RunUnreserve(cycle, node);
   handle_.cluster.Apply(store::Remove{cycle.info().id});
   queue_.Notify(Queue::Event::kReleased);

@@ -34,7 +34,7 @@ void Scheduler::Add(PodId pod) {
     if (info.pod->spec->scheduling_gates.empty() ||
         handle_.cluster.release().Has(config::Behaviour::kGatedNominationHolds))
       Nominate(pod, handle_.cluster.nodes().Find(info.pod->status.nominated_node_name));
-    queue_.Add(info, handle_.now, QueueOrder());
+    queue_.Add(info, handle_.now, QueueOrder(), QueueOrder().RankOf(handle_, info));
     ++queued_count_;
   }
 }
@@ -44,9 +44,26 @@ void Scheduler::OnPodDeleted(PodId pod) {
   OnClusterChanged();
 }
 
+void Scheduler::UseBacklog(bool on) {
+  uses_backlog_ = on;
+  if (on) return;
+  for (const Queue::Entry& entry : backlog_.TakeAll()) queue_.Return(entry, QueueOrder());
+}
+
+void Scheduler::Forget(PodId pod) {
+  const Decision* decision = DecisionOn(pod);
+  if (decision == nullptr || decision->node.empty()) Withdraw(pod);
+  decisions_.Extend(pod + 1);
+  decisions_.Forget(pod);
+}
+
 bool Scheduler::ScheduleOne() {
-  auto entry = queue_.Pop(handle_.now, QueueOrder());
-  while (entry && !handle_.cluster.Exists(entry->pod.info->id)) entry = queue_.Pop(handle_.now, QueueOrder());
+  std::optional<Queue::Entry> entry;
+  do {
+    if (const auto hopeful = backlog_.TakeHopeful(handle_.cluster, queue_.last_event(), QueueOrder()))
+      queue_.Return(*hopeful, QueueOrder());
+    entry = queue_.Pop(handle_.now, QueueOrder());
+  } while (entry && !handle_.cluster.Exists(entry->pod.info->id));
   if (!entry) return false;
   if (entry->failures == 0) ++attempted_count_;
   RunSchedulingCycle(*entry);
@@ -58,9 +75,7 @@ std::optional<api::Time> Scheduler::NextDeadline() const {
 }
 
 const Decision* Scheduler::DecisionOn(PodId pod) const {
-  if (pod / kPageSize >= decisions_.size() || !decisions_[pod / kPageSize]) return nullptr;
-  const std::optional<Decision>& decision = (*decisions_[pod / kPageSize])[pod % kPageSize];
-  return decision ? &*decision : nullptr;
+  return pod < decisions_.size() && decisions_[pod] ? &*decisions_[pod] : nullptr;
 }
 
 const Attempt* Scheduler::RejectionOf(PodId pod) const {
@@ -79,23 +94,26 @@ std::vector<Profile>::iterator Scheduler::ProfileOf(const api::Pod& pod) {
 }
 
 Decision& Scheduler::Decide(PodId pod) {
-  if (pod / kPageSize >= decisions_.size()) decisions_.resize((pod / kPageSize) + 1);
-  std::shared_ptr<Page>& page = decisions_[pod / kPageSize];
-  if (!page) page = std::make_shared<Page>();
-  std::optional<Decision>& decision = store::Own(page)[pod % kPageSize];
+  decisions_.Extend(pod + 1);
+  std::optional<Decision>& decision = decisions_.Edit(pod);
   return decision ? *decision : decision.emplace();
 }
 
-void Scheduler::Fail(const Queue::Entry& entry, Queue::Failure failure, std::string message) {
+void Scheduler::RecordFailure(const Queue::Entry& entry, Queue::Failure failure, std::string message) {
   Decision& decision = Decide(entry.pod.info->id);
   decision.outcome = failure == Queue::Failure::kError ? PodOutcome::kError : PodOutcome::kUnschedulable;
   decision.message = std::move(message);
   decision.grounds = decision.preemption_grounds = {};
-  if (decision.last_attempt) attempts_[*decision.last_attempt].failure = decision.message;
+  if (decision.last_attempt >= attempts_.first())
+    attempts_.Edit(*decision.last_attempt).failure = decision.message;
   if (handle_.metrics) {
     handle_.metrics->CountAttempt(entry.pod.info->pod->SchedulerName(),
                                   failure == Queue::Failure::kError ? "error" : "unschedulable");
   }
+}
+
+void Scheduler::Fail(const Queue::Entry& entry, Queue::Failure failure, std::string message) {
+  RecordFailure(entry, failure, std::move(message));
   queue_.PutBack(entry, failure, handle_.now, QueueOrder());
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <map>
 #include <memory>
 #include <optional>
@@ -9,6 +8,7 @@
 
 #include "config/configuration.h"
 #include "framework/cycle.h"
+#include "scheduler/backlog.h"
 #include "scheduler/decision.h"
 #include "scheduler/node_search.h"
 #include "scheduler/profile.h"
@@ -28,7 +28,7 @@ class Scheduler {
   // Leaves a pod waiting as the input says that it does. Add then passes over it.
   void Believe(PodId pod, PodOutcome outcome, std::string message);
   // Takes a pod out of the queue, to be added again. Returns whether it was there.
-  bool Withdraw(PodId pod) { return queue_.Remove(pod, QueueOrder()); }
+  bool Withdraw(PodId pod) { return queue_.Remove(pod, QueueOrder()) || backlog_.Remove(pod, QueueOrder()); }
   // The pod has been deleted from the cluster.
   void OnPodDeleted(PodId pod);
   // Binds or releases one pod whose wait at Permit is over. Returns false if there is none.
@@ -41,11 +41,18 @@ class Scheduler {
   void OnClusterChanged() { queue_.Notify(Queue::Event::kProgress); }
   // The same for what can help only the pods that have found no node.
   void OnReleased() { queue_.Notify(Queue::Event::kReleased); }
+  // While this is on, pods that find no node go into the Backlog. When it goes off, each is tried again.
+  void UseBacklog(bool on);
+
+  // Frees what it knows of a deleted pod.
+  void Forget(PodId pod);
+  // Frees most of the attempts so far, which can then not be explained.
+  void ForgetAttempts() { attempts_.CutBefore(attempts_.size()); }
 
   framework::Handle& handle() { return handle_; }
   const framework::Handle& handle() const { return handle_; }
   const std::vector<Profile>& profiles() const { return profiles_; }
-  const std::vector<Attempt>& attempts() const { return attempts_; }
+  const store::Pages<Attempt>& attempts() const { return attempts_; }
   // That of the last attempt.
   const NodeSearch& search() const { return search_; }
   // Null for a pod that it has neither decided on nor evicted.
@@ -56,9 +63,6 @@ class Scheduler {
   size_t attempted_count() const { return attempted_count_; }
 
  private:
-  static constexpr size_t kPageSize = 32;
-  using Page = std::array<std::optional<Decision>, kPageSize>;
-
   const Queue::Order& QueueOrder() const;
   std::vector<Profile>::iterator ProfileOf(const api::Pod& pod);
   Decision& Decide(PodId pod);
@@ -71,21 +75,23 @@ class Scheduler {
   void BindToUnknownNode(framework::Cycle& cycle, const Queue::Entry& entry, const std::string& node);
   void RecordBinding(const Queue::Entry& entry, const std::string& node);
 
-  void Forget(framework::Cycle& cycle, const Queue::Entry& entry, NodeId node,
-              const framework::Status& status);
+  void Unassume(framework::Cycle& cycle, const Queue::Entry& entry, NodeId node,
+                const framework::Status& status);
+  void RecordFailure(const Queue::Entry& entry, Queue::Failure failure, std::string message);
   void Fail(const Queue::Entry& entry, Queue::Failure failure, std::string message);
   void Nominate(PodId pod, NodeId node);
 
   framework::Handle handle_;
   std::vector<Profile> profiles_;
   Queue queue_;
+  Backlog backlog_;
+  bool uses_backlog_ = false;
   std::map<PodId, std::pair<Queue::Entry, NodeId>> waiting_;
   NodeSearch search_;
   size_t next_start_ = 0;  // A position in the order of nodes.
 
-  std::vector<Attempt> attempts_;
-  // By pod, in pages that forks share until they write. A page is null until it has one.
-  std::vector<std::shared_ptr<Page>> decisions_;
+  store::Pages<Attempt> attempts_;
+  store::Pages<std::optional<Decision>, 32> decisions_;  // By pod.
   size_t queued_count_ = 0;
   size_t attempted_count_ = 0;
 };

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 namespace schedlab::share {
@@ -90,6 +91,18 @@ void ComparePools(const Result& before, const Result& after, Sentences& out) {
 }
 
 }  // namespace
+
+bool HaveOtherFigures(const LabReport& before, const LabReport& after) {
+  // Other names may put the rows in another order.
+  const auto figures_of = [](const LabReport& report) {
+    std::multiset<std::tuple<std::string, size_t, std::string>> all;
+    for (const LabOutcome& outcome : report.outcomes) {
+      for (const LabFigure& figure : outcome.figures) all.emplace(outcome.name, figure.variant, figure.text);
+    }
+    return all;
+  };
+  return figures_of(before) != figures_of(after);
+}
 
 std::vector<std::string> ListDifferences(const Result& before, const Result& after, Names& names) {
   Sentences sentences;

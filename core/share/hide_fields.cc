@@ -54,6 +54,7 @@ bool IsOfDevices(std::string_view kind) {
 }  // namespace
 
 void Hider::Hide(Value value, std::string_view type, const Place& place) {
+  if (type == "spread" && value.type() >= Type::kList) type = "[]spread|Spread";
   if (type == "dropped") {
     ++changes_;
   } else if (type == "objects") {
@@ -98,6 +99,9 @@ void Hider::HideMember(Value map, const std::optional<Shape>& shape, Value membe
   } else if (!container.empty()) {
     shown.replace(key.size() - container.size(), container.size(), HideText(container, "name"));
     type = "securityTerm";
+  } else if (type.empty() && shape && map.key() == "annotations" && IsReadByRule(key)) {
+    shown = HideText(key, "labelKey");
+    type = "labelValue";
   } else if (type.empty()) {
     const auto [known, is_new] = is_like_field_.try_emplace(shown);
     if (is_new) known->second = document::IsLikeField(key);
@@ -116,7 +120,8 @@ void Hider::HideMember(Value map, const std::optional<Shape>& shape, Value membe
 
 void Hider::HideScalar(Value scalar, std::string_view form, const Place& place) {
   const bool is_number = scalar.type() == Type::kNumber;
-  if (scalar.type() < Type::kNumber || (is_number && document::IsOneOf(form, "int quantity version"))) {
+  if (scalar.type() < Type::kNumber ||
+      (is_number && document::IsOneOf(form, "int quantity version spread setting column"))) {
     place.out.Copy(place.key, scalar);
     return;
   }

@@ -44,6 +44,7 @@ void Hider::Expect(const simulation::Input& input) {
     for (const api::DecodedObject& decoded : step->manifest.objects) note(decoded);
   }
   ExpectDevices(objects);
+  ExpectRules();
 }
 
 bool Hider::HideWithManagers(Value object, const Place& place) {

@@ -13,6 +13,7 @@ namespace schedlab::share {
 
 std::string Hider::HideText(std::string_view text, std::string_view form) {
   if (text.empty()) return {};
+  if (std::optional<std::string> shown = HideLabText(text, form)) return *std::move(shown);
   const bool is_name = document::IsOneOf(
       form, "name namePrefix namespacedName labelKey labelValue labels taint attributeName pool");
   if (const api::Form has_form = api::FindForm(form); has_form != nullptr && has_form(text)) {
@@ -32,6 +33,7 @@ std::string Hider::HideText(std::string_view text, std::string_view form) {
     return std::string(api::kLocalProfilePrefix) + Token(text);
   if (form == "limitRanger") return HideLimitRangerNote(text);
   if (form == "expression") return HideExpression(text);
+  if (form == "ruleExpression") return HideRuleExpression(text);
   if (form == "shareID" && api::FindForm("uid")(text))
     return fmt::format("00000000-0000-0000-0000-{:012}", NumberOf(text));
   if (form == "disk") return HideDisk(text);

@@ -42,6 +42,9 @@ class Hider {
   std::string HideText(std::string_view text, std::string_view form);
   // Tells it what the input applies, and with which release's schema. Without this, no managedFields stay.
   void Expect(const simulation::Input& input);
+  // What a file is called in the link. A Load's trace must be told before the Load is hidden.
+  void Rename(const api::Manifest& file, std::string name) { file_names_[&file] = std::move(name); }
+  std::string HideTable(const api::Manifest& table);
   // What the input's Deployment and ConfigMap of the autoscaler say, in schedlab's own kinds, since those two
   // do not survive. Empty if they say nothing.
   std::string DescribeAutoscaler();
@@ -111,10 +114,20 @@ class Hider {
   std::string HideDeviceKey(std::string_view key);
   std::string HideAttribute(std::string_view name, std::string_view text);
   std::string HideExpression(std::string_view text);
+  std::string HideRuleExpression(std::string_view text);
+  // `stays` is told each word, and all that is before it.
+  std::string HideWords(std::string_view text,
+                        const std::function<bool(std::string_view before, std::string_view word)>& stays);
   // A string of an expression, or one that it may be compared with.
   std::string HideLiteral(std::string_view text);
   // Null if it does not compile.
   const api::CompiledSelector* Compile(std::string_view expression) const;
+
+  void ExpectRules();
+  bool IsReadByRule(std::string_view annotation) const;
+  // Nothing for a form that is not one of the lab's.
+  std::optional<std::string> HideLabText(std::string_view text, std::string_view form);
+  std::string HideFieldPath(std::string_view path);
 
   // One that is not `well_formed` is refused wherever the secret was.
   std::string Token(std::string_view secret, bool well_formed = true);
@@ -135,6 +148,8 @@ class Hider {
   std::map<std::string_view, std::string> expressions_;
   std::map<const char*, api::FlatMap<bool>> answers_;  // By the device's place in its file.
   size_t tabulated_ = 0;
+  std::vector<std::string_view> annotation_readers_;
+  std::map<const api::Manifest*, std::string> file_names_;
   const simulation::Input* input_ = nullptr;
   Hidden hidden_;
   size_t changes_ = 0;

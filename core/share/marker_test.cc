@@ -67,6 +67,7 @@ bool HoldsName(const std::string& path) {
       R"(ignoredResources ignoredResourceGroups (present|absent|affinity|antiAffinity)Labels(Preference)? )"
       R"(argument\.\w+\.labels? NodePool\.(zones|labels) configMap addNodes\.(pool|like|zone) )"
       R"(steps\[\]\.\w+\.(nodes?|pods?|pool|namespace|workloads?|object|add|remove|set|onNodes|notOnNodes|message) )"
+      R"(trace\.columns\.\w+ policies\[\]\.name groupBy sweep\.(object|field|values) )"
       R"(StandIn\w+\.\w+\[\]\.(pods|podNames|nodes|nodeNames|reason|allow|reject|evict|spare))");
   return Ends(path, kNames);
 }
@@ -77,7 +78,7 @@ bool HasNamedKeys(const std::string& path) {
       R"(labels matchLabels nodeSelector spec\.selector requests limits capacity allocatable allocatedResources )"
       R"(overhead podFixed max min default defaultRequest maxLimitRequestRatio disruptedPods maxSkew set )"
       R"(nodes? pods onNodes notOnNodes allow reject evict spare spec\.hard status\.used )"
-      R"(attributes counters consumedCapacity workloads featureGates)");
+      R"(attributes counters consumedCapacity workloads featureGates trace\.units)");
   return Ends(path, kMaps);
 }
 
@@ -93,6 +94,7 @@ bool HoldsNumber(const std::string& path) {
       R"(backoffLimit(PerIndex)? maxFailedIndexes onExitCodes\.values status\.failed expectedPods (min|max)Replicas )"
       R"(attributes\.\*\.int (capacity|counters)\.\*\.value validValues step consumedCapacity pool\.generation resourceSliceCount )"
       R"(NodePool\.price budgets\[\]\.nodes runAsUser activeDeadlineSeconds spec\.hard status\.used )"
+      R"(Load\.(daily|duration|gangSize) trace\.columns\.\w+ policies\[\]\.name seeds sweep\.values )"
       R"(metadata\.generation scheduled ready unschedulable gated preempted evicted)");
   return Ends(path, kNumbers);
 }

@@ -123,6 +123,10 @@ inline std::string ValidYaml(const Site& site) {
       {"CSIStorageCapacity", "storageClassName: s"},
       {"VolumeAttachment", "spec: {attacher: d, nodeName: a, source: {persistentVolumeName: v}}"},
       {"NodePool", "allocatable: {cpu: 1}"},
+      {"Load", site.path.starts_with("Load.trace")
+                   ? "duration: 1h, trace: {file: t.csv, columns: {arrival: at}}"
+                   : "rate: 1/h, duration: 1h"},
+      {"Experiment", "policies: [{name: p}], sweep: {object: load/x, field: rate, values: [1/h]}"},
       {"StandInPlugin", "filter: []"},
       {"StandInExtender", "urlPrefix: 'http://e'"},
   };
@@ -176,7 +180,8 @@ inline std::string WithValue(const std::string& text, const std::vector<std::str
 // In JSON, which is far quicker to read.
 inline const std::string& ValidObject(const Site& site) {
   static std::map<std::string, std::string> known;
-  std::string& json = known[fmt::format("{} {}", site.kind, site.plugin)];
+  std::string& json =
+      known[fmt::format("{} {}", site.kind, site.path.starts_with("Load.trace") ? "trace" : site.plugin)];
   if (json.empty()) json = WithValue(ValidYaml(site), {}, "");
   return json;
 }

@@ -8,7 +8,9 @@
 #include "answers/census.h"
 #include "api/forms.h"
 #include "api/names.h"
+#include "document/csv.h"
 #include "document/readers.h"
+#include "lab/lab.h"
 #include "share/differences.h"
 #include "share/hider.h"
 #include "simulation/input.h"
@@ -34,7 +36,10 @@ std::string AsText(std::string_view bytes) {
 std::string HideFileName(std::string_view path, size_t number, bool hide_all, std::set<std::string>& taken) {
   std::string name(path.substr(path.find_last_of("/\\") + 1));
   if (hide_all || name.find_first_of(":@?=#") != std::string::npos)
-    name = fmt::format("file-{}.{}", number, path.ends_with(".json") ? "json" : "yaml");
+    name = fmt::format("file-{}.{}", number,
+                       document::IsTableName(path) ? "csv"
+                       : path.ends_with(".json")   ? "json"
+                                                   : "yaml");
   while (!taken.insert(name).second)
     name.insert(std::min(name.size(), name.find('.')), fmt::format("-{}", number));
   return name;
@@ -47,11 +52,16 @@ Hidden HideScenario(const Run& run, share::Names& names, SharedScenario& scenari
   std::set<std::string> file_names;
   bool folders = false;
   for (size_t i = 0; i < scenario.files.size(); ++i) {
-    const api::Manifest& manifest = *run.input().manifests[i];
     File& file = scenario.files[i];
-    file.text = hider.HideFile(*manifest.trees.front(), manifest.diagnostics);
     folders |= file.name.find_first_of("/\\") != std::string::npos;
     file.name = HideFileName(file.name, i + 1, names.enabled(), file_names);
+    hider.Rename(*run.input().manifests[i], file.name);
+  }
+  for (size_t i = 0; i < scenario.files.size(); ++i) {
+    const api::Manifest& manifest = *run.input().manifests[i];
+    scenario.files[i].text = manifest.is_table
+                                 ? hider.HideTable(manifest)
+                                 : hider.HideFile(*manifest.trees.front(), manifest.diagnostics);
   }
   if (std::string text = hider.DescribeAutoscaler(); !text.empty())
     scenario.files.push_back(
@@ -116,6 +126,17 @@ std::optional<Share> MakeShare(Run run, const ShareOptions& options, const OnPro
   if (!Finish(shared, on_progress)) return std::nullopt;
   share.result = shared.GetResult();
   share.differences = share::ListDifferences(before, share.result, names);
+  // A rule may look at a part of a name, which only the pods of a Load would show.
+  if (names.enabled() && !run.input().loads.empty()) {
+    std::array<LabReport, 2> reports;
+    for (const Run* one : {&run, &shared}) {
+      Lab lab(one->workspace(), one->options(), {.seeds = 1});
+      lab.Finish(OneByOne, on_progress);
+      if (!(reports[one == &run ? 0 : 1] = lab.Report()).progress.done()) return std::nullopt;
+    }
+    if (share::HaveOtherFigures(reports[0], reports[1]))
+      share.differences.emplace_back("the lab gives other figures");
+  }
   share.scenario.selected_pod = TranslatePod(options.selected_pod, before, share.result, names);
   return share;
 }
@@ -128,6 +149,7 @@ std::string ToString(const Hidden& hidden) {
   add(hidden.secrets, "Secret", "left out");
   add(hidden.objects, "object", "that scheduling does not read left out");
   add(hidden.unreadable, "document", "with a syntax error left out");
+  add(hidden.columns, "column", "that no Load maps left out");
   add(hidden.values, "value", "replaced");
   add(hidden.names, "word", "of names replaced");
   if (hidden.comments) parts.emplace_back("comments removed");

@@ -28,6 +28,7 @@ struct Hidden {
   size_t names = 0;       // Distinct words of names that were replaced.
   bool comments = false;
   bool folders = false;  // In the names of files.
+  size_t columns = 0;    // Of traces, which no Load maps, left out.
 };
 
 struct Share {

@@ -149,14 +149,16 @@ void ChooseConfiguration(const ConfigMapReference& wanted, const ProviderObject&
     if (found == nullptr || !Unwrap(*found, input, candidates)) return;
   }
 
+  const Value of_policy = input.manifests.empty() ? Value() : input.manifests.back()->policy_configuration;
+  if (of_policy.exists()) candidates = {of_policy};
   const Value providers_own =
       of_provider.profile.empty() ? of_provider.raw_config : of_provider.value["spec"]["profile"];
   const bool from_provider = providers_own.exists() && candidates.empty();
-  if (providers_own.exists() && !from_provider)
+  if (providers_own.exists() && !from_provider && !of_policy.exists())
     WarnOfReplaced("configuration of the scheduler", providers_own, candidates.back(), diagnostics);
   if (from_provider && of_provider.raw_config.exists() && !Unwrap(of_provider, input, candidates)) return;
 
-  const Value written = Last(candidates, diagnostics);
+  const Value written = input.written_configuration = Last(candidates, diagnostics);
   const config::Dialect dialect = legacy::DialectOf(*input.release, input.legacy);
   if (!written.exists()) {
     input.configuration = config::DefaultConfiguration(dialect);

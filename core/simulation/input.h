@@ -30,6 +30,7 @@ struct Input {
   std::string default_namespace;
   bool legacy = false;                                 // By the switch, or by a Policy.
   std::optional<config::Configuration> configuration;  // Nothing if it or the release was refused.
+  document::Value written_configuration;
   apiserver::Settings settings;
   bool scheduler_only = false;
   std::vector<document::Value> stand_ins;
@@ -37,10 +38,14 @@ struct Input {
   autoscaler::Pools pools;
   std::shared_ptr<const Afresh> afresh;
   Steps steps;
+  std::vector<api::Ref<api::Load>> loads;  // With their traces.
   std::map<std::string, int> skipped;
   Diagnostics diagnostics;
 };
 
 Input LoadInput(Manifests manifests, const RunOptions& options);
+
+// The tables that a Load could mean by this name.
+std::vector<const api::Manifest*> TablesCalled(std::string_view name, const Manifests& manifests);
 
 }  // namespace schedlab::simulation

@@ -43,6 +43,9 @@ void SetOpenShiftProfile(std::string_view name, config::Profile& profile);
 // Those that the provider runs beside input.configuration, which may have come from its own object.
 void AddProviderProfiles(const config::Dialect& dialect, bool from_provider, Input& input);
 
+// Sets input.loads, once it has its steps.
+void ReadLoads(const RunOptions& options, Input& input);
+
 // The ConfigMap that the user points at.
 struct ConfigMapReference {
   std::string text;  // [NAMESPACE/]NAME. Empty if there is none.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "api/forms.h"
+#include "api/load.h"
 #include "api/node_pool.h"
 #include "controllers/workloads/managed.h"
 
@@ -27,11 +28,12 @@ std::string WhyTooMuch(int64_t pods, const api::Made& made) {
 // Adds up what is sure to be made, and remembers where a limit was first passed.
 class Growth {
  public:
-  explicit Growth(const Input& input) : input_(input) {
+  Growth(const Input& input, bool in_lab) : input_(input) {
     for (const auto& manifest : input.manifests) AddPools(*manifest);
     nodes_ = std::ssize(input.admitted.objects.All<api::Node>());
     for (const auto& workload : input.admitted.objects.All<api::Workload>()) AddWorkload(*workload);
     for (const auto& step : input.steps) AddStep(*step);
+    AddLoads(in_lab);
   }
 
   const std::optional<Diagnostic>& excess() const { return excess_; }
@@ -110,6 +112,22 @@ class Growth {
     }
   }
 
+  // Only the lab forgets the pods that have ended.
+  void AddLoads(bool in_lab) {
+    int64_t seconds = in_lab ? api::kMaxLoadSeconds : 0;
+    for (const auto& step : input_.steps) seconds += step->duration.nanoseconds / 1'000'000'000;
+    const int64_t most = in_lab ? api::kMaxLoadPods : kMaxPods;
+    double pods = 0;
+    for (const auto& load : input_.loads) {
+      pods += load->ExpectedPods(seconds);
+      if (pods > static_cast<double>(most)) {
+        Refuse(fmt::format("the loads would make more than {} pods{}", most,
+                           in_lab ? "" : " in this run's waits; the lab takes more"),
+               load->metadata.origin);
+      }
+    }
+  }
+
   int64_t WeightOfNode(const Step& step) {
     int64_t weight = pool_weights_[step.pool];
     for (const auto& node : input_.admitted.objects.All<api::Node>()) {
@@ -157,8 +175,8 @@ bool IsHuge(const api::ResourceList::Entry& amount) {
 
 }  // namespace
 
-bool CheckGrowth(const Input& input, Diagnostics& diagnostics) {
-  const Growth growth(input);
+bool CheckGrowth(const Input& input, bool in_lab, Diagnostics& diagnostics) {
+  const Growth growth(input, in_lab);
   if (growth.excess()) diagnostics.push_back(*growth.excess());
   return !growth.excess();
 }

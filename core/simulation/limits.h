@@ -12,9 +12,12 @@ namespace schedlab::simulation {
 
 // Scheduling attempts and changes to the cluster, together. It ends what cannot be foreseen.
 inline constexpr size_t kMaxWork = 10'000'000;
+// What a run that forgets its past may do besides, for each pod of a Load that has arrived.
+inline constexpr size_t kWorkForEachArrival = 50;
 
-// Whether what the pools, workloads and steps would make is within the limits. If not, that is reported.
-bool CheckGrowth(const Input& input, Diagnostics& diagnostics);
+// Whether what the pools, workloads, loads and steps would make is within the limits. If not, that is
+// reported.
+bool CheckGrowth(const Input& input, bool in_lab, Diagnostics& diagnostics);
 
 // The same for these DaemonSets, on the nodes as they are by now. Empty if it is.
 std::string WhyTooManyDaemons(const std::vector<const api::Workload*>& workloads,

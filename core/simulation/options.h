@@ -11,6 +11,10 @@
 
 namespace schedlab {
 
+namespace api {
+struct Load;
+}
+
 namespace apiserver {
 class LearntWebhooks;
 }
@@ -69,6 +73,9 @@ struct RunOptions {
   std::map<std::string, bool> feature_gates;
   // For the library's own answers: the running pods are placed again.
   std::shared_ptr<const simulation::Afresh> afresh;
+  // For the lab, which plays the whole of each Load, and need not read again the traces of these.
+  bool in_lab = false;
+  std::vector<std::shared_ptr<const api::Load>> loads;
 };
 
 }  // namespace schedlab

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "autoscaler/snapshot.h"
+#include "controllers/loads.h"
 #include "controllers/nodes.h"
 #include "controllers/resource_claims.h"
 #include "simulation/afresh.h"
@@ -135,11 +136,24 @@ Simulation Simulation::RunAgain() const {
 
 const cluster::Cluster& Simulation::initial_cluster() const { return start_->simulation.cluster(); }
 
+void Simulation::PublishPools() {
+  if (input_->stand_ins.empty() || pools_.all().empty()) return;
+  scheduler_.handle().pool_of =
+      std::make_shared<framework::PoolFinder>([pools = pools_](const api::Node& node) {
+        const size_t index = pools.IndexOf(node);
+        return index == autoscaler::Pools::kNone
+                   ? framework::PoolTag()
+                   : framework::PoolTag{pools[index].name, pools[index].price.value_or(0)};
+      });
+}
+
 void Simulation::Begin() {
+  PublishPools();
   for (const auto& pod : input_->admitted.objects.All<api::Pod>()) {
     if (pod->IsFinished()) history_.unstored.AddFinished(pod);
   }
   history_.unstored.CountOrphans(cluster());
+  if (!input_->loads.empty()) controllers_.Get<controllers::Loads>().Take(input_->loads, input_->seed);
   controllers_.Start(context());
   for (const auto& pod : input_->admitted.objects.All<api::Pod>()) {
     if (pod->IsFinished() && !input_->scheduler_only) controllers::ReleaseClaims(context(), *pod);
@@ -173,13 +187,13 @@ controllers::Context Simulation::context() {
           input_->scheduler_only};
 }
 
-bool Simulation::MoveClock() {
+const controllers::Loads& Simulation::loads() const { return controllers_.Get<controllers::Loads>(); }
+
+std::optional<api::Time> Simulation::NextTime() const {
+  if (stopped_) return std::nullopt;
   const bool waiting = scheduler_.handle().now < wait_ends_;
   std::optional<api::Time> next = api::Earliest(scheduler_.NextDeadline(), timers_.NextDeadline(waiting));
-  if (waiting) next = api::Earliest(next, wait_ends_);
-  if (!next) return false;
-  MoveClockTo(*next);
-  return true;
+  return waiting ? api::Earliest(next, wait_ends_) : next;
 }
 
 void Simulation::MoveClockTo(api::Time time) {
@@ -187,6 +201,7 @@ void Simulation::MoveClockTo(api::Time time) {
   if (now >= wait_ends_) timers_.Pause(time - now);
   now = time;
   ticks_.push_back({cluster().moment(), history_.notices.size(), now});
+  if (now == wait_ends_) scheduler_.UseBacklog(false);
 }
 
 void Simulation::HoldNodes(bool or_adds) {
@@ -214,13 +229,35 @@ bool Simulation::StopAtTooManyDaemons(Position cause) {
   return stopped_;
 }
 
+void Simulation::StopAtTooMuchWork() {
+  size_t most = kMaxWork;
+  if (!input_->loads.empty()) {
+    const controllers::Loads::Tally& pods = loads().tally();
+    if (forgotten_) most += kWorkForEachArrival * pods.arrived;
+    if ((forgotten_ ? pods.waiting + pods.working : pods.arrived) > api::kMaxPodsAlive)
+      return Stop(fmt::format("the run was stopped, as it would have to keep more than {} pods of its loads",
+                              api::kMaxPodsAlive),
+                  {});
+  }
+  if (cluster().moment() + scheduler_.attempts().size() > most)
+    Stop(fmt::format("the run was stopped after {} attempts and changes", most), {});
+}
+
 bool Simulation::Advance() {
   if (!checkpoints_.empty() &&
       checkpoints_.back().moment - cluster().store().journal().first() > longest_journal_)
     scheduler_.handle().cluster.CutJournal(checkpoints_.back().moment);
+  while (!AdvanceInInstant()) {
+    const std::optional<api::Time> next = NextTime();
+    if (!next) return false;
+    MoveClockTo(*next);
+  }
+  return true;
+}
+
+bool Simulation::AdvanceInInstant() {
   do {
-    if (cluster().moment() + scheduler_.attempts().size() > kMaxWork)
-      Stop(fmt::format("the run was stopped after {} attempts and changes", kMaxWork), {});
+    if (!stopped_) StopAtTooMuchWork();
     if (stopped_) {
       FinishStep();
       return false;
@@ -230,8 +267,8 @@ bool Simulation::Advance() {
       controllers_.React(context());
       return true;
     }
-  } while (controllers_.Reconcile(context()) || MoveClock() || controllers_.Conclude(context()) ||
-           FinishStep() || StartStep());
+  } while (controllers_.Reconcile(context()) ||
+           (!NextTime() && (controllers_.Conclude(context()) || FinishStep() || StartStep())));
   return false;
 }
 

@@ -16,6 +16,10 @@ namespace schedlab::autoscaler {
 class Snapshot;
 }
 
+namespace schedlab::controllers {
+class Loads;
+}
+
 namespace schedlab::simulation {
 
 // The cluster as it had settled before the first step, or after one.
@@ -73,6 +77,16 @@ class Simulation {
   // Appends the steps in a YAML list. An error in them is among the history's diagnostics.
   void Then(std::string steps);
 
+  // These three are for a caller that moves the clock itself. The first is as Advance, but returns false as
+  // soon as nothing more happens at this time. The second gives nothing at the end of the run.
+  bool AdvanceInInstant();
+  std::optional<api::Time> NextTime() const;
+  void MoveClockTo(api::Time time);
+  // Also for such a caller, between two instants: see forget.cc. After the first, neither the past nor an
+  // earlier fork may be asked for. The second ends the run, with a last attempt for each pod that waits.
+  void ForgetThePast();
+  void Halt();
+
   // For a fork whose past will not be asked for: a running pod succeeds.
   void Complete(cluster::PodId pod);
   // For a fork: no real extender is asked to bind from here on.
@@ -84,6 +98,8 @@ class Simulation {
   const Input& input() const { return *input_; }
   const scheduler::Scheduler& scheduler() const { return scheduler_; }
   const controllers::Kubelets& kubelets() const { return controllers_.Get<controllers::Kubelets>(); }
+  const controllers::Loads& loads() const;
+  const apiserver::ApiServer& server() const { return server_; }
   const cluster::Cluster& cluster() const { return scheduler_.handle().cluster; }
   // The cluster with the input's pods, at moment 0. See replay.h for later ones.
   const cluster::Cluster& initial_cluster() const;
@@ -126,9 +142,10 @@ class Simulation {
   const controllers::WorkloadManager& workloads() const {
     return controllers_.Get<controllers::WorkloadManager>();
   }
+  // Tells the stand-ins of the pools as they are now.
+  void PublishPools();
   WorkloadLog::Status StatusOf(uint32_t workload) const;
-  bool MoveClock();
-  void MoveClockTo(api::Time time);
+  void StopAtTooMuchWork();
   // Ends the run at a limit.
   void Stop(std::string why, Position cause);
   // Which nodes a DaemonSet wants cannot be told before the steps have run. Returns whether the run has
@@ -161,6 +178,7 @@ class Simulation {
   WorkloadLog workload_log_;
   api::Time wait_ends_;
   bool stopped_ = false;
+  std::optional<size_t> forgotten_;  // Up to this moment.
 };
 
 // A simulation as it was before anything happened, which its forks share.

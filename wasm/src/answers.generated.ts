@@ -184,6 +184,30 @@ export interface DiffSide {
   pools?: PoolResult[];
 }
 
+export interface ExpressionInput {
+  /** As the expression spells it. */
+  name: string;
+  value: string;
+}
+
+export interface ExpressionValue {
+  plugin: string;
+  /** Of the stand-in, such as score. */
+  section: string;
+  /** Of the rule, such as when. */
+  key: string;
+  expression: string;
+  /** Or the error, after "error: ". */
+  value: string;
+  inputs: ExpressionInput[];
+  /** Absent where there is no place in the input to name. */
+  file?: string;
+  /** From 1. */
+  line?: number;
+  /** From 1, in Unicode code points. */
+  column?: number;
+}
+
 export interface FilterReason {
   plugin: string;
   /** Kubernetes' words. */
@@ -244,6 +268,105 @@ export interface KubeletVerdict {
   failedKills?: string[];
 }
 
+export interface LabFigure {
+  /** An index into `variants`. */
+  variant: number;
+  mean: number;
+  /** The standard deviation across seeds. */
+  spread: number;
+  bySeed: Record<string, number>;
+  /** Against the variant's `against`. Unknown with a single seed. */
+  verdict: "Baseline" | "Same" | "WithinSpread" | "Better" | "Worse" | "Higher" | "Lower" | "Unknown";
+  /** The mean and the spread, for a table. */
+  text: string;
+}
+
+export interface LabOutcome {
+  name: string;
+  /** A resource, or a group of pods such as priority=100. */
+  of?: string;
+  title: string;
+  /** A share is from 0 to 1. */
+  unit: "count" | "seconds" | "share" | "hours" | "money";
+  /** A short table leaves it out. */
+  detail?: true;
+  /** Of the variants that have it. */
+  figures: LabFigure[];
+}
+
+export interface LabPod {
+  /** namespace/name */
+  pod: string;
+  seed: number;
+  arrival: number;
+  waited: number;
+  /** A moment at which it waited. Absent if the API server never took it. */
+  at?: number;
+  message?: string;
+}
+
+export interface LabProgress {
+  /** Runs, of which there is one for each variant and seed. */
+  finished: number;
+  runs: number;
+  /** Of all the work, from 0 to 1. */
+  share: number;
+}
+
+export interface LabReport {
+  apiVersion: "schedlab/v1";
+  kind: "LabReport";
+  kubernetes: string;
+  seeds: number[];
+  diagnostics: Diagnostic[];
+  progress: LabProgress;
+  /** Of the loads. All times are in seconds since they began. */
+  length: number;
+  /** KIND/NAME:FIELD */
+  sweep?: string;
+  /** Empty if the input was refused. */
+  variants: LabVariant[];
+  /** Over the runs that have finished. */
+  outcomes: LabOutcome[];
+}
+
+export interface LabSeries {
+  name: string;
+  /** A resource, or a group of pods such as priority=100. */
+  of?: string;
+  title: string;
+  /** A share is from 0 to 1. */
+  unit: "count" | "seconds" | "share" | "hours" | "money";
+  /** One for each stretch that has been played. */
+  values: number[];
+}
+
+export interface LabTimeline {
+  /** The seconds of one stretch. */
+  step: number;
+  /** When, in each stretch, the most pods waited. */
+  peaks: number[];
+  series: LabSeries[];
+}
+
+export interface LabVariant {
+  name: string;
+  policy: string;
+  /** Of the sweep. */
+  value?: string;
+  /** The index of the variant that its verdicts compare it with. */
+  against: number;
+  /** That comparison in a sentence. */
+  summary?: string;
+  /** Of the first seed. */
+  timeline: LabTimeline;
+  /** Of the waits of all seeds, from 0 to 100. Empty if no pod ran. */
+  percentiles: number[];
+  slowest: LabPod[];
+  /** The first few. */
+  neverPlaced: LabPod[];
+}
+
 export interface Located {
   /** Absent where there is no place in the input to name. */
   file?: string;
@@ -297,6 +420,8 @@ export interface NodeExplanation {
   scores: Record<string, PluginScore>;
   /** Absent where scoring did not run. */
   total?: number;
+  /** Of the stand-ins' rules. */
+  expressions?: ExpressionValue[];
 }
 
 export interface NodeGroup {
@@ -446,6 +571,8 @@ export interface PodExplanation {
   pools?: PoolAccount[];
   /** Of a placed pod: its node against the next best. */
   choice?: NodeChoice;
+  /** Of preEnqueue and queueSort. Its nodes have the others. */
+  expressions?: ExpressionValue[];
   /** With its `nodes`. */
   pod: PodResult;
 }

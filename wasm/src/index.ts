@@ -6,6 +6,7 @@ import type { Workspace } from "./types.js";
 
 export type * from "./answers.generated.js";
 export { applyEdits, type TextChange, toChanges } from "./edits.js";
+export type { Lab, LabQuestion } from "./lab.js";
 export type * from "./overview.js";
 export { LinkError, type Share, type SharedScenario, type SharedView, type ShareOptions } from "./share.js";
 export type * from "./types.js";

@@ -1,15 +1,15 @@
 import { PARAMETERS, type Questions } from "./answers.generated.js";
 import { checkBoolean, checkQuestion, checkString, checkUint32 } from "./arguments.js";
+import { checkLabQuestion, wrapLab } from "./lab.js";
 import { overviewOf } from "./overview.js";
-import type { NativeOverview, NativeProgress, NativeRun } from "./schedlab.js";
+import type { NativeProgress, NativeQuestions, NativeRun } from "./schedlab.js";
+import { inSlices } from "./slices.js";
 import type { AnswerOptions, Run } from "./types.js";
-
-const SLICE_MILLISECONDS = 30;
 
 /** The runs of one workspace, which alone can meet each other: each with the way to its native side. */
 export type Siblings = WeakMap<Run, () => NativeRun>;
 
-export function wrapRun(module: NativeOverview, native: NativeRun, siblings: Siblings): Run {
+export function wrapRun(module: NativeQuestions, native: NativeRun, siblings: Siblings): Run {
   const live = () => {
     if (native.isDeleted()) throw new Error("this run has been disposed");
     return native;
@@ -27,15 +27,13 @@ export function wrapRun(module: NativeOverview, native: NativeRun, siblings: Sib
   const run: Run = {
     ...(Object.fromEntries(questions) as Questions),
     advance: (attempts) => live().advance(checkUint32("attempts", attempts)),
-    async finish({ signal, onProgress } = {}) {
-      for (;;) {
-        signal?.throwIfAborted();
-        const progress = advanceOneSlice(live());
-        onProgress?.(progress);
-        if (progress.done) return;
-        await new Promise((resume) => setTimeout(resume));
-      }
-    },
+    // An attempt takes from microseconds to many milliseconds, so the clock is read after every few.
+    finish: (options = {}) =>
+      inSlices(
+        () => live().advance(8),
+        ({ done }) => done,
+        options,
+      ),
     result: (options) => JSON.parse(run.json(options)),
     json: ({ explain = false } = {}) => live().resultJson(explain),
     explain: (namespace, name) =>
@@ -59,6 +57,8 @@ export function wrapRun(module: NativeOverview, native: NativeRun, siblings: Sib
         live().checkJson(checkUint32("seeds", seeds), allows, before, progress),
       );
     },
+    lab: (question = {}) =>
+      wrapLab(module.startLab(live(), checkLabQuestion(question)), (moment) => wrapRun(module, moment, siblings)),
     configuration() {
       const json = live().configurationJson();
       return json === "" ? undefined : JSON.parse(json);
@@ -70,15 +70,6 @@ export function wrapRun(module: NativeOverview, native: NativeRun, siblings: Sib
   };
   siblings.set(run, live);
   return run;
-}
-
-// An attempt takes from microseconds to many milliseconds, so the clock is read after every few.
-function advanceOneSlice(native: NativeRun) {
-  const end = performance.now() + SLICE_MILLISECONDS;
-  for (;;) {
-    const progress = native.advance(8);
-    if (progress.done || performance.now() >= end) return progress;
-  }
 }
 
 function parseIfAny<T>(json: string | undefined): T | undefined {

@@ -1,5 +1,6 @@
 // The module that Emscripten makes of the .cc files of this package.
 
+import type { LabProgress } from "./answers.generated.js";
 import type { SharedView } from "./share.js";
 import type { Progress, RunOptions } from "./types.js";
 
@@ -29,14 +30,23 @@ export interface NativeRun {
   isDeleted(): boolean;
 }
 
+export interface NativeLab {
+  advance(steps: number): LabProgress;
+  reportJson(): string;
+  at(variant: number, seed: number, time: number): NativeRun | null;
+  delete(): void;
+  isDeleted(): boolean;
+}
+
 export interface NativeWorkspace {
   setFiles(files: { name: string; bytes: Uint8Array }[]): void;
   putFile(name: string, bytes: Uint8Array): void;
   start(options: Omit<RunOptions, "featureGates"> & { featureGates: [string, boolean][] }): NativeRun;
 }
 
-export interface NativeOverview {
+export interface NativeQuestions {
   overviewJson(run: NativeRun, question: string, given: object): string | undefined;
+  startLab(run: NativeRun, question: object): NativeLab;
 }
 
 export interface NativeProblem {
@@ -71,7 +81,7 @@ export default function start(hooks?: {
   instantiateWasm?: (imports: object, receive: (instance: object) => void) => void;
 }): Promise<
   NativeSharing &
-    NativeOverview & {
+    NativeQuestions & {
       Workspace: new () => NativeWorkspace;
       releasesJson(): string;
       mayHoldObjects(bytes: Uint8Array): boolean;

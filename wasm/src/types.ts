@@ -11,6 +11,7 @@ import type {
   Result,
   RunEvent,
 } from "./answers.generated.js";
+import type { Lab, LabQuestion } from "./lab.js";
 import type { Overview } from "./overview.js";
 import type { Share, SharedScenario, ShareOptions } from "./share.js";
 
@@ -30,7 +31,7 @@ export type Explanation = PodExplanation | (Answer<"Explanation"> & { pod?: unde
 
 export interface InputFile {
   name: string;
-  /** YAML or JSON. Bytes are read as the command reads a file. */
+  /** YAML or JSON or, under a name that ends in .csv or .tsv, a trace. Bytes are read as the command reads a file. */
   text: string | Uint8Array;
 }
 
@@ -65,11 +66,11 @@ export interface Progress {
   done: boolean;
 }
 
-export interface FinishOptions {
+export interface FinishOptions<Step = Progress> {
   /** Stops the run between two slices. It can be taken up again. */
   signal?: AbortSignal;
   /** Called after each slice. */
-  onProgress?: (progress: Progress) => void;
+  onProgress?: (progress: Step) => void;
 }
 
 export interface ResultOptions {
@@ -162,6 +163,8 @@ export interface Run extends Questions {
   diff(after: Run, options?: AnswerOptions): Diff;
   /** As `schedlab check`, of this run's files and options. */
   check(options?: CheckOptions): CheckResult;
+  /** As `schedlab lab`, of this run's files and options. The run need not have been advanced. */
+  lab(question?: LabQuestion): Lab;
 
   /** The KubeSchedulerConfiguration in force, as `schedlab config` prints it. Undefined if it was refused. */
   configuration(): Record<string, unknown> | undefined;

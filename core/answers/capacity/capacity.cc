@@ -121,7 +121,7 @@ class Growth {
       return named({.pods = 1, .message = WhyNoPod(failed, *target)}, *target);
     }
     // All were placed, so one of them had to preempt.
-    const std::vector<scheduler::Attempt>& attempts = simulation.scheduler().attempts();
+    const store::Pages<scheduler::Attempt>& attempts = simulation.scheduler().attempts();
     for (size_t i = run_.simulation()->scheduler().attempts().size(); i < attempts.size(); ++i) {
       if (attempts[i].failure.empty()) continue;
       const auto whose = std::ranges::find(targets_, answers::OwnerOf(simulation.cluster(), attempts[i].pod),

@@ -134,6 +134,8 @@ void Encode(Encoder& out, const PodExplanation& explanation) {
     out.Put("preemption", explanation.preemption);
     out.PutUnlessEmpty("pools", explanation.pools, "Whether each would grow for an Unschedulable pod.");
     out.Put("choice", explanation.choice, "Of a placed pod: its node against the next best.");
+    out.PutUnlessEmpty("expressions", explanation.expressions,
+                       "Of preEnqueue and queueSort. Its nodes have the others.");
     out.Put("pod", *explanation.pod, "With its `nodes`.");
   }
   if (explanation.fixes) PutFixes(out, *explanation.fixes);

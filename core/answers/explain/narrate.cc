@@ -31,6 +31,8 @@ class Narrator {
   // What follows the pod's name.
   std::string Tell() {
     Locate("");
+    if (!simulation_.input().stand_ins.empty())
+      out_.expressions = explain::Explainer(simulation_).ExpressionsOfQueue(id_);
     if (pod_.status == PodOutcome::kGated && object_.spec->scheduling_gates.empty()) {
       if (const auto claim = plugins::FindAbsentClaim(simulation_.cluster(), object_))
         return TellAbsent(*claim);
@@ -173,7 +175,7 @@ class Narrator {
   // Of its last preemption, which the journal shows as the victims that follow one of its attempts.
   void TellPreemption(explain::Explainer& explainer) {
     if (decision_->victims.empty()) return;
-    const std::vector<scheduler::Attempt>& attempts = simulation_.scheduler().attempts();
+    const store::Pages<scheduler::Attempt>& attempts = simulation_.scheduler().attempts();
     simulation::Replay past(simulation_);
     for (size_t i = *decision_->last_attempt; i-- > 0;) {
       if (attempts[i].pod != id_) continue;

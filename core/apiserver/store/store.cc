@@ -54,7 +54,8 @@ std::optional<ObjectId> Table::Find(std::string_view kind, std::string_view name
   if (is_wanted(last_found_)) return last_found_;
   if (named_ < id_limit()) {
     api::HashIndex& index = Own(by_name_);
-    for (index.Reserve(id_limit()); named_ < id_limit(); ++named_) {
+    for (index.Reserve(kept_); named_ < id_limit(); named_ = objects_.SkipFreed(named_ + 1)) {
+      if (!Exists(named_)) continue;
       const api::ObjectMeta& metadata = api::MetadataOf(objects_[named_]);
       index.Add(HashOfName(metadata.namespace_name, metadata.name), named_);
     }
@@ -80,10 +81,19 @@ void Table::Set(const Write& write) {
   if (write.id == id_limit()) {
     objects_.Add(write.object);
     exists_.push_back(true);
+    ++kept_;
   } else {
     objects_.Edit(write.id) = write.object;
   }
   by_namespace_.reset();
+}
+
+void Table::Forget(ObjectId id) {
+  constexpr size_t kSlack = 1024;
+  objects_.Forget(id);
+  if (by_name_->size() < (2 * --kept_) + kSlack) return;
+  by_name_ = std::make_shared<api::HashIndex>();
+  named_ = 0;
 }
 
 const api::Object* Store::Find(std::string_view kind, std::string_view namespace_name,
@@ -131,7 +141,7 @@ Create Store::ToCreate(api::Object object) const {
 
 template <typename OfPod>
 void Store::Do(const OfPod& change) {
-  PodState& pod = pod_states_[change.pod];
+  PodState& pod = pod_states_.Edit(change.pod);
   CountActive(pod, -1);
   Edit(pod, change);
   CountActive(pod, 1);
@@ -145,7 +155,7 @@ void Store::Apply(Change change) {
 void Store::Do(const Create& create) {
   tables_[create.object.index()].Set(create);
   if (const auto* pod = create.As<api::Pod>()) {
-    CountActive(pod_states_.emplace_back(FirstStateOf(*pod)), 1);
+    CountActive(pod_states_.Add(FirstStateOf(*pod)), 1);
   } else if (const auto* budget = create.As<api::PodDisruptionBudget>()) {
     disruptions_allowed_.push_back(budget->disruptions_allowed.value_or(0));
   }
@@ -158,7 +168,7 @@ void Store::Do(const Update& update) {
 }
 
 void Store::Do(const Overstay& overstay) {
-  pod_states_[overstay.pod].overdue = true;
+  pod_states_.Edit(overstay.pod).overdue = true;
   quotas_.Record(*this, overstay);
 }
 
@@ -168,10 +178,15 @@ void Store::Do(const Delete& deletion) {
   table.by_namespace_.reset();
   quotas_.Record(*this, deletion);
   if (deletion.As<api::Pod>() == nullptr) return;
-  PodState& pod = pod_states_[deletion.id];
+  PodState& pod = pod_states_.Edit(deletion.id);
   CountActive(pod, -1);
   pod.exists = false;
   pod.node = pod.nominated_node = kNoNode;
+}
+
+void Store::Forget(const Delete& deletion) {
+  tables_[deletion.object.index()].Forget(deletion.id);
+  if (deletion.As<api::Pod>() != nullptr) pod_states_.Forget(deletion.id);
 }
 
 void Store::CountActive(const PodState& pod, int change) {

@@ -38,7 +38,8 @@ struct PodState {
   bool bound() const { return node != kNoNode && (start_time || pinned); }
 };
 
-// The objects of one of api::Object's types, by id. A deleted one keeps its last version.
+// The objects of one of api::Object's types, by id. A deleted one keeps its last version until it is
+// forgotten.
 class Table {
  public:
   ObjectId id_limit() const { return static_cast<ObjectId>(exists_.size()); }
@@ -55,9 +56,11 @@ class Table {
   using ByNamespace = std::map<std::string, std::vector<ObjectId>, std::less<>>;
 
   void Set(const Write& write);
+  void Forget(ObjectId id);
 
   Pages<api::Object> objects_;
   std::vector<bool> exists_;
+  size_t kept_ = 0;  // How many are not forgotten.
   // These are made when they are asked for, which for pods is seldom.
   mutable std::shared_ptr<api::HashIndex> by_name_ = std::make_shared<api::HashIndex>();
   mutable ObjectId named_ = 0;
@@ -107,7 +110,7 @@ class Store {
     Own(tables_[alike.index()].by_name_).Reserve(count);
   }
 
-  const std::vector<PodState>& pod_states() const { return pod_states_; }
+  const Pages<PodState>& pod_states() const { return pod_states_; }
   // Of the pods that exist and are not terminating.
   size_t bound_pods() const { return active_pods_[1]; }
   size_t pending_pods() const { return active_pods_[0]; }
@@ -124,6 +127,8 @@ class Store {
   const Pages<Change>& journal() const { return journal_; }
   void StartJournal() { journalled_ = true; }
   void CutJournal(size_t before) { journal_.CutBefore(before); }
+  // Frees the last version of what was deleted.
+  void Forget(const Delete& deletion);
 
  private:
   void Do(const Create& create);
@@ -136,7 +141,7 @@ class Store {
   void CountActive(const PodState& pod, int change);
 
   std::array<Table, std::variant_size_v<api::Object>> tables_;
-  std::vector<PodState> pod_states_;
+  Pages<PodState> pod_states_;
   std::array<size_t, 2> active_pods_{};  // Without and with a binding.
   std::vector<int32_t> disruptions_allowed_;
   QuotaLedger quotas_;

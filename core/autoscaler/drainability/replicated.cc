@@ -11,7 +11,7 @@ Status Replicated(const Case& one) {
   const api::OwnerReference* owner = one.pod.metadata.Controller();
   if (owner == nullptr)
     return Status::Block(BlockingPodReason::kNotReplicated, "has no controller to make it again");
-  if (!one.flags.skip_nodes_with_custom_controller_pods ||
+  if (!one.flags.skip_nodes_with_custom_controller_pods || one.pod.is_of_load ||
       document::IsOneOf(owner->kind, "ReplicationController ReplicaSet StatefulSet Job"))
     return {};
   return Status::Block(BlockingPodReason::kNotReplicated,

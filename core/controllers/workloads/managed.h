@@ -65,7 +65,8 @@ struct Managed {
   // Why it makes no more pods of a revision, and whether that is because the API server refuses them.
   std::map<uint64_t, std::pair<std::string, bool>> failures;
   int64_t created = 0;
-  int refused = 0;  // By kubelets.
+  int refused = 0;         // By kubelets.
+  uint64_t load_pods = 0;  // The manager's count, at its last sync.
 
   uint32_t TimerKey(bool of_deadline) const { return (2 * index) + (of_deadline ? 1 : 0); }
   // The object as the input's pods knew it.

@@ -229,8 +229,12 @@ void WorkloadManager::OnChange(const Context& context, const store::Change& chan
   } else if (const auto* lost = store::Match<store::Delete, api::Node>(change)) {
     OnNodeChange(lost->id);
   } else if (const store::Write* pod = store::MatchPut<api::Pod>(change)) {
-    if (stepping_ && OwnerOf(pod->id) == kNone && pod->As<api::Pod>()->metadata.Controller() != nullptr)
+    if (pod->As<api::Pod>()->is_of_load) {
+      ++load_pods_;
+    } else if (stepping_ && OwnerOf(pod->id) == kNone &&
+               pod->As<api::Pod>()->metadata.Controller() != nullptr) {
       new_orphans_.push_back(pod->id);
+    }
   } else {
     OnPodChange(context, change);
   }
@@ -272,7 +276,8 @@ void WorkloadManager::OnPodChange(const Context& context, const store::Change& c
   if (const uint32_t owner = OwnerOf(*pod); owner != kNone) {
     stale_.insert(owner);
     if (refused) ++workloads_[owner].refused;
-  } else if (stepping_ && !refused && context.PodOf(*pod).metadata.Controller() != nullptr) {
+  } else if (stepping_ && !refused && !context.PodOf(*pod).is_of_load &&
+             context.PodOf(*pod).metadata.Controller() != nullptr) {
     changed_orphans_.emplace_back(*pod, deletion != nullptr);
   }
 }
@@ -343,6 +348,8 @@ void WorkloadManager::ReplaceOrphan(const Context& context, PodId pod, bool gone
 void WorkloadManager::SyncOne(const Context& context, uint32_t index) {
   Touch(index);
   Managed& workload = workloads_[index];
+  // While a load brings new pods, to replace its own again and again is no sign of a loop.
+  if (std::exchange(workload.load_pods, load_pods_) != load_pods_) workload.created = 0;
   // What a trial of its template found stands until the next.
   if (!workload.trial.done || !MakesNoPodYet(*workload.object)) ForgetRefusals(context, workload);
   if (workload.gone || workload.object->metadata.deletion_timestamp) return;

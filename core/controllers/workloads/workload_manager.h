@@ -99,6 +99,7 @@ class WorkloadManager : public Controller {
   std::vector<PodId> new_orphans_;
   bool any_new_ = false;  // Whether a workload has come that may adopt.
 
+  uint64_t load_pods_ = 0;  // How often one has come or changed.
   bool stepping_ = false;
   std::vector<std::pair<PodId, bool>> changed_orphans_;  // With whether it is gone.
   std::set<PodId> replaced_orphans_;

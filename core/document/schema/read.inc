@@ -121,12 +121,23 @@ Target node:name|[]name|{}labelValue|LabelSelector nodes:name|[]name|{}labelValu
   workloads:{}labelValue|LabelSelector maxSurge:int|percent maxUnavailable:int|percent
 AddNodes pool:labelValue like:name count:int zone:labelValue
 Count atLeast:int atMost:int
-StandInPlugin apiVersion:apiVersion kind:word metadata:Plugin preEnqueue:[]Rule queueSort:[]Rule preFilter:[]Rule
-  addPod:[]Rule removePod:[]Rule filter:[]Rule postFilter:[]Rule preScore:[]Rule score:[]Rule normalizeScore:[]Rule
-  reserve:[]Rule permit:[]Rule preBind:[]Rule bind:[]Rule postBind:[]Rule
-StandInExtender apiVersion:apiVersion kind:word urlPrefix:url filter:[]Rule prioritize:[]Rule preempt:[]Rule
-  bind:[]Rule
+StandInPlugin apiVersion:apiVersion kind:word metadata:Plugin preEnqueue:[]Rule|ruleExpression
+  queueSort:[]Rule|ruleExpression preFilter:[]Rule addPod:[]Rule removePod:[]Rule filter:[]Rule|ruleExpression
+  postFilter:[]Rule preScore:[]Rule score:[]Rule|ruleExpression normalizeScore:[]Rule reserve:[]Rule
+  permit:[]Rule|ruleExpression preBind:[]Rule bind:[]Rule postBind:[]Rule
+StandInExtender apiVersion:apiVersion kind:word urlPrefix:url filter:[]Rule|ruleExpression
+  prioritize:[]Rule|ruleExpression preempt:[]Rule bind:[]Rule
 Rule pods:{}labelValue|LabelSelector podNames:[]name nodes:{}labelValue|LabelSelector nodeNames:[]name status:keyword
-  reason:prose score:int scale:keyword timeout:duration quorum:int allow:{}labelValue|LabelSelector
-  reject:{}labelValue|LabelSelector evict:{}labelValue|LabelSelector spare:{}labelValue|LabelSelector
+  reason:prose score:int|ruleExpression scale:keyword timeout:duration quorum:int|ruleExpression
+  allow:{}labelValue|LabelSelector reject:{}labelValue|LabelSelector evict:{}labelValue|LabelSelector
+  spare:{}labelValue|LabelSelector when:ruleExpression require:ruleExpression order:ruleExpression gang:ruleExpression
+Load apiVersion:apiVersion kind:word metadata:Identity start:duration length:duration rate:rate daily:[]quantity
+  duration:spread gangSize:spread requests:{}spread trace:Trace template:Pod
+Spread oneOf:[]spread weights:[]quantity min:spread max:spread mean:spread median:spread p90:spread
+Trace file:table columns:TraceColumns units:{}unit dates:keyword
+TraceColumns arrival:column duration:column started:column ended:column gangSize:column priorityClassName:column
+  requests:{}column labels:{}column
+Experiment apiVersion:apiVersion kind:word metadata:Identity policies:[]LabPolicy seeds:int groupBy:labelKey sweep:Sweep
+LabPolicy name:column profile:Profile objects:objects
+Sweep object:sweptObject field:fieldPath values:[]setting
 )"

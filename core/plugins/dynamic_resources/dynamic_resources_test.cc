@@ -99,7 +99,7 @@ TEST(DeviceClaims, GiveTheirDevicesBackWhenThePodIsRefused) {
 TEST(DeviceClaims, AreNotSharedWhileTheirFirstPodWaits) {
   const Allocated run(OneDeviceEach() + Fake("permit: [{podNames: [p], status: Wait, timeout: 10s}]") +
                       DeviceClaim("c", Exactly("r")) + PodWith("p", {"c"}) + PodWith("q", {"c"}));
-  EXPECT_THAT(run.run().simulation()->scheduler().attempts().at(1).failure,
+  EXPECT_THAT(run.run().simulation()->scheduler().attempts()[1].failure,
               HasSubstr("resource claim default/c is in the process of being allocated"));
   EXPECT_EQ(PodOf(run.result, "q").status, PodOutcome::kScheduled);
 }

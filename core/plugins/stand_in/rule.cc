@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "api/names.h"
+#include "document/text.h"
 
 namespace schedlab::plugins {
 
@@ -45,34 +46,82 @@ Status ReadStatus(Field field, const RuleForm& form, std::string name, std::stri
   return status;
 }
 
-Rule ReadRule(Field field, const RuleForm& form, std::string_view owner) {
+// Takes a member that is an expression or, if there is a place for one, a plain number.
+template <typename Number = int64_t>
+struct ExpressionReader {
+  std::shared_ptr<const Expression>& expression;
+  Gives gives;
+  bool with_node;
+  Number* number = nullptr;
+
+  void operator()(Field field) const {
+    if (number != nullptr && field.value().type() != document::Type::kString) return Decode(field, *number);
+    expression = Expression::Read(field, gives, with_node);
+  }
+};
+
+void CheckRule(Field field, const Rule& rule) {
+  if (!rule.scale.empty() && rule.scale != "Proportional" && rule.scale != "Reverse") {
+    field["scale"].Fail("invalid", "must be Proportional or Reverse");
+  }
+  if (!rule.scale.empty() && (rule.NamesNodes() || rule.score || rule.score_expression || rule.when)) {
+    field["scale"].Fail("invalid",
+                        "applies to all nodes at once, so it goes without `nodes`, `when` and `score`");
+  }
+  if (rule.quorum < 0) field["quorum"].Fail("invalid", "must not be negative");
+  if (rule.timeout < api::Duration()) field["timeout"].Fail("invalid", "must not be negative");
+  if (rule.gang && field["quorum"].value().is_null())
+    field["gang"].Fail("invalid", "needs `quorum`, the size of the gang");
+  if (rule.require && !field["quorum"].value().is_null())
+    field["require"].Fail("invalid", "goes in a rule of its own, without `quorum`");
+}
+
+// `field` is a map, or else the expression of the form's shorthand.
+Rule ReadRule(Field field, const RuleForm& form, std::string_view owner, bool is_shorthand) {
   Rule rule{field.value()};
   std::string status;
   std::string reason;
+  const bool with_node = document::IsOneOf("node", form.keys);
+  ExpressionReader<> when{rule.when, Gives::kBool, with_node};
+  ExpressionReader<> require{rule.require, Gives::kBool, with_node};
+  ExpressionReader<> order{rule.order, Gives::kOrder, false};
+  ExpressionReader<> gang{rule.gang, Gives::kString, false};
+  ExpressionReader<std::optional<int64_t>> score{rule.score_expression, Gives::kNumber, with_node,
+                                                 &rule.score};
+  ExpressionReader<int32_t> quorum{rule.quorum_expression, Gives::kInt, false, &rule.quorum};
   const std::vector<std::pair<std::string_view, document::Member>> optional = {
-      {"nodes", {"nodes", rule.nodes}},    {"nodes", {"nodeNames", rule.node_names}},
-      {"status", {"status", status}},      {"status", {"reason", reason}},
-      {"score", {"score", rule.score}},    {"scale", {"scale", rule.scale}},
-      {"wait", {"timeout", rule.timeout}}, {"wait", {"quorum", rule.quorum}},
-      {"wait", {"allow", rule.allow}},     {"wait", {"reject", rule.reject}},
-      {"evict", {"evict", rule.evict}},    {"spare", {"spare", rule.spare}}};
-  std::vector<document::Member> members = {{"pods", rule.pods}, {"podNames", rule.pod_names}};
+      {"nodes", {"nodes", rule.nodes}},
+      {"nodes", {"nodeNames", rule.node_names}},
+      {"status", {"status", status}},
+      {"status", {"reason", reason}},
+      {"score", {"score", score}},
+      {"scale", {"scale", rule.scale}},
+      {"wait", {"timeout", rule.timeout}},
+      {"wait", {"quorum", quorum}},
+      {"wait", {"allow", rule.allow}},
+      {"wait", {"reject", rule.reject}},
+      {"evict", {"evict", rule.evict}},
+      {"spare", {"spare", rule.spare}},
+      {"wait", {"gang", gang}},
+      {"require", {"require", require}},
+      {"order", {"order", order}}};
+  std::vector<document::Member> members = {{"pods", rule.pods}, {"podNames", rule.pod_names}, {"when", when}};
   const std::vector<std::string> keys = api::Split(form.keys, " ");
   for (const auto& [key, member] : optional) {
     if (api::Contains(keys, key)) members.push_back(member);
   }
-  field.Read(members);
+  if (!is_shorthand) {
+    field.Read(members);
+    CheckRule(field, rule);
+  } else if (form.shorthand == "score") {
+    score(field);
+  } else {
+    (form.shorthand == "order" ? order : require)(field);
+  }
   // A quorum is something to wait for.
-  if (status.empty() && rule.quorum > 0) status = "Wait";
+  if (status.empty() && (rule.quorum > 0 || rule.quorum_expression)) status = "Wait";
+  if (status.empty() && rule.require) status = "Unschedulable";
   rule.status = ReadStatus(field, form, status, reason, owner);
-  if (!rule.scale.empty() && rule.scale != "Proportional" && rule.scale != "Reverse") {
-    field["scale"].Fail("invalid", "must be Proportional or Reverse");
-  }
-  if (!rule.scale.empty() && (rule.NamesNodes() || rule.score)) {
-    field["scale"].Fail("invalid", "applies to all nodes at once, so it goes without `nodes` and `score`");
-  }
-  if (rule.quorum < 0) field["quorum"].Fail("invalid", "must not be negative");
-  if (rule.timeout < api::Duration()) field["timeout"].Fail("invalid", "must not be negative");
   return rule;
 }
 
@@ -82,7 +131,17 @@ bool Matches(const std::optional<RuleSelector>& selector,
          (!names || api::Contains(*names, metadata.name));
 }
 
-Status StatusOf(const Rule* rule) { return rule != nullptr ? rule->status : Status(); }
+bool MatchesByNames(const Rule& rule, const Scene& scene) {
+  return rule.MatchesPod(*scene.pod.pod) &&
+         (scene.node == cluster::kNoNode || rule.MatchesNode(scene.handle.cluster.nodes()[scene.node]));
+}
+
+// Whether an expression with this key and outcome says that its rule does not apply.
+bool RulesOut(std::string_view key, const Expression::Outcome& outcome) {
+  if (!outcome.error.empty()) return false;
+  return key == "gang" ? outcome.text.empty()
+                       : (key == "when" && outcome.whole == 0) || (key == "require" && outcome.whole != 0);
+}
 
 }  // namespace
 
@@ -94,30 +153,84 @@ bool Selects(const std::optional<RuleSelector>& selector, const framework::Cycle
   return selector && selector->labels.Matches(cycle.cluster().pods()[pod].pod->metadata.labels);
 }
 
+std::vector<std::pair<std::string_view, const Expression*>> Rule::Expressions() const {
+  std::vector<std::pair<std::string_view, const Expression*>> all = {
+      {"when", when.get()},   {"require", require.get()},        {"gang", gang.get()},
+      {"order", order.get()}, {"score", score_expression.get()}, {"quorum", quorum_expression.get()}};
+  std::erase_if(all, [](const auto& one) { return one.second == nullptr; });
+  return all;
+}
+
+Status RuleMatch::status() const {
+  if (!error.empty()) return Status::Error(error);
+  return rule != nullptr ? rule->status : Status();
+}
+
+Status RuleMatch::Score(const Scene& scene, int64_t& score) const {
+  if (rule == nullptr || !error.empty() || !rule->status.ok()) return status();
+  if (!rule->score_expression) {
+    score = rule->score.value_or(score);
+    return {};
+  }
+  Expression::Outcome outcome = rule->score_expression->Evaluate(scene);
+  score = outcome.whole;
+  return outcome.error.empty() ? Status() : Status::Error(std::move(outcome.error));
+}
+
 Rules Rules::Read(Field field, const RuleForm& form, std::string_view owner) {
   Rules rules;
-  if (!field.Expect(document::Type::kList)) return rules;
-  for (const document::Value rule : field.value())
-    rules.list_.push_back(ReadRule(field.At(rule), form, owner));
+  if (!form.shorthand.empty() && field.value().type() == document::Type::kString) {
+    rules.list_.push_back(ReadRule(field, form, owner, /*is_shorthand=*/true));
+  } else if (field.Expect(document::Type::kList)) {
+    for (const document::Value rule : field.value())
+      rules.list_.push_back(ReadRule(field.At(rule), form, owner, /*is_shorthand=*/false));
+  }
+  for (const Rule& rule : rules.list_) {
+    if (rule.pods) rules.reads_.Add(PodField::kLabels);
+    if (rule.pod_names) rules.reads_.Add(PodField::kName);
+    for (const auto& [key, expression] : rule.Expressions()) rules.reads_.Add(expression->reads());
+  }
   return rules;
 }
 
-const Rule* Rules::Find(const api::Pod& pod) const {
-  const auto found = std::ranges::find_if(list_, [&](const Rule& rule) { return rule.MatchesPod(pod); });
-  return found != list_.end() ? &*found : nullptr;
+RuleMatch Rules::Find(const Scene& scene) const {
+  for (const Rule& rule : list_) {
+    RuleMatch match{&rule};
+    const auto passes = [&](std::string_view key, const std::shared_ptr<const Expression>& condition) {
+      if (!condition || !match.error.empty()) return true;
+      const Expression::Outcome outcome = condition->Evaluate(scene);
+      match.error = outcome.error;
+      return !RulesOut(key, outcome);
+    };
+    if (MatchesByNames(rule, scene) && passes("when", rule.when) && passes("require", rule.require) &&
+        passes("gang", rule.gang))
+      return match;
+  }
+  return {};
 }
 
-const Rule* Rules::Find(const framework::Cycle& cycle, cluster::NodeId node) const {
-  const auto found = std::ranges::find_if(list_, [&](const Rule& rule) {
-    return rule.MatchesPod(cycle.pod()) && rule.MatchesNode(cycle.nodes()[node]);
-  });
-  return found != list_.end() ? &*found : nullptr;
+Status Rules::DetailedStatusFor(const Scene& scene) const {
+  const RuleMatch match = Find(scene);
+  Status status = match.status();
+  if (!status.rejected() || (!match.rule->require && !match.rule->when)) return status;
+  const ExpressionValue shown = (match.rule->require ? match.rule->require : match.rule->when)->Show(scene);
+  status.detail = fmt::format("`{}` is {}{}{}", shown.expression, shown.value,
+                              shown.inputs.empty() ? "" : ", with ", InputsToText(shown));
+  return status;
 }
 
-Status Rules::StatusFor(const api::Pod& pod) const { return StatusOf(Find(pod)); }
-
-Status Rules::StatusFor(const framework::Cycle& cycle, cluster::NodeId node) const {
-  return StatusOf(Find(cycle, node));
+void Rules::Show(const Scene& scene, std::string_view section, std::vector<ExpressionValue>& out) const {
+  const Rule* const found = Find(scene).rule;
+  for (const Rule& rule : list_) {
+    if (!MatchesByNames(rule, scene)) continue;
+    for (const auto& [key, expression] : rule.Expressions()) {
+      ExpressionValue& shown = out.emplace_back(expression->Show(scene));
+      shown.section = section;
+      shown.key = key;
+      if (RulesOut(key, expression->Evaluate(scene))) break;
+    }
+    if (&rule == found) return;
+  }
 }
 
 }  // namespace schedlab::plugins

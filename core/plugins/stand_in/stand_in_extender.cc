@@ -11,10 +11,10 @@ constexpr std::string_view kFail = "Success Error";
 class StandInExtender : public ExtenderEndpoint {
  public:
   StandInExtender(document::Field field, const std::string& owner)
-      : filter_(Rules::Read(field["filter"], {"nodes status", kRejectOrFail}, owner)),
-        prioritize_(Rules::Read(field["prioritize"], {"nodes status score", kFail}, owner)),
-        preempt_(Rules::Read(field["preempt"], {"nodes status evict spare", kRejectOrFail}, owner)),
-        bind_(Rules::Read(field["bind"], {"nodes status", kFail}, owner)) {
+      : filter_(Rules::Read(field["filter"], {"node nodes status require", "require", kRejectOrFail}, owner)),
+        prioritize_(Rules::Read(field["prioritize"], {"node nodes status score", "score", kFail}, owner)),
+        preempt_(Rules::Read(field["preempt"], {"node nodes status evict spare", {}, kRejectOrFail}, owner)),
+        bind_(Rules::Read(field["bind"], {"node nodes status", {}, kFail}, owner)) {
     field.Read({"apiVersion", "kind", "metadata", "urlPrefix", "filter", "prioritize", "preempt", "bind"});
   }
 
@@ -22,7 +22,7 @@ class StandInExtender : public ExtenderEndpoint {
                        std::span<const NodeId> nodes) const override {
     ExtenderReply reply{.whole_nodes = !extender.node_cache_capable};
     for (const NodeId node : nodes) {
-      const Status status = filter_.StatusFor(cycle, node);
+      const Status status = filter_.StatusFor(Scene::Of(cycle, node));
       if (status.code == Code::kError) return {status.Message()};
       if (status.ok()) {
         reply.passed.push_back(cycle.nodes().NameOf(node));
@@ -38,10 +38,11 @@ class StandInExtender : public ExtenderEndpoint {
                            std::span<const NodeId> nodes) const override {
     ExtenderReply reply;
     for (const NodeId node : nodes) {
-      const Rule* rule = prioritize_.Find(cycle, node);
-      if (rule == nullptr) continue;
-      if (!rule->status.ok()) return {rule->status.Message()};
-      reply.scores.emplace_back(cycle.nodes().NameOf(node), rule->score.value_or(0));
+      const Scene scene = Scene::Of(cycle, node);
+      const RuleMatch match = prioritize_.Find(scene);
+      int64_t score = 0;
+      if (const Status status = match.Score(scene, score); !status.ok()) return {status.Message()};
+      if (match.rule != nullptr) reply.scores.emplace_back(cycle.nodes().NameOf(node), score);
     }
     return reply;
   }
@@ -50,11 +51,12 @@ class StandInExtender : public ExtenderEndpoint {
                  std::vector<PreemptionCandidate>& candidates) const override {
     std::vector<PreemptionCandidate> kept;
     for (const PreemptionCandidate& candidate : candidates) {
-      const Rule* rule = preempt_.Find(cycle, candidate.node);
-      if (rule != nullptr && rule->status.code == Code::kError) return rule->status;
-      if (rule != nullptr && rule->status.rejected()) continue;
+      const RuleMatch match = preempt_.Find(Scene::Of(cycle, candidate.node));
+      Status status = match.status();
+      if (status.code == Code::kError) return status;
+      if (status.rejected()) continue;
       kept.push_back(candidate);
-      if (rule != nullptr) ChangeVictims(cycle, *rule, kept.back());
+      if (match.rule != nullptr) ChangeVictims(cycle, *match.rule, kept.back());
     }
     candidates = std::move(kept);
     return {};
@@ -62,12 +64,17 @@ class StandInExtender : public ExtenderEndpoint {
 
   Status Bind(const config::Extender&, const Cycle& cycle, std::string_view name) const override {
     const NodeId node = cycle.nodes().Find(name);
-    return node != cluster::kNoNode ? bind_.StatusFor(cycle, node) : Status();
+    return node != cluster::kNoNode ? bind_.StatusFor(Scene::Of(cycle, node)) : Status();
   }
 
   document::Value RuleFor(const Cycle& cycle, NodeId node) const override {
-    const Rule* rule = filter_.Find(cycle, node);
+    const Rule* rule = filter_.Find(Scene::Of(cycle, node)).rule;
     return rule != nullptr && rule->status.rejected() ? rule->origin : document::Value();
+  }
+
+  void ShowExpressions(const Cycle& cycle, std::string_view verb, NodeId node,
+                       std::vector<ExpressionValue>& out) const override {
+    (verb == "filter" ? filter_ : prioritize_).Show(Scene::Of(cycle, node), verb, out);
   }
 
  private:

@@ -1,7 +1,9 @@
 #include <array>
+#include <cmath>
 
 #include "plugins/plugins.h"
-#include "plugins/stand_in/rule.h"
+#include "plugins/stand_in/gangs.h"
+#include "plugins/stand_in/rule_scan.h"
 #include "plugins/stand_in/stand_ins.h"
 
 namespace schedlab::plugins {
@@ -16,28 +18,31 @@ struct Definition {
 };
 
 struct Section {
-  const char* key;
+  std::string_view key;
   ExtensionPoint point;
   Rules Definition::* rules;
   RuleForm form;
 };
 
 constexpr auto kSections = std::to_array<Section>({
-    {"preEnqueue", ExtensionPoint::kPreEnqueue, &Definition::pre_enqueue, {"status"}},
-    {"queueSort", ExtensionPoint::kQueueSort, &Definition::queue_sort, {""}},
+    {"preEnqueue", ExtensionPoint::kPreEnqueue, &Definition::pre_enqueue, {"status require", "require"}},
+    {"queueSort", ExtensionPoint::kQueueSort, &Definition::queue_sort, {"order", "order"}},
     {"preFilter", ExtensionPoint::kPreFilter, &Definition::pre_filter, {"nodes status"}},
-    {"addPod", ExtensionPoint::kPreFilter, &Definition::add_pod, {"nodes status"}},
-    {"removePod", ExtensionPoint::kPreFilter, &Definition::remove_pod, {"nodes status"}},
-    {"filter", ExtensionPoint::kFilter, &Definition::filter, {"nodes status"}},
+    {"addPod", ExtensionPoint::kPreFilter, &Definition::add_pod, {"node nodes status"}},
+    {"removePod", ExtensionPoint::kPreFilter, &Definition::remove_pod, {"node nodes status"}},
+    {"filter", ExtensionPoint::kFilter, &Definition::filter, {"node nodes status require", "require"}},
     {"postFilter", ExtensionPoint::kPostFilter, &Definition::post_filter, {"nodes status evict"}},
     {"preScore", ExtensionPoint::kPreScore, &Definition::pre_score, {"status"}},
-    {"score", ExtensionPoint::kScore, &Definition::score, {"nodes status score"}},
-    {"normalizeScore", ExtensionPoint::kScore, &Definition::normalize_score, {"nodes status score scale"}},
-    {"reserve", ExtensionPoint::kReserve, &Definition::reserve, {"nodes status"}},
-    {"permit", ExtensionPoint::kPermit, &Definition::permit, {"nodes status wait"}},
-    {"preBind", ExtensionPoint::kPreBind, &Definition::pre_bind, {"nodes status"}},
-    {"bind", ExtensionPoint::kBind, &Definition::bind, {"nodes status"}},
-    {"postBind", ExtensionPoint::kPostBind, &Definition::post_bind, {"nodes"}},
+    {"score", ExtensionPoint::kScore, &Definition::score, {"node nodes status score", "score"}},
+    {"normalizeScore",
+     ExtensionPoint::kScore,
+     &Definition::normalize_score,
+     {"node nodes status score scale"}},
+    {"reserve", ExtensionPoint::kReserve, &Definition::reserve, {"node nodes status"}},
+    {"permit", ExtensionPoint::kPermit, &Definition::permit, {"node nodes status wait require", "require"}},
+    {"preBind", ExtensionPoint::kPreBind, &Definition::pre_bind, {"node nodes status"}},
+    {"bind", ExtensionPoint::kBind, &Definition::bind, {"node nodes status"}},
+    {"postBind", ExtensionPoint::kPostBind, &Definition::post_bind, {"node nodes"}},
 });
 
 // A plugin that answers by rules. The registry offers it only at the points that it has a section for.
@@ -45,7 +50,7 @@ class StandInPlugin : public Plugin,
                       public PreEnqueuePlugin,
                       public QueueSortPlugin,
                       public PreFilterPlugin,
-                      public PerNodeFilterPlugin,
+                      public FilterPlugin,
                       public PostFilterPlugin,
                       public PreScorePlugin,
                       public ScorePlugin,
@@ -58,21 +63,38 @@ class StandInPlugin : public Plugin,
  public:
   explicit StandInPlugin(std::shared_ptr<const Definition> rules) : rules_(std::move(rules)) {}
 
-  Status PreEnqueue(const Cycle& cycle) override { return rules_->pre_enqueue.StatusFor(cycle.pod()); }
+  Status PreEnqueue(const Cycle& cycle) override {
+    Status status = rules_->pre_enqueue.StatusFor(Scene::Of(cycle));
+    status.ground = Ground::kRule;
+    return status;
+  }
+
+  // A pod whose expression fails comes after all others.
+  Rank RankOf(Handle& handle, const cluster::PodInfo& pod) const override {
+    const Scene scene{handle, pod};
+    const std::vector<Rule>& list = rules_->queue_sort.list();
+    const auto [rule, error] = rules_->queue_sort.Find(scene);
+    if (rule == nullptr) return {list.size()};
+    const Expression::Outcome order =
+        rule->order && error.empty() ? rule->order->Evaluate(scene) : Expression::Outcome{.error = error};
+    if (order.error.empty()) return {static_cast<size_t>(rule - list.data()), order.number};
+    handle.Warn("failed-expression", fmt::format("some pods go last in the queue, because {}", order.error),
+                rule->origin);
+    return {list.size() + 1};
+  }
 
   bool Less(const QueuedPod& a, const QueuedPod& b) const override {
-    const auto place = [&](const QueuedPod& queued) {
-      const std::vector<Rule>& list = rules_->queue_sort.list();
-      const auto rule =
-          std::ranges::find_if(list, [&](const Rule& one) { return one.MatchesPod(*queued.info->pod); });
-      return std::tuple(rule - list.begin(), -int64_t{queued.info->priority}, queued.timestamp);
+    const auto place = [](const QueuedPod& queued) {
+      return std::tuple(queued.rank.group, queued.rank.value, -int64_t{queued.info->priority},
+                        queued.timestamp);
     };
     return place(a) < place(b);
   }
 
   Status PreFilter(const Cycle& cycle, NodeNames& only) override {
-    const Rule* rule = rules_->pre_filter.Find(cycle.pod());
-    if (rule == nullptr) return {};
+    const RuleMatch match = rules_->pre_filter.Find(Scene::Of(cycle));
+    const Rule* rule = match.rule;
+    if (rule == nullptr || !match.error.empty()) return match.status();
     if (rule->node_names) Intersect(only, {rule->node_names->begin(), rule->node_names->end()});
     if (rule->nodes) {
       std::set<std::string> names;
@@ -83,18 +105,39 @@ class StandInPlugin : public Plugin,
   }
 
   Status AddPod(const Cycle& cycle, const cluster::PodInfo&, NodeId node) override {
-    return rules_->add_pod.StatusFor(cycle, node);
+    return rules_->add_pod.StatusFor(Scene::Of(cycle, node));
   }
   Status RemovePod(const Cycle& cycle, const cluster::PodInfo&, NodeId node) override {
-    return rules_->remove_pod.StatusFor(cycle, node);
+    return rules_->remove_pod.StatusFor(Scene::Of(cycle, node));
   }
-  Status FilterNode(const Cycle& cycle, NodeId node) override {
-    return rules_->filter.StatusFor(cycle, node);
+
+  void Filter(const Cycle& cycle, NodeFilter& nodes) override {
+    const Rules& rules = rules_->filter;
+    const auto judge = [&](NodeId node) { return rules.DetailedStatusFor(Scene::Of(cycle, node)); };
+    std::vector<NodeId> offered;
+    nodes.AppendRemaining(offered);
+    std::vector<int64_t> numbers(offered.size());
+    if (!filter_scan_.Filter(rules, cycle, offered, numbers)) return nodes.JudgeEach(judge);
+
+    std::map<int64_t, NodeSet> rejected;
+    for (size_t i = 0; i < offered.size(); ++i) {
+      if (numbers[i] == 0) continue;
+      NodeSet& set = rejected[numbers[i]];
+      set.MakeRoomFor(cycle.nodes().id_limit());
+      set.Add(offered[i]);
+    }
+    const Ground ground = rules.reads().has_identity() ? Ground::kOther : Ground::kRule;
+    for (const auto& [number, set] : rejected) {
+      const Status& status = rules.list()[number - 1].status;
+      nodes.RejectIn(set, {status.code, status.reasons[0], ground},
+                     [&](NodeId node) { return judge(node).detail; });
+    }
   }
 
   Status PostFilter(Cycle& cycle, const Diagnosis&, PostFilterResult& result) override {
-    const Rule* rule = rules_->post_filter.Find(cycle.pod());
+    const auto [rule, error] = rules_->post_filter.Find(Scene::Of(cycle));
     if (rule == nullptr) return {Code::kUnschedulable};
+    if (!error.empty()) return Status::Error(error);
     if (!rule->NamesNodes() && !rule->evict) return rule->status;
     const std::vector<NodeId> nodes = NodesOf(cycle, *rule);
     if (nodes.empty()) return {Code::kUnschedulable};
@@ -108,10 +151,12 @@ class StandInPlugin : public Plugin,
   }
 
   Status PreScore(const Cycle& cycle, std::span<const NodeId>) override {
-    return rules_->pre_score.StatusFor(cycle.pod());
+    return rules_->pre_score.StatusFor(Scene::Of(cycle));
   }
 
   Status Score(const Cycle& cycle, std::span<const NodeId> nodes, std::span<int64_t> scores) override {
+    if (score_scan_.Score(rules_->score, cycle, nodes, scores)) return {};
+    std::ranges::fill(scores, 0);
     return SetScores(rules_->score, cycle, nodes, scores);
   }
 
@@ -121,22 +166,32 @@ class StandInPlugin : public Plugin,
     const auto scaling = std::ranges::find_if(
         list, [&](const Rule& rule) { return !rule.scale.empty() && rule.MatchesPod(cycle.pod()); });
     if (scaling != list.end()) DefaultNormalizeScore(scores, scaling->scale == "Reverse");
+    if (std::ranges::all_of(list, [](const Rule& rule) { return !rule.scale.empty() && rule.status.ok(); }))
+      return {};
     return SetScores(rules_->normalize_score, cycle, nodes, scores);
   }
 
-  Status Reserve(Cycle& cycle, NodeId node) override { return rules_->reserve.StatusFor(cycle, node); }
+  Status Reserve(Cycle& cycle, NodeId node) override {
+    return rules_->reserve.StatusFor(Scene::Of(cycle, node));
+  }
   void Unreserve(Cycle&, NodeId) override {}
 
   Status Permit(Cycle& cycle, NodeId node, api::Duration& timeout) override {
-    const Rule* rule = rules_->permit.Find(cycle, node);
-    if (rule == nullptr) return {};
-    const bool quorate = rule->quorum > 0 && CountPlaced(cycle, *rule) >= rule->quorum;
+    const Scene scene = Scene::Of(cycle, node);
+    const RuleMatch match = rules_->permit.Find(scene);
+    const Rule* rule = match.rule;
+    if (rule == nullptr || !match.error.empty()) return match.status();
+    const Expression::Outcome quorum = rule->quorum_expression ? rule->quorum_expression->Evaluate(scene)
+                                                               : Expression::Outcome{rule->quorum};
+    if (!quorum.error.empty()) return Status::Error(quorum.error);
+    const bool has_quorum = quorum.whole > 0 || rule->quorum_expression;
+    const std::vector<PodId> placed = has_quorum ? PlacedMembers(*rule, scene) : std::vector<PodId>();
+    const bool quorate = has_quorum && std::ssize(placed) >= quorum.whole;
     WaitingPods& waiting = cycle.handle().waiting_pods;
     for (const PodId pod : waiting.List()) {
       if (Selects(rule->reject, cycle, pod)) {
         waiting.Reject(pod, "rejected by " + rules_->name + " for " + cycle.pod().metadata.Key());
-      } else if (Selects(rule->allow, cycle, pod) ||
-                 (quorate && rule->MatchesPod(*cycle.cluster().pods()[pod].pod))) {
+      } else if (Selects(rule->allow, cycle, pod) || (quorate && std::ranges::binary_search(placed, pod))) {
         waiting.Allow(pod, rules_->name);
       }
     }
@@ -144,22 +199,31 @@ class StandInPlugin : public Plugin,
     return quorate ? Status() : rule->status;
   }
 
-  Status PreBind(Cycle& cycle, NodeId node) override { return rules_->pre_bind.StatusFor(cycle, node); }
+  Status PreBind(Cycle& cycle, NodeId node) override {
+    return rules_->pre_bind.StatusFor(Scene::Of(cycle, node));
+  }
 
   Status Bind(Cycle& cycle, NodeId node) override {
-    const Rule* rule = rules_->bind.Find(cycle, node);
-    return rule != nullptr ? rule->status : Status::Skip();
+    const RuleMatch match = rules_->bind.Find(Scene::Of(cycle, node));
+    return match.rule != nullptr ? match.status() : Status::Skip();
   }
 
   void PostBind(Cycle&, NodeId) override {}
 
   // Filter is not asked once PreFilter has turned the pod down.
   void ExplainRejection(Inquiry& inquiry) override {
-    const Rule* first = rules_->pre_filter.Find(inquiry.cycle.pod());
-    const Rule* own = rules_->filter.Find(inquiry.cycle, inquiry.node);
+    const Rule* first = rules_->pre_filter.Find(Scene::Of(inquiry.cycle)).rule;
+    const Rule* own = rules_->filter.Find(Scene::Of(inquiry.cycle, inquiry.node)).rule;
     const bool by_filter =
         own != nullptr && own->status.rejected() && (first == nullptr || first->status.ok());
     if (const Rule* rule = by_filter ? own : first) inquiry.written_at = rule->origin;
+  }
+
+  void ShowExpressions(const Cycle& cycle, std::string_view key, NodeId node,
+                       std::vector<ExpressionValue>& out) const override {
+    const Section& section = *std::ranges::find(kSections, key, &Section::key);
+    const bool is_bare = section.point == ExtensionPoint::kScore && cycle.scores_bare_nodes();
+    ((*rules_).*section.rules).Show({cycle.handle(), cycle.info(), node, is_bare}, key, out);
   }
 
  private:
@@ -173,26 +237,33 @@ class StandInPlugin : public Plugin,
   static Status SetScores(const Rules& rules, const Cycle& cycle, std::span<const NodeId> nodes,
                           std::span<int64_t> scores) {
     for (size_t i = 0; i < nodes.size(); ++i) {
-      const Rule* rule = rules.Find(cycle, nodes[i]);
-      if (rule == nullptr) continue;
-      if (!rule->status.ok()) return rule->status;
-      scores[i] = rule->score.value_or(scores[i]);
+      const Scene scene{cycle.handle(), cycle.info(), nodes[i], cycle.scores_bare_nodes()};
+      if (Status status = rules.Find(scene).Score(scene, scores[i]); !status.ok()) return status;
     }
     return {};
   }
 
-  // Of the rule's pods, those that run or hold a node, the incoming one among them.
-  static int32_t CountPlaced(const Cycle& cycle, const Rule& rule) {
-    const cluster::Cluster& cluster = cycle.cluster();
-    const cluster::PodQuery query{rule.pods.value_or(RuleSelector()).labels, {}, api::LabelSelector()};
-    int32_t count = 0;
-    cluster.ForEachPlaced(cluster.groups().GroupOf({query}), [&](PodId pod) {
-      if (!cluster.StateOf(pod).terminating && rule.MatchesPod(*cluster.pods()[pod].pod)) ++count;
+  // Of the pod's gang, or else of all the rule's pods, those that run or hold a node. Sorted.
+  std::vector<PodId> PlacedMembers(const Rule& rule, const Scene& scene) {
+    const cluster::Cluster& cluster = scene.handle.cluster;
+    std::vector<PodId> members;
+    if (rule.gang) {
+      members = gangs_[&rule].MembersOf(rule, scene, rule.gang->Evaluate(scene).text);
+    } else {
+      const cluster::PodQuery query{rule.pods.value_or(RuleSelector()).labels, {}, api::LabelSelector()};
+      cluster.ForEachPlaced(cluster.groups().GroupOf({query}), [&](PodId pod) { members.push_back(pod); });
+      std::ranges::sort(members);
+    }
+    std::erase_if(members, [&](PodId pod) {
+      return !cluster.IsPlaced(pod) || !cluster.IsActive(pod) || !rule.MatchesPod(*cluster.pods()[pod].pod);
     });
-    return count;
+    return members;
   }
 
   std::shared_ptr<const Definition> rules_;
+  RuleScan filter_scan_;
+  RuleScan score_scan_;
+  std::map<const Rule*, Gangs> gangs_;
 };
 
 }  // namespace
@@ -204,7 +275,7 @@ Registry::Entry ReadStandInPlugin(document::Field field, const std::string& name
   entry.points.reset();
   std::vector<document::Member> keys = {"apiVersion", "kind", "metadata"};
   for (const Section& section : kSections) {
-    keys.emplace_back(section.key);
+    keys.emplace_back(section.key.data());  // NOLINT(bugprone-suspicious-stringview-data-usage): a literal.
     if (field[section.key].value().exists()) entry.points.set(static_cast<size_t>(section.point));
     (*definition).*section.rules = Rules::Read(field[section.key], section.form, name);
   }

@@ -165,7 +165,8 @@ void ReadApplied(Field field, Step& step, Diagnostics& diagnostics) {
   const api::Manifest& manifest = step.manifest = api::ReadManifest(field.value());
   diagnostics.insert(diagnostics.end(), manifest.diagnostics.begin(), manifest.diagnostics.end());
   if (!manifest.scenarios.empty() || !manifest.scheduler_configurations.empty() ||
-      !manifest.stand_ins.empty() || !manifest.autoscalers.empty())
+      !manifest.stand_ins.empty() || !manifest.autoscalers.empty() || !manifest.loads.empty() ||
+      !manifest.experiments.empty())
     field.Fail("invalid",
                "a step can apply only Kubernetes' objects and NodePools; use `schedlab diff` to try another "
                "configuration");

@@ -62,8 +62,10 @@ bool Simulation::StartStep() {
   const bool waits = step.action == Step::Action::kWait;
   if (waits) {
     wait_ends_ = context.now + step.duration;
+    scheduler_.UseBacklog(!input_->loads.empty() && wait_ends_ > context.now);
   } else {
     kubectl.Run();
+    if (step.action == Step::Action::kApply) PublishPools();
     scheduler_.OnClusterChanged();
   }
   const bool empties_nodes = step.action == Step::Action::kDrain || step.action == Step::Action::kUpgrade;
