@@ -19,10 +19,10 @@ namespace schedlab::cli {
 namespace {
 
 constexpr const char* kLabExamples = R"(Examples:
-  schedlab lab examples/policies/bin-packing.yaml
-  schedlab lab pools.yaml load.yaml --policy packed.yaml --policy spread.yaml --seeds 10
-  schedlab lab pools.yaml load.yaml --sweep nodepool/general:count=10,15,20 -o csv
-  schedlab lab pools.yaml load.yaml --explain batch-412 --at 9h30m
+  schedlab lab examples/policies/gpu-packing.yaml
+  schedlab lab nodes.yaml load.yaml --policy bin-packing.yaml --seeds 10
+  schedlab lab nodes.yaml load.yaml --sweep nodepool/general:count=3,4,6 -o csv
+  schedlab lab nodes.yaml trace.yaml jobs.csv --explain past-6 --at 50m
 
 Exit status: 0 if it ran, whichever policy wins; 2 if input was refused, or a run was stopped.)";
 

@@ -65,7 +65,7 @@ class ArchiveTest(OutsideTest):
     def test_has_the_licences(self):
         doc = self.home / "share/doc/schedlab"
         self.assertEqual((doc / "LICENSE").read_text(), (ROOT / "LICENSE").read_text())
-        libraries = ["fmt", "yaml-cpp", "rapidjson", "re2"]
+        libraries = ["fmt", "yaml-cpp", "rapidjson", "re2", "libcsv"]
         self.assert_notices((doc / "NOTICES.txt").read_text(), *libraries, "cli11", "zlib", "cpp-httplib", "libstdc++")
         packages = json.loads((ROOT / "web/package.json").read_text())["dependencies"].keys() - {"schedlab"}
         page = (self.home / "share/schedlab/playground/NOTICES.txt").read_text()

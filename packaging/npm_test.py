@@ -74,5 +74,5 @@ class NpmTest(OutsideTest):
     def test_has_the_licences(self):
         dist = self.folder / "node_modules/schedlab/dist"
         self.assertEqual((dist / "LICENSE").read_text(), (ROOT / "LICENSE").read_text())
-        libraries = ["fmt", "yaml-cpp", "rapidjson", "re2", "emscripten", "musl"]
+        libraries = ["fmt", "yaml-cpp", "rapidjson", "re2", "libcsv", "emscripten", "musl"]
         self.assert_notices((dist / "NOTICES.txt").read_text(), *libraries)

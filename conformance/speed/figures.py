@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from loads import lab_inputs
 from objects import Object
 from placements import is_pending, misplaced
 from programs import BENCHMARK, benchmark, input_file, peak_bytes, schedlab, timed, timed_in_wasm
@@ -140,6 +141,25 @@ def shrink(scale: float) -> Iterator[Figure]:
     yield Figure("scale-down against run", seconds / run_seconds, "times", ("at most", 3), detail)
 
 
+def lab(scale: float) -> Iterator[Figure]:
+    at_once, day, ten_days = lab_inputs(scale)
+    placing, result = timed(schedlab(at_once))
+    require_all("Scheduled", result)
+    commands = [[*schedlab(path, "lab"), "--seeds", "1"] for path in (day, ten_days)]
+    (one, report), (ten, _) = map(timed, commands)
+    means = {outcome["name"]: outcome["figures"][0]["mean"] for outcome in report["outcomes"]}
+    require(means["neverPlaced"] == 0 and means["waitMax"] == 0, "every pod of the day should fit at once")
+    detail = f"{means['pods']:.0f} pods in a day {one:.2f} s, {len(result['pods'])} at once {placing:.2f} s"
+    yield Figure("a day against placing at once", one / placing, "times", ("at most", 2), detail)
+    yield Figure("ten days against one, time", ten / one, "times", ("at most", 12), f"{ten:.2f} s")
+    small, large = (peak_bytes(command) / MEGABYTE for command in commands)
+    yield Figure("ten days against one, memory", large / small, "times", ("at most", 1.5), f"{small:.0f} to {large:.0f} MB")
+    for replicas, pods in enumerate(("unlike pods", "replicas")):
+        plugin, rule = (benchmark(f"RuleScore/rule:{which}/replicas:{replicas}")["cpu_time"] for which in (0, 1))
+        detail = f"NodeResourcesFit {plugin:.2f} µs, the rule {rule:.2f} µs"
+        yield Figure(f"a rule's score, {pods}", rule / plugin, "times", ("at most", 3), detail)
+
+
 def vectors(_: float) -> Iterator[Figure]:
     for name, build in ("native", "build"), ("WebAssembly", "build/wasm"):
         functions = vectorized_loops(Path("core"), Path(build))
@@ -165,7 +185,7 @@ def stages(scale: float) -> Iterator[Figure]:
 
 
 SECTIONS: list[Callable[[float], Iterator[Figure]]]
-SECTIONS = [race, devices, wasm, growth, ceiling, dump, yaml, nowhere, resilience, shrink, vectors, stages]
+SECTIONS = [race, devices, wasm, growth, ceiling, dump, yaml, nowhere, resilience, shrink, lab, vectors, stages]
 
 
 def main() -> int:

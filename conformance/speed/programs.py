@@ -56,10 +56,10 @@ def timed_in_wasm(path: Path) -> tuple[float, float, Object]:
     return first, statistics.median(later), json.loads(report["result"])
 
 
-def benchmark(what: str, path: Path) -> Object:
+def benchmark(what: str, *paths: Path) -> Object:
     """The medians of one Google Benchmark's time and counters."""
-    flags = [f"--benchmark_filter=^{what}/", f"--benchmark_repetitions={RUNS}", "--benchmark_format=json"]
-    rows: list[Object] = json.loads(subprocess.check_output([BENCHMARK, *flags, path]))["benchmarks"]
+    flags = [f"--benchmark_filter=^{what}(/|$)", f"--benchmark_repetitions={RUNS}", "--benchmark_format=json"]
+    rows: list[Object] = json.loads(subprocess.check_output([BENCHMARK, *flags, *paths]))["benchmarks"]
     if "error_message" in rows[0]:
         raise SystemExit(f"error: {rows[0]['name']}: {rows[0]['error_message']}")
     return next(row for row in rows if row.get("aggregate_name") == "median")

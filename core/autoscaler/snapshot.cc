@@ -29,9 +29,10 @@ framework::Framework DefaultFramework(const config::Release& release) {
 
 }  // namespace
 
-Snapshot::Snapshot(const cluster::Cluster& cluster, api::Time now, const Flags& flags, Pods daemons)
+Snapshot::Snapshot(const cluster::Cluster& cluster, api::Time now, const Flags& flags, Pods daemons,
+                   Plugins plugins)
     : handle_{cluster, now, framework::Random(0)},
-      framework_(DefaultFramework(cluster.release())),
+      plugins_(std::move(plugins)),
       expendable_below_(flags.expendable_pods_priority_cutoff),
       counts_devices_(flags.enable_dynamic_resource_allocation),
       daemons_(std::move(daemons)) {
@@ -53,6 +54,12 @@ Snapshot::Snapshot(const cluster::Cluster& cluster, api::Time now, const Flags& 
 
 Snapshot::Snapshot(const Snapshot& other) = default;
 Snapshot::~Snapshot() = default;
+
+framework::Cycle Snapshot::Begin(PodId pod) {
+  if (!*plugins_) plugins_->emplace(DefaultFramework(cluster().release()));
+  if (!framework_) framework_.emplace(**plugins_);
+  return framework_->Begin(handle_, pod);
+}
 
 NodeId Snapshot::AddNode(const NodeTemplate& model) {
   // No real node can have such a name.
@@ -100,12 +107,12 @@ void Snapshot::Unschedule(PodId pod) {
 }
 
 Status Snapshot::Check(framework::Cycle& cycle, NodeId node, bool in_full) {
-  framework::PreFilterResult pre = framework_.RunPreFilter(cycle);
+  framework::PreFilterResult pre = framework_->RunPreFilter(cycle);
   if (!pre.status.ok()) return std::move(pre.status);
   if (pre.only && !pre.only->contains(nodes().NameOf(node))) return pre.Outside();
   diagnosis_.Clear();
   const auto mode = in_full ? framework::FilterMode::kRunAll : framework::FilterMode::kFirstRejection;
-  if (framework_.RunFilter(cycle, node, diagnosis_, mode)) return {};
+  if (framework_->RunFilter(cycle, node, diagnosis_, mode)) return {};
   Status status = diagnosis_.StatusOf(node);
   status.ground = diagnosis_.rejections().front().ground;
   if (!in_full) return status;
@@ -117,19 +124,19 @@ Status Snapshot::Check(framework::Cycle& cycle, NodeId node, bool in_full) {
 }
 
 Status Snapshot::Check(PodId pod, NodeId node, bool in_full) {
-  framework::Cycle cycle = framework_.Begin(handle_, pod);
+  framework::Cycle cycle = Begin(pod);
   return Check(cycle, node, in_full);
 }
 
 void Snapshot::Assume(framework::Cycle& cycle, NodeId node) {
   // Filter has passed the node, so this finds the same devices.
   if (counts_devices_ && !cycle.spec().resource_claims.empty())
-    std::ignore = framework_.RunReserve(cycle, node);
+    std::ignore = framework_->RunReserve(cycle, node);
   cluster().Apply(store::Place{cycle.info().id, node});
 }
 
 Status Snapshot::ScheduleOn(PodId pod, NodeId node) {
-  framework::Cycle cycle = framework_.Begin(handle_, pod);
+  framework::Cycle cycle = Begin(pod);
   Status status = Check(cycle, node, /*in_full=*/false);
   if (status.ok()) Assume(cycle, node);
   return status;
@@ -141,8 +148,8 @@ NodeId Snapshot::Schedule(PodId pod, NodeId first, NodeId except) {
   searched_ = 0;
   refusal_ = {};
   if (first >= limit) return kNoNode;
-  framework::Cycle cycle = framework_.Begin(handle_, pod);
-  framework::PreFilterResult pre = framework_.RunPreFilter(cycle);
+  framework::Cycle cycle = Begin(pod);
+  framework::PreFilterResult pre = framework_->RunPreFilter(cycle);
   refusal_ = std::move(pre.status);
   if (!refusal_.ok()) return kNoNode;
   const size_t start = next_ > first && next_ < limit ? next_ : first;
@@ -155,7 +162,7 @@ NodeId Snapshot::Schedule(PodId pod, NodeId first, NodeId except) {
         bits = cluster::SelectInWord(word, bits,
                                      [&](NodeId node) { return pre.only->contains(nodes().NameOf(node)); });
       searched_ += std::popcount(bits);
-      framework_.RunFilter(cycle, word, {&bits, 1}, diagnosis_);
+      framework_->RunFilter(cycle, word, {&bits, 1}, diagnosis_);
       if (bits == 0) continue;
       const auto node = static_cast<NodeId>((word * 64) + std::countr_zero(bits));
       next_ = node + 1;

@@ -16,9 +16,14 @@ using cluster::PodId;
 // whatever the scheduler's own configuration is, and never scores. A copy is a fork.
 class Snapshot {
  public:
+  // The plugins before any has run. The first snapshot that needs them makes them, and later ones copy them.
+  using Plugins = std::shared_ptr<std::optional<framework::Framework>>;
+  static Plugins NoPluginsYet() { return std::make_shared<std::optional<framework::Framework>>(); }
+
   // Expendable pods are taken off their nodes, and nominated ones put on theirs. `daemons` has a pod of each
   // DaemonSet, for new nodes.
-  Snapshot(const cluster::Cluster& cluster, api::Time now, const Flags& flags, Pods daemons = {});
+  Snapshot(const cluster::Cluster& cluster, api::Time now, const Flags& flags, Pods daemons = {},
+           Plugins plugins = NoPluginsYet());
   Snapshot(const Snapshot& other);
   ~Snapshot();
 
@@ -45,11 +50,13 @@ class Snapshot {
   std::string WhyNoNode() const;
 
  private:
+  framework::Cycle Begin(PodId pod);
   framework::Status Check(framework::Cycle& cycle, NodeId node, bool in_full);
   void Assume(framework::Cycle& cycle, NodeId node);
 
   framework::Handle handle_;
-  framework::Framework framework_;
+  Plugins plugins_;
+  std::optional<framework::Framework> framework_;
   int64_t expendable_below_;
   bool counts_devices_;
   Pods daemons_;

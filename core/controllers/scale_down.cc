@@ -109,7 +109,7 @@ class ScaleDown : public Controller {
   // Returns whether it has begun to remove a node.
   bool Plan(const Context& context, const std::vector<NodeId>& candidates, bool all) {
     const autoscaler::Flags& flags = context.pools.flags();
-    const autoscaler::Snapshot snapshot(context.cluster, context.now, flags);
+    const autoscaler::Snapshot snapshot(context.cluster, context.now, flags, {}, plugins_);
     autoscaler::Planner planner(snapshot, context.pools);
     Allowance allowance{
         {context.pools, planner.census()}, flags.max_scale_down_parallelism, flags.max_drain_parallelism};
@@ -218,6 +218,7 @@ class ScaleDown : public Controller {
     return true;
   }
 
+  autoscaler::Snapshot::Plugins plugins_ = autoscaler::Snapshot::NoPluginsYet();
   std::map<NodeId, api::Time> unneeded_;  // Since when.
   std::vector<Removal> removals_;
   std::set<NodeId> given_up_;  // In this step. The real one would try them again without end.

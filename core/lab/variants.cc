@@ -30,7 +30,11 @@ document::Value WithProfile(document::Value base, document::Value profile, docum
     if (member.key() != "profiles") tree.Copy(member.key(), member);
   }
   tree.Open("profiles", document::Type::kList);
-  tree.Copy({}, profile);
+  tree.OpenLike({}, profile);
+  // Of several profiles, each must have a name.
+  if (!profile["schedulerName"].exists()) tree.AddLike("schedulerName", SchedulerOf(profile), profile);
+  for (const document::Value member : profile) tree.Copy(member.key(), member);
+  tree.Close();
   for (const document::Value other : base["profiles"]) {
     if (SchedulerOf(other) != SchedulerOf(profile)) tree.Copy({}, other);
   }

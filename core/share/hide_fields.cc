@@ -93,7 +93,8 @@ void Hider::HideMember(Value map, const std::optional<Shape>& shape, Value membe
     type = EarlyDeviceType(fields_, *shape->schema, key);
   if (type == "DeviceCapacity" && member.type() < Type::kList) type = "quantity";  // As v1alpha3 has it.
   std::string shown(key);
-  if (is_entry) {
+  const bool is_of_time = type == "unit" && document::IsOneOf(key, "arrival duration");
+  if (is_entry && !is_of_time) {
     shown = IsOfDevices(place.kind) ? HideDeviceKey(key)
                                     : HideText(key, map.key() == "featureGates" ? "word" : "labelKey");
   } else if (!container.empty()) {

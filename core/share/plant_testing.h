@@ -52,6 +52,8 @@ inline void AddSites(const document::Schemas& table, std::string_view types, con
   for (const std::string& type : api::Split(types, "|")) {
     if (type.starts_with("[]") || type.starts_with("{}")) {
       descend(table, std::string_view(type).substr(2), type[0] == '[' ? "[]" : "*", site.plugin);
+    } else if (site.path == "Load.template") {
+      add_fields(document::KubernetesSchemas(), "PodTemplateSpec", site.plugin);
     } else if (table.Find(type) != nullptr) {
       add_fields(table, type, site.plugin);
     } else if (type == "args") {

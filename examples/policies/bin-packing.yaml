@@ -16,6 +16,10 @@ policies:
 sweep: {object: nodepool/general, field: autoscaling.min, values: [1, 20]}
 ---
 apiVersion: schedlab/v1
+kind: Autoscaler
+flags: {scan-interval: 1m}
+---
+apiVersion: schedlab/v1
 kind: NodePool
 metadata: {name: general}
 count: 20

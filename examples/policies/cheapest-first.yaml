@@ -4,7 +4,7 @@
 # nodes first, and the autoscaler can remove the dear ones.
 #
 # Wins: where spot nodes are much cheaper, the day costs less.
-# Loses: they are all in one zone, which then holds most of the pods. That risk stays when the saving is gone.
+# Loses: they are all in one zone, which then holds most of the pods. That risk stays when the saving is small.
 apiVersion: schedlab/v1
 kind: StandInPlugin
 metadata: {name: Cheapest}
@@ -19,6 +19,10 @@ policies:
     profile:
       plugins: {multiPoint: {enabled: [{name: Cheapest, weight: 100}]}}
 sweep: {object: nodepool/spot, field: price, values: [0.25, 0.75]}
+---
+apiVersion: schedlab/v1
+kind: Autoscaler
+flags: {scan-interval: 1m}
 ---
 apiVersion: schedlab/v1
 kind: NodePool

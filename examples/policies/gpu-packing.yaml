@@ -3,8 +3,8 @@
 # By default the scheduler does not count GPUs when it scores, so small jobs end up on every node, and a job that
 # needs a whole node finds none. This rule puts each job where it leaves the fewest GPUs free.
 #
-# Wins: when jobs ask for little cpu, training starts much sooner.
-# Loses: when some ask for much, they use up the cpu of a packed node, and its other GPUs are stranded.
+# Wins: when jobs ask for little cpu, training starts much sooner, and fewer GPUs are stranded.
+# Loses: cpu and memory are stranded on the packed nodes. Where cpu runs out before GPUs do, it gains nothing.
 apiVersion: schedlab/v1
 kind: StandInPlugin
 metadata: {name: TightestGpus}
@@ -17,7 +17,7 @@ policies:
   - name: tightest
     profile:
       plugins: {multiPoint: {enabled: [{name: TightestGpus, weight: 10}]}}
-sweep: {object: load/notebooks, field: requests.cpu, values: [4, 28]}
+sweep: {object: load/notebooks, field: requests.cpu, values: [4, 62]}
 ---
 apiVersion: schedlab/v1
 kind: NodePool

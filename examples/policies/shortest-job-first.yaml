@@ -3,8 +3,8 @@
 # By default the queue is first come, first served. This rule lets the job that will end soonest go first, which
 # takes knowing how long each will run.
 #
-# Wins: where a few jobs are far longer than the rest, the typical wait falls to a fraction.
-# Loses: the longest jobs wait for the whole rush to pass. Where all are much alike, that buys little.
+# Wins: where some jobs are far shorter than others, the mean wait falls, and most jobs hardly wait.
+# Loses: the longest jobs wait for the whole rush to pass. Where all are much alike, the mean stays as it was.
 apiVersion: schedlab/v1
 kind: StandInPlugin
 metadata: {name: ShortestFirst}

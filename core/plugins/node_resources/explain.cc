@@ -192,7 +192,7 @@ std::string FieldOfRequest(const api::Pod& pod, const std::string& resource, std
                        Listed(shares, 5));
   } else if (from_limit && !is_injected) {
     note = fmt::format("No {} request is written, so the limit counts as the request.", resource);
-  } else if (!written["requests"][resource].exists() && !most.IsZero() && !is_injected) {
+  } else if (!written["requests"][resource].exists() && !most.IsZero() && !is_injected && !pod.is_of_load) {
     note = fmt::format("No {} request is written: it comes from a LimitRange.", resource);
   } else if (is_injected || shares.size() > 1) {
     note = fmt::format("Its {} request comes from {}.", resource, Listed(shares, 5));
