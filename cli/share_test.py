@@ -90,6 +90,7 @@ class ShareTest(unittest.TestCase):
         commands = re.findall(r"^  ([a-z]+) {2,}", schedlab("--help").stdout, re.MULTILINE)
         self.assertIn("capacity", commands)
         before = {"diff": [text], "explain": ["shop/report"], "capacity": ["--pool", "general"]}
+        before["lab"] = [Path(__file__).parent.parent / "examples/shop/load.yaml", "--seeds", "1"]
         for command in set(commands) - {"serve", "share", "config"}:
             with self.subTest(command=command):
                 done = schedlab(command, *before.get(command, []), text, "-o", "json")

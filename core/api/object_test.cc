@@ -36,10 +36,33 @@ TEST(ReadSchemas, DescribeEachStructOnce) {
 }
 
 TEST(ReadSchemas, NameOnlyStructsAndFormsThatExist) {
-  const std::set<std::string_view> special = {
-      "attribute", "expression",  "shareID", "address",     "args",    "bool", "disk",  "dropped",
-      "file",      "limitRanger", "int",     "lastApplied", "objects", "pem",  "prose", "schedulerMessage",
-      "socket",    "token",       "url",     "flags"};
+  const std::set<std::string_view> special = {"attribute",
+                                              "expression",
+                                              "shareID",
+                                              "address",
+                                              "args",
+                                              "bool",
+                                              "disk",
+                                              "dropped",
+                                              "file",
+                                              "limitRanger",
+                                              "int",
+                                              "lastApplied",
+                                              "objects",
+                                              "pem",
+                                              "prose",
+                                              "schedulerMessage",
+                                              "socket",
+                                              "token",
+                                              "url",
+                                              "flags",
+                                              "column",
+                                              "fieldPath",
+                                              "ruleExpression",
+                                              "setting",
+                                              "spread",
+                                              "sweptObject",
+                                              "table"};
   for (const auto& [name, schema] : ReadSchemas().all()) {
     for (const document::Schema::Field& field : schema.fields) {
       for (const std::string& one : Split(field.type, "|")) {

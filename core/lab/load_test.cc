@@ -110,7 +110,7 @@ TEST(Load, SaysWhenItsPodsAreRefused) {
 // A rejection by a rule that reads the pod's name keeps it out of the backlog, and in the scheduler's own
 // queue.
 // No pod ends as another arrives, which would be a race, or within a back-off of that. No nodes tie, since
-// each failed attempt takes a draw from the seed.
+// each failed attempt takes a draw from the seed. Pods go by their age, and not by when they last failed.
 TEST(Load, TheBacklogPlacesPodsAsTheQueueDoes) {
   for (uint32_t seed = 1; seed <= 3; ++seed) {
     framework::Random random(seed);
@@ -124,9 +124,12 @@ TEST(Load, TheBacklogPlacesPodsAsTheQueueDoes) {
     const auto with = [&](const std::string& rule) {
       return Bindings(
           LabPool("count: 3") + Node("x") + Traced("", "priorityClassName: class") +
-              StandInPlugin("Fake", "score: int(node.name.substring(5)), filter: \"" + rule + "\"") +
+              StandInPlugin("Fake",
+                            "queueSort: int(pod.created) - 1000000 * pod.priority, score: "
+                            "int(node.name.substring(5)), filter: \"" +
+                                rule + "\"") +
               Config("podMaxBackoffSeconds: 1, profiles: [{plugins: {multiPoint: {enabled: [{name: Fake, "
-                     "weight: 999}]}}}]") +
+                     "weight: 999}], disabled: [{name: PrioritySort}]}}}]") +
               Doc("scheduling.k8s.io/v1", "PriorityClass",
                   "metadata: {name: polite}, value: 5, preemptionPolicy: Never"),
           table);

@@ -127,7 +127,7 @@ TEST(Policy, AnExtenderHasAnyCaseAndNanoseconds) {
 TEST(Policy, RefusesWhatKubeSchedulerDid) {
   const std::string shape = "shape: [{utilization: 0, score: 1}]";
   const std::vector<std::pair<std::string, std::string>> cases = {
-      {"predicates: [{name: HostName, order: 1}]", "predicates[0].<key>: unknown field"},
+      {"predicates: [{name: HostName, order: 1}]", "predicates[0].order: unknown field"},
       {"predicates: [{name: PodFitsResource}]", R"(did you mean "PodFitsResources"?)"},
       {"predicates: [{name: NodePorts}]", "that is a plugin"},
       {"predicates: [{name: a, argument: {}}]", "exactly 1 predicate argument"},

@@ -5,6 +5,7 @@
 
 #include "answers/diff/pods.h"
 #include "api/karpenter.h"
+#include "api/load.h"
 #include "api/manifest.h"
 #include "api/node_pool.h"
 #include "document/encoder.h"
@@ -40,8 +41,10 @@ void ListObjects(const api::Manifest& manifest, std::vector<Listed>& out) {
     out.push_back({"NodePool", "", pool->metadata.name, pool->metadata.origin});
   for (const auto& pool : manifest.karpenter_pools)
     out.push_back({"NodePool", "", pool->metadata.name, pool->metadata.origin, "karpenter.sh/v1"});
+  for (const auto& load : manifest.loads)
+    out.push_back({"Load", "", load->metadata.name, load->metadata.origin});
   for (const auto* list : {&manifest.scenarios, &manifest.scheduler_configurations, &manifest.stand_ins,
-                           &manifest.autoscalers, &manifest.config_maps}) {
+                           &manifest.autoscalers, &manifest.experiments, &manifest.config_maps}) {
     for (const document::Value one : *list)
       out.push_back(
           {one["kind"].text(), one["metadata"]["namespace"].text(), one["metadata"]["name"].text(), one});
@@ -58,6 +61,15 @@ class VocabularyWriter {
     for (const autoscaler::Pool& pool : input.pools.all()) Learn(names_, "NodePool", pool.name);
     for (const auto& manifest : input.manifests) {
       for (const api::DecodedObject& decoded : manifest->objects) Learn(decoded.object);
+      for (const document::Value one : manifest->stand_ins) {
+        if (one["kind"].text() == "StandInPlugin")
+          Learn(names_, "StandInPlugin", one["metadata"]["name"].text());
+      }
+      for (const auto& load : manifest->loads) {
+        Learn(names_, "Load", load->metadata.name);
+        Learn(pod_labels_, api::kLabelLoad, load->metadata.name);
+        Learn(pod_labels_, load->pod_template->metadata);
+      }
     }
     Put(out, "nodeLabels", node_labels_);
     Put(out, "podLabels", pod_labels_);

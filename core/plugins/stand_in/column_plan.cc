@@ -128,8 +128,9 @@ class ColumnPlanner {
                          {step, StepFor(*operand)});
       return step;
     }
-    const auto* const function = std::ranges::find(kLaneFunctions, node.name, &LaneFunction::name);
-    if (node.form != cel::Form::kCall || function == kLaneFunctions.end()) return std::nullopt;
+    const std::span functions(kLaneFunctions);
+    const auto function = std::ranges::find(functions, node.name, &LaneFunction::name);
+    if (node.form != cel::Form::kCall || function == functions.end()) return std::nullopt;
     const bool takes_strings =
         function->operation == LaneOperation::kEqual || function->operation == LaneOperation::kUnequal;
     if (!takes_strings && !std::ranges::all_of(node.operands, IsNumeric)) return std::nullopt;
