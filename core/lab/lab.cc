@@ -53,7 +53,7 @@ struct Lab::State {
 
   LabProgress progress() const {
     const auto finished =
-        static_cast<size_t>(std::ranges::count(results, true, &std::optional<lab::TrialResult>::has_value));
+        static_cast<size_t>(std::ranges::count_if(results, [](const auto& one) { return one.has_value(); }));
     const double played = static_cast<double>(finished) + (current ? current->share() : 0);
     return {finished, results.size(), results.empty() ? 1 : played / static_cast<double>(results.size())};
   }
