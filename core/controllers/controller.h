@@ -20,6 +20,7 @@ struct StepNotice {
   bool waits = false;
   std::span<const NodeId> drains;
   Replacement replaces;
+  bool plays_loads = false;
 };
 
 // As in kube-controller-manager: it notes the keys of what has changed, and later works on those. It must be

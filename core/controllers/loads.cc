@@ -55,13 +55,15 @@ void Loads::OnChange(const Context& /*context*/, const store::Change& change) {
 }
 
 void Loads::OnTimer(uint32_t key) {
+  if (!plays_) return;
   ((key & kOfLoad) != 0 ? due_loads_ : due_jobs_).push_back(key & ~kOfLoad);
 }
 
 void Loads::OnStep(const Context& context, const StepNotice& step) {
   admitted_.clear();
   quota_may_allow_ = !held_.empty();
-  if (!step.waits || began_ || context.scheduler_only) return;
+  plays_ = step.plays_loads;
+  if (!step.waits || !plays_ || began_ || context.scheduler_only) return;
   began_ = context.now;
   for (uint32_t load = 0; load < loads_.size(); ++load) {
     if (const Arrival* first = loads_[load].next())

@@ -110,6 +110,7 @@ class Loads : public Controller {
   std::vector<uint32_t> due_jobs_;
   std::vector<uint32_t> changed_jobs_;
   bool quota_may_allow_ = false;
+  bool plays_ = true;
 };
 
 }  // namespace schedlab::controllers

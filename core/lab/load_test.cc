@@ -93,6 +93,16 @@ TEST(Load, PlaysInAPlainRunWhileAStepWaits) {
                                 "job-4 Unschedulable load/job"));
 }
 
+TEST(Load, StandsStillInTheWaitsOfAQuestion) {
+  schedlab::Run run(
+      WithTable(LabPool("count: 1") + Traced() + Doc("schedlab/v1", "Scenario", "steps: [{wait: 1m}]"),
+                "at,for,cpu\n0,1h,1\n10m,1h,1\n"),
+      {});
+  run.Then("- wait: 72h");
+  run.Finish();
+  EXPECT_THAT(run.StateAfter(2).value().nodes.at(0).pods, ElementsAre("default/job-2"));
+}
+
 TEST(Load, WaitsForAQuota) {
   const std::string quota =
       Doc("v1", "ResourceQuota", "metadata: {name: q}, spec: {hard: {requests.cpu: 1}}");

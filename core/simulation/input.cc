@@ -110,6 +110,7 @@ Input LoadInput(Manifests manifests, const RunOptions& options) {
   const Value written = Last(scenarios, diagnostics);
   const Scenario scenario = ReadScenario(written, diagnostics);
   input.steps = ReadSteps(scenario.steps, nullptr, diagnostics);
+  input.in_lab = options.in_lab;
   ReadLoads(options, input);
   input.default_namespace = options.default_namespace;
   input.legacy = options.legacy || scenario.legacy;
@@ -146,7 +147,7 @@ Input LoadInput(Manifests manifests, const RunOptions& options) {
   if (input.afresh) PrepareAfresh(input);
   CheckUnread(input);
   apiserver::DropRepeatedFaults(diagnostics);
-  if (!CheckGrowth(input, options.in_lab, diagnostics)) input.configuration.reset();
+  if (!CheckGrowth(input, diagnostics)) input.configuration.reset();
   if (input.legacy) {
     std::exchange(input.admitted.objects, {}).ForEach([&](const api::Object& object) {
       input.admitted.objects.Add(legacy::WithAlphaAnnotations(object, diagnostics));

@@ -33,6 +33,7 @@ struct Input {
   document::Value written_configuration;
   apiserver::Settings settings;
   bool scheduler_only = false;
+  bool in_lab = false;
   std::vector<document::Value> stand_ins;
   apiserver::Admitted admitted;
   autoscaler::Pools pools;

@@ -28,12 +28,12 @@ std::string WhyTooMuch(int64_t pods, const api::Made& made) {
 // Adds up what is sure to be made, and remembers where a limit was first passed.
 class Growth {
  public:
-  Growth(const Input& input, bool in_lab) : input_(input) {
+  explicit Growth(const Input& input) : input_(input) {
     for (const auto& manifest : input.manifests) AddPools(*manifest);
     nodes_ = std::ssize(input.admitted.objects.All<api::Node>());
     for (const auto& workload : input.admitted.objects.All<api::Workload>()) AddWorkload(*workload);
     for (const auto& step : input.steps) AddStep(*step);
-    AddLoads(in_lab);
+    AddLoads();
   }
 
   const std::optional<Diagnostic>& excess() const { return excess_; }
@@ -113,7 +113,8 @@ class Growth {
   }
 
   // Only the lab forgets the pods that have ended.
-  void AddLoads(bool in_lab) {
+  void AddLoads() {
+    const bool in_lab = input_.in_lab;
     int64_t seconds = in_lab ? api::kMaxLoadSeconds : 0;
     for (const auto& step : input_.steps) seconds += step->duration.nanoseconds / 1'000'000'000;
     const int64_t most = in_lab ? api::kMaxLoadPods : kMaxPods;
@@ -175,8 +176,8 @@ bool IsHuge(const api::ResourceList::Entry& amount) {
 
 }  // namespace
 
-bool CheckGrowth(const Input& input, bool in_lab, Diagnostics& diagnostics) {
-  const Growth growth(input, in_lab);
+bool CheckGrowth(const Input& input, Diagnostics& diagnostics) {
+  const Growth growth(input);
   if (growth.excess()) diagnostics.push_back(*growth.excess());
   return !growth.excess();
 }

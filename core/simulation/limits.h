@@ -17,7 +17,7 @@ inline constexpr size_t kWorkForEachArrival = 50;
 
 // Whether what the pools, workloads, loads and steps would make is within the limits. If not, that is
 // reported.
-bool CheckGrowth(const Input& input, bool in_lab, Diagnostics& diagnostics);
+bool CheckGrowth(const Input& input, Diagnostics& diagnostics);
 
 // The same for these DaemonSets, on the nodes as they are by now. Empty if it is.
 std::string WhyTooManyDaemons(const std::vector<const api::Workload*>& workloads,

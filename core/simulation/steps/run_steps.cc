@@ -60,9 +60,11 @@ bool Simulation::StartStep() {
     return true;
   }
   const bool waits = step.action == Step::Action::kWait;
+  // The steps that a question appends are about the cluster as the Scenario has left it.
+  const bool plays_loads = input_->in_lab || checkpoints_.size() <= input_->steps.size();
   if (waits) {
     wait_ends_ = context.now + step.duration;
-    scheduler_.UseBacklog(!input_->loads.empty() && wait_ends_ > context.now);
+    scheduler_.UseBacklog(plays_loads && !input_->loads.empty() && wait_ends_ > context.now);
   } else {
     kubectl.Run();
     if (step.action == Step::Action::kApply) PublishPools();
@@ -71,6 +73,7 @@ bool Simulation::StartStep() {
   const bool empties_nodes = step.action == Step::Action::kDrain || step.action == Step::Action::kUpgrade;
   const auto nodes = empties_nodes ? kubectl.ChosenNodes() : std::vector<cluster::NodeId>();
   controllers::StepNotice notice{waits};
+  notice.plays_loads = plays_loads;
   if (step.action == Step::Action::kDrain) notice.drains = nodes;
   if (step.action == Step::Action::kUpgrade) {
     notice.replaces = {nodes, step.max_surge.Of(std::ssize(nodes), /*round_up=*/true),
