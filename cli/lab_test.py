@@ -28,7 +28,11 @@ CLAIMS = {
     "big-nodes-free": [(1, "waitMedian", "load=big", "Better"), (3, "waitMedian", "load=small", "Worse")],
     "cheapest-first": [(1, "cost", "", "Better"), (3, "fullestZone", "", "Worse")],
     "gangs": [(1, "waitP95", "load=single", "Better"), (1, "waitP95", "load=training", "Worse")],
-    "shortest-job-first": [(1, "waitMean", "", "Better"), (1, "waitMax", "", "Worse"), (3, "waitMean", "", "WithinSpread")],
+    "shortest-job-first": [
+        (1, "waitMean", "", "Better"),
+        (1, "waitMax", "", "Worse"),
+        (3, "waitMean", "", "WithinSpread"),
+    ],
 }
 
 
@@ -55,7 +59,9 @@ class LabTest(unittest.TestCase):
     def test_csv_has_the_figures_of_json(self):
         arguments = *DAY, "--sweep", "nodepool/general:count=3,6", "--seeds", "2", "--seed", "7", "-o"
         rows = list(csv.DictReader(io.StringIO(self.output(*arguments, "csv"))))
-        figures = [one for outcome in json.loads(self.output(*arguments, "json"))["outcomes"] for one in outcome["figures"]]
+        figures = [
+            one for outcome in json.loads(self.output(*arguments, "json"))["outcomes"] for one in outcome["figures"]
+        ]
         self.assertEqual(
             [(float(row["mean"]), row["verdict"], float(row["seed 8"])) for row in rows],
             [(one["mean"], one["verdict"], one["bySeed"]["8"]) for one in figures],
@@ -63,7 +69,9 @@ class LabTest(unittest.TestCase):
         self.assertEqual([row["mean"] for row in rows if row["outcome"] == "nodes"], ["3", "6"])
 
     def test_the_flags_that_it_prints_explain_a_slow_pod(self):
-        hints = [line[line.index("--explain") :] for line in self.output(*DAY, *PACKED).splitlines() if "--explain" in line]
+        hints = [
+            line[line.index("--explain") :] for line in self.output(*DAY, *PACKED).splitlines() if "--explain" in line
+        ]
         self.assertEqual(len(hints), 2)
         for hint in hints:
             self.assertRegex(self.output(*DAY, *PACKED, *shlex.split(hint)), r"^batch-\d+ is Pending because")

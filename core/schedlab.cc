@@ -58,6 +58,7 @@ Run::Run(const Workspace& workspace, const RunOptions& options) {
   framework::Registry registry = options.registry != nullptr ? *options.registry : plugins::InTreeRegistry();
   plugins::AddPluginsOf(legacy::DialectOf(*input->release, input->legacy), registry);
   const plugins::StandIns stand_ins(input->stand_ins, registry, diagnostics);
+  if (input->configuration && !stand_ins.CanServe(*input->configuration)) input->configuration.reset();
   // A policy of an experiment may enable what the input's own configuration does not.
   const auto has_experiment = [](const auto& manifest) { return !manifest->experiments.empty(); };
   std::vector<framework::Extender> extenders;

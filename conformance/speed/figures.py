@@ -153,7 +153,9 @@ def lab(scale: float) -> Iterator[Figure]:
     yield Figure("a day against placing at once", one / placing, "times", ("at most", 2), detail)
     yield Figure("ten days against one, time", ten / one, "times", ("at most", 12), f"{ten:.2f} s")
     small, large = (peak_bytes(command) / MEGABYTE for command in commands)
-    yield Figure("ten days against one, memory", large / small, "times", ("at most", 1.5), f"{small:.0f} to {large:.0f} MB")
+    yield Figure(
+        "ten days against one, memory", large / small, "times", ("at most", 1.5), f"{small:.0f} to {large:.0f} MB"
+    )
     for replicas, pods in enumerate(("unlike pods", "replicas")):
         plugin, rule = (benchmark(f"RuleScore/rule:{which}/replicas:{replicas}")["cpu_time"] for which in (0, 1))
         detail = f"NodeResourcesFit {plugin:.2f} µs, the rule {rule:.2f} µs"

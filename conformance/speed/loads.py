@@ -23,7 +23,9 @@ def lab_inputs(scale: float) -> list[Path]:
     spec = {"replicas": pods, "selector": {"matchLabels": labels}, "template": template}
     inputs = {"at-once": {"apiVersion": "apps/v1", "kind": "ReplicaSet", "metadata": {"name": "jobs"}, "spec": spec}}
     for length in "1d", "10d":
-        inputs[length] = own("Load", "jobs", rate=f"{pods}/d", length=length, duration={"mean": "1h"}, requests=REQUESTS)
+        inputs[length] = own(
+            "Load", "jobs", rate=f"{pods}/d", length=length, duration={"mean": "1h"}, requests=REQUESTS
+        )
     paths = [Path(f"build/workloads/{scale:g}/load-{name}.json") for name in inputs]
     for path, pods_of_it in zip(paths, inputs.values(), strict=True):
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -65,7 +65,7 @@ struct Load {
 };
 
 // Null if it is refused.
-Ref<Load> ReadLoad(document::Value load, Diagnostics& diagnostics);
+Ref<Load> ReadLoad(document::Value written, Diagnostics& diagnostics);
 
 // Whether its amounts are bytes.
 bool IsMeasuredInBytes(std::string_view resource);

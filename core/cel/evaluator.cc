@@ -148,7 +148,8 @@ class Evaluator {
     Reached to{key.is_error() ? key : Element(*from.value, key, link), from.is_optional || link.is_optional};
     if (to.value || !to.is_optional) context_.Charge(1);
     if (!to.value && !to.is_optional && link.form != Form::kHas) {
-      if (from.value->kind() == Kind::kMap && (to.value = from.value->map().Otherwise())) return to;
+      if (from.value->kind() == Kind::kMap) to.value = from.value->map().Otherwise();
+      if (to.value) return to;
       const char* problem = from.value->kind() == Kind::kList ? "index out of bounds" : "no such key";
       to.value = context_.Fail(fmt::format("{}: {}", problem, ShowBare(key, context_)));
     }

@@ -203,7 +203,14 @@ void Loads::Review(const Context& context, uint32_t number) {
     return End(context, number, job.work.has_value());
   if (job.work) Interrupt(context, job);
   if (std::ranges::none_of(job.pods, is_lost)) return;
-  job.refused |= ++job.restarts > kMostRestarts;
+  if (++job.restarts > kMostRestarts) {
+    job.refused = true;
+    const api::ObjectMeta& draft = job.draft->metadata;
+    context.Report(
+        draft.Diagnose(Severity::kWarning, "endless-replacement",
+                       fmt::format("Load {}: some of its pods keep being removed, and count as never placed",
+                                   api::Quote(draft.name))));
+  }
   for (size_t place = 0; place < job.pods.size() && !job.refused; ++place) {
     if (!is_lost(job.pods[place])) continue;
     if (!cluster.StateOf(job.pods[place]).preempted) ++tally_.evictions;

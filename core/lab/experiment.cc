@@ -105,8 +105,10 @@ Experiment ReadExperiment(const simulation::Manifests& manifests, const LabQuest
   experiment.seeds = question.seeds.value_or(experiment.seeds);
   if (experiment.seeds < 1 || experiment.seeds > kMaxSeeds)
     refuse(fmt::format("the seeds must be from 1 to {}", kMaxSeeds));
-  if (!question.group_by.empty() && !api::IsLabelKey(experiment.group_by = question.group_by))
-    refuse("pods are grouped by the key of a label");
+  if (!question.group_by.empty()) {
+    experiment.group_by = question.group_by;
+    if (!api::IsLabelKey(question.group_by)) refuse("pods are grouped by the key of a label");
+  }
   if (const std::optional<Sweep> sweep = ParseSweep(question.sweep)) {
     experiment.sweep = *sweep;
   } else if (!question.sweep.empty()) {

@@ -34,6 +34,7 @@ std::string Busy() {
 
 std::vector<std::string> NamesOf(const LabReport& report) {
   std::vector<std::string> names;
+  names.reserve(report.variants.size());
   for (const LabVariant& variant : report.variants)
     names.push_back(fmt::format("{} > {}", variant.name, variant.against));
   return names;

@@ -117,6 +117,15 @@ TEST(Load, SaysWhenItsPodsAreRefused) {
   EXPECT_THAT(document::Lines(report.diagnostics), Contains(HasSubstr("no PriorityClass with name nope")));
 }
 
+TEST(Load, SaysWhenItGivesUpAPodThatIsAlwaysEvicted) {
+  const LabReport report = Play(LabPool("count: 1, taints: [{key: k, effect: NoExecute}]") +
+                                    Traced("template: {spec: {tolerations: [{key: k, operator: Exists, "
+                                           "effect: NoExecute, tolerationSeconds: 1}]}}"),
+                                "at,for,cpu\n0,1h,1\n");
+  EXPECT_EQ(MeanOf(report, "neverPlaced"), 1);
+  EXPECT_THAT(document::Lines(report.diagnostics), Contains(HasSubstr("keep being removed")));
+}
+
 // A rejection by a rule that reads the pod's name keeps it out of the backlog, and in the scheduler's own
 // queue.
 // No pod ends as another arrives, which would be a race, or within a back-off of that. No nodes tie, since

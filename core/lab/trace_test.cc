@@ -22,8 +22,7 @@ std::vector<std::string> RowsOf(const std::string& table, const std::string& loa
 TEST(Trace, MeansTheSameHoweverItIsSaved) {
   for (const char* table : {
            "at,for,cpu\n0,90s,500m\n1h,1h30m,2\n",
-           "\xEF\xBB\xBF"
-           "At,FOR, Cpu \r\n0,90s,0.5\r\n1h,1.5h,2\r\n",
+           "\uFEFFAt,FOR, Cpu \r\n0,90s,0.5\r\n1h,1.5h,2\r\n",
            "at;for;cpu\r0;0:01:30;0,5\r1:00:00;1:30:00;2,0",
            "cpu\tnote\tfor\tat\n0.5\t\"a \"\"b\"\"\nc\"\t90 sec\t0\n2\tcaf\xE9\t90 min\t60 min\n",
            "Jobs of March,,\n\nat,for,cpu\n,,\n\"1h\",\"90m\",\"2\"\n\n0,90s,.5\n,,\n",

@@ -98,7 +98,8 @@ TrialResult Trial::Conclude() {
                                            : "the scheduler has failed on some pods",
                      first_error_)});
   }
-  if (!gauges_ || errors_ > kMostErrors || !simulation.NextTime()) return result;
+  const bool cut_short = std::ranges::count(result.diagnostics, "input-limit", &Diagnostic::code) > 0;
+  if (!gauges_ || errors_ > kMostErrors || cut_short) return result;
 
   const controllers::Loads& loads = simulation.loads();
   for (const controllers::Service& service :

@@ -26,7 +26,7 @@ struct Plan {
   Diagnostics diagnostics;
 };
 
-Plan MakePlan(const Workspace& workspace, const RunOptions& options, const LabQuestion& question);
+Plan MakePlan(const Workspace& workspace, const RunOptions& given, const LabQuestion& question);
 
 // Of lists by variant: each diagnostic once, and with the names of the variants unless all have it.
 Diagnostics Merge(const std::vector<Variant>& variants, const std::vector<Diagnostics>& lists);

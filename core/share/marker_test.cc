@@ -90,7 +90,7 @@ bool HoldsNumber(const std::string& path) {
       R"(maxSurge maxUnavailable minAvailable partition start disruptionsAllowed parallelism completions succeeded )"
       R"(active kubeletVersion percentageOfNodesToScore pod\w+BackoffSeconds qps burst minCandidateNodes\w+ )"
       R"(ports\[\]\.(port|nodePort|targetPort) sleep\.seconds minReadySeconds progressDeadlineSeconds )"
-      R"(hardPodAffinity\w+ bindTimeoutSeconds utilization score httpTimeout kubernetes seed quorum atLeast atMost )"
+      R"(hardPodAffinity\w+ bindTimeoutSeconds utilization score prioritize httpTimeout kubernetes seed quorum atLeast atMost )"
       R"(backoffLimit(PerIndex)? maxFailedIndexes onExitCodes\.values status\.failed expectedPods (min|max)Replicas )"
       R"(attributes\.\*\.int (capacity|counters)\.\*\.value validValues step consumedCapacity pool\.generation resourceSliceCount )"
       R"(NodePool\.price budgets\[\]\.nodes runAsUser activeDeadlineSeconds spec\.hard status\.used )"

@@ -132,7 +132,9 @@ std::optional<Share> MakeShare(Run run, const ShareOptions& options, const OnPro
     for (const Run* one : {&run, &shared}) {
       Lab lab(one->workspace(), one->options(), {.seeds = 1});
       lab.Finish(OneByOne, on_progress);
-      if (!(reports[one == &run ? 0 : 1] = lab.Report()).progress.done()) return std::nullopt;
+      LabReport& report = reports[one == &run ? 0 : 1];
+      report = lab.Report();
+      if (!report.progress.done()) return std::nullopt;
     }
     if (share::HaveOtherFigures(reports[0], reports[1]))
       share.differences.emplace_back("the lab gives other figures");

@@ -51,7 +51,11 @@ export function wrapLab(native: NativeLab, wrapRun: (run: NativeRun) => Run): La
       ),
     report: () => JSON.parse(live().reportJson()),
     at(variant, seed, time) {
-      const run = live().at(checkUint32("variant", variant), checkUint32("seed", seed), checkUint32("time", time));
+      const run = live().at(
+        checkUint32("variant", variant),
+        checkUint32("seed", seed),
+        checkUint32("time", time),
+      );
       if (!run) throw new RangeError("the lab has no such variant");
       return wrapRun(run);
     },

@@ -58,7 +58,9 @@ export function wrapRun(module: NativeQuestions, native: NativeRun, siblings: Si
       );
     },
     lab: (question = {}) =>
-      wrapLab(module.startLab(live(), checkLabQuestion(question)), (moment) => wrapRun(module, moment, siblings)),
+      wrapLab(module.startLab(live(), checkLabQuestion(question)), (moment) =>
+        wrapRun(module, moment, siblings),
+      ),
     configuration() {
       const json = live().configurationJson();
       return json === "" ? undefined : JSON.parse(json);

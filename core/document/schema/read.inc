@@ -123,10 +123,10 @@ AddNodes pool:labelValue like:name count:int zone:labelValue
 Count atLeast:int atMost:int
 StandInPlugin apiVersion:apiVersion kind:word metadata:Plugin preEnqueue:[]Rule|ruleExpression
   queueSort:[]Rule|ruleExpression preFilter:[]Rule addPod:[]Rule removePod:[]Rule filter:[]Rule|ruleExpression
-  postFilter:[]Rule preScore:[]Rule score:[]Rule|ruleExpression normalizeScore:[]Rule reserve:[]Rule
+  postFilter:[]Rule preScore:[]Rule score:[]Rule|int|ruleExpression normalizeScore:[]Rule reserve:[]Rule
   permit:[]Rule|ruleExpression preBind:[]Rule bind:[]Rule postBind:[]Rule
 StandInExtender apiVersion:apiVersion kind:word urlPrefix:url filter:[]Rule|ruleExpression
-  prioritize:[]Rule|ruleExpression preempt:[]Rule bind:[]Rule
+  prioritize:[]Rule|int|ruleExpression preempt:[]Rule bind:[]Rule
 Rule pods:{}labelValue|LabelSelector podNames:[]name nodes:{}labelValue|LabelSelector nodeNames:[]name status:keyword
   reason:prose score:int|ruleExpression scale:keyword timeout:duration quorum:int|ruleExpression
   allow:{}labelValue|LabelSelector reject:{}labelValue|LabelSelector evict:{}labelValue|LabelSelector

@@ -89,12 +89,11 @@ class ColumnPlanner {
     if (node.operands.empty() || node.is_optional) return std::nullopt;
     std::optional<NodeField> field = FieldOfNode(*node.operands[0]);
     std::string_view resource = node.name;
+    if (field != NodeField::kPods && field < NodeField::kAllocatable) return std::nullopt;
     if (field == NodeField::kPods) {
       if (node.form != cel::Form::kCall || node.name != "size") return std::nullopt;
       field = NodeField::kRequested;
       resource = api::kPods;
-    } else if (field < NodeField::kAllocatable) {
-      return std::nullopt;
     } else if (node.form == cel::Form::kIndex && node.operands[1]->constant.kind() == cel::Kind::kString) {
       resource = node.operands[1]->constant.text();
     } else if (node.form != cel::Form::kSelect) {

@@ -19,8 +19,8 @@ bool IsSelection(const cel::Node& node) {
   return node.form == cel::Form::kSelect || node.form == cel::Form::kIndex;
 }
 
-const cel::Node& StartOfSelections(const cel::Node& node) {
-  return IsSelection(node) ? StartOfSelections(*node.operands[0]) : node;
+const cel::Node* StartOfSelections(const cel::Node* node) {
+  return IsSelection(*node) ? StartOfSelections(node->operands[0]) : node;
 }
 
 // On one line.
@@ -94,7 +94,7 @@ bool Expression::Survey(const cel::Node& node, std::vector<const cel::Node*>& bi
   }
   bool is_fixed = true;
   for (const cel::Node* operand : node.operands) is_fixed &= Survey(*operand, binds);
-  const cel::Node& start = StartOfSelections(node);
+  const cel::Node& start = *StartOfSelections(&node);
   if (is_fixed && IsSelection(node) && start.form == cel::Form::kName && start.slot < variable_count_) {
     // It takes the place of what it selects from.
     const auto shorter = std::ranges::find(inputs_.begin() + static_cast<ptrdiff_t>(earlier), inputs_.end(),

@@ -109,6 +109,16 @@ TEST(RuleExpression, IsCheckedWhereItStands) {
   EXPECT_THAT(FirstFault("filter: hunter2"), Not(HasSubstr("hunter2")));
 }
 
+TEST(RuleExpression, AnErrorInItIsTheOnlyError) {
+  EXPECT_THAT(DiagnosticsOf(Attempt(Fake("score: node.fre"))), ElementsAre(HasSubstr("undefined field")));
+}
+
+TEST(RuleExpression, MayBeABareNumberOrBoolean) {
+  EXPECT_EQ(Probe(Scene() + Fake("score: 100, filter: true")).status, PodOutcome::kScheduled);
+  EXPECT_EQ(Probe(Scene() + Fake("filter: false")).status, PodOutcome::kUnschedulable);
+  EXPECT_THAT(Probe(Scene() + Fake("score: 101")).message, HasSubstr("invalid score 101"));
+}
+
 TEST(RuleExpression, AFailureIsThePluginsError) {
   for (const char* section :
        {"score: 1 / size(node.pods)", "filter: 1 / size(node.pods) > 0", "permit: 1 / 0 > 0"}) {

@@ -179,7 +179,9 @@ Status RuleMatch::Score(const Scene& scene, int64_t& score) const {
 
 Rules Rules::Read(Field field, const RuleForm& form, std::string_view owner) {
   Rules rules;
-  if (!form.shorthand.empty() && field.value().type() == document::Type::kString) {
+  const document::Type type = field.value().type();
+  if (!form.shorthand.empty() &&
+      (type == document::Type::kString || type == document::Type::kNumber || type == document::Type::kBool)) {
     rules.list_.push_back(ReadRule(field, form, owner, /*is_shorthand=*/true));
   } else if (field.Expect(document::Type::kList)) {
     for (const document::Value rule : field.value())

@@ -52,7 +52,10 @@ StandIns::StandIns(const std::vector<Value>& documents, framework::Registry& reg
       identity.Fail("invalid",
                     "a built-in plugin has this name; choose another, and disable that one in the profile");
     }
-    if (decoding.failed) continue;
+    if (decoding.failed) {
+      if (!registry.entries().contains(id)) unreadable_.push_back(id);
+      continue;
+    }
     registry.Add(id, std::move(entry));
     plugins_[id] = value;
   }
@@ -61,6 +64,13 @@ StandIns::StandIns(const std::vector<Value>& documents, framework::Registry& reg
 std::shared_ptr<const framework::ExtenderEndpoint> StandIns::ExtenderFor(std::string_view url_prefix) const {
   const auto found = extenders_.find(Trimmed(url_prefix));
   return found != extenders_.end() ? found->second.endpoint : nullptr;
+}
+
+bool StandIns::CanServe(const config::Configuration& configuration) const {
+  return std::ranges::none_of(unreadable_, [&](const std::string& name) {
+    const auto enables = [&](const config::Profile& profile) { return Enables(profile, name); };
+    return !plugins_.contains(name) && std::ranges::any_of(configuration.profiles, enables);
+  });
 }
 
 void StandIns::ReportUnused(const config::Configuration& configuration, Diagnostics& diagnostics) const {

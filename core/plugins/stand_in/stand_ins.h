@@ -22,6 +22,8 @@ class StandIns {
 
   // Null if none answers for it.
   std::shared_ptr<const framework::ExtenderEndpoint> ExtenderFor(std::string_view url_prefix) const;
+  // False if a profile enables one that has an error. That error is then the one to give.
+  bool CanServe(const config::Configuration& configuration) const;
   // Warns of those that the configuration gives nothing to do.
   void ReportUnused(const config::Configuration& configuration, Diagnostics& diagnostics) const;
 
@@ -32,6 +34,7 @@ class StandIns {
   };
 
   std::map<std::string, document::Value, std::less<>> plugins_;
+  std::vector<std::string> unreadable_;
   std::map<std::string, Extender, std::less<>> extenders_;
 };
 
