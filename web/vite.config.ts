@@ -12,5 +12,8 @@ export default defineConfig({
   build: {
     rolldownOptions: { output: { codeSplitting: { groups: [{ name: "page", tags: ["$initial"] }] } } },
   },
-  server: { host: "127.0.0.1", fs: { allow: [".", "../wasm/dist", "../fixtures/examples"] } },
+  server: {
+    host: "127.0.0.1",
+    fs: { allow: [".", "../wasm/dist", "../fixtures/examples", "../examples/policies"] },
+  },
 });

@@ -5,6 +5,7 @@ import { warmUp } from "./engine/engine";
 import { keepForOffline } from "./share/offline";
 import { openArrivals } from "./share/opening";
 import { restoreDrafts } from "./state/drafts";
+import { followWithLab } from "./state/lab";
 import { rerunOnChange } from "./state/outcome";
 import { adoptOverrides } from "./state/overrides";
 import "./styles/index.css";
@@ -16,6 +17,7 @@ async function start() {
   render(<App />, document.body);
   await openArrivals();
   rerunOnChange();
+  followWithLab();
   adoptOverrides();
   keepForOffline();
 }

@@ -5,8 +5,9 @@ import type { ClusterView, PoolResult } from "schedlab";
 import { Capped } from "../components/Capped";
 import { Menu } from "../components/Menu";
 import { countOf } from "../format";
-import { outcome } from "../state/outcome";
+import { useIsMoment } from "../state/answers";
 import { choice } from "../state/project";
+import { inView } from "../state/selection";
 import { groupActions } from "./actions";
 import { HeatLegend, HeatMap } from "./HeatMap";
 import { groupBy, labelOf, POOL, ZONE } from "./model";
@@ -21,7 +22,7 @@ export const chosenGrouping = choice<string | undefined>(undefined);
 
 /** The node label by which nodes are grouped. At first it is the pool, unless pools are only a short way to write nodes. */
 export const grouping = computed(() => {
-  const { result, cluster } = outcome.value ?? {};
+  const { result, cluster } = inView.value ?? {};
   const poolsMatter =
     result?.pools?.some(({ max, price, estimated }) => (max ?? price ?? estimated) !== undefined) ||
     cluster?.nodes.some((node) => node.pool !== labelOf(node, POOL));
@@ -40,6 +41,7 @@ interface Props {
 
 export function ClusterMap({ cluster, pools, ringed }: Props) {
   const key = grouping.value;
+  const isMoment = useIsMoment();
   const groups = useMemo(() => groupBy(cluster.nodes, key, pools), [cluster, key, pools]);
   const facts = new Map(key === POOL ? pools?.map((pool) => [pool.name, describePool(pool)]) : []);
   const rest = key === POOL ? "In no pool" : "Without the label";
@@ -66,7 +68,7 @@ export function ClusterMap({ cluster, pools, ringed }: Props) {
               <div class="group-head">
                 <h2>{value ?? (groups.length > 1 ? rest : "All nodes")}</h2>
                 <span class="hint grow">{countOf(nodes.length, "node")}</span>
-                {value !== undefined && nodes.length > 0 && (
+                {!isMoment && value !== undefined && nodes.length > 0 && (
                   <Menu name={`Actions on ${value}`} label={<Ellipsis />} items={groupActions(key, value)} />
                 )}
               </div>

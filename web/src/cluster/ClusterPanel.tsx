@@ -4,6 +4,8 @@ import { Scroller } from "../components/Scroller";
 import { setTo } from "../components/setTo";
 import { useAccount } from "../inspector/account";
 import { Inspector } from "../inspector/Inspector";
+import { useIsMoment } from "../state/answers";
+import { moment } from "../state/moment";
 import type { Outcome } from "../state/outcome";
 import { chosen, subject } from "../state/selection";
 import { ClusterMap, chosenGrouping, grouping } from "./ClusterMap";
@@ -35,7 +37,7 @@ export function ClusterPanel({ outcome }: { outcome: Outcome }) {
 
   const panel = useRef<HTMLDivElement>(null);
   const revealed = useRef<unknown>(undefined);
-  const choice = chosen.value;
+  const choice = useIsMoment() ? moment.value?.chosen.value : chosen.value;
   useEffect(() => {
     if (!panel.current || !choice || account.pending || revealed.current === choice) return;
     revealed.current = choice;

@@ -6,6 +6,7 @@ import { Meter } from "../components/Meter";
 import { Taint } from "../components/Taint";
 import { keyOf } from "../engine/subject";
 import { formatNumber } from "../format";
+import { useIsMoment } from "../state/answers";
 import { isSelected, select } from "../state/selection";
 import { nodeActions } from "./actions";
 import { PodChip } from "./PodChip";
@@ -23,6 +24,7 @@ interface Props {
 
 export function NodeCard({ cluster, node, named, ringed }: Props) {
   const choose = () => select({ kind: "node", id: node.name });
+  const isMoment = useIsMoment();
   const chosen = isSelected("node", node.name);
   const taints = node.taints.filter(
     (taint) => !(STATE_TAINT.test(taint) && (node.cordoned || node.unreachable)),
@@ -38,7 +40,9 @@ export function NodeCard({ cluster, node, named, ringed }: Props) {
           {node.name}
         </button>
         <NodeBadges node={node} />
-        <Menu name={`Actions on ${node.name}`} label={<Ellipsis />} items={nodeActions(node)} />
+        {!isMoment && (
+          <Menu name={`Actions on ${node.name}`} label={<Ellipsis />} items={nodeActions(node)} />
+        )}
       </div>
       <Meters cluster={cluster} node={node} />
       {taints.map((taint) => (

@@ -1,7 +1,10 @@
 import { setDiagnostics } from "@codemirror/lint";
 import { EditorView } from "@codemirror/view";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import type { Input } from "../engine/input";
+import { diagnostics } from "../state/diagnostics";
 import type { OpenFile } from "../state/draft";
+import { labFindings } from "../state/lab";
 import { findings } from "../state/outcome";
 import { placeToShow } from "../state/project";
 import { scrollToCursor, view } from "./buffers";
@@ -15,17 +18,20 @@ export function Editor({ file }: { file: OpenFile }) {
     scrollToCursor();
   }, []);
 
-  // Until a run has seen this very text, the old underlines stay and move with the edits.
+  // Until the run and the lab have seen this very text, the old underlines stay and move with the edits.
   const found = findings.value;
-  const content = found?.input.files.find(({ name }) => name === file.name)?.content;
+  const ofLab = labFindings.value;
   useEffect(() => {
     const { doc } = view.state;
-    if (!found || content !== doc.toString()) return;
-    const own = found.diagnostics.filter((diagnostic) => diagnostic.file === file.name);
+    const content = doc.toString();
+    const hasSeen = ({ input }: { input: Input }) =>
+      input.files.some((one) => one.name === file.name && one.content === content);
+    if (!found || !hasSeen(found) || (ofLab && !hasSeen(ofLab))) return;
+    const own = diagnostics.value.filter((diagnostic) => diagnostic.file === file.name);
     view.dispatch(
       setDiagnostics(view.state, [...underlines(doc, own), ...skippedKinds(content, found.skipped)]),
     );
-  }, [found, file.id]);
+  }, [found, ofLab, file.id, file.name]);
 
   const place = placeToShow.value;
   useEffect(() => {

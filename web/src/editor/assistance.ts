@@ -8,7 +8,8 @@ import { NO_WORDS, type Words } from "../engine/words";
 import { type Outcome, outcome } from "../state/outcome";
 import { levelsAt } from "./context";
 import { type Begun, completionsIn, expressionIn } from "./expression";
-import { offerAt } from "./schema";
+import { ruleCompletionsIn } from "./rules";
+import { type Choice, offerAt } from "./schema";
 import { templates } from "./templates";
 
 const WORD_BEFORE = /(\w[\w./-]*)?$/;
@@ -33,8 +34,11 @@ const isInComment = (before: string) => /(^|\s)#.*$/.test(before.slice(before.la
 const quoted = (word: string) =>
   /^([\d.]+|y|n|yes|no|on|off|true|false|null)$/i.test(word) ? `"${word}"` : word;
 
+const offerIn = (begun: Begun, words: Words) =>
+  (begun.rule ? ruleCompletionsIn : completionsIn)(begun, words);
+
 async function completeExpression({ state, pos, explicit }: CompletionContext, begun: Begun) {
-  const offer = completionsIn(begun, await words());
+  const offer = offerIn(begun, await words());
   if (!offer || (offer.isFresh && !explicit)) return null;
   const after = state.sliceDoc(pos, pos + 1);
   const options = offer.choices.map(({ word, help, closing = "" }) => ({
@@ -63,7 +67,17 @@ async function complete(context: CompletionContext): Promise<CompletionResult | 
   return { from, options: isEmpty ? [...templates, ...options] : options, validFor: /^[\w./-]*$/ };
 }
 
+function tooltipOf(pos: number, word: string, choices: Choice[] = []): Tooltip | null {
+  const help = choices.find((choice) => choice.word === word)?.help;
+  if (!help) return null;
+  const dom = Object.assign(document.createElement("div"), { className: "cm-help", textContent: help });
+  return { pos, end: pos + word.length, above: true, create: () => ({ dom }) };
+}
+
 async function hover({ state }: EditorView, position: number): Promise<Tooltip | null> {
+  const { from = position, to = position } = state.wordAt(position) ?? {};
+  const begun = expressionIn(documentBefore(state, from));
+  if (begun) return tooltipOf(from, state.sliceDoc(from, to), offerIn(begun, await words())?.choices);
   const line = state.doc.lineAt(position);
   const pos =
     position -
@@ -71,10 +85,7 @@ async function hover({ state }: EditorView, position: number): Promise<Tooltip |
   const word = /^[\w./-]*/.exec(state.sliceDoc(pos, pos + 300))?.[0] ?? "";
   const before = documentBefore(state, pos).replace(/["']$/, "");
   if (isInComment(before)) return null;
-  const help = offerAt(levelsAt(before), await words()).choices.find((choice) => choice.word === word)?.help;
-  if (!help) return null;
-  const dom = Object.assign(document.createElement("div"), { className: "cm-help", textContent: help });
-  return { pos, end: pos + word.length, above: true, create: () => ({ dom }) };
+  return tooltipOf(pos, word, offerAt(levelsAt(before), await words()).choices);
 }
 
 export const assistance = [

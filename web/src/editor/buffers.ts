@@ -4,6 +4,7 @@ import { EditorState, type Transaction } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { effect, untracked } from "@preact/signals";
 import type { Version } from "../state/draft";
+import { isTable } from "../state/loads";
 import { activeFile, draft, files } from "../state/project";
 import { changesBetween } from "./difference";
 import { markLines } from "./marks";
@@ -17,6 +18,8 @@ interface Buffer {
   state: EditorState;
   /** What `state` holds. */
   text: string;
+  /** A file that is renamed may become one, or stop being one. */
+  isTable: boolean;
 }
 
 const buffers = new Map<number, Buffer>();
@@ -54,11 +57,17 @@ export function scrollToCursor() {
 
 function show(id: number, name: string, text: string) {
   const { last } = draft.value;
-  if (shown?.id !== id) {
+  if (buffers.get(id)?.isTable !== isTable(name)) buffers.delete(id);
+  if (shown?.id !== id || !buffers.has(id)) {
     // A file that an action brings into view starts as it was before, so that the change is pointed out.
     const before = last?.version.files.find((file) => file.id === id)?.content;
     const doc = typeof before === "string" ? before : text;
-    shown = buffers.get(id) ?? { id, text: doc, state: EditorState.create({ doc, extensions: setup(name) }) };
+    shown = buffers.get(id) ?? {
+      id,
+      text: doc,
+      isTable: isTable(name),
+      state: EditorState.create({ doc, extensions: setup(name) }),
+    };
     buffers.set(id, shown);
     view.setState(shown.state);
     scrollToCursor();

@@ -7,6 +7,8 @@ export interface Level {
   key?: string;
   /** The members before it, each with its value if that is a scalar. */
   seen: Map<string, string>;
+  /** It is written between braces. */
+  isFlow?: boolean;
 }
 
 interface Open extends Level {
@@ -42,7 +44,7 @@ export function levelsAt(text: string): Level[] {
     } else if (token === "-") {
       if (!inFlow()) closeBeyond(index - lineStart);
     } else if (token === "{" || token === "[") {
-      open.push({ at: token, seen: new Map() });
+      open.push({ at: token, seen: new Map(), isFlow: true });
     } else if (token === "}" || token === "]") {
       if (inFlow()) open.pop();
     } else if (token === ",") {

@@ -1,8 +1,8 @@
-// Completion inside the CEL expression of a device selector.
+// Finds the CEL expression that the cursor is in, and completes that of a device selector.
 
 import type { Vocabulary } from "schedlab";
 import type { Words } from "../engine/words";
-import { levelsAt } from "./context";
+import { type Level, levelsAt } from "./context";
 import type { Choice } from "./schema";
 import { someOf } from "./schema/shapes";
 
@@ -12,10 +12,35 @@ export interface Begun {
   text: string;
   /** The one for a new string, which needs no escape there. */
   quote: string;
+  /** Set if it is in a stand-in's rule, and not in a device selector. */
+  rule?: { hasNode: boolean };
 }
 
-const KEY = /\bexpression["']?:(?=[\s"'])/g;
+/** The sections of a stand-in that may be one bare expression, and the keys of a rule that take one. */
+const SECTIONS = ["preEnqueue", "queueSort", "filter", "score", "permit", "prioritize"];
+const RULE_KEYS = ["when", "require", "score", "order", "gang", "quorum"];
+const WITHOUT_NODE = ["preEnqueue", "queueSort", "preFilter", "postFilter", "preScore", "gang", "quorum"];
+
+const KEY = new RegExp(
+  String.raw`\b(${["expression", ...SECTIONS, ...RULE_KEYS].join("|")})["']?:(?=[\s"'])`,
+  "g",
+);
 const OPEN_SCALAR = /^\s*(?:"((?:[^"\\]|\\.)*)|'((?:[^']|'')*)|([^\s"'].*|))$/s;
+
+/** `levels` end at the key, and `value` is what follows it. */
+function ruleAt(levels: Level[], value: string): Begun["rule"] {
+  const object = levels.findLastIndex(({ seen }) =>
+    /^StandIn(Plugin|Extender)$/.test(seen.get("kind") ?? ""),
+  );
+  const keys = object < 0 ? [] : levels.slice(object).map(({ key }) => key ?? "");
+  const [section = "", key = ""] = keys;
+  const mayBeList = /^ *(#.*)?\n|^\s*(- |\[)/.test(value);
+  const takesOne =
+    keys.length === 1
+      ? SECTIONS.includes(section) && !mayBeList
+      : keys.length === 2 && RULE_KEYS.includes(key);
+  return takesOne ? { hasNode: !keys.some((one) => WITHOUT_NODE.includes(one)) } : undefined;
+}
 
 /** `before` is a document as far as the cursor. */
 export function expressionIn(before: string): Begun | undefined {
@@ -29,9 +54,14 @@ export function expressionIn(before: string): Begun | undefined {
   const hasEnded = later.some(
     (line, i) => `${line}x`.search(/\S/) <= column && (line.trim() !== "" || i === later.length - 1),
   );
-  if (!whole || hasEnded || levelsAt(before.slice(0, start)).at(-2)?.key !== "cel") return undefined;
-  if (double !== undefined) return { text: double.replaceAll('\\"', '"'), quote: "'" };
-  return { text: single?.replaceAll("''", "'") ?? plain, quote: '"' };
+  if (!whole || hasEnded) return undefined;
+  const levels = levelsAt(before.slice(0, start));
+  const rule = ruleAt(levels, value);
+  if (!rule && (key[1] !== "expression" || levels.at(-2)?.key !== "cel")) return undefined;
+  // Between braces, a comma ends a plain scalar.
+  if (levels.at(-1)?.isFlow && /[,}]/.test(plain)) return undefined;
+  if (double !== undefined) return { text: double.replaceAll('\\"', '"'), quote: "'", rule };
+  return { text: single?.replaceAll("''", "'") ?? plain, quote: '"', rule };
 }
 
 export interface Completions {
@@ -42,7 +72,7 @@ export interface Completions {
   choices: (Choice & { closing?: string })[];
 }
 
-const described = (words: Record<string, string>) =>
+export const described = (words: Record<string, string>) =>
   Object.entries(words).map(([word, help]) => ({ word, help }));
 
 const GLOBALS = described({
@@ -65,7 +95,7 @@ const COMPARISONS = described({
   isLessThan: "Whether it is less than the argument.",
 });
 
-const OF_STRINGS = described({
+export const OF_STRINGS = described({
   startsWith: "Whether it starts with the argument.",
   endsWith: "Whether it ends with the argument.",
   contains: "Whether it contains the argument.",
@@ -76,8 +106,26 @@ const OF_STRINGS = described({
 const TABLE = String.raw`\bdevice\.(?<table>attributes|capacity)`;
 const DOMAIN = String.raw`${TABLE}\[["'](?<domain>[^"']*)["']\]`;
 const VALUE = String.raw`(?:\bdevice\.driver|${DOMAIN}(?:\.|\[["'])(?<name>\w+)(?:["']\])?)`;
-const WORD = String.raw`(?<typed>\w*)$`;
-const STRING = String.raw`\s*(?<opened>["']?)(?<typed>(?<=["'])[^"'\n]*|\w*)$`;
+export const WORD = String.raw`(?<typed>\w*)$`;
+export const STRING = String.raw`\s*(?<opened>["']?)(?<typed>(?<=["'])[^"'\n]*|\w*)$`;
+
+export const isInString = (text: string) =>
+  /["']/.test(text.replace(/"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'/g, ""));
+
+/** For what STRING has matched. Once a string has been opened, only strings go there. */
+export const literalsAfter = (
+  { opened, typed = "" }: Record<string, string>,
+  choices: Choice[],
+  quote: string,
+  closing = "",
+): Completions => ({
+  typed,
+  choices: opened
+    ? choices
+        .filter(({ word }) => word.startsWith('"'))
+        .map((one) => ({ ...one, word: one.word.slice(1, -1), closing: opened + closing }))
+    : choices.map((one) => ({ ...one, word: one.word.replace(/(?<!\\)"/g, quote), closing })),
+});
 
 export function completionsIn({ text, quote }: Begun, words: Words): Completions | undefined {
   const end = text.slice(-400);
@@ -96,15 +144,8 @@ export function completionsIn({ text, quote }: Begun, words: Words): Completions
     const values = entriesOf(table).find(({ key }) => key === `${domain}/${name}`)?.values ?? [];
     return table === "capacity" ? values.map((value) => `quantity("${value}")`) : values;
   }
-  /** Once a string has been opened, only strings go there. */
-  const literals = ({ opened, typed = "" }: Record<string, string>, choices: Choice[], closing = "") => ({
-    typed,
-    choices: opened
-      ? choices
-          .filter(({ word }) => word.startsWith('"'))
-          .map((one) => ({ ...one, word: one.word.slice(1, -1), closing: opened + closing }))
-      : choices.map((one) => ({ ...one, word: one.word.replace(/(?<!\\)"/g, quote), closing })),
-  });
+  const literals = (found: Record<string, string>, choices: Choice[], closing?: string) =>
+    literalsAfter(found, choices, quote, closing);
 
   let found = endsIn(String.raw`${TABLE}\[${STRING}`);
   if (found) {
@@ -139,7 +180,8 @@ export function completionsIn({ text, quote }: Begun, words: Words): Completions
   found = endsIn(String.raw`\bdevice\.${WORD}`);
   if (found) return { typed: found.typed ?? "", choices: MEMBERS };
 
-  const isInString = /["']/.test(text.replace(/"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'/g, ""));
   const typed = endsIn(String.raw`(?<![\w.])${WORD}`)?.typed;
-  return typed === undefined || isInString ? undefined : { typed, isFresh: typed === "", choices: GLOBALS };
+  return typed === undefined || isInString(text)
+    ? undefined
+    : { typed, isFresh: typed === "", choices: GLOBALS };
 }

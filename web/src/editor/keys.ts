@@ -7,7 +7,7 @@ import {
   setSelectedCompletion,
   startCompletion,
 } from "@codemirror/autocomplete";
-import { defaultKeymap, indentWithTab } from "@codemirror/commands";
+import { defaultKeymap, indentWithTab, insertTab } from "@codemirror/commands";
 import { indentOnInput, indentService } from "@codemirror/language";
 import { lintKeymap } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
@@ -52,12 +52,17 @@ const travelling = (direction: Direction) => () => {
   return true;
 };
 
-export const keys = [
+export const yamlKeys = [
   indentation,
   indentOnInput(),
   Prec.high(EditorState.languageData.of(() => [{ indentOnInput: SEPARATOR }])),
   chooseFirst,
   Prec.highest(keymap.of([{ key: "Ctrl-Space", run: askForCompletions }])),
+];
+
+export const tableKeys = Prec.high(keymap.of([{ key: "Tab", run: insertTab }]));
+
+export const keys = [
   keymap.of([
     { key: "Mod-z", run: travelling("undo") },
     { key: "Mod-y", run: travelling("redo") },

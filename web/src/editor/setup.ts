@@ -11,9 +11,10 @@ import {
 } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { MAX_EDITED_BYTES } from "../state/content";
+import { isTable } from "../state/loads";
 import { NODES, SCHEDULER, STEPS, WORKLOADS } from "../state/tabs";
 import { assistance } from "./assistance";
-import { keys } from "./keys";
+import { keys, tableKeys, yamlKeys } from "./keys";
 import { marks } from "./marks";
 
 // The colours are the page's variables, so one theme serves for light and dark.
@@ -77,6 +78,23 @@ const HINTS = new Map([
   [STEPS, "A Scenario, whose steps drain, fail, scale and wait."],
 ]);
 
+const forTable = [
+  tableKeys,
+  placeholder("A trace: a header, and a row for each job.\nA Load names this file in trace.file."),
+];
+
+const forYaml = (name: string) => [
+  bracketMatching(),
+  yaml(),
+  syntaxHighlighting(colours),
+  yamlKeys,
+  assistance,
+  EditorView.lineWrapping,
+  placeholder(
+    `${HINTS.get(name) ?? "Any manifests, as YAML or JSON."}\nPaste, or press Ctrl-Space for a template.`,
+  ),
+];
+
 export const setup = (name: string): Extension => [
   lineNumbers(),
   highlightActiveLineGutter(),
@@ -84,17 +102,10 @@ export const setup = (name: string): Extension => [
   drawSelection(),
   // The fields of a template that change together are selected together.
   EditorState.allowMultipleSelections.of(true),
-  bracketMatching(),
-  yaml(),
-  syntaxHighlighting(colours),
+  isTable(name) ? forTable : forYaml(name),
   theme,
   marks,
   keys,
-  assistance,
-  EditorView.lineWrapping,
-  placeholder(
-    `${HINTS.get(name) ?? "Any manifests, as YAML or JSON."}\nPaste, or press Ctrl-Space for a template.`,
-  ),
   EditorView.contentAttributes.of({
     "aria-label": "Text of the file",
     "aria-describedby": "editor-keys",

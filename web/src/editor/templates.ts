@@ -109,6 +109,31 @@ kind: Autoscaler
 flags:
   scale-down-utilization-threshold: «0.5»
 `,
+  `${head("schedlab/v1", "Load", "jobs")}rate: «30/h»
+duration: {mean: «20m»}
+requests: {cpu: «1», memory: «1Gi»}
+`,
+  `apiVersion: schedlab/v1
+kind: Experiment
+policies:
+  - name: default
+  - name: «packed»
+    profile:
+      pluginConfig:
+        - name: NodeResourcesFit
+          args: {scoringStrategy: {type: «MostAllocated»}}
+`,
+  // A rule does nothing until a profile enables it.
+  `${head("schedlab/v1", "StandInPlugin", "MyRule")}score: «100 * node.requested.cpu / node.allocatable.cpu»
+---
+apiVersion: schedlab/v1
+kind: Experiment
+policies:
+  - name: default
+  - name: «mine»
+    profile:
+      plugins: {multiPoint: {enabled: [{name: «MyRule», weight: «10»}]}}
+`,
   `apiVersion: schedlab/v1
 kind: Scenario
 steps:

@@ -2,7 +2,7 @@
 // given the input do not depend on the run in view, which broken text holds back.
 
 import type { InventoryObject, Located } from "schedlab";
-import { excerptOf } from "./excerpt";
+import { excerptOf, linesAround } from "./excerpt";
 import { type EngineFile, hasSameContent, type Input } from "./input";
 import { allReleases, bytesOf, session, textOf, withRun } from "./session";
 import { NO_WORDS, type Words } from "./words";
@@ -32,12 +32,13 @@ export const browsing = {
 
   /** What completion offers. */
   async vocabulary(): Promise<Words> {
-    const { run, result } = session.whole ?? {};
+    const { run, result, cluster } = session.whole ?? {};
     const words = run?.overview.vocabulary();
     const releases = await allReleases();
     return {
       ...NO_WORDS,
       ...words,
+      resources: cluster?.resources ?? [],
       names: new Map(words?.names.map(({ key, values }) => [key, values])),
       gates: releases.find(({ name }) => name === result?.kubernetes)?.gates ?? [],
     };
@@ -71,6 +72,12 @@ export const browsing = {
         .filter((one) => one.kind === kind && one.name === name && isSameNamespace(one.namespace));
       return mentions.findLast(({ stored }) => !stored) ?? mentions.at(-1);
     }),
+
+  /** The lines of an attached trace around one of them. */
+  rows(input: Input, name: string, line: number) {
+    const file = input.files.find((one) => one.name === name);
+    return file && linesAround(textOf(file), line);
+  },
 
   /** The object of an attached file that holds this place. */
   async excerpt(input: Input, place: Located) {

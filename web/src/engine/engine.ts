@@ -1,5 +1,6 @@
-// The page's side of the two workers, in which all scheduling happens. One holds the run in view. The other
-// takes the long questions, which can only be stopped by ending it.
+// The page's side of the workers, in which all scheduling happens. One holds the run in view, and one takes the long
+// questions, which can only be stopped by ending it. A third plays the lab, and a fourth holds a moment of that.
+// Each starts when it is first asked.
 
 import { type Remote, wrap } from "comlink";
 import type { WorkerApi } from "./worker";
@@ -52,8 +53,7 @@ class Channel {
 }
 
 const foreground = new Channel();
-const background = new Channel();
-let queue: Promise<unknown> = Promise.resolve();
+const replay = new Channel();
 
 export const ask = <T>(request: (api: Api) => Promise<T>) => foreground.call(request);
 
@@ -65,24 +65,34 @@ export function onCrash(listener: (error: unknown) => void) {
   foreground.onLost = listener;
 }
 
-/** Asks the second worker, one question at a time. */
-export function askLong<T>(signal: AbortSignal, request: (api: Api) => Promise<T>): Promise<T> {
-  const pause = new Promise((resume) => setTimeout(resume, PAUSE_MILLISECONDS));
-  const answer = queue.then(async () => {
-    await pause;
-    signal.throwIfAborted();
-    let timer: ReturnType<typeof setTimeout> | undefined;
-    const stop = () => {
-      timer = setTimeout(() => background.end(signal.reason), GRACE_MILLISECONDS);
-    };
-    signal.addEventListener("abort", stop);
-    try {
-      return await background.call(request);
-    } finally {
-      signal.removeEventListener("abort", stop);
-      clearTimeout(timer);
-    }
-  });
-  queue = answer.catch(() => {});
-  return answer;
+/** A worker that is asked one question at a time, and is ended if one goes on for `grace` after its signal. */
+function queueOf(channel: Channel, grace = GRACE_MILLISECONDS) {
+  let queue: Promise<unknown> = Promise.resolve();
+  return <T>(signal: AbortSignal, request: (api: Api) => Promise<T>): Promise<T> => {
+    const pause = new Promise((resume) => setTimeout(resume, PAUSE_MILLISECONDS));
+    const answer = queue.then(async () => {
+      await pause;
+      signal.throwIfAborted();
+      let timer: ReturnType<typeof setTimeout> | undefined;
+      const stop = () => {
+        timer = setTimeout(() => channel.end(signal.reason), grace);
+      };
+      signal.addEventListener("abort", stop);
+      try {
+        return await channel.call(request);
+      } finally {
+        signal.removeEventListener("abort", stop);
+        clearTimeout(timer);
+      }
+    });
+    queue = answer.catch(() => {});
+    return answer;
+  };
 }
+
+export const askLong = queueOf(new Channel());
+/** The lab stops by itself between two slices, so it is given longer. */
+export const askLab = queueOf(new Channel(), 4 * GRACE_MILLISECONDS);
+/** To replay a moment of the lab, about which `askOfMoment` then answers. */
+export const askForMoment = queueOf(replay);
+export const askOfMoment: typeof ask = (request) => replay.call(request);

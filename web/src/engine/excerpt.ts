@@ -35,6 +35,15 @@ export function excerptOf(text: string, { line = 1, column = 1 }: Located): Exce
   return { lines: lines.map((one) => one.replace(margin, "")), firstLine: line, cut };
 }
 
+const LINES_AROUND = 50;
+const MAX_LINE_CHARACTERS = 1000;
+
+export function linesAround(text: string, line: number) {
+  const firstLine = Math.max(line - LINES_AROUND, 1);
+  const lines = text.split(/\r\n?|\n/, firstLine + 2 * LINES_AROUND).slice(firstLine - 1);
+  return { lines: lines.map((one) => one.slice(0, MAX_LINE_CHARACTERS)), firstLine };
+}
+
 function endOfBraces(text: string): number {
   let depth = 0;
   for (const { 0: token, index } of text.matchAll(/"(?:[^"\\]|\\.)*"|[{}]/g)) {

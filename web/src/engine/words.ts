@@ -4,6 +4,7 @@ import type { Release, Topic, Vocabulary } from "schedlab";
 export interface Words extends Record<Exclude<Topic, "names">, Vocabulary> {
   /** By kind. */
   names: Map<string, string[]>;
+  resources: string[];
   gates: Release["gates"];
 }
 
@@ -16,5 +17,6 @@ export const NO_WORDS: Words = {
   deviceCapacities: [],
   deviceTaints: [],
   names: new Map(),
+  resources: [],
   gates: [],
 };

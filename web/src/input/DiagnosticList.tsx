@@ -5,15 +5,18 @@ import { Place } from "../components/Place";
 import { Prose } from "../components/Prose";
 import { Scroller } from "../components/Scroller";
 import { formatNumber } from "../format";
+import { diagnostics } from "../state/diagnostics";
 import { findings } from "../state/outcome";
 
 const ORDER: Severity[] = ["error", "warning", "note"];
 
 export function DiagnosticList() {
-  const { diagnostics = [], skipped = {} } = findings.value ?? {};
+  const { skipped = {} } = findings.value ?? {};
   const kinds = Object.entries(skipped).map(([kind, count]) => `${formatNumber(count)} ${kind}`);
-  if (diagnostics.length + kinds.length === 0) return null;
-  const worstFirst = diagnostics.toSorted((a, b) => ORDER.indexOf(a.severity) - ORDER.indexOf(b.severity));
+  if (diagnostics.value.length + kinds.length === 0) return null;
+  const worstFirst = diagnostics.value.toSorted(
+    (a, b) => ORDER.indexOf(a.severity) - ORDER.indexOf(b.severity),
+  );
   return (
     <Scroller label="Diagnostics" class="diagnostics">
       <Capped items={worstFirst} cap={25} noun="diagnostics">

@@ -8,9 +8,9 @@ import { FilterField } from "../components/FilterField";
 import { Menu } from "../components/Menu";
 import { Tabs } from "../components/Tabs";
 import { countOf } from "../format";
+import { diagnostics } from "../state/diagnostics";
 import { isBlank, type OpenFile } from "../state/draft";
 import { addEmptyFile, moveToFront, removeFile, renameFile } from "../state/files";
-import { findings } from "../state/outcome";
 import { activeFile, fileNamed, files, showFile } from "../state/project";
 import { HistoryButtons } from "./HistoryButtons";
 
@@ -18,7 +18,7 @@ import { HistoryButtons } from "./HistoryButtons";
 const MAX_UNLISTED = 4;
 
 const faulty = computed(
-  () => new Set(findings.value?.diagnostics.map(({ severity, file }) => severity === "error" && file)),
+  () => new Set(diagnostics.value.map(({ severity, file }) => severity === "error" && file)),
 );
 
 function FileName({ file }: { file: OpenFile }) {

@@ -1,4 +1,5 @@
 import { lazy } from "../components/lazy";
+import { isTable } from "../state/loads";
 import { activeFile } from "../state/project";
 import { DiagnosticList } from "./DiagnosticList";
 import { FileTabs } from "./FileTabs";
@@ -6,15 +7,17 @@ import { Editor } from "./LazyEditor";
 import { RunOptions } from "./RunOptions";
 
 const Attachment = lazy(async () => (await import("./Attachment")).Attachment);
+const AttachedTrace = lazy(async () => (await import("./AttachedTrace")).AttachedTrace);
 
 export function InputPane() {
   const file = activeFile.value;
+  const Attached = file && isTable(file.name) ? AttachedTrace : Attachment;
   return (
     <section class="input" aria-label="Input">
       <FileTabs />
       <div id="file" class="file" role="tabpanel" aria-label={file?.name}>
         {file?.content instanceof Blob ? (
-          <Attachment key={file.id} file={file} bytes={file.content.size} />
+          <Attached key={file.id} file={file} bytes={file.content.size} />
         ) : (
           file && <Editor file={file} />
         )}

@@ -27,7 +27,7 @@ export function OpenDialog({ onClose }: { onClose: () => void }) {
     <Dialog title="Open your own" onClose={onClose}>
       <div class="open-target">
         <Import />
-        <p>Drop YAML or JSON anywhere on the page. It never leaves this computer.</p>
+        <p>Drop YAML, JSON or a trace in CSV anywhere on the page. It never leaves this computer.</p>
         <div class="toolbar">
           <button type="button" class="primary" autofocus onClick={() => fileChooser.current?.click()}>
             <FileUp /> Choose files

@@ -1,6 +1,6 @@
 import type { ClusterView, PodAccount } from "schedlab";
 import { Scroller } from "../components/Scroller";
-import type { Asked } from "../state/answers";
+import { type Asked, useIsMoment } from "../state/answers";
 import type { Outcome } from "../state/outcome";
 import { subject } from "../state/selection";
 import { NodeDetail } from "./NodeDetail";
@@ -16,9 +16,11 @@ interface Props {
 /** All about the chosen pod, node or workload. */
 export function Inspector({ outcome, cluster, account }: Props) {
   const { kind, id = "" } = subject.value ?? {};
+  const isMoment = useIsMoment();
   return (
     <Scroller label="Details" class="inspector">
-      {kind === undefined && (
+      {kind === undefined && isMoment && <p class="empty">Choose a pod or a node.</p>}
+      {kind === undefined && !isMoment && (
         <p class="empty">
           {cluster.placed > 0 && "Every pod of the input has its node already. "}Write a pod or a workload to
           see where it would go, or choose a node to drain or fail it.

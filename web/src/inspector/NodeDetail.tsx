@@ -9,12 +9,13 @@ import { More } from "../components/Capped";
 import { Place } from "../components/Place";
 import { Table } from "../components/Table";
 import { countOf, formatAmount, shortName } from "../format";
-import { useAnswer } from "../state/answers";
+import { useAnswer, useIsMoment } from "../state/answers";
 import { nodeToRemove, view } from "../state/selection";
 import { Devices } from "./Devices";
 import { Section } from "./parts";
 
 export function NodeDetail({ name, cluster, step }: { name: string; cluster: ClusterView; step: number }) {
+  const isMoment = useIsMoment();
   const node = cluster.nodes.find((one) => one.name === name);
   if (!node) return <p class="empty">There is no node {name} at this step.</p>;
   function askScaleDown() {
@@ -29,20 +30,24 @@ export function NodeDetail({ name, cluster, step }: { name: string; cluster: Clu
         <span class="grow" />
         <Place at={node} />
       </div>
-      <div class="toolbar">
-        {nodeActions(node).map(({ label, run }, i) => (
-          <ActionButton key={i} run={run}>
-            {label}
-          </ActionButton>
-        ))}
-        <span class="hint">Each adds a step to the Scenario.</span>
-      </div>
+      {!isMoment && (
+        <div class="toolbar">
+          {nodeActions(node).map(({ label, run }, i) => (
+            <ActionButton key={i} run={run}>
+              {label}
+            </ActionButton>
+          ))}
+          <span class="hint">Each adds a step to the Scenario.</span>
+        </div>
+      )}
       {node.pool && (
         <p>
           It is in the pool {node.pool}.{" "}
-          <button type="button" class="link" onClick={askScaleDown}>
-            Could an autoscaler remove it?
-          </button>
+          {!isMoment && (
+            <button type="button" class="link" onClick={askScaleDown}>
+              Could an autoscaler remove it?
+            </button>
+          )}
         </p>
       )}
       <Section title="Requested">

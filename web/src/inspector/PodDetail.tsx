@@ -5,9 +5,10 @@ import { Prose } from "../components/Prose";
 import { Ref } from "../components/Ref";
 import { isWaiting, keyOf } from "../engine/subject";
 import { countOf, shortName } from "../format";
-import type { Asked } from "../state/answers";
+import { type Asked, useIsMoment } from "../state/answers";
 import type { Outcome } from "../state/outcome";
 import { Claims } from "./Claims";
+import { Expressions } from "./Expressions";
 import { FilterGrid } from "./FilterGrid";
 import { Fixes } from "./Fixes";
 import { Pools } from "./Pools";
@@ -39,6 +40,7 @@ export function PodDetail({
   asked: Asked<PodAccount | undefined>;
   outcome: Outcome;
 }) {
+  const isMoment = useIsMoment();
   const { value: account, pending } = asked;
   if (!account)
     return (
@@ -90,7 +92,10 @@ export function PodDetail({
         account={account}
         ranking={why.groups.map((group) => group.nodes)}
       />
-      {isWaiting(pod) && !outcome.cut && <Fixes key={keyOf(pod)} pod={keyOf(pod)} outcome={outcome} />}
+      <Expressions nodes={nodes} chosen={pod.node} ofPod={why.expressions} />
+      {isWaiting(pod) && !outcome.cut && !isMoment && (
+        <Fixes key={keyOf(pod)} pod={keyOf(pod)} outcome={outcome} />
+      )}
       {isWaiting(pod) && outcome.cut && <p class="hint">Fixes are offered after the last step.</p>}
       {why.preemption && <Preemption account={why.preemption} />}
     </div>

@@ -9,7 +9,7 @@ import { Ref } from "../components/Ref";
 import { Table } from "../components/Table";
 import { workloadId } from "../engine/subject";
 import { formatNumber, shortName } from "../format";
-import { useAnswer } from "../state/answers";
+import { useAnswer, useIsMoment } from "../state/answers";
 import type { Outcome } from "../state/outcome";
 import { Section } from "./parts";
 
@@ -18,6 +18,7 @@ export function WorkloadDetail({ id, outcome }: { id: string; outcome: Outcome }
   // What was typed stays until the run has it, so that a second click cannot send the old number.
   const [typed, setTyped] = useState<{ over: number; replicas: string }>();
   const sent = useRef<{ during: Outcome; replicas: string }>(undefined);
+  const isMoment = useIsMoment();
   const workload = outcome.result.workloads?.find((one) => workloadId(one) === id);
   if (!workload) return <p class="empty">{shortName(id)} is not a workload of the input at this step.</p>;
 
@@ -48,28 +49,30 @@ export function WorkloadDetail({ id, outcome }: { id: string; outcome: Outcome }
         {updated < ready && `, ${formatNumber(updated)} of the newest template`}.
       </p>
       {message && <p>{message}</p>}
-      <form class="toolbar" onSubmit={submit}>
-        {kind !== "DaemonSet" && (
-          <>
-            <label class="field">
-              Replicas
-              <input
-                type="number"
-                required
-                min={0}
-                max={500_000}
-                value={replicas}
-                onInput={(event) => setTyped({ over: desired, replicas: event.currentTarget.value })}
-              />
-            </label>
-            <button type="submit">Scale</button>
-          </>
-        )}
-        {["Deployment", "StatefulSet", "DaemonSet"].includes(kind) && (
-          <ActionButton run={restart(target).run}>Restart</ActionButton>
-        )}
-        <span class="hint">Each adds a step to the Scenario.</span>
-      </form>
+      {!isMoment && (
+        <form class="toolbar" onSubmit={submit}>
+          {kind !== "DaemonSet" && (
+            <>
+              <label class="field">
+                Replicas
+                <input
+                  type="number"
+                  required
+                  min={0}
+                  max={500_000}
+                  value={replicas}
+                  onInput={(event) => setTyped({ over: desired, replicas: event.currentTarget.value })}
+                />
+              </label>
+              <button type="submit">Scale</button>
+            </>
+          )}
+          {["Deployment", "StatefulSet", "DaemonSet"].includes(kind) && (
+            <ActionButton run={restart(target).run}>Restart</ActionButton>
+          )}
+          <span class="hint">Each adds a step to the Scenario.</span>
+        </form>
+      )}
       <Spread id={id} step={outcome.step} />
     </div>
   );

@@ -6,6 +6,7 @@ import { Notice } from "../components/Notice";
 import { Place } from "../components/Place";
 import { Tabs } from "../components/Tabs";
 import { countOf, formatNumber } from "../format";
+import { hasUnplayedLoad } from "../state/lab";
 import { fault, findings, outcome, rerun, running } from "../state/outcome";
 import { view } from "../state/selection";
 import { LATER_VIEWS, VIEWS } from "../state/views";
@@ -17,9 +18,15 @@ const PANELS = new Map(Object.entries(LATER_VIEWS).map(([name, load]) => [name, 
 
 const isBusy = computed(() => running.value !== undefined);
 
+function showLab() {
+  view.value = "Lab";
+}
+
 export function ResultPane() {
   const shown = outcome.value;
-  const stale = findings.value?.stale;
+  // The lab has runs of its own, and says itself how they stand.
+  const isLab = view.value === "Lab";
+  const stale = !isLab && findings.value?.stale;
   const Panel = PANELS.get(view.value) ?? ClusterPanel;
   return (
     <section class="results" aria-label="Result" aria-busy={isBusy}>
@@ -35,7 +42,7 @@ export function ResultPane() {
         />
         <Summary />
       </div>
-      <RunProgress />
+      {!(isLab && shown) && <RunProgress />}
       {fault.value !== undefined && (
         <Notice tone="error" action={{ label: "Try again", run: () => rerun() }}>
           schedlab stopped: {fault.value}
@@ -46,17 +53,22 @@ export function ResultPane() {
           <strong>Stale.</strong> The text has an error, so this is the last good result.
         </Notice>
       )}
-      {shown?.broken && shown.cluster && !stale && (
+      {shown?.broken && shown.cluster && !stale && !isLab && (
         <Notice tone="warning">
           What has an error is left out of this result.{" "}
           <Place at={findings.value?.diagnostics.find(({ severity }) => severity === "error")} />
         </Notice>
       )}
-      <StepPicker steps={shown?.steps ?? []} />
+      {hasUnplayedLoad.value && !isLab && (
+        <Notice tone="neutral" action={{ label: "Play it in the Lab", run: showLab }}>
+          A Load's pods arrive only while a step waits, so this view has none of them.
+        </Notice>
+      )}
+      {!isLab && <StepPicker steps={shown?.steps ?? []} />}
       {view.value === "Cluster" && <FailedSteps steps={shown?.result.steps ?? []} />}
       <div id="view" class={stale ? "view stale" : "view"} role="tabpanel" aria-label={view.value}>
-        {shown?.cluster && <Panel key={shown.draft.key} outcome={shown} />}
-        {shown && !shown.cluster && (
+        {shown && (shown.cluster || isLab) && <Panel key={shown.draft.key} outcome={shown} />}
+        {shown && !shown.cluster && !isLab && (
           <p class="empty">
             Nothing is scheduled, since the scheduler's configuration or the release was refused. The errors
             under the editor say why.

@@ -2,7 +2,8 @@ import { useMemo } from "preact/hooks";
 import { type Tone, ToneIcon } from "../components/Badge";
 import { isRefused, isShort } from "../engine/subject";
 import { countOf, formatNumber } from "../format";
-import { type Outcome, outcome } from "../state/outcome";
+import type { Outcome } from "../state/outcome";
+import { inView, isMomentInView, view } from "../state/selection";
 
 function summarize({ result, cluster }: Outcome): [Tone, string][] {
   if (!cluster) return [["error", "Nothing scheduled"]];
@@ -25,7 +26,8 @@ function summarize({ result, cluster }: Outcome): [Tone, string][] {
 
 /** How things stand after the chosen step, in a few words. */
 export function Summary() {
-  const shown = outcome.value;
+  // The lab's figures are of other runs than the one in view.
+  const shown = view.value === "Lab" && !isMomentInView.value ? undefined : inView.value;
   const parts = useMemo(() => (shown ? summarize(shown) : []), [shown]);
   return (
     <p class="summary" role="status" aria-label="Summary">

@@ -17,8 +17,8 @@ type Hide = NonNullable<ShareOptions["hide"]>;
 export function ShareDialog({ onClose }: { onClose: () => void }) {
   const [hide, setHide] = useState<Hide>("secrets");
   const given = input.value;
-  const selectedPod = subject.value?.kind === "pod" ? subject.value.id : undefined;
   const view = sharedView();
+  const selectedPod = view?.name !== "Lab" && subject.value?.kind === "pod" ? subject.value.id : undefined;
   const page = location.origin + location.pathname;
   const asked = useLongAnswer(
     (api) => api.share(given, { page, hide, selectedPod, view }),

@@ -1,11 +1,12 @@
 import { proxy } from "comlink";
-import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { createContext } from "preact";
+import { useContext, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { Questions } from "schedlab";
-import { type Api, ask, askLong } from "../engine/engine";
+import { type Api, ask, askLong, askOfMoment } from "../engine/engine";
 import type { Input } from "../engine/input";
 import type { OnProgress } from "../engine/what-if";
 import { messageOf } from "../format";
-import { outcome } from "./outcome";
+import { type Outcome, outcome } from "./outcome";
 
 export interface Asked<T> {
   /** The last to arrive. It stays until the next one does, so that typing causes no flicker. */
@@ -15,6 +16,11 @@ export interface Asked<T> {
   progress?: { done: number; total: number };
   error?: string;
 }
+
+/** Around the parts that show a moment of the lab, it is that moment's run. They then offer no edits. */
+export const MomentContext = createContext<Outcome | undefined>(undefined);
+
+export const useIsMoment = () => useContext(MomentContext) !== undefined;
 
 type Request<T> = (signal: AbortSignal, report: OnProgress) => Promise<T>;
 
@@ -35,8 +41,10 @@ function useRequest<T>(request: Request<T> | undefined, dependencies: unknown[])
 }
 
 /** Asks about the run in view, and again when that or a dependency changes. */
-export const useAnswer = <T>(request: ((api: Api) => Promise<T>) | undefined, dependencies: unknown[] = []) =>
-  useRequest(request && (() => ask(request)), dependencies);
+export function useAnswer<T>(request: ((api: Api) => Promise<T>) | undefined, dependencies: unknown[] = []) {
+  const moment = useContext(MomentContext);
+  return useRequest(request && (() => (moment ? askOfMoment : ask)(request)), [moment, ...dependencies]);
+}
 
 /** The same for a question that takes many runs. It is stopped once nobody waits for it. */
 export const useLongAnswer = <T>(

@@ -4,7 +4,7 @@ import { batch, effect, signal, untracked } from "@preact/signals";
 import { dismissToast } from "../components/toast";
 import { isSameInput, newId } from "../engine/input";
 import { Draft, isBlank, type Project } from "./draft";
-import { type Example, firstExample } from "./examples";
+import { firstExample } from "./examples";
 import { announceChange, Keeper, storeChanges, titleOfFork, type Unsaved } from "./keeper";
 import { clearAway, leftBehind, recall, remember } from "./memory";
 import { draft } from "./project";
@@ -40,7 +40,7 @@ export function openDraft(stored: StoredDraft) {
   show(own ?? new Keeper(new Draft(stored), stored));
 }
 
-export function openExample(example: Example) {
+export function openExample(example: Project & { name: string }) {
   show(new Keeper(new Draft({ ...example, active: WORKLOADS })));
   remember("open", example.name);
 }
@@ -133,6 +133,10 @@ async function recoverUnsaved() {
 async function exampleNamed(name?: string) {
   if (!name?.endsWith(".yaml")) return undefined;
   if (name === firstExample.name) return firstExample;
+  if (name.startsWith("policies/")) {
+    const policies = await import("./shelf").catch(() => undefined);
+    return policies?.shelf.find((policy) => policy.name === name);
+  }
   const gallery = await import("./gallery").catch(() => undefined);
   return gallery?.examples.find((example) => example.name === name);
 }

@@ -9,6 +9,7 @@ import { commit } from "./actions";
 import { isBlank, newFile, type OpenFile } from "./draft";
 import { deleteDraft, isHeld, keeper, show, startDraft, unreadable } from "./drafts";
 import type { Keeper } from "./keeper";
+import { hasLoad, isTable } from "./loads";
 import { inputOf } from "./project";
 import { readSources, type Source } from "./reading";
 import { WORKLOADS } from "./tabs";
@@ -51,7 +52,10 @@ export async function importFiles(find: (signal: AbortSignal) => Source[] | Prom
       unreadable.value = faults;
       if (files.length === 0) return leftOut && toast(leftOut);
       const isNewDump = dumps.added.length > 0 && dumps.held.length === 0;
-      if (wasUntouched || isNewDump || !isHeld(target)) return landAlone(files, target, isNewDump, leftOut);
+      // A trace is of no use without its Load.
+      const isForLoad = files.every(({ name }) => isTable(name)) && hasLoad(given.files);
+      if ((wasUntouched && !isForLoad) || isNewDump || !isHeld(target))
+        return landAlone(files, target, isNewDump, leftOut);
       return landIn(target, files, dumps, leftOut);
     });
   } catch (error) {
@@ -84,7 +88,10 @@ function landAlone(files: EngineFile[], target: Keeper, mayJoin: boolean, more: 
   else if (more) toast(said);
 }
 
-/** A newer dump takes the place of the older, and so does what comes with it of its namesake. */
+/**
+ * A newer dump takes the place of the older, and so does what comes with it of its namesake. So does a trace, which
+ * a Load finds by its name.
+ */
 function landIn(target: Keeper, read: EngineFile[], dumps: Record<"held" | "added", string[]>, more: string) {
   const { draft } = target;
   let { files } = draft.version.value;
@@ -97,7 +104,7 @@ function landIn(target: Keeper, read: EngineFile[], dumps: Record<"held" | "adde
     const olderName = dumps.added.includes(file.name) && !dumps.held.includes(file.name) && older.shift();
     const old =
       files.find(({ name }) => name === olderName) ??
-      (namesake && (isRenewal || isBlank(namesake)) ? namesake : undefined);
+      (namesake && (isRenewal || isBlank(namesake) || isTable(file.name)) ? namesake : undefined);
     if (old && !isBlank(old)) replaced.push(old);
     const others = files.filter((one) => one !== old);
     // A later object updates an earlier one, so an attached file goes before those that try changes on it.

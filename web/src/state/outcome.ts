@@ -11,7 +11,7 @@ import type { Draft } from "./draft";
 import { choice, draft, input } from "./project";
 
 /** Text is often broken between two keystrokes, so that is shown only after a pause in typing. */
-const PAUSE_MILLISECONDS = 250;
+export const PAUSE_MILLISECONDS = 250;
 
 export interface Outcome extends Shown {
   input: Input;

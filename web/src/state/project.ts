@@ -20,10 +20,13 @@ export const inputOf = ({ files, overrides }: Pick<Version, "files" | "overrides
 export const input = computed(() => inputOf({ files: files.value, overrides: overrides.value }));
 
 /** A signal of which each draft has its own, for what the user chooses in a view. It outlasts the view. */
-export function choice<T>(initial: T): { value: T } {
+export const choice = <T>(initial: T) => choiceFrom(() => initial);
+
+/** The same, where the first value depends on the draft. */
+export function choiceFrom<T>(initial: (draft: Draft) => T): { value: T } {
   const signals = new WeakMap<Draft, Signal<T>>();
   const own = () => {
-    const known = signals.get(draft.value) ?? signal(initial);
+    const known = signals.get(draft.value) ?? signal(initial(draft.value));
     signals.set(draft.value, known);
     return known;
   };

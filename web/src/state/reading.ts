@@ -6,6 +6,7 @@ import { messageOf } from "../format";
 import { openIfShared } from "../share/opening";
 import { contentOf } from "./content";
 import { isBlank } from "./draft";
+import { isTable } from "./loads";
 import { unpack } from "./unpacking";
 
 /** Its path has a folder if it was found in one. */
@@ -46,6 +47,17 @@ async function walk(entry: FileSystemEntry, signal: AbortSignal): Promise<Source
   }
 }
 
+/** As the command decides it for a table in a folder. */
+async function mayBeTrace(path: string, files: EngineFile[]) {
+  const table = path.slice(path.lastIndexOf("/") + 1);
+  for (const { name, content } of files) {
+    if (isTable(name)) continue;
+    const text = typeof content === "string" ? content : await content.text();
+    if (text.includes(table) && text.includes("Load")) return true;
+  }
+  return false;
+}
+
 export interface Read {
   files: EngineFile[];
   /** Sentences on what could not be read. */
@@ -70,22 +82,26 @@ export async function readSources(
   }
   const loose = sources.filter(({ path }) => !path.includes("/"));
   const inFolders = sources
-    .filter(({ path }) => path.includes("/") && /\.(ya?ml|json)(\.gz)?$/i.test(path) && !path.includes("/."))
+    .filter(({ path }) => path.includes("/") && !path.includes("/."))
     .filter(({ path }) => !outermost.some((chart) => path.startsWith(chart)))
     .sort((a, b) => (a.path < b.path ? -1 : 1));
-  const wanted = [...loose, ...inFolders];
-  if (wanted.length + charts.length === 0) read.faults.push("The folder has no .yaml, .yml or .json file.");
+  const manifests = inFolders.filter(({ path }) => /\.(ya?ml|json)(\.gz)?$/i.test(path));
+  if (loose.length + manifests.length + charts.length === 0)
+    read.faults.push("The folder has no .yaml, .yml or .json file.");
+  // The tables come last, when it is known which of them a Load names.
+  const wanted = [...loose, ...manifests, ...inFolders.filter(({ path }) => isTable(path))];
 
   for (const [i, source] of wanted.entries()) {
     onProgress(i, wanted.length, source.path);
     try {
-      const file = await unpack(await source.read(), signal);
       const name = source.path.replace(/\.gz$/i, "");
+      if (i >= loose.length && isTable(name) && !(await mayBeTrace(name, read.files))) continue;
+      const file = await unpack(await source.read(), signal);
       signal.throwIfAborted();
       if (await openIfShared(name, file)) continue;
       const content = await contentOf(file);
       if (isBlank({ name, content })) read.faults.push(`${source.path} is empty.`);
-      else if (i < loose.length || (await ask((api) => api.mayHoldObjects(file))))
+      else if (i < loose.length || isTable(name) || (await ask((api) => api.mayHoldObjects(file))))
         read.files.push({ name, content });
       else read.unrelated.push(name);
     } catch (error) {

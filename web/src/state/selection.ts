@@ -3,17 +3,30 @@
 import { batch, computed, effect } from "@preact/signals";
 import type { SharedView } from "schedlab";
 import { type Subject, workloadId } from "../engine/subject";
+import type { Draft } from "./draft";
+import { hasLoad } from "./loads";
+import { moment, momentOutcome } from "./moment";
 import { type Outcome, outcome, wantedStep } from "./outcome";
-import { choice, draft, pane } from "./project";
+import { choice, choiceFrom, draft, pane } from "./project";
 import { VIEWS } from "./views";
 
-export const view = choice("Cluster");
+/** A Load's pods arrive in the lab, so that is where a draft with one opens. */
+const firstView = ({ version }: Draft) => (hasLoad(version.peek().files) ? "Lab" : "Cluster");
+
+export const view = choiceFrom<string>(firstView);
+
+/** Whether the cluster in view is that of a moment of the lab. Nothing is done to that one. */
+export const isMomentInView = computed(() => view.value === "Lab" && moment.value !== undefined);
+
+/** The run that the cluster's map and the inspector show. */
+export const inView = computed(() => (isMomentInView.value ? momentOutcome.value : outcome.value));
 
 /** What the user or a link chose last, and in which run. Each choice is a new object. */
 export const chosen = choice<{ subject: Subject; during?: Outcome } | undefined>(undefined);
 
 /** A run that was asked for with the chosen pod in mind knows whether that still exists. */
 export const subject = computed<Subject | undefined>(() => {
+  if (isMomentInView.value) return moment.value?.chosen.value ?? momentOutcome.value?.focus?.subject;
   const shown = outcome.value;
   const { subject, during } = chosen.value ?? {};
   const isPast =
@@ -29,6 +42,10 @@ function choose(subject: Subject) {
 }
 
 export function select(subject: Subject) {
+  if (isMomentInView.value && moment.value) {
+    moment.value.chosen.value = subject;
+    return;
+  }
   batch(() => {
     view.value = "Cluster";
     choose(subject);
@@ -52,6 +69,7 @@ export function showStep(number?: number) {
 
 /** For a link. Absent if the page would open so anyway. */
 export function sharedView(): SharedView | undefined {
+  if (view.value === "Lab") return { name: "Lab" };
   const { cluster, result } = outcome.value ?? {};
   const position = (at = -1) => (at < 0 ? undefined : at);
   const isAbout = (name: string) =>
@@ -61,7 +79,10 @@ export function sharedView(): SharedView | undefined {
     node: position(cluster?.nodes.findIndex(({ name }) => isAbout(name))),
     workload: position(result?.workloads?.findIndex((one) => isSelected("workload", workloadId(one)))),
   };
-  const isUsual = view.value === "Cluster" && Object.values(place).every((one) => one === undefined);
+  const isUsual =
+    view.value === "Cluster" &&
+    firstView(draft.value) === "Cluster" &&
+    Object.values(place).every((one) => one === undefined);
   return isUsual ? undefined : { name: view.value, ...place };
 }
 
@@ -71,7 +92,9 @@ const awaited = choice<SharedView | undefined>(undefined);
 export function showShared(shared: SharedView | undefined, pod: string | undefined) {
   batch(() => {
     pane.value = "result";
-    view.value = VIEWS.find((name) => name === shared?.name) ?? "Cluster";
+    view.value =
+      VIEWS.find((name) => name === shared?.name) ?? (pod === undefined ? firstView(draft.value) : "Cluster");
+    moment.value = undefined;
     wantedStep.value = shared?.step;
     awaited.value = shared;
     if (pod !== undefined) choose({ kind: "pod", id: pod });

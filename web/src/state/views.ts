@@ -9,6 +9,7 @@ const QUESTIONS = import.meta.glob<Panel>("../what-if/*.view.tsx", { import: "de
 export const LATER_VIEWS: Record<string, () => Promise<Panel>> = {
   Timeline: async () => (await import("../timeline/Timeline")).Timeline,
   Profile: async () => (await import("../profile/ProfilePanel")).ProfilePanel,
+  Lab: async () => (await import("../lab/Lab")).Lab,
   Compare: async () => (await import("../what-if/Compare")).Compare,
   ...Object.fromEntries(
     Object.entries(QUESTIONS).map(([path, load]) => [path.replace(/.*\/|\.view\.tsx$/g, ""), load]),

@@ -5,6 +5,7 @@ import { Place } from "../components/Place";
 import { Scroller } from "../components/Scroller";
 import type { Entry } from "../engine/timeline";
 import { formatNumber } from "../format";
+import { Expressions } from "../inspector/Expressions";
 import { FilterGrid } from "../inspector/FilterGrid";
 import { Section } from "../inspector/parts";
 import { ScoreBars } from "../inspector/ScoreBars";
@@ -68,6 +69,7 @@ export function MomentDetail({ entry, onChoose }: { entry: Entry; onChoose: (ent
         {account && (
           <FilterGrid nodes={account.nodes} chosen={chosen} account={account} ranking={account.groups} />
         )}
+        {account && <Expressions nodes={account.nodes} chosen={chosen} />}
       </div>
     </Scroller>
   );

@@ -4,6 +4,7 @@ import { KINDS as DESCRIBED, STRUCTS } from "../../kinds.generated";
 import type { Field, Shape } from "../schema";
 import { AUTOSCALER, KARPENTER_NODE_POOL, NODE_POOL } from "./autoscaling";
 import { DEVICE_KINDS } from "./devices";
+import { experiment, LOAD, STAND_IN_EXTENDER, STAND_IN_PLUGIN } from "./lab";
 import { NODE_SELECTOR, POD_SPEC, PREEMPTION_POLICY } from "./pod";
 import { scenario } from "./scenario";
 import { CONFIGURATION } from "./scheduler";
@@ -36,7 +37,7 @@ export const KINDS: Shape = {
     if (!known) return map(common);
     if (known.kind === "NodePool" && own.get("apiVersion") === KARPENTER)
       return map({ ...common, ...KARPENTER_NODE_POOL });
-    if (known.kind === "Autoscaler") delete common.metadata;
+    if (known.kind === "Autoscaler" || known.kind === "StandInExtender") delete common.metadata;
     const fields = HELP[known.kind] ?? { ...shapeOf(known.struct)?.fields, ...common };
     return shapeOf(known.struct, map({ ...common, ...fields }));
   },
@@ -156,6 +157,10 @@ export const HELP: Record<string, Record<string, Field>> = {
   },
   ...DEVICE_KINDS,
   KubeSchedulerConfiguration: CONFIGURATION,
+  StandInPlugin: STAND_IN_PLUGIN,
+  StandInExtender: STAND_IN_EXTENDER,
+  Load: LOAD,
+  Experiment: experiment(KINDS),
   Scenario: scenario(KINDS),
   List: { items: ["The objects.", KINDS] },
 };

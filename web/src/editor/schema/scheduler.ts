@@ -1,9 +1,13 @@
 import { PLUGIN_HELP, STRATEGIES } from "../../profile/plugins";
 import type { Field, Shape } from "../schema";
 import { NODE_AFFINITY, SPREAD } from "./pod";
-import { BOOLEAN, map, oneOf } from "./shapes";
+import { BOOLEAN, map, nameOf, oneOf } from "./shapes";
 
-const NAME: Field = ["A plugin, or a StandInPlugin.", oneOf(Object.fromEntries(PLUGIN_HELP))];
+const PLUGINS = [oneOf(Object.fromEntries(PLUGIN_HELP)), nameOf("StandInPlugin")];
+const NAME: Field = [
+  "A plugin, or a StandInPlugin.",
+  { values: (around) => PLUGINS.flatMap((shape) => shape.values?.(around) ?? []) },
+];
 
 const PLUGIN_SET = map({
   enabled: [
@@ -81,28 +85,24 @@ const PERCENTAGE: Field = [
   "The search stops once this share of nodes is feasible. 0 adapts to the cluster's size.",
 ];
 
-export const CONFIGURATION: Record<string, Field> = {
-  profiles: [
-    "A pod picks one with spec.schedulerName.",
+export const PROFILE = map({
+  schedulerName: ["default-scheduler by default."],
+  percentageOfNodesToScore: PERCENTAGE,
+  plugins: [
+    "Changes to the default plugins, by extension point.",
+    map(Object.fromEntries(Object.entries(POINTS).map(([point, help]) => [point, [help, PLUGIN_SET]]))),
+  ],
+  pluginConfig: [
+    "Arguments of plugins.",
     map({
-      schedulerName: ["default-scheduler by default."],
-      percentageOfNodesToScore: PERCENTAGE,
-      plugins: [
-        "Changes to the default plugins, by extension point.",
-        map(Object.fromEntries(Object.entries(POINTS).map(([point, help]) => [point, [help, PLUGIN_SET]]))),
-      ],
-      pluginConfig: [
-        "Arguments of plugins.",
-        map({
-          name: NAME,
-          args: [
-            "Those of the plugin named above.",
-            { refine: (_, outer) => ARGUMENTS.get(outer.get("name")) },
-          ],
-        }),
-      ],
+      name: NAME,
+      args: ["Those of the plugin named above.", { refine: (_, outer) => ARGUMENTS.get(outer.get("name")) }],
     }),
   ],
+});
+
+export const CONFIGURATION: Record<string, Field> = {
+  profiles: ["A pod picks one with spec.schedulerName.", PROFILE],
   percentageOfNodesToScore: PERCENTAGE,
   podInitialBackoffSeconds: ["The wait after a first failed attempt. 1 by default."],
   podMaxBackoffSeconds: ["The longest wait between attempts. 10 by default."],
