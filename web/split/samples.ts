@@ -17,7 +17,7 @@ export const read = (...patterns: string[]) =>
     .map((name) => ({ name, text: readFileSync(join(ROOT, name), "utf8") }));
 
 /** A feature that few scenarios use stays out of the first part, as long as no sample uses it. */
-const RARE = /resource\.k8s\.io\//;
+const RARE = /resource\.k8s\.io\/|\bkind: Load\b/;
 
 /** Examples, changes to dumps, and links. */
 export async function ordinarySamples(workspace: Workspace): Promise<Sample[]> {

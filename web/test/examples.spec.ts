@@ -196,7 +196,7 @@ for (const { title, line } of EXAMPLES) {
 
 test("the gallery has every example, each on one line", async ({ playground, page }) => {
   await playground.button("Examples").click();
-  const cards = page.getByRole("dialog").getByRole("listitem");
+  const cards = page.getByRole("dialog").locator(".gallery:not(.shelf)").getByRole("listitem");
   await expect(cards).toHaveCount(EXAMPLES.length);
   expect((await cards.getByRole("heading").allTextContents()).sort()).toEqual(
     EXAMPLES.map(({ title }) => title).sort(),

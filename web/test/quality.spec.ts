@@ -1,5 +1,6 @@
 import AxeBuilder from "@axe-core/playwright";
 import { expect, type Locator, type Page } from "@playwright/test";
+import { openExperiment } from "./lab";
 import { deployment, inputs, nodePool, podYaml, SCENARIO, test, ZONES } from "./page";
 
 async function audit(page: Page, what: string, shown: Locator) {
@@ -86,6 +87,15 @@ for (const [colorScheme, width] of [
     await playground.example("A budget stalls an upgrade");
     await playground.show("Timeline");
     await audit(page, "lifetimes", playground.region("Nodes that come and go"));
+  });
+
+  test(`nor has the lab, ${colorScheme} at ${width} px`, async ({ playground, page }) => {
+    await openExperiment(playground);
+    await page.emulateMedia({ colorScheme });
+    await page.setViewportSize({ width, height: 900 });
+    await audit(page, "the lab", playground.region("Outcomes"));
+    await playground.button("Worst moment of shortest").click();
+    await audit(page, "a moment", playground.region("Expressions"));
   });
 
   test(`nor have devices and gates, ${colorScheme} at ${width} px`, async ({ playground, page }) => {

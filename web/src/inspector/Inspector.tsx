@@ -5,7 +5,7 @@ import type { Outcome } from "../state/outcome";
 import { subject } from "../state/selection";
 import { NodeDetail } from "./NodeDetail";
 import { PodDetail } from "./PodDetail";
-import { WorkloadDetail } from "./WorkloadDetail";
+import { LoadDetail, WorkloadDetail } from "./WorkloadDetail";
 
 interface Props {
   outcome: Outcome;
@@ -16,6 +16,7 @@ interface Props {
 /** All about the chosen pod, node or workload. */
 export function Inspector({ outcome, cluster, account }: Props) {
   const { kind, id = "" } = subject.value ?? {};
+  const Owner = id.split("/")[1] === "load" ? LoadDetail : WorkloadDetail;
   const isMoment = useIsMoment();
   return (
     <Scroller label="Details" class="inspector">
@@ -28,7 +29,7 @@ export function Inspector({ outcome, cluster, account }: Props) {
       )}
       {kind === "pod" && <PodDetail id={id} asked={account} outcome={outcome} />}
       {kind === "node" && <NodeDetail name={id} cluster={cluster} step={outcome.step} />}
-      {kind === "workload" && <WorkloadDetail key={id} id={id} outcome={outcome} />}
+      {kind === "workload" && <Owner key={id} id={id} outcome={outcome} />}
     </Scroller>
   );
 }

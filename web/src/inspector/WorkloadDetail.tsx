@@ -78,6 +78,18 @@ export function WorkloadDetail({ id, outcome }: { id: string; outcome: Outcome }
   );
 }
 
+/** A Load has no replicas to keep, so there are only its pods to show. */
+export function LoadDetail({ id, outcome }: { id: string; outcome: Outcome }) {
+  return (
+    <div class="detail">
+      <div class="detail-head">
+        <h2>{shortName(id)}</h2>
+      </div>
+      <Spread id={id} step={outcome.step} />
+    </div>
+  );
+}
+
 function Spread({ id, step }: { id: string; step: number }) {
   const [limit, setLimit] = useState(20);
   const places = useAnswer((api) => api.spread({ step }, id, limit), [limit]).value;

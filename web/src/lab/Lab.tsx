@@ -58,8 +58,9 @@ function Report({ state }: { state: LabState }) {
         <div class="detail">
           <div class="detail-head lab-head">
             <h2 class="question">How do the policies compare?</h2>
-            <span class="hint grow">
+            <span class="hint">
               {report && `${formatSeconds(report.length)} of load, ${countOf(report.seeds.length, "seed")}`}
+              {report?.sweep && `, for each value of ${report.sweep}`}
             </span>
             <Standing state={state} />
           </div>

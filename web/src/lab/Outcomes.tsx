@@ -26,7 +26,7 @@ export function Outcomes({ report }: { report: LabReport }) {
         <table>
           <thead>
             <tr>
-              <th scope="col">{report.sweep ? <span class="hint">{report.sweep}</span> : "Outcome"}</th>
+              <th scope="col">Outcome</th>
               {variants.map((variant) => (
                 <th key={variant.name} scope="col">
                   <Stroke look={lookOf(report, variant, isDark.value)} /> {variant.name}

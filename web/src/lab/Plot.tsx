@@ -132,7 +132,10 @@ export function Plot({ title, heading, across, unit, places, lines, nameOf, hint
           <li key={line.name}>
             <Stroke look={line.look} />
             <span class="line-name">{line.name}</span>{" "}
-            <strong class="line-value">{place !== undefined && readingOf(line)}</strong> {line.aside}
+            <span class="line-value">
+              {place !== undefined && <strong>{readingOf(line)}</strong>}
+              {line.aside}
+            </span>
           </li>
         ))}
       </ul>

@@ -57,13 +57,17 @@ export function createChart(
   const height: uPlot.Scale = isWaits
     ? { distr: 4, asinh: 3, range: (_, __, most) => [0, Math.max(1.3 * most, 12)] }
     : { range: (_, __, most) => [0, unit === "count" ? Math.max(1.08 * most, 1) : 1.08 * most || 1] };
+  // A point in time is in the middle of its stretch, so the first is half a stretch from the start.
   const options: uPlot.Options = {
     width: parent.clientWidth,
     height: HEIGHT,
     padding: [8, 16, 0, 0],
     legend: { show: false },
     cursor: { y: false, drag: { x: false, y: false } },
-    scales: { x: { time: false }, y: height },
+    scales: {
+      x: { time: false, range: (_, least, most) => (isWaits ? [least, most] : [0, most + least]) },
+      y: height,
+    },
     axes: [
       { ...axis, ...bottom, size: 26, space: 56 },
       { ...axis, ...side, size: 48, space: 28 },

@@ -59,7 +59,9 @@ async function start(play: boolean) {
   const own: Job = { input: input.peek(), play, stop: new AbortController() };
   job = own;
   const { signal } = own.stop;
-  const last = labState.peek()?.draft === draft.peek() ? labState.peek()?.report : undefined;
+  const isSameDraft = labState.peek()?.draft === draft.peek();
+  const last = isSameDraft ? labState.peek()?.report : undefined;
+  if (!isSameDraft) labFindings.value = undefined;
   labState.value = { draft: draft.peek(), status: "playing", report: last, isOld: true, share: 0 };
 
   const heldUntil = last ? performance.now() + HOLD_MILLISECONDS : 0;

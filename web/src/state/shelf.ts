@@ -6,12 +6,14 @@ const texts = import.meta.glob<string>("../../../examples/policies/*.yaml", {
   eager: true,
 });
 
-export const shelf = Object.entries(texts).map(([path, content]) => {
+export const shelf = Object.entries(texts).map(([path, text]) => {
   const file = path.slice(path.lastIndexOf("/") + 1);
-  const heading = (/^(#.*\n)*/.exec(content)?.[0] ?? "").replace(/^# ?/gm, "");
-  const [title = "", about = "", wins = "", loses = ""] = heading
-    .split(/\n+(?:Wins|Loses): |\n\n/)
-    .map((part) => part.trim().replaceAll("\n", " "));
+  const heading = /^(#.*\n)*/.exec(text)?.[0] ?? "";
+  // The editor wraps lines by itself.
+  const unwrapped = heading.replace(/(?<=[^#])\n#(?= (?!Wins:|Loses:))/g, "");
+  const content = unwrapped + text.slice(heading.length);
+  const [title = "", about = "", wins = "", loses = ""] =
+    unwrapped.match(/(?<=^# (?:Wins: |Loses: )?)(?!Wins:|Loses:).+/gm) ?? [];
   return { name: `policies/${file}`, title, about, wins, loses, files: [{ name: file, content }] };
 });
 
