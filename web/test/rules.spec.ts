@@ -1,6 +1,8 @@
 import { expect } from "@playwright/test";
+import { levelsAt } from "../src/editor/context";
 import { expressionIn } from "../src/editor/expression";
 import { ruleCompletionsIn } from "../src/editor/rules";
+import { offerAt } from "../src/editor/schema";
 import { NO_WORDS } from "../src/engine/words";
 import { CONFIGURATION, nodePool, podYaml, test, ZONES } from "./page";
 
@@ -50,6 +52,14 @@ test("completion knows where a rule's expression is, and what it may read there"
   expect(offered(`${CONFIGURATION}profiles:\n  - plugins:\n      score: `)).toBeUndefined();
 });
 
+test("the fields of a Load and of an Experiment are offered", () => {
+  const at = (text: string) => offerAt(levelsAt(text), WORDS).choices.map(({ word }) => word);
+  expect(at("kind: Load\nrequests: {cpu: {")).toEqual(expect.arrayContaining(["mean", "oneOf", "p90"]));
+  expect(at("kind: Load\ntrace:\n  columns:\n    ")).toContain("arrival");
+  expect(at("kind: Experiment\nsweep: {object: ")).toEqual(["nodepool/spot"]);
+  expect(at("kind: Experiment\npolicies:\n  - profile:\n      ")).toContain("pluginConfig");
+});
+
 test("a rule is completed as it is typed, checked, and explained for each node", async ({
   playground,
   page,
@@ -60,8 +70,12 @@ test("a rule is completed as it is typed, checked, and explained for each node",
     "nodes.yaml": nodePool(2, 4, ZONES) + podYaml("one", 1),
   });
   await playground.editor.press("ControlOrMeta+End");
-  await page.keyboard.type("0 + node.fre");
-  await expect(page.locator(".cm-lintRange-error")).toContainText("fre");
+  await page.keyboard.type(`0${" + 0".repeat(10)} + node.fre`);
+  await expect(page.locator(".cm-line", { hasText: "score:" }).locator(".cm-lintRange-error")).toHaveText(
+    "node.fre",
+  );
+  // Near the end of a line too, the pane does not cut the list off.
+  await expect(page.getByRole("listbox")).toBeInViewport({ ratio: 1 });
   await page.getByRole("option", { name: "free", exact: true }).click();
   await page.keyboard.type(".cpu / 100");
   await expect(playground.region("Expressions").getByRole("row")).toHaveText([

@@ -2,7 +2,7 @@
 
 import { autocompletion, type CompletionContext, type CompletionResult } from "@codemirror/autocomplete";
 import type { EditorState } from "@codemirror/state";
-import { type EditorView, hoverTooltip, type Tooltip } from "@codemirror/view";
+import { type EditorView, hoverTooltip, type Tooltip, tooltips } from "@codemirror/view";
 import { ask } from "../engine/engine";
 import { NO_WORDS, type Words } from "../engine/words";
 import { type Outcome, outcome } from "../state/outcome";
@@ -91,4 +91,6 @@ async function hover({ state }: EditorView, position: number): Promise<Tooltip |
 export const assistance = [
   autocompletion({ override: [complete], icons: false, selectOnOpen: false }),
   hoverTooltip(hover),
+  // The pane cuts off what reaches out of it.
+  tooltips({ tooltipSpace: ({ dom }) => (dom.closest(".input") ?? dom).getBoundingClientRect() }),
 ];

@@ -17,7 +17,7 @@ import type { Choice } from "./schema";
 import { someOf } from "./schema/shapes";
 
 const POD = described({ pod: "The pod that is being scheduled." });
-const NODE = described({ node: "The node that is being judged, without that pod." });
+const NODE = described({ node: "The node that is being judged. The pod is not on it yet." });
 
 const FUNCTIONS = described({
   min: "The lesser of two: min(a, b).",

@@ -44,14 +44,12 @@ function Report({ state }: { state: LabState }) {
       )}
       {error && (
         <Notice tone={isOld && report ? "warning" : "error"}>
-          <strong>
-            {!isOld
-              ? "A run has an error."
-              : report
-                ? "Stale: this is the last good result."
-                : "Nothing is played."}
-          </strong>{" "}
-          <Prose text={error.message} /> <Place at={error} />
+          <p class="sentence">
+            {isOld && (
+              <strong>{report ? "Stale: this is the last good result. " : "Nothing is played. "}</strong>
+            )}
+            <Prose text={error.message} /> <Place at={error} />
+          </p>
         </Notice>
       )}
       <Scroller label="Experiment" class={isStale ? "page stale" : "page"} busy={status === "playing"}>

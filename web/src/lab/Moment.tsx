@@ -6,6 +6,7 @@ import { Notice } from "../components/Notice";
 import { Working } from "../components/Working";
 import { askForMoment } from "../engine/engine";
 import { formatSeconds, messageOf } from "../format";
+import { Summary } from "../results/Summary";
 import { MomentContext } from "../state/answers";
 import { closeMoment, type OpenMoment, openMoment } from "../state/moment";
 import { draft, input } from "../state/project";
@@ -72,6 +73,7 @@ export function Moment({ moment, variants }: { moment: OpenMoment; variants: Lab
             ))}
           </select>
         </label>
+        <Summary />
       </div>
       {isGone && (
         <Notice tone="warning">

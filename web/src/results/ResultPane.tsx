@@ -40,7 +40,7 @@ export function ResultPane() {
             view.value = id;
           }}
         />
-        <Summary />
+        {!isLab && <Summary />}
       </div>
       {!(isLab && shown) && <RunProgress />}
       {fault.value !== undefined && (

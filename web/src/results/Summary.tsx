@@ -3,7 +3,7 @@ import { type Tone, ToneIcon } from "../components/Badge";
 import { isRefused, isShort } from "../engine/subject";
 import { countOf, formatNumber } from "../format";
 import type { Outcome } from "../state/outcome";
-import { inView, isMomentInView, view } from "../state/selection";
+import { inView } from "../state/selection";
 
 function summarize({ result, cluster }: Outcome): [Tone, string][] {
   if (!cluster) return [["error", "Nothing scheduled"]];
@@ -26,8 +26,7 @@ function summarize({ result, cluster }: Outcome): [Tone, string][] {
 
 /** How things stand after the chosen step, in a few words. */
 export function Summary() {
-  // The lab's figures are of other runs than the one in view.
-  const shown = view.value === "Lab" && !isMomentInView.value ? undefined : inView.value;
+  const shown = inView.value;
   const parts = useMemo(() => (shown ? summarize(shown) : []), [shown]);
   return (
     <p class="summary" role="status" aria-label="Summary">

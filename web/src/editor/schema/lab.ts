@@ -1,19 +1,25 @@
 // Loads, experiments and the rules of stand-ins.
 
+import { STRUCTS } from "../../kinds.generated";
 import type { Field, Shape } from "../schema";
 import { POD_SPEC } from "./pod";
 import { PROFILE } from "./scheduler";
 import { keyOf, labels, map, metadata, oneOf, RESOURCES } from "./shapes";
 
-const SPREAD = map({
-  oneOf: ["The values to draw from."],
-  weights: ["How often each of oneOf is drawn."],
-  min: ["With max: any value between the two."],
-  max: ["With min: any value between the two."],
-  mean: ["Many small values and a few large ones, with this mean."],
-  median: ["With p90: half of the values are below it."],
-  p90: ["With median: nine values in ten are below it."],
-});
+const OF_SPREAD: Record<string, string> = {
+  oneOf: "The values to draw from.",
+  weights: "How often each of oneOf is drawn.",
+  min: "With max: any value between the two.",
+  max: "With min: any value between the two.",
+  mean: "Many small values and a few large ones, with this mean.",
+  median: "With p90: half of the values are below it.",
+  p90: "With median: nine values in ten are below it.",
+};
+
+/** It is a scalar, a list or a map. These are the keys of the map. */
+const SPREAD: Shape = {
+  keys: () => Object.keys(STRUCTS.Spread ?? {}).map((word) => ({ word, help: OF_SPREAD[word] })),
+};
 
 const TRACE = map({
   file: ["The name of a .csv or .tsv file among the others."],
