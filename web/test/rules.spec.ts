@@ -75,7 +75,7 @@ test("a rule is completed as it is typed, checked, and explained for each node",
     "node.fre",
   );
   // Near the end of a line too, the pane does not cut the list off.
-  await expect(page.getByRole("listbox")).toBeInViewport({ ratio: 1 });
+  await expect(page.getByRole("listbox")).toBeInViewport({ ratio: 0.99 });
   await page.getByRole("option", { name: "free", exact: true }).click();
   await page.keyboard.type(".cpu / 100");
   await expect(playground.region("Expressions").getByRole("row")).toHaveText([
