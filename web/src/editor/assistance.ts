@@ -89,7 +89,15 @@ async function hover({ state }: EditorView, position: number): Promise<Tooltip |
 }
 
 export const assistance = [
-  autocompletion({ override: [complete], icons: false, selectOnOpen: false }),
+  autocompletion({
+    override: [complete],
+    icons: false,
+    selectOnOpen: false,
+    // The pane is too narrow for help beside the list.
+    positionInfo: (_, list, __, help, space) => ({
+      style: `${space.bottom - list.bottom > help.bottom - help.top ? "top" : "bottom"}: 100%; left: 0; width: 100%`,
+    }),
+  }),
   hoverTooltip(hover),
   // The pane cuts off what reaches out of it.
   tooltips({ tooltipSpace: ({ dom }) => (dom.closest(".input") ?? dom).getBoundingClientRect() }),
