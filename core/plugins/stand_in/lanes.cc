@@ -11,7 +11,7 @@ using Op = LaneOperation;
 
 // NOLINTBEGIN(misc-redundant-expression): only NaN differs from itself, and this test vectorizes.
 template <Op kOp>
-SCHEDLAB_VECTORIZED double InOneLane(double a, double b, double c) {
+[[gnu::always_inline]] inline double InOneLane(double a, double b, double c) {
   const auto if_known = [&](double result) { return a == a && b == b ? result : NAN; };
   if constexpr (kOp == Op::kAdd) return a + b;
   if constexpr (kOp == Op::kSubtract) return a - b;
@@ -48,9 +48,10 @@ SCHEDLAB_VECTORIZED void InEachLane(const Lanes& a, const Lanes& b, const Lanes&
   }
 }
 
+// Inlined, so that the loops are compiled for the processor that Vectorized chooses.
 template <int kFrom = 0>
-SCHEDLAB_VECTORIZED void ChooseLoop(Op operation, bool to_int, const Lanes& a, const Lanes& b, const Lanes& c,
-                                    size_t count, Lanes& out) {
+[[gnu::always_inline]] inline void ChooseLoop(Op operation, bool to_int, const Lanes& a, const Lanes& b,
+                                              const Lanes& c, size_t count, Lanes& out) {
   constexpr auto kOp = static_cast<Op>(kFrom);
   if constexpr (kOp != Op::kChoose) {
     if (operation != kOp) return ChooseLoop<kFrom + 1>(operation, to_int, a, b, c, count, out);
