@@ -8,8 +8,9 @@ from pathlib import Path, PurePosixPath
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]')
 # These stand on all of core/, and not on one another.
 FRONTS = ("cli", "wasm", "conformance", "examples")
-# The tools in conformance/ read files as the command does, and a fuzzer asks what the page does.
-ALLOWED = {("conformance", "cli"), ("conformance", "wasm")}
+# The tools in conformance/ read files as the command does, and a fuzzer asks what the page does. The command runs
+# fixtures, and wasm/command/ gives it its system.
+ALLOWED = {("conformance", "cli"), ("conformance", "wasm"), ("cli", "conformance"), ("wasm", "cli")}
 
 
 def read_order(root: Path) -> list[str]:

@@ -101,8 +101,11 @@ std::string NeedToText(const NodesNeeded& need, bool wide) {
   const std::string kind = need.pool.empty() ? "like " + need.like : "of pool " + need.pool;
   size_t unhelped = 0;
   for (const Shortfall& shortfall : need.unhelped) unhelped += shortfall.pods;
-  std::string verdict = fmt::format("Add {} {}: then {}.", Count(need.nodes, "node"), kind,
-                                    unhelped == 0 ? "every pod has a place" : "all fits that can");
+  std::string verdict = fmt::format(
+      "Add {} {}: {}.", Count(need.nodes, "node"), kind,
+      unhelped == 0
+          ? "then every pod has a place"
+          : fmt::format("that helps some pods, but no number of them places the other {}", unhelped));
   if (need.nodes == 0)
     verdict = unhelped == 0 ? fmt::format("Every pod has a place: no node {} is needed.", kind)
                             : fmt::format("No number of nodes {} places another pod.", kind);

@@ -20,13 +20,12 @@ namespace {
 constexpr const char* kCheckExamples = R"(Examples:
   schedlab check nodes.yaml manifests/
   schedlab check nodes.yaml manifests/ scenario.yaml --seeds 20
+  schedlab check manifests/ --live
   schedlab check --baseline cluster.json manifests/ -o github --junit report.xml
 
 Exit status: 0 if it passed; 1 if a pod does not run, a rollout stalls, a drain is blocked or an expectation
 is not met; 2 if input was refused, or there was nothing to check; 3 if nothing failed, but a case is
 Unknown, as it hangs on something that is not modelled or not in the input.)";
-
-bool IsXml(std::string_view text) { return text.starts_with("<?xml"); }
 
 // Each doubt becomes an error, in place of its warning if it has one.
 void Refuse(const Diagnostics& doubts, Diagnostics& diagnostics) {
@@ -85,8 +84,8 @@ class CheckCommand : public Command {
   CheckResult Answer(Diagnostics& unreadable) {
     Sources& sources = input_.sources;
     Workspace workspace;
-    std::vector<File> files = ReadFiles(baseline_paths_, input_.options, sources, unreadable);
-    if (!baseline_paths_.empty()) {
+    std::vector<File> files = input_.ReadWithCluster(baseline_paths_, unreadable);
+    if (!baseline_paths_.empty() || input_.is_live) {
       workspace.SetFiles(files, OnThreads);
       check_.baseline = workspace;
     }
@@ -100,6 +99,7 @@ class CheckCommand : public Command {
     }
     workspace.SetFiles(std::move(files), OnThreads);
     Refuse(sources.doubts, unreadable);
+    input_.CheckChartWasRead(unreadable);
     ProgressLine progress("Checking seeds");
     return *Check(workspace, input_.Options(), check_, progress.Callback());
   }

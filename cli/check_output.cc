@@ -113,7 +113,7 @@ std::string CheckToText(const CheckResult& result, bool wide) {
          NodeChangesToText(result.pools);
 }
 
-std::string CheckToJUnit(const CheckResult& result) {
+std::string CheckToJUnit(const CheckResult& result, std::string_view suite) {
   std::string cases;
   size_t errors = 0;
   for (const Diagnostic& one : result.diagnostics) {
@@ -136,11 +136,11 @@ std::string CheckToJUnit(const CheckResult& result) {
   const size_t allowed = result.allows_unknown ? unknown : 0;
   return fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?>
 <testsuites>
-  <testsuite name="schedlab check" tests="{}" failures="{}" errors="{}" skipped="{}">
+  <testsuite name="{}" tests="{}" failures="{}" errors="{}" skipped="{}">
 {}  </testsuite>
 </testsuites>
 )",
-                     result.cases.size() + errors, CountOf(result, Status::kFailed),
+                     suite, result.cases.size() + errors, CountOf(result, Status::kFailed),
                      errors + unknown - allowed, CountOf(result, Status::kKnown) + allowed, cases);
 }
 

@@ -27,8 +27,10 @@ struct Option {
   std::string help;
   std::string value_name;
   std::vector<std::string> choices;
-  bool required = false;  // A list may not stay empty.
-  std::string needs;      // An earlier option, by its long name.
+  bool required = false;         // A list may not stay empty.
+  std::string needs;             // An earlier option, by its long name.
+  const bool* unless = nullptr;  // A flag with which a list is not required.
+  std::string implied;           // The value that it has if it is given without one.
 };
 
 // The help and the options of one subcommand.

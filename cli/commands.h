@@ -12,15 +12,12 @@ using NewCommand = std::unique_ptr<Command>();
 
 NewCommand NewRunCommand, NewExplainCommand, NewDiffCommand, NewCapacityCommand, NewResilienceCommand,
     NewScaleDownCommand, NewNodesCommand, NewSavingsCommand, NewLabCommand, NewCheckCommand, NewConfigCommand,
-    NewShareCommand, NewServeCommand;
-
-// For the help. main.cc includes nothing of the core, so that it is seldom compiled.
-std::string DumpCommand();
+    NewDumpCommand, NewShareCommand, NewServeCommand, NewFixturesCommand;
 
 // In the order of the help.
 inline constexpr std::array kCommands = {
     NewRunCommand,       NewExplainCommand, NewDiffCommand,    NewCapacityCommand, NewResilienceCommand,
     NewScaleDownCommand, NewNodesCommand,   NewSavingsCommand, NewLabCommand,      NewCheckCommand,
-    NewConfigCommand,    NewShareCommand,   NewServeCommand};
+    NewConfigCommand,    NewDumpCommand,    NewShareCommand,   NewServeCommand,    NewFixturesCommand};
 
 }  // namespace schedlab::cli

@@ -11,8 +11,7 @@ namespace schedlab::cli {
 enum class Format : uint8_t { kZlib, kGzip };
 enum class Fault : uint8_t { kCutOff, kDamaged, kTooLarge };
 
-// In the zlib format.
-std::string Deflate(std::string_view text);
+std::string Deflate(std::string_view text, Format format = Format::kZlib);
 
 // Gzip files that were joined count as one. Text beyond `limit` is refused without being held.
 std::variant<std::string, Fault> Inflate(std::string_view bytes, Format format, size_t limit);

@@ -233,11 +233,12 @@ class DiffCommand : public Command {
       shared_.insert(shared_.end(), input_.paths.begin(), input_.paths.end());
     }
     Diagnostics unreadable;
-    const std::vector<File> shared = ReadFiles(shared_, input_.options, input_.sources, unreadable);
+    const std::vector<File> shared = input_.ReadWithCluster(shared_, unreadable);
     Workspace before;
     before.SetFiles(before_.Read(input_, shared, unreadable), OnThreads);
     Workspace after = before;  // So that what they share is parsed once.
     after.SetFiles(after_.Read(input_, shared, unreadable), OnThreads);
+    input_.CheckChartWasRead(unreadable);
     Diff diff =
         *Compare(before, before_.options, after, after_.options, ProgressLine("Scheduling pods").Callback());
     return output_.Print(diff, unreadable, DiffToText);

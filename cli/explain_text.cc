@@ -9,28 +9,57 @@
 #include <vector>
 
 #include "api/names.h"
+#include "cli/fixes_text.h"
+#include "cli/live.h"
 #include "cli/prose.h"
 #include "cli/table.h"
 #include "cli/terminal.h"
+#include "document/text.h"
 
 namespace schedlab::cli {
 namespace {
 
-constexpr size_t kShownGroups = 8;
-constexpr size_t kShownCandidates = 8;
 constexpr size_t kShownDevices = 16;
 constexpr size_t kShownNames = 3;
+constexpr size_t kShownTies = 8;
+constexpr size_t kScreenRows = 40;
+constexpr size_t kScreenColumns = 160;
 
-std::string PlaceOf(const Position& position) {
-  return position.line > 0 ? fmt::format("{}:{}", position.file, position.line) : "";
+// How many of each are shown.
+struct Detail {
+  size_t groups;
+  size_t pools;
+  size_t candidates;
+  size_t fixes;
+  size_t diffs;
+
+  bool wide() const { return groups == Table::kAll; }
+};
+
+constexpr Detail kAllDetail{Table::kAll, Table::kAll, Table::kAll, Table::kAll, Table::kAll};
+// The first that fits on a screen is taken.
+constexpr auto kDetails = std::to_array<Detail>({{8, 8, 8, 4, 4},
+                                                 {8, 8, 8, 4, 1},
+                                                 {4, 3, 5, 3, 1},
+                                                 {4, 3, 5, 4, 0},
+                                                 {3, 2, 4, 3, 0},
+                                                 {2, 1, 3, 3, 0},
+                                                 {2, 1, 2, 2, 0},
+                                                 {1, 1, 2, 2, 0}});
+
+// Colours take no room.
+size_t RowsOf(std::string_view text) {
+  size_t rows = 0;
+  while (!text.empty()) {
+    const std::string_view line = document::Take(text, '\n');
+    rows += 1 + ((line.size() - std::min<size_t>(line.size(), 4 * std::ranges::count(line, '\x1b'))) /
+                 kScreenColumns);
+  }
+  return rows;
 }
 
-// The end of a line.
-std::string Cited(const Position& position) {
-  return position.line > 0 ? Line("  ", "[" + PlaceOf(position) + "]", Style::kFaint) : "\n";
-}
-
-std::string Groups(const PodExplanation& explanation, bool wide) {
+std::string Groups(const PodExplanation& explanation, const Detail& detail) {
+  const bool wide = detail.wide();
   if (explanation.groups.empty()) return {};
   std::string text =
       Heading(IsWaiting(*explanation.pod) ? "What keeps it off each node" : "Where it did not fit");
@@ -38,7 +67,7 @@ std::string Groups(const PodExplanation& explanation, bool wide) {
   size_t shown = 0;
   size_t left_out = 0;
   for (const auto& [nodes, blockers] : explanation.groups) {
-    if (!wide && ++shown > kShownGroups) {
+    if (++shown > detail.groups) {
       left_out += nodes.size();
       continue;
     }
@@ -61,17 +90,25 @@ std::string Groups(const PodExplanation& explanation, bool wide) {
   return text;
 }
 
-std::string PoolsToText(const PodExplanation& explanation, bool wide) {
+bool MightHelp(const PoolAccount& pool) {
+  return pool.verdict == PoolVerdict::kWouldGrow || pool.verdict == PoolVerdict::kBoundsUnknown;
+}
+
+std::string PoolsToText(const PodExplanation& explanation, size_t most) {
   constexpr auto kVerdicts = std::to_array<std::string_view>(
       {"would grow", "a new node would not take it", "never grows", "a new node would take it",
        "is at its maximum", "has reached a limit", "cannot grow now", "is not asked"});
-  const std::vector<PoolAccount>& pools = explanation.pools;
+  std::vector<PoolAccount> pools = explanation.pools;
+  if (pools.size() > most) std::ranges::stable_partition(pools, MightHelp);
   if (pools.empty()) return {};
   std::string text = Heading("Would a pool grow for it?");
-  const size_t shown = std::min(pools.size(), wide ? pools.size() : kShownGroups);
+  const size_t shown = std::min(pools.size(), most);
   for (const PoolAccount& pool : std::span(pools).first(shown)) {
-    const bool helps = pool.verdict == PoolVerdict::kWouldGrow || pool.verdict == PoolVerdict::kBoundsUnknown;
-    const std::string detail = pool.detail.empty() ? api::Join(pool.reasons, ", ") : pool.detail;
+    const bool helps = MightHelp(pool);
+    std::string detail = pool.detail.empty() ? api::Join(pool.reasons, ", ") : pool.detail;
+    // A note of the run says how to give the bounds.
+    if (pool.verdict == PoolVerdict::kBoundsUnknown && most != Table::kAll)
+      detail.resize(std::min(detail.size(), detail.find(';')));
     text += fmt::format(
         "  {}: {}{}{}", Printable(pool.name),
         Paint(kVerdicts.at(static_cast<size_t>(pool.verdict)), helps ? Style::kGood : Style::kWarning),
@@ -103,7 +140,8 @@ std::string DeviceTable(const PodResult& pod, bool wide) {
                        : Heading("Its devices") + table.ToString("  ", wide ? Table::kAll : kShownDevices);
 }
 
-std::string Preemption(const PreemptionAccount& account, bool wide) {
+std::string Preemption(const PreemptionAccount& account, const Detail& detail) {
+  const bool wide = detail.wide();
   std::string text = "\n" + Line("", account.summary);
   if (account.candidates.empty()) return text;
   Table table;
@@ -117,7 +155,7 @@ std::string Preemption(const PreemptionAccount& account, bool wide) {
                std::to_string(option.budget_violations),
                option.chosen ? Cell("chosen", Style::kGood) : Cell(option.verdict)});
   }
-  return text + table.ToString("  ", wide ? Table::kAll : kShownCandidates);
+  return text + table.ToString("  ", detail.candidates);
 }
 
 std::string Choice(const NodeChoice& choice, bool wide) {
@@ -168,35 +206,16 @@ std::string Expressions(const PodExplanation& explanation, bool wide) {
   return text.empty() ? "" : Heading("What the expressions gave") + text;
 }
 
-std::string FixList(const Fixes& fixes, bool wide) {
-  const std::string_view limit =
-      fixes.cut_short ? " The search stopped at its limit, so there may be others." : "";
-  if (fixes.runs == 0) return "\nThere is no edit that schedlab knows to try for this.\n";
-  if (fixes.fixes.empty())
-    return fmt::format("\nNo fix was found in {} of edited input.{}\n", Count(fixes.runs, "run"), limit);
-  std::string text = Heading(fixes.fixes.size() == 1 ? "A fix, proved by a run of the edited input"
-                                                     : "Fixes, each proved by a run of the edited input");
-  for (size_t i = 0; i < fixes.fixes.size(); ++i) {
-    const Fix& fix = fixes.fixes[i];
-    text += "\n" + FixChangesToText(i + 1, fix.changes);
-    text += Line("     ", fix.outcome);
-    for (const std::string& warning : fix.warnings) text += Line("     ", warning, Style::kWarning);
-    text += "\n" + PatchToText(fix.diff, wide);
-    if (!fix.commands.empty()) text += "\n";
-    for (const std::string& command : fix.commands) text += Line("     $ ", command);
-  }
-  return limit.empty() ? text : text + "\n" + Line("", limit.substr(1));
-}
-
-}  // namespace
-
-std::string ExplanationToText(const PodExplanation& explanation, bool wide) {
-  if (!explanation.pod) return {};
+std::string InDetail(const PodExplanation& explanation, const Detail& detail) {
+  const bool wide = detail.wide();
   std::string text = Line("", explanation.summary, Style::kBold);
   for (const std::string& note : explanation.notes) text += Line("", note);
   const bool pending = explanation.cause.has_value();
-  if (!pending && explanation.groups.empty() && IsWaiting(*explanation.pod) && explanation.position.line > 0)
-    text += Line("", "See " + PlaceOf(explanation.position) + ".");
+  if (!pending && explanation.groups.empty() && IsWaiting(*explanation.pod) &&
+      explanation.position.line > 0 && explanation.position.file != kLiveFileName)
+    text += Line("", fmt::format("See {}:{}.", explanation.position.file, explanation.position.line));
+  if (!explanation.root_causes.empty())
+    text += Heading("The cause behind it") + RootCausesToText(explanation.root_causes, "  ");
   if (!explanation.message.empty()) {
     const bool earlier = explanation.preemption && !pending;
     text += Heading(earlier ? "Kubernetes said, before it preempted" : "Kubernetes says") +
@@ -206,13 +225,28 @@ std::string ExplanationToText(const PodExplanation& explanation, bool wide) {
   text += DeviceTable(*explanation.pod, wide);
   if (explanation.choice) text += Choice(*explanation.choice, wide);
   if (const auto& tie = explanation.pod->tie; tie && explanation.choice && tie->count > 2)
-    text += Line("  ", "Tied: " + ListSome(tie->nodes, wide ? tie->nodes.size() : kShownCandidates));
+    text += Line("  ", "Tied: " + ListSome(tie->nodes, wide ? tie->nodes.size() : kShownTies));
   // A preemptor's last attempt says less than its candidates do.
-  if (pending || !explanation.preemption) text += Groups(explanation, wide);
-  if (explanation.preemption) text += Preemption(*explanation.preemption, wide);
-  text += Expressions(explanation, wide) + PoolsToText(explanation, wide);
-  const bool seeks_fixes = explanation.fixes && explanation.pod->status != PodOutcome::kRejected;
-  return seeks_fixes ? text + FixList(*explanation.fixes, wide) : text;
+  if (pending || !explanation.preemption) text += Groups(explanation, detail);
+  if (explanation.preemption) text += Preemption(*explanation.preemption, detail);
+  text += Expressions(explanation, wide) + PoolsToText(explanation, detail.pools);
+  // The message of an invalid pod names the field to correct.
+  const bool has_fixes =
+      explanation.fixes && (explanation.fixes->runs > 0 || explanation.pod->status != PodOutcome::kRejected);
+  return has_fixes ? text + FixesToText(*explanation.fixes, detail.fixes, detail.diffs, wide) : text;
+}
+
+}  // namespace
+
+std::string ExplanationToText(const PodExplanation& explanation, bool wide) {
+  if (!explanation.pod) return {};
+  if (wide) return InDetail(explanation, kAllDetail);
+  std::string text;
+  for (const Detail& detail : kDetails) {
+    text = InDetail(explanation, detail);
+    if (RowsOf(text) <= kScreenRows) break;
+  }
+  return text;
 }
 
 }  // namespace schedlab::cli

@@ -10,6 +10,7 @@
 #include <memory>
 #include <system_error>
 
+#include "api/dump_report.h"
 #include "cli/characters.h"
 #include "cli/compression.h"
 #include "cli/folder.h"
@@ -73,19 +74,22 @@ bool MayBeTrace(const fs::path& table, const std::vector<File>& files) {
   });
 }
 
-std::vector<File> LoadFolder(const std::string& path, Sources& sources, Diagnostics& diagnostics) {
+std::vector<File> LoadFolder(const std::string& path, Sources& sources, std::vector<Package>& packages,
+                             Diagnostics& diagnostics) {
   Diagnostics problems;
-  const std::vector<std::string> listed = ListFolder(path, problems);
+  std::vector<std::string> listed = ListFolder(path, problems);
+  sources.paths.insert(sources.paths.end(), listed.begin(), listed.end());
+  const size_t count = listed.size();
+  packages = TakePackages(path, listed, diagnostics);
   for (const Diagnostic& one : problems) {
     diagnostics.push_back(one);
     if (one.severity != Severity::kError) sources.doubts.push_back(one);
   }
   std::vector<File> files;
   std::vector<std::string> unrelated;
-  bool any_objects = false;
+  bool any_objects = listed.size() < count;
   for (const std::string& found : listed) {
     if (document::IsTableName(found)) continue;
-    sources.paths.push_back(found);
     std::optional<File> file = Load(found, diagnostics);
     if (!file) continue;
     const Content content = IsBlank(file->text) ? Content::kObjects : document::Sniff(file->text);
@@ -106,7 +110,6 @@ std::vector<File> LoadFolder(const std::string& path, Sources& sources, Diagnost
   }
   for (const std::string& found : listed) {
     if (!document::IsTableName(found) || !MayBeTrace(found, files)) continue;
-    sources.paths.push_back(found);
     if (std::optional<File> file = Load(found, diagnostics)) files.push_back(*std::move(file));
   }
   if (!unrelated.empty()) {
@@ -148,18 +151,37 @@ std::optional<File> Load(const std::string& path, Diagnostics& diagnostics) {
   return std::nullopt;
 }
 
+void TakeNamespace(const File& file, RunOptions& options, Sources& sources) {
+  // The report is the first item of the list, and has no map inside.
+  const std::string_view start = std::string_view(file.text).substr(0, 4096);
+  const size_t kind = start.find(fmt::format("\"{}\"", api::kDumpReportKind));
+  const size_t open = start.rfind('{', kind);
+  if (sources.has_namespace || kind == document::kNone || open == document::kNone) return;
+  Diagnostics ignored;
+  const auto tree =
+      document::Parse({}, std::string(start.substr(open, start.find('}', kind) + 1 - open)), ignored);
+  for (const document::Value report : tree->documents()) {
+    sources.has_namespace = !report["namespace"].text().empty();
+    if (sources.has_namespace) options.default_namespace = report["namespace"].text();
+  }
+}
+
 std::vector<File> ReadFiles(const std::vector<std::string>& paths, RunOptions& options, Sources& sources,
                             Diagnostics& diagnostics) {
   std::vector<File> files;
+  std::vector<std::pair<size_t, Package>> packages;  // Each with its place among the files.
+  const auto doubt_if_blank = [&](const File& file) {
+    // As a failed kubectl leaves it, or a chart that renders nothing.
+    if (!IsBlank(file.text)) return;
+    diagnostics.push_back({Severity::kWarning, "empty-file", "the file is empty", {}, {file.name}});
+    sources.doubts.push_back({.code = "empty-file",
+                              .message = "the file is empty: did the command that wrote it fail?",
+                              .position = {file.name}});
+  };
   const auto take = [&](File file) {
     if (!IsLink(file.text) && !IsSharedFile(file.text)) {
-      // As a failed kubectl leaves it, or a chart that renders nothing.
-      if (IsBlank(file.text)) {
-        diagnostics.push_back({Severity::kWarning, "empty-file", "the file is empty", {}, {file.name}});
-        sources.doubts.push_back({.code = "empty-file",
-                                  .message = "the file is empty: did the command that wrote it fail?",
-                                  .position = {file.name}});
-      }
+      doubt_if_blank(file);
+      TakeNamespace(file, options, sources);
       files.push_back(std::move(file));
     } else if (std::optional<SharedScenario> scenario = OpenShared(std::move(file), diagnostics)) {
       options = scenario->Complete(options);
@@ -171,11 +193,30 @@ std::vector<File> ReadFiles(const std::vector<std::string>& paths, RunOptions& o
     if (IsLink(path)) {
       take({"<link>", path});
     } else if (path != "-" && fs::is_directory(path, reported_later)) {
-      for (File& file : LoadFolder(path, sources, diagnostics)) take(std::move(file));
+      std::vector<Package> found;
+      for (File& file : LoadFolder(path, sources, found, diagnostics)) take(std::move(file));
+      for (Package& package : found) packages.emplace_back(files.size(), std::move(package));
     } else {
       sources.paths.push_back(path);
       if (std::optional<File> file = Load(path, diagnostics)) take(*std::move(file));
     }
+  }
+  // These come last, as any dump may name the namespace of a chart.
+  const auto charts = static_cast<size_t>(
+      std::ranges::count_if(packages, [](const auto& one) { return one.second.is_chart; }));
+  sources.charts += charts;
+  if (charts > 1 && sources.helm.given()) {
+    diagnostics.push_back({.code = "usage",
+                           .message = fmt::format(
+                               "--values, --set and --release are for one chart, and there are {}", charts)});
+    return files;
+  }
+  ptrdiff_t added = 0;
+  for (const auto& [place, package] : packages) {
+    std::optional<File> file = Render(package, sources.helm, options, diagnostics);
+    if (!file) continue;
+    doubt_if_blank(*file);
+    files.insert(files.begin() + static_cast<ptrdiff_t>(place) + added++, *std::move(file));
   }
   return files;
 }

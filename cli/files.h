@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "cli/render.h"
 #include "schedlab.h"
 
 namespace schedlab::cli {
@@ -13,12 +14,19 @@ struct Sources {
   std::vector<std::string> paths;  // Of every file that was opened, with `-` for standard input.
   // Signs that a part of the input is missing. They are errors to a command that must judge all of it.
   Diagnostics doubts;
+  HelmSettings helm;
+  size_t charts = 0;           // How many were rendered, or failed to be.
+  bool has_namespace = false;  // Whether a flag or a dump has named the default one.
 };
 
+// If the file is one of `schedlab dump`, the namespace of its context becomes the default, as it is for
+// kubectl.
+void TakeNamespace(const File& file, RunOptions& options, Sources& sources);
+
 // Reads each path: a file, `-` for standard input, or a folder, of which it takes the .yaml, .yml and .json
-// files that hold objects, at any depth, in order of name, and the traces that those name. Any may be in
-// gzip. A link, a file that holds one and a shared file each give their scenario's files, and complete
-// `options`. What cannot be read is reported.
+// files that hold objects, at any depth, in order of name, and the traces that those name. A chart or a
+// kustomization in a folder is rendered. Any file may be in gzip. A link, a file that holds one and a shared
+// file each give their scenario's files, and complete `options`. What cannot be read is reported.
 std::vector<File> ReadFiles(const std::vector<std::string>& paths, RunOptions& options, Sources& sources,
                             Diagnostics& diagnostics);
 

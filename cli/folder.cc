@@ -8,6 +8,7 @@
 
 #include "api/names.h"
 #include "cli/characters.h"
+#include "cli/kustomization.h"
 #include "document/csv.h"
 
 namespace schedlab::cli {
@@ -18,7 +19,8 @@ namespace fs = std::filesystem;
 bool HasManifestName(const fs::path& path) {
   std::string name = api::ToLower(path.filename().string());
   if (name.ends_with(".gz")) name.resize(name.size() - 3);
-  return name.ends_with(".yaml") || name.ends_with(".yml") || name.ends_with(".json");
+  return IsKustomizationName(path) || name.ends_with(".yaml") || name.ends_with(".yml") ||
+         name.ends_with(".json");
 }
 
 }  // namespace

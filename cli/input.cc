@@ -1,15 +1,34 @@
 #include "cli/input.h"
 
+#include <algorithm>
+#include <iterator>
+
+#include "api/names.h"
+#include "api/object.h"
 #include "cli/http_transport.h"
 #include "cli/threads.h"
 
 namespace schedlab::cli {
 
+std::string NamespaceInQuery(std::string_view pod) {
+  const std::vector<std::string> parts = api::Split(pod, "/");
+  const bool has_one = parts.size() == 3 || (parts.size() == 2 && api::KindCalled(parts[0]) == nullptr);
+  return has_one && api::CheckDnsLabel(parts[0]).empty() ? parts[0] : "";
+}
+
 void Input::DeclareFiles(Usage& usage, bool required) {
-  usage.Add("FILE", &paths, "YAML or JSON files, folders of them, links, or - for standard input").required =
-      required;
+  Option& files = usage.Add("FILE", &paths,
+                            "YAML or JSON files, folders of them, charts, links, or - for standard input");
+  files.required = required;
+  files.unless = &is_live;
   usage.Add("-f,--filename", &paths, "The same, as kubectl takes them", "FILE");
-  usage.Add("-n,--namespace", &options.default_namespace, "The namespace of objects that name none", "NAME");
+  usage.Add("--live", &is_live, "Read the cluster that kubectl reaches, with `kubectl get` alone");
+  live_.Declare(usage, "--live");
+  usage.Add("-n,--namespace", &namespace_,
+            "The namespace of objects that name none (default: the cluster's context's, or default)", "NAME");
+  usage.Add("--values", &sources.helm.values, "A file of values for a Helm chart among the FILEs", "FILE");
+  usage.Add("--set", &sources.helm.sets, "A value for that chart, as Helm takes it", "KEY=VALUE");
+  usage.Add("--release", &sources.helm.release, "The name of its release (default: the chart's)", "NAME");
   usage.Add("--kubernetes", &options.kubernetes,
             "The release: 1.31 to 1.36, or 1.37, which no real scheduler has checked yet (default: the "
             "nodes', or 1.34)",
@@ -37,9 +56,30 @@ void Input::DeclareScheduling(Usage& usage) {
             "Call the configured extenders over HTTP, for all but binding");
 }
 
+std::vector<File> Input::ReadWithCluster(const std::vector<std::string>& own_paths,
+                                         Diagnostics& diagnostics) {
+  sources.has_namespace = !namespace_.empty();
+  if (sources.has_namespace) options.default_namespace = namespace_;
+  std::vector<File> files;
+  if (is_live) {
+    files.push_back(live_.Fetch(sources.has_namespace ? namespace_ : namespace_hint, diagnostics));
+    TakeNamespace(files[0], options, sources);
+  }
+  std::ranges::move(ReadFiles(own_paths, options, sources, diagnostics), std::back_inserter(files));
+  return files;
+}
+
+void Input::CheckChartWasRead(Diagnostics& diagnostics) const {
+  if (sources.helm.given() && sources.charts == 0 && !HasErrors(diagnostics))
+    diagnostics.push_back(
+        {.code = "usage",
+         .message = "--values, --set and --release are for a Helm chart, and no FILE is one"});
+}
+
 Workspace Input::Load(Diagnostics& diagnostics) {
   Workspace workspace;
-  workspace.SetFiles(ReadFiles(paths, options, sources, diagnostics), OnThreads);
+  workspace.SetFiles(ReadWithCluster(paths, diagnostics), OnThreads);
+  CheckChartWasRead(diagnostics);
   return workspace;
 }
 

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "answers/census.h"
 #include "api/time.h"
 #include "cli/prose.h"
 #include "cli/table.h"
+#include "framework/remedy.h"
 
 namespace schedlab::cli {
 namespace {
@@ -58,7 +58,7 @@ std::string SlowPods(const LabReport& report, bool wide) {
       for (const LabPod& pod :
            std::span(*list).first(wide ? list->size() : std::min<size_t>(1, list->size()))) {
         const std::string of =
-            report.variants.size() > 1 ? " --of " + answers::ShellQuoted(variant.name) : "";
+            report.variants.size() > 1 ? " --of " + framework::ShellQuoted(variant.name) : "";
         table.Add({variant.name, pod.pod,
                    list == &variant.slowest ? FormatFigure(static_cast<double>(pod.waited), LabUnit::kSeconds)
                                             : "for ever",

@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <cstdio>
@@ -21,8 +19,9 @@ namespace schedlab::cli {
 namespace {
 
 constexpr const char* kFooter = R"(Examples:
+  schedlab explain --live
+  schedlab check manifests/ --live
   schedlab run nodes.yaml manifests/
-  {} | schedlab run -
 
 "schedlab COMMAND --help" has the options of a command, and more examples.)";
 
@@ -38,6 +37,7 @@ class Subcommand {
           std::visit([&](auto* target) { return this->Add(option, *target); }, option.target);
       if (!option.choices.empty()) added->check(CLI::IsMember(option.choices));
       if (!option.value_name.empty()) added->type_name(option.value_name);
+      if (!option.implied.empty()) added->expected(0, 1)->default_str(option.implied);
       if (!option.needs.empty()) added->needs(parser_->get_option(option.needs));
     }
   }
@@ -54,7 +54,9 @@ class Subcommand {
     }
     for (const Option& option : usage_.options) {
       List* const* list = std::get_if<List*>(&option.target);
-      if (option.required && list != nullptr && (*list)->empty()) throw CLI::RequiredError(option.names);
+      if (option.required && list != nullptr && (*list)->empty() &&
+          (option.unless == nullptr || !*option.unless))
+        throw CLI::RequiredError(option.names);
     }
   }
 
@@ -93,8 +95,7 @@ class Subcommand {
 // The parser's own footer would reflow the examples.
 void PrintHelp(const CLI::App& app, const std::vector<Subcommand>& subcommands, std::FILE* stream) {
   const auto chosen = std::ranges::find_if(subcommands, &Subcommand::chosen);
-  const std::string footer =
-      chosen != subcommands.end() ? chosen->examples() : fmt::format(kFooter, DumpCommand());
+  const std::string footer = chosen != subcommands.end() ? chosen->examples() : kFooter;
   std::fprintf(stream, "%s\n%s\n", app.help().c_str(), footer.c_str());
 }
 

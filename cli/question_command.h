@@ -4,10 +4,12 @@
 #include <string>
 #include <utility>
 
+#include "api/dump_report.h"
 #include "cli/command.h"
 #include "cli/input.h"
 #include "cli/output.h"
 #include "cli/terminal.h"
+#include "simulation/input.h"
 
 namespace schedlab::cli {
 
@@ -32,6 +34,11 @@ class QuestionCommand : public Command {
   int Answer(auto ask, const auto& question, std::string activity, auto to_text) {
     Diagnostics unreadable;
     Run& run = run_.emplace(input_.Start(unreadable));
+    if (const auto& report = run.input().settings.dump_report; report && report->Lacks("Node")) {
+      unreadable.push_back(
+          {.code = "left-out", .message = "this question needs the nodes, which this user may not list"});
+      return output_.Print(unreadable, "");
+    }
     Finish(run);
     auto answer = *ask(run, question, ProgressLine(std::move(activity)).Callback());
     return output_.Print(answer, unreadable, to_text);

@@ -1,8 +1,5 @@
-#include <fmt/format.h>
-
 #include <chrono>
 
-#include "api/object.h"
 #include "cli/commands.h"
 #include "cli/input.h"
 #include "cli/output.h"
@@ -17,7 +14,7 @@ constexpr const char* kRunExamples = R"(Examples:
   schedlab run nodes.yaml pods.yaml
   schedlab run -f nodes.yaml -f manifests/ --explain
   schedlab run dump.json steps.yaml --events -o wide
-  {} | schedlab run -
+  schedlab run --live -o json
 
 Exit status: 0 if it ran, even if pods stay Pending; 2 if input was refused.)";
 
@@ -30,8 +27,7 @@ bool IsMetrics(std::string_view text) { return text.starts_with("# HELP schedule
 class RunCommand : public Command {
  public:
   Usage Declare() override {
-    Usage usage{"run", "Schedule the pods that have no node, and print where they go",
-                fmt::format(kRunExamples, api::DumpCommand())};
+    Usage usage{"run", "Schedule the pods that have no node, and print where they go", kRunExamples};
     input_.DeclareFiles(usage);
     output_.Declare(usage);
     usage.Add("--explain", &explain_, "Give every node's verdict and scores for each pod");
@@ -70,8 +66,6 @@ class RunCommand : public Command {
 };
 
 }  // namespace
-
-std::string DumpCommand() { return api::DumpCommand(); }
 
 std::unique_ptr<Command> NewRunCommand() { return std::make_unique<RunCommand>(); }
 

@@ -10,11 +10,11 @@
 #include <system_error>
 #include <utility>
 
-#include "api/object.h"
 #include "cli/commands.h"
 #include "cli/input.h"
 #include "cli/links.h"
 #include "cli/output.h"
+#include "cli/process.h"
 #include "cli/serve/http_server.h"
 #include "share/share.h"
 
@@ -26,7 +26,7 @@ namespace fs = std::filesystem;
 constexpr const char* kServeExamples = R"(Examples:
   schedlab serve
   schedlab serve nodes.yaml manifests/
-  {} | schedlab serve -
+  schedlab serve --live
 
 It listens on 127.0.0.1 until it is interrupted. Files are read again when the page is reloaded.
 
@@ -49,8 +49,8 @@ constexpr auto kTypes = std::to_array<std::pair<std::string_view, std::string_vi
 // Beside an installed command, or in the checkout whose build folder holds this one. Empty if there is none.
 fs::path FindPage() {
   std::error_code error;
-  const fs::path bin = fs::read_symlink("/proc/self/exe", error).parent_path();
-  if (error) return {};
+  const fs::path bin = ProgramFolder();
+  if (bin.empty()) return {};
   for (const char* place : {"../share/schedlab/playground", "../../web/dist", "../../../web/dist"}) {
     if (fs::exists(bin / place / "index.html", error)) return bin / place;
   }
@@ -77,8 +77,7 @@ std::map<std::string, Resource> ReadPage(const fs::path& folder) {
 class ServeCommand : public Command {
  public:
   Usage Declare() override {
-    Usage usage{"serve", "Serve the playground on this machine, with these files loaded",
-                fmt::format(kServeExamples, api::DumpCommand())};
+    Usage usage{"serve", "Serve the playground on this machine, with these files loaded", kServeExamples};
     input_.DeclareFiles(usage, /*required=*/false);
     input_.DeclareSeed(usage);
     usage.Add("--port", &port_, "The port to listen on, or 0 for any free one", "N");
@@ -88,6 +87,9 @@ class ServeCommand : public Command {
   }
 
   int Execute() override {
+#ifdef __EMSCRIPTEN__
+    return Refuse("no-page", "the npm package has no playground; `schedlab serve` needs the native command");
+#endif
     if (port_ > UINT16_MAX) return Refuse("usage", "--port must be at most 65535");
     page_ = ReadPage(folder_.empty() ? FindPage() : fs::path(folder_));
     if (page_.empty()) {
@@ -97,7 +99,7 @@ class ServeCommand : public Command {
                                    : folder_ + " has no index.html, so it is not the built playground");
     }
     Diagnostics diagnostics;
-    if (!input_.paths.empty()) {
+    if (!input_.paths.empty() || input_.is_live) {
       first_run_ = Input(input_).Start(diagnostics);
       std::string& index = page_.at("/index.html").body;
       index.insert(std::min(index.size(), index.find("</head>")), kScenarioElement);
@@ -130,9 +132,9 @@ class ServeCommand : public Command {
             ToJson(peer == Peer::kOwner ? ScenarioOf(run) : MakeShare(run, {})->scenario)};
   }
 
-  // A pipe can be read only once.
+  // A pipe can be read only once, and a cluster is not asked again behind its user's back.
   bool CanReadAgain() const {
-    return std::ranges::none_of(input_.paths, [](const std::string& path) {
+    return !input_.is_live && std::ranges::none_of(input_.paths, [](const std::string& path) {
       std::error_code missing;
       return path == "-" || fs::is_other(path, missing) || path.starts_with("/dev/");
     });

@@ -20,6 +20,7 @@ namespace {
 constexpr const char* kShareExamples = R"(Examples:
   schedlab share nodes.yaml pods.yaml
   schedlab share manifests/ --page https://example.com/schedlab/ -o markdown
+  schedlab share --live --only deployment/web --hide names
   schedlab share dump.json --hide names --save scenario.json
 
 Any command takes the link, or the saved file, in place of a FILE. Nothing is uploaded: the link holds it all.
@@ -40,6 +41,7 @@ class ShareCommand : public Command {
     usage.Add("--hide", &hide_, "What to hide; names means secrets too", "WHAT").choices = {
         "secrets", "names", "nothing"};
     usage.Add("--select", &pod_, "The pod that the page is to show", "[NAMESPACE/]POD");
+    usage.Add("--only", &only_, "Share just what this pod's explanation needs", "POD");
     usage.Add("--page", &page_, "The playground's address, also read from SCHEDLAB_PAGE", "URL");
     usage.Add("--save", &file_, "Write a shared file instead of a link", "FILE");
     output_.Declare(usage, {"link", "markdown"});
@@ -51,10 +53,14 @@ class ShareCommand : public Command {
     if (!page_.starts_with("http://") && !page_.starts_with("https://"))
       diagnostics.push_back(
           {.code = "usage", .message = "the page's address must start with https:// or http://"});
+    if (!only_.empty() && !pod_.empty())
+      diagnostics.push_back(
+          {.code = "usage", .message = "--only selects its pod, so it goes without --select"});
+    input_.namespace_hint = NamespaceInQuery(only_);
     Run run = input_.Start(diagnostics);
     if (HasErrors(diagnostics)) return output_.Print(diagnostics, "");
     Finish(run);
-    const ShareOptions options{ChosenHiding(), SelectedPod(run, diagnostics)};
+    const ShareOptions options{ChosenHiding(), SelectedPod(run, diagnostics), only_};
     if (HasErrors(diagnostics)) return output_.Print(diagnostics, "");
 
     // Input with an error is worth sharing too.
@@ -62,7 +68,10 @@ class ShareCommand : public Command {
       if (one.severity == Severity::kError) diagnostics.push_back(std::move(one));
     }
     const Share share =
-        *MakeShare(std::move(run), options, ProgressLine("Running the hidden form").Callback());
+        *MakeShare(std::move(run), options,
+                   ProgressLine(only_.empty() ? "Running the hidden form" : "Cutting down, runs").Callback());
+    if (HasErrors(share.diagnostics)) return output_.Print(share.diagnostics, "");
+    if (!share.cut.empty()) diagnostics.push_back({Severity::kNote, "cut-down", share.cut});
     if (const std::string hidden = ToString(share.hidden); !hidden.empty())
       diagnostics.push_back({Severity::kNote, "hidden", hidden});
     for (const std::string& difference : share.differences)
@@ -99,7 +108,9 @@ class ShareCommand : public Command {
       return {};
     }
     const std::optional<std::string> link = MakeLink(page_, shared_file);
-    const std::string_view offer = "--save FILE writes a file instead, which the command and the page open";
+    const std::string_view offer =
+        only_.empty() ? "--only POD shares just what one pod needs, and --save FILE writes a file instead"
+                      : "--save FILE writes a file instead, which the command and the page open";
     if (!link) {
       diagnostics.push_back(
           {.code = "link-too-long", .message = fmt::format("no link can hold this much; {}", offer)});
@@ -115,6 +126,7 @@ class ShareCommand : public Command {
   Output output_;
   std::string hide_ = "secrets";
   std::string pod_;
+  std::string only_;
   std::string page_;
   std::string file_;
 };

@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "cli/process.h"
 #include "schedlab.h"
 
 namespace schedlab::cli {
@@ -20,10 +21,10 @@ std::string_view Environment(const char* name) {
   return value != nullptr ? value : "";
 }
 
-bool IsTerminal(std::FILE* stream) {
+bool IsScreen(std::FILE* stream) {
   static const bool capable = Environment("TERM") != "dumb";
-  static const bool out = isatty(STDOUT_FILENO) != 0;
-  static const bool error = isatty(STDERR_FILENO) != 0;
+  static const bool out = IsTerminal(STDOUT_FILENO);
+  static const bool error = IsTerminal(STDERR_FILENO);
   return capable && (stream == stdout ? out : error);
 }
 
@@ -31,7 +32,7 @@ bool IsTerminal(std::FILE* stream) {
 
 std::string Paint(std::string_view text, Style style, std::FILE* stream) {
   static constexpr std::array kCodes = {0, 1, 2, 32, 33, 31};
-  if (style == Style::kPlain || text.empty() || !IsTerminal(stream) || !Environment("NO_COLOR").empty())
+  if (style == Style::kPlain || text.empty() || !IsScreen(stream) || !Environment("NO_COLOR").empty())
     return Printable(text);
   return fmt::format("\x1b[{}m{}\x1b[0m", kCodes.at(static_cast<size_t>(style)), Printable(text));
 }
@@ -44,7 +45,7 @@ ProgressLine::~ProgressLine() {
 }
 
 void ProgressLine::Show(size_t done, size_t total) {
-  if (!IsTerminal(stderr) || steady_clock::now() < next_) return;
+  if (!IsScreen(stderr) || steady_clock::now() < next_) return;
   next_ = steady_clock::now() + milliseconds(100);
   shown_ = true;
   const std::string of = total > 0 ? fmt::format(" of {}", total) : "";

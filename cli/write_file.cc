@@ -103,7 +103,7 @@ std::string_view WhyKeep(const std::string& path, bool (*is_own)(std::string_vie
 }  // namespace
 
 void WriteFile(const std::string& path, const std::string& text, const Sources& inputs,
-               bool (*is_own)(std::string_view), Diagnostics& diagnostics) {
+               bool (*is_own)(std::string_view), Diagnostics& diagnostics, Readers readers) {
   const auto report = [&](std::string message) {
     diagnostics.push_back({.code = "unwritable", .message = std::move(message), .position = {AsUtf8(path)}});
   };
@@ -121,8 +121,11 @@ void WriteFile(const std::string& path, const std::string& text, const Sources& 
   // A device or a pipe must not be replaced, nor a file that the shell has opened.
   const bool is_stream =
       exists && (!is_regular || is_log || path.starts_with("/dev/fd/") || path.starts_with("/proc/"));
-  const std::error_code error = is_stream ? WriteAll(std::fopen(path.c_str(), "ab"), text)
-                                          : Replace(path, exists ? old.st_mode & 0777 : NewFileMode(), text);
+  const mode_t mode = readers == Readers::kOwner ? S_IRUSR | S_IWUSR
+                      : exists                   ? old.st_mode & 0777
+                                                 : NewFileMode();
+  const std::error_code error =
+      is_stream ? WriteAll(std::fopen(path.c_str(), "ab"), text) : Replace(path, mode, text);
   if (error) report("cannot write the file: " + error.message());
 }
 

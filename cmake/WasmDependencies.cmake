@@ -1,6 +1,6 @@
 # The libraries for WebAssembly, for which nobody packages them.
 
-set(SCHEDLAB_HEADERS "" CACHE PATH "A folder that holds fmt/ and rapidjson/")
+set(SCHEDLAB_HEADERS "" CACHE PATH "A folder that holds CLI/, fmt/ and rapidjson/")
 set(SCHEDLAB_YAML_CPP_SOURCE "" CACHE PATH "The unpacked source of yaml-cpp 0.8.0")
 if(NOT EXISTS ${SCHEDLAB_HEADERS}/fmt OR NOT EXISTS ${SCHEDLAB_YAML_CPP_SOURCE}/src)
   message(FATAL_ERROR "Set SCHEDLAB_HEADERS and SCHEDLAB_YAML_CPP_SOURCE, or build with ci/play.")
@@ -13,8 +13,12 @@ add_link_options(-fwasm-exceptions -msimd128 -Wno-version-check)
 # The host's other headers must stay out of reach, or they would hide Emscripten's.
 set(headers ${PROJECT_BINARY_DIR}/include)
 file(MAKE_DIRECTORY ${headers})
-file(CREATE_LINK ${SCHEDLAB_HEADERS}/fmt ${headers}/fmt SYMBOLIC)
-file(CREATE_LINK ${SCHEDLAB_HEADERS}/rapidjson ${headers}/rapidjson SYMBOLIC)
+foreach(library CLI fmt rapidjson)
+  file(CREATE_LINK ${SCHEDLAB_HEADERS}/${library} ${headers}/${library} SYMBOLIC)
+endforeach()
+
+add_library(CLI11::CLI11 INTERFACE IMPORTED)
+target_include_directories(CLI11::CLI11 INTERFACE ${headers})
 
 add_library(schedlab_rapidjson INTERFACE)
 target_include_directories(schedlab_rapidjson SYSTEM INTERFACE ${headers})

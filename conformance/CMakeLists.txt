@@ -1,10 +1,14 @@
-add_subdirectory(suite)
 add_subdirectory(cel)
 add_subdirectory(differential)
 add_subdirectory(stories)
 add_subdirectory(generate)
 add_subdirectory(speed)
 add_subdirectory(fuzz)
+
+add_executable(schedlab_fixtures suite/tool_main.cc)
+compile_unoptimized(schedlab_fixtures)
+link_core_first(schedlab_fixtures)
+target_link_libraries(schedlab_fixtures PRIVATE schedlab_suite)
 
 add_executable(schedlab_conformance suite/runner_main.cc)
 target_compile_definitions(schedlab_conformance PRIVATE SCHEDLAB_ROOT="${PROJECT_SOURCE_DIR}")

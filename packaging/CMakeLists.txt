@@ -24,7 +24,7 @@ if(NOT SCHEDLAB_COMMAND)
   return()
 endif()
 
-# `schedlab serve` looks for the page at ../share/schedlab/playground, so these folders are not settings.
+# The command looks for the page and the fixtures in ../share/schedlab, so these folders are not settings.
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME command)
 install(TARGETS schedlab DESTINATION bin)
 file(CREATE_LINK schedlab ${CMAKE_CURRENT_BINARY_DIR}/kubectl-schedlab SYMBOLIC)
@@ -38,6 +38,9 @@ install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md
         DESTINATION share/doc/schedlab)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION share/doc/schedlab FILES_MATCHING PATTERN "*.md" PATTERN "*.png"
         PATTERN __pycache__ EXCLUDE)
+foreach(folder upstream recorded written releases)
+  install(DIRECTORY ${PROJECT_SOURCE_DIR}/fixtures/${folder} DESTINATION share/schedlab/fixtures)
+endforeach()
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/examples DESTINATION share/doc/schedlab)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/fixtures/examples DESTINATION share/doc/schedlab/fixtures)
 if(SCHEDLAB_STANDALONE)

@@ -31,9 +31,10 @@ SharedView SharedViewOf(const val& given) {
   return {given["name"].as<std::string>(), number("step"), number("node"), number("workload")};
 }
 
-val Make(const Run& run, const std::string& hide, const std::string& selected_pod, const val& view) {
+val Make(const Run& run, const std::string& hide, const std::string& selected_pod, const val& view,
+         const std::string& only) {
   return Guarded([&] {
-    ShareOptions options{hide == "names" ? Hide::kSecretsAndNames : Hide::kSecrets, selected_pod};
+    ShareOptions options{hide == "names" ? Hide::kSecretsAndNames : Hide::kSecrets, selected_pod, only};
     if (hide == "nothing") options.hide = Hide::kNothing;
     Share share = *MakeShare(run, options);
     if (!view.isUndefined()) share.scenario.view = SharedViewOf(view);
@@ -46,6 +47,11 @@ val FileOf(const Share& share) {
 }
 
 val HiddenOf(const Share& share) { return Decode(ToString(share.hidden)); }
+
+val CutOf(const Share& share) { return Decode(share.cut); }
+val ErrorOf(const Share& share) {
+  return Decode(share.diagnostics.empty() ? "" : share.diagnostics[0].message);
+}
 
 val DifferencesOf(const Share& share) {
   val list = val::array();
@@ -90,6 +96,8 @@ EMSCRIPTEN_BINDINGS(sharing) {
   emscripten::class_<Share>("Share")
       .function("file", &FileOf)
       .function("hidden", &HiddenOf)
+      .function("cut", &CutOf)
+      .function("error", &ErrorOf)
       .function("differences", &DifferencesOf)
       .function("json", &JsonOf)
       .function("markdown", &MarkdownOf);

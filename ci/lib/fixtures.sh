@@ -1,13 +1,11 @@
 # shellcheck shell=bash
-# Needs emscripten.sh, the native build, and a configured WebAssembly build.
+# Needs the native command, and the one for Node.
 
-# Runs every fixture in both builds, and compares all that the runs give.
+# Runs every fixture in both, and compares all that the runs give.
 compare_fixtures_in_wasm() {
-  local folders=(fixtures/upstream fixtures/recorded fixtures/written fixtures/releases)
   say "Running the fixtures in WebAssembly"
-  build build/wasm schedlab_fixtures
-  build/bin/schedlab_fixtures results "${folders[@]}" >build/fixture-results.txt
-  node build/wasm/bin/schedlab_fixtures.js results "${folders[@]}" >build/wasm/fixture-results.txt
+  build/bin/schedlab fixtures -o results >build/fixture-results.txt
+  node wasm/bin/schedlab.cjs fixtures -o results >build/wasm/fixture-results.txt
   diff build/fixture-results.txt build/wasm/fixture-results.txt ||
     die "these results differ between the native build (<) and WebAssembly (>)."
   say "$(wc -l <build/fixture-results.txt) cases give the same bytes in both builds"

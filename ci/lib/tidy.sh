@@ -11,7 +11,7 @@ write_tidy_database() {
   emxx="$toolchain/bin/clang++ $(EM_COMPILER_WRAPPER='' em++ --cflags -fwasm-exceptions)"
   mkdir -p build/tidy
   jq --slurp --arg emxx "$emxx" '
-    .[0] + (.[1] | map(select(.output | contains("/schedlab_wasm.dir/")) | .command |= sub("^\\S+"; $emxx)))
+    .[0] + (.[1] | map(select(.output | test("/schedlab_(wasm|system).dir/")) | .command |= sub("^\\S+"; $emxx)))
   ' build/compile_commands.json build/wasm/compile_commands.json >build/tidy/compile_commands.json
 }
 

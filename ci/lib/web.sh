@@ -28,6 +28,17 @@ build_playground() {
   cp LICENSE web/dist/LICENSE.txt
 }
 
+# Into wasm/bin, with the fixtures that it runs in wasm/share.
+build_node_command() {
+  say "Building the command for Node"
+  configure_wasm
+  build build/wasm schedlab
+  rm -rf wasm/share
+  mkdir -p wasm/share/schedlab/fixtures
+  cp -r fixtures/{upstream,recorded,written,releases} wasm/share/schedlab/fixtures/
+  { module_notices && conda_notices "$toolchain" cli11; } >wasm/bin/NOTICES.txt
+}
+
 # find_or_install_browser VARIABLE PLAYWRIGHT_NAME DEBIAN_PACKAGE [OTHER_PROGRAM...]: sets VARIABLE to the
 # browser, or else installs Playwright's own build of it.
 find_or_install_browser() {

@@ -9,6 +9,9 @@ compile_unoptimized(schedlab_http_server)
 target_include_directories(schedlab_http_server PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(schedlab_http_server PRIVATE schedlab_fmt)
 
+if(EMSCRIPTEN)
+  return()
+endif()
 find_package(Threads REQUIRED)
 if(SCHEDLAB_HTTPLIB)
   # Its folder may have other headers, which must not hide the toolchain's.

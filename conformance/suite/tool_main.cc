@@ -20,7 +20,6 @@ namespace schedlab::conformance {
 namespace {
 
 constexpr std::string_view kUsage = R"(usage:
-  schedlab_fixtures results FILE_OR_FOLDER...   print all that each case's run gives, a line for each
   schedlab_fixtures write-report REPOSITORY     write docs/conformance-report.md
   schedlab_fixtures check-report REPOSITORY     check that it is current
   schedlab_fixtures write-releases REPOSITORY   write the behaviours in docs/releases.md
@@ -33,21 +32,6 @@ constexpr std::string_view kUsage = R"(usage:
 bool Print(const Diagnostics& problems) {
   for (const Diagnostic& problem : problems) std::cerr << Describe(problem) << '\n';
   return problems.empty();
-}
-
-bool PrintResults(const std::vector<std::string>& paths) {
-  bool passed = true;
-  for (const FixtureFile& file : LoadFixtures(paths)) {
-    passed &= Print(file.problems);
-    for (const Fixture& fixture : file.fixtures) {
-      for (const FixtureCase& one : fixture.cases) {
-        const Outcome outcome = RunCase(one);
-        std::cout << file.name + "." + one.name + " " + outcome.result.ToString() + "\n";
-        passed &= Print(outcome.failures);
-      }
-    }
-  }
-  return passed;
 }
 
 bool UpdatePage(const std::string& path, const std::string& text, bool write, std::string_view command) {
@@ -80,7 +64,6 @@ bool UpdateReport(const std::string& root, bool write) {
 }
 
 int Main(const std::vector<std::string>& args) {
-  if (args.size() >= 2 && args[0] == "results") return PrintResults({args.begin() + 1, args.end()}) ? 0 : 1;
   if (args.size() == 2 && (args[0] == "write-report" || args[0] == "check-report"))
     return UpdateReport(args[1], args[0] == "write-report") ? 0 : 1;
   if (args.size() == 2 && (args[0] == "write-releases" || args[0] == "check-releases"))

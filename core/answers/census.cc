@@ -113,9 +113,4 @@ std::string StepFailure(const Run& origin, const Run& fork) {
 
 std::string Quoted(std::string_view text) { return document::YamlStyle{.json = true}.String(text); }
 
-std::string ShellQuoted(const std::string& text) {
-  if (!text.empty() && document::IsAlphanumericOr(text, "-_./=,")) return text;
-  return "'" + api::Join(api::Split(text, "'"), R"('\'')") + "'";
-}
-
 }  // namespace schedlab::answers

@@ -55,8 +55,6 @@ std::string StepFailure(const Run& origin, const Run& fork);
 
 // A JSON string, for the text of a step.
 std::string Quoted(std::string_view text);
-// One word of a shell's command, in quotes unless it needs none.
-std::string ShellQuoted(const std::string& text);
 
 // Run::Finish, for work that may be cancelled: `go_on` is asked after each slice. Returns false if it was.
 inline bool Finish(Run& run, const std::function<bool(const Progress&)>& go_on) {

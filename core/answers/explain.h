@@ -40,6 +40,8 @@ struct PodExplanation {
   std::optional<Fixes> fixes;                // For the caller to fill in, so that one document holds both.
   std::vector<PoolAccount> pools;            // Of an Unschedulable pod, where some pool might grow.
   std::vector<ExpressionValue> expressions;  // Of preEnqueue and queueSort. Its nodes have the others.
+  std::vector<RootCause> root_causes;
+  bool needs_fix = false;  // It waits, is refused, or holds up a rollout or a drain.
 };
 
 // `pod` is NAME, NAMESPACE/NAME or [NAMESPACE/]KIND/NAME. Of a workload's pods, one that waits is taken.

@@ -6,8 +6,10 @@
 
 #include "api/custom_workload.h"
 #include "api/device_versions.h"
+#include "api/dump_report.h"
 #include "api/forms.h"
 #include "api/karpenter.h"
+#include "api/kindless.h"
 #include "api/load.h"
 #include "api/names.h"
 #include "api/node_pool.h"
@@ -17,6 +19,7 @@
 #include "document/mistakes.h"
 #include "document/parse.h"
 #include "document/readers.h"
+#include "document/text.h"
 
 namespace schedlab::api {
 namespace {
@@ -26,7 +29,6 @@ using document::Value;
 
 // Kinds that are skipped although they can change the answer.
 constexpr auto kUnmodelled = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"Kustomization", "its patches and settings are not applied; give the output of `kustomize build`"},
     {"MutatingAdmissionPolicy", "the policy could change pods before they are scheduled"},
     {"ValidatingWebhookConfiguration", "a webhook could refuse pods that schedlab admits"},
     {"ValidatingAdmissionPolicy", "the policy could refuse pods that schedlab admits"},
@@ -43,6 +45,19 @@ bool LooksLikeWorkload(Value spec, int depth = 4) {
 }
 
 bool IsContent(Value member) { return member.type() >= Type::kList && member.key() != "metadata"; }
+
+// Empty unless it is a kustomization or a chart's Chart.yaml.
+std::string_view ToolThatRenders(Value value, TypeMeta type) {
+  if (type.api_version.starts_with("kustomize.config.k8s.io/") ||
+      (type.kind == "Kustomization" && type.api_version.empty()))
+    return "kubectl kustomize";
+  if (!type.kind.empty() || value["metadata"].exists()) return {};
+  if (value["resources"].type() == Type::kList || value["bases"].type() == Type::kList)
+    return "kubectl kustomize";
+  return value["name"].exists() && value["version"].exists() && type.api_version.starts_with('v')
+             ? "helm template"
+             : "";
+}
 
 class Reader {
  public:
@@ -64,6 +79,11 @@ class Reader {
     if (HasTwoKinds(value)) {
       Report(value["kind"], "duplicate-key",
              "a second `kind` in one document: is a `---` missing above this object?");
+    } else if (const std::string_view tool = ToolThatRenders(value, type); !tool.empty()) {
+      Report(value, "not-rendered",
+             fmt::format("this is no object, but input for `{}`; give its folder to the command, or "
+                         "give what that tool prints",
+                         tool));
     } else if (type.kind.empty()) {
       ReportNoKind(value);
     } else if (type.kind == "Status" && value["status"].text() == "Failure") {
@@ -85,6 +105,13 @@ class Reader {
   void ReportNoKind(Value value) {
     // `helm template` prints this above the manifests of a chart from a registry.
     if (value.size() == 2 && value["Pulled"].exists() && value["Digest"].exists()) return;
+    // A support archive has many such, of kinds that would be skipped.
+    if (const std::string file = value.position().file;
+        value["metadata"]["uid"].exists() && document::Has(file, "/") && !value["apiVersion"].exists()) {
+      return Report(value, "no-kind",
+                    "the object is skipped: it has no kind, and its folder names none that schedlab reads",
+                    Severity::kNote);
+    }
     Report(value, "not-an-object",
            value["items"].exists() ? "the list has no kind, which kubectl writes last: is the file cut off?"
                                    : "the object has no kind");
@@ -151,6 +178,10 @@ class Reader {
       if (Ref<Load> load =
               CheckVersion(value, type, kOwnApiVersion) ? ReadLoad(value, manifest_.diagnostics) : nullptr)
         manifest_.loads.push_back(std::move(load));
+    } else if (type.kind == kDumpReportKind) {
+      if (CheckVersion(value, type, kOwnApiVersion))
+        manifest_.dump_report =
+            std::make_shared<const DumpReport>(ReadDumpReport(value, manifest_.diagnostics));
     } else if (type.kind == "Experiment") {
       if (CheckVersion(value, type, kOwnApiVersion)) manifest_.experiments.push_back(value);
     } else if (type.kind == "Scenario") {
@@ -306,10 +337,19 @@ bool IsList(Value value, std::string_view kind) {
 Manifest ReadManifest(std::string file_name, std::string bytes, const ForEach& for_each) {
   if (document::IsTableName(file_name)) return ReadTable(std::move(file_name), std::move(bytes));
   Manifest manifest;
-  const auto tree = document::Parse(std::move(file_name), std::move(bytes), manifest.diagnostics, for_each);
+  auto tree = document::Parse(std::move(file_name), std::move(bytes), manifest.diagnostics, for_each);
+  if (auto with_kinds = WithKinds(tree)) {
+    tree = std::move(with_kinds);
+    manifest.has_added_kinds = true;
+  }
   manifest.trees.push_back(tree);
   Reader reader(manifest, tree->documents(), document::MayBePasted(tree->source().text()));
   for (const Value value : tree->documents()) reader.Read(value);
+  if (manifest.dump_report && manifest.dump_report->Lacks("Node")) {
+    manifest.is_dump = true;
+    const auto nodes = manifest.trees.emplace_back(ImplyNodes(manifest.objects));
+    for (const Value node : nodes->documents()) reader.Read(node);
+  }
   for (DecodedObject& object : manifest.objects) object.in_dump = manifest.is_dump;
   return manifest;
 }

@@ -14,6 +14,7 @@
 
 namespace schedlab::api {
 
+struct DumpReport;
 struct KarpenterNodePool;
 struct Load;
 struct NodePool;
@@ -31,7 +32,9 @@ struct Manifest {
 
   std::vector<DecodedObject> objects;
   std::vector<Ref<Workload>> custom_workloads;
-  bool is_dump = false;  // Whether it has Nodes that came from a cluster.
+  bool is_dump = false;          // Whether it has Nodes that came from a cluster.
+  Ref<DumpReport> dump_report;   // Null if it has none.
+  bool has_added_kinds = false;  // Then its text does not tell them.
   std::vector<Pool> pools;
   std::vector<Ref<NodePool>> pool_amendments;
   std::vector<Ref<KarpenterNodePool>> karpenter_pools;

@@ -50,6 +50,7 @@ constexpr auto kOtherKinds = std::to_array<KindDescription>({
     {.name = "Scenario", .api_version = kOwnApiVersion, .summary = "The release, the seed and the steps."},
     {.name = "Load", .api_version = kOwnApiVersion, .summary = "Pods that arrive, run for a while and end."},
     {.name = "Experiment", .api_version = kOwnApiVersion, .summary = "The policies that the lab compares."},
+    {.name = "DumpReport", .api_version = kOwnApiVersion, .summary = "What `schedlab dump` could not read."},
     {.name = "StandInPlugin",
      .api_version = kOwnApiVersion,
      .summary = "Rules that answer for a plugin that schedlab lacks."},

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string_view>
 
 // Labels, annotations and values that Kubernetes gives a meaning.
@@ -27,11 +28,29 @@ inline constexpr std::string_view kNoExecute = "NoExecute";
 inline constexpr std::string_view kTaintUnschedulable = "node.kubernetes.io/unschedulable";
 inline constexpr std::string_view kTaintUnreachable = "node.kubernetes.io/unreachable";
 inline constexpr std::string_view kTaintNotReady = "node.kubernetes.io/not-ready";
+inline constexpr std::string_view kTaintNetworkUnavailable = "node.kubernetes.io/network-unavailable";
+inline constexpr std::string_view kTaintUninitialized = "node.cloudprovider.kubernetes.io/uninitialized";
 inline constexpr std::string_view kTaintOutOfService = "node.kubernetes.io/out-of-service";
 inline constexpr std::string_view kTaintMemoryPressure = "node.kubernetes.io/memory-pressure";
 inline constexpr std::string_view kTaintToBeDeleted = "ToBeDeletedByClusterAutoscaler";
 inline constexpr std::string_view kTaintDeletionCandidate = "DeletionCandidateOfClusterAutoscaler";
 inline constexpr std::string_view kTaintDisrupted = "karpenter.sh/disrupted";
+
+// A node whose condition has this status gets the taint.
+struct ConditionTaint {
+  std::string_view type;
+  std::string_view status;
+  std::string_view taint;
+};
+
+inline constexpr auto kConditionTaints = std::to_array<ConditionTaint>({
+    {"Ready", "False", kTaintNotReady},
+    {"Ready", "Unknown", kTaintUnreachable},
+    {"MemoryPressure", "True", kTaintMemoryPressure},
+    {"DiskPressure", "True", "node.kubernetes.io/disk-pressure"},
+    {"PIDPressure", "True", "node.kubernetes.io/pid-pressure"},
+    {"NetworkUnavailable", "True", kTaintNetworkUnavailable},
+});
 
 inline constexpr std::string_view kDoNotSchedule = "DoNotSchedule";
 inline constexpr std::string_view kScheduleAnyway = "ScheduleAnyway";

@@ -5,6 +5,10 @@
 
 #include "config/provider.h"
 
+namespace schedlab::api {
+struct DumpReport;
+}
+
 namespace schedlab::apiserver {
 
 // The tool that applies manifests.
@@ -20,7 +24,8 @@ struct Settings {
   config::Provider provider = config::Provider::kNone;
   std::optional<ApplyMethod> apply;      // If absent, each object's own record of who wrote it decides.
   api::StringMap default_node_selector;  // OpenShift's.
-  std::shared_ptr<const LearntWebhooks> webhooks;  // If null, there are none.
+  std::shared_ptr<const LearntWebhooks> webhooks;      // If null, there are none.
+  std::shared_ptr<const api::DumpReport> dump_report;  // Of the last dump that has one. May be null.
 };
 
 }  // namespace schedlab::apiserver

@@ -5,6 +5,7 @@
 #include "api/manifest.h"
 #include "api/names.h"
 #include "api/well_known.h"
+#include "autoscaler/node_faults.h"
 
 namespace schedlab::autoscaler {
 namespace {
@@ -89,6 +90,7 @@ Blueprint::Blueprint(const cluster::Cluster& cluster, const Pools& pools, const 
   const cluster::NodeId living = FindLiving(cluster.nodes(), *model_, pool_);
   drivers_ = cluster.storage().FindCsiNode(model_->metadata.name);
   if (living == cluster::kNoNode) return;
+  if (node.keeps_faults) faults_ = LastingFaults(cluster.nodes(), cluster.nodes()[living]);
   if (!drivers_) drivers_ = cluster.storage().FindCsiNode(cluster.nodes().NameOf(living));
   for (const cluster::PodId id : cluster.SortedPodsOn(living)) {
     const api::Pod& pod = *cluster.pods()[id].pod;
@@ -158,6 +160,7 @@ void Blueprint::WriteCopy(const std::string& name, Value place, Tree& out) const
         std::ranges::none_of(added, replaces))
       WriteTaint(taint, origin["spec"]["taints"], place, out);
   }
+  for (const api::Taint& taint : faults_) WriteTaint(taint, origin["spec"]["taints"], place, out);
   for (const api::Taint& taint : added) WriteTaint(taint, given["taints"], place, out);
   out.Close();
   out.Close();
@@ -179,6 +182,8 @@ void Blueprint::WriteCopy(const std::string& name, Value place, Tree& out) const
   for (const std::string_view key : {"nodeInfo", "declaredFeatures"}) {
     if (origin["status"][key].exists()) out.Copy(key, origin["status"][key]);
   }
+  if (const Value conditions = origin["status"]["conditions"]; !faults_.empty() && conditions.exists())
+    out.Copy("conditions", conditions);
   out.Close();
   out.Close();
 

@@ -29,6 +29,8 @@ class Blueprint {
 
   // Null for a node that a NodePool describes in full.
   const api::Node* model() const { return model_.get(); }
+  // Whether anything comes with the node that a NodePool cannot describe.
+  bool brings_more() const { return drivers_ || !slices_.empty() || !own_pods_.empty(); }
 
  private:
   void WriteLabels(const std::string& name, document::Value place, document::Tree& out) const;
@@ -40,6 +42,7 @@ class Blueprint {
   api::Ref<api::NodePool> shape_;
   api::Ref<api::CsiNode> drivers_;
   std::vector<std::string> startup_taints_;
+  std::vector<api::Taint> faults_;
   Slices slices_;
   Pods own_pods_;
 };

@@ -52,6 +52,7 @@ struct NewNode {
   std::string pool;           // Empty for a copy of a node that has none.
   std::string zone;           // Empty for the model's, or else the next in turn.
   api::Ref<api::Node> model;  // Null for one like the pool's.
+  bool keeps_faults = false;  // See LastingFaults. An autoscaler expects a sound node.
 };
 
 struct BootingNode {

@@ -186,6 +186,28 @@ class Disruption : public Controller {
 
 extern const Factory kDisruption = Make<Disruption>;
 
+int64_t PodsWantedUnder(const Cluster& cluster, store::ObjectId budget) {
+  int64_t pods = 0;
+  std::set<const api::ObjectMeta*> owners;
+  cluster.groups().ForEachMember(cluster.BudgetAt(budget).pods, [&](PodId pod) {
+    if (!cluster.IsActive(pod)) return;
+    const api::ObjectMeta& top = cluster.workloads().TopOf(cluster.pods()[pod].pod->metadata);
+    const auto owner = cluster.store().Find<api::Workload>(top.namespace_name, top.name, top.kind);
+    if (!owner || owner->job || owner->IsCustom() || top.kind == "DaemonSet") {
+      ++pods;
+    } else if (owners.insert(&top).second) {
+      pods += owner->replicas;
+    }
+  });
+  return pods;
+}
+
+bool AllowsNoEviction(const api::PodDisruptionBudget& budget, int64_t pods) {
+  if (pods == 0) return false;
+  if (budget.max_unavailable) return budget.max_unavailable->Of(pods, true) == 0;
+  return budget.min_available && budget.min_available->Of(pods, true) >= pods;
+}
+
 void ChargeBudgets(const Context& context, PodId evicted) {
   for (const store::ObjectId budget : context.cluster.BudgetsOf(evicted)) {
     const int32_t allowed = context.store().DisruptionsAllowed(budget);

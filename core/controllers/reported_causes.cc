@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <set>
 
+#include "api/dump_report.h"
 #include "api/forms.h"
 #include "api/scheduler_message.h"
+#include "apiserver/api_server.h"
 #include "controllers/controller.h"
 #include "plugins/in_tree.h"
 #include "plugins/volumes/provisioning.h"
@@ -76,6 +78,10 @@ class ReportedCauses : public Controller {
     const std::string_view message = MessageOfCondition(pod, "PodScheduled");
     const api::SchedulerMessage says = api::ReadSchedulerMessage(message);
     const bool error = scheduled->reason == "SchedulerError";
+    if (const auto& report = context.server.settings().dump_report;
+        report && !report->GapsFor(*pod.spec).empty() && pod.spec->scheduling_gates.empty())
+      return context.scheduler.Believe(id, error ? PodOutcome::kError : PodOutcome::kUnschedulable,
+                                       api::WithoutAddresses(message));
     if (says == kBindingVolumes ? !HasUnexplainedClaim(context.cluster, pod)
                                 : !(says == kForeignRule || (error && says == kOther)) || IsExtended(context))
       return;

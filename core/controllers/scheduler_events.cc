@@ -1,5 +1,7 @@
 #include <utility>
 
+#include "api/dump_report.h"
+#include "apiserver/api_server.h"
 #include "controllers/controller.h"
 #include "scheduler/scheduler.h"
 
@@ -35,8 +37,16 @@ class SchedulerEvents : public Controller {
   }
 
   void Sync(const Context& context) override {
+    if (arrived_.empty()) return;
+    const auto& report = context.server.settings().dump_report;
+    const bool lacks_nodes = report && report->Lacks("Node");
     for (const PodId pod : std::exchange(arrived_, {})) {
-      if (context.cluster.Exists(pod)) context.scheduler.Add(pod);
+      if (!context.cluster.Exists(pod)) continue;
+      if (lacks_nodes && context.scheduler.DecisionOn(pod) == nullptr &&
+          context.PodOf(pod).spec->scheduling_gates.empty())
+        context.scheduler.Believe(pod, PodOutcome::kUnschedulable,
+                                  "its place cannot be judged without the nodes");
+      context.scheduler.Add(pod);
     }
   }
 

@@ -34,11 +34,16 @@ SyntaxError TooDeep(size_t offset) {
 std::shared_ptr<const Tree> Parse(std::string file_name, std::string bytes, Diagnostics& diagnostics,
                                   const ForEach& for_each) {
   std::optional<SyntaxError> unreadable;
+  std::vector<Remark> remarks;
   if (bytes.size() > kMaxFileBytes) {
     unreadable = {0, FileTooLarge({}).message, true};
     bytes.clear();
   } else {
+    // A log need not be UTF-8, and in UTF-16 none is found.
+    const bool is_wide = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
+    if (!is_wide) remarks = TidyBundle(bytes);
     unreadable = ConvertToUtf8(bytes);
+    if (is_wide) remarks = TidyBundle(bytes);
   }
   const auto source = std::make_shared<const Source>(std::move(file_name), std::move(bytes));
   const auto report = [&](const SyntaxError& error) {
@@ -46,6 +51,15 @@ std::shared_ptr<const Tree> Parse(std::string file_name, std::string bytes, Diag
                            .message = error.message,
                            .position = source->PositionAt(error.offset)});
   };
+
+  for (const auto& [offset, code, message] : remarks) {
+    diagnostics.push_back(
+        {Severity::kNote,
+         std::string(code),
+         std::string(message),
+         {},
+         offset < source->text().size() ? source->PositionAt(offset) : Position{source->name()}});
+  }
 
   auto tree = std::make_shared<Tree>(source);
   if (unreadable) {

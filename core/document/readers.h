@@ -35,4 +35,14 @@ bool CopyMerged(Value map, Tree& into);
 
 SyntaxError TooDeep(size_t offset);
 
+// What is worth a note about a file. `offset` is kNone where it is about all of it.
+struct Remark {
+  size_t offset;
+  std::string_view code;
+  std::string_view message;
+};
+
+// See bundles.cc. Overwrites what would not parse, so that all else keeps its place.
+std::vector<Remark> TidyBundle(std::string& text);
+
 }  // namespace schedlab::document

@@ -23,8 +23,12 @@ bool StartsLikeAnObject(std::string_view bytes) {
 // With no `kind`, it is one that will be reported.
 bool IsObject(Value value) {
   if (value.type() == Type::kList) return std::any_of(value.begin(), value.end(), IsObject);
+  if (value.type() != Type::kMap) return false;
   const auto has = [&](std::string_view key) { return value[key].exists(); };
-  if (has("metadata")) return has("apiVersion") || has("kind") || has("spec");
+  if (has("metadata") &&
+      (has("apiVersion") || has("kind") || has("spec") || value["metadata"]["uid"].exists()))
+    return true;
+  if (IsObject(value["items"]) || (has("nodes") && has("pods") && IsObject(value["nodes"]))) return true;
   return has("apiVersion") && (has("kind") || has("items") || has("spec"));
 }
 
@@ -76,6 +80,7 @@ Content Sniff(std::string_view bytes) {
   if (StartsLikeAnObject(bytes)) return Content::kObjects;
   Diagnostics errors;
   const auto tree = Parse({}, std::string(bytes), errors);
+  std::erase_if(errors, [](const Diagnostic& one) { return one.severity != Severity::kError; });
   const std::string_view text = tree->source().text();
   const Value documents = tree->documents();
   if (IsObject(documents) || (!errors.empty() && Has(text, "apiVersion")) ||

@@ -57,6 +57,14 @@ struct Shortage {
   std::string total_free;
 };
 
+// One step from the scheduler's reason towards the object that is wrong.
+struct RootCause {
+  std::string text;
+  std::string object;  // As kubectl names it: node/gpu-a.
+  std::string quote;   // What its status says.
+  Position position;
+};
+
 struct PreemptionVictim {
   std::string pod;
   int32_t priority = 0;

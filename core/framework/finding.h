@@ -26,6 +26,7 @@ struct Finding {
   std::string note;
   Predicate predicate;  // Follows the name of a node: "lacks the label disk=ssd".
   std::string lack;     // Where Kubernetes' words are too vague for a table: "no free device of class gpu".
+  api::NodeSelector wants;  // For a rule about the node's labels: what it asks of them.
   std::string field;
   document::Value origin;
   bool is_setting = false;  // Whether `origin` is in the scheduler's configuration, which then gives `field`.

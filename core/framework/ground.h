@@ -53,6 +53,7 @@ class Grounds {
     return other;
   }
   bool AreAmong(Grounds others) const { return (bits_ & ~others.bits_) == 0; }
+  bool Meet(Grounds others) const { return (bits_ & others.bits_) != 0; }
   constexpr void Add(Ground ground) { bits_ |= uint64_t{1} << static_cast<int>(ground); }
   bool Has(Ground ground) const { return ((bits_ >> static_cast<int>(ground)) & 1) != 0; }
 

@@ -1,13 +1,25 @@
 #include "framework/remedy.h"
 
+#include "api/names.h"
+#include "document/text.h"
 #include "document/yaml_writer.h"
 
 namespace schedlab::framework {
 
 std::string Quoted(std::string_view text) { return document::YamlStyle{.json = true}.String(text); }
 
+std::string ShellQuoted(const std::string& text) {
+  if (!text.empty() && document::IsAlphanumericOr(text, "-_./=,:")) return text;
+  return "'" + api::Join(api::Split(text, "'"), R"('\'')") + "'";
+}
+
 std::string Document::InSpec(std::string_view field) const {
+  if (Is("cronjob")) return "spec.jobTemplate.spec.template.spec." + std::string(field);
   return (Is("pod") ? "spec." : "spec.template.spec.") + std::string(field);
+}
+
+std::string Document::InCommand() const {
+  return ShellQuoted(name) + (namespace_name.empty() ? "" : " -n " + ShellQuoted(namespace_name));
 }
 
 Operation Document::Set(std::string_view field, std::string text) const {

@@ -7,6 +7,7 @@
 
 #include "document/editing/operation.h"
 #include "framework/finding.h"
+#include "framework/fix_kind.h"
 
 // Guesses at what might place a pod. Nothing here needs to be right: each guess is run before it is offered.
 namespace schedlab::framework {
@@ -15,6 +16,8 @@ using editing::Operation;
 
 // A string for Operation::value.
 std::string Quoted(std::string_view text);
+// One word of a shell's command, in quotes unless it needs none.
+std::string ShellQuoted(const std::string& text);
 
 // An object as the user wrote it.
 struct Document {
@@ -30,23 +33,36 @@ struct Document {
   Operation Set(std::string_view field, std::string text) const;
   Operation Append(std::string_view field, std::string text) const;
   Operation Remove(std::string_view field) const;
+  // For kubectl: "deployment/web -n shop".
+  std::string InCommand() const;
 };
 
-// Which remedies a person would reach for first. Several together cost their sum.
+// Which remedies an operator would reach for first. Several together are of the kind of the dearest, and
+// among those of that kind they cost their sum.
 namespace cost {
-inline constexpr int kSlip = 5;      // The input does not say what was meant.
-inline constexpr int kSetting = 12;  // The pod's wishes stay as they are.
-inline constexpr int kAdjust = 20;   // A wish is widened.
-inline constexpr int kNewNode = 30;
-inline constexpr int kGiveUp = 35;     // A wish is dropped, or becomes a preference.
-inline constexpr int kIntrusive = 45;  // It changes things for other pods.
-inline constexpr int kEvict = 60;
+inline constexpr int kUndo = 5;
+inline constexpr int kSlip =
+    10;  // From here on they repair. This one is where the input is not what was meant.
+inline constexpr int kMend = 14;
+inline constexpr int kSetting = 18;  // The pod's wishes stay as they are.
+inline constexpr int kRoom = 30;     // From here on they add room.
+inline constexpr int kNewNode = 34;
+inline constexpr int kAdjust = 50;     // From here on they weaken. This one widens a wish.
+inline constexpr int kGiveUp = 65;     // A wish is dropped, or becomes a preference.
+inline constexpr int kIntrusive = 75;  // It changes things for other pods, or takes their nodes.
+inline constexpr int kEvict = 90;
+
+inline FixKind KindOf(int cost) {
+  if (cost < kRoom) return cost < kSlip ? FixKind::kUndo : FixKind::kRepair;
+  return cost < kAdjust ? FixKind::kAddRoom : FixKind::kWeaken;
+}
 }  // namespace cost
 
 struct Change {
   std::string title;
   std::vector<Operation> operations;
-  std::string command;  // For a cluster's object, where `kubectl patch` is not the way.
+  // For a cluster's object, where `kubectl patch` is not the way. They take the place of all the operations.
+  std::vector<std::string> commands;
 };
 
 struct Remedy {
@@ -59,6 +75,8 @@ struct Remedy {
   size_t sizes = 1;
   bool exclusive = false;  // Whether a fix has at most one of its family.
   std::string warning;
+  std::string risk;         // What it costs, or may break. If empty, that is said of its kind in general.
+  bool is_outside = false;  // It is work on machines, for whose result its operations only stand.
 
   static Remedy Of(std::string family, std::string key, int cost, const Document& document, Change change);
 };

@@ -80,6 +80,7 @@ Diagnostics Lint(const simulation::Simulation& simulation) {
   LintResources(linter);
   LintPreemption(linter);
   LintVolumes(linter);
+  LintBudgets(linter);
   Diagnostics lints = linter.Finish();
   std::ranges::move(DoubtDevices(simulation), std::back_inserter(lints));
   return lints;

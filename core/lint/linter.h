@@ -93,6 +93,7 @@ void LintNodeSelectors(Linter& linter);
 void LintResources(Linter& linter);
 void LintPreemption(Linter& linter);
 void LintVolumes(Linter& linter);
+void LintBudgets(Linter& linter);
 
 // A term of pod affinity or anti-affinity, and where it stands.
 struct PodTerm {

@@ -62,14 +62,34 @@ bool IsConditionTaint(std::string_view key) {
   return std::ranges::any_of(kPrefixes, [&](std::string_view prefix) { return key.starts_with(prefix); });
 }
 
-void RemoveTaint(const Document& document, const api::Node& node, const std::string& taint, Change& change) {
-  const auto found = std::ranges::find(node.taints, taint, &api::Taint::ToString);
-  const document::Value written =
-      document.Is("node") ? document.value["spec"]["taints"] : document.value["taints"];
-  const auto index = static_cast<size_t>(found - node.taints.begin());
-  if (index < written.size())
-    change.operations.push_back({Operation::Kind::kRemove, document.value,
-                                 fmt::format("{}taints[{}]", document.Is("node") ? "spec." : "", index)});
+void RemoveTaint(const Document& document, const std::string& taint, Change& change) {
+  const bool of_node = document.Is("node");
+  size_t index = 0;
+  for (const document::Value one : of_node ? document.value["spec"]["taints"] : document.value["taints"]) {
+    const api::Taint written{std::string(one["key"].text()), std::string(one["value"].text()),
+                             std::string(one["effect"].text())};
+    if (written.ToString() == taint)
+      change.operations.push_back({Operation::Kind::kRemove, document.value,
+                                   fmt::format("{}taints[{}]", of_node ? "spec." : "", index)});
+    ++index;
+  }
+}
+
+Operation SetLabel(const Document& document, const std::string& key, const std::string& value) {
+  return {Operation::Kind::kSet, document.value,
+          fmt::format("{}labels[{}]", document.Is("node") ? "metadata." : "", key), Quoted(value)};
+}
+
+Remedy Labelling(const Document& document, const api::Node& node, const std::string& key,
+                 const std::string& value, int cost) {
+  Remedy remedy =
+      Remedy::Of("label", node.metadata.name + key, cost, document,
+                 {fmt::format("Label {} with {}={}", document.name, key, value),
+                  {SetLabel(document, key, value)},
+                  {fmt::format("kubectl label node {} {}", framework::ShellQuoted(node.metadata.name),
+                               framework::ShellQuoted(key + "=" + value))}});
+  remedy.risk = "The label must be true of the node, and other pods may select it too.";
+  return remedy;
 }
 
 }  // namespace schedlab::plugins

@@ -20,7 +20,12 @@ std::vector<Operation> MakePreferred(const Document& document, std::string_view 
 // Whether a taint with this key tells that its node is broken, not ready yet or on its way out.
 bool IsConditionTaint(std::string_view key);
 // Adds nothing to `change` if the node's document does not have the taint.
-void RemoveTaint(const Document& document, const api::Node& node, const std::string& taint, Change& change);
+void RemoveTaint(const Document& document, const std::string& taint, Change& change);
+// Sets a label in the document of a node or of a NodePool.
+Operation SetLabel(const Document& document, const std::string& key, const std::string& value);
+// The same as a remedy, with its command.
+Remedy Labelling(const Document& document, const api::Node& node, const std::string& key,
+                 const std::string& value, int cost);
 // NodeUnschedulable's finding, which is also that of the taint that stands for a cordon.
 void ExplainCordon(Inquiry& inquiry);
 

@@ -57,7 +57,7 @@ void DescribePort(const cluster::PodInfo& info, const cluster::HostPort& wanted,
     Remedy& remedy =
         complaint.Offer("hostPort", cost::kGiveUp,
                         {fmt::format("Remove hostPort {} from {}", port, owner.name), {owner.Remove(field)}});
-    remedy.warning = "It can then no longer be reached on that port of its node.";
+    remedy.risk = "It can then no longer be reached on that port of its node.";
   };
 }
 

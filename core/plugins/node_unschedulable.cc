@@ -12,9 +12,10 @@ void OfferUncordon(Complaint& complaint) {
   if (!document || !document->value["spec"]["unschedulable"].exists()) return;
   Change change{"Uncordon " + name,
                 {{Operation::Kind::kRemove, document->value, "spec.unschedulable"}},
-                "kubectl uncordon " + name};
-  RemoveTaint(*document, complaint.node(), std::string(api::kTaintUnschedulable) + ":NoSchedule", change);
-  complaint.Offer("uncordon", name, cost::kSetting, *document, std::move(change));
+                {"kubectl uncordon " + framework::ShellQuoted(name)}};
+  RemoveTaint(*document, std::string(api::kTaintUnschedulable) + ":NoSchedule", change);
+  complaint.Offer("uncordon", name, cost::kUndo, *document, std::move(change)).risk =
+      "Whoever cordoned it may be about to drain it.";
 }
 
 class NodeUnschedulable : public Plugin, public FilterPlugin, public ExplainingPlugin {

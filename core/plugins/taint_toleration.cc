@@ -21,25 +21,34 @@ std::string DescribeTaints(const api::Node& node, const api::PodSpec& spec) {
   return "the pod does not tolerate " + api::Join(taints, ", ");
 }
 
+// Whether the pod asks for the very nodes that have the taint: by their labels, or by the resource that it
+// guards.
+bool IsMeantFor(const Complaint& complaint, const api::Taint& taint) {
+  const Cycle& cycle = complaint.cycle;
+  const auto resource = cycle.cluster().pods().resources().Find(taint.key);
+  if (resource && cluster::AmountOf(cycle.info().requests.needed, *resource) > 0) return true;
+  NodeSet chosen = cycle.nodes().RequiredBy(cycle.spec());
+  const size_t count = chosen.Count();
+  const bool selects = count < cycle.nodes().count() || cycle.spec().node_selector.Has(taint.key);
+  return selects && count > 0 && (chosen -= cycle.nodes().taints().at(taint)).Count() == 0;
+}
+
 void OfferTaintFixes(Complaint& complaint, const api::Taint& taint) {
-  const std::string text = taint.ToString();
   const bool control_plane =
       taint.key == "node-role.kubernetes.io/control-plane" || taint.key == "node-role.kubernetes.io/master";
-  Remedy& tolerate = complaint.Offer("tolerate", control_plane ? cost::kGiveUp + 1 : cost::kAdjust,
+  const bool is_meant = IsMeantFor(complaint, taint);
+  Remedy& tolerate = complaint.Offer("tolerate",
+                                     is_meant        ? cost::kSetting
+                                     : control_plane ? cost::kIntrusive + 1
+                                                     : cost::kGiveUp + 2,
                                      Tolerating(complaint.document, taint));
+  if (!is_meant) tolerate.risk = "It takes room on nodes that were set aside for others.";
   if (control_plane) tolerate.warning = "This lets it run on the control plane.";
 
-  const api::ObjectMeta& node = complaint.node().metadata;
-  const auto document = complaint.DocumentOf(node);
+  const auto document = complaint.DocumentOf(complaint.node().metadata);
   if (!document || taint.key.find("kubernetes.io/") != std::string::npos) return;
-  Change change{fmt::format("Remove the taint {} from {}", text, document->name),
-                {},
-                fmt::format("kubectl taint node {} {}-", node.name, text)};
-  RemoveTaint(*document, complaint.node(), text, change);
-  if (change.operations.empty()) return;
-  Remedy& untaint =
-      complaint.Offer("untaint", node.name + text, cost::kIntrusive, *document, std::move(change));
-  untaint.warning = "Any pod may then go there.";
+  Remedy untaint = Untainting(*document, complaint.node(), taint, cost::kIntrusive);
+  if (!untaint.sized(0).operations.empty()) complaint.remedies.push_back(std::move(untaint));
 }
 
 void ExplainTaint(Inquiry& inquiry, const api::Taint& taint, const std::string& field) {
@@ -154,6 +163,19 @@ framework::Change Tolerating(const framework::Document& document, const api::Tai
   return {fmt::format("Let {} tolerate the taint {}", document.name, taint.ToString()),
           {document.Append("tolerations", fmt::format("{{key: {}, {}, effect: {}}}", Quoted(taint.key), match,
                                                       taint.effect))}};
+}
+
+framework::Remedy Untainting(const framework::Document& document, const api::Node& node,
+                             const api::Taint& taint, int cost) {
+  const std::string text = taint.ToString();
+  Change change{fmt::format("Remove the taint {} from {}", text, document.name),
+                {},
+                {fmt::format("kubectl taint node {} {}", framework::ShellQuoted(node.metadata.name),
+                             framework::ShellQuoted(text + "-"))}};
+  RemoveTaint(document, text, change);
+  Remedy remedy = Remedy::Of("untaint", node.metadata.name + text, cost, document, std::move(change));
+  remedy.risk = "Any pod may then go there.";
+  return remedy;
 }
 
 extern const PluginDescriptor kTaintToleration = {

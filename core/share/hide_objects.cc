@@ -50,6 +50,11 @@ Hidden Hider::hidden() const {
   return hidden;
 }
 
+std::string Hider::HideManifest(const api::Manifest& manifest) {
+  must_rewrite_ = manifest.has_added_kinds;
+  return manifest.is_table ? HideTable(manifest) : HideFile(*manifest.trees.front(), manifest.diagnostics);
+}
+
 std::string Hider::HideFile(const Tree& file, const Diagnostics& problems, int embedded) {
   const std::string_view text = file.source().text();
   const size_t first = text.find_first_not_of(" \t\r\n{[");
@@ -67,7 +72,8 @@ std::string Hider::Rewrite(const Tree& file, const Diagnostics& problems, const 
   for (const Value document : file.documents()) hide_document(document, out);
   const size_t unreadable = std::ranges::count_if(
       problems, [](const Diagnostic& one) { return one.code == "syntax" || one.code == "input-limit"; });
-  if (changes_ == changes_before && unreadable == 0 && !MayHoldMore(text)) return std::string(text);
+  if (changes_ == changes_before && unreadable == 0 && !must_rewrite_ && !MayHoldMore(text))
+    return std::string(text);
   ++changes_;
   hidden_.unreadable += std::ranges::count(problems, "syntax", &Diagnostic::code);
   hidden_.comments |= static_cast<size_t>(std::ranges::count(text, '#')) > CountHashSigns(file.documents());

@@ -3,6 +3,7 @@
 
 #include "api/forms.h"
 #include "api/names.h"
+#include "api/node_message.h"
 #include "api/pod_security.h"
 #include "api/revision.h"
 #include "api/scheduler_message.h"
@@ -28,6 +29,7 @@ std::string Hider::HideText(std::string_view text, std::string_view form) {
   if (form == "prose") return names_.ReplaceKnown(api::WithoutAddresses(text));
   if (form == "schedulerMessage") {
     if (std::string plain = api::PlainSchedulerMessage(text); !plain.empty()) return plain;
+    if (api::SaysNetworkIsNotReady(text)) return std::string(api::kNetworkNotReady);
   }
   if (form == "securityTerm" && text.starts_with(api::kLocalProfilePrefix))
     return std::string(api::kLocalProfilePrefix) + Token(text);

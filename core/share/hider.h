@@ -36,6 +36,7 @@ class Hider {
   explicit Hider(Names& names, const document::Schemas& fields = api::ReadSchemas())
       : names_(names), fields_(fields) {}
 
+  std::string HideManifest(const api::Manifest& manifest);
   // `problems` are those that reading the file gave. `embedded` is how many strings it is inside.
   std::string HideFile(const document::Tree& file, const Diagnostics& problems, int embedded = 0);
   // `form` is a scalar type of `fields`, or empty for a field that is not among them.
@@ -153,6 +154,7 @@ class Hider {
   const simulation::Input* input_ = nullptr;
   Hidden hidden_;
   size_t changes_ = 0;
+  bool must_rewrite_ = false;  // The file in hand.
 };
 
 }  // namespace schedlab::share

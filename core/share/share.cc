@@ -11,12 +11,32 @@
 #include "document/csv.h"
 #include "document/readers.h"
 #include "lab/lab.h"
+#include "share/cut/cut.h"
 #include "share/differences.h"
 #include "share/hider.h"
 #include "simulation/input.h"
 
 namespace schedlab {
 namespace {
+
+// Without the files.
+SharedScenario SettingsOf(const Run& run) {
+  const simulation::Input& input = run.input();
+  const RunOptions& options = run.options();
+  const bool refused = std::ranges::any_of(input.diagnostics, [](const Diagnostic& one) {
+    return one.severity == Severity::kError && one.code == "unknown-release";
+  });
+  SharedScenario scenario{.kubernetes = refused ? options.kubernetes : std::string(input.release->name),
+                          .seed = input.seed,
+                          .default_namespace = options.default_namespace,
+                          .legacy = options.legacy,
+                          .config_map = options.config_map,
+                          .provider = options.provider,
+                          .apply = options.apply,
+                          .scheduler_only = options.scheduler_only,
+                          .feature_gates = options.feature_gates};
+  return scenario;
+}
 
 // False if it was cancelled.
 bool Finish(Run& run, const OnProgress& on_progress) {
@@ -57,12 +77,8 @@ Hidden HideScenario(const Run& run, share::Names& names, SharedScenario& scenari
     file.name = HideFileName(file.name, i + 1, names.enabled(), file_names);
     hider.Rename(*run.input().manifests[i], file.name);
   }
-  for (size_t i = 0; i < scenario.files.size(); ++i) {
-    const api::Manifest& manifest = *run.input().manifests[i];
-    scenario.files[i].text = manifest.is_table
-                                 ? hider.HideTable(manifest)
-                                 : hider.HideFile(*manifest.trees.front(), manifest.diagnostics);
-  }
+  for (size_t i = 0; i < scenario.files.size(); ++i)
+    scenario.files[i].text = hider.HideManifest(*run.input().manifests[i]);
   if (std::string text = hider.DescribeAutoscaler(); !text.empty())
     scenario.files.push_back(
         {HideFileName("autoscaler.yaml", scenario.files.size() + 1, false, file_names), std::move(text)});
@@ -88,31 +104,8 @@ std::string TranslatePod(const std::string& pod, const Result& before, const Res
   return names.Replace(api::Mention(pod, api::IsNamespacedName));
 }
 
-}  // namespace
-
-SharedScenario ScenarioOf(const Run& run) {
-  const simulation::Input& input = run.input();
-  const RunOptions& options = run.options();
-  const bool refused = std::ranges::any_of(input.diagnostics, [](const Diagnostic& one) {
-    return one.severity == Severity::kError && one.code == "unknown-release";
-  });
-  SharedScenario scenario{.kubernetes = refused ? options.kubernetes : std::string(input.release->name),
-                          .seed = input.seed,
-                          .default_namespace = options.default_namespace,
-                          .legacy = options.legacy,
-                          .config_map = options.config_map,
-                          .provider = options.provider,
-                          .apply = options.apply,
-                          .scheduler_only = options.scheduler_only,
-                          .feature_gates = options.feature_gates};
-  for (const auto& manifest : input.manifests) {
-    scenario.files.push_back({AsText(manifest->source().name()), AsText(manifest->source().text())});
-  }
-  return scenario;
-}
-
-std::optional<Share> MakeShare(Run run, const ShareOptions& options, const OnProgress& on_progress) {
-  if (!Finish(run, on_progress)) return std::nullopt;
+std::optional<Share> ShareWhole(const Run& run, const ShareOptions& options, bool compares_explanations,
+                                const OnProgress& on_progress) {
   const Result before = run.GetResult();
   Share share{ScenarioOf(run)};
   share::Names names(options.hide == Hide::kSecretsAndNames);
@@ -129,7 +122,7 @@ std::optional<Share> MakeShare(Run run, const ShareOptions& options, const OnPro
   // A rule may look at a part of a name, which only the pods of a Load would show.
   if (names.enabled() && !run.input().loads.empty()) {
     std::array<LabReport, 2> reports;
-    for (const Run* one : {&run, &shared}) {
+    for (const Run* one : {&run, static_cast<const Run*>(&shared)}) {
       Lab lab(one->workspace(), one->options(), {.seeds = 1});
       lab.Finish(OneByOne, on_progress);
       LabReport& report = reports[one == &run ? 0 : 1];
@@ -140,6 +133,46 @@ std::optional<Share> MakeShare(Run run, const ShareOptions& options, const OnPro
       share.differences.emplace_back("the lab gives other figures");
   }
   share.scenario.selected_pod = TranslatePod(options.selected_pod, before, share.result, names);
+  if (compares_explanations && share.differences.empty()) {
+    const auto gist_of = [&](const Run& one, const Result& result, const std::string& pod) {
+      const std::string gist = share::GistOf(ExplainPod(one, pod), result);
+      return names.enabled() ? api::Join(names.WithoutNames(gist), " ") : gist;
+    };
+    if (gist_of(run, before, options.selected_pod) !=
+        gist_of(shared, share.result, share.scenario.selected_pod))
+      share.differences.push_back("the explanation of " + options.selected_pod + " is another");
+  }
+  return share;
+}
+
+}  // namespace
+
+RunOptions SharedOptionsOf(const Run& run) {
+  return SettingsOf(run).Complete({.registry = run.options().registry});
+}
+
+SharedScenario ScenarioOf(const Run& run) {
+  SharedScenario scenario = SettingsOf(run);
+  for (const auto& manifest : run.input().manifests) {
+    scenario.files.push_back({AsText(manifest->source().name()), AsText(manifest->source().text())});
+  }
+  return scenario;
+}
+
+std::optional<Share> MakeShare(Run run, const ShareOptions& options, const OnProgress& on_progress) {
+  if (!Finish(run, on_progress)) return std::nullopt;
+  if (options.only.empty()) return ShareWhole(run, options, /*compares_explanations=*/false, on_progress);
+  PodExplanation explanation = ExplainPod(run, options.only);
+  if (!explanation.pod) return Share{.diagnostics = {std::move(explanation.diagnostics.back())}};
+  std::optional<share::Cut> cut = share::CutDown(run, explanation, on_progress);
+  if (!cut) return std::nullopt;
+  Workspace workspace;
+  workspace.SetFiles(std::move(cut->files));
+  Run least(workspace, SharedOptionsOf(run));
+  least.Finish();
+  std::optional<Share> share =
+      ShareWhole(least, {options.hide, cut->pod}, /*compares_explanations=*/true, on_progress);
+  if (share) share->cut = std::move(cut->summary);
   return share;
 }
 

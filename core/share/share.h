@@ -18,6 +18,9 @@ enum class Hide : uint8_t { kNothing, kSecrets, kSecretsAndNames };
 struct ShareOptions {
   Hide hide = Hide::kSecrets;
   std::string selected_pod;  // NAMESPACE/NAME
+  // As ExplainPod takes it. If given, only what that pod's explanation needs is shared, and it is the one
+  // selected.
+  std::string only;
 };
 
 struct Hidden {
@@ -37,10 +40,15 @@ struct Share {
   Result result;  // Of `scenario`.
   // How that differs from the result of the run that was shared, in sentences that use its names.
   std::vector<std::string> differences;
+  std::string cut;          // With `only`: how much is left, in words.
+  Diagnostics diagnostics;  // An error if there is no such pod, and then all else is empty.
 };
 
 // The run's files as they are, with the release and the seed that it has settled on.
 SharedScenario ScenarioOf(const Run& run);
+
+// The options with which a link of it would run.
+RunOptions SharedOptionsOf(const Run& run);
 
 // Hides the run's files, and runs both forms to the end. Names may differ between the two, and nothing else
 // that was decided.

@@ -2,27 +2,14 @@
 
 #include <fmt/format.h>
 
+#include "api/dump_report.h"
 #include "api/forms.h"
+#include "api/names.h"
 #include "api/well_known.h"
 #include "simulation/limits.h"
 
 namespace schedlab::simulation {
 namespace {
-
-struct ConditionTaint {
-  std::string_view type;
-  std::string_view status;
-  std::string_view taint;
-};
-
-constexpr auto kConditionTaints = std::to_array<ConditionTaint>({
-    {"Ready", "False", api::kTaintNotReady},
-    {"Ready", "Unknown", api::kTaintUnreachable},
-    {"MemoryPressure", "True", api::kTaintMemoryPressure},
-    {"DiskPressure", "True", "node.kubernetes.io/disk-pressure"},
-    {"PIDPressure", "True", "node.kubernetes.io/pid-pressure"},
-    {"NetworkUnavailable", "True", "node.kubernetes.io/network-unavailable"},
-});
 
 void CheckTaints(const api::Node& node, Diagnostics& diagnostics) {
   const auto expect = [&](std::string_view taint, std::string_view state, std::string_view effect,
@@ -35,7 +22,7 @@ void CheckTaints(const api::Node& node, Diagnostics& diagnostics) {
         std::move(field)));
   };
   if (node.unschedulable) expect(api::kTaintUnschedulable, "is cordoned", "", "spec.unschedulable");
-  for (const auto& [type, status, taint] : kConditionTaints) {
+  for (const auto& [type, status, taint] : api::kConditionTaints) {
     const api::Condition* condition = api::FindCondition(node.conditions, type);
     if (condition == nullptr || condition->status != status) continue;
     expect(taint, fmt::format("has {}={}", type, status), "; the default plugins read only the taint",
@@ -53,7 +40,7 @@ void NoteWhatDumpLacks(const Input& input, Diagnostics& diagnostics) {
                             std::holds_alternative<api::Ref<api::Pod>>(one->object);
     return makes_pods && !api::MetadataOf(one->object).IsFromCluster();
   };
-  if (dump == input.manifests.end() || input.scheduler_only ||
+  if (dump == input.manifests.end() || input.scheduler_only || (*dump)->dump_report ||
       std::ranges::any_of(input.admitted.objects.All<api::ServiceAccount>(), is_stored) ||
       std::ranges::none_of(input.objects, is_applied))
     return;
@@ -65,6 +52,24 @@ void NoteWhatDumpLacks(const Input& input, Diagnostics& diagnostics) {
            "managedFields that a change meets; make it with: " +
            api::DumpCommand(),
        .position = {(*dump)->source().name()}});
+}
+
+void DoubtWhatWasForbidden(const Input& input, Diagnostics& diagnostics) {
+  if (!input.settings.dump_report) return;
+  const auto doubt = [&](const api::ObjectMeta& object, const api::PodSpec& spec) {
+    const std::vector<std::string> gaps = input.settings.dump_report->GapsFor(spec);
+    if (gaps.empty()) return;
+    diagnostics.push_back(object.Doubt(Sway::kEither, "forbidden-kind",
+                                       fmt::format("whether {} runs hangs on what this user may not read: {}",
+                                                   object.Title(), api::Join(gaps, ", "))));
+  };
+  for (const auto& workload : input.admitted.objects.All<api::Workload>()) {
+    if (!workload->metadata.IsFromCluster() || workload->first_version)
+      doubt(workload->metadata, *workload->pod_template->spec);
+  }
+  for (const auto& pod : input.admitted.objects.All<api::Pod>()) {
+    if (!pod->metadata.IsFromCluster()) doubt(pod->metadata, *pod->spec);
+  }
 }
 
 }  // namespace
@@ -86,6 +91,7 @@ void ReportCaveats(const Input& input, Diagnostics& diagnostics) {
   const api::Objects& objects = input.admitted.objects;
   for (const auto& node : objects.All<api::Node>()) CheckTaints(*node, diagnostics);
   NoteWhatDumpLacks(input, diagnostics);
+  DoubtWhatWasForbidden(input, diagnostics);
   ReportReleaseLimits(input, diagnostics);
   ReportUnmodelled(objects, *input.release, diagnostics);
 }

@@ -1,6 +1,8 @@
 // The part of a Simulation that tells what keeps a pod from running, where Kubernetes' own message does not.
 #include <fmt/format.h>
 
+#include "api/dump_report.h"
+#include "api/names.h"
 #include "controllers/attach_detach.h"
 #include "controllers/device_taint_eviction.h"
 #include "controllers/resource_claims.h"
@@ -26,6 +28,15 @@ std::optional<Hindrance> Simulation::HindranceOf(cluster::PodId pod) const {
   const scheduler::Decision* decision = scheduler_.DecisionOn(pod);
   if (decision == nullptr) return std::nullopt;
   if (decision->believed) {
+    const api::Pod& own = *cluster().pods()[pod].pod;
+    const auto& report = input_->settings.dump_report;
+    if (const auto gaps = report ? report->GapsFor(*own.spec) : std::vector<std::string>(); !gaps.empty()) {
+      const bool is_quoted = api::FindCondition(own.status.conditions, "PodScheduled") != nullptr;
+      return Hindrance{
+          fmt::format("{}this user may not read what {}: {}", is_quoted ? "the cluster says so, and " : "",
+                      is_quoted ? "would tell more" : "decides on its place", api::Join(gaps, ", ")),
+          is_quoted ? decision->message : "", "status.conditions"};
+    }
     return Hindrance{"the cluster says so, for a cause that schedlab does not model", decision->message,
                      "status.conditions"};
   }

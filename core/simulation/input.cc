@@ -104,6 +104,7 @@ Input LoadInput(Manifests manifests, const RunOptions& options) {
     scenarios.insert(scenarios.end(), manifest->scenarios.begin(), manifest->scenarios.end());
     diagnostics.insert(diagnostics.end(), manifest->diagnostics.begin(), manifest->diagnostics.end());
     input.stand_ins.insert(input.stand_ins.end(), manifest->stand_ins.begin(), manifest->stand_ins.end());
+    if (manifest->dump_report) input.settings.dump_report = manifest->dump_report;
     for (const auto& [kind, count] : manifest->skipped) input.skipped[kind] += count;
   }
 

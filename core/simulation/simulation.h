@@ -114,6 +114,7 @@ class Simulation {
   const api::Workload* WorkloadOf(cluster::PodId pod) const { return workloads().WorkloadOf(pod); }
   // Why the API server refuses further pods of that workload. Null if it does not.
   const std::string* RefusalFor(cluster::PodId pod) const { return workloads().RefusalFor(pod); }
+  bool IsOutdated(cluster::PodId pod) const { return workloads().IsOutdated(pod); }
   std::vector<controllers::WorkloadStatus> Workloads() const;
   std::vector<const controllers::WorkloadStatus*> WorkloadsAt(const Checkpoint& then) const {
     return workload_log_.At(then.workload_log_size);

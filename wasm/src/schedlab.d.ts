@@ -57,6 +57,9 @@ export interface NativeProblem {
 export interface NativeShare {
   file(): string;
   hidden(): string;
+  cut(): string;
+  /** Empty unless there is no such pod as `only` names. */
+  error(): string;
   differences(): string[];
   json(): string;
   markdown(link: string): string;
@@ -64,7 +67,7 @@ export interface NativeShare {
 }
 
 export interface NativeSharing {
-  makeShare(run: NativeRun, hide: string, selectedPod: string, view: SharedView | undefined): NativeShare;
+  makeShare(run: NativeRun, hide: string, selectedPod: string, view: SharedView | undefined, only: string): NativeShare;
   toFragment(deflated: Uint8Array): string;
   unpackLink(link: Uint8Array): Uint8Array | NativeProblem;
   readSharedFile(file: Uint8Array): string | NativeProblem;

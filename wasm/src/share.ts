@@ -26,6 +26,8 @@ export interface ShareOptions {
   hide?: (typeof HIDING)[number];
   /** NAMESPACE/NAME of the pod that the page is to show. */
   selectedPod?: string;
+  /** A pod or a workload, as for `explain`. Only what its explanation needs is shared, and it is the one selected. */
+  only?: string;
   view?: SharedView;
 }
 
@@ -38,6 +40,8 @@ export interface Share {
   file: string;
   /** What was hidden, in words. Empty if nothing was. */
   hidden: string;
+  /** With `only`: how much is left, in words. */
+  cut?: string;
   /** How hiding changed the outcome, in sentences. */
   differences: string[];
   /** The result of the shared form, as `schedlab run -o json` prints it. */
@@ -70,14 +74,15 @@ export class LinkError extends Error {
 export async function makeShare(
   core: NativeSharing,
   run: NativeRun,
-  { page, hide = "secrets", selectedPod = "", view }: ShareOptions,
+  { page, hide = "secrets", selectedPod = "", view, only = "" }: ShareOptions,
 ): Promise<Share> {
   if (!HIDING.includes(hide)) throw new TypeError(`hide must be one of ${HIDING.join(", ")}`);
   const address = checkString("page", page).replace(/#.*/s, "");
   if (view) checkString("view.name", view.name);
   for (const key of ["step", "node", "workload"] as const) checkUint32(`view.${key}`, view?.[key] ?? 0);
-  const made = core.makeShare(run, hide, checkString("selectedPod", selectedPod), view);
+  const made = core.makeShare(run, hide, checkString("selectedPod", selectedPod), view, checkString("only", only));
   try {
+    if (made.error()) throw new TypeError(made.error());
     const file = made.file();
     const link = await toLink(core, address, toBytes(file));
     return {
@@ -85,6 +90,7 @@ export async function makeShare(
       long: link === undefined || link.length > core.longLink,
       file,
       hidden: made.hidden(),
+      ...(only && { cut: made.cut() }),
       differences: made.differences(),
       json: made.json(),
       markdown: made.markdown(link ?? ""),

@@ -26,13 +26,13 @@ PATIENCE_SECONDS = 240
 
 
 class Cluster:
-    def __init__(self, eks: bool) -> None:
+    def __init__(self, eks: bool, *server_flags: str) -> None:
         self.eks = eks
         # No node controller runs, so nothing would lift a new node's not-ready taint.
         admission = ["--disable-admission-plugins=TaintNodesByCondition"]
         admission += ["--enable-admission-plugins=ExtendedResourceToleration"] * eks
         with contextlib.ExitStack() as stack:
-            self.plane = stack.enter_context(contextlib.closing(ControlPlane(admission)))
+            self.plane = stack.enter_context(contextlib.closing(ControlPlane([*admission, *server_flags])))
             self.webhook = stack.enter_context(contextlib.closing(Webhook(self.plane.folder)))
             self.store = Store(self.plane)
             self.disks = Disks(self.plane, self.store)

@@ -35,10 +35,17 @@ void TellRefusedWorkload(const WorkloadResult& workload, PodExplanation& out) {
 
 PodExplanation ExplainPod(const Run& run, std::string_view pod) {
   const Result result = run.GetResult();
-  PodExplanation out{result.kubernetes, result.seed, result.diagnostics};
-  const answers::FoundPod found = answers::FindPod(run, result, pod);
+  PodExplanation out = answers::ExplainFound(run, result, answers::FindPod(run, result, pod));
+  out.diagnostics.insert(out.diagnostics.begin(), result.diagnostics.begin(), result.diagnostics.end());
+  return out;
+}
+
+PodExplanation answers::ExplainFound(const Run& run, const Result& result, const FoundPod& found) {
+  PodExplanation out{result.kubernetes, result.seed};
   if (found.refused != nullptr) {
     TellRefusedWorkload(*found.refused, out);
+    out.root_causes = RootCausesOfRefusal(run, found);
+    out.needs_fix = true;
     return out;
   }
   if (!found.id && found.result == nullptr) {

@@ -42,6 +42,13 @@ static void Encode(Encoder& out, const Shortage& shortage) {
   out.Put("totalFree", shortage.total_free);
 }
 
+static void Encode(Encoder& out, const RootCause& cause) {
+  out.Put("text", cause.text);
+  out.Put("object", cause.object, "As kubectl names it.");
+  out.PutUnlessEmpty("quote", cause.quote, "What its status says.");
+  Encode(out, cause.position);
+}
+
 static void Encode(Encoder& out, const PreemptionVictim& victim) {
   out.Put("pod", victim.pod);
   out.Put("priority", victim.priority);
@@ -86,7 +93,9 @@ static void Encode(Encoder& out, const NodeChoice& choice) {
 
 static void Encode(Encoder& out, const Fix& fix) {
   out.Put("changes", fix.changes, "To be made together.");
+  out.Put("kind", fix.kind);
   out.Put("outcome", fix.outcome);
+  out.Put("risk", fix.risk, "What it costs, or may break.");
   out.Put("warnings", fix.warnings, "Show these with it.");
   out.Put("pod", fix.pod, "namespace/name of the pod, or of the replica that takes its place.");
   out.Put("node", fix.node);
@@ -96,6 +105,8 @@ static void Encode(Encoder& out, const Fix& fix) {
   out.Put("edits", fix.edits, "For `applyEdits` or `toChanges`.");
   out.Put("diff", fix.diff, "The same as a unified diff.");
   out.Put("commands", fix.commands, "The same with kubectl, for objects that came from a cluster.");
+  out.Put("inCluster", fix.in_cluster,
+          "It is made in a cluster and not in files: show `commands`, and not `diff`.");
 }
 
 static void Encode(Encoder& out, const PoolAccount& pool) {
@@ -107,7 +118,7 @@ static void Encode(Encoder& out, const PoolAccount& pool) {
 }
 
 static void PutFixes(Encoder& out, const Fixes& fixes) {
-  out.Put("fixes", fixes.fixes, "Those that leave no pod worse off first, and then the smallest first.");
+  out.Put("fixes", fixes.fixes, "Those that leave no pod worse off first, and then by kind.");
   out.Put("runs", fixes.runs);
   out.Put("cutShort", fixes.cut_short, "The search reached its limit of runs.");
 }
@@ -128,6 +139,9 @@ void Encode(Encoder& out, const PodExplanation& explanation) {
     out.Put("notes", explanation.notes);
     Encode(out, explanation.position);
     out.Put("cause", explanation.cause, "Of an Unschedulable pod.");
+    out.PutUnlessEmpty("rootCauses", explanation.root_causes, "What lies behind that, step by step.");
+    out.PutUnlessEmpty("needsFix", explanation.needs_fix,
+                       "It waits, is refused, or holds up a rollout or a drain.");
     out.Put("rules", explanation.rules);
     out.Put("groups", explanation.groups, "Nodes that the same rules block, the closest to fitting first.");
     out.Put("shortages", explanation.shortages, "Over the nodes that lack nothing but room.");

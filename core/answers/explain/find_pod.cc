@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "answers/census.h"
-#include "answers/fixes.h"
+#include "answers/fixes/goal.h"
 #include "api/field_error.h"
 #include "api/forms.h"
 #include "api/names.h"
@@ -94,8 +94,18 @@ FoundPod Pick(const Run& run, std::vector<const Entry*> matches, bool by_workloa
     return {.remark = fmt::format("{} could be any of {}", api::Quote(query),
                                   Listed({meanings.begin(), meanings.end()}, 5))};
   }
-  const Entry& pod = **std::ranges::min_element(matches, {}, [](const Entry* one) {
-    return std::tuple(!one->waits(), one->gone(), one->result == nullptr);
+  const simulation::Simulation& simulation = *run.simulation();
+  std::set<std::string_view> holding_up;
+  if (matches.size() > 1) {
+    for (const auto& pods : {fixes::KeptPods(simulation), fixes::StallingPods(simulation)}) {
+      for (const cluster::PodId id : pods) {
+        const api::ObjectMeta& metadata = simulation.cluster().pods()[id].pod->metadata;
+        if (metadata.namespace_name == matches[0]->namespace_name) holding_up.insert(metadata.name);
+      }
+    }
+  }
+  const Entry& pod = **std::ranges::min_element(matches, {}, [&](const Entry* one) {
+    return std::tuple(!one->waits(), !holding_up.contains(one->name), one->gone(), one->result == nullptr);
   });
   const bool stored = pod.result == nullptr || pod.result->status != PodOutcome::kRejected;
   FoundPod found{stored ? FindPodId(*run.simulation(), pod.namespace_name, pod.name) : std::nullopt,
@@ -103,7 +113,7 @@ FoundPod Pick(const Run& run, std::vector<const Entry*> matches, bool by_workloa
   const auto present =
       static_cast<size_t>(std::ranges::count_if(matches, [](const Entry* one) { return !one->gone(); }));
   const auto waiting = static_cast<size_t>(std::ranges::count_if(matches, &Entry::waits));
-  if (by_workload && present > 1 && waiting == 0)
+  if (by_workload && present > 1 && waiting == 0 && !holding_up.contains(pod.name))
     found.remark =
         fmt::format("None of the {} pods of {} is waiting; this is one of them.", present, pod.workload);
   return found;

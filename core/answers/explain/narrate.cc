@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "answers/census.h"
+#include "answers/fixes/goal.h"
 #include "answers/pool_answers.h"
 #include "explain/accounts.h"
 #include "explain/explainer.h"
@@ -37,6 +38,11 @@ class Narrator {
       if (const auto claim = plugins::FindAbsentClaim(simulation_.cluster(), object_))
         return TellAbsent(*claim);
     }
+    if (!IsWaiting(pod_)) {
+      if (std::string story = TellHoldUp(); !story.empty()) return story;
+    } else if (pod_.status != PodOutcome::kUnschedulable || !has_attempt()) {
+      for (fixes::Lead& lead : fixes::InvestigatePod(AsPatient())) Follow(std::move(lead));
+    }
     // The filters tell of an Immediate claim themselves.
     if (const auto hindrance = simulation_.HindranceOf(id_);
         hindrance && (pod_.status != PodOutcome::kUnschedulable || !has_attempt()))
@@ -69,6 +75,49 @@ class Narrator {
   bool has_attempt() const { return decision_ != nullptr && decision_->last_attempt && pod_.nodes; }
   const scheduler::Attempt& last_attempt() const {
     return simulation_.scheduler().attempts()[*decision_->last_attempt];
+  }
+
+  fixes::Patient AsPatient() {
+    if (!documents_) documents_.emplace(simulation_.input());
+    fixes::Patient patient{{*documents_, simulation_}, id_};
+    patient.document = patient.DocumentOf(id_);
+    return patient;
+  }
+  void Follow(fixes::Lead lead) { std::ranges::move(lead.chain, std::back_inserter(out_.root_causes)); }
+
+  // Of a pod that has its node, and keeps a drain or a rollout from ending. Empty for any other.
+  std::string TellHoldUp() {
+    const cluster::Cluster& cluster = simulation_.cluster();
+    if (!cluster.IsActive(id_)) return {};
+    for (const simulation::Checkpoint& done : simulation_.checkpoints()) {
+      if (!api::Contains(done.kept, id_)) continue;
+      std::vector<PodId> waiting;
+      Follow(fixes::InvestigateBudget(AsPatient(), waiting));
+      out_.needs_fix = true;
+      if (done.kept[0] == id_) out_.message = done.failure;
+      return fmt::format("cannot be evicted from {}, so the step \"{}\" never ends", pod_.node,
+                         done.step->Describe());
+    }
+    if (cluster.IsAvailable(id_) || !api::Contains(fixes::StallingPods(simulation_), id_)) return {};
+    Follow(fixes::InvestigateOldRevision(AsPatient()));
+    Follow(fixes::InvestigateNewRevision(AsPatient()));
+    out_.needs_fix = true;
+    return fmt::format("is on {} and is not ready, so the rollout of {} is stalled", pod_.node,
+                       pod_.workload);
+  }
+
+  // Its reply has copies of the nodes, without their pods.
+  void BlameExtender(const framework::Cycle& cycle) {
+    for (const framework::Extender& extender : cycle.handle().extenders) {
+      const config::Extender& written = extender.config;
+      if (written.node_cache_capable || written.filter_verb.empty() || !extender.IsInterestedIn(cycle.spec()))
+        continue;
+      out_.root_causes.push_back(
+          {"An extender lacks nodeCacheCapable: true, so the scheduler scores every node as if it were "
+           "empty.",
+           "extender", "", written.origin.position()});
+      return;
+    }
   }
 
   explain::Blockers ListBlockers(const framework::Cycle& cycle) {
@@ -106,6 +155,7 @@ class Narrator {
     }
     explain::PendingAccount account = explain::AccountForPending(cycle, blockers);
     out_.cause = account.cause;
+    out_.root_causes = fixes::RootCausesOf(AsPatient(), cycle, blockers);
     out_.shortages = std::move(account.shortages);
     out_.preemption = explain::AccountForNoPreemption(cycle, explainer.search().diagnosis());
     if (!pod_.victims.empty())
@@ -149,6 +199,7 @@ class Narrator {
       ListBlockers(cycle);
       explain::ChoiceAccount account = explain::AccountForChoice(cycle, *pod_.nodes, pod_.node);
       out_.choice = std::move(account.choice);
+      if (out_.choice && cycle.scores_bare_nodes()) BlameExtender(cycle);
       std::ranges::move(explain::RemarksOnChoice(cycle, pod_.node), std::back_inserter(out_.notes));
       why = out_.preemption && out_.preemption->candidates[0].node == pod_.node
                 ? fmt::format("where it preempted {} to make room", Listed(pod_.victims))
@@ -259,6 +310,7 @@ class Narrator {
   const PodResult& pod_;
   PodExplanation& out_;
   Origins origins_;
+  std::optional<fixes::Documents> documents_;
 };
 
 std::string TellRejected(const Run& run, PodExplanation& out) {
@@ -266,6 +318,7 @@ std::string TellRejected(const Run& run, PodExplanation& out) {
     if (pod.name == out.pod->name && pod.namespace_name == out.pod->namespace_name)
       out.position = pod.position;
   }
+  out.root_causes = RootCausesOfRefusal(run, {.result = &*out.pod});
   return "does not exist, because the API server refused it";
 }
 
@@ -310,6 +363,12 @@ void AccountForPools(const simulation::Simulation& simulation, PodId id, PodExpl
 
 }  // namespace
 
+std::vector<RootCause> RootCausesOfRefusal(const Run& run, const FoundPod& refused) {
+  const fixes::Documents documents(run.input());
+  const fixes::Goal goal = *fixes::GoalOf(*run.simulation(), documents, refused);
+  return fixes::InvestigateRefused({documents, *run.simulation(), goal.document}).chain;
+}
+
 PodResult AsItWas(const simulation::Simulation& simulation, PodId id) {
   const api::Pod& object = *simulation.cluster().pods()[id].pod;
   PodResult pod{object.metadata.namespace_name, object.metadata.name, PodOutcome::kScheduled,
@@ -322,6 +381,7 @@ PodResult AsItWas(const simulation::Simulation& simulation, PodId id) {
 explain::Origins Narrate(const Run& run, std::optional<PodId> id,
                          const std::vector<WorkloadResult>& workloads, PodExplanation& out) {
   out.message = out.pod->message;
+  out.needs_fix = IsWaiting(*out.pod);
   if (IsWaiting(*out.pod)) NoteWorkload(workloads, out);
   const api::Injection* injection =
       id ? run.simulation()->cluster().pods()[*id].pod->injection.get() : nullptr;

@@ -29,6 +29,12 @@ struct FoundPod {
   std::string remark;                       // How it was picked, if it was not named in full.
 };
 
+// Of a pod that has no id, or of a workload whose pods are refused.
+std::vector<RootCause> RootCausesOfRefusal(const Run& run, const FoundPod& refused);
+
+// ExplainPod, for one that was found already, and without the run's diagnostics. `result` is the run's.
+PodExplanation ExplainFound(const Run& run, const Result& result, const FoundPod& found);
+
 // What a person means by NAME, NAMESPACE/NAME or [NAMESPACE/]KIND/NAME. `result` is the run's.
 FoundPod FindPod(const Run& run, const Result& result, std::string_view query);
 

@@ -4,16 +4,16 @@
 #include <algorithm>
 #include <bit>
 
+#include "answers/fixes/causes/lead.h"
 #include "answers/fixes/propose.h"
 #include "api/names.h"
 #include "api/well_known.h"
 #include "autoscaler/census.h"
-#include "autoscaler/slice_copies.h"
+#include "autoscaler/new_nodes.h"
+#include "autoscaler/node_faults.h"
 #include "document/scalar.h"
 #include "document/yaml_writer.h"
-#include "framework/wording.h"
 #include "plugins/dynamic_resources/explain.h"
-#include "plugins/explaining.h"
 
 namespace schedlab::fixes {
 namespace {
@@ -24,7 +24,7 @@ Remedy GrowPool(const Patient& patient, const Document& pool) {
   const int64_t count =
       pool.value["count"].is_null() ? 1 : document::ToInteger(pool.value["count"].text()).value_or(0);
   const auto sized = [pool, count](size_t size) {
-    return Change{fmt::format("Add {} to {}", framework::Counted(size + 1, "node"), pool.name),
+    return Change{fmt::format("Add {} to {}", Counted(size + 1, "node"), pool.name),
                   {{kSet, pool.value, "count", std::to_string(count + 1 + static_cast<int64_t>(size))}}};
   };
   // Only every so many of the new nodes are in the zone that is short.
@@ -40,9 +40,12 @@ std::string FlowMap(const Map& map, Show show) {
   return "{" + api::Join(members, ", ") + "}";
 }
 
-// A NodePool's members after `count`, for nodes like this one when it was new.
-std::string PoolLike(api::Node node) {
-  api::StringMap& labels = node.metadata.labels;
+// A NodePool's members after `count`, for nodes like this new one.
+std::string PoolLike(const api::Node& node) {
+  api::StringMap labels;
+  for (const auto& [key, value] : node.metadata.labels) {
+    if (value != node.metadata.name) labels[key] = value;
+  }
   labels.Erase(api::kLabelHostname);
   labels.Erase(api::kLabelNodePool);
   if (labels.Get(api::kLabelOs) == "linux") labels.Erase(api::kLabelOs);
@@ -51,8 +54,8 @@ std::string PoolLike(api::Node node) {
       "allocatable: " + FlowMap(node.allocatable, [](const api::Quantity& one) { return one.ToString(); });
   if (!labels.empty()) members += ", labels: " + FlowMap(labels, [](const std::string& one) { return one; });
   std::vector<std::string> taints;
+  taints.reserve(node.taints.size());
   for (const api::Taint& taint : node.taints) {
-    if (plugins::IsConditionTaint(taint.key)) continue;
     taints.push_back(fmt::format("{{key: {}, {}effect: {}}}", Quoted(taint.key),
                                  taint.value.empty() ? "" : "value: " + Quoted(taint.value) + ", ",
                                  taint.effect));
@@ -87,42 +90,83 @@ std::string UnusedPoolName(const Patient& patient, const cluster::NodeTable& nod
   }
 }
 
-// A step brings the devices along, which would take a document for each slice.
-Remedy CopyWithDevices(const Patient& patient, const std::string& node, const Document& document) {
-  const auto sized = [node, scenario = patient.documents.scenario(), after = document.value](size_t size) {
+// A new node would lack it for the same cause as those that have the hardware.
+bool NeedsMissingPlugin(const framework::Cycle& cycle) {
+  const cluster::ResourceNames& names = cycle.cluster().pods().resources();
+  const std::vector<NodeId>& nodes = cycle.nodes().in_arrival_order();
+  return std::ranges::any_of(cycle.info().requests.needed, [&](const cluster::Amount& one) {
+    return api::IsExtendedResource(names[one.resource]) &&
+           std::ranges::none_of(
+               nodes, [&](NodeId node) { return cycle.cluster().Allocatable(one.resource)[node] > 0; }) &&
+           std::ranges::any_of(
+               nodes, [&](NodeId node) { return ShowsHardware(cycle.nodes()[node], names[one.resource]); });
+  });
+}
+
+// For a node of a cluster: what its operator has to ask the cloud for.
+std::string Whereabouts(const api::Node& model, bool with_zone) {
+  std::vector<std::string> parts;
+  if (const std::string_view pool = api::MembershipOf(model).pool; !pool.empty())
+    parts.push_back(fmt::format("pool {}", pool));
+  if (const std::string* zone = model.metadata.labels.Find(api::kLabelZone); zone != nullptr && with_zone)
+    parts.push_back("zone " + *zone);
+  return parts.empty() || !model.metadata.IsFromCluster() ? "" : fmt::format(" ({})", api::Join(parts, ", "));
+}
+
+// A step brings along all that a new node has: its devices, its CSI drivers and its static pods.
+Remedy CopyByStep(const Patient& patient, const std::string& node, const std::string& model,
+                  const Document& document) {
+  const auto sized = [node, model, scenario = patient.documents.scenario(),
+                      after = document.value](size_t size) {
     const std::string step = fmt::format("{{addNodes: {{like: {}, count: {}}}}}", Quoted(node), size + 1);
-    return Change{
-        fmt::format("Add {} like {}, with the same devices", framework::Counted(size + 1, "node"), node),
-        {AddStep(scenario, after, step)}};
+    return Change{fmt::format("Add {} like {}", Counted(size + 1, "node"), model),
+                  {AddStep(scenario, after, step)}};
   };
   return {"nodes", node, cost::kNewNode, document, sized, patient.waiting, /*exclusive=*/true};
 }
 
 }  // namespace
 
-void AddNodes(const Patient& patient, const framework::Cycle& cycle, cluster::NodeId like, bool in_new_zone,
+void AddNodes(const Patient& patient, const framework::Cycle& cycle, NodeId like, const NodeWish& wish,
               Remedies& out) {
-  api::Node node = cycle.nodes()[like];
-  const auto document = patient.documents.Of(node.metadata);
-  if (!document || patient.document.Is("daemonset")) return;
+  const api::Node& original = cycle.nodes()[like];
+  const auto document = patient.documents.Of(original.metadata);
+  if (!document || patient.document.Is("daemonset") ||
+      !autoscaler::LastingFaults(cycle.nodes(), original).empty() || NeedsMissingPlugin(cycle))
+    return;
+  const std::string zone = wish.in_new_zone      ? "new-zone"
+                           : wish.labels.empty() ? ""
+                                                 : wish.labels.begin()->second;
+  const autoscaler::NewNode order{.zone = zone, .model = cycle.nodes().RefTo(like)};
+  const autoscaler::NodeTemplate fresh =
+      autoscaler::TemplateOf(cycle.cluster(), patient.simulation.pools(), order);
+  if (!fresh.node) return;
+  api::Node node = *fresh.node;
+  if (node.allocatable.empty()) node.allocatable = original.allocatable;
+  for (const auto& [key, value] : wish.labels) node.metadata.labels[key] = value;
   std::vector<std::string> differences = Enlarge(cycle, node);
-  if (in_new_zone) {
-    node.metadata.labels[api::kLabelZone] = "new-zone";
-    differences.emplace_back("in a new zone");
-  }
+  const bool is_larger = !differences.empty();
+  if (!zone.empty()) differences.push_back(wish.in_new_zone ? "in a new zone" : "in " + zone);
   autoscaler::Slices slices = plugins::MayUseDevices(cycle)
-                                  ? autoscaler::SlicesOf(cycle.cluster().store(), node.metadata.name)
+                                  ? autoscaler::SlicesOf(cycle.cluster().store(), original.metadata.name)
                                   : autoscaler::Slices();
-  if (differences.empty() && !slices.empty()) {
-    out.push_back(CopyWithDevices(patient, node.metadata.name, *document));
+  const std::string model = original.metadata.name + Whereabouts(original, zone.empty()) +
+                            (!differences.empty() ? ", but " + Listed(differences)
+                             : slices.empty()     ? ""
+                                                  : ", with the same devices");
+  const bool brings_more =
+      document->Is("nodepool")
+          ? !slices.empty()
+          : document->stored() ||
+                autoscaler::Blueprint(cycle.cluster(), patient.simulation.pools(), order).brings_more();
+  if (differences.empty() && brings_more && !patient.for_drain) {
+    out.push_back(CopyByStep(patient, original.metadata.name, model, *document));
     return;
   }
   if (differences.empty() && document->Is("nodepool")) {
     out.push_back(GrowPool(patient, *document));
     return;
   }
-  const std::string model =
-      node.metadata.name + (differences.empty() ? "" : ", but " + framework::Listed(differences));
   // The remedy may outlive the run that the slices were read in.
   const auto kept = std::make_shared<document::Tree>();
   for (api::Ref<api::ResourceSlice>& slice : slices) {
@@ -134,7 +178,7 @@ void AddNodes(const Patient& patient, const framework::Cycle& cycle, cluster::No
   const auto sized = [model, after = document->value, name = UnusedPoolName(patient, cycle.nodes()),
                       members = PoolLike(node), slices, kept](size_t size) {
     Change change{
-        fmt::format("Add {} like {}", framework::Counted(size + 1, "node"), model),
+        fmt::format("Add {} like {}", Counted(size + 1, "node"), model),
         {{kAddAfter, after, "",
           fmt::format("{{apiVersion: schedlab/v1, kind: NodePool, metadata: {{name: {}}}, count: {}, {}}}",
                       name, size + 1, members)}}};
@@ -145,7 +189,7 @@ void AddNodes(const Patient& patient, const framework::Cycle& cycle, cluster::No
           {kAddAfter, after, "", document::YamlStyle().Flow(slice), /*block_levels=*/3});
     return change;
   };
-  out.push_back({"nodes", model, cost::kNewNode + (differences.empty() ? 0 : 10), *document, sized,
+  out.push_back({"nodes", model, cost::kNewNode + (is_larger || wish.in_new_zone ? 10 : 0), *document, sized,
                  patient.waiting, /*exclusive=*/true});
 }
 
@@ -164,7 +208,7 @@ void RaiseMaximums(const Patient& patient, Remedies& out) {
       return Change{fmt::format("Raise the maximum of {} to {}", document.name, max),
                     {{kSet, document.value, "autoscaling.max", max}}};
     };
-    out.push_back({"nodes", "maximum of " + pool.name, cost::kSetting, document, sized, patient.waiting,
+    out.push_back({"nodes", "maximum of " + pool.name, cost::kRoom, document, sized, patient.waiting,
                    /*exclusive=*/true});
   }
 }

@@ -6,8 +6,7 @@
 
 namespace schedlab::fixes {
 
-Documents::Documents(const simulation::Input& input, std::string default_namespace)
-    : input_(input), default_namespace_(std::move(default_namespace)), objects_(input.objects) {
+Documents::Documents(const simulation::Input& input) : input_(input), objects_(input.objects) {
   for (const document::Value step : scenario()["steps"]) {
     if (step["apply"].exists()) applied_.push_back(api::ReadManifest(step["apply"]));
   }
@@ -26,17 +25,31 @@ std::optional<Document> Documents::Of(const api::ObjectMeta& object) const {
     }
   }
   // A custom workload is not merged, so it is as one document has it.
-  if (api::FindKind(object.kind) == nullptr)
-    return Document{object.origin, api::ToLower(object.kind) + "/" + object.name, object.namespace_name};
+  if (api::FindKind(object.kind) == nullptr) {
+    for (const auto& one : input_.admitted.objects.All<api::Workload>()) {
+      if (one->IsCustom() && one->metadata.Title() == object.Title())
+        return Document{one->metadata.origin, one->Name(), object.namespace_name};
+    }
+  }
   for (size_t i = objects_.size(); i-- > 0;) {
     const api::ObjectMeta& written = api::MetadataOf(objects_[i]->object);
-    const std::string& home = written.namespace_name.empty() ? default_namespace_ : written.namespace_name;
+    const std::string& home =
+        written.namespace_name.empty() ? input_.default_namespace : written.namespace_name;
     if (written.name == object.name && written.kind == object.kind &&
         (object.namespace_name.empty() || home == object.namespace_name)) {
       return Document{written.origin, api::ToLower(object.kind) + "/" + object.name, object.namespace_name};
     }
   }
   return std::nullopt;
+}
+
+Document Documents::Nearest(const api::ObjectMeta& object) const {
+  if (std::optional<Document> named = Of(object)) return *std::move(named);
+  const auto is_it = [&](const api::DecodedObject* one) {
+    return api::MetadataOf(one->object).origin == object.origin;
+  };
+  return {std::ranges::any_of(objects_, is_it) ? object.origin : document::Value(),
+          api::ToLower(object.kind) + "/" + object.name, object.namespace_name};
 }
 
 std::vector<Document> Documents::pools() const {

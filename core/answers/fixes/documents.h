@@ -17,10 +17,12 @@ using framework::Document;
 class Documents {
  public:
   // `input` must outlive it.
-  Documents(const simulation::Input& input, std::string default_namespace);
+  explicit Documents(const simulation::Input& input);
 
   // The last that was applied, from a file or by an `apply` step. For a node of a pool, that is the pool.
   std::optional<Document> Of(const api::ObjectMeta& object) const;
+  // The same, also for one whose name was generated. If there is none, it has the name and no value.
+  Document Nearest(const api::ObjectMeta& object) const;
   std::vector<Document> pools() const;
   // The one in force. Absent if there is none.
   document::Value scenario() const;
@@ -30,7 +32,6 @@ class Documents {
 
  private:
   const simulation::Input& input_;
-  std::string default_namespace_;
   std::vector<const api::DecodedObject*> objects_;  // In the order in which they are applied.
   std::vector<api::Manifest> applied_;
   std::vector<const api::Manifest*> latest_first_;

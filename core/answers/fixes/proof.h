@@ -3,20 +3,14 @@
 #include <cstddef>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
-#include "answers/fixes.h"
-#include "answers/fixes/propose.h"
+#include "answers/fixes/edit.h"
+#include "answers/fixes/goal.h"
 
 namespace schedlab::fixes {
-
-struct SizedRemedy {
-  const Remedy* remedy;
-  size_t size = 0;
-};
-
-using Plan = std::vector<SizedRemedy>;
 
 // Who lacks a node at the end of a run. Replicas stand for one another, as their names may change.
 struct Tally {
@@ -26,17 +20,17 @@ struct Tally {
     std::vector<const PodResult*> preempted;
     size_t replaced = 0;
     size_t lacking = 0;  // At least `waiting`: a StatefulSet makes no pod behind one that waits.
+    size_t kept = 0;     // By a drain.
     const WorkloadResult* workload = nullptr;
   };
 
-  // `result` must outlive it.
-  explicit Tally(const Result& result);
-  // Its workload, or the pod itself.
-  static std::string OwnerOf(const PodResult& pod);
+  // `result` is the run's, and must outlive it.
+  Tally(const Run& run, const Result& result);
   const Owner& Of(const std::string& owner) const;
 
   std::map<std::string, Owner> owners;
   size_t errors = 0;
+  std::optional<double> cost;  // Of the pools, for an hour.
 };
 
 // What came of one plan.
@@ -44,33 +38,33 @@ struct Trial {
   enum class Outcome : uint8_t { kUseless, kPartial, kComplete };
 
   Outcome outcome = Outcome::kUseless;
-  Fix fix;                   // Unless it was useless.
-  std::optional<Run> run;    // Only while a pod of the workload still waits,
-  std::string next_waiting;  // and this is its name.
-  size_t waiting = 0;
-
-  bool harmless() const { return fix.newly_waiting.empty() && fix.newly_preempted.empty(); }
+  Fix fix;                 // Unless it was useless.
+  std::optional<Run> run;  // Only if the goal is not reached.
+  size_t waiting = 0;      // How many pods stand between it and that.
+  bool harmless = true;
 };
 
 // Edits the files as a plan says, runs them from the start, and compares the result with the user's.
 class Prover {
  public:
-  // All three must outlive it. `pod` is one of `result`'s.
-  Prover(const Run& run, const Documents& documents, const Result& result, const PodResult& pod);
+  // All four must outlive it.
+  Prover(const Run& run, const Documents& documents, const Result& result, const Goal& goal);
 
   Trial Try(const Plan& plan) const;
-  size_t lacking() const { return before_.Of(owner_).lacking; }
+  size_t lacking() const { return Shortfall(before_.Of(goal_.owner)); }
 
  private:
-  std::optional<Workspace> Edit(const Plan& plan, Fix& fix) const;
-  void Judge(const Result& result, Trial& trial) const;
-  void NoteOthers(const Tally& after, Fix& fix) const;
+  size_t Shortfall(const Tally::Owner& owner) const { return goal_.of_drain ? owner.kept : owner.lacking; }
+  // Returns whether another change might get further.
+  bool Judge(const Run& run, Trial& trial) const;
+  void TellPlaces(const Tally::Owner& now, Fix& fix) const;
+  void NoteOthers(const Tally& after, Trial& trial) const;
 
   const Run& run_;
   const Documents& documents_;
-  const PodResult& pod_;
-  std::string owner_;
+  const Goal& goal_;
   Tally before_;
+  std::set<std::string> placeholders_;  // By owner.
 };
 
 }  // namespace schedlab::fixes

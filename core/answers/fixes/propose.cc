@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include "answers/fixes/causes/lead.h"
 #include "autoscaler/census.h"
 #include "explain/blockers.h"
 #include "explain/explainer.h"
@@ -12,7 +13,6 @@
 namespace schedlab::fixes {
 namespace {
 
-using cluster::PodId;
 using explain::Blockers;
 
 // Past these, a node is too far from fitting for a small change.
@@ -21,10 +21,10 @@ constexpr size_t kMostRules = 5;
 
 void RemoveGates(const Patient& patient, Remedies& out) {
   if (patient.pod().spec->scheduling_gates.empty()) return;
-  out.push_back(Remedy::Of("gates", "", cost::kSetting, patient.document,
+  out.push_back(Remedy::Of("gates", "", cost::kAdjust, patient.document,
                            {"Remove the scheduling gates of " + patient.document.name,
                             {patient.document.Remove("schedulingGates")}}));
-  out.back().warning = "A gate is usually removed by the controller that set it, once the pod may start.";
+  out.back().risk = "A gate is usually removed by the controller that set it, once the pod may start.";
 }
 
 void ChangeScheduler(const Patient& patient, Remedies& out) {
@@ -40,21 +40,23 @@ void ChangeScheduler(const Patient& patient, Remedies& out) {
 
 void Unpin(const Patient& patient, Remedies& out) {
   out.push_back(Remedy::Of(
-      "unpin", "", cost::kAdjust, patient.document,
+      "unpin", "", cost::kSetting, patient.document,
       {fmt::format("Remove the nodeName of {}, so that the scheduler places it", patient.document.name),
        {patient.document.Remove("nodeName")}}));
+  out.back().risk = "It may then run on any node.";
 }
 
 void RaisePriority(const Patient& patient, Remedies& out) {
   const cluster::Cluster& cluster = patient.simulation.cluster();
-  const bool never = patient.pod().spec->preemption_policy == "Never";
+  // One that never preempts need only keep its rank.
+  const int64_t least = int64_t{cluster.pods()[patient.id].priority} +
+                        (patient.pod().spec->preemption_policy == "Never" ? 0 : 1);
   std::vector<std::pair<int32_t, std::string>> classes;
-  for (const auto& one : patient.input.admitted.objects.All<api::PriorityClass>()) {
+  for (const auto& one : patient.simulation.input().admitted.objects.All<api::PriorityClass>()) {
     const std::string& name = one->metadata.name;
     const bool fitting =
         !name.starts_with("system-") || (name == "system-node-critical" && patient.document.Is("daemonset"));
-    if (fitting && one->preemption_policy != "Never" &&
-        (never || one->value > cluster.pods()[patient.id].priority))
+    if (fitting && one->preemption_policy != "Never" && one->value >= least)
       classes.emplace_back(one->value, name);
   }
   if (classes.empty()) return;
@@ -65,6 +67,7 @@ void RaisePriority(const Patient& patient, Remedies& out) {
                   {document.Set("priorityClassName", Quoted(name))}};
   };
   out.push_back({"priority", "", cost::kEvict, patient.document, sized, classes.size()});
+  out.back().risk = "It evicts pods of lower priority, now and whenever it is short of room.";
 }
 
 // For a new pod that waits while the old ones wait for it.
@@ -90,6 +93,7 @@ void LetOldPodsGo(const Patient& patient, Remedies& out) {
   };
   out.push_back({"rollout", "", cost::kSetting, patient.document, sized,
                  static_cast<size_t>(workload->replicas - allowed)});
+  out.back().risk = "Fewer of its pods serve during each rollout.";
 }
 
 // A pool without nodes has none that could show its taints.
@@ -102,25 +106,12 @@ void TolerateEmptyPools(const Patient& patient, std::vector<Remedies>& plans) {
     Remedies plan;
     for (const api::Taint& taint : pool.karpenter ? pool.karpenter->taints : pool.shape->taints) {
       if (!taint.ForbidsScheduling() || api::Tolerates(patient.pod().spec->tolerations, taint)) continue;
-      plan.push_back(Remedy::Of("tolerate", taint.ToString(), cost::kAdjust, patient.document,
+      plan.push_back(Remedy::Of("tolerate", taint.ToString(), cost::kGiveUp + 2, patient.document,
                                 plugins::Tolerating(patient.document, taint)));
+      plan.back().risk = "It takes room on nodes that were set aside for others.";
     }
     if (!plan.empty()) plans.push_back(std::move(plan));
   }
-}
-
-// These controllers leave a Pending pod of the old template as it is, and a StatefulSet waits for it.
-void DeleteStuckPod(const Patient& patient, Remedies& out) {
-  const api::ObjectMeta& pod = patient.pod().metadata;
-  const Document& owner = patient.document;
-  if (!patient.edited || !pod.IsFromCluster() || owner.Is("pod") || owner.Is("deployment")) return;
-  const std::string step =
-      fmt::format("{{delete: {{pod: {}, namespace: {}}}}}", Quoted(pod.name), Quoted(pod.namespace_name));
-  out.push_back(
-      Remedy::Of("delete", pod.name, cost::kSlip, owner,
-                 {fmt::format("Delete the pod {}, which is not replaced while it is Pending", pod.name),
-                  {AddStep(patient.documents.scenario(), owner.value, step)},
-                  fmt::format("kubectl delete pod {} -n {}", pod.name, pod.namespace_name)}));
 }
 
 // Lets a rule's plugin look into the input.
@@ -140,7 +131,7 @@ class Hearing final : public framework::Complaint {
   std::optional<Document> SchedulerConfiguration() const override {
     return patient_.documents.configuration();
   }
-  const api::Objects& objects() const override { return patient_.input.admitted.objects; }
+  const api::Objects& objects() const override { return patient_.simulation.input().admitted.objects; }
   bool IsSibling(PodId other) const override { return patient_.IsSibling(other); }
 
  private:
@@ -167,8 +158,12 @@ Remedies RemediesFor(const Patient& patient, const framework::Cycle& cycle, cons
     hearing.gap = std::min(hearing.gap, blockers.On(node)[index].gap);
   if (rule.fixes) rule.fixes(hearing);
   if (rule.new_node != kFails)
-    AddNodes(patient, cycle, group.nodes[0], rule.new_node == kPassesInNewZone, hearing.remedies);
-  return std::move(hearing.remedies);
+    AddNodes(patient, cycle, group.nodes[0], {.in_new_zone = rule.new_node == kPassesInNewZone},
+             hearing.remedies);
+  // These go first, since the plugin may offer one of them too, at a higher cost.
+  Remedies remedies = Investigate({patient, cycle, rule, group.nodes}).remedies;
+  std::ranges::move(hearing.remedies, std::back_inserter(remedies));
+  return remedies;
 }
 
 // Every way to take one remedy for each of the group's rules. One remedy may serve for several.
@@ -199,7 +194,7 @@ void ProposeForAttempt(const Patient& patient, const scheduler::Attempt& attempt
   explain::Explainer explainer(patient.simulation);
   const std::vector<NodeExplanation> nodes = explainer.Explain(attempt);
   const framework::Cycle cycle = explainer.Replay(attempt);
-  const Blockers blockers(cycle, nodes, *patient.input.configuration);
+  const Blockers blockers(cycle, nodes, *patient.simulation.input().configuration);
   size_t taken = 0;
   for (const Blockers::Group& group : blockers.groups()) {
     if (group.rules.size() > kMostRules || ++taken > kMostGroups) continue;
@@ -207,7 +202,7 @@ void ProposeForAttempt(const Patient& patient, const scheduler::Attempt& attempt
   }
   // A pod that fits and is still held back is most often one of a gang that lacks room as a whole.
   if (const std::vector<cluster::NodeId>& feasible = explainer.search().feasible(); !feasible.empty())
-    AddNodes(patient, cycle, feasible[0], /*in_new_zone=*/false, alone);
+    AddNodes(patient, cycle, feasible[0], {}, alone);
   if (explainer.search().diagnosis().Resolvable(cycle.nodes().all()).Count() == 0) return;
   LetOldPodsGo(patient, alone);
   RaisePriority(patient, alone);
@@ -215,22 +210,16 @@ void ProposeForAttempt(const Patient& patient, const scheduler::Attempt& attempt
 
 }  // namespace
 
-Operation AddStep(document::Value scenario, document::Value after, const std::string& step) {
-  if (scenario.exists()) return {Operation::Kind::kAppend, scenario, "steps", step};
-  return {Operation::Kind::kAddAfter, after, "",
-          fmt::format("{{apiVersion: schedlab/v1, kind: Scenario, steps: [{}]}}", step)};
-}
-
-bool Patient::IsSibling(PodId other) const {
-  const api::Workload* workload = simulation.WorkloadOf(id);
-  return workload != nullptr && simulation.WorkloadOf(other) == workload;
-}
-
 std::vector<Remedies> Propose(const Patient& patient) {
   std::vector<Remedies> plans;
   Remedies alone;
   const scheduler::Scheduler& scheduler = patient.simulation.scheduler();
   const scheduler::Decision* decision = scheduler.DecisionOn(patient.id);
+  // Whatever keeps such a pod off the nodes may have been mended already.
+  if (Lead old = InvestigateOldRevision(patient); !old.empty()) {
+    if (!patient.edited) return {std::move(old.remedies)};
+    alone.push_back(DeletingPod(patient));
+  }
   if (patient.simulation.cluster().StateOf(patient.id).awaits_volumes &&
       patient.simulation.HasAwaitedVolumes(patient.id)) {
     LetOldPodsGo(patient, alone);
@@ -250,7 +239,7 @@ std::vector<Remedies> Propose(const Patient& patient) {
     RaiseMaximums(patient, alone);
     GrowEmptyPools(patient, alone);
   }
-  DeleteStuckPod(patient, alone);
+  for (Lead& lead : InvestigatePod(patient)) std::ranges::move(lead.remedies, std::back_inserter(alone));
   for (Remedy& remedy : alone) plans.push_back({std::move(remedy)});
   return plans;
 }

@@ -21,7 +21,7 @@ constexpr size_t kMostFixes = 4;
 constexpr size_t kMostChanges = 5;
 constexpr int kMostExtensions = 3;
 // How much dearer than the best fix another may be.
-constexpr int kMostExtraCost = 45;
+constexpr int kMostExtraCost = 75;
 
 // By the size of the input and not by a clock, so that the answer is the same everywhere.
 size_t RunLimit(const Run& run) {
@@ -40,6 +40,10 @@ int CostOf(const Plan& plan) {
   return cost;
 }
 
+using Rank = std::pair<FixKind, int>;
+
+Rank RankOf(const Plan& plan) { return {KindOf(plan), CostOf(plan)}; }
+
 std::multiset<std::string> FamiliesOf(const Plan& plan) {
   std::multiset<std::string> families;
   for (const SizedRemedy& one : plan) families.insert(one.remedy->family);
@@ -54,17 +58,27 @@ std::set<std::string> IdentityOf(const Plan& plan) {
 
 class Search {
  public:
-  Search(const Run& run, const Documents& documents, const Prover& prover, const OnProgress& on_progress)
-      : documents_(documents), prover_(prover), on_progress_(on_progress), limit_(RunLimit(run)) {}
+  Search(const Run& run, const Result& result, const Documents& documents, const Goal& goal,
+         const OnProgress& on_progress)
+      : documents_(documents),
+        goal_(goal),
+        prover_(run, documents, result, goal),
+        on_progress_(on_progress),
+        limit_(RunLimit(run)) {
+    Extend({}, Propose(goal, documents, *run.simulation(), result, prover_.lacking(), /*edited=*/false), 0);
+  }
 
-  std::optional<Fixes> From(const Patient& patient) {
-    Extend({}, patient, 0);
+  std::optional<Fixes> Find() && {
     while (!queue_.empty() && !exhausted() && !satisfied()) {
       const auto [plan, extensions] = queue_.extract(queue_.begin()).mapped();
       if (IsNeedless(plan)) continue;
       Trial trial = Size(plan);
       if (trial.outcome != Outcome::kUseless) Keep(plan, trial);
-      if (trial.run && extensions < kMostExtensions) ExtendFrom(plan, trial, patient, extensions + 1);
+      if (!trial.run || extensions == kMostExtensions) continue;
+      Extend(plan,
+             Propose(goal_, documents_, *trial.run->simulation(), trial.run->GetResult(), trial.waiting,
+                     /*edited=*/true),
+             extensions + 1);
     }
     if (cancelled_) return std::nullopt;
     return Fixes{Best(), runs_, exhausted() && !satisfied()};
@@ -73,7 +87,7 @@ class Search {
  private:
   struct Found {
     std::multiset<std::string> families;
-    int cost;
+    Rank rank;
     bool complete;
     bool harmless;
     Fix fix;
@@ -84,18 +98,18 @@ class Search {
   bool exhausted() const { return cancelled_ || runs_ >= limit_; }
 
   bool satisfied() const {
-    const auto best = std::ranges::find_if(found_, &Found::sound);
-    return best != found_.end() &&
-           (queue_.empty() || queue_.begin()->first > best->cost + kMostExtraCost ||
-            static_cast<size_t>(std::ranges::count_if(found_, &Found::sound)) >= kMostFixes);
+    const auto sound = static_cast<size_t>(std::ranges::count_if(found_, &Found::sound));
+    const auto is_needless = [&](const auto& queued) { return IsNeedless(queued.second.first); };
+    return sound >= kMostFixes || (sound > 0 && std::ranges::all_of(queue_, is_needless));
   }
 
-  // Whether a part of it is known to do, or it is of the same kind as a fix that does no harm.
+  // Whether a part of it is known to do, or it is of the same kind as a fix that does no harm, or far dearer.
   bool IsNeedless(const Plan& plan) const {
     const std::multiset<std::string> families = FamiliesOf(plan);
     return std::ranges::any_of(found_, [&](const Found& one) {
-      return one.complete && std::ranges::includes(families, one.families) &&
-             (one.harmless || families != one.families);
+      return (one.complete && std::ranges::includes(families, one.families) &&
+              (one.harmless || families != one.families)) ||
+             (one.sound() && CostOf(plan) > one.rank.second + kMostExtraCost);
     });
   }
 
@@ -141,17 +155,17 @@ class Search {
       shorter.erase(shorter.begin() + static_cast<ptrdiff_t>(i));
       if (!tried_.insert(IdentityOf(shorter)).second) continue;
       if (const Trial without = Size(shorter);
-          without.outcome == Outcome::kComplete && without.harmless() >= trial.harmless()) {
+          without.outcome == Outcome::kComplete && without.harmless >= trial.harmless) {
         if (!IsNeedless(shorter)) Keep(shorter, without);
         return;
       }
     }
     found_.push_back(
-        {FamiliesOf(plan), CostOf(plan), trial.outcome == Outcome::kComplete, trial.harmless(), trial.fix});
+        {FamiliesOf(plan), RankOf(plan), trial.outcome == Outcome::kComplete, trial.harmless, trial.fix});
   }
 
-  void Extend(const Plan& plan, const Patient& patient, int extensions) {
-    for (Remedies& remedies : Propose(patient)) {
+  void Extend(const Plan& plan, std::vector<Remedies> proposals, int extensions) {
+    for (Remedies& remedies : proposals) {
       Plan longer = plan;
       const auto clashes = [&](const Remedy& remedy) {
         // Several taints may each be tolerated, but a thing that has sizes is changed once.
@@ -162,24 +176,14 @@ class Search {
       if (std::ranges::any_of(remedies, clashes)) continue;
       for (Remedy& remedy : remedies) longer.push_back({&remedies_.emplace_back(std::move(remedy))});
       if (longer.size() <= kMostChanges && tried_.insert(IdentityOf(longer)).second)
-        queue_.emplace(CostOf(longer), std::pair(longer, extensions));
+        queue_.emplace(RankOf(longer), std::pair(longer, extensions));
     }
-  }
-
-  void ExtendFrom(const Plan& plan, const Trial& trial, const Patient& first, int extensions) {
-    const simulation::Simulation& simulation = *trial.run->simulation();
-    const auto next = answers::FindPodId(simulation, first.pod().metadata.namespace_name, trial.next_waiting);
-    if (next)
-      Extend(
-          plan,
-          {documents_, trial.run->input(), simulation, *next, first.document, trial.waiting, /*edited=*/true},
-          extensions);
   }
 
   // A fix with a flaw is offered only for want of better.
   std::vector<Fix> Best() {
     std::ranges::stable_sort(found_, {}, [](const Found& one) {
-      return std::tuple(!one.harmless, one.fix.still_waiting, one.cost);
+      return std::tuple(!one.harmless, one.fix.still_waiting, one.rank);
     });
     const auto sound = static_cast<size_t>(std::ranges::count_if(found_, &Found::sound));
     const size_t wanted = std::clamp<size_t>(sound, 2, kMostFixes);
@@ -197,14 +201,15 @@ class Search {
   }
 
   const Documents& documents_;
-  const Prover& prover_;
+  const Goal& goal_;
+  Prover prover_;
   const OnProgress& on_progress_;
   size_t limit_;
   size_t runs_ = 0;
   bool cancelled_ = false;
   std::deque<Remedy> remedies_;
-  std::multimap<int, std::pair<Plan, int>> queue_;  // By cost; with how often each has been extended.
-  std::set<std::set<std::string>> tried_;           // Or queued.
+  std::multimap<Rank, std::pair<Plan, int>> queue_;  // With how often each has been extended.
+  std::set<std::set<std::string>> tried_;            // Or queued.
   std::vector<Found> found_;
 };
 
@@ -221,20 +226,10 @@ bool IsWaiting(const PodResult& pod) {
 std::optional<Fixes> FindFixes(const Run& run, std::string_view pod, const OnProgress& on_progress) {
   const Result result = run.GetResult();
   const answers::FoundPod found = answers::FindPod(run, result, pod);
-  if (found.result == nullptr || !found.id || !IsWaiting(*found.result)) return Fixes();
-  const simulation::Simulation& simulation = *run.simulation();
-  const fixes::Documents documents(run.input(), run.options().default_namespace);
-  const api::Workload* workload = simulation.WorkloadOf(*found.id);
-  const api::ObjectMeta& own = simulation.cluster().pods()[*found.id].pod->metadata;
-  // A pod whose name was generated has none in its text.
-  const fixes::Document document =
-      documents.Of(workload != nullptr ? workload->metadata : own)
-          .value_or(fixes::Document{workload != nullptr ? workload->metadata.origin : own.origin,
-                                    workload != nullptr ? workload->Name() : "pod/" + own.name,
-                                    own.namespace_name});
-  const fixes::Prover prover(run, documents, result, *found.result);
-  return fixes::Search(run, documents, prover, on_progress)
-      .From({documents, run.input(), simulation, *found.id, document, prover.lacking()});
+  if (run.simulation() == nullptr) return Fixes();
+  const fixes::Documents documents(run.input());
+  const std::optional<fixes::Goal> goal = fixes::GoalOf(*run.simulation(), documents, found);
+  return goal ? fixes::Search(run, result, documents, *goal, on_progress).Find() : Fixes();
 }
 
 }  // namespace schedlab

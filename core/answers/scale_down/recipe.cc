@@ -3,10 +3,11 @@
 #include <fmt/format.h>
 
 #include "api/names.h"
+#include "framework/remedy.h"
 
 namespace schedlab::scale_down {
 
-using answers::ShellQuoted;
+using framework::ShellQuoted;
 
 void Recipe::Edit(document::Value object, const std::string& path, const std::string& value) {
   using enum editing::Operation::Kind;

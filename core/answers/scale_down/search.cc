@@ -79,7 +79,7 @@ bool FindFixes(const Run& run, const World& world, const Plan& plan,
                const OnProgress& on_progress, ScaleDown& out) {
   const std::vector<Guess> guesses = MakeGuesses(world, holds);
   if (guesses.empty()) return true;
-  const fixes::Documents documents(run.input(), run.options().default_namespace);
+  const fixes::Documents documents(run.input());
   const cluster::NodeTable& nodes = world.snapshot.nodes();
   std::vector<Proved> proved;
   size_t work = 0;

@@ -141,6 +141,13 @@ const std::string* WorkloadManager::RefusalFor(PodId pod) const {
   return OwnerOf(pod) != kNone ? RefusalOf(workloads_[OwnerOf(pod)]) : nullptr;
 }
 
+bool WorkloadManager::IsOutdated(PodId pod) const {
+  if (OwnerOf(pod) == kNone) return false;
+  const Managed& workload = workloads_[OwnerOf(pod)];
+  const auto member = std::ranges::find(workload.pods, pod, &Member::pod);
+  return member != workload.pods.end() && member->revision != workload.object->revision;
+}
+
 void WorkloadManager::SetOwner(PodId pod, uint32_t workload) {
   if (pod >= owners_.size()) owners_.resize(pod + 1, kNone);
   owners_[pod] = workload;

@@ -51,6 +51,8 @@ class WorkloadManager : public Controller {
   const api::Workload* WorkloadOf(PodId pod) const;
   // Why the API server refuses further pods of that workload. Null if it does not.
   const std::string* RefusalFor(PodId pod) const;
+  // Whether the pod was made from another template than its workload has now.
+  bool IsOutdated(PodId pod) const;
   std::vector<const api::Workload*> All() const;
   std::vector<const api::Workload*> DaemonSets() const;
 

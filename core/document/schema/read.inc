@@ -101,6 +101,7 @@ NodePool apiVersion:apiVersion kind:word metadata:PoolMeta count:int zones:[]lab
   labels:{}labelValue taints:[]Taint autoscaling:PoolBounds price:quantity bootTime:duration
 PoolMeta name:labelValue
 PoolBounds min:int max:int
+DumpReport apiVersion:apiVersion kind:word namespace:name forbidden:[]word inOneNamespace:[]word absent:[]word
 Autoscaler apiVersion:apiVersion kind:word flags:flags
 KarpenterNodePool apiVersion:apiVersion kind:word metadata:ObjectMeta spec:KarpenterSpec
 KarpenterSpec template:NodeClaimTemplate limits:{}quantity weight:int replicas:int disruption:Disruption

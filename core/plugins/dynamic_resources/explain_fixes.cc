@@ -312,7 +312,7 @@ void MendMissingClass(Complaint& complaint, const api::ResourceClaim& claim, con
     if (!is_akin(driver) && drivers.size() > 1) continue;
     const std::string title =
         fmt::format("Add the DeviceClass {}, for the devices of the driver {}", wanted, driver);
-    complaint.Offer("new device class", title, driver == wanted ? cost::kSetting : cost::kNewNode,
+    complaint.Offer("new device class", title, driver == wanted ? cost::kMend : cost::kSetting + 5,
                     text.document(),
                     {title,
                      {{Operation::Kind::kAddAfter, text.document().value, "",

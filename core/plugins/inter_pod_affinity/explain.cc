@@ -25,19 +25,23 @@ std::string Holds(const Inquiry& inquiry, const std::string& key, PodId other) {
 }
 
 void SoftenAntiAffinity(Complaint& complaint, const Document& owner, size_t index, int cost) {
-  complaint.Offer("anti-affinity", fmt::format("{}[{}]", owner.name, index), cost, owner,
-                  {fmt::format("Make the pod anti-affinity of {} a preference", owner.name),
-                   MakePreferred(owner, "podAntiAffinity", index, index + 1)});
+  complaint
+      .Offer("anti-affinity", fmt::format("{}[{}]", owner.name, index), cost, owner,
+             {fmt::format("Make the pod anti-affinity of {} a preference", owner.name),
+              MakePreferred(owner, "podAntiAffinity", index, index + 1)})
+      .risk = "Pods that were kept apart may then fail together.";
 }
 
 void RelaxAntiAffinity(Complaint& complaint, size_t index) {
   const Document& owner = complaint.document;
   if (complaint.finding.key != api::kLabelHostname) {
-    complaint.Offer("topologyKey", cost::kAdjust + 5,
-                    {fmt::format("Narrow the pod anti-affinity of {} from {} to single nodes", owner.name,
-                                 complaint.finding.key),
-                     {owner.Set(TermField("podAntiAffinity", index) + ".topologyKey",
-                                std::string(api::kLabelHostname))}});
+    complaint
+        .Offer("topologyKey", cost::kAdjust + 5,
+               {fmt::format("Narrow the pod anti-affinity of {} from {} to single nodes", owner.name,
+                            complaint.finding.key),
+                {owner.Set(TermField("podAntiAffinity", index) + ".topologyKey",
+                           std::string(api::kLabelHostname))}})
+        .risk = fmt::format("Its pods may then share a {}, and fail with it.", complaint.finding.key);
   }
   SoftenAntiAffinity(complaint, owner, index, cost::kGiveUp);
 }
@@ -54,9 +58,11 @@ void ExplainPodAffinity(Inquiry& inquiry) {
   if (terms.size() > 1) finding->note = "One and the same pod must match every term of the pod affinity.";
   finding->Locate(inquiry.cycle.pod().metadata, "spec." + TermField("podAffinity", 0));
   finding->fixes = [count = terms.size()](Complaint& complaint) {
-    complaint.Offer("pod affinity", cost::kGiveUp,
-                    {fmt::format("Make the pod affinity of {} a preference", complaint.document.name),
-                     MakePreferred(complaint.document, "podAffinity", 0, count)});
+    complaint
+        .Offer("pod affinity", cost::kGiveUp,
+               {fmt::format("Make the pod affinity of {} a preference", complaint.document.name),
+                MakePreferred(complaint.document, "podAffinity", 0, count)})
+        .risk = "It may then run far from the pods that it needs.";
   };
 }
 

@@ -5,6 +5,8 @@
 namespace schedlab::plugins {
 namespace {
 
+constexpr const char* kLacksLabel = "It may then run on nodes that lack what the label stands for.";
+
 // The value that some node of the group has for the label, by preference one that `wanted` is a slip for.
 std::pair<const std::string*, bool> ValueOnOffer(const Complaint& complaint, const std::string& key,
                                                  const std::string& wanted) {
@@ -31,22 +33,22 @@ void RelaxNodeSelector(Complaint& complaint) {
                       complaint.document.Remove(field)}});
   }
   if (const auto [value, is_slip] = ValueOnOffer(complaint, key, wanted); value != nullptr) {
-    complaint.Offer("selector", is_slip ? cost::kSlip : cost::kGiveUp + 1,
-                    {fmt::format("Change the nodeSelector of {} from {}={} to {}", name, key, wanted, *value),
-                     {complaint.document.Set(field, Quoted(*value))}});
+    complaint
+        .Offer("selector", is_slip ? cost::kSlip : cost::kGiveUp + 1,
+               {fmt::format("Change the nodeSelector of {} from {}={} to {}", name, key, wanted, *value),
+                {complaint.document.Set(field, Quoted(*value))}})
+        .risk = is_slip ? "" : kLacksLabel;
   }
-  complaint.Offer("selector", cost::kGiveUp,
-                  {fmt::format("Remove {}={} from the nodeSelector of {}", key, wanted, name),
-                   {complaint.document.Remove(field)}});
+  complaint
+      .Offer("selector", cost::kGiveUp,
+             {fmt::format("Remove {}={} from the nodeSelector of {}", key, wanted, name),
+              {complaint.document.Remove(field)}})
+      .risk = kLacksLabel;
 
   const api::ObjectMeta& node = complaint.node().metadata;
   const auto document = complaint.DocumentOf(node);
   if (!document || node.labels.Has(key) || key.find("kubernetes.io/") != std::string::npos) return;
-  const std::string label = fmt::format("{}labels[{}]", document->Is("node") ? "metadata." : "", key);
-  complaint.Offer("label", node.name + key, cost::kNewNode, *document,
-                  {fmt::format("Label {} with {}={}", document->name, key, wanted),
-                   {{Operation::Kind::kSet, document->value, label, Quoted(wanted)}},
-                   fmt::format("kubectl label node {} {}={}", node.name, key, wanted)});
+  complaint.remedies.push_back(Labelling(*document, complaint.node(), key, wanted, cost::kGiveUp - 1));
 }
 
 // For a term that fails on nothing but one `In`.
@@ -67,18 +69,22 @@ void WidenTerm(Complaint& complaint, size_t index) {
   }
   if (failing->op != "In" || failing->values.empty()) return;
   if (const std::string* value = ValueOnOffer(complaint, failing->key, failing->values[0]).first) {
-    complaint.Offer("widen", cost::kAdjust,
-                    {fmt::format("Also allow {}={} in the node affinity of {}", failing->key, *value, name),
-                     {complaint.document.Append(field + ".values", Quoted(*value))}});
+    complaint
+        .Offer("widen", cost::kAdjust,
+               {fmt::format("Also allow {}={} in the node affinity of {}", failing->key, *value, name),
+                {complaint.document.Append(field + ".values", Quoted(*value))}})
+        .risk = kLacksLabel;
   }
 }
 
 void RelaxNodeAffinity(Complaint& complaint) {
   const size_t terms = complaint.cycle.spec().node_affinity.required->terms.size();
   for (size_t i = 0; i < terms; ++i) WidenTerm(complaint, i);
-  complaint.Offer("node affinity", cost::kGiveUp,
-                  {fmt::format("Make the node affinity of {} a preference", complaint.document.name),
-                   MakePreferred(complaint.document, "nodeAffinity", 0, terms)});
+  complaint
+      .Offer("node affinity", cost::kGiveUp,
+             {fmt::format("Make the node affinity of {} a preference", complaint.document.name),
+              MakePreferred(complaint.document, "nodeAffinity", 0, terms)})
+      .risk = kLacksLabel;
 }
 
 }  // namespace
@@ -96,6 +102,7 @@ void ExplainNodeSelector(Inquiry& inquiry) {
       finding->predicate =
           Predicate::Of("lacks", "lack", fmt::format("the label {}={} of its nodeSelector", key, wanted));
       finding->Locate(cycle.pod().metadata, fmt::format("spec.nodeSelector[{}]", key));
+      finding->wants.terms = {{{{key, "In", {wanted}}}}};
       finding->fixes = RelaxNodeSelector;
     }
   }
@@ -129,6 +136,7 @@ void ExplainNodeAffinity(Inquiry& inquiry) {
         Predicate::Of("fails", "fail", fmt::format("its node affinity ({})", DescribeTerms(*required)));
     finding->Locate(cycle.pod().metadata,
                     "spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution");
+    if (!by_name) finding->wants = *required;
     if (!by_name) finding->fixes = RelaxNodeAffinity;
   }
 }

@@ -152,9 +152,14 @@ void LowerRequest(Complaint& complaint) {
   // From a trim to an outright loss.
   const auto loss =
       static_cast<int>(30 * static_cast<double>(needed - totals[0]) / static_cast<double>(needed));
-  complaint.remedies.push_back({family, std::to_string(totals[0]), cost::kSetting + loss, complaint.document,
+  complaint.remedies.push_back({family, std::to_string(totals[0]), cost::kAdjust + loss, complaint.document,
                                 [capper, totals](size_t size) { return capper(capper.CapFor(totals[size])); },
                                 totals.size(), /*exclusive=*/true});
+  complaint.remedies.back().risk =
+      resource == cluster::kCpu ? "It gets less cpu when its node is busy."
+      : resource == cluster::kMemory
+          ? "If it uses more than that, it is among the first to be evicted or killed."
+          : "It gets less than it was written for.";
 }
 
 // Finds the container that asks for the most, and says how the pod's request comes about if that is not

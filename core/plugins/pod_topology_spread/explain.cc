@@ -69,10 +69,12 @@ void RelaxSpread(Complaint& complaint, const api::TopologySpreadConstraint& cons
         {"maxSkew", path, cost::kAdjust + 1, *document, sized,
          static_cast<size_t>(complaint.gap - constraint.max_skew) + complaint.waiting - 1});
   }
-  if (!is_default) return;
   for (Remedy& remedy : complaint.remedies) {
+    if (remedy.cost > cost::kSlip)
+      remedy.risk = fmt::format("Its pods may then be spread less evenly over {}.", DomainsOf(key));
+    if (!is_default) continue;
     remedy.document = *document;
-    remedy.cost += cost::kIntrusive - cost::kSetting;
+    remedy.cost += cost::kIntrusive - cost::kAdjust;
     remedy.warning = "This changes the scheduler, for every pod without constraints of its own.";
   }
 }
@@ -95,9 +97,11 @@ void PodTopologySpread::ExplainRejection(Inquiry& inquiry) {
     finding->title = own.empty() ? "Default topology spread" : "Topology spread";
     finding->message = (labelled ? kSkewed : kMissingSpreadLabel).message;
     finding->fixes = [written, index](Complaint& complaint) { RelaxSpread(complaint, written, index); };
-    if (!labelled)
+    if (!labelled) {
       finding->predicate =
           Predicate::Of("lacks", "lack", fmt::format("the label {} that it spreads over", key));
+      finding->wants.terms = {{{{key, "Exists", {}}}}};
+    }
     if (own.empty()) {
       finding->origin = *std::next(defaults_origin_.begin(), static_cast<ptrdiff_t>(index));
       finding->is_setting = true;

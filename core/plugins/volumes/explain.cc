@@ -107,6 +107,20 @@ void ExplainClaims(Inquiry& inquiry) {
   }
 }
 
+// That of the first of the pod's volumes that is labelled with one.
+api::NodeSelector ZoneOfVolumes(const Cycle& cycle) {
+  const cluster::Storage storage = cycle.cluster().storage();
+  for (const api::Volume& one : cycle.spec().volumes) {
+    const auto claim = storage.FindClaim(cycle.pod().metadata.namespace_name, cycle.pod().ClaimName(one));
+    const auto volume = claim ? storage.FindVolume(claim->spec.volume_name) : nullptr;
+    for (const std::string_view key : {api::kLabelZone, api::kLabelBetaZone}) {
+      if (const std::string* zones = volume ? volume->metadata.labels.Find(key) : nullptr)
+        return {{{{{std::string(api::kLabelZone), "In", api::Split(*zones, "__")}}}}};
+    }
+  }
+  return {};
+}
+
 }  // namespace
 
 void ExplainingVolumePlugin::ExplainRejection(Inquiry& inquiry) {
@@ -117,6 +131,7 @@ void ExplainingVolumePlugin::ExplainRejection(Inquiry& inquiry) {
   finding->Locate(inquiry.cycle.pod().metadata, "spec.volumes");
   if (ground == Ground::kVolumeAffinity || ground == Ground::kVolumeZone)
     finding->predicate = Predicate::Of("is", "are", "out of reach of its volume");
+  if (ground == Ground::kVolumeZone) finding->wants = ZoneOfVolumes(inquiry.cycle);
   if (ground == Ground::kNoVolume)
     finding->predicate = Predicate::Of("has", "have", "no volume for its claim");
   if (ground == Ground::kVolumeLimit)
@@ -129,11 +144,23 @@ void ExplainVolumeAffinity(Inquiry& inquiry, const api::PersistentVolumeClaim& c
   if (!volume.node_affinity || inquiry.cycle.nodes().Matching(*volume.node_affinity).Has(inquiry.node))
     return;
   const std::string& name = claim.metadata.name;
-  const std::string figures = fmt::format("claim {} is bound to volume {}, which needs {}", name,
-                                          volume.metadata.name, DescribeTerms(*volume.node_affinity));
+  std::string figures = fmt::format("claim {} is bound to volume {}, which needs {}", name,
+                                    volume.metadata.name, DescribeTerms(*volume.node_affinity));
+  for (const api::NodeSelectorTerm& term :
+       std::span(volume.node_affinity->terms)
+           .first(std::min<size_t>(1, volume.node_affinity->terms.size()))) {
+    const auto is_absent = [&](const api::Requirement& one) {
+      return one.op == "In" && !inquiry.object().metadata.labels.Has(one.key);
+    };
+    if (const auto absent = std::ranges::find_if(term.match_expressions, is_absent);
+        absent != term.match_expressions.end())
+      figures += ", and the node has " + LabelOf(inquiry.object(), absent->key);
+  }
   if (Finding* finding = inquiry.Add(Ground::kOther, name, 0, figures)) {
     finding->title = "Volume affinity";
     finding->predicate = Predicate::Of("is", "are", "out of reach of the volume of its claim " + name);
+    finding->lack = "out of reach of its volume";
+    finding->wants = *volume.node_affinity;
     finding->Locate(volume.metadata, "spec.nodeAffinity");
   }
 }

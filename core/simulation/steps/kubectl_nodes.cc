@@ -117,7 +117,7 @@ std::vector<const api::Manifest::Pool*> Kubectl::ApplyPools(const api::Manifest&
 }
 
 void Kubectl::AddNodes() {
-  autoscaler::NewNode kind{step_.pool, step_.zone};
+  autoscaler::NewNode kind{.pool = step_.pool, .zone = step_.zone, .keeps_faults = true};
   if (step_.pool.empty()) {
     kind.model = context_.store().Find<api::Node>({}, step_.like);
     if (!kind.model) return NodeNotFound(step_.like);

@@ -41,6 +41,9 @@ export function OpenDialog({ onClose }: { onClose: () => void }) {
         <input ref={folderChooser} type="file" {...{ webkitdirectory: true }} hidden onChange={open} />
       </div>
       <h3>From a running cluster</h3>
+      <p class="hint">
+        Run <code>schedlab dump dump.json</code>, or without schedlab:
+      </p>
       <pre class="code">{DUMP.split(/(?<=,)/).map((part) => [part, <wbr key={part} />])}</pre>
       <div class="toolbar">
         <p class="hint grow">

@@ -30,7 +30,7 @@ export function Fixes({ pod, outcome }: { pod: string; outcome: Outcome }) {
         </button>
       )}
       <Working asked={answer} doing="Trying changes" />
-      {fixes?.length === 0 && <p class="hint">None of the changes that were tried places this pod.</p>}
+      {fixes?.length === 0 && <p class="hint">None of the changes that were tried helps.</p>}
       {fixes && fixes.length > 0 && (
         <ul class="frame fixes">
           {fixes.map((fix) => (
@@ -53,7 +53,8 @@ export function Fixes({ pod, outcome }: { pod: string; outcome: Outcome }) {
   );
 }
 
-type Described = Pick<Fix, "changes" | "outcome" | "warnings" | "diff" | "commands"> & { manifest?: string };
+type Described = Pick<Fix, "changes" | "outcome" | "warnings" | "diff" | "commands"> &
+  Partial<Pick<Fix, "kind" | "risk" | "inCluster">> & { manifest?: string };
 
 export function FixDescription(fix: Described) {
   const lines = fix.diff.trimEnd().split("\n");
@@ -67,6 +68,11 @@ export function FixDescription(fix: Described) {
             <Prose text={fix.changes.join("; ")} />
           </strong>{" "}
           <span class="hint">{fix.outcome}</span>
+          {fix.risk && (
+            <span class="fix-risk hint">
+              {fix.kind === "AddRoom" ? "Cost" : "Risk"}: {fix.risk}
+            </span>
+          )}
           {fix.warnings.map((warning) => (
             <span key={warning} class="fix-warning">
               <ToneIcon tone="warning" label="Warning" /> {warning}
@@ -74,7 +80,7 @@ export function FixDescription(fix: Described) {
           ))}
         </span>
       </summary>
-      {fix.diff && (
+      {fix.diff && !fix.inCluster && (
         <pre class="code diff">
           {lines.map((line, i) => (
             <span key={i} class={kindOf(line)}>
@@ -84,6 +90,7 @@ export function FixDescription(fix: Described) {
           ))}
         </pre>
       )}
+      {fix.inCluster && <p class="hint">It is made in the cluster. Apply tries it here, and changes nothing there.</p>}
       {fix.manifest && (
         <>
           <p class="hint">In one more file:</p>

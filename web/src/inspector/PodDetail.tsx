@@ -3,8 +3,9 @@ import { Badge, type Tone } from "../components/Badge";
 import { Place } from "../components/Place";
 import { Prose } from "../components/Prose";
 import { Ref } from "../components/Ref";
-import { isWaiting, keyOf } from "../engine/subject";
+import { keyOf } from "../engine/subject";
 import { countOf, shortName } from "../format";
+import { ShortLinkButton } from "../share/ShareButton";
 import { type Asked, useIsMoment } from "../state/answers";
 import type { Outcome } from "../state/outcome";
 import { Claims } from "./Claims";
@@ -14,6 +15,7 @@ import { Fixes } from "./Fixes";
 import { Pools } from "./Pools";
 import { Preemption } from "./Preemption";
 import { Message, Refs } from "./parts";
+import { RootCauses } from "./RootCauses";
 import { ScoreBars } from "./ScoreBars";
 
 const TONES: Record<PodStatus, Tone> = {
@@ -73,10 +75,12 @@ export function PodDetail({
         )}
         <span class="grow" />
         <Place at={why} />
+        {why.needsFix && !outcome.cut && !isMoment && <ShortLinkButton />}
       </div>
       <p class="answer">
         <Prose text={why.summary} />
       </p>
+      {why.rootCauses && <RootCauses causes={why.rootCauses} />}
       {message && <Message text={message} />}
       {pod.kubelet?.message && pod.kubelet.message !== message && (
         <Message from="The kubelet" text={pod.kubelet.message} />
@@ -93,10 +97,10 @@ export function PodDetail({
         ranking={why.groups.map((group) => group.nodes)}
       />
       <Expressions nodes={nodes} chosen={pod.node} ofPod={why.expressions} />
-      {isWaiting(pod) && !outcome.cut && !isMoment && (
+      {why.needsFix && !outcome.cut && !isMoment && (
         <Fixes key={keyOf(pod)} pod={keyOf(pod)} outcome={outcome} />
       )}
-      {isWaiting(pod) && outcome.cut && <p class="hint">Fixes are offered after the last step.</p>}
+      {why.needsFix && outcome.cut && <p class="hint">Fixes are offered after the last step.</p>}
       {why.preemption && <Preemption account={why.preemption} />}
     </div>
   );

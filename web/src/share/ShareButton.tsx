@@ -1,4 +1,4 @@
-import { Share2 } from "lucide-preact";
+import { Link2, Share2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { Dialog } from "../components/Dialog";
 import { lazy } from "../components/lazy";
@@ -18,6 +18,20 @@ export function ShareButton() {
       </button>
       {open && <ShareDialog onClose={() => setOpen(false)} />}
       {refusal.value && <Refusal {...refusal.value} />}
+    </>
+  );
+}
+
+/** For the selected pod. */
+export function ShortLinkButton() {
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <button type="button" onClick={() => setOpen(true)}>
+        <Link2 />
+        <span>Short link</span>
+      </button>
+      {open && <ShareDialog cut onClose={() => setOpen(false)} />}
     </>
   );
 }

@@ -6,23 +6,29 @@ import { Dialog } from "../components/Dialog";
 import { download } from "../components/download";
 import { Notice } from "../components/Notice";
 import { Working } from "../components/Working";
-import { countOf, formatBytes, formatNumber } from "../format";
+import { countOf, formatBytes, formatNumber, shortName } from "../format";
 import { useLongAnswer } from "../state/answers";
+import { outcome } from "../state/outcome";
 import { input } from "../state/project";
 import { sharedView, subject } from "../state/selection";
 import type { Made } from "./requests";
 
 type Hide = NonNullable<ShareOptions["hide"]>;
 
-export function ShareDialog({ onClose }: { onClose: () => void }) {
+/** With `cut`, it opens with only what the selected pod needs. */
+export function ShareDialog({ onClose, cut = false }: { onClose: () => void; cut?: boolean }) {
   const [hide, setHide] = useState<Hide>("secrets");
+  const [wantsLeast, setWantsLeast] = useState(cut);
   const given = input.value;
   const view = sharedView();
   const selectedPod = view?.name !== "Lab" && subject.value?.kind === "pod" ? subject.value.id : undefined;
   const page = location.origin + location.pathname;
+  // The cut is of how things end, so it is not for an earlier step.
+  const mayCut = selectedPod !== undefined && !outcome.value?.cut;
+  const only = wantsLeast && mayCut ? selectedPod.replace("/", "/pod/") : undefined;
   const asked = useLongAnswer(
-    (api) => api.share(given, { page, hide, selectedPod, view }),
-    [given, hide, selectedPod, JSON.stringify(view)],
+    (api) => api.share(given, only ? { page, hide, only } : { page, hide, selectedPod, view }),
+    [given, hide, only, selectedPod, JSON.stringify(view)],
   );
   // What was made for another choice may hide less, so it is never on offer.
   const made = asked.pending ? undefined : asked.value;
@@ -47,6 +53,11 @@ export function ShareDialog({ onClose }: { onClose: () => void }) {
         >
           Of nodes, workloads, namespaces, labels, images and files.
         </Choice>
+        {mayCut && (
+          <Choice label={`Only what ${shortName(selectedPod)} needs`} checked={wantsLeast} onChange={setWantsLeast}>
+            A short link, with the least that gives this pod the same explanation.
+          </Choice>
+        )}
         <div class="share-made" aria-live="polite">
           <Working asked={{ ...asked, value: undefined }} doing="Making the link" />
           {made && <Verdict made={made} hide={hide} />}
@@ -77,8 +88,9 @@ function Choice(props: {
   );
 }
 
-function Verdict({ made: { hidden, differences }, hide }: { made: Made; hide: Hide }) {
-  const what = hidden && <p class="sentence">{hidden}.</p>;
+function Verdict({ made: { hidden, differences, cut }, hide }: { made: Made; hide: Hide }) {
+  const done = [cut, hidden].filter(Boolean).join("; ");
+  const what = done && <p class="sentence">{done}.</p>;
   if (differences.length > 0) {
     return (
       <Notice tone="warning">
@@ -97,7 +109,7 @@ function Verdict({ made: { hidden, differences }, hide }: { made: Made; hide: Hi
   return (
     <Notice tone="good">
       <strong>
-        {hidden ? "The hidden form was run, and has the same outcome." : "There was nothing to hide."}
+        {cut ? "What is left was run, and gives the same explanation." : hidden ? "The hidden form was run, and has the same outcome." : "There was nothing to hide."}
       </strong>
       {what}
     </Notice>

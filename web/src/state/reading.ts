@@ -58,6 +58,8 @@ async function mayBeTrace(path: string, files: EngineFile[]) {
   return false;
 }
 
+const foldersWith = (file: RegExp, sources: Source[]) => sources.flatMap(({ path }) => file.exec(path)?.[1] ?? []);
+
 export interface Read {
   files: EngineFile[];
   /** Sentences on what could not be read. */
@@ -73,20 +75,27 @@ export async function readSources(
   onProgress: (done: number, total: number, path: string) => void,
 ): Promise<Read> {
   const read: Read = { files: [], faults: [], unrelated: [] };
-  const charts = sources.flatMap(({ path }) => /^(.+\/)Chart\.yaml$/.exec(path)?.[1] ?? []);
-  const outermost = charts.filter((chart) => !charts.some((one) => one !== chart && chart.startsWith(one)));
-  for (const chart of outermost) {
+  const charts = foldersWith(/^(.+\/)Chart\.yaml$/, sources);
+  const kustomizations = foldersWith(/^(.+\/)(kustomization\.ya?ml|Kustomization)$/, sources);
+  const unrendered = [...charts, ...kustomizations];
+  for (const chart of charts.filter((own) => !unrendered.some((one) => one !== own && own.startsWith(one)))) {
     read.faults.push(
       `${chart} is a Helm chart, and was left out. Open what \`helm template ${chart}\` prints instead.`,
+    );
+  }
+  if (kustomizations.length > 0) {
+    const folder = kustomizations.length === 1 ? kustomizations[0] : "FOLDER";
+    read.faults.push(
+      `The kustomization in ${kustomizations.slice(0, 5).join(", ")} was left out. Open what \`kubectl kustomize ${folder}\` prints instead.`,
     );
   }
   const loose = sources.filter(({ path }) => !path.includes("/"));
   const inFolders = sources
     .filter(({ path }) => path.includes("/") && !path.includes("/."))
-    .filter(({ path }) => !outermost.some((chart) => path.startsWith(chart)))
+    .filter(({ path }) => !unrendered.some((folder) => path.startsWith(folder)))
     .sort((a, b) => (a.path < b.path ? -1 : 1));
   const manifests = inFolders.filter(({ path }) => /\.(ya?ml|json)(\.gz)?$/i.test(path));
-  if (loose.length + manifests.length + charts.length === 0)
+  if (loose.length + manifests.length + unrendered.length === 0)
     read.faults.push("The folder has no .yaml, .yml or .json file.");
   // The tables come last, when it is known which of them a Load names.
   const wanted = [...loose, ...manifests, ...inFolders.filter(({ path }) => isTable(path))];

@@ -1,4 +1,4 @@
-#include "cli/libcurl.h"
+#include "cli/system/libcurl.h"
 
 #include <dlfcn.h>
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <string>
 
-#include "cli/libcurl.h"
+#include "cli/system/libcurl.h"
 #include "config/configuration.h"
 #include "document/input_limits.h"
 

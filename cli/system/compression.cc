@@ -22,15 +22,23 @@ bool WillPass(size_t limit, std::string_view gzip, size_t read, size_t inflated)
   return stated > limit && inflated / read * gzip.size() > limit;
 }
 
-// Calls `take` with each piece of the text.
-template <typename Take>
-std::optional<Fault> InflateInPieces(std::string_view bytes, Format format, size_t limit, Take take) {
+int WindowBitsOf(Format format) {
   constexpr int kGzipHeader = 16;
+  return MAX_WBITS + (format == Format::kGzip ? kGzipHeader : 0);
+}
+
+z_stream Reading(std::string_view bytes) {
   z_stream stream{};
   stream.next_in = reinterpret_cast<const Bytef*>(bytes.data());
   stream.avail_in = static_cast<uInt>(bytes.size());
-  if (inflateInit2(&stream, MAX_WBITS + (format == Format::kGzip ? kGzipHeader : 0)) != Z_OK)
-    throw std::bad_alloc();
+  return stream;
+}
+
+// Calls `take` with each piece of the text.
+template <typename Take>
+std::optional<Fault> InflateInPieces(std::string_view bytes, Format format, size_t limit, Take take) {
+  z_stream stream = Reading(bytes);
+  if (inflateInit2(&stream, WindowBitsOf(format)) != Z_OK) throw std::bad_alloc();
   std::vector<char> block(size_t{256} << 10);
   size_t size = 0;
   int status = Z_OK;
@@ -55,14 +63,18 @@ std::optional<Fault> InflateInPieces(std::string_view bytes, Format format, size
 
 }  // namespace
 
-std::string Deflate(std::string_view text) {
-  uLongf size = compressBound(text.size());
-  std::string bytes(size, '\0');
-  if (compress2(reinterpret_cast<Bytef*>(bytes.data()), &size, reinterpret_cast<const Bytef*>(text.data()),
-                text.size(), Z_DEFAULT_COMPRESSION) != Z_OK) {
+std::string Deflate(std::string_view text, Format format) {
+  constexpr int kUsualMemoryLevel = 8;
+  z_stream stream = Reading(text);
+  if (deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, WindowBitsOf(format), kUsualMemoryLevel,
+                   Z_DEFAULT_STRATEGY) != Z_OK)
     throw std::bad_alloc();
-  }
-  bytes.resize(size);
+  std::string bytes(deflateBound(&stream, text.size()), '\0');
+  stream.next_out = reinterpret_cast<Bytef*>(bytes.data());
+  stream.avail_out = static_cast<uInt>(bytes.size());
+  deflate(&stream, Z_FINISH);
+  bytes.resize(stream.total_out);
+  deflateEnd(&stream);
   return bytes;
 }
 
