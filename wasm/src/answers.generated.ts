@@ -219,7 +219,10 @@ export interface FilterReason {
 export interface Fix {
   /** To be made together. */
   changes: string[];
+  kind: "Undo" | "Repair" | "AddRoom" | "Weaken";
   outcome: string;
+  /** What it costs, or may break. */
+  risk: string;
   /** Show these with it. */
   warnings: string[];
   /** namespace/name of the pod, or of the replica that takes its place. */
@@ -235,12 +238,14 @@ export interface Fix {
   diff: string;
   /** The same with kubectl, for objects that came from a cluster. */
   commands: string[];
+  /** It is made in a cluster and not in files: show `commands`, and not `diff`. */
+  inCluster: boolean;
 }
 
 export interface Fixes {
   apiVersion: "schedlab/v1";
   kind: "Fixes";
-  /** Those that leave no pod worse off first, and then the smallest first. */
+  /** Those that leave no pod worse off first, and then by kind. */
   fixes: Fix[];
   runs: number;
   /** The search reached its limit of runs. */
@@ -561,6 +566,10 @@ export interface PodExplanation {
   column?: number;
   /** Of an Unschedulable pod. */
   cause?: "NoNodes" | "TooBig" | "Full" | "Fragmented" | "Rules" | "Refused";
+  /** What lies behind that, step by step. */
+  rootCauses?: RootCause[];
+  /** It waits, is refused, or holds up a rollout or a drain. */
+  needsFix?: true;
   rules: BlockingRule[];
   /** Nodes that the same rules block, the closest to fitting first. */
   groups: NodeGroup[];
@@ -781,6 +790,20 @@ export interface Room {
 export interface RoomByPreemption {
   more: number;
   victims: number;
+}
+
+export interface RootCause {
+  text: string;
+  /** As kubectl names it. */
+  object: string;
+  /** What its status says. */
+  quote?: string;
+  /** Absent where there is no place in the input to name. */
+  file?: string;
+  /** From 1. */
+  line?: number;
+  /** From 1, in Unicode code points. */
+  column?: number;
 }
 
 export interface RunEvent {
