@@ -3,6 +3,7 @@
 A command is a line of a `sh` block or of an indented one, or follows `$ ` in a `console` block, where the lines
 below it are what it must print: `...` stands for any text. The commands of a page run in order, in a folder with
 examples/shop/ and the files of `make_folder`. One with a placeholder, such as FILE, must name flags that exist.
+No cluster is contacted: the `kubectl` on the PATH is one of `PROGRAMS`, and serves the objects of `cluster`.
 """
 
 import json
@@ -35,10 +36,22 @@ SAMPLES = {
     "new": "manifests",
 }
 
-# A cluster gives the dump. A server takes a free port, shows the default one, and stops once it listens.
+# What stands for the reader's own programs. Each chart and kustomization renders as the shop's web.
+PROGRAMS = {
+    "kubectl": """case "$*" in
+  schedlab*) shift; exec "$SCHEDLAB" "$@" ;;
+  "get pods --field-selector="*) echo "No resources found in default namespace." >&2 ;;
+  "get nodes,"*) cat "$FOLDER/.cluster/all" ;;
+  "get "*) cat "$FOLDER/.cluster/${2%%.*}" 2>/dev/null || echo '{"apiVersion": "v1", "items": [], "kind": "List"}' ;;
+  *) exit 1 ;;
+esac""",
+    "helm": 'test "$1" = template && cat "$FOLDER/manifests/web.yaml"',
+    "kustomize": 'test "$1" = build && cat "$FOLDER/manifests/web.yaml"',
+}
+
+# A server takes a free port, shows the default one, and stops once it listens.
 FUNCTIONS = """
 set -o pipefail
-kubectl() { if [[ $1 == get ]]; then echo "$DUMP"; else [[ $1 == schedlab ]] && "$@"; fi; }
 schedlab() {
   [[ $1 == serve ]] || { "$SCHEDLAB" "$@"; return; }
   exec 3< <(exec "$SCHEDLAB" "$@" --port 0 --page-dir "$FOLDER/page")
@@ -66,23 +79,58 @@ def flags_in(text):
     return set(re.findall(r"(?<![\w-])--[a-z][a-z-]*", text))
 
 
-def dump():
-    def item(api, kind, name, namespace=None, labels=None, **rest):
-        metadata = {"name": name, "namespace": namespace, "labels": labels, "uid": f"{kind}-{name}"}
-        return {"apiVersion": api, "kind": kind, "metadata": metadata, **rest}
+def item(api, kind, name, namespace=None, labels=None, **rest):
+    metadata = {"name": name, "namespace": namespace, "labels": labels, "uid": f"{kind}-{name}"}
+    return {"apiVersion": api, "kind": kind, "metadata": metadata, **rest}
 
-    def workload(kind, name, namespace):
-        spec = {"containers": [{"name": name, "image": name, "resources": {"requests": {"cpu": "500m"}}}]}
-        template = {"metadata": {"labels": {"app": name}}, "spec": spec}
-        spec = {"selector": {"matchLabels": {"app": name}}, "template": template}
-        return item("apps/v1", kind, name, namespace, spec=spec)
 
+def workload(kind, name, namespace, **more):
+    spec = {"containers": [{"name": name, "image": name, "resources": {"requests": {"cpu": "500m"}}}], **more}
+    template = {"metadata": {"labels": {"app": name}}, "spec": spec}
+    spec = {"selector": {"matchLabels": {"app": name}}, "template": template}
+    return item("apps/v1", kind, name, namespace, spec=spec)
+
+
+def incident(room):
+    """The pod train waits for a GPU, because the device plugin does not tolerate the taint of the node with one."""
+    gpu = {"nvidia.com/gpu.present": "true"}
+    taints = [{"key": "gpu", "effect": "NoSchedule"}]
+    one = {"nvidia.com/gpu": 1}
+    container = {"name": "train", "image": "train", "resources": {"requests": one, "limits": one}}
+    spec = {"containers": [container], "tolerations": [{"key": "gpu", "operator": "Exists"}]}
+    return [
+        item("v1", "Node", "gpu-0", labels=gpu, spec={"taints": taints}, status=room),
+        workload("DaemonSet", "nvidia-device-plugin", "kube-system", nodeSelector=gpu),
+        item("v1", "Pod", "train", "default", spec=spec, status={"phase": "Pending"}),
+    ]
+
+
+def cluster():
     room = {"allocatable": {"cpu": 8, "memory": "32Gi", "pods": 110}}
     items = [workload("Deployment", "web", "default"), workload("StatefulSet", "db", "shop")]
     for number, zone in enumerate(["zone-a", "zone-b", "zone-c"]):
         labels = {"topology.kubernetes.io/zone": zone, "example.com/rack": f"r{number}"}
         items.append(item("v1", "Node", f"worker-{number}", labels=labels, status=room))
-    return json.dumps({"apiVersion": "v1", "kind": "List", "items": items})
+    return items + incident(room)
+
+
+def as_list(items):
+    return json.dumps({"apiVersion": "v1", "items": items, "kind": "List"})
+
+
+def write(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text)
+
+
+def make_programs(folder):
+    for name, script in PROGRAMS.items():
+        write(folder / ".bin" / name, f"#!/bin/sh\n{script}\n")
+        (folder / ".bin" / name).chmod(0o755)
+    items = cluster()
+    write(folder / ".cluster/all", as_list(items))
+    for kind in {one["kind"] for one in items}:
+        write(folder / f".cluster/{kind.lower()}s", as_list([one for one in items if one["kind"] == kind]))
 
 
 def make_folder(folder):
@@ -92,13 +140,18 @@ def make_folder(folder):
     for name, sample in SAMPLES.items():
         (shutil.copytree if (folder / sample).is_dir() else shutil.copy)(folder / sample, folder / name)
     for name in ("dump.json", "cluster.json"):
-        (folder / name).write_text(dump())
+        (folder / name).write_text(as_list(cluster()))
     for name in ("steps.yaml", "scenario.yaml"):
         (folder / name).write_text(
             "{apiVersion: schedlab/v1, kind: Scenario, steps: [{restart: {workload: deploy/web}}]}"
         )
-    (folder / "page").mkdir()
-    (folder / "page/index.html").write_text("<head></head>")
+    write(folder / "page/index.html", "<head></head>")
+    write(folder / "charts/web/Chart.yaml", "{apiVersion: v2, name: web, version: 1.0.0}")
+    write(folder / "overlays/prod/kustomization.yaml", "resources: [../../manifests/web.yaml]")
+    # The reader's own fixture is the scenario that the manual shows.
+    blocks = FENCED.findall((ROOT / "docs/fixtures.md").read_text(encoding="utf-8"))
+    write(folder / "my-fixtures/taints.yaml", next(block for _, block in blocks if "run: scenario" in block))
+    make_programs(folder)
 
 
 def commands_of(page):
@@ -138,7 +191,8 @@ class ManualTest(unittest.TestCase):
         return count
 
     def run_line(self, line, printed, folder, cwd):
-        env = {**os.environ, "FOLDER": folder, "SCHEDLAB": COMMAND, "DUMP": dump(), "PORT": PORT}
+        path = f"{folder}/.bin:{os.environ['PATH']}"
+        env = {**os.environ, "PATH": path, "FOLDER": folder, "SCHEDLAB": COMMAND, "PORT": PORT}
         pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
         done = subprocess.run(["bash", "-c", FUNCTIONS + line], cwd=cwd, env=env, text=True, **pipes)
         self.assertEqual(done.returncode, int("\nFailed: " in (printed or "")), done.stdout)
@@ -190,7 +244,7 @@ class ManualTest(unittest.TestCase):
                     value = re.escape(f"`{default}`")
                     self.assertRegex(text, rf"default is {value}|{value}\S* \(the default\)", flag)
 
-    def test_there_is_one_way_to_make_a_dump(self):
+    def test_there_is_one_way_to_make_a_dump_with_kubectl_alone(self):
         """A dump that lacks a kind gives another answer than the cluster would."""
         files = [*PAGES, *ROOT.glob("cli/*.cc"), *ROOT.glob("web/src/**/*.tsx")]
         texts = "".join(path.read_text(encoding="utf-8") for path in files)
