@@ -9,8 +9,13 @@ INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]')
 # These stand on all of core/, and not on one another.
 FRONTS = ("cli", "wasm", "conformance", "examples")
 # The tools in conformance/ read files as the command does, and a fuzzer asks what the page does. The command runs
-# fixtures, and wasm/command/ gives it its system.
-ALLOWED = {("conformance", "cli"), ("conformance", "wasm"), ("cli", "conformance"), ("wasm", "cli")}
+# fixtures, and wasm/command/ gives it its system. Each pair is a path and what it may include.
+ALLOWED = (
+    ("conformance", "cli"),
+    ("conformance", "wasm"),
+    ("cli/fixtures_command.cc", "conformance"),
+    ("wasm/command", "cli"),
+)
 
 
 def read_order(root: Path) -> list[str]:
@@ -39,7 +44,7 @@ def objection(order: list[str], file: PurePosixPath, header: PurePosixPath) -> s
     own, other = layer_of(file), layer_of(header)
     if is_for_tests(header) and not is_for_tests(file) and own != "conformance":
         return f"{header} is for tests"
-    if own == other or (own, other) in ALLOWED:
+    if own == other or any(file.is_relative_to(path) and other == layer for path, layer in ALLOWED):
         return None
     # A test may run a scenario through the whole library.
     if other in order and (own in FRONTS or is_for_tests(file) or order.index(other) < order.index(own)):

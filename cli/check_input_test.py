@@ -169,8 +169,9 @@ class CheckInputTest(unittest.TestCase):
 
     def test_a_fix_edits_the_manifest_and_not_the_dump(self):
         app = self.write("app.json", json.dumps(web(3)))
-        fix = json.loads(schedlab("explain", "web", app, self.dump, "-o", "json").stdout)["fixes"][0]
-        self.assertEqual({edit["file"] for edit in fix["edits"]}, {str(app)})
+        add_node, lower = json.loads(schedlab("explain", "web", app, self.dump, "-o", "json").stdout)["fixes"]
+        self.assertTrue(add_node["inCluster"])
+        self.assertEqual({edit["file"] for edit in lower["edits"]}, {str(app)})
 
     def test_between_two_dumps_order_decides_and_is_told(self):
         newer = self.write("newer.json", dump(STORED_NODE, web(3, uid="w")))

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <string_view>
 
+#include "cli/live.h"
 #include "cli/prose.h"
 #include "cli/table.h"
 #include "cli/terminal.h"
@@ -22,8 +23,9 @@ size_t CountOf(const CheckResult& result, Status status) {
 }
 
 std::string PlaceOfCase(const Position& position) {
-  return position.line > 0 ? fmt::format("{}:{}:{}", position.file, position.line, position.column)
-                           : position.file;
+  return position.line > 0 && position.file != kLiveFileName
+             ? fmt::format("{}:{}:{}", position.file, position.line, position.column)
+             : position.file;
 }
 
 // With the seed that shows it, if there were several.

@@ -10,7 +10,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from command_test import EXAMPLE, EXAMPLES, NODE, schedlab
+from command_test import EXAMPLE, EXAMPLES, NODE, POD, schedlab
 
 
 def as_json(*arguments, text=""):
@@ -35,10 +35,24 @@ class ExplainTest(unittest.TestCase):
             r"(?s)\Areport is Pending because free cpu is fragmented: [^\n]*\n\nKubernetes says\n  0/3 nodes are "
             r".*\n  general-0(,| and) general-1\n    Insufficient cpu: needs 2, [^\n]*pending-pod.yaml:\d+\]\n"
             r".*\nPreemption does not help"
-            r".*\n  1\. Lower the cpu request of pod/report from 2 to 1500m\.\n"
-            r".*\n     \+ +requests: \{cpu: 1500m, memory: 1Gi\}\n",
+            r".*\n  1\. Add 1 node to nodepool/general\.\n.*Cost: .*\n     \+count: 3\n"
+            r".*\n  2\. Lower the cpu request of pod/report from 2 to 1500m\.\n.*Risk: ",
         )
+        self.assertLessEqual(done.stdout.count("\n"), 40)
+        wide = schedlab("explain", "report", EXAMPLE, "-o", "wide").stdout
+        self.assertRegex(wide, r"(?s)\n     \+ +requests: \{cpu: 1500m, memory: 1Gi\}\n.*\n  4\. ")
         self.assertNotIn("Lower the", schedlab("explain", "report", EXAMPLE, "--no-fixes").stdout)
+
+    def test_without_a_pod_it_explains_all_that_waits(self):
+        picky = POD.replace('"no"', "picky") + "  nodeSelector: {disk: ssd}\n"
+        large = "---\n".join(POD.replace('"no"', name).replace("1Gi", "1Ti") for name in ("one", "two"))
+        text = f"{NODE}---\n{picky}---\n{large}"
+        self.assertRegex(
+            schedlab("explain", "-", text=text).stdout, r"(?s)\A3 pods are held up, by 2 causes.*memory.*disk=ssd"
+        )
+        waiting = as_json("explain", "-f", "-", text=text)
+        self.assertEqual((waiting["kind"], [group["pods"] for group in waiting["groups"]]), ("Waiting", [2, 1]))
+        self.assertRegex(schedlab("explain", EXAMPLE).stdout, "free cpu is fragmented")
 
     def test_an_unknown_pod_or_fix_is_refused(self):
         done = schedlab("explain", "reprot", EXAMPLE)

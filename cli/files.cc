@@ -66,6 +66,16 @@ bool IsBlank(std::string_view bytes) {
          std::string_view::npos;
 }
 
+// Such as 1.33, by the first node. Empty if there is none.
+std::string ReleaseOfNodes(std::string_view text) {
+  const size_t key = text.find("kubeletVersion");
+  const std::string_view line = key == document::kNone ? "" : text.substr(key, 32);
+  const size_t at = line.find("v1.");
+  return at == document::kNone
+             ? ""
+             : std::string(line.substr(at + 1, line.find_first_not_of("0123456789", at + 3) - at - 1));
+}
+
 // A folder may hold any number of tables that are not for schedlab.
 bool MayBeTrace(const fs::path& table, const std::vector<File>& files) {
   const std::string name = (table.extension() == ".gz" ? table.stem() : table.filename()).string();
@@ -151,7 +161,8 @@ std::optional<File> Load(const std::string& path, Diagnostics& diagnostics) {
   return std::nullopt;
 }
 
-void TakeNamespace(const File& file, RunOptions& options, Sources& sources) {
+void TakeSettings(const File& file, RunOptions& options, Sources& sources) {
+  if (sources.helm.kubernetes.empty()) sources.helm.kubernetes = ReleaseOfNodes(file.text);
   // The report is the first item of the list, and has no map inside.
   const std::string_view start = std::string_view(file.text).substr(0, 4096);
   const size_t kind = start.find(fmt::format("\"{}\"", api::kDumpReportKind));
@@ -181,7 +192,7 @@ std::vector<File> ReadFiles(const std::vector<std::string>& paths, RunOptions& o
   const auto take = [&](File file) {
     if (!IsLink(file.text) && !IsSharedFile(file.text)) {
       doubt_if_blank(file);
-      TakeNamespace(file, options, sources);
+      TakeSettings(file, options, sources);
       files.push_back(std::move(file));
     } else if (std::optional<SharedScenario> scenario = OpenShared(std::move(file), diagnostics)) {
       options = scenario->Complete(options);

@@ -19,9 +19,9 @@ struct Sources {
   bool has_namespace = false;  // Whether a flag or a dump has named the default one.
 };
 
-// If the file is one of `schedlab dump`, the namespace of its context becomes the default, as it is for
-// kubectl.
-void TakeNamespace(const File& file, RunOptions& options, Sources& sources);
+// What a dump settles before a chart is rendered: its nodes' release and, if it is one of `schedlab dump`,
+// the default namespace, which is its context's.
+void TakeSettings(const File& file, RunOptions& options, Sources& sources);
 
 // Reads each path: a file, `-` for standard input, or a folder, of which it takes the .yaml, .yml and .json
 // files that hold objects, at any depth, in order of name, and the traces that those name. A chart or a

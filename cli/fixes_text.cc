@@ -20,7 +20,7 @@ std::string RootCausesToText(const std::vector<RootCause>& causes, std::string_v
   for (const RootCause& cause : causes) {
     text += std::string(indent) + Printable(cause.text) + Cited(cause.position);
     if (!cause.quote.empty())
-      text += Line(indent, fmt::format("  The cluster says: {}", cause.quote), Style::kWarning);
+      text += Line(indent, fmt::format("  Kubernetes says: {}", cause.quote), Style::kWarning);
   }
   return text;
 }

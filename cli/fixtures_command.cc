@@ -78,6 +78,11 @@ class FixturesCommand : public Command {
     Diagnostics& diagnostics = report_.diagnostics;
     if (std::optional<File> file = profile_file_.empty() ? std::nullopt : Load(profile_file_, diagnostics))
       profile_ = document::Parse(std::move(file->name), std::move(file->text), diagnostics);
+    if (profile_ && !HasErrors(diagnostics) &&
+        api::ReadManifest(profile_->documents()).scheduler_configurations.empty())
+      diagnostics.push_back({.code = "usage",
+                             .message = "--profile needs a scheduler configuration, and this has none",
+                             .position = {profile_->source().name()}});
     if (HasErrors(diagnostics)) return output_.Print(diagnostics, "");
     Sources inputs{{profile_file_}};
     ProgressLine progress("Running cases");

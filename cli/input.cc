@@ -63,7 +63,7 @@ std::vector<File> Input::ReadWithCluster(const std::vector<std::string>& own_pat
   std::vector<File> files;
   if (is_live) {
     files.push_back(live_.Fetch(sources.has_namespace ? namespace_ : namespace_hint, diagnostics));
-    TakeNamespace(files[0], options, sources);
+    TakeSettings(files[0], options, sources);
   }
   std::ranges::move(ReadFiles(own_paths, options, sources, diagnostics), std::back_inserter(files));
   return files;

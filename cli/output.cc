@@ -6,6 +6,7 @@
 #include <map>
 #include <utility>
 
+#include "cli/live.h"
 #include "cli/terminal.h"
 #include "document/parse.h"
 #include "document/yaml_writer.h"
@@ -28,7 +29,8 @@ Style StyleOfSeverity(Severity severity) {
 
 std::string ToText(const Diagnostic& diagnostic) {
   const auto& [file, line, column] = diagnostic.position;
-  const std::string place = line > 0 ? fmt::format("{}:{}:{}", file, line, column) : file;
+  const std::string place =
+      line > 0 && file != kLiveFileName ? fmt::format("{}:{}:{}", file, line, column) : file;
   return fmt::format("{}: {}: {} [{}]\n", Paint(place.empty() ? "schedlab" : place, Style::kBold, stderr),
                      Paint(ToString(diagnostic.severity), StyleOfSeverity(diagnostic.severity), stderr),
                      Printable(diagnostic.message), diagnostic.code);

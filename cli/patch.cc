@@ -12,6 +12,7 @@
 
 #include "api/manifest.h"
 #include "cli/characters.h"
+#include "cli/live.h"
 #include "document/editing/edited_text.h"
 
 namespace schedlab::cli {
@@ -41,9 +42,10 @@ Target Locate(const std::string& name, std::string_view text, const Sources& sou
   const auto path = std::ranges::find(sources.paths, name, AsUtf8);
   std::error_code error;
   if (path == sources.paths.end() || !fs::is_regular_file(*path, error))
-    return {
-        .obstacle =
-            "it came from a pipe, a cluster, a renderer, a link or a shared file; save it as a file first"};
+    return {.obstacle =
+                name == kLiveFileName
+                    ? "it is a cluster; without --patch, each fix shows its kubectl command"
+                    : "it came from a pipe, a renderer, a link or a shared file; save it as a file first"};
   Diagnostics unreadable;
   std::string bytes = LoadAsItIs(*path, unreadable).value_or(File()).text;
   if (bytes.starts_with("\x1F\x8B")) return {.obstacle = "it is in gzip; unpack it first"};

@@ -21,7 +21,8 @@ def autoscaled(count):
 class PoolsTest(unittest.TestCase):
     def output(self, command, text, *arguments):
         done = schedlab(command, "-", *arguments, text=text)
-        self.assertEqual((done.returncode, done.stderr), (0, ""))
+        codes = [line.rsplit(" ", 1)[1] for line in done.stderr.splitlines()]
+        self.assertEqual((done.returncode, codes), (0, ["[budget-allows-no-eviction]"] * (BUDGET in text)))
         return done.stdout
 
     def test_each_command_counts_new_nodes_and_their_cost(self):

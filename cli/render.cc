@@ -63,10 +63,22 @@ bool HasRemoteSchema(const fs::path& chart) {
   return false;
 }
 
+std::string TextOf(const fs::path& file) {
+  Diagnostics ignored;
+  return LoadAsItIs(file.string(), ignored).value_or(File()).text;
+}
+
+// Otherwise Helm would print nothing, and the manifests beside the Chart.yaml would be lost.
+bool HasSomethingToRender(const fs::path& chart_yaml) {
+  std::error_code absent;
+  return fs::exists(chart_yaml.parent_path() / "templates", absent) ||
+         fs::exists(chart_yaml.parent_path() / "charts", absent) ||
+         document::Has(TextOf(chart_yaml), "dependencies:");
+}
+
 std::string ChartName(const fs::path& chart) {
   Diagnostics ignored;
-  const auto tree = document::Parse(
-      {}, LoadAsItIs((chart / "Chart.yaml").string(), ignored).value_or(File()).text, ignored);
+  const auto tree = document::Parse({}, TextOf(chart / "Chart.yaml"), ignored);
   const std::string name =
       tree->documents().size() > 0 ? api::ToLower((*tree->documents().begin())["name"].text()) : "";
   return api::CheckDnsSubdomain(name).empty() ? name : "release-name";
@@ -75,8 +87,9 @@ std::string ChartName(const fs::path& chart) {
 Arguments HelmArguments(const fs::path& chart, const HelmSettings& helm, const RunOptions& options) {
   Arguments arguments = {
       "helm", "template", "--skip-tests", "--namespace=" + options.default_namespace,
-      fmt::format("--kube-version={}",
-                  options.kubernetes.empty() ? config::DefaultRelease().name : options.kubernetes)};
+      fmt::format("--kube-version={}", !options.kubernetes.empty() ? options.kubernetes
+                                       : !helm.kubernetes.empty()  ? helm.kubernetes
+                                                                   : config::DefaultRelease().name)};
   for (const std::string& file : helm.values) arguments.push_back("--values=" + file);
   for (const std::string& setting : helm.sets) arguments.push_back("--set=" + setting);
   if (HasRemoteSchema(chart)) arguments.emplace_back("--skip-schema-validation");
@@ -147,7 +160,7 @@ std::vector<Package> TakePackages(const std::string& folder, std::vector<std::st
                                   Diagnostics& diagnostics) {
   std::vector<fs::path> charts;
   for (const fs::path file : files) {
-    if (file.filename() == "Chart.yaml") charts.push_back(file.parent_path());
+    if (file.filename() == "Chart.yaml" && HasSomethingToRender(file)) charts.push_back(file.parent_path());
   }
   const auto is_in = [](const std::vector<fs::path>& folders) {
     return [&folders](const fs::path& path) {

@@ -13,7 +13,8 @@ namespace schedlab::cli {
 struct HelmSettings {
   std::vector<std::string> values;  // Files.
   std::vector<std::string> sets;
-  std::string release;  // Empty for the chart's name.
+  std::string release;     // Empty for the chart's name.
+  std::string kubernetes;  // The release of a dump's nodes, if one has been read.
 
   bool given() const { return !values.empty() || !sets.empty() || !release.empty(); }
 };

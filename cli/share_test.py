@@ -91,7 +91,7 @@ class ShareTest(unittest.TestCase):
         self.assertIn("capacity", commands)
         before = {"diff": [text], "explain": ["shop/report"], "capacity": ["--pool", "general"]}
         before["lab"] = [Path(__file__).parent.parent / "examples/shop/load.yaml", "--seeds", "1"]
-        for command in set(commands) - {"serve", "share", "config"}:
+        for command in set(commands) - {"serve", "share", "config", "dump", "fixtures"}:
             with self.subTest(command=command):
                 done = schedlab(command, *before.get(command, []), text, "-o", "json")
                 self.assertIn(done.returncode, (0, 1), done.stderr)
@@ -109,15 +109,25 @@ class ShareTest(unittest.TestCase):
                 [("shop", "web", "general-0"), ("shop", "api", "general-0"), ("shop", "report", None)],
             )
 
+    def test_only_keeps_what_one_pod_needs(self):
+        link = schedlab("share", EXAMPLE, "--only", "report").stdout
+        self.assertEqual([pod["name"] for pod in result_of(link)["pods"]], ["report"])
+        whole, cut = (json.loads(schedlab("explain", "report", one, "-o", "json").stdout) for one in (EXAMPLE, link))
+        self.assertEqual((cut["summary"], cut["message"]), (whole["summary"], whole["message"]))
+        hidden = schedlab("share", EXAMPLE, "--only", "report", "--hide", "names").stdout
+        self.assertRegex(told := schedlab("explain", hidden).stdout, "free cpu is fragmented")
+        self.assertNotRegex(told, "report|general|dedicated")
+        self.assertIn("[unknown-pod]", schedlab("share", EXAMPLE, "--only", "reprot").stderr)
+
     def test_a_long_link_offers_a_file(self):
         done = schedlab("share", "-", "--hide", "nothing", text=filler(4000))
         self.assertEqual(done.returncode, 0)
-        self.assertRegex(done.stderr, "chat tools may cut it; --save FILE")
+        self.assertRegex(done.stderr, "chat tools may cut it; --only POD .* --save FILE")
 
         text = f"{filler(800_000)}---\n{POD}"
         done = schedlab("share", "-", "--hide", "nothing", text=text)
         self.assertEqual((done.returncode, done.stdout), (2, ""))
-        self.assertIn("no link can hold this much; --save FILE", done.stderr)
+        self.assertRegex(done.stderr, "no link can hold this much; .* --save FILE")
 
         saved = self.folder / "scenario.json"
         self.share("-", "--hide", "nothing", "--save", saved, text=text)

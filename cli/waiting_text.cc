@@ -5,6 +5,7 @@
 #include "cli/fixes_text.h"
 #include "cli/prose.h"
 #include "cli/table.h"
+#include "document/text.h"
 #include "framework/remedy.h"
 
 namespace schedlab::cli {
@@ -25,7 +26,10 @@ std::string WaitingToText(const Waiting& waiting, bool wide) {
   const size_t shown = wide ? waiting.groups.size() : std::min(waiting.groups.size(), kShownCauses);
   for (size_t i = 0; i < shown; ++i) {
     const auto& [owners, count, example] = waiting.groups[i];
-    text += Heading(fmt::format("{} of {}", Count(count, "pod"), ListSome(owners, wide ? owners.size() : 3)));
+    const bool are_pods =
+        std::ranges::all_of(owners, [](const auto& one) { return document::Has(one, "/pod/"); });
+    text += Heading(Count(count, "pod") + (are_pods ? ": " : " of ") +
+                    ListSome(owners, wide ? owners.size() : 3));
     text += Line("  ", example.summary) + RootCausesToText(example.root_causes, "  ");
     if (example.groups.empty() && example.root_causes.empty() && !example.message.empty())
       text += Line("  ", example.message);

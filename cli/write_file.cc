@@ -115,7 +115,7 @@ void WriteFile(const std::string& path, const std::string& text, const Sources& 
   if (is_regular)
     why = IsInput(old, inputs) ? "it is one of the inputs" : is_log ? "" : WhyKeep(path, is_own);
   if (!why.empty()) {
-    report(fmt::format("the file is not overwritten, as {}; give the flag a file name of its own", why));
+    report(fmt::format("the file is not overwritten, as {}; give another name", why));
     return;
   }
   // A device or a pipe must not be replaced, nor a file that the shell has opened.

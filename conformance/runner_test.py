@@ -66,9 +66,6 @@ class RunnerTest(unittest.TestCase):
         self.check("schedlab_conformance", ["mine", "--gtest_filter=absent"], 2, "no case was run")
         self.check("schedlab_conformance", ["mine", "--junit"], 2, "unknown option --junit")
 
-    def test_results_fail_with_their_cases(self):
-        self.check("schedlab_fixtures", ["results", "mine"], 1, 'mine/deep/node_name.wrong {"argsErrors":[]')
-
     def test_a_stale_report_fails(self):
         for folder in ("core", "conformance", "docs"):
             (self.root / folder).mkdir()

@@ -147,6 +147,7 @@ def make_folder(folder):
         )
     write(folder / "page/index.html", "<head></head>")
     write(folder / "charts/web/Chart.yaml", "{apiVersion: v2, name: web, version: 1.0.0}")
+    (folder / "charts/web/templates").mkdir()
     write(folder / "overlays/prod/kustomization.yaml", "resources: [../../manifests/web.yaml]")
     # The reader's own fixture is the scenario that the manual shows.
     blocks = FENCED.findall((ROOT / "docs/fixtures.md").read_text(encoding="utf-8"))

@@ -91,7 +91,7 @@ These kinds configure a run. No cluster stores them.
 {}
 ## A dump
 
-This command prints all that schedlab needs of a cluster:
+[`schedlab dump`](live.md) saves all that schedlab needs of a cluster. So does this command, where there is no schedlab:
 
 ```sh
 {} > dump.json

@@ -1,6 +1,6 @@
-foreach(name stories_test stories_live_test)
+foreach(name stories_test stories_live_test dump_live_test fixes_live_test)
   add_command_test(${name})
   set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT PYTHONPATH=${PROJECT_SOURCE_DIR}/conformance PYTHONSAFEPATH=1)
 endforeach()
-# It mostly waits, so it starts first.
-set_tests_properties(stories_live_test PROPERTIES COST 1000)
+# They mostly wait, so they start first.
+set_tests_properties(stories_live_test fixes_live_test PROPERTIES COST 1000)

@@ -11,18 +11,6 @@ const api::Workload* FirstVersionOf(const api::Workload& workload) {
   return workload.first_version ? workload.first_version.get() : &workload;
 }
 
-// Absent unless the cluster says that it cannot create the pods.
-document::Value ReplicaFailureOf(const api::Workload& workload) {
-  const api::ObjectMeta& stored = FirstVersionOf(workload)->metadata;
-  if (!stored.IsFromCluster()) return {};
-  for (const document::Value condition : stored.origin["status"]["conditions"]) {
-    if (condition["type"].text() == "ReplicaFailure" && condition["status"].text() == "True" &&
-        condition["reason"].text() != "FailedDelete")
-      return condition;
-  }
-  return {};
-}
-
 // A Deployment only repeats the condition of one of its replica sets, so it counts where the dump has none of
 // them.
 std::vector<api::Ref<api::Workload>> FailingWorkloads(const store::Store& store) {
@@ -61,6 +49,17 @@ bool RefusesPodsOf(const ApiServer& server, const store::Store& dump, const api:
 }
 
 }  // namespace
+
+document::Value ReplicaFailureOf(const api::Workload& workload) {
+  const api::ObjectMeta& stored = FirstVersionOf(workload)->metadata;
+  if (!stored.IsFromCluster()) return {};
+  for (const document::Value condition : stored.origin["status"]["conditions"]) {
+    if (condition["type"].text() == "ReplicaFailure" && condition["status"].text() == "True" &&
+        condition["reason"].text() != "FailedDelete")
+      return condition;
+  }
+  return {};
+}
 
 void MarkUnexplainedRefusals(std::span<const api::DecodedObject* const> input, ApiServer& server,
                              store::Store& store) {

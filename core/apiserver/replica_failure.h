@@ -7,6 +7,9 @@
 
 namespace schedlab::apiserver {
 
+// The condition. Absent unless the cluster says that it cannot create the pods.
+document::Value ReplicaFailureOf(const api::Workload& workload);
+
 // A dump's ReplicaFailure condition says that the cluster refuses a workload's pods. If admission refuses
 // them too, given the dump as it was before any change, then the cause is modelled. Otherwise the workload's
 // first version in `store` gets the cluster's message as its `unexplained_refusal`.

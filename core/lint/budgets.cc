@@ -3,6 +3,18 @@
 #include "lint/linter.h"
 
 namespace schedlab::lint {
+namespace {
+
+// Nothing replaces a bare pod, so a budget that holds one may well be meant.
+bool HasReplicas(const cluster::Cluster& cluster, store::ObjectId budget) {
+  bool any = false;
+  cluster.groups().ForEachMember(cluster.BudgetAt(budget).pods, [&](cluster::PodId pod) {
+    any |= cluster.pods()[pod].pod->metadata.Controller() != nullptr;
+  });
+  return any;
+}
+
+}  // namespace
 
 void LintBudgets(Linter& linter) {
   const store::Table& budgets = linter.cluster().store().TableOf<api::PodDisruptionBudget>();
@@ -11,7 +23,7 @@ void LintBudgets(Linter& linter) {
     const api::PodDisruptionBudget& budget = *linter.cluster().BudgetAt(id).object;
     if (!IsWritten(budget.metadata)) continue;
     const int64_t pods = controllers::PodsWantedUnder(linter.cluster(), id);
-    if (!controllers::AllowsNoEviction(budget, pods)) continue;
+    if (!controllers::AllowsNoEviction(budget, pods) || !HasReplicas(linter.cluster(), id)) continue;
     const bool more_would_do = budget.min_available && !budget.min_available->text;
     linter.Report(budget.metadata,
                   {Severity::kWarning, "budget-allows-no-eviction",

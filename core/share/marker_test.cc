@@ -59,6 +59,7 @@ bool HoldsName(const std::string& path) {
       R"((constraints|config)\[\]\.requests (match|distinct)Attribute binding(Failure)?Conditions taint\.(key|value) )"
       R"(reservedFor\[\]\.(apiGroup|resource|name) devices\[\]\.conditions\[\]\.type )"
       R"(requirements\[\]\.(key|values) nodeClassRef\.(group|name) )"
+      R"(DumpReport\.(namespace|forbidden|inOneNamespace|absent) )"
       R"(provisioner attacher persistentVolumeName handler declaredFeatures updateRevision )"
       R"(annotations\.(volume\.beta\.kubernetes\.io/storage-class|volume\.kubernetes\.io/selected-node) )"
       R"(annotations\.machine\.openshift\.io/machine annotations\.cluster-autoscaler\.kubernetes\.io/safe-to-evict-local-volumes )"
@@ -194,7 +195,7 @@ class Markers : public testing::TestWithParam<std::string_view> {};
 TEST_P(Markers, ComeOutOfNoPosition) {
   std::mt19937 random(kSeed);  // NOLINT(bugprone-random-generator-seed): a test must repeat.
   const std::vector<Site> sites = SitesOf(GetParam());
-  ASSERT_GE(sites.size(), GetParam() == "Autoscaler" ? 3U : 11U);
+  ASSERT_GE(sites.size(), GetParam() == "Autoscaler" ? 3U : GetParam() == "DumpReport" ? 9U : 11U);
   std::vector<std::string> leaks;
   for (size_t at = 0; at < sites.size(); at += kOneIn) {
     const Site& site = sites[at];

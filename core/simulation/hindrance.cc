@@ -32,10 +32,10 @@ std::optional<Hindrance> Simulation::HindranceOf(cluster::PodId pod) const {
     const auto& report = input_->settings.dump_report;
     if (const auto gaps = report ? report->GapsFor(*own.spec) : std::vector<std::string>(); !gaps.empty()) {
       const bool is_quoted = api::FindCondition(own.status.conditions, "PodScheduled") != nullptr;
-      return Hindrance{
-          fmt::format("{}this user may not read what {}: {}", is_quoted ? "the cluster says so, and " : "",
-                      is_quoted ? "would tell more" : "decides on its place", api::Join(gaps, ", ")),
-          is_quoted ? decision->message : "", "status.conditions"};
+      return Hindrance{(is_quoted ? "the cluster says so, and this user may not read what would tell more: "
+                                  : "of something that this user may not read: ") +
+                           api::Join(gaps, ", "),
+                       is_quoted ? decision->message : "", "status.conditions"};
     }
     return Hindrance{"the cluster says so, for a cause that schedlab does not model", decision->message,
                      "status.conditions"};

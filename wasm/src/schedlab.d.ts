@@ -67,7 +67,13 @@ export interface NativeShare {
 }
 
 export interface NativeSharing {
-  makeShare(run: NativeRun, hide: string, selectedPod: string, view: SharedView | undefined, only: string): NativeShare;
+  makeShare(
+    run: NativeRun,
+    hide: string,
+    selectedPod: string,
+    view: SharedView | undefined,
+    only: string,
+  ): NativeShare;
   toFragment(deflated: Uint8Array): string;
   unpackLink(link: Uint8Array): Uint8Array | NativeProblem;
   readSharedFile(file: Uint8Array): string | NativeProblem;

@@ -80,7 +80,13 @@ export async function makeShare(
   const address = checkString("page", page).replace(/#.*/s, "");
   if (view) checkString("view.name", view.name);
   for (const key of ["step", "node", "workload"] as const) checkUint32(`view.${key}`, view?.[key] ?? 0);
-  const made = core.makeShare(run, hide, checkString("selectedPod", selectedPod), view, checkString("only", only));
+  const made = core.makeShare(
+    run,
+    hide,
+    checkString("selectedPod", selectedPod),
+    view,
+    checkString("only", only),
+  );
   try {
     if (made.error()) throw new TypeError(made.error());
     const file = made.file();

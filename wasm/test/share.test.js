@@ -34,6 +34,14 @@ for (const hide of ["nothing", "secrets", "names"]) {
   });
 }
 
+test("only what one pod needs is the same as in the command", async () => {
+  const files = [{ name: example, text: read(example) }];
+  const made = await share(files, { only: "web" });
+  assert.equal(contentsOf(made.link), contentsOf(command("share", example, "--only", "web")));
+  assert.match(made.cut, /^\d+ objects/);
+  await assert.rejects(share(files, { only: "absent" }), TypeError);
+});
+
 for (const name of ["fixtures/promises/v1.link", "fixtures/promises/v1.json"]) {
   test(`${name} opens`, async () => {
     assert.ok(workspace.isShared(read(name)));

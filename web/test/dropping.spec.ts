@@ -99,13 +99,16 @@ test("an attached file is browsed while another has a syntax error", async ({ pl
   await expect(playground.region("Text of the object")).toContainText('"uid": "new"');
 });
 
-test("a Helm chart in a folder is named and left out, and the rest runs", async ({ playground, page }, {
-  outputDir,
-}) => {
+test("a chart or a kustomization in a folder is named and left out, and the rest runs", async ({
+  playground,
+  page,
+}, { outputDir }) => {
   const files = {
     "nodes.yaml": nodePool(1, 4) + podYaml("plain", 1),
     "chart/Chart.yaml": "apiVersion: v2\nname: web\nversion: 1.0.0\n",
     "chart/templates/web.yaml": `{{- if .Values.on }}\n${podYaml("{{ .Release.Name }}", 1)}{{- end }}\n`,
+    "prod/kustomization.yaml": "resources: [pod.yaml]\n",
+    "prod/pod.yaml": podYaml("unrendered", 1),
   };
   for (const [name, text] of Object.entries(files)) {
     mkdirSync(dirname(`${outputDir}/repo/${name}`), { recursive: true });
@@ -114,7 +117,7 @@ test("a Helm chart in a folder is named and left out, and the rest runs", async 
   await playground.button("Open").click();
   await page.locator("input[webkitdirectory]").setInputFiles(`${outputDir}/repo`);
   await expect(page.getByRole("alert")).toContainText(
-    /repo\/chart\/ is a Helm chart.*helm template repo\/chart\//,
+    /repo\/chart\/ is a Helm chart.*helm template repo\/chart\/.*kubectl kustomize repo\/prod\//,
   );
   await expect(playground.summary).toHaveText("1 placed");
   await expect(playground.diagnostics).toBeHidden();

@@ -48,6 +48,33 @@ async function exportedResult(page: Page) {
   return json;
 }
 
+test("a waiting pod shows the cause behind it, and its short link does too", async ({ playground, page }) => {
+  const sick = `---
+apiVersion: v1
+kind: Node
+metadata: {name: sick}
+spec: {taints: [{key: node.kubernetes.io/disk-pressure, effect: NoSchedule}]}
+status:
+  allocatable: {cpu: 8, memory: 8Gi, pods: 9}
+  conditions: [{type: DiskPressure, status: "True", message: kubelet has disk pressure}]
+`;
+  await playground.run({ "mine.yaml": SCENARIO + sick });
+  await playground.pod("audit").click();
+  await expect(page.locator(".root-cause")).toContainText(
+    /sick has DiskPressure=True.*kubelet has disk pressure/,
+  );
+  await expect(page.locator(".fixes li").first()).toContainText(/Relieve the DiskPressure of sick.*Risk: /);
+  await playground.button("Short link").click();
+  await expect(dialogOf(page)).toContainText("gives the same explanation");
+  const link = await linkOf(page);
+  expect(contentsOf(link)).not.toMatch(/ledger|payroll/);
+  expect(command("explain", "audit", link)).toContain("sick has DiskPressure=True");
+
+  await dialogOf(page).getByLabel("Only what audit needs").uncheck();
+  await expect(dialogOf(page)).toContainText("has the same outcome");
+  expect(contentsOf(await linkOf(page))).toContain("payroll");
+});
+
 test("a link gives the same result and selection in a fresh profile, and in the command", async ({
   playground,
   page,

@@ -89,7 +89,7 @@ class Vetter {
       diagnostics_.push_back(
           {.code = "no-nodes",
            .message = "the baseline has no nodes, so no pod runs in it and nothing can get worse; "
-                      "export the cluster's nodes with the rest"});
+                      "export the cluster's nodes with the rest, as a user who may list them"});
     }
     if (HasErrors(diagnostics_) || has_content_ || (hollow_ == nullptr && (!baseline_ || has_scenario_)))
       return;

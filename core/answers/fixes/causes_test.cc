@@ -145,7 +145,7 @@ TEST(RootCause, ACsiDriverMissesATaintedNode) {
 
 TEST(RootCause, ANodeIsUnlikeTheRestOfItsPool) {
   const std::string busy =
-      Pod("x", {.requests = "cpu: 4", .on = "b"}) + Pod("y", {.requests = "cpu: 4", .on = "c"});
+      Pod("x", {.requests = "cpu: 4", .on = "b"}) + Pod("z", {.requests = "cpu: 4", .on = "c"});
   EXPECT_EQ(Diagnose(InPool("a") + InPool("b", "disk: ssd") + InPool("c", "disk: ssd") + busy +
                      Pod("p", {.requests = "cpu: 4", .spec = "nodeSelector: {disk: ssd}"}))
                 .first(),

@@ -27,11 +27,11 @@ std::vector<std::string> Titles(const std::string& yaml, std::string_view pod = 
   return titles;
 }
 
-TEST(Fixes, OffersTheSmallestFirst) {
+TEST(Fixes, AddsRoomBeforeItWeakensAWish) {
   EXPECT_THAT(Titles(Node("a") + Tainted("t") + Pod("busy", {.requests = "cpu: 2200m", .on = "a"}) +
                      Pod("p", {.requests = "cpu: 2"})),
-              ElementsAre("Lower the cpu request of pod/p from 2 to 1800m",
-                          "Let pod/p tolerate the taint team=x:NoSchedule", "Add 1 node like a",
+              ElementsAre("Add 1 node like a", "Lower the cpu request of pod/p from 2 to 1800m",
+                          "Let pod/p tolerate the taint team=x:NoSchedule",
                           "Remove the taint team=x:NoSchedule from node/t"));
 }
 
@@ -50,7 +50,7 @@ TEST(Fixes, GoesOnToWhatAFirstChangeUncovers) {
 TEST(Fixes, SizesAChangeToPlaceEveryReplica) {
   EXPECT_THAT(
       Titles(NamedPool("pool", 2) + Web(5, "3"), "web"),
-      ElementsAre("Lower the cpu request of deployment/web from 3 to 1330m", "Add 3 nodes to nodepool/pool"));
+      ElementsAre("Add 3 nodes to nodepool/pool", "Lower the cpu request of deployment/web from 3 to 1330m"));
   EXPECT_THAT(Titles(NamedPool("pool", 0) + Web(5, "2"), "web"), ElementsAre("Add 3 nodes to nodepool/pool"));
 }
 
@@ -59,7 +59,7 @@ TEST(Fixes, LowersTheContainerThatAsksForMostAndLeavesItsLimit) {
       "---\napiVersion: v1\nkind: Pod\nmetadata: {name: p}\nspec:\n  containers:\n"
       "  - name: app\n    image: app\n    resources:\n      limits: {cpu: 4}  # measured\n"
       "  - {name: proxy, image: proxy, resources: {requests: {cpu: 500m}}}\n";
-  EXPECT_THAT(Applied(Node("a") + pod, FixesFor(Node("a") + pod).at(0).edits),
+  EXPECT_THAT(Applied(Node("a") + pod, FixesFor(Node("a") + pod).at(1).edits),
               HasSubstr("limits: {cpu: 4}  # measured\n      requests:\n        cpu: 3500m\n  - {name: "
                         "proxy, image: proxy, resources: {requests: {cpu: 500m}}}"));
 }
@@ -85,13 +85,13 @@ TEST(Fixes, ADeletedNodeDoesNotHideAMissingUnit) {
 
 TEST(Fixes, RelaxesSpreadAndAffinity) {
   EXPECT_THAT(Titles(Node("a") + Tainted("t") + Web(3, "", Spreads("web")), "web"),
-              ElementsAre(HasSubstr("nodeTaintsPolicy: Honor"), HasSubstr("tolerate"),
-                          HasSubstr("Raise maxSkew from 1 to 3"), "Add 2 nodes like a"));
+              ElementsAre(HasSubstr("nodeTaintsPolicy: Honor"), "Add 2 nodes like a",
+                          HasSubstr("Raise maxSkew from 1 to 3"), HasSubstr("ScheduleAnyway")));
   EXPECT_THAT(
       Titles(NamedPool("pool", 4, "zones: [a, b]") + Web(3, "", Avoids("web", "topology.kubernetes.io/zone")),
              "web"),
-      ElementsAre(HasSubstr("to single nodes"), "Make the pod anti-affinity of deployment/web a preference",
-                  HasSubstr("in a new zone")));
+      ElementsAre(HasSubstr("in a new zone"), HasSubstr("to single nodes"),
+                  "Make the pod anti-affinity of deployment/web a preference"));
   EXPECT_THAT(
       Titles(Node("a", "disk: hdd") +
              Pod("p", {.spec = "affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: "
@@ -135,7 +135,7 @@ TEST(Fixes, NeverToleratesADeadNode) {
   EXPECT_THAT(
       Titles(Node("a", "", kRoomy, "taints: [{key: node.kubernetes.io/not-ready, effect: NoSchedule}]") +
              Pod("p")),
-      ElementsAre("Add 1 node like a"));
+      ElementsAre("Mend a, so that it is Ready again", "Add 1 node like a"));
 }
 
 TEST(Fixes, SaysWhenAnotherPodPays) {

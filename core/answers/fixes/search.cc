@@ -21,7 +21,7 @@ constexpr size_t kMostFixes = 4;
 constexpr size_t kMostChanges = 5;
 constexpr int kMostExtensions = 3;
 // How much dearer than the best fix another may be.
-constexpr int kMostExtraCost = 75;
+constexpr int kMostExtraCost = 100;
 
 // By the size of the input and not by a clock, so that the answer is the same everywhere.
 size_t RunLimit(const Run& run) {

@@ -160,7 +160,7 @@ TEST(ExplainDevices, SaysWhatIsLeftOfASharedDevice) {
       Story(yaml),
       Contains(
           "1 has too little speed left: a share takes 6G, and g0 has 4G beside what goes to pod default/q"));
-  EXPECT_EQ(Mendings(yaml).at(0), "Ask for 4G of speed in request nic of resourceclaim/c");
+  EXPECT_EQ(Mendings(yaml).at(1), "Ask for 4G of speed in request nic of resourceclaim/c");
 }
 
 TEST(ExplainDevices, TellsOfAPoolThatIsIncomplete) {
@@ -274,8 +274,8 @@ TEST(ExplainDevices, RelaxesAClauseNoFurtherThanItMust) {
 TEST(ExplainDevices, LowersACountOrAddsANodeWithItsDevices) {
   const std::string cluster = OneNode() + Devices("a", 4) + Rival("count: 2");
   EXPECT_THAT(Mendings(cluster + Asking(Exactly("gpu", "count: 4"))),
-              ElementsAre("Ask for 2 devices in place of 4 in request gpu of resourceclaim/c",
-                          "Add 1 node like a, with the same devices"));
+              ElementsAre("Add 1 node like a, with the same devices",
+                          "Ask for 2 devices in place of 4 in request gpu of resourceclaim/c"));
   EXPECT_THAT(
       Mendings(cluster + DeviceClaim("c", Exactly("gpu")) + PodWith("p", {"c"}, {.requests = "cpu: 50"})),
       Contains("Add 1 node like a, but with 64 cpu"));

@@ -61,9 +61,10 @@ class Cutter {
     for (const bool as_json : {false, true}) {
       std::vector<File> files = FilesWithTables(pieces, as_json);
       if (!pieces.empty() && Holds(files))
-        return Cut{
-            std::move(files), pod_,
-            fmt::format("{} in place of {}", framework::Counted(pieces.size(), "object"), whole_.size())};
+        return Cut{std::move(files), pod_,
+                   framework::Counted(pieces.size(), "object") +
+                       (pieces.size() < whole_.size() ? fmt::format(" in place of {}", whole_.size())
+                                                      : ", with only the fields that matter")};
     }
     return Cut{ScenarioOf(run_).files, explanation_.pod->namespace_name + "/" + explanation_.pod->name,
                "nothing could be left out without changing the explanation"};

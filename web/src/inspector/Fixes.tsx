@@ -90,7 +90,9 @@ export function FixDescription(fix: Described) {
           ))}
         </pre>
       )}
-      {fix.inCluster && <p class="hint">It is made in the cluster. Apply tries it here, and changes nothing there.</p>}
+      {fix.inCluster && (
+        <p class="hint">It is made in the cluster. Apply tries it here, and changes nothing there.</p>
+      )}
       {fix.manifest && (
         <>
           <p class="hint">In one more file:</p>

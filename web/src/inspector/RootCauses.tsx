@@ -11,7 +11,7 @@ export function RootCauses({ causes }: { causes: RootCause[] }) {
           <p>
             <Prose text={cause.text} /> <Place at={cause} />
           </p>
-          {cause.quote && <Message from="The cluster" text={cause.quote} />}
+          {cause.quote && <Message text={cause.quote} />}
         </div>
       ))}
     </Section>

@@ -54,7 +54,11 @@ export function ShareDialog({ onClose, cut = false }: { onClose: () => void; cut
           Of nodes, workloads, namespaces, labels, images and files.
         </Choice>
         {mayCut && (
-          <Choice label={`Only what ${shortName(selectedPod)} needs`} checked={wantsLeast} onChange={setWantsLeast}>
+          <Choice
+            label={`Only what ${shortName(selectedPod)} needs`}
+            checked={wantsLeast}
+            onChange={setWantsLeast}
+          >
             A short link, with the least that gives this pod the same explanation.
           </Choice>
         )}
@@ -109,7 +113,11 @@ function Verdict({ made: { hidden, differences, cut }, hide }: { made: Made; hid
   return (
     <Notice tone="good">
       <strong>
-        {cut ? "What is left was run, and gives the same explanation." : hidden ? "The hidden form was run, and has the same outcome." : "There was nothing to hide."}
+        {cut
+          ? "What is left was run, and gives the same explanation."
+          : hidden
+            ? "The hidden form was run, and has the same outcome."
+            : "There was nothing to hide."}
       </strong>
       {what}
     </Notice>

@@ -58,7 +58,8 @@ async function mayBeTrace(path: string, files: EngineFile[]) {
   return false;
 }
 
-const foldersWith = (file: RegExp, sources: Source[]) => sources.flatMap(({ path }) => file.exec(path)?.[1] ?? []);
+const foldersWith = (file: RegExp, sources: Source[]) =>
+  sources.flatMap(({ path }) => file.exec(path)?.[1] ?? []);
 
 export interface Read {
   files: EngineFile[];

@@ -7,6 +7,7 @@
 #include "apiserver/admission/pod_security.h"
 #include "apiserver/admission/resource_quota.h"
 #include "apiserver/admission/service_account.h"
+#include "apiserver/replica_failure.h"
 
 namespace schedlab::fixes {
 namespace {
@@ -46,10 +47,30 @@ class RefusalExam {
         MendQuotas();
       }
     }
+    for (Remedy& remedy : lead_.remedies) {
+      if (remedy.document.stored() && remedy.document.value != owner_.value) LiftFailures(remedy);
+    }
     return std::move(lead_);
   }
 
  private:
+  // Once its cause is edited out of the dump, a ReplicaFailure would be believed as one of an unknown cause.
+  void LiftFailures(Remedy& remedy) const {
+    std::vector<Operation> lifted;
+    store_.ForEach<api::Workload>([&](const api::Ref<api::Workload>& workload) {
+      if (workload->metadata.namespace_name != owner_.namespace_name || workload->unexplained_refusal ||
+          !apiserver::ReplicaFailureOf(*workload).exists())
+        return;
+      if (const auto document = subject_.documents.Of(workload->metadata); document && document->stored())
+        lifted.push_back({Operation::Kind::kSet, document->value, "status.conditions", "[]"});
+    });
+    remedy.sized = [sized = remedy.sized, lifted](size_t size) {
+      Change change = sized(size);
+      change.operations.insert(change.operations.end(), lifted.begin(), lifted.end());
+      return change;
+    };
+  }
+
   void Offer(std::string family, int cost, const Document& document, Change change, std::string risk = {}) {
     if (change.operations.empty()) return;
     std::string key = change.title;

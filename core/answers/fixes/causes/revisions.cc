@@ -12,6 +12,7 @@ namespace schedlab::fixes {
 namespace {
 
 constexpr std::string_view kAnnotationRevision = "deployment.kubernetes.io/revision";
+constexpr document::YamlStyle kStyle{.plain = document::YamlStyle::Plain::kNames};
 
 // How two versions of a pod differ, in what bears on its place.
 struct Revision {
@@ -53,8 +54,23 @@ class RevisionComparer {
 
  private:
   void Restore(const std::string& field, document::Value old) {
-    found_.undo.push_back(old.is_null() ? document_.Remove(field)
-                                        : document_.Set(field, document::YamlStyle().Flow(old)));
+    found_.undo.push_back(old.is_null() ? document_.Remove(field) : document_.Set(field, kStyle.Flow(old)));
+  }
+
+  // One amount at a time, so that the text keeps its style.
+  void RestoreResources(const std::string& field, document::Value old, document::Value written) {
+    if (!old["claims"].is_null() || !written["claims"].is_null()) return Restore(field, old);
+    for (const char* list : {"requests", "limits"}) {
+      const auto restore = [&](std::string_view name) {
+        Restore(fmt::format("{}.{}[{}]", field, list, name), old[list][name]);
+      };
+      for (const document::Value amount : old[list]) {
+        if (amount.text() != written[list][amount.key()].text()) restore(amount.key());
+      }
+      for (const document::Value amount : written[list]) {
+        if (!old[list][amount.key()].exists()) restore(amount.key());
+      }
+    }
   }
 
   void Note(bool differs, const std::string& field, framework::Grounds grounds) {
@@ -70,15 +86,16 @@ class RevisionComparer {
       const std::string field = fmt::format("{}[name={}]", list, one.name);
       const auto old = std::ranges::find(was, one.name, &api::Container::name);
       // A webhook may have added it.
-      const document::Value written = document::Nearest(document_.value, document_.InSpec(list));
-      if (std::none_of(written.begin(), written.end(),
-                       [&](document::Value it) { return it["name"].text() == one.name; }))
-        continue;
+      const document::Value all = document::Nearest(document_.value, document_.InSpec(list));
+      const auto written = std::find_if(all.begin(), all.end(),
+                                        [&](document::Value it) { return it["name"].text() == one.name; });
+      if (written == all.end()) continue;
       if (old == was.end()) {
         found_.undo.push_back(document_.Remove(field));
         continue;
       }
-      if (old->resources != one.resources) Restore(field + ".resources", old->origin["resources"]);
+      if (old->resources != one.resources)
+        RestoreResources(field + ".resources", old->origin["resources"], (*written)["resources"]);
       if (old->image != one.image) Restore(field + ".image", old->origin["image"]);
       if (!std::ranges::equal(old->ports, one.ports, {}, &api::ContainerPort::host_port,
                               &api::ContainerPort::host_port)) {
