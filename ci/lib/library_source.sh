@@ -23,7 +23,7 @@ fetch_yaml_cpp() {
     32c85a5f36633a9005b20261b35fccb0d8ec69e9ef16c67de7d5d007944e3709 ||
     from_release https://github.com/jbeder/yaml-cpp/archive/refs/tags/0.8.0.tar.gz \
       fbe74bbdcee21d656715688706da3c8becfd946d92cd44705cc6098bb23b3a16 || return
-  unpack archive && mv yaml-cpp* source
+  unpack archive && mv ./*yaml-cpp* source
 }
 
 # Debian's archive lacks the three generated files, so RE2's own scripts write them, as in Debian's build.
