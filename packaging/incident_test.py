@@ -31,7 +31,8 @@ class InstalledCommandsTest(incident.IncidentTest):
                 self.call(*command, "dump", "dump.json.gz")
                 self.assertEqual((self.folder / "dump.json.gz").stat().st_mode & 0o777, 0o600)
                 link = self.call(*command, "share", "dump.json.gz", "--only", "shop/web").stdout.strip()
-                self.assertIn(self.scheduler_says(), told := self.call(*command, "explain", link).stdout)
+                told = self.call(*command, "explain", "shop/web", link).stdout
+                self.assertIn(self.scheduler_says(), told)
                 explanations.add(told)
                 self.assertRegex(self.call(*command, "fixtures", "--filter", "node_name").stdout, r"^(\d+) of \1 cases")
         self.assertEqual(len(explanations), 1)

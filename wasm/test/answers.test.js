@@ -73,7 +73,7 @@ test("the edits of each fix place the pod, past characters of any width", async 
   const { fixes } = (await finished(file.text)).fixes("web");
   assert.deepEqual(
     fixes.map((fix) => applyEdits(file, fix.edits)),
-    [`\uFEFF${nodes(2)}${web(3, 2)}`, `\uFEFF${nodes(3)}${web(3, 3)}`],
+    [`\uFEFF${nodes(3)}${web(3, 3)}`, `\uFEFF${nodes(2)}${web(3, 2)}`],
   );
   assert.deepEqual(toChanges({ ...file, name: "other.yaml" }, fixes[0].edits), []);
   assert.throws(() => applyEdits({ ...file, text: "" }, fixes[0].edits), /has it changed/);

@@ -130,10 +130,7 @@ test("an attached dump is browsed, linked to, fixed, and kept through a reload",
     .click();
   await expect(excerpt.locator(".marked")).toContainText('"cpu": "95"');
 
-  await playground
-    .button(/^Apply: /)
-    .first()
-    .click();
+  await playground.button(/^Apply: Lower the cpu request/).click();
   await expect(playground.summary).toHaveText("1,501 placed");
   await expect(excerpt.locator(".marked")).toContainText('"cpu": 85');
   await playground.button("Dismiss").click();
