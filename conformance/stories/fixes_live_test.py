@@ -60,6 +60,9 @@ class FixesTest(IncidentTest):
     def mend(self, *starts, first=False):
         self.assertFalse(self.cluster.is_healthy())
         self.run_fix(*starts, first=first)
+        self.wait_until_healthy()
+
+    def wait_until_healthy(self):
         wait_for(lambda: self.cluster.settle_for_good() or self.cluster.is_healthy(), "all replicas", seconds=40)
 
     def free_drain(self, *starts):
@@ -113,7 +116,13 @@ class FixesTest(IncidentTest):
         gone = {"namespace": "shop", "name": "data-web-0", "uid": "gone"}
         self.create(node("a"), LOCAL, volume("v", "a", claimRef=gone))
         self.create(with_disk())
-        self.mend("kubectl patch persistentvolume/v", first=True)
+        self.assertFalse(self.cluster.is_healthy())
+        self.run_fix("kubectl patch persistentvolume/v", first=True)
+        # A busy kube-scheduler can miss that the volume is Available, and would look again only after five minutes.
+        path = "/api/v1/persistentvolumes/v"
+        wait_for(lambda: self.cluster.plane.call("GET", path)["status"]["phase"] != "Released", "a free volume")
+        self.kubectl("annotate persistentvolume v example.com/woken=yes")
+        self.wait_until_healthy()
 
     def test_delete_of_a_claim_whose_node_is_gone(self):
         self.create(node("a"), LOCAL, volume("v", "a"), with_disk())
