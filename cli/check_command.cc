@@ -11,7 +11,6 @@
 #include "cli/input.h"
 #include "cli/output.h"
 #include "cli/terminal.h"
-#include "cli/threads.h"
 #include "cli/write_file.h"
 
 namespace schedlab::cli {
@@ -86,7 +85,7 @@ class CheckCommand : public Command {
     Workspace workspace;
     std::vector<File> files = input_.ReadWithCluster(baseline_paths_, unreadable);
     if (!baseline_paths_.empty() || input_.is_live) {
-      workspace.SetFiles(files, OnThreads);
+      SetFiles(workspace, files);
       check_.baseline = workspace;
     }
     // A support bundle has the errors of what it could not collect.
@@ -97,7 +96,7 @@ class CheckCommand : public Command {
       if (std::none_of(files.begin(), files.begin() + baseline_size, is_repeated))
         files.push_back(std::move(file));
     }
-    workspace.SetFiles(std::move(files), OnThreads);
+    SetFiles(workspace, std::move(files));
     Refuse(sources.doubts, unreadable);
     input_.CheckChartWasRead(unreadable);
     ProgressLine progress("Checking seeds");

@@ -111,6 +111,30 @@ class CommandTest(unittest.TestCase):
                 self.assertEqual(done.returncode, 2)
                 self.assertIn(cause, done.stderr)
 
+    def test_explanations_come_in_the_order_of_the_pods_however_many_there_are(self):
+        pool = {"apiVersion": "schedlab/v1", "kind": "NodePool", "metadata": {"name": "p"}, "count": 2000}
+        objects = [pool | {"allocatable": {"cpu": 4, "memory": "8Gi"}}]
+        objects += [
+            {"apiVersion": "scheduling.k8s.io/v1", "kind": "PriorityClass", "metadata": {"name": "up"}, "value": 9}
+        ]
+        for i in range(60):
+            spec = {"containers": [{"name": "c", "image": "a"}], "priorityClassName": ["", "up", "absent"][i % 3]}
+            objects.append({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": f"p{i}"}, "spec": spec})
+        plain = json.loads(schedlab("run", "-", "-o", "json", text=json.dumps(objects)).stdout)
+        explained = json.loads(schedlab("run", "-", "-o", "json", "--explain", text=json.dumps(objects)).stdout)
+        for pod in explained["pods"][:40]:
+            totals = {node["name"]: node.get("total", 0) for node in pod.pop("nodes")}
+            self.assertEqual((len(totals), totals[pod["node"]]), (2000, max(totals.values())))
+        for pod in plain["pods"][:40] + explained["pods"][:40]:
+            del pod["tie"]["nodes"]
+        self.assertEqual(explained, plain)
+
+    def test_much_yaml_gets_a_note_and_much_json_none(self):
+        node = {"apiVersion": "v1", "kind": "Node", "metadata": {"name": "a"}, "status": {"allocatable": {"pods": 9}}}
+        text = json.dumps(node) + (" " * 999 + "\n") * 9000
+        self.assertNotIn("[slow-yaml]", schedlab("run", "-", text=text).stderr)
+        self.assertIn("[slow-yaml]", schedlab("run", "-", text="# YAML\n" + text).stderr)
+
     def test_empty_input_gets_a_warning(self):
         self.assertEqual(schedlab("run", "-").stderr, "<stdin>: warning: the file is empty [empty-file]\n")
 

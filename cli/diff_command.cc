@@ -13,7 +13,7 @@
 #include "cli/input.h"
 #include "cli/output.h"
 #include "cli/table.h"
-#include "cli/threads.h"
+#include "cli/terminal.h"
 #include "config/feature_gates.h"
 
 namespace schedlab::cli {
@@ -235,9 +235,9 @@ class DiffCommand : public Command {
     Diagnostics unreadable;
     const std::vector<File> shared = input_.ReadWithCluster(shared_, unreadable);
     Workspace before;
-    before.SetFiles(before_.Read(input_, shared, unreadable), OnThreads);
+    SetFiles(before, before_.Read(input_, shared, unreadable));
     Workspace after = before;  // So that what they share is parsed once.
-    after.SetFiles(after_.Read(input_, shared, unreadable), OnThreads);
+    SetFiles(after, after_.Read(input_, shared, unreadable));
     input_.CheckChartWasRead(unreadable);
     Diff diff =
         *Compare(before, before_.options, after, after_.options, ProgressLine("Scheduling pods").Callback());

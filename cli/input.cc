@@ -6,7 +6,7 @@
 #include "api/names.h"
 #include "api/object.h"
 #include "cli/http_transport.h"
-#include "cli/threads.h"
+#include "cli/terminal.h"
 
 namespace schedlab::cli {
 
@@ -78,7 +78,7 @@ void Input::CheckChartWasRead(Diagnostics& diagnostics) const {
 
 Workspace Input::Load(Diagnostics& diagnostics) {
   Workspace workspace;
-  workspace.SetFiles(ReadWithCluster(paths, diagnostics), OnThreads);
+  SetFiles(workspace, ReadWithCluster(paths, diagnostics));
   CheckChartWasRead(diagnostics);
   return workspace;
 }

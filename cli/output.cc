@@ -42,6 +42,12 @@ std::string JsonToYaml(std::string json) {
   return style.Documents(document::Parse("", std::move(json), none)->documents());
 }
 
+bool PrintMore(std::string_view text) {
+  if (Write(stdout, text)) return true;
+  std::perror("schedlab: error: cannot write the result");
+  return false;
+}
+
 void Output::Declare(Usage& usage, std::vector<std::string> formats) {
   usage.Add("-o,--output", &format, "How to print the answer", "FORMAT").choices = std::move(formats);
 }
@@ -60,11 +66,12 @@ int Output::Print(const Diagnostics& diagnostics, std::string_view text) const {
     Write(stderr, ToText({Severity::kNote, std::string(code),
                           fmt::format("{} more of this kind; -o json lists all", count - kShownOfOneCode)}));
   }
-  if (!Write(stdout, text)) {
-    std::perror("schedlab: error: cannot write the result");
-    return kExitRefused;
-  }
-  return HasErrors(diagnostics) ? kExitRefused : 0;
+  return !PrintMore(text) || HasErrors(diagnostics) ? kExitRefused : 0;
+}
+
+std::string Output::AsData(std::string json) const {
+  json = AsUtf8(std::move(json));
+  return format == "json" ? std::move(json) + "\n" : JsonToYaml(std::move(json));
 }
 
 }  // namespace schedlab::cli

@@ -17,6 +17,9 @@ std::string ToText(const Diagnostic& diagnostic);
 // The same data as block-style YAML, with a newline at its end.
 std::string JsonToYaml(std::string json);
 
+// To standard output. Returns false, and says why, if it cannot be written.
+bool PrintMore(std::string_view text);
+
 // The -o option, and the printing of an answer.
 struct Output {
   std::string format = "table";
@@ -36,9 +39,11 @@ struct Output {
   int Print(Answer& answer, const Diagnostics& earlier, ToTable to_text) const {
     answer.diagnostics.insert(answer.diagnostics.begin(), earlier.begin(), earlier.end());
     if (!is_data()) return Print(answer.diagnostics, to_text(answer, wide()));
-    std::string json = AsUtf8(ToJson(answer));
-    return Print(answer.diagnostics, format == "json" ? std::move(json) + "\n" : JsonToYaml(std::move(json)));
+    return Print(answer.diagnostics, AsData(ToJson(answer)));
   }
+
+  // In the format, which is JSON or YAML.
+  std::string AsData(std::string json) const;
 };
 
 }  // namespace schedlab::cli

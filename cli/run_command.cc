@@ -1,6 +1,7 @@
 #include <chrono>
 
 #include "cli/commands.h"
+#include "cli/explained_run.h"
 #include "cli/input.h"
 #include "cli/output.h"
 #include "cli/terminal.h"
@@ -47,11 +48,12 @@ class RunCommand : public Command {
     if (!metrics_file_.empty()) input_.options.metrics_clock = Now;
     Run& run = run_.emplace(input_.Start(unreadable));
     Finish(run);
-    Result& result = result_ = run.GetResult(explain_);
+    Result& result = result_ = run.GetResult();
     if (events_) result.events = run.Events();
     if (!metrics_file_.empty())
       WriteFile(metrics_file_, run.Metrics(), input_.sources, IsMetrics, result.diagnostics);
-    return output_.Print(result, unreadable, ResultToText);
+    return explain_ ? PrintExplained(run, result, unreadable, output_)
+                    : output_.Print(result, unreadable, ResultToText);
   }
 
  private:

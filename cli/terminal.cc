@@ -5,9 +5,11 @@
 
 #include <array>
 #include <cstdlib>
+#include <mutex>
 #include <utility>
 
 #include "cli/process.h"
+#include "cli/threads.h"
 #include "schedlab.h"
 
 namespace schedlab::cli {
@@ -57,6 +59,20 @@ std::function<bool(size_t, size_t)> ProgressLine::Callback() {
     Show(done, total);
     return true;
   };
+}
+
+void SetFiles(Workspace& workspace, std::vector<File> files) {
+  constexpr size_t kMegabyte = 1'000'000;
+  size_t total = 0;
+  for (const File& file : files) total += file.text.size();
+  ProgressLine line("Reading YAML (JSON is far faster), MB");
+  std::mutex mutex;
+  size_t done = 0;
+  workspace.SetFiles(std::move(files), OnThreads, [&](size_t bytes) {
+    const std::scoped_lock lock(mutex);
+    done += bytes;
+    line.Show(done / kMegabyte, total / kMegabyte);
+  });
 }
 
 void Finish(Run& run) {

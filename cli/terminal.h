@@ -7,12 +7,15 @@
 #include <functional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "cli/characters.h"
 
 namespace schedlab {
 class Run;
-}
+class Workspace;
+struct File;
+}  // namespace schedlab
 
 namespace schedlab::cli {
 
@@ -40,6 +43,9 @@ class ProgressLine {
   std::chrono::steady_clock::time_point next_;
   bool shown_ = false;
 };
+
+// Workspace::SetFiles, on threads and with a ProgressLine.
+void SetFiles(Workspace& workspace, std::vector<File> files);
 
 // Run::Finish, with a ProgressLine.
 void Finish(Run& run);

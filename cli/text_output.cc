@@ -188,15 +188,6 @@ std::string ScaleUpOf(const PodResult& pod) {
   return pod.status == PodOutcome::kUnschedulable && !pod.scale_up.empty() ? Line("  ", pod.scale_up) : "";
 }
 
-std::string Explanation(const PodResult& pod) {
-  std::string message = MessageOf(pod);
-  if (message.empty() && !pod.nodes) return {};
-  if (message.empty()) message = fmt::format("{} on {}", ToString(pod.status), pod.node);
-  const std::string text = "\n" + Printable(fmt::format("{}/{}: {}", pod.namespace_name, pod.name, message)) +
-                           "\n" + ScaleUpOf(pod);
-  return pod.nodes ? text + ScoreTable(pod) + VerdictTable(pod) : text;
-}
-
 // Each message once, under the first pod that has it.
 std::string Messages(const std::vector<PodResult>& pods) {
   std::map<std::string, size_t> counts;
@@ -223,9 +214,9 @@ std::string Messages(const std::vector<PodResult>& pods) {
 
 std::string PodsToText(const std::vector<PodResult>& pods, bool wide) {
   if (pods.empty()) return {};
-  if (wide || std::ranges::any_of(pods, [](const PodResult& pod) { return pod.nodes.has_value(); })) {
+  if (wide) {
     std::string text = PodTable(Fold(pods, Table::kAll)).ToString();
-    for (const PodResult& pod : pods) text += Explanation(pod);
+    for (const PodResult& pod : pods) text += PodInFull(pod);
     return text;
   }
   std::vector<Row> rows = Fold(pods, kFewestFolded);
@@ -272,7 +263,32 @@ std::string Totals(const Result& result) {
   return parts.empty() ? text : text + "Skipped: " + Printable(api::Join(parts, ", ")) + ".\n";
 }
 
+std::string Paragraphs(std::vector<std::string> parts) {
+  std::erase(parts, "");
+  return api::Join(parts, "\n");
+}
+
+std::string AfterPods(const Result& result, bool wide) {
+  return Paragraphs(
+      {WorkloadsToText(result.workloads, wide), StepsToText(result.steps, wide), Totals(result)});
+}
+
 }  // namespace
+
+std::string PodInFull(const PodResult& pod) {
+  std::string message = MessageOf(pod);
+  if (message.empty() && !pod.nodes) return {};
+  if (message.empty()) message = fmt::format("{} on {}", ToString(pod.status), pod.node);
+  const std::string text = "\n" + Printable(fmt::format("{}/{}: {}", pod.namespace_name, pod.name, message)) +
+                           "\n" + ScaleUpOf(pod);
+  return pod.nodes ? text + ScoreTable(pod) + VerdictTable(pod) : text;
+}
+
+TextAround AroundExplanations(const Result& result, bool wide) {
+  const std::string events = result.events ? EventsToText(*result.events) : "";
+  return {events + (events.empty() ? "" : "\n") + PodTable(Fold(result.pods, Table::kAll)).ToString(),
+          "\n" + AfterPods(result, wide)};
+}
 
 Style StyleOf(PodOutcome outcome) {
   switch (outcome) {
@@ -291,11 +307,8 @@ Style StyleOf(PodOutcome outcome) {
 }
 
 std::string ResultToText(const Result& result, bool wide) {
-  std::vector<std::string> parts = {result.events ? EventsToText(*result.events) : "",
-                                    PodsToText(result.pods, wide), WorkloadsToText(result.workloads, wide),
-                                    StepsToText(result.steps, wide), Totals(result)};
-  std::erase(parts, "");
-  return api::Join(parts, "\n");
+  return Paragraphs({result.events ? EventsToText(*result.events) : "", PodsToText(result.pods, wide),
+                     AfterPods(result, wide)});
 }
 
 }  // namespace schedlab::cli

@@ -23,15 +23,16 @@ const std::string& NameOf(const std::shared_ptr<const api::Manifest>& manifest) 
 
 void Workspace::SetFiles(std::vector<File> files) { SetFiles(std::move(files), OneByOne); }
 
-void Workspace::SetFiles(std::vector<File> files, const ForEach& for_each) {
+void Workspace::SetFiles(std::vector<File> files, const ForEach& for_each, const OnYamlRead& on_read) {
   std::vector<std::shared_ptr<const api::Manifest>> manifests(files.size());
   for_each(files.size(), [&](size_t i) {
     File& file = files[i];
     const auto unchanged = std::ranges::find_if(
         manifests_, [&](const auto& known) { return known->IsOf(file.name, file.text); });
-    manifests[i] = unchanged != manifests_.end() ? *unchanged
-                                                 : std::make_shared<const api::Manifest>(api::ReadManifest(
-                                                       std::move(file.name), std::move(file.text), for_each));
+    manifests[i] = unchanged != manifests_.end()
+                       ? *unchanged
+                       : std::make_shared<const api::Manifest>(api::ReadManifest(
+                             std::move(file.name), std::move(file.text), for_each, on_read));
   });
   manifests_ = std::move(manifests);
 }

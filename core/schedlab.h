@@ -43,7 +43,7 @@ class Workspace {
   // Replaces the list of files. One with the same name and text as before is not read again.
   void SetFiles(std::vector<File> files);
   // The same, with the reading shared out through `for_each`.
-  void SetFiles(std::vector<File> files, const ForEach& for_each);
+  void SetFiles(std::vector<File> files, const ForEach& for_each, const OnYamlRead& on_read = {});
   // Adds a file after the others, or replaces the one of that name.
   void Put(File file);
 

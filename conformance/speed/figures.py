@@ -12,7 +12,8 @@ from pathlib import Path
 from loads import lab_inputs
 from objects import Object
 from placements import is_pending, misplaced
-from programs import BENCHMARK, benchmark, input_file, peak_bytes, schedlab, timed, timed_in_wasm
+from programs import BENCHMARK, RUNS, benchmark, input_file, on_one_core, peak_bytes, schedlab, timed, timed_in_wasm
+from questions import BASE, QUESTIONS, write_inputs
 from race import kube_scheduler_seconds
 from vectorized import vectorized_loops
 from workloads import RACE, WORKLOADS
@@ -132,6 +133,17 @@ def resilience(scale: float) -> Iterator[Figure]:
     yield Figure("time", seconds, "s", ("under", 5), f"{len(result['losses'])} nodes lost in turn")
 
 
+def questions(scale: float) -> Iterator[Figure]:
+    folder = Path(f"build/workloads/{scale:g}/questions")
+    write_inputs(folder, max(round(1000 * scale), 12))
+    base_seconds, base_peak = on_one_core(BASE.arguments(folder), RUNS)
+    for name, question in QUESTIONS.items():
+        seconds, peak = on_one_core(question.arguments(folder), 3)
+        detail = f"{seconds:.2f} s against {base_seconds:.2f} s"
+        yield Figure(f"{name}, time", seconds / base_seconds, "times", ("at most", question.allowance), detail)
+        yield Figure(f"{name}, memory", peak / base_peak, "times", ("at most", 2.5), f"{peak / MEGABYTE:.0f} MB")
+
+
 def shrink(scale: float) -> Iterator[Figure]:
     path = input_file("scale-down", scale)
     run_seconds, _ = timed(schedlab(path))
@@ -187,7 +199,8 @@ def stages(scale: float) -> Iterator[Figure]:
 
 
 SECTIONS: list[Callable[[float], Iterator[Figure]]]
-SECTIONS = [race, devices, wasm, growth, ceiling, dump, yaml, nowhere, resilience, shrink, lab, vectors, stages]
+SECTIONS = [race, devices, wasm, growth, ceiling, dump, yaml, nowhere, resilience, questions]
+SECTIONS += [shrink, lab, vectors, stages]
 
 
 def main() -> int:

@@ -1,6 +1,7 @@
 """Runs and times the built programs. Paths are from the top of the repository."""
 
 import json
+import os
 import statistics
 import subprocess
 import time
@@ -47,6 +48,20 @@ def timed(command: Command) -> tuple[float, Object]:
 def peak_bytes(command: Command) -> int:
     run = subprocess.run(["time", "-f", "%M", *command], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True)
     return int(run.stderr.split()[-1]) * 1024
+
+
+def on_one_core(arguments: Command, runs: int) -> tuple[float, float]:
+    """The command's median processor seconds, and its peak bytes. A check may fail."""
+    core = ["taskset", "--cpu-list", str(min(os.sched_getaffinity(0)))]
+    command = ["time", "-f", "%U %S %M", *core, "build/bin/schedlab", *arguments]
+    figures = []
+    for _ in range(runs):
+        run = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+        if run.returncode not in (0, 1):
+            raise SystemExit(f"error: no answer\n{run.stderr}")
+        user, system, kibibytes = map(float, run.stderr.split()[-3:])
+        figures.append((max(user + system, 0.01), kibibytes * 1024))
+    return statistics.median_low(figures)
 
 
 def timed_in_wasm(path: Path) -> tuple[float, float, Object]:

@@ -4,10 +4,13 @@ import functools
 import json
 import os
 import subprocess
+import tempfile
 import unittest
 from collections import Counter
+from pathlib import Path
 
 from placements import misplaced
+from questions import BASE, QUESTIONS, write_inputs
 from workloads import RACE, WORKLOADS
 
 SCALE = 0.01
@@ -59,6 +62,23 @@ class WorkloadsTest(unittest.TestCase):
             with self.subTest(name):
                 self.assertEqual(run(name)["pods"], [])
                 self.assertEqual(sum(workload["ready"] for workload in run(name)["workloads"]), 300)
+
+    def test_each_question_is_answered_of_a_cluster_at_rest(self):
+        with tempfile.TemporaryDirectory() as folder:
+            write_inputs(Path(folder), 12)
+
+            def ask(question):
+                command = [os.environ["SCHEDLAB"], *question.arguments(Path(folder))]
+                run = subprocess.run(command + ["-o", "json"] * ("-o" not in command), capture_output=True, text=True)
+                self.assertIn(run.returncode, (0, 1), run.stderr)
+                return json.loads(run.stdout)
+
+            base = ask(BASE)
+            self.assertEqual((base["pods"], sum(workload["ready"] for workload in base["workloads"])), ([], 360))
+            answers = {name: ask(question) for name, question in QUESTIONS.items()}
+        self.assertEqual(answers["explain"]["pod"]["status"], "Unschedulable")
+        self.assertIn("byPreemption", answers["capacity of one"]["workloads"][0]["room"])
+        self.assertEqual(len(answers["resilience by node"]["losses"]), 12)
 
 
 if __name__ == "__main__":

@@ -131,6 +131,7 @@ std::string FinishCheckingCaches(Run& run, const Run& unused) {
     const scheduler::Attempt& attempt = kept.attempts().back();
     framework::Handle fresh{
         past.ClusterAt(attempt.moment).Reindexed(), attempt.time, random, {}, kept.handle().extenders};
+    fresh.metrics.emplace([] { return int64_t{0}; });  // So that each trial is made one pod at a time.
     const std::string_view differs =
         CompareAttempt(kept, fresh, unused.simulation()->scheduler().profiles()[attempt.profile]);
     if (!differs.empty())

@@ -334,10 +334,12 @@ bool IsList(Value value, std::string_view kind) {
   return kind.empty() || value["items"].exists() || FindKind(kind) != nullptr;
 }
 
-Manifest ReadManifest(std::string file_name, std::string bytes, const ForEach& for_each) {
+Manifest ReadManifest(std::string file_name, std::string bytes, const ForEach& for_each,
+                      const OnYamlRead& on_read) {
   if (document::IsTableName(file_name)) return ReadTable(std::move(file_name), std::move(bytes));
   Manifest manifest;
-  auto tree = document::Parse(std::move(file_name), std::move(bytes), manifest.diagnostics, for_each);
+  auto tree =
+      document::Parse(std::move(file_name), std::move(bytes), manifest.diagnostics, for_each, on_read);
   if (auto with_kinds = WithKinds(tree)) {
     tree = std::move(with_kinds);
     manifest.has_added_kinds = true;

@@ -63,7 +63,8 @@ struct Manifest {
 // Whether a map of this kind is a list of objects.
 bool IsList(document::Value value, std::string_view kind);
 
-Manifest ReadManifest(std::string file_name, std::string bytes, const ForEach& for_each = OneByOne);
+Manifest ReadManifest(std::string file_name, std::string bytes, const ForEach& for_each = OneByOne,
+                      const OnYamlRead& on_read = {});
 // Of an object, or a list of them, inside a document that outlives the result. It has no source.
 Manifest ReadManifest(document::Value objects);
 

@@ -61,11 +61,11 @@ void Cluster::Index(const store::Nominate& nominate) {
   Touch(before);
   Touch(nominate.node);
   if (before != kNoNode) {
-    std::erase(nominated_[before], nominate.pod);
+    std::erase(nominated_.Edit(before), nominate.pod);
     if (nominated_[before].empty()) nominated_nodes_.Remove(before);
   }
   if (nominate.node != kNoNode) {
-    nominated_[nominate.node].push_back(nominate.pod);
+    nominated_.Edit(nominate.node).push_back(nominate.pod);
     nominated_nodes_.Add(nominate.node);
   }
 }
@@ -84,12 +84,12 @@ void Cluster::Touch(NodeId node) {
 
 void Cluster::AddToNode(NodeId node, PodId pod) {
   priority_floors_[node] = std::min(priority_floors_[node], pods()[pod].priority);
-  pods_on_[node].push_back(pod);
+  pods_on_.Edit(node).push_back(pod);
   Charge(node, pod, 1);
 }
 
 void Cluster::RemoveFromNode(NodeId node, PodId pod) {
-  std::vector<PodId>& here = pods_on_[node];
+  std::vector<PodId>& here = pods_on_.Edit(node);
   *std::ranges::find(here, pod) = here.back();
   here.pop_back();
   Charge(node, pod, -1);
@@ -105,10 +105,6 @@ void Cluster::Charge(NodeId node, PodId pod, int64_t sign) {
   charge({kPods, 1});
   non_zero_cpu_[node] += sign * requests.non_zero_cpu;
   non_zero_memory_[node] += sign * requests.non_zero_memory;
-}
-
-std::span<const PodId> Cluster::NominatedTo(NodeId node) const {
-  return nominated_nodes_.Has(node) ? nominated_.at(node) : std::span<const PodId>();
 }
 
 std::span<const int64_t> Cluster::NonZeroRequested(ResourceId resource) const {

@@ -64,6 +64,8 @@ class Cluster {
   // For a trial: changes PodsOn() and the requested amounts, and nothing else. The caller undoes it.
   void AddToNode(NodeId node, PodId pod);
   void RemoveFromNode(NodeId node, PodId pod);
+  // The same, for Free() alone.
+  void AddToFree(NodeId node, Amount amount) { free_[amount.resource][node] += amount.value; }
 
   const config::Release& release() const { return pods_.release(); }
   // Valid until a node changes.
@@ -92,7 +94,7 @@ class Cluster {
   // By id, for whatever lets the order show.
   std::vector<PodId> SortedPodsOn(NodeId node) const;
   const NodeSet& nominated_nodes() const { return nominated_nodes_; }
-  std::span<const PodId> NominatedTo(NodeId node) const;
+  std::span<const PodId> NominatedTo(NodeId node) const { return nominated_[node]; }
 
   // Columns, by node.
   std::span<const int64_t> Allocatable(ResourceId resource) const { return allocatable_[resource]; }
@@ -129,7 +131,9 @@ class Cluster {
 
   Budget BudgetAt(store::ObjectId id) const;
   std::vector<store::ObjectId> BudgetsOf(PodId pod) const;
-  // Grows whenever one changes.
+  // Grows whenever a budget is written or deleted.
+  uint64_t budget_objects_version() const { return budgets_->version; }
+  // Grows then too, and whenever one allows another number of disruptions.
   uint64_t budgets_version() const { return budgets_version_; }
 
  private:
@@ -149,6 +153,7 @@ class Cluster {
   struct Budgets {
     std::vector<GroupId> groups;  // By budget.
     std::multimap<GroupId, store::ObjectId> by_group;
+    uint64_t version = 0;
   };
 
   Cluster(store::Store store, const NodeTable& nodes, const config::Release& release);
@@ -194,7 +199,7 @@ class Cluster {
   std::shared_ptr<Budgets> budgets_ = std::make_shared<Budgets>();
 
   // By node.
-  std::vector<std::vector<PodId>> pods_on_;
+  store::Pages<std::vector<PodId>, 16> pods_on_;
   std::vector<std::vector<int64_t>> allocatable_;
   std::vector<std::vector<int64_t>> requested_;
   std::vector<std::vector<int64_t>> free_;
@@ -203,7 +208,7 @@ class Cluster {
   std::vector<int32_t> priority_floors_;
   std::vector<uint64_t> versions_;
   NodeSet nominated_nodes_;
-  std::map<NodeId, std::vector<PodId>> nominated_;
+  store::Pages<std::vector<PodId>> nominated_;
 
   std::array<NodeId, 32> touched_{};  // The last few, by version.
   uint64_t last_version_ = 0;

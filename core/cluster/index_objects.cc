@@ -59,7 +59,7 @@ void Cluster::IndexStore() {
     const PodState& state = StateOf(pod);
     if (state.node != kNoNode) AddToNode(state.node, pod);
     if (state.nominated_node == kNoNode) continue;
-    nominated_[state.nominated_node].push_back(pod);
+    nominated_.Edit(state.nominated_node).push_back(pod);
     nominated_nodes_.Add(state.nominated_node);
   }
 }
@@ -79,11 +79,12 @@ void Cluster::AddColumns() {
     requested_[resource].resize(limit);
     free_[resource].insert(free_[resource].end(), column.begin() + std::ssize(free_[resource]), column.end());
   }
-  pods_on_.resize(limit);
+  pods_on_.Extend(limit);
   non_zero_cpu_.resize(limit);
   non_zero_memory_.resize(limit);
   priority_floors_.resize(limit, INT32_MAX);
   versions_.resize(limit);
+  nominated_.Extend(limit);
   if (limit > 0) nominated_nodes_.MakeRoomFor(limit - 1);
 }
 
@@ -116,6 +117,7 @@ void Cluster::IndexObject(const store::Write& write) {
     if (write.id == budgets.groups.size()) budgets.groups.emplace_back();
     budgets.groups[write.id] = groups_.GroupOf({{budget->selector, {budget->metadata.namespace_name}}});
     budgets.by_group.emplace(budgets.groups[write.id], write.id);
+    ++budgets.version;
     ++budgets_version_;
   }
 }
@@ -157,6 +159,7 @@ void Cluster::Unindex(store::ObjectId id, const api::Object& object) {
   } else if (std::holds_alternative<api::Ref<api::PodDisruptionBudget>>(object)) {
     Budgets& budgets = Own(budgets_);
     EraseEntry(budgets.by_group, budgets.groups[id], id);
+    ++budgets.version;
     ++budgets_version_;
   }
 }
@@ -195,8 +198,11 @@ void Cluster::PutNode(NodeId id, const api::Ref<api::Node>& node) {
 }
 
 NodeTable& Cluster::EditNodes() {
-  if (nodes_.use_count() > 1) tallies_.of.clear();  // They point into the table that stays behind.
-  return Own(nodes_);
+  if (nodes_.use_count() > 1) {
+    tallies_.of.clear();  // They point into the table that stays behind.
+    nodes_ = NodeTable::Fork(nodes_);
+  }
+  return *nodes_;
 }
 
 }  // namespace schedlab::cluster

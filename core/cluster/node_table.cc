@@ -24,6 +24,13 @@ NodeTable::NodeTable(const NodeTable& other)
       taints_(other.taints_),
       images_(other.images()) {}
 
+std::shared_ptr<NodeTable> NodeTable::Fork(const std::shared_ptr<const NodeTable>& other) {
+  auto fork = std::make_shared<NodeTable>(*other);
+  fork->origin_ = other->origin_ ? other->origin_ : other;
+  if (other->origin_) fork->changed_ = other->changed_;
+  return fork;
+}
+
 void NodeTable::Index(NodeId id) {
   all_.Add(id);
   cordoned_.Set(id, nodes_[id]->unschedulable);
@@ -114,6 +121,12 @@ Topology::Value NodeTable::OwnName(NodeId node) const {
 
 const Topology& NodeTable::TopologyOf(std::string_view label) const {
   if (const auto known = topologies_.find(label); known != topologies_.end()) return known->second;
+  if (IsNearOrigin()) {
+    Topology& topology =
+        topologies_.try_emplace(std::string(label), origin_->TopologyOf(label)).first->second;
+    for (const NodeId node : changed_) topology.Set(node, LabelOf(node, label));
+    return topology;
+  }
   Topology& topology = topologies_.try_emplace(std::string(label), id_limit()).first->second;
   for (NodeId node = 0; node < id_limit(); ++node) topology.Set(node, LabelOf(node, label));
   return topology;
@@ -121,8 +134,13 @@ const Topology& NodeTable::TopologyOf(std::string_view label) const {
 
 const Topology& NodeTable::ByNode() const {
   if (by_node_) return *by_node_;
-  by_node_.emplace(id_limit());
-  for (NodeId node = 0; node < id_limit(); ++node) by_node_->Set(node, OwnName(node));
+  if (IsNearOrigin()) {
+    by_node_.emplace(origin_->ByNode());
+    for (const NodeId node : changed_) by_node_->Set(node, OwnName(node));
+  } else {
+    by_node_.emplace(id_limit());
+    for (NodeId node = 0; node < id_limit(); ++node) by_node_->Set(node, OwnName(node));
+  }
   return *by_node_;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -28,6 +29,8 @@ class NodeTable {
   // It has none of the answers.
   NodeTable(const NodeTable& other);
   NodeTable& operator=(const NodeTable&) = delete;
+  // A copy that derives its topologies from those of `other`, which may never change again.
+  static std::shared_ptr<NodeTable> Fork(const std::shared_ptr<const NodeTable>& other);
 
   // Of a new node, which has the next id, or a known one.
   void Put(NodeId id, const api::Ref<api::Node>& node);
@@ -81,6 +84,7 @@ class NodeTable {
   void Changed(NodeId id);
   Topology::Value LabelOf(NodeId node, std::string_view label) const;
   Topology::Value OwnName(NodeId node) const;
+  bool IsNearOrigin() const { return origin_ && changed_.size() < id_limit(); }
 
   std::vector<api::Ref<api::Node>> nodes_;
   NodeOrder order_;
@@ -91,7 +95,8 @@ class NodeTable {
   std::map<api::Taint, NodeSet> taints_;
   mutable std::optional<NodeImages> images_;  // Made before the first change, since it remembers the past.
 
-  std::vector<NodeId> changed_;
+  std::shared_ptr<const NodeTable> origin_;  // Of a fork: the first table of its line.
+  std::vector<NodeId> changed_;              // Since that, or else since it was made.
   uint64_t parts_version_ = 1;
   mutable std::map<std::string, Topology, std::less<>> topologies_;
   mutable std::optional<Topology> by_node_;

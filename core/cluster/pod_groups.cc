@@ -3,6 +3,9 @@
 namespace schedlab::cluster {
 namespace {
 
+// A pod's namespace is indexed as a label under this key, which no label can have.
+constexpr const char* kNamespaceKey = " namespace";
+
 const api::LabelSelector* OrNull(const std::optional<api::LabelSelector>& selector) {
   return selector ? &*selector : nullptr;
 }
@@ -159,6 +162,7 @@ void PodGroups::AddClass(Class added) {
     for (const GroupId group : posting.groups) JoinIfMatching(group, id);
   };
   post(shared_->everything);
+  post(PostingOf(kNamespaceKey, first.metadata.namespace_name));
   for (const auto& [label, value] : first.metadata.labels) post(PostingOf(label, value));
 }
 
@@ -187,6 +191,7 @@ std::vector<PodGroups::Posting*> PodGroups::Anchors(const std::vector<PodQuery>&
     for (const api::Requirement& requirement : query.selector->match_expressions) {
       if (requirement.op == "In") consider(requirement.key, requirement.values);
     }
+    if (!query.namespace_selector) consider(kNamespaceKey, query.namespaces);
   }
   return best;
 }

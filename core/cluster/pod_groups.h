@@ -68,6 +68,7 @@ class PodGroups {
   GroupId GroupOfView(const PodQueryView& query) { return GroupOfViews({&query, 1}); }
 
   const std::vector<GroupId>& GroupsOf(PodId pod) const { return shared_->classes[class_of_[pod]].groups; }
+  std::span<const uint32_t> ClassesIn(GroupId group) const { return shared_->groups[group].classes; }
   bool Contains(GroupId group, PodId pod) const { return api::Contains(GroupsOf(pod), group); }
 
   // Pods that have been deleted too.

@@ -54,6 +54,15 @@ struct Requests {
   // What NodeResourcesFit scores it by: with stand-ins, and blind to pod-level requests.
   Amounts scored;
 
+  // Of `held`, where a pod is also one of a node's pods.
+  int64_t Held(ResourceId resource) const {
+    if (resource == kPods) return 1;
+    for (const Amount amount : held) {
+      if (amount.resource == resource) return amount.value;
+    }
+    return 0;
+  }
+
   static Requests Of(const api::Pod& pod, const config::Release& release, ResourceNames& names);
   // Much cheaper than working out both.
   static bool AreSurelyEqual(const api::Pod& a, const api::Pod& b);

@@ -1,20 +1,35 @@
 #include "cluster/topology.h"
 
+#include "apiserver/store/pages.h"
+
 namespace schedlab::cluster {
 
 Topology::Topology(size_t id_limit) : members_{NodeSet::None(id_limit)}, labelled_(NodeSet::None(id_limit)) {
   domain_of_.reserve(id_limit);
 }
 
+Topology::Topology(const Topology& other)
+    : domain_of_(other.domain_of_),
+      names_(other.names_),
+      sizes_(other.sizes_),
+      members_(other.members_),
+      labelled_(other.labelled_),
+      whole_{this, &labelled_, other.whole_.domain_count},
+      empty_value_(other.empty_value_),
+      one_per_node_(other.one_per_node_),
+      version_(other.version_) {}
+
 DomainId Topology::Intern(Value value) {
   constexpr size_t kFewDomains = 24;
   const size_t hash = api::Hash(*value);
-  if (const auto known = by_value_.Find(hash, [&](DomainId other) { return *values_[other] == *value; }))
+  if (const auto known =
+          names_->by_value.Find(hash, [&](DomainId other) { return *ValueOf(other) == *value; }))
     return *known;
-  const auto domain = static_cast<DomainId>(values_.size());
-  by_value_.Add(hash, domain);
+  const auto domain = static_cast<DomainId>(domain_limit());
+  Names& names = store::Own(names_);
+  names.by_value.Add(hash, domain);
   if (value->empty()) empty_value_ = domain;
-  values_.push_back(std::move(value));
+  names.values.push_back(std::move(value));
   sizes_.push_back(0);
   if (domain_limit() > kFewDomains) {
     members_.clear();

@@ -27,7 +27,8 @@ class Topology {
   using Value = std::shared_ptr<const std::string>;
 
   explicit Topology(size_t id_limit);
-  Topology(const Topology&) = delete;
+  // It has none of the parts.
+  Topology(const Topology& other);
   Topology& operator=(const Topology&) = delete;
 
   // A node that lacks the label has a null value, and so has one that is gone. Ids first come in their order.
@@ -38,12 +39,12 @@ class Topology {
   DomainId DomainOf(NodeId node) const { return domain_of_[node]; }
   std::span<const DomainId> domains() const { return domain_of_; }
   // Null for kNoDomain.
-  const std::string* ValueOf(DomainId domain) const { return values_[domain].get(); }
+  const std::string* ValueOf(DomainId domain) const { return names_->values[domain].get(); }
   bool HasNodes(DomainId domain) const { return sizes_[domain] > 0; }
   // The domain whose value is the empty string, or kNoDomain.
   DomainId empty_value() const { return empty_value_; }
   // Every DomainId, kNoDomain too, is below this.
-  size_t domain_limit() const { return values_.size(); }
+  size_t domain_limit() const { return sizes_.size(); }
 
   // Whether each node n that has the label is the domain n + 1.
   bool is_one_per_node() const { return one_per_node_; }
@@ -59,12 +60,16 @@ class Topology {
   void ForgetParts() { parts_.clear(); }
 
  private:
+  struct Names {
+    std::vector<Value> values{nullptr};
+    api::HashIndex by_value;
+  };
+
   DomainId Intern(Value value);
 
   std::vector<DomainId> domain_of_;
-  std::vector<Value> values_{nullptr};
+  std::shared_ptr<Names> names_ = std::make_shared<Names>();  // Copied on write.
   std::vector<uint32_t> sizes_{0};
-  api::HashIndex by_value_;
   std::vector<NodeSet> members_;
   NodeSet labelled_;
   Partition whole_{this, &labelled_};

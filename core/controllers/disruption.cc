@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "api/hash_index.h"
 #include "api/names.h"
 #include "controllers/controller.h"
 
@@ -14,6 +15,8 @@ struct Counts {
   int64_t healthy = 0;
   std::optional<int64_t> desired;  // Nothing where no pod is expected, or their number cannot be told.
   std::string_view problem;        // Why it cannot.
+  // The hash of the name of the one workload whose replicas count. Nothing if there may be others.
+  std::optional<size_t> sole_owner;
 
   int32_t Allowed() const {
     return static_cast<int32_t>(desired ? std::max<int64_t>(0, healthy - *desired) : 0);
@@ -54,6 +57,11 @@ class ExpectedScale {
                                      : problem_;
   }
 
+  std::optional<size_t> SoleOwner() const {
+    if (known_.size() != 1 || !absent_.empty()) return std::nullopt;
+    return api::Hash((*known_.begin())->metadata.name);
+  }
+
   // Of controllers that the input lacks, the budget's status knows best, and else their pods tell.
   int64_t Total() const {
     if (known_.empty() && !absent_.empty() && budget_.expected_pods > 0) return budget_.expected_pods;
@@ -86,6 +94,7 @@ Counts CountPods(const Context& context, store::ObjectId id) {
   });
   if (!needs_scale) {
     if (min_available) counts.desired = min_available->number;
+    counts.sole_owner = api::Hash("");
     return counts;
   }
   for (const auto& pod : context.history.unstored.FinishedIn(budget.object->metadata.namespace_name)) {
@@ -93,6 +102,7 @@ Counts CountPods(const Context& context, store::ObjectId id) {
       scale.Add(pod->metadata);
   }
   counts.problem = scale.Problem();
+  counts.sole_owner = scale.SoleOwner();
   if (const int64_t expected = scale.Total(); expected > 0 && counts.problem.empty()) {
     counts.desired = max_unavailable ? std::max<int64_t>(0, expected - max_unavailable->Of(expected, true))
                                      : min_available->Of(expected, true);
@@ -124,7 +134,11 @@ class Disruption : public Controller {
       const api::Workload& now = *scaled->As<api::Workload>();
       if (now.replicas == std::get<api::Ref<api::Workload>>(*scaled->before)->replicas) return;
       const store::Table& budgets = context.store().TableOf<api::PodDisruptionBudget>();
-      for (const store::ObjectId id : budgets.InNamespace(now.metadata.namespace_name)) MarkStale(id);
+      const size_t owner = api::Hash(now.metadata.name);
+      for (const store::ObjectId id : budgets.InNamespace(now.metadata.namespace_name)) {
+        if (id < counts_.size() && counts_[id] && counts_[id]->sole_owner.value_or(owner) == owner)
+          MarkStale(id);
+      }
     }
     std::optional<PodId> pod = store::PodWhoseHealthChanges(change);
     if (const auto* created = store::Match<store::Create, api::Pod>(change);

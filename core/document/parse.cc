@@ -11,6 +11,8 @@
 namespace schedlab::document {
 namespace {
 
+constexpr size_t kSlowYamlBytes = size_t{8} << 20;
+
 // Flow-style YAML opens with a bracket too, but seldom with a quoted key.
 bool LooksLikeJson(std::string_view text) {
   const size_t first = text.find_first_not_of(kSpace);
@@ -32,7 +34,7 @@ SyntaxError TooDeep(size_t offset) {
 }
 
 std::shared_ptr<const Tree> Parse(std::string file_name, std::string bytes, Diagnostics& diagnostics,
-                                  const ForEach& for_each) {
+                                  const ForEach& for_each, const OnYamlRead& on_read) {
   std::optional<SyntaxError> unreadable;
   std::vector<Remark> remarks;
   if (bytes.size() > kMaxFileBytes) {
@@ -65,13 +67,21 @@ std::shared_ptr<const Tree> Parse(std::string file_name, std::string bytes, Diag
   if (unreadable) {
     report(*unreadable);
   } else if (!LooksLikeJson(source->text())) {
-    for (const SyntaxError& error : ReadYaml(source->text(), *tree, for_each)) report(error);
+    for (const SyntaxError& error : ReadYaml(source->text(), *tree, for_each, on_read)) report(error);
+    if (source->text().size() >= kSlowYamlBytes) {
+      diagnostics.push_back(
+          {Severity::kNote,
+           "slow-yaml",
+           "so much YAML is slow to read; the same as JSON, from `kubectl get -o json`, is read far faster",
+           {},
+           {source->name()}});
+    }
   } else if (const auto error = ReadJson(source->text(), *tree)) {
     // kubectl takes JSON with comments, or with `---` between values, as the YAML that it is.
     auto as_yaml = std::make_shared<Tree>(source);
     const bool cut_off = error->offset >= source->text().size();
     if (!cut_off && !error->over_limit) {
-      const std::vector<SyntaxError> errors = ReadYaml(source->text(), *as_yaml, for_each);
+      const std::vector<SyntaxError> errors = ReadYaml(source->text(), *as_yaml, for_each, on_read);
       if (errors.empty() || source->text().find("\n---") != std::string_view::npos) {
         for (const SyntaxError& one : errors) report(one);
         return as_yaml;

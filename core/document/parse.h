@@ -14,7 +14,7 @@ namespace schedlab::document {
 // Reads a YAML stream, or JSON values one after another, in UTF-8 or marked UTF-16. A YAML document
 // with an error is reported and left out, and the others are kept. Empty documents are left out too.
 std::shared_ptr<const Tree> Parse(std::string file_name, std::string bytes, Diagnostics& diagnostics,
-                                  const ForEach& for_each = OneByOne);
+                                  const ForEach& for_each = OneByOne, const OnYamlRead& on_read = {});
 
 // The JSON of the managedFields that Parse has left out of an object's metadata. Empty if there are none.
 std::string_view UnreadManagedFields(Value metadata);

@@ -1,5 +1,7 @@
 #include "document/parse.h"
 
+#include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "document/input_limits.h"
@@ -22,6 +24,17 @@ std::string Utf16(std::u16string_view text, bool big_endian) {
     bytes.append({big_endian ? high : low, big_endian ? low : high});
   }
   return bytes;
+}
+
+TEST(Parse, TellsHowFarItHasComeInOneLongList) {
+  std::string text = "a: 1\n---\nitems:\n";
+  while (text.size() < 300'000) text += "- name: " + std::string(90, 'x') + "\n";
+  std::vector<size_t> reports;
+  Diagnostics diagnostics;
+  Parse("in.yaml", text, diagnostics, OneByOne, [&](size_t bytes) { reports.push_back(bytes); });
+  EXPECT_TRUE(diagnostics.empty());
+  EXPECT_LT(std::ranges::max(reports), 70'000);
+  EXPECT_EQ(std::reduce(reports.begin(), reports.end()), text.size());
 }
 
 TEST(Position, OfAMemberIsItsKey) {

@@ -25,7 +25,8 @@ std::optional<SyntaxError> ConvertToUtf8(std::string& bytes);
 std::optional<SyntaxError> ReadJson(std::string_view text, Tree& tree);
 
 // Appends the documents that have no error to `tree`.
-std::vector<SyntaxError> ReadYaml(std::string_view text, Tree& tree, const ForEach& for_each);
+std::vector<SyntaxError> ReadYaml(std::string_view text, Tree& tree, const ForEach& for_each,
+                                  const OnYamlRead& on_read);
 
 inline constexpr std::string_view kMergeKey = "<<";
 

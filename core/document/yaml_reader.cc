@@ -34,12 +34,24 @@ std::string FromBinary(const std::string& base64) {
   return ascii ? std::string(bytes.begin(), bytes.end()) : base64;
 }
 
+// What the stretches of one file share.
+struct Reading {
+  const OnYamlRead& on_read;
+  std::atomic<size_t> expanded_bytes = 0;
+};
+
 // Builds the documents of one stretch of a file, and covers what yaml-cpp leaves to its caller:
 // aliases, merge keys, unclosed quotes and limits.
 class Handler : public YAML::EventHandler {
  public:
-  Handler(std::string_view text, size_t base, Tree& tree, std::atomic<size_t>& expanded_bytes)
-      : text_(text), base_(base), tree_(tree), expanded_bytes_(expanded_bytes) {}
+  Handler(std::string_view text, size_t base, Tree& tree, Reading& reading)
+      : text_(text), base_(base), tree_(tree), reading_(reading) {}
+
+  void TellReadUpTo(size_t offset) {
+    offset = std::min(offset, text_.size());
+    if (reading_.on_read && offset > told_) reading_.on_read(offset - told_);
+    told_ = offset;
+  }
 
   void OnDocumentStart(const YAML::Mark& mark) override {
     constexpr const char* kStrayComma = "this comma is stray; remove it";
@@ -109,6 +121,8 @@ class Handler : public YAML::EventHandler {
   }
   void OnMapStart(const YAML::Mark& mark, const std::string&, YAML::anchor_t anchor,
                   YAML::EmitterStyle::value style) override {
+    constexpr size_t kBytesPerReport = size_t{64} << 10;
+    if (std::cmp_greater(mark.pos, told_ + kBytesPerReport)) TellReadUpTo(mark.pos);
     Open(mark, anchor, Type::kMap);
     open_.back().block = style == YAML::EmitterStyle::Block;
   }
@@ -221,8 +235,8 @@ class Handler : public YAML::EventHandler {
   }
 
   void Charge(size_t bytes) {
-    expanded_bytes_ += bytes;
-    if (expanded_bytes_ <= kMaxExpandedBytes) return;
+    reading_.expanded_bytes += bytes;
+    if (reading_.expanded_bytes <= kMaxExpandedBytes) return;
     throw Stop({open_.back().offset,
                 fmt::format("aliases expand to more than {} MiB", kMaxExpandedBytes >> 20), true});
   }
@@ -230,7 +244,8 @@ class Handler : public YAML::EventHandler {
   std::string_view text_;
   size_t base_;
   Tree& tree_;
-  std::atomic<size_t>& expanded_bytes_;
+  Reading& reading_;
+  size_t told_ = 0;
   int last_start_ = -1;
   std::optional<size_t> last_quote_;
   Value last_document_;
@@ -242,8 +257,7 @@ class Handler : public YAML::EventHandler {
 };
 
 // Has a parser of its own, so that an error costs only this stretch.
-std::optional<SyntaxError> ReadStretch(std::string_view text, size_t base, Tree& tree,
-                                       std::atomic<size_t>& expanded_bytes) {
+std::optional<SyntaxError> ReadStretch(std::string_view text, size_t base, Tree& tree, Reading& reading) {
   const auto placed = [&](SyntaxError error) {
     error.offset += base;
     return error;
@@ -252,7 +266,7 @@ std::optional<SyntaxError> ReadStretch(std::string_view text, size_t base, Tree&
     if (const auto error = find(text)) return placed(*error);
   }
   std::optional<SyntaxError> error;
-  Handler handler(text, base, tree, expanded_bytes);
+  Handler handler(text, base, tree, reading);
   try {
     // kubectl ends the last line too, and needs no space between a separator and its comment.
     std::string lines = WithoutByteOrderMarks(text).append(text.ends_with('\n') ? "" : "\n");
@@ -267,6 +281,7 @@ std::optional<SyntaxError> ReadStretch(std::string_view text, size_t base, Tree&
     error = placed(Describe(text, std::max(exception.mark.pos, 0), exception.msg, handler.last_quote()));
   }
   handler.DropUnfinished();
+  handler.TellReadUpTo(text.size());
   return error;
 }
 
@@ -276,10 +291,10 @@ struct Batch {
   size_t end;
   std::vector<SyntaxError> errors;
 
-  void Read(std::string_view text, Tree& tree, std::atomic<size_t>& expanded_bytes) {
+  void Read(std::string_view text, Tree& tree, Reading& reading) {
     for (size_t base = begin, next = 0; base < end; base = next) {
       next = NextDocument(text, base);
-      if (auto error = ReadStretch(text.substr(base, next - base), base, tree, expanded_bytes))
+      if (auto error = ReadStretch(text.substr(base, next - base), base, tree, reading))
         errors.push_back(*std::move(error));
     }
   }
@@ -295,13 +310,14 @@ std::vector<Batch> CutIntoBatches(std::string_view text) {
 
 }  // namespace
 
-std::vector<SyntaxError> ReadYaml(std::string_view text, Tree& tree, const ForEach& for_each) {
-  std::atomic<size_t> expanded_bytes = 0;
+std::vector<SyntaxError> ReadYaml(std::string_view text, Tree& tree, const ForEach& for_each,
+                                  const OnYamlRead& on_read) {
+  Reading reading{on_read};
   if (std::vector<Batch> batches = CutIntoBatches(text); batches.size() > 1) {
     std::deque<Tree> parts(batches.size());
-    for_each(batches.size(), [&](size_t i) { batches[i].Read(text, parts[i], expanded_bytes); });
+    for_each(batches.size(), [&](size_t i) { batches[i].Read(text, parts[i], reading); });
     // Which documents pass the limit must not depend on the threads' luck, so then they are read in order.
-    if (expanded_bytes.exchange(0) <= kMaxExpandedBytes) {
+    if (reading.expanded_bytes.exchange(0) <= kMaxExpandedBytes) {
       std::vector<SyntaxError> errors;
       for (const Batch& batch : batches) {
         tree.Append(parts.front());
@@ -312,7 +328,7 @@ std::vector<SyntaxError> ReadYaml(std::string_view text, Tree& tree, const ForEa
     }
   }
   Batch all{0, text.size()};
-  all.Read(text, tree, expanded_bytes);
+  all.Read(text, tree, reading);
   return all.errors;
 }
 

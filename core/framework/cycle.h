@@ -80,6 +80,7 @@ class Cycle {
 
  private:
   friend class Framework;
+  friend class RoomTrial;
   friend class Trial;
 
   Framework* framework_;

@@ -9,6 +9,7 @@
 #include "framework/cycle.h"
 #include "framework/diagnosis.h"
 #include "framework/node_memo.h"
+#include "framework/nominees.h"
 #include "framework/plugin.h"
 #include "framework/plugin_set.h"
 
@@ -17,6 +18,7 @@ namespace schedlab::framework {
 enum class FilterMode : uint8_t {
   kFirstRejection,  // As kube-scheduler: a node meets no plugin after the one that rejects it.
   kRunAll,          // Every plugin sees every node, and gives details.
+  kAllGrounds,      // The same without details.
   kAgain,  // For a node that has passed with other pods on it: those that read only the Node are left out.
 };
 
@@ -54,6 +56,9 @@ class Framework {
   // `other` has been put on the node (change is 1) or taken off it (-1).
   Status RunPreFilterExtensions(const Cycle& cycle, PodId other, NodeId node, int change);
 
+  // After PreFilter. Null if a filter cannot say, and with metrics, which count each call of a trial.
+  const Interest* InterestOf(const Cycle& cycle);
+
   // Clears the bits of rejected nodes in `nodes`, the words of a NodeSet from `first_word` on. A node must
   // pass both with and without the pods of equal or higher priority that are nominated to it.
   void RunFilter(Cycle& cycle, size_t first_word, std::span<uint64_t> nodes, Diagnosis& diagnosis,
@@ -77,6 +82,8 @@ class Framework {
   void RunPostBind(Cycle& cycle, NodeId node);
 
  private:
+  friend class RoomTrial;
+
   PreFilterResult RunPreFilterPlugins(const Cycle& cycle);
   Status RunPostFilterPlugins(Cycle& cycle, const Diagnosis& diagnosis, PostFilterResult& result);
   Status RunPreScorePlugins(const Cycle& cycle, std::span<const NodeId> nodes);
@@ -101,6 +108,11 @@ class Framework {
   // has only those that follow trials.
   std::vector<size_t> active_pre_filters_;
   std::vector<size_t> active_filters_;
+  enum class Known : uint8_t { kNotAsked, kYes, kNo };
+  Known knows_interest_ = Known::kNotAsked;
+  Interest interest_;
+  Nominees nominees_;
+  std::vector<std::pair<NodeId, cluster::Amount>> room_steps_;  // Of the RoomTrials under way.
   // Buffers that each call starts afresh.
   std::vector<uint8_t> skipped_;
   std::vector<uint64_t> offered_;
@@ -109,6 +121,13 @@ class Framework {
 };
 
 // The other pods, of equal or higher priority, that are nominated to the node.
+template <typename Visit>
+void ForEachNominatedAhead(const Cycle& cycle, NodeId node, Visit visit) {
+  for (const PodId id : cycle.cluster().NominatedTo(node)) {
+    const cluster::PodInfo& other = cycle.cluster().pods()[id];
+    if (id != cycle.info().id && other.priority >= cycle.info().priority) visit(other);
+  }
+}
 std::vector<PodId> NominatedAhead(const Cycle& cycle, NodeId node);
 
 // An error of a plugin in kube-scheduler's words: running Reserve plugin "X": ...

@@ -23,15 +23,19 @@ class NodeMemo {
     const cluster::Cluster& cluster = cycle.cluster();
     if (slots_.size() != cluster.nodes().id_limit()) slots_.resize(cluster.nodes().id_limit());
     Slot& slot = slots_[node];
-    // A pod does not make way for itself, as its replicas do.
-    const uint64_t likeness = node != cluster.StateOf(cycle.info().id).nominated_node ? cycle.likeness() : 0;
-    if (likeness == 0 || slot.likeness != likeness || slot.era != era_ ||
-        slot.version != cluster.VersionOf(node)) {
-      slot.likeness = find(slot.value) ? likeness : 0;
+    if (!Holds(cycle, node)) {
+      slot.likeness = find(slot.value) ? LikenessOn(cycle, node) : 0;
       slot.era = era_;
       slot.version = cluster.VersionOf(node);
     }
     return slot.value;
+  }
+
+  bool Holds(const Cycle& cycle, cluster::NodeId node) const {
+    if (cycle.likeness() == 0 || node >= slots_.size()) return false;
+    const Slot& slot = slots_[node];
+    return slot.likeness == cycle.likeness() && slot.era == era_ &&
+           slot.version == cycle.cluster().VersionOf(node) && LikenessOn(cycle, node) != 0;
   }
 
   void Forget() { ++era_; }
@@ -43,6 +47,11 @@ class NodeMemo {
     uint64_t version = 0;
     T value;
   };
+
+  // A pod does not make way for itself, as its replicas do.
+  static uint64_t LikenessOn(const Cycle& cycle, cluster::NodeId node) {
+    return node != cycle.cluster().StateOf(cycle.info().id).nominated_node ? cycle.likeness() : 0;
+  }
 
   std::vector<Slot> slots_;
   uint64_t era_ = 0;

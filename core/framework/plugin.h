@@ -11,6 +11,7 @@
 #include "cluster/node_set.h"
 #include "framework/cycle.h"
 #include "framework/diagnosis.h"
+#include "framework/interest.h"
 #include "framework/node_filter.h"
 #include "framework/scores.h"
 #include "framework/status.h"
@@ -93,6 +94,9 @@ class FilterPlugin {
   // With less than kAnything, a verdict may be reused for a replica, and AddPod and RemovePod are not called.
   // Such a plugin gives only Reasons whose message lasts as long as the plugin does.
   virtual Reads FilterReads() const { return Reads::kAnything; }
+  // After PreFilter, adds all that this cycle's verdicts depend on in other pods, and returns true. Or
+  // returns false if an Interest cannot express it, and then every trial is made one pod at a time.
+  virtual bool AddInterest(const Cycle&, Interest&) { return FilterReads() == Reads::kNode; }
 };
 
 // The simple way to write a filter.

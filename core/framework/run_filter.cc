@@ -30,6 +30,13 @@ void TimeFilter(const Cycle& cycle, const Enabled<FilterPlugin>& each, NodeFilte
   cycle.metrics()->ObservePlugin("Filter", each.name, code, start);
 }
 
+bool RunsAll(FilterMode mode) { return mode == FilterMode::kRunAll || mode == FilterMode::kAllGrounds; }
+
+bool AreBystanders(const Interest& interest, std::span<const uint32_t> classes) {
+  return !interest.has_groups() ||
+         std::ranges::all_of(classes, [&](uint32_t one) { return interest.IsBystander(one); });
+}
+
 }  // namespace
 
 Status PreFilterResult::Outside() const {
@@ -41,10 +48,7 @@ Status PreFilterResult::Outside() const {
 
 std::vector<PodId> NominatedAhead(const Cycle& cycle, NodeId node) {
   std::vector<PodId> ahead;
-  for (const PodId other : cycle.cluster().NominatedTo(node)) {
-    if (other != cycle.info().id && cycle.cluster().pods()[other].priority >= cycle.info().priority)
-      ahead.push_back(other);
-  }
+  ForEachNominatedAhead(cycle, node, [&](const cluster::PodInfo& other) { ahead.push_back(other.id); });
   return ahead;
 }
 
@@ -56,6 +60,26 @@ void Framework::ActivateFilters(bool counted) {
   };
   ListActive(plugins_.At<PreFilterPlugin>(), follows_trials, active_pre_filters_);
   ListActive(plugins_.At<FilterPlugin>(), runs, active_filters_);
+  knows_interest_ = Known::kNotAsked;
+}
+
+const Interest* Framework::InterestOf(const Cycle& cycle) {
+  if (knows_interest_ == Known::kNotAsked) {
+    const auto& filters = plugins_.At<FilterPlugin>();
+    const auto tells = [&](size_t position) {
+      return filters[position].plugin->AddInterest(cycle, interest_);
+    };
+    // One that is no filter might still fail on a trial.
+    const auto is_filter = [&](size_t position) {
+      const size_t plugin = plugins_.At<PreFilterPlugin>()[position].index;
+      return std::ranges::any_of(filters, [&](const auto& each) { return each.index == plugin; });
+    };
+    interest_.Clear();
+    const bool known = cycle.metrics() == nullptr && std::ranges::all_of(active_pre_filters_, is_filter) &&
+                       std::ranges::all_of(active_filters_, tells);
+    knows_interest_ = known ? Known::kYes : Known::kNo;
+  }
+  return knows_interest_ == Known::kYes ? &interest_ : nullptr;
 }
 
 uint64_t Framework::LikenessOf(const Cycle& cycle) {
@@ -152,9 +176,18 @@ Status Framework::RunPreFilterExtensions(const Cycle& cycle, PodId other, NodeId
 void Framework::RunFilter(Cycle& cycle, size_t first_word, std::span<uint64_t> nodes, Diagnosis& diagnosis,
                           FilterMode mode) {
   const NodeSet& nominated = cycle.cluster().nominated_nodes();
+  // A node that passes with less room passes with more too, so for bystanders one pass is enough.
+  std::optional<RoomTrial> room;
   for (size_t i = 0; i < nodes.size(); ++i) {
     cluster::ForEachInWord(first_word + i, nodes[i] & nominated.word(first_word + i), [&](NodeId node) {
-      if (!PassesWithNominatedPods(cycle, node, diagnosis, mode)) nodes[i] &= ~NodeSet::BitOf(node);
+      const Interest* interest = RunsAll(mode) ? nullptr : InterestOf(cycle);
+      const Nominees::Sum* ahead = interest != nullptr ? &nominees_.AheadOn(cycle, node) : nullptr;
+      if (ahead == nullptr || !AreBystanders(*interest, ahead->classes)) {
+        if (!PassesWithNominatedPods(cycle, node, diagnosis, mode)) nodes[i] &= ~NodeSet::BitOf(node);
+        return;
+      }
+      if (!room) room.emplace(cycle);
+      for (const auto [resource, value] : ahead->held) room->AddToFree(node, {resource, -value});
     });
   }
   RunFilterPlugins(cycle, first_word, nodes, diagnosis, mode);
@@ -193,7 +226,7 @@ bool Framework::TryNominatedPods(Cycle& cycle, NodeId node, Diagnosis& diagnosis
 
 void Framework::RunFilterPlugins(const Cycle& cycle, size_t first_word, std::span<uint64_t> nodes,
                                  Diagnosis& diagnosis, FilterMode mode) {
-  const bool run_all = mode == FilterMode::kRunAll;
+  const bool run_all = RunsAll(mode);
   if (offered_.size() < nodes.size()) {
     offered_.resize(nodes.size());
     passed_.resize(nodes.size());
@@ -208,7 +241,7 @@ void Framework::RunFilterPlugins(const Cycle& cycle, size_t first_word, std::spa
     if (mode == FilterMode::kAgain && reads_[each.index] == Reads::kNode && cycle.metrics() == nullptr)
       continue;
     const size_t earlier = diagnosis.rejections().size();
-    NodeFilter filter(first_word, offered, passed, each.name, diagnosis, run_all);
+    NodeFilter filter(first_word, offered, passed, each.name, diagnosis, mode == FilterMode::kRunAll);
     if (cycle.metrics() == nullptr) {
       each.plugin->Filter(cycle, filter);
     } else {

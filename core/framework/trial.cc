@@ -1,7 +1,5 @@
 #include "framework/trial.h"
 
-#include "framework/framework.h"
-
 namespace schedlab::framework {
 
 Trial::~Trial() {
@@ -28,6 +26,13 @@ void Trial::Take(Step step) {
   }
   Status status = cycle_.framework().RunPreFilterExtensions(cycle_, step.pod, node_, step.change);
   if (!status.ok() && status_.ok()) status_ = std::move(status);
+}
+
+RoomTrial::~RoomTrial() {
+  for (const auto& [node, amount] : std::span(steps_).subspan(first_))
+    cycle_.handle().cluster.AddToFree(node, {amount.resource, -amount.value});
+  steps_.resize(first_);
+  --cycle_.trials_;
 }
 
 }  // namespace schedlab::framework

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "framework/cycle.h"
+#include "framework/framework.h"
 #include "framework/status.h"
 
 namespace schedlab::framework {
@@ -36,6 +37,29 @@ class Trial {
   cluster::NodeId node_;
   std::vector<Step> steps_;  // Those that a later one has not cancelled.
   Status status_;
+};
+
+// Shows a cycle's filters any nodes with more or less free, until it goes out of scope. It stands for Trials
+// that would move only bystanders: see Interest.
+class RoomTrial {
+ public:
+  explicit RoomTrial(Cycle& cycle)
+      : cycle_(cycle), steps_(cycle.framework().room_steps_), first_(steps_.size()) {
+    ++cycle.trials_;
+  }
+  RoomTrial(const RoomTrial&) = delete;
+  RoomTrial& operator=(const RoomTrial&) = delete;
+  ~RoomTrial();
+
+  void AddToFree(cluster::NodeId node, cluster::Amount amount) {
+    cycle_.handle().cluster.AddToFree(node, amount);
+    steps_.emplace_back(node, amount);
+  }
+
+ private:
+  Cycle& cycle_;
+  std::vector<std::pair<cluster::NodeId, cluster::Amount>>& steps_;
+  size_t first_;  // Those before it are an outer trial's.
 };
 
 }  // namespace schedlab::framework

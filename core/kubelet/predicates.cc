@@ -12,11 +12,6 @@ namespace {
 using api::kLabelOs;
 constexpr std::string_view kMemoryPressure = "MemoryPressure";
 
-std::string_view OsOf(const api::Node& node) {
-  const std::string* label = node.metadata.labels.Find(kLabelOs);
-  return label != nullptr ? std::string_view(*label) : "linux";
-}
-
 bool BearsMemoryPressure(const api::Pod& pod, const config::Release& release) {
   return QosClassOf(pod, release) != QosClass::kBestEffort ||
          api::Tolerates(pod.spec->tolerations, {.key = std::string(api::kTaintMemoryPressure),
@@ -51,14 +46,24 @@ Refusal Failed(std::string_view predicate, std::string_view why) {
 
 }  // namespace
 
-std::optional<Refusal> CheckPressure(const api::Pod& pod, const api::Node& node,
-                                     const config::Release& release) {
+std::string_view OsOf(const api::Node& node) {
+  const std::string* label = node.metadata.labels.Find(kLabelOs);
+  return label != nullptr ? std::string_view(*label) : "linux";
+}
+
+std::vector<std::string_view> PressuresOn(const api::Node& node) {
   std::vector<std::string_view> pressures;
   for (const api::Condition& condition : node.conditions) {
     const std::string_view type = condition.type;
     const bool counts = type == kMemoryPressure || type == "DiskPressure" || type == "PIDPressure";
     if (counts && condition.status == "True" && !api::Contains(pressures, type)) pressures.push_back(type);
   }
+  return pressures;
+}
+
+std::optional<Refusal> CheckPressure(const api::Pod& pod, const api::Node& node,
+                                     const config::Release& release) {
+  const std::vector<std::string_view> pressures = PressuresOn(node);
   if (pressures.empty() || IsCritical(pod)) return std::nullopt;
   if (pressures.size() == 1 && pressures[0] == kMemoryPressure && BearsMemoryPressure(pod, release))
     return std::nullopt;

@@ -19,6 +19,10 @@ struct Refusal {
   std::string message;
 };
 
+// CheckPressure, CheckOs and CheckFeatures read no more of a node than these.
+std::string_view OsOf(const api::Node& node);
+std::vector<std::string_view> PressuresOn(const api::Node& node);
+
 // The node's MemoryPressure, DiskPressure and PIDPressure conditions.
 std::optional<Refusal> CheckPressure(const api::Pod& pod, const api::Node& node,
                                      const config::Release& release);

@@ -1,8 +1,8 @@
-// What is kept from one replica to the next must never show in a result.
+// What is kept from one replica to the next, or found by sums, must never show in a result.
 #include <algorithm>
 #include <random>
 
-#include "testing/workloads.h"
+#include "testing/crowds.h"
 
 namespace schedlab::test {
 namespace {
@@ -40,8 +40,8 @@ std::string Crowd(uint32_t seed, bool unlike) {
   return yaml + Steps({"cordon: {node: n0}", "delete: {node: n2}", "uncordon: {node: n0}"});
 }
 
-std::vector<std::string> Story(const std::string& yaml) {
-  Run run = Start(yaml);
+std::vector<std::string> Story(const std::string& yaml, const RunOptions& options = {}) {
+  Run run = Start(yaml, options);
   run.Finish();
   EXPECT_FALSE(HasErrors(run.GetResult().diagnostics));
   std::vector<std::string> lines;
@@ -51,13 +51,46 @@ std::vector<std::string> Story(const std::string& yaml) {
   return lines;
 }
 
+size_t VictimsIn(const std::vector<std::string>& story) {
+  return std::ranges::count_if(story, [](const std::string& line) { return line.starts_with("Preempted"); });
+}
+
+// Workloads with rules, budgets and volumes, each of which comes to a cluster that is full.
+std::string Newcomers(uint32_t seed) {
+  CrowdMaker maker(seed);
+  const size_t nodes = seed % 5 == 0 ? 130 : 12;
+  std::string yaml = maker.Cluster(nodes, 2);
+  std::vector<std::string> steps;
+  for (size_t i = 0; i < 8; ++i) {
+    const std::string name = "a" + std::to_string(i);
+    std::string pod = "priorityClassName: p" + maker.Number(i / 3, 2);
+    pod += ", " + maker.Rules(name, "a" + maker.Number(0, 8));
+    const std::string requests = "memory: 1Gi, cpu: " + maker.Number(5, 15) + "00m";
+    const std::string app = maker.App(name, 2 + maker.Below(nodes), requests, pod);
+    const size_t budget = std::min(app.find("---", 1), app.size());
+    steps.push_back(Applying(app.substr(0, budget)));
+    yaml += app.substr(budget);
+  }
+  return yaml + Steps(steps);
+}
+
+// With metrics, every trial is made as kube-scheduler makes it.
+TEST(Reuse, SumsChooseTheVictimsThatTrialsDo) {
+  size_t victims = 0;
+  for (uint32_t seed = 1; seed <= 15; ++seed) {
+    const std::vector<std::string> story = Story(Newcomers(seed));
+    EXPECT_EQ(story, Story(Newcomers(seed), {.metrics_clock = [] { return int64_t{0}; }})) << "seed " << seed;
+    victims += VictimsIn(story);
+  }
+  EXPECT_GT(victims, 100);
+}
+
 TEST(Reuse, ReplicasFareAsPodsThatShareNothing) {
   size_t victims = 0;
   for (uint32_t seed = 1; seed <= 12; ++seed) {
     const std::vector<std::string> story = Story(Crowd(seed, /*unlike=*/false));
     EXPECT_EQ(story, Story(Crowd(seed, /*unlike=*/true))) << "seed " << seed;
-    victims +=
-        std::ranges::count_if(story, [](const std::string& line) { return line.starts_with("Preempted"); });
+    victims += VictimsIn(story);
   }
   EXPECT_GT(victims, 50);
 }

@@ -115,6 +115,7 @@ class Simulation {
   // Why the API server refuses further pods of that workload. Null if it does not.
   const std::string* RefusalFor(cluster::PodId pod) const { return workloads().RefusalFor(pod); }
   bool IsOutdated(cluster::PodId pod) const { return workloads().IsOutdated(pod); }
+  bool AnyWorkloadHasStopped(bool refused) const { return workloads().AnyHasStopped(refused); }
   std::vector<controllers::WorkloadStatus> Workloads() const;
   std::vector<const controllers::WorkloadStatus*> WorkloadsAt(const Checkpoint& then) const {
     return workload_log_.At(then.workload_log_size);

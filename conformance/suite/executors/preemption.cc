@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "framework/extender.h"
-#include "plugins/default_preemption/candidates.h"
+#include "plugins/default_preemption/dry_run.h"
 #include "suite/executors/rig.h"
 
 namespace schedlab::conformance {
@@ -57,7 +57,7 @@ Json RunDryRun(Case& test) {
   std::vector<NodeId> potential;
   diagnosis.Resolvable(cycle.nodes().all()).ForEach([&](NodeId node) { potential.push_back(node); });
   Diagnosis failures;
-  framework::NodeMemo<plugins::Option> memo;
+  plugins::DryRunMemo memo;
   plugins::Options options = plugins::DryRunPreemption(
       cycle, rig.profiles().configuration->profiles.front().args.Of<plugins::DefaultPreemptionArgs>(),
       potential, static_cast<size_t>(offset), failures, memo);

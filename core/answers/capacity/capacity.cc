@@ -6,6 +6,7 @@
 #include <span>
 #include <utility>
 
+#include "answers/capacity/room_sums.h"
 #include "answers/capacity/search.h"
 #include "api/names.h"
 #include "result/summarize.h"
@@ -21,24 +22,30 @@ using cluster::PodId;
 constexpr size_t kSurveyMax = 1000;
 // A stride that fails leaves up to this many pods to be tried in vain.
 constexpr size_t kLongestStride = 1024;
+// Up to so many are placed one by one in any case, which tells where they go and whom they evict.
+constexpr size_t kFewReplicas = 100;
+constexpr size_t kFewPreemptors = 1000;
 
 using Members = std::map<Owner, std::vector<PodId>>;
 
 // Adds replicas to some workloads, the same number to each, in strides that double while they fit and then
-// halve. Each stride is tried in a fork, so every count that it gives has been run.
+// halve. Each stride is tried in a fork. Where sums tell the count, it is the first stride, or needs no run.
 class Growth {
  public:
-  Growth(const Run& base, const Members& members, std::span<const Target> targets, size_t max,
-         const std::function<bool()>& go_on)
+  Growth(const Run& base, const Members& members, const answers::Premises& premises,
+         std::span<const Target> targets, size_t max, const std::function<bool()>& go_on)
       : base_(base.simulation()->cluster()),
         members_(members),
+        premises_(premises),
         targets_(targets),
         max_(max),
         go_on_(go_on),
         run_(base) {}
 
   std::optional<Room> Measure() {
-    if (!Grow(/*preempting=*/false)) return std::nullopt;
+    std::optional<answers::RoomSums> sums = Sum(/*preempting=*/false, kFewReplicas);
+    if (sums && sums->more == max_) return Room{max_, std::move(sums->nodes)};
+    if (!Grow(/*preempting=*/false, sums ? sums->more : 1)) return std::nullopt;
     Room room{.more = more_, .pools = result::ChangedPools(*run_.simulation(), base_)};
     for (const PodId pod : answers::CreatedSince(cluster(), base_)) {
       if (cluster().HasStarted(pod)) ++room.nodes[cluster().nodes().NameOf(cluster().StateOf(pod).node)];
@@ -46,10 +53,18 @@ class Growth {
     if (!failed_) return room;
     room.next = WhatStops(*failed_);
     if (Victims(*failed_) == 0) return room;
-    if (!Grow(/*preempting=*/true)) return std::nullopt;
+    sums = Sum(/*preempting=*/true, kFewPreemptors);
+    if (sums) {
+      room.by_preemption = {more_ + sums->more, sums->victims};
+      summed_victims_ = true;
+      return room;
+    }
+    if (!Grow(/*preempting=*/true, 1)) return std::nullopt;
     if (more_ > room.more) room.by_preemption = {more_, Victims(run_)};
     return room;
   }
+
+  bool summed_victims() const { return summed_victims_; }
 
  private:
   const Cluster& cluster() const { return run_.simulation()->cluster(); }
@@ -57,21 +72,44 @@ class Growth {
     return answers::VictimsSince(*run.simulation(), base_.moment()).size();
   }
 
+  Run ForkWith(size_t more) const {
+    std::vector<std::string> steps;
+    steps.reserve(targets_.size());
+    for (const Target& target : targets_) steps.push_back(target.StepTo(target.replicas + more));
+    Run fork = run_;
+    fork.Then("[" + api::Join(steps, ", ") + "]");
+    return fork;
+  }
+
+  // For the replicas after `more_`. Nothing if they are no more than `few`, or only a run can tell.
+  std::optional<answers::RoomSums> Sum(bool preempting, size_t few) const {
+    if (targets_.size() > 1 || max_ - more_ <= few || !premises_.MayHold()) return std::nullopt;
+    Run probe = ForkWith(more_ + 2);
+    if (!answers::Settle(probe, go_on_) || FirstShort(probe, more_ + 2) != nullptr) return std::nullopt;
+    const simulation::Simulation& probed = *probe.simulation();
+    std::vector<PodId> pods = PodsOf(targets_[0], probed.cluster());
+    const auto old = members_.find(targets_[0].owner);
+    if (old != members_.end() &&
+        std::ranges::any_of(old->second, [&](PodId pod) { return probed.IsOutdated(pod); }))
+      return std::nullopt;
+    std::erase_if(pods, [&](PodId pod) { return pod < cluster().end_of_pods(); });
+    if (pods.size() != 2 || !premises_.HoldFor(probed, pods[0], pods[1])) return std::nullopt;
+    auto sums = answers::SumRoom({*run_.simulation(), probed, pods[0], preempting, max_ - more_}, premises_);
+    return sums && sums->more > few ? std::move(sums) : std::nullopt;
+  }
+
   // Goes on until one more fails. Returns false if it was cancelled.
-  bool Grow(bool preempting) {
+  bool Grow(bool preempting, size_t first_stride) {
     failed_.reset();
     bool doubling = true;
-    for (size_t stride = 1; more_ < max_ && !failed_;) {
+    for (size_t stride = first_stride; more_ < max_ && !failed_;) {
       stride = std::min(stride, max_ - more_);
-      std::vector<std::string> steps;
-      for (const Target& target : targets_) steps.push_back(target.StepTo(target.replicas + more_ + stride));
-      Run trial = run_;
-      trial.Then("[" + api::Join(steps, ", ") + "]");
+      Run trial = ForkWith(more_ + stride);
       if (!answers::Settle(trial, go_on_)) return false;
       if (FirstShort(trial, more_ + stride) == nullptr && (preempting || Victims(trial) == 0)) {
         run_ = std::move(trial);
         more_ += stride;
-        if (doubling) stride = std::min(2 * stride, kLongestStride);
+        if (doubling) stride = std::exchange(first_stride, 1) > 1 ? 1 : std::min(2 * stride, kLongestStride);
       } else if (stride == 1) {
         failed_ = std::move(trial);
       } else {
@@ -86,8 +124,14 @@ class Growth {
     const auto old = members_.find(target.owner);
     std::vector<PodId> pods = old != members_.end() ? old->second : std::vector<PodId>();
     const Owner grower = target.Grower();
+    const api::ObjectMeta* last = nullptr;  // Replicas follow one another.
     for (const PodId pod : answers::CreatedSince(now, base_)) {
-      if (answers::OwnerOf(now, pod) == grower) pods.push_back(pod);
+      const api::ObjectMeta& metadata = now.pods()[pod].pod->metadata;
+      const bool is_alike = last != nullptr && last->owner_references == metadata.owner_references &&
+                            last->namespace_name == metadata.namespace_name;
+      if (!is_alike && answers::OwnerOf(now, pod) != grower) continue;
+      last = &metadata;
+      pods.push_back(pod);
     }
     std::erase_if(pods, [&](PodId pod) { return !now.IsActive(pod); });
     return pods;
@@ -142,6 +186,7 @@ class Growth {
 
   const Cluster& base_;
   const Members& members_;
+  const answers::Premises& premises_;
   std::span<const Target> targets_;
   size_t max_;
   const std::function<bool()>& go_on_;
@@ -149,6 +194,7 @@ class Growth {
   Run run_;  // With `more_` more of each.
   size_t more_ = 0;
   std::optional<Run> failed_;  // With one more than that.
+  bool summed_victims_ = false;
 };
 
 // The question is what fits, so the targets' autoscalers must not scale them back. Returns each one's
@@ -179,7 +225,7 @@ std::optional<Capacity> MeasureCapacity(const Run& run, const CapacityQuestion& 
   size_t total = 0;
   bool cancelled = false;
   const std::function<bool()> go_on = [&] {
-    cancelled = on_progress && !on_progress(done, total);
+    cancelled = cancelled || (on_progress && !on_progress(done, total));
     return !cancelled;
   };
   Run base = run;
@@ -210,9 +256,19 @@ std::optional<Capacity> MeasureCapacity(const Run& run, const CapacityQuestion& 
   for (PodId pod = 0; pod < cluster.end_of_pods(); ++pod) {
     if (cluster.IsActive(pod)) members[answers::OwnerOf(cluster, pod)].push_back(pod);
   }
+  const answers::Premises premises(base);
   for (const Target& target : targets) {
-    std::optional<Room> room = Growth(base, members, {&target, 1}, max, go_on).Measure();
-    if (!room) return std::nullopt;
+    Growth growth(base, members, premises, {&target, 1}, max, go_on);
+    std::optional<Room> room = growth.Measure();
+    if (!room || cancelled) return std::nullopt;
+    if (growth.summed_victims()) {
+      capacity.diagnostics.push_back(
+          {Severity::kNote, "summed-victims",
+           fmt::format(
+               "the victims of {} are the running pods that must make way for all its replicas; the "
+               "scheduler, which preempts for one at a time, may evict others, and their replacements too",
+               target.owner.name)});
+    }
     if (const auto most = maxima.find(target.owner);
         most != maxima.end() && target.replicas + room->more > most->second) {
       capacity.diagnostics.push_back(
@@ -225,7 +281,7 @@ std::optional<Capacity> MeasureCapacity(const Run& run, const CapacityQuestion& 
     ++done;
   }
   if (together) {
-    capacity.together = Growth(base, members, targets, max, go_on).Measure();
+    capacity.together = Growth(base, members, premises, targets, max, go_on).Measure();
     if (!capacity.together) return std::nullopt;
     ++done;
   }

@@ -15,6 +15,7 @@
 #include "answers/diff/guide.h"
 #include "answers/diff/pods.h"
 #include "answers/explain/narrate.h"
+#include "result/summarize.h"
 #include "scheduler/node_search.h"
 
 namespace schedlab {
@@ -22,7 +23,7 @@ namespace {
 
 using cluster::NodeId;
 
-// Each reason costs a replay of the run.
+// Each reason costs every filter and score on every node.
 constexpr size_t kMaxReasons = 40;
 
 bool FinishSide(Run& run, size_t done_before, const OnProgress& on_progress) {
@@ -127,11 +128,10 @@ std::string WhyOutscored(const NodeExplanation& old, const NodeExplanation& chos
                      lead(chief));
 }
 
-std::string WhyMoved(const Run& after, const PodChange& change) {
+std::string WhyMoved(const Run& after, const PodChange& change, const PodResult* pod) {
   const std::string& was = change.before->node;
   if (after.simulation()->cluster().nodes().Find(was) == cluster::kNoNode) return was + " is gone";
-  const std::optional<PodResult> pod = after.Explain(change.namespace_name, change.after->name);
-  if (!pod || !pod->nodes) return "the input puts it there";
+  if (pod == nullptr || !pod->nodes) return "the input puts it there";
   const auto old = std::ranges::find(*pod->nodes, was, &NodeExplanation::name);
   const auto chosen = std::ranges::find(*pod->nodes, change.after->node, &NodeExplanation::name);
   if (old == pod->nodes->end() || chosen == pod->nodes->end()) return was + " came later";
@@ -144,8 +144,28 @@ std::string WhyMoved(const Run& after, const PodChange& change) {
   return WhyOutscored(*old, *chosen);
 }
 
+// All in one replay of the run.
+void TellWhyMoved(const Run& after, const std::vector<PodChange*>& moved) {
+  using Name = std::pair<std::string_view, std::string_view>;
+  std::set<Name> wanted;
+  for (const PodChange* change : moved) wanted.emplace(change->namespace_name, change->after->name);
+  const cluster::Cluster& cluster = after.simulation()->cluster();
+  std::vector<cluster::PodId> pods;
+  for (cluster::PodId pod = cluster.end_of_pods(); !wanted.empty() && pod-- > 0;) {
+    const api::ObjectMeta& metadata = cluster.pods()[pod].pod->metadata;
+    if (wanted.erase({metadata.namespace_name, metadata.name}) > 0) pods.push_back(pod);
+  }
+  const std::vector<PodResult> explained = result::SummarizePods(*after.simulation(), pods, /*explain=*/true);
+  for (PodChange* change : moved) {
+    const auto pod = std::ranges::find_if(explained, [&](const PodResult& one) {
+      return one.name == change->after->name && one.namespace_name == change->namespace_name;
+    });
+    change->reason = WhyMoved(after, *change, pod != explained.end() ? &*pod : nullptr);
+  }
+}
+
 void AddReasons(const Run& after, std::vector<PodChange>& changes) {
-  size_t given = 0;
+  std::vector<PodChange*> moved;
   size_t unplaced = 0;
   answers::DeviceCauses causes;
   const simulation::Simulation& simulation = *after.simulation();
@@ -155,9 +175,9 @@ void AddReasons(const Run& after, std::vector<PodChange>& changes) {
       if (const auto pod = answers::FindPodId(simulation, change.namespace_name, change.after->name))
         change.reason = causes.Of(simulation, *pod);
     }
-    if (change.kind == PodChangeKind::kMoved && given++ < kMaxReasons)
-      change.reason = WhyMoved(after, change);
+    if (change.kind == PodChangeKind::kMoved && moved.size() < kMaxReasons) moved.push_back(&change);
   }
+  TellWhyMoved(after, moved);
 }
 
 // Which nodes make up a sample depends on their order, and the second run cannot take that from the first.

@@ -66,15 +66,20 @@ std::optional<ObjectId> Table::Find(std::string_view kind, std::string_view name
 }
 
 std::span<const ObjectId> Table::InNamespace(std::string_view namespace_name) const {
-  if (!by_namespace_) {
-    ByNamespace index;
+  if (!by_namespace_->has_value()) {
+    ByNamespace& index = by_namespace_->emplace();
     for (ObjectId id = 0; id < id_limit(); ++id) {
       if (Exists(id)) index[api::MetadataOf(objects_[id]).namespace_name].push_back(id);
     }
-    by_namespace_ = std::make_shared<const ByNamespace>(std::move(index));
   }
-  const auto found = by_namespace_->find(namespace_name);
-  return found != by_namespace_->end() ? found->second : std::span<const ObjectId>();
+  const ByNamespace& index = **by_namespace_;
+  const auto found = index.find(namespace_name);
+  return found != index.end() ? found->second : std::span<const ObjectId>();
+}
+
+void Table::ForgetNamespaces() {
+  if (by_namespace_.use_count() > 1 || by_namespace_->has_value())
+    by_namespace_ = std::make_shared<std::optional<ByNamespace>>();
 }
 
 void Table::Set(const Write& write) {
@@ -85,7 +90,7 @@ void Table::Set(const Write& write) {
   } else {
     objects_.Edit(write.id) = write.object;
   }
-  by_namespace_.reset();
+  ForgetNamespaces();
 }
 
 void Table::Forget(ObjectId id) {
@@ -175,7 +180,7 @@ void Store::Do(const Overstay& overstay) {
 void Store::Do(const Delete& deletion) {
   Table& table = tables_[deletion.object.index()];
   table.exists_[deletion.id] = false;
-  table.by_namespace_.reset();
+  table.ForgetNamespaces();
   quotas_.Record(*this, deletion);
   if (deletion.As<api::Pod>() == nullptr) return;
   PodState& pod = pod_states_.Edit(deletion.id);

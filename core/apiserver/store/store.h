@@ -57,6 +57,7 @@ class Table {
 
   void Set(const Write& write);
   void Forget(ObjectId id);
+  void ForgetNamespaces();
 
   Pages<api::Object> objects_;
   std::vector<bool> exists_;
@@ -65,7 +66,8 @@ class Table {
   mutable std::shared_ptr<api::HashIndex> by_name_ = std::make_shared<api::HashIndex>();
   mutable ObjectId named_ = 0;
   mutable ObjectId last_found_ = 0;  // Neighbours share their namespace, and their owner.
-  mutable std::shared_ptr<const ByNamespace> by_namespace_;
+  // One fork makes it for all that have the same objects.
+  std::shared_ptr<std::optional<ByNamespace>> by_namespace_ = std::make_shared<std::optional<ByNamespace>>();
 };
 
 // Every object of a cluster, and the journal of what was written. It checks nothing: see ApiServer for the

@@ -80,21 +80,21 @@ void WorkloadManager::Adopt(const Context& context) {
 }
 
 void WorkloadManager::AdoptReplicaSets() {
-  std::erase_if(loose_replica_sets_, [&](uint32_t index) { return workloads_[index].gone; });
+  std::erase_if(loose_replica_sets_, [&](uint32_t index) { return At(index).gone; });
   std::vector<uint32_t> sets(loose_replica_sets_.begin(), loose_replica_sets_.end());
   std::ranges::stable_sort(sets, {}, [&](uint32_t index) {
-    const api::ObjectMeta& metadata = workloads_[index].object->metadata;
+    const api::ObjectMeta& metadata = At(index).object->metadata;
     return std::tie(metadata.creation_timestamp, metadata.name);
   });
   for (const uint32_t loose : sets) {
-    Managed* set = &workloads_[loose];
+    Managed* set = &Edit(loose);
     const api::ObjectMeta& metadata = set->object->metadata;
     const api::OwnerReference* owner = metadata.Controller();
     const uint32_t index = owner != nullptr && owner->kind == "Deployment"
                                ? IndexOf(owner->kind, metadata.namespace_name, owner->name)
                                : kNone;
-    if (index == kNone || !metadata.IsControlledBy(workloads_[index].object->metadata)) continue;
-    Managed& deployment = workloads_[index];
+    if (index == kNone || !metadata.IsControlledBy(At(index).object->metadata)) continue;
+    Managed& deployment = Edit(index);
     for (const Member& member : set->pods) {
       deployment.pods.push_back(
           {member.pod, member.revision, static_cast<uint32_t>(deployment.replica_sets.size())});
@@ -106,6 +106,7 @@ void WorkloadManager::AdoptReplicaSets() {
          api::ParseWholeNumber(metadata.annotations.Get("deployment.kubernetes.io/max-replicas"))
              .value_or(0)});
     set->gone = true;
+    loose_replica_sets_.erase(loose);
     Touch(loose);
     stale_.insert(index);
   }
@@ -119,9 +120,9 @@ void WorkloadManager::AdoptPod(const Context& context, PodId pod) {
   uint32_t index = IndexOf(owner.kind, metadata.namespace_name, owner.name);
   if (index != kNone) {
     if (owner.kind == "Deployment" || owner.kind == "CronJob" ||
-        !metadata.IsControlledBy(workloads_[index].object->metadata))
+        !metadata.IsControlledBy(At(index).object->metadata))
       return;
-    member.revision = RevisionOfPod(workloads_[index], object);
+    member.revision = RevisionOfPod(Edit(index), object);
   } else {
     if (owner.kind != "ReplicaSet") return;
     const api::Workload* given = context.cluster.workloads().ControllerOf(metadata);
@@ -131,15 +132,15 @@ void WorkloadManager::AdoptPod(const Context& context, PodId pod) {
     index = IndexOf("Deployment", metadata.namespace_name,
                     above != nullptr ? above->name : owner.name.substr(0, owner.name.size() - suffix.size()));
     if (index == kNone) return;
-    std::vector<ReplicaSet>& sets = workloads_[index].replica_sets;
+    std::vector<ReplicaSet>& sets = Edit(index).replica_sets;
     auto set = std::ranges::find_if(
         sets, [&](const ReplicaSet& one) { return metadata.IsControlledBy(one.object->metadata); });
     if (set == sets.end() && given != nullptr) return;
-    if (set == sets.end()) set = sets.insert(set, ImplyReplicaSet(context, workloads_[index], object));
+    if (set == sets.end()) set = sets.insert(set, ImplyReplicaSet(context, At(index), object));
     if (set->implied && context.cluster.IsActive(pod)) ++set->replicas;
     member = {pod, set->object->revision, static_cast<uint32_t>(set - sets.begin())};
   }
-  Managed& workload = workloads_[index];
+  Managed& workload = Edit(index);
   workload.pods.push_back(member);
   workload.rolling |= member.revision != workload.object->revision && Rolls(*workload.object);
   SetOwner(pod, index);

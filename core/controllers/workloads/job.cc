@@ -87,10 +87,8 @@ void SyncJob(const Context& context, Managed& job) {
   const bool has_failed = !progress.failure().empty();
   const int64_t wanted = object.paused || has_failed ? 0 : progress.WantedPods(object, std::ssize(active));
   job.desired = has_failed ? std::max<int64_t>(1, progress.WantedPods(object, 0)) : wanted;
-  SortForDeletion(context, {}, active);
-  for (int64_t i = 0; i < std::ssize(active) - wanted; ++i)
-    Dismiss(context, job, active[static_cast<size_t>(i)],
-            has_failed ? "as the Job has failed" : "to scale down");
+  for (const PodId pod : ChooseForDeletion(context, {}, active, std::ssize(active) - wanted))
+    Dismiss(context, job, pod, has_failed ? "as the Job has failed" : "to scale down");
   if (context.now < progress.retry_at()) return;
   int64_t index = -1;
   for (; occupied < wanted; ++occupied) {

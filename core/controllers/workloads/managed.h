@@ -22,8 +22,9 @@ namespace schedlab::controllers {
 struct Member {
   PodId pod;
   uint64_t revision;
-  uint32_t replica_set = 0;  // For a Deployment.
-  bool counted = false;      // For a Job: its end counts no more.
+  uint32_t replica_set = 0;        // For a Deployment.
+  bool counted = false;            // For a Job: its end counts no more.
+  std::optional<int64_t> ordinal;  // For a StatefulSet, once its name has been read. -1 if that has none.
 };
 
 // One of a Deployment's.
@@ -54,6 +55,7 @@ struct Managed {
   bool rolling = false;
   bool gone = false;
   bool touched = false;  // Since the last checkpoint.
+  uint32_t step = 0;     // The one that `touched`, `retried`, `created` and `refused` are of.
 
   const api::Workload* noted = nullptr;  // The version of whose pods' webhooks the run has told.
   uint64_t names_drawn = 0;
@@ -138,11 +140,15 @@ void CreatePod(const Context& context, Managed& workload, api::Pod pod, uint64_t
                uint32_t replica_set = 0);
 void DeletePod(const Context& context, PodId pod, const api::Workload& owner, std::string_view why);
 
-// Puts first the pods that a replica set would delete first. `related` are all those of its Deployment.
-void SortForDeletion(const Context& context, const std::vector<Member>& related, std::vector<PodId>& pods);
+// So many of `pods`, in the order in which a replica set deletes them. `related` are all those of its
+// Deployment.
+std::vector<PodId> ChooseForDeletion(const Context& context, const std::vector<Member>& related,
+                                     const std::vector<PodId>& pods, int64_t count);
 
 std::string RevisionLabel(const Managed& workload, uint64_t revision, const std::string& prefix);
 inline constexpr std::string_view kLabelRevision = "controller-revision-hash";
+inline constexpr std::string_view kLabelPodName = "statefulset.kubernetes.io/pod-name";
+inline constexpr std::string_view kLabelPodIndex = "apps.kubernetes.io/pod-index";
 inline constexpr std::string_view kLabelTemplateGeneration = "pod-template-generation";
 
 }  // namespace schedlab::controllers

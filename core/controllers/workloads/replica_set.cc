@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <bit>
 #include <tuple>
+#include <unordered_map>
 
 #include "api/names.h"
 #include "config/behaviours.h"
@@ -100,8 +101,11 @@ bool BelieveRefusal(const Context& context, Managed& workload, const api::Worklo
 
 }  // namespace
 
-void SortForDeletion(const Context& context, const std::vector<Member>& related, std::vector<PodId>& pods) {
-  std::map<NodeId, int64_t> on_node;
+std::vector<PodId> ChooseForDeletion(const Context& context, const std::vector<Member>& related,
+                                     const std::vector<PodId>& pods, int64_t count) {
+  count = std::min<int64_t>(count, std::ssize(pods));
+  if (count <= 0) return {};
+  std::unordered_map<NodeId, int64_t> on_node;
   for (const Member& member : related) {
     if (context.cluster.IsActive(member.pod)) ++on_node[context.cluster.StateOf(member.pod).node];
   }
@@ -113,8 +117,10 @@ void SortForDeletion(const Context& context, const std::vector<Member>& related,
     ranked.emplace_back(RankOf(context, pod, on_node[context.cluster.StateOf(pod).node]),
                         random.Below(1U << 31), pod);
   }
-  std::ranges::sort(ranked);
-  for (size_t i = 0; i < pods.size(); ++i) pods[i] = std::get<2>(ranked[i]);
+  std::ranges::partial_sort(ranked, ranked.begin() + count);
+  std::vector<PodId> chosen(count);
+  for (size_t i = 0; i < chosen.size(); ++i) chosen[i] = std::get<2>(ranked[i]);
+  return chosen;
 }
 
 void SyncReplicas(const Context& context, Managed& workload, const api::Workload& owner, int64_t replicas,
@@ -130,11 +136,10 @@ void SyncReplicas(const Context& context, Managed& workload, const api::Workload
   if (missing < 0) {
     // A replica set without a controller is related to no pod, not even its own.
     const std::vector<Member> none;
-    SortForDeletion(context, owner.metadata.Controller() != nullptr ? workload.pods : none, active);
+    const std::vector<Member>& related = owner.metadata.Controller() != nullptr ? workload.pods : none;
     const bool outdated = owner.revision != workload.object->revision;
-    for (int64_t i = 0; i < -missing; ++i)
-      DeletePod(context, active[static_cast<size_t>(i)], *workload.object,
-                outdated ? "in a rollout" : "to scale down");
+    for (const PodId pod : ChooseForDeletion(context, related, active, -missing))
+      DeletePod(context, pod, *workload.object, outdated ? "in a rollout" : "to scale down");
   } else if (missing > 0 && !BelieveRefusal(context, workload, owner)) {
     if (workload.failures.contains(owner.revision)) return;
     api::Pod pod = DraftPod(workload, owner);

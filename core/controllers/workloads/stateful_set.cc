@@ -52,43 +52,55 @@ void CreateReplica(const Context& context, Managed& set, int64_t ordinal) {
   const api::Workload& version = held_back ? *set.current : object;
   const std::string& name = object.metadata.name;
   api::Pod pod = DraftPod(set, version, fmt::format("{}-{}", name, ordinal));
-  pod.metadata.labels["statefulset.kubernetes.io/pod-name"] = pod.metadata.name;
-  pod.metadata.labels["apps.kubernetes.io/pod-index"] = std::to_string(ordinal);
+  pod.metadata.labels[kLabelPodName] = pod.metadata.name;
+  pod.metadata.labels[kLabelPodIndex] = std::to_string(ordinal);
   pod.metadata.labels[kLabelRevision] = RevisionLabel(set, version.revision, name + "-");
   if (!AddClaims(context, set, pod) || !AdmitPod(context, set, object, pod)) return;
   CreatePod(context, set, std::move(pod), version.revision);
 }
 
-using ByOrdinal = std::map<int64_t, Member>;
+struct Replicas {
+  struct Slot {
+    bool exists = false;
+    PodId pod = 0;
+    uint64_t revision = 0;
+  };
 
-ByOrdinal Replicas(const Context& context, const Managed& set) {
-  ByOrdinal replicas;
-  for (const Member& member : set.pods) {
-    const std::string_view name = context.PodOf(member.pod).metadata.name;
-    const auto ordinal = api::ParseWholeNumber(name.substr(name.rfind('-') + 1));
-    if (ordinal && context.cluster.Exists(member.pod)) replicas.emplace(*ordinal, member);
+  Replicas(const Context& context, Managed& set) : wanted(std::max<int64_t>(set.desired, 0)) {
+    for (Member& member : set.pods) {
+      if (!member.ordinal) {
+        const std::string_view name = context.PodOf(member.pod).metadata.name;
+        member.ordinal = api::ParseWholeNumber(name.substr(name.rfind('-') + 1)).value_or(-1);
+      }
+      if (*member.ordinal < 0 || !context.cluster.Exists(member.pod)) continue;
+      const int64_t index = *member.ordinal - set.object->first_ordinal;
+      if (index < 0 || index >= set.desired) {
+        condemned.emplace(*member.ordinal, member.pod);
+      } else if (!wanted[index].exists) {
+        wanted[index] = {true, member.pod, member.revision};
+      }
+    }
   }
-  return replicas;
-}
+
+  std::vector<Slot> wanted;            // From the first ordinal on.
+  std::map<int64_t, PodId> condemned;  // By ordinal.
+};
 
 // Each of these returns whether the next may go ahead.
 
-bool Grow(const Context& context, Managed& set, const ByOrdinal& replicas, bool ordered) {
-  const int64_t first = set.object->first_ordinal;
-  for (int64_t ordinal = first; ordinal < first + set.desired && set.failures.empty(); ++ordinal) {
-    const auto found = replicas.find(ordinal);
-    if (found == replicas.end()) CreateReplica(context, set, ordinal);
-    if (ordered && (found == replicas.end() || !context.cluster.IsAvailable(found->second.pod))) return false;
+bool Grow(const Context& context, Managed& set, const Replicas& replicas, bool ordered) {
+  for (int64_t index = 0; index < set.desired && set.failures.empty(); ++index) {
+    const Replicas::Slot& slot = replicas.wanted[index];
+    if (!slot.exists) CreateReplica(context, set, set.object->first_ordinal + index);
+    if (ordered && (!slot.exists || !context.cluster.IsAvailable(slot.pod))) return false;
   }
   return set.failures.empty();
 }
 
-bool Shrink(const Context& context, const Managed& set, const ByOrdinal& replicas, bool ordered) {
-  const int64_t first = set.object->first_ordinal;
+bool Shrink(const Context& context, const Managed& set, const Replicas& replicas, bool ordered) {
   std::vector<PodId> condemned;
-  for (const auto& [ordinal, member] : replicas) {
-    if (ordinal < first || ordinal >= first + set.desired) condemned.push_back(member.pod);
-  }
+  condemned.reserve(replicas.condemned.size());
+  for (const auto& [ordinal, pod] : replicas.condemned) condemned.push_back(pod);
   if (!ordered || condemned.empty()) {
     for (const PodId pod : condemned) DeletePod(context, pod, *set.object, "to scale down");
     return true;
@@ -100,14 +112,13 @@ bool Shrink(const Context& context, const Managed& set, const ByOrdinal& replica
   return false;
 }
 
-void Roll(const Context& context, Managed& set, const ByOrdinal& replicas) {
+void Roll(const Context& context, Managed& set, const Replicas& replicas) {
   const api::Workload& object = *set.object;
-  for (int64_t index = set.desired - 1; index >= object.strategy.partition; --index) {
-    const auto found = replicas.find(object.first_ordinal + index);
-    if (found == replicas.end()) return;
-    if (found->second.revision != object.revision)
-      DeletePod(context, found->second.pod, object, "in a rollout");
-    if (!context.cluster.IsAvailable(found->second.pod)) return;
+  for (int64_t index = set.desired - 1; index >= std::max<int64_t>(object.strategy.partition, 0); --index) {
+    const Replicas::Slot& slot = replicas.wanted[index];
+    if (!slot.exists) return;
+    if (slot.revision != object.revision) DeletePod(context, slot.pod, object, "in a rollout");
+    if (!context.cluster.IsAvailable(slot.pod)) return;
   }
 }
 
@@ -115,7 +126,7 @@ void Roll(const Context& context, Managed& set, const ByOrdinal& replicas) {
 
 void SyncStatefulSet(const Context& context, Managed& set) {
   set.desired = set.object->replicas;
-  const ByOrdinal replicas = Replicas(context, set);
+  const Replicas replicas(context, set);
   const bool ordered = set.object->pod_management_policy != "Parallel";
   if (std::ranges::all_of(set.pods,
                           [&](const Member& member) { return member.revision == set.object->revision; }))

@@ -99,8 +99,8 @@ bool IsManaged(std::string_view kind) {
 
 std::vector<const api::Workload*> WorkloadManager::All() const {
   std::vector<const api::Workload*> all;
-  for (const Managed& workload : workloads_) {
-    if (!workload.gone) all.push_back(workload.object.get());
+  for (uint32_t index = 0; index < size(); ++index) {
+    if (!At(index).gone) all.push_back(At(index).object.get());
   }
   return all;
 }
@@ -108,53 +108,70 @@ std::vector<const api::Workload*> WorkloadManager::All() const {
 std::vector<const api::Workload*> WorkloadManager::DaemonSets() const {
   std::vector<const api::Workload*> sets;
   sets.reserve(daemon_sets_.size());
-  for (const uint32_t index : daemon_sets_) sets.push_back(workloads_[index].object.get());
+  for (const uint32_t index : daemon_sets_) sets.push_back(At(index).object.get());
   return sets;
 }
 
 uint32_t WorkloadManager::IndexOf(std::string_view kind, std::string_view namespace_name,
                                   std::string_view name) const {
   const uint32_t index = PlaceOf(kind, namespace_name, name);
-  return index != kNone && !workloads_[index].gone ? index : kNone;
+  return index != kNone && !At(index).gone ? index : kNone;
 }
 
 uint32_t WorkloadManager::PlaceOf(std::string_view kind, std::string_view namespace_name,
                                   std::string_view name) const {
   const auto is_wanted = [&](uint32_t index) {
-    const api::ObjectMeta& metadata = workloads_[index].object->metadata;
+    const api::ObjectMeta& metadata = At(index).object->metadata;
     return metadata.name == name && metadata.namespace_name == namespace_name && metadata.kind == kind;
   };
-  return index_.Find(store::HashOfName(namespace_name, name), is_wanted).value_or(kNone);
+  return index_->Find(store::HashOfName(namespace_name, name), is_wanted).value_or(kNone);
 }
 
 const api::Workload* WorkloadManager::Find(std::string_view kind, std::string_view namespace_name,
                                            std::string_view name) const {
   const uint32_t index = IndexOf(kind, namespace_name, name);
-  return index != kNone ? workloads_[index].object.get() : nullptr;
+  return index != kNone ? At(index).object.get() : nullptr;
 }
 
 const api::Workload* WorkloadManager::WorkloadOf(PodId pod) const {
-  return OwnerOf(pod) != kNone ? workloads_[OwnerOf(pod)].object.get() : nullptr;
+  return OwnerOf(pod) != kNone ? At(OwnerOf(pod)).object.get() : nullptr;
 }
 
 const std::string* WorkloadManager::RefusalFor(PodId pod) const {
-  return OwnerOf(pod) != kNone ? RefusalOf(workloads_[OwnerOf(pod)]) : nullptr;
+  return OwnerOf(pod) != kNone ? RefusalOf(At(OwnerOf(pod))) : nullptr;
 }
 
 bool WorkloadManager::IsOutdated(PodId pod) const {
   if (OwnerOf(pod) == kNone) return false;
-  const Managed& workload = workloads_[OwnerOf(pod)];
+  const Managed& workload = At(OwnerOf(pod));
   const auto member = std::ranges::find(workload.pods, pod, &Member::pod);
   return member != workload.pods.end() && member->revision != workload.object->revision;
 }
 
+bool WorkloadManager::AnyHasStopped(bool refused) const {
+  return std::ranges::any_of(failing_, [&](uint32_t index) {
+    return std::ranges::any_of(At(index).failures,
+                               [&](const auto& one) { return one.second.second == refused; });
+  });
+}
+
+Managed& WorkloadManager::Edit(uint32_t index) {
+  Managed& workload = store::Own(workloads_.Edit(index));
+  if (std::exchange(workload.step, steps_) != steps_) {
+    workload.touched = false;
+    workload.retried.clear();
+    workload.created = workload.refused = 0;
+  }
+  return workload;
+}
+
 void WorkloadManager::SetOwner(PodId pod, uint32_t workload) {
-  if (pod >= owners_.size()) owners_.resize(pod + 1, kNone);
-  owners_[pod] = workload;
+  owners_.Extend(pod + 1);
+  owners_.Edit(pod).index = workload;
 }
 
 void WorkloadManager::Touch(uint32_t index) {
-  if (!std::exchange(workloads_[index].touched, true)) touched_.push_back(index);
+  if (!std::exchange(Edit(index).touched, true)) touched_.push_back(index);
 }
 
 void WorkloadManager::Put(const api::Ref<api::Workload>& workload) {
@@ -163,14 +180,15 @@ void WorkloadManager::Put(const api::Ref<api::Workload>& workload) {
   const bool is_new = index == kNone;
   if (is_new) {
     index = static_cast<uint32_t>(workloads_.size());
-    index_.Add(store::HashOfName(metadata.namespace_name, metadata.name), index);
-    workloads_.emplace_back();
+    store::Own(index_).Add(store::HashOfName(metadata.namespace_name, metadata.name), index);
+    workloads_.Add(std::make_shared<Managed>());
   }
-  Managed& managed = workloads_[index];
+  Managed& managed = Edit(index);
   if (is_new || managed.gone) {
     // Pods of a deleted workload of this name may still be terminating.
     managed = {.object = workload->first_version ? workload->first_version : workload,
                .touched = managed.touched,
+               .step = steps_,
                .names_drawn = managed.names_drawn,
                .index = index};
     managed.current = managed.object;
@@ -197,7 +215,7 @@ bool WorkloadManager::IsMadeByDeployment(const api::Workload& workload) const {
   const api::OwnerReference* owner = workload.metadata.Controller();
   const uint32_t index =
       owner != nullptr ? PlaceOf(owner->kind, workload.metadata.namespace_name, owner->name) : kNone;
-  return index != kNone && std::ranges::any_of(workloads_[index].replica_sets, [&](const ReplicaSet& set) {
+  return index != kNone && std::ranges::any_of(At(index).replica_sets, [&](const ReplicaSet& set) {
            return set.object.get() == &workload;
          });
 }
@@ -227,7 +245,7 @@ void WorkloadManager::OnChange(const Context& context, const store::Change& chan
     const api::ObjectMeta& metadata = api::MetadataOf(deleted->object);
     const uint32_t index = IndexOf(metadata.kind, metadata.namespace_name, metadata.name);
     if (index == kNone) return;
-    workloads_[index].gone = true;
+    Edit(index).gone = true;
     daemon_sets_.erase(index);
     deleted_.push_back(index);
     Touch(index);
@@ -238,7 +256,7 @@ void WorkloadManager::OnChange(const Context& context, const store::Change& chan
   } else if (const store::Write* pod = store::MatchPut<api::Pod>(change)) {
     if (pod->As<api::Pod>()->is_of_load) {
       ++load_pods_;
-    } else if (stepping_ && OwnerOf(pod->id) == kNone &&
+    } else if (steps_ > 0 && OwnerOf(pod->id) == kNone &&
                pod->As<api::Pod>()->metadata.Controller() != nullptr) {
       new_orphans_.push_back(pod->id);
     }
@@ -250,13 +268,13 @@ void WorkloadManager::OnChange(const Context& context, const store::Change& chan
 void WorkloadManager::OnNodeChange(NodeId node) {
   stale_.insert(daemon_sets_.begin(), daemon_sets_.end());
   for (auto at = tried_on_.find(node); at != tried_on_.end() && at->first == node; at = tried_on_.erase(at)) {
-    if (TemplateTrial& trial = workloads_[at->second].trial; trial.node == node) trial.done = false;
+    if (TemplateTrial& trial = Edit(at->second).trial; trial.node == node) trial.done = false;
     stale_.insert(at->second);
   }
 }
 
 void WorkloadManager::OnTimer(uint32_t key) {
-  Managed& workload = workloads_[key / 2];
+  Managed& workload = Edit(key / 2);
   if (key == workload.TimerKey(true) && workload.progress) store::Own(workload.progress).Wake();
   stale_.insert(workload.index);
 }
@@ -265,7 +283,7 @@ bool WorkloadManager::OnSettled(const Context& context) {
   if (untried_.empty()) return false;
   scheduler::TemplateFit fit(context.scheduler);
   for (const uint32_t index : std::exchange(untried_, {})) {
-    Managed& workload = workloads_[index];
+    Managed& workload = Edit(index);
     if (workload.gone || !MakesNoPodYet(*workload.object)) continue;
     TryTemplates(context, workload, fit);
     if (workload.trial.pod) SetOwner(*workload.trial.pod, index);
@@ -282,32 +300,30 @@ void WorkloadManager::OnPodChange(const Context& context, const store::Change& c
   const bool refused = deletion != nullptr && deletion->refused;
   if (const uint32_t owner = OwnerOf(*pod); owner != kNone) {
     stale_.insert(owner);
-    if (refused) ++workloads_[owner].refused;
-  } else if (stepping_ && !refused && !context.PodOf(*pod).is_of_load &&
+    if (refused) ++Edit(owner).refused;
+  } else if (steps_ > 0 && !refused && !context.PodOf(*pod).is_of_load &&
              context.PodOf(*pod).metadata.Controller() != nullptr) {
     changed_orphans_.emplace_back(*pod, deletion != nullptr);
   }
 }
 
 void WorkloadManager::OnStep(const Context& context, const StepNotice&) {
-  stepping_ = true;
+  ++steps_;
   generations_.clear();
-  for (const uint32_t index : std::exchange(touched_, {})) {
-    Managed& workload = workloads_[index];
-    if (!workload.failures.empty()) {
-      stale_.insert(index);
-      workload.trial.done = false;
-    }
+  touched_.clear();
+  for (const uint32_t index : std::exchange(failing_, {})) {
+    if (At(index).failures.empty()) continue;
+    Managed& workload = Edit(index);
+    stale_.insert(index);
+    workload.trial.done = false;
     ForgetRefusals(context, workload);
     workload.failures.clear();
-    workload.created = workload.refused = 0;
-    workload.touched = false;
   }
 }
 
 void WorkloadManager::Sync(const Context& context) {
   for (const uint32_t index : std::exchange(deleted_, {})) {
-    Managed& workload = workloads_[index];
+    Managed& workload = Edit(index);
     ForgetRefusals(context, workload);
     for (const Member& member : workload.pods)
       context.Stop(member.pod, PodOutcome::kDeleted, "Killing", workload.object->Name() + " was deleted");
@@ -319,7 +335,10 @@ void WorkloadManager::Sync(const Context& context) {
   for (const auto& [pod, gone] : std::exchange(changed_orphans_, {})) {
     if (OwnerOf(pod) == kNone && !context.cluster.IsActive(pod)) ReplaceOrphan(context, pod, gone);
   }
-  for (const uint32_t index : std::exchange(stale_, {})) SyncOne(context, index);
+  for (const uint32_t index : std::exchange(stale_, {})) {
+    SyncOne(context, index);
+    if (!At(index).failures.empty()) failing_.insert(index);
+  }
 }
 
 void WorkloadManager::ReplaceOrphan(const Context& context, PodId pod, bool gone) {
@@ -354,7 +373,7 @@ void WorkloadManager::ReplaceOrphan(const Context& context, PodId pod, bool gone
 
 void WorkloadManager::SyncOne(const Context& context, uint32_t index) {
   Touch(index);
-  Managed& workload = workloads_[index];
+  Managed& workload = Edit(index);
   // While a load brings new pods, to replace its own again and again is no sign of a loop.
   if (std::exchange(workload.load_pods, load_pods_) != load_pods_) workload.created = 0;
   // What a trial of its template found stands until the next.
@@ -377,7 +396,7 @@ void WorkloadManager::SyncOne(const Context& context, uint32_t index) {
 
 std::optional<WorkloadStatus> WorkloadManager::StatusAt(const cluster::Cluster& cluster,
                                                         uint32_t index) const {
-  return workloads_[index].gone ? std::nullopt : std::optional(StatusOf(cluster, workloads_[index]));
+  return At(index).gone ? std::nullopt : std::optional(StatusOf(cluster, At(index)));
 }
 
 extern const Factory kWorkloadManager = Make<WorkloadManager>;

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "api/hash_index.h"
+#include "apiserver/store/pages.h"
 #include "controllers/controller.h"
 #include "controllers/workloads/managed.h"
 #include "controllers/workloads/workload_state.h"
@@ -53,6 +54,9 @@ class WorkloadManager : public Controller {
   const std::string* RefusalFor(PodId pod) const;
   // Whether the pod was made from another template than its workload has now.
   bool IsOutdated(PodId pod) const;
+  // Whether some workload has stopped making pods until the next step. `refused` asks for those that the API
+  // server has stopped, and otherwise it is about those that gave up on pods that do not last.
+  bool AnyHasStopped(bool refused) const;
   std::vector<const api::Workload*> All() const;
   std::vector<const api::Workload*> DaemonSets() const;
 
@@ -66,10 +70,17 @@ class WorkloadManager : public Controller {
  private:
   static constexpr uint32_t kNone = UINT32_MAX;
 
+  struct Owner {
+    uint32_t index = kNone;
+  };
+
   uint32_t IndexOf(std::string_view kind, std::string_view namespace_name, std::string_view name) const;
   // The same, also for one that is gone.
   uint32_t PlaceOf(std::string_view kind, std::string_view namespace_name, std::string_view name) const;
-  uint32_t OwnerOf(PodId pod) const { return pod < owners_.size() ? owners_[pod] : kNone; }
+  const Managed& At(uint32_t index) const { return *workloads_[index]; }
+  // Also brings it into this step, so that a step costs nothing for the workloads that it leaves alone.
+  Managed& Edit(uint32_t index);
+  uint32_t OwnerOf(PodId pod) const { return pod < owners_.size() ? owners_[pod].index : kNone; }
   void SetOwner(PodId pod, uint32_t workload);
   void Touch(uint32_t index);
   void Put(const api::Ref<api::Workload>& workload);
@@ -85,9 +96,11 @@ class WorkloadManager : public Controller {
   void AdoptReplicaSets();
   void AdoptPod(const Context& context, PodId pod);
 
-  std::vector<Managed> workloads_;
-  api::HashIndex index_;
-  std::vector<uint32_t> owners_;  // By pod.
+  // Forks share these until they write.
+  store::Pages<std::shared_ptr<Managed>, 32> workloads_;
+  std::shared_ptr<api::HashIndex> index_ = std::make_shared<api::HashIndex>();
+  store::Pages<Owner, 1024> owners_;  // By pod.
+
   std::set<uint32_t> daemon_sets_;
   std::set<uint32_t> untried_;
   std::multimap<NodeId, uint32_t> tried_on_;  // The templates that each node was found to suit.
@@ -95,6 +108,7 @@ class WorkloadManager : public Controller {
   std::vector<PodId> orphans_;                // The pods that a new workload may adopt.
 
   std::set<uint32_t> stale_;
+  std::set<uint32_t> failing_;                         // They have had a failure in this step.
   std::map<std::string, std::set<uint32_t>> refused_;  // By namespace, where that has a quota.
   std::vector<uint32_t> touched_;
   std::vector<uint32_t> deleted_;
@@ -102,7 +116,7 @@ class WorkloadManager : public Controller {
   bool any_new_ = false;  // Whether a workload has come that may adopt.
 
   uint64_t load_pods_ = 0;  // How often one has come or changed.
-  bool stepping_ = false;
+  uint32_t steps_ = 0;
   std::vector<std::pair<PodId, bool>> changed_orphans_;  // With whether it is gone.
   std::set<PodId> replaced_orphans_;
   std::map<PodId, int> generations_;  // Of the replacements of this step: how many went before each.

@@ -2,6 +2,7 @@
 
 #include "framework/framework.h"
 #include "framework/trial.h"
+#include "plugins/default_preemption/tenants.h"
 #include "plugins/plugins.h"
 
 namespace schedlab::plugins {
@@ -28,16 +29,15 @@ size_t PutViolatingFirst(const cluster::Cluster& cluster, std::vector<PodId>& po
     bool violates = false;
     for (const uint32_t index : cluster.BudgetsOf(*at)) {
       const cluster::Budget budget = cluster.BudgetAt(index);
-      const api::ObjectMeta& pod = cluster.pods()[*at].pod->metadata;
-      if (pod.labels.empty() || budget.object->selector->empty() ||
-          budget.object->disrupted_pods.Has(pod.name))
-        continue;
+      if (!CountsEviction(*budget.object, cluster.pods()[*at].pod->metadata)) continue;
       violates |= ++spent[index] > budget.disruptions_allowed;
     }
     if (violates) std::rotate(pods.begin() + static_cast<ptrdiff_t>(violating++), at, at + 1);
   }
   return violating;
 }
+
+}  // namespace
 
 Rejection NoVictims(size_t word, uint64_t nodes) {
   return {.word = word,
@@ -46,8 +46,6 @@ Rejection NoVictims(size_t word, uint64_t nodes) {
           .ground = Ground::kNoVictims,
           .message = "No preemption victims found for incoming pod"};
 }
-
-}  // namespace
 
 std::string_view Ineligibility(const Cycle& cycle, const Diagnosis& diagnosis) {
   if (cycle.spec().preemption_policy == "Never") return "not eligible due to preemptionPolicy=Never.";
@@ -97,44 +95,6 @@ std::optional<Candidate> SelectVictimsOnNode(Cycle& cycle, NodeId node, Diagnosi
   no_victim.ground = Ground::kNoVictimNeeded;
   failures.Add(node, trial.status().ok() ? no_victim : trial.status());
   return std::nullopt;
-}
-
-Options DryRunPreemption(Cycle& cycle, const DefaultPreemptionArgs& args, std::span<const NodeId> nodes,
-                         size_t offset, Diagnosis& failures, NodeMemo<Option>& memo) {
-  const size_t count = nodes.size();
-  const size_t share = count * args.min_candidate_nodes_percentage / 100;
-  const size_t enough = std::min(count, std::max<size_t>(share, args.min_candidate_nodes_absolute));
-  Options options;
-  options.reserve(enough);
-  size_t violating = 0;
-  size_t at = count > 0 ? offset % count : 0;
-  const cluster::Cluster& cluster = cycle.cluster();
-  const int32_t priority = cycle.info().priority;
-  NodeSet bare = cluster.nodes().None();  // Those with no pod of a lower priority.
-  for (size_t i = 0; i < count && (options.size() == violating || options.size() < enough); ++i) {
-    const NodeId node = nodes[at];
-    if (++at == count) at = 0;
-    if (cluster.PriorityFloorOf(node) >= priority) {
-      bare.Add(node);
-      continue;
-    }
-    const Option& option = memo.Get(cycle, node, [&](Option& out) {
-      const size_t earlier = failures.rejections().size();
-      out.candidate = SelectVictimsOnNode(cycle, node, failures);
-      if (out.candidate) out.harm = HarmOf(cycle, *out.candidate);
-      return failures.MoveTo(out.failures, earlier);
-    });
-    failures.Append(option.failures);
-    if (!option.candidate) continue;
-    const bool violates = option.candidate->budget_violations > 0;
-    if ((violates ? violating : options.size() - violating) == enough) continue;
-    if (violates) ++violating;
-    options.push_back(&option);
-  }
-  for (size_t word = 0; word < bare.words().size(); ++word) {
-    if (bare.word(word) != 0) failures.Append({{NoVictims(word, bare.word(word))}});
-  }
-  return options;
 }
 
 std::vector<Candidate> CandidatesOf(const Options& options) {

@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "config/plugin_args.h"
-#include "framework/node_memo.h"
 #include "framework/plugin.h"
 
 namespace schedlab::plugins {
@@ -32,6 +31,9 @@ bool Preempts(const framework::Cycle& cycle);
 // Why the pod may not preempt now, or an empty string.
 std::string_view Ineligibility(const framework::Cycle& cycle, const framework::Diagnosis& diagnosis);
 
+// Of some nodes of one word of a NodeSet, which have no pod of a lower priority.
+framework::Rejection NoVictims(size_t word, uint64_t nodes);
+
 // Removes every pod of lower priority, and then spares as many as still leave room. Where that cannot
 // help, the cause goes into `failures`.
 std::optional<Candidate> SelectVictimsOnNode(framework::Cycle& cycle, cluster::NodeId node,
@@ -52,12 +54,6 @@ struct Option {
 
 // Options that have a candidate.
 using Options = std::vector<const Option*>;
-
-// Tries the nodes from `offset` on, until there are enough candidates and one of them breaks no budget. The
-// result points into `memo`.
-Options DryRunPreemption(framework::Cycle& cycle, const DefaultPreemptionArgs& args,
-                         std::span<const cluster::NodeId> nodes, size_t offset,
-                         framework::Diagnosis& failures, framework::NodeMemo<Option>& memo);
 
 std::vector<Candidate> CandidatesOf(const Options& options);
 

@@ -1,6 +1,6 @@
 #include "config/behaviours.h"
 #include "framework/framework.h"
-#include "plugins/default_preemption/candidates.h"
+#include "plugins/default_preemption/dry_run.h"
 #include "plugins/plugins.h"
 
 namespace schedlab::plugins {
@@ -78,7 +78,7 @@ class DefaultPreemption : public Plugin, public PreEnqueuePlugin, public PostFil
   Options FindOptions(Cycle& cycle, const Diagnosis& diagnosis) {
     // Budgets choose the victims, and the harm to a pod that has not started depends on the time.
     const std::pair setting(cycle.cluster().budgets_version(), cycle.handle().now);
-    if (std::exchange(memo_setting_, setting) != setting) memo_.Forget();
+    if (std::exchange(memo_setting_, setting) != setting) memo_.options.Forget();
     failures_.Clear();
     potential_.clear();
     const cluster::NodeOrder& order = cycle.nodes().order();
@@ -97,7 +97,7 @@ class DefaultPreemption : public Plugin, public PreEnqueuePlugin, public PostFil
   DefaultPreemptionArgs args_;
   std::vector<NodeId> potential_;
   Diagnosis failures_;
-  NodeMemo<Option> memo_;
+  DryRunMemo memo_;
   std::pair<uint64_t, api::Time> memo_setting_;
   std::vector<Option> revised_;
 };

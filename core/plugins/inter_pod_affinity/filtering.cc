@@ -48,6 +48,25 @@ Status InterPodAffinity::OnTrial(const Cycle& cycle, PodId other, NodeId node, i
   return {};
 }
 
+bool InterPodAffinity::AddInterest(const Cycle& cycle, framework::Interest& interest) {
+  const Rules* rules = rules_.Read(cycle);
+  if (rules == nullptr) return false;
+  using enum framework::Crowding::Kind;
+  const cluster::PodGroups& groups = cycle.cluster().groups();
+  for (const auto* list : {&rules->wanted, &rules->unwanted, &rules->objectors}) {
+    for (const Whereabouts& pods : *list) {
+      interest.AddGroup(groups, pods.group);
+      if (!groups.Contains(pods.group, cycle.info().id)) continue;
+      if (list != &rules->wanted) {
+        interest.AddCrowding({kApart, pods.counts});
+      } else if (pods.Total() == 0) {
+        interest.AddCrowding({kOther});  // The first replica chooses for the rest.
+      }
+    }
+  }
+  return true;
+}
+
 void InterPodAffinity::Filter(const Cycle& cycle, NodeFilter& nodes) {
   const Rules* rules = ReadOrFail(rules_, cycle, nodes, "error reading", "PreFilterInterPodAffinity");
   if (rules == nullptr) return;

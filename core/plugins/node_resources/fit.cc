@@ -14,6 +14,11 @@ auto Lacking(cluster::Column have, int64_t need) {
   return [=](size_t word, uint64_t among) { return cluster::Short(have, need, word, among); };
 }
 
+bool IsDelegated(const Cycle& cycle, cluster::Amount need) {
+  return need.resource >= cluster::kFirstScalarResource &&
+         dra::IsDelegated(cycle.cluster(), cycle.info().requests.needed, need.resource);
+}
+
 std::string DescribeShortage(const Cycle& cycle, cluster::Amount need, NodeId node) {
   const cluster::Cluster& cluster = cycle.cluster();
   const auto show = [&](int64_t amount) { return cluster.pods().resources().Format(need.resource, amount); };
@@ -85,6 +90,14 @@ class NodeResourcesFit : public Plugin,
 
   Reads FilterReads() const override { return Reads::kPodsOnNode; }
 
+  bool AddInterest(const Cycle& cycle, framework::Interest& interest) override {
+    const cluster::Amounts* needs = needs_.Read(cycle);
+    if (needs == nullptr) return false;
+    interest.AddNeed({cluster::kPods, 1});
+    for (const cluster::Amount need : *needs) interest.AddNeed(need);
+    return std::ranges::none_of(*needs, [&](cluster::Amount need) { return IsDelegated(cycle, need); });
+  }
+
   void Filter(const Cycle& cycle, NodeFilter& nodes) override {
     const cluster::Amounts* needs =
         ReadOrFail(needs_, cycle, nodes, "error reading", "PreFilterNodeResourcesFit");
@@ -97,8 +110,7 @@ class NodeResourcesFit : public Plugin,
         });
     for (const cluster::Amount need : *needs) {
       const auto allocatable = cycle.cluster().Allocatable(need.resource);
-      const bool delegated = need.resource >= cluster::kFirstScalarResource &&
-                             dra::IsDelegated(cycle.cluster(), cycle.info().requests.needed, need.resource);
+      const bool delegated = IsDelegated(cycle, need);
       const auto lacks_it = [&](size_t word, uint64_t among) {
         const uint64_t lacking = cluster::Short(cycle.cluster().Free(need.resource), need.value, word, among);
         if (!delegated) return lacking;

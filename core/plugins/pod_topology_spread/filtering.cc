@@ -28,6 +28,19 @@ Status PodTopologySpread::OnTrial(const Cycle& cycle, PodId other, NodeId node, 
   return {};
 }
 
+bool PodTopologySpread::AddInterest(const Cycle& cycle, framework::Interest& interest) {
+  const Constraints* hard = hard_.Read(cycle);
+  if (hard == nullptr) return false;
+  using enum framework::Crowding::Kind;
+  for (const Constraint& constraint : hard->list) {
+    interest.AddGroup(cycle.cluster().groups(), constraint.matching);
+    const int32_t max_skew = constraint.written->max_skew;
+    interest.AddCrowding({constraint.self == 1 && max_skew > 0 ? kSpread : kOther, constraint.counts,
+                          max_skew, constraint.too_few_domains});
+  }
+  return true;
+}
+
 void PodTopologySpread::Filter(const Cycle& cycle, NodeFilter& nodes) {
   const Constraints* hard = ReadOrFail(hard_, cycle, nodes, "reading", "PreFilterPodTopologySpread");
   if (hard == nullptr) return;

@@ -46,6 +46,7 @@ class PodTopologySpread : public Plugin,
   Status RemovePod(const Cycle& cycle, const cluster::PodInfo& other, NodeId node) override {
     return OnTrial(cycle, other.id, node, -1);
   }
+  bool AddInterest(const Cycle& cycle, framework::Interest& interest) override;
   void Filter(const Cycle& cycle, NodeFilter& nodes) override;
 
   Status PreScore(const Cycle& cycle, std::span<const NodeId> feasible) override;

@@ -84,7 +84,7 @@ const api::Quantity* AllocatableLimit(const api::Node& node, const std::string& 
 
 class NodeVolumeLimits : public Plugin,
                          public PreFilterPlugin,
-                         public PerNodeFilterPlugin,
+                         public FilterPlugin,
                          public ExplainingVolumePlugin {
  public:
   Status PreFilter(const Cycle& cycle, NodeNames&) override {
@@ -94,13 +94,38 @@ class NodeVolumeLimits : public Plugin,
     return attaches ? Status() : Status::Skip();
   }
 
-  Status FilterNode(const Cycle& cycle, NodeId node) override {
-    const cluster::Storage& storage = cycle.cluster().storage();
-    const auto& csi_node = storage.FindCsiNode(cycle.nodes().NameOf(node));
-    const Wanted& wanted = (csi_node ? with_csi_node_ : without_csi_node_).Ensure(cycle, [&](Wanted& out) {
+  bool AddInterest(const Cycle& cycle, framework::Interest&) override { return PassesEverywhere(cycle); }
+
+  void Filter(const Cycle& cycle, NodeFilter& nodes) override {
+    if (!PassesEverywhere(cycle)) nodes.JudgeEach([&](NodeId node) { return FilterNode(cycle, node); });
+  }
+
+ private:
+  struct Wanted {
+    Status status;
+    std::vector<Attachable> volumes;
+  };
+
+  const Wanted& WantedBy(const Cycle& cycle, bool has_csi_node) {
+    return (has_csi_node ? with_csi_node_ : without_csi_node_).Ensure(cycle, [&](Wanted& out) {
       out.volumes.clear();
-      out.status = AddVolumes(storage, cycle.pod(), /*incoming=*/true, csi_node != nullptr, out.volumes);
+      out.status =
+          AddVolumes(cycle.cluster().storage(), cycle.pod(), /*incoming=*/true, has_csi_node, out.volumes);
     });
+  }
+
+  // Without CSINodes there are no limits.
+  bool PassesEverywhere(const Cycle& cycle) {
+    const config::Release& release = cycle.cluster().release();
+    return cycle.cluster().store().TableOf<api::CsiNode>().id_limit() == 0 &&
+           release.Has(config::Behaviour::kVolumeLimitsFromCsiNode) &&
+           !release.Has(config::Behaviour::kVolumeLimitScaling) &&
+           WantedBy(cycle, /*has_csi_node=*/false).status.ok();
+  }
+
+  Status FilterNode(const Cycle& cycle, NodeId node) {
+    const auto& csi_node = cycle.cluster().storage().FindCsiNode(cycle.nodes().NameOf(node));
+    const Wanted& wanted = WantedBy(cycle, csi_node != nullptr);
     if (!wanted.status.ok()) return wanted.status;
     if (cycle.cluster().release().Has(config::Behaviour::kVolumeLimitScaling)) {
       if (Status status = CheckInstalled(cycle, node, csi_node.get(), wanted.volumes); !status.ok())
@@ -118,12 +143,6 @@ class NodeVolumeLimits : public Plugin,
     }
     return {};
   }
-
- private:
-  struct Wanted {
-    Status status;
-    std::vector<Attachable> volumes;
-  };
 
   Status CheckInstalled(const Cycle& cycle, NodeId node, const api::CsiNode* csi_node,
                         const std::vector<Attachable>& wanted) const {

@@ -28,26 +28,17 @@ Status CheckUsable(const api::Pod& pod, const api::Volume& volume, const ClaimRe
   return foreign.empty() ? Status() : Status::Unresolvable(foreign);
 }
 
-Obstacle PlanProvisioning(const Cycle& cycle, NodeId node, BindingPlan::Step& step) {
+bool FindCapacity(const Cycle& cycle, const api::StorageClass& storage_class, NodeId node,
+                  BindingPlan::Step& step) {
   const cluster::Storage& storage = cycle.cluster().storage();
-  const api::StorageClass& storage_class = *storage.FindClass(step.claim->ClassName());
-  const api::NodeSelector& allowed = storage_class.allowed_topologies;
-  if (storage_class.provisioner.empty() || storage_class.provisioner == api::kNoProvisioner ||
-      (!allowed.terms.empty() && !cycle.nodes().Matching(allowed).Has(node))) {
-    return Obstacle::kNoVolume;
-  }
-  const auto& driver = storage.FindDriver(storage_class.provisioner);
-  if (!driver || !driver->storage_capacity || !step.claim->spec.resources.requests.Has(api::kStorage))
-    return Obstacle::kNone;
   const auto pools = storage.Select<api::CsiStorageCapacity>([&](const api::CsiStorageCapacity& pool) {
     const auto& largest = pool.maximum_volume_size ? pool.maximum_volume_size : pool.capacity;
     return pool.storage_class_name == storage_class.metadata.name && largest &&
            largest->Value() >= step.claim->Size().Value() && pool.node_topology &&
            pool.node_topology->Matches(cycle.nodes()[node].metadata.labels);
   });
-  if (pools.empty()) return Obstacle::kNoSpace;
-  step.capacity = pools.front();
-  return Obstacle::kNone;
+  if (!pools.empty()) step.capacity = pools.front();
+  return !pools.empty();
 }
 
 }  // namespace
@@ -85,7 +76,51 @@ PodVolumes::Bound PodVolumes::Describe(const Cycle& cycle, const ClaimRef& claim
   return bound;
 }
 
+PodVolumes::Delayed PodVolumes::DescribeDelayed(const Cycle& cycle, const ClaimRef& claim) {
+  const cluster::Storage& storage = cycle.cluster().storage();
+  const cluster::NodeTable& nodes = cycle.nodes();
+  Delayed delayed{.claim = claim, .storage_class = storage.FindClass(claim->ClassName())};
+  for (const VolumeRef& free : cluster::VolumesFor(*claim, storage))
+    delayed.volumes.emplace_back(free, Reach(nodes, free->node_affinity));
+  const std::string& provisioner = delayed.storage_class->provisioner;
+  const api::NodeSelector& allowed = delayed.storage_class->allowed_topologies;
+  if (provisioner.empty() || provisioner == api::kNoProvisioner) {
+    delayed.provisionable = nodes.None();
+  } else {
+    delayed.provisionable = allowed.terms.empty() ? nodes.all() : nodes.Matching(allowed);
+  }
+  const auto& driver = storage.FindDriver(provisioner);
+  delayed.needs_capacity =
+      driver && driver->storage_capacity && claim->spec.resources.requests.Has(api::kStorage);
+  return delayed;
+}
+
+void PodVolumes::FindClear(const cluster::NodeTable& nodes) {
+  clear_ = nodes.all();
+  for (const Bound& one : bound_) clear_ &= one.missing || !one.error.empty() ? nodes.None() : one.reach;
+  for (const Delayed& one : delayed_) {
+    const bool selected = one.claim->metadata.annotations.Has(api::kAnnotationSelectedNode);
+    clear_ &= selected || one.needs_capacity ? nodes.None() : one.provisionable;
+  }
+}
+
+bool PodVolumes::MayFindVolume() const {
+  return std::ranges::any_of(delayed_, [](const Delayed& one) { return !one.volumes.empty(); });
+}
+
+bool PodVolumes::MayUseCapacity() const { return std::ranges::any_of(delayed_, &Delayed::needs_capacity); }
+
+bool PodVolumes::MayFail() const {
+  return std::ranges::any_of(bound_, [](const Bound& one) { return !one.error.empty(); });
+}
+
 Status PodVolumes::Collect(const Cycle& cycle) {
+  Status status = SortClaims(cycle);
+  if (status.code != Code::kSkip) FindClear(cycle.nodes());
+  return status;
+}
+
+Status PodVolumes::SortClaims(const Cycle& cycle) {
   const cluster::Storage& storage = cycle.cluster().storage();
   bound_.clear();
   delayed_.clear();
@@ -98,10 +133,7 @@ Status PodVolumes::Collect(const Cycle& cycle) {
     if (claim->IsFullyBound()) {
       bound_.push_back(Describe(cycle, claim));
     } else if (claim->spec.volume_name.empty() && storage.DelaysBinding(*claim)) {
-      Delayed& delayed = delayed_.emplace_back(Delayed{claim});
-      for (const VolumeRef& free : cluster::VolumesFor(*claim, storage)) {
-        delayed.volumes.emplace_back(free, Reach(cycle.nodes(), free->node_affinity));
-      }
+      delayed_.push_back(DescribeDelayed(cycle, claim));
     } else {
       immediate = Status::Unresolvable(
           "pod has unbound immediate PersistentVolumeClaims",
@@ -144,7 +176,9 @@ Status PodVolumes::CheckNewBinding(const Cycle& cycle, const api::ObjectMeta& cl
 
 BindingPlan PodVolumes::Plan(const Cycle& cycle, NodeId node) const {
   BindingPlan plan;
-  for (const auto& [claim, volumes] : delayed_) {
+  for (const Delayed& one : delayed_) {
+    const ClaimRef& claim = one.claim;
+    const auto& volumes = one.volumes;
     const std::string* selected = claim->metadata.annotations.Find(api::kAnnotationSelectedNode);
     if (selected != nullptr && *selected != cycle.nodes().NameOf(node))
       return {{}, Obstacle::kNoVolume, claim.get()};
@@ -154,11 +188,12 @@ BindingPlan PodVolumes::Plan(const Cycle& cycle, NodeId node) const {
     });
     plan.steps.push_back({claim, selected == nullptr && free != volumes.end() ? free->first : nullptr});
   }
-  for (BindingPlan::Step& step : plan.steps) {
-    if (step.volume) continue;
-    if (const Obstacle obstacle = PlanProvisioning(cycle, node, step); obstacle != Obstacle::kNone) {
-      return {{}, obstacle, step.claim.get()};
-    }
+  for (size_t i = 0; i < delayed_.size(); ++i) {
+    const Delayed& one = delayed_[i];
+    if (plan.steps[i].volume) continue;
+    if (!one.provisionable.Has(node)) return {{}, Obstacle::kNoVolume, one.claim.get()};
+    if (one.needs_capacity && !FindCapacity(cycle, *one.storage_class, node, plan.steps[i]))
+      return {{}, Obstacle::kNoSpace, one.claim.get()};
   }
   return plan;
 }

@@ -48,6 +48,12 @@ class PodVolumes {
   std::vector<ClaimRef> OutOfReach(cluster::NodeId node) const;
 
   bool HasDelayed() const { return !delayed_.empty(); }
+  // Whether any plan could have a volume that exists, and whether it could have a CSIStorageCapacity.
+  bool MayFindVolume() const;
+  bool MayUseCapacity() const;
+  // The nodes where it is plain that neither CheckBound nor Plan finds fault.
+  const cluster::NodeSet& clear() const { return clear_; }
+  bool MayFail() const;  // With an error, on some node.
   BindingPlan Plan(const framework::Cycle& cycle, cluster::NodeId node) const;
 
   // What PreBind finds once `claim` has its volume. Plan goes by a volume's own node affinity, so a migrated
@@ -66,10 +72,17 @@ class PodVolumes {
   struct Delayed {
     ClaimRef claim;
     std::vector<std::pair<VolumeRef, cluster::NodeSet>> volumes;  // Best first, each with its reach.
+    api::Ref<api::StorageClass> storage_class;
+    cluster::NodeSet provisionable;
+    bool needs_capacity = false;  // Whether its driver publishes CSIStorageCapacities.
   };
 
   static Bound Describe(const framework::Cycle& cycle, const ClaimRef& claim);
+  static Delayed DescribeDelayed(const framework::Cycle& cycle, const ClaimRef& claim);
+  framework::Status SortClaims(const framework::Cycle& cycle);
+  void FindClear(const cluster::NodeTable& nodes);
 
+  cluster::NodeSet clear_;
   std::vector<Bound> bound_;
   std::vector<Delayed> delayed_;  // Those that have a selected node, and then the smallest first.
 };

@@ -157,6 +157,11 @@ class VolumeBinding : public Plugin,
     return volumes_.Write(cycle).Collect(cycle);
   }
 
+  bool AddInterest(const Cycle& cycle, framework::Interest&) override {
+    const PodVolumes* volumes = volumes_.Read(cycle);
+    return volumes != nullptr && !volumes->MayFail();
+  }
+
   void Filter(const Cycle& cycle, NodeFilter& nodes) override {
     const PodVolumes* volumes = volumes_.Read(cycle);
     if (volumes == nullptr) {
@@ -164,28 +169,36 @@ class VolumeBinding : public Plugin,
       return;
     }
     runs_filter_ = true;
-    nodes.JudgeEach([&](NodeId node) {
-      const std::string_view error = volumes->CheckBound(node).error;
-      return error.empty() ? Status() : Status::Error(fmt::format("could not translate pv: {}", error));
-    });
+    if (volumes->MayFail()) {
+      nodes.JudgeEach([&](NodeId node) {
+        const std::string_view error = volumes->CheckBound(node).error;
+        return error.empty() ? Status() : Status::Error(fmt::format("could not translate pv: {}", error));
+      });
+    }
+    const auto unless_clear = [&](auto test) {
+      return [volumes, test](size_t word, uint64_t among) {
+        return cluster::SelectInWord(word, among & ~volumes->clear().word(word), test);
+      };
+    };
     const auto reject_bound = [&](bool missing, Reason reason, std::string_view problem) {
       const auto unusable = [&](NodeId node) {
         const PodVolumes::Unusable found = volumes->CheckBound(node);
         return found.claim != nullptr && found.error.empty() && found.missing == missing;
       };
-      nodes.AlsoRejectIf(unusable, reason, [&](NodeId node) {
+      nodes.AlsoRejectSelected(unless_clear(unusable), reason, [&](NodeId node) {
         const api::PersistentVolumeClaim& claim = *volumes->CheckBound(node).claim;
         return fmt::format("claim {} is bound to volume {}, which {}", claim.metadata.name,
                            claim.spec.volume_name, problem);
       });
     };
     const auto reject_delayed = [&](Obstacle obstacle, Reason reason, std::string_view problem) {
-      nodes.AlsoRejectIf([&](NodeId node) { return volumes->Plan(cycle, node).obstacle == obstacle; }, reason,
-                         [&](NodeId node) {
-                           const api::PersistentVolumeClaim& claim = *volumes->Plan(cycle, node).blocked;
-                           return fmt::format("claim {} needs {} of class {}, and {}", claim.metadata.name,
-                                              claim.Size().ToString(), claim.ClassName(), problem);
-                         });
+      if (!volumes->HasDelayed()) return;
+      const auto meets_it = [&](NodeId node) { return volumes->Plan(cycle, node).obstacle == obstacle; };
+      nodes.AlsoRejectSelected(unless_clear(meets_it), reason, [&](NodeId node) {
+        const api::PersistentVolumeClaim& claim = *volumes->Plan(cycle, node).blocked;
+        return fmt::format("claim {} needs {} of class {}, and {}", claim.metadata.name,
+                           claim.Size().ToString(), claim.ClassName(), problem);
+      });
     };
     const bool reworded = cycle.cluster().release().Has(config::Behaviour::kVolumeAffinityMessage);
     reject_bound(/*missing=*/false, reworded ? kOutOfReach : kAffinityConflict, "this node cannot reach");
@@ -200,13 +213,15 @@ class VolumeBinding : public Plugin,
     if (volumes == nullptr) return Status::Error("not found");
     if (scores_provisioning_) return {};
     const auto finds_volume = [&](NodeId node) { return FindsVolume(volumes->Plan(cycle, node)); };
-    return runs_filter_ && std::ranges::any_of(nodes, finds_volume) ? Status() : Status::Skip();
+    return runs_filter_ && volumes->MayFindVolume() && std::ranges::any_of(nodes, finds_volume)
+               ? Status()
+               : Status::Skip();
   }
 
   std::optional<int64_t> FlatScore(const Cycle& cycle) override {
     const PodVolumes* volumes = volumes_.Read(cycle);
-    return !shape_ || (volumes != nullptr && !volumes->HasDelayed()) ? std::optional<int64_t>(0)
-                                                                     : std::nullopt;
+    const bool counts_nothing = volumes != nullptr && !volumes->MayFindVolume() && !volumes->MayUseCapacity();
+    return !shape_ || counts_nothing ? std::optional<int64_t>(0) : std::nullopt;
   }
 
   Status Score(const Cycle& cycle, std::span<const NodeId> nodes, std::span<int64_t> scores) override {

@@ -23,6 +23,8 @@ class VolumeZone : public Plugin, public PreFilterPlugin, public FilterPlugin, p
     return state.status.ok() && state.confinements.empty() ? Status::Skip() : state.status;
   }
 
+  bool AddInterest(const Cycle& cycle, framework::Interest&) override { return StateOf(cycle).status.ok(); }
+
   void Filter(const Cycle& cycle, NodeFilter& nodes) override {
     const State& state = StateOf(cycle);
     nodes.JudgeAll(state.status);

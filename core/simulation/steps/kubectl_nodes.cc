@@ -32,6 +32,7 @@ document::Value WriteLabelPatch(const Step& step, document::Value node, document
 // When many nodes of a zone are down, the node lifecycle controller suspects the network.
 std::string WhyEvictionsWouldStop(const cluster::NodeTable& nodes) {
   constexpr int64_t kSmallZone = 50;
+  if (const size_t down = nodes.unreachable().Count(); down <= 2 && down < nodes.count()) return {};
   std::map<api::Zone, std::pair<int64_t, int64_t>> zones;  // How many are down, and how many there are.
   for (const NodeId node : nodes.in_arrival_order()) {
     auto& [down, all] = zones[api::ZoneOf(nodes[node])];

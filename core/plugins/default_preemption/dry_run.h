@@ -1,0 +1,28 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "framework/node_memo.h"
+#include "plugins/default_preemption/candidates.h"
+#include "plugins/default_preemption/tenants.h"
+
+namespace schedlab::plugins {
+
+// What one dry run leaves for the next. A copy starts empty.
+struct DryRunMemo {
+  DryRunMemo() = default;
+  DryRunMemo(const DryRunMemo&) {}
+  DryRunMemo& operator=(const DryRunMemo&) = delete;
+
+  framework::NodeMemo<Option> options;
+  std::vector<Tenants> tenants;  // By node.
+};
+
+// Tries the nodes from `offset` on, until there are enough candidates and one of them breaks no budget. The
+// result points into `memo`.
+Options DryRunPreemption(framework::Cycle& cycle, const DefaultPreemptionArgs& args,
+                         std::span<const cluster::NodeId> nodes, size_t offset,
+                         framework::Diagnosis& failures, DryRunMemo& memo);
+
+}  // namespace schedlab::plugins
