@@ -23,12 +23,14 @@ class DryRun {
     memo.tenants.resize(cycle.nodes().id_limit());
   }
 
-  // Must come before OptionOn for these nodes.
+  bool IsKnown(NodeId node) const { return IsBare(node) || memo_.options.Holds(cycle_, node); }
+
+  // Must come before OptionOn for a node that is not known.
   void Prepare(std::span<const NodeId> stretch) {
     if (interest_ == nullptr) return;
     fresh_.clear();
     for (const NodeId node : stretch) {
-      if (IsBare(node) || memo_.options.Holds(cycle_, node)) continue;
+      if (IsKnown(node)) continue;
       memo_.tenants[node].Look(cycle_, node);
       if (memo_.tenants[node].CanBeSummed(cycle_, *interest_)) fresh_.push_back(node);
     }
@@ -113,15 +115,14 @@ Options DryRunPreemption(Cycle& cycle, const DefaultPreemptionArgs& args, std::s
   options.reserve(enough);
   size_t violating = 0;
   size_t at = count > 0 ? offset % count : 0;
-  size_t prepared = 0;  // How many are, from `at` on.
+  size_t prepared = 0;  // The first `i` that is not.
   DryRun run(cycle, failures, memo);
   for (size_t i = 0; i < count && (options.size() == violating || options.size() < enough); ++i) {
-    if (prepared == 0) {
-      prepared = std::min({kStretch, count - at, count - i});
-      run.Prepare(nodes.subspan(at, prepared));
+    if (i >= prepared && !run.IsKnown(nodes[at])) {
+      prepared = i + std::min({kStretch, count - at, count - i});
+      run.Prepare(nodes.subspan(at, prepared - i));
     }
     const Option* option = run.OptionOn(nodes[at]);
-    --prepared;
     if (++at == count) at = 0;
     if (option == nullptr) continue;
     const bool violates = option->candidate->budget_violations > 0;
