@@ -87,15 +87,12 @@ class Cluster:
             self.settle(quiet_seconds=1.5)
 
     def reset(self) -> None:
-        self.store.refresh()
-        restart = bool(self.store.all("VolumeAttachment"))  # The attach controller would remember them.
-        if restart:
-            self.plane.stop(MANAGER)
+        """The controllers start anew: from their caches they would make pods again, and remember attachments."""
+        self.plane.stop(MANAGER)
         while self.store.erase():
             time.sleep(0.2)
         self.kubelets.linger = False
-        if restart:
-            self._start_controllers()
+        self._start_controllers()
 
     def _pod_states(self) -> set[tuple[str, str | None, str]]:
         return {
