@@ -20,6 +20,8 @@ inline constexpr std::string_view kLabelNamespaceName = "kubernetes.io/metadata.
 inline constexpr std::string_view kLabelNodePool = "schedlab/pool";
 inline constexpr std::string_view kLabelInstanceType = "node.kubernetes.io/instance-type";
 inline constexpr std::string_view kLabelKarpenterPool = "karpenter.sh/nodepool";
+inline constexpr std::string_view kLabelPodName = "statefulset.kubernetes.io/pod-name";
+inline constexpr std::string_view kLabelPodIndex = "apps.kubernetes.io/pod-index";
 inline constexpr std::string_view kNvidiaGpu = "nvidia.com/gpu";
 
 inline constexpr std::string_view kNoSchedule = "NoSchedule";

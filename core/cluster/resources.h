@@ -55,13 +55,7 @@ struct Requests {
   Amounts scored;
 
   // Of `held`, where a pod is also one of a node's pods.
-  int64_t Held(ResourceId resource) const {
-    if (resource == kPods) return 1;
-    for (const Amount amount : held) {
-      if (amount.resource == resource) return amount.value;
-    }
-    return 0;
-  }
+  int64_t Held(ResourceId resource) const { return resource == kPods ? 1 : AmountOf(held, resource); }
 
   static Requests Of(const api::Pod& pod, const config::Release& release, ResourceNames& names);
   // Much cheaper than working out both.

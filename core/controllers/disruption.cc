@@ -15,7 +15,8 @@ struct Counts {
   int64_t healthy = 0;
   std::optional<int64_t> desired;  // Nothing where no pod is expected, or their number cannot be told.
   std::string_view problem;        // Why it cannot.
-  // The hash of the name of the one workload whose replicas count. Nothing if there may be others.
+  // The hash of the name of the one workload whose replicas count, or of "" if none do. Nothing if there may
+  // be others.
   std::optional<size_t> sole_owner;
 
   int32_t Allowed() const {

@@ -8,6 +8,13 @@
 // Seeded clusters of unlike workloads, on which a shortcut is held to the plain way.
 namespace schedlab::test {
 
+// The default StorageClass, which provisions a volume wherever its pod goes.
+inline std::string DiskClass() {
+  return Doc("storage.k8s.io/v1", "StorageClass",
+             "metadata: {name: disk, annotations: {storageclass.kubernetes.io/is-default-class: 'true'}}, "
+             "provisioner: disk.example.com, volumeBindingMode: WaitForFirstConsumer");
+}
+
 class CrowdMaker {
  public:
   explicit CrowdMaker(uint32_t seed) : random_(seed) { random_.discard(3); }
@@ -17,10 +24,7 @@ class CrowdMaker {
 
   // The nodes n0, n1 and so on, the priority classes p0 to p3, and a default StorageClass.
   std::string Cluster(size_t nodes, size_t least_cpu) {
-    std::string yaml =
-        Doc("storage.k8s.io/v1", "StorageClass",
-            "metadata: {name: disk, annotations: {storageclass.kubernetes.io/is-default-class: 'true'}}, "
-            "provisioner: disk.example.com, volumeBindingMode: WaitForFirstConsumer");
+    std::string yaml = DiskClass();
     for (int level = 0; level < 4; ++level) yaml += PriorityClass("p" + std::to_string(level), 10 * level);
     for (size_t i = 0; i < nodes; ++i) {
       std::string labels = "rack: r" + std::to_string(i / 2);

@@ -104,15 +104,9 @@ class Cluster:
         # This account comes back once the controllers are at work, which is later than /healthz answers.
         with contextlib.suppress(Refused):
             self.plane.call("DELETE", "/api/v1/namespaces/kube-public/serviceaccounts/default")
-        self.plane.serve(
-            MANAGER,
-            "/healthz",
-            f"--kubeconfig={self.plane.folder}/kubeconfig",
-            f"--controllers={CONTROLLERS}",
+        self.plane.start_controllers(
+            CONTROLLERS,
             f"--flex-volume-plugin-dir={self.plane.folder}/flex",
-            "--leader-elect=false",
-            "--kube-api-qps=500",
-            "--kube-api-burst=500",
             "--horizontal-pod-autoscaler-sync-period=1s",
             "--pvclaimbinder-sync-period=1s",
         )

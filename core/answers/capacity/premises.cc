@@ -12,9 +12,7 @@
 namespace schedlab::answers {
 namespace {
 
-bool IsOrdinalLabel(std::string_view key) {
-  return key == controllers::kLabelPodName || key == controllers::kLabelPodIndex;
-}
+bool IsOrdinalLabel(std::string_view key) { return key == api::kLabelPodName || key == api::kLabelPodIndex; }
 
 bool NamesOrdinal(const std::optional<api::LabelSelector>& selector) {
   return selector &&

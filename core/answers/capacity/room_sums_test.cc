@@ -104,10 +104,7 @@ TEST(RoomSums, AreNotUsedWhereMoreThanTheFiltersDecides) {
   const std::string nodes = NamedPool("w", 3);
   const std::string web = Web(1, "10m");
   const std::string sets = Apps("StatefulSet", "web", 1, "10m", "", kDataClaims);
-  const std::string disk =
-      Doc("storage.k8s.io/v1", "StorageClass",
-          "metadata: {name: d, annotations: {storageclass.kubernetes.io/is-default-class: "
-          "'true'}}, provisioner: d.example.com, volumeBindingMode: WaitForFirstConsumer");
+  const std::string disk = DiskClass();
   const std::string shuns_ordinal =
       "affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: "
       "schedlab/pool, labelSelector: {matchLabels: {apps.kubernetes.io/pod-index: '150'}}}]}}";

@@ -146,16 +146,13 @@ std::string WhyMoved(const Run& after, const PodChange& change, const PodResult*
 
 // All in one replay of the run.
 void TellWhyMoved(const Run& after, const std::vector<PodChange*>& moved) {
-  using Name = std::pair<std::string_view, std::string_view>;
-  std::set<Name> wanted;
-  for (const PodChange* change : moved) wanted.emplace(change->namespace_name, change->after->name);
-  const cluster::Cluster& cluster = after.simulation()->cluster();
+  const simulation::Simulation& simulation = *after.simulation();
   std::vector<cluster::PodId> pods;
-  for (cluster::PodId pod = cluster.end_of_pods(); !wanted.empty() && pod-- > 0;) {
-    const api::ObjectMeta& metadata = cluster.pods()[pod].pod->metadata;
-    if (wanted.erase({metadata.namespace_name, metadata.name}) > 0) pods.push_back(pod);
+  for (const PodChange* change : moved) {
+    if (const auto pod = answers::FindPodId(simulation, change->namespace_name, change->after->name))
+      pods.push_back(*pod);
   }
-  const std::vector<PodResult> explained = result::SummarizePods(*after.simulation(), pods, /*explain=*/true);
+  const std::vector<PodResult> explained = result::SummarizePods(simulation, pods, /*explain=*/true);
   for (PodChange* change : moved) {
     const auto pod = std::ranges::find_if(explained, [&](const PodResult& one) {
       return one.name == change->after->name && one.namespace_name == change->namespace_name;

@@ -147,8 +147,6 @@ std::vector<PodId> ChooseForDeletion(const Context& context, const std::vector<M
 
 std::string RevisionLabel(const Managed& workload, uint64_t revision, const std::string& prefix);
 inline constexpr std::string_view kLabelRevision = "controller-revision-hash";
-inline constexpr std::string_view kLabelPodName = "statefulset.kubernetes.io/pod-name";
-inline constexpr std::string_view kLabelPodIndex = "apps.kubernetes.io/pod-index";
 inline constexpr std::string_view kLabelTemplateGeneration = "pod-template-generation";
 
 }  // namespace schedlab::controllers

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "api/names.h"
+#include "api/well_known.h"
 #include "controllers/persistent_volumes.h"
 #include "controllers/workloads/managed.h"
 
@@ -52,8 +53,8 @@ void CreateReplica(const Context& context, Managed& set, int64_t ordinal) {
   const api::Workload& version = held_back ? *set.current : object;
   const std::string& name = object.metadata.name;
   api::Pod pod = DraftPod(set, version, fmt::format("{}-{}", name, ordinal));
-  pod.metadata.labels[kLabelPodName] = pod.metadata.name;
-  pod.metadata.labels[kLabelPodIndex] = std::to_string(ordinal);
+  pod.metadata.labels[api::kLabelPodName] = pod.metadata.name;
+  pod.metadata.labels[api::kLabelPodIndex] = std::to_string(ordinal);
   pod.metadata.labels[kLabelRevision] = RevisionLabel(set, version.revision, name + "-");
   if (!AddClaims(context, set, pod) || !AdmitPod(context, set, object, pod)) return;
   CreatePod(context, set, std::move(pod), version.revision);
