@@ -4,6 +4,7 @@
 #include <rapidjson/encodings.h>
 #include <rapidjson/memorystream.h>
 
+#include "document/text.h"
 #include "document/yaml_writer.h"
 
 namespace schedlab::cli {
@@ -27,9 +28,7 @@ void ForEachCharacter(std::string_view text, Take take) {
 }  // namespace
 
 std::string AsUtf8(std::string text) {
-  unsigned char bits = 0;
-  for (const char c : text) bits |= c;
-  if (bits < 0x80) return text;
+  if (document::IsAscii(text)) return text;
   std::string valid;
   ForEachCharacter(text, [&](unsigned, std::string_view bytes) { valid += bytes; });
   return valid;

@@ -50,7 +50,7 @@ class ExplainCommand : public Command {
       return output_.Print(
           {{.code = "usage", .message = "give a FILE, or --live for the cluster that kubectl reaches"}}, "");
     input_.namespace_hint = NamespaceInQuery(pod_);
-    Run run = input_.Start(earlier);
+    Run& run = run_.emplace(input_.Start(earlier));
     Finish(run);
     if (pod_.empty()) return ExplainAll(run, earlier);
     PodExplanation explanation = ExplainPod(run, pod_);
@@ -102,6 +102,7 @@ class ExplainCommand : public Command {
   std::string pod_;
   Input input_;
   Output output_;
+  std::optional<Run> run_;  // A member, which the process leaves to the system.
   bool no_fixes_ = false;
   std::optional<uint32_t> patch_;
 };

@@ -7,6 +7,7 @@
 #include "api/object.h"
 #include "cli/http_transport.h"
 #include "cli/terminal.h"
+#include "cli/threads.h"
 
 namespace schedlab::cli {
 
@@ -90,6 +91,7 @@ Run Input::Start(Diagnostics& diagnostics) {
 
 RunOptions Input::Options() const {
   RunOptions complete = options;
+  complete.threads = AllThreads();
   if (call_extenders) complete.extender_transport = NewHttpTransport();
   return complete;
 }

@@ -12,7 +12,7 @@
 
 #include "api/field_error.h"
 #include "cli/commands.h"
-#include "cli/memory.h"
+
 #include "config/feature_gates.h"
 
 namespace schedlab::cli {
@@ -107,8 +107,16 @@ int Main(int argc, char** argv) {
   std::vector<std::unique_ptr<Command>> commands;
   std::vector<Subcommand> subcommands;
   subcommands.reserve(kCommands.size());
-  for (NewCommand* const make : kCommands)
-    subcommands.emplace_back(app, commands.emplace_back(make())->Declare());
+  for (NewCommand* const make : kCommands) commands.push_back(make());
+  // To give the parser them all would take a millisecond.
+  const auto named = std::ranges::find_if(commands, [&](const auto& one) {
+    return argc > 1 && one->Declare().name == std::string_view(argv[1]);
+  });
+  if (named != commands.end()) {
+    commands[0] = std::move(*named);
+    commands.resize(1);
+  }
+  for (const auto& command : commands) subcommands.emplace_back(app, command->Declare());
 
   try {
     app.parse(argc, argv);
@@ -133,7 +141,6 @@ int Main(int argc, char** argv) {
 }  // namespace schedlab::cli
 
 int main(int argc, char** argv) {
-  schedlab::cli::PrepareHeap();
   try {
     return schedlab::cli::Main(argc, argv);
   } catch (const std::bad_alloc&) {

@@ -68,7 +68,7 @@ void SetFiles(Workspace& workspace, std::vector<File> files) {
   ProgressLine line("Reading YAML (JSON is far faster), MB");
   std::mutex mutex;
   size_t done = 0;
-  workspace.SetFiles(std::move(files), OnThreads, [&](size_t bytes) {
+  workspace.SetFiles(std::move(files), AllThreads().for_each, [&](size_t bytes) {
     const std::scoped_lock lock(mutex);
     done += bytes;
     line.Show(done / kMegabyte, total / kMegabyte);

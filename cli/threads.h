@@ -2,10 +2,16 @@
 
 #include <cstddef>
 #include <functional>
+#include "document/for_each.h"
 
 namespace schedlab::cli {
 
-// A ForEach that takes as many threads as there are processors to spare. It throws what `work` first threw.
+// The processors that this process may use.
+size_t ThreadCount();
+
+// A ForEach over that many threads. It throws what `work` first threw.
 void OnThreads(size_t count, const std::function<void(size_t)>& work);
+
+inline Threads AllThreads() { return ThreadCount() > 1 ? Threads{ThreadCount(), OnThreads} : Threads(); }
 
 }  // namespace schedlab::cli

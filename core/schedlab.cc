@@ -158,6 +158,15 @@ Diagnostics Run::LaterDiagnostics() const {
 }
 
 Result Run::GetResult(bool explain) const {
+  Result result = GetResultWithoutPods();
+  if (!state_->simulation) return result;
+  result.pods = result::SummarizePods(*state_->simulation, result::ListPods(*state_->simulation), explain);
+  for (const apiserver::RejectedPod& pod : state_->input->admitted.rejected_pods)
+    result.pods.push_back(result::Summarize(pod));
+  return result;
+}
+
+Result Run::GetResultWithoutPods() const {
   const simulation::Input& input = *state_->input;
   Result result{
       std::string(input.release->name), input.seed, input.diagnostics, {}, input.skipped, input.legacy};
@@ -171,14 +180,11 @@ Result Run::GetResult(bool explain) const {
   for (Diagnostic& lint : lint::Lint(run)) result.diagnostics.push_back(std::move(lint));
   result::HideAddresses(result.diagnostics);
   result.pools = result::SummarizePools(run, run.initial_cluster());
-  result.pods = result::SummarizePods(run, result::ListPods(run), explain);
-  if (std::ranges::count(result.pods, PodOutcome::kUnschedulable, &PodResult::status) > 0 &&
-      !input.scheduler_only)
+  if (!run.pools().all().empty() && !input.scheduler_only && result::AnyIsUnschedulable(run))
     result::NoteMissingBounds(run.pools(), result.diagnostics);
   result.workloads = result::SummarizeWorkloads(run.Workloads());
   result.steps = result::SummarizeSteps(run);
-  for (const apiserver::RejectedPod& pod : input.admitted.rejected_pods)
-    result.pods.push_back(result::Summarize(pod));
+
   return result;
 }
 

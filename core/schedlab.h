@@ -105,6 +105,8 @@ class Run {
   simulation::Simulation* mutable_simulation();
   // Also for those, of a run that has a simulation: what has come up since it began.
   Diagnostics LaterDiagnostics() const;
+  // Also for those: GetResult(), but that it lists no pods.
+  Result GetResultWithoutPods() const;
   // Also for those: see Simulation::HoldNodes.
   void HoldNodes(bool or_adds);
 

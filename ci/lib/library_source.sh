@@ -58,6 +58,14 @@ fetch_libcsv() {
   unpack archive && mv libcsv-* source
 }
 
+fetch_mimalloc() {
+  from_debian pool/main/m/mimalloc/mimalloc_2.0.9+ds.orig.tar.xz \
+    cbc9d207ff105ad1f0cb739c378076143a6452b8d0624309cea0abfb040e972b ||
+    from_release https://github.com/microsoft/mimalloc/archive/refs/tags/v2.0.9.tar.gz \
+      4a29edae32a914a706715e2ac8e7e4109e25353212edeed0888f4e3e15db5850 || return
+  unpack archive && mv mimalloc-* source
+}
+
 # Takes the arguments of library_source, and then the folder to make.
 install_source() {
   say "Downloading the source of $2"

@@ -34,6 +34,7 @@ command_notices() {
   echo "The schedlab command contains this software of others."
   conda_notices "$toolchain" fmt rapidjson cli11 zlib
   conda_notices "$libraries" yaml-cpp-static cpp-httplib
+  notice "mimalloc 2.0.9" "$SCHEDLAB_MIMALLOC_SOURCE/LICENSE"
   source_notices
   notice "libstdc++ and libgcc, under GPL 3 with this exception" \
     "$toolchain/share/licenses/libstdc++/RUNTIME.LIBRARY.EXCEPTION"

@@ -60,6 +60,7 @@ export PATH=$toolchain/bin:$PATH
 
 library_source SCHEDLAB_RE2_SOURCE re2-2022-06-01 fetch_re2
 library_source SCHEDLAB_CSV_SOURCE libcsv-3.0.3 fetch_libcsv
+library_source SCHEDLAB_MIMALLOC_SOURCE mimalloc-2.0.9 fetch_mimalloc
 
 # With paths relative to the clone, one clone's objects serve another.
 export CCACHE_DIR=$cache/ccache CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1 CCACHE_DEPEND=1 CCACHE_MAXSIZE=4G

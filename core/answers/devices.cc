@@ -43,9 +43,7 @@ bool WaitsForDevices(const simulation::Simulation& simulation, cluster::PodId po
 }
 
 std::string DeviceCauses::Of(const simulation::Simulation& simulation, cluster::PodId pod) {
-  // In changes replayed. To explain a node costs about as much as twenty.
-  constexpr size_t kAllowance = 1'000'000;
-  if (spent_ > kAllowance || !WaitsForDevices(simulation, pod)) return {};
+  if (spent_ > allowance_ || !WaitsForDevices(simulation, pod)) return {};
   const scheduler::Scheduler& scheduler = simulation.scheduler();
   const scheduler::Attempt& attempt = scheduler.attempts()[*scheduler.DecisionOn(pod)->last_attempt];
   explain::Explainer explainer(simulation);

@@ -21,10 +21,17 @@ bool WaitsForDevices(const simulation::Simulation& simulation, cluster::PodId po
 // cause. Each takes a replay, and one answer gets only so many.
 class DeviceCauses {
  public:
+  // For one of so many parts of an answer, which share the allowance.
+  explicit DeviceCauses(size_t parts = 1) : allowance_(kAllowance / parts) {}
+
   // Follows "it is Pending because". Empty unless WaitsForDevices, and once the allowance is spent.
   std::string Of(const simulation::Simulation& simulation, cluster::PodId pod);
 
  private:
+  // In changes replayed. To explain a node costs about as much as twenty.
+  static constexpr size_t kAllowance = 1'000'000;
+
+  size_t allowance_;
   size_t spent_ = 0;
 };
 

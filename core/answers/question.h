@@ -11,7 +11,8 @@
 namespace schedlab {
 
 // Called often during long work, and may be empty. A `total` of 0 is unknown. To cancel, return false: the
-// function that was given it then returns nothing.
+// function that was given it then returns nothing. With RunOptions::threads it is called on any of them, but
+// on one at a time.
 using OnProgress = std::function<bool(size_t done, size_t total)>;
 
 // A member of a question, as JavaScript names it. Each may be left out. See wasm/questions.h.

@@ -3,12 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 #include <span>
 #include <tuple>
 #include <utility>
 
 #include "answers/census.h"
 #include "answers/devices.h"
+#include "answers/share_out.h"
 #include "api/field_error.h"
 #include "api/well_known.h"
 #include "result/summarize.h"
@@ -132,18 +134,19 @@ class Successors {
 
 class Tester {
  public:
-  Tester(const Run& base, std::string wait_step, std::function<bool()> go_on)
+  Tester(const Run& base, std::string wait_step, answers::Tasks& losses)
       : base_(base),
         cluster_(base.simulation()->cluster()),
         wait_step_(std::move(wait_step)),
-        go_on_(std::move(go_on)) {
+        go_on_([&losses] { return losses.GoOn(); }),
+        loss_count_(losses.count()) {
     for (PodId pod = 0; pod < cluster_.end_of_pods(); ++pod) {
       if (IsRunning(cluster_, pod)) ++replicas_[OwnerOf(cluster_, pod)];
     }
   }
 
   // Nothing if it was cancelled.
-  std::optional<Loss> Lose(const Domain& domain) {
+  std::optional<Loss> Lose(const Domain& domain, Diagnostics& warnings) const {
     std::vector<PodId> hit;
     for (const NodeId node : domain.nodes) {
       for (const PodId pod : cluster_.PodsOn(node)) {
@@ -157,9 +160,10 @@ class Tester {
     Run run = base_;
     run.Then(fmt::format(R"([{{"fail": {}}}, {}])", domain.target, wait_step_));
     if (!answers::Settle(run, go_on_)) return std::nullopt;
-    KeepWarnings(run, domain);
+    KeepWarnings(run, domain, warnings);
     loss.pools = result::ChangedPools(*run.simulation(), cluster_);
-    Successors successors(cluster_, run, causes_);
+    answers::DeviceCauses causes(loss_count_);
+    Successors successors(cluster_, run, causes);
     std::vector<std::pair<PodId, size_t>> stuck;  // With their places among the casualties.
     for (const PodId pod : hit) {
       Casualty casualty = Judge(run, pod, successors);
@@ -178,7 +182,7 @@ class Tester {
     if (!stuck.empty()) {
       run.Then(fmt::format(R"([{{"delete": {}}}])", domain.target));
       if (!answers::Settle(run, go_on_)) return std::nullopt;
-      Successors later(cluster_, run, causes_);
+      Successors later(cluster_, run, causes);
       for (const auto& [pod, index] : stuck) JudgeRecovery(run, pod, later, loss.casualties[index]);
     }
     loss.unknown = std::ranges::count(loss.casualties, Fate::kUnknown, &Casualty::fate);
@@ -190,16 +194,14 @@ class Tester {
     return loss;
   }
 
-  const Diagnostics& warnings() const { return warnings_; }
-
  private:
   // The first of each kind.
-  void KeepWarnings(const Run& run, const Domain& domain) {
+  void KeepWarnings(const Run& run, const Domain& domain, Diagnostics& warnings) const {
     const size_t known = base_.simulation()->history().diagnostics.size();
     for (const Diagnostic& one : std::span(run.simulation()->history().diagnostics).subspan(known)) {
-      if (std::ranges::count(warnings_, one.code, &Diagnostic::code) == 0)
-        warnings_.push_back({std::max(one.severity, Severity::kWarning), one.code,
-                             fmt::format("without {}: {}", domain.name, one.message)});
+      if (std::ranges::count(warnings, one.code, &Diagnostic::code) == 0)
+        warnings.push_back({std::max(one.severity, Severity::kWarning), one.code,
+                            fmt::format("without {}: {}", domain.name, one.message)});
     }
   }
 
@@ -278,9 +280,8 @@ class Tester {
   const Cluster& cluster_;
   std::string wait_step_;
   std::function<bool()> go_on_;
+  size_t loss_count_;
   std::map<Owner, size_t> replicas_;  // That are running.
-  Diagnostics warnings_;
-  answers::DeviceCauses causes_;
 };
 
 }  // namespace
@@ -294,12 +295,10 @@ std::string_view ToString(Fate fate) {
 
 std::optional<Resilience> TestResilience(const Run& run, const ResilienceQuestion& question,
                                          const OnProgress& on_progress) {
-  size_t done = 0;
-  std::vector<Domain> domains;
-  const auto go_on = [&] { return !on_progress || on_progress(done, domains.size()); };
+  const auto go_on = [&] { return !on_progress || on_progress(0, 0); };
   Run base = run;
   if (!answers::Settle(base, go_on)) return std::nullopt;
-  Result result = base.GetResult();
+  Result result = base.GetResultWithoutPods();
   Resilience resilience{result.kubernetes, result.seed, std::move(result.diagnostics), question.by,
                         question.wait};
   if (base.simulation() == nullptr) return resilience;
@@ -326,18 +325,22 @@ std::optional<Resilience> TestResilience(const Run& run, const ResilienceQuestio
   if (!answers::Settle(base, go_on)) return std::nullopt;
   const Cluster& cluster = base.simulation()->cluster();
   resilience.already_unplaced = answers::WaitingPods(cluster).size();
-  domains = DomainsOf(cluster.nodes(), question.by, resilience.diagnostics);
+  const std::vector<Domain> domains = DomainsOf(cluster.nodes(), question.by, resilience.diagnostics);
   // The step that fails a node takes the first part of the wait.
   const api::Duration rest{std::max<int64_t>(
       0, wait->nanoseconds - simulation::NodeMonitorGracePeriod(cluster.release()).nanoseconds)};
-  Tester tester(base, fmt::format(R"({{"wait": {}}})", Quoted(rest.ToString())), go_on);
-  for (; done < domains.size(); ++done) {
-    std::optional<Loss> loss = tester.Lose(domains[done]);
-    if (!loss) return std::nullopt;
-    resilience.losses.push_back(std::move(*loss));
-  }
-  resilience.diagnostics.insert(resilience.diagnostics.end(), tester.warnings().begin(),
-                                tester.warnings().end());
+  answers::Tasks tasks(domains.size(), on_progress);
+  std::vector<Diagnostics> warnings(domains.size());
+  resilience.losses.resize(domains.size());
+  answers::ShareOut(base, tasks, [&](const Run& own) {
+    const Tester tester(own, fmt::format(R"({{"wait": {}}})", Quoted(rest.ToString())), tasks);
+    tasks.Do([&](size_t i) { resilience.losses[i] = tester.Lose(domains[i], warnings[i]).value_or(Loss()); });
+  });
+  if (tasks.cancelled()) return std::nullopt;
+  std::set<std::string> codes;
+  for (const Diagnostics& some : warnings)
+    std::ranges::copy_if(some, std::back_inserter(resilience.diagnostics),
+                         [&](const Diagnostic& one) { return codes.insert(one.code).second; });
   return resilience;
 }
 

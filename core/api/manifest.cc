@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
 #include <set>
+#include <span>
 
 #include "api/custom_workload.h"
 #include "api/device_versions.h"
@@ -62,7 +64,8 @@ std::string_view ToolThatRenders(Value value, TypeMeta type) {
 class Reader {
  public:
   // `all` is an object, or a list of them.
-  Reader(Manifest& manifest, Value all, bool pasted) : manifest_(manifest), all_(all), pasted_(pasted) {}
+  Reader(Manifest& manifest, Value all, bool pasted, ForEach for_each = OneByOne)
+      : manifest_(manifest), all_(all), pasted_(pasted), for_each_(std::move(for_each)) {}
 
   // `implied` is what a typed list says of its items.
   void Read(Value value, TypeMeta implied = {}) {
@@ -102,6 +105,13 @@ class Reader {
   }
 
  private:
+  static constexpr size_t kBatch = 512;
+
+  struct Reading {
+    std::optional<DecodedObject> object;
+    Diagnostics diagnostics;
+  };
+
   void ReportNoKind(Value value) {
     // `helm template` prints this above the manifests of a chart from a registry.
     if (value.size() == 2 && value["Pulled"].exists() && value["Digest"].exists()) return;
@@ -118,8 +128,10 @@ class Reader {
     Proofread(value);
   }
 
+  bool NeedsProofreading(Value value) const { return pasted_ && !value["metadata"]["uid"].exists(); }
+
   void Proofread(Value value) {
-    if (pasted_ && !value["metadata"]["uid"].exists()) document::ReportPasted(value, manifest_.diagnostics);
+    if (NeedsProofreading(value)) document::ReportPasted(value, manifest_.diagnostics);
   }
 
   void ReadItems(Value items, TypeMeta implied) {
@@ -127,9 +139,54 @@ class Reader {
       Report(items, "wrong-type", "items: expected a list");
       return;
     }
+    if (items.size() > kBatch) return ReadManyItems({items.begin(), items.end()}, implied);
     for (const Value item : items) {
       if (!item.is_null()) Read(item, implied);
     }
+  }
+
+  // The batches are the same for any threads, since a pod shares its spec only within one.
+  void ReadManyItems(const std::vector<Value>& items, TypeMeta implied) {
+    std::vector<std::vector<Reading>> batches(((items.size() - 1) / kBatch) + 1);
+    for_each_(batches.size(), [&](size_t batch) {
+      const Pod* before = nullptr;
+      batches[batch].reserve(kBatch);
+      for (const Value item : std::span(items).subspan(batch * kBatch) | std::views::take(kBatch)) {
+        Reading& reading = batches[batch].emplace_back();
+        const Kind* kind = KindIfPlain(item, implied);
+        if (kind == nullptr) continue;
+        reading.object = kind->Decode(item, reading.diagnostics, before);
+        if (const auto* pod = std::get_if<Ref<Pod>>(&reading.object->object))
+          before = reading.diagnostics.empty() ? pod->get() : nullptr;
+      }
+    });
+    manifest_.objects.reserve(
+        std::max(manifest_.objects.size() * 2, manifest_.objects.size() + items.size()));
+    for (size_t i = 0; i < items.size(); ++i) {
+      Reading& reading = batches[i / kBatch][i % kBatch];
+      std::ranges::move(reading.diagnostics, std::back_inserter(manifest_.diagnostics));
+      if (reading.object) {
+        Keep(*std::move(reading.object));
+      } else if (!items[i].is_null()) {
+        Read(items[i], implied);
+      }
+    }
+  }
+
+  // Null unless Read would do no more than decode the item and keep it.
+  const Kind* KindIfPlain(Value item, TypeMeta implied) const {
+    if (item.type() != Type::kMap) return nullptr;
+    const TypeMeta type = TypeMeta::Of(item, implied);
+    const Kind* kind = FindKind(type.kind);
+    const bool is_plain = kind != nullptr && type.api_version == kind->api_version && !HasTwoKinds(item) &&
+                          !NeedsProofreading(item);
+    return is_plain ? kind : nullptr;
+  }
+
+  const Object& Keep(DecodedObject decoded) {
+    if (const auto* node = std::get_if<Ref<Node>>(&decoded.object); node != nullptr && !manifest_.is_dump)
+      manifest_.is_dump = (*node)->metadata.IsFromCluster();
+    return manifest_.objects.emplace_back(std::move(decoded)).object;
   }
 
   void ReadObject(Value value, TypeMeta type) {
@@ -152,13 +209,11 @@ class Reader {
       ReadCustom(value, type);
     } else if (kind != nullptr) {
       const size_t reported = manifest_.diagnostics.size();
-      const Object& object =
-          manifest_.objects.emplace_back(kind->Decode(value, manifest_.diagnostics, last_pod_)).object;
+      const Object& object = Keep(kind->Decode(value, manifest_.diagnostics, last_pod_));
       if (written_version != type.api_version) manifest_.objects.back().old_version = written_version;
       if (const auto* pod = std::get_if<Ref<Pod>>(&object))
         last_pod_ = manifest_.diagnostics.size() == reported ? pod->get() : nullptr;
-      if (const auto* node = std::get_if<Ref<Node>>(&object))
-        manifest_.is_dump |= (*node)->metadata.IsFromCluster();
+
       const bool is_twin = !type.api_version.empty() && type.api_version == kind->also_served_as;
       if (!is_twin && !CheckVersion(value, type, kind->api_version))
         manifest_.objects.back().error = manifest_.diagnostics.back().message;
@@ -299,6 +354,7 @@ class Reader {
   std::set<std::string_view> noted_;
   Value all_;
   bool pasted_;
+  ForEach for_each_;
   std::optional<bool> pools_fit_;  // Found out at the first pool.
 };
 
@@ -345,7 +401,7 @@ Manifest ReadManifest(std::string file_name, std::string bytes, const ForEach& f
     manifest.has_added_kinds = true;
   }
   manifest.trees.push_back(tree);
-  Reader reader(manifest, tree->documents(), document::MayBePasted(tree->source().text()));
+  Reader reader(manifest, tree->documents(), document::MayBePasted(tree->source().text()), for_each);
   for (const Value value : tree->documents()) reader.Read(value);
   if (manifest.dump_report && manifest.dump_report->Lacks("Node")) {
     manifest.is_dump = true;

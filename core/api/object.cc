@@ -26,10 +26,11 @@ Object As(const Kind& kind, document::Field field, [[maybe_unused]] const Pod* b
 
 template <typename T>
 void AddKinds(std::vector<Kind>& kinds) {
+  const size_t index = Object(Ref<T>()).index();
   if constexpr (requires { T::kKinds; }) {
-    for (const KindDescription& one : T::kKinds) kinds.push_back({one, As<T>});
+    for (const KindDescription& one : T::kKinds) kinds.push_back({one, As<T>, index});
   } else {
-    kinds.push_back({T::kKind, As<T>});
+    kinds.push_back({T::kKind, As<T>, index});
   }
 }
 
@@ -117,7 +118,8 @@ const std::vector<Kind>& Kinds() {
 
 const Kind* FindKind(std::string_view name) {
   const std::vector<Kind>& kinds = Kinds();
-  const auto found = std::ranges::find(kinds, name, &Kind::name);
+  const auto found =
+      std::ranges::find_if(kinds, [&](const Kind& kind) { return document::IsSameText(kind.name, name); });
   return found != kinds.end() ? &*found : nullptr;
 }
 

@@ -67,6 +67,7 @@ struct DecodedObject {
 
 struct Kind : KindDescription {
   Object (*decode)(const Kind&, document::Field, const Pod* before);
+  size_t index;  // Of its type in Object.
 
   // As in a URL: storageclasses.
   std::string Plural() const;

@@ -96,10 +96,51 @@ class NewNamespaces {
   std::map<std::string, Position, std::less<>> places_;
 };
 
+// By place in `objects`, which are pods or nodes: what the server would store of each new one that passes
+// without a word, whatever others come before it. The batches are the same for any threads, since a pod
+// shares its spec only within one.
+std::vector<std::optional<api::Object>> AdmitAhead(std::span<const api::DecodedObject* const> objects,
+                                                   const ApiServer& server, const store::Store& store,
+                                                   const ForEach& for_each) {
+  constexpr size_t kBatch = 512;
+  if (objects.size() <= kBatch || objects.back()->in_dump ||
+      !document::IsOneOf(api::MetadataOf(objects[0]->object).kind, "Pod Node"))
+    return {};
+  std::vector<std::optional<api::Object>> admitted(objects.size());
+  for_each(((objects.size() - 1) / kBatch) + 1, [&](size_t batch) {
+    std::optional<std::pair<ApiServer, store::Store>> own;
+    for (size_t i = batch * kBatch; i < std::min(objects.size(), (batch + 1) * kBatch); ++i) {
+      if (objects[i]->in_dump || !objects[i]->error.empty()) continue;
+      const api::ObjectMeta& given = api::MetadataOf(objects[i]->object);
+      if (given.IsFromCluster() || given.name.empty() ||
+          !store.quotas().In(server.NamespaceOf(given)).empty())
+        continue;
+      if (!own) own.emplace(server, store.Apart());
+      Response response = own->first.Apply(own->second, *objects[i]);
+      if (response.refusal || !response.warnings.empty()) continue;
+      if (response.home) own->second.Put(response.home);
+      admitted[i] = std::move(response.object);
+    }
+  });
+  return admitted;
+}
+
+// Stores such an object, unless it updates another, or its namespace stands in the way or is still to be
+// made.
+bool Commit(api::Object object, const NewNamespaces& new_namespaces, store::Store& store) {
+  const api::ObjectMeta& metadata = api::MetadataOf(object);
+  if (MissingHome(store, metadata.namespace_name) || store.IdOf(object) ||
+      new_namespaces.RefuseIfEarly(store, metadata, metadata.namespace_name))
+    return false;
+  store.Apply(store.ToCreate(std::move(object)));
+  return true;
+}
+
 }  // namespace
 
 Admitted Admit(std::span<const api::DecodedObject* const> input, std::string_view default_namespace,
-               Diagnostics& diagnostics, const config::Release& release, Settings settings) {
+               Diagnostics& diagnostics, const config::Release& release, Settings settings,
+               const ForEach& for_each) {
   std::array<std::vector<const api::DecodedObject*>, std::variant_size_v<api::Object>> by_kind;
   for (const api::DecodedObject* decoded : input) by_kind.at(decoded->object.index()).push_back(decoded);
 
@@ -120,7 +161,15 @@ Admitted Admit(std::span<const api::DecodedObject* const> input, std::string_vie
   };
   for (const auto& of_kind : by_kind) {
     if (!of_kind.empty()) store.Reserve(of_kind[0]->object, of_kind.size() + 1);
-    for (const api::DecodedObject* decoded : of_kind) {
+    std::vector<std::optional<api::Object>> ahead = AdmitAhead(of_kind, server, store, for_each);
+    for (size_t i = 0; i < of_kind.size(); ++i) {
+      if (i + store::kLookAhead < of_kind.size()) {
+        const size_t later = i + store::kLookAhead;
+        store::Prefetch(
+            &api::MetadataOf(!ahead.empty() && ahead[later] ? *ahead[later] : of_kind[later]->object));
+      }
+      if (!ahead.empty() && ahead[i] && Commit(*std::move(ahead[i]), new_namespaces, store)) continue;
+      const api::DecodedObject* decoded = of_kind[i];
       const api::ObjectMeta& metadata = api::MetadataOf(decoded->object);
       auto [refusal, object, home, method, warnings] = apply(*decoded);
       diagnostics.insert(diagnostics.end(), warnings.begin(), warnings.end());

@@ -10,6 +10,7 @@
 #include "apiserver/api_server.h"
 #include "config/release.h"
 #include "document/diagnostic.h"
+#include "document/for_each.h"
 #include "document/tree.h"
 
 namespace schedlab::apiserver {
@@ -33,6 +34,6 @@ struct Admitted {
 // A refused object is reported and left out.
 Admitted Admit(std::span<const api::DecodedObject* const> input, std::string_view default_namespace,
                Diagnostics& diagnostics, const config::Release& release = config::DefaultRelease(),
-               Settings settings = {});
+               Settings settings = {}, const ForEach& for_each = OneByOne);
 
 }  // namespace schedlab::apiserver

@@ -70,9 +70,11 @@ class FormChecker {
 
   // Null if the release does not serve it.
   const Schema::Field* FindKind(api::TypeMeta type) const {
+    static const Schema* const kCore = KubernetesSchemas().Find("v1");
     if (type.api_version.starts_with('/')) type.api_version.remove_prefix(1);
-    const Schema* version =
-        ListsKinds(type.api_version) ? KubernetesSchemas().Find(type.api_version) : nullptr;
+    const Schema* version = type.api_version == "v1"       ? kCore
+                            : ListsKinds(type.api_version) ? KubernetesSchemas().Find(type.api_version)
+                                                           : nullptr;
     const Schema::Field* kind = version != nullptr ? version->Find(type.kind) : nullptr;
     return kind != nullptr && Has(*kind) ? kind : nullptr;
   }

@@ -1,4 +1,5 @@
 #include "cluster/cluster.h"
+#include "cluster/columns.h"
 
 namespace schedlab::cluster {
 
@@ -83,8 +84,11 @@ void Cluster::Touch(NodeId node) {
 }
 
 void Cluster::AddToNode(NodeId node, PodId pod) {
-  priority_floors_[node] = std::min(priority_floors_[node], pods()[pod].priority);
-  pods_on_.Edit(node).push_back(pod);
+  priority_floors_[node] = std::min(priority_floors_[node], pods().PriorityOf(pod));
+  constexpr size_t kUsualPods = 8;
+  std::vector<PodId>& here = pods_on_.Edit(node);
+  if (here.empty()) here.reserve(kUsualPods);
+  here.push_back(pod);
   Charge(node, pod, 1);
 }
 
@@ -99,12 +103,26 @@ void Cluster::Charge(NodeId node, PodId pod, int64_t sign) {
   const Requests& requests = pods()[pod].requests;
   const auto charge = [&](Amount amount) {
     requested_[amount.resource][node] += sign * amount.value;
-    free_[amount.resource][node] -= sign * amount.value;
+    SetFree(amount.resource, node, free_[amount.resource][node] - (sign * amount.value));
   };
-  for (const Amount amount : requests.held) charge(amount);
-  charge({kPods, 1});
+  pods().ForEachHeld(pod, charge);
   non_zero_cpu_[node] += sign * requests.non_zero_cpu;
   non_zero_memory_[node] += sign * requests.non_zero_memory;
+}
+
+void Cluster::SetFree(ResourceId resource, NodeId node, int64_t free) {
+  free_[resource][node] = free;
+  Bounds& bounds = free_bounds_[resource][NodeSet::WordOf(node)];
+  bounds = {std::min(bounds.least, free), std::max(bounds.most, free)};
+}
+
+uint64_t Cluster::FindLacking(Amount need, size_t word, uint64_t among) const {
+  if (std::has_single_bit(among)) return Short(Free(need.resource), need.value, word, among);
+  const uint64_t all = NodeSet::RangeInWord(word, 0, nodes().id_limit());
+  const uint64_t lacking = Short(Free(need.resource), need.value, word, all);
+  if (lacking == 0) free_bounds_[need.resource][word].least = need.value;
+  if (lacking == all) free_bounds_[need.resource][word].most = need.value - 1;
+  return lacking & among;
 }
 
 std::span<const int64_t> Cluster::NonZeroRequested(ResourceId resource) const {
@@ -159,11 +177,7 @@ Budget Cluster::BudgetAt(store::ObjectId id) const {
 
 std::vector<store::ObjectId> Cluster::BudgetsOf(PodId pod) const {
   std::vector<store::ObjectId> found;
-  if (budgets_->by_group.empty()) return found;
-  for (const GroupId group : groups().GroupsOf(pod)) {
-    const auto [first, last] = budgets_->by_group.equal_range(group);
-    for (auto at = first; at != last; ++at) found.push_back(at->second);
-  }
+  ForEachBudgetOf(pod, [&](store::ObjectId budget) { found.push_back(budget); });
   return found;
 }
 

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <span>
@@ -17,6 +19,7 @@
 #include "cluster/storage.h"
 #include "cluster/workloads.h"
 #include "config/release.h"
+#include "document/for_each.h"
 
 namespace schedlab::cluster {
 
@@ -54,6 +57,9 @@ class Cluster {
   void Put(api::Object object) { Apply(store_.ToPut(std::move(object))); }
   // Puts it on `node`, if there is one.
   PodId CreatePod(api::Ref<api::Pod> pod, NodeId node = kNoNode);
+  // The same for many, before the journal starts. The indexes are made side by side.
+  void CreatePods(std::span<const api::Ref<api::Pod>* const> pods, std::span<const NodeId> nodes,
+                  const ForEach& for_each);
   void DeletePod(PodId pod, bool refused = false) { Apply(store::Delete{{pod, pods_[pod].pod}, refused}); }
   // The object of that name, if there is one. A node must hold no pod.
   void Delete(const api::Object& object);
@@ -64,8 +70,6 @@ class Cluster {
   // For a trial: changes PodsOn() and the requested amounts, and nothing else. The caller undoes it.
   void AddToNode(NodeId node, PodId pod);
   void RemoveFromNode(NodeId node, PodId pod);
-  // The same, for Free() alone.
-  void AddToFree(NodeId node, Amount amount) { free_[amount.resource][node] += amount.value; }
 
   const config::Release& release() const { return pods_.release(); }
   // Valid until a node changes.
@@ -101,6 +105,12 @@ class Cluster {
   std::span<const int64_t> Requested(ResourceId resource) const { return requested_[resource]; }
   // The first less the second.
   std::span<const int64_t> Free(ResourceId resource) const { return free_[resource]; }
+  // Of the nodes `among` one word of a NodeSet, those that have less free.
+  uint64_t Lacking(Amount need, size_t word, uint64_t among) const {
+    const Bounds& known = free_bounds_[need.resource][word];
+    if (need.value <= known.least) return 0;
+    return need.value > known.most ? among : FindLacking(need, word, among);
+  }
   // With stand-ins for missing cpu and memory requests.
   std::span<const int64_t> NonZeroRequested(ResourceId resource) const;
 
@@ -108,6 +118,7 @@ class Cluster {
   int32_t PriorityFloorOf(NodeId node) const { return priority_floors_[node]; }
   // Grows whenever the node changes, or a pod that is on it or nominated to it. Not so in a trial.
   uint64_t VersionOf(NodeId node) const { return versions_[node]; }
+  std::span<const uint64_t> versions() const { return versions_; }
   // The highest of any node.
   uint64_t version() const { return last_version_; }
   // Visits the nodes that have changed since an earlier version(). Returns false instead if they are many.
@@ -131,6 +142,16 @@ class Cluster {
 
   Budget BudgetAt(store::ObjectId id) const;
   std::vector<store::ObjectId> BudgetsOf(PodId pod) const;
+  template <typename Visit>
+  void ForEachBudgetOf(PodId pod, Visit visit) const {
+    const auto& by_group = budgets_->by_group;
+    if (by_group.empty()) return;
+    for (const GroupId group : groups_.GroupsOf(pod)) {
+      if (group < by_group.size()) std::ranges::for_each(by_group[group], std::ref(visit));
+    }
+  }
+  // Grows whenever a Service or a workload is written or deleted.
+  uint64_t workloads_version() const { return workloads_version_; }
   // Grows whenever a budget is written or deleted.
   uint64_t budget_objects_version() const { return budgets_->version; }
   // Grows then too, and whenever one allows another number of disruptions.
@@ -150,9 +171,14 @@ class Cluster {
     Tallies& operator=(const Tallies&) = delete;
     std::vector<std::vector<std::unique_ptr<Tally>>> of;
   };
+  // Of what is free on the nodes of one word. Each look at them may narrow it.
+  struct Bounds {
+    int64_t least = INT64_MIN;
+    int64_t most = INT64_MAX;
+  };
   struct Budgets {
     std::vector<GroupId> groups;  // By budget.
-    std::multimap<GroupId, store::ObjectId> by_group;
+    std::vector<std::vector<store::ObjectId>> by_group;
     uint64_t version = 0;
   };
 
@@ -174,7 +200,8 @@ class Cluster {
   void Index(const store::Update& update);
   void Index(const store::Delete& deletion);
   void Unindex(store::ObjectId id, const api::Object& object);
-  void IndexDevices(store::ObjectId id, const api::Object* before, const api::Object* after);
+  // Of any object but a pod.
+  void IndexOther(store::ObjectId id, const api::Object* before, const api::Object* after);
   void IndexObject(const store::Write& write);
   void IndexPod(PodId id, const api::Ref<api::Pod>& pod, const api::Ref<api::Namespace>& home);
   void UpdatePod(PodId id, const api::Ref<api::Pod>& pod, const api::Ref<api::Namespace>& home);
@@ -183,6 +210,8 @@ class Cluster {
   void AddColumns();
 
   void Charge(NodeId node, PodId pod, int64_t sign);
+  void SetFree(ResourceId resource, NodeId node, int64_t free);
+  uint64_t FindLacking(Amount need, size_t word, uint64_t among) const;
   void Touch(NodeId node);
   std::vector<std::unique_ptr<Tally>>& TalliesOf(GroupId group) const;
   void UpdateTallies(PodId pod, NodeId node, bool terminating, int32_t change);
@@ -203,6 +232,7 @@ class Cluster {
   std::vector<std::vector<int64_t>> allocatable_;
   std::vector<std::vector<int64_t>> requested_;
   std::vector<std::vector<int64_t>> free_;
+  mutable std::vector<std::vector<Bounds>> free_bounds_;
   std::vector<int64_t> non_zero_cpu_;
   std::vector<int64_t> non_zero_memory_;
   std::vector<int32_t> priority_floors_;
@@ -213,6 +243,7 @@ class Cluster {
   std::array<NodeId, 32> touched_{};  // The last few, by version.
   uint64_t last_version_ = 0;
   uint64_t budgets_version_ = 0;
+  uint64_t workloads_version_ = 0;
   mutable Tallies tallies_;
 };
 

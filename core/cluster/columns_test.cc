@@ -21,14 +21,25 @@ TEST(Columns, ShortFindsTheNodesThatLackSomething) {
   }
 }
 
-TEST(Columns, GatherTakesOnlyWhatADoubleHoldsExactly) {
+TEST(Columns, ShortCountsWhatComesAndGoes) {
+  const std::vector<int64_t> have = {5, 5, 4, 4};
+  const std::vector<int64_t> change = {1, 0, 1, 0};
+  EXPECT_EQ(Short(have, change, {}, 5, 0, 0b1111), 0b1101);
+  EXPECT_EQ(Short(have, {}, change, 5, 0, 0b1111), 0b1000);
+  EXPECT_EQ(Short(have, change, change, 5, 0, 0b0111), 0b0100);
+}
+
+TEST(Columns, SmallAmountsAreOnlyThoseThatADoubleHoldsExactly) {
   constexpr int64_t kLimit = int64_t{1} << 46;
-  const std::vector<int64_t> column = {3, kLimit - 2, -5};
-  std::vector<double> out(2);
-  EXPECT_TRUE(Gather(column, 1, std::vector<NodeId>{1, 0}, out));
-  EXPECT_THAT(out, testing::ElementsAre(kLimit - 1, 4));
-  EXPECT_FALSE(Gather(column, 2, std::vector<NodeId>{1, 0}, out));
-  EXPECT_FALSE(Gather(column, 1, std::vector<NodeId>{0, 2}, out));
+  SmallAmounts small;
+  EXPECT_EQ(small(kLimit - 1), kLimit - 1);
+  EXPECT_EQ(small(4), 4);
+  EXPECT_TRUE(small.were_small());
+  for (const int64_t amount : {kLimit, int64_t{-4}}) {
+    SmallAmounts other = small;
+    other(amount);
+    EXPECT_FALSE(other.were_small());
+  }
 }
 
 }  // namespace

@@ -72,6 +72,7 @@ void Cluster::AddColumns() {
   allocatable_.resize(names.size());
   requested_.resize(names.size());
   free_.resize(names.size());
+  free_bounds_.assign(names.size(), std::vector<Bounds>((limit + 63) / 64));
   for (ResourceId resource = 0; resource < names.size(); ++resource) {
     std::vector<int64_t>& column = allocatable_[resource];
     for (auto node = static_cast<NodeId>(column.size()); node < limit; ++node)
@@ -90,13 +91,17 @@ void Cluster::AddColumns() {
 
 void Cluster::Index(const store::Create& create) {
   IndexObject(create);
-  if (create.As<api::Pod>() == nullptr) IndexDevices(create.id, nullptr, &create.object);
+  if (create.As<api::Pod>() == nullptr) IndexOther(create.id, nullptr, &create.object);
 }
 
-void Cluster::IndexDevices(store::ObjectId id, const api::Object* before, const api::Object* after) {
+void Cluster::IndexOther(store::ObjectId id, const api::Object* before, const api::Object* after) {
+  const api::Object& either = after != nullptr ? *after : *before;
+  if (std::holds_alternative<api::Ref<api::Service>>(either) ||
+      std::holds_alternative<api::Ref<api::Workload>>(either))
+    ++workloads_version_;
   devices_.Follow(id, before, after, release());
   // A class may take over an extended resource, or give it back.
-  if (std::holds_alternative<api::Ref<api::DeviceClass>>(after != nullptr ? *after : *before))
+  if (std::holds_alternative<api::Ref<api::DeviceClass>>(either))
     nodes().all().ForEach([&](NodeId node) { Touch(node); });
 }
 
@@ -116,7 +121,9 @@ void Cluster::IndexObject(const store::Write& write) {
     Budgets& budgets = Own(budgets_);
     if (write.id == budgets.groups.size()) budgets.groups.emplace_back();
     budgets.groups[write.id] = groups_.GroupOf({{budget->selector, {budget->metadata.namespace_name}}});
-    budgets.by_group.emplace(budgets.groups[write.id], write.id);
+    const GroupId group = budgets.groups[write.id];
+    if (group >= budgets.by_group.size()) budgets.by_group.resize(group + 1);
+    budgets.by_group[group].push_back(write.id);
     ++budgets.version;
     ++budgets_version_;
   }
@@ -132,7 +139,7 @@ void Cluster::Index(const store::Update& update) {
   } else {
     Unindex(update.id, *update.before);
     IndexObject(update);
-    IndexDevices(update.id, update.before.get(), &update.object);
+    IndexOther(update.id, update.before.get(), &update.object);
   }
 }
 
@@ -145,7 +152,7 @@ void Cluster::Index(const store::Delete& deletion) {
     Touch(deletion.id);
   } else {
     Unindex(deletion.id, deletion.object);
-    IndexDevices(deletion.id, &deletion.object, nullptr);
+    IndexOther(deletion.id, &deletion.object, nullptr);
   }
 }
 
@@ -158,7 +165,7 @@ void Cluster::Unindex(store::ObjectId id, const api::Object& object) {
     Own(volumes_).Remove(**volume);
   } else if (std::holds_alternative<api::Ref<api::PodDisruptionBudget>>(object)) {
     Budgets& budgets = Own(budgets_);
-    EraseEntry(budgets.by_group, budgets.groups[id], id);
+    std::erase(budgets.by_group[budgets.groups[id]], id);
     ++budgets.version;
     ++budgets_version_;
   }
@@ -168,6 +175,32 @@ void Cluster::IndexPod(PodId id, const api::Ref<api::Pod>& pod, const api::Ref<a
   groups_.Put(id, pod, home);
   pods_.Put(id, pod);
   AddColumns();
+}
+
+void Cluster::CreatePods(std::span<const api::Ref<api::Pod>* const> pods, std::span<const NodeId> nodes,
+                         const ForEach& for_each) {
+  constexpr size_t kWorthThreads = 1000;
+  const PodId first = end_of_pods();
+  const auto each_pod = [&](auto index) {
+    for (size_t i = 0; i < pods.size(); ++i) {
+      if (i + (2 * store::kLookAhead) < pods.size()) {
+        store::Prefetch(pods[i + (2 * store::kLookAhead)]->get());
+        store::Prefetch((*pods[i + store::kLookAhead])->spec.get());
+      }
+      index(static_cast<PodId>(first + i), *pods[i]);
+    }
+  };
+  (pods.size() > kWorthThreads ? for_each : OneByOne)(2, [&](size_t part) {
+    if (part == 0) return each_pod([&](PodId id, const auto& pod) { pods_.Put(id, pod); });
+    each_pod([&](PodId id, const auto& pod) {
+      groups_.Put(id, pod, store_.Find<api::Namespace>({}, pod->metadata.namespace_name));
+      store_.Apply(store::Create{{id, pod}});
+    });
+  });
+  AddColumns();
+  for (size_t i = 0; i < pods.size(); ++i) {
+    if (nodes[i] != kNoNode) Apply(store::Place{static_cast<PodId>(first + i), nodes[i]});
+  }
 }
 
 void Cluster::UpdatePod(PodId id, const api::Ref<api::Pod>& pod, const api::Ref<api::Namespace>& home) {
@@ -192,7 +225,7 @@ void Cluster::PutNode(NodeId id, const api::Ref<api::Node>& node) {
   const ResourceNames& names = pods_.resources();
   for (ResourceId resource = 0; resource < names.size(); ++resource) {
     allocatable_[resource][id] = ResourceNames::AmountOf(resource, node->allocatable.Get(names[resource]));
-    free_[resource][id] = allocatable_[resource][id] - requested_[resource][id];
+    SetFree(resource, id, allocatable_[resource][id] - requested_[resource][id]);
   }
   Touch(id);
 }

@@ -1,5 +1,7 @@
 #include "cluster/node_order.h"
 
+#include <array>
+#include <cstring>
 #include <numeric>
 
 namespace schedlab::cluster {
@@ -85,18 +87,29 @@ void NodeOrder::GoRound() const {
 }
 
 void AppendNodes(size_t first_word, std::span<const uint64_t> words, std::vector<NodeId>& out) {
-  size_t count = 0;
-  for (const uint64_t bits : words) count += std::popcount(bits);
-  out.resize(out.size() + count);
-  NodeId* to = out.data() + (out.size() - count);
+  // For each byte, the places of its bits. To copy all eight takes no branch.
+  static constexpr auto kPlaces = [] {
+    std::array<std::pair<std::array<NodeId, 8>, size_t>, 256> places{};
+    for (size_t byte = 0; byte < places.size(); ++byte) {
+      for (NodeId bit = 0; bit < 8; ++bit) {
+        if ((byte >> bit & 1) != 0) places[byte].first[places[byte].second++] = bit;
+      }
+    }
+    return places;
+  }();
+  size_t count = out.size();
+  out.resize(count + (64 * (words.size() - std::ranges::count(words, 0))));
   for (size_t i = 0; i < words.size(); ++i) {
-    if (words[i] == UINT64_MAX) {
-      const auto first = static_cast<NodeId>((first_word + i) * 64);
-      for (NodeId bit = 0; bit < 64; ++bit) *to++ = first + bit;
-    } else {
-      ForEachInWord(first_word + i, words[i], [&](NodeId node) { *to++ = node; });
+    const uint64_t bits = words[i];
+    if (bits == 0) continue;
+    for (NodeId shift = 0; shift < 64; shift += 8) {
+      auto [nodes, found] = kPlaces[bits >> shift & 0xFF];
+      for (NodeId& node : nodes) node += static_cast<NodeId>((first_word + i) * 64) + shift;
+      std::memcpy(&out[count], nodes.data(), sizeof(nodes));
+      count += found;
     }
   }
+  out.resize(count);
 }
 
 }  // namespace schedlab::cluster

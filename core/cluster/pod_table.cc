@@ -47,6 +47,10 @@ void PodTable::Put(PodId id, api::Ref<api::Pod> pod) {
   last_ = entry = std::make_shared<PodInfo>(PodInfo{id, added.spec->priority.value_or(0), std::move(pod),
                                                     amounts, HostPortsOf(*added.spec, release()),
                                                     std::move(requests), std::move(entry)});
+  const auto is_other = [](Amount one) { return one.resource != kCpu && one.resource != kMemory; };
+  (id == briefs_.size() ? briefs_.Add({}) : briefs_.Edit(id)) = {amounts.Held(kCpu), amounts.Held(kMemory),
+                                                                 last_->priority,
+                                                                 std::ranges::any_of(amounts.held, is_other)};
 }
 
 void PodTable::Forget(PodId id) {
@@ -56,6 +60,7 @@ void PodTable::Forget(PodId id) {
       std::erase(shared_->claim_users[pod.metadata.namespace_name + "/" + volume.source.id], id);
   }
   index_.Forget(id);
+  briefs_.Forget(id);
 }
 
 const PodInfo& PodTable::Forgotten() {

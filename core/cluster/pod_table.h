@@ -47,6 +47,26 @@ class PodTable {
 
   const config::Release& release() const { return shared_->release; }
   const PodInfo& operator[](PodId pod) const { return index_[pod] ? *index_[pod] : Forgotten(); }
+  // As its PodInfo has them, but quicker where many pods are read.
+  int32_t PriorityOf(PodId pod) const { return briefs_[pod].priority; }
+  int64_t Held(PodId pod, ResourceId resource) const {
+    const Brief& brief = briefs_[pod];
+    if (resource == kCpu || resource == kMemory) return resource == kCpu ? brief.cpu : brief.memory;
+    if (resource == kPods) return 1;
+    return brief.holds_more ? (*this)[pod].requests.Held(resource) : 0;
+  }
+  // With its place among the node's pods.
+  template <typename Visit>
+  void ForEachHeld(PodId pod, Visit visit) const {
+    const Brief& brief = briefs_[pod];
+    visit(Amount{kPods, 1});
+    if (brief.holds_more) {
+      for (const Amount held : (*this)[pod].requests.held) visit(held);
+    } else {
+      visit(Amount{kCpu, brief.cpu});
+      visit(Amount{kMemory, brief.memory});
+    }
+  }
   // Grows whenever a pod's labels or annotations change.
   uint64_t relabellings() const { return relabellings_; }
   const ResourceNames& resources() const { return resources_; }
@@ -59,10 +79,18 @@ class PodTable {
     std::map<std::string, std::vector<PodId>> claim_users;  // In this table or in any copy.
   };
 
+  struct Brief {
+    int64_t cpu;
+    int64_t memory;
+    int32_t priority;
+    bool holds_more;
+  };
+
   static const PodInfo& Forgotten();
 
   std::shared_ptr<Shared> shared_;
   store::Pages<api::Ref<PodInfo>> index_;
+  store::Pages<Brief, 512> briefs_;
   api::Ref<PodInfo> last_;  // That was put.
   uint64_t relabellings_ = 0;
   ResourceNames resources_;

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <array>
+#include <cstddef>
+#include <cstdint>
 #include <utility>
 
 // Marks a function whose loop must take several nodes in each instruction; `ci/benchmark vectors` checks it.
@@ -7,6 +10,17 @@
 #define SCHEDLAB_VECTORIZED [[gnu::always_inline]] inline
 
 namespace schedlab::cluster {
+
+// A table, as WebAssembly cannot shift each lane by its own amount.
+inline constexpr auto kBits = [] {
+  std::array<uint64_t, 64> bits{};
+  for (size_t i = 0; i < bits.size(); ++i) bits[i] = uint64_t{1} << i;
+  return bits;
+}();
+
+[[gnu::always_inline]] inline uint64_t BitIf(size_t index, bool set) {
+  return kBits[index] & -static_cast<uint64_t>(set);
+}
 
 #ifdef __x86_64__
 template <auto kLoop, typename... Arguments>

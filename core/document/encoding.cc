@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "document/readers.h"
+#include "document/text.h"
 
 namespace schedlab::document {
 namespace {
@@ -24,14 +25,14 @@ std::optional<SyntaxError> ConvertFrom(std::string& bytes) {
   return SyntaxError{bytes.size(), "the file is not valid UTF-16; save it as UTF-8"};
 }
 
-// And free of zeros. With no early exit, the loop takes many bytes at once.
+}  // namespace
+
+// With no early exit, the loop takes many bytes at once.
 bool IsAscii(std::string_view text) {
   signed char least = 1;
   for (const char c : text) least = std::min(least, static_cast<signed char>(c));
   return least > 0;
 }
-
-}  // namespace
 
 std::optional<SyntaxError> ConvertToUtf8(std::string& bytes) {
   if (bytes.starts_with("\xFF\xFE")) return ConvertFrom<rapidjson::UTF16LE<char16_t>>(bytes);

@@ -79,7 +79,7 @@ std::string Advise(const Decoding& decoding, Value member, const std::vector<std
 // False if a glance at each key tells them all apart, as it does in most maps.
 bool MayRepeatKey(Value map) {
   if (map.size() < 2) return false;
-  std::bitset<1024> seen;
+  std::bitset<256> seen;
   for (const Value member : map) {
     const size_t mark = MarkOf(member.key()) % seen.size();
     if (seen[mark]) return true;
@@ -135,9 +135,8 @@ std::string_view Closest(std::string_view word, const std::vector<std::string_vi
   return closest;
 }
 
-bool Field::Expect(Type type) const {
+void Field::ReportWrongType(Type type) const {
   const Type found = value_.type();
-  if (found == type || found == Type::kNull) return found == type;
   const std::string_view text = value_.text();
   std::string problem = fmt::format("expected {}, but found {}", Name(type), Name(found));
   if (type == Type::kString && found < Type::kList) {
@@ -156,7 +155,6 @@ bool Field::Expect(Type type) const {
     problem += "; write `key: value`, with a space after the colon";
   }
   Fail("wrong-type", problem);
-  return false;
 }
 
 void Field::ReadMembers(std::span<const Member> members, bool complete, std::string_view type) const {

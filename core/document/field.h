@@ -75,7 +75,11 @@ class Field {
   void ReadSome(std::initializer_list<Member> members) const { ReadMembers(members, false); }
 
   // Whether the value has this type. Any other type but null is reported.
-  bool Expect(Type type) const;
+  bool Expect(Type type) const {
+    const Type found = value_.type();
+    if (found != type && found != Type::kNull) ReportWrongType(type);
+    return found == type;
+  }
   // Reports an error here, which refuses the object.
   void Fail(std::string_view code, std::string_view problem) const;
   // The same, at the bytes of its text from `begin` up to `end`.
@@ -91,6 +95,7 @@ class Field {
   // Of a member whose key the code has named.
   Field Known(Value member) const { return {member, *decoding_, has_users_keys_}; }
   void ReadMembers(std::span<const Member> members, bool complete, std::string_view type = {}) const;
+  void ReportWrongType(Type type) const;
   void Report(bool error, std::string_view code, std::string_view problem) const;
 
   Value value_;

@@ -17,4 +17,15 @@ inline void OneByOne(size_t count, const std::function<void(size_t)>& work) {
   for (size_t i = 0; i < count; ++i) work(i);
 }
 
+inline bool IsOneByOne(const ForEach& for_each) {
+  const auto* function = for_each.target<decltype(&OneByOne)>();
+  return function != nullptr && *function == OneByOne;
+}
+
+// What a caller lends for work that can be shared out. No result depends on it.
+struct Threads {
+  size_t count = 1;  // How many calls `for_each` makes at once, at most.
+  ForEach for_each = OneByOne;
+};
+
 }  // namespace schedlab

@@ -8,24 +8,22 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <memory>
+#include <optional>
+#include <vector>
 
 #include "document/input_limits.h"
 #include "document/parse.h"
 #include "document/readers.h"
+#include "document/text.h"
+#include "document/words.h"
 
 namespace schedlab::document {
 namespace {
 
-static_assert(std::endian::native == std::endian::little);
-
-constexpr uint64_t kEachByte = 0x0101010101010101;
-
-// The lowest set bit is in the first byte that is a quote, a backslash or a control character.
-uint64_t MarkSpecial(uint64_t bytes) {
-  const auto below = [](uint64_t of, uint8_t limit) { return (of - (kEachByte * limit)) & ~of; };
-  return (below(bytes ^ (kEachByte * '"'), 1) | below(bytes ^ (kEachByte * '\\'), 1) | below(bytes, ' ')) &
-         (kEachByte * 0x80);
-}
+constexpr ptrdiff_t kPieceBytes = 128 << 10;
+constexpr size_t kPiecesAtOnce = 16;
+constexpr size_t kLongestSeam = 200;
 
 // No fewer than there are. The narrow counter lets the inner loop take many bytes at once.
 size_t CountValues(std::string_view text) {
@@ -52,8 +50,9 @@ struct StringCatcher : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, StringCat
 // Each of its Read functions returns false at the first fault.
 class Scanner {
  public:
-  Scanner(std::string_view text, Tree& tree)
-      : begin_(text.data()), at_(begin_), end_(begin_ + text.size()), tree_(tree) {}
+  // With `for_each`, a long list of objects is read in pieces.
+  Scanner(std::string_view text, Tree& tree, const ForEach* for_each = nullptr)
+      : begin_(text.data()), at_(begin_), end_(begin_ + text.size()), tree_(tree), for_each_(for_each) {}
 
   bool HasMore() {
     SkipSpace();
@@ -90,20 +89,26 @@ class Scanner {
     bool in_place = true;  // Not so a string with escapes.
   };
 
-  char Peek() const { return at_ != end_ ? *at_ : '\0'; }
+  // Elements of a list, from a place that only looks like the start of one. It counts if the elements before
+  // it turn out to end there.
+  struct Piece {
+    std::unique_ptr<Tree> tree;
+    const char* first = nullptr;
+    const char* next = nullptr;  // The start of the element after its last.
+    std::optional<Tree::Room> room;
+  };
+
+  // A source's text ends with a zero.
+  char Peek() const { return *at_; }
   bool Take(char wanted) {
     if (Peek() != wanted) return false;
     ++at_;
     return true;
   }
   bool HasWord(const char* at) const { return end_ - at >= 8; }
-  static uint64_t WordAt(const char* at) {
-    uint64_t bytes = 0;
-    std::memcpy(&bytes, at, sizeof(bytes));
-    return bytes;
-  }
 
-  void SkipSpace() {
+  [[gnu::always_inline]] void SkipSpace() {
+    if (Peek() > ' ') return;
     const char* at = at_;
     while (at != end_ && *at <= ' ' && (*at == ' ' || *at == '\n' || *at == '\r' || *at == '\t')) {
       ++at;
@@ -114,7 +119,7 @@ class Scanner {
   }
 
   // `unescaped` gets the text of a string that has escapes.
-  bool ReadString(Token& token, std::string& unescaped) {
+  [[gnu::always_inline]] bool ReadString(Token& token, std::string& unescaped) {
     const char* first = at_ + 1;
     for (const char* at = first; HasWord(at); at += 8) {
       const uint64_t marks = MarkSpecial(WordAt(at));
@@ -125,16 +130,17 @@ class Scanner {
       at_ = at + 1;
       return true;
     }
-    return ReadUnusualString(token, unescaped);
+    if (!ReadUnusualString(unescaped)) return false;
+    token = {unescaped, false};
+    return true;
   }
 
-  [[gnu::noinline]] bool ReadUnusualString(Token& token, std::string& unescaped) {
+  [[gnu::noinline]] bool ReadUnusualString(std::string& unescaped) {
     rapidjson::MemoryStream stream(at_, end_ - at_);
     StringCatcher catcher;
     catcher.out = &unescaped;
     if (strings_.Parse<rapidjson::kParseStopWhenDoneFlag>(stream, catcher).IsError()) return false;
     at_ += stream.Tell();
-    token = {unescaped, false};
     return true;
   }
 
@@ -163,7 +169,7 @@ class Scanner {
   [[gnu::always_inline]] bool ReadValue(Token key, const char* start, size_t depth, bool keep) {
     const char* first = at_;
     const char c = Peek();
-    if (c == '{' || c == '[') return ReadContainer(key, start, depth, keep);
+    if (c == '{' || c == '[') return ReadContainer(Open(key, start, depth, keep), depth);
     Token value;
     Type type = Type::kString;
     if (c == '"') {
@@ -183,24 +189,27 @@ class Scanner {
     return true;
   }
 
-  bool ReadContainer(Token key, const char* start, size_t depth, bool keep) {
+  // Returns whether the list or map is kept.
+  [[gnu::always_inline]] bool Open(Token key, const char* start, size_t depth, bool keep) {
     const Type type = *at_ == '{' ? Type::kMap : Type::kList;
+    if (!keep || (type == Type::kList && key.text == "managedFields")) return false;
+    const Value opened = key.in_place ? tree_.AddInPlace(key.text, type, {at_, at_}, start - begin_)
+                                      : tree_.Open(key.text, type, start - begin_);
+    if (depth == 0) document_ = opened;
+    return true;
+  }
+
+  bool ReadContainer(bool keep, size_t depth) {
     too_deep_ = depth >= kMaxDepth;
     if (too_deep_) return false;
-    keep = keep && !(type == Type::kList && key.text == "managedFields");
-    if (keep) {
-      const Value opened = key.in_place ? tree_.AddInPlace(key.text, type, {at_, at_}, start - begin_)
-                                        : tree_.Open(key.text, type, start - begin_);
-      if (depth == 0) document_ = opened;
-    }
-    ++at_;
+    const bool is_map = *at_++ == '{';
     SkipSpace();
-    if (!(type == Type::kMap ? ReadMembers(depth + 1, keep) : ReadElements(depth + 1, keep))) return false;
+    if (!(is_map ? ReadMembers(depth + 1, keep) : ReadElements(depth + 1, keep))) return false;
     if (keep) tree_.Close();
     return true;
   }
 
-  bool TakeComma() {
+  [[gnu::always_inline]] bool TakeComma() {
     SkipSpace();
     if (!Take(',')) return false;
     SkipSpace();
@@ -209,10 +218,73 @@ class Scanner {
 
   bool ReadElements(size_t depth, bool keep) {
     if (Take(']')) return true;
+    if (depth <= 2 && keep && for_each_ != nullptr) ReadMostElements(depth);
     do {
       if (!ReadValue({}, at_, depth, keep)) return false;
     } while (TakeComma());
     return Take(']');
+  }
+
+  // Goes on to the first element that starts at `limit` or later. Returns false instead at the last element,
+  // or at one that has a fault.
+  [[gnu::noinline]] bool ReadElementsUpTo(const char* limit, size_t depth) {
+    while (at_ < limit) {
+      const char* start = at_;
+      const Tree::Mark mark = tree_.mark();
+      if (ReadValue({}, at_, depth, /*keep=*/true) && TakeComma()) continue;
+      tree_.Rewind(mark);
+      at_ = start;
+      return false;
+    }
+    return true;
+  }
+
+  // Leaves at least the last element, and any that has a fault.
+  [[gnu::noinline]] void ReadMostElements(size_t depth) {
+    if (end_ - at_ < 4 * kPieceBytes || !ReadElementsUpTo(at_ + (kPieceBytes / 8), depth)) return;
+    const std::string_view before(begin_, at_);
+    const size_t close = before.rfind('}');
+    const size_t colon = std::string_view(at_, end_).substr(0, kLongestSeam).find(':');
+    if (*at_ != '{' || close + kLongestSeam < before.size() || close == kNone || colon == kNone) return;
+    // From the end of one object to the first key of the next.
+    const std::string_view seam(begin_ + close, at_ + colon);
+    std::vector<Piece> pieces(kPiecesAtOnce);
+    while (ReadPieces(pieces, seam, before.size() - close, depth)) {
+    }
+  }
+
+  // An element starts `lead` bytes into the seam. Returns whether the list goes on.
+  bool ReadPieces(std::vector<Piece>& pieces, std::string_view seam, size_t lead, size_t depth) {
+    if (at_ < guessed_up_to_) return ReadElementsUpTo(guessed_up_to_, depth);
+    const std::string_view rest(at_, end_);
+    const auto start_of = [&](size_t piece) {
+      const size_t from = std::min(piece * kPieceBytes, rest.size());
+      const size_t found = piece > 0 ? rest.substr(from, kPieceBytes).find(seam) : kNone;
+      return rest.data() + from + (found != kNone ? found + lead : 0);
+    };
+    (*for_each_)(pieces.size(), [&](size_t i) {
+      Piece& piece = pieces[i];
+      if (!piece.tree) piece.tree = tree_.Sibling();
+      piece.tree->Clear();
+      piece.tree->Reserve(kPieceBytes / 8, 0);
+      Scanner scanner({begin_, end_}, *piece.tree);
+      scanner.at_ = piece.first = start_of(i);
+      scanner.ReadElementsUpTo(start_of(i + 1), depth);
+      piece.next = scanner.at_;
+      piece.room.reset();
+    });
+    guessed_up_to_ = start_of(pieces.size());
+    const bool goes_on = std::ranges::all_of(pieces, [&](Piece& piece) {
+      if (!ReadElementsUpTo(piece.first, depth)) return false;
+      if (at_ != piece.first) return true;
+      piece.room = tree_.MakeRoomFor(*piece.tree);
+      at_ = piece.next;
+      return true;
+    });
+    (*for_each_)(pieces.size(), [&](size_t i) {
+      if (pieces[i].room) tree_.Fill(*pieces[i].room, *pieces[i].tree);
+    });
+    return goes_on && at_ != end_;
   }
 
   // With its colon.
@@ -243,6 +315,8 @@ class Scanner {
   const char* at_;
   const char* end_;
   Tree& tree_;
+  const ForEach* for_each_;
+  const char* guessed_up_to_ = begin_;  // No text is read in pieces twice.
   Value document_;
   bool too_deep_ = false;
   std::string_view last_scalar_;
@@ -266,13 +340,14 @@ SyntaxError Explain(std::string_view text, size_t start) {
 
 std::string_view UnreadManagedFields(Value metadata) {
   Tree unused;
-  return Scanner(metadata.source_text(), unused).FindInMember("managedFields");
+  const std::string_view text = metadata.source_text();
+  return text.empty() ? text : Scanner(text, unused).FindInMember("managedFields");
 }
 
-std::optional<SyntaxError> ReadJson(std::string_view text, Tree& tree) {
+std::optional<SyntaxError> ReadJson(std::string_view text, Tree& tree, const ForEach& for_each) {
   // A text of nothing but commas must not claim memory that no real one of its size needs.
   tree.Reserve(std::min(CountValues(text), text.size() / 8), 0);
-  Scanner scanner(text, tree);
+  Scanner scanner(text, tree, IsOneByOne(for_each) ? nullptr : &for_each);
   while (scanner.HasMore()) {
     const size_t start = scanner.offset();
     if (scanner.ReadDocument()) continue;

@@ -1,19 +1,23 @@
 #include "document/json_writer.h"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdlib>
 
 #include "document/scalar.h"
+#include "document/words.h"
 
 namespace schedlab::document {
 namespace {
 
-constexpr auto kEscaped = [] {
-  std::array<bool, 256> escaped{};
-  for (size_t c = 0; c < escaped.size(); ++c) escaped[c] = c < ' ' || c == '"' || c == '\\';
-  return escaped;
-}();
+bool NeedsEscapes(std::string_view text) {
+  if (text.size() < 8)
+    return std::ranges::any_of(text, [](unsigned char c) { return c < ' ' || c == '"' || c == '\\'; });
+  uint64_t marks = MarkSpecial(WordAt(text.data() + text.size() - 8));
+  for (size_t at = 0; at + 8 < text.size(); at += 8) marks |= MarkSpecial(WordAt(&text[at]));
+  return marks != 0;
+}
 
 void WriteNumber(std::string_view text, JsonWriter& out) {
   if (const auto whole = ToInteger(text)) {
@@ -27,17 +31,20 @@ void WriteNumber(std::string_view text, JsonWriter& out) {
 
 }  // namespace
 
+void JsonText::Grow(size_t bytes) {
+  constexpr size_t kMostAhead = 4096;
+  text_.resize(size_ + bytes + std::min(size_, kMostAhead));
+}
+
 void JsonWriter::Text(std::string_view text) {
-  bool escapes = false;
-  for (const unsigned char c : text) escapes |= kEscaped[c];
-  if (escapes) {
+  if (NeedsEscapes(text)) {
     String(text.data(), static_cast<rapidjson::SizeType>(text.size()));
     return;
   }
   Prefix(rapidjson::kStringType);
-  text_ += '"';
-  text_ += text;
-  text_ += '"';
+  char* const at = Claim(text.size() + 2);
+  at[0] = at[text.size() + 1] = '"';
+  std::ranges::copy(text, at + 1);
 }
 
 void WriteValue(Value value, JsonWriter& out) {

@@ -16,11 +16,19 @@ class JsonText {
  public:
   using Ch = char;
 
-  void Put(char c) { text_.push_back(c); }
+  void Put(char c) { *Claim(1) = c; }
   void Flush() {}
 
  protected:
-  std::string text_;
+  // The place for so many more bytes.
+  char* Claim(size_t bytes) {
+    if (size_ + bytes > text_.size()) Grow(bytes);
+    return text_.data() + std::exchange(size_, size_ + bytes);
+  }
+  void Grow(size_t bytes);
+
+  std::string text_;  // A little longer than what was written.
+  size_t size_ = 0;
 };
 
 class JsonWriter : private JsonText, public rapidjson::Writer<JsonText> {
@@ -31,7 +39,10 @@ class JsonWriter : private JsonText, public rapidjson::Writer<JsonText> {
   void Text(std::string_view text);
   void Reserve(size_t bytes) { text_.reserve(bytes); }
   // All that was written.
-  std::string Take() { return std::move(text_); }
+  std::string Take() {
+    text_.resize(std::exchange(size_, 0));
+    return std::exchange(text_, {});
+  }
 };
 
 inline void WriteString(std::string_view text, JsonWriter& out) { out.Text(text); }

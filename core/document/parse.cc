@@ -76,7 +76,7 @@ std::shared_ptr<const Tree> Parse(std::string file_name, std::string bytes, Diag
            {},
            {source->name()}});
     }
-  } else if (const auto error = ReadJson(source->text(), *tree)) {
+  } else if (const auto error = ReadJson(source->text(), *tree, for_each)) {
     // kubectl takes JSON with comments, or with `---` between values, as the YAML that it is.
     auto as_yaml = std::make_shared<Tree>(source);
     const bool cut_off = error->offset >= source->text().size();

@@ -22,7 +22,7 @@ std::optional<SyntaxError> ConvertToUtf8(std::string& bytes);
 
 // Appends the values before the first error to `tree`, whose source is `text`. What is seldom read is left
 // out: managedFields, and the body of a CustomResourceDefinition.
-std::optional<SyntaxError> ReadJson(std::string_view text, Tree& tree);
+std::optional<SyntaxError> ReadJson(std::string_view text, Tree& tree, const ForEach& for_each = OneByOne);
 
 // Appends the documents that have no error to `tree`.
 std::vector<SyntaxError> ReadYaml(std::string_view text, Tree& tree, const ForEach& for_each,

@@ -34,8 +34,11 @@ Source::Landmark Source::Pass(Landmark from, std::string_view text) {
 Position Source::PositionAt(size_t offset) const {
   offset = std::min(offset, text_.size());
   const size_t wanted = offset / kLandmarkSpacing;
-  for (size_t last = landmarks_.size() - 1; last < wanted; ++last)
-    landmarks_.push_back(Pass(landmarks_[last], text().substr(last * kLandmarkSpacing, kLandmarkSpacing)));
+  std::call_once(surveyed_, [this] {
+    landmarks_ = {{1, 1}};
+    for (size_t at = 0; at + kLandmarkSpacing <= text_.size(); at += kLandmarkSpacing)
+      landmarks_.push_back(Pass(landmarks_.back(), text().substr(at, kLandmarkSpacing)));
+  });
   const Landmark at =
       Pass(landmarks_[wanted], text().substr(wanted * kLandmarkSpacing, offset % kLandmarkSpacing));
   return {name_, at.line, at.column};

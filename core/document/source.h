@@ -1,5 +1,6 @@
 #pragma once
 
+#include <mutex>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,8 +30,9 @@ class Source {
 
   std::string name_;
   std::string text_;
-  // The positions at evenly spaced offsets, as far as a look-up has needed them.
-  mutable std::vector<Landmark> landmarks_{{1, 1}};
+  // The positions at evenly spaced offsets, from the first look-up on, which may be on any thread.
+  mutable std::vector<Landmark> landmarks_;
+  mutable std::once_flag surveyed_;
 };
 
 }  // namespace schedlab::document

@@ -11,6 +11,8 @@ inline constexpr size_t kNone = std::string_view::npos;
 inline constexpr std::string_view kSpace = " \t\r\n";
 inline constexpr std::string_view kDigits = "0123456789";
 
+// And free of zeros.
+bool IsAscii(std::string_view text);
 inline bool Has(std::string_view text, std::string_view part) { return text.find(part) != kNone; }
 // Whether a byte of UTF-8 is not the first of its character.
 inline bool ContinuesCharacter(char c) { return (c & 0xC0) == 0x80; }

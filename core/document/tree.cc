@@ -93,16 +93,28 @@ Value Tree::Copy(std::string_view key, Value value) {
   return copy;
 }
 
-void Tree::Append(const Tree& other) {
-  const auto shift = static_cast<uint32_t>(entries_.size() - 1);
-  for (Entry entry : std::span(other.entries_).subspan(1)) {
-    entry.text_at += static_cast<uint32_t>(text_.size());
-    entry.end += shift;
-    entries_.push_back(entry);
-  }
+Tree::Room Tree::MakeRoomFor(const Tree& other) {
+  const Room room{static_cast<uint32_t>(entries_.size()), static_cast<uint32_t>(text_.size())};
+  entries_.resize(entries_.size() + other.entries_.size() - 1);
   text_ += other.text_;
   entries_[open_.back()].size += other.entries_[0].size;
   entries_[0].end = static_cast<uint32_t>(entries_.size());
+  return room;
+}
+
+void Tree::Fill(Room room, const Tree& other) {
+  Entry* to = entries_.data() + room.index;
+  for (const Entry& entry : std::span(other.entries_).subspan(1)) {
+    *to = entry;
+    to->text_at += entry.in_place ? 0 : room.text_at;
+    to++->end += room.index - 1;
+  }
+}
+
+void Tree::Clear() {
+  entries_.assign(1, {.end = 1, .type = Type::kList});
+  text_.clear();
+  open_.resize(1);
 }
 
 void Tree::Drop(Value value) {

@@ -18,10 +18,9 @@ enum class Type : uint8_t { kNull, kBool, kNumber, kString, kList, kMap };
 
 class Tree;
 
-// As ==, without a call where the texts are as short as most keys.
-inline bool IsSameText(std::string_view a, std::string_view b) {
+// Of texts of one size.
+inline bool AreSameBytes(std::string_view a, std::string_view b) {
   const size_t size = a.size();
-  if (size != b.size()) return false;
   const auto ends_agree = [&]<size_t kWidth>() {
     return std::memcmp(a.data(), b.data(), kWidth) == 0 &&
            std::memcmp(a.data() + size - kWidth, b.data() + size - kWidth, kWidth) == 0;
@@ -30,6 +29,11 @@ inline bool IsSameText(std::string_view a, std::string_view b) {
   if (size >= 8) return ends_agree.operator()<8>();
   if (size >= 4) return ends_agree.operator()<4>();
   return size == 0 || (a[0] == b[0] && a[size / 2] == b[size / 2] && a[size - 1] == b[size - 1]);
+}
+
+// As ==, without a call where the texts are as short as most keys.
+[[gnu::always_inline]] inline bool IsSameText(std::string_view a, std::string_view b) {
+  return a.size() == b.size() && AreSameBytes(a, b);
 }
 
 // A handle to one value of a Tree, which must outlive it. The default Value stands for "absent":
@@ -117,14 +121,31 @@ class Tree {
   Value OpenLike(std::string_view key, Value model);
   // Copies all of `value`, which is of another tree, keeping positions.
   Value Copy(std::string_view key, Value value);
-  // Copies the top-level values of a tree that has no source, as if they had been added here.
-  void Append(const Tree& other);
+  // Copies the top-level values of a tree that has this source or none, as if they had been added here.
+  void Append(const Tree& other) { Fill(MakeRoomFor(other), other); }
+  // The same in two steps. Several rooms may be filled at once, while nothing else is done to the tree.
+  struct Room {
+    uint32_t index;
+    uint32_t text_at;
+  };
+  Room MakeRoomFor(const Tree& other);
+  void Fill(Room room, const Tree& other);
+  // Keeps its memory.
+  void Clear();
+  // An empty one of the same source.
+  std::unique_ptr<Tree> Sibling() const { return std::make_unique<Tree>(sources_.front()); }
   void Close() {
     entries_[open_.back()].end = static_cast<uint32_t>(entries_.size());
     open_.pop_back();
   }
   void MarkOverriding(Value member) { entries_[member.index_].overrides = true; }
 
+  // For taking back one value that may have been added since, even if it is still open.
+  using Mark = uint32_t;
+  Mark mark() const { return static_cast<Mark>(entries_.size()); }
+  void Rewind(Mark mark) {
+    if (mark < entries_.size()) Drop({this, mark});
+  }
   // Removes `value`, which must be the last one added at its level, even if it is still open.
   void Drop(Value value);
   size_t depth() const { return open_.size() - 1; }
@@ -146,6 +167,12 @@ class Tree {
     bool in_place : 1;
   };
 
+  // So that the thread that fills a room is the first to touch it.
+  template <typename T>
+  struct Unfilled : std::allocator<T> {
+    void construct(T* /*at*/) {}
+  };
+
   std::string_view KeyOf(const Entry& entry) const {
     return {entry.in_place ? source_text_ + entry.offset + 1 : text_.data() + entry.text_at, entry.key_size};
   }
@@ -157,7 +184,7 @@ class Tree {
 
   void TakePosition(Value to, Value from);
 
-  std::vector<Entry> entries_;
+  std::vector<Entry, Unfilled<Entry>> entries_;
   std::string text_;
   std::vector<uint32_t> open_;
   const char* source_text_;
@@ -168,13 +195,13 @@ inline Value Tree::AddInPlace(std::string_view key, Type type, std::string_view 
   const auto index = static_cast<uint32_t>(entries_.size());
   ++entries_[open_.back()].size;
   entries_[0].end = index + 1;
-  entries_.push_back({.text_at = static_cast<uint32_t>(text.data() - source_text_),
-                      .key_size = static_cast<uint32_t>(key.size()),
-                      .size = static_cast<uint32_t>(text.size()),
-                      .end = index + 1,
-                      .offset = static_cast<uint32_t>(offset),
-                      .type = type,
-                      .in_place = true});
+  entries_.emplace_back() = {.text_at = static_cast<uint32_t>(text.data() - source_text_),
+                             .key_size = static_cast<uint32_t>(key.size()),
+                             .size = static_cast<uint32_t>(text.size()),
+                             .end = index + 1,
+                             .offset = static_cast<uint32_t>(offset),
+                             .type = type,
+                             .in_place = true};
   if (type >= Type::kList) open_.push_back(index);
   return {this, index};
 }

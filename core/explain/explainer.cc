@@ -1,5 +1,7 @@
 #include "explain/explainer.h"
 
+#include <map>
+#include <tuple>
 #include "api/names.h"
 #include "framework/finding.h"
 #include "framework/wording.h"
@@ -43,14 +45,58 @@ std::string NoteNominated(const framework::Cycle& cycle, NodeId node) {
   return names.empty() ? "" : " (nominated to this node: " + api::Join(names, ", ") + ")";
 }
 
-void AddReasons(framework::Cycle& cycle, std::vector<NodeExplanation>& nodes) {
+// Returns the first of each set of nodes that get the same reasons, but for their details.
+NodeSet FindExamples(framework::Cycle& cycle, const std::vector<NodeExplanation>& nodes,
+                     std::vector<size_t>& stands_for) {
+  using enum framework::Ground;
+  // Behind any other, as of volumes or devices, one message has many causes.
+  constexpr framework::Grounds kPlain = {kNodeSelector, kNodeAffinity, kAddedAffinity,      kCordon,
+                                         kTaint,        kHostPort,     kPodCount,           kResource,
+                                         kPodAffinity,  kAntiAffinity, kOthersAntiAffinity, kSpread,
+                                         kSpreadLabel};
+  const std::vector<NodeId>& in_order = cycle.nodes().in_arrival_order();
+  NodeSet all = cycle.nodes().all();
+  stands_for.assign(in_order.size(), 1);
+  if (!cycle.handle().extenders.empty()) return all;
+
+  std::vector<size_t> set_of(nodes.size());
+  for (const NodeId node : in_order) set_of[node] = nodes[node].verdict == Verdict::kFiltered ? 1 : 0;
+  framework::Diagnosis diagnosis;
+  cycle.framework().RunFilter(cycle, 0, all.words(), diagnosis, framework::FilterMode::kAllGrounds);
+  // By reason and set, where that reason takes the set's nodes.
+  std::map<std::tuple<std::string_view, std::string_view, framework::Ground>, std::map<size_t, size_t>>
+      splits;
+  size_t set_count = 2;
+  for (const framework::Rejection& one : diagnosis.rejections()) {
+    std::map<size_t, size_t>& split = splits[{one.plugin, one.message, one.ground}];
+    const bool is_plain = kPlain.Has(one.ground);
+    cluster::ForEachInWord(one.word, one.nodes, [&](NodeId node) {
+      if (!is_plain) split.clear();
+      const auto [to, is_new] = split.try_emplace(set_of[node], set_count);
+      set_count += is_new ? 1 : 0;
+      set_of[node] = to->second;
+    });
+  }
+  NodeSet examples = cycle.nodes().None();
+  std::vector<size_t> first_of(set_count, SIZE_MAX);
+  for (size_t i = 0; i < in_order.size(); ++i) {
+    size_t& first = first_of[set_of[in_order[i]]];
+    if (first == SIZE_MAX) examples.Add(in_order[first = i]);
+    --stands_for[i];
+    ++stands_for[first];
+  }
+  return examples;
+}
+
+void AddReasons(framework::Cycle& cycle, std::vector<NodeExplanation>& nodes,
+                std::vector<size_t>* stands_for) {
   for (const framework::Status& status : cycle.framework().RunAllPreFilters(cycle)) {
     for (NodeExplanation& node : nodes)
       node.reasons.push_back({std::string(status.plugin), status.Message(), status.detail, status.ground});
   }
-  NodeSet all = cycle.nodes().all();
+  NodeSet asked = stands_for != nullptr ? FindExamples(cycle, nodes, *stands_for) : cycle.nodes().all();
   framework::Diagnosis diagnosis;
-  cycle.framework().RunFilter(cycle, 0, all.words(), diagnosis, framework::FilterMode::kRunAll);
+  cycle.framework().RunFilter(cycle, 0, asked.words(), diagnosis, framework::FilterMode::kRunAll);
   for (const framework::Rejection& one : diagnosis.rejections()) {
     cluster::ForEachInWord(one.word, one.nodes, [&](NodeId node) {
       nodes[node].reasons.push_back({std::string(one.plugin), std::string(one.message),
@@ -106,11 +152,11 @@ void AddExpressions(const framework::Cycle& cycle, NodeId id, NodeExplanation& n
 
 }  // namespace
 
-Explainer::Explainer(const simulation::Simulation& simulation)
+Explainer::Explainer(const simulation::Simulation& simulation, const cluster::Cluster* from)
     : end_(simulation.cluster().moment()),
       has_stand_ins_(!simulation.input().stand_ins.empty()),
       past_(simulation),
-      handle_{simulation.initial_cluster(),
+      handle_{from != nullptr ? *from : simulation.initial_cluster(),
               {},
               framework::Random(0),
               {},
@@ -154,12 +200,13 @@ std::vector<ExpressionValue> Explainer::ExpressionsOfQueue(cluster::PodId pod) {
   return shown;
 }
 
-std::vector<NodeExplanation> Explainer::Explain(const scheduler::Attempt& attempt) {
+std::vector<NodeExplanation> Explainer::Explain(const scheduler::Attempt& attempt,
+                                                std::vector<size_t>* stands_for) {
   framework::Cycle cycle = Replay(attempt);
   std::vector<NodeExplanation> nodes(cycle.nodes().id_limit());
   AddVerdicts(cycle, search_, nodes);
   AddScores(search_, breakdown_, nodes);
-  AddReasons(cycle, nodes);
+  AddReasons(cycle, nodes, stands_for);
   AddExtenderReasons(cycle, search_.diagnosis(), nodes);
 
   const framework::Status& left_out = search_.diagnosis().absent_status();
@@ -168,6 +215,7 @@ std::vector<NodeExplanation> Explainer::Explain(const scheduler::Attempt& attemp
   for (const NodeId id : cycle.nodes().in_arrival_order()) {
     NodeExplanation& node = in_input_order.emplace_back(std::move(nodes[id]));
     if (has_stand_ins_) AddExpressions(cycle, id, node);
+    if (stands_for != nullptr && (*stands_for)[in_input_order.size() - 1] == 0) continue;
     if (node.verdict == Verdict::kFiltered && node.reasons.empty()) {
       node.reasons.push_back({std::string(left_out.plugin), left_out.Message()});
     }

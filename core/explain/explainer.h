@@ -11,11 +11,13 @@ namespace schedlab::explain {
 // every node. It only moves forward in time, so give it attempts in their order.
 class Explainer {
  public:
-  // `simulation` must outlive it.
-  explicit Explainer(const simulation::Simulation& simulation);
+  // `simulation` must outlive it. `from` may be its cluster at a moment before the attempts.
+  explicit Explainer(const simulation::Simulation& simulation, const cluster::Cluster* from = nullptr);
 
-  // Every node, in input order.
-  std::vector<NodeExplanation> Explain(const scheduler::Attempt& attempt);
+  // Every node, in input order. With `stands_for`, only the first of the nodes that are turned down for the
+  // same reasons gets those. That is told, for each node, for how many it stands.
+  std::vector<NodeExplanation> Explain(const scheduler::Attempt& attempt,
+                                       std::vector<size_t>* stands_for = nullptr);
   // The attempt's cycle at the end of its search, ready for PostFilter. Valid until the next call of either.
   framework::Cycle Replay(const scheduler::Attempt& attempt);
   // A cycle that has run no plugin, for a pod that has a profile, at the end of the run.

@@ -19,6 +19,7 @@
 namespace schedlab::framework {
 
 class Framework;
+class PodSums;
 
 struct PoolTag {
   std::string_view name;
@@ -39,6 +40,7 @@ struct Handle {
   Guide* guide = nullptr;
   bool scheduler_only = false;                // No provisioner answers.
   std::shared_ptr<const PoolFinder> pool_of;  // For stand-ins. May be null.
+  bool takes_first_fit = false;               // No nodes are compared.
 
   // Adds a warning, unless it is there already.
   void Warn(std::string code, std::string message, document::Value place);
@@ -70,6 +72,12 @@ class Cycle {
   // its pods alone. 0 if they will not, and during a trial.
   uint64_t likeness() const { return trials_ == 0 ? likeness_ : 0; }
 
+  // As Cluster::Lacking, but with the pods that a RoomTrial has put on the nodes or taken off them.
+  uint64_t Lacking(cluster::Amount need, size_t word, uint64_t among) const {
+    return coming_ == nullptr && leaving_ == nullptr ? cluster().Lacking(need, word, among)
+                                                     : LackingInTrial(need, word, among);
+  }
+
   // Whether a node's pods may differ from what its version stands for.
   bool in_trial() const { return trials_ > 0; }
 
@@ -83,6 +91,8 @@ class Cycle {
   friend class RoomTrial;
   friend class Trial;
 
+  uint64_t LackingInTrial(cluster::Amount need, size_t word, uint64_t among) const;
+
   Framework* framework_;
   Handle* handle_;
   const cluster::PodInfo* info_;
@@ -90,6 +100,8 @@ class Cycle {
   bool scores_bare_nodes_ = false;
   mutable uint64_t likeness_ = 0;  // Known after PreFilter.
   int trials_ = 0;
+  const PodSums* coming_ = nullptr;
+  const PodSums* leaving_ = nullptr;
 };
 
 // A plugin's member for what it hands from one extension point to a later one, up to Permit. Cycles do not

@@ -9,9 +9,10 @@
 #include "framework/cycle.h"
 #include "framework/diagnosis.h"
 #include "framework/node_memo.h"
-#include "framework/nominees.h"
 #include "framework/plugin.h"
 #include "framework/plugin_set.h"
+#include "framework/pod_sums.h"
+#include "framework/score_memo.h"
 
 namespace schedlab::framework {
 
@@ -82,13 +83,13 @@ class Framework {
   void RunPostBind(Cycle& cycle, NodeId node);
 
  private:
-  friend class RoomTrial;
-
   PreFilterResult RunPreFilterPlugins(const Cycle& cycle);
   Status RunPostFilterPlugins(Cycle& cycle, const Diagnosis& diagnosis, PostFilterResult& result);
   Status RunPreScorePlugins(const Cycle& cycle, std::span<const NodeId> nodes);
   Status RunScorePlugins(const Cycle& cycle, std::span<const NodeId> nodes, std::vector<int64_t>& totals,
                          std::vector<PluginScores>* breakdown);
+  // Sets the totals from the plugins that need not be run one by one, and has those skipped.
+  void ScoreQuickly(const Cycle& cycle, std::span<const NodeId> nodes, std::span<int64_t> totals);
   void RunFilterPlugins(const Cycle& cycle, size_t first_word, std::span<uint64_t> nodes,
                         Diagnosis& diagnosis, FilterMode mode);
   bool PassesWithNominatedPods(Cycle& cycle, NodeId node, Diagnosis& diagnosis, FilterMode mode);
@@ -111,13 +112,20 @@ class Framework {
   enum class Known : uint8_t { kNotAsked, kYes, kNo };
   Known knows_interest_ = Known::kNotAsked;
   Interest interest_;
-  Nominees nominees_;
-  std::vector<std::pair<NodeId, cluster::Amount>> room_steps_;  // Of the RoomTrials under way.
+  PodSumsCache nominated_{PodSums::Of::kNominatedAhead};
+  // For the plugins that score room alone. Of the last cycle: their positions, and what else their sum hangs
+  // on.
+  ScoreMemo room_memo_;
+  std::vector<size_t> room_scorers_;
+  api::Ref<cluster::Requests> room_requests_;
+  int64_t flat_total_ = 0;
+  uint64_t room_likeness_ = 0;
   // Buffers that each call starts afresh.
   std::vector<uint8_t> skipped_;
   std::vector<uint64_t> offered_;
   std::vector<uint64_t> passed_;
   std::vector<int64_t> scores_;
+  std::vector<size_t> positions_;
 };
 
 // The other pods, of equal or higher priority, that are nominated to the node.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -28,21 +29,31 @@ struct Crowding {
 // it matters only for the room that it takes. So a trial with bystanders is a sum.
 class Interest {
  public:
+  // Each class of pods has one of a few hundred bits, so that most bystanders are told at a glance.
+  static constexpr size_t kMarkWords = 4;
+  static size_t MarkWordOf(uint32_t pod_class) { return pod_class / 64 % kMarkWords; }
+  static uint64_t MarkOf(uint32_t pod_class) { return uint64_t{1} << (pod_class % 64); }
+
   void Clear() {
+    marks_ = {};
     needs_.clear();
     classes_.clear();
     crowdings_.clear();
   }
-  // A node is rejected if Cluster::Free has less than this.
+  // A node is rejected if Cycle::Lacking says so.
   void AddNeed(cluster::Amount need) { needs_.push_back(need); }
   void AddGroup(const cluster::PodGroups& groups, cluster::GroupId group) {
-    for (const uint32_t member : groups.ClassesIn(group)) cluster::InsertSorted(classes_, member);
+    for (const uint32_t member : groups.ClassesIn(group)) {
+      cluster::InsertSorted(classes_, member);
+      marks_[MarkWordOf(member)] |= MarkOf(member);
+    }
   }
   void AddCrowding(Crowding crowding) { crowdings_.push_back(crowding); }
 
   // No resource comes twice.
   const cluster::Amounts& needs() const { return needs_; }
   const std::vector<Crowding>& crowdings() const { return crowdings_; }
+  const std::array<uint64_t, kMarkWords>& marks() const { return marks_; }
   bool has_groups() const { return !classes_.empty(); }
   // Takes what PodGroups::ClassOf gives.
   bool IsBystander(uint32_t pod_class) const {
@@ -52,6 +63,7 @@ class Interest {
  private:
   cluster::Amounts needs_;
   std::vector<uint32_t> classes_;
+  std::array<uint64_t, kMarkWords> marks_{};
   std::vector<Crowding> crowdings_;
 };
 

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
+#include "cluster/columns.h"
 #include "framework/cycle.h"
 
 namespace schedlab::framework {
@@ -16,45 +18,51 @@ class NodeMemo {
   NodeMemo(const NodeMemo&) {}
   NodeMemo& operator=(const NodeMemo&) = delete;
 
-  // Unless the value still holds, `find` gets the old one to overwrite, and returns whether the new one may
-  // be kept. The result stays in its place for the rest of the cycle.
+  // Of the nodes `among` one word of a NodeSet, those whose value still holds.
+  uint64_t Known(const Cycle& cycle, size_t word, uint64_t among) const {
+    const cluster::Cluster& cluster = cycle.cluster();
+    if (likeness_ == 0 || likeness_ != cycle.likeness() || versions_.size() != cluster.nodes().id_limit())
+      return 0;
+    // A pod does not make way for itself, as its replicas do.
+    if (const cluster::NodeId own = cluster.StateOf(cycle.info().id).nominated_node;
+        cluster::NodeSet::WordOf(own) == word)
+      among &= ~cluster::NodeSet::BitOf(own);
+    among &= kept_.word(word);
+    return among & ~cluster::Unequal(versions_, cluster.versions(), word, among);
+  }
+  // Of such a node.
+  const T& operator[](cluster::NodeId node) const { return values_[node]; }
+
+  // `find` gets the old value to overwrite, and returns whether the new one may be kept. The result stays in
+  // its place for the rest of the cycle.
+  template <typename Find>
+  const T& Renew(const Cycle& cycle, cluster::NodeId node, Find find) {
+    const cluster::Cluster& cluster = cycle.cluster();
+    if (likeness_ != cycle.likeness() || values_.size() != cluster.nodes().id_limit()) {
+      likeness_ = cycle.likeness();
+      values_.resize(cluster.nodes().id_limit());
+      versions_.resize(values_.size());
+      kept_ = cluster.nodes().None();
+    }
+    kept_.Set(node, find(values_[node]) && node != cluster.StateOf(cycle.info().id).nominated_node);
+    versions_[node] = cluster.VersionOf(node);
+    return values_[node];
+  }
+
   template <typename Find>
   const T& Get(const Cycle& cycle, cluster::NodeId node, Find find) {
-    const cluster::Cluster& cluster = cycle.cluster();
-    if (slots_.size() != cluster.nodes().id_limit()) slots_.resize(cluster.nodes().id_limit());
-    Slot& slot = slots_[node];
-    if (!Holds(cycle, node)) {
-      slot.likeness = find(slot.value) ? LikenessOn(cycle, node) : 0;
-      slot.era = era_;
-      slot.version = cluster.VersionOf(node);
-    }
-    return slot.value;
+    const bool is_known = Known(cycle, cluster::NodeSet::WordOf(node), cluster::NodeSet::BitOf(node)) != 0;
+    return is_known ? values_[node] : Renew(cycle, node, find);
   }
 
-  bool Holds(const Cycle& cycle, cluster::NodeId node) const {
-    if (cycle.likeness() == 0 || node >= slots_.size()) return false;
-    const Slot& slot = slots_[node];
-    return slot.likeness == cycle.likeness() && slot.era == era_ &&
-           slot.version == cycle.cluster().VersionOf(node) && LikenessOn(cycle, node) != 0;
-  }
-
-  void Forget() { ++era_; }
+  void Forget() { std::ranges::fill(kept_.words(), 0); }
 
  private:
-  struct Slot {
-    uint64_t likeness = 0;
-    uint64_t era = 0;
-    uint64_t version = 0;
-    T value;
-  };
-
-  // A pod does not make way for itself, as its replicas do.
-  static uint64_t LikenessOn(const Cycle& cycle, cluster::NodeId node) {
-    return node != cycle.cluster().StateOf(cycle.info().id).nominated_node ? cycle.likeness() : 0;
-  }
-
-  std::vector<Slot> slots_;
-  uint64_t era_ = 0;
+  uint64_t likeness_ = 0;
+  cluster::NodeSet kept_;
+  // By node.
+  std::vector<uint64_t> versions_;
+  std::vector<T> values_;
 };
 
 }  // namespace schedlab::framework

@@ -143,6 +143,9 @@ class ScorePlugin {
   // The normalized score, if it is plain that every node has the same. The two above are then called only for
   // an explanation or for metrics.
   virtual std::optional<int64_t> FlatScore(const Cycle&) { return std::nullopt; }
+  // Whether, in this cycle, a node's score hangs only on the pod's requests, that node and the pods on it,
+  // and needs no normalising. It may then be reused for a pod with the same requests.
+  virtual bool ScoresRoomAlone(const Cycle&) const { return false; }
 };
 
 // The simple way to write a scorer.

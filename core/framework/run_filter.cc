@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "framework/framework.h"
 #include "framework/timing.h"
@@ -31,11 +32,6 @@ void TimeFilter(const Cycle& cycle, const Enabled<FilterPlugin>& each, NodeFilte
 }
 
 bool RunsAll(FilterMode mode) { return mode == FilterMode::kRunAll || mode == FilterMode::kAllGrounds; }
-
-bool AreBystanders(const Interest& interest, std::span<const uint32_t> classes) {
-  return !interest.has_groups() ||
-         std::ranges::all_of(classes, [&](uint32_t one) { return interest.IsBystander(one); });
-}
 
 }  // namespace
 
@@ -176,20 +172,27 @@ Status Framework::RunPreFilterExtensions(const Cycle& cycle, PodId other, NodeId
 void Framework::RunFilter(Cycle& cycle, size_t first_word, std::span<uint64_t> nodes, Diagnosis& diagnosis,
                           FilterMode mode) {
   const NodeSet& nominated = cycle.cluster().nominated_nodes();
+  const auto has_nominees = [&](size_t i) { return (nodes[i] & nominated.word(first_word + i)) != 0; };
+  if (std::ranges::none_of(std::views::iota(size_t{0}, nodes.size()), has_nominees))
+    return RunFilterPlugins(cycle, first_word, nodes, diagnosis, mode);
+
   // A node that passes with less room passes with more too, so for bystanders one pass is enough.
-  std::optional<RoomTrial> room;
+  const Interest* interest = RunsAll(mode) ? nullptr : InterestOf(cycle);
+  PodSums* ahead = interest != nullptr ? &nominated_.For(cycle.cluster(), cycle.info()) : nullptr;
   for (size_t i = 0; i < nodes.size(); ++i) {
-    cluster::ForEachInWord(first_word + i, nodes[i] & nominated.word(first_word + i), [&](NodeId node) {
-      const Interest* interest = RunsAll(mode) ? nullptr : InterestOf(cycle);
-      const Nominees::Sum* ahead = interest != nullptr ? &nominees_.AheadOn(cycle, node) : nullptr;
-      if (ahead == nullptr || !AreBystanders(*interest, ahead->classes)) {
-        if (!PassesWithNominatedPods(cycle, node, diagnosis, mode)) nodes[i] &= ~NodeSet::BitOf(node);
-        return;
-      }
-      if (!room) room.emplace(cycle);
-      for (const auto [resource, value] : ahead->held) room->AddToFree(node, {resource, -value});
+    const size_t word = first_word + i;
+    uint64_t one_by_one = nodes[i] & nominated.word(word);
+    if (ahead != nullptr) {
+      const uint64_t occupied =
+          ahead->Update(cycle.cluster(), word, one_by_one | (nodes[i] & ahead->occupied().word(word)));
+      one_by_one = ahead->Involved(cycle.cluster(), *interest, word, occupied);
+    }
+    cluster::ForEachInWord(word, one_by_one, [&](NodeId node) {
+      if (!PassesWithNominatedPods(cycle, node, diagnosis, mode)) nodes[i] &= ~NodeSet::BitOf(node);
     });
   }
+  std::optional<RoomTrial> room;
+  if (ahead != nullptr) room.emplace(cycle, *ahead);
   RunFilterPlugins(cycle, first_word, nodes, diagnosis, mode);
 }
 

@@ -36,20 +36,49 @@ Status Framework::RunPreScorePlugins(const Cycle& cycle, std::span<const NodeId>
   return {};
 }
 
-Status Framework::RunScorePlugins(const Cycle& cycle, std::span<const NodeId> nodes,
-                                  std::vector<int64_t>& totals, std::vector<PluginScores>* breakdown) {
+void Framework::ScoreQuickly(const Cycle& cycle, std::span<const NodeId> nodes, std::span<int64_t> totals) {
+  const auto& scorers = plugins_.At<ScorePlugin>();
   int64_t flat_total = 0;
-  for (const auto& each : plugins_.At<ScorePlugin>()) {
-    if (skipped_[each.index] || breakdown != nullptr || cycle.metrics() != nullptr) continue;
+  positions_.clear();
+  for (size_t position = 0; position < scorers.size(); ++position) {
+    const auto& each = scorers[position];
+    if (skipped_[each.index]) continue;
     const std::optional<int64_t> flat = each.plugin->FlatScore(cycle);
     flat_total += flat.value_or(0) * each.weight;
     skipped_[each.index] = flat.has_value();
+    if (!flat && !cycle.scores_bare_nodes() && each.plugin->ScoresRoomAlone(cycle))
+      positions_.push_back(position);
   }
-  totals.assign(nodes.size(), flat_total);
-  scores_.resize(nodes.size());
+  if (room_requests_ != cycle.info().shared_requests || flat_total_ != flat_total ||
+      room_scorers_ != positions_) {
+    room_requests_ = cycle.info().shared_requests;
+    flat_total_ = flat_total;
+    room_scorers_ = positions_;
+    ++room_likeness_;
+  }
+  bool are_valid = true;
+  const auto add_up = [&](std::span<const NodeId> some, std::span<int64_t> sums) {
+    std::ranges::fill(sums, flat_total);
+    for (const size_t position : room_scorers_) {
+      scores_.assign(some.size(), 0);
+      are_valid = are_valid && scorers[position].plugin->Score(cycle, some, scores_).ok() &&
+                  AddWeighted(scores_, scorers[position].weight, sums);
+    }
+    if (!are_valid) std::ranges::fill(sums, -1);
+  };
+  room_memo_.Score(cycle, room_likeness_, nodes, totals, std::ref(add_up));
+  // Otherwise they are run one by one, which words the error.
+  if (!are_valid) std::ranges::fill(totals, flat_total);
+  for (const size_t position : room_scorers_) skipped_[scorers[position].index] = are_valid;
+}
+
+Status Framework::RunScorePlugins(const Cycle& cycle, std::span<const NodeId> nodes,
+                                  std::vector<int64_t>& totals, std::vector<PluginScores>* breakdown) {
+  totals.assign(nodes.size(), 0);
+  if (breakdown == nullptr && cycle.metrics() == nullptr) ScoreQuickly(cycle, nodes, totals);
   for (const auto& each : plugins_.At<ScorePlugin>()) {
     if (skipped_[each.index]) continue;
-    std::fill(scores_.begin(), scores_.end(), 0);
+    scores_.assign(nodes.size(), 0);
     const auto score = [&] { return each.plugin->Score(cycle, nodes, scores_); };
     if (const Status status = TimePlugin(cycle, "Score", each.name, score); !status.ok()) {
       return ScoreError("running", each.name, "failed with: " + status.Message());

@@ -2,20 +2,31 @@
 
 #include <algorithm>
 
-#include "framework/scores.h"
+#include "cluster/vectorized.h"
 
 namespace schedlab::framework {
 
-void ScoreMemo::Score(const Cycle& cycle, std::span<const cluster::NodeId> nodes, std::span<int64_t> scores,
-                      const Scorer& scorer) {
-  const bool is_like = requests_ == cycle.info().shared_requests && !cycle.scores_bare_nodes();
-  if (!is_like) requests_ = cycle.info().shared_requests;
-  Score(cycle, is_like ? likeness_ : likeness_ + 1, nodes, scores, scorer);
+namespace {
+
+constexpr size_t kRun = 32;
+
+// For kRun nodes. Returns whether their ids follow one another, and each has a score.
+SCHEDLAB_VECTORIZED bool CopyRun(const cluster::NodeId* __restrict nodes, const int32_t* __restrict known,
+                                 int64_t* __restrict scores) {
+  uint32_t faults = 0;
+#pragma GCC unroll 1
+  for (uint32_t i = 0; i < kRun; ++i) {
+    faults |= (nodes[i] - i - nodes[0]) | (static_cast<uint32_t>(known[i]) >> 31);
+    scores[i] = known[i];
+  }
+  return faults == 0;
 }
+
+}  // namespace
 
 void ScoreMemo::Score(const Cycle& cycle, uint64_t likeness, std::span<const cluster::NodeId> nodes,
                       std::span<int64_t> scores, const Scorer& scorer) {
-  constexpr int8_t kUnknown = -1;
+  constexpr int32_t kUnknown = -1;
   const cluster::Cluster& cluster = cycle.cluster();
   // Nothing is kept for the first pod, as it may be the only one.
   if (likeness != likeness_) {
@@ -30,15 +41,19 @@ void ScoreMemo::Score(const Cycle& cycle, uint64_t likeness, std::span<const clu
   version_ = cluster.version();
 
   positions_.resize(std::max(positions_.size(), nodes.size()));
-  const int8_t* known = known_.data();
+  const int32_t* known = known_.data();
   uint32_t* const first = positions_.data();
   uint32_t* last = first;
-#pragma GCC unroll 8
-  for (size_t i = 0; i < nodes.size(); ++i) {
-    const auto score = int64_t{known[nodes[i]]};
-    scores[i] = score;
-    if (score < 0) [[unlikely]]
-      *last++ = static_cast<uint32_t>(i);
+  for (size_t begin = 0; begin < nodes.size(); begin += kRun) {
+    const size_t end = std::min(begin + kRun, nodes.size());
+    if (end - begin == kRun && nodes[end - 1] == nodes[begin] + kRun - 1 &&
+        cluster::Vectorized<CopyRun>(&nodes[begin], known + nodes[begin], &scores[begin]))
+      continue;
+    for (size_t i = begin; i < end; ++i) {
+      scores[i] = known[nodes[i]];
+      if (scores[i] < 0) [[unlikely]]
+        *last++ = static_cast<uint32_t>(i);
+    }
   }
   if (last == first) return;
   missing_.resize(last - first);
@@ -47,7 +62,7 @@ void ScoreMemo::Score(const Cycle& cycle, uint64_t likeness, std::span<const clu
   scorer(missing_, found_);
   for (size_t i = 0; i < missing_.size(); ++i) {
     scores[positions_[i]] = found_[i];
-    if (found_[i] >= 0 && found_[i] <= kMaxNodeScore) known_[missing_[i]] = static_cast<int8_t>(found_[i]);
+    if (found_[i] >= 0 && found_[i] <= INT32_MAX) known_[missing_[i]] = static_cast<int32_t>(found_[i]);
   }
 }
 

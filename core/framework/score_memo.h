@@ -9,8 +9,8 @@
 
 namespace schedlab::framework {
 
-// For a scorer that reads only the pod's requests, a node and the pods on that: keeps each node's score while
-// pods with the same requests follow one another. A copy starts empty.
+// For a scorer that reads, besides the pod, only a node and the pods on that: keeps each node's score while
+// pods that are alike follow one another. A copy starts empty.
 class ScoreMemo {
  public:
   using Scorer = std::function<void(std::span<const cluster::NodeId> nodes, std::span<int64_t> scores)>;
@@ -19,18 +19,16 @@ class ScoreMemo {
   ScoreMemo(const ScoreMemo&) {}
   ScoreMemo& operator=(const ScoreMemo&) = delete;
 
-  // Calls `scorer` for the nodes whose score it lacks.
-  void Score(const Cycle& cycle, std::span<const cluster::NodeId> nodes, std::span<int64_t> scores,
-             const Scorer& scorer);
-  // For a scorer that reads other things of the pod, and the same while `likeness` is.
+  // Calls `scorer` for the nodes whose score it lacks. Pods are alike while `likeness` is the same. A
+  // negative score is not kept.
   void Score(const Cycle& cycle, uint64_t likeness, std::span<const cluster::NodeId> nodes,
              std::span<int64_t> scores, const Scorer& scorer);
 
  private:
   uint64_t likeness_ = 0;
-  api::Ref<cluster::Requests> requests_;
+
   uint64_t version_ = 0;
-  std::vector<int8_t> known_;  // By node. Negative where there is none.
+  std::vector<int32_t> known_;  // By node. Negative where there is none.
   std::vector<uint32_t> positions_;
   std::vector<cluster::NodeId> missing_;
   std::vector<int64_t> found_;

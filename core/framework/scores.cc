@@ -2,6 +2,7 @@
 // that are small enough for it to be exact go through 32 bits and doubles, and others take the plain way.
 #include "framework/scores.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "cluster/vectorized.h"
@@ -21,6 +22,18 @@ SCHEDLAB_VECTORIZED Extremes FindExtremes(std::span<const int64_t> scores) {
     highest = score > highest ? score : highest;
   }
   return {lowest, highest};
+}
+
+SCHEDLAB_VECTORIZED int64_t FindHighest(std::span<const int64_t> scores) {
+  int64_t highest = INT64_MIN;
+  for (const int64_t score : scores) highest = score > highest ? score : highest;
+  return highest;
+}
+
+SCHEDLAB_VECTORIZED uint64_t MarkEqual(std::span<const int64_t> scores, int64_t wanted) {
+  uint64_t found = 0;
+  for (size_t i = 0; i < scores.size(); ++i) found |= cluster::BitIf(i, scores[i] == wanted);
+  return found;
 }
 
 SCHEDLAB_VECTORIZED int64_t UnionOfBits(std::span<const int64_t> scores) {
@@ -80,6 +93,14 @@ SCHEDLAB_VECTORIZED void StretchSmall(std::span<int64_t> scores, int64_t lowest,
 }  // namespace
 
 Extremes ExtremesOf(std::span<const int64_t> scores) { return cluster::Vectorized<FindExtremes>(scores); }
+
+void MarkHighest(std::span<const int64_t> scores, std::vector<uint64_t>& marks) {
+  const int64_t highest = cluster::Vectorized<FindHighest>(scores);
+  marks.clear();
+  for (size_t first = 0; first < scores.size(); first += 64)
+    marks.push_back(cluster::Vectorized<MarkEqual>(
+        scores.subspan(first, std::min<size_t>(scores.size() - first, 64)), highest));
+}
 
 void AddWhere(const cluster::NodeSet& set, int64_t points, std::span<const cluster::NodeId> nodes,
               std::span<int64_t> scores) {

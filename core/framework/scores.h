@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "cluster/node_set.h"
 
@@ -16,6 +17,9 @@ struct Extremes {
 };
 
 Extremes ExtremesOf(std::span<const int64_t> scores);
+
+// A bit for each score, set where it is the highest.
+void MarkHighest(std::span<const int64_t> scores, std::vector<uint64_t>& marks);
 
 // Adds `points` to the score of each of the nodes that is in `set`.
 void AddWhere(const cluster::NodeSet& set, int64_t points, std::span<const cluster::NodeId> nodes,

@@ -28,11 +28,20 @@ void Trial::Take(Step step) {
   if (!status.ok() && status_.ok()) status_ = std::move(status);
 }
 
-RoomTrial::~RoomTrial() {
-  for (const auto& [node, amount] : std::span(steps_).subspan(first_))
-    cycle_.handle().cluster.AddToFree(node, {amount.resource, -amount.value});
-  steps_.resize(first_);
-  --cycle_.trials_;
+uint64_t Cycle::LackingInTrial(cluster::Amount need, size_t word, uint64_t among) const {
+  const auto held_by = [&](const PodSums* sums) {
+    return sums != nullptr && (sums->occupied().word(word) & among) != 0 ? sums->Held(need.resource)
+                                                                         : cluster::Column();
+  };
+  const cluster::Column less = held_by(coming_);
+  const cluster::Column more = held_by(leaving_);
+  if (less.empty() && more.empty()) return cluster().Lacking(need, word, among);
+  // Most resources are plentiful, even with the most that may be taken.
+  const int64_t most = less.empty() ? 0 : coming_->MostHeld(need.resource);
+  if (most <= INT64_MAX - need.value &&
+      cluster().Lacking({need.resource, need.value + most}, word, among) == 0)
+    return 0;
+  return cluster::Short(cluster().Free(need.resource), less, more, need.value, word, among);
 }
 
 }  // namespace schedlab::framework

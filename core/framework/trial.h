@@ -4,6 +4,7 @@
 
 #include "framework/cycle.h"
 #include "framework/framework.h"
+#include "framework/pod_sums.h"
 #include "framework/status.h"
 
 namespace schedlab::framework {
@@ -39,27 +40,26 @@ class Trial {
   Status status_;
 };
 
-// Shows a cycle's filters any nodes with more or less free, until it goes out of scope. It stands for Trials
-// that would move only bystanders: see Interest.
+// Shows a cycle's filters the room that nodes would have with the nominated pods of the sums, or without the
+// placed ones, until it goes out of scope. It stands for Trials that would move only bystanders: see
+// Interest.
 class RoomTrial {
  public:
-  explicit RoomTrial(Cycle& cycle)
-      : cycle_(cycle), steps_(cycle.framework().room_steps_), first_(steps_.size()) {
+  RoomTrial(Cycle& cycle, const PodSums& sums)
+      : cycle_(cycle), shown_(sums.of() == PodSums::Of::kNominatedAhead ? cycle.coming_ : cycle.leaving_) {
+    shown_ = &sums;
     ++cycle.trials_;
   }
   RoomTrial(const RoomTrial&) = delete;
   RoomTrial& operator=(const RoomTrial&) = delete;
-  ~RoomTrial();
-
-  void AddToFree(cluster::NodeId node, cluster::Amount amount) {
-    cycle_.handle().cluster.AddToFree(node, amount);
-    steps_.emplace_back(node, amount);
+  ~RoomTrial() {
+    shown_ = nullptr;
+    --cycle_.trials_;
   }
 
  private:
   Cycle& cycle_;
-  std::vector<std::pair<cluster::NodeId, cluster::Amount>>& steps_;
-  size_t first_;  // Those before it are an outer trial's.
+  const PodSums*& shown_;
 };
 
 }  // namespace schedlab::framework

@@ -11,13 +11,6 @@ namespace {
 constexpr size_t kStepsOfSlice = 4096;
 constexpr double kThousandths = 1000;
 
-// A source works out its positions as they are asked for, which threads may not do at once.
-void FindAllPositions(const Workspace& workspace) {
-  for (const auto& manifest : workspace.manifests()) {
-    if (!manifest->is_table) manifest->source().PositionAt(manifest->source().text().size());
-  }
-}
-
 void AddResult(const lab::TrialResult& result, LabVariant& variant) {
   for (const LabPod& pod : result.slowest) lab::KeepIfSlow(pod, variant.slowest);
   for (const LabPod& pod : result.never_placed) {
@@ -82,7 +75,7 @@ LabProgress Lab::Advance(size_t steps) {
 void Lab::Finish(const ForEach& for_each, const OnProgress& on_progress) {
   State& state = *state_;
   state.current.reset();
-  for (const lab::Variant& variant : state.plan.variants) FindAllPositions(variant.workspace);
+
   std::atomic<size_t> played = state.progress().finished * static_cast<size_t>(kThousandths);
   std::atomic<bool> is_cancelled = false;
   for_each(state.results.size(), [&](size_t run) {

@@ -77,6 +77,7 @@ class TaintToleration : public Plugin,
   Reads FilterReads() const override { return Reads::kNode; }
 
   void Filter(const Cycle& cycle, NodeFilter& nodes) override {
+    if (cycle.nodes().taints().empty()) return;
     if (!cycle.cluster().release().Has(config::Behaviour::kTaintMessage)) {
       FilterNamingTaints(cycle, nodes);
       return;
@@ -132,27 +133,48 @@ class TaintToleration : public Plugin,
   }
 
  private:
+  struct Forbidding {
+    std::vector<const std::pair<const api::Taint, NodeSet>*> taints;
+    NodeSet shared;  // The nodes that have several of them.
+  };
+
   // Each node's reason names the first of its taints that keeps the pod off.
   void FilterNamingTaints(const Cycle& cycle, NodeFilter& nodes) {
     const auto forbids = [&](const api::Taint& taint) { return Forbids(taint, cycle.spec()); };
-    for (const auto& entry : cycle.nodes().taints()) {
-      const api::Taint& taint = entry.first;
-      if (!forbids(taint)) continue;
+    const Forbidding& found = forbidding_.Ensure(cycle, [&](Forbidding& out) {
+      out.taints.clear();
+      NodeSet seen = out.shared = cycle.nodes().None();
+      for (const auto& entry : cycle.nodes().taints()) {
+        if (!forbids(entry.first)) continue;
+        out.taints.push_back(&entry);
+        for (size_t word = 0; word < seen.words().size(); ++word)
+          out.shared.word(word) |= seen.word(word) & entry.second.word(word);
+        seen |= entry.second;
+      }
+    });
+    for (const auto* entry : found.taints) {
+      const api::Taint& taint = entry->first;
       std::string& message = messages_[taint];
       if (message.empty())
         message = fmt::format("node(s) had untolerated taint {{{}: {}}}", taint.key, taint.value);
       const auto comes_first = [&](NodeId node) {
-        if (!entry.second.Has(node)) return false;
         const std::vector<api::Taint>& taints = cycle.nodes()[node].taints;
-        return taints.size() == 1 || *std::ranges::find_if(taints, forbids) == taint;
+        return *std::ranges::find_if(taints, forbids) == taint;
       };
-      nodes.RejectIf(comes_first, {kTainted.code, message, kTainted.ground},
-                     [&](NodeId node) { return DescribeTaints(cycle.nodes()[node], cycle.spec()); });
+      // Only a node with another such taint has to be looked at.
+      const auto select = [&](size_t word, uint64_t among) {
+        among &= entry->second.word(word);
+        const uint64_t doubtful = among & found.shared.word(word);
+        return (among & ~doubtful) | cluster::SelectInWord(word, doubtful, comes_first);
+      };
+      nodes.RejectSelected(select, {kTainted.code, message, kTainted.ground},
+                           [&](NodeId node) { return DescribeTaints(cycle.nodes()[node], cycle.spec()); });
     }
   }
 
   std::map<api::Taint, std::string> messages_;
   CycleState<const NodeSet*> forbidden_;
+  CycleState<Forbidding> forbidding_;
   CycleState<std::vector<const NodeSet*>> avoided_;  // The nodes of each taint.
 };
 

@@ -94,18 +94,31 @@ std::vector<cluster::PodId> ListPods(const simulation::Simulation& simulation) {
     return std::pair<std::string_view, std::string_view>(metadata.namespace_name, metadata.name);
   };
   std::vector<cluster::PodId> pods;
-  std::map<std::pair<std::string_view, std::string_view>, cluster::PodId> last_departed;
   for (cluster::PodId pod = 0; pod < cluster.end_of_pods(); ++pod) {
-    if (!simulation.OutcomeOf(pod)) continue;
-    pods.push_back(pod);
-    if (const auto earlier = last_departed.find(name_of(pod)); earlier != last_departed.end())
-      earlier->second = pod;
-    if (!cluster.Exists(pod)) last_departed[name_of(pod)] = pod;
+    if (simulation.OutcomeOf(pod)) pods.push_back(pod);
   }
-  std::erase_if(pods, [&](cluster::PodId pod) {
-    return !cluster.Exists(pod) && last_departed.at(name_of(pod)) != pod;
-  });
+  // A pod that is gone is left out if a later one has its name.
+  const auto first_gone =
+      std::ranges::find_if_not(pods, [&](cluster::PodId pod) { return cluster.Exists(pod); });
+  api::HashIndex later;
+  later.Reserve(pods.end() - first_gone);
+  auto kept = pods.end();
+  for (auto at = pods.end(); at != first_gone;) {
+    const cluster::PodId pod = *--at;
+    const size_t hash = store::HashOfName(name_of(pod).first, name_of(pod).second);
+    const bool is_known =
+        later.Find(hash, [&](cluster::PodId other) { return name_of(other) == name_of(pod); }).has_value();
+    if (!is_known) later.Add(hash, pod);
+    if (!is_known || cluster.Exists(pod)) *--kept = pod;
+  }
+  pods.erase(first_gone, kept);
   return pods;
+}
+
+bool AnyIsUnschedulable(const simulation::Simulation& simulation) {
+  return std::ranges::any_of(ListPods(simulation), [&](cluster::PodId pod) {
+    return simulation.OutcomeOf(pod) == PodOutcome::kUnschedulable;
+  });
 }
 
 std::vector<PodResult> SummarizePods(const simulation::Simulation& simulation,

@@ -15,6 +15,8 @@ namespace schedlab::result {
 
 // The pods that the run decided or changed. Of several that had one name in turn, only the last.
 std::vector<cluster::PodId> ListPods(const simulation::Simulation& simulation);
+// Of those.
+bool AnyIsUnschedulable(const simulation::Simulation& simulation);
 
 // The result for each of `pods` that the run has decided on or changed, in the same order.
 std::vector<PodResult> SummarizePods(const simulation::Simulation& simulation,

@@ -13,9 +13,11 @@ using framework::Status;
 
 constexpr size_t kMinFeasibleNodesToFind = 100;
 constexpr int64_t kMinPercentageToFind = 5;
+constexpr size_t kWidestSpacing = 8;
 
 // Otherwise the first node that fits will do.
 bool ComparesNodes(Cycle& cycle) {
+  if (cycle.handle().takes_first_fit) return false;
   return !cycle.framework().plugins().At<framework::ScorePlugin>().empty() ||
          std::ranges::any_of(cycle.handle().extenders, [](const framework::Extender& extender) {
            return !extender.config.filter_verb.empty() || !extender.config.prioritize_verb.empty();
@@ -62,14 +64,15 @@ Status NodeSearch::Run(Cycle& cycle, int32_t percentage, size_t start, ExtenderC
                        std::vector<framework::PluginScores>* breakdown) {
   feasible_.clear();
   totals_.clear();
-  best_.clear();
+  best_count_ = 0;
   diagnosis_.Clear();
   pre_filter_message_.clear();
   next_start_ = start;
   counts_narrowed_nodes_ = cycle.cluster().release().Has(config::Behaviour::kNarrowedNodesMessage);
   if (Status status = FindFeasible(cycle, percentage, extenders); !status.ok()) return status;
   if (feasible_.size() < 2) {
-    best_ = feasible_;
+    best_ = {1};
+    best_count_ = feasible_.size();
     return {};
   }
   if (Status status = cycle.framework().RunScore(cycle, feasible_, totals_, breakdown); !status.ok()) {
@@ -77,17 +80,27 @@ Status NodeSearch::Run(Cycle& cycle, int32_t percentage, size_t start, ExtenderC
     return status;
   }
   extenders.Prioritize(cycle, feasible_, totals_, breakdown);
-  const int64_t highest = framework::ExtremesOf(totals_).highest;
-  // Without a branch, which no processor could predict.
-  best_.resize(feasible_.size());
-  size_t count = 0;
-#pragma GCC unroll 4
-  for (size_t i = 0; i < feasible_.size(); ++i) {
-    best_[count] = feasible_[i];
-    count += totals_[i] == highest ? 1 : 0;
-  }
-  best_.resize(count);
+  framework::MarkHighest(totals_, best_);
+  for (const uint64_t bits : best_) best_count_ += std::popcount(bits);
   return {};
+}
+
+std::vector<NodeId> NodeSearch::best(size_t most) const {
+  std::vector<NodeId> nodes(std::min(most, best_count_));
+  for (size_t word = 0, found = 0; found < nodes.size(); ++word) {
+    for (uint64_t bits = best_[word]; bits != 0 && found < nodes.size(); bits &= bits - 1)
+      nodes[found++] = feasible_[(word * 64) + std::countr_zero(bits)];
+  }
+  return nodes;
+}
+
+NodeId NodeSearch::BestAt(size_t index) const {
+  size_t word = 0;
+  for (; std::cmp_greater_equal(index, std::popcount(best_[word])); ++word)
+    index -= std::popcount(best_[word]);
+  uint64_t bits = best_[word];
+  for (; index > 0; --index) bits &= bits - 1;
+  return feasible_[(word * 64) + std::countr_zero(bits)];
 }
 
 Status NodeSearch::FindFeasible(Cycle& cycle, int32_t percentage, ExtenderCalls& extenders) {
@@ -166,9 +179,10 @@ bool NodeSearch::FitsNominatedNode(Cycle& cycle, NodeId node, ExtenderCalls& ext
 // This filters a stretch at a time, and forgets what lay beyond that node. Returns whether it was met.
 bool NodeSearch::ScanById(Cycle& cycle, size_t begin, size_t end, size_t wanted) {
   std::vector<Rejection>& rejections = diagnosis_.rejections();
-  while (begin < end) {
+  for (size_t spacing = 1; begin < end;) {  // Of the feasible nodes in the last stretch.
     const size_t first_word = begin / 64;
-    const size_t stop = std::min(end, (((begin + wanted - feasible_.size()) / 64) + 1) * 64);
+    const size_t found_before = feasible_.size();
+    const size_t stop = std::min(end, (((begin + (spacing * (wanted - found_before))) / 64) + 1) * 64);
     window_.resize(((stop + 63) / 64) - first_word);
     for (size_t i = 0; i < window_.size(); ++i) {
       window_[i] = candidates_.word(first_word + i) & NodeSet::RangeInWord(first_word + i, begin, stop);
@@ -183,6 +197,7 @@ bool NodeSearch::ScanById(Cycle& cycle, size_t begin, size_t end, size_t wanted)
       feasible_.resize(wanted);
       return true;
     }
+    spacing = std::min((stop - begin) / std::max<size_t>(feasible_.size() - found_before, 1), kWidestSpacing);
     begin = stop;
   }
   return false;

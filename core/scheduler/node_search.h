@@ -27,8 +27,10 @@ class NodeSearch {
   const std::vector<NodeId>& feasible() const { return feasible_; }
   // For each feasible node. Empty where there was no choice to make.
   const std::vector<int64_t>& totals() const { return totals_; }
-  // The feasible nodes with the highest total.
-  const std::vector<NodeId>& best() const { return best_; }
+  // The feasible nodes with the highest total, or the first so many of them.
+  std::vector<NodeId> best(size_t most = SIZE_MAX) const;
+  size_t best_count() const { return best_count_; }
+  NodeId BestAt(size_t index) const;
   const framework::Diagnosis& diagnosis() const { return diagnosis_; }
   bool LeftOutByPreFilter(NodeId node) const {
     return !diagnosis_.absent_status().ok() && !candidates_.Has(node);
@@ -47,7 +49,8 @@ class NodeSearch {
 
   std::vector<NodeId> feasible_;
   std::vector<int64_t> totals_;
-  std::vector<NodeId> best_;
+  std::vector<uint64_t> best_;  // A bit for each feasible node.
+  size_t best_count_ = 0;
   framework::Diagnosis diagnosis_;
   std::string pre_filter_message_;
   bool counts_narrowed_nodes_ = true;  // In the message.

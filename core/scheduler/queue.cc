@@ -37,21 +37,37 @@ api::Duration BackoffPolicy::After(int failures) const {
 }
 
 void Queue::Add(const cluster::PodInfo& pod, api::Time now, const Order& order, framework::Rank rank) {
-  Push(active_, {{&pod, now, rank}, ++sequence_}, {order, false});
+  Activate({{&pod, now, rank}, ++sequence_}, order);
+}
+
+void Queue::Activate(const Entry& entry, const Order& order) {
+  if (in_order_.empty() || entry.Follows(in_order_.back(), order)) {
+    in_order_.push_back(entry);
+  } else {
+    Push(active_, entry, {order, false});
+  }
+}
+
+Entry Queue::TakeActive(const Order& order) {
+  if (in_order_.empty() || (!active_.empty() && in_order_.front().Follows(active_.front(), order)))
+    return Take(active_, {order, false});
+  const Entry first = in_order_.front();
+  in_order_.pop_front();
+  return first;
 }
 
 void Queue::Return(const Entry& entry, const Order& order) {
-  if (active_.empty()) Wake(order);
-  Push(active_, entry, {order, false});
+  if (!has_active()) Wake(order);
+  Activate(entry, order);
 }
 
 std::optional<Entry> Queue::Pop(api::Time now, const Order& order) {
   EndBackoffs(now, order);
-  if (active_.empty() && (backing_off_.empty() || !backoff_.pop_early)) {
+  if (!has_active() && (backing_off_.empty() || !backoff_.pop_early)) {
     Wake(order);
     EndBackoffs(now, order);
   }
-  if (!active_.empty()) return Take(active_, {order, false});
+  if (has_active()) return TakeActive(order);
   if (!backing_off_.empty() && backoff_.pop_early) return Take(backing_off_, {order, true});
   return std::nullopt;
 }
@@ -78,6 +94,7 @@ void Queue::PutBack(Entry entry, Failure failure, api::Time now, const Order& or
 
 bool Queue::Remove(cluster::PodId pod, const Order& order) {
   const auto is_it = [&](const Entry& entry) { return entry.pod.info->id == pod; };
+  if (std::erase_if(in_order_, is_it) > 0) return true;
   for (auto* heap : {&active_, &backing_off_, &after_error_}) {
     if (std::erase_if(*heap, is_it) == 0) continue;
     std::make_heap(heap->begin(), heap->end(), After{order, heap != &active_});
@@ -109,8 +126,7 @@ void Queue::Wake(const Order& order) {
 
 void Queue::EndBackoffs(api::Time now, const Order& order) {
   for (auto* heap : {&backing_off_, &after_error_}) {
-    while (!heap->empty() && heap->front().backoff_until <= now)
-      Push(active_, Take(*heap, {order, true}), {order, false});
+    while (!heap->empty() && heap->front().backoff_until <= now) Activate(Take(*heap, {order, true}), order);
   }
 }
 

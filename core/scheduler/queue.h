@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <optional>
 #include <vector>
 
@@ -65,6 +66,10 @@ class Queue {
   // The next pod that may be tried at `now`.
   std::optional<Entry> Pop(api::Time now, const Order& order);
   void PutBack(Entry entry, Failure failure, api::Time now, const Order& order);
+  // The pod that will probably be tried after so many others, or null.
+  const cluster::PodInfo* Upcoming(size_t after) const {
+    return after < in_order_.size() ? in_order_[after].pod.info : nullptr;
+  }
   // Returns whether it was there.
   bool Remove(cluster::PodId pod, const Order& order);
   void Notify(Event event);
@@ -79,10 +84,15 @@ class Queue {
     uint64_t events_seen;
   };
 
+  bool has_active() const { return !in_order_.empty() || !active_.empty(); }
+  void Activate(const Entry& entry, const Order& order);
+  Entry TakeActive(const Order& order);
   void Wake(const Order& order);
   void EndBackoffs(api::Time now, const Order& order);
 
   BackoffPolicy backoff_;
+  // The active queue is in two parts. Most pods arrive in their order, and then need no heap.
+  std::deque<Entry> in_order_;
   // Heaps.
   std::vector<Entry> active_;
   std::vector<Entry> backing_off_;

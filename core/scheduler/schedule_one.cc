@@ -13,10 +13,9 @@ using framework::Cycle;
 using framework::Status;
 using Search = framework::Guide::Search;
 
-void RecordTie(Decision& decision, const std::vector<NodeId>& equals, size_t listed) {
-  decision.tie_count = equals.size() > 1 ? equals.size() : 0;
-  decision.tied.assign(equals.begin(),
-                       equals.begin() + static_cast<ptrdiff_t>(std::min(decision.tie_count, listed)));
+void RecordTie(Decision& decision, size_t equals, std::vector<NodeId> listed) {
+  decision.tie_count = equals > 1 ? equals : 0;
+  decision.tied = equals > 1 ? std::move(listed) : std::vector<NodeId>();
 }
 
 // A rejection at Reserve or Permit reads as if the chosen node were the only one.
@@ -62,21 +61,21 @@ void Scheduler::RunSchedulingCycle(const Queue::Entry& entry) {
   const Status status = search_.Run(cycle, profile->percentage_of_nodes_to_score, next_start_, extenders);
   attempt.extender_replies = extenders.TakeReplies();
   next_start_ = search_.next_start();
-  const std::vector<NodeId>& best = search_.best();
+  const size_t best = search_.best_count();
   if (!status.ok()) {
     Nominate(pod, kNoNode);
     Fail(entry, Failure::kError, status.Message());
   } else if (!extenders.unknown_node().empty()) {
     BindToUnknownNode(cycle, entry, extenders.unknown_node());
-  } else if (best.empty()) {
+  } else if (best == 0) {
     HandleNoFit(cycle, entry);
   } else {
-    NodeId node = best[handle_.random.Below(best.size())];
+    NodeId node = search_.BestAt(handle_.random.Below(best));
     if (handle_.guide != nullptr)
-      node = handle_.guide->Choose(handle_.cluster, pod, Search::kPlacement, best, node);
+      node = handle_.guide->Choose(handle_.cluster, pod, Search::kPlacement, search_.best(), node);
     // A preemptor that lands on its nominated node keeps the tie that chose it.
     if (node != cycle.cluster().StateOf(pod).nominated_node)
-      RecordTie(Decide(pod), best, Decision::kListedTies);
+      RecordTie(Decide(pod), best, search_.best(best > 1 ? Decision::kListedTies : 0));
     Assume(cycle, entry, node);
   }
 }
@@ -103,7 +102,8 @@ void Scheduler::Evict(Cycle& cycle, const framework::PostFilterResult& preemptio
   const PodId preemptor = cycle.info().id;
   const NodeId node = *preemption.nominated_node;
   if (handle_.metrics) handle_.metrics->ObserveVictims(preemption.victims.size());
-  RecordTie(Decide(preemptor), preemption.tied, preemption.tied.size());
+  RecordTie(Decide(preemptor), preemption.tied.size(), preemption.tied);
+  for (const PodId victim : preemption.victims) __builtin_prefetch(&handle_.cluster.pods()[victim].pod->spec);
   const size_t victims_before = Decide(preemptor).victims.size();
   for (const PodId victim : preemption.victims) {
     if (!api::Contains(Decide(preemptor).victims, victim)) Decide(preemptor).victims.push_back(victim);
@@ -128,8 +128,7 @@ void Scheduler::Evict(Cycle& cycle, const framework::PostFilterResult& preemptio
 
 void Scheduler::Assume(Cycle& cycle, const Queue::Entry& entry, NodeId node) {
   // Binding and the kubelet read the node next. In a large cluster it is seldom in the processor's cache.
-  const auto* bytes = reinterpret_cast<const char*>(&cycle.nodes()[node]);
-  for (size_t offset = 0; offset < sizeof(api::Node); offset += 64) __builtin_prefetch(bytes + offset);
+  store::Prefetch(&cycle.nodes()[node]);
   handle_.cluster.Apply(store::Place{cycle.info().id, node});
   Status status = cycle.framework().RunReserve(cycle, node);
   if (status.ok()) status = cycle.framework().RunPermit(cycle, node);

@@ -66,6 +66,10 @@ bool Scheduler::ScheduleOne() {
   } while (entry && !handle_.cluster.Exists(entry->pod.info->id));
   if (!entry) return false;
   if (entry->failures == 0) ++attempted_count_;
+  // Each of these leads to the next, and none is likely to be in the processor's cache.
+  if (const cluster::PodInfo* info = queue_.Upcoming(2)) store::Prefetch(info);
+  if (const cluster::PodInfo* info = queue_.Upcoming(1)) store::Prefetch(info->pod.get());
+  if (const cluster::PodInfo* info = queue_.Upcoming(0)) store::Prefetch(info->pod->spec.get());
   RunSchedulingCycle(*entry);
   return true;
 }

@@ -139,8 +139,8 @@ Input LoadInput(Manifests manifests, const RunOptions& options) {
       options.default_namespace, input);
   if (release == nullptr || !has_gates) input.configuration.reset();
 
-  input.admitted =
-      apiserver::Admit(input.objects, options.default_namespace, diagnostics, in_force, input.settings);
+  input.admitted = apiserver::Admit(input.objects, options.default_namespace, diagnostics, in_force,
+                                    input.settings, options.threads.for_each);
   AddCustomWorkloads(input);
   input.pools = autoscaler::ReadPools(input.manifests, input.admitted.objects, in_force,
                                       input.settings.provider, diagnostics);

@@ -9,6 +9,8 @@
 #include <string>
 #include <vector>
 
+#include "document/for_each.h"
+
 namespace schedlab {
 
 namespace api {
@@ -76,6 +78,11 @@ struct RunOptions {
   // For the lab, which plays the whole of each Load, and need not read again the traces of these.
   bool in_lab = false;
   std::vector<std::shared_ptr<const api::Load>> loads;
+  // For admitting many pods, and for the independent runs of a question.
+  Threads threads;
+
+  // What calls the caller's code may not go the same way twice, nor on two threads.
+  bool is_repeatable() const { return guide == nullptr && registry == nullptr && !extender_transport; }
 };
 
 }  // namespace schedlab

@@ -35,16 +35,24 @@ api::Time StartTime(const api::Objects& objects) {
 }
 
 // One that has only been given its node is not on it until its kubelet has seen it.
-void AddPods(const api::Objects& objects, cluster::Cluster& cluster, Diagnostics& diagnostics) {
-  for (const auto& pod : objects.All<api::Pod>()) {
-    if (pod->IsFinished()) continue;
-    const cluster::NodeId node = cluster.nodes().Find(pod->node_name);
-    if (!pod->node_name.empty() && node == cluster::kNoNode) {
-      diagnostics.push_back(controllers::UnknownNode(*pod));
+void AddPods(const api::Objects& objects, const ForEach& for_each, cluster::Cluster& cluster,
+             Diagnostics& diagnostics) {
+  const auto& all = objects.All<api::Pod>();
+  std::vector<const api::Ref<api::Pod>*> pods;
+  std::vector<cluster::NodeId> nodes;
+  for (size_t i = 0; i < all.size(); ++i) {
+    if (i + store::kLookAhead < all.size()) store::Prefetch(&all[i + store::kLookAhead]->node_name);
+    const api::Pod& pod = *all[i];
+    if (pod.IsFinished()) continue;
+    const cluster::NodeId node = cluster.nodes().Find(pod.node_name);
+    if (!pod.node_name.empty() && node == cluster::kNoNode) {
+      diagnostics.push_back(controllers::UnknownNode(pod));
     } else {
-      cluster.CreatePod(pod, pod->status.phase.empty() ? cluster::kNoNode : node);
+      pods.push_back(&all[i]);
+      nodes.push_back(pod.status.phase.empty() ? cluster::kNoNode : node);
     }
   }
+  cluster.CreatePods(pods, nodes, for_each);
 }
 
 // A pod that a workload made stands where the workload does.
@@ -91,19 +99,18 @@ std::optional<Simulation> Simulation::Create(const Input& input, const RunOption
 
   const api::Objects& objects = input.admitted.objects;
   cluster::Cluster cluster(objects, *input.release);
-  AddPods(objects, cluster, diagnostics);
+  AddPods(objects, options.threads.for_each, cluster, diagnostics);
   cluster.StartJournal();
   framework::Handle handle{std::move(cluster),   StartTime(objects),    framework::Random(input.seed), {},
                            std::move(extenders), options.extender_binds};
   handle.guide = options.guide;
   handle.scheduler_only = input.scheduler_only;
   if (options.metrics_clock) handle.metrics.emplace(options.metrics_clock);
-  // What calls the caller's code may not go the same way twice.
-  const bool repeats = options.guide == nullptr && options.registry == nullptr && !options.extender_transport;
+
   Simulation simulation(
       input,
       scheduler::Scheduler(*input.configuration, *input.release, std::move(*profiles), std::move(handle)),
-      repeats ? options.longest_journal : SIZE_MAX);
+      options.is_repeatable() ? options.longest_journal : SIZE_MAX);
   simulation.start_ = std::make_shared<Start>(Start{simulation});
   simulation.Begin();
   return simulation;
@@ -123,12 +130,16 @@ Simulation::Simulation(const Simulation& other) = default;
 Simulation::Simulation(Simulation&& other) noexcept = default;
 Simulation::~Simulation() = default;
 
+void Simulation::TakeStepsOf(const Simulation& other) {
+  steps_ = other.steps_;
+  shrinking_steps_ = other.shrinking_steps_;
+  growing_steps_ = other.growing_steps_;
+}
+
 Simulation Simulation::RunAgain() const {
   Simulation again = start_->simulation;
   again.start_ = start_;
-  again.steps_ = steps_;
-  again.shrinking_steps_ = shrinking_steps_;
-  again.growing_steps_ = growing_steps_;
+  again.TakeStepsOf(*this);
   again.scheduler_.handle().metrics.reset();
   again.Begin();
   return again;
@@ -149,14 +160,15 @@ void Simulation::PublishPools() {
 
 void Simulation::Begin() {
   PublishPools();
-  for (const auto& pod : input_->admitted.objects.All<api::Pod>()) {
-    if (pod->IsFinished()) history_.unstored.AddFinished(pod);
-  }
+  std::vector<api::Ref<api::Pod>> finished;
+  if (const auto& pods = input_->admitted.objects.All<api::Pod>(); pods.size() > cluster().end_of_pods())
+    std::ranges::copy_if(pods, std::back_inserter(finished), &api::Pod::IsFinished);
+  for (const auto& pod : finished) history_.unstored.AddFinished(pod);
   history_.unstored.CountOrphans(cluster());
   if (!input_->loads.empty()) controllers_.Get<controllers::Loads>().Take(input_->loads, input_->seed);
   controllers_.Start(context());
-  for (const auto& pod : input_->admitted.objects.All<api::Pod>()) {
-    if (pod->IsFinished() && !input_->scheduler_only) controllers::ReleaseClaims(context(), *pod);
+  for (const auto& pod : finished) {
+    if (!input_->scheduler_only) controllers::ReleaseClaims(context(), *pod);
   }
   if (input_->afresh) ResizePools(*input_->afresh, context());
   if (!StopAtTooManyDaemons({})) controllers_.Reconcile(context());

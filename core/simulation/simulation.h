@@ -95,6 +95,11 @@ class Simulation {
   // adds one.
   void HoldNodes(bool or_adds);
 
+  // For a fork whose attempts will not be explained: while this is on, a pod takes the first node that fits.
+  void TakeFirstFit(bool on) { scheduler_.handle().takes_first_fit = on; }
+  // For a new one of the same input, which then goes as the other has gone.
+  void TakeStepsOf(const Simulation& other);
+
   const Input& input() const { return *input_; }
   const scheduler::Scheduler& scheduler() const { return scheduler_; }
   const controllers::Kubelets& kubelets() const { return controllers_.Get<controllers::Kubelets>(); }

@@ -5,7 +5,7 @@
 
 #include "cli/compression.h"
 #include "cli/http_transport.h"
-#include "cli/memory.h"
+
 #include "cli/process.h"
 #include "cli/threads.h"
 #include "document/for_each.h"
@@ -50,9 +50,9 @@ std::variant<std::string, Fault> Inflate(std::string_view bytes, Format format, 
                                         : Fault::kDamaged;
 }
 
-void OnThreads(size_t count, const std::function<void(size_t)>& work) { OneByOne(count, work); }
+size_t ThreadCount() { return 1; }
 
-void PrepareHeap() {}
+void OnThreads(size_t count, const std::function<void(size_t)>& work) { OneByOne(count, work); }
 
 std::shared_ptr<ExtenderTransport> NewHttpTransport() {
   throw std::runtime_error(

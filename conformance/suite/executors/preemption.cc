@@ -58,9 +58,11 @@ Json RunDryRun(Case& test) {
   diagnosis.Resolvable(cycle.nodes().all()).ForEach([&](NodeId node) { potential.push_back(node); });
   Diagnosis failures;
   plugins::DryRunMemo memo;
+  cluster::NodeSet set = cycle.nodes().None();
+  for (const cluster::NodeId node : potential) set.Add(node);
   plugins::Options options = plugins::DryRunPreemption(
       cycle, rig.profiles().configuration->profiles.front().args.Of<plugins::DefaultPreemptionArgs>(),
-      potential, static_cast<size_t>(offset), failures, memo);
+      potential, set, static_cast<size_t>(offset), failures, memo);
   Json out = Json::Map({{"eligible", plugins::Ineligibility(cycle, diagnosis).empty()},
                         {"potentialNodes", rig.NodeNames(potential)},
                         {"candidates", rig.Describe(plugins::CandidatesOf(options))},

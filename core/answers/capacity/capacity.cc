@@ -8,6 +8,7 @@
 
 #include "answers/capacity/room_sums.h"
 #include "answers/capacity/search.h"
+#include "answers/share_out.h"
 #include "api/names.h"
 #include "result/summarize.h"
 
@@ -28,25 +29,39 @@ constexpr size_t kFewPreemptors = 1000;
 
 using Members = std::map<Owner, std::vector<PodId>>;
 
+// A settled run, and what every workload's growth asks of it.
+struct Footing {
+  explicit Footing(const Run& settled) : run(settled), premises(settled) {
+    const Cluster& cluster = run.simulation()->cluster();
+    for (PodId pod = 0; pod < cluster.end_of_pods(); ++pod) {
+      if (cluster.IsActive(pod)) members[answers::OwnerOf(cluster, pod)].push_back(pod);
+    }
+  }
+
+  const Run& run;
+  answers::Premises premises;
+  Members members;
+};
+
 // Adds replicas to some workloads, the same number to each, in strides that double while they fit and then
 // halve. Each stride is tried in a fork. Where sums tell the count, it is the first stride, or needs no run.
 class Growth {
  public:
-  Growth(const Run& base, const Members& members, const answers::Premises& premises,
-         std::span<const Target> targets, size_t max, const std::function<bool()>& go_on)
-      : base_(base.simulation()->cluster()),
-        members_(members),
-        premises_(premises),
+  Growth(const Footing& base, std::span<const Target> targets, size_t max, const std::function<bool()>& go_on)
+      : base_(base.run.simulation()->cluster()),
+        members_(base.members),
+        premises_(base.premises),
         targets_(targets),
         max_(max),
         go_on_(go_on),
-        run_(base) {}
+        run_(&base.run) {}
 
   std::optional<Room> Measure() {
     std::optional<answers::RoomSums> sums = Sum(/*preempting=*/false, kFewReplicas);
     if (sums && sums->more == max_) return Room{max_, std::move(sums->nodes)};
-    if (!Grow(/*preempting=*/false, sums ? sums->more : 1)) return std::nullopt;
-    Room room{.more = more_, .pools = result::ChangedPools(*run_.simulation(), base_)};
+    if (sums && sums->fills_every_node && !Fill(sums->more)) return std::nullopt;
+    if (!Grow(/*preempting=*/false, sums && more_ == 0 ? sums->more : 1)) return std::nullopt;
+    Room room{.more = more_, .pools = result::ChangedPools(*run_->simulation(), base_)};
     for (const PodId pod : answers::CreatedSince(cluster(), base_)) {
       if (cluster().HasStarted(pod)) ++room.nodes[cluster().nodes().NameOf(cluster().StateOf(pod).node)];
     }
@@ -60,14 +75,14 @@ class Growth {
       return room;
     }
     if (!Grow(/*preempting=*/true, 1)) return std::nullopt;
-    if (more_ > room.more) room.by_preemption = {more_, Victims(run_)};
+    if (more_ > room.more) room.by_preemption = {more_, Victims(*run_)};
     return room;
   }
 
   bool summed_victims() const { return summed_victims_; }
 
  private:
-  const Cluster& cluster() const { return run_.simulation()->cluster(); }
+  const Cluster& cluster() const { return run_->simulation()->cluster(); }
   size_t Victims(const Run& run) const {
     return answers::VictimsSince(*run.simulation(), base_.moment()).size();
   }
@@ -76,7 +91,7 @@ class Growth {
     std::vector<std::string> steps;
     steps.reserve(targets_.size());
     for (const Target& target : targets_) steps.push_back(target.StepTo(target.replicas + more));
-    Run fork = run_;
+    Run fork = *run_;
     fork.Then("[" + api::Join(steps, ", ") + "]");
     return fork;
   }
@@ -94,8 +109,20 @@ class Growth {
       return std::nullopt;
     std::erase_if(pods, [&](PodId pod) { return pod < cluster().end_of_pods(); });
     if (pods.size() != 2 || !premises_.HoldFor(probed, pods[0], pods[1])) return std::nullopt;
-    auto sums = answers::SumRoom({*run_.simulation(), probed, pods[0], preempting, max_ - more_}, premises_);
+    auto sums = answers::SumRoom({*run_->simulation(), probed, pods[0], preempting, max_ - more_}, premises_);
     return sums && sums->more > few ? std::move(sums) : std::nullopt;
+  }
+
+  // For replicas that end up on the same nodes whichever each takes. Returns false if it was cancelled.
+  bool Fill(size_t more) {
+    Run trial = ForkWith(more);
+    trial.mutable_simulation()->TakeFirstFit(true);
+    if (!answers::Settle(trial, go_on_)) return false;
+    trial.mutable_simulation()->TakeFirstFit(false);
+    if (FirstShort(trial, more) != nullptr || Victims(trial) > 0) return true;
+    run_ = &grown_.emplace(std::move(trial));
+    more_ = more;
+    return true;
   }
 
   // Goes on until one more fails. Returns false if it was cancelled.
@@ -107,7 +134,7 @@ class Growth {
       Run trial = ForkWith(more_ + stride);
       if (!answers::Settle(trial, go_on_)) return false;
       if (FirstShort(trial, more_ + stride) == nullptr && (preempting || Victims(trial) == 0)) {
-        run_ = std::move(trial);
+        run_ = &grown_.emplace(std::move(trial));
         more_ += stride;
         if (doubling) stride = std::exchange(first_stride, 1) > 1 ? 1 : std::min(2 * stride, kLongestStride);
       } else if (stride == 1) {
@@ -160,25 +187,26 @@ class Growth {
     if (target != nullptr) {
       for (const PodId pod : PodsOf(*target, simulation.cluster())) {
         if (!simulation.cluster().HasStarted(pod))
-          return named(answers::ShortfallOf(simulation, pod), *target);
+          return named(answers::ShortfallOf(simulation, pod, std::nullopt, &cluster()), *target);
       }
       return named({.pods = 1, .message = WhyNoPod(failed, *target)}, *target);
     }
     // All were placed, so one of them had to preempt.
     const store::Pages<scheduler::Attempt>& attempts = simulation.scheduler().attempts();
-    for (size_t i = run_.simulation()->scheduler().attempts().size(); i < attempts.size(); ++i) {
+    for (size_t i = run_->simulation()->scheduler().attempts().size(); i < attempts.size(); ++i) {
       if (attempts[i].failure.empty()) continue;
       const auto whose = std::ranges::find(targets_, answers::OwnerOf(simulation.cluster(), attempts[i].pod),
                                            &Target::Grower);
-      if (whose != targets_.end()) return named(answers::ShortfallOf(simulation, attempts[i].pod, i), *whose);
+      if (whose != targets_.end())
+        return named(answers::ShortfallOf(simulation, attempts[i].pod, i, &cluster()), *whose);
     }
     return named({.pods = 1, .message = "it takes the place of another pod"}, targets_[0]);
   }
 
   std::string WhyNoPod(const Run& failed, const Target& target) const {
-    std::string why = answers::StepFailure(run_, failed);
+    std::string why = answers::StepFailure(*run_, failed);
     if (!why.empty()) return why;
-    for (const WorkloadResult& workload : failed.GetResult().workloads) {
+    for (const WorkloadResult& workload : failed.GetResultWithoutPods().workloads) {
       if (answers::OwnerOf(workload) == target.Grower()) why = workload.message;
     }
     return why.empty() ? "its controller makes no more pods" : why;
@@ -191,7 +219,8 @@ class Growth {
   size_t max_;
   const std::function<bool()>& go_on_;
 
-  Run run_;  // With `more_` more of each.
+  const Run* run_;            // With `more_` more of each.
+  std::optional<Run> grown_;  // That, unless it is the first.
   size_t more_ = 0;
   std::optional<Run> failed_;  // With one more than that.
   bool summed_victims_ = false;
@@ -228,9 +257,12 @@ std::optional<Capacity> MeasureCapacity(const Run& run, const CapacityQuestion& 
     cancelled = cancelled || (on_progress && !on_progress(done, total));
     return !cancelled;
   };
+  const OnProgress report = [&](size_t tasks_done, size_t) {
+    return !on_progress || on_progress(tasks_done, total);
+  };
   Run base = run;
   if (!answers::Settle(base, go_on)) return std::nullopt;
-  const Result result = base.GetResult();
+  const Result result = base.GetResultWithoutPods();
   Capacity capacity{result.kubernetes, result.seed, result.diagnostics};
   if (base.simulation() == nullptr) return capacity;
 
@@ -251,17 +283,23 @@ std::optional<Capacity> MeasureCapacity(const Run& run, const CapacityQuestion& 
       question.max.value_or(question.workloads.empty() || is_endless ? kSurveyMax : api::kMaxReplicas);
   const std::map<Owner, size_t> maxima = RemoveAutoscalers(base, targets);
   if (!answers::Settle(base, go_on)) return std::nullopt;
-  const Cluster& cluster = base.simulation()->cluster();
-  Members members;
-  for (PodId pod = 0; pod < cluster.end_of_pods(); ++pod) {
-    if (cluster.IsActive(pod)) members[answers::OwnerOf(cluster, pod)].push_back(pod);
-  }
-  const answers::Premises premises(base);
+  // Each alone, and then all together.
+  answers::Tasks tasks(targets.size() + (together ? 1 : 0), report);
+  std::vector<std::pair<std::optional<Room>, bool>> rooms(
+      tasks.count());  // With whether victims were summed.
+  answers::ShareOut(base, tasks, [&](const Run& own) {
+    const Footing footing(own);
+    const std::function<bool()> goes_on = [&] { return tasks.GoOn(); };
+    tasks.Do([&](size_t i) {
+      Growth growth(footing, i < targets.size() ? std::span(&targets[i], 1) : targets, max, goes_on);
+      rooms[i].first = growth.Measure();
+      rooms[i].second = growth.summed_victims();
+    });
+  });
+  if (tasks.cancelled()) return std::nullopt;
   for (const Target& target : targets) {
-    Growth growth(base, members, premises, {&target, 1}, max, go_on);
-    std::optional<Room> room = growth.Measure();
-    if (!room || cancelled) return std::nullopt;
-    if (growth.summed_victims()) {
+    auto& [room, summed_victims] = rooms[done];
+    if (summed_victims) {
       capacity.diagnostics.push_back(
           {Severity::kNote, "summed-victims",
            fmt::format(
@@ -281,9 +319,7 @@ std::optional<Capacity> MeasureCapacity(const Run& run, const CapacityQuestion& 
     ++done;
   }
   if (together) {
-    capacity.together = Growth(base, members, premises, targets, max, go_on).Measure();
-    if (!capacity.together) return std::nullopt;
-    ++done;
+    capacity.together = std::move(rooms[done++].first);
   }
   if (adds_nodes) {
     base.HoldNodes(/*or_adds=*/true);  // The question is how many to add by hand.

@@ -104,6 +104,7 @@ class Headroom {
   }
 
   int64_t total() const { return Total(in_domain_); }
+  bool fills_every_node() const { return total() == Total(on_node_); }
 
   // So many of total(), by node. Within a domain, one node is filled before the next.
   Slots Deal(int64_t count) const {
@@ -185,6 +186,7 @@ std::optional<RoomSums> SumInCycle(Cycle& cycle, const SumsQuestion& question, c
   RoomSums sums{std::min<size_t>(headroom.total(), question.max)};
   // A run would stop at its limit on pods.
   if (cycle.cluster().end_of_pods() + sums.more > api::kMaxReplicas) return std::nullopt;
+  sums.fills_every_node = headroom.fills_every_node();
   if (!question.preempting && sums.more < question.max) return sums;
   // With room to spare, the victims depend on which nodes the scheduler chooses.
   if (question.preempting && sums.more == question.max) return std::nullopt;

@@ -14,7 +14,8 @@ struct RoomSums {
   size_t more = 0;
   // Only if `more` is the most that was asked for: one of the ways in which they fit.
   std::map<std::string, size_t> nodes;
-  size_t victims = 0;  // The pods that must make way for them.
+  size_t victims = 0;             // The pods that must make way for them.
+  bool fills_every_node = false;  // Whether each takes all that it can, so that there is no other way.
 };
 
 struct SumsQuestion {

@@ -29,9 +29,11 @@ struct Target {
 std::vector<Target> FindTargets(const Run& run, const Result& result, const CapacityQuestion& question,
                                 Diagnostics& diagnostics);
 
-// Why a waiting pod found no place in one attempt, by default its last.
+// Why a waiting pod found no place in one attempt, by default its last. `earlier` may be the cluster at some
+// moment of the run, from which a later attempt is quicker to reach.
 Shortfall ShortfallOf(const simulation::Simulation& simulation, cluster::PodId pod,
-                      std::optional<size_t> attempt = std::nullopt);
+                      std::optional<size_t> attempt = std::nullopt,
+                      const cluster::Cluster* earlier = nullptr);
 
 // A step that fails is reported, and then too nothing is returned.
 std::optional<NodesNeeded> CountNodes(const Run& base, const CapacityQuestion& question,

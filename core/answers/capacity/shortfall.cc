@@ -37,20 +37,23 @@ std::vector<Obstacle> ObstaclesOn(const NodeExplanation& node, cluster::NodeId i
   return obstacles;
 }
 
-std::vector<Obstacle> ObstaclesIn(const simulation::Simulation& simulation,
-                                  const scheduler::Attempt& attempt) {
-  explain::Explainer explainer(simulation);
-  const std::vector<NodeExplanation> nodes = explainer.Explain(attempt);
+std::vector<Obstacle> ObstaclesIn(const simulation::Simulation& simulation, const scheduler::Attempt& attempt,
+                                  const cluster::Cluster* earlier) {
+  explain::Explainer explainer(simulation,
+                               earlier != nullptr && earlier->moment() <= attempt.moment ? earlier : nullptr);
+  std::vector<size_t> stands_for;
+  const std::vector<NodeExplanation> nodes = explainer.Explain(attempt, &stands_for);
   const framework::Cycle cycle = explainer.Replay(attempt);
   const explain::Blockers blockers(cycle, nodes, *simulation.input().configuration);
   std::vector<Obstacle> obstacles;
   for (size_t i = 0; i < nodes.size(); ++i) {
+    if (stands_for[i] == 0) continue;
     for (Obstacle& obstacle : ObstaclesOn(nodes[i], cycle.nodes().in_arrival_order()[i], blockers)) {
       auto same = std::ranges::find_if(obstacles, [&](const Obstacle& one) {
         return one.plugin == obstacle.plugin && one.message == obstacle.message && one.lack == obstacle.lack;
       });
       if (same == obstacles.end()) same = obstacles.insert(same, std::move(obstacle));
-      ++same->nodes;
+      same->nodes += stands_for[i];
     }
   }
   std::ranges::stable_sort(obstacles, std::greater(),
@@ -61,7 +64,7 @@ std::vector<Obstacle> ObstaclesIn(const simulation::Simulation& simulation,
 }  // namespace
 
 Shortfall ShortfallOf(const simulation::Simulation& simulation, cluster::PodId pod,
-                      std::optional<size_t> attempt) {
+                      std::optional<size_t> attempt, const cluster::Cluster* earlier) {
   const Owner owner = OwnerOf(simulation.cluster(), pod);
   Shortfall shortfall{owner.namespace_name, owner.name, 1, MessageOn(simulation, pod)};
   const scheduler::Decision* decision = simulation.scheduler().DecisionOn(pod);
@@ -70,7 +73,7 @@ Shortfall ShortfallOf(const simulation::Simulation& simulation, cluster::PodId p
   if (!attempt) return shortfall;
   const scheduler::Attempt& failed = simulation.scheduler().attempts()[*attempt];
   shortfall.message = failed.failure;
-  shortfall.obstacles = ObstaclesIn(simulation, failed);
+  shortfall.obstacles = ObstaclesIn(simulation, failed, earlier);
   return shortfall;
 }
 

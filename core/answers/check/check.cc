@@ -7,9 +7,11 @@
 #include <map>
 #include <utility>
 
+#include "answers/census.h"
 #include "answers/check/change.h"
 #include "answers/check/doubts.h"
 #include "answers/check/outcomes.h"
+#include "answers/share_out.h"
 #include "lint/lint.h"
 
 namespace schedlab {
@@ -18,6 +20,16 @@ namespace {
 using check::Outcome;
 using check::Side;
 using Status = CheckCase::Status;
+
+using Baseline = std::map<std::string, Outcome>;
+
+// What came of one seed.
+struct Played {
+  uint32_t seed = 0;
+  Diagnostics diagnostics;
+  std::vector<Outcome> outcomes;
+  Baseline before;
+};
 
 // Gathers the runs of one check.
 class Checker {
@@ -30,31 +42,61 @@ class Checker {
     result_.allows_unknown = check.allow_unknown;
   }
 
-  void RunNextSeed() {
-    Run run(workspace_, options_);
-    run.Finish();
-    const Result result = run.GetResult();
-    options_.seed = result.seed;
-    TakeDiagnostics(run, result);
-    std::vector<Outcome> outcomes = check::Judge(run, check_.baseline ? Side::kChange : Side::kAlone);
-    check::AddDoubts(run, result.diagnostics, outcomes);
-    const auto is_in_question = [](const Outcome& one) { return one.Fails() || !one.doubts.empty(); };
-    const auto before = std::ranges::any_of(outcomes, is_in_question) ? RunBaseline() : Baseline();
-    for (Outcome& outcome : outcomes) Record(std::move(outcome), before);
-    ++result_.seeds;
-    ++*options_.seed;
+  // Returns false if it was cancelled.
+  bool RunSeeds(const OnProgress& on_progress) {
+    constexpr size_t kSeedsForEachThread = 4;  // Between two looks for errors, which end the check.
+    const Threads threads = answers::ThreadsOf(options_);
+    const OnProgress report = [&](size_t done, size_t) {
+      return !on_progress || on_progress(result_.seeds + done, check_.seeds);
+    };
+    if (!report(0, 0)) return false;
+    std::optional<Run> first(std::in_place, workspace_, options_);
+    const uint32_t first_seed = first->input().seed;
+    const size_t count = std::max<size_t>(check_.seeds, 1);
+    while (result_.seeds < count && !HasErrors(result_.diagnostics)) {
+      std::vector<Played> played(
+          std::min(count - result_.seeds, threads.count > 1 ? threads.count * kSeedsForEachThread : 1));
+      answers::Tasks tasks(played.size(), report);
+      threads.for_each(std::min(threads.count, played.size()), [&](size_t) {
+        tasks.Do([&](size_t i) {
+          RunOptions options = options_;
+          options.seed = first_seed + static_cast<uint32_t>(result_.seeds + i);
+          const bool is_first = result_.seeds + i == 0;
+          played[i] = Play(is_first ? *std::move(first) : Run(workspace_, options), options, is_first, tasks);
+        });
+      });
+      if (tasks.cancelled()) return false;
+      for (Played& one : played) {
+        if (!HasErrors(result_.diagnostics)) Take(std::move(one));
+      }
+    }
+    return true;
   }
 
   CheckResult& result() { return result_; }
 
  private:
-  using Baseline = std::map<std::string, Outcome>;
+  Played Play(Run run, const RunOptions& options, bool is_first, answers::Tasks& tasks) {
+    const auto go_on = [&] { return tasks.GoOn(); };
+    if (!answers::Settle(run, go_on)) return {};
+    const Result result = run.GetResultWithoutPods();
+    Played played{result.seed, result.diagnostics,
+                  check::Judge(run, check_.baseline ? Side::kChange : Side::kAlone)};
+    check::AddDoubts(run, result.diagnostics, played.outcomes);
+    if (is_first) {
+      TakeSettings(result);
+      check::VetChange(run, check_.baseline, played.diagnostics);
+    }
+    const auto is_in_question = [](const Outcome& one) { return one.Fails() || !one.doubts.empty(); };
+    if (check_.baseline && std::ranges::any_of(played.outcomes, is_in_question))
+      played.before = RunBaseline(options, go_on);
+    return played;
+  }
 
-  Baseline RunBaseline() const {
+  Baseline RunBaseline(const RunOptions& options, const std::function<bool()>& go_on) const {
     Baseline baseline;
-    if (!check_.baseline) return baseline;
-    Run run(*check_.baseline, options_);
-    run.Finish();
+    Run run(*check_.baseline, options);
+    if (!answers::Settle(run, go_on)) return baseline;
     std::vector<Outcome> outcomes = check::Judge(run, Side::kBaseline);
     if (run.simulation() != nullptr) {
       Diagnostics said = run.input().diagnostics;
@@ -67,26 +109,26 @@ class Checker {
     return baseline;
   }
 
-  // All of the first run's, and the errors of a later one, which end the check.
-  void TakeDiagnostics(const Run& run, const Result& result) {
-    if (result_.seeds > 0) {
-      for (Diagnostic one : result.diagnostics) {
-        if (one.severity != Severity::kError) continue;
-        one.message += fmt::format(" (under seed {})", result.seed);
-        result_.diagnostics.push_back(std::move(one));
-      }
-      return;
-    }
+  void TakeSettings(const Result& result) {
     result_.kubernetes = result.kubernetes;
     result_.provider = result.provider;
     result_.seed = result.seed;
-    result_.diagnostics = result.diagnostics;
     result_.pools = result.pools;
     std::erase_if(result_.pools, [](const PoolResult& pool) { return pool.added + pool.removed == 0; });
-    check::VetChange(run, check_.baseline, result_.diagnostics);
   }
 
-  void Record(Outcome outcome, const Baseline& baseline) {
+  // It keeps all of the first run's diagnostics, and the errors of a later one.
+  void Take(Played played) {
+    for (Diagnostic& one : played.diagnostics) {
+      if (result_.seeds > 0 && one.severity != Severity::kError) continue;
+      if (result_.seeds > 0) one.message += fmt::format(" (under seed {})", played.seed);
+      result_.diagnostics.push_back(std::move(one));
+    }
+    for (Outcome& outcome : played.outcomes) Record(std::move(outcome), played.before, played.seed);
+    ++result_.seeds;
+  }
+
+  void Record(Outcome outcome, const Baseline& baseline, uint32_t seed) {
     const auto [index, is_new] = index_of_.try_emplace(outcome.name, result_.cases.size());
     if (is_new) result_.cases.push_back({.name = outcome.name, .position = outcome.position});
     const auto found = baseline.find(outcome.name);
@@ -105,11 +147,11 @@ class Checker {
     if (status <= one.status) return;
     one.status = status;
     one.message = std::move(outcome.message);
-    one.seed = options_.seed;
+    one.seed = seed;
   }
 
   const Workspace& workspace_;
-  RunOptions options_;  // With the seed of the run at hand.
+  RunOptions options_;
   const CheckOptions& check_;
   CheckResult result_;
   std::map<std::string, size_t> index_of_;  // Into the cases, by name.
@@ -129,10 +171,7 @@ std::optional<CheckResult> Check(const Workspace& workspace, const RunOptions& o
                                  const CheckOptions& check, const OnProgress& on_progress) {
   Checker checker(workspace, options, check);
   CheckResult& result = checker.result();
-  do {
-    if (on_progress && !on_progress(result.seeds, check.seeds)) return std::nullopt;
-    checker.RunNextSeed();
-  } while (result.seeds < check.seeds && !HasErrors(result.diagnostics));
+  if (!checker.RunSeeds(on_progress)) return std::nullopt;
   if (check.seeds == 0)
     result.diagnostics.push_back({.code = "invalid", .message = "the number of seeds must be at least 1"});
   if (result.cases.empty() && !HasErrors(result.diagnostics)) {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "answers/fixes/reread.h"
 #include "api/names.h"
 #include "api/well_known.h"
 #include "document/parse.h"
@@ -168,6 +169,7 @@ std::optional<Workspace> Edit(const Run& run, const Documents& documents, const 
   GatherSteps(edits);
   PutInOrder(edits);
   std::map<std::string, editing::EditedText> texts;
+  std::map<std::string, std::vector<document::Value>> objects;  // By file.
   Commands commands;
   for (const PlannedEdit& edit : edits) {
     const document::Source* source = documents.SourceOf(edit.operation.object);
@@ -176,14 +178,25 @@ std::optional<Workspace> Edit(const Run& run, const Documents& documents, const 
         editing::Apply(edit.operation, texts.try_emplace(source->name(), *source).first->second);
     if (!patch) return std::nullopt;
     commands.Add(edit, *patch, fix);
+    objects[source->name()].push_back(edit.operation.object);
   }
   commands.Finish(fix);
 
-  Workspace workspace = run.workspace();
   for (const auto& [name, text] : texts) {
     std::ranges::copy(text.Edits(), std::back_inserter(fix.edits));
     fix.diff += text.Diff();
-    workspace.Put({name, text.text()});
+  }
+  Workspace workspace;
+  for (const auto& file : run.input().manifests) {
+    const auto edited = texts.extract(file->source().name());
+    if (!edited) {
+      workspace.Add(file);
+      continue;
+    }
+    std::optional<api::Manifest> now = RereadEdited(*file, edited.mapped(), objects[edited.key()]);
+    workspace.Add(std::make_shared<const api::Manifest>(
+        now ? *std::move(now)
+            : api::ReadManifest(edited.key(), edited.mapped().text(), run.options().threads.for_each)));
   }
   return workspace;
 }

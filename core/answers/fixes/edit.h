@@ -12,6 +12,8 @@ namespace schedlab::fixes {
 struct SizedRemedy {
   const Remedy* remedy;
   size_t size = 0;
+
+  bool operator==(const SizedRemedy&) const = default;
 };
 
 using Plan = std::vector<SizedRemedy>;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "answers/share_out.h"
 #include "result/json.h"
 
 namespace schedlab::fixes {
@@ -81,16 +82,20 @@ Prover::Prover(const Run& run, const Documents& documents, const Result& result,
   }
 }
 
-Trial Prover::Try(const Plan& plan) const {
-  Trial trial;
-  const auto workspace = Edit(run_, documents_, plan, trial.fix);
-  if (!workspace) return trial;
+std::vector<Trial> Prover::Try(std::span<const Plan> plans) const {
+  std::vector<Trial> trials(plans.size());
+  std::vector<std::optional<Workspace>> edited;
+  edited.reserve(plans.size());
+  for (size_t i = 0; i < plans.size(); ++i) edited.push_back(Edit(run_, documents_, plans[i], trials[i].fix));
   RunOptions options = run_.options();
   options.webhooks = run_.input().settings.webhooks;
-  Run run(*workspace, options);
-  run.Finish();
-  if (Judge(run, trial)) trial.run = std::move(run);
-  return trial;
+  answers::ThreadsOf(options).for_each(plans.size(), [&](size_t i) {
+    if (!edited[i]) return;
+    Run run(*edited[i], options);
+    run.Finish();
+    if (Judge(run, trials[i])) trials[i].run = std::move(run);
+  });
+  return trials;
 }
 
 bool Prover::Judge(const Run& run, Trial& trial) const {

@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -50,7 +51,8 @@ class Prover {
   // All four must outlive it.
   Prover(const Run& run, const Documents& documents, const Result& result, const Goal& goal);
 
-  Trial Try(const Plan& plan) const;
+  // The plans are run side by side.
+  std::vector<Trial> Try(std::span<const Plan> plans) const;
   size_t lacking() const { return Shortfall(before_.Of(goal_.owner)); }
 
  private:

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <list>
 #include <map>
 #include <set>
 #include <tuple>
@@ -10,6 +11,7 @@
 #include "answers/explain/narrate.h"
 #include "answers/fixes.h"
 #include "answers/fixes/proof.h"
+#include "answers/share_out.h"
 
 namespace schedlab {
 namespace fixes {
@@ -20,6 +22,7 @@ using Outcome = Trial::Outcome;
 constexpr size_t kMostFixes = 4;
 constexpr size_t kMostChanges = 5;
 constexpr int kMostExtensions = 3;
+constexpr size_t kMostAtOnce = 8;
 // How much dearer than the best fix another may be.
 constexpr int kMostExtraCost = 100;
 
@@ -64,7 +67,8 @@ class Search {
         goal_(goal),
         prover_(run, documents, result, goal),
         on_progress_(on_progress),
-        limit_(RunLimit(run)) {
+        limit_(RunLimit(run)),
+        threads_(answers::ThreadsOf(run.options()).count) {
     Extend({}, Propose(goal, documents, *run.simulation(), result, prover_.lacking(), /*edited=*/false), 0);
   }
 
@@ -117,7 +121,34 @@ class Search {
     if (exhausted()) return {};
     cancelled_ = on_progress_ && !on_progress_(runs_, 0);
     ++runs_;
-    return cancelled_ ? Trial() : prover_.Try(plan);
+    if (cancelled_) return {};
+    auto known = FindAhead(plan);
+    if (known == ahead_.end()) {
+      TryWithNext(plan);
+      known = FindAhead(plan);
+    }
+    Trial trial = std::move(known->second);
+    ahead_.erase(known);
+    return trial;
+  }
+
+  using Trials = std::list<std::pair<Plan, Trial>>;
+
+  Trials::iterator FindAhead(const Plan& plan) {
+    return std::ranges::find(ahead_, plan, &Trials::value_type::first);
+  }
+
+  // The other threads try the plans that will probably come next. Those count as runs only once they do.
+  void TryWithNext(const Plan& plan) {
+    ahead_.remove_if([&](const auto& one) { return IsNeedless(one.first); });
+    std::vector<Plan> plans = {plan};
+    for (auto next = queue_.begin();
+         next != queue_.end() && plans.size() + ahead_.size() < std::min(threads_, kMostAtOnce); ++next) {
+      const Plan& queued = next->second.first;
+      if (!IsNeedless(queued) && FindAhead(queued) == ahead_.end()) plans.push_back(queued);
+    }
+    std::vector<Trial> trials = prover_.Try(plans);
+    for (size_t i = 0; i < plans.size(); ++i) ahead_.emplace_back(std::move(plans[i]), std::move(trials[i]));
   }
 
   // The trial of the smallest sizes that place every pod or, if none do, of those that place the most.
@@ -205,12 +236,14 @@ class Search {
   Prover prover_;
   const OnProgress& on_progress_;
   size_t limit_;
+  size_t threads_;
   size_t runs_ = 0;
   bool cancelled_ = false;
   std::deque<Remedy> remedies_;
   std::multimap<Rank, std::pair<Plan, int>> queue_;  // With how often each has been extended.
   std::set<std::set<std::string>> tried_;            // Or queued.
   std::vector<Found> found_;
+  Trials ahead_;  // Made, and not yet asked for.
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include <map>
 #include <tuple>
+#include <unordered_map>
 
 #include "api/names.h"
 #include "api/well_known.h"
@@ -32,6 +33,13 @@ const api::OwnerReference* OwnerAbove(const api::ObjectMeta& maker) {
   return maker.kind == "ReplicaSet" || maker.kind == "Job" ? maker.Controller() : nullptr;
 }
 
+// Timestamps are in seconds, so a tie goes to the pod that has more.
+using Worth = std::tuple<bool, std::optional<api::Time>, size_t>;
+Worth WorthOf(const api::Pod& pod) {
+  return {!WasEdited(pod), pod.metadata.creation_timestamp,
+          pod.spec->containers.size() + pod.spec->init_containers.size()};
+}
+
 // A workload that pods name as their controller.
 class Maker {
  public:
@@ -50,11 +58,15 @@ class Maker {
   }
 
   void Consider(const api::Pod& pod) {
-    if (HasMade(pod)) pods_.push_back(&pod);
+    if (!HasMade(pod)) return;
+    pods_.push_back(&pod);
+    if (const Worth worth = WorthOf(pod); best_ == nullptr || best_worth_ < worth)
+      std::tie(best_, best_worth_) = std::pair(&pod, worth);
   }
 
   const api::Workload& object() const { return *object_; }
   const std::vector<const api::Pod*>& pods() const { return pods_; }
+  const api::Pod* best() const { return best_; }
 
  private:
   bool HasMade(const api::Pod& pod) const {
@@ -71,12 +83,14 @@ class Maker {
   std::string_view label_;  // Otherwise, the pods of this template have this label with this value.
   std::string revision_;
   std::vector<const api::Pod*> pods_;
+  const api::Pod* best_ = nullptr;
+  Worth best_worth_;
 };
 
 // Of two copies of an object the first is the dump's, and the other an export that may have been edited.
 std::vector<Maker> FindMakers(std::span<const api::DecodedObject* const> input) {
   std::vector<Maker> makers;
-  std::map<std::string_view, size_t> by_uid;
+  std::unordered_map<std::string_view, size_t> by_uid;
   for (const api::DecodedObject* decoded : input) {
     const auto* workload = std::get_if<api::Ref<api::Workload>>(&decoded->object);
     if (workload == nullptr || !decoded->error.empty()) continue;
@@ -84,20 +98,16 @@ std::vector<Maker> FindMakers(std::span<const api::DecodedObject* const> input) 
     if (metadata.IsFromCluster() && by_uid.emplace(metadata.uid, makers.size()).second)
       makers.emplace_back(**workload);
   }
+  auto maker = by_uid.end();  // Replicas follow one another.
   for (const api::DecodedObject* decoded : makers.empty() ? input.first(0) : input) {
     const auto* pod = std::get_if<api::Ref<api::Pod>>(&decoded->object);
     if (pod == nullptr || !decoded->error.empty() || !(*pod)->metadata.IsFromCluster()) continue;
     const api::OwnerReference* owner = (*pod)->metadata.Controller();
-    if (const auto maker = owner != nullptr ? by_uid.find(owner->uid) : by_uid.end(); maker != by_uid.end())
-      makers[maker->second].Consider(**pod);
+    if (owner == nullptr) continue;
+    if (maker == by_uid.end() || maker->first != owner->uid) maker = by_uid.find(owner->uid);
+    if (maker != by_uid.end()) makers[maker->second].Consider(**pod);
   }
   return makers;
-}
-
-// Timestamps are in seconds, so a tie goes to the pod that has more.
-auto WorthOf(const api::Pod& pod) {
-  return std::tuple(!WasEdited(pod), pod.metadata.creation_timestamp,
-                    pod.spec->containers.size() + pod.spec->init_containers.size());
 }
 
 }  // namespace
@@ -106,11 +116,10 @@ bool Sample::IsEdited() const { return WasEdited(*pod); }
 
 std::vector<Sample> FindSamples(std::span<const api::DecodedObject* const> input) {
   std::vector<Sample> samples;
-  std::map<std::string, size_t> by_workload;
+  std::unordered_map<std::string, size_t> by_workload;
   for (const Maker& maker : FindMakers(input)) {
     if (maker.pods().empty()) continue;
-    const api::Pod* best =
-        std::ranges::max(maker.pods(), {}, [](const api::Pod* pod) { return WorthOf(*pod); });
+    const api::Pod* best = maker.best();
     const api::OwnerReference* above = OwnerAbove(maker.object().metadata);
     Sample sample{
         KeyOfOwner(best->metadata.namespace_name, above != nullptr ? *above : *best->metadata.Controller()),

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 #include <span>
 
 #include "apiserver/store/store.h"
@@ -14,7 +15,7 @@ struct Settings;
 // them to add.
 class LearntWebhooks {
  public:
-  // It studies the input when it first meets a pod. The input must outlive it.
+  // It studies the input when it first meets a pod, on any thread. The input must outlive it.
   explicit LearntWebhooks(std::span<const api::DecodedObject* const> input);
   ~LearntWebhooks();
 
@@ -24,6 +25,7 @@ class LearntWebhooks {
  private:
   std::span<const api::DecodedObject* const> input_;
   mutable std::unique_ptr<const Lessons> lessons_;
+  mutable std::once_flag learnt_;
 };
 
 // The notes on a pod that has been through admission. `subject` is the pod or its workload, as it was given.

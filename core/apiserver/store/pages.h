@@ -15,6 +15,17 @@ T& Own(std::shared_ptr<T>& shared) {
   return *shared;
 }
 
+// How many objects ahead a loop over them prefetches.
+inline constexpr size_t kLookAhead = 6;
+
+// Asks the processor for all of an object that will soon be read.
+template <typename T>
+void Prefetch(const T* object) {
+  constexpr size_t kCacheLine = 64;
+  for (size_t offset = 0; offset < sizeof(T); offset += kCacheLine)
+    __builtin_prefetch(reinterpret_cast<const char*>(object) + offset);
+}
+
 // A list in pages, which copies share until they write. An item that is cut off or forgotten reads as T{}.
 template <typename T, size_t kPageSize = 128>
 class Pages {

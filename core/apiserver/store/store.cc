@@ -47,8 +47,9 @@ std::optional<ObjectId> Table::Find(std::string_view kind, std::string_view name
   const auto is_wanted = [&](ObjectId id) {
     if (!Exists(id)) return false;
     const api::ObjectMeta& metadata = api::MetadataOf(objects_[id]);
-    return metadata.name == name && metadata.namespace_name == namespace_name &&
-           (kind.empty() || metadata.kind == kind);
+    using document::IsSameText;
+    return IsSameText(metadata.name, name) && IsSameText(metadata.namespace_name, namespace_name) &&
+           (kind.empty() || IsSameText(metadata.kind, kind));
   };
   if (id_limit() == 0) return std::nullopt;
   if (is_wanted(last_found_)) return last_found_;
@@ -103,17 +104,27 @@ void Table::Forget(ObjectId id) {
 
 const api::Object* Store::Find(std::string_view kind, std::string_view namespace_name,
                                std::string_view name) const {
-  for (const Table& table : tables_) {
-    // So that no other question makes an index of the pods.
-    if (&table == &TableOf<api::Pod>() && kind != "Pod") continue;
-    if (const auto id = table.Find(kind, namespace_name, name)) return &table[*id];
-  }
-  return nullptr;
+  const api::Kind* known = api::FindKind(kind);
+  const Table& table = known != nullptr ? tables_[known->index] : TableOf<api::Workload>();  // A custom one.
+  const std::optional<ObjectId> id = table.Find(kind, namespace_name, name);
+  return id ? &table[*id] : nullptr;
 }
 
 std::optional<ObjectId> Store::IdOf(const api::Object& object) const {
   const api::ObjectMeta& metadata = api::MetadataOf(object);
   return tables_[object.index()].Find(metadata.kind, metadata.namespace_name, metadata.name);
+}
+
+void Store::IndexNames() const {
+  for (const Table& table : tables_) {
+    if (&table != &TableOf<api::Pod>()) table.Find({}, {}, {});
+  }
+}
+
+Store Store::Apart() const {
+  Store apart = *this;
+  for (Table& table : apart.tables_) table.ForgetNamespaces();
+  return apart;
 }
 
 api::Objects Store::List() && {

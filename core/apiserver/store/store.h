@@ -105,6 +105,10 @@ class Store {
       if (table.Exists(id)) visit(*std::get_if<api::Ref<T>>(&table[id]));
     }
   }
+  // Before many forks are made, so that each need not find objects by name on its own. Pods seldom are.
+  void IndexNames() const;
+  // A fork that another thread may read, while this one is left alone.
+  Store Apart() const;
   // Each quota has the status with which another store counts alike.
   api::Objects List() &&;
   // Makes room for so many objects of that one's type.

@@ -40,6 +40,12 @@ int AddLines(char mark, std::string_view lines, size_t longest_line, std::string
 
 }  // namespace
 
+EditedText::EditedText(const document::Source& original) : original_(&original) {
+  constexpr size_t kRoomToGrow = 4096;
+  text_.reserve(original.text().size() + kRoomToGrow);
+  text_ = original.text();
+}
+
 size_t EditedText::OffsetOf(const Position& original) const {
   const std::string_view text = original_->text();
   size_t at = 0;
@@ -48,9 +54,13 @@ size_t EditedText::OffsetOf(const Position& original) const {
   for (int column = 1; column < original.column && at < text.size(); ++column) {
     for (++at; at < text.size() && document::ContinuesCharacter(text[at]);) ++at;
   }
-  size_t moved = at;
+  return OffsetOf(at);
+}
+
+size_t EditedText::OffsetOf(size_t original) const {
+  size_t moved = original;
   for (const Splice& splice : splices_) {
-    if (splice.end <= at) moved = splice.new_end + (at - splice.end);
+    if (splice.end <= original) moved = splice.new_end + (original - splice.end);
   }
   return moved;
 }

@@ -14,12 +14,13 @@ namespace schedlab::editing {
 class EditedText {
  public:
   // `original` must outlive it.
-  explicit EditedText(const document::Source& original) : original_(&original), text_(original.text()) {}
+  explicit EditedText(const document::Source& original);
 
   const std::string& name() const { return original_->name(); }
   const std::string& text() const { return text_; }
   // Where a place of the original is in text().
   size_t OffsetOf(const Position& original) const;
+  size_t OffsetOf(size_t original) const;
   // The offsets are in text().
   void Replace(size_t begin, size_t end, std::string_view with);
 

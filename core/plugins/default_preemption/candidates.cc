@@ -8,7 +8,7 @@
 namespace schedlab::plugins {
 namespace {
 
-int64_t PriorityOf(const Cycle& cycle, PodId pod) { return cycle.cluster().pods()[pod].priority; }
+int64_t PriorityOf(const Cycle& cycle, PodId pod) { return cycle.cluster().pods().PriorityOf(pod); }
 
 // A pod that has not started counts as later than any that has.
 api::Time StartOf(Cycle& cycle, PodId pod) {

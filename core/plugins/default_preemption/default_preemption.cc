@@ -82,7 +82,8 @@ class DefaultPreemption : public Plugin, public PreEnqueuePlugin, public PostFil
     failures_.Clear();
     potential_.clear();
     const cluster::NodeOrder& order = cycle.nodes().order();
-    order.Append(diagnosis.Resolvable(cycle.nodes().all()), potential_);
+    const NodeSet resolvable = diagnosis.Resolvable(cycle.nodes().all());
+    order.Append(resolvable, potential_);
     if (potential_.empty()) return {};
     size_t offset = cycle.handle().random.Below(potential_.size());
     if (framework::Guide* guide = cycle.handle().guide) {
@@ -91,7 +92,7 @@ class DefaultPreemption : public Plugin, public PreEnqueuePlugin, public PostFil
                                         [&](NodeId node) { return order.PositionOf(node); }) -
                potential_.begin();
     }
-    return DryRunPreemption(cycle, args_, potential_, offset, failures_, memo_);
+    return DryRunPreemption(cycle, args_, potential_, resolvable, offset, failures_, memo_);
   }
 
   DefaultPreemptionArgs args_;

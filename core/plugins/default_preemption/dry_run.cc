@@ -7,107 +7,105 @@ namespace schedlab::plugins {
 namespace {
 
 // Finds the options of one cycle. Where the pods of lower priority are all bystanders, the filters judge a
-// stretch of nodes without them in one pass, and the victims follow from sums.
+// word of nodes without them in one pass, and the victims follow from sums.
 class DryRun {
  public:
-  DryRun(Cycle& cycle, Diagnosis& failures, DryRunMemo& memo)
+  DryRun(Cycle& cycle, const NodeSet& nodes, Diagnosis& failures, DryRunMemo& memo)
       : cycle_(cycle),
         cluster_(cycle.cluster()),
+        nodes_(nodes),
         failures_(failures),
         memo_(memo),
         interest_(cycle.framework().InterestOf(cycle)),
-        summed_(cycle.nodes().None()),
-        passed_(summed_),
-        bare_(summed_),
-        visited_(summed_) {
-    memo.tenants.resize(cycle.nodes().id_limit());
-  }
-
-  bool IsKnown(NodeId node) const { return IsBare(node) || memo_.options.Holds(cycle_, node); }
-
-  // Must come before OptionOn for a node that is not known.
-  void Prepare(std::span<const NodeId> stretch) {
-    if (interest_ == nullptr) return;
-    fresh_.clear();
-    for (const NodeId node : stretch) {
-      if (IsKnown(node)) continue;
-      memo_.tenants[node].Look(cycle_, node);
-      if (memo_.tenants[node].CanBeSummed(cycle_, *interest_)) fresh_.push_back(node);
-    }
-    if (fresh_.empty()) return;
-    const auto [lowest, highest] = std::ranges::minmax(fresh_);
-    const size_t first_word = NodeSet::WordOf(lowest);
-    window_.assign(NodeSet::WordOf(highest) - first_word + 1, 0);
-    framework::RoomTrial trial(cycle_);
-    for (const NodeId node : fresh_) {
-      summed_.Add(node);
-      window_[NodeSet::WordOf(node) - first_word] |= NodeSet::BitOf(node);
-      for (const cluster::Amount need : interest_->needs())
-        trial.AddToFree(node, {need.resource, memo_.tenants[node].Held(cluster_, need.resource)});
-    }
-    cycle_.framework().RunFilter(cycle_, first_word, window_, failures_);
-    for (size_t i = 0; i < window_.size(); ++i) passed_.word(first_word + i) |= window_[i];
-  }
+        lower_(memo.lower.For(cluster_, cycle.info())),
+        words_(nodes.words().size()) {}
 
   // Null if the node has no candidate.
   const Option* OptionOn(NodeId node) {
-    visited_.Add(node);
-    if (IsBare(node)) {
-      bare_.Add(node);
-      return nullptr;
-    }
-    if (summed_.Has(node) && !passed_.Has(node)) return nullptr;
-    const Option& option = memo_.options.Get(cycle_, node, [&](Option& out) {
-      const size_t earlier = failures_.rejections().size();
-      if (!summed_.Has(node) || !SumVictims(node, out))
-        out.candidate = SelectVictimsOnNode(cycle_, node, failures_);
-      if (out.candidate) out.harm = HarmOf(cycle_, *out.candidate);
-      return failures_.MoveTo(out.failures, earlier);
-    });
+    Word& word = words_[NodeSet::WordOf(node)];
+    const uint64_t bit = NodeSet::BitOf(node);
+    if (word.visited == 0) Prepare(NodeSet::WordOf(node), word);
+    word.visited |= bit;
+    if ((word.hopeful & bit) == 0) return nullptr;
+    const Option& option =
+        (word.known & bit) != 0 ? memo_.options[node] : Find(node, (word.summed & bit) != 0);
+    if (option.candidate) return &option;
     failures_.Append(option.failures);
-    return option.candidate ? &option : nullptr;
+    return nullptr;
   }
 
   // Leaves the failures of just those nodes that OptionOn was asked about.
   void Finish() {
     for (Rejection& one : failures_.rejections()) {
-      one.nodes &= visited_.word(one.word);
+      one.nodes &= words_[one.word].visited;
       one.unresolvable &= one.nodes;
     }
     std::erase_if(failures_.rejections(), [](const Rejection& one) { return one.nodes == 0; });
-    for (size_t word = 0; word < bare_.words().size(); ++word) {
-      if (bare_.word(word) != 0) failures_.rejections().push_back(NoVictims(word, bare_.word(word)));
+    for (size_t i = 0; i < words_.size(); ++i) {
+      if (const uint64_t bare = words_[i].bare & words_[i].visited; bare != 0)
+        failures_.rejections().push_back(NoVictims(i, bare));
     }
   }
 
  private:
-  bool IsBare(NodeId node) const { return cluster_.PriorityFloorOf(node) >= cycle_.info().priority; }
+  // Some nodes of one word of a NodeSet.
+  struct Word {
+    uint64_t visited = 0;
+    uint64_t bare = 0;     // With no pod of a lower priority.
+    uint64_t known = 0;    // To the memo.
+    uint64_t summed = 0;   // They pass the filters without those pods, which are bystanders.
+    uint64_t hopeful = 0;  // Neither bare, nor seen to fail without them.
+  };
 
-  // Returns whether there are any.
+  void Prepare(size_t index, Word& word) {
+    word.known = memo_.options.Known(cycle_, index, nodes_.word(index));
+    const uint64_t fresh = nodes_.word(index) & ~word.known;
+    const uint64_t occupied = lower_.Update(cluster_, index, fresh);
+    word.bare = fresh & ~occupied;
+    word.hopeful = word.known | occupied;
+    if (interest_ == nullptr) return;
+    word.summed = occupied & ~lower_.Involved(cluster_, *interest_, index, occupied);
+    if (word.summed == 0) return;
+    word.hopeful &= ~word.summed;
+    const framework::RoomTrial trial(cycle_, lower_);
+    cycle_.framework().RunFilter(cycle_, index, {&word.summed, 1}, failures_);
+    word.hopeful |= word.summed;
+  }
+
+  [[gnu::noinline]] const Option& Find(NodeId node, bool is_summed) {
+    return memo_.options.Renew(cycle_, node, [&](Option& out) {
+      const size_t earlier = failures_.rejections().size();
+      if (!is_summed || !SumVictims(node, out)) out.candidate = SelectVictimsOnNode(cycle_, node, failures_);
+      if (out.candidate) out.harm = HarmOf(cycle_, *out.candidate);
+      return failures_.MoveTo(out.failures, earlier);
+    });
+  }
+
+  // Returns whether that finds any.
   bool SumVictims(NodeId node, Option& out) {
+    memo_.tenants.resize(cycle_.nodes().id_limit());
+    Tenants& tenants = memo_.tenants[node];
+    tenants.Look(cycle_, node);
+    if (!tenants.AreInOrder(cycle_)) return false;
     if (!out.candidate) out.candidate = Candidate{node};
-    memo_.tenants[node].SelectVictims(cycle_, *interest_, *out.candidate);
+    tenants.SelectVictims(cycle_, *interest_, *out.candidate);
     return !out.candidate->victims.empty();
   }
 
   Cycle& cycle_;
   const cluster::Cluster& cluster_;
+  const NodeSet& nodes_;
   Diagnosis& failures_;
   DryRunMemo& memo_;
   const framework::Interest* interest_;
-  NodeSet summed_;
-  NodeSet passed_;  // Of those, without their pods of lower priority.
-  NodeSet bare_;    // With no such pod.
-  NodeSet visited_;
-  std::vector<NodeId> fresh_;
-  std::vector<uint64_t> window_;
+  framework::PodSums& lower_;
+  std::vector<Word> words_;
 };
 
 }  // namespace
 
 Options DryRunPreemption(Cycle& cycle, const DefaultPreemptionArgs& args, std::span<const NodeId> nodes,
-                         size_t offset, Diagnosis& failures, DryRunMemo& memo) {
-  constexpr size_t kStretch = 64;
+                         const NodeSet& set, size_t offset, Diagnosis& failures, DryRunMemo& memo) {
   const size_t count = nodes.size();
   const size_t share = count * args.min_candidate_nodes_percentage / 100;
   const size_t enough = std::min(count, std::max<size_t>(share, args.min_candidate_nodes_absolute));
@@ -115,13 +113,8 @@ Options DryRunPreemption(Cycle& cycle, const DefaultPreemptionArgs& args, std::s
   options.reserve(enough);
   size_t violating = 0;
   size_t at = count > 0 ? offset % count : 0;
-  size_t prepared = 0;  // The first `i` that is not.
-  DryRun run(cycle, failures, memo);
+  DryRun run(cycle, set, failures, memo);
   for (size_t i = 0; i < count && (options.size() == violating || options.size() < enough); ++i) {
-    if (i >= prepared && !run.IsKnown(nodes[at])) {
-      prepared = i + std::min({kStretch, count - at, count - i});
-      run.Prepare(nodes.subspan(at, prepared - i));
-    }
     const Option* option = run.OptionOn(nodes[at]);
     if (++at == count) at = 0;
     if (option == nullptr) continue;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "framework/node_memo.h"
+#include "framework/pod_sums.h"
 #include "plugins/default_preemption/candidates.h"
 #include "plugins/default_preemption/tenants.h"
 
@@ -16,13 +17,14 @@ struct DryRunMemo {
   DryRunMemo& operator=(const DryRunMemo&) = delete;
 
   framework::NodeMemo<Option> options;
+  framework::PodSumsCache lower{framework::PodSums::Of::kPlacedLower};
   std::vector<Tenants> tenants;  // By node.
 };
 
-// Tries the nodes from `offset` on, until there are enough candidates and one of them breaks no budget. The
-// result points into `memo`.
+// Tries the nodes, which `set` has too, from `offset` on, until there are enough candidates and one of them
+// breaks no budget. The result points into `memo`.
 Options DryRunPreemption(framework::Cycle& cycle, const DefaultPreemptionArgs& args,
-                         std::span<const cluster::NodeId> nodes, size_t offset,
+                         std::span<const cluster::NodeId> nodes, const cluster::NodeSet& set, size_t offset,
                          framework::Diagnosis& failures, DryRunMemo& memo);
 
 }  // namespace schedlab::plugins

@@ -20,7 +20,7 @@ void Tenants::Read(const cluster::Cluster& cluster, NodeId node) {
   tenants_.clear();
   last_start_.reset();
   for (const PodId pod : cluster.PodsOn(node)) {
-    tenants_.push_back({pod, cluster.pods()[pod].priority, cluster.groups().ClassOf(pod)});
+    tenants_.push_back({pod, cluster.pods().PriorityOf(pod)});
     last_start_ = std::max(last_start_, cluster.StateOf(pod).start_time);
   }
   std::ranges::sort(tenants_, [&](const Tenant& a, const Tenant& b) {
@@ -38,20 +38,12 @@ void Tenants::ReadCovers(const cluster::Cluster& cluster) {
   covers_.clear();
   for (uint32_t i = 0; i < tenants_.size(); ++i) {
     const PodId pod = tenants_[i].pod;
-    for (const store::ObjectId budget : cluster.BudgetsOf(pod)) {
+    cluster.ForEachBudgetOf(pod, [&](store::ObjectId budget) {
       if (CountsEviction(*cluster.BudgetAt(budget).object, cluster.pods()[pod].pod->metadata))
         covers_.push_back({i, budget});
-    }
+    });
   }
   std::ranges::sort(covers_, {}, [](Cover cover) { return std::pair(cover.budget, cover.tenant); });
-}
-
-bool Tenants::CanBeSummed(const Cycle& cycle, const framework::Interest& interest) const {
-  const auto is_bystander = [&](const Tenant& one) { return interest.IsBystander(one.pod_class); };
-  // A pod that has not started ranks as if it started now, so last only if no other starts later.
-  return first_lower_ < tenants_.size() && last_start_ <= cycle.handle().now &&
-         (!interest.has_groups() ||
-          std::ranges::all_of(std::span(tenants_).subspan(first_lower_), is_bystander));
 }
 
 const std::vector<int64_t>& Tenants::HeldFrom(const cluster::Cluster& cluster, cluster::ResourceId resource) {
@@ -60,7 +52,7 @@ const std::vector<int64_t>& Tenants::HeldFrom(const cluster::Cluster& cluster, c
   if (!sums.empty()) return sums;
   sums.resize(tenants_.size() + 1);
   for (size_t i = tenants_.size(); i-- > 0;)
-    sums[i] = sums[i + 1] + cluster.pods()[tenants_[i].pod].requests.Held(resource);
+    sums[i] = sums[i + 1] + cluster.pods().Held(tenants_[i].pod, resource);
   return sums;
 }
 

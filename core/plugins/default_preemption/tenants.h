@@ -15,12 +15,14 @@ class Tenants {
   // about those. Not for use in a Trial.
   void Look(const framework::Cycle& cycle, cluster::NodeId node);
 
-  // Whether there are some, and sums give for them what SelectVictimsOnNode would.
-  bool CanBeSummed(const framework::Cycle& cycle, const framework::Interest& interest) const;
+  // Whether they stand as SelectVictimsOnNode would put them. A pod that has not started ranks as if it
+  // started now, so last only if no other starts later.
+  bool AreInOrder(const framework::Cycle& cycle) const { return last_start_ <= cycle.handle().now; }
   int64_t Held(const cluster::Cluster& cluster, cluster::ResourceId resource) {
     return HeldFrom(cluster, resource)[first_lower_];
   }
-  // For a node that passes the filters without them. There are no victims if the pod fits as it is.
+  // For a node that passes the filters without them, if they are bystanders. There are no victims if the pod
+  // fits as it is.
   void SelectVictims(const framework::Cycle& cycle, const framework::Interest& interest,
                      framework::PreemptionCandidate& candidate);
 
@@ -28,7 +30,7 @@ class Tenants {
   struct Tenant {
     cluster::PodId pod;
     int32_t priority;
-    uint32_t pod_class;
+
     bool violates = false;
     bool is_victim = false;
   };

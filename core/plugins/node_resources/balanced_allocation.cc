@@ -2,7 +2,6 @@
 
 #include "cluster/vectorized.h"
 #include "config/behaviours.h"
-#include "framework/score_memo.h"
 #include "plugins/node_resources/node_resources.h"
 
 namespace schedlab::plugins {
@@ -20,19 +19,23 @@ double StandardDeviation(std::span<const double> fractions) {
   return std::sqrt(squares / count);
 }
 
-// The usual case of BalanceOf, for many nodes.
-SCHEDLAB_VECTORIZED void BalanceTwo(const UsageBlock& __restrict first, const UsageBlock& __restrict second,
-                                    std::span<int64_t> scores) {
+// The usual case of BalanceOf, for many nodes. Returns whether it was exact.
+SCHEDLAB_VECTORIZED bool BalanceTwo(Usage first, Usage second, std::span<const NodeId> nodes,
+                                    int64_t* __restrict scores) {
   const auto fraction = [](double used, double allocatable) {
     const double share = used / (allocatable > 1 ? allocatable : 1);
     return share < 1 ? share : 1;
   };
-  for (size_t i = 0; i < scores.size(); ++i) {
-    const double gap = fraction(first.with_pod[i], first.allocatable[i]) -
-                       fraction(second.with_pod[i], second.allocatable[i]);
-    const double deviation = first.allocatable[i] * second.allocatable[i] > 0 ? std::abs(gap / 2) : 0;
+  cluster::SmallAmounts small;
+  for (size_t i = 0; i < nodes.size(); ++i) {
+    const double of_first = small(first.allocatable[nodes[i]]);
+    const double of_second = small(second.allocatable[nodes[i]]);
+    const double gap = fraction(small(first.requested[nodes[i]] + first.request), of_first) -
+                       fraction(small(second.requested[nodes[i]] + second.request), of_second);
+    const double deviation = of_first * of_second > 0 ? std::abs(gap / 2) : 0;
     scores[i] = static_cast<int32_t>((1 - deviation) * kMaxNodeScore);
   }
+  return small.were_small();
 }
 
 struct NodeResourcesBalancedAllocationArgs : config::Args {
@@ -71,21 +74,21 @@ class NodeResourcesBalancedAllocation : public Plugin,
     if (DeviceUsage::Applies(cycle, resources_)) {
       std::vector<Usage> usage = *usage_.Read(cycle);
       devices_.Count(cycle, nodes, usage);
-      ScoreAfresh(usage, nodes, scores);
+      ScoreUsage(usage, nodes, scores);
       return {};
     }
-    memo_.Score(cycle, nodes, scores, [this, &cycle](auto some, auto their_scores) {
-      ScoreAfresh(UsageOf(cycle), some, their_scores);
-    });
+    ScoreUsage(UsageOf(cycle), nodes, scores);
     return {};
   }
+
+  bool ScoresRoomAlone(const Cycle& cycle) const override { return !DeviceUsage::Applies(cycle, resources_); }
 
   Merit ExplainScore(const Contest& contest) const override {
     return {"the pod leaves its resources more evenly used", CompareFullness(contest).figures};
   }
 
  private:
-  void ScoreAfresh(std::span<const Usage> usage, std::span<const NodeId> nodes, std::span<int64_t> scores) {
+  void ScoreUsage(std::span<const Usage> usage, std::span<const NodeId> nodes, std::span<int64_t> scores) {
     Balance(usage, nodes, /*with_pod=*/true, scores);
     if (!scores_change_) return;
     before_.resize(nodes.size());
@@ -102,15 +105,10 @@ class NodeResourcesBalancedAllocation : public Plugin,
   void Balance(std::span<const Usage> usage, std::span<const NodeId> all, bool with_pod,
                std::span<int64_t> out) {
     const auto quick = [&](std::span<const NodeId> nodes, std::span<int64_t> scores) {
-      if (usage.size() != 2) return false;
-      std::array<UsageBlock, 2> blocks;
-      for (size_t i = 0; i < 2; ++i) {
-        Usage resource = usage[i];
-        if (!with_pod) resource.request = 0;
-        if (!blocks[i].Gather(resource, nodes)) return false;
-      }
-      cluster::Vectorized<BalanceTwo>(blocks[0], blocks[1], scores);
-      return true;
+      if (usage.size() != 2 || usage[0].requested.empty()) return false;
+      std::array two = {usage[0], usage[1]};
+      if (!with_pod) two[0].request = two[1].request = 0;
+      return cluster::Vectorized<BalanceTwo>(two[0], two[1], nodes, scores.data());
     };
     ScoreInBlocks(all, out, quick, [&](std::span<const NodeId> nodes, std::span<int64_t> scores) {
       for (size_t i = 0; i < nodes.size(); ++i) scores[i] = BalanceOf(usage, nodes[i], with_pod);
@@ -140,7 +138,6 @@ class NodeResourcesBalancedAllocation : public Plugin,
   bool scores_change_;
   CycleState<std::vector<Usage>> usage_;
   DeviceUsage devices_;
-  ScoreMemo memo_;
 };
 
 }  // namespace

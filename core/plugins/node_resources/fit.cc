@@ -1,7 +1,6 @@
 #include <deque>
 
 #include "config/behaviours.h"
-#include "framework/score_memo.h"
 #include "plugins/dynamic_resources/extended_resources.h"
 #include "plugins/node_resources/node_resources.h"
 
@@ -9,10 +8,6 @@ namespace schedlab::plugins {
 namespace {
 
 constexpr Reason kTooManyPods{Code::kUnschedulable, "Too many pods", Ground::kPodCount, cluster::kPods};
-
-auto Lacking(cluster::Column have, int64_t need) {
-  return [=](size_t word, uint64_t among) { return cluster::Short(have, need, word, among); };
-}
 
 bool IsDelegated(const Cycle& cycle, cluster::Amount need) {
   return need.resource >= cluster::kFirstScalarResource &&
@@ -105,14 +100,16 @@ class NodeResourcesFit : public Plugin,
     const auto pod_limit = cycle.cluster().Allocatable(cluster::kPods);
     const auto pod_count = cycle.cluster().Requested(cluster::kPods);
     nodes.AlsoRejectSelected(
-        Lacking(cycle.cluster().Free(cluster::kPods), 1), kTooManyPods, [&](NodeId node) {
+        [&](size_t word, uint64_t among) { return cycle.Lacking({cluster::kPods, 1}, word, among); },
+        kTooManyPods,
+        [&](NodeId node) {
           return fmt::format("holds {} pods, and allows {}", pod_count[node], pod_limit[node]);
         });
     for (const cluster::Amount need : *needs) {
       const auto allocatable = cycle.cluster().Allocatable(need.resource);
       const bool delegated = IsDelegated(cycle, need);
       const auto lacks_it = [&](size_t word, uint64_t among) {
-        const uint64_t lacking = cluster::Short(cycle.cluster().Free(need.resource), need.value, word, among);
+        const uint64_t lacking = cycle.Lacking(need, word, among);
         if (!delegated) return lacking;
         return cluster::SelectInWord(word, lacking, [&](NodeId node) {
           return !dra::LeavesToDevices(cycle.cluster(), need.resource, node);
@@ -121,25 +118,23 @@ class NodeResourcesFit : public Plugin,
       nodes.AlsoRejectSelected(
           lacks_it, {Code::kUnschedulable, messages_[need.resource], Ground::kResource, need.resource},
           [&](NodeId node) { return DescribeShortage(cycle, need, node); });
-      if (cycle.cluster().release().Has(config::Behaviour::kOversizedIsUnresolvable))
-        nodes.UnresolvableIfSelected(Lacking(allocatable, need.value));
+      if (!cycle.cluster().release().Has(config::Behaviour::kOversizedIsUnresolvable)) continue;
+      nodes.UnresolvableIfSelected(
+          [&](size_t word, uint64_t among) { return cluster::Short(allocatable, need.value, word, among); });
     }
   }
 
   Status PreScore(const Cycle&, std::span<const NodeId>) override { return {}; }
 
   Status Score(const Cycle& cycle, std::span<const NodeId> nodes, std::span<int64_t> scores) override {
-    if (DeviceUsage::Applies(cycle, args_.scoring_strategy.resources)) {
-      ListUsage(cycle, args_.scoring_strategy.resources, Requests::kWithStandIns, usage_);
-      devices_.Count(cycle, nodes, usage_);
-      ScoreByStrategy(args_.scoring_strategy, usage_, nodes, scores);
-      return {};
-    }
-    memo_.Score(cycle, nodes, scores, [this, &cycle](auto some, auto their_scores) {
-      ListUsage(cycle, args_.scoring_strategy.resources, Requests::kWithStandIns, usage_);
-      ScoreByStrategy(args_.scoring_strategy, usage_, some, their_scores);
-    });
+    ListUsage(cycle, args_.scoring_strategy.resources, Requests::kWithStandIns, usage_);
+    if (!ScoresRoomAlone(cycle)) devices_.Count(cycle, nodes, usage_);
+    ScoreByStrategy(args_.scoring_strategy, usage_, nodes, scores);
     return {};
+  }
+
+  bool ScoresRoomAlone(const Cycle& cycle) const override {
+    return !DeviceUsage::Applies(cycle, args_.scoring_strategy.resources);
   }
 
   void ExplainRejection(Inquiry& inquiry) override { ExplainShortage(inquiry); }
@@ -158,7 +153,6 @@ class NodeResourcesFit : public Plugin,
   CycleState<cluster::Amounts> needs_;
   std::vector<Usage> usage_;  // A buffer.
   DeviceUsage devices_;
-  ScoreMemo memo_;
 };
 
 }  // namespace

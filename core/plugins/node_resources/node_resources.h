@@ -21,25 +21,13 @@ struct Usage {
   int64_t WithPod(NodeId node) const { return requested.empty() ? request : requested[node] + request; }
 };
 
-// One Usage on some nodes, as doubles, which processors divide several at a time.
-struct UsageBlock {
-  static constexpr size_t kMaxNodes = 256;
-
-  // Returns false if an amount is too large for that to be exact.
-  bool Gather(const Usage& usage, std::span<const NodeId> nodes) {
-    return cluster::Gather(usage.allocatable, 0, nodes, allocatable) &&
-           cluster::Gather(usage.requested, usage.request, nodes, with_pod);
-  }
-
-  std::array<double, kMaxNodes> allocatable;
-  std::array<double, kMaxNodes> with_pod;
-};
+inline constexpr size_t kBlockOfNodes = 512;
 
 // Offers the nodes and their scores to `quick` a block at a time, and to `plain` those that it turns down.
 template <typename Quick, typename Plain>
 void ScoreInBlocks(std::span<const NodeId> nodes, std::span<int64_t> scores, Quick quick, Plain plain) {
-  for (size_t first = 0; first < nodes.size(); first += UsageBlock::kMaxNodes) {
-    const size_t count = std::min(nodes.size() - first, UsageBlock::kMaxNodes);
+  for (size_t first = 0; first < nodes.size(); first += kBlockOfNodes) {
+    const size_t count = std::min(nodes.size() - first, kBlockOfNodes);
     if (!quick(nodes.subspan(first, count), scores.subspan(first, count)))
       plain(nodes.subspan(first, count), scores.subspan(first, count));
   }
@@ -52,7 +40,7 @@ void ListUsage(const Cycle& cycle, const std::vector<ResourceSpec>& resources, R
                std::vector<Usage>& out);
 
 // For extended resources that a DeviceClass supplies: a node that has none counts with its devices. Those can
-// change while the node's version stands, so such scores are not for a ScoreMemo.
+// change while the node's version stands, so such scores are not of room alone.
 class DeviceUsage {
  public:
   static bool Applies(const Cycle& cycle, const std::vector<ResourceSpec>& resources);

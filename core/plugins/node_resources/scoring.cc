@@ -30,17 +30,23 @@ void WeightedMean(std::span<const Usage> usage, std::span<const NodeId> nodes, s
   }
 }
 
-using Sums = std::array<double, UsageBlock::kMaxNodes>;
+using Sums = std::array<double, kBlockOfNodes>;
 
-SCHEDLAB_VECTORIZED void AddShares(const UsageBlock& __restrict block, size_t count, bool of_free,
-                                   double weight, Sums& __restrict sums, Sums& __restrict weights) {
-  for (size_t i = 0; i < count; ++i) {
-    const double allocatable = block.allocatable[i];
-    const double used = block.with_pod[i] < allocatable ? block.with_pod[i] : allocatable;
+// Returns whether that was exact.
+SCHEDLAB_VECTORIZED bool AddShares(const Usage& usage, std::span<const NodeId> nodes, bool of_free,
+                                   double* __restrict sums, double* __restrict weights) {
+  const auto [allocatable_on, requested_on, request, whole_weight, resource] = usage;
+  const auto weight = static_cast<double>(whole_weight);
+  cluster::SmallAmounts small;
+  for (size_t i = 0; i < nodes.size(); ++i) {
+    const double allocatable = small(allocatable_on[nodes[i]]);
+    const double with_pod = small(requested_on[nodes[i]] + request);
+    const double used = with_pod < allocatable ? with_pod : allocatable;
     const double share = (of_free ? allocatable - used : used) * 100 / (allocatable > 1 ? allocatable : 1);
     sums[i] += static_cast<int32_t>(share) * weight;
     weights[i] += allocatable > 0 ? weight : 0;
   }
+  return small.were_small();
 }
 
 SCHEDLAB_VECTORIZED void Divide(const Sums& __restrict sums, const Sums& __restrict weights,
@@ -53,13 +59,14 @@ SCHEDLAB_VECTORIZED void Divide(const Sums& __restrict sums, const Sums& __restr
 void MeanShare(std::span<const Usage> usage, std::span<const NodeId> all, std::span<int64_t> all_scores,
                bool of_free) {
   const auto quick = [&](std::span<const NodeId> nodes, std::span<int64_t> scores) {
-    UsageBlock block;
-    Sums sums{};
-    Sums weights{};
+    Sums sums;
+    Sums weights;
+    std::fill_n(sums.begin(), nodes.size(), 0);
+    std::fill_n(weights.begin(), nodes.size(), 0);
     for (const Usage& resource : usage) {
-      if (resource.weight < 0 || resource.weight > INT32_MAX || !block.Gather(resource, nodes)) return false;
-      cluster::Vectorized<AddShares>(block, nodes.size(), of_free, static_cast<double>(resource.weight), sums,
-                                     weights);
+      if (resource.weight < 0 || resource.weight > INT32_MAX || resource.requested.empty() ||
+          !cluster::Vectorized<AddShares>(resource, nodes, of_free, sums.data(), weights.data()))
+        return false;
     }
     cluster::Vectorized<Divide>(sums, weights, scores);
     return true;

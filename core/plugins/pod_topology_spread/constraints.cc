@@ -35,8 +35,20 @@ std::string PodTopologySpread::SelectorError(const api::PodSpec& spec, std::stri
   return {};
 }
 
-bool PodTopologySpread::Collect(const Cycle& cycle, std::string_view when_unsatisfiable,
-                                Constraints& out) const {
+std::optional<cluster::GroupId> PodTopologySpread::DefaultGroup(const Cycle& cycle) {
+  const cluster::Cluster& cluster = cycle.cluster();
+  const api::ObjectMeta& pod = cycle.pod().metadata;
+  const std::pair basis(cluster.groups().ClassOf(cycle.info().id), cluster.workloads_version());
+  if (last_.basis == basis && last_.owners == pod.owner_references) return last_.group;
+  last_.basis = basis;
+  last_.owners = pod.owner_references;
+  last_.group.reset();
+  if (const api::LabelSelector selector = cluster.workloads().DefaultSelector(cycle.pod()); !selector.empty())
+    last_.group = cluster.groups().GroupOfView({&selector, {&pod.namespace_name, 1}});
+  return last_.group;
+}
+
+bool PodTopologySpread::Collect(const Cycle& cycle, std::string_view when_unsatisfiable, Constraints& out) {
   const api::ObjectMeta& pod = cycle.pod().metadata;
   const auto& own = cycle.spec().topology_spread_constraints;
   cluster::PodGroups& groups = cycle.cluster().groups();
@@ -45,9 +57,8 @@ bool PodTopologySpread::Collect(const Cycle& cycle, std::string_view when_unsati
   for (const api::TopologySpreadConstraint& written : own.empty() ? defaults_ : own) {
     if (written.when_unsatisfiable != when_unsatisfiable) continue;
     if (own.empty() && !default_group) {
-      const api::LabelSelector selector = cycle.cluster().workloads().DefaultSelector(cycle.pod());
-      if (selector.empty()) return false;
-      default_group = groups.GroupOfView({&selector, {&pod.namespace_name, 1}});
+      default_group = DefaultGroup(cycle);
+      if (!default_group) return false;
     }
     const bool has_keys = !own.empty() && !written.match_label_keys.empty();
     const auto merged = has_keys ? OwnSelector(written, pod.labels) : std::nullopt;

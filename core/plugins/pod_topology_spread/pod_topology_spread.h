@@ -81,10 +81,23 @@ class PodTopologySpread : public Plugin,
     NodeSet labelled;  // The nodes that count for any of them: as a rule, those with every topology key.
   };
 
+  // The last pod's default group, for its replicas. A copy starts empty.
+  struct LastGroup {
+    LastGroup() = default;
+    LastGroup(const LastGroup&) {}
+    LastGroup& operator=(const LastGroup&) = delete;
+
+    std::optional<std::pair<uint32_t, uint64_t>> basis;  // The pod's class, and the version of the workloads.
+    std::vector<api::OwnerReference> owners;
+    std::optional<cluster::GroupId> group;
+  };
+
   // Why the pod's own constraints of this kind cannot be parsed, or nothing.
   static std::string SelectorError(const api::PodSpec& spec, std::string_view when_unsatisfiable);
   // Whether the pod has any of this kind.
-  bool Collect(const Cycle& cycle, std::string_view when_unsatisfiable, Constraints& out) const;
+  bool Collect(const Cycle& cycle, std::string_view when_unsatisfiable, Constraints& out);
+  // The pods that it is spread against by default. Nothing if there are none.
+  std::optional<cluster::GroupId> DefaultGroup(const Cycle& cycle);
   static const cluster::DomainCounts& Count(const Cycle& cycle, const Constraint& constraint,
                                             NodeSet labelled);
   Status OnTrial(const Cycle& cycle, PodId other, NodeId node, int32_t change);
@@ -95,6 +108,7 @@ class PodTopologySpread : public Plugin,
   std::vector<api::TopologySpreadConstraint> defaults_;
   document::Value defaults_origin_;
   bool system_defaults_;
+  LastGroup last_;
   CycleState<Constraints> hard_;
   CycleState<Constraints> soft_;
   std::vector<NodeId> scored_;
