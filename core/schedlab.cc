@@ -157,16 +157,9 @@ Diagnostics Run::LaterDiagnostics() const {
   return later;
 }
 
-Result Run::GetResult(bool explain) const {
-  Result result = GetResultWithoutPods();
-  if (!state_->simulation) return result;
-  result.pods = result::SummarizePods(*state_->simulation, result::ListPods(*state_->simulation), explain);
-  for (const apiserver::RejectedPod& pod : state_->input->admitted.rejected_pods)
-    result.pods.push_back(result::Summarize(pod));
-  return result;
-}
+Result Run::GetResult(bool explain) const { return GetResultWithout(Part::kNone, explain); }
 
-Result Run::GetResultWithoutPods() const {
+Result Run::GetResultWithout(Part part, bool explain) const {
   const simulation::Input& input = *state_->input;
   Result result{
       std::string(input.release->name), input.seed, input.diagnostics, {}, input.skipped, input.legacy};
@@ -177,13 +170,17 @@ Result Run::GetResultWithoutPods() const {
   const auto& run = *state_->simulation;
   std::ranges::move(LaterDiagnostics(), std::back_inserter(result.diagnostics));
   apiserver::DropRepeatedFaults(result.diagnostics);
-  for (Diagnostic& lint : lint::Lint(run)) result.diagnostics.push_back(std::move(lint));
+  if (part != Part::kLints) std::ranges::move(lint::Lint(run), std::back_inserter(result.diagnostics));
   result::HideAddresses(result.diagnostics);
   result.pools = result::SummarizePools(run, run.initial_cluster());
   if (!run.pools().all().empty() && !input.scheduler_only && result::AnyIsUnschedulable(run))
     result::NoteMissingBounds(run.pools(), result.diagnostics);
   result.workloads = result::SummarizeWorkloads(run.Workloads());
   result.steps = result::SummarizeSteps(run);
+  if (part == Part::kPods) return result;
+  result.pods = result::SummarizePods(run, result::ListPods(run), explain);
+  for (const apiserver::RejectedPod& pod : input.admitted.rejected_pods)
+    result.pods.push_back(result::Summarize(pod));
 
   return result;
 }

@@ -105,8 +105,9 @@ class Run {
   simulation::Simulation* mutable_simulation();
   // Also for those, of a run that has a simulation: what has come up since it began.
   Diagnostics LaterDiagnostics() const;
-  // Also for those: GetResult(), but that it lists no pods.
-  Result GetResultWithoutPods() const;
+  // Also for those: GetResult(), but for a part that takes long to make.
+  enum class Part : uint8_t { kNone, kPods, kLints };
+  Result GetResultWithout(Part part, bool explain = false) const;
   // Also for those: see Simulation::HoldNodes.
   void HoldNodes(bool or_adds);
 

@@ -298,7 +298,7 @@ std::optional<Resilience> TestResilience(const Run& run, const ResilienceQuestio
   const auto go_on = [&] { return !on_progress || on_progress(0, 0); };
   Run base = run;
   if (!answers::Settle(base, go_on)) return std::nullopt;
-  Result result = base.GetResultWithoutPods();
+  Result result = base.GetResultWithout(Run::Part::kPods);
   Resilience resilience{result.kubernetes, result.seed, std::move(result.diagnostics), question.by,
                         question.wait};
   if (base.simulation() == nullptr) return resilience;

@@ -31,7 +31,7 @@ struct OwnerReference {
   std::string name;
   std::string uid;
   bool controller = false;
-  bool operator==(const OwnerReference&) const = default;
+  auto operator<=>(const OwnerReference&) const = default;
 };
 
 struct ObjectMeta {

@@ -8,8 +8,11 @@ Cluster::Cluster(Cluster&& other) noexcept = default;
 Cluster::~Cluster() = default;
 
 void Cluster::Apply(store::Change change) {
+  const std::optional<PodId> counted = tallies_.censuses.empty() ? std::nullopt : store::PodOf(change);
+  if (counted) UpdateCensuses(*counted, -1);
   std::visit([this](const auto& one) { Index(one); }, change);
   store_.Apply(std::move(change));
+  if (counted) UpdateCensuses(*counted, 1);
 }
 
 PodId Cluster::CreatePod(api::Ref<api::Pod> pod, NodeId node) {
@@ -168,6 +171,34 @@ void Cluster::UpdateTallies(PodId pod, NodeId node, bool terminating, int32_t ch
       if (tally->terminating == Terminating::kCounted || !terminating) tally->counts.Update(node, change);
     }
   }
+}
+
+void Cluster::Enrol(PodId pod, int change, Census& census) const {
+  if (!Exists(pod)) return;
+  if (IsAvailable(pod) && IsPlaced(pod)) census.healthy += change;
+  const api::Ref<api::Pod>& object = pods_[pod].pod;
+  const api::OwnerReference* controller = object->metadata.Controller();
+  if (controller == nullptr) return;
+  const auto brood = census.by_controller.try_emplace(*controller, Census::Brood{object}).first;
+  if ((brood->second.pods += change) == 0) census.by_controller.erase(brood);
+}
+
+void Cluster::UpdateCensuses(PodId pod, int change) {
+  if (!Exists(pod)) return;
+  for (const GroupId group : groups_.GroupsOf(pod)) {
+    if (const auto known = tallies_.censuses.find(group); known != tallies_.censuses.end())
+      Enrol(pod, change, known->second);
+  }
+}
+
+const Census* Cluster::CensusOf(GroupId group) const {
+  constexpr size_t kFew = 128;
+  if (const auto known = tallies_.censuses.find(group); known != tallies_.censuses.end())
+    return &known->second;
+  if (!groups_.MayExceed(group, kFew)) return nullptr;
+  Census& census = tallies_.censuses[group];
+  groups_.ForEachMember(group, [&](PodId pod) { Enrol(pod, 1, census); });
+  return &census;
 }
 
 Budget Cluster::BudgetAt(store::ObjectId id) const {

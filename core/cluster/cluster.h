@@ -31,6 +31,18 @@ struct Budget {
   int32_t disruptions_allowed;
 };
 
+// The pods of a group that exist.
+struct Census {
+  // Of those that one controller has.
+  struct Brood {
+    api::Ref<api::Pod> example;  // It may be gone.
+    int64_t pods = 0;
+  };
+
+  int64_t healthy = 0;  // Placed and available.
+  std::map<api::OwnerReference, Brood> by_controller;
+};
+
 enum class Terminating : uint8_t { kCounted, kIgnored };
 
 // A store, and the indexes that scheduling reads. Every write goes through here, so the two cannot part. A
@@ -140,6 +152,10 @@ class Cluster {
     });
   }
 
+  // Null for a group that is as quickly gone through. Taken when first asked for, and kept current from then
+  // on.
+  const Census* CensusOf(GroupId group) const;
+
   Budget BudgetAt(store::ObjectId id) const;
   std::vector<store::ObjectId> BudgetsOf(PodId pod) const;
   template <typename Visit>
@@ -150,6 +166,8 @@ class Cluster {
       if (group < by_group.size()) std::ranges::for_each(by_group[group], std::ref(visit));
     }
   }
+  // Grows whenever a Node is written or deleted.
+  uint64_t nodes_version() const { return nodes_version_; }
   // Grows whenever a Service or a workload is written or deleted.
   uint64_t workloads_version() const { return workloads_version_; }
   // Grows whenever a budget is written or deleted.
@@ -170,6 +188,7 @@ class Cluster {
     Tallies(Tallies&&) = default;
     Tallies& operator=(const Tallies&) = delete;
     std::vector<std::vector<std::unique_ptr<Tally>>> of;
+    std::map<GroupId, Census> censuses;
   };
   // Of what is free on the nodes of one word. Each look at them may narrow it.
   struct Bounds {
@@ -213,6 +232,8 @@ class Cluster {
   void SetFree(ResourceId resource, NodeId node, int64_t free);
   uint64_t FindLacking(Amount need, size_t word, uint64_t among) const;
   void Touch(NodeId node);
+  void Enrol(PodId pod, int change, Census& census) const;
+  void UpdateCensuses(PodId pod, int change);
   std::vector<std::unique_ptr<Tally>>& TalliesOf(GroupId group) const;
   void UpdateTallies(PodId pod, NodeId node, bool terminating, int32_t change);
 
@@ -244,6 +265,7 @@ class Cluster {
   uint64_t last_version_ = 0;
   uint64_t budgets_version_ = 0;
   uint64_t workloads_version_ = 0;
+  uint64_t nodes_version_ = 0;
   mutable Tallies tallies_;
 };
 

@@ -231,6 +231,7 @@ void Cluster::PutNode(NodeId id, const api::Ref<api::Node>& node) {
 }
 
 NodeTable& Cluster::EditNodes() {
+  ++nodes_version_;
   if (nodes_.use_count() > 1) {
     tallies_.of.clear();  // They point into the table that stays behind.
     nodes_ = NodeTable::Fork(nodes_);

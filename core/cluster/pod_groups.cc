@@ -105,6 +105,12 @@ PodGroups::ClassId PodGroups::Classify(const api::Ref<api::Pod>& pod, const api:
   return static_cast<ClassId>(shared_->classes.size() - 1);
 }
 
+bool PodGroups::MayExceed(GroupId group, size_t pods) const {
+  size_t seen = 0;
+  return std::ranges::any_of(ClassesIn(group),
+                             [&](ClassId one) { return (seen += shared_->classes[one].pods.size()) > pods; });
+}
+
 GroupId PodGroups::GroupOf(const std::vector<PodQuery>& all_of) {
   std::vector<PodQueryView> views;
   views.reserve(all_of.size());

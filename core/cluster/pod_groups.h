@@ -71,6 +71,8 @@ class PodGroups {
   std::span<const uint32_t> ClassesIn(GroupId group) const { return shared_->groups[group].classes; }
   bool Contains(GroupId group, PodId pod) const { return api::Contains(GroupsOf(pod), group); }
 
+  // Whether ForEachMember has more than so many to look at.
+  bool MayExceed(GroupId group, size_t pods) const;
   // Pods that have been deleted too.
   template <typename Visit>
   void ForEachMember(GroupId group, Visit visit) const {

@@ -26,6 +26,7 @@ VolumeList VolumesNaming(const Storage::Volumes& volumes, std::string_view names
 
 void Storage::Volumes::Add(const api::Ref<api::PersistentVolume>& volume) {
   by_claim.emplace(KeyByClaim(*volume), volume);
+  free.Add(volume);
   if (!volume->metadata.origin.exists()) return;
   if (volume->source.type == api::VolumeSource::Type::kCsi) makers.insert(volume->source.driver);
   if (const std::string* provisioner = volume->metadata.annotations.Find("pv.kubernetes.io/provisioned-by")) {
@@ -34,7 +35,10 @@ void Storage::Volumes::Add(const api::Ref<api::PersistentVolume>& volume) {
   }
 }
 
-void Storage::Volumes::Remove(const api::PersistentVolume& volume) { by_claim.erase(KeyByClaim(volume)); }
+void Storage::Volumes::Remove(const api::PersistentVolume& volume) {
+  free.Remove(volume);
+  by_claim.erase(KeyByClaim(volume));
+}
 
 VolumeList Storage::ReservedFor(const api::PersistentVolumeClaim& claim, const VolumeTest& test) const {
   return VolumesNaming(volumes_, claim.metadata.namespace_name, claim.metadata.name,

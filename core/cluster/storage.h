@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "apiserver/store/store.h"
+#include "cluster/free_volumes.h"
 
 namespace schedlab::cluster {
 
@@ -27,6 +28,7 @@ class Storage {
     void Remove(const api::PersistentVolume& volume);
 
     std::map<Key, api::Ref<api::PersistentVolume>> by_claim;
+    FreeVolumes free;
     // These two also remember those that are gone.
     std::map<std::string, api::Ref<api::PersistentVolume>, std::less<>> first_of_class;
     std::set<std::string, std::less<>> makers;
@@ -81,6 +83,7 @@ class Storage {
                                                            const VolumeTest& test) const;
   std::vector<api::Ref<api::PersistentVolume>> Unreserved(const VolumeTest& test) const;
 
+  const FreeVolumes& free_volumes() const { return volumes_.free; }
   // A volume that a cluster's provisioner made for the class, or null.
   api::Ref<api::PersistentVolume> ExampleOf(std::string_view storage_class) const;
   // Whether a volume of the input names the driver or the provisioner.

@@ -4,10 +4,13 @@
 
 namespace schedlab::cluster {
 
+bool IsOfKindFor(const api::PersistentVolume& volume, const api::PersistentVolumeClaim& claim) {
+  return volume.volume_mode == claim.spec.volume_mode &&
+         volume.volume_attributes_class_name == claim.spec.volume_attributes_class_name;
+}
+
 bool CanHold(const api::PersistentVolume& volume, const api::PersistentVolumeClaim& claim) {
-  return volume.Size() >= claim.Size() && volume.volume_mode == claim.spec.volume_mode &&
-         volume.volume_attributes_class_name == claim.spec.volume_attributes_class_name &&
-         !volume.metadata.deletion_timestamp;
+  return volume.Size() >= claim.Size() && IsOfKindFor(volume, claim) && !volume.metadata.deletion_timestamp;
 }
 
 bool OffersModes(const api::PersistentVolume& volume, const api::PersistentVolumeClaim& claim) {
@@ -16,24 +19,17 @@ bool OffersModes(const api::PersistentVolume& volume, const api::PersistentVolum
   });
 }
 
-std::vector<api::Ref<api::PersistentVolume>> FreeVolumesFor(const api::PersistentVolumeClaim& claim,
-                                                            const Storage& storage) {
-  const std::string class_name = claim.ClassName();
-  auto volumes = storage.Unreserved([&](const api::PersistentVolume& volume) {
-    return volume.phase == "Available" && volume.ClassName() == class_name && CanHold(volume, claim) &&
-           OffersModes(volume, claim) &&
-           (!claim.spec.selector || claim.spec.selector->Matches(volume.metadata.labels));
-  });
-  std::ranges::stable_sort(volumes, {}, [](const auto& volume) { return volume->Size(); });
-  return volumes;
-}
-
-std::vector<api::Ref<api::PersistentVolume>> VolumesFor(const api::PersistentVolumeClaim& claim,
-                                                        const Storage& storage) {
-  const auto reserved = storage.ReservedFor(claim, [&](const api::PersistentVolume& volume) {
-    return volume.ClassName() == claim.ClassName() && CanHold(volume, claim);
-  });
-  return reserved.empty() ? FreeVolumesFor(claim, storage) : std::vector{reserved.front()};
+api::Ref<api::PersistentVolume> FreeVolumeFor(const api::PersistentVolumeClaim& claim,
+                                              const Storage& storage) {
+  const auto rank = [](const api::PersistentVolume& one) {
+    return std::tuple(one.access_modes.size(), one.Size(), std::string_view(one.metadata.name));
+  };
+  api::Ref<api::PersistentVolume> best;
+  for (const FreeVolumes::Shelf& shelf : storage.free_volumes().by_kind()) {
+    const auto* first = shelf.Suits(claim) ? shelf.FirstFor(claim, claim.Size()) : nullptr;
+    if (first != nullptr && (!best || rank(**first) < rank(*best))) best = *first;
+  }
+  return best;
 }
 
 api::Ref<api::PersistentVolume> BoundTo(api::PersistentVolume volume,

@@ -8,16 +8,16 @@
 // The rules of binding that the scheduler and the volume controller share.
 namespace schedlab::cluster {
 
-// By size, volume mode and attributes class. A volume that is being deleted holds nothing.
+// By volume mode and attributes class.
+bool IsOfKindFor(const api::PersistentVolume& volume, const api::PersistentVolumeClaim& claim);
+// By those and by size. A volume that is being deleted holds nothing.
 bool CanHold(const api::PersistentVolume& volume, const api::PersistentVolumeClaim& claim);
 bool OffersModes(const api::PersistentVolume& volume, const api::PersistentVolumeClaim& claim);
 
-// The unreserved volumes that could serve the claim on some node, best first: smallest, then by name.
-std::vector<api::Ref<api::PersistentVolume>> FreeVolumesFor(const api::PersistentVolumeClaim& claim,
-                                                            const Storage& storage);
-// The same, except that a volume of its class that is reserved for the claim is its only choice.
-std::vector<api::Ref<api::PersistentVolume>> VolumesFor(const api::PersistentVolumeClaim& claim,
-                                                        const Storage& storage);
+// Of the free volumes that could serve the claim on some node: the one with the fewest access modes, then the
+// smallest, and then the first by name. Null if there is none.
+api::Ref<api::PersistentVolume> FreeVolumeFor(const api::PersistentVolumeClaim& claim,
+                                              const Storage& storage);
 
 // The two halves of a binding.
 api::Ref<api::PersistentVolume> BoundTo(api::PersistentVolume volume,

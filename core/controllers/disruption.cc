@@ -38,11 +38,11 @@ class ExpectedScale {
     const cluster::Workloads workloads = context_.cluster.workloads();
     const api::Workload* owner = workloads.ControllerOf(pod);
     if (controller->kind == "Job" && controller->api_version.starts_with("batch/")) {
-      problem_ = "jobs.batch does not implement the scale subresource";
+      Note("jobs.batch does not implement the scale subresource");
     } else if (controller->kind == "DaemonSet" && controller->api_version.starts_with("apps/")) {
-      problem_ = "daemonsets.apps does not implement the scale subresource";
+      Note("daemonsets.apps does not implement the scale subresource");
     } else if (controller->kind == "Node") {
-      problem_ = "nodes does not implement the scale subresource";
+      Note("nodes does not implement the scale subresource");
     } else if (owner == nullptr || !pod.IsControlledBy(owner->metadata)) {
       absent_[{controller->kind, controller->name}] = context_.history.unstored.SizeOfOwner(pod);
     } else if (owner->job == nullptr && !owner->IsCustom()) {
@@ -73,6 +73,9 @@ class ExpectedScale {
   }
 
  private:
+  // The controller names whichever it meets first, in no particular order.
+  void Note(std::string_view problem) { problem_ = std::max(problem_, problem); }
+
   const Context& context_;
   const api::PodDisruptionBudget& budget_;
   const api::OwnerReference* last_ = nullptr;
@@ -89,10 +92,17 @@ Counts CountPods(const Context& context, store::ObjectId id) {
   const bool needs_scale = max_unavailable || (min_available && min_available->text);
   Counts counts;
   ExpectedScale scale(context, *budget.object);
-  cluster.groups().ForEachMember(budget.pods, [&](PodId pod) {
-    if (cluster.IsAvailable(pod) && cluster.IsPlaced(pod)) ++counts.healthy;
-    if (needs_scale && cluster.Exists(pod)) scale.Add(context.PodOf(pod).metadata);
-  });
+  if (const cluster::Census* census = cluster.CensusOf(budget.pods)) {
+    counts.healthy = census->healthy;
+    for (const auto& [controller, brood] : census->by_controller) {
+      if (needs_scale) scale.Add(brood.example->metadata);
+    }
+  } else {
+    cluster.groups().ForEachMember(budget.pods, [&](PodId pod) {
+      if (cluster.IsAvailable(pod) && cluster.IsPlaced(pod)) ++counts.healthy;
+      if (needs_scale && cluster.Exists(pod)) scale.Add(context.PodOf(pod).metadata);
+    });
+  }
   if (!needs_scale) {
     if (min_available) counts.desired = min_available->number;
     counts.sole_owner = api::Hash("");

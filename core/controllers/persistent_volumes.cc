@@ -28,11 +28,7 @@ VolumeRef BestVolume(const api::PersistentVolumeClaim& claim, const cluster::Sto
   const auto reserved = storage.ReservedFor(claim, [&](const api::PersistentVolume& volume) {
     return cluster::CanHold(volume, claim) && cluster::OffersModes(volume, claim);
   });
-  if (!reserved.empty()) return reserved.front();
-  const std::vector<VolumeRef> volumes = cluster::FreeVolumesFor(claim, storage);
-  if (volumes.empty()) return nullptr;
-  return *std::ranges::min_element(volumes, {},
-                                   [](const VolumeRef& volume) { return volume->access_modes.size(); });
+  return reserved.empty() ? cluster::FreeVolumeFor(claim, storage) : reserved.front();
 }
 
 // Returns false if it lacks a volume. Then it asks the provisioner for one.

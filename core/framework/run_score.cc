@@ -13,6 +13,12 @@ Status ScoreError(std::string_view stage, std::string_view plugin, std::string_v
   return Status::Error(fmt::format("{} Score plugins: plugin \"{}\" {}", stage, plugin, problem));
 }
 
+// Unlike assign, this comes to one memset.
+void Zero(std::vector<int64_t>& scores, size_t count) {
+  scores.clear();
+  scores.resize(count);
+}
+
 // Negative scores become huge.
 bool OutOfRange(int64_t score) { return static_cast<uint64_t>(score) > kMaxNodeScore; }
 
@@ -60,7 +66,7 @@ void Framework::ScoreQuickly(const Cycle& cycle, std::span<const NodeId> nodes, 
   const auto add_up = [&](std::span<const NodeId> some, std::span<int64_t> sums) {
     std::ranges::fill(sums, flat_total);
     for (const size_t position : room_scorers_) {
-      scores_.assign(some.size(), 0);
+      Zero(scores_, some.size());
       are_valid = are_valid && scorers[position].plugin->Score(cycle, some, scores_).ok() &&
                   AddWeighted(scores_, scorers[position].weight, sums);
     }
@@ -74,11 +80,11 @@ void Framework::ScoreQuickly(const Cycle& cycle, std::span<const NodeId> nodes, 
 
 Status Framework::RunScorePlugins(const Cycle& cycle, std::span<const NodeId> nodes,
                                   std::vector<int64_t>& totals, std::vector<PluginScores>* breakdown) {
-  totals.assign(nodes.size(), 0);
+  Zero(totals, nodes.size());
   if (breakdown == nullptr && cycle.metrics() == nullptr) ScoreQuickly(cycle, nodes, totals);
   for (const auto& each : plugins_.At<ScorePlugin>()) {
     if (skipped_[each.index]) continue;
-    scores_.assign(nodes.size(), 0);
+    Zero(scores_, nodes.size());
     const auto score = [&] { return each.plugin->Score(cycle, nodes, scores_); };
     if (const Status status = TimePlugin(cycle, "Score", each.name, score); !status.ok()) {
       return ScoreError("running", each.name, "failed with: " + status.Message());

@@ -23,6 +23,8 @@ auto HeapOrder(const Queue::Order& order) {
 
 }  // namespace
 
+bool Backlog::AreLocal(Grounds grounds) { return grounds.AreAmong(kOfOneNode); }
+
 bool Backlog::Add(Queue::Entry entry, const framework::Cycle& cycle, const framework::Diagnosis& diagnosis,
                   Grounds of_preemption, uint64_t event, const Queue::Order& order) {
   const cluster::Cluster& cluster = cycle.cluster();
@@ -37,7 +39,7 @@ bool Backlog::Add(Queue::Entry entry, const framework::Cycle& cycle, const frame
       lines_, [&](const Line& one) { return one.spec == info.pod->spec.get() && one.labels == labels; });
   if (line == lines_.end()) line = lines_.insert(line, {info.pod->spec.get(), labels});
   line->preempts_below = cycle.spec().preemption_policy == "Never" ? INT32_MIN : info.priority;
-  line->is_local = grounds.AreAmong(kOfOneNode);
+  line->is_local = AreLocal(grounds);
   line->event = event;
   line->version = cluster.version();
   for (const framework::Rejection& one : diagnosis.rejections()) {

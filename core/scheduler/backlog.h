@@ -8,12 +8,15 @@
 
 namespace schedlab::scheduler {
 
-// The pods that have found no node while a load plays. To try each again after every event would take the
-// length of the queue times the number of events. Here replicas wait in one line, whose first speaks for all,
-// and a line is passed over unless a node has changed in a way that could help it. So these pods have no
-// back-off, and keep their places in the order of the queue.
+// The pods that have found no node while a load plays, or in a run of very many steps. To try each again
+// after every event would take the length of the queue times the number of events. Here replicas wait in one
+// line, whose first speaks for all, and a line is passed over unless a node has changed in a way that could
+// help it. So these pods have no back-off, and keep their places in the order of the queue.
 class Backlog {
  public:
+  // Whether each of these hangs on one node alone.
+  static bool AreLocal(framework::Grounds grounds);
+
   // Takes the pod unless its rejection may be its own, and not its replicas' too. `of_preemption` are the
   // grounds on which that has failed, and `event` is the queue's last.
   bool Add(Queue::Entry entry, const framework::Cycle& cycle, const framework::Diagnosis& diagnosis,

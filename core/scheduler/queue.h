@@ -73,6 +73,7 @@ class Queue {
   // Returns whether it was there.
   bool Remove(cluster::PodId pod, const Order& order);
   void Notify(Event event);
+  bool has_active() const { return !in_order_.empty() || !active_.empty(); }
   uint64_t last_event() const { return last_event_; }
   // When the next back-off ends.
   std::optional<api::Time> NextDeadline() const;
@@ -84,7 +85,6 @@ class Queue {
     uint64_t events_seen;
   };
 
-  bool has_active() const { return !in_order_.empty() || !active_.empty(); }
   void Activate(const Entry& entry, const Order& order);
   Entry TakeActive(const Order& order);
   void Wake(const Order& order);

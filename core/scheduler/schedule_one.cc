@@ -39,7 +39,8 @@ void Scheduler::RunSchedulingCycle(const Queue::Entry& entry) {
     Decide(pod) = {
         .outcome = PodOutcome::kGated,
         .message = has_gates ? "Scheduling is blocked due to non-empty scheduling gates" : status.Message()};
-    if (uses_backlog_ && (has_gates || status.ground == framework::Ground::kRule))
+    if (has_gates ? backlog_use_ != BacklogUse::kOff
+                  : backlog_use_ == BacklogUse::kAtOnce && status.ground == framework::Ground::kRule)
       return backlog_.Hold(entry);
     queue_.PutBack(entry, Failure::kNoNode, handle_.now, QueueOrder());
     return;
@@ -89,7 +90,10 @@ void Scheduler::HandleNoFit(Cycle& cycle, const Queue::Entry& entry) {
   attempts_.Edit(attempts_.size() - 1).aside_size = message.size() - gist_size;
   if (result.nominated_node) Nominate(cycle.info().id, *result.nominated_node);
   RecordFailure(entry, Failure::kNoNode, std::move(message));
-  if (!uses_backlog_ || !status.rejected() ||
+  const bool may_wait = backlog_use_ == BacklogUse::kAtOnce ||
+                        (backlog_use_ == BacklogUse::kWhenIdle &&
+                         Backlog::AreLocal(search_.diagnosis().grounds() | result.grounds));
+  if (!may_wait || !status.rejected() ||
       !backlog_.Add(entry, cycle, search_.diagnosis(), result.grounds, queue_.last_event(), QueueOrder()))
     queue_.PutBack(entry, Failure::kNoNode, handle_.now, QueueOrder());
   Decide(cycle.info().id).grounds = search_.diagnosis().grounds();

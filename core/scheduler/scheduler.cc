@@ -44,9 +44,9 @@ void Scheduler::OnPodDeleted(PodId pod) {
   OnClusterChanged();
 }
 
-void Scheduler::UseBacklog(bool on) {
-  uses_backlog_ = on;
-  if (on) return;
+void Scheduler::UseBacklog(BacklogUse use) {
+  backlog_use_ = use;
+  if (use != BacklogUse::kOff) return;
   for (const Queue::Entry& entry : backlog_.TakeAll()) queue_.Return(entry, QueueOrder());
 }
 
@@ -60,8 +60,10 @@ void Scheduler::Forget(PodId pod) {
 bool Scheduler::ScheduleOne() {
   std::optional<Queue::Entry> entry;
   do {
-    if (const auto hopeful = backlog_.TakeHopeful(handle_.cluster, queue_.last_event(), QueueOrder()))
-      queue_.Return(*hopeful, QueueOrder());
+    if (backlog_use_ == BacklogUse::kAtOnce || !queue_.has_active()) {
+      if (const auto hopeful = backlog_.TakeHopeful(handle_.cluster, queue_.last_event(), QueueOrder()))
+        queue_.Return(*hopeful, QueueOrder());
+    }
     entry = queue_.Pop(handle_.now, QueueOrder());
   } while (entry && !handle_.cluster.Exists(entry->pod.info->id));
   if (!entry) return false;

@@ -41,8 +41,15 @@ class Scheduler {
   void OnClusterChanged() { queue_.Notify(Queue::Event::kProgress); }
   // The same for what can help only the pods that have found no node.
   void OnReleased() { queue_.Notify(Queue::Event::kReleased); }
-  // While this is on, pods that find no node go into the Backlog. When it goes off, each is tried again.
-  void UseBacklog(bool on);
+  // Whether pods that find no node go into the Backlog, and when one that might fit comes out.
+  enum class BacklogUse : uint8_t {
+    kOff,
+    kAtOnce,
+    kWhenIdle,  // As from the queue. It takes only pods that each node has turned down for what is on it.
+  };
+  // When it goes off, each is tried again.
+  void UseBacklog(BacklogUse use);
+  BacklogUse backlog_use() const { return backlog_use_; }
 
   // Frees what it knows of a deleted pod.
   void Forget(PodId pod);
@@ -61,6 +68,7 @@ class Scheduler {
   const Attempt* RejectionOf(PodId pod) const;
   size_t queued_count() const { return queued_count_; }
   size_t attempted_count() const { return attempted_count_; }
+  size_t retry_count() const { return attempts_.size() - std::min(attempts_.size(), attempted_count_); }
 
  private:
   const Queue::Order& QueueOrder() const;
@@ -85,7 +93,7 @@ class Scheduler {
   std::vector<Profile> profiles_;
   Queue queue_;
   Backlog backlog_;
-  bool uses_backlog_ = false;
+  BacklogUse backlog_use_ = BacklogUse::kOff;
   std::map<PodId, std::pair<Queue::Entry, NodeId>> waiting_;
   NodeSearch search_;
   size_t next_start_ = 0;  // A position in the order of nodes.

@@ -28,7 +28,7 @@ void Simulation::ForgetThePast() {
 }
 
 void Simulation::Halt() {
-  scheduler_.UseBacklog(false);
+  scheduler_.UseBacklog(scheduler::Scheduler::BacklogUse::kOff);
   while (AdvanceInInstant()) {
   }
   stopped_ = true;

@@ -12,6 +12,8 @@ namespace schedlab::simulation {
 
 // Scheduling attempts and changes to the cluster, together. It ends what cannot be foreseen.
 inline constexpr size_t kMaxWork = 10'000'000;
+// Up to so many, each step tries every Pending pod again.
+inline constexpr size_t kRetriesInFull = 20'000;
 // What a run that forgets its past may do besides, for each pod of a Load that has arrived.
 inline constexpr size_t kWorkForEachArrival = 50;
 

@@ -86,7 +86,7 @@ TEST(Limits, RestartsOfAWorkloadInAnotherNamespace) {
 }
 
 TEST(Limits, Steps) {
-  ExpectRefused(Repeated("wait: 1s", 10'001), "there may be at most 10000");
+  ExpectRefused(Repeated("wait: 1s", 100'001), "there may be at most 100000");
   ExpectRefused(NamedPool("a", 2001) + Repeated("cordon: {nodes: {kubernetes.io/os: linux}}", 10'000),
                 "times the cluster's nodes");
 }

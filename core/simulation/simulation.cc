@@ -213,7 +213,8 @@ void Simulation::MoveClockTo(api::Time time) {
   if (now >= wait_ends_) timers_.Pause(time - now);
   now = time;
   ticks_.push_back({cluster().moment(), history_.notices.size(), now});
-  if (now == wait_ends_) scheduler_.UseBacklog(false);
+  using enum scheduler::Scheduler::BacklogUse;
+  if (now == wait_ends_ && scheduler_.backlog_use() == kAtOnce) scheduler_.UseBacklog(kOff);
 }
 
 void Simulation::HoldNodes(bool or_adds) {

@@ -162,6 +162,8 @@ class Simulation {
   // See steps/run_steps.cc. They return false if there is nothing to do.
   bool FinishStep();
   bool StartStep();
+  // Whether, in the step that starts, a Pending pod is tried again only once something could help it.
+  bool MayPassOverPods() const;
   // See steps/expectation.cc. Each part of an `expect` step that does not hold, in a sentence. `workload` is
   // the one that it names, if any.
   std::vector<std::string> Unmet(const Step& step, const api::Workload* workload) const;

@@ -206,7 +206,7 @@ class Growth {
   std::string WhyNoPod(const Run& failed, const Target& target) const {
     std::string why = answers::StepFailure(*run_, failed);
     if (!why.empty()) return why;
-    for (const WorkloadResult& workload : failed.GetResultWithoutPods().workloads) {
+    for (const WorkloadResult& workload : failed.GetResultWithout(Run::Part::kPods).workloads) {
       if (answers::OwnerOf(workload) == target.Grower()) why = workload.message;
     }
     return why.empty() ? "its controller makes no more pods" : why;
@@ -262,7 +262,7 @@ std::optional<Capacity> MeasureCapacity(const Run& run, const CapacityQuestion& 
   };
   Run base = run;
   if (!answers::Settle(base, go_on)) return std::nullopt;
-  const Result result = base.GetResultWithoutPods();
+  const Result result = base.GetResultWithout(Run::Part::kPods);
   Capacity capacity{result.kubernetes, result.seed, result.diagnostics};
   if (base.simulation() == nullptr) return capacity;
 

@@ -79,7 +79,7 @@ class Checker {
   Played Play(Run run, const RunOptions& options, bool is_first, answers::Tasks& tasks) {
     const auto go_on = [&] { return tasks.GoOn(); };
     if (!answers::Settle(run, go_on)) return {};
-    const Result result = run.GetResultWithoutPods();
+    const Result result = run.GetResultWithout(Run::Part::kPods);
     Played played{result.seed, result.diagnostics,
                   check::Judge(run, check_.baseline ? Side::kChange : Side::kAlone)};
     check::AddDoubts(run, result.diagnostics, played.outcomes);

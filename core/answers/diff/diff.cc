@@ -253,7 +253,8 @@ std::optional<Diff> Compare(const Workspace& before, const RunOptions& before_op
   same_luck.seed = first.input().seed;  // The controllers draw from it too.
   Run second(after, same_luck);
   if (first.simulation() == nullptr || second.simulation() == nullptr)
-    return Diff{Union(first.GetResultWithoutPods().diagnostics, second.GetResultWithoutPods().diagnostics)};
+    return Diff{Union(first.GetResultWithout(Run::Part::kPods).diagnostics,
+                      second.GetResultWithout(Run::Part::kPods).diagnostics)};
 
   if (!FinishSide(first, 0, on_progress)) return std::nullopt;
   const std::map<answers::Owner, answers::Owner> former_names = answers::FindFormerNames(first, second);
@@ -265,8 +266,8 @@ std::optional<Diff> Compare(const Workspace& before, const RunOptions& before_op
   if (!FinishSide(second, first.simulation()->scheduler().attempted_count(), on_progress))
     return std::nullopt;
 
-  const Result was = first.GetResultWithoutPods();
-  const Result is = second.GetResultWithoutPods();
+  const Result was = first.GetResultWithout(Run::Part::kPods);
+  const Result is = second.GetResultWithout(Run::Part::kPods);
   const answers::Roster roster_before = answers::TakeRoster(first, was, {});
   answers::Roster roster_after = answers::TakeRoster(second, is, former_names);
   Diff diff{Union(was.diagnostics, is.diagnostics), Describe(first, was, roster_before),

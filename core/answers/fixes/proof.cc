@@ -99,7 +99,7 @@ std::vector<Trial> Prover::Try(std::span<const Plan> plans) const {
 }
 
 bool Prover::Judge(const Run& run, Trial& trial) const {
-  const Result result = run.GetResult();
+  const Result result = run.GetResultWithout(Run::Part::kLints);
   const Tally after(run, result);
   if (after.errors > before_.errors || run.simulation() == nullptr) return false;
   const Tally::Owner& now = after.Of(goal_.owner);

@@ -80,7 +80,8 @@ class Search {
       if (trial.outcome != Outcome::kUseless) Keep(plan, trial);
       if (!trial.run || extensions == kMostExtensions) continue;
       Extend(plan,
-             Propose(goal_, documents_, *trial.run->simulation(), trial.run->GetResult(), trial.waiting,
+             Propose(goal_, documents_, *trial.run->simulation(),
+                     trial.run->GetResultWithout(Run::Part::kLints), trial.waiting,
                      /*edited=*/true),
              extensions + 1);
     }
@@ -257,7 +258,7 @@ bool IsWaiting(const PodResult& pod) {
 }
 
 std::optional<Fixes> FindFixes(const Run& run, std::string_view pod, const OnProgress& on_progress) {
-  const Result result = run.GetResult();
+  const Result result = run.GetResultWithout(Run::Part::kLints);
   const answers::FoundPod found = answers::FindPod(run, result, pod);
   if (run.simulation() == nullptr) return Fixes();
   const fixes::Documents documents(run.input());

@@ -120,6 +120,18 @@ const Write* MatchPut(const Change& change) {
   return Match<Update, T>(change);
 }
 
+// Of any change to a pod.
+inline std::optional<PodId> PodOf(const Change& change) {
+  if (const Write* write = WriteOf(change))
+    return write->As<api::Pod>() != nullptr ? std::optional(write->id) : std::nullopt;
+  return std::visit(
+      [](const auto& one) -> std::optional<PodId> {
+        if constexpr (requires { one.pod; }) return one.pod;
+        return std::nullopt;
+      },
+      change);
+}
+
 // Of a Start, a Terminate, an Unready, an AwaitVolumes, or a pod's Delete.
 inline std::optional<PodId> PodWhoseHealthChanges(const Change& change) {
   if (const auto* start = std::get_if<Start>(&change)) return start->pod;

@@ -28,9 +28,8 @@ class DeploymentPass {
       unavailable_ = std::min(desired_, surge_ == 0 && unavailable_ == 0 ? 1 : unavailable_);
     }
     while (new_ < sets_.size() && sets_[new_].object->revision != deployment_.revision) ++new_;
-    for (const Member& member : managed.pods) {
-      if (context.cluster.IsAvailable(member.pod)) ++available_[member.replica_set];
-    }
+    const Headcount& count = managed.Count(context.cluster);
+    for (size_t i = 0; i < sets_.size(); ++i) available_[i] = count.In(i).available;
   }
 
   // Returns whether it changed anything.

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "api/names.h"
+#include "controllers/workloads/deletion_order.h"
 #include "controllers/workloads/managed.h"
 #include "document/scalar.h"
 

@@ -8,6 +8,7 @@
 
 #include "api/workload.h"
 #include "controllers/context.h"
+#include "controllers/workloads/headcount.h"
 #include "controllers/workloads/job_progress.h"
 
 // What the controller of each kind of workload keeps, and does. Each Sync acts on the cluster as it is, and
@@ -44,9 +45,25 @@ struct TemplateTrial {
   std::optional<PodId> pod;        // Made to wait, if it fits on none.
 };
 
+class DeletionOrder;
+class Ordinals;
+
+// What follows from a workload's members alone. A copy starts empty.
+struct MemberIndexes {
+  MemberIndexes() = default;
+  MemberIndexes(const MemberIndexes&) {}
+  MemberIndexes& operator=(MemberIndexes&&) = default;
+
+  Headcount headcount;
+  std::shared_ptr<Ordinals> ordinals;
+  std::map<uint32_t, std::shared_ptr<DeletionOrder>> deletion_orders;  // By replica set.
+};
+
 struct Managed {
   api::Ref<api::Workload> object;
-  std::vector<Member> pods;
+  std::vector<Member> pods;  // Of many, some may be gone.
+  uint64_t layout = 0;       // Grows when members leave `pods`.
+  MemberIndexes indexes;
   std::vector<ReplicaSet> replica_sets;             // Oldest first.
   api::Ref<api::Workload> current;                  // A StatefulSet's version before the rollout in hand.
   std::map<uint64_t, std::string> revision_labels;  // As the input's pods have them.
@@ -70,6 +87,7 @@ struct Managed {
   int refused = 0;         // By kubelets.
   uint64_t load_pods = 0;  // The manager's count, at its last sync.
 
+  const Headcount& Count(const cluster::Cluster& cluster) { return indexes.headcount.Take(cluster, *this); }
   uint32_t TimerKey(bool of_deadline) const { return (2 * index) + (of_deadline ? 1 : 0); }
   // The object as the input's pods knew it.
   const api::Workload& Original() const { return object->first_version ? *object->first_version : *object; }
@@ -139,11 +157,6 @@ const std::string* RefusalOf(const Managed& workload);
 void CreatePod(const Context& context, Managed& workload, api::Pod pod, uint64_t revision,
                uint32_t replica_set = 0);
 void DeletePod(const Context& context, PodId pod, const api::Workload& owner, std::string_view why);
-
-// So many of `pods`, in the order in which a replica set deletes them. `related` are all those of its
-// Deployment.
-std::vector<PodId> ChooseForDeletion(const Context& context, const std::vector<Member>& related,
-                                     const std::vector<PodId>& pods, int64_t count);
 
 std::string RevisionLabel(const Managed& workload, uint64_t revision, const std::string& prefix);
 inline constexpr std::string_view kLabelRevision = "controller-revision-hash";

@@ -2,52 +2,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
-#include <tuple>
-#include <unordered_map>
 
 #include "api/names.h"
-#include "config/behaviours.h"
+#include "controllers/workloads/deletion_order.h"
 #include "controllers/workloads/managed.h"
-#include "framework/random.h"
 
 namespace schedlab::controllers {
 namespace {
-
-// Ages count as equal unless they differ by a power of two. A missing time is the youngest.
-int64_t AgeRank(std::optional<api::Time> since, api::Time now) {
-  if (!since) return -1;
-  return static_cast<int64_t>(
-      std::bit_width(static_cast<uint64_t>(std::max<int64_t>(0, (now - *since).nanoseconds))));
-}
-
-int64_t Restarts(const api::Pod& pod) {
-  int64_t most = 0;
-  for (const document::Value status : pod.metadata.origin["status"]["containerStatuses"])
-    most = std::max(most, api::ParseWholeNumber(status["restartCount"].text()).value_or(0));
-  return most;
-}
-
-// Less goes first.
-using DeletionRank = std::tuple<bool, int, bool, int64_t, int64_t, int64_t, int64_t, int64_t>;
-
-DeletionRank RankOf(const Context& context, PodId id, int64_t neighbours) {
-  const api::Pod& pod = context.PodOf(id);
-  const cluster::PodState& state = context.cluster.StateOf(id);
-  const bool bound = context.cluster.IsBound(id);
-  const int phase = !context.cluster.HasStarted(id) || (pod.status.phase == "Pending" && !state.ready) ? 0
-                    : pod.status.phase == "Unknown"                                                    ? 1
-                                                                                                       : 2;
-  const api::Condition* ready = api::FindCondition(pod.status.conditions, "Ready");
-  const auto ready_since = ready != nullptr ? ready->last_transition_time : state.start_time;
-  const std::string cost = context.cluster.release().Has(config::Behaviour::kPodDeletionCost)
-                               ? pod.metadata.annotations.Get("controller.kubernetes.io/pod-deletion-cost")
-                               : "";
-  return {bound,          phase,
-          state.ready,    api::ParseWholeNumber(cost).value_or(0),
-          -neighbours,    state.ready ? AgeRank(ready_since, context.now) : 0,
-          -Restarts(pod), AgeRank(pod.metadata.creation_timestamp, context.now)};
-}
 
 // The version in the dump, of the workload or of one of its replica sets, whose pods the cluster refuses for
 // a cause that is not modelled. One of that revision comes first. Null if there is none.
@@ -99,46 +60,33 @@ bool BelieveRefusal(const Context& context, Managed& workload, const api::Worklo
   return true;
 }
 
-}  // namespace
-
-std::vector<PodId> ChooseForDeletion(const Context& context, const std::vector<Member>& related,
-                                     const std::vector<PodId>& pods, int64_t count) {
-  count = std::min<int64_t>(count, std::ssize(pods));
-  if (count <= 0) return {};
-  std::unordered_map<NodeId, int64_t> on_node;
-  for (const Member& member : related) {
-    if (context.cluster.IsActive(member.pod)) ++on_node[context.cluster.StateOf(member.pod).node];
+std::vector<PodId> ChooseSurplus(const Context& context, Managed& workload, const api::Workload& owner,
+                                 uint32_t replica_set, int64_t count) {
+  // A replica set without a controller is related to no pod, not even its own.
+  const bool is_related = owner.metadata.Controller() != nullptr;
+  if (workload.Count(context.cluster).all().active > DeletionOrder::kManyPods) {
+    std::shared_ptr<DeletionOrder>& order = workload.indexes.deletion_orders[replica_set];
+    if (!order) order = std::make_shared<DeletionOrder>(replica_set, is_related);
+    return order->Choose(context, workload, count);
   }
-  framework::Random random(context.seed);
-  std::vector<std::tuple<DeletionRank, size_t, PodId>> ranked;
-  ranked.reserve(pods.size());
-  for (const PodId pod : pods) {
-    // The draw stands for the uid, which decides among pods of about the same age.
-    ranked.emplace_back(RankOf(context, pod, on_node[context.cluster.StateOf(pod).node]),
-                        random.Below(1U << 31), pod);
-  }
-  std::ranges::partial_sort(ranked, ranked.begin() + count);
-  std::vector<PodId> chosen(count);
-  for (size_t i = 0; i < chosen.size(); ++i) chosen[i] = std::get<2>(ranked[i]);
-  return chosen;
-}
-
-void SyncReplicas(const Context& context, Managed& workload, const api::Workload& owner, int64_t replicas,
-                  uint32_t replica_set) {
   std::vector<PodId> active;
   for (const Member& member : workload.pods) {
     if (member.replica_set == replica_set && context.cluster.IsActive(member.pod))
       active.push_back(member.pod);
   }
-  const int64_t missing = replicas - std::ssize(active);
+  return ChooseForDeletion(context, is_related ? workload.pods : std::vector<Member>(), active, count);
+}
+
+}  // namespace
+
+void SyncReplicas(const Context& context, Managed& workload, const api::Workload& owner, int64_t replicas,
+                  uint32_t replica_set) {
+  const int64_t missing = replicas - workload.Count(context.cluster).In(replica_set).active;
   if (missing <= 0 && !workload.failures.empty() && !HasOtherSet(workload, owner))
     ForgetRefusal(context, workload, owner.revision);
   if (missing < 0) {
-    // A replica set without a controller is related to no pod, not even its own.
-    const std::vector<Member> none;
-    const std::vector<Member>& related = owner.metadata.Controller() != nullptr ? workload.pods : none;
     const bool outdated = owner.revision != workload.object->revision;
-    for (const PodId pod : ChooseForDeletion(context, related, active, -missing))
+    for (const PodId pod : ChooseSurplus(context, workload, owner, replica_set, -missing))
       DeletePod(context, pod, *workload.object, outdated ? "in a rollout" : "to scale down");
   } else if (missing > 0 && !BelieveRefusal(context, workload, owner)) {
     if (workload.failures.contains(owner.revision)) return;

@@ -6,6 +6,7 @@
 #include "api/well_known.h"
 #include "controllers/persistent_volumes.h"
 #include "controllers/workloads/managed.h"
+#include "controllers/workloads/ordinals.h"
 
 namespace schedlab::controllers {
 namespace {
@@ -60,81 +61,56 @@ void CreateReplica(const Context& context, Managed& set, int64_t ordinal) {
   CreatePod(context, set, std::move(pod), version.revision);
 }
 
-struct Replicas {
-  struct Slot {
-    bool exists = false;
-    PodId pod = 0;
-    uint64_t revision = 0;
-  };
-
-  Replicas(const Context& context, Managed& set) : wanted(std::max<int64_t>(set.desired, 0)) {
-    for (Member& member : set.pods) {
-      if (!member.ordinal) {
-        const std::string_view name = context.PodOf(member.pod).metadata.name;
-        member.ordinal = api::ParseWholeNumber(name.substr(name.rfind('-') + 1)).value_or(-1);
-      }
-      if (*member.ordinal < 0 || !context.cluster.Exists(member.pod)) continue;
-      const int64_t index = *member.ordinal - set.object->first_ordinal;
-      if (index < 0 || index >= set.desired) {
-        condemned.emplace(*member.ordinal, member.pod);
-      } else if (!wanted[index].exists) {
-        wanted[index] = {true, member.pod, member.revision};
-      }
-    }
-  }
-
-  std::vector<Slot> wanted;            // From the first ordinal on.
-  std::map<int64_t, PodId> condemned;  // By ordinal.
-};
-
 // Each of these returns whether the next may go ahead.
 
-bool Grow(const Context& context, Managed& set, const Replicas& replicas, bool ordered) {
-  for (int64_t index = 0; index < set.desired && set.failures.empty(); ++index) {
-    const Replicas::Slot& slot = replicas.wanted[index];
-    if (!slot.exists) CreateReplica(context, set, set.object->first_ordinal + index);
-    if (ordered && (!slot.exists || !context.cluster.IsAvailable(slot.pod))) return false;
+bool Grow(const Context& context, Managed& set, const Ordinals& ordinals, bool ordered) {
+  for (const int64_t ordinal : ordered ? ordinals.unavailable() : ordinals.missing()) {
+    if (!set.failures.empty()) break;
+    if (ordinals.missing().contains(ordinal)) CreateReplica(context, set, ordinal);
+    if (ordered) return false;
   }
   return set.failures.empty();
 }
 
-bool Shrink(const Context& context, const Managed& set, const Replicas& replicas, bool ordered) {
-  std::vector<PodId> condemned;
-  condemned.reserve(replicas.condemned.size());
-  for (const auto& [ordinal, pod] : replicas.condemned) condemned.push_back(pod);
-  if (!ordered || condemned.empty()) {
-    for (const PodId pod : condemned) DeletePod(context, pod, *set.object, "to scale down");
+bool Shrink(const Context& context, const Managed& set, const Ordinals& ordinals, bool ordered) {
+  const std::optional<int64_t> last = ordinals.LastCondemned();
+  if (!ordered || !last) {
+    for (const PodId pod : ordinals.Condemned(set)) DeletePod(context, pod, *set.object, "to scale down");
     return true;
   }
   // The highest goes if it is healthy, or if it alone is not.
-  const auto healthy = [&](PodId pod) { return context.cluster.IsAvailable(pod); };
-  if (healthy(condemned.back()) || std::all_of(condemned.begin(), condemned.end() - 1, healthy))
-    DeletePod(context, condemned.back(), *set.object, "to scale down");
+  const PodId highest = ordinals.At(set, *last)->pod;
+  const auto is_no_bar = [&](PodId pod) { return pod == highest || context.cluster.IsAvailable(pod); };
+  if (context.cluster.IsAvailable(highest) ||
+      (context.cluster.IsActive(highest) && std::ranges::all_of(ordinals.Condemned(set), is_no_bar)))
+    DeletePod(context, highest, *set.object, "to scale down");
   return false;
 }
 
-void Roll(const Context& context, Managed& set, const Replicas& replicas) {
+// From the highest ordinal down, and not past a pod that is not available.
+void Roll(const Context& context, const Managed& set, const Ordinals& ordinals) {
   const api::Workload& object = *set.object;
-  for (int64_t index = set.desired - 1; index >= std::max<int64_t>(object.strategy.partition, 0); --index) {
-    const Replicas::Slot& slot = replicas.wanted[index];
-    if (!slot.exists) return;
-    if (slot.revision != object.revision) DeletePod(context, slot.pod, object, "in a rollout");
-    if (!context.cluster.IsAvailable(slot.pod)) return;
-  }
+  if (ordinals.outdated().empty()) return;
+  const int64_t next = *ordinals.outdated().rbegin();
+  if (next >= int64_t{object.first_ordinal} + object.strategy.partition &&
+      ordinals.unavailable().upper_bound(next) == ordinals.unavailable().end())
+    DeletePod(context, ordinals.At(set, next)->pod, object, "in a rollout");
 }
 
 }  // namespace
 
 void SyncStatefulSet(const Context& context, Managed& set) {
   set.desired = set.object->replicas;
-  const Replicas replicas(context, set);
+  Ordinals of_few;
+  if (set.desired + set.pods.size() > MemberWatch::kFew && !set.indexes.ordinals)
+    set.indexes.ordinals = std::make_shared<Ordinals>();
+  Ordinals& ordinals = set.indexes.ordinals ? *set.indexes.ordinals : of_few;
+  ordinals.Update(context.cluster, set);
   const bool ordered = set.object->pod_management_policy != "Parallel";
-  if (std::ranges::all_of(set.pods,
-                          [&](const Member& member) { return member.revision == set.object->revision; }))
-    set.current = set.object;
-  if (Grow(context, set, replicas, ordered) && Shrink(context, set, replicas, ordered) &&
+  if (set.Count(context.cluster).outdated().existing == 0) set.current = set.object;
+  if (Grow(context, set, ordinals, ordered) && Shrink(context, set, ordinals, ordered) &&
       set.object->strategy.type == "RollingUpdate")
-    Roll(context, set, replicas);
+    Roll(context, set, ordinals);
 }
 
 }  // namespace schedlab::controllers

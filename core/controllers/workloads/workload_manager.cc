@@ -50,6 +50,16 @@ int64_t CountSurging(const cluster::Cluster& cluster, const Managed& set) {
   });
 }
 
+// Of many replicas, only once they are half.
+void DropGone(const cluster::Cluster& cluster, Managed& workload) {
+  const api::Workload& object = *workload.object;
+  if (workload.pods.size() > MemberWatch::kFew && !object.job && object.metadata.kind != "DaemonSet" &&
+      2 * workload.Count(cluster).all().existing > std::ssize(workload.pods))
+    return;
+  workload.layout +=
+      std::erase_if(workload.pods, [&](const Member& member) { return !cluster.Exists(member.pod); });
+}
+
 WorkloadStatus StatusOf(const cluster::Cluster& cluster, const Managed& workload) {
   const api::Workload& object = *workload.object;
   WorkloadStatus status{.object = workload.object, .desired = workload.desired};
@@ -381,7 +391,7 @@ void WorkloadManager::SyncOne(const Context& context, uint32_t index) {
   if (workload.gone || workload.object->metadata.deletion_timestamp) return;
   const std::string_view kind = workload.object->metadata.kind;
   if (kind == "Job") CountEndedPods(context, workload);
-  std::erase_if(workload.pods, [&](const Member& member) { return !context.cluster.Exists(member.pod); });
+  DropGone(context.cluster, workload);
   const size_t before = workload.pods.size();
   const auto row = std::ranges::find(kKindSyncs, kind, &KindSync::kind);
   if (row != kKindSyncs.end() && row->sync != nullptr) row->sync(context, workload);
@@ -390,8 +400,10 @@ void WorkloadManager::SyncOne(const Context& context, uint32_t index) {
   const std::string& home = workload.object->metadata.namespace_name;
   if (RefusalOf(workload) != nullptr && !context.store().quotas().In(home).empty())
     refused_[home].insert(index);
-  if (workload.rolling)
-    workload.rolling = StatusOf(context.cluster, workload).state != WorkloadState::kComplete;
+  if (workload.rolling) {
+    const Headcount& count = workload.Count(context.cluster);
+    workload.rolling = count.all().available < workload.desired || count.outdated().active > 0;
+  }
 }
 
 std::optional<WorkloadStatus> WorkloadManager::StatusAt(const cluster::Cluster& cluster,

@@ -79,9 +79,17 @@ PodVolumes::Bound PodVolumes::Describe(const Cycle& cycle, const ClaimRef& claim
 PodVolumes::Delayed PodVolumes::DescribeDelayed(const Cycle& cycle, const ClaimRef& claim) {
   const cluster::Storage& storage = cycle.cluster().storage();
   const cluster::NodeTable& nodes = cycle.nodes();
-  Delayed delayed{.claim = claim, .storage_class = storage.FindClass(claim->ClassName())};
-  for (const VolumeRef& free : cluster::VolumesFor(*claim, storage))
-    delayed.volumes.emplace_back(free, Reach(nodes, free->node_affinity));
+  Delayed delayed{claim, claim->Size(), storage.FindClass(claim->ClassName())};
+  const auto reserved = storage.ReservedFor(*claim, [&](const api::PersistentVolume& volume) {
+    return volume.ClassName() == claim->ClassName() && cluster::CanHold(volume, *claim);
+  });
+  if (reserved.empty()) {
+    for (const cluster::FreeVolumes::Shelf& shelf : storage.free_volumes().by_kind())
+      delayed.kinds.push_back(shelf.Suits(*claim) && shelf.FirstFor(*claim, delayed.size) != nullptr);
+  } else {
+    delayed.reserved = reserved.front();
+    delayed.reach = Reach(nodes, delayed.reserved->node_affinity);
+  }
   const std::string& provisioner = delayed.storage_class->provisioner;
   const api::NodeSelector& allowed = delayed.storage_class->allowed_topologies;
   if (provisioner.empty() || provisioner == api::kNoProvisioner) {
@@ -105,7 +113,8 @@ void PodVolumes::FindClear(const cluster::NodeTable& nodes) {
 }
 
 bool PodVolumes::MayFindVolume() const {
-  return std::ranges::any_of(delayed_, [](const Delayed& one) { return !one.volumes.empty(); });
+  return std::ranges::any_of(
+      delayed_, [](const Delayed& one) { return one.reserved || api::Contains(one.kinds, true); });
 }
 
 bool PodVolumes::MayUseCapacity() const { return std::ranges::any_of(delayed_, &Delayed::needs_capacity); }
@@ -117,6 +126,7 @@ bool PodVolumes::MayFail() const {
 Status PodVolumes::Collect(const Cycle& cycle) {
   Status status = SortClaims(cycle);
   if (status.code != Code::kSkip) FindClear(cycle.nodes());
+  if (MayFindVolume()) shelves_.Update(cycle.cluster());
   return status;
 }
 
@@ -174,19 +184,48 @@ Status PodVolumes::CheckNewBinding(const Cycle& cycle, const api::ObjectMeta& cl
                   api::Quote(bound.claim->spec.volume_name), api::Quote(cycle.nodes().NameOf(node))));
 }
 
+void PodVolumes::Shelves::Update(const cluster::Cluster& cluster) {
+  if (nodes_version != cluster.nodes_version() || known == 0) {
+    nodes_version = cluster.nodes_version();
+    by_node.assign(cluster.nodes().id_limit(), {});
+    known = 0;
+  }
+  for (const auto& all = cluster.storage().free_volumes().by_reach(); known < all.size(); ++known)
+    Reach(cluster.nodes(), all[known].model->node_affinity).ForEach([&](NodeId node) {
+      by_node[node].push_back(known);
+    });
+}
+
+VolumeRef PodVolumes::BestVolume(const Cycle& cycle, const Delayed& delayed, NodeId node,
+                                 const BindingPlan& plan) const {
+  std::vector<const api::PersistentVolume*> taken;
+  for (const BindingPlan::Step& step : plan.steps) taken.push_back(step.volume.get());
+  if (delayed.reserved)
+    return delayed.reach.Has(node) && !api::Contains(taken, delayed.reserved.get()) ? delayed.reserved
+                                                                                    : nullptr;
+  if (!api::Contains(delayed.kinds, true)) return nullptr;
+  const auto rank = [](const VolumeRef& one) {
+    return std::pair(one->Size(), std::string_view(one->metadata.name));
+  };
+  const auto& all = cycle.cluster().storage().free_volumes().by_reach();
+  const VolumeRef* best = nullptr;
+  for (const uint32_t shelf : shelves_.by_node[node]) {
+    const VolumeRef* first =
+        delayed.kinds[all[shelf].kind] ? all[shelf].FirstFor(*delayed.claim, delayed.size, taken) : nullptr;
+    if (first != nullptr && (best == nullptr || rank(*first) < rank(*best))) best = first;
+  }
+  return best != nullptr ? *best : nullptr;
+}
+
 BindingPlan PodVolumes::Plan(const Cycle& cycle, NodeId node) const {
   BindingPlan plan;
   for (const Delayed& one : delayed_) {
     const ClaimRef& claim = one.claim;
-    const auto& volumes = one.volumes;
+
     const std::string* selected = claim->metadata.annotations.Find(api::kAnnotationSelectedNode);
     if (selected != nullptr && *selected != cycle.nodes().NameOf(node))
       return {{}, Obstacle::kNoVolume, claim.get()};
-    const auto free = std::ranges::find_if(volumes, [&](const auto& volume) {
-      return volume.second.Has(node) &&
-             std::ranges::count(plan.steps, volume.first, &BindingPlan::Step::volume) == 0;
-    });
-    plan.steps.push_back({claim, selected == nullptr && free != volumes.end() ? free->first : nullptr});
+    plan.steps.push_back({claim, selected == nullptr ? BestVolume(cycle, one, node, plan) : nullptr});
   }
   for (size_t i = 0; i < delayed_.size(); ++i) {
     const Delayed& one = delayed_[i];

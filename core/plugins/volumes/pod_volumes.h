@@ -71,17 +71,37 @@ class PodVolumes {
   };
   struct Delayed {
     ClaimRef claim;
-    std::vector<std::pair<VolumeRef, cluster::NodeSet>> volumes;  // Best first, each with its reach.
+    api::Quantity size;
     api::Ref<api::StorageClass> storage_class;
+    VolumeRef reserved;       // Then it is the only choice.
+    cluster::NodeSet reach;   // Of that.
+    std::vector<bool> kinds;  // Otherwise: which shelves of FreeVolumes::by_kind have a volume for it.
     cluster::NodeSet provisionable;
     bool needs_capacity = false;  // Whether its driver publishes CSIStorageCapacities.
   };
 
+  // The shelves of FreeVolumes::by_reach, by the nodes that they reach. A copy starts empty.
+  struct Shelves {
+    Shelves() = default;
+    Shelves(const Shelves&) {}
+    Shelves& operator=(const Shelves&) = delete;
+
+    void Update(const cluster::Cluster& cluster);
+
+    std::vector<std::vector<uint32_t>> by_node;
+    size_t known = 0;
+    uint64_t nodes_version = 0;
+  };
+
+  // The smallest that the node reaches, and then the first by name. Null if there is none.
+  VolumeRef BestVolume(const framework::Cycle& cycle, const Delayed& delayed, cluster::NodeId node,
+                       const BindingPlan& plan) const;
   static Bound Describe(const framework::Cycle& cycle, const ClaimRef& claim);
   static Delayed DescribeDelayed(const framework::Cycle& cycle, const ClaimRef& claim);
   framework::Status SortClaims(const framework::Cycle& cycle);
   void FindClear(const cluster::NodeTable& nodes);
 
+  Shelves shelves_;
   cluster::NodeSet clear_;
   std::vector<Bound> bound_;
   std::vector<Delayed> delayed_;  // Those that have a selected node, and then the smallest first.

@@ -203,7 +203,8 @@ class VolumeBinding : public Plugin,
     const bool reworded = cycle.cluster().release().Has(config::Behaviour::kVolumeAffinityMessage);
     reject_bound(/*missing=*/false, reworded ? kOutOfReach : kAffinityConflict, "this node cannot reach");
     reject_delayed(Obstacle::kNoVolume, kNoVolume, "no such volume is free or can be provisioned here");
-    reject_delayed(Obstacle::kNoSpace, kNoSpace, "no CSIStorageCapacity here is that large");
+    if (volumes->MayUseCapacity())
+      reject_delayed(Obstacle::kNoSpace, kNoSpace, "no CSIStorageCapacity here is that large");
     reject_bound(/*missing=*/true, kMissingVolume, "does not exist");
   }
 

@@ -24,7 +24,7 @@ constexpr auto kActionNames =
     std::to_array<std::string_view>({"apply", "delete", "scale", "restart", "cordon", "uncordon", "drain",
                                      "taint", "label", "addNodes", "upgrade", "fail", "wait", "expect"});
 
-constexpr size_t kMaxSteps = 10'000;
+constexpr size_t kMaxSteps = 100'000;
 constexpr int64_t kMaxWaitHours = 24 * 365;
 constexpr int64_t kMaxYearsInAll = 50;
 

@@ -5,6 +5,7 @@
 #include "config/behaviours.h"
 #include "controllers/upgrade.h"
 #include "document/parse.h"
+#include "simulation/limits.h"
 #include "simulation/simulation.h"
 
 namespace schedlab::simulation {
@@ -42,6 +43,13 @@ bool Simulation::FinishStep() {
   return true;
 }
 
+// Before an expectation and at the end, each pod's message is to be about the cluster as it is.
+bool Simulation::MayPassOverPods() const {
+  const size_t next = checkpoints_.size();
+  return scheduler_.retry_count() > kRetriesInFull && next < input_->steps.size() &&
+         steps_[next]->action != Step::Action::kExpect;
+}
+
 bool Simulation::StartStep() {
   if (checkpoints_.size() > steps_.size()) return false;
   unsettled_ = {steps_[checkpoints_.size() - 1]};
@@ -62,10 +70,11 @@ bool Simulation::StartStep() {
   const bool waits = step.action == Step::Action::kWait;
   // The steps that a question appends are about the cluster as the Scenario has left it.
   const bool plays_loads = input_->in_lab || checkpoints_.size() <= input_->steps.size();
-  if (waits) {
-    wait_ends_ = context.now + step.duration;
-    scheduler_.UseBacklog(plays_loads && !input_->loads.empty() && wait_ends_ > context.now);
-  } else {
+  if (waits) wait_ends_ = context.now + step.duration;
+  using enum scheduler::Scheduler::BacklogUse;
+  const bool has_arrivals = plays_loads && !input_->loads.empty() && wait_ends_ > context.now;
+  scheduler_.UseBacklog(has_arrivals ? kAtOnce : MayPassOverPods() ? kWhenIdle : kOff);
+  if (!waits) {
     kubectl.Run();
     if (step.action == Step::Action::kApply) PublishPools();
     scheduler_.OnClusterChanged();

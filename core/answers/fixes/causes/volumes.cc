@@ -116,7 +116,7 @@ Lead InvestigateClaims(const Patient& patient) {
     if (storage_class && storage_class->provisioner != api::kNoProvisioner &&
         claim->spec.volume_name.empty()) {
       if (plugins::AwaitsProvisioner(storage, *claim)) lead = InvestigateProvisioner(patient, *storage_class);
-    } else if (!claim->spec.volume_name.empty() || cluster::FreeVolumesFor(*claim, storage).empty()) {
+    } else if (!claim->spec.volume_name.empty() || !cluster::FreeVolumeFor(*claim, storage)) {
       lead = InvestigateStaticVolumes(patient, *claim);
     }
     if (!lead.empty()) return lead;
