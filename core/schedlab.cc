@@ -37,11 +37,11 @@ void Workspace::SetFiles(std::vector<File> files, const ForEach& for_each, const
   manifests_ = std::move(manifests);
 }
 
-void Workspace::Put(File file) {
+void Workspace::Put(File file, const OnYamlRead& on_read) {
   auto known = std::ranges::find(manifests_, file.name, NameOf);
   if (known == manifests_.end()) known = manifests_.emplace(known);
-  *known =
-      std::make_shared<const api::Manifest>(api::ReadManifest(std::move(file.name), std::move(file.text)));
+  *known = std::make_shared<const api::Manifest>(
+      api::ReadManifest(std::move(file.name), std::move(file.text), OneByOne, on_read));
 }
 
 struct Run::State {

@@ -45,7 +45,7 @@ class Workspace {
   // The same, with the reading shared out through `for_each`.
   void SetFiles(std::vector<File> files, const ForEach& for_each, const OnYamlRead& on_read = {});
   // Adds a file after the others, or replaces the one of that name.
-  void Put(File file);
+  void Put(File file, const OnYamlRead& on_read = {});
 
   // For schedlab's own layers: these may change in any release.
   const std::vector<std::shared_ptr<const api::Manifest>>& manifests() const { return manifests_; }

@@ -35,16 +35,16 @@ OnProgress Calling(const val& callback) {
   return [&callback](size_t done, size_t total) { return callback(done, total).isTrue(); };
 }
 
-void SetFiles(Workspace& workspace, const val& list) {
+void SetFiles(Workspace& workspace, const val& list, const val& on_read) {
   Guarded([&] {
     std::vector<File> files;
     for (const val& file : list) files.push_back({file["name"].as<std::string>(), CopyBytes(file["bytes"])});
-    workspace.SetFiles(std::move(files));
+    workspace.SetFiles(std::move(files), OneByOne, [&](size_t count) { on_read(count); });
   });
 }
 
-void PutFile(Workspace& workspace, const std::string& name, const val& bytes) {
-  Guarded([&] { workspace.Put({name, CopyBytes(bytes)}); });
+void PutFile(Workspace& workspace, const std::string& name, const val& bytes, const val& on_read) {
+  Guarded([&] { workspace.Put({name, CopyBytes(bytes)}, [&](size_t count) { on_read(count); }); });
 }
 
 bool MayHoldObjects(const val& bytes) {

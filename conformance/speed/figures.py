@@ -12,7 +12,18 @@ from pathlib import Path
 from loads import lab_inputs
 from objects import Object
 from placements import is_pending, misplaced
-from programs import BENCHMARK, RUNS, benchmark, input_file, on_one_core, peak_bytes, schedlab, timed, timed_in_wasm
+from programs import (
+    BENCHMARK,
+    RUNS,
+    benchmark,
+    input_file,
+    on_one_core,
+    one_core,
+    peak_bytes,
+    schedlab,
+    timed,
+    timed_in_wasm,
+)
 from questions import BASE, QUESTIONS, write_inputs
 from race import kube_scheduler_seconds
 from vectorized import vectorized_loops
@@ -51,22 +62,22 @@ def require_all(status: str, result: Object) -> None:
     require(list(counts) == [status], f"every pod should be {status}, and they are {dict(counts)}")
 
 
-def side_by_side(name: str, scale: float) -> Figure:
+def side_by_side(name: str, scale: float, target: int) -> Figure:
     objects = list(WORKLOADS[name].objects(scale))
     ours, result = timed(schedlab(input_file(name, scale)))
     wrong = misplaced(objects, result)
     require(not wrong, f"in {name}, these pods are not where they may be: {', '.join(wrong[:10])}")
     theirs, pods = kube_scheduler_seconds(objects), sum(map(is_pending, objects))
     detail = f"{pods} pods: kube-scheduler {theirs:.2f} s, schedlab {ours:.3f} s"
-    return Figure(name, theirs / ours, "times", ("at least", 100), detail)
+    return Figure(name, theirs / ours, "times", ("at least", target), detail)
 
 
 def race(scale: float) -> Iterator[Figure]:
-    return (side_by_side(name, scale) for name in RACE)
+    return (side_by_side(name, scale, 300) for name in RACE)
 
 
 def devices(scale: float) -> Iterator[Figure]:
-    yield side_by_side("devices", scale)
+    yield side_by_side("devices", scale, 100)
 
 
 def wasm(scale: float) -> Iterator[Figure]:
@@ -75,7 +86,10 @@ def wasm(scale: float) -> Iterator[Figure]:
         native, expected = timed(schedlab(path))
         first, later, result = timed_in_wasm(path)
         require(result == expected, f"{name} has another result in WebAssembly")
-        detail = f"native {native:.3f} s, WebAssembly {later:.3f} s (first run {first:.3f} s)"
+        alone, _ = timed([*one_core(), *schedlab(path)])
+        detail = (
+            f"native {native:.3f} s ({alone:.3f} s on one core), WebAssembly {later:.3f} s (first run {first:.3f} s)"
+        )
         yield Figure(name, later / native, "times", ("at most", 2), detail)
 
 

@@ -50,10 +50,14 @@ def peak_bytes(command: Command) -> int:
     return int(run.stderr.split()[-1]) * 1024
 
 
+def one_core() -> Command:
+    """To go before a command."""
+    return ["taskset", "--cpu-list", str(min(os.sched_getaffinity(0)))]
+
+
 def on_one_core(arguments: Command, runs: int) -> tuple[float, float]:
     """The command's median processor seconds, and its peak bytes. A check may fail."""
-    core = ["taskset", "--cpu-list", str(min(os.sched_getaffinity(0)))]
-    command = ["time", "-f", "%U %S %M", *core, "build/bin/schedlab", *arguments]
+    command = ["time", "-f", "%U %S %M", *one_core(), "build/bin/schedlab", *arguments]
     figures = []
     for _ in range(runs):
         run = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)

@@ -2,7 +2,7 @@ import { checkBoolean, checkGates, checkString, checkUint32, toBytes } from "./a
 import { type Instantiate, load } from "./load.js";
 import { type Siblings, wrapRun } from "./run.js";
 import { isShared, makeShare, openShared } from "./share.js";
-import type { Workspace } from "./types.js";
+import type { ReadOptions, Workspace } from "./types.js";
 
 export type * from "./answers.generated.js";
 export { applyEdits, type TextChange, toChanges } from "./edits.js";
@@ -12,18 +12,34 @@ export { LinkError, type Share, type SharedScenario, type SharedView, type Share
 export type * from "./types.js";
 
 /** Each workspace has a WebAssembly instance of its own, which is collected with it and its runs. */
+// Nothing may be thrown through the parser.
+function reading({ onYamlRead }: ReadOptions, read: (onRead: (bytes: number) => void) => void) {
+  const thrown: unknown[] = [];
+  read((bytes) => {
+    try {
+      if (thrown.length === 0) onYamlRead?.(bytes);
+    } catch (error) {
+      thrown.push(error);
+    }
+  });
+  if (thrown.length > 0) throw thrown[0];
+}
+
 export async function createWorkspace(options?: { instantiate?: Instantiate }): Promise<Workspace> {
   const module = await load(options?.instantiate);
   const native = new module.Workspace();
   const siblings: Siblings = new WeakMap();
   return {
     releases: () => JSON.parse(module.releasesJson()).releases,
-    setFiles(files) {
-      native.setFiles(
-        files.map(({ name, text }) => ({ name: checkString("name", name), bytes: toBytes(text) })),
-      );
+    setFiles(files, options = {}) {
+      const given = files.map(({ name, text }) => ({
+        name: checkString("name", name),
+        bytes: toBytes(text),
+      }));
+      reading(options, (onRead) => native.setFiles(given, onRead));
     },
-    putFile: ({ name, text }) => native.putFile(checkString("name", name), toBytes(text)),
+    putFile: ({ name, text }, options = {}) =>
+      reading(options, (onRead) => native.putFile(checkString("name", name), toBytes(text), onRead)),
     start({
       kubernetes = "",
       namespace = "default",

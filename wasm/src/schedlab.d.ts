@@ -39,8 +39,8 @@ export interface NativeLab {
 }
 
 export interface NativeWorkspace {
-  setFiles(files: { name: string; bytes: Uint8Array }[]): void;
-  putFile(name: string, bytes: Uint8Array): void;
+  setFiles(files: { name: string; bytes: Uint8Array }[], onRead: (bytes: number) => void): void;
+  putFile(name: string, bytes: Uint8Array, onRead: (bytes: number) => void): void;
   start(options: Omit<RunOptions, "featureGates"> & { featureGates: [string, boolean][] }): NativeRun;
 }
 

@@ -114,14 +114,19 @@ export interface FeatureGate {
   needs: string[];
 }
 
+export interface ReadOptions {
+  /** Hears that so many more bytes of YAML have been parsed. What it throws is thrown once all is read. */
+  onYamlRead?: (bytes: number) => void;
+}
+
 /** The files, kept in parsed form from one run to the next. */
 export interface Workspace {
   /** Those that a run may ask for, the oldest first. */
   releases(): Release[];
   /** Replaces the list of files. One with the same name and text as before is not parsed again. */
-  setFiles(files: readonly InputFile[]): void;
+  setFiles(files: readonly InputFile[], options?: ReadOptions): void;
   /** Adds a file after the others, or replaces the one of that name. The others are not even copied. */
-  putFile(file: InputFile): void;
+  putFile(file: InputFile, options?: ReadOptions): void;
   /** Begins a run of the files as they are now. Bad input is reported in its result. */
   start(options?: RunOptions): Run;
 

@@ -145,3 +145,23 @@ test("each listed release can be asked for", async () => {
     assert.equal(run.result().kubernetes, name);
   }
 });
+
+test("a read of YAML tells how far it has come, and is whole even if the listener throws", async () => {
+  const workspace = await createWorkspace();
+  const text = nodes(30, 4) + pods(2000);
+  const heard = [];
+  workspace.setFiles([{ name: "a.yaml", text }], { onYamlRead: (bytes) => heard.push(bytes) });
+  assert.ok(heard.length > 2);
+  assert.equal(
+    heard.reduce((sum, bytes) => sum + bytes),
+    text.length,
+  );
+
+  const onYamlRead = () => {
+    throw new Error("enough");
+  };
+  assert.throws(() => workspace.putFile({ name: "b.yaml", text: pod("late", 1) }, { onYamlRead }), /enough/);
+  const run = workspace.start();
+  await run.finish();
+  assert.equal(run.result().pods.length, 2001);
+});

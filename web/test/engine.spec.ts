@@ -46,6 +46,18 @@ test("a newer edit cancels a long run, and the editor works meanwhile", async ({
   expect(reports).toBe(0);
 });
 
+test("a slow read of YAML shows how far it has come", async ({ playground, page }) => {
+  const unread = `---\napiVersion: v1\nkind: Secret\nmetadata: {name: s}\nfiller: [${"{a: b}, ".repeat(1000)}]\n`;
+  await playground.button("Open").click();
+  const buffer = Buffer.from(nodePool(1, 4) + podYaml("only", 1) + unread.repeat(900));
+  await page.locator("input[multiple]").setInputFiles({ name: "all.yaml", mimeType: "text/plain", buffer });
+  await expect(page.getByRole("progressbar", { name: "JSON is far faster" })).toHaveAttribute(
+    "value",
+    /^\d{6,}$/,
+  );
+  await expect(playground.summary).toHaveText("1 placed");
+});
+
 test("a long question is stopped when nobody waits for it", async ({ playground, page }) => {
   await playground.run({ "all.yaml": nodePool(5000, 4) + deployment("web", 10_000, "500m") });
   await playground.show("Resilience");

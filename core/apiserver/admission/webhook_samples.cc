@@ -35,9 +35,15 @@ const api::OwnerReference* OwnerAbove(const api::ObjectMeta& maker) {
 
 // Timestamps are in seconds, so a tie goes to the pod that has more.
 using Worth = std::tuple<bool, std::optional<api::Time>, size_t>;
-Worth WorthOf(const api::Pod& pod) {
-  return {!WasEdited(pod), pod.metadata.creation_timestamp,
+Worth WorthIfUnedited(const api::Pod& pod) {
+  return {true, pod.metadata.creation_timestamp,
           pod.spec->containers.size() + pod.spec->init_containers.size()};
+}
+
+Worth WorthOf(const api::Pod& pod) {
+  Worth worth = WorthIfUnedited(pod);
+  std::get<0>(worth) = !WasEdited(pod);
+  return worth;
 }
 
 // A workload that pods name as their controller.
@@ -60,6 +66,7 @@ class Maker {
   void Consider(const api::Pod& pod) {
     if (!HasMade(pod)) return;
     pods_.push_back(&pod);
+    if (best_ != nullptr && WorthIfUnedited(pod) <= best_worth_) return;  // Far quicker to tell.
     if (const Worth worth = WorthOf(pod); best_ == nullptr || best_worth_ < worth)
       std::tie(best_, best_worth_) = std::pair(&pod, worth);
   }

@@ -16,7 +16,7 @@ import { withoutStepsAfter } from "../edits/settings";
 import { compareNames } from "../format";
 import { type Input, isSameInput } from "./input";
 import { fetchRest, newWorkspace } from "./module";
-import { allReleases, type Finished, session, startRun } from "./session";
+import { allReleases, type Finished, session, startRun, type YamlProgress } from "./session";
 import { accountOf, type Focus, focusOf, type Interest } from "./subject";
 
 /** Errors that mean that the text could not be read, as opposed to an object that Kubernetes refuses. */
@@ -72,7 +72,7 @@ export const running = {
   async run(
     input: Input,
     { keepIfBroken, step, ...interest }: Interest & { keepIfBroken: boolean; step?: number },
-    onProgress: (progress: Progress) => void,
+    onProgress: (progress: Progress | YamlProgress) => void,
   ): Promise<Reply | undefined> {
     newest?.abort();
     newest = new AbortController();
@@ -87,7 +87,7 @@ export const running = {
     async function finish(input: Input): Promise<Finished> {
       const known = [session.whole, session.soFar].find((one) => one && isSameInput(one.input, input));
       if (known) return known;
-      const run = await startRun(input);
+      const run = await startRun(input, onProgress);
       used.push(run);
       await run.finish({ signal, onProgress: (progress) => progress.done || onProgress(progress) });
       const result = run.overview.digest();

@@ -1,6 +1,6 @@
 // What a worker holds between requests.
 
-import type { ClusterView, Release, Result, Run, Workspace } from "schedlab";
+import type { ClusterView, ReadOptions, Release, Result, Run, Workspace } from "schedlab";
 import { type EngineFile, hasSameContent, type Input } from "./input";
 import { newWorkspace } from "./module";
 
@@ -35,21 +35,50 @@ const read = ({ name, content }: EngineFile) => ({
   text: typeof content === "string" ? content : bytesOf(content),
 });
 
+/** Of the bytes that are being read, so many have been parsed as YAML. */
+export interface YamlProgress {
+  parsed: number;
+  bytes: number;
+}
+
+type OnYamlProgress = (progress: YamlProgress) => void;
+
+/** About a tenth of a second's worth. */
+const BYTES_PER_REPORT = 1 << 19;
+
+function reportingOn(files: EngineFile[], onProgress?: OnYamlProgress): ReadOptions {
+  const bytes = files.reduce(
+    (sum, { content }) => sum + (typeof content === "string" ? content.length : content.size),
+    0,
+  );
+  let [parsed, reported] = [0, 0];
+  return {
+    onYamlRead(more) {
+      parsed += more;
+      if (parsed - reported < BYTES_PER_REPORT) return;
+      reported = parsed;
+      onProgress?.({ parsed, bytes });
+    },
+  };
+}
+
 // Merely to read a dump again takes longer than a run.
-function hold(workspace: Workspace, files: EngineFile[]) {
+function hold(workspace: Workspace, files: EngineFile[], onProgress?: OnYamlProgress) {
+  const before = new Map(held.map((file) => [file.name, file]));
+  const changed = files.filter((file) => !hasSameContent(file, before.get(file.name)));
+  const options = reportingOn(changed, onProgress);
   if (held.every(({ name }, i) => name === files[i]?.name)) {
-    for (const [i, file] of files.entries())
-      if (!hasSameContent(file, held[i])) workspace.putFile(read(file));
+    for (const file of changed) workspace.putFile(read(file), options);
   } else {
-    workspace.setFiles(files.map(read));
+    workspace.setFiles(files.map(read), options);
   }
   held = files;
 }
 
 /** The caller disposes of the run. */
-export async function startRun({ files, ...options }: Input): Promise<Run> {
+export async function startRun({ files, ...options }: Input, onProgress?: OnYamlProgress): Promise<Run> {
   const workspace = await session.workspace;
-  hold(workspace, files);
+  hold(workspace, files, onProgress);
   return workspace.start(options);
 }
 

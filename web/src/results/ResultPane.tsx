@@ -1,10 +1,12 @@
 import { computed } from "@preact/signals";
+import type { Progress } from "schedlab";
 import { ClusterPanel } from "../cluster/ClusterPanel";
 import { Delayed } from "../components/Delayed";
 import { lazy } from "../components/lazy";
 import { Notice } from "../components/Notice";
 import { Place } from "../components/Place";
 import { Tabs } from "../components/Tabs";
+import type { YamlProgress } from "../engine/session";
 import { countOf, formatNumber } from "../format";
 import { hasUnplayedLoad } from "../state/lab";
 import { fault, findings, outcome, rerun, running } from "../state/outcome";
@@ -79,17 +81,30 @@ export function ResultPane() {
   );
 }
 
+function describeProgress(progress?: Progress | YamlProgress) {
+  if (!progress) return { text: outcome.value ? "Reading the files" : "Loading the scheduler" };
+  if ("parsed" in progress)
+    return {
+      text: "Reading YAML. The same as JSON is far faster",
+      value: progress.parsed,
+      max: progress.bytes,
+    };
+  const { attempted, queued } = progress;
+  return {
+    text: `Tried ${formatNumber(attempted)} of ${countOf(queued, "pod")}`,
+    value: attempted,
+    max: queued,
+  };
+}
+
 function RunProgress() {
   if (!running.value) return null;
-  const { progress } = running.value;
-  const waiting = outcome.value ? "Reading the files" : "Loading the scheduler";
+  const { text, ...bar } = describeProgress(running.value.progress);
   return (
     <Delayed>
       <label class="working run-progress">
-        {progress
-          ? `Tried ${formatNumber(progress.attempted)} of ${countOf(progress.queued, "pod")}`
-          : waiting}
-        <progress key={!progress} {...(progress && { value: progress.attempted, max: progress.queued })} />
+        {text}
+        <progress key={!running.value.progress} {...bar} />
       </label>
     </Delayed>
   );

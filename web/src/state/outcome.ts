@@ -6,6 +6,7 @@ import type { Progress, Release } from "schedlab";
 import { ask, onCrash } from "../engine/engine";
 import type { Input } from "../engine/input";
 import type { Reply, Shown } from "../engine/running";
+import type { YamlProgress } from "../engine/session";
 import { messageOf } from "../format";
 import type { Draft } from "./draft";
 import { choice, draft, input } from "./project";
@@ -27,8 +28,8 @@ export interface Outcome extends Shown {
 export const outcome = signal<Outcome>();
 /** Of the last run, which is not the one in view if it is `stale`. */
 export const findings = signal<Pick<Reply, "diagnostics" | "skipped" | "stale"> & { input: Input }>();
-/** Set while the findings are behind the files. There is no progress until they have been read. */
-export const running = signal<{ progress?: Progress }>();
+/** Set while the findings are behind the files. */
+export const running = signal<{ progress?: Progress | YamlProgress }>();
 /** Why the engine gave no answer. Bad input is not such a reason: it gives diagnostics. */
 export const fault = signal<string>();
 /** The newest first. Empty until the first run. */
@@ -54,7 +55,7 @@ export async function rerun(evenIfBroken = false) {
   };
   const pause = new Promise((resume) => setTimeout(resume, PAUSE_MILLISECONDS));
   running.value = {};
-  const onProgress = (progress: Progress) => {
+  const onProgress = (progress: Progress | YamlProgress) => {
     if (isNewest() && running.peek()) running.value = { progress };
   };
   // A failure is a crash, which is dealt with below.
