@@ -131,7 +131,7 @@ def yaml(scale: float) -> Iterator[Figure]:
         detail = f"yaml-cpp {bare:.1f} MB/s, schedlab {ours:.1f} MB/s"
         yield Figure(f"{name}, time over bare events", bare / ours, "times", ("at most", 1.3), detail)
     command, cores = schedlab(input_file("dump-stream", scale / 10)), os.sched_getaffinity(0)
-    (one, _), (every, _) = timed(["taskset", "--cpu-list", str(min(cores)), *command]), timed(command)
+    (one, _), (every, _) = timed([*one_core(), *command]), timed(command)
     detail = f"{one:.2f} s on one core, {every:.2f} s on {len(cores)}"
     yield Figure("dump-stream, gain from threads", one / every, "times", ("at least", 1.2), detail)
 
