@@ -175,7 +175,8 @@ class ControlPlane:
         file.write_text(
             json.dumps({**configuration, "leaderElection": {"leaderElect": False}, "clientConnection": connection})
         )
-        self.serve("kube-scheduler", "/readyz", f"--config={file}", *["--vmodule=schedule_one=10"] * log_scores)
+        verbose = ["--vmodule=schedule_one=10,eventhandlers=4"] * log_scores
+        self.serve("kube-scheduler", "/readyz", f"--config={file}", *verbose)
 
     def start_controllers(self, controllers: str, *flags: str) -> None:
         """Replaces the running controller manager, if any. `controllers` has commas between their names."""

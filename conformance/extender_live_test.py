@@ -154,6 +154,16 @@ class ExtenderLiveTest(unittest.TestCase):
             self.plane.call("POST", f"{COLLECTIONS['Pod']}/{body['PodName']}/binding", binding)
         return {}
 
+    def has_cached_running(self, rounds):
+        """The scheduler's cache and its queue hear of pods apart, so a probe could overtake the last status."""
+        last = f"default/{RUNNING[-1]['metadata']['name']}"
+        events = [
+            message.split()[0]
+            for message, fields in self.plane.scheduler_log()
+            if fields.get("pod") == last and message.endswith("event for scheduled pod")
+        ]
+        return events.count("Add") == rounds and events[-1] == "Update"
+
     def real_decision(self, name):
         """None until the scheduler has finished with the pod."""
         totals = {}
@@ -204,12 +214,13 @@ class ExtenderLiveTest(unittest.TestCase):
         self.plane.delete_pods()
         self.plane.start_scheduler(configuration)
         statuses = set()
-        for probe in PROBES:
+        for rounds, probe in enumerate(PROBES, 1):
             name = probe["metadata"]["name"]
             with self.subTest(name):
                 self.plane.delete_pods()
                 # As stored, so that victims have the same uids on both sides.
                 running = [self.plane.create(one) for one in RUNNING]
+                wait_for(lambda rounds=rounds: self.has_cached_running(rounds), "the running pods to be cached", 30)
                 self.really_bind, self.extender.calls = True, []
                 self.plane.create(probe)
                 try:
