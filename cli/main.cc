@@ -107,6 +107,7 @@ int Main(int argc, char** argv) {
   std::vector<std::unique_ptr<Command>> commands;
   std::vector<Subcommand> subcommands;
   subcommands.reserve(kCommands.size());
+  commands.reserve(std::size(kCommands));
   for (NewCommand* const make : kCommands) commands.push_back(make());
   // To give the parser them all would take a millisecond.
   const auto named = std::ranges::find_if(commands, [&](const auto& one) {

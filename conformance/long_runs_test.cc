@@ -59,9 +59,9 @@ TEST(LongRuns, ALargeDeploymentShrinksFirstWhereItsPodsAreCrowded) {
 TEST(LongRuns, PendingPodsArePassedOverOnlyWhileNothingCouldHelp) {
   const std::string objects =
       Pool(4) + Tainted("spare") + Web(300, "3") + Apps("Deployment", "small", 0, "10m");
-  std::vector<std::string> steps;
-  for (int i = 0; i < 90; ++i)
-    steps.push_back(fmt::format("scale: {{workload: deployment/small, replicas: {}}}", i % 3));
+  std::vector<std::string> steps(90);
+  for (size_t i = 0; i < steps.size(); ++i)
+    steps[i] = fmt::format("scale: {{workload: deployment/small, replicas: {}}}", i % 3);
   for (const char* helpful :
        {"addNodes: {pool: p, count: 2}", "taint: {node: spare, remove: team}", "cordon: {node: p-0}",
         "delete: {pods: {app: small}}", "scale: {workload: deployment/web, replicas: 290}",

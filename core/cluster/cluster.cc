@@ -180,7 +180,8 @@ void Cluster::Enrol(PodId pod, int change, Census& census) const {
   const api::OwnerReference* controller = object->metadata.Controller();
   if (controller == nullptr) return;
   const auto brood = census.by_controller.try_emplace(*controller, Census::Brood{object}).first;
-  if ((brood->second.pods += change) == 0) census.by_controller.erase(brood);
+  brood->second.pods += change;
+  if (brood->second.pods == 0) census.by_controller.erase(brood);
 }
 
 void Cluster::UpdateCensuses(PodId pod, int change) {

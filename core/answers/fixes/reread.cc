@@ -20,8 +20,8 @@ bool IsPlainDump(const Manifest& file) {
 std::optional<Manifest> ReadItem(const Manifest& dump, const editing::EditedText& text, Value item) {
   const Value items = (*dump.trees.front()->documents().begin())["items"];
   auto next = std::find(items.begin(), items.end(), item);
-  if (next == items.end() || ++next == items.end() || !item.source_text().starts_with('{'))
-    return std::nullopt;
+  if (next != items.end()) ++next;
+  if (next == items.end() || !item.source_text().starts_with('{')) return std::nullopt;
   const auto offset_of = [&](Value value) {
     return text.OffsetOf(dump.source().text().size() - value.source_text().size());
   };

@@ -199,6 +199,7 @@ void PodVolumes::Shelves::Update(const cluster::Cluster& cluster) {
 VolumeRef PodVolumes::BestVolume(const Cycle& cycle, const Delayed& delayed, NodeId node,
                                  const BindingPlan& plan) const {
   std::vector<const api::PersistentVolume*> taken;
+  taken.reserve(plan.steps.size());
   for (const BindingPlan::Step& step : plan.steps) taken.push_back(step.volume.get());
   if (delayed.reserved)
     return delayed.reach.Has(node) && !api::Contains(taken, delayed.reserved.get()) ? delayed.reserved
