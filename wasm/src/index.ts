@@ -11,7 +11,6 @@ export type * from "./overview.js";
 export { LinkError, type Share, type SharedScenario, type SharedView, type ShareOptions } from "./share.js";
 export type * from "./types.js";
 
-/** Each workspace has a WebAssembly instance of its own, which is collected with it and its runs. */
 // Nothing may be thrown through the parser.
 function reading({ onYamlRead }: ReadOptions, read: (onRead: (bytes: number) => void) => void) {
   const thrown: unknown[] = [];
@@ -25,6 +24,7 @@ function reading({ onYamlRead }: ReadOptions, read: (onRead: (bytes: number) => 
   if (thrown.length > 0) throw thrown[0];
 }
 
+/** Each workspace has a WebAssembly instance of its own, which is collected with it and its runs. */
 export async function createWorkspace(options?: { instantiate?: Instantiate }): Promise<Workspace> {
   const module = await load(options?.instantiate);
   const native = new module.Workspace();
