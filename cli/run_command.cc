@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <chrono>
 
 #include "cli/commands.h"
@@ -48,15 +49,32 @@ class RunCommand : public Command {
     if (!metrics_file_.empty()) input_.options.metrics_clock = Now;
     Run& run = run_.emplace(input_.Start(unreadable));
     Finish(run);
+    if (output_.format == "json" && !explain_) return PrintJson(run, unreadable);
     Result& result = result_ = run.GetResult();
-    if (events_) result.events = run.Events();
-    if (!metrics_file_.empty())
-      WriteFile(metrics_file_, run.Metrics(), input_.sources, IsMetrics, result.diagnostics);
+    AddExtras(run, result);
     return explain_ ? PrintExplained(run, result, unreadable, output_)
                     : output_.Print(result, unreadable, ResultToText);
   }
 
  private:
+  void AddExtras(const Run& run, Result& result) {
+    if (events_) result.events = run.Events();
+    if (!metrics_file_.empty())
+      WriteFile(metrics_file_, run.Metrics(), input_.sources, IsMetrics, result.diagnostics);
+  }
+
+  int PrintJson(const Run& run, const Diagnostics& earlier) {
+    int status = 0;
+    std::vector<std::string> pieces = run.ResultAsJson([&](Result& result) {
+      AddExtras(run, result);
+      result.diagnostics.insert(result.diagnostics.begin(), earlier.begin(), earlier.end());
+      status = output_.Print(result.diagnostics, {});
+    });
+    pieces.back() += '\n';
+    const auto print = [](std::string& piece) { return PrintMore(AsUtf8(std::move(piece))); };
+    return std::ranges::all_of(pieces, print) ? status : kExitRefused;
+  }
+
   Input input_;
   Output output_;
   // Members, which the process leaves to the system.

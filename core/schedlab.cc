@@ -7,6 +7,7 @@
 #include "legacy/legacy.h"
 #include "lint/lint.h"
 #include "plugins/in_tree.h"
+#include "result/pods_json.h"
 #include "result/summarize.h"
 #include "scheduler/extenders/connect.h"
 #include "simulation/caveats.h"
@@ -44,6 +45,13 @@ void Workspace::Put(File file, const OnYamlRead& on_read) {
       api::ReadManifest(std::move(file.name), std::move(file.text), OneByOne, on_read));
 }
 
+Run Workspace::Start(RunOptions options) {
+  options.groundwork = std::move(groundwork_);
+  Run run(*this, options);
+  groundwork_ = run.input().groundwork;
+  return run;
+}
+
 struct Run::State {
   std::shared_ptr<const simulation::Input> input;
   std::optional<simulation::Simulation> simulation;  // Nothing if the configuration was refused.
@@ -78,6 +86,7 @@ Run::Run(const Workspace& workspace, const RunOptions& options) {
     state_->registry = std::make_shared<const framework::Registry>(*options.registry);
   state_->options.registry = state_->registry.get();
   state_->options.guide = nullptr;
+  state_->options.groundwork = nullptr;
   state_->options.extender_binds = false;
   state_->options.metrics_clock = nullptr;
 }
@@ -183,6 +192,19 @@ Result Run::GetResultWithout(Part part, bool explain) const {
     result.pods.push_back(result::Summarize(pod));
 
   return result;
+}
+
+std::vector<std::string> Run::ResultAsJson(const std::function<void(Result&)>& amend) const {
+  Result rest;
+  const auto summarize_the_rest = [&] { rest = GetResultWithout(Part::kPods); };
+  std::vector<std::string> pods;
+  if (state_->simulation) {
+    pods = result::PodsAsJson(*state_->simulation, state_->options.threads.for_each, summarize_the_rest);
+  } else {
+    summarize_the_rest();
+  }
+  amend(rest);
+  return result::WithPods(ToJson(rest), std::move(pods));
 }
 
 std::string Run::Metrics() const {

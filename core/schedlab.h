@@ -37,6 +37,8 @@ struct File {
   std::string text;
 };
 
+class Run;
+
 // The input files, kept in parsed form from one run to the next.
 class Workspace {
  public:
@@ -47,6 +49,9 @@ class Workspace {
   // Adds a file after the others, or replaces the one of that name.
   void Put(File file, const OnYamlRead& on_read = {});
 
+  // As Run's constructor, but far quicker if the last run that began here had the same dump.
+  Run Start(RunOptions options);
+
   // For schedlab's own layers: these may change in any release.
   const std::vector<std::shared_ptr<const api::Manifest>>& manifests() const { return manifests_; }
   void Add(std::shared_ptr<const api::Manifest> manifest) { manifests_.push_back(std::move(manifest)); }
@@ -54,6 +59,7 @@ class Workspace {
  private:
   friend class Run;
   std::vector<std::shared_ptr<const api::Manifest>> manifests_;
+  std::shared_ptr<simulation::Groundwork> groundwork_;
 };
 
 struct Progress {
@@ -108,6 +114,9 @@ class Run {
   // Also for those: GetResult(), but for a part that takes long to make.
   enum class Part : uint8_t { kNone, kPods, kLints };
   Result GetResultWithout(Part part, bool explain = false) const;
+  // Also for those: ToJson(GetResult()) in pieces, made on the threads that were lent, and without holding
+  // all its pods at once. `amend` may add to all but the pods.
+  std::vector<std::string> ResultAsJson(const std::function<void(Result&)>& amend) const;
   // Also for those: see Simulation::HoldNodes.
   void HoldNodes(bool or_adds);
 

@@ -14,6 +14,7 @@
 #include "answers/diff.h"
 #include "answers/explain.h"
 #include "answers/fixes.h"
+#include "api/names.h"
 #include "config/feature_gates.h"
 #include "document/encoder.h"
 #include "document/parse.h"
@@ -51,7 +52,7 @@ bool MayHoldObjects(const val& bytes) {
   return Guarded([&] { return document::MayHoldObjects(CopyBytes(bytes)); });
 }
 
-Run Start(const Workspace& workspace, const val& given) {
+Run Start(Workspace& workspace, const val& given) {
   return Guarded([&] {
     RunOptions options;
     if (const val v = given["kubernetes"]; v.isString()) options.kubernetes = v.as<std::string>();
@@ -66,7 +67,7 @@ Run Start(const Workspace& workspace, const val& given) {
     options.legacy = given["legacy"].isTrue();
     if (given["metrics"].isTrue())
       options.metrics_clock = [] { return static_cast<int64_t>(emscripten_get_now() * 1e6); };
-    return Run(workspace, options);
+    return workspace.Start(std::move(options));
   });
 }
 
@@ -75,7 +76,9 @@ Progress Advance(Run& run, size_t attempts) {
 }
 
 val ResultJson(const Run& run, bool explain) {
-  return Guarded([&] { return Decode(ToJson(run.GetResult(explain))); });
+  return Guarded([&] {
+    return Decode(explain ? ToJson(run.GetResult(explain)) : api::Join(run.ResultAsJson([](Result&) {}), ""));
+  });
 }
 
 val ExplainJson(const Run& run, const std::string& namespace_name, const std::string& name) {

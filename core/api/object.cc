@@ -83,6 +83,17 @@ void Objects::Add(Object object) {
              object);
 }
 
+void Objects::Reserve(const Object& alike, size_t count) {
+  std::visit([&]<typename R>(const R&) { static_cast<std::vector<R>&>(lists_).reserve(count); }, alike);
+}
+
+Objects Objects::WithPods(std::vector<Ref<Pod>> pods) const {
+  Objects other;
+  ForEach([&](const Object& object) { other.Add(object); }, /*with_pods=*/false);
+  static_cast<std::vector<Ref<Pod>>&>(other.lists_) = std::move(pods);
+  return other;
+}
+
 void Objects::ForEach(const std::function<void(const Object&)>& visit, bool with_pods) const {
   const auto visit_all = [&]<typename T>(const std::vector<Ref<T>>& list) {
     if (std::is_same_v<T, Pod> && !with_pods) return;
@@ -95,6 +106,7 @@ DecodedObject Kind::Decode(document::Value value, Diagnostics& diagnostics, cons
   const size_t first = diagnostics.size();
   document::Decoding decoding{.root = value, .diagnostics = diagnostics, .fields = ReadSchemas};
   DecodedObject decoded{decode(*this, {value, decoding}, before)};
+  decoded.is_from_cluster = MetadataOf(decoded.object).IsFromCluster();
   for (size_t i = first; i < diagnostics.size(); ++i) {
     Diagnostic& found = diagnostics[i];
     const std::string subject = fmt::format("{} {}: ", name, Quote(Mention(MetadataOf(decoded.object).name)));

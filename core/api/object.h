@@ -38,6 +38,10 @@ const ObjectMeta& MetadataOf(const Object& object);
 class Objects {
  public:
   void Add(Object object);
+  // Makes room for so many of that one's type.
+  void Reserve(const Object& alike, size_t count);
+  // The same but for its pods.
+  Objects WithPods(std::vector<Ref<Pod>> pods) const;
 
   template <typename T>
   const std::vector<Ref<T>>& All() const {
@@ -62,6 +66,7 @@ struct DecodedObject {
   Object object;
   std::string error;  // Why it could not be decoded whole, which has been reported. Empty on success.
   bool in_dump = false;
+  bool is_from_cluster = false;  // As its metadata says, but quicker to ask of many.
   std::string_view old_version;  // The one that it was converted from, if any.
 };
 

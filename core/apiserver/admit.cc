@@ -129,18 +129,23 @@ std::vector<std::optional<api::Object>> AdmitAhead(std::span<const api::DecodedO
 // made.
 bool Commit(api::Object object, const NewNamespaces& new_namespaces, store::Store& store) {
   const api::ObjectMeta& metadata = api::MetadataOf(object);
-  if (MissingHome(store, metadata.namespace_name) || store.IdOf(object) ||
-      new_namespaces.RefuseIfEarly(store, metadata, metadata.namespace_name))
-    return false;
-  store.Apply(store.ToCreate(std::move(object)));
-  return true;
+  return !MissingHome(store, metadata.namespace_name) &&
+         !new_namespaces.RefuseIfEarly(store, metadata, metadata.namespace_name) &&
+         store.CreateIfNew(std::move(object));
+}
+
+void TakeDumpedPods(const DumpedPods& pods, store::Store& store) {
+  pods.store.ForEach<api::Namespace>([&](const api::Ref<api::Namespace>& implied) {
+    if (!store.IdOf(implied)) store.Put(implied);
+  });
+  store.TakePods(pods.store);
 }
 
 }  // namespace
 
 Admitted Admit(std::span<const api::DecodedObject* const> input, std::string_view default_namespace,
                Diagnostics& diagnostics, const config::Release& release, Settings settings,
-               const ForEach& for_each) {
+               const ForEach& for_each, const DumpedPods* dumped) {
   std::array<std::vector<const api::DecodedObject*>, std::variant_size_v<api::Object>> by_kind;
   for (const api::DecodedObject* decoded : input) by_kind.at(decoded->object.index()).push_back(decoded);
 
@@ -159,7 +164,12 @@ Admitted Admit(std::span<const api::DecodedObject* const> input, std::string_vie
     Verdict early = new_namespaces.RefuseIfEarly(store, metadata, server.NamespaceOf(metadata));
     return early ? Response{std::move(early)} : server.Apply(store, decoded);
   };
-  for (const auto& of_kind : by_kind) {
+  for (std::span of_kind : by_kind) {
+    if (dumped != nullptr && !of_kind.empty() &&
+        std::holds_alternative<api::Ref<api::Pod>>(of_kind[0]->object)) {
+      TakeDumpedPods(*dumped, store);
+      of_kind = of_kind.subspan(dumped->size());
+    }
     if (!of_kind.empty()) store.Reserve(of_kind[0]->object, of_kind.size() + 1);
     std::vector<std::optional<api::Object>> ahead = AdmitAhead(of_kind, server, store, for_each);
     for (size_t i = 0; i < of_kind.size(); ++i) {
@@ -197,7 +207,8 @@ Admitted Admit(std::span<const api::DecodedObject* const> input, std::string_vie
   replaced.Report(diagnostics);
   methods.Report(diagnostics);
   KeepNeverStored(store, admitted.rejected_pods);
-  for (Diagnostic& doubt : DoubtServiceAccounts(store)) diagnostics.push_back(std::move(doubt));
+  for (Diagnostic& doubt : DoubtServiceAccounts(store, dumped != nullptr ? dumped->size() : 0))
+    diagnostics.push_back(std::move(doubt));
   MarkUnexplainedRefusals(input, server, store);
   admitted.objects = std::move(store).List();
   return admitted;

@@ -8,6 +8,7 @@
 
 #include "api/object.h"
 #include "apiserver/api_server.h"
+#include "apiserver/dumped_pods.h"
 #include "config/release.h"
 #include "document/diagnostic.h"
 #include "document/for_each.h"
@@ -31,9 +32,10 @@ struct Admitted {
 };
 
 // What an API server holds after `kubectl apply` of the input, given in any order of kinds.
-// A refused object is reported and left out.
+// A refused object is reported and left out. `dumped`, if it is given, must lead the input.
 Admitted Admit(std::span<const api::DecodedObject* const> input, std::string_view default_namespace,
                Diagnostics& diagnostics, const config::Release& release = config::DefaultRelease(),
-               Settings settings = {}, const ForEach& for_each = OneByOne);
+               Settings settings = {}, const ForEach& for_each = OneByOne,
+               const DumpedPods* dumped = nullptr);
 
 }  // namespace schedlab::apiserver

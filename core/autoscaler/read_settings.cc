@@ -12,18 +12,6 @@ namespace {
 
 using document::Value;
 
-// By the last part of its image, or by its program.
-bool IsAutoscalerContainer(const api::Container& container) {
-  constexpr std::string_view kProgram = "cluster-autoscaler";
-  if (!document::Has(container.image, "autoscaler") && !document::Has(container.name, "autoscaler"))
-    return false;
-  std::string_view image = ShortName(container.image);
-  image = image.substr(0, image.find_first_of(":@"));
-  const Value command = container.origin["command"];
-  return document::IsOneOf(image, "cluster-autoscaler cluster-autoscaler-amd64 cluster-autoscaler-arm64") ||
-         (command.size() > 0 && ShortName((*command.begin()).text()) == kProgram);
-}
-
 void WarnIfUnmodelled(const Setting& setting, Diagnostics& diagnostics) {
   if (KindOfFlag(setting.name) != FlagKind::kUnmodelled || setting.value.empty() || setting.value == "false")
     return;
@@ -136,6 +124,18 @@ Value FindConfigMap(Manifests manifests, std::string_view name) {
     }
   }
   return found;
+}
+
+// By the last part of its image, or by its program.
+bool IsAutoscalerContainer(const api::Container& container) {
+  constexpr std::string_view kProgram = "cluster-autoscaler";
+  if (!document::Has(container.image, "autoscaler") && !document::Has(container.name, "autoscaler"))
+    return false;
+  std::string_view image = ShortName(container.image);
+  image = image.substr(0, image.find_first_of(":@"));
+  const Value command = container.origin["command"];
+  return document::IsOneOf(image, "cluster-autoscaler cluster-autoscaler-amd64 cluster-autoscaler-arm64") ||
+         (command.size() > 0 && ShortName((*command.begin()).text()) == kProgram);
 }
 
 Settings ReadSettings(Manifests manifests, const api::Objects& objects, const config::Release& release,

@@ -18,4 +18,7 @@ document::Value FindConfigMap(Manifests manifests, std::string_view name);
 Settings ReadSettings(Manifests manifests, const api::Objects& objects, const config::Release& release,
                       config::Provider provider, Diagnostics& diagnostics);
 
+// Whether it runs cluster-autoscaler.
+bool IsAutoscalerContainer(const api::Container& container);
+
 }  // namespace schedlab::autoscaler

@@ -40,7 +40,7 @@ void Cluster::Forget(const store::Delete& deletion) {
 }
 
 void Cluster::Index(const store::Place& place) {
-  Index(store::Nominate{place.pod, kNoNode});
+  if (StateOf(place.pod).nominated_node != kNoNode) Index(store::Nominate{place.pod, kNoNode});
   AddToNode(place.node, place.pod);
   Touch(place.node);
   UpdateTallies(place.pod, place.node, StateOf(place.pod).terminating, 1);
@@ -165,6 +165,7 @@ const DomainCounts& Cluster::Count(GroupId group, const Partition& partition, Te
 }
 
 void Cluster::UpdateTallies(PodId pod, NodeId node, bool terminating, int32_t change) {
+  if (tallies_.of.empty()) return;
   for (const GroupId group : groups_.GroupsOf(pod)) {
     if (group >= tallies_.of.size()) continue;
     for (const auto& tally : TalliesOf(group)) {

@@ -14,12 +14,10 @@
 #include "cluster/domain_counts.h"
 #include "cluster/ids.h"
 #include "cluster/node_table.h"
-#include "cluster/pod_groups.h"
-#include "cluster/pod_table.h"
+#include "cluster/pod_index.h"
 #include "cluster/storage.h"
 #include "cluster/workloads.h"
 #include "config/release.h"
-#include "document/for_each.h"
 
 namespace schedlab::cluster {
 
@@ -51,6 +49,8 @@ class Cluster {
  public:
   // Takes all but the pods from `objects`.
   explicit Cluster(const api::Objects& objects, const config::Release& release = config::DefaultRelease());
+  // The same, with a table of those nodes that other clusters may share, and with these pods.
+  Cluster(const api::Objects& objects, std::shared_ptr<NodeTable> nodes, PodIndex pods);
   // Not inline, or every folder would compile them again.
   Cluster(const Cluster& other);
   Cluster(Cluster&& other) noexcept;
@@ -69,9 +69,7 @@ class Cluster {
   void Put(api::Object object) { Apply(store_.ToPut(std::move(object))); }
   // Puts it on `node`, if there is one.
   PodId CreatePod(api::Ref<api::Pod> pod, NodeId node = kNoNode);
-  // The same for many, before the journal starts. The indexes are made side by side.
-  void CreatePods(std::span<const api::Ref<api::Pod>* const> pods, std::span<const NodeId> nodes,
-                  const ForEach& for_each);
+
   void DeletePod(PodId pod, bool refused = false) { Apply(store::Delete{{pod, pods_[pod].pod}, refused}); }
   // The object of that name, if there is one. A node must hold no pod.
   void Delete(const api::Object& object);
@@ -114,6 +112,7 @@ class Cluster {
 
   // Columns, by node.
   std::span<const int64_t> Allocatable(ResourceId resource) const { return allocatable_[resource]; }
+
   std::span<const int64_t> Requested(ResourceId resource) const { return requested_[resource]; }
   // The first less the second.
   std::span<const int64_t> Free(ResourceId resource) const { return free_[resource]; }
@@ -126,6 +125,8 @@ class Cluster {
   // With stand-ins for missing cpu and memory requests.
   std::span<const int64_t> NonZeroRequested(ResourceId resource) const;
 
+  // No node has less of it.
+  int64_t AllocatableFloor(ResourceId resource) const { return allocatable_floors_[resource]; }
   // No pod on the node has a lower one. It is not raised when a pod leaves.
   int32_t PriorityFloorOf(NodeId node) const { return priority_floors_[node]; }
   // Grows whenever the node changes, or a pod that is on it or nominated to it. Not so in a trial.
@@ -227,6 +228,7 @@ class Cluster {
   void PutNode(NodeId id, const api::Ref<api::Node>& node);
   NodeTable& EditNodes();
   void AddColumns();
+  void SetAllocatable(ResourceId resource, NodeId id, const api::Node& node);
 
   void Charge(NodeId node, PodId pod, int64_t sign);
   void SetFree(ResourceId resource, NodeId node, int64_t free);
@@ -261,7 +263,8 @@ class Cluster {
   NodeSet nominated_nodes_;
   store::Pages<std::vector<PodId>> nominated_;
 
-  std::array<NodeId, 32> touched_{};  // The last few, by version.
+  std::vector<int64_t> allocatable_floors_;  // By resource.
+  std::array<NodeId, 32> touched_{};         // The last few, by version.
   uint64_t last_version_ = 0;
   uint64_t budgets_version_ = 0;
   uint64_t workloads_version_ = 0;

@@ -23,13 +23,17 @@ void EraseEntry(Map& map, const typename Map::key_type& key, const typename Map:
 }  // namespace
 
 Cluster::Cluster(const api::Objects& objects, const config::Release& release)
-    : pods_(release), nodes_(std::make_shared<NodeTable>(objects.All<api::Node>())) {
+    : Cluster(objects, std::make_shared<NodeTable>(objects.All<api::Node>()), PodIndex(release)) {}
+
+Cluster::Cluster(const api::Objects& objects, std::shared_ptr<NodeTable> nodes, PodIndex pods)
+    : pods_(std::move(pods.table)), groups_(std::move(pods.groups)), nodes_(std::move(nodes)) {
   nodes_->all().ForEach([&](NodeId node) { store_.Apply(store_.ToCreate(nodes_->RefTo(node))); });
   const auto create = [&](const api::Object& object) {
     if (!std::holds_alternative<api::Ref<api::Node>>(object)) store_.Apply(store_.ToCreate(object));
   };
   objects.ForEach(create, /*with_pods=*/false);
   IndexStore();
+  store_.TakePods(pods.store);
 }
 
 Cluster::Cluster(store::Store store, const NodeTable& nodes, const config::Release& release)
@@ -69,16 +73,19 @@ void Cluster::AddColumns() {
   const ResourceNames& names = pods_.resources();
   const size_t limit = nodes().id_limit();
   if (allocatable_.size() == names.size() && pods_on_.size() == limit) return;
-  allocatable_.resize(names.size());
-  requested_.resize(names.size());
-  free_.resize(names.size());
+  const auto known_resources = static_cast<ResourceId>(allocatable_.size());
+  const auto known_nodes = static_cast<NodeId>(pods_on_.size());
+  for (auto* columns : {&allocatable_, &requested_, &free_}) {
+    columns->resize(names.size());
+    for (std::vector<int64_t>& column : *columns) column.resize(limit);
+  }
+  allocatable_floors_.resize(names.size(), INT64_MAX);
   free_bounds_.assign(names.size(), std::vector<Bounds>((limit + 63) / 64));
-  for (ResourceId resource = 0; resource < names.size(); ++resource) {
-    std::vector<int64_t>& column = allocatable_[resource];
-    for (auto node = static_cast<NodeId>(column.size()); node < limit; ++node)
-      column.push_back(ResourceNames::AmountOf(resource, nodes()[node].allocatable.Get(names[resource])));
-    requested_[resource].resize(limit);
-    free_[resource].insert(free_[resource].end(), column.begin() + std::ssize(free_[resource]), column.end());
+  for (NodeId node = known_resources < names.size() ? 0 : known_nodes; node < limit; ++node) {
+    if (node + store::kLookAhead < limit)
+      __builtin_prefetch(std::to_address(nodes()[node + store::kLookAhead].allocatable.begin()));
+    for (ResourceId resource = node < known_nodes ? known_resources : 0; resource < names.size(); ++resource)
+      SetAllocatable(resource, node, nodes()[node]);
   }
   pods_on_.Extend(limit);
   non_zero_cpu_.resize(limit);
@@ -87,6 +94,13 @@ void Cluster::AddColumns() {
   versions_.resize(limit);
   nominated_.Extend(limit);
   if (limit > 0) nominated_nodes_.MakeRoomFor(limit - 1);
+}
+
+void Cluster::SetAllocatable(ResourceId resource, NodeId id, const api::Node& node) {
+  const int64_t amount = ResourceNames::AmountOf(resource, node.allocatable.Get(pods_.resources()[resource]));
+  allocatable_[resource][id] = amount;
+  allocatable_floors_[resource] = std::min(allocatable_floors_[resource], amount);
+  SetFree(resource, id, amount - requested_[resource][id]);
 }
 
 void Cluster::Index(const store::Create& create) {
@@ -177,32 +191,6 @@ void Cluster::IndexPod(PodId id, const api::Ref<api::Pod>& pod, const api::Ref<a
   AddColumns();
 }
 
-void Cluster::CreatePods(std::span<const api::Ref<api::Pod>* const> pods, std::span<const NodeId> nodes,
-                         const ForEach& for_each) {
-  constexpr size_t kWorthThreads = 1000;
-  const PodId first = end_of_pods();
-  const auto each_pod = [&](auto index) {
-    for (size_t i = 0; i < pods.size(); ++i) {
-      if (i + (2 * store::kLookAhead) < pods.size()) {
-        store::Prefetch(pods[i + (2 * store::kLookAhead)]->get());
-        store::Prefetch((*pods[i + store::kLookAhead])->spec.get());
-      }
-      index(static_cast<PodId>(first + i), *pods[i]);
-    }
-  };
-  (pods.size() > kWorthThreads ? for_each : OneByOne)(2, [&](size_t part) {
-    if (part == 0) return each_pod([&](PodId id, const auto& pod) { pods_.Put(id, pod); });
-    each_pod([&](PodId id, const auto& pod) {
-      groups_.Put(id, pod, store_.Find<api::Namespace>({}, pod->metadata.namespace_name));
-      store_.Apply(store::Create{{id, pod}});
-    });
-  });
-  AddColumns();
-  for (size_t i = 0; i < pods.size(); ++i) {
-    if (nodes[i] != kNoNode) Apply(store::Place{static_cast<PodId>(first + i), nodes[i]});
-  }
-}
-
 void Cluster::UpdatePod(PodId id, const api::Ref<api::Pod>& pod, const api::Ref<api::Namespace>& home) {
   const PodState& state = StateOf(id);
   if (state.node != kNoNode) Index(store::Remove{id});
@@ -222,11 +210,8 @@ void Cluster::PutNode(NodeId id, const api::Ref<api::Node>& node) {
   nodes.Put(id, node);
   if (relabelled) count_pods(1);
   AddColumns();
-  const ResourceNames& names = pods_.resources();
-  for (ResourceId resource = 0; resource < names.size(); ++resource) {
-    allocatable_[resource][id] = ResourceNames::AmountOf(resource, node->allocatable.Get(names[resource]));
-    SetFree(resource, id, allocatable_[resource][id] - requested_[resource][id]);
-  }
+  for (ResourceId resource = 0; resource < pods_.resources().size(); ++resource)
+    SetAllocatable(resource, id, *node);
   Touch(id);
 }
 

@@ -102,6 +102,11 @@ void AppendNodes(size_t first_word, std::span<const uint64_t> words, std::vector
   for (size_t i = 0; i < words.size(); ++i) {
     const uint64_t bits = words[i];
     if (bits == 0) continue;
+    if (bits == UINT64_MAX) {
+      std::iota(&out[count], &out[count] + 64, static_cast<NodeId>((first_word + i) * 64));
+      count += 64;
+      continue;
+    }
     for (NodeId shift = 0; shift < 64; shift += 8) {
       auto [nodes, found] = kPlaces[bits >> shift & 0xFF];
       for (NodeId& node : nodes) node += static_cast<NodeId>((first_word + i) * 64) + shift;

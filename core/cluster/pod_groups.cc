@@ -76,6 +76,7 @@ void PodGroups::Put(PodId id, const api::Ref<api::Pod>& pod, const api::Ref<api:
   }
   (id == class_of_.size() ? class_of_.Add(0) : class_of_.Edit(id)) = last_class_;
   InsertSorted(shared_->classes[last_class_].pods, id);
+  ++shared_->puts;
 }
 
 void PodGroups::Forget(PodId id) {

@@ -60,6 +60,8 @@ class PodGroups {
   void Put(PodId id, const api::Ref<api::Pod>& pod, const api::Ref<api::Namespace>& home);
   // Of a pod that no copy has any more.
   void Forget(PodId id);
+  // Grows with what the copies share.
+  size_t weight() const { return shared_->puts + shared_->groups.size(); }
   // Equal for pods that have the same namespace, labels and terms.
   uint32_t ClassOf(PodId pod) const { return class_of_[pod]; }
   // The group of the pods that match every one of the queries.
@@ -121,6 +123,7 @@ class PodGroups {
     api::HashIndex group_ids;
     std::map<TermKey, AffinityTerm> terms;
     std::unordered_map<std::string, Posting> postings;
+    size_t puts = 0;
     Posting everything;  // Every class, and the groups that require no particular label.
   };
 

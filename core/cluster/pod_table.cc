@@ -1,5 +1,6 @@
 #include "cluster/pod_table.h"
 
+#include "api/well_known.h"
 #include "config/behaviours.h"
 
 namespace schedlab::cluster {
@@ -23,11 +24,35 @@ std::vector<HostPort> HostPortsOf(const api::PodSpec& spec, const config::Releas
   return ports;
 }
 
+PodTraits TraitsIn(const api::Pod& pod, uint32_t brood) {
+  const auto is_storage = [](const api::Volume& volume) {
+    return volume.source.type != api::VolumeSource::Type::kOther || volume.claim_template;
+  };
+  const std::optional<api::Time>& created = pod.metadata.creation_timestamp;
+  return {
+      .created = created ? created->nanoseconds : PodTraits::kNever,
+      .brood = brood,
+      .has_storage = std::ranges::any_of(pod.spec->volumes, is_storage),
+      .has_resource_claims = !pod.spec->resource_claims.empty() || pod.status.claims,
+      .may_end = pod.spec->active_deadline_seconds || pod.metadata.annotations.Has(api::kAnnotationDuration),
+      .came_running = !pod.node_name.empty() && !pod.status.phase.empty() && pod.status.phase != "Pending"};
+}
+
 }  // namespace
 
 bool HostPort::Conflicts(const HostPort& other) const {
   return port == other.port && protocol == other.protocol &&
          (ip == other.ip || ip == kAnyAddress || other.ip == kAnyAddress);
+}
+
+// Replicas follow one another.
+uint32_t PodTable::BroodOf(const api::ObjectMeta& pod) {
+  const api::OwnerReference* controller = pod.Controller();
+  if (controller == nullptr) return 0;
+  const api::OwnerReference* last = last_ ? last_->pod->metadata.Controller() : nullptr;
+  const bool is_same =
+      last != nullptr && *last == *controller && last_->pod->metadata.namespace_name == pod.namespace_name;
+  return is_same ? broods_ : ++broods_;
 }
 
 void PodTable::Put(PodId id, api::Ref<api::Pod> pod) {
@@ -36,6 +61,7 @@ void PodTable::Put(PodId id, api::Ref<api::Pod> pod) {
     if (volume.source.type == api::VolumeSource::Type::kPersistentVolumeClaim)
       InsertSorted(shared_->claim_users[added.metadata.namespace_name + "/" + volume.source.id], id);
   }
+  (id == traits_.size() ? traits_.Add({}) : traits_.Edit(id)) = TraitsIn(added, BroodOf(added.metadata));
   api::Ref<Requests> requests = last_ && Requests::AreSurelyEqual(added, *last_->pod)
                                     ? last_->shared_requests
                                     : std::make_shared<Requests>(Requests::Of(added, release(), resources_));
@@ -61,6 +87,7 @@ void PodTable::Forget(PodId id) {
   }
   index_.Forget(id);
   briefs_.Forget(id);
+  traits_.Forget(id);
 }
 
 const PodInfo& PodTable::Forgotten() {

@@ -34,6 +34,19 @@ struct PodInfo {
   api::Ref<PodInfo> before;            // Its earlier version, to which a queue or a cycle may still point.
 };
 
+// For those who go through all pods, and want few of them.
+struct PodTraits {
+  static constexpr int64_t kNever = INT64_MIN + 1;
+
+  int64_t created = kNever;  // Its creationTimestamp, in nanoseconds.
+  // 0 without a controller. Pods with the same number have the same namespace and controller.
+  uint32_t brood = 0;
+  bool has_storage = false;  // A volume with a claim or a disk.
+  bool has_resource_claims = false;
+  bool may_end = false;       // It states a deadline or a duration.
+  bool came_running = false;  // It has its node, and a phase that is not Pending.
+};
+
 // The last version of every pod that a cluster has had. A PodInfo lives as long as the table or a copy, or
 // until its pod is forgotten.
 class PodTable {
@@ -47,6 +60,7 @@ class PodTable {
 
   const config::Release& release() const { return shared_->release; }
   const PodInfo& operator[](PodId pod) const { return index_[pod] ? *index_[pod] : Forgotten(); }
+  const PodTraits& TraitsOf(PodId pod) const { return traits_[pod]; }
   // As its PodInfo has them, but quicker where many pods are read.
   int32_t PriorityOf(PodId pod) const { return briefs_[pod].priority; }
   int64_t Held(PodId pod, ResourceId resource) const {
@@ -87,10 +101,13 @@ class PodTable {
   };
 
   static const PodInfo& Forgotten();
+  uint32_t BroodOf(const api::ObjectMeta& pod);
 
   std::shared_ptr<Shared> shared_;
   store::Pages<api::Ref<PodInfo>> index_;
   store::Pages<Brief, 512> briefs_;
+  store::Pages<PodTraits, 512> traits_;
+  uint32_t broods_ = 0;
   api::Ref<PodInfo> last_;  // That was put.
   uint64_t relabellings_ = 0;
   ResourceNames resources_;

@@ -52,7 +52,7 @@ void AttachDetach::Start(const Context& context) {
   if (context.scheduler_only) return;
   const cluster::Cluster& cluster = context.cluster;
   for (PodId pod = 0; pod < cluster.end_of_pods(); ++pod) {
-    if (cluster.IsBound(pod)) AddUser(context, pod);
+    if (context.TraitsOf(pod).has_storage && cluster.IsBound(pod)) AddUser(context, pod);
   }
   // One that no pod wants is left as it is until some pod does.
   context.store().ForEach<api::VolumeAttachment>([&](const api::Ref<api::VolumeAttachment>& attachment) {

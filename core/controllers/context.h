@@ -79,6 +79,7 @@ struct Context {
 
   const store::Store& store() const { return cluster.store(); }
   const api::Pod& PodOf(PodId pod) const { return *cluster.pods()[pod].pod; }
+  const cluster::PodTraits& TraitsOf(PodId pod) const { return cluster.pods().TraitsOf(pod); }
 
   // Deletes a pod with its grace period, which one that is not bound does without. The first cause stands.
   void Stop(PodId pod, PodOutcome outcome, std::string_view reason, std::string message) const;

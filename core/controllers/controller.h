@@ -31,7 +31,8 @@ class Controller {
 
   // Takes in the input's objects, of which it will not hear.
   virtual void Start(const Context&) {}
-  // These three only take notes and set timers. The cluster may have changed further since.
+  // These three only take notes and set timers. The cluster may have changed further since. What the
+  // scheduler only assumes or nominates is not told.
   virtual void OnChange(const Context&, const store::Change&) {}
   virtual void OnTimer(uint32_t /*key*/) {}
   virtual void OnStep(const Context&, const StepNotice&) {}

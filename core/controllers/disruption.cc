@@ -32,9 +32,7 @@ class ExpectedScale {
 
   void Add(const api::ObjectMeta& pod) {
     const api::OwnerReference* controller = pod.Controller();
-    // Replicas follow one another.
-    if (controller == nullptr || (last_ != nullptr && *controller == *last_)) return;
-    last_ = controller;
+    if (controller == nullptr) return;
     const cluster::Workloads workloads = context_.cluster.workloads();
     const api::Workload* owner = workloads.ControllerOf(pod);
     if (controller->kind == "Job" && controller->api_version.starts_with("batch/")) {
@@ -78,7 +76,7 @@ class ExpectedScale {
 
   const Context& context_;
   const api::PodDisruptionBudget& budget_;
-  const api::OwnerReference* last_ = nullptr;
+
   std::set<const api::Workload*> known_;
   std::map<std::pair<std::string_view, std::string_view>, int64_t> absent_;
   std::string_view problem_;
@@ -98,9 +96,12 @@ Counts CountPods(const Context& context, store::ObjectId id) {
       if (needs_scale) scale.Add(brood.example->metadata);
     }
   } else {
+    uint32_t last_brood = 0;
     cluster.groups().ForEachMember(budget.pods, [&](PodId pod) {
       if (cluster.IsAvailable(pod) && cluster.IsPlaced(pod)) ++counts.healthy;
-      if (needs_scale && cluster.Exists(pod)) scale.Add(context.PodOf(pod).metadata);
+      const uint32_t brood = context.TraitsOf(pod).brood;
+      if (needs_scale && cluster.Exists(pod) && std::exchange(last_brood, brood) != brood)
+        scale.Add(context.PodOf(pod).metadata);
     });
   }
   if (!needs_scale) {

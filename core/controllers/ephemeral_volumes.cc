@@ -59,7 +59,8 @@ class EphemeralVolumes : public Controller {
  public:
   void Start(const Context& context) override {
     for (PodId pod = 0; pod < context.cluster.end_of_pods(); ++pod) {
-      if (context.cluster.StateOf(pod).pinned && HasEphemeralVolume(context.PodOf(pod)))
+      if (context.TraitsOf(pod).has_storage && context.cluster.StateOf(pod).pinned &&
+          HasEphemeralVolume(context.PodOf(pod)))
         SyncPod(context, pod);
     }
   }

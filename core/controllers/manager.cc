@@ -80,9 +80,10 @@ void Manager::BeginStep(Context context, const StepNotice& step) {
 }
 
 void Manager::Announce(Context& context, const store::Change& change) {
+  noted_ = true;
+  if (std::holds_alternative<store::Place>(change) || std::holds_alternative<store::Nominate>(change)) return;
   for (size_t row = 0; row < kControllers.size(); ++row)
     controllers_[row]->OnChange(For(context, row), change);
-  noted_ = true;
 }
 
 void Manager::Deliver(Context context) {

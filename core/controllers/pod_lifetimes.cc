@@ -75,6 +75,7 @@ class PodLifetimes : public Controller {
 
  private:
   void Watch(const Context& context, PodId pod) {
+    if (!context.TraitsOf(pod).may_end) return;
     const std::optional<Lifetime> life = LifetimeOf(context, context.PodOf(pod));
     if (!life || context.scheduler_only) return;
     const api::Duration age = context.now - context.cluster.StateOf(pod).start_time.value_or(context.now);

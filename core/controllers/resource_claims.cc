@@ -12,10 +12,6 @@ namespace {
 
 using api::ResourceClaim;
 
-bool HasResourceClaims(const api::Pod& pod) {
-  return !pod.spec->resource_claims.empty() || pod.status.claims;
-}
-
 // Null if there is none, or if it was made for another pod.
 api::Ref<ResourceClaim> ResourceClaimOf(const Context& context, const api::Pod& pod,
                                         const api::PodResourceClaim& entry) {
@@ -125,7 +121,7 @@ void ReleaseClaims(const Context& context, const api::Pod& pod) {
 void ResourceClaims::Start(const Context& context) {
   if (context.scheduler_only) return;
   for (PodId pod = 0; pod < context.cluster.end_of_pods(); ++pod) {
-    if (context.cluster.IsPlaced(pod) && HasResourceClaims(context.PodOf(pod))) pods_.push_back(pod);
+    if (context.TraitsOf(pod).has_resource_claims && context.cluster.IsPlaced(pod)) pods_.push_back(pod);
   }
   std::vector<api::Ref<ResourceClaim>> doomed;
   context.store().ForEach<ResourceClaim>([&](const api::Ref<ResourceClaim>& claim) {
@@ -143,8 +139,9 @@ void ResourceClaims::OnChange(const Context& context, const store::Change& chang
     return;
   }
   const bool deleted = std::holds_alternative<store::Delete>(change);
-  if (const auto* pod = write->As<api::Pod>()) {
-    if (HasResourceClaims(*pod) && !std::holds_alternative<store::Update>(change)) pods_.push_back(write->id);
+  if (write->As<api::Pod>() != nullptr) {
+    if (context.TraitsOf(write->id).has_resource_claims && !std::holds_alternative<store::Update>(change))
+      pods_.push_back(write->id);
     return;
   }
   const bool of_claim = write->As<ResourceClaim>() != nullptr;

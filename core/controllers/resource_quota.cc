@@ -13,6 +13,7 @@ class QuotaExpiry : public Controller {
   void Start(const Context& context) override {
     if (context.store().TableOf<api::ResourceQuota>().id_limit() == 0) return;
     for (PodId pod = 0; pod < context.cluster.end_of_pods(); ++pod) {
+      if (!context.cluster.StateOf(pod).terminating) continue;
       if (const auto& due = context.PodOf(pod).metadata.deletion_timestamp) Watch(context, pod, *due);
     }
   }

@@ -14,7 +14,7 @@ void UnlistedClaims::Start(const Context& context) {
   Listing listing{.has_classes = storage.Any<api::StorageClass>([](const auto&) { return true; })};
   bool from_cluster = false;
   for (PodId id = 0; id < context.cluster.end_of_pods(); ++id) {
-    if (!context.cluster.IsBound(id)) continue;
+    if (!context.TraitsOf(id).has_storage || !context.cluster.IsBound(id)) continue;
     const api::Pod& pod = context.PodOf(id);
     for (const api::Volume& volume : pod.spec->volumes) {
       const std::string name = pod.ClaimName(volume);

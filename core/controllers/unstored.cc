@@ -10,11 +10,17 @@ std::string KeyOfOwner(const api::ObjectMeta& pod) {
 }  // namespace
 
 void Unstored::CountOrphans(const cluster::Cluster& cluster) {
+  uint32_t last_brood = 0;
+  int64_t* size = nullptr;  // Null if the input has that brood's controller.
   for (cluster::PodId id = 0; id < cluster.end_of_pods(); ++id) {
-    const api::ObjectMeta& pod = cluster.pods()[id].pod->metadata;
-    if (pod.Controller() != nullptr && cluster.IsActive(id) &&
-        cluster.workloads().ControllerOf(pod) == nullptr)
-      ++store::Own(sizes_)[KeyOfOwner(pod)];
+    const uint32_t brood = cluster.pods().TraitsOf(id).brood;
+    if (brood == 0 || !cluster.IsActive(id)) continue;
+    if (std::exchange(last_brood, brood) != brood) {
+      const api::ObjectMeta& pod = cluster.pods()[id].pod->metadata;
+      size =
+          cluster.workloads().ControllerOf(pod) == nullptr ? &store::Own(sizes_)[KeyOfOwner(pod)] : nullptr;
+    }
+    if (size != nullptr) ++*size;
   }
 }
 

@@ -10,18 +10,25 @@ using cluster::PodId;
 
 void PodSums::Begin(const Cluster& cluster, PodId pod) {
   const size_t limit = cluster.nodes().id_limit();
-  if (versions_.size() != limit) {
+  const bool has_grown = versions_.size() != limit;
+  if (has_grown) {
     versions_.resize(limit, kStale);
     for (std::vector<uint64_t>& marks : marks_) marks.resize(limit);
     for (std::vector<int64_t>& column : held_) column.resize(column.empty() ? 0 : limit);
     occupied_.MakeRoomFor(limit - 1);
+    doubtful_.MakeRoomFor(limit - 1);
   }
+  if (has_grown || !cluster.ForEachChangedSince(version_, [&](NodeId node) { doubtful_.Add(node); }))
+    std::ranges::fill(doubtful_.words(), UINT64_MAX);
+  version_ = cluster.version();
   held_.resize(cluster.pods().resources().size());
   most_held_.resize(held_.size());
   const NodeId node = of_ == Of::kNominatedAhead ? cluster.StateOf(pod).nominated_node : cluster::kNoNode;
   if (pod == own_ && node == own_node_) return;
   for (const NodeId one : {own_node_, node}) {
-    if (one != cluster::kNoNode) versions_[one] = kStale;
+    if (one == cluster::kNoNode) continue;
+    versions_[one] = kStale;
+    doubtful_.Add(one);
   }
   own_ = pod;
   own_node_ = node;
@@ -58,8 +65,11 @@ void PodSums::AddUp(const Cluster& cluster, NodeId node) {
 }
 
 uint64_t PodSums::Update(const Cluster& cluster, size_t word, uint64_t among) {
-  cluster::ForEachInWord(word, cluster::Unequal(versions_, cluster.versions(), word, among),
-                         [&](NodeId node) { AddUp(cluster, node); });
+  if (const uint64_t doubtful = among & doubtful_.word(word); doubtful != 0) {
+    cluster::ForEachInWord(word, cluster::Unequal(versions_, cluster.versions(), word, doubtful),
+                           [&](NodeId node) { AddUp(cluster, node); });
+    doubtful_.word(word) &= ~among;
+  }
   return among & occupied_.word(word);
 }
 

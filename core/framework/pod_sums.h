@@ -53,6 +53,8 @@ class PodSums {
   int32_t priority_;
   cluster::PodId own_ = 0;
   cluster::NodeId own_node_ = cluster::kNoNode;  // To which that is nominated.
+  uint64_t version_ = 0;                         // The cluster's, at the last Begin.
+  cluster::NodeSet doubtful_;                    // Any other node is up to date.
   cluster::NodeSet occupied_;
   std::vector<int64_t> most_held_;  // By resource.
   // By node.

@@ -80,8 +80,12 @@ void Framework::ScoreQuickly(const Cycle& cycle, std::span<const NodeId> nodes, 
 
 Status Framework::RunScorePlugins(const Cycle& cycle, std::span<const NodeId> nodes,
                                   std::vector<int64_t>& totals, std::vector<PluginScores>* breakdown) {
-  Zero(totals, nodes.size());
-  if (breakdown == nullptr && cycle.metrics() == nullptr) ScoreQuickly(cycle, nodes, totals);
+  if (breakdown == nullptr && cycle.metrics() == nullptr) {
+    totals.resize(nodes.size());
+    ScoreQuickly(cycle, nodes, totals);
+  } else {
+    Zero(totals, nodes.size());
+  }
   for (const auto& each : plugins_.At<ScorePlugin>()) {
     if (skipped_[each.index]) continue;
     Zero(scores_, nodes.size());

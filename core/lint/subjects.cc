@@ -8,10 +8,6 @@ namespace {
 
 using cluster::PodId;
 
-bool WasRunning(const api::Pod& pod) {
-  return !pod.node_name.empty() && !pod.status.phase.empty() && pod.status.phase != "Pending";
-}
-
 bool IsWritten(const api::Workload& workload) {
   return lint::IsWritten(workload.metadata) || workload.first_version != nullptr;
 }
@@ -40,11 +36,14 @@ bool FailAlike(const scheduler::Decision* a, const scheduler::Decision* b) {
 // By kind, namespace and name.
 template <typename T>
 void AddCurrent(const simulation::Simulation& simulation, api::Objects& objects) {
-  std::map<std::tuple<std::string_view, std::string_view, std::string_view>, api::Ref<T>> sorted;
+  using Key = std::tuple<std::string_view, std::string_view, std::string_view>;
+  std::vector<std::pair<Key, const api::Ref<T>*>> sorted;
   simulation.cluster().store().ForEach<T>([&](const api::Ref<T>& object) {
-    sorted[{object->metadata.kind, object->metadata.namespace_name, object->metadata.name}] = object;
+    sorted.emplace_back(Key(object->metadata.kind, object->metadata.namespace_name, object->metadata.name),
+                        &object);
   });
-  for (const auto& [name, object] : sorted) objects.Add(object);
+  std::ranges::stable_sort(sorted);
+  for (const auto& [key, object] : sorted) objects.Add(*object);
 }
 
 class Finder {
@@ -53,8 +52,7 @@ class Finder {
 
   // After the workloads.
   void AddPod(PodId id) {
-    const api::Pod& pod = *simulation_.cluster().pods()[id].pod;
-    if (!simulation_.OutcomeOf(id) && (WasRunning(pod) || !simulation_.cluster().Exists(id))) return;
+    if (!simulation_.OutcomeOf(id) && (WasRunning(id) || !simulation_.cluster().Exists(id))) return;
     const scheduler::Decision* decision = simulation_.scheduler().DecisionOn(id);
     const bool active = simulation_.cluster().IsActive(id);
     const bool waits = active && decision != nullptr && decision->outcome == PodOutcome::kUnschedulable;
@@ -62,7 +60,7 @@ class Finder {
 
     if (const api::Workload* workload = simulation_.WorkloadOf(id)) {
       AddReplica(*workload, id, active, failure);
-    } else if (active && !WasRunning(pod)) {
+    } else if (active && !WasRunning(id)) {
       AddLonePod(id, failure);
     }
   }
@@ -86,6 +84,8 @@ class Finder {
   }
 
  private:
+  bool WasRunning(PodId id) const { return simulation_.cluster().pods().TraitsOf(id).came_running; }
+
   void AddReplica(const api::Workload& workload, PodId id, bool active, const scheduler::Decision* failure) {
     const api::Pod& pod = *simulation_.cluster().pods()[id].pod;
     const auto found = by_workload_.find(&workload);
@@ -94,7 +94,7 @@ class Finder {
     Subject& subject = subjects_[index];
     const std::string_view revision = RevisionOf(pod);
     subject.rolled |= first_revision_.try_emplace(index, revision).first->second != revision;
-    if (!active || WasRunning(pod)) return;
+    if (!active || WasRunning(id)) return;
     ++subject.count;
     // Pods come in order of age.
     if (subject.failure == nullptr || revision != RevisionOf(*subject.pod)) {
@@ -106,6 +106,11 @@ class Finder {
 
   void AddLonePod(PodId id, const scheduler::Decision* failure) {
     const api::Pod& pod = *simulation_.cluster().pods()[id].pod;
+    if (last_lone_ && FailAlike(failure, subjects_[*last_lone_].failure) &&
+        AreAlike(pod, *subjects_[*last_lone_].pod)) {
+      ++subjects_[*last_lone_].count;
+      return;
+    }
     const auto [entry, is_new] = by_fingerprint_.try_emplace(Fingerprint(pod), subjects_.size());
     if (is_new || !AreAlike(pod, *subjects_[entry->second].pod) ||
         !FailAlike(failure, subjects_[entry->second].failure)) {
@@ -114,6 +119,7 @@ class Finder {
           {.pod = &pod, .namespace_name = pod.metadata.namespace_name, .id = id, .failure = failure});
     }
     ++subjects_[entry->second].count;
+    last_lone_ = entry->second;
   }
 
   const simulation::Simulation& simulation_;
@@ -122,6 +128,7 @@ class Finder {
   std::unordered_map<const api::Workload*, size_t> by_workload_;
   std::unordered_map<uint64_t, size_t> by_fingerprint_;
   std::unordered_map<size_t, std::string_view> first_revision_;
+  std::optional<size_t> last_lone_;
 };
 
 }  // namespace

@@ -31,24 +31,25 @@ void AddDecision(const cluster::Cluster& cluster, const scheduler::Decision& dec
   for (size_t i = 0; i < listed; ++i) pod.tie->nodes.push_back(cluster.nodes().NameOf(decision.tied[i]));
 }
 
-// Nothing for a pod that the run left alone.
-std::optional<PodResult> Describe(const simulation::Simulation& simulation, cluster::PodId id) {
+void Describe(const simulation::Simulation& simulation, cluster::PodId id, PodOutcome outcome,
+              PodResult& pod) {
   const cluster::Cluster& cluster = simulation.cluster();
   const scheduler::Decision* decision = simulation.scheduler().DecisionOn(id);
   const kubelet::Verdict* verdict = simulation.kubelets().VerdictOn(id);
   const cluster::PodId* eviction = simulation.kubelets().EvictedFor(id);
-  const std::optional<PodOutcome> outcome = simulation.OutcomeOf(id);
-  if (!outcome) return std::nullopt;
 
   const api::Pod& object = *cluster.pods()[id].pod;
-  PodResult pod{object.metadata.namespace_name, object.metadata.name, *outcome, object.node_name};
+  pod.namespace_name = object.metadata.namespace_name;
+  pod.name = object.metadata.name;
+  pod.status = outcome;
+  if (decision == nullptr) pod.node = object.node_name;
   if (const api::Workload* workload = simulation.WorkloadOf(id)) pod.workload = workload->Name();
   if (object.is_of_load) pod.workload = "load/" + object.metadata.Controller()->name;
   if (decision != nullptr) AddDecision(cluster, *decision, pod);
   pod.claims = SummarizeClaims(cluster, id);
   if (const auto said = simulation.history().scale_ups.find(id);
       said != simulation.history().scale_ups.end() &&
-      (*outcome == PodOutcome::kUnschedulable || !said->second.pool.empty()))
+      (outcome == PodOutcome::kUnschedulable || !said->second.pool.empty()))
     pod.scale_up = said->second.message;
   if (cluster.IsActive(id) && cluster.StateOf(id).awaits_volumes) {
     pod.attach_error = simulation.HindranceOf(id)->message;
@@ -59,7 +60,7 @@ std::optional<PodResult> Describe(const simulation::Simulation& simulation, clus
                    KeysOf(cluster, verdict->failed_kills)};
   }
   const auto departure = simulation.history().departures.find(id);
-  if (departure != simulation.history().departures.end() && departure->second.outcome == *outcome) {
+  if (departure != simulation.history().departures.end() && departure->second.outcome == outcome) {
     pod.node = departure->second.node;
     pod.message = departure->second.message;
   }
@@ -67,7 +68,6 @@ std::optional<PodResult> Describe(const simulation::Simulation& simulation, clus
     pod.message = kubelet::kPreemptedMessage;
     pod.preempted_by = KeyOf(cluster, *eviction);
   }
-  return pod;
 }
 
 // A tie in scores is read off the explanation; one among preemption's candidates was kept whole.
@@ -127,13 +127,18 @@ std::vector<PodResult> SummarizePods(const simulation::Simulation& simulation,
   std::vector<PodResult> results;
   results.reserve(pods.size());
   std::map<size_t, size_t> result_of_attempt;
-  for (const cluster::PodId pod : pods) {
+  for (size_t i = 0; i < pods.size(); ++i) {
+    if (i + (2 * store::kLookAhead) < pods.size()) {
+      __builtin_prefetch(&simulation.cluster().pods()[pods[i + (2 * store::kLookAhead)]]);
+      store::Prefetch(&simulation.cluster().pods()[pods[i + store::kLookAhead]].pod->metadata);
+    }
+    const cluster::PodId pod = pods[i];
     const scheduler::Decision* decision = scheduler.DecisionOn(pod);
-    auto described = Describe(simulation, pod);
-    if (!described) continue;
+    const std::optional<PodOutcome> outcome = simulation.OutcomeOf(pod);
+    if (!outcome) continue;
     if (explain && decision != nullptr && decision->last_attempt)
       result_of_attempt[*decision->last_attempt] = results.size();
-    results.push_back(std::move(*described));
+    Describe(simulation, pod, *outcome, results.emplace_back());
   }
   if (result_of_attempt.empty()) return results;
 

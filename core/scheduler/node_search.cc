@@ -63,14 +63,17 @@ size_t NumFeasibleNodesToFind(int32_t percentage, size_t node_count) {
 Status NodeSearch::Run(Cycle& cycle, int32_t percentage, size_t start, ExtenderCalls& extenders,
                        std::vector<framework::PluginScores>* breakdown) {
   feasible_.clear();
-  totals_.clear();
   best_count_ = 0;
   diagnosis_.Clear();
   pre_filter_message_.clear();
   next_start_ = start;
   counts_narrowed_nodes_ = cycle.cluster().release().Has(config::Behaviour::kNarrowedNodesMessage);
-  if (Status status = FindFeasible(cycle, percentage, extenders); !status.ok()) return status;
+  if (Status status = FindFeasible(cycle, percentage, extenders); !status.ok()) {
+    totals_.clear();
+    return status;
+  }
   if (feasible_.size() < 2) {
+    totals_.clear();
     best_ = {1};
     best_count_ = feasible_.size();
     return {};

@@ -99,7 +99,7 @@ class Scheduler {
   size_t next_start_ = 0;  // A position in the order of nodes.
 
   store::Pages<Attempt> attempts_;
-  store::Pages<std::optional<Decision>, 32> decisions_;  // By pod.
+  store::Pages<std::optional<Decision>, 16> decisions_;  // By pod.
   size_t queued_count_ = 0;
   size_t attempted_count_ = 0;
 };

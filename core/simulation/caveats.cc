@@ -38,7 +38,7 @@ void NoteWhatDumpLacks(const Input& input, Diagnostics& diagnostics) {
   const auto is_applied = [](const api::DecodedObject* one) {
     const bool makes_pods = std::holds_alternative<api::Ref<api::Workload>>(one->object) ||
                             std::holds_alternative<api::Ref<api::Pod>>(one->object);
-    return makes_pods && !api::MetadataOf(one->object).IsFromCluster();
+    return makes_pods && !one->is_from_cluster;
   };
   if (dump == input.manifests.end() || input.scheduler_only || (*dump)->dump_report ||
       std::ranges::any_of(input.admitted.objects.All<api::ServiceAccount>(), is_stored) ||
@@ -93,7 +93,7 @@ void ReportCaveats(const Input& input, Diagnostics& diagnostics) {
   NoteWhatDumpLacks(input, diagnostics);
   DoubtWhatWasForbidden(input, diagnostics);
   ReportReleaseLimits(input, diagnostics);
-  ReportUnmodelled(objects, *input.release, diagnostics);
+  ReportUnmodelled(input.remarkable, *input.release, diagnostics);
 }
 
 }  // namespace schedlab::simulation

@@ -4,11 +4,12 @@
 
 #include "api/custom_workload.h"
 #include "api/names.h"
-#include "apiserver/admission/webhooks.h"
+
 #include "apiserver/form.h"
 #include "autoscaler/read_pools.h"
 #include "legacy/legacy.h"
 #include "simulation/afresh.h"
+#include "simulation/groundwork.h"
 #include "simulation/input_parts.h"
 #include "simulation/limits.h"
 
@@ -81,6 +82,11 @@ void AddCustomWorkloads(Input& input) {
   for (auto& [title, workload] : by_title) input.admitted.objects.Add(std::move(workload));
 }
 
+void TakeSurvey(Input& input, const RunOptions& options) {
+  input.survey = input.groundwork->SurveyOf(input.admitted.objects, options.threads.for_each);
+  input.remarkable = input.admitted.objects.WithPods(input.survey.remarkable);
+}
+
 // The API server sees only the kinds that are read.
 void CheckUnread(Input& input) {
   const auto check = [&](const api::Manifest& manifest) {
@@ -132,18 +138,19 @@ Input LoadInput(Manifests manifests, const RunOptions& options) {
                      input);
   input.settings.apply = ChooseNamed<apiserver::ApplyMethod>("apply", apiserver::kApplyMethodNames,
                                                              options.apply, scenario.apply, diagnostics);
-  input.settings.webhooks =
-      options.webhooks ? options.webhooks : std::make_shared<const apiserver::LearntWebhooks>(input.objects);
+  input.groundwork = Groundwork::For(input, options);
+  input.settings.webhooks = options.webhooks ? options.webhooks : input.groundwork->WebhooksFor(input);
   ChooseConfiguration(
       options.config_map.empty() ? scenario.config_map : ConfigMapReference{options.config_map}, of_provider,
       options.default_namespace, input);
   if (release == nullptr || !has_gates) input.configuration.reset();
 
   input.admitted = apiserver::Admit(input.objects, options.default_namespace, diagnostics, in_force,
-                                    input.settings, options.threads.for_each);
+                                    input.settings, options.threads.for_each, &input.groundwork->pods());
   AddCustomWorkloads(input);
-  input.pools = autoscaler::ReadPools(input.manifests, input.admitted.objects, in_force,
-                                      input.settings.provider, diagnostics);
+  TakeSurvey(input, options);
+  input.pools = autoscaler::ReadPools(input.manifests, input.remarkable, in_force, input.settings.provider,
+                                      diagnostics);
   input.afresh = options.afresh;
   if (input.afresh) PrepareAfresh(input);
   CheckUnread(input);
@@ -153,9 +160,9 @@ Input LoadInput(Manifests manifests, const RunOptions& options) {
     std::exchange(input.admitted.objects, {}).ForEach([&](const api::Object& object) {
       input.admitted.objects.Add(legacy::WithAlphaAnnotations(object, diagnostics));
     });
-  } else {
-    legacy::WarnOfAlphaAnnotations(input.admitted.objects, diagnostics);
   }
+  if (input.afresh || input.legacy) TakeSurvey(input, options);
+  if (!input.legacy) legacy::WarnOfAlphaAnnotations(input.remarkable, diagnostics);
   return input;
 }
 

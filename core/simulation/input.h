@@ -14,6 +14,7 @@
 #include "config/feature_gates.h"
 #include "simulation/options.h"
 #include "simulation/steps/step.h"
+#include "simulation/survey.h"
 
 namespace schedlab::simulation {
 
@@ -35,7 +36,10 @@ struct Input {
   bool scheduler_only = false;
   bool in_lab = false;
   std::vector<document::Value> stand_ins;
+  std::shared_ptr<Groundwork> groundwork;
   apiserver::Admitted admitted;
+  Survey survey;
+  api::Objects remarkable;  // The admitted objects, of the pods only those that the survey calls so.
   autoscaler::Pools pools;
   std::shared_ptr<const Afresh> afresh;
   Steps steps;

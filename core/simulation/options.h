@@ -32,7 +32,8 @@ class Registry;
 
 namespace simulation {
 struct Afresh;
-}
+class Groundwork;
+}  // namespace simulation
 
 class ExtenderTransport;
 
@@ -80,6 +81,8 @@ struct RunOptions {
   std::vector<std::shared_ptr<const api::Load>> loads;
   // For admitting many pods, and for the independent runs of a question.
   Threads threads;
+  // For the library's own use: that of an earlier run, with which this one may then share caches.
+  std::shared_ptr<simulation::Groundwork> groundwork;
 
   // What calls the caller's code may not go the same way twice, nor on two threads.
   bool is_repeatable() const { return guide == nullptr && registry == nullptr && !extender_transport; }

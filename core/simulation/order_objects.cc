@@ -15,7 +15,7 @@ const api::ObjectMeta& MetadataOf(const api::DecodedObject* decoded) {
   return api::MetadataOf(decoded->object);
 }
 
-bool IsStored(const api::DecodedObject* decoded) { return MetadataOf(decoded).IsFromCluster(); }
+bool IsStored(const api::DecodedObject* decoded) { return decoded->is_from_cluster; }
 
 // Moves each stored object ahead of the first manifest of its name.
 void PutStoredFirst(std::span<const api::DecodedObject*> objects, std::string_view default_namespace) {

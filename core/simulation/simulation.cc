@@ -7,6 +7,7 @@
 #include "controllers/nodes.h"
 #include "controllers/resource_claims.h"
 #include "simulation/afresh.h"
+#include "simulation/groundwork.h"
 #include "simulation/limits.h"
 
 namespace schedlab::simulation {
@@ -15,44 +16,11 @@ namespace {
 using cluster::PodId;
 
 // A second after the newest timestamp of the nodes and pods.
-api::Time StartTime(const api::Objects& objects) {
-  api::Time newest;
-  const auto see = [&](const std::optional<api::Time>& time) {
-    newest = std::max(newest, time.value_or(newest));
-  };
-  const auto see_object = [&](const api::ObjectMeta& metadata,
-                              const std::vector<api::Condition>& conditions) {
-    see(metadata.creation_timestamp);
-    see(metadata.deletion_timestamp);
-    for (const api::Condition& condition : conditions) see(condition.last_transition_time);
-  };
-  for (const auto& node : objects.All<api::Node>()) see_object(node->metadata, node->conditions);
-  for (const auto& pod : objects.All<api::Pod>()) {
-    see_object(pod->metadata, pod->status.conditions);
-    see(pod->status.start_time);
-  }
+api::Time StartTime(const Input& input) {
+  api::Time newest = input.survey.newest;
+  for (const auto& node : input.admitted.objects.All<api::Node>())
+    newest = NewestOf(newest, node->metadata, node->conditions);
   return newest + api::Duration::Seconds(1);
-}
-
-// One that has only been given its node is not on it until its kubelet has seen it.
-void AddPods(const api::Objects& objects, const ForEach& for_each, cluster::Cluster& cluster,
-             Diagnostics& diagnostics) {
-  const auto& all = objects.All<api::Pod>();
-  std::vector<const api::Ref<api::Pod>*> pods;
-  std::vector<cluster::NodeId> nodes;
-  for (size_t i = 0; i < all.size(); ++i) {
-    if (i + store::kLookAhead < all.size()) store::Prefetch(&all[i + store::kLookAhead]->node_name);
-    const api::Pod& pod = *all[i];
-    if (pod.IsFinished()) continue;
-    const cluster::NodeId node = cluster.nodes().Find(pod.node_name);
-    if (!pod.node_name.empty() && node == cluster::kNoNode) {
-      diagnostics.push_back(controllers::UnknownNode(pod));
-    } else {
-      pods.push_back(&all[i]);
-      nodes.push_back(pod.status.phase.empty() ? cluster::kNoNode : node);
-    }
-  }
-  cluster.CreatePods(pods, nodes, for_each);
 }
 
 // A pod that a workload made stands where the workload does.
@@ -97,11 +65,10 @@ std::optional<Simulation> Simulation::Create(const Input& input, const RunOption
   auto profiles = scheduler::BuildProfiles(*input.configuration, *input.release, registry, diagnostics);
   if (!profiles) return std::nullopt;
 
-  const api::Objects& objects = input.admitted.objects;
-  cluster::Cluster cluster(objects, *input.release);
-  AddPods(objects, options.threads.for_each, cluster, diagnostics);
+  cluster::Cluster cluster =
+      input.groundwork->ClusterOf(input.admitted.objects, options.threads.for_each, diagnostics);
   cluster.StartJournal();
-  framework::Handle handle{std::move(cluster),   StartTime(objects),    framework::Random(input.seed), {},
+  framework::Handle handle{std::move(cluster),   StartTime(input),      framework::Random(input.seed), {},
                            std::move(extenders), options.extender_binds};
   handle.guide = options.guide;
   handle.scheduler_only = input.scheduler_only;
@@ -160,9 +127,7 @@ void Simulation::PublishPools() {
 
 void Simulation::Begin() {
   PublishPools();
-  std::vector<api::Ref<api::Pod>> finished;
-  if (const auto& pods = input_->admitted.objects.All<api::Pod>(); pods.size() > cluster().end_of_pods())
-    std::ranges::copy_if(pods, std::back_inserter(finished), &api::Pod::IsFinished);
+  const std::vector<api::Ref<api::Pod>>& finished = input_->survey.finished;
   for (const auto& pod : finished) history_.unstored.AddFinished(pod);
   history_.unstored.CountOrphans(cluster());
   if (!input_->loads.empty()) controllers_.Get<controllers::Loads>().Take(input_->loads, input_->seed);

@@ -53,16 +53,21 @@ class Checker {
     std::optional<Run> first(std::in_place, workspace_, options_);
     const uint32_t first_seed = first->input().seed;
     const size_t count = std::max<size_t>(check_.seeds, 1);
+    std::vector<std::shared_ptr<simulation::Groundwork>> groundwork(
+        threads.count);  // Of each thread's last run.
     while (result_.seeds < count && !HasErrors(result_.diagnostics)) {
       std::vector<Played> played(
           std::min(count - result_.seeds, threads.count > 1 ? threads.count * kSeedsForEachThread : 1));
       answers::Tasks tasks(played.size(), report);
-      threads.for_each(std::min(threads.count, played.size()), [&](size_t) {
+      threads.for_each(std::min(threads.count, played.size()), [&](size_t thread) {
         tasks.Do([&](size_t i) {
           RunOptions options = options_;
           options.seed = first_seed + static_cast<uint32_t>(result_.seeds + i);
           const bool is_first = result_.seeds + i == 0;
-          played[i] = Play(is_first ? *std::move(first) : Run(workspace_, options), options, is_first, tasks);
+          options.groundwork = std::move(groundwork[thread]);
+          Run run = is_first ? *std::move(first) : Run(workspace_, options);
+          options.groundwork = groundwork[thread] = run.input().groundwork;
+          played[i] = Play(std::move(run), options, is_first, tasks);
         });
       });
       if (tasks.cancelled()) return false;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <deque>
 #include <functional>
 #include <map>
 #include <set>
@@ -26,15 +27,15 @@ using framework::Listed;
 struct Entry {
   std::string_view namespace_name;
   std::string_view name;
-  std::string workload;
+  std::string_view workload;
   const PodResult* result = nullptr;
 
   bool waits() const { return result != nullptr && IsWaiting(*result); }
   bool gone() const { return result != nullptr && !waits() && result->status != PodOutcome::kScheduled; }
 };
 
-// Of pods that had one name in turn, only the last.
-std::vector<Entry> ListPods(const Run& run, const Result& result) {
+// Of pods that had one name in turn, only the last. They point into `names` too.
+std::vector<Entry> ListPods(const Run& run, const Result& result, std::deque<std::string>& names) {
   std::vector<Entry> entries;
   std::map<std::pair<std::string_view, std::string_view>, size_t> places;
   for (const PodResult& pod : result.pods) {
@@ -43,12 +44,16 @@ std::vector<Entry> ListPods(const Run& run, const Result& result) {
     entries[at->second] = {pod.namespace_name, pod.name, pod.workload, &pod};
   }
   const simulation::Simulation& simulation = *run.simulation();
+  entries.reserve(entries.size() + simulation.cluster().end_of_pods());
+  const api::Workload* last = nullptr;
   for (cluster::PodId pod = 0; pod < simulation.cluster().end_of_pods(); ++pod) {
     const api::ObjectMeta& metadata = simulation.cluster().pods()[pod].pod->metadata;
     if (!simulation.cluster().Exists(pod) || places.contains({metadata.namespace_name, metadata.name}))
       continue;
     const api::Workload* workload = simulation.WorkloadOf(pod);
-    entries.push_back({metadata.namespace_name, metadata.name, workload != nullptr ? workload->Name() : ""});
+    if (workload != nullptr && std::exchange(last, workload) != workload) names.push_back(workload->Name());
+    entries.push_back(
+        {metadata.namespace_name, metadata.name, workload != nullptr ? std::string_view(names.back()) : ""});
   }
   return entries;
 }
@@ -88,8 +93,7 @@ FoundPod Pick(const Run& run, std::vector<const Entry*> matches, bool by_workloa
   if (std::ranges::any_of(matches, at_home)) std::erase_if(matches, std::not_fn(at_home));
   std::set<std::string> meanings;
   for (const Entry* one : matches)
-    meanings.insert(
-        fmt::format("{}/{}", one->namespace_name, by_workload ? std::string_view(one->workload) : one->name));
+    meanings.insert(fmt::format("{}/{}", one->namespace_name, by_workload ? one->workload : one->name));
   if (meanings.size() > 1) {
     return {.remark = fmt::format("{} could be any of {}", api::Quote(query),
                                   Listed({meanings.begin(), meanings.end()}, 5))};
@@ -127,7 +131,7 @@ std::string Suggest(const std::vector<Entry>& pods, const std::string& name) {
     if (pod.waits()) waiting.push_back(home + std::string(pod.name));
     known.emplace(pod.name, home + std::string(pod.name));
     if (!pod.workload.empty())
-      known.emplace(std::string_view(pod.workload).substr(pod.workload.find('/') + 1), home + pod.workload);
+      known.emplace(pod.workload.substr(pod.workload.find('/') + 1), home + std::string(pod.workload));
   }
   std::vector<std::string_view> names;
   names.reserve(known.size());
@@ -181,7 +185,8 @@ std::optional<FoundPod> FindAbsent(const Run& run, const Result& result, const Q
 FoundPod FindPod(const Run& run, const Result& result, std::string_view query) {
   if (run.simulation() == nullptr)
     return {.remark = "nothing was scheduled, as the configuration was refused"};
-  const std::vector<Entry> pods = ListPods(run, result);
+  std::deque<std::string> workload_names;
+  const std::vector<Entry> pods = ListPods(run, result, workload_names);
   const std::vector<Query> readings = Readings(query);
   for (const Query& reading : readings) {
     for (const bool by_workload : {false, true}) {

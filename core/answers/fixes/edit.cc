@@ -170,15 +170,22 @@ std::optional<Workspace> Edit(const Run& run, const Documents& documents, const 
   PutInOrder(edits);
   std::map<std::string, editing::EditedText> texts;
   std::map<std::string, std::vector<document::Value>> objects;  // By file.
-  Commands commands;
   for (const PlannedEdit& edit : edits) {
     const document::Source* source = documents.SourceOf(edit.operation.object);
     if (source == nullptr) return std::nullopt;
-    const auto patch =
-        editing::Apply(edit.operation, texts.try_emplace(source->name(), *source).first->second);
+    objects[source->name()].push_back(edit.operation.object);
+  }
+  Commands commands;
+  for (const PlannedEdit& edit : edits) {
+    const document::Source* source = documents.SourceOf(edit.operation.object);
+    if (!texts.contains(source->name())) {
+      const auto is_its = [&](const auto& file) { return &file->source() == source; };
+      texts.emplace(source->name(), TextAround(**std::ranges::find_if(run.input().manifests, is_its),
+                                               objects[source->name()]));
+    }
+    const auto patch = editing::Apply(edit.operation, texts.at(source->name()));
     if (!patch) return std::nullopt;
     commands.Add(edit, *patch, fix);
-    objects[source->name()].push_back(edit.operation.object);
   }
   commands.Finish(fix);
 
@@ -196,7 +203,7 @@ std::optional<Workspace> Edit(const Run& run, const Documents& documents, const 
     std::optional<api::Manifest> now = RereadEdited(*file, edited.mapped(), objects[edited.key()]);
     workspace.Add(std::make_shared<const api::Manifest>(
         now ? *std::move(now)
-            : api::ReadManifest(edited.key(), edited.mapped().text(), run.options().threads.for_each)));
+            : api::ReadManifest(edited.key(), edited.mapped().Whole(), run.options().threads.for_each)));
   }
   return workspace;
 }

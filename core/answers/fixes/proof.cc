@@ -91,7 +91,9 @@ std::vector<Trial> Prover::Try(std::span<const Plan> plans) const {
   options.webhooks = run_.input().settings.webhooks;
   answers::ThreadsOf(options).for_each(plans.size(), [&](size_t i) {
     if (!edited[i]) return;
-    Run run(*edited[i], options);
+    RunOptions own = options;
+    if (i == 0) own.groundwork = run_.input().groundwork;  // It is for one thread at a time.
+    Run run(*edited[i], own);
     run.Finish();
     if (Judge(run, trials[i])) trials[i].run = std::move(run);
   });

@@ -13,4 +13,7 @@ namespace schedlab::fixes {
 std::optional<api::Manifest> RereadEdited(const api::Manifest& dump, const editing::EditedText& text,
                                           std::span<const document::Value> edited);
 
+// A text in which these objects of the file can be edited. Of a dump in JSON it has little more than those.
+editing::EditedText TextAround(const api::Manifest& file, std::span<const document::Value> objects);
+
 }  // namespace schedlab::fixes

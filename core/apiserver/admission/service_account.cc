@@ -71,7 +71,7 @@ Verdict ValidateServiceAccount(const store::Store& store, const api::Pod& pod) {
                   api::Mention(absent)));
 }
 
-Diagnostics DoubtServiceAccounts(const store::Store& store) {
+Diagnostics DoubtServiceAccounts(const store::Store& store, store::PodId end_of_dumped) {
   if (!DumpLists<api::Node>(store)) return {};
   // By namespace and account.
   std::map<std::string_view, std::multimap<std::string_view, const api::ObjectMeta*>> users;
@@ -84,9 +84,11 @@ Diagnostics DoubtServiceAccounts(const store::Store& store) {
   store.ForEach<api::Workload>([&](const api::Ref<api::Workload>& workload) {
     if (BringsAccount(*workload)) consider(workload->metadata, *workload->pod_template->spec);
   });
-  store.ForEach<api::Pod>([&](const api::Ref<api::Pod>& pod) {
-    if (!store::IsPreexisting(*pod)) consider(pod->metadata, *pod->spec);
-  });
+  for (store::PodId id = end_of_dumped; id < store.TableOf<api::Pod>().id_limit(); ++id) {
+    if (!store.TableOf<api::Pod>().Exists(id)) continue;
+    if (const api::Pod& pod = *store.Get<api::Pod>(id); !store::IsPreexisting(pod))
+      consider(pod.metadata, *pod.spec);
+  }
   if (users.empty()) return {};
   store.ForEach<api::Pod>([&](const api::Ref<api::Pod>& pod) {
     const auto found = users.find(pod->metadata.namespace_name);

@@ -156,7 +156,7 @@ class Injector {
 
 }  // namespace
 
-LearntWebhooks::LearntWebhooks(std::span<const api::DecodedObject* const> input) : input_(input) {}
+LearntWebhooks::LearntWebhooks(std::vector<const api::DecodedObject*> input) : input_(std::move(input)) {}
 
 LearntWebhooks::~LearntWebhooks() = default;
 

@@ -2,7 +2,7 @@
 
 #include <memory>
 #include <mutex>
-#include <span>
+#include <vector>
 
 #include "apiserver/store/store.h"
 
@@ -15,15 +15,15 @@ struct Settings;
 // them to add.
 class LearntWebhooks {
  public:
-  // It studies the input when it first meets a pod, on any thread. The input must outlive it.
-  explicit LearntWebhooks(std::span<const api::DecodedObject* const> input);
+  // It studies the input when it first meets a pod, on any thread. The objects must outlive it.
+  explicit LearntWebhooks(std::vector<const api::DecodedObject*> input);
   ~LearntWebhooks();
 
   // Sets pod.injection if there is anything to say. Returns whether the pod has changed. `spec` is the pod's.
   bool Admit(const store::Store& store, const Settings& settings, api::Pod& pod, api::PodSpec& spec) const;
 
  private:
-  std::span<const api::DecodedObject* const> input_;
+  std::vector<const api::DecodedObject*> input_;
   mutable std::unique_ptr<const Lessons> lessons_;
   mutable std::once_flag learnt_;
 };

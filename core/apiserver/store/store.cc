@@ -42,28 +42,45 @@ void Edit(PodState& pod, const Nominate& nominate) { pod.nominated_node = nomina
 
 }  // namespace
 
+bool Table::IsCalled(ObjectId id, std::string_view kind, std::string_view namespace_name,
+                     std::string_view name) const {
+  if (!Exists(id)) return false;
+  const api::ObjectMeta& metadata = api::MetadataOf(objects_[id]);
+  using document::IsSameText;
+  return IsSameText(metadata.name, name) && IsSameText(metadata.namespace_name, namespace_name) &&
+         (kind.empty() || IsSameText(metadata.kind, kind));
+}
+
+void Table::IndexNames() const {
+  if (named_ >= id_limit()) return;
+  api::HashIndex& index = Own(by_name_);
+  for (index.Reserve(kept_); named_ < id_limit(); named_ = objects_.SkipFreed(named_ + 1)) {
+    if (!Exists(named_)) continue;
+    const api::ObjectMeta& metadata = api::MetadataOf(objects_[named_]);
+    index.Add(HashOfName(metadata.namespace_name, metadata.name), named_);
+  }
+}
+
 std::optional<ObjectId> Table::Find(std::string_view kind, std::string_view namespace_name,
                                     std::string_view name) const {
-  const auto is_wanted = [&](ObjectId id) {
-    if (!Exists(id)) return false;
-    const api::ObjectMeta& metadata = api::MetadataOf(objects_[id]);
-    using document::IsSameText;
-    return IsSameText(metadata.name, name) && IsSameText(metadata.namespace_name, namespace_name) &&
-           (kind.empty() || IsSameText(metadata.kind, kind));
-  };
+  const auto is_wanted = [&](ObjectId id) { return IsCalled(id, kind, namespace_name, name); };
   if (id_limit() == 0) return std::nullopt;
   if (is_wanted(last_found_)) return last_found_;
-  if (named_ < id_limit()) {
-    api::HashIndex& index = Own(by_name_);
-    for (index.Reserve(kept_); named_ < id_limit(); named_ = objects_.SkipFreed(named_ + 1)) {
-      if (!Exists(named_)) continue;
-      const api::ObjectMeta& metadata = api::MetadataOf(objects_[named_]);
-      index.Add(HashOfName(metadata.namespace_name, metadata.name), named_);
-    }
-  }
+  IndexNames();
   const std::optional<ObjectId> found = by_name_->Find(HashOfName(namespace_name, name), is_wanted);
   last_found_ = found.value_or(last_found_);
   return found;
+}
+
+bool Table::Claim(const api::ObjectMeta& metadata) {
+  IndexNames();
+  const size_t hash = HashOfName(metadata.namespace_name, metadata.name);
+  if (by_name_->Find(hash, [&](ObjectId id) {
+        return IsCalled(id, metadata.kind, metadata.namespace_name, metadata.name);
+      }))
+    return false;
+  Own(by_name_).Add(hash, named_++);
+  return true;
 }
 
 std::span<const ObjectId> Table::InNamespace(std::string_view namespace_name) const {
@@ -117,7 +134,7 @@ std::optional<ObjectId> Store::IdOf(const api::Object& object) const {
 
 void Store::IndexNames() const {
   for (const Table& table : tables_) {
-    if (&table != &TableOf<api::Pod>()) table.Find({}, {}, {});
+    if (&table != &TableOf<api::Pod>()) table.IndexNames();
   }
 }
 
@@ -136,6 +153,7 @@ api::Objects Store::List() && {
   }
   api::Objects objects;
   for (Table& table : tables_) {
+    if (table.id_limit() > 0) objects.Reserve(table[0], table.id_limit());
     for (ObjectId id = 0; id < table.id_limit(); ++id) {
       if (table.Exists(id)) objects.Add(std::move(table.objects_.Edit(id)));
     }
@@ -153,6 +171,21 @@ Change Store::ToPut(api::Object object) const {
 Create Store::ToCreate(api::Object object) const {
   const ObjectId id = tables_[object.index()].id_limit();
   return {{id, std::move(object)}};
+}
+
+bool Store::CreateIfNew(api::Object object) {
+  if (!tables_[object.index()].Claim(api::MetadataOf(object))) return false;
+  Apply(ToCreate(std::move(object)));
+  return true;
+}
+
+void Store::TakePods(const Store& other) {
+  Table& pods = tables_[api::Object(api::Ref<api::Pod>()).index()];
+  pods = other.TableOf<api::Pod>();
+  pod_states_ = other.pod_states_;
+  active_pods_ = other.active_pods_;
+  if (TableOf<api::ResourceQuota>().id_limit() == 0) return;
+  for (PodId id = 0; id < pods.id_limit(); ++id) quotas_.Record(*this, Create{{id, pods[id]}});
 }
 
 template <typename OfPod>

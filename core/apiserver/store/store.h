@@ -55,6 +55,11 @@ class Table {
   friend class Store;
   using ByNamespace = std::map<std::string, std::vector<ObjectId>, std::less<>>;
 
+  void IndexNames() const;
+  bool IsCalled(ObjectId id, std::string_view kind, std::string_view namespace_name,
+                std::string_view name) const;
+  // Keeps the name for the next id. Returns false if it is taken.
+  bool Claim(const api::ObjectMeta& metadata);
   void Set(const Write& write);
   void Forget(ObjectId id);
   void ForgetNamespaces();
@@ -128,6 +133,10 @@ class Store {
   Create ToCreate(api::Object object) const;
   void Apply(Change change);
   void Put(api::Object object) { Apply(ToPut(std::move(object))); }
+  // Returns false instead if there is an object of that name.
+  bool CreateIfNew(api::Object object);
+  // Shares the pods of another store, as if each were created here. This one has none, and no journal yet.
+  void TakePods(const Store& other);
 
   // The changes since StartJournal. Its size names a moment.
   const Pages<Change>& journal() const { return journal_; }

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <tuple>
+#include <unordered_map>
 #include <utility>
 
 #include "api/names.h"
@@ -65,17 +66,26 @@ void WorkloadManager::Adopt(const Context& context) {
   std::vector<std::pair<int64_t, PodId>> by_age;
   by_age.reserve(pods.size());
   for (const PodId pod : pods) {
-    const std::optional<api::Time>& created = context.PodOf(pod).metadata.creation_timestamp;
-    by_age.emplace_back(created ? -created->nanoseconds : INT64_MAX, pod);
+    if (const cluster::PodTraits& traits = context.TraitsOf(pod); traits.brood != 0)
+      by_age.emplace_back(-traits.created, pod);
   }
-  std::sort(by_age.begin(), by_age.end());
+  if (!std::ranges::is_sorted(by_age)) std::sort(by_age.begin(), by_age.end());
   by_age.erase(std::unique(by_age.begin(), by_age.end()), by_age.end());
+  // By brood and class: the workload that took such a pod, and as what.
+  std::unordered_map<uint64_t, std::pair<uint32_t, Member>> precedents;
   for (const auto& [age, pod] : by_age) {
-    if (!context.cluster.Exists(pod) || OwnerOf(pod) != kNone ||
-        context.PodOf(pod).metadata.Controller() == nullptr)
-      continue;
-    AdoptPod(context, pod);
-    if (OwnerOf(pod) == kNone) orphans_.push_back(pod);
+    if (!context.cluster.Exists(pod) || OwnerOf(pod) != kNone) continue;
+    const uint64_t likeness =
+        (uint64_t{context.TraitsOf(pod).brood} << 32) | context.cluster.groups().ClassOf(pod);
+    if (const auto known = precedents.find(likeness); known != precedents.end()) {
+      auto [index, member] = known->second;
+      member.pod = pod;
+      Enlist(context, index, member);
+    } else if (AdoptPod(context, pod); OwnerOf(pod) != kNone) {
+      precedents.try_emplace(likeness, OwnerOf(pod), At(OwnerOf(pod)).pods.back());
+    } else {
+      orphans_.push_back(pod);
+    }
   }
 }
 
@@ -137,14 +147,23 @@ void WorkloadManager::AdoptPod(const Context& context, PodId pod) {
         sets, [&](const ReplicaSet& one) { return metadata.IsControlledBy(one.object->metadata); });
     if (set == sets.end() && given != nullptr) return;
     if (set == sets.end()) set = sets.insert(set, ImplyReplicaSet(context, At(index), object));
-    if (set->implied && context.cluster.IsActive(pod)) ++set->replicas;
+
     member = {pod, set->object->revision, static_cast<uint32_t>(set - sets.begin())};
   }
+  Enlist(context, index, member);
+  Managed& workload = Edit(index);
+  workload.rolling |= member.revision != workload.object->revision && Rolls(*workload.object);
+  stale_.insert(index);
+}
+
+void WorkloadManager::Enlist(const Context& context, uint32_t index, const Member& member) {
   Managed& workload = Edit(index);
   workload.pods.push_back(member);
-  workload.rolling |= member.revision != workload.object->revision && Rolls(*workload.object);
-  SetOwner(pod, index);
-  stale_.insert(index);
+  SetOwner(member.pod, index);
+  if (workload.replica_sets.empty()) return;
+  if (ReplicaSet& set = workload.replica_sets[member.replica_set];
+      set.implied && context.cluster.IsActive(member.pod))
+    ++set.replicas;
 }
 
 }  // namespace schedlab::controllers

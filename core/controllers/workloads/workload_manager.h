@@ -95,6 +95,7 @@ class WorkloadManager : public Controller {
   void Adopt(const Context& context);
   void AdoptReplicaSets();
   void AdoptPod(const Context& context, PodId pod);
+  void Enlist(const Context& context, uint32_t index, const Member& member);
 
   // Forks share these until they write.
   store::Pages<std::shared_ptr<Managed>, 32> workloads_;

@@ -40,16 +40,26 @@ int AddLines(char mark, std::string_view lines, size_t longest_line, std::string
 
 }  // namespace
 
-EditedText::EditedText(const document::Source& original) : original_(&original) {
+EditedText::EditedText(const document::Source& original) : EditedText(original, 0, original.text().size()) {}
+
+EditedText::EditedText(const document::Source& original, size_t begin, size_t end)
+    : original_(&original),
+      begin_(begin > 0 ? LineStart(original.text(), begin) : 0),
+      end_(NextLine(original.text(), end)) {
   constexpr size_t kRoomToGrow = 4096;
-  text_.reserve(original.text().size() + kRoomToGrow);
-  text_ = original.text();
+  text_.reserve(end_ - begin_ + kRoomToGrow);
+  text_ = Between(original.text(), begin_, end_);
+}
+
+std::string EditedText::Whole() const {
+  return fmt::format("{}{}{}", original_->text().substr(0, begin_), text_, original_->text().substr(end_));
 }
 
 size_t EditedText::OffsetOf(const Position& original) const {
   const std::string_view text = original_->text();
-  size_t at = 0;
-  for (int line = 1; line < original.line; ++line) at = NextLine(text, at);
+  size_t at = begin_;
+  for (int line = begin_ > 0 ? original_->PositionAt(begin_).line : 1; line < original.line; ++line)
+    at = NextLine(text, at);
   if (text.substr(at).starts_with(document::kByteOrderMark)) at += document::kByteOrderMark.size();
   for (int column = 1; column < original.column && at < text.size(); ++column) {
     for (++at; at < text.size() && document::ContinuesCharacter(text[at]);) ++at;
@@ -58,7 +68,7 @@ size_t EditedText::OffsetOf(const Position& original) const {
 }
 
 size_t EditedText::OffsetOf(size_t original) const {
-  size_t moved = original;
+  size_t moved = original - begin_;
   for (const Splice& splice : splices_) {
     if (splice.end <= original) moved = splice.new_end + (original - splice.end);
   }
@@ -71,7 +81,7 @@ void EditedText::Replace(size_t begin, size_t end, std::string_view with) {
   const auto last = std::ranges::find_if(splices_, [&](const Splice& one) { return one.new_begin > end; });
   // For an offset that lies between `next` and the splice before it.
   const auto in_original = [&](size_t offset, auto next) {
-    return next == splices_.begin() ? offset : next[-1].end + (offset - next[-1].new_end);
+    return next == splices_.begin() ? begin_ + offset : next[-1].end + (offset - next[-1].new_end);
   };
   const size_t from = first != last ? std::min(begin, first->new_begin) : begin;
   const size_t to = first != last ? std::max(end, last[-1].new_end) : end;

@@ -15,9 +15,13 @@ class EditedText {
  public:
   // `original` must outlive it.
   explicit EditedText(const document::Source& original);
+  // For edits that stay between two offsets. text() then has only the lines of that part.
+  EditedText(const document::Source& original, size_t begin, size_t end);
 
   const std::string& name() const { return original_->name(); }
   const std::string& text() const { return text_; }
+  // With what lies outside that part.
+  std::string Whole() const;
   // Where a place of the original is in text().
   size_t OffsetOf(const Position& original) const;
   size_t OffsetOf(size_t original) const;
@@ -45,6 +49,8 @@ class EditedText {
   std::vector<Splice> ChangedLines() const;
 
   const document::Source* original_;
+  size_t begin_;  // Of the part of the original that text_ stands for,
+  size_t end_;    // and its end.
   std::string text_;
   std::vector<Splice> splices_;
 };

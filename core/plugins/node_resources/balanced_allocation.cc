@@ -20,8 +20,8 @@ double StandardDeviation(std::span<const double> fractions) {
 }
 
 // The usual case of BalanceOf, for many nodes. Returns whether it was exact.
-SCHEDLAB_VECTORIZED bool BalanceTwo(Usage first, Usage second, std::span<const NodeId> nodes,
-                                    int64_t* __restrict scores) {
+template <typename Nodes>
+SCHEDLAB_VECTORIZED bool BalanceTwo(Usage first, Usage second, Nodes nodes, int64_t* __restrict scores) {
   const auto fraction = [](double used, double allocatable) {
     const double share = used / (allocatable > 1 ? allocatable : 1);
     return share < 1 ? share : 1;
@@ -104,11 +104,11 @@ class NodeResourcesBalancedAllocation : public Plugin,
 
   void Balance(std::span<const Usage> usage, std::span<const NodeId> all, bool with_pod,
                std::span<int64_t> out) {
-    const auto quick = [&](std::span<const NodeId> nodes, std::span<int64_t> scores) {
+    const auto quick = [&]<typename Nodes>(Nodes nodes, std::span<int64_t> scores) {
       if (usage.size() != 2 || usage[0].requested.empty()) return false;
       std::array two = {usage[0], usage[1]};
       if (!with_pod) two[0].request = two[1].request = 0;
-      return cluster::Vectorized<BalanceTwo>(two[0], two[1], nodes, scores.data());
+      return cluster::Vectorized<BalanceTwo<Nodes>>(two[0], two[1], nodes, scores.data());
     };
     ScoreInBlocks(all, out, quick, [&](std::span<const NodeId> nodes, std::span<int64_t> scores) {
       for (size_t i = 0; i < nodes.size(); ++i) scores[i] = BalanceOf(usage, nodes[i], with_pod);

@@ -118,7 +118,9 @@ class NodeResourcesFit : public Plugin,
       nodes.AlsoRejectSelected(
           lacks_it, {Code::kUnschedulable, messages_[need.resource], Ground::kResource, need.resource},
           [&](NodeId node) { return DescribeShortage(cycle, need, node); });
-      if (!cycle.cluster().release().Has(config::Behaviour::kOversizedIsUnresolvable)) continue;
+      if (need.value <= cycle.cluster().AllocatableFloor(need.resource) ||
+          !cycle.cluster().release().Has(config::Behaviour::kOversizedIsUnresolvable))
+        continue;
       nodes.UnresolvableIfSelected(
           [&](size_t word, uint64_t among) { return cluster::Short(allocatable, need.value, word, among); });
     }

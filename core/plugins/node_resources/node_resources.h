@@ -23,13 +23,35 @@ struct Usage {
 
 inline constexpr size_t kBlockOfNodes = 512;
 
-// Offers the nodes and their scores to `quick` a block at a time, and to `plain` those that it turns down.
+// Ids that follow one another.
+struct NodeRange {
+  size_t first;
+  size_t count;
+
+  size_t operator[](size_t index) const { return first + index; }
+  size_t size() const { return count; }
+};
+
+// The shortest that has them all.
+NodeRange RangeOf(std::span<const NodeId> nodes);
+
+// Offers the nodes and their scores to `quick` at most a block at a time, and to `plain` those that it turns
+// down. Where they are most of a NodeRange, `quick` gets that: to read columns straight through is far
+// quicker.
 template <typename Quick, typename Plain>
-void ScoreInBlocks(std::span<const NodeId> nodes, std::span<int64_t> scores, Quick quick, Plain plain) {
-  for (size_t first = 0; first < nodes.size(); first += kBlockOfNodes) {
-    const size_t count = std::min(nodes.size() - first, kBlockOfNodes);
-    if (!quick(nodes.subspan(first, count), scores.subspan(first, count)))
-      plain(nodes.subspan(first, count), scores.subspan(first, count));
+void ScoreInBlocks(std::span<const NodeId> all, std::span<int64_t> all_scores, Quick quick, Plain plain) {
+  constexpr size_t kMost = kBlockOfNodes / 2;
+  constexpr size_t kFewest = 16;
+  for (size_t first = 0; first < all.size(); first += kMost) {
+    const auto nodes = all.subspan(first, std::min(all.size() - first, kMost));
+    const auto scores = all_scores.subspan(first, nodes.size());
+    const NodeRange range = nodes.size() >= kFewest ? RangeOf(nodes) : NodeRange{0, SIZE_MAX};
+    std::array<int64_t, kBlockOfNodes> of_range;
+    if (range.count <= 2 * nodes.size() && quick(range, std::span(of_range).first(range.count))) {
+      for (size_t i = 0; i < nodes.size(); ++i) scores[i] = of_range[nodes[i] - range.first];
+    } else if (!quick(nodes, scores)) {
+      plain(nodes, scores);
+    }
   }
 }
 

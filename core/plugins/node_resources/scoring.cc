@@ -33,8 +33,9 @@ void WeightedMean(std::span<const Usage> usage, std::span<const NodeId> nodes, s
 using Sums = std::array<double, kBlockOfNodes>;
 
 // Returns whether that was exact.
-SCHEDLAB_VECTORIZED bool AddShares(const Usage& usage, std::span<const NodeId> nodes, bool of_free,
-                                   double* __restrict sums, double* __restrict weights) {
+template <typename Nodes>
+SCHEDLAB_VECTORIZED bool AddShares(const Usage& usage, Nodes nodes, bool of_free, double* __restrict sums,
+                                   double* __restrict weights) {
   const auto [allocatable_on, requested_on, request, whole_weight, resource] = usage;
   const auto weight = static_cast<double>(whole_weight);
   cluster::SmallAmounts small;
@@ -55,17 +56,27 @@ SCHEDLAB_VECTORIZED void Divide(const Sums& __restrict sums, const Sums& __restr
     scores[i] = static_cast<int32_t>(sums[i] / (weights[i] > 1 ? weights[i] : 1));
 }
 
+SCHEDLAB_VECTORIZED NodeRange FindRange(std::span<const NodeId> nodes) {
+  NodeId lowest = UINT32_MAX;
+  NodeId highest = 0;
+  for (const NodeId node : nodes) {
+    lowest = node < lowest ? node : lowest;
+    highest = node > highest ? node : highest;
+  }
+  return {lowest, size_t{highest} - lowest + 1};
+}
+
 // The weighted mean of the percentages that are free, or else used.
 void MeanShare(std::span<const Usage> usage, std::span<const NodeId> all, std::span<int64_t> all_scores,
                bool of_free) {
-  const auto quick = [&](std::span<const NodeId> nodes, std::span<int64_t> scores) {
+  const auto quick = [&]<typename Nodes>(Nodes nodes, std::span<int64_t> scores) {
     Sums sums;
     Sums weights;
     std::fill_n(sums.begin(), nodes.size(), 0);
     std::fill_n(weights.begin(), nodes.size(), 0);
     for (const Usage& resource : usage) {
       if (resource.weight < 0 || resource.weight > INT32_MAX || resource.requested.empty() ||
-          !cluster::Vectorized<AddShares>(resource, nodes, of_free, sums.data(), weights.data()))
+          !cluster::Vectorized<AddShares<Nodes>>(resource, nodes, of_free, sums.data(), weights.data()))
         return false;
     }
     cluster::Vectorized<Divide>(sums, weights, scores);
@@ -79,6 +90,8 @@ void MeanShare(std::span<const Usage> usage, std::span<const NodeId> all, std::s
 }
 
 }  // namespace
+
+NodeRange RangeOf(std::span<const NodeId> nodes) { return cluster::Vectorized<FindRange>(nodes); }
 
 int64_t Interpolate(std::span<const UtilizationShapePoint> shape, int64_t utilization) {
   constexpr int64_t kMaxShapeScore = 10;

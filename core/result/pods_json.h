@@ -1,0 +1,19 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "simulation/simulation.h"
+
+// The JSON of a result's pods, made a few at a time.
+namespace schedlab::result {
+
+// In pieces, each pod after a comma. `alongside` is called once, maybe while other threads read the pods.
+std::vector<std::string> PodsAsJson(const simulation::Simulation& simulation, const ForEach& for_each,
+                                    const std::function<void()>& alongside);
+
+// The pieces of a whole result, from the JSON of one that has no pods.
+std::vector<std::string> WithPods(const std::string& result, std::vector<std::string> pods);
+
+}  // namespace schedlab::result
