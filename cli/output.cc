@@ -1,5 +1,6 @@
 #include "cli/output.h"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 
 #include <cstdio>
@@ -15,9 +16,18 @@ namespace schedlab::cli {
 namespace {
 
 constexpr size_t kShownOfOneCode = 10;
+constexpr size_t kUsualPipeBytes = 64 << 10;
 
 bool Write(std::FILE* stream, std::string_view text) {
   return std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
+}
+
+// Its reader and the command then take turns less often. If standard output is no pipe, nothing happens.
+void WidenPipe() {
+#ifdef __linux__
+  constexpr int kBytes = 1 << 20;
+  fcntl(fileno(stdout), F_SETPIPE_SZ, kBytes);
+#endif
 }
 
 Style StyleOfSeverity(Severity severity) {
@@ -43,6 +53,7 @@ std::string JsonToYaml(std::string json) {
 }
 
 bool PrintMore(std::string_view text) {
+  if (text.size() > kUsualPipeBytes) WidenPipe();
   if (Write(stdout, text)) return true;
   std::perror("schedlab: error: cannot write the result");
   return false;

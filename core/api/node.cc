@@ -26,6 +26,7 @@ void Decode(Field field, Node& out) {
                                       {"images", out.images},
                                       {"conditions", out.conditions},
                                       {"declaredFeatures", out.declared_features}});
+  out.kubelet_version = field.value()["status"]["nodeInfo"]["kubeletVersion"].text();
   DecodeEnvelope(field, out.metadata);
 }
 

@@ -30,6 +30,7 @@ struct Node {
   std::vector<ContainerImage> images;
   std::vector<Condition> conditions;
   std::vector<std::string> declared_features;
+  std::string kubelet_version;  // nodeInfo.kubeletVersion
 
   // Its kubelet does not answer, so no pod on it starts or finishes terminating.
   bool IsUnreachable() const {

@@ -87,13 +87,6 @@ void Objects::Reserve(const Object& alike, size_t count) {
   std::visit([&]<typename R>(const R&) { static_cast<std::vector<R>&>(lists_).reserve(count); }, alike);
 }
 
-Objects Objects::WithPods(std::vector<Ref<Pod>> pods) const {
-  Objects other;
-  ForEach([&](const Object& object) { other.Add(object); }, /*with_pods=*/false);
-  static_cast<std::vector<Ref<Pod>>&>(other.lists_) = std::move(pods);
-  return other;
-}
-
 void Objects::ForEach(const std::function<void(const Object&)>& visit, bool with_pods) const {
   const auto visit_all = [&]<typename T>(const std::vector<Ref<T>>& list) {
     if (std::is_same_v<T, Pod> && !with_pods) return;

@@ -40,8 +40,6 @@ class Objects {
   void Add(Object object);
   // Makes room for so many of that one's type.
   void Reserve(const Object& alike, size_t count);
-  // The same but for its pods.
-  Objects WithPods(std::vector<Ref<Pod>> pods) const;
 
   template <typename T>
   const std::vector<Ref<T>>& All() const {

@@ -1,12 +1,24 @@
 #include "cluster/node_table.h"
+#include "apiserver/store/pages.h"
 
 namespace schedlab::cluster {
 
 NodeTable::NodeTable(const std::vector<api::Ref<api::Node>>& arrivals)
-    : all_(NodeSet::None(arrivals.size())), cordoned_(all_), unreachable_(all_) {
-  for (NodeId node = 0; node < arrivals.size(); ++node) order_.Add(node, ZoneOf(*arrivals[node]));
+    : all_(NodeSet::None(arrivals.size())), cordoned_(all_), unreachable_(all_), troubled_(all_) {
+  for (NodeId node = 0; node < arrivals.size(); ++node) {
+    if (node + (2 * store::kLookAhead) < arrivals.size()) {
+      store::Prefetch(arrivals[node + (2 * store::kLookAhead)].get());
+      for (const auto& label : arrivals[node + store::kLookAhead]->metadata.labels)
+        __builtin_prefetch(&label);
+    }
+    order_.Add(node, ZoneOf(*arrivals[node]));
+  }
   nodes_.reserve(arrivals.size());
-  for (const NodeId arrival : order_.Renumber()) nodes_.push_back(arrivals[arrival]);
+  std::vector<std::string> names;
+  names.reserve(arrivals.size());
+  for (const NodeId arrival : order_.Renumber())
+    names.push_back(nodes_.emplace_back(arrivals[arrival])->metadata.name);
+  first_names_ = std::make_shared<const std::vector<std::string>>(std::move(names));
   by_name_.Reserve(id_limit());
   for (NodeId node = 0; node < id_limit(); ++node) {
     by_name_.Add(api::Hash(NameOf(node)), node);
@@ -16,11 +28,13 @@ NodeTable::NodeTable(const std::vector<api::Ref<api::Node>>& arrivals)
 
 NodeTable::NodeTable(const NodeTable& other)
     : nodes_(other.nodes_),
+      first_names_(other.first_names_),
       order_(other.order_),
       by_name_(other.by_name_),
       all_(other.all_),
       cordoned_(other.cordoned_),
       unreachable_(other.unreachable_),
+      troubled_(other.troubled_),
       taints_(other.taints_),
       images_(other.images()) {}
 
@@ -35,6 +49,9 @@ void NodeTable::Index(NodeId id) {
   all_.Add(id);
   cordoned_.Set(id, nodes_[id]->unschedulable);
   unreachable_.Set(id, nodes_[id]->IsUnreachable());
+  troubled_.Set(id, std::ranges::any_of(nodes_[id]->conditions, [](const api::Condition& one) {
+                  return one.status == "True" && one.type != "Ready";
+                }));
   for (const api::Taint& taint : nodes_[id]->taints) {
     NodeSet& tainted = taints_[taint];
     tainted.MakeRoomFor(id_limit() - 1);
@@ -47,6 +64,7 @@ void NodeTable::Unindex(NodeId id) {
   all_.Remove(id);
   cordoned_.Remove(id);
   unreachable_.Remove(id);
+  troubled_.Remove(id);
   for (const api::Taint& taint : nodes_[id]->taints) {
     const auto tainted = taints_.find(taint);
     if (tainted == taints_.end()) continue;  // The node has it twice.
@@ -71,7 +89,7 @@ void NodeTable::Put(NodeId id, const api::Ref<api::Node>& node) {
     order_.Add(id, ZoneOf(*node));
     by_name_.Add(api::Hash(NameOf(id)), id);
     if (NodeSet::WordOf(id) == all_.words().size()) {
-      for (NodeSet* nodes : {&all_, &cordoned_, &unreachable_}) nodes->MakeRoomFor(id);
+      for (NodeSet* nodes : {&all_, &cordoned_, &unreachable_, &troubled_}) nodes->MakeRoomFor(id);
       for (auto& [taint, tainted] : taints_) tainted.MakeRoomFor(id);
       images_->MakeRoomFor(id);
     }
@@ -116,7 +134,7 @@ Topology::Value NodeTable::LabelOf(NodeId node, std::string_view label) const {
 }
 
 Topology::Value NodeTable::OwnName(NodeId node) const {
-  return all_.Has(node) ? Topology::Value(nodes_[node], &NameOf(node)) : nullptr;
+  return all_.Has(node) ? Topology::Value(nodes_[node], &nodes_[node]->metadata.name) : nullptr;
 }
 
 const Topology& NodeTable::TopologyOf(std::string_view label) const {

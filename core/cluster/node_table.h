@@ -41,7 +41,9 @@ class NodeTable {
   size_t id_limit() const { return nodes_.size(); }
   const api::Node& operator[](NodeId node) const { return *nodes_[node]; }
   const api::Ref<api::Node>& RefTo(NodeId node) const { return nodes_[node]; }
-  const std::string& NameOf(NodeId node) const { return nodes_[node]->metadata.name; }
+  const std::string& NameOf(NodeId node) const {
+    return node < first_names_->size() ? (*first_names_)[node] : nodes_[node]->metadata.name;
+  }
   // kNoNode if there is none.
   NodeId Find(std::string_view name) const;
   const std::vector<NodeId>& in_arrival_order() const { return order_.arrivals(); }
@@ -51,6 +53,8 @@ class NodeTable {
   const NodeSet& all() const { return all_; }
   const NodeSet& cordoned() const { return cordoned_; }
   const NodeSet& unreachable() const { return unreachable_; }
+  // Those with a condition other than Ready that is True.
+  const NodeSet& troubled() const { return troubled_; }
   const std::map<api::Taint, NodeSet>& taints() const { return taints_; }
 
   const Topology& TopologyOf(std::string_view label) const;
@@ -87,11 +91,13 @@ class NodeTable {
   bool IsNearOrigin() const { return origin_ && changed_.size() < id_limit(); }
 
   std::vector<api::Ref<api::Node>> nodes_;
+  std::shared_ptr<const std::vector<std::string>> first_names_;  // Side by side, they are quicker to read.
   NodeOrder order_;
   api::HashIndex by_name_;
   NodeSet all_;
   NodeSet cordoned_;
   NodeSet unreachable_;
+  NodeSet troubled_;
   std::map<api::Taint, NodeSet> taints_;
   mutable std::optional<NodeImages> images_;  // Made before the first change, since it remembers the past.
 

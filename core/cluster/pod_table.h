@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -60,6 +61,12 @@ class PodTable {
 
   const config::Release& release() const { return shared_->release; }
   const PodInfo& operator[](PodId pod) const { return index_[pod] ? *index_[pod] : Forgotten(); }
+  // For a loop that will read these pods in turn, and is at the first.
+  void Prefetch(std::span<const PodId> pods) const {
+    if (pods.size() <= 2 * store::kLookAhead) return;
+    __builtin_prefetch(&(*this)[pods[2 * store::kLookAhead]].pod);
+    store::Prefetch((*this)[pods[store::kLookAhead]].pod.get());
+  }
   const PodTraits& TraitsOf(PodId pod) const { return traits_[pod]; }
   // As its PodInfo has them, but quicker where many pods are read.
   int32_t PriorityOf(PodId pod) const { return briefs_[pod].priority; }

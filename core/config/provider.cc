@@ -50,7 +50,7 @@ Provider ProviderOf(const api::Node& node) {
     }
     return labels;
   }();
-  const std::string_view version = node.metadata.origin["status"]["nodeInfo"]["kubeletVersion"].text();
+  const std::string_view version = node.kubelet_version;
   Provider first = Provider::kNone;
   const auto see = [&](Provider one) { first = first == Provider::kNone ? one : std::min(first, one); };
   for (const ProviderDescription& one : kProviders) {

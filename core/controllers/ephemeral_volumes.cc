@@ -65,10 +65,12 @@ class EphemeralVolumes : public Controller {
     }
   }
 
-  void OnChange(const Context&, const store::Change& change) override {
+  void OnChange(const Context& context, const store::Change& change) override {
     const store::Write* write = store::Match<store::Create, api::Pod>(change);
     if (write == nullptr) write = store::Match<store::Delete, api::Pod>(change);
-    if (write != nullptr && HasEphemeralVolume(*write->As<api::Pod>())) pods_.push_back(write->id);
+    if (write != nullptr && context.TraitsOf(write->id).has_storage &&
+        HasEphemeralVolume(*write->As<api::Pod>()))
+      pods_.push_back(write->id);
     // A claim that has gone, or a quota or a range that has changed, may let a refused claim in.
     if (const api::Object* written = refused_.empty() ? nullptr : WhatMayAdmitClaims(change)) {
       const auto found = refused_.find(api::MetadataOf(*written).namespace_name);

@@ -99,7 +99,10 @@ void Manager::DeliverFirst(Context context, std::span<const PodId> arrivals) {
     const store::Change& change = context.store().journal()[heard_];
     if (store::Match<store::Create, api::Pod>(change) == nullptr) Announce(context, change);
   }
-  for (const PodId pod : arrivals) Announce(context, store::Create{{pod, context.cluster.pods()[pod].pod}});
+  for (size_t i = 0; i < arrivals.size(); ++i) {
+    context.cluster.pods().Prefetch(arrivals.subspan(i));
+    Announce(context, store::Create{{arrivals[i], context.cluster.pods()[arrivals[i]].pod}});
+  }
 }
 
 void Manager::React(Context context) {

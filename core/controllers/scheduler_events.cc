@@ -40,7 +40,10 @@ class SchedulerEvents : public Controller {
     if (arrived_.empty()) return;
     const auto& report = context.server.settings().dump_report;
     const bool lacks_nodes = report && report->Lacks("Node");
-    for (const PodId pod : std::exchange(arrived_, {})) {
+    const std::vector<PodId> arrived = std::exchange(arrived_, {});
+    for (size_t i = 0; i < arrived.size(); ++i) {
+      context.cluster.pods().Prefetch(std::span(arrived).subspan(i));
+      const PodId pod = arrived[i];
       if (!context.cluster.Exists(pod)) continue;
       if (lacks_nodes && context.scheduler.DecisionOn(pod) == nullptr &&
           context.PodOf(pod).spec->scheduling_gates.empty())

@@ -96,7 +96,7 @@ class Cycle {
   Framework* framework_;
   Handle* handle_;
   const cluster::PodInfo* info_;
-  uint64_t serial_;
+  mutable uint64_t serial_;  // A cycle that repeats another takes over its serial, and so its CycleStates.
   bool scores_bare_nodes_ = false;
   mutable uint64_t likeness_ = 0;  // Known after PreFilter.
   int trials_ = 0;

@@ -88,6 +88,11 @@ class Framework {
   Status RunPreScorePlugins(const Cycle& cycle, std::span<const NodeId> nodes);
   Status RunScorePlugins(const Cycle& cycle, std::span<const NodeId> nodes, std::vector<int64_t>& totals,
                          std::vector<PluginScores>* breakdown);
+  // See repeated_cycles.cc.
+  void OfferToRepeat(const Cycle& cycle);
+  bool RepeatsLastCycle(const Cycle& cycle);
+  // Returns false if a score was out of range, or a plugin failed.
+  bool ScoreRoom(const Cycle& cycle, std::span<const NodeId> nodes, std::span<int64_t> totals);
   // Sets the totals from the plugins that need not be run one by one, and has those skipped.
   void ScoreQuickly(const Cycle& cycle, std::span<const NodeId> nodes, std::span<int64_t> totals);
   void RunFilterPlugins(const Cycle& cycle, size_t first_word, std::span<uint64_t> nodes,
@@ -97,8 +102,23 @@ class Framework {
   void ActivateFilters(bool counted);
   uint64_t LikenessOf(const Cycle& cycle);
 
+  // A cycle whose PreFilter and PreScore hold for the next replica. A copy starts empty.
+  struct Precedent {
+    Precedent() = default;
+    Precedent(const Precedent&) {}
+    Precedent& operator=(const Precedent&) = delete;
+
+    uint64_t serial = 0;  // 0 for none.
+ const cluster::Cluster* cluster = nullptr;
+    // Of the last cycle that was, or repeated, that one.
+    uint64_t cycles = 0;
+    size_t moment = 0;
+    PodId pod = 0;
+  };
+
   PluginSet plugins_;
   uint64_t cycles_ = 0;
+  Precedent precedent_;
   std::vector<Reads> reads_;  // By plugin.
   // Of the last cycle that had a likeness.
   uint64_t likeness_ = 0;

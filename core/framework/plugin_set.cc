@@ -9,6 +9,7 @@ PluginSet::PluginSet(config::ResolvedPlugins resolved, const Registry& registry,
     for (const config::Plugin& enabled : point) {
       if (std::ranges::find(instances_, enabled.name, &Instance::name) != instances_.end()) continue;
       const Registry::Entry& entry = registry.entries().at(enabled.name);
+      is_in_tree_ &= entry.is_in_tree;
       instances_.push_back({enabled.name,
                             entry.make({release, args, args.written.Get(enabled.name), diagnostics}),
                             entry.copy});
@@ -17,7 +18,7 @@ PluginSet::PluginSet(config::ResolvedPlugins resolved, const Registry& registry,
   Link();
 }
 
-PluginSet::PluginSet(const PluginSet& other) : resolved_(other.resolved_) {
+PluginSet::PluginSet(const PluginSet& other) : resolved_(other.resolved_), is_in_tree_(other.is_in_tree_) {
   instances_.reserve(other.size());
   for (const auto& [name, plugin, copy] : other.instances_) instances_.push_back({name, copy(*plugin), copy});
   Link();

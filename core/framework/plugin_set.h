@@ -29,6 +29,7 @@ class PluginSet {
   PluginSet& operator=(const PluginSet&) = delete;
 
   size_t size() const { return instances_.size(); }
+  bool is_in_tree() const { return is_in_tree_; }
   // Null if the profile does not enable it.
   Plugin* Find(std::string_view name) const;
 
@@ -51,6 +52,7 @@ class PluginSet {
   std::shared_ptr<const config::ResolvedPlugins> resolved_;  // Owns the names, for all copies.
   std::vector<Instance> instances_;
   ForEachPoint<List> lists_;
+  bool is_in_tree_ = true;
 };
 
 }  // namespace schedlab::framework

@@ -37,6 +37,7 @@ class Registry {
     std::bitset<config::kExtensionPointCount> points;
     std::function<std::unique_ptr<Plugin>(const PluginContext&)> make;
     std::unique_ptr<Plugin> (*copy)(const Plugin&);
+    bool is_in_tree = false;  // See Framework::RepeatsLastCycle for what is then known of it.
   };
 
   // Adds or replaces a plugin. T is copyable, and is constructed from a PluginContext or else from the
@@ -59,6 +60,8 @@ class Registry {
     return {PointsOf<T>(Points()),
             [make](const PluginContext& context) { return Owned(new T(make(context))); }, Copy<T>};
   }
+
+  void MarkInTree(const std::string& name) { entries_.at(name).is_in_tree = true; }
 
   const std::map<std::string, Entry, std::less<>>& entries() const { return entries_; }
 

@@ -96,6 +96,7 @@ uint64_t Framework::LikenessOf(const Cycle& cycle) {
 
 PreFilterResult Framework::RunPreFilter(const Cycle& cycle) {
   PreFilterResult result;
+  if (RepeatsLastCycle(cycle)) return result;
   std::ignore = TimePoint(cycle, "PreFilter", [&] {
     result = RunPreFilterPlugins(cycle);
     return Status{result.status.code};
@@ -138,6 +139,7 @@ PreFilterResult Framework::RunPreFilterPlugins(const Cycle& cycle) {
 
 std::vector<Status> Framework::RunAllPreFilters(const Cycle& cycle) {
   std::vector<Status> failures;
+  precedent_.serial = 0;
   std::ranges::fill(skipped_, false);
   for (const auto& each : plugins_.At<PreFilterPlugin>()) {
     NodeNames only;

@@ -26,6 +26,10 @@ bool OutOfRange(int64_t score) { return static_cast<uint64_t>(score) > kMaxNodeS
 
 Status Framework::RunScore(const Cycle& cycle, std::span<const NodeId> nodes, std::vector<int64_t>& totals,
                            std::vector<PluginScores>* breakdown) {
+  totals.resize(nodes.size());
+  if (breakdown == nullptr && cycle.serial() == precedent_.serial && ScoreRoom(cycle, nodes, totals))
+    return {};
+  precedent_.serial = 0;
   Status status = TimePoint(cycle, "PreScore", [&] { return RunPreScorePlugins(cycle, nodes); });
   if (!status.ok()) return status;
   return TimePoint(cycle, "Score", [&] { return RunScorePlugins(cycle, nodes, totals, breakdown); });
@@ -62,9 +66,19 @@ void Framework::ScoreQuickly(const Cycle& cycle, std::span<const NodeId> nodes, 
     room_scorers_ = positions_;
     ++room_likeness_;
   }
+  const bool are_valid = ScoreRoom(cycle, nodes, totals);
+  // Otherwise they are run one by one, which words the error.
+  if (!are_valid) std::ranges::fill(totals, flat_total);
+  for (const size_t position : room_scorers_) skipped_[scorers[position].index] = are_valid;
+  if (std::ranges::all_of(scorers, [&](const auto& each) { return skipped_[each.index]; }))
+    OfferToRepeat(cycle);
+}
+
+bool Framework::ScoreRoom(const Cycle& cycle, std::span<const NodeId> nodes, std::span<int64_t> totals) {
+  const auto& scorers = plugins_.At<ScorePlugin>();
   bool are_valid = true;
   const auto add_up = [&](std::span<const NodeId> some, std::span<int64_t> sums) {
-    std::ranges::fill(sums, flat_total);
+    std::ranges::fill(sums, flat_total_);
     for (const size_t position : room_scorers_) {
       Zero(scores_, some.size());
       are_valid = are_valid && scorers[position].plugin->Score(cycle, some, scores_).ok() &&
@@ -73,15 +87,12 @@ void Framework::ScoreQuickly(const Cycle& cycle, std::span<const NodeId> nodes, 
     if (!are_valid) std::ranges::fill(sums, -1);
   };
   room_memo_.Score(cycle, room_likeness_, nodes, totals, std::ref(add_up));
-  // Otherwise they are run one by one, which words the error.
-  if (!are_valid) std::ranges::fill(totals, flat_total);
-  for (const size_t position : room_scorers_) skipped_[scorers[position].index] = are_valid;
+  return are_valid;
 }
 
 Status Framework::RunScorePlugins(const Cycle& cycle, std::span<const NodeId> nodes,
                                   std::vector<int64_t>& totals, std::vector<PluginScores>* breakdown) {
   if (breakdown == nullptr && cycle.metrics() == nullptr) {
-    totals.resize(nodes.size());
     ScoreQuickly(cycle, nodes, totals);
   } else {
     Zero(totals, nodes.size());

@@ -8,7 +8,7 @@ namespace schedlab::framework {
 
 namespace {
 
-constexpr size_t kRun = 32;
+constexpr size_t kRun = 16;
 
 // For kRun nodes. Returns whether their ids follow one another, and each has a score.
 SCHEDLAB_VECTORIZED bool CopyRun(const cluster::NodeId* __restrict nodes, const int32_t* __restrict known,
@@ -20,6 +20,23 @@ SCHEDLAB_VECTORIZED bool CopyRun(const cluster::NodeId* __restrict nodes, const 
     scores[i] = known[i];
   }
   return faults == 0;
+}
+
+// Adds the positions of those that have no score to `missing`, and returns its end.
+[[gnu::always_inline]] inline uint32_t* CopyKnown(std::span<const cluster::NodeId> nodes,
+                                                  const int32_t* known, int64_t* scores, uint32_t* missing) {
+  for (size_t begin = 0; begin < nodes.size(); begin += kRun) {
+    const size_t end = std::min(begin + kRun, nodes.size());
+    if (end - begin == kRun && nodes[end - 1] == nodes[begin] + kRun - 1 &&
+        CopyRun(&nodes[begin], known + nodes[begin], scores + begin))
+      continue;
+    for (size_t i = begin; i < end; ++i) {
+      scores[i] = known[nodes[i]];
+      if (scores[i] < 0) [[unlikely]]
+        *missing++ = static_cast<uint32_t>(i);
+    }
+  }
+  return missing;
 }
 
 }  // namespace
@@ -41,20 +58,8 @@ void ScoreMemo::Score(const Cycle& cycle, uint64_t likeness, std::span<const clu
   version_ = cluster.version();
 
   positions_.resize(std::max(positions_.size(), nodes.size()));
-  const int32_t* known = known_.data();
   uint32_t* const first = positions_.data();
-  uint32_t* last = first;
-  for (size_t begin = 0; begin < nodes.size(); begin += kRun) {
-    const size_t end = std::min(begin + kRun, nodes.size());
-    if (end - begin == kRun && nodes[end - 1] == nodes[begin] + kRun - 1 &&
-        cluster::Vectorized<CopyRun>(&nodes[begin], known + nodes[begin], &scores[begin]))
-      continue;
-    for (size_t i = begin; i < end; ++i) {
-      scores[i] = known[nodes[i]];
-      if (scores[i] < 0) [[unlikely]]
-        *last++ = static_cast<uint32_t>(i);
-    }
-  }
+  uint32_t* const last = cluster::Vectorized<CopyKnown>(nodes, known_.data(), scores.data(), first);
   if (last == first) return;
   missing_.resize(last - first);
   std::transform(first, last, missing_.begin(), [&](uint32_t position) { return nodes[position]; });

@@ -9,9 +9,7 @@ namespace {
 
 // The columns also count pods that the kubelet does not know, so only a yes is certain.
 bool SurelyFits(const cluster::Cluster& cluster, const cluster::PodInfo& pod, cluster::NodeId node) {
-  const auto left = [&](cluster::ResourceId resource) {
-    return cluster.Allocatable(resource)[node] - cluster.Requested(resource)[node];
-  };
+  const auto left = [&](cluster::ResourceId resource) { return cluster.Free(resource)[node]; };
   for (const auto [resource, needed] : pod.requests.needed) {
     if (needed > left(resource) + cluster::AmountOf(pod.requests.held, resource)) return false;
   }
@@ -67,7 +65,8 @@ Verdict Admit(const cluster::Cluster& cluster, cluster::PodId pod) {
 
   // In the order of the kubelet's handlers.
   Verdict verdict;
-  std::optional<Refusal> refusal = CheckPressure(*info.pod, node, cluster.release());
+  std::optional<Refusal> refusal;
+  if (cluster.nodes().troubled().Has(node_id)) refusal = CheckPressure(*info.pod, node, cluster.release());
   if (!refusal) refusal = CheckOs(*info.pod, node);
   if (!refusal) refusal = RunGeneralPredicates(cluster, info, node_id, verdict);
   if (!refusal) refusal = CheckFeatures(*info.pod->spec, node);

@@ -92,7 +92,7 @@ std::optional<Refusal> CheckPlacement(const cluster::Cluster& cluster, cluster::
     return Failed("NodeName", "node(s) didn't match the requested node name");
   if (!PortsAreFree(cluster, info, node))
     return Failed("NodePorts", "node(s) didn't have free ports for the requested pod ports");
-  if (!ToleratesNoExecute(*object.spec, nodes[node]) && !IsStatic(object))
+  if (!nodes.taints().empty() && !ToleratesNoExecute(*object.spec, nodes[node]) && !IsStatic(object))
     return Failed("TaintToleration", "node(s) had taints that the pod didn't tolerate");
   return std::nullopt;
 }

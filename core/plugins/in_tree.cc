@@ -46,21 +46,34 @@ config::Dialect InTreeDialect(const config::Release& release) {
       }};
 }
 
+namespace {
+
+void AddInTree(const config::PluginDescriptor& plugin, framework::Registry& registry) {
+  plugin.add(registry, plugin.name);
+  registry.MarkInTree(std::string(plugin.name));
+}
+
+}  // namespace
+
 framework::Registry InTreeRegistry() {
   framework::Registry registry;
   for (const config::PluginRow& row : InTreeDialect().plugins) {
-    if (row.exists()) row.plugin.add(registry, row.plugin.name);
+    if (row.exists()) AddInTree(row.plugin, registry);
   }
   return registry;
 }
 
 void AddPluginsOf(const config::Dialect& dialect, framework::Registry& registry) {
-  const config::Dialect usual = InTreeDialect();
-  for (const config::PluginRow& row : dialect.plugins) {
-    const auto same = [&](const config::PluginRow& one) {
+  const auto has = [](const config::Dialect& in, const config::PluginRow& row) {
+    return std::ranges::any_of(in.plugins, [&](const config::PluginRow& one) {
       return one.exists() && one.plugin.add == row.plugin.add;
-    };
-    if (row.exists() && std::ranges::none_of(usual.plugins, same)) row.plugin.add(registry, row.plugin.name);
+    });
+  };
+  const config::Dialect usual = InTreeDialect();
+  const config::Dialect of_release = InTreeDialect(dialect.release);
+  for (const config::PluginRow& row : dialect.plugins) {
+    if (!row.exists() || has(usual, row)) continue;
+    has(of_release, row) ? AddInTree(row.plugin, registry) : row.plugin.add(registry, row.plugin.name);
   }
 }
 

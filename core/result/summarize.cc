@@ -128,10 +128,7 @@ std::vector<PodResult> SummarizePods(const simulation::Simulation& simulation,
   results.reserve(pods.size());
   std::map<size_t, size_t> result_of_attempt;
   for (size_t i = 0; i < pods.size(); ++i) {
-    if (i + (2 * store::kLookAhead) < pods.size()) {
-      __builtin_prefetch(&simulation.cluster().pods()[pods[i + (2 * store::kLookAhead)]]);
-      store::Prefetch(&simulation.cluster().pods()[pods[i + store::kLookAhead]].pod->metadata);
-    }
+    simulation.cluster().pods().Prefetch(std::span(pods).subspan(i));
     const cluster::PodId pod = pods[i];
     const scheduler::Decision* decision = scheduler.DecisionOn(pod);
     const std::optional<PodOutcome> outcome = simulation.OutcomeOf(pod);

@@ -131,8 +131,6 @@ void Scheduler::Evict(Cycle& cycle, const framework::PostFilterResult& preemptio
 }
 
 void Scheduler::Assume(Cycle& cycle, const Queue::Entry& entry, NodeId node) {
-  // Binding and the kubelet read the node next. In a large cluster it is seldom in the processor's cache.
-  store::Prefetch(&cycle.nodes()[node]);
   handle_.cluster.Apply(store::Place{cycle.info().id, node});
   Status status = cycle.framework().RunReserve(cycle, node);
   if (status.ok()) status = cycle.framework().RunPermit(cycle, node);

@@ -71,7 +71,10 @@ bool Scheduler::ScheduleOne() {
   // Each of these leads to the next, and none is likely to be in the processor's cache.
   if (const cluster::PodInfo* info = queue_.Upcoming(2)) store::Prefetch(info);
   if (const cluster::PodInfo* info = queue_.Upcoming(1)) store::Prefetch(info->pod.get());
-  if (const cluster::PodInfo* info = queue_.Upcoming(0)) store::Prefetch(info->pod->spec.get());
+  if (const cluster::PodInfo* info = queue_.Upcoming(0)) {
+    if (info->pod->spec != entry->pod.info->pod->spec) store::Prefetch(info->pod->spec.get());
+    __builtin_prefetch(std::to_address(info->pod->metadata.labels.begin()));
+  }
   RunSchedulingCycle(*entry);
   return true;
 }

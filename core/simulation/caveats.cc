@@ -74,6 +74,10 @@ void DoubtWhatWasForbidden(const Input& input, Diagnostics& diagnostics) {
 
 }  // namespace
 
+void ReportMissingTaints(const api::Objects& objects, Diagnostics& diagnostics) {
+  for (const auto& node : objects.All<api::Node>()) CheckTaints(*node, diagnostics);
+}
+
 void ReportUnmodelled(const api::Objects& objects, const config::Release& release, Diagnostics& diagnostics) {
   ReportReleaseFields(objects, release, diagnostics);
   WarnOfHugeAmounts(objects, diagnostics);
@@ -88,12 +92,11 @@ void ReportUnmodelled(const api::Objects& objects, const config::Release& releas
 }
 
 void ReportCaveats(const Input& input, Diagnostics& diagnostics) {
-  const api::Objects& objects = input.admitted.objects;
-  for (const auto& node : objects.All<api::Node>()) CheckTaints(*node, diagnostics);
+  ReportMissingTaints(input.survey.remarkable, diagnostics);
   NoteWhatDumpLacks(input, diagnostics);
   DoubtWhatWasForbidden(input, diagnostics);
   ReportReleaseLimits(input, diagnostics);
-  ReportUnmodelled(input.remarkable, *input.release, diagnostics);
+  ReportUnmodelled(input.survey.remarkable, *input.release, diagnostics);
 }
 
 }  // namespace schedlab::simulation

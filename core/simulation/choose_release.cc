@@ -13,19 +13,17 @@ using config::Release;
 
 constexpr std::string_view kVersionField = "status.nodeInfo.kubeletVersion";
 
-std::string_view VersionOf(const api::Node& node) {
-  return node.metadata.origin["status"]["nodeInfo"]["kubeletVersion"].text();
-}
-
 // Null if no node gives its version.
 const api::Node* NewestNode(std::span<const api::DecodedObject* const> objects) {
   const api::Node* newest = nullptr;
   std::string_view highest;
   for (const api::DecodedObject* decoded : objects) {
     const auto* node = std::get_if<api::Ref<api::Node>>(&decoded->object);
-    if (node == nullptr || !config::IsOlder(highest, VersionOf(**node))) continue;
+    if (node == nullptr || (*node)->kubelet_version == highest ||
+        !config::IsOlder(highest, (*node)->kubelet_version))
+      continue;
     newest = node->get();
-    highest = VersionOf(*newest);
+    highest = newest->kubelet_version;
   }
   return newest;
 }
@@ -35,7 +33,7 @@ std::string KnownRange() {
 }
 
 const Release* Guess(const api::Node& newest, Diagnostics& diagnostics) {
-  const std::string_view version = VersionOf(newest);
+  const std::string_view version = newest.kubelet_version;
   const Release* nearest = config::NearestRelease(version);
   if (config::FindRelease(version) == nullptr) {
     diagnostics.push_back(newest.metadata.Diagnose(
@@ -66,13 +64,13 @@ const Release* ChooseRelease(std::string_view option, document::Value in_scenari
                                 api::Quote(api::Mention(asked, api::IsVersion)), KnownRange(),
                                 nearest != nullptr ? fmt::format(", and answers for {}", nearest->name) : ""),
          .position = option.empty() ? in_scenario.position() : Position()});
-  } else if (newest != nullptr && config::IsOlder(asked, VersionOf(*newest))) {
+  } else if (newest != nullptr && config::IsOlder(asked, newest->kubelet_version)) {
     // Kubelets may lag behind the control plane, but are never ahead of it.
     diagnostics.push_back(newest->metadata.Diagnose(
         Severity::kNote, "older-release",
         fmt::format("node {} runs {}, but this answer is for Kubernetes {}, as asked",
-                    api::Mention(newest->metadata.name), api::Mention(VersionOf(*newest), api::IsVersion),
-                    nearest->name),
+                    api::Mention(newest->metadata.name),
+                    api::Mention(newest->kubelet_version, api::IsVersion), nearest->name),
         std::string(kVersionField)));
   }
   return nearest;

@@ -55,6 +55,11 @@ Survey Groundwork::SurveyOf(const api::Objects& objects, const ForEach& for_each
   const bool holds = AreAsDumped(objects);
   Survey survey = holds ? survey_ : Survey();
   survey.Add(std::span(objects.All<api::Pod>()).subspan(holds ? stored_.size() : 0), release_, for_each);
+  survey.Add(objects.All<api::Node>(), release_, for_each);
+  const auto add_unsurveyed = [&](const api::Object& object) {
+    if (!std::holds_alternative<api::Ref<api::Node>>(object)) survey.remarkable.Add(object);
+  };
+  objects.ForEach(add_unsurveyed, /*with_pods=*/false);
   return survey;
 }
 

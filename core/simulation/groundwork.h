@@ -23,8 +23,8 @@ class Groundwork {
   // For an input that has its other settings.
   std::shared_ptr<const apiserver::LearntWebhooks> WebhooksFor(const Input& input);
 
-  // These two take the input's admitted objects. The cluster has no finished pod, and none on an unknown
-  // node.
+  // These two take the input's admitted objects. All but nodes and pods count as remarkable. The cluster has
+  // no finished pod, and none on an unknown node.
   Survey SurveyOf(const api::Objects& objects, const ForEach& for_each) const;
   cluster::Cluster ClusterOf(const api::Objects& objects, const ForEach& for_each, Diagnostics& diagnostics);
 

@@ -82,11 +82,6 @@ void AddCustomWorkloads(Input& input) {
   for (auto& [title, workload] : by_title) input.admitted.objects.Add(std::move(workload));
 }
 
-void TakeSurvey(Input& input, const RunOptions& options) {
-  input.survey = input.groundwork->SurveyOf(input.admitted.objects, options.threads.for_each);
-  input.remarkable = input.admitted.objects.WithPods(input.survey.remarkable);
-}
-
 // The API server sees only the kinds that are read.
 void CheckUnread(Input& input) {
   const auto check = [&](const api::Manifest& manifest) {
@@ -148,9 +143,12 @@ Input LoadInput(Manifests manifests, const RunOptions& options) {
   input.admitted = apiserver::Admit(input.objects, options.default_namespace, diagnostics, in_force,
                                     input.settings, options.threads.for_each, &input.groundwork->pods());
   AddCustomWorkloads(input);
-  TakeSurvey(input, options);
-  input.pools = autoscaler::ReadPools(input.manifests, input.remarkable, in_force, input.settings.provider,
-                                      diagnostics);
+  const auto take_survey = [&] {
+    input.survey = input.groundwork->SurveyOf(input.admitted.objects, options.threads.for_each);
+  };
+  take_survey();
+  input.pools = autoscaler::ReadPools(input.manifests, input.survey.remarkable, in_force,
+                                      input.settings.provider, diagnostics);
   input.afresh = options.afresh;
   if (input.afresh) PrepareAfresh(input);
   CheckUnread(input);
@@ -161,8 +159,8 @@ Input LoadInput(Manifests manifests, const RunOptions& options) {
       input.admitted.objects.Add(legacy::WithAlphaAnnotations(object, diagnostics));
     });
   }
-  if (input.afresh || input.legacy) TakeSurvey(input, options);
-  if (!input.legacy) legacy::WarnOfAlphaAnnotations(input.remarkable, diagnostics);
+  if (input.afresh || input.legacy) take_survey();
+  if (!input.legacy) legacy::WarnOfAlphaAnnotations(input.survey.remarkable, diagnostics);
   return input;
 }
 

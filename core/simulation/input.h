@@ -39,7 +39,7 @@ struct Input {
   std::shared_ptr<Groundwork> groundwork;
   apiserver::Admitted admitted;
   Survey survey;
-  api::Objects remarkable;  // The admitted objects, of the pods only those that the survey calls so.
+
   autoscaler::Pools pools;
   std::shared_ptr<const Afresh> afresh;
   Steps steps;

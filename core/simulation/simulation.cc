@@ -15,14 +15,6 @@ namespace {
 
 using cluster::PodId;
 
-// A second after the newest timestamp of the nodes and pods.
-api::Time StartTime(const Input& input) {
-  api::Time newest = input.survey.newest;
-  for (const auto& node : input.admitted.objects.All<api::Node>())
-    newest = NewestOf(newest, node->metadata, node->conditions);
-  return newest + api::Duration::Seconds(1);
-}
-
 // A pod that a workload made stands where the workload does.
 void SortAsInInput(const Simulation& simulation, std::vector<PodId>& pods) {
   using Key = std::tuple<std::string_view, std::string_view, std::string_view>;
@@ -68,8 +60,12 @@ std::optional<Simulation> Simulation::Create(const Input& input, const RunOption
   cluster::Cluster cluster =
       input.groundwork->ClusterOf(input.admitted.objects, options.threads.for_each, diagnostics);
   cluster.StartJournal();
-  framework::Handle handle{std::move(cluster),   StartTime(input),      framework::Random(input.seed), {},
-                           std::move(extenders), options.extender_binds};
+  framework::Handle handle{std::move(cluster),
+                           input.survey.newest + api::Duration::Seconds(1),
+                           framework::Random(input.seed),
+                           {},
+                           std::move(extenders),
+                           options.extender_binds};
   handle.guide = options.guide;
   handle.scheduler_only = input.scheduler_only;
   if (options.metrics_clock) handle.metrics.emplace(options.metrics_clock);
