@@ -74,6 +74,13 @@ class Framework {
   Status RunScore(const Cycle& cycle, std::span<const NodeId> nodes, std::vector<int64_t>& totals,
                   std::vector<PluginScores>* breakdown = nullptr);
 
+  // After PreFilter: whether it repeats the cycle of the replica before it. See repeated_cycles.cc.
+  bool IsRepeated(const Cycle& cycle) const {
+    return cycle.serial() == precedent_.serial && cycle.serial() != cycles_;
+  }
+  // In such a cycle, the totals of any nodes. Returns false if a plugin failed, or a score was out of range.
+  bool ScoreRoom(const Cycle& cycle, std::span<const NodeId> nodes, std::span<int64_t> totals);
+
   Status RunReserve(Cycle& cycle, NodeId node);
   void RunUnreserve(Cycle& cycle, NodeId node);
   // With kWait, the pod has joined Handle::waiting_pods.
@@ -88,11 +95,9 @@ class Framework {
   Status RunPreScorePlugins(const Cycle& cycle, std::span<const NodeId> nodes);
   Status RunScorePlugins(const Cycle& cycle, std::span<const NodeId> nodes, std::vector<int64_t>& totals,
                          std::vector<PluginScores>* breakdown);
-  // See repeated_cycles.cc.
   void OfferToRepeat(const Cycle& cycle);
   bool RepeatsLastCycle(const Cycle& cycle);
-  // Returns false if a score was out of range, or a plugin failed.
-  bool ScoreRoom(const Cycle& cycle, std::span<const NodeId> nodes, std::span<int64_t> totals);
+
   // Sets the totals from the plugins that need not be run one by one, and has those skipped.
   void ScoreQuickly(const Cycle& cycle, std::span<const NodeId> nodes, std::span<int64_t> totals);
   void RunFilterPlugins(const Cycle& cycle, size_t first_word, std::span<uint64_t> nodes,
@@ -109,7 +114,7 @@ class Framework {
     Precedent& operator=(const Precedent&) = delete;
 
     uint64_t serial = 0;  // 0 for none.
- const cluster::Cluster* cluster = nullptr;
+    const cluster::Cluster* cluster = nullptr;
     // Of the last cycle that was, or repeated, that one.
     uint64_t cycles = 0;
     size_t moment = 0;

@@ -1,6 +1,6 @@
 // A pod with no rule about other pods, volumes or devices gets the same from each in-tree PreFilter and
 // PreScore as the replica before it, if nothing has happened since but that this was bound. So those are not
-// run again.
+// run again, nor are Reserve, Permit and PreBind, which have nothing to do for it.
 #include "framework/framework.h"
 
 namespace schedlab::framework {
@@ -22,10 +22,11 @@ bool HasNoRules(const Cycle& cycle) {
 
 // After a cycle whose scores were all flat, or of room alone.
 void Framework::OfferToRepeat(const Cycle& cycle) {
-  if (cycle.likeness() == 0 || !plugins_.is_in_tree() || !cycle.handle().extenders.empty() || cycle.cluster().IsPlaced(cycle.info().id) || !HasNoRules(cycle))
+  if (cycle.likeness() == 0 || !plugins_.is_in_tree() || !cycle.handle().extenders.empty() ||
+      cycle.cluster().IsPlaced(cycle.info().id) || !HasNoRules(cycle))
     return;
   precedent_.serial = cycle.serial();
- precedent_.cluster = &cycle.cluster();
+  precedent_.cluster = &cycle.cluster();
   precedent_.cycles = cycles_;
   precedent_.moment = cycle.cluster().moment();
   precedent_.pod = cycle.info().id;
@@ -36,7 +37,8 @@ bool Framework::RepeatsLastCycle(const Cycle& cycle) {
   const cluster::Cluster& cluster = cycle.cluster();
   const PodId pod = cycle.info().id;
   const PodId last = precedent_.pod;
-  const bool repeats = precedent_.serial != 0 && precedent_.cluster == &cluster && !cluster.IsPlaced(pod) && cycles_ == precedent_.cycles + 1 &&
+  const bool repeats = precedent_.serial != 0 && precedent_.cluster == &cluster && !cluster.IsPlaced(pod) &&
+                       cycles_ == precedent_.cycles + 1 &&
                        cluster.moment() == precedent_.moment + kChangesOfBinding && cluster.IsBound(last) &&
                        cycle.pod().spec == like_spec_ && cycle.info().shared_requests == room_requests_ &&
                        cycle.pod().node_name.empty() &&

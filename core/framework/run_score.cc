@@ -27,8 +27,7 @@ bool OutOfRange(int64_t score) { return static_cast<uint64_t>(score) > kMaxNodeS
 Status Framework::RunScore(const Cycle& cycle, std::span<const NodeId> nodes, std::vector<int64_t>& totals,
                            std::vector<PluginScores>* breakdown) {
   totals.resize(nodes.size());
-  if (breakdown == nullptr && cycle.serial() == precedent_.serial && ScoreRoom(cycle, nodes, totals))
-    return {};
+  if (breakdown == nullptr && IsRepeated(cycle) && ScoreRoom(cycle, nodes, totals)) return {};
   precedent_.serial = 0;
   Status status = TimePoint(cycle, "PreScore", [&] { return RunPreScorePlugins(cycle, nodes); });
   if (!status.ok()) return status;

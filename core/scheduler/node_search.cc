@@ -64,11 +64,13 @@ Status NodeSearch::Run(Cycle& cycle, int32_t percentage, size_t start, ExtenderC
                        std::vector<framework::PluginScores>* breakdown) {
   feasible_.clear();
   best_count_ = 0;
+  is_by_words_ = false;
   diagnosis_.Clear();
   pre_filter_message_.clear();
   next_start_ = start;
   counts_narrowed_nodes_ = cycle.cluster().release().Has(config::Behaviour::kNarrowedNodesMessage);
-  if (Status status = FindFeasible(cycle, percentage, extenders); !status.ok()) {
+  if (Status status = FindFeasible(cycle, percentage, breakdown != nullptr, extenders);
+      !status.ok() || is_by_words_) {
     totals_.clear();
     return status;
   }
@@ -88,11 +90,28 @@ Status NodeSearch::Run(Cycle& cycle, int32_t percentage, size_t start, ExtenderC
   return {};
 }
 
+const std::vector<NodeId>& NodeSearch::feasible() const {
+  SpellOut();
+  return feasible_;
+}
+
+const std::vector<int64_t>& NodeSearch::totals() const {
+  SpellOut();
+  return totals_;
+}
+
+// That of the lowest of the bits.
+NodeId NodeSearch::NodeAt(size_t index_in_best, uint64_t bits) const {
+  const size_t bit = std::countr_zero(bits);
+  return is_by_words_ ? static_cast<NodeId>((stretches_[index_in_best].word * 64) + bit)
+                      : feasible_[(index_in_best * 64) + bit];
+}
+
 std::vector<NodeId> NodeSearch::best(size_t most) const {
   std::vector<NodeId> nodes(std::min(most, best_count_));
   for (size_t word = 0, found = 0; found < nodes.size(); ++word) {
     for (uint64_t bits = best_[word]; bits != 0 && found < nodes.size(); bits &= bits - 1)
-      nodes[found++] = feasible_[(word * 64) + std::countr_zero(bits)];
+      nodes[found++] = NodeAt(word, bits);
   }
   return nodes;
 }
@@ -103,10 +122,10 @@ NodeId NodeSearch::BestAt(size_t index) const {
     index -= std::popcount(best_[word]);
   uint64_t bits = best_[word];
   for (; index > 0; --index) bits &= bits - 1;
-  return feasible_[(word * 64) + std::countr_zero(bits)];
+  return NodeAt(word, bits);
 }
 
-Status NodeSearch::FindFeasible(Cycle& cycle, int32_t percentage, ExtenderCalls& extenders) {
+Status NodeSearch::FindFeasible(Cycle& cycle, int32_t percentage, bool in_full, ExtenderCalls& extenders) {
   framework::Framework& framework = cycle.framework();
   const cluster::NodeTable& nodes = cycle.nodes();
   framework::PreFilterResult pre = framework.RunPreFilter(cycle);
@@ -134,13 +153,22 @@ Status NodeSearch::FindFeasible(Cycle& cycle, int32_t percentage, ExtenderCalls&
     // node.
     if (!verdict.ok()) pre.narrowing.insert(verdict.plugin);
     diagnosis_.SetAbsentStatus(pre.Outside());
-  } else {
-    candidates_ = nodes.all();
   }
   const size_t wanted = ComparesNodes(cycle) ? NumFeasibleNodesToFind(
                                                    percentage, pre.only ? candidates_.Count() : nodes.count())
                                              : 1;
+  const bool by_words = !in_full && !pre.only && nodes.order().is_by_id() && memo_.Begin(cycle);
+  if (by_words) ScanByWords(cycle, wanted);
+  if (by_words && ChooseByWords(cycle)) return {};
+  if (!pre.only) candidates_ = nodes.all();
   Status status = TimePoint(cycle, "Filter", [&] {
+    if (by_words) {
+      for (const Stretch& stretch : stretches_) {
+        cluster::AppendNodes(stretch.word, {&stretch.feasible, 1}, feasible_);
+        memo_.AddRejections(stretch.word, stretch.examined, diagnosis_);
+      }
+      return FirstError();
+    }
     const auto scan = nodes.order().is_by_id() ? &NodeSearch::ScanById : &NodeSearch::ScanByPosition;
     if (!(this->*scan)(cycle, next_start_, nodes.count(), wanted))
       (this->*scan)(cycle, 0, next_start_, wanted);

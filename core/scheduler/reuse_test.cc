@@ -85,6 +85,44 @@ TEST(Reuse, SumsChooseTheVictimsThatTrialsDo) {
   EXPECT_GT(victims, 100);
 }
 
+// Jobs and lone pods, which nothing spreads, until the nodes are full. The last preempt.
+std::string PlainReplicas(uint32_t seed) {
+  CrowdMaker maker(seed);
+  std::string yaml = maker.Cluster(100 + maker.Below(200), 2);
+  for (int run = 0; run < 3; ++run) {
+    const std::string requests = "memory: " + maker.Number(1, 2) + "Gi, cpu: " + maker.Number(4, 12) + "00m";
+    std::string spec = "priorityClassName: p" + std::to_string(run);
+    if (maker.Below(2) == 0) spec += ", tolerations: [{operator: Exists}]";
+    if (maker.Below(4) == 0) spec += ", nodeSelector: {topology.kubernetes.io/zone: z1}";
+    const std::string name = "r" + std::to_string(run);
+    yaml += Workload("Job", name,
+                     {.spec = "parallelism: " + maker.Number(100, 200),
+                      .pod = spec,
+                      .container = "image: a, resources: {requests: {" + requests + "}}"});
+    for (int i = 0; i < 20; ++i)
+      yaml += Pod(name + "-" + std::to_string(i), {i < 12 ? "app: a" : "app: shy", requests, spec});
+  }
+  const std::string shun =
+      "affinity: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 90, "
+      "podAffinityTerm: {topologyKey: topology.kubernetes.io/zone, labelSelector: {matchLabels: {app: "
+      "shy}}}}]}}";
+  return yaml + Pod("shuns", {.spec = shun + ", priorityClassName: p3", .on = "n0"});
+}
+
+TEST(Reuse, CyclesThatRepeatChooseAsWholeOnesDo) {
+  size_t victims = 0;
+  for (uint32_t seed = 1; seed <= 8; ++seed) {
+    std::string yaml = PlainReplicas(seed);
+    const std::string late =
+        Workload("Job", "late", {.spec = "parallelism: 40", .pod = "priorityClassName: p3"});
+    yaml += Steps({Applying(late)});
+    const std::vector<std::string> story = Story(yaml);
+    EXPECT_EQ(story, Story(yaml, {.metrics_clock = [] { return int64_t{0}; }})) << "seed " << seed;
+    victims += VictimsIn(story);
+  }
+  EXPECT_GT(victims, 20);
+}
+
 TEST(Reuse, ReplicasFareAsPodsThatShareNothing) {
   size_t victims = 0;
   for (uint32_t seed = 1; seed <= 12; ++seed) {

@@ -132,6 +132,7 @@ void Scheduler::Evict(Cycle& cycle, const framework::PostFilterResult& preemptio
 
 void Scheduler::Assume(Cycle& cycle, const Queue::Entry& entry, NodeId node) {
   handle_.cluster.Apply(store::Place{cycle.info().id, node});
+  if (cycle.framework().IsRepeated(cycle)) return RunBindingCycle(cycle, entry, node);
   Status status = cycle.framework().RunReserve(cycle, node);
   if (status.ok()) status = cycle.framework().RunPermit(cycle, node);
   if (status.ok()) {
@@ -162,7 +163,7 @@ bool Scheduler::FinishWaiting() {
 }
 
 void Scheduler::RunBindingCycle(Cycle& cycle, const Queue::Entry& entry, NodeId node) {
-  Status status = cycle.framework().RunPreBind(cycle, node);
+  Status status = cycle.framework().IsRepeated(cycle) ? Status() : cycle.framework().RunPreBind(cycle, node);
   if (status.ok()) status = BindByExtender(cycle, cycle.nodes().NameOf(node));
   if (status.code == Code::kSkip) status = cycle.framework().RunBind(cycle, node);
   if (!status.ok()) {
