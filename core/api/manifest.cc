@@ -153,6 +153,11 @@ class Reader {
       batches[batch].reserve(kBatch);
       for (const Value item : std::span(items).subspan(batch * kBatch) | std::views::take(kBatch)) {
         Reading& reading = batches[batch].emplace_back();
+        if (Ref<Pod> twin = before != nullptr ? DecodeTwin(item, *before) : nullptr) {
+          before = twin.get();
+          reading.object = {std::move(twin)};
+          continue;
+        }
         const Kind* kind = KindIfPlain(item, implied);
         if (kind == nullptr) continue;
         reading.object = kind->Decode(item, reading.diagnostics, before);

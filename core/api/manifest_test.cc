@@ -238,6 +238,33 @@ TEST(Manifest, AMapWithTooManyKeysIsRefused) {
   EXPECT_EQ(manifest.diagnostics[0].code, "input-limit");
 }
 
+TEST(Manifest, APodOfALongListDiffersFromTheOneBeforeItAsItIsWritten) {
+  // Each part changes at a pace of its own, so that every few of them change together.
+  const auto parts = [](size_t i) {
+    return std::array{std::to_string(i - (i % 7 == 1 ? 1 : 0)), std::to_string(i / 2), std::to_string(i / 3),
+                      std::to_string(i / 5)};
+  };
+  constexpr size_t kPods = 600;
+  std::string list = "apiVersion: v1\nkind: PodList\nitems:\n";
+  for (size_t i = 0; i < kPods; ++i) {
+    const auto [name, node, label, container] = parts(i);
+    list += fmt::format(
+        "- {{metadata: {{name: p{}, labels: {{name: l{}}}}}, spec: {{nodeName: n{}, containers: [{{name: "
+        "c{}}}]}}}}\n",
+        name, label, node, container);
+  }
+  const Manifest manifest = Read(list);
+  ASSERT_THAT(manifest.objects, SizeIs(kPods));
+  for (size_t i = 0; i < kPods; ++i) {
+    const Pod& pod = *std::get<Ref<Pod>>(manifest.objects[i].object);
+    const auto [name, node, label, container] = parts(i);
+    EXPECT_THAT((std::array{pod.metadata.name, pod.node_name, pod.metadata.labels.Get("name"),
+                            pod.spec->containers.at(0).name}),
+                ElementsAre("p" + name, "n" + node, "l" + label, "c" + container));
+    EXPECT_EQ(pod.metadata.origin.position().line, i + 4);
+  }
+}
+
 TEST(Manifest, AnErrorIsStillReportedAfterTooManyWarnings) {
   std::string unknown;
   for (int i = 0; i < 150; ++i) unknown += "k" + std::to_string(i) + ": v, ";

@@ -172,6 +172,23 @@ static void Decode(Field field, PodExtendedResourceClaimStatus& out) {
   field.ReadSome({{"resourceClaimName", out.resource_claim_name}, {"requestMappings", out.request_mappings}});
 }
 
+Ref<Pod> DecodeTwin(document::Value written, const Pod& before) {
+  std::array<document::Value, 2> differing;
+  if (before.metadata.IsFromCluster() || !written.IsWrittenLike(before.metadata.origin, differing))
+    return nullptr;
+  const document::Value name = written["metadata"]["name"];
+  const document::Value node =
+      differing[1].exists() || differing[0] != name ? written["spec"]["nodeName"] : name;
+  if (std::ranges::any_of(differing,
+                          [&](document::Value one) { return one.exists() && one != name && one != node; }))
+    return nullptr;
+  auto twin = std::make_shared<Pod>(before);
+  twin->metadata.origin = twin->metadata.last_applied = written;
+  twin->metadata.name = name.text();
+  if (node != name) twin->node_name = node.text();
+  return twin;
+}
+
 void Decode(Field field, Pod& out, const Pod* before) {
   DecodeEnvelope(field, out.metadata);
   const Field written = field["spec"];

@@ -208,5 +208,8 @@ void Decode(document::Field field, Named& out);
 void Decode(document::Field field, PodResourceClaim& out);
 // Shares the spec of `before`, a pod that was decoded without a diagnostic, if the two are written alike.
 void Decode(document::Field field, Pod& out, const Pod* before = nullptr);
+// What that would give, far more quickly, if the two are written alike but for their names and nodes.
+// Otherwise null.
+Ref<Pod> DecodeTwin(document::Value written, const Pod& before);
 
 }  // namespace schedlab::api

@@ -16,17 +16,26 @@ Value Value::FindMember(std::string_view key) const {
   return found;
 }
 
-bool Value::IsWrittenLike(Value other) const {
+bool Value::IsWrittenLike(Value other) const { return IsWrittenLike(other, {}); }
+
+bool Value::IsWrittenLike(Value other, std::span<Value> differing) const {
   if (!exists() || !other.exists()) return exists() == other.exists();
   const Tree::Entry* mine = &tree_->entries_[index_];
   const Tree::Entry* theirs = &other.tree_->entries_[other.index_];
   const uint32_t count = mine->end - index_;
-  return count == theirs->end - other.index_ &&
-         std::equal(mine, mine + count, theirs, [&](const Tree::Entry& a, const Tree::Entry& b) {
-           return a.type == b.type && a.size == b.size && a.overrides == b.overrides &&
-                  IsSameText(tree_->KeyOf(a), other.tree_->KeyOf(b)) &&
-                  IsSameText(tree_->TextOf(a), other.tree_->TextOf(b));
-         });
+  if (count != theirs->end - other.index_) return false;
+  size_t found = 0;
+  for (uint32_t i = 0; i < count; ++i) {
+    const Tree::Entry& a = mine[i];
+    const Tree::Entry& b = theirs[i];
+    if (a.type != b.type || a.overrides != b.overrides || !IsSameText(tree_->KeyOf(a), other.tree_->KeyOf(b)))
+      return false;
+    if (a.size == b.size && (a.type >= Type::kList || AreSameBytes(tree_->TextOf(a), other.tree_->TextOf(b))))
+      continue;
+    if (a.type != Type::kString || found == differing.size()) return false;
+    differing[found++] = {tree_, index_ + i};
+  }
+  return true;
 }
 
 Position Value::position() const {

@@ -5,6 +5,7 @@
 #include <functional>
 #include <iterator>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -68,6 +69,8 @@ class Value {
 
   // Whether the two have the same key and content, in the same order.
   bool IsWrittenLike(Value other) const;
+  // The same, but so many of its strings may have another text. Those are put first in `differing`.
+  bool IsWrittenLike(Value other, std::span<Value> differing) const;
 
   bool operator==(const Value&) const = default;
 
@@ -191,17 +194,20 @@ class Tree {
   std::vector<std::shared_ptr<const Source>> sources_;
 };
 
-inline Value Tree::AddInPlace(std::string_view key, Type type, std::string_view text, size_t offset) {
+[[gnu::always_inline]] inline Value Tree::AddInPlace(std::string_view key, Type type, std::string_view text,
+                                                     size_t offset) {
   const auto index = static_cast<uint32_t>(entries_.size());
-  ++entries_[open_.back()].size;
-  entries_[0].end = index + 1;
-  entries_.emplace_back() = {.text_at = static_cast<uint32_t>(text.data() - source_text_),
-                             .key_size = static_cast<uint32_t>(key.size()),
-                             .size = static_cast<uint32_t>(text.size()),
-                             .end = index + 1,
-                             .offset = static_cast<uint32_t>(offset),
-                             .type = type,
-                             .in_place = true};
+  Entry& added = entries_.emplace_back();
+  Entry* const entries = &added - index;
+  ++entries[open_.back()].size;
+  entries[0].end = index + 1;
+  added = {.text_at = static_cast<uint32_t>(text.data() - source_text_),
+           .key_size = static_cast<uint32_t>(key.size()),
+           .size = static_cast<uint32_t>(text.size()),
+           .end = index + 1,
+           .offset = static_cast<uint32_t>(offset),
+           .type = type,
+           .in_place = true};
   if (type >= Type::kList) open_.push_back(index);
   return {this, index};
 }

@@ -66,10 +66,6 @@ class Finder {
   }
 
   void AddWorkload(const api::Workload& workload) {
-    if (simulation_.cluster().workloads().ControllerOf(workload.metadata) != nullptr &&
-        workload.metadata.kind == "ReplicaSet") {
-      return;
-    }
     by_workload_[&workload] = subjects_.size();
     subjects_.push_back({workload.pod_template.get(), workload.metadata.namespace_name, &workload});
   }
@@ -134,6 +130,7 @@ class Finder {
 }  // namespace
 
 bool IsWritten(const api::ObjectMeta& metadata) {
+  if (metadata.IsFromCluster() && !metadata.last_applied.exists()) return false;  // Far quicker to tell.
   return metadata.origin.exists() && !metadata.origin["metadata"]["uid"].exists();
 }
 
@@ -148,7 +145,9 @@ api::Objects FindSelectingObjects(const simulation::Simulation& simulation) {
 std::vector<Subject> FindSubjects(const simulation::Simulation& simulation, const api::Objects& objects) {
   Finder finder(simulation);
   for (const auto& workload : objects.All<api::Workload>()) {
-    if (!workload->IsCustom()) finder.AddWorkload(*workload);
+    const bool is_made = workload->metadata.kind == "ReplicaSet" &&
+                         simulation.cluster().workloads().ControllerOf(workload->metadata) != nullptr;
+    if (!workload->IsCustom() && !is_made) finder.AddWorkload(*workload);
   }
   for (PodId pod = 0; pod < simulation.cluster().end_of_pods(); ++pod) finder.AddPod(pod);
   return finder.Take();

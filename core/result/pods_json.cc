@@ -21,23 +21,30 @@ std::string AfterCommas(const std::vector<PodResult>& pods) {
 }
 
 // To look up claims and volumes fills the store's caches.
-bool NeedNoLookUps(const cluster::Cluster& cluster, const std::vector<cluster::PodId>& pods) {
-  return cluster.devices().empty() &&
-         std::ranges::none_of(pods, [&](cluster::PodId pod) { return cluster.StateOf(pod).awaits_volumes; });
+bool NeedsLookUps(const cluster::Cluster& cluster) {
+  for (cluster::PodId pod = 0; pod < cluster.end_of_pods(); ++pod) {
+    if (cluster.StateOf(pod).awaits_volumes) return true;
+  }
+  return !cluster.devices().empty();
 }
 
 }  // namespace
 
 std::vector<std::string> PodsAsJson(const simulation::Simulation& simulation, const ForEach& for_each,
                                     const std::function<void()>& alongside) {
-  const std::vector<cluster::PodId> pods = ListPods(simulation);
-  std::vector<std::string> pieces((pods.size() + kPodsOfPiece - 1) / kPodsOfPiece);
-  const bool is_shared = pieces.size() > 1 && NeedNoLookUps(simulation.cluster(), pods);
-  (is_shared ? for_each : OneByOne)(pieces.size() + 1, [&](size_t task) {
-    if (task == 0) return alongside();
-    const auto rest = std::span(pods).subspan((task - 1) * kPodsOfPiece);
-    const auto some = rest.first(std::min(rest.size(), kPodsOfPiece));
-    pieces[task - 1] = AfterCommas(SummarizePods(simulation, {some.begin(), some.end()}, /*explain=*/false));
+  const bool is_shared =
+      simulation.cluster().end_of_pods() > kPodsOfPiece && !NeedsLookUps(simulation.cluster());
+  const ForEach share = is_shared ? for_each : OneByOne;
+  std::vector<std::string> pieces;
+  share(2, [&](size_t task) {
+    if (task == 1) return alongside();
+    const std::vector<cluster::PodId> pods = ListPods(simulation);
+    pieces.resize((pods.size() + kPodsOfPiece - 1) / kPodsOfPiece);
+    share(pieces.size(), [&](size_t piece) {
+      const auto rest = std::span(pods).subspan(piece * kPodsOfPiece);
+      const auto some = rest.first(std::min(rest.size(), kPodsOfPiece));
+      pieces[piece] = AfterCommas(SummarizePods(simulation, {some.begin(), some.end()}, /*explain=*/false));
+    });
   });
   for (const apiserver::RejectedPod& pod : simulation.input().admitted.rejected_pods)
     pieces.push_back(AfterCommas({Summarize(pod)}));

@@ -113,8 +113,10 @@ TEST(Reuse, CyclesThatRepeatChooseAsWholeOnesDo) {
   size_t victims = 0;
   for (uint32_t seed = 1; seed <= 8; ++seed) {
     std::string yaml = PlainReplicas(seed);
-    const std::string late =
-        Workload("Job", "late", {.spec = "parallelism: 40", .pod = "priorityClassName: p3"});
+    const std::string late = Workload("Job", "late",
+                                      {.spec = "parallelism: 40",
+                                       .pod = "priorityClassName: p3",
+                                       .container = "image: a, resources: {requests: {cpu: 4}}"});
     yaml += Steps({Applying(late)});
     const std::vector<std::string> story = Story(yaml);
     EXPECT_EQ(story, Story(yaml, {.metrics_clock = [] { return int64_t{0}; }})) << "seed " << seed;

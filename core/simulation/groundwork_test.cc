@@ -105,12 +105,12 @@ TEST(Groundwork, AnEditBesideADumpGivesWhatAFreshRunDoes) {
 TEST(Groundwork, AnotherDumpHasItsOwn) {
   Workspace workspace;
   for (const std::string cpu : {"1", "4", "1"}) {
-    workspace.SetFiles({{"dump.yaml", Stored(Node("n"), "n") +
-                                          Stored(Pod("old", {.requests = "cpu: " + cpu, .on = "n"}), "old")},
+    workspace.SetFiles({{"dump.yaml", Stored(Node("a"), "a") +
+                                          Stored(Pod("old", {.requests = "cpu: " + cpu, .on = "a"}), "old")},
                         {"new.yaml", Pod("new", {.requests = "cpu: 1"})}});
     schedlab::Run run = workspace.Start({});
     run.Finish();
-    EXPECT_EQ(PodOf(run.GetResult(), "new").node, cpu == "1" ? "n" : "");
+    EXPECT_EQ(PodOf(run.GetResult(), "new").node, cpu == "1" ? "a" : "");
   }
 }
 

@@ -67,7 +67,10 @@ class Growth {
     int64_t count = std::min(workload.replicas, workload.completions.value_or(workload.replicas));
     const std::string& home =
         metadata.namespace_name.empty() ? input_.default_namespace : metadata.namespace_name;
-    Replicas& replicas = workloads_[{metadata.kind, metadata.name}][home];
+    Replicas unnamed;  // Only a step asks for one again.
+    Replicas& replicas = input_.steps.empty() && metadata.kind != "DaemonSet"
+                             ? unnamed
+                             : workloads_[{metadata.kind, metadata.name}][home];
     if (metadata.kind == "DaemonSet") {
       const bool everywhere = spec.node_selector.empty() && !spec.node_affinity.required;
       count = everywhere ? nodes_ : 0;
@@ -77,15 +80,16 @@ class Growth {
     replicas.weight = WeightOfPod(workload);
     // A rollout makes them all again.
     if (std::exchange(replicas.revision, workload.revision) != workload.revision) replicas.count = 0;
-    Scale(replicas, count, document::Nearest(metadata.origin, "spec.replicas"));
+    Scale(replicas, count, metadata.origin, "spec.replicas");
   }
 
-  void Scale(Replicas& replicas, int64_t count, Value cause) {
+  void Scale(Replicas& replicas, int64_t count, Value cause, std::string_view field = {}) {
     count = std::clamp<int64_t>(count, 0, api::kMaxReplicas);
     const int64_t more = std::max<int64_t>(0, count - std::exchange(replicas.count, count));
     pods_ += more;
     made_.bytes += more * replicas.weight;
-    if (const std::string why = WhyTooMuch(pods_, made_); !why.empty()) Refuse(why, cause);
+    if (const std::string why = WhyTooMuch(pods_, made_); !why.empty())
+      Refuse(why, document::Nearest(cause, field));
   }
 
   void AddStep(const Step& step) {

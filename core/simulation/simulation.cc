@@ -267,6 +267,10 @@ std::vector<controllers::WorkloadStatus> Simulation::Workloads() const {
   return statuses;
 }
 
+WorkloadLog::Status Simulation::StatusOfWorkloadOf(PodId pod) const {
+  return WorkloadOf(pod) != nullptr ? StatusOf(workloads().OwnerOf(pod)) : std::nullopt;
+}
+
 std::optional<PodOutcome> Simulation::OutcomeOf(PodId pod) const {
   const scheduler::Decision* decision = scheduler_.DecisionOn(pod);
   const auto departure = history_.departures.find(pod);

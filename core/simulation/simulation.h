@@ -122,6 +122,8 @@ class Simulation {
   bool IsOutdated(cluster::PodId pod) const { return workloads().IsOutdated(pod); }
   bool AnyWorkloadHasStopped(bool refused) const { return workloads().AnyHasStopped(refused); }
   std::vector<controllers::WorkloadStatus> Workloads() const;
+  // That of the pod's topmost owner, if it has one.
+  WorkloadLog::Status StatusOfWorkloadOf(cluster::PodId pod) const;
   std::vector<const controllers::WorkloadStatus*> WorkloadsAt(const Checkpoint& then) const {
     return workload_log_.At(then.workload_log_size);
   }

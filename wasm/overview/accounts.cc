@@ -78,7 +78,8 @@ std::optional<std::string> AccountOfPod(const Run& run, std::string_view namespa
   if (!out.pod && !id) return std::nullopt;
   if (!out.pod) out.pod = answers::AsItWas(*simulation, *id);
   std::vector<WorkloadResult> workloads;
-  if (IsWaiting(*out.pod)) workloads = result::SummarizeWorkloads(simulation->Workloads());
+  if (const auto status = id && IsWaiting(*out.pod) ? simulation->StatusOfWorkloadOf(*id) : std::nullopt)
+    workloads = result::SummarizeWorkloads({*status});
   const explain::Origins origins = answers::Narrate(run, id, workloads, out);
   return document::JsonObject([&](document::Encoder& json) {
     json.Put("explanation", out);

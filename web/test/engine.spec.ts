@@ -46,16 +46,29 @@ test("a newer edit cancels a long run, and the editor works meanwhile", async ({
   expect(reports).toBe(0);
 });
 
+const UNREAD = `---\napiVersion: v1\nkind: Secret\nmetadata: {name: s}\nfiller: [${"{a: b}, ".repeat(1000)}]\n`;
+
 test("a slow read of YAML shows how far it has come", async ({ playground, page }) => {
-  const unread = `---\napiVersion: v1\nkind: Secret\nmetadata: {name: s}\nfiller: [${"{a: b}, ".repeat(1000)}]\n`;
   await playground.button("Open").click();
-  const buffer = Buffer.from(nodePool(1, 4) + podYaml("only", 1) + unread.repeat(900));
+  const buffer = Buffer.from(nodePool(1, 4) + podYaml("only", 1) + UNREAD.repeat(900));
   await page.locator("input[multiple]").setInputFiles({ name: "all.yaml", mimeType: "text/plain", buffer });
   await expect(page.getByRole("progressbar", { name: "JSON is far faster" })).toHaveAttribute(
     "value",
     /^\d{6,}$/,
   );
   await expect(playground.summary).toHaveText("1 placed");
+});
+
+test("a slow read is stopped when its file is removed", async ({ playground, page }) => {
+  await expect(playground.summary).toContainText("placed");
+  const ended = page.workers()[0]?.waitForEvent("close");
+  await playground.button("Open").click();
+  const buffer = Buffer.from(nodePool(1, 4) + UNREAD.repeat(9000));
+  await page.locator("input[multiple]").setInputFiles({ name: "all.yaml", mimeType: "text/plain", buffer });
+  await expect(page.getByRole("progressbar", { name: "JSON is far faster" })).toBeVisible();
+  await playground.fileAction("Remove");
+  await ended;
+  await expect(playground.summary).toHaveText("0 placed");
 });
 
 test("a long question is stopped when nobody waits for it", async ({ playground, page }) => {

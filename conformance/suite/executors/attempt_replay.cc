@@ -83,7 +83,7 @@ std::vector<Candidate> PossibleChoices(framework::Cycle& cycle, const framework:
     plugins::Options options;
     options.reserve(rest.size());
     for (const Candidate& one : rest)
-      options.push_back(&all.emplace_back(plugins::Option{one, plugins::HarmOf(cycle, one)}));
+      options.push_back(&all.emplace_back(plugins::Option{plugins::HarmOf(cycle, one), one.node, one}));
     plugins::KeepBest(options);
     const std::vector<Candidate> best = plugins::CandidatesOf(options);
     std::erase_if(rest, [&](const Candidate& one) {

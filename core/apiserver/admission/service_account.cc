@@ -39,6 +39,7 @@ std::string_view AbsentAccount(const store::Store& store, std::string_view names
 
 // Not so if it makes no pod, or the cluster has been running it with that account.
 bool BringsAccount(const api::Workload& workload) {
+  if (!workload.first_version && workload.metadata.IsFromCluster()) return false;
   const api::Workload& original = workload.first_version ? *workload.first_version : workload;
   return workload.replicas > 0 && !workload.IsCustom() &&
          (!original.metadata.IsFromCluster() || original.pod_template->spec->ServiceAccountName() !=

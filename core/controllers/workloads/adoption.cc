@@ -73,6 +73,7 @@ void WorkloadManager::Adopt(const Context& context) {
   by_age.erase(std::unique(by_age.begin(), by_age.end()), by_age.end());
   // By brood and class: the workload that took such a pod, and as what.
   std::unordered_map<uint64_t, std::pair<uint32_t, Member>> precedents;
+
   for (const auto& [age, pod] : by_age) {
     if (!context.cluster.Exists(pod) || OwnerOf(pod) != kNone) continue;
     const uint64_t likeness =
@@ -157,7 +158,9 @@ void WorkloadManager::AdoptPod(const Context& context, PodId pod) {
 }
 
 void WorkloadManager::Enlist(const Context& context, uint32_t index, const Member& member) {
+  constexpr int32_t kMostAhead = 64;
   Managed& workload = Edit(index);
+  if (workload.pods.empty()) workload.pods.reserve(std::clamp(workload.object->replicas, 1, kMostAhead));
   workload.pods.push_back(member);
   SetOwner(member.pod, index);
   if (workload.replica_sets.empty()) return;

@@ -208,7 +208,7 @@ void WorkloadManager::Put(const api::Ref<api::Workload>& workload) {
     any_new_ = true;
   }
   if (metadata.kind == "ReplicaSet" && metadata.Controller() != nullptr) {
-    loose_replica_sets_.insert(index);
+    loose_replica_sets_.insert(loose_replica_sets_.end(), index);
     any_new_ = true;
   }
   if (managed.object->revision != workload->revision) {
@@ -217,7 +217,7 @@ void WorkloadManager::Put(const api::Ref<api::Workload>& workload) {
     managed.rolling = Rolls(*workload) && !managed.pods.empty();
   }
   managed.object = workload;
-  stale_.insert(index);
+  stale_.insert(stale_.end(), index);
   Touch(index);
 }
 
@@ -231,7 +231,13 @@ bool WorkloadManager::IsMadeByDeployment(const api::Workload& workload) const {
 }
 
 void WorkloadManager::Start(const Context& context) {
-  context.store().ForEach<api::Workload>([&](const api::Ref<api::Workload>& workload) { Put(workload); });
+  const store::Table& given = context.store().TableOf<api::Workload>();
+  store::Own(index_).Reserve(given.id_limit());
+  for (store::ObjectId id = 0; id < given.id_limit(); ++id) {
+    if (id + store::kLookAhead < given.id_limit())
+      store::Prefetch(context.store().Get<api::Workload>(id + store::kLookAhead).get());
+    if (given.Exists(id)) Put(context.store().Get<api::Workload>(id));
+  }
   orphans_.resize(context.cluster.end_of_pods());
   std::iota(orphans_.begin(), orphans_.end(), 0);
   Adopt(context);

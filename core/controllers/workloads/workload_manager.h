@@ -62,6 +62,8 @@ class WorkloadManager : public Controller {
 
   // Workloads are numbered in the order of their arrival.
   uint32_t size() const { return static_cast<uint32_t>(workloads_.size()); }
+  // For a pod that has a workload.
+  uint32_t OwnerOf(PodId pod) const { return pod < owners_.size() ? owners_[pod].index : kNone; }
   // Nothing for one that is gone. A message is left empty where the blocker's own says it all.
   std::optional<WorkloadStatus> StatusAt(const cluster::Cluster& cluster, uint32_t index) const;
   // Those that anything has happened to since the last step began.
@@ -80,7 +82,7 @@ class WorkloadManager : public Controller {
   const Managed& At(uint32_t index) const { return *workloads_[index]; }
   // Also brings it into this step, so that a step costs nothing for the workloads that it leaves alone.
   Managed& Edit(uint32_t index);
-  uint32_t OwnerOf(PodId pod) const { return pod < owners_.size() ? owners_[pod].index : kNone; }
+
   void SetOwner(PodId pod, uint32_t workload);
   void Touch(uint32_t index);
   void Put(const api::Ref<api::Workload>& workload);

@@ -46,9 +46,11 @@ using Harm = std::array<int64_t, 5>;
 Harm HarmOf(framework::Cycle& cycle, const Candidate& candidate);
 
 // What preemption on one node would come to.
-struct Option {
-  std::optional<Candidate> candidate;
+struct alignas(64) Option {
+  // A search reads only these two of most options, and so one line of the processor's cache.
   Harm harm{};
+  cluster::NodeId node = cluster::kNoNode;
+  std::optional<Candidate> candidate;
   std::vector<framework::Rejection> failures;  // Why there is no candidate.
 };
 

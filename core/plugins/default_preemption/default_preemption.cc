@@ -49,7 +49,7 @@ class DefaultPreemption : public Plugin, public PreEnqueuePlugin, public PostFil
     if (options.empty()) return Status::Unschedulable("no candidate node for preemption");
     KeepBest(options);
     result.tied.reserve(options.size());
-    for (const Option* option : options) result.tied.push_back(option->candidate->node);
+    for (const Option* option : options) result.tied.push_back(option->node);
     NodeId chosen = result.tied[cycle.handle().random.Below(options.size())];
     if (framework::Guide* guide = cycle.handle().guide)
       chosen = guide->Choose(cycle.cluster(), cycle.info().id, kSearch, result.tied, chosen);
@@ -69,7 +69,8 @@ class DefaultPreemption : public Plugin, public PreEnqueuePlugin, public PostFil
     std::vector<Candidate> candidates = CandidatesOf(options);
     if (Status status = ProcessPreemption(cycle, candidates); !status.ok()) return status;
     revised_.clear();
-    for (const Candidate& candidate : candidates) revised_.push_back({candidate, HarmOf(cycle, candidate)});
+    for (const Candidate& candidate : candidates)
+      revised_.push_back({HarmOf(cycle, candidate), candidate.node, candidate});
     options.clear();
     for (const Option& option : revised_) options.push_back(&option);
     return {};

@@ -18,7 +18,9 @@ class DryRun {
         memo_(memo),
         interest_(cycle.framework().InterestOf(cycle)),
         lower_(memo.lower.For(cluster_, cycle.info())),
-        words_(nodes.words().size()) {}
+        words_(nodes.words().size()) {
+    memo.sound.MakeRoomFor(cycle.nodes().id_limit());
+  }
 
   // Null if the node has no candidate.
   const Option* OptionOn(NodeId node) {
@@ -27,6 +29,7 @@ class DryRun {
     if (word.visited == 0) Prepare(NodeSet::WordOf(node), word);
     word.visited |= bit;
     if ((word.hopeful & bit) == 0) return nullptr;
+    if ((word.known & bit) != 0 && memo_.sound.Has(node)) return &memo_.options[node];
     const Option& option =
         (word.known & bit) != 0 ? memo_.options[node] : Find(node, (word.summed & bit) != 0);
     if (option.candidate) return &option;
@@ -77,6 +80,8 @@ class DryRun {
       const size_t earlier = failures_.rejections().size();
       if (!is_summed || !SumVictims(node, out)) out.candidate = SelectVictimsOnNode(cycle_, node, failures_);
       if (out.candidate) out.harm = HarmOf(cycle_, *out.candidate);
+      out.node = node;
+      memo_.sound.Set(node, out.candidate && out.candidate->budget_violations == 0);
       return failures_.MoveTo(out.failures, earlier);
     });
   }
@@ -115,12 +120,14 @@ Options DryRunPreemption(Cycle& cycle, const DefaultPreemptionArgs& args, std::s
   size_t at = count > 0 ? offset % count : 0;
   DryRun run(cycle, set, failures, memo);
   for (size_t i = 0; i < count && (options.size() == violating || options.size() < enough); ++i) {
-    const Option* option = run.OptionOn(nodes[at]);
+    const NodeId node = nodes[at];
+    const Option* option = run.OptionOn(node);
     if (++at == count) at = 0;
     if (option == nullptr) continue;
-    const bool violates = option->candidate->budget_violations > 0;
+    const bool violates = !memo.sound.Has(node);
     if ((violates ? violating : options.size() - violating) == enough) continue;
     if (violates) ++violating;
+    __builtin_prefetch(option);
     options.push_back(option);
   }
   run.Finish();

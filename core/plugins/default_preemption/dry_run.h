@@ -17,6 +17,7 @@ struct DryRunMemo {
   DryRunMemo& operator=(const DryRunMemo&) = delete;
 
   framework::NodeMemo<Option> options;
+  cluster::NodeSet sound;  // Where the option has a candidate that breaks no budget.
   framework::PodSumsCache lower{framework::PodSums::Of::kPlacedLower};
   std::vector<Tenants> tenants;  // By node.
 };

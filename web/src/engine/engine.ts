@@ -33,12 +33,17 @@ class Channel {
 
   /** After a fault the module's memory cannot be trusted, so the next call gets a new worker. */
   end(error: unknown) {
+    if (this.stop(error)) this.onLost?.(error);
+  }
+
+  /** Returns whether there was a worker. */
+  stop(error: unknown) {
     const open = this.#open;
-    if (!open) return;
+    if (!open) return false;
     this.#open = undefined;
     open.worker.terminate();
     for (const fail of open.waiting) fail(error);
-    this.onLost?.(error);
+    return true;
   }
 
   #connect() {
@@ -56,6 +61,10 @@ const foreground = new Channel();
 const replay = new Channel();
 
 export const ask = <T>(request: (api: Api) => Promise<T>) => foreground.call(request);
+
+/** Stops a file from being read, which nothing else interrupts. The run in view is lost with its worker. */
+export const stopReading = () =>
+  foreground.stop(new DOMException("the file is no longer wanted", "AbortError"));
 
 /** Starts to fetch the module, which is most of the wait for the first result. */
 export const warmUp = () => foreground.open();

@@ -3,8 +3,8 @@
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { proxy } from "comlink";
 import type { Progress, Release } from "schedlab";
-import { ask, onCrash } from "../engine/engine";
-import type { Input } from "../engine/input";
+import { ask, onCrash, stopReading } from "../engine/engine";
+import { type EngineFile, hasSameContent, type Input } from "../engine/input";
 import type { Reply, Shown } from "../engine/running";
 import type { YamlProgress } from "../engine/session";
 import { messageOf } from "../format";
@@ -39,6 +39,18 @@ export const wantedStep = choice<number | undefined>(undefined);
 
 const question = computed(() => ({ given: input.value, step: wantedStep.value }));
 
+/** The attached files that the worker has been given, and has not yet answered about. */
+let beingRead: EngineFile[] = [];
+
+const isAmong = (files: EngineFile[]) => (file: EngineFile) => files.some((one) => hasSameContent(file, one));
+
+/** A large file takes long to read, so that is stopped if it has been removed. */
+function noteReading({ files }: Input) {
+  if (!beingRead.every(isAmong(files))) stopReading();
+  const wasRead = isAmong(findings.peek()?.input.files ?? []);
+  beingRead = files.filter((file) => file.content instanceof Blob && !wasRead(file));
+}
+
 /** With `evenIfBroken`, what still runs of broken text takes the place of the last good result. */
 export async function rerun(evenIfBroken = false) {
   const asked = question.peek();
@@ -55,12 +67,14 @@ export async function rerun(evenIfBroken = false) {
   };
   const pause = new Promise((resume) => setTimeout(resume, PAUSE_MILLISECONDS));
   running.value = {};
+  noteReading(given);
   const onProgress = (progress: Progress | YamlProgress) => {
     if (isNewest() && running.peek()) running.value = { progress };
   };
   // A failure is a crash, which is dealt with below.
   const reply = await ask((api) => api.run(given, request, proxy(onProgress))).catch(() => undefined);
   if (!reply) return;
+  if (isNewest()) beingRead = [];
   if (!reply.shown) {
     await pause;
     if (!isNewest()) return;

@@ -168,7 +168,7 @@ std::optional<Rollback> FindRollback(const Patient& patient, const api::Workload
   std::optional<PodId> older;
   bool any_runs = false;
   for (PodId other = 0; other < patient.cluster().end_of_pods(); ++other) {
-    if (!patient.cluster().IsAvailable(other) || !patient.IsSibling(other)) continue;
+    if (patient.simulation.WorkloadOf(other) != &workload || !patient.cluster().IsAvailable(other)) continue;
     any_runs = true;
     if (!older && patient.simulation.IsOutdated(other)) older = other;
   }
