@@ -108,16 +108,16 @@ int Main(int argc, char** argv) {
   std::vector<Subcommand> subcommands;
   subcommands.reserve(kCommands.size());
   commands.reserve(std::size(kCommands));
-  for (NewCommand* const make : kCommands) commands.push_back(make());
-  // To give the parser them all would take a millisecond.
-  const auto named = std::ranges::find_if(commands, [&](const auto& one) {
-    return argc > 1 && one->Declare().name == std::string_view(argv[1]);
-  });
-  if (named != commands.end()) {
-    commands[0] = std::move(*named);
-    commands.resize(1);
+  std::vector<Usage> usages;
+  for (NewCommand* const make : kCommands) {
+    usages.push_back(commands.emplace_back(make())->Declare());
+    if (argc < 2 || usages.back().name != std::string_view(argv[1])) continue;
+    // To give the parser the others too would take a millisecond.
+    commands.erase(commands.begin(), commands.end() - 1);
+    usages.erase(usages.begin(), usages.end() - 1);
+    break;
   }
-  for (const auto& command : commands) subcommands.emplace_back(app, command->Declare());
+  for (Usage& usage : usages) subcommands.emplace_back(app, std::move(usage));
 
   try {
     app.parse(argc, argv);

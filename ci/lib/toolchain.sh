@@ -76,12 +76,18 @@ configure() {
   echo "$stamp" >"$dir/.configured"
 }
 
+# configure_clang DIR [OPTION...]
+configure_clang() {
+  local command_libraries
+  command_libraries=$(environment ci/command.yml)
+  configure "$1" -DCMAKE_CXX_COMPILER="$toolchain/bin/clang++" -DCMAKE_CXX_COMPILER_LAUNCHER=ccache \
+    -DCMAKE_PREFIX_PATH="$toolchain" -DCMAKE_LINKER_TYPE=LLD -DSCHEDLAB_HTTPLIB="$command_libraries/include" "${@:2}"
+}
+
 configure_native() {
   local command_libraries
   command_libraries=$(environment ci/command.yml)
-  configure build -DCMAKE_CXX_COMPILER="$toolchain/bin/clang++" -DCMAKE_CXX_COMPILER_LAUNCHER=ccache \
-    -DCMAKE_PREFIX_PATH="$toolchain" -DCMAKE_LINKER_TYPE=LLD -DSCHEDLAB_HTTPLIB="$command_libraries/include" \
-    -DSCHEDLAB_STANDALONE=ON -DSCHEDLAB_YAML_CPP_ARCHIVE="$command_libraries/lib/libyaml-cpp.a"
+  configure_clang build -DSCHEDLAB_STANDALONE=ON -DSCHEDLAB_YAML_CPP_ARCHIVE="$command_libraries/lib/libyaml-cpp.a"
 }
 
 # first_run FILE MINUTES WHAT: says what to expect, unless an earlier run has left FILE.

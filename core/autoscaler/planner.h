@@ -32,6 +32,7 @@ class Planner {
   ~Planner();
 
   const Census& census() const { return census_; }
+  bool IsKarpenters(NodeId node) const;
   // Empty nodes first, and among equals those that were unneeded before.
   std::vector<NodeId> InOrder(std::span<const NodeId> nodes,
                               const std::function<bool(NodeId)>& was_unneeded = {}) const;
@@ -45,7 +46,6 @@ class Planner {
   size_t work() const { return work_; }
 
  private:
-  bool IsKarpenters(NodeId node) const;
   std::optional<Hold> FindPodsToMove(NodeId node, std::vector<PodId>& pods);
   std::optional<Hold> FindPlaces(NodeId node, const std::vector<PodId>& pods, std::vector<Move>& moves);
 

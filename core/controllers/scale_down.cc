@@ -108,28 +108,51 @@ class ScaleDown : public Controller {
 
   // Returns whether it has begun to remove a node.
   bool Plan(const Context& context, const std::vector<NodeId>& candidates, bool all) {
+    const std::vector<autoscaler::NodeVerdict> leaving = Choose(context, candidates, all);
+    for (const NodeId node : candidates) UpdateSoftTaint(context, node);
+    for (const autoscaler::NodeVerdict& verdict : leaving) Begin(context, verdict);
+    return !leaving.empty();
+  }
+
+  // cluster-autoscaler seeks no more unneeded nodes than it could remove while they ripen.
+  static int64_t MostUnneeded(const autoscaler::Flags& flags) {
+    const int64_t scans =
+        flags.scale_down_unneeded_time.nanoseconds / std::max<int64_t>(flags.scan_interval.nanoseconds, 1);
+    return std::min<int64_t>(flags.max_scale_down_parallelism, INT32_MAX) *
+           (std::clamp<int64_t>(scans, 1, INT32_MAX) + 1);
+  }
+
+  // Its snapshot is gone before anything is written, so that the cluster need not copy what the two share.
+  std::vector<autoscaler::NodeVerdict> Choose(const Context& context, const std::vector<NodeId>& candidates,
+                                              bool all) {
     const autoscaler::Flags& flags = context.pools.flags();
     const autoscaler::Snapshot snapshot(context.cluster, context.now, flags, {}, plugins_);
     autoscaler::Planner planner(snapshot, context.pools);
     Allowance allowance{
         {context.pools, planner.census()}, flags.max_scale_down_parallelism, flags.max_drain_parallelism};
     std::vector<autoscaler::NodeVerdict> leaving;
+    // Empty nodes do not count here: they go so fast that the next full plan would come too late.
+    int64_t drains_sought = MostUnneeded(flags);
     for (const NodeId node :
          planner.InOrder(candidates, [&](NodeId one) { return unneeded_.contains(one); })) {
       if (!all && (allowance.nodes <= 0 || allowance.drains <= 0)) break;
+      const bool is_limited = !planner.IsKarpenters(node);
+      if (is_limited && drains_sought <= 0) {
+        unneeded_.erase(node);
+        continue;
+      }
       autoscaler::NodeVerdict verdict = planner.Judge(node);
       if (verdict.hold) {
         unneeded_.erase(node);
         continue;
       }
       unneeded_.try_emplace(node, context.now);
+      drains_sought -= is_limited && !verdict.moves.empty() ? 1 : 0;
       if (RipeAt(context, node) < context.now && MayGo(context, verdict, allowance))
         leaving.push_back(std::move(verdict));
     }
     if (planner.recheck_at()) WakeAt(context, *planner.recheck_at());
-    for (const NodeId node : candidates) UpdateSoftTaint(context, node);
-    for (const autoscaler::NodeVerdict& verdict : leaving) Begin(context, verdict);
-    return !leaving.empty();
+    return leaving;
   }
 
   bool MayGo(const Context& context, const autoscaler::NodeVerdict& verdict, Allowance& allowance) {
