@@ -32,6 +32,11 @@ Owner OwnerOf(const cluster::Cluster& cluster, PodId pod) {
   return {metadata.namespace_name, NameOf(absent->kind, name)};
 }
 
+uint32_t BroodUnderWorkload(const cluster::Cluster& cluster, PodId pod) {
+  const uint32_t brood = cluster.pods().TraitsOf(pod).brood;
+  return brood != 0 && cluster.pods()[pod].pod->metadata.Controller()->kind != "Node" ? brood : 0;
+}
+
 Owner OwnerOf(const WorkloadResult& workload) {
   return {workload.namespace_name, NameOf(workload.kind, workload.name)};
 }

@@ -27,6 +27,8 @@ struct Owner {
 // The topmost, as far as the input tells.
 Owner OwnerOf(const cluster::Cluster& cluster, cluster::PodId pod);
 Owner OwnerOf(const WorkloadResult& workload);
+// Pods of one class that have the same number, other than 0, have the same owner.
+uint32_t BroodUnderWorkload(const cluster::Cluster& cluster, cluster::PodId pod);
 
 // The pods that exist, are not terminating and lack a node or a disk.
 std::vector<cluster::PodId> WaitingPods(const cluster::Cluster& cluster);

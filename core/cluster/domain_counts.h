@@ -57,15 +57,15 @@ class DomainCounts {
     return found & among;
   }
 
-  // Adds to out[i] `weight` times the count of the domain of nodes[i].
+  // Adds to out[i] `weight` times the count of the domain of nodes[i], and `more`.
   template <typename Number>
-  void AddTo(std::span<Number> out, Number weight, std::span<const NodeId> nodes) const {
+  void AddTo(std::span<Number> out, Number weight, std::span<const NodeId> nodes, Number more = 0) const {
     const DomainId* domain_of = topology().domains().data();
     const uint32_t* page_of = page_of_.data();
     const int32_t* cells = cells_.data();
     for (size_t i = 0; i < nodes.size(); ++i) {
       const DomainId domain = domain_of[nodes[i]];
-      out[i] += weight * cells[page_of[domain / kPageSize] + (domain % kPageSize)];
+      out[i] += (weight * cells[page_of[domain / kPageSize] + (domain % kPageSize)]) + more;
     }
   }
 

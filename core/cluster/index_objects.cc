@@ -8,9 +8,8 @@ namespace {
 
 using store::Own;
 
-Workloads::Services::key_type KeyOf(const api::Service& service) {
-  const auto& [key, value] = *service.selector.begin();
-  return {service.metadata.namespace_name, key, value};
+size_t KeyOf(const api::Service& service) {
+  return Workloads::KeyOf(service.metadata.namespace_name, *service.selector.begin());
 }
 
 template <typename Map>

@@ -10,12 +10,21 @@ Storage::Volumes::Key KeyByClaim(const api::PersistentVolume& volume) {
   return {volume.claim_ref->namespace_name, volume.claim_ref->name, volume.metadata.name};
 }
 
+size_t ShardOf(std::string_view claim) { return api::Hash(claim) % Storage::Volumes::kShards; }
+
+Storage::Volumes::Shard& OwnShard(Storage::Volumes& volumes, const Storage::Volumes::Key& key) {
+  auto& shard = volumes.by_claim[ShardOf(std::get<1>(key))];
+  if (!shard) shard = std::make_shared<Storage::Volumes::Shard>();
+  return store::Own(shard);
+}
+
 VolumeList VolumesNaming(const Storage::Volumes& volumes, std::string_view namespace_name,
                          std::string_view name, const Storage::VolumeTest& test) {
   VolumeList found;
-  for (auto at = volumes.by_claim.lower_bound({namespace_name, name, {}});
-       at != volumes.by_claim.end() && std::get<0>(at->first) == namespace_name &&
-       std::get<1>(at->first) == name;
+  const auto& shard = volumes.by_claim[ShardOf(name)];
+  if (!shard) return found;
+  for (auto at = shard->lower_bound({namespace_name, name, {}});
+       at != shard->end() && std::get<0>(at->first) == namespace_name && std::get<1>(at->first) == name;
        ++at) {
     if (test(*at->second)) found.push_back(at->second);
   }
@@ -25,7 +34,8 @@ VolumeList VolumesNaming(const Storage::Volumes& volumes, std::string_view names
 }  // namespace
 
 void Storage::Volumes::Add(const api::Ref<api::PersistentVolume>& volume) {
-  by_claim.emplace(KeyByClaim(*volume), volume);
+  const Key key = KeyByClaim(*volume);
+  OwnShard(*this, key).emplace(key, volume);
   free.Add(volume);
   if (!volume->metadata.origin.exists()) return;
   if (volume->source.type == api::VolumeSource::Type::kCsi) makers.insert(volume->source.driver);
@@ -37,7 +47,8 @@ void Storage::Volumes::Add(const api::Ref<api::PersistentVolume>& volume) {
 
 void Storage::Volumes::Remove(const api::PersistentVolume& volume) {
   free.Remove(volume);
-  by_claim.erase(KeyByClaim(volume));
+  const Key key = KeyByClaim(volume);
+  OwnShard(*this, key).erase(key);
 }
 
 VolumeList Storage::ReservedFor(const api::PersistentVolumeClaim& claim, const VolumeTest& test) const {

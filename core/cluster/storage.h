@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <map>
+#include <memory>
 #include <set>
 #include <span>
 #include <string>
@@ -27,7 +29,10 @@ class Storage {
     void Add(const api::Ref<api::PersistentVolume>& volume);
     void Remove(const api::PersistentVolume& volume);
 
-    std::map<Key, api::Ref<api::PersistentVolume>> by_claim;
+    // In shards by the hash of the claim's name, which forks share until they write.
+    static constexpr size_t kShards = 64;
+    using Shard = std::map<Key, api::Ref<api::PersistentVolume>>;
+    std::array<std::shared_ptr<Shard>, kShards> by_claim;
     FreeVolumes free;
     // These two also remember those that are gone.
     std::map<std::string, api::Ref<api::PersistentVolume>, std::less<>> first_of_class;

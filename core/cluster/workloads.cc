@@ -26,10 +26,14 @@ std::vector<const api::Service*> Workloads::ServicesOf(const api::Pod& pod) cons
   const api::StringMap& labels = pod.metadata.labels;
   std::vector<const api::Service*> services;
   if (services_.empty()) return services;
-  for (const auto& [key, value] : labels) {
-    const auto [first, last] = services_.equal_range({pod.metadata.namespace_name, key, value});
+  for (const auto& label : labels) {
+    const auto [first, last] = services_.equal_range(KeyOf(pod.metadata.namespace_name, label));
     for (auto at = first; at != last; ++at) {
-      if (std::ranges::includes(labels, at->second->selector)) services.push_back(at->second.get());
+      const api::Service& service = *at->second;
+      if (*service.selector.begin() == label &&
+          service.metadata.namespace_name == pod.metadata.namespace_name &&
+          std::ranges::includes(labels, service.selector))
+        services.push_back(&service);
     }
   }
   return services;

@@ -2,7 +2,7 @@
 
 #include <map>
 #include <string_view>
-#include <tuple>
+
 #include <vector>
 
 #include "apiserver/store/store.h"
@@ -12,9 +12,11 @@ namespace schedlab::cluster {
 // A view of the workloads and Services that pods belong to.
 class Workloads {
  public:
-  // By namespace and the selector's first label. A key points into its Service.
-  using Services =
-      std::multimap<std::tuple<std::string_view, std::string_view, std::string_view>, api::Ref<api::Service>>;
+  // By KeyOf their namespace and their selector's first label.
+  using Services = std::multimap<size_t, api::Ref<api::Service>>;
+  static size_t KeyOf(std::string_view namespace_name, const api::StringMap::Entry& label) {
+    return api::Hash(label.second, store::HashOfName(namespace_name, label.first));
+  }
 
   Workloads(const store::Store& store, const Services& services) : store_(store), services_(services) {}
 

@@ -268,12 +268,13 @@ std::optional<Diff> Compare(const Workspace& before, const RunOptions& before_op
 
   const Result was = first.GetResultWithout(Run::Part::kPods);
   const Result is = second.GetResultWithout(Run::Part::kPods);
-  const answers::Roster roster_before = answers::TakeRoster(first, was, {});
+  answers::Roster roster_before = answers::TakeRoster(first, was, {});
   answers::Roster roster_after = answers::TakeRoster(second, is, former_names);
   Diff diff{Union(was.diagnostics, is.diagnostics), Describe(first, was, roster_before),
             Describe(second, is, roster_after)};
   diff.renamed = former_names.size();
-  answers::CompareRosters(roster_before, std::move(roster_after), diff);
+  answers::CompareRosters(unplayed ? roster_before : std::exchange(roster_before, {}),
+                          std::move(roster_after), diff);
   if (unplayed && !diff.changes.empty() &&
       !answers::NameBehaviours(old_release, new_release,
                                {after, same_luck, *unplayed, former_names, roster_before}, on_progress,

@@ -14,6 +14,7 @@ void Echo::Replay(const cluster::Cluster& initial, std::map<Owner, Owner> former
   replaying_ = true;
   former_names_ = std::move(former_names);
   finished_.reset();
+  last_track_ = nullptr;
 }
 
 NodeId Echo::Start(const cluster::Cluster& cluster, cluster::PodId pod, Search search, NodeId drawn) {
@@ -49,9 +50,13 @@ NodeId Echo::Choose(const cluster::Cluster& cluster, cluster::PodId pod, Search 
 }
 
 Echo::Track& Echo::TrackOf(const cluster::Cluster& cluster, cluster::PodId pod, Search search) {
+  const uint32_t brood = BroodUnderWorkload(cluster, pod);
+  const std::tuple asked(brood, cluster.groups().ClassOf(pod), cluster.workloads_version(), search);
+  if (std::exchange(last_asked_, asked) == asked && brood != 0 && last_track_ != nullptr) return *last_track_;
   const Owner owner = OwnerOf(cluster, pod);
   const auto former = former_names_.find(owner);
-  return tracks_[{former != former_names_.end() ? former->second : owner, search}];
+  last_track_ = &tracks_[{former != former_names_.end() ? former->second : owner, search}];
+  return *last_track_;
 }
 
 void Echo::NoteSample(size_t node_count, size_t next_start) {

@@ -7,6 +7,7 @@
 #include <set>
 #include <span>
 #include <string_view>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -56,6 +57,9 @@ class Echo : public framework::Guide {
   cluster::NodeId LeastWanted(const cluster::NodeTable& nodes, std::span<const cluster::NodeId> equals,
                               cluster::NodeId drawn) const;
 
+  // What TrackOf was last asked, and gave.
+  std::tuple<uint32_t, uint32_t, uint64_t, Search> last_asked_;
+  Track* last_track_ = nullptr;
   bool replaying_ = false;
   std::map<Owner, Owner> former_names_;
   std::map<std::pair<Owner, Search>, Track> tracks_;

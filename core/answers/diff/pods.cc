@@ -1,5 +1,6 @@
 #include "answers/diff/pods.h"
 
+#include <deque>
 #include <list>
 
 #include "answers/devices.h"
@@ -162,9 +163,15 @@ Roster TakeRoster(const Run& run, const Result& result, const std::map<Owner, Ow
     return roster[former != former_names.end() ? former->second : owner];
   };
   const cluster::Cluster& cluster = run.simulation()->cluster();
+  std::pair<uint32_t, uint32_t> last_kin;  // Replicas follow one another.
+  std::vector<Standing>* of_last = nullptr;
   for (PodId pod = 0; pod < cluster.end_of_pods(); ++pod) {
-    if (auto standing = StandingOf(*run.simulation(), pod))
-      pods_of(OwnerOf(cluster, pod)).push_back(std::move(*standing));
+    auto standing = StandingOf(*run.simulation(), pod);
+    if (!standing) continue;
+    const std::pair kin(BroodUnderWorkload(cluster, pod), cluster.groups().ClassOf(pod));
+    if (std::exchange(last_kin, kin) != kin || kin.first == 0 || of_last == nullptr)
+      of_last = &pods_of(OwnerOf(cluster, pod));
+    of_last->push_back(std::move(*standing));
   }
   for (const apiserver::RejectedPod& pod : run.input().admitted.rejected_pods)
     pods_of({pod.namespace_name, "pod/" + pod.name}).push_back({pod.name, "Rejected", "", pod.message});
@@ -177,17 +184,21 @@ Roster TakeRoster(const Run& run, const Result& result, const std::map<Owner, Ow
 
 void CompareRosters(Roster before, Roster after, Diff& diff) {
   for (const auto& [owner, pods] : after) before.try_emplace(owner);
+  std::map<PodChangeKind, std::deque<PodChange>> by_kind;  // They are too large to sort.
   for (auto& [owner, pods] : before) {
     for (Pair& pair : PairUp(owner, std::move(pods), std::move(after[owner]))) {
       if (const auto kind = ChangeIn(pair)) {
-        diff.changes.push_back({*kind, owner.namespace_name, owner.is_pod() ? "" : owner.name,
-                                std::move(pair.first), std::move(pair.second)});
+        by_kind[*kind].push_back({*kind, owner.namespace_name, owner.is_pod() ? "" : owner.name,
+                                  std::move(pair.first), std::move(pair.second)});
       } else {
         ++diff.unchanged;
       }
     }
   }
-  std::ranges::stable_sort(diff.changes, {}, &PodChange::kind);
+  size_t count = 0;
+  for (const auto& [kind, changes] : by_kind) count += changes.size();
+  diff.changes.reserve(count);
+  for (auto& [kind, changes] : by_kind) std::ranges::move(changes, std::back_inserter(diff.changes));
 }
 
 }  // namespace schedlab::answers

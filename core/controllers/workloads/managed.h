@@ -48,6 +48,12 @@ struct TemplateTrial {
 class DeletionOrder;
 class Ordinals;
 
+// The last replica that has passed admission.
+struct AdmittedReplica {
+  api::Ref<api::Pod> pod_template;
+  api::Ref<api::Pod> pod;
+};
+
 // What follows from a workload's members alone. A copy starts empty.
 struct MemberIndexes {
   MemberIndexes() = default;
@@ -75,6 +81,8 @@ struct Managed {
   uint32_t step = 0;     // The one that `touched`, `retried`, `created` and `refused` are of.
 
   const api::Workload* noted = nullptr;  // The version of whose pods' webhooks the run has told.
+  AdmittedReplica admitted;              // Empty once admission has other rules.
+  uint64_t rules_version = 0;            // The manager's, at its last sync.
   uint64_t names_drawn = 0;
   uint32_t index = 0;                     // In the order of arrival.
   std::shared_ptr<JobProgress> progress;  // Of a Job. Forks share it until they write.
@@ -136,8 +144,10 @@ std::string NextName(Managed& workload, const std::string& prefix);
 // Tells what the pod got in place of webhooks: once for each version of a workload, and of so many workloads
 // only.
 void NoteWebhooks(const Context& context, Managed& workload, const api::Pod& pod);
-// Passes a draft through admission. If that fails, or the workload may make no more, it has a failure.
-bool AdmitPod(const Context& context, Managed& workload, const api::Workload& owner, api::Pod& pod);
+// Passes a draft through admission. If that fails, or the workload may make no more, it has a failure. With a
+// `precedent` of the same draft, only a quota can say otherwise.
+bool AdmitPod(const Context& context, Managed& workload, const api::Workload& owner, api::Pod& pod,
+              const api::Pod* precedent = nullptr);
 // For a further copy of a pod that was admitted, about which only a quota can say otherwise.
 bool AdmitReplica(const Context& context, Managed& workload, const api::Workload& owner, const api::Pod& pod);
 // Gives the workload a failure for `owner`'s revision, and the event and the warnings that go with it.

@@ -122,7 +122,8 @@ void NoteWebhooks(const Context& context, Managed& workload, const api::Pod& pod
   }
 }
 
-bool AdmitPod(const Context& context, Managed& workload, const api::Workload& owner, api::Pod& pod) {
+bool AdmitPod(const Context& context, Managed& workload, const api::Workload& owner, api::Pod& pod,
+              const api::Pod* precedent) {
   if (workload.failures.contains(owner.revision)) return false;
   if (const std::string_view why = WhyGiveUp(workload); !why.empty()) {
     workload.failures[owner.revision] = {std::string(why), false};
@@ -133,7 +134,15 @@ bool AdmitPod(const Context& context, Managed& workload, const api::Workload& ow
   const api::ObjectMeta& above = owner.metadata;
   pod.metadata.owner_references = {{std::string(api::FindKind(above.kind)->api_version),
                                     std::string(above.kind), above.name, above.uid, true}};
-  apiserver::Verdict refusal = context.server.Admit(context.store(), pod);
+  const bool follows =
+      precedent != nullptr && precedent->metadata.owner_references == pod.metadata.owner_references;
+  if (follows) {
+    std::string name = std::move(pod.metadata.name);
+    pod = *precedent;
+    pod.metadata.name = std::move(name);
+  }
+  apiserver::Verdict refusal =
+      follows ? apiserver::ValidateQuota(context.store(), pod) : context.server.Admit(context.store(), pod);
   NoteWebhooks(context, workload, pod);
   if (refusal) {
     NoteRefusedPod(context, workload, owner, pod, std::move(*refusal));

@@ -91,11 +91,16 @@ void SyncReplicas(const Context& context, Managed& workload, const api::Workload
   } else if (missing > 0 && !BelieveRefusal(context, workload, owner)) {
     if (workload.failures.contains(owner.revision)) return;
     api::Pod pod = DraftPod(workload, owner);
-    if (!AdmitPod(context, workload, owner, pod)) return;
+    const AdmittedReplica& last = workload.admitted;
+    if (!AdmitPod(context, workload, owner, pod,
+                  last.pod_template == owner.pod_template ? last.pod.get() : nullptr))
+      return;
     for (int64_t i = 0; i < missing; ++i) {
       if (i > 0) pod.metadata.name = NextName(workload, pod.metadata.generate_name);
       if (i > 0 && !AdmitReplica(context, workload, owner, pod)) return;
       CreatePod(context, workload, pod, owner.revision, replica_set);
+      if (i == 0)
+        workload.admitted = {owner.pod_template, context.cluster.pods()[workload.pods.back().pod].pod};
     }
   }
 }

@@ -29,6 +29,12 @@ constexpr auto kKindSyncs = std::to_array<KindSync>({
     {"CronJob", nullptr},
 });
 
+// They come first in the table of kinds.
+bool IsRuleForPods(const api::Object& object) {
+  static const size_t kLast = api::Object(api::Ref<api::MutatingWebhookConfiguration>()).index();
+  return object.index() <= kLast;
+}
+
 // Empty if nothing holds back a rollout that has so many old pods left.
 std::string_view WhyPaused(const api::Workload& workload, int64_t old) {
   if (workload.paused) return "it is paused";
@@ -255,6 +261,8 @@ void WorkloadManager::RetryIfQuotaIsFreed(const Context& context, const store::C
 
 void WorkloadManager::OnChange(const Context& context, const store::Change& change) {
   if (!refused_.empty()) RetryIfQuotaIsFreed(context, change);
+  if (const store::Write* write = store::WriteOf(change); write != nullptr && IsRuleForPods(write->object))
+    ++rules_version_;
   if (const store::Write* put = store::MatchPut<api::Workload>(change)) {
     if (!IsMadeByDeployment(*put->As<api::Workload>())) Put(std::get<api::Ref<api::Workload>>(put->object));
   } else if (const auto* deleted = store::Match<store::Delete, api::Workload>(change)) {
@@ -396,6 +404,7 @@ void WorkloadManager::SyncOne(const Context& context, uint32_t index) {
   if (!workload.trial.done || !MakesNoPodYet(*workload.object)) ForgetRefusals(context, workload);
   if (workload.gone || workload.object->metadata.deletion_timestamp) return;
   const std::string_view kind = workload.object->metadata.kind;
+  if (std::exchange(workload.rules_version, rules_version_) != rules_version_) workload.admitted = {};
   if (kind == "Job") CountEndedPods(context, workload);
   DropGone(context.cluster, workload);
   const size_t before = workload.pods.size();

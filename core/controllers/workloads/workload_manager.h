@@ -118,7 +118,8 @@ class WorkloadManager : public Controller {
   std::vector<PodId> new_orphans_;
   bool any_new_ = false;  // Whether a workload has come that may adopt.
 
-  uint64_t load_pods_ = 0;  // How often one has come or changed.
+  uint64_t rules_version_ = 0;  // Grows whenever an object is written that admission of pods reads.
+  uint64_t load_pods_ = 0;      // How often one has come or changed.
   uint32_t steps_ = 0;
   std::vector<std::pair<PodId, bool>> changed_orphans_;  // With whether it is gone.
   std::set<PodId> replaced_orphans_;

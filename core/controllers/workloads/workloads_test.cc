@@ -213,5 +213,17 @@ TEST(Workloads, WhatMakesNoPodsHereGetsANote) {
               ElementsAre(HasSubstr("note not-modelled: Rollout looks like a workload")));
 }
 
+TEST(Workloads, ALaterReplicaMeetsTheRulesOfItsOwnTime) {
+  const std::string web = Workload("ReplicaSet", "web", {.spec = "replicas: 1", .container = "image: a"});
+  const std::string range =
+      Doc("v1", "LimitRange",
+          "metadata: {name: r}, spec: {limits: [{type: Container, defaultRequest: {cpu: 9}}]}");
+  const std::string drain = "drain: {node: a}";
+  const std::string uncordon = "uncordon: {node: a}";
+  EXPECT_THAT(Statuses(Schedule(Node("a") + web + Steps({drain, uncordon}))), Contains(Pair("Scheduled", 1)));
+  EXPECT_THAT(Statuses(Schedule(Node("a") + web + Steps({Applying(range), drain, uncordon}))),
+              Contains(Pair("Unschedulable", 1)));
+}
+
 }  // namespace
 }  // namespace schedlab::test

@@ -65,6 +65,10 @@ Status PodTopologySpread::Score(const Cycle& cycle, std::span<const NodeId> node
     const cluster::DomainCounts& counts = *constraint.counts;
     const cluster::DomainId empty_value = counts.topology().empty_value();
     const auto slack = static_cast<double>(constraint.written->max_skew - 1);
+    if (counts.InDomain(cluster::kNoDomain) == 0 && constraint.topology->labelled() == cycle.nodes().all()) {
+      counts.AddTo<double>(sums_, constraint.weight, nodes, slack);
+      continue;
+    }
     const std::span<int64_t> pods = scores;  // Which are not needed yet.
     std::ranges::fill(pods, 0);
     counts.AddTo<int64_t>(pods, 1, nodes);
