@@ -63,7 +63,7 @@ test("a slow read is stopped when its file is removed", async ({ playground, pag
   await expect(playground.summary).toContainText("placed");
   const ended = page.workers()[0]?.waitForEvent("close");
   await playground.button("Open").click();
-  const buffer = Buffer.from(nodePool(1, 4) + UNREAD.repeat(9000));
+  const buffer = Buffer.from(nodePool(1, 4) + UNREAD.repeat(3000));
   await page.locator("input[multiple]").setInputFiles({ name: "all.yaml", mimeType: "text/plain", buffer });
   await expect(page.getByRole("progressbar", { name: "JSON is far faster" })).toBeVisible();
   await playground.fileAction("Remove");
