@@ -65,7 +65,8 @@ class DomainCounts {
     const int32_t* cells = cells_.data();
     for (size_t i = 0; i < nodes.size(); ++i) {
       const DomainId domain = domain_of[nodes[i]];
-      out[i] += (weight * cells[page_of[domain / kPageSize] + (domain % kPageSize)]) + more;
+      const int32_t count = cells[page_of[domain / kPageSize] + (domain % kPageSize)];
+      out[i] += (weight * count) + more;
     }
   }
 
