@@ -42,6 +42,15 @@ test("a slow read shows progress, and lands in the draft that it was dropped on"
   await expect(playground.summary).toHaveText("0 placed");
 });
 
+test("the input is busy until a file has landed", async ({ playground, page }) => {
+  const release = await holdUp(page, "nodes.yaml");
+  await playground.drop({ "nodes.yaml": nodePool(1, 4) });
+  await expect(playground.region("Input")).toHaveAttribute("aria-busy", "true");
+  await release();
+  await expect(playground.region("Input")).toHaveAttribute("aria-busy", "false");
+  expect(await playground.title.inputValue()).toBe("nodes.yaml");
+});
+
 test("a slow read can be cancelled", async ({ playground, page }) => {
   await playground.run({ "first.yaml": nodePool(1, 4) });
   const release = await holdUp(page, "pod-2.yaml");

@@ -179,6 +179,8 @@ export class Playground {
         buffer: Buffer.from(text),
       })),
     );
+    // The tab alone shows nothing, since the draft before may have one of that name.
+    await expect(this.region("Input")).toHaveAttribute("aria-busy", "false");
     await expect(this.tabs.filter({ hasText: Object.keys(files)[0] })).toHaveCount(1);
   }
 
