@@ -39,7 +39,7 @@ class LabCommand : public Command {
     usage.Add("--sweep", &question_.sweep, "Play each of these values of one field", "KIND/NAME:FIELD=A,B");
     usage.Add("--seeds", &question_.seeds, "How many seeds to play (default: the Experiment's, or 5)", "N");
     usage.Add("--by", &question_.group_by, "Give the waits for each value of this label of the pods", "KEY");
-    usage.Add("--one-thread", &one_thread_, "Use one processor, and the memory of one run");
+    usage.Add("--one-thread", &one_thread_, "Play one run at a time, which takes less memory");
     usage.Add("--at", &at_, "With --explain: the moment, counted from the beginning of the loads", "TIME");
     usage.Add("--explain", &pod_, "Only explain this pod, under the first seed", "POD").needs = "--at";
     usage.Add("--of", &variant_, "With --explain: the column of the table (default: the first)", "NAME")

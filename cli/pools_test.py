@@ -52,6 +52,12 @@ class PoolsTest(unittest.TestCase):
         text = self.output("savings", autoscaled(4) + apps, "--scoring", "MostAllocated")
         self.assertRegex(text, r"Cost an hour +1.000 +1.000 +0.750")
 
+    def test_savings_prices_the_old_nodes_at_their_own_price(self):
+        text = autoscaled(4) + deployment("web", 4, 3)
+        savings = json.loads(self.output("savings", text, "--size", "general:cpu=16,price=1.5", "-o", "json"))
+        (pool,) = savings["changed"]["pools"]
+        self.assertEqual((savings["today"]["cost"], pool["nodes"], pool["cost"], pool["costChange"]), (1, 1, 1.5, 0.5))
+
     def test_a_question_about_what_is_not_there_is_refused(self):
         for arguments in ("scale-down", "--node", "x"), ("nodes", "--pool", "x"), ("savings", "--size", "x:cpu=8"):
             done = schedlab(*arguments, "-", text=autoscaled(1))

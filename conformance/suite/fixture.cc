@@ -24,7 +24,7 @@ using document::Field;
 using document::Type;
 using document::Value;
 
-constexpr std::string_view kCode = "invalid-fixture";
+constexpr std::string_view kCode = "bad-fixture";
 constexpr int32_t kMaxRows = 10'000;
 
 // A GoogleTest filter gives a meaning to `-`, `.`, `:` and `*`.

@@ -90,6 +90,14 @@ Afresh ReadChanges(const SavingsQuestion& question, const simulation::Simulation
   return afresh;
 }
 
+// Nodes of another size have another price.
+std::optional<double> CostChange(const PoolResult& before, const PoolResult& after) {
+  if (!before.price || !after.price) return std::nullopt;
+  const auto nodes_before = static_cast<double>(before.nodes);
+  return (*after.price * (static_cast<double>(after.nodes) - nodes_before)) +
+         ((*after.price - *before.price) * nodes_before);
+}
+
 Packing PackingOf(const simulation::Simulation& simulation, const Packing* today) {
   const cluster::Cluster& cluster = simulation.cluster();
   Packing packing{.nodes = cluster.nodes().count(),
@@ -104,9 +112,10 @@ Packing PackingOf(const simulation::Simulation& simulation, const Packing* today
   packing.cost = CostOf(packing.pools);
   for (size_t i = 0; i < packing.pools.size(); ++i) {
     PoolResult& pool = packing.pools[i];
-    const size_t before = today != nullptr && i < today->pools.size() ? today->pools[i].nodes : pool.nodes;
-    pool.added = pool.nodes - std::min(pool.nodes, before);
-    pool.removed = before - std::min(pool.nodes, before);
+    const PoolResult& before = today != nullptr && i < today->pools.size() ? today->pools[i] : pool;
+    pool.added = pool.nodes - std::min(pool.nodes, before.nodes);
+    pool.removed = before.nodes - std::min(pool.nodes, before.nodes);
+    pool.cost_change = CostChange(before, pool);
   }
   return packing;
 }

@@ -21,6 +21,7 @@
 #include "document/mistakes.h"
 #include "document/parse.h"
 #include "document/readers.h"
+#include "document/schema.h"
 #include "document/text.h"
 
 namespace schedlab::api {
@@ -325,7 +326,8 @@ class Reader {
     }
     known.emplace_back("List");
     std::erase(known, type.kind);  // The Policy of another API group.
-    std::string_view meant = document::Closest(type.kind, known);
+    std::string_view meant =
+        document::FindStableKind(type.kind) == nullptr ? document::Closest(type.kind, known) : "";
     if (type.api_version.starts_with(kSchedulerGroup)) meant = "KubeSchedulerConfiguration";
     // kubectl takes its short names as arguments, and not in a manifest.
     if (const Kind* called = KindCalled(type.kind);

@@ -1,6 +1,7 @@
 #include "api/manifest.h"
 
 #include "api/names.h"
+#include "document/schema.h"
 #include "document/test_support.h"
 
 namespace schedlab::api {
@@ -131,6 +132,27 @@ TEST(Manifest, TakesNoRealKindForAMisspelling) {
     const Manifest manifest = Read("apiVersion: v1\nkind: " + kind);
     EXPECT_THAT(Lines(manifest.diagnostics), IsEmpty());
     EXPECT_THAT(manifest.skipped, ElementsAre(Pair(kind, 1)));
+  }
+}
+
+TEST(Manifest, TakesNoKindOfAnyApiVersionForAMisspelling) {
+  size_t kinds = 0;
+  for (const auto& [version, schema] : document::KubernetesSchemas().all()) {
+    if (version != "v1" && version.find('/') == std::string_view::npos) continue;
+    for (const document::Schema::Field& kind : schema.fields) {
+      ++kinds;
+      EXPECT_THAT(Problems("apiVersion: " + std::string(version) + "\nkind: " + std::string(kind.name)),
+                  Not(testing::Contains(HasSubstr("unknown-kind"))));
+    }
+  }
+  EXPECT_GT(kinds, 50);
+}
+
+TEST(Manifest, NotesWhatCouldRefuseOrChangePods) {
+  for (const std::string kind :
+       {"ValidatingWebhookConfiguration", "ValidatingAdmissionPolicy", "MutatingAdmissionPolicy"}) {
+    EXPECT_THAT(Problems("{apiVersion: admissionregistration.k8s.io/v1, kind: " + kind + "}"),
+                ElementsAre(HasSubstr("note not-modelled: " + kind + " is not modelled")));
   }
 }
 

@@ -64,10 +64,6 @@ class NodeFilter {
   void AlsoRejectSelected(Select select, Reason reason, Detail detail) {
     Reject(offered_, select, reason, detail);
   }
-  template <typename Test, typename Detail>
-  void AlsoRejectIf(Test test, Reason reason, Detail detail) {
-    Reject(offered_, Where(test), reason, detail);
-  }
 
   // Of the nodes that the last of the calls above rejected, marks those where preemption cannot help.
   template <typename Select>

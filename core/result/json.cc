@@ -105,9 +105,6 @@ static void Encode(Encoder& out, const WorkloadResult& workload) {
 }
 
 void Encode(Encoder& out, const PoolResult& pool) {
-  const auto priced = [&](double nodes) {
-    return pool.price ? std::optional(*pool.price * nodes) : std::nullopt;
-  };
   out.Put("name", pool.name);
   out.Put("nodes", pool.nodes, "In the end.");
   out.Put("added", pool.added, "These two count those of autoscalers and of steps.");
@@ -115,8 +112,8 @@ void Encode(Encoder& out, const PoolResult& pool) {
   out.Put("min", pool.min, "These two are absent unless cluster-autoscaler manages it.");
   out.Put("max", pool.max);
   out.Put("price", pool.price, "Of one node for one hour. Without it, the next two are absent.");
-  out.Put("cost", priced(static_cast<double>(pool.nodes)), "Of its nodes for one hour.");
-  out.Put("costChange", priced(static_cast<double>(pool.added) - static_cast<double>(pool.removed)));
+  out.Put("cost", pool.price ? std::optional(*pool.price * static_cast<double>(pool.nodes)) : std::nullopt, "Of its nodes for one hour.");
+  out.Put("costChange", pool.cost_change);
   out.PutUnlessEmpty("estimated", pool.estimated,
                      "Karpenter has added nodes, whose size and number are a guess.");
 }

@@ -37,9 +37,8 @@ std::string DescribeNodeChanges(const std::vector<PoolResult>& pools) {
     if (pool.added + pool.removed == 0) continue;
     added += pool.added;
     removed += pool.removed;
-    const double net = static_cast<double>(pool.added) - static_cast<double>(pool.removed);
-    cost += pool.price.value_or(0) * net;
-    priced &= pool.price.has_value();
+    cost += pool.cost_change.value_or(0);
+    priced &= pool.cost_change.has_value();
     estimated |= pool.estimated;
     changes.push_back(api::Mention(pool.name, api::IsLabelValue) +
                       (pool.added > 0 ? fmt::format(" +{}", pool.added) : "") +
@@ -76,6 +75,10 @@ std::vector<PoolResult> SummarizePools(const simulation::Simulation& simulation,
     ++(nodes.all().Has(node) ? results[pool].nodes : results[pool].removed);
     results[pool].added += is_new ? 1 : 0;
     results[pool].estimated |= is_new && pools[pool].karpenter;
+  }
+  for (PoolResult& pool : results) {
+    const double net = static_cast<double>(pool.added) - static_cast<double>(pool.removed);
+    if (pool.price) pool.cost_change = *pool.price * net;
   }
   return results;
 }

@@ -87,6 +87,7 @@ struct PoolResult {
   std::optional<int32_t> max;
   std::optional<double> price;  // Of one node for one hour.
   bool estimated = false;       // Karpenter has added nodes, whose size and number are a guess.
+  std::optional<double> cost_change;  // For one hour.
 };
 
 // Times are in seconds since the run began.

@@ -61,7 +61,7 @@ const Release* ChooseRelease(std::string_view option, document::Value in_scenari
     diagnostics.push_back(
         {.code = "unknown-release",
          .message = fmt::format("schedlab does not model Kubernetes {}; it knows {}{}",
-                                api::Quote(api::Mention(asked, api::IsVersion)), KnownRange(),
+                                api::Quote(api::Mention(asked, option.empty() ? api::IsVersion : api::IsLabelValue)), KnownRange(),
                                 nearest != nullptr ? fmt::format(", and answers for {}", nearest->name) : ""),
          .position = option.empty() ? in_scenario.position() : Position()});
   } else if (newest != nullptr && config::IsOlder(asked, newest->kubelet_version)) {

@@ -32,6 +32,11 @@ TEST(ChooseRelease, WarnsOfAGuessOutsideTheTable) {
   EXPECT_EQ(Attempt(Kubelet("a", "v1.100.0")).kubernetes, "1.37");
 }
 
+TEST(ChooseRelease, QuotesAnOptionThatIsNoRelease) {
+  EXPECT_THAT(DiagnosticsOf(Attempt(Node("a"), {.kubernetes = "latest"})),
+              ElementsAre(HasSubstr(R"(does not model Kubernetes "latest")")));
+}
+
 TEST(ChooseRelease, AnswersForTheNearestWithAnErrorWhenAskedOutsideTheTable) {
   const Result result = Attempt(Asking("1.30") + Node("a") + Pod("p"));
   EXPECT_EQ(result.kubernetes, "1.31");

@@ -12,7 +12,7 @@ export interface Choice {
 }
 
 /** What is known where the cursor is. `seen` is of the map that holds the field. */
-export interface Surroundings {
+interface Surroundings {
   words: Words;
   seen: Map<string, string>;
 }
@@ -32,7 +32,7 @@ export interface Shape {
 
 export type Field = [help: string, shape?: Shape];
 
-export interface Offer {
+interface Offer {
   /** Whether the choices are keys, which a colon follows. */
   keys: boolean;
   choices: Choice[];

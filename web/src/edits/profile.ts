@@ -18,7 +18,7 @@ interface WrittenProfile {
 }
 
 /** As it is written, and kube-scheduler accepts it. */
-export interface WrittenConfiguration {
+interface WrittenConfiguration {
   apiVersion?: string;
   profiles?: WrittenProfile[];
 }

@@ -16,7 +16,7 @@ const firstView = ({ version }: Draft) => (hasLoad(version.peek().files) ? "Lab"
 export const view = choiceFrom<string>(firstView);
 
 /** Whether the cluster in view is that of a moment of the lab. Nothing is done to that one. */
-export const isMomentInView = computed(() => view.value === "Lab" && moment.value !== undefined);
+const isMomentInView = computed(() => view.value === "Lab" && moment.value !== undefined);
 
 /** The run that the cluster's map and the inspector show. */
 export const inView = computed(() => (isMomentInView.value ? momentOutcome.value : outcome.value));
@@ -58,7 +58,7 @@ export const nodeToRemove = choice("");
 export const isSelected = (kind: Subject["kind"], id: string) =>
   subject.value?.kind === kind && subject.value.id === id;
 
-export const lastStep = computed(() => outcome.value?.steps.length ?? 0);
+const lastStep = computed(() => outcome.value?.steps.length ?? 0);
 /** The chosen step, which the outcome follows. */
 export const step = computed(() => Math.min(wantedStep.value ?? lastStep.value, lastStep.value));
 
