@@ -12,7 +12,6 @@
 
 #include "api/field_error.h"
 #include "cli/commands.h"
-
 #include "config/feature_gates.h"
 
 namespace schedlab::cli {

@@ -9,6 +9,7 @@
 #include <tuple>
 #include <utility>
 
+#include "api/hash_index.h"
 #include "api/names.h"
 #include "cli/prose.h"
 #include "cli/table.h"
@@ -64,20 +65,24 @@ bool IsUneventful(const PodResult& pod) {
 // Replicas that fared alike share a row, which stands where the first of them would.
 std::vector<Row> Fold(const std::vector<PodResult>& pods, size_t fewest) {
   const auto likeness = [](const PodResult& pod) {
-    return std::tuple(std::string_view(pod.namespace_name), std::string_view(pod.workload), pod.status,
-                      std::string_view(pod.message), IsUneventful(pod) ? "" : Note(pod));
+    // The hash tells most apart at once.
+    return std::tuple(api::Hash(pod.workload), std::string_view(pod.namespace_name),
+                      std::string_view(pod.workload), pod.status, std::string_view(pod.message),
+                      IsUneventful(pod) ? "" : Note(pod));
   };
   std::map<decltype(likeness(pods[0])), Row> alike;
-  for (const PodResult& pod : pods) {
-    if (!pod.workload.empty()) alike[likeness(pod)].push_back(&pod);
+  std::vector<Row*> groups(pods.size());
+  for (size_t i = 0; i < pods.size(); ++i) {
+    if (pods[i].workload.empty()) continue;
+    groups[i] = &alike[likeness(pods[i])];
+    groups[i]->push_back(&pods[i]);
   }
   std::vector<Row> rows;
-  for (const PodResult& pod : pods) {
-    const auto group = alike.find(likeness(pod));
-    if (group == alike.end() || group->second.size() < fewest) {
-      rows.push_back({&pod});
-    } else if (group->second[0] == &pod) {
-      rows.push_back(group->second);
+  for (size_t i = 0; i < pods.size(); ++i) {
+    if (groups[i] == nullptr || groups[i]->size() < fewest) {
+      rows.push_back({&pods[i]});
+    } else if (groups[i]->front() == &pods[i]) {
+      rows.push_back(*groups[i]);
     }
   }
   return rows;

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+
 #include "document/for_each.h"
 
 namespace schedlab::cli {

@@ -190,7 +190,6 @@ Result Run::GetResultWithout(Part part, bool explain) const {
   result.pods = result::SummarizePods(run, result::ListPods(run), explain);
   for (const apiserver::RejectedPod& pod : input.admitted.rejected_pods)
     result.pods.push_back(result::Summarize(pod));
-
   return result;
 }
 

@@ -135,7 +135,7 @@ std::span<const int64_t> Cluster::NonZeroRequested(ResourceId resource) const {
 
 // Without those whose partitions have been forgotten, and with the domains as they are now.
 std::vector<std::unique_ptr<Cluster::Tally>>& Cluster::TalliesOf(GroupId group) const {
-  auto& tallies = tallies_.of[group];
+  auto& tallies = tallies_.lists[tallies_.places[group] - 1];
   for (size_t i = tallies.size(); i-- > 0;) {
     Tally& tally = *tallies[i];
     if (tally.parts_version != 0 && tally.parts_version != nodes().parts_version()) {
@@ -148,7 +148,11 @@ std::vector<std::unique_ptr<Cluster::Tally>>& Cluster::TalliesOf(GroupId group) 
 }
 
 const DomainCounts& Cluster::Count(GroupId group, const Partition& partition, Terminating terminating) const {
-  if (group >= tallies_.of.size()) tallies_.of.resize(group + 1);
+  if (group >= tallies_.places.size()) tallies_.places.resize(group + 1);
+  if (tallies_.places[group] == 0) {
+    tallies_.lists.emplace_back();
+    tallies_.places[group] = static_cast<uint32_t>(tallies_.lists.size());
+  }
   auto& known = TalliesOf(group);
   for (const auto& tally : known) {
     if (&tally->counts.partition() == &partition && tally->terminating == terminating) return tally->counts;
@@ -165,9 +169,9 @@ const DomainCounts& Cluster::Count(GroupId group, const Partition& partition, Te
 }
 
 void Cluster::UpdateTallies(PodId pod, NodeId node, bool terminating, int32_t change) {
-  if (tallies_.of.empty()) return;
+  if (tallies_.lists.empty()) return;
   for (const GroupId group : groups_.GroupsOf(pod)) {
-    if (group >= tallies_.of.size()) continue;
+    if (group >= tallies_.places.size() || tallies_.places[group] == 0) continue;
     for (const auto& tally : TalliesOf(group)) {
       if (tally->terminating == Terminating::kCounted || !terminating) tally->counts.Update(node, change);
     }

@@ -175,6 +175,14 @@ class Cluster {
   uint64_t budget_objects_version() const { return budgets_->version; }
   // Grows then too, and whenever one allows another number of disruptions.
   uint64_t budgets_version() const { return budgets_version_; }
+  // Visits the budgets that have come to allow another number since an earlier budgets_version(). Returns
+  // false instead if they are many, or if one has been written or deleted.
+  template <typename Visit>
+  bool ForEachBudgetChangedSince(uint64_t version, Visit visit) const {
+    if (version < budgets_written_at_ || budgets_version_ - version > allowing_.size()) return false;
+    while (version < budgets_version_) visit(allowing_[++version % allowing_.size()]);
+    return true;
+  }
 
  private:
   struct Tally {
@@ -182,13 +190,15 @@ class Cluster {
     uint64_t parts_version;  // When its partition was made. 0 for a whole one, which lasts.
     DomainCounts counts;
   };
-  // By group. A copy starts empty, and counts again only what it is asked for.
+  // A copy starts empty, and counts again only what it is asked for.
   struct Tallies {
     Tallies() = default;
     Tallies(const Tallies&) {}
     Tallies(Tallies&&) = default;
     Tallies& operator=(const Tallies&) = delete;
-    std::vector<std::vector<std::unique_ptr<Tally>>> of;
+    // A fork counts few of many groups, so these are apart. By group: 0, or a place in `lists` and 1.
+    std::vector<uint32_t> places;
+    std::vector<std::vector<std::unique_ptr<Tally>>> lists;
     std::map<GroupId, Census> censuses;
   };
   // Of what is free on the nodes of one word. Each look at them may narrow it.
@@ -214,7 +224,9 @@ class Cluster {
   void Index(const store::Unready& unready) { Touch(StateOf(unready.pod).node); }
   void Index(const store::AwaitVolumes& await) { Touch(StateOf(await.pod).node); }
   void Index(const store::Nominate& nominate);
-  void Index(const store::AllowDisruptions&) { ++budgets_version_; }
+  void Index(const store::AllowDisruptions& allow) {
+    allowing_[++budgets_version_ % allowing_.size()] = allow.budget;
+  }
   // See index_objects.cc.
   void Index(const store::Create& create);
   void Index(const store::Update& update);
@@ -266,7 +278,9 @@ class Cluster {
   std::vector<int64_t> allocatable_floors_;  // By resource.
   std::array<NodeId, 32> touched_{};         // The last few, by version.
   uint64_t last_version_ = 0;
+  std::array<store::ObjectId, 32> allowing_{};  // The last few, by budgets' version.
   uint64_t budgets_version_ = 0;
+  uint64_t budgets_written_at_ = 0;
   uint64_t workloads_version_ = 0;
   uint64_t nodes_version_ = 0;
   mutable Tallies tallies_;

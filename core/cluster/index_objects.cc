@@ -12,13 +12,6 @@ size_t KeyOf(const api::Service& service) {
   return Workloads::KeyOf(service.metadata.namespace_name, *service.selector.begin());
 }
 
-template <typename Map>
-void EraseEntry(Map& map, const typename Map::key_type& key, const typename Map::mapped_type& value) {
-  auto at = map.lower_bound(key);
-  while (at->second != value) ++at;
-  map.erase(at);
-}
-
 }  // namespace
 
 Cluster::Cluster(const api::Objects& objects, const config::Release& release)
@@ -125,7 +118,7 @@ void Cluster::IndexObject(const store::Write& write) {
   } else if (const auto* node = std::get_if<api::Ref<api::Node>>(&object)) {
     PutNode(write.id, *node);
   } else if (const auto* service = std::get_if<api::Ref<api::Service>>(&object)) {
-    if (!(*service)->selector.empty()) Own(services_).emplace(KeyOf(**service), *service);
+    if (!(*service)->selector.empty()) Own(services_)[KeyOf(**service)].push_back(*service);
   } else if (const auto* attachment = std::get_if<api::Ref<api::VolumeAttachment>>(&object)) {
     Own(attachments_)[(*attachment)->node_name].push_back(*attachment);
   } else if (const auto* volume = std::get_if<api::Ref<api::PersistentVolume>>(&object)) {
@@ -138,7 +131,7 @@ void Cluster::IndexObject(const store::Write& write) {
     if (group >= budgets.by_group.size()) budgets.by_group.resize(group + 1);
     budgets.by_group[group].push_back(write.id);
     ++budgets.version;
-    ++budgets_version_;
+    budgets_written_at_ = ++budgets_version_;
   }
 }
 
@@ -171,7 +164,7 @@ void Cluster::Index(const store::Delete& deletion) {
 
 void Cluster::Unindex(store::ObjectId id, const api::Object& object) {
   if (const auto* service = std::get_if<api::Ref<api::Service>>(&object)) {
-    if (!(*service)->selector.empty()) EraseEntry(Own(services_), KeyOf(**service), *service);
+    if (!(*service)->selector.empty()) std::erase(Own(services_)[KeyOf(**service)], *service);
   } else if (const auto* attachment = std::get_if<api::Ref<api::VolumeAttachment>>(&object)) {
     std::erase(Own(attachments_)[(*attachment)->node_name], *attachment);
   } else if (const auto* volume = std::get_if<api::Ref<api::PersistentVolume>>(&object)) {
@@ -180,7 +173,7 @@ void Cluster::Unindex(store::ObjectId id, const api::Object& object) {
     Budgets& budgets = Own(budgets_);
     std::erase(budgets.by_group[budgets.groups[id]], id);
     ++budgets.version;
-    ++budgets_version_;
+    budgets_written_at_ = ++budgets_version_;
   }
 }
 
@@ -217,7 +210,7 @@ void Cluster::PutNode(NodeId id, const api::Ref<api::Node>& node) {
 NodeTable& Cluster::EditNodes() {
   ++nodes_version_;
   if (nodes_.use_count() > 1) {
-    tallies_.of.clear();  // They point into the table that stays behind.
+    for (auto& list : tallies_.lists) list.clear();  // They point into the table that stays behind.
     nodes_ = NodeTable::Fork(nodes_);
   }
   return *nodes_;

@@ -6,18 +6,6 @@
 
 namespace schedlab::cluster {
 
-// The nodes that are there, by `key` and then by turn. `key` sees them in the order of the log.
-template <typename Key>
-std::vector<std::pair<uint64_t, NodeId>> NodeOrder::Sorted(Key key) const {
-  std::vector<std::pair<uint64_t, NodeId>> sorted;
-  sorted.reserve(count_);
-  for (const Arrival& one : log_) {
-    if (one.node != kNoNode) sorted.emplace_back((uint64_t{key(one)} << 32) | one.turn, one.node);
-  }
-  std::sort(sorted.begin(), sorted.end());
-  return sorted;
-}
-
 void NodeOrder::Add(NodeId node, const api::Zone& zone) {
   const auto serial = static_cast<uint32_t>(log_.size());
   uint32_t& turn =
@@ -52,8 +40,13 @@ void NodeOrder::Remove(NodeId node) {
 
 const std::vector<NodeId>& NodeOrder::arrivals() const {
   if (arrivals_.size() == count_) return arrivals_;
-  for (const auto& [place, node] : Sorted([](const Arrival& one) { return one.rank; }))
-    arrivals_.push_back(node);
+  std::vector<std::pair<uint64_t, NodeId>> ranked;
+  ranked.reserve(count_);
+  for (const Arrival& one : log_) {
+    if (one.node != kNoNode) ranked.emplace_back((uint64_t{one.rank} << 32) | one.turn, one.node);
+  }
+  std::sort(ranked.begin(), ranked.end());
+  for (const auto& [rank, node] : ranked) arrivals_.push_back(node);
   return arrivals_;
 }
 
@@ -77,12 +70,23 @@ void NodeOrder::Append(const NodeSet& nodes, std::vector<NodeId>& out) const {
 }
 
 void NodeOrder::GoRound() const {
-  std::vector<uint32_t> rounds(log_.size());  // By turn.
   visits_ = {.current = true, .positions = std::vector<uint32_t>(serial_of_.size())};
-  for (const auto& [place, node] : Sorted([&](const Arrival& one) { return rounds[one.turn]++; })) {
-    visits_.by_id &= node == visits_.nodes.size();
-    visits_.positions[node] = static_cast<uint32_t>(visits_.nodes.size());
-    visits_.nodes.push_back(node);
+  visits_.nodes.reserve(count_);
+  std::vector<Ends> rests;  // Of the zones that have more nodes, by turn.
+  rests.reserve(zones_.size());
+  for (const auto& [turn, ends] : zones_) rests.push_back(ends);
+  while (!rests.empty()) {
+    size_t kept = 0;
+    for (auto [first, last] : rests) {
+      while (first != last && log_[first].node == kNoNode) first = log_[first].next;
+      if (first != last) rests[kept++] = {log_[first].next, last};
+      const NodeId node = log_[first].node;
+      if (node == kNoNode) continue;
+      visits_.by_id &= node == visits_.nodes.size();
+      visits_.positions[node] = static_cast<uint32_t>(visits_.nodes.size());
+      visits_.nodes.push_back(node);
+    }
+    rests.resize(kept);
   }
 }
 

@@ -55,8 +55,6 @@ class NodeOrder {
     return visits_;
   }
   void GoRound() const;
-  template <typename Key>
-  std::vector<std::pair<uint64_t, NodeId>> Sorted(Key key) const;
 
   std::vector<Arrival> log_;
   std::vector<uint32_t> serial_of_;        // By node.

@@ -27,9 +27,10 @@ std::vector<const api::Service*> Workloads::ServicesOf(const api::Pod& pod) cons
   std::vector<const api::Service*> services;
   if (services_.empty()) return services;
   for (const auto& label : labels) {
-    const auto [first, last] = services_.equal_range(KeyOf(pod.metadata.namespace_name, label));
-    for (auto at = first; at != last; ++at) {
-      const api::Service& service = *at->second;
+    const auto found = services_.find(KeyOf(pod.metadata.namespace_name, label));
+    if (found == services_.end()) continue;
+    for (const api::Ref<api::Service>& one : found->second) {
+      const api::Service& service = *one;
       if (*service.selector.begin() == label &&
           service.metadata.namespace_name == pod.metadata.namespace_name &&
           std::ranges::includes(labels, service.selector))

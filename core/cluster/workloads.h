@@ -1,8 +1,7 @@
 #pragma once
 
-#include <map>
 #include <string_view>
-
+#include <unordered_map>
 #include <vector>
 
 #include "apiserver/store/store.h"
@@ -13,7 +12,7 @@ namespace schedlab::cluster {
 class Workloads {
  public:
   // By KeyOf their namespace and their selector's first label.
-  using Services = std::multimap<size_t, api::Ref<api::Service>>;
+  using Services = std::unordered_map<size_t, std::vector<api::Ref<api::Service>>>;
   static size_t KeyOf(std::string_view namespace_name, const api::StringMap::Entry& label) {
     return api::Hash(label.second, store::HashOfName(namespace_name, label.first));
   }

@@ -58,7 +58,7 @@ class AttachDetach : public Controller {
   void Judge(const Context& context, PodId pod);
 
   // Forks share these until they write.
-  store::Pages<DiskState> disks_;
+  store::Pages<DiskState, 16> disks_;
   store::Pages<std::vector<Use>> uses_;  // By pod, up to the last that has a disk.
   std::shared_ptr<api::HashIndex> by_key_ = std::make_shared<api::HashIndex>();
 

@@ -4,6 +4,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "cluster/cluster.h"
@@ -54,7 +55,7 @@ struct ScaleUpNote {
 };
 
 struct History {
-  std::map<PodId, Departure> departures;
+  std::unordered_map<PodId, Departure> departures;
   std::vector<Notice> notices;
   std::map<PodId, ScaleUpNote> scale_ups;
   Diagnostics diagnostics;

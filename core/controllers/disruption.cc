@@ -76,7 +76,6 @@ class ExpectedScale {
 
   const Context& context_;
   const api::PodDisruptionBudget& budget_;
-
   std::set<const api::Workload*> known_;
   std::map<std::pair<std::string_view, std::string_view>, int64_t> absent_;
   std::string_view problem_;

@@ -157,8 +157,7 @@ class Framework {
 template <typename Visit>
 void ForEachNominatedAhead(const Cycle& cycle, NodeId node, Visit visit) {
   for (const PodId id : cycle.cluster().NominatedTo(node)) {
-    const cluster::PodInfo& other = cycle.cluster().pods()[id];
-    if (id != cycle.info().id && other.priority >= cycle.info().priority) visit(other);
+    if (id != cycle.info().id && cycle.cluster().pods().PriorityOf(id) >= cycle.info().priority) visit(id);
   }
 }
 std::vector<PodId> NominatedAhead(const Cycle& cycle, NodeId node);

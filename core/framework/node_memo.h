@@ -56,6 +56,9 @@ class NodeMemo {
   }
 
   void Forget() { std::ranges::fill(kept_.words(), 0); }
+  void Forget(cluster::NodeId node) {
+    if (node < values_.size()) kept_.Remove(node);
+  }
 
  private:
   uint64_t likeness_ = 0;

@@ -44,7 +44,7 @@ Status PreFilterResult::Outside() const {
 
 std::vector<PodId> NominatedAhead(const Cycle& cycle, NodeId node) {
   std::vector<PodId> ahead;
-  ForEachNominatedAhead(cycle, node, [&](const cluster::PodInfo& other) { ahead.push_back(other.id); });
+  ForEachNominatedAhead(cycle, node, [&](PodId other) { ahead.push_back(other); });
   return ahead;
 }
 

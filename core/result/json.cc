@@ -112,7 +112,8 @@ void Encode(Encoder& out, const PoolResult& pool) {
   out.Put("min", pool.min, "These two are absent unless cluster-autoscaler manages it.");
   out.Put("max", pool.max);
   out.Put("price", pool.price, "Of one node for one hour. Without it, the next two are absent.");
-  out.Put("cost", pool.price ? std::optional(*pool.price * static_cast<double>(pool.nodes)) : std::nullopt, "Of its nodes for one hour.");
+  out.Put("cost", pool.price ? std::optional(*pool.price * static_cast<double>(pool.nodes)) : std::nullopt,
+          "Of its nodes for one hour.");
   out.Put("costChange", pool.cost_change);
   out.PutUnlessEmpty("estimated", pool.estimated,
                      "Karpenter has added nodes, whose size and number are a guess.");

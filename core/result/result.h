@@ -85,8 +85,8 @@ struct PoolResult {
   size_t removed = 0;
   std::optional<int32_t> min;
   std::optional<int32_t> max;
-  std::optional<double> price;  // Of one node for one hour.
-  bool estimated = false;       // Karpenter has added nodes, whose size and number are a guess.
+  std::optional<double> price;        // Of one node for one hour.
+  bool estimated = false;             // Karpenter has added nodes, whose size and number are a guess.
   std::optional<double> cost_change;  // For one hour.
 };
 

@@ -60,9 +60,10 @@ const Release* ChooseRelease(std::string_view option, document::Value in_scenari
   if (config::FindRelease(asked) == nullptr) {
     diagnostics.push_back(
         {.code = "unknown-release",
-         .message = fmt::format("schedlab does not model Kubernetes {}; it knows {}{}",
-                                api::Quote(api::Mention(asked, option.empty() ? api::IsVersion : api::IsLabelValue)), KnownRange(),
-                                nearest != nullptr ? fmt::format(", and answers for {}", nearest->name) : ""),
+         .message = fmt::format(
+             "schedlab does not model Kubernetes {}; it knows {}{}",
+             api::Quote(api::Mention(asked, option.empty() ? api::IsVersion : api::IsLabelValue)),
+             KnownRange(), nearest != nullptr ? fmt::format(", and answers for {}", nearest->name) : ""),
          .position = option.empty() ? in_scenario.position() : Position()});
   } else if (newest != nullptr && config::IsOlder(asked, newest->kubelet_version)) {
     // Kubelets may lag behind the control plane, but are never ahead of it.

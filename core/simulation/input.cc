@@ -4,7 +4,6 @@
 
 #include "api/custom_workload.h"
 #include "api/names.h"
-
 #include "apiserver/form.h"
 #include "autoscaler/read_pools.h"
 #include "legacy/legacy.h"

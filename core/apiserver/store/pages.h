@@ -43,9 +43,9 @@ class Pages {
   }
   // Adds T{} up to this size. Its pages take no memory until they are written to.
   void Extend(size_t size) {
-    for (; size_ < size; ++size_) {
-      if (size_ % kPageSize == 0) pages_.push_back(Blank());
-    }
+    if (size <= size_) return;
+    size_ = size;
+    if (size > pages_.size() * kPageSize) pages_.resize((size + kPageSize - 1) / kPageSize, Blank());
   }
 
   // Frees the whole pages before `index`.

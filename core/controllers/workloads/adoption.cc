@@ -148,7 +148,6 @@ void WorkloadManager::AdoptPod(const Context& context, PodId pod) {
         sets, [&](const ReplicaSet& one) { return metadata.IsControlledBy(one.object->metadata); });
     if (set == sets.end() && given != nullptr) return;
     if (set == sets.end()) set = sets.insert(set, ImplyReplicaSet(context, At(index), object));
-
     member = {pod, set->object->revision, static_cast<uint32_t>(set - sets.begin())};
   }
   Enlist(context, index, member);

@@ -1,6 +1,7 @@
 #include "controllers/workloads/headcount.h"
 
 #include <utility>
+
 #include "controllers/workloads/managed.h"
 
 namespace schedlab::controllers {

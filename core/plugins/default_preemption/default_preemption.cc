@@ -77,9 +77,6 @@ class DefaultPreemption : public Plugin, public PreEnqueuePlugin, public PostFil
   }
 
   Options FindOptions(Cycle& cycle, const Diagnosis& diagnosis) {
-    // Budgets choose the victims, and the harm to a pod that has not started depends on the time.
-    const std::pair setting(cycle.cluster().budgets_version(), cycle.handle().now);
-    if (std::exchange(memo_setting_, setting) != setting) memo_.options.Forget();
     failures_.Clear();
     potential_.clear();
     const cluster::NodeOrder& order = cycle.nodes().order();
@@ -100,7 +97,6 @@ class DefaultPreemption : public Plugin, public PreEnqueuePlugin, public PostFil
   std::vector<NodeId> potential_;
   Diagnosis failures_;
   DryRunMemo memo_;
-  std::pair<uint64_t, api::Time> memo_setting_;
   std::vector<Option> revised_;
 };
 

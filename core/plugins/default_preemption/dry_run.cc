@@ -1,44 +1,76 @@
 #include "plugins/default_preemption/dry_run.h"
 
+#include <bit>
+
 #include "framework/trial.h"
 #include "plugins/plugins.h"
 
 namespace schedlab::plugins {
 namespace {
 
+// Budgets choose the victims, and the harm to a pod that has not started depends on the time.
+void ForgetOutdated(const Cycle& cycle, DryRunMemo& memo) {
+  constexpr size_t kMostPods = 256;  // Of a budget, to go through.
+  const cluster::Cluster& cluster = cycle.cluster();
+  bool holds = std::exchange(memo.now, cycle.handle().now) == cycle.handle().now;
+  const auto forget_nodes = [&](store::ObjectId budget) {
+    const cluster::GroupId group = cluster.BudgetAt(budget).pods;
+    holds = holds && !cluster.groups().MayExceed(group, kMostPods);
+    if (holds)
+      cluster.ForEachPlaced(group, [&](PodId pod) { memo.options.Forget(cluster.StateOf(pod).node); });
+  };
+  if (!cluster.ForEachBudgetChangedSince(memo.budgets_version, forget_nodes) || !holds) memo.options.Forget();
+  memo.budgets_version = cluster.budgets_version();
+}
+
 // Finds the options of one cycle. Where the pods of lower priority are all bystanders, the filters judge a
 // word of nodes without them in one pass, and the victims follow from sums.
 class DryRun {
  public:
-  DryRun(Cycle& cycle, const NodeSet& nodes, Diagnosis& failures, DryRunMemo& memo)
+  DryRun(Cycle& cycle, const NodeSet& nodes, size_t enough, Diagnosis& failures, DryRunMemo& memo)
       : cycle_(cycle),
         cluster_(cycle.cluster()),
         nodes_(nodes),
+        enough_(enough),
         failures_(failures),
         memo_(memo),
         interest_(cycle.framework().InterestOf(cycle)),
         lower_(memo.lower.For(cluster_, cycle.info())),
         words_(nodes.words().size()) {
     memo.sound.MakeRoomFor(cycle.nodes().id_limit());
+    memo.violating.MakeRoomFor(cycle.nodes().id_limit());
+    options_.reserve(enough);
   }
 
-  // Null if the node has no candidate.
-  const Option* OptionOn(NodeId node) {
-    Word& word = words_[NodeSet::WordOf(node)];
-    const uint64_t bit = NodeSet::BitOf(node);
-    if (word.visited == 0) Prepare(NodeSet::WordOf(node), word);
-    word.visited |= bit;
-    if ((word.hopeful & bit) == 0) return nullptr;
-    if ((word.known & bit) != 0 && memo_.sound.Has(node)) return &memo_.options[node];
-    const Option& option =
-        (word.known & bit) != 0 ? memo_.options[node] : Find(node, (word.summed & bit) != 0);
-    if (option.candidate) return &option;
-    failures_.Append(option.failures);
-    return nullptr;
+  bool has_enough() const { return options_.size() > violating_ && options_.size() >= enough_; }
+
+  // Tries some nodes of one word, by id, until it has enough.
+  void Try(size_t index, uint64_t among) {
+    Word& word = words_[index];
+    if (word.visited == 0) Prepare(index, word);
+    const uint64_t surplus = violating_ == enough_ ? word.known & memo_.violating.word(index) : 0;
+    for (uint64_t rest = among & word.hopeful & ~surplus; rest != 0; rest &= rest - 1) {
+      const uint64_t bit = rest & -rest;
+      const auto node = static_cast<NodeId>((index * 64) + std::countr_zero(rest));
+      const Option& option =
+          (word.known & bit) != 0 ? memo_.options[node] : Find(node, (word.summed & bit) != 0);
+      if (memo_.sound.Has(node)) {
+        if (options_.size() - violating_ < enough_) options_.push_back(&option);
+      } else if (!memo_.violating.Has(node)) {
+        failures_.Append(option.failures);
+      } else if (violating_ < enough_) {
+        ++violating_;
+        options_.push_back(&option);
+      }
+      if (!has_enough()) continue;
+      among &= bit | (bit - 1);
+      break;
+    }
+    word.visited |= among;
   }
 
-  // Leaves the failures of just those nodes that OptionOn was asked about.
-  void Finish() {
+  // Leaves the failures of just those nodes that were tried.
+  Options Finish() {
     for (Rejection& one : failures_.rejections()) {
       one.nodes &= words_[one.word].visited;
       one.unresolvable &= one.nodes;
@@ -48,6 +80,7 @@ class DryRun {
       if (const uint64_t bare = words_[i].bare & words_[i].visited; bare != 0)
         failures_.rejections().push_back(NoVictims(i, bare));
     }
+    return std::move(options_);
   }
 
  private:
@@ -82,6 +115,7 @@ class DryRun {
       if (out.candidate) out.harm = HarmOf(cycle_, *out.candidate);
       out.node = node;
       memo_.sound.Set(node, out.candidate && out.candidate->budget_violations == 0);
+      memo_.violating.Set(node, out.candidate && out.candidate->budget_violations > 0);
       return failures_.MoveTo(out.failures, earlier);
     });
   }
@@ -100,11 +134,14 @@ class DryRun {
   Cycle& cycle_;
   const cluster::Cluster& cluster_;
   const NodeSet& nodes_;
+  size_t enough_;  // Of either sort of candidate, no more are kept.
   Diagnosis& failures_;
   DryRunMemo& memo_;
   const framework::Interest* interest_;
   framework::PodSums& lower_;
   std::vector<Word> words_;
+  Options options_;
+  size_t violating_ = 0;  // Among those.
 };
 
 }  // namespace
@@ -114,24 +151,20 @@ Options DryRunPreemption(Cycle& cycle, const DefaultPreemptionArgs& args, std::s
   const size_t count = nodes.size();
   const size_t share = count * args.min_candidate_nodes_percentage / 100;
   const size_t enough = std::min(count, std::max<size_t>(share, args.min_candidate_nodes_absolute));
-  Options options;
-  options.reserve(enough);
-  size_t violating = 0;
-  size_t at = count > 0 ? offset % count : 0;
-  DryRun run(cycle, set, failures, memo);
-  for (size_t i = 0; i < count && (options.size() == violating || options.size() < enough); ++i) {
-    const NodeId node = nodes[at];
-    const Option* option = run.OptionOn(node);
-    if (++at == count) at = 0;
-    if (option == nullptr) continue;
-    const bool violates = !memo.sound.Has(node);
-    if ((violates ? violating : options.size() - violating) == enough) continue;
-    if (violates) ++violating;
-    __builtin_prefetch(option);
-    options.push_back(option);
+  ForgetOutdated(cycle, memo);
+  DryRun run(cycle, set, enough, failures, memo);
+  const size_t start = count > 0 ? offset % count : 0;
+  for (const std::span<const NodeId> part : {nodes.subspan(start), nodes.first(start)}) {
+    // Neighbours are mostly of one word, and by id.
+    for (size_t at = 0; at < part.size() && !run.has_enough();) {
+      const size_t word = NodeSet::WordOf(part[at]);
+      uint64_t among = NodeSet::BitOf(part[at]);
+      while (++at < part.size() && part[at] > part[at - 1] && NodeSet::WordOf(part[at]) == word)
+        among |= NodeSet::BitOf(part[at]);
+      run.Try(word, among);
+    }
   }
-  run.Finish();
-  return options;
+  return run.Finish();
 }
 
 }  // namespace schedlab::plugins

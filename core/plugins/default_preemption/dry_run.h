@@ -17,7 +17,12 @@ struct DryRunMemo {
   DryRunMemo& operator=(const DryRunMemo&) = delete;
 
   framework::NodeMemo<Option> options;
-  cluster::NodeSet sound;  // Where the option has a candidate that breaks no budget.
+  // Where the option has a candidate that breaks no budget, and one that does. To read these is quicker.
+  cluster::NodeSet sound;
+  cluster::NodeSet violating;
+  // When the options last held.
+  uint64_t budgets_version = 0;
+  api::Time now;
   framework::PodSumsCache lower{framework::PodSums::Of::kPlacedLower};
   std::vector<Tenants> tenants;  // By node.
 };

@@ -80,9 +80,8 @@ void Tenants::SelectVictims(const Cycle& cycle, const framework::Interest& inter
   scarce_.clear();
   for (const cluster::Amount need : needs) {
     int64_t spare = cluster.Free(need.resource)[candidate.node] - need.value;
-    ForEachNominatedAhead(cycle, candidate.node, [&](const cluster::PodInfo& other) {
-      spare -= other.requests.Held(need.resource);
-    });
+    ForEachNominatedAhead(cycle, candidate.node,
+                          [&](PodId other) { spare -= cluster.pods().Held(other, need.resource); });
     if (spare >= 0) continue;
     const int64_t* held_from = HeldFrom(cluster, need.resource).data();
     scarce_.push_back({held_from, spare + held_from[first_lower_]});

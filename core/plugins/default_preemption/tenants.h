@@ -30,7 +30,6 @@ class Tenants {
   struct Tenant {
     cluster::PodId pod;
     int32_t priority;
-
     bool violates = false;
     bool is_victim = false;
   };
