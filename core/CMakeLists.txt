@@ -4,9 +4,12 @@ set(layers document cel api config apiserver cluster framework plugins scheduler
            simulation explain lint result schedlab answers lab share)
 # Little of a run is spent in the first of these, and next to nothing in the second.
 set(warm cel autoscaler legacy lint lab)
-set(cold config explain schedlab answers share)
+set(cold config explain schedlab share)
 if(EMSCRIPTEN)
   list(APPEND warm apiserver) # The largest by far, and the page has to fetch it.
+  list(APPEND cold answers)
+else()
+  list(APPEND warm answers)
 endif()
 
 set(above schedlab_fmt)

@@ -69,7 +69,6 @@ class Cluster {
   void Put(api::Object object) { Apply(store_.ToPut(std::move(object))); }
   // Puts it on `node`, if there is one.
   PodId CreatePod(api::Ref<api::Pod> pod, NodeId node = kNoNode);
-
   void DeletePod(PodId pod, bool refused = false) { Apply(store::Delete{{pod, pods_[pod].pod}, refused}); }
   // The object of that name, if there is one. A node must hold no pod.
   void Delete(const api::Object& object);
@@ -112,7 +111,6 @@ class Cluster {
 
   // Columns, by node.
   std::span<const int64_t> Allocatable(ResourceId resource) const { return allocatable_[resource]; }
-
   std::span<const int64_t> Requested(ResourceId resource) const { return requested_[resource]; }
   // The first less the second.
   std::span<const int64_t> Free(ResourceId resource) const { return free_[resource]; }

@@ -54,6 +54,21 @@ TEST_F(ClusterTest, AForkGoesItsOwnWay) {
   EXPECT_EQ(original.Count(group, hosts, Terminating::kIgnored).total(), 0);
 }
 
+TEST_F(ClusterTest, PodsOfOneBroodHaveOneController) {
+  const auto owned = [](const std::string& name, const std::string& owner) {
+    return Pod(name,
+               {.labels = "app: web",
+                .metadata = "ownerReferences: [{apiVersion: apps/v1, kind: ReplicaSet, controller: true, "
+                            "uid: u, name: " +
+                            owner + "}]"});
+  };
+  Cluster cluster =
+      Load(owned("a", "one") + owned("b", "two") + Pod("c", {.labels = "app: web"}) + owned("d", "one"));
+  std::vector<uint32_t> broods;
+  for (const auto& pod : pods()) broods.push_back(cluster.pods().TraitsOf(cluster.CreatePod(pod)).brood);
+  EXPECT_THAT(broods, ElementsAre(1, 2, 0, 1));
+}
+
 TEST_F(ClusterTest, ANodeKeepsItsIdAndACountItsPlaceWhileOthersComeAndGo) {
   const std::string zone = "topology.kubernetes.io/zone: ";
   Cluster cluster =

@@ -179,7 +179,7 @@ void Cluster::Unindex(store::ObjectId id, const api::Object& object) {
 
 void Cluster::IndexPod(PodId id, const api::Ref<api::Pod>& pod, const api::Ref<api::Namespace>& home) {
   groups_.Put(id, pod, home);
-  pods_.Put(id, pod);
+  pods_.Put(id, pod, groups_.EldestLike(id));
   AddColumns();
 }
 

@@ -13,11 +13,10 @@ NodeTable::NodeTable(const std::vector<api::Ref<api::Node>>& arrivals)
     }
     order_.Add(node, ZoneOf(*arrivals[node]));
   }
-  nodes_.reserve(arrivals.size());
   std::vector<std::string> names;
   names.reserve(arrivals.size());
   for (const NodeId arrival : order_.Renumber())
-    names.push_back(nodes_.emplace_back(arrivals[arrival])->metadata.name);
+    names.push_back(nodes_.Add(arrivals[arrival])->metadata.name);
   first_names_ = std::make_shared<const std::vector<std::string>>(std::move(names));
   by_name_.Reserve(id_limit());
   for (NodeId node = 0; node < id_limit(); ++node) {
@@ -83,9 +82,9 @@ void NodeTable::Put(NodeId id, const api::Ref<api::Node>& node) {
       order_.Remove(id);
       order_.Add(id, ZoneOf(*node));
     }
-    nodes_[id] = node;
+    nodes_.Edit(id) = node;
   } else {
-    nodes_.push_back(node);
+    nodes_.Add(node);
     order_.Add(id, ZoneOf(*node));
     by_name_.Add(api::Hash(NameOf(id)), id);
     if (NodeSet::WordOf(id) == all_.words().size()) {

@@ -11,6 +11,7 @@
 #include "api/node.h"
 #include "api/pod.h"
 #include "api/selector.h"
+#include "apiserver/store/pages.h"
 #include "cluster/ids.h"
 #include "cluster/node_images.h"
 #include "cluster/node_order.h"
@@ -90,7 +91,7 @@ class NodeTable {
   Topology::Value OwnName(NodeId node) const;
   bool IsNearOrigin() const { return origin_ && changed_.size() < id_limit(); }
 
-  std::vector<api::Ref<api::Node>> nodes_;
+  store::Pages<api::Ref<api::Node>> nodes_;
   std::shared_ptr<const std::vector<std::string>> first_names_;  // Side by side, they are quicker to read.
   NodeOrder order_;
   api::HashIndex by_name_;

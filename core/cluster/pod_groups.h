@@ -73,6 +73,9 @@ class PodGroups {
   std::span<const uint32_t> ClassesIn(GroupId group) const { return shared_->groups[group].classes; }
   bool Contains(GroupId group, PodId pod) const { return api::Contains(GroupsOf(pod), group); }
 
+  // The first that was put in the pod's class, here or in a copy.
+  PodId EldestLike(PodId pod) const { return shared_->classes[ClassOf(pod)].pods.front(); }
+
   // Whether ForEachMember has more than so many to look at.
   bool MayExceed(GroupId group, size_t pods) const;
   // Pods that have been deleted too.

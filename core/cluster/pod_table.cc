@@ -45,23 +45,27 @@ bool HostPort::Conflicts(const HostPort& other) const {
          (ip == other.ip || ip == kAnyAddress || other.ip == kAnyAddress);
 }
 
-// Replicas follow one another.
-uint32_t PodTable::BroodOf(const api::ObjectMeta& pod) {
+// Replicas mostly follow one another.
+uint32_t PodTable::BroodOf(const api::ObjectMeta& pod, PodId elder) {
   const api::OwnerReference* controller = pod.Controller();
   if (controller == nullptr) return 0;
-  const api::OwnerReference* last = last_ ? last_->pod->metadata.Controller() : nullptr;
-  const bool is_same =
-      last != nullptr && *last == *controller && last_->pod->metadata.namespace_name == pod.namespace_name;
-  return is_same ? broods_ : ++broods_;
+  for (const PodId id : {last_ ? last_->id : elder, elder}) {
+    if (id >= traits_.size() || traits_[id].brood == 0) continue;
+    const api::ObjectMeta& other = index_[id]->pod->metadata;
+    if (*other.Controller() == *controller && other.namespace_name == pod.namespace_name)
+      return traits_[id].brood;
+  }
+  return ++broods_;
 }
 
-void PodTable::Put(PodId id, api::Ref<api::Pod> pod) {
+void PodTable::Put(PodId id, api::Ref<api::Pod> pod, PodId elder) {
   const api::Pod& added = *pod;
   for (const api::Volume& volume : added.spec->volumes) {
     if (volume.source.type == api::VolumeSource::Type::kPersistentVolumeClaim)
       InsertSorted(shared_->claim_users[added.metadata.namespace_name + "/" + volume.source.id], id);
   }
-  (id == traits_.size() ? traits_.Add({}) : traits_.Edit(id)) = TraitsIn(added, BroodOf(added.metadata));
+  (id == traits_.size() ? traits_.Add({}) : traits_.Edit(id)) =
+      TraitsIn(added, BroodOf(added.metadata, elder));
   api::Ref<Requests> requests = last_ && Requests::AreSurelyEqual(added, *last_->pod)
                                     ? last_->shared_requests
                                     : std::make_shared<Requests>(Requests::Of(added, release(), resources_));

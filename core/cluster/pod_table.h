@@ -54,8 +54,9 @@ class PodTable {
  public:
   explicit PodTable(const config::Release& release) : shared_(std::make_shared<Shared>(Shared{release})) {}
 
-  // Of a new pod, which has the next id, or a known one.
-  void Put(PodId id, api::Ref<api::Pod> pod);
+  // Of a new pod, which has the next id, or a known one. `elder` is any id, and saves time if it is a
+  // sibling's.
+  void Put(PodId id, api::Ref<api::Pod> pod, PodId elder = 0);
   // From then on it reads as a pod without a name, labels or containers.
   void Forget(PodId id);
 
@@ -108,7 +109,7 @@ class PodTable {
   };
 
   static const PodInfo& Forgotten();
-  uint32_t BroodOf(const api::ObjectMeta& pod);
+  uint32_t BroodOf(const api::ObjectMeta& pod, PodId elder);
 
   std::shared_ptr<Shared> shared_;
   store::Pages<api::Ref<PodInfo>> index_;

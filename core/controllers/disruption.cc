@@ -130,17 +130,17 @@ class Disruption : public Controller {
  public:
   void Start(const Context& context) override {
     end_of_input_ = context.cluster.end_of_pods();
-    counts_.resize(context.store().TableOf<api::PodDisruptionBudget>().id_limit());
+    counts_.Extend(context.store().TableOf<api::PodDisruptionBudget>().id_limit());
     MarkAllStale();
     Sync(context);
   }
 
   void OnChange(const Context& context, const store::Change& change) override {
     if (const store::Write* budget = store::MatchPut<api::PodDisruptionBudget>(change)) {
-      if (budget->id == counts_.size()) counts_.emplace_back();
+      counts_.Extend(budget->id + 1);
       return MarkStale(budget->id);
     }
-    if (counts_.empty()) return;
+    if (counts_.size() == 0) return;
     if (const auto* scaled = store::Match<store::Update, api::Workload>(change)) {
       const api::Workload& now = *scaled->As<api::Workload>();
       if (now.replicas == std::get<api::Ref<api::Workload>>(*scaled->before)->replicas) return;
@@ -169,7 +169,7 @@ class Disruption : public Controller {
       // A budget may be younger than this change.
       if (budget >= counts_.size()) continue;
       if (std::holds_alternative<store::Start>(change) && counts_[budget]) {
-        ++counts_[budget]->healthy;
+        ++counts_.Edit(budget)->healthy;
         changed_.push_back(budget);
       } else {
         MarkStale(budget);
@@ -182,7 +182,7 @@ class Disruption : public Controller {
     if (std::exchange(unstored_version_, version) != version) MarkAllStale();
     for (const store::ObjectId budget : changed_) {
       if (KeepsGivenStatus(context, budget)) continue;
-      if (!counts_[budget]) counts_[budget] = CountPods(context, budget);
+      if (!counts_[budget]) counts_.Edit(budget) = CountPods(context, budget);
       if (const int32_t allowed = counts_[budget]->Allowed();
           allowed != context.store().DisruptionsAllowed(budget))
         context.cluster.Apply(store::AllowDisruptions{budget, allowed});
@@ -197,13 +197,13 @@ class Disruption : public Controller {
 
   void MarkStale(store::ObjectId budget) {
     if (budget >= counts_.size()) return;  // It is younger than the change at hand.
-    counts_[budget].reset();
+    counts_.Edit(budget).reset();
     changed_.push_back(budget);
   }
 
   PodId end_of_input_ = 0;
   uint64_t unstored_version_ = 0;
-  std::vector<std::optional<Counts>> counts_;  // By budget. Nothing where they must be counted.
+  store::Pages<std::optional<Counts>, 32> counts_;  // By budget. Nothing where they must be counted.
   std::vector<store::ObjectId> changed_;
 };
 

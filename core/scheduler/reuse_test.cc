@@ -1,5 +1,8 @@
 // What is kept from one replica to the next, or found by sums, must never show in a result.
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <array>
 #include <random>
 
 #include "testing/crowds.h"
@@ -133,6 +136,48 @@ TEST(Reuse, ReplicasFareAsPodsThatShareNothing) {
     victims += VictimsIn(story);
   }
   EXPECT_GT(victims, 50);
+}
+
+// Full nodes whose pods have tight budgets, so that each eviction changes what others would cost. `unlike` is
+// as for a Crowd.
+std::string TightBudgets(uint32_t seed, bool unlike) {
+  constexpr size_t kApps = 8;
+  CrowdMaker maker(seed);
+  const size_t nodes = seed % 3 == 0 ? 130 : 20;
+  std::string yaml = PriorityClass("high", 10);
+  std::array<size_t, kApps> sizes{};
+  for (size_t i = 0; i < nodes; ++i) {
+    const std::string node = "n" + std::to_string(i);
+    yaml += Node(node, "", "cpu: 2, memory: 8Gi, ephemeral-storage: 1Ti, pods: 9");
+    for (const char* suffix : {"-a", "-b"}) {
+      const size_t app = maker.Below(kApps);
+      ++sizes.at(app);
+      yaml +=
+          Pod(node + suffix, {.labels = "app: a" + std::to_string(app), .requests = "cpu: 1", .on = node});
+    }
+  }
+  for (size_t app = 0; app < kApps; ++app) {
+    const std::string name = "a" + std::to_string(app);
+    const std::string least = std::to_string(sizes.at(app) - std::min(sizes.at(app), 1 + maker.Below(2)));
+    yaml += Doc("policy/v1", "PodDisruptionBudget",
+                fmt::format("metadata: {{name: {0}}}, spec: {{minAvailable: {1}, selector: {{matchLabels: "
+                            "{{app: {0}}}}}}}",
+                            name, least));
+  }
+  for (size_t i = 1; i <= 16; ++i) {
+    yaml += Pod("new-" + std::to_string(i),
+                {.requests = "cpu: 1, ephemeral-storage: " + std::to_string(unlike ? i : 1),
+                 .spec = "priorityClassName: high"});
+  }
+  return yaml;
+}
+
+TEST(Reuse, ReplicasSeeWhatTheirSiblingsHaveTakenOfBudgets) {
+  for (uint32_t seed = 1; seed <= 6; ++seed) {
+    const std::vector<std::string> story = Story(TightBudgets(seed, /*unlike=*/false));
+    EXPECT_EQ(story, Story(TightBudgets(seed, /*unlike=*/true))) << "seed " << seed;
+    EXPECT_GE(VictimsIn(story), 16) << "seed " << seed;
+  }
 }
 
 }  // namespace

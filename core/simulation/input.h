@@ -39,7 +39,6 @@ struct Input {
   std::shared_ptr<Groundwork> groundwork;
   apiserver::Admitted admitted;
   Survey survey;
-
   autoscaler::Pools pools;
   std::shared_ptr<const Afresh> afresh;
   Steps steps;

@@ -8,6 +8,7 @@
 #include <span>
 #include <string_view>
 #include <tuple>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -63,8 +64,8 @@ class Echo : public framework::Guide {
   bool replaying_ = false;
   std::map<Owner, Owner> former_names_;
   std::map<std::pair<Owner, Search>, Track> tracks_;
-  std::map<std::string_view, size_t> wanted_;  // By node: the open choices of all tracks.
-  cluster::NodeId start_ = 0;                  // Of the search under way.
+  std::unordered_map<std::string_view, size_t> wanted_;  // By node: the open choices of all tracks.
+  cluster::NodeId start_ = 0;                            // Of the search under way.
   std::optional<Finished> finished_;
   int alike_tracks_ = 0;  // Less those that are not.
 };

@@ -207,7 +207,11 @@ class Learner {
 }  // namespace
 
 Lessons Learn(std::span<const api::DecodedObject* const> input, const Settings& settings) {
-  return Learner(input, settings).Finish();
+  Lessons lessons = Learner(input, settings).Finish();
+  lessons.is_blank =
+      lessons.customs.empty() && lessons.lapsed.empty() &&
+      std::ranges::all_of(lessons.by_workload, [](const auto& one) { return one.second.empty(); });
+  return lessons;
 }
 
 api::StringMap AnnotationsInForce(const store::Store& store, std::string_view namespace_name,

@@ -38,6 +38,7 @@ struct Lessons {
   std::set<std::string> seen_at_work;  // Configurations.
   // By workload, a container that it has from a webhook that no longer selects it.
   std::map<std::string, Lesson> lapsed;
+  bool is_blank = true;  // No pod shows any addition.
 };
 
 // Reads only the objects that came from a cluster, which must outlive the result.

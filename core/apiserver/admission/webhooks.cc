@@ -163,8 +163,7 @@ LearntWebhooks::~LearntWebhooks() = default;
 bool LearntWebhooks::Admit(const store::Store& store, const Settings& settings, api::Pod& pod,
                            api::PodSpec& spec) const {
   std::call_once(learnt_, [&] { lessons_ = std::make_unique<const Lessons>(Learn(input_, settings)); });
-  if (lessons_->by_workload.empty() && store.TableOf<api::MutatingWebhookConfiguration>().id_limit() == 0)
-    return false;
+  if (lessons_->is_blank && store.TableOf<api::MutatingWebhookConfiguration>().id_limit() == 0) return false;
   api::Injection injection = Injector(*lessons_, store, pod, spec).Run();
   const bool changed = !injection.account.empty();
   if (changed || !injection.unknowns.empty())

@@ -82,7 +82,6 @@ class WorkloadManager : public Controller {
   const Managed& At(uint32_t index) const { return *workloads_[index]; }
   // Also brings it into this step, so that a step costs nothing for the workloads that it leaves alone.
   Managed& Edit(uint32_t index);
-
   void SetOwner(PodId pod, uint32_t workload);
   void Touch(uint32_t index);
   void Put(const api::Ref<api::Workload>& workload);
