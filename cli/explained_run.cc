@@ -5,6 +5,7 @@
 
 #include "cli/text_output.h"
 #include "result/json.h"
+#include "result/pods_json.h"
 #include "result/summarize.h"
 
 namespace schedlab::cli {
@@ -12,17 +13,19 @@ namespace {
 
 constexpr size_t kVerdictsPerBatch = 50'000;
 
-// A format's text on either side of the pods. It has no pods then, and they are the first list of that name.
+// A format's text on either side of the pods.
 TextAround AroundPods(Result& result, const Output& output) {
   if (!output.is_data()) return AroundExplanations(result, output.wide());
   std::vector<PodResult> pods = std::exchange(result.pods, {});
   const std::string text = output.AsData(ToJson(result));
   result.pods = std::move(pods);
-  const bool is_json = output.format == "json";
-  const std::string_view empty = is_json ? R"(,"pods":[])" : "\npods: []\n";
-  const size_t at = text.find(empty);
-  return {text.substr(0, at) + (is_json ? R"(,"pods":[)" : "\npods:\n"),
-          (is_json ? "]" : "") + text.substr(at + empty.size())};
+  if (output.format == "json") {
+    const size_t at = result::OffsetOfPods(text);
+    return {text.substr(0, at), text.substr(at)};
+  }
+  constexpr std::string_view kEmpty = "\npods: []\n";
+  const size_t at = text.find(kEmpty);
+  return {text.substr(0, at) + "\npods:\n", text.substr(at + kEmpty.size())};
 }
 
 std::string PodIn(const Output& output, const PodResult& pod, bool is_first) {

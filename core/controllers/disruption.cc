@@ -214,15 +214,18 @@ extern const Factory kDisruption = Make<Disruption>;
 int64_t PodsWantedUnder(const Cluster& cluster, store::ObjectId budget) {
   int64_t pods = 0;
   std::set<const api::ObjectMeta*> owners;
+  uint32_t counted_brood = 0;
   cluster.groups().ForEachMember(cluster.BudgetAt(budget).pods, [&](PodId pod) {
-    if (!cluster.IsActive(pod)) return;
+    const uint32_t brood = cluster.pods().TraitsOf(pod).brood;
+    if (!cluster.IsActive(pod) || (brood != 0 && brood == counted_brood)) return;
     const api::ObjectMeta& top = cluster.workloads().TopOf(cluster.pods()[pod].pod->metadata);
     const auto owner = cluster.store().Find<api::Workload>(top.namespace_name, top.name, top.kind);
     if (!owner || owner->job || owner->IsCustom() || top.kind == "DaemonSet") {
       ++pods;
-    } else if (owners.insert(&top).second) {
-      pods += owner->replicas;
+      return;
     }
+    counted_brood = brood;
+    if (owners.insert(&top).second) pods += owner->replicas;
   });
   return pods;
 }

@@ -51,9 +51,13 @@ std::vector<std::string> PodsAsJson(const simulation::Simulation& simulation, co
   return pieces;
 }
 
-std::vector<std::string> WithPods(const std::string& result, std::vector<std::string> pods) {
+size_t OffsetOfPods(std::string_view result) {
   constexpr std::string_view kOpening = R"(,"pods":[)";  // They are the first list of that name.
-  const size_t at = result.find(kOpening) + kOpening.size();
+  return result.find(kOpening) + kOpening.size();
+}
+
+std::vector<std::string> WithPods(const std::string& result, std::vector<std::string> pods) {
+  const size_t at = OffsetOfPods(result);
   if (!pods.empty()) pods[0].erase(0, 1);
   pods.insert(pods.begin(), result.substr(0, at));
   pods.push_back(result.substr(at));

@@ -9,11 +9,11 @@ void MemberWatch::CatchUp(const cluster::Cluster& cluster, const Managed& worklo
   constexpr size_t kScatter = 0x9E3779B1;
   const auto& journal = cluster.store().journal();
   const std::vector<Member>& members = workload.pods;
-  if (object_ != workload.object || layout_ != workload.layout || seen_ <= kFew ||
-      moment_ < journal.first() || journal.size() - moment_ > seen_) {
+  if (object_ != workload.object || layout_ != workload.layout || moment_ < journal.first() ||
+      journal.size() - moment_ > (seen_ > kFew ? seen_ : 0)) {
     *this = {};
     forget();
-  } else {
+  } else if (moment_ < journal.size()) {
     for (size_t next = by_pod_.size(); next < seen_; ++next) by_pod_.Add(members[next].pod * kScatter, next);
     for (; moment_ < journal.size(); ++moment_) {
       const std::optional<PodId> pod = store::PodOf(journal[moment_]);
