@@ -159,7 +159,7 @@ Options DryRunPreemption(Cycle& cycle, const DefaultPreemptionArgs& args, std::s
     for (size_t at = 0; at < part.size() && !run.has_enough();) {
       const size_t word = NodeSet::WordOf(part[at]);
       uint64_t among = NodeSet::BitOf(part[at]);
-      while (++at < part.size() && part[at] > part[at - 1] && NodeSet::WordOf(part[at]) == word)
+      for (++at; at < part.size() && part[at] > part[at - 1] && NodeSet::WordOf(part[at]) == word; ++at)
         among |= NodeSet::BitOf(part[at]);
       run.Try(word, among);
     }
