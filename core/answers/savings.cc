@@ -90,7 +90,7 @@ Afresh ReadChanges(const SavingsQuestion& question, const simulation::Simulation
   return afresh;
 }
 
-// Nodes of another size have another price.
+// Nodes of another size have another price. In this form an unchanged price rounds as it does in a run.
 std::optional<double> CostChange(const PoolResult& before, const PoolResult& after) {
   if (!before.price || !after.price) return std::nullopt;
   const auto nodes_before = static_cast<double>(before.nodes);

@@ -58,12 +58,13 @@ const Release* ChooseRelease(std::string_view option, document::Value in_scenari
   const std::string_view asked = option.empty() ? in_scenario.text() : option;
   const Release* nearest = config::NearestRelease(asked);
   if (config::FindRelease(asked) == nullptr) {
+    // An option is not a file's text, so a word such as "latest" is shown too.
+    const api::Form form = option.empty() || api::IsVersion(option) ? api::IsVersion : api::IsLabelValue;
     diagnostics.push_back(
         {.code = "unknown-release",
-         .message = fmt::format(
-             "schedlab does not model Kubernetes {}; it knows {}{}",
-             api::Quote(api::Mention(asked, option.empty() ? api::IsVersion : api::IsLabelValue)),
-             KnownRange(), nearest != nullptr ? fmt::format(", and answers for {}", nearest->name) : ""),
+         .message = fmt::format("schedlab does not model Kubernetes {}; it knows {}{}",
+                                api::Quote(api::Mention(asked, form)), KnownRange(),
+                                nearest != nullptr ? fmt::format(", and answers for {}", nearest->name) : ""),
          .position = option.empty() ? in_scenario.position() : Position()});
   } else if (newest != nullptr && config::IsOlder(asked, newest->kubelet_version)) {
     // Kubelets may lag behind the control plane, but are never ahead of it.

@@ -35,6 +35,8 @@ TEST(ChooseRelease, WarnsOfAGuessOutsideTheTable) {
 TEST(ChooseRelease, QuotesAnOptionThatIsNoRelease) {
   EXPECT_THAT(DiagnosticsOf(Attempt(Node("a"), {.kubernetes = "latest"})),
               ElementsAre(HasSubstr(R"(does not model Kubernetes "latest")")));
+  EXPECT_THAT(DiagnosticsOf(Attempt(Node("a"), {.kubernetes = "v1.29.3+k3s1"})),
+              ElementsAre(HasSubstr(R"(does not model Kubernetes "v1.29.3+k3s1")")));
 }
 
 TEST(ChooseRelease, AnswersForTheNearestWithAnErrorWhenAskedOutsideTheTable) {
