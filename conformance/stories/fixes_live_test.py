@@ -167,8 +167,10 @@ class FixesTest(IncidentTest):
         self.free_drain("kubectl patch horizontalpodautoscaler/h")
 
     def test_delete_of_a_second_budget(self):
-        self.create(node("a"), web(2), budget("b", maxUnavailable=1), budget("c", maxUnavailable=1))
-        self.create(node("b"))
+        self.create(node("a"), web(2))
+        # A pod's change reaches only one of its budgets, so the other would keep a status from before it was ready.
+        self.wait_until_healthy()
+        self.create(node("b"), budget("b", maxUnavailable=1), budget("c", maxUnavailable=1))
         self.free_drain("kubectl delete poddisruptionbudget/")
 
 
